@@ -1,0 +1,3 @@
+from fuzzops.cli.app import main
+
+main()

@@ -1,0 +1,141 @@
+"""The description of a framework.
+
+An adapter is data and imports no framework, so the driver can read it. Its strings are templates
+(see `template`), which both the worker and the reproducer use.
+"""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from types import SimpleNamespace
+from typing import Any
+
+from fuzzops.case import Case
+
+Condition = Callable[[Any], object]
+"""A test of a call. It is given the arguments as attributes, with tensors as `Tensor`."""
+
+
+@dataclass(frozen=True)
+class Fused:
+    """A fused op: the framework's kernel where the device has one, else what its users write."""
+
+    composition: str
+    kernel: str = ""
+    when: Condition = lambda _: True
+    """The calls that the kernel is made for."""
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Calls that the framework has no way to make, or documents as undefined. They are not run."""
+
+    ops: str
+    """Names, separated by spaces."""
+    when: Condition
+    reason: str
+
+
+@dataclass(frozen=True)
+class Convention:
+    """Calls that the framework documents to mean something else than the reference's default."""
+
+    ops: str
+    means: Callable[[Any], Mapping[str, Any]]
+    """From the call to the arguments of the reference that say so."""
+    reason: str
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """An error with which the framework says that it does not support a call."""
+
+    pattern: str
+    reason: str
+    ops: str = ""
+    """Names, separated by spaces; every op if empty."""
+    when: Condition = lambda _: True
+
+    def matches(self, case: Case, message: str) -> bool:
+        if self.ops and case.op not in self.ops.split():
+            return False
+        return bool(re.search(self.pattern, message, re.DOTALL) and self.when(SimpleNamespace(**case.args)))
+
+
+@dataclass(frozen=True)
+class Adapter:
+    name: str
+    module: str
+    """The name that the framework is imported by."""
+    remedy: str
+    """The command that installs it."""
+    imports: str
+    """Statements. NumPy is there as `np` already."""
+    dtypes: Sequence[str]
+    spellings: Mapping[str, str | Fused]
+    """For each op, a template of its arguments and `device`."""
+    upload: str
+    """A new tensor, from `array`, `dtype` and `device`."""
+    view: str
+    """A view, from the flat tensor `storage`, `shape`, `strides`, `offset` and `itemsize`."""
+    dtype_name: str
+    """The dtype of `tensor`, as a string."""
+    download: str
+    """A NumPy array, from `tensor` and `dtype`. bfloat16 comes as float32. It waits for the result."""
+    track: str = ""
+    """`tensor` as a leaf that requires a gradient. Empty if the framework has no gradients."""
+    backward: str = ""
+    """The gradients of the list `inputs`, from `result` and `upstream`. None stands for zeros."""
+    gpus: str = "0"
+    """The number of CUDA devices. It must not create a context."""
+    setup: Sequence[str] = ()
+    """Calls that prepare a process to use `device`."""
+    preload: str = ""
+    """Statements that load what the framework would load lazily in every new worker."""
+    no_kernel: str = r"(?!)"
+    """The pattern of the error that says that there is no kernel for a dtype or device."""
+    gaps: Sequence[Gap] = ()
+    conventions: Sequence[Convention] = ()
+    refusals: Sequence[Refusal] = ()
+    requirements: Sequence[str] = ()
+    """With `python`: the recipe for an environment of its own, if it cannot share one."""
+    python: str = ""
+    machines: Sequence[str] = ()
+    """The values of "system machine" for which the requirements exist; all if empty."""
+    fallback: bool = False
+    """Fuzzed by default only when no other framework is installed."""
+
+    @cached_property
+    def _gaps_by_op(self) -> dict[str, list[Gap]]:
+        return {op: [gap for gap in self.gaps if op in gap.ops.split()] for op in self.spellings}
+
+    def gap(self, case: Case) -> str | None:
+        """The reason why `case` cannot be run on this framework, if there is one."""
+        if case.op not in self.spellings:
+            return f"{self.name} has no such op"
+        for dtype in (*(tensor.dtype for tensor in case.tensors.values()), case.args.get("dtype")):
+            if dtype is not None and dtype not in self.dtypes:
+                return f"{self.name} has no {dtype}"
+        call = SimpleNamespace(**case.args)
+        return next((gap.reason for gap in self._gaps_by_op[case.op] if gap.when(call)), None)
+
+    def meaning(self, case: Case) -> dict[str, Any]:
+        """The reference's arguments that stand for this framework's conventions."""
+        changes: dict[str, Any] = {}
+        for convention in self.conventions:
+            if case.op in convention.ops.split():
+                changes.update(convention.means(SimpleNamespace(**case.args)))
+        return changes
+
+    def refusal(self, case: Case, message: str) -> str | None:
+        """The reason for the error `message`, if that is a declared refusal."""
+        if re.search(self.no_kernel, message):
+            return "no kernel"
+        return next((refusal.reason for refusal in self.refusals if refusal.matches(case, message)), None)
+
+    def spelling(self, op: str, route: str) -> str:
+        spelling = self.spellings[op]
+        if isinstance(spelling, str):
+            return spelling
+        return spelling.kernel if route == "kernel" else spelling.composition

@@ -1,0 +1,276 @@
+"""Arrays that carry an error bound and a derivative. References are written in these.
+
+A ball is the true result of a computation, held in float64 or wider, and per element how far a
+correct implementation in the ball's dtype may be from it. Every operation passes its operands'
+errors on and adds its own, so an op's bound follows from its input and from the formula of its
+reference. Gradients come from reverse-mode differentiation in the same arithmetic, and so have
+bounds too. The allowances themselves are in `fuzzops.bounds`.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from fuzzops import bounds, dtypes
+from fuzzops.case import Shape
+from fuzzops.dtypes import FORMATS, Array
+
+Pullback = Callable[["Ball"], "Ball"]
+"""From the gradient of a result to the gradient of one of its operands."""
+
+
+class Ball:
+    __slots__ = ("claimed", "dtype", "error", "nearest", "sources", "tracked", "value")
+
+    def __init__(self, value: Any, dtype: str, error: Any = None) -> None:
+        self.value: Array = np.asarray(value)
+        self.dtype = dtype
+        self.error: Array | None = None
+        """None where every element is exact; infinite at elements that no bound can decide."""
+        if error is not None:
+            self.error = np.asarray(error)
+            if self.error.shape != self.value.shape:
+                self.error = np.broadcast_to(self.error, self.value.shape)
+        self.tracked = False
+        self.sources: Sequence[tuple[Ball, Pullback]] = ()
+        self.claimed: Array | None = None
+        """For an input: the gradient that the target returned, from which a kink picks its subgradient."""
+        self.nearest: Callable[[Array], Array] | None = None
+        """For a result with several right answers: the right answer that is nearest to a given one."""
+
+    @property
+    def shape(self) -> Shape:
+        return self.value.shape
+
+    @property
+    def ndim(self) -> int:
+        return self.value.ndim
+
+    @property
+    def size(self) -> int:
+        return self.value.size
+
+    @property
+    def is_float(self) -> bool:
+        return self.dtype in FORMATS
+
+    @property
+    def radius(self) -> Any:
+        """The error as an operand: a result that may have overflowed is of no further use."""
+        if self.error is None:
+            return 0.0
+        return bounds.unless_overflowed(self.value, self.error, self.dtype) if self.is_float else self.error
+
+    def derived(self, *sources: tuple[Ball, Pullback]) -> Ball:
+        """Record how the gradient flows from this new ball back to its operands."""
+        self.sources = [source for source in sources if source[0].tracked]
+        self.tracked = bool(self.sources)
+        return self
+
+    def constant(self, number: Any) -> Ball:
+        """Python numbers as an operand of this ball. A kernel may or may not round them to its dtype."""
+        if not self.is_float:
+            return Ball(np.array(number, dtypes.CARRIER[self.dtype]), self.dtype)
+        value = np.array(number, self.value.dtype)
+        return Ball(value, self.dtype, bounds.representation(value, self.dtype))
+
+    def widened(self, extra: Any) -> Ball:
+        """The same values with `extra` more error."""
+        return Ball(self.value, self.dtype, self.radius + extra).derived((self, lambda g: g))
+
+    def undecided(self, where: Any) -> Ball:
+        """The same values, with any answer accepted at `where`."""
+        return self.widened(np.where(where, np.inf, 0.0)) if np.any(where) else self
+
+    def gradient_undecided(self, where: Any) -> Ball:
+        """The same ball, with any gradient accepted at `where`."""
+        if not self.tracked:
+            return self
+        return Ball(self.value, self.dtype, self.error).derived((self, lambda g: g.undecided(where)))
+
+    def jittered(self) -> Ball:
+        """An input of a composite op: it may move by one rounding, as the op's formula is not fixed."""
+        return self.widened(bounds.jitter(self.value, self.dtype))
+
+    def rounded_to(self, dtype: str) -> Ball:
+        """A float ball stored in another float dtype."""
+        if dtype == self.dtype:
+            return self
+        if self.error is None:
+            error = bounds.representation(self.value, dtype)
+        else:
+            error = bounds.rounded(self.value, self.radius, dtype)
+        return Ball(self.value, dtype, error).derived((self, lambda g: g.rounded_to(self.dtype)))
+
+    def _operand(self, other: Ball | float) -> Ball:
+        return other if isinstance(other, Ball) else self.constant(other)
+
+    def _result(self, value: Any, other: Ball, passed_on: Callable[[Any, Any], Any], ulps: int = 1) -> Ball:
+        if not self.is_float:
+            exact = self.error is None and other.error is None
+            return Ball(value, self.dtype, None if exact else self.radius + other.radius)
+        mine, theirs = self.radius, other.radius
+        operands = (self.value, mine), (other.value, theirs)
+        error = bounds.rounded(value, passed_on(mine, theirs), self.dtype, ulps, operands)
+        return Ball(value, self.dtype, error)
+
+    def __neg__(self) -> Ball:
+        return Ball(-self.value, self.dtype, self.error).derived((self, lambda g: -g))
+
+    def __add__(self, operand: Ball | float) -> Ball:
+        other = self._operand(operand)
+        result = self._result(self.value + other.value, other, np.add)
+        return result.derived((self, self.gathered), (other, other.gathered))
+
+    def __sub__(self, operand: Ball | float) -> Ball:
+        return self + -self._operand(operand)
+
+    def __mul__(self, operand: Ball | float) -> Ball:
+        other = self._operand(operand)
+        a, b = self.value, other.value
+        result = self._result(a * b, other, lambda da, db: bounds.of_product(a, da, b, db))
+        return result.derived(
+            (self, lambda g: self.gathered(g * other)), (other, lambda g: other.gathered(g * self))
+        )
+
+    def __truediv__(self, operand: Ball | float) -> Ball:
+        other = self._operand(operand)
+        b = other.value
+        quotient = self.value / b
+        result = self._result(
+            quotient, other, lambda da, db: bounds.of_quotient(quotient, da, b, db), bounds.DIVISION_ULPS
+        )
+        stored = Ball(quotient, self.dtype, result.error)
+        return result.derived(
+            (self, lambda g: self.gathered(g / other)),
+            (other, lambda g: other.gathered(-g * (stored / other))),
+        )
+
+    def apply(self, function: Callable[[Array], Array], pullback: Callable[[Ball, Ball], Ball]) -> Ball:
+        """A monotonic elementary function. `pullback(g, result)` is the gradient of its argument."""
+        value, radius = function(self.value), self.radius
+        passed_on = 0.0 if self.error is None else bounds.of_monotonic(function, self.value, radius)
+        error = bounds.rounded(value, passed_on, self.dtype, bounds.FUNCTION_ULPS, [(self.value, radius)])
+        stored = Ball(value, self.dtype, error)
+        return Ball(value, self.dtype, error).derived((self, lambda g: pullback(g, stored)))
+
+    def exp(self) -> Ball:
+        return self.apply(np.exp, lambda g, y: g * y)
+
+    def log(self) -> Ball:
+        return self.apply(np.log, lambda g, _: g / self)
+
+    def sqrt(self) -> Ball:
+        return self.apply(np.sqrt, lambda g, y: g / (y * 2))
+
+    def move(self, rearrange: Callable[[Array], Array]) -> Ball:
+        """Data movement: each element of `rearrange(array)` is one of the array's, or zero."""
+        error = None if self.error is None else rearrange(self.error)
+
+        def pullback(g: Ball) -> Ball:
+            origins = np.asarray(rearrange(np.arange(1, self.size + 1).reshape(self.shape))).reshape(-1)
+
+            def scatter(terms: Array) -> Array:
+                totals = np.zeros(self.size + 1, terms.dtype)
+                np.add.at(totals, origins, terms.reshape(-1))
+                return totals[1:].reshape(self.shape)
+
+            # Scatters add in the tensor's own dtype everywhere, with atomics on a GPU.
+            return g.total(scatter, scatter(np.ones(g.shape)), g.dtype)
+
+        return Ball(rearrange(self.value), self.dtype, error).derived((self, pullback))
+
+    def reshape(self, shape: Sequence[int]) -> Ball:
+        error = None if self.error is None else self.error.reshape(shape)
+        result = Ball(self.value.reshape(shape), self.dtype, error)
+        return result.derived((self, lambda g: g.reshape(self.shape)))
+
+    def swapaxes(self, first: int, second: int) -> Ball:
+        error = None if self.error is None else self.error.swapaxes(first, second)
+        result = Ball(self.value.swapaxes(first, second), self.dtype, error)
+        return result.derived((self, lambda g: g.swapaxes(first, second)))
+
+    def select(self, condition: Array, otherwise: Ball | float) -> Ball:
+        """This ball where `condition` holds and `otherwise` elsewhere, all three broadcast."""
+        other = self._operand(otherwise)
+        exact = self.error is None and other.error is None
+        error = None if exact else np.where(condition, self.radius, other.radius)
+        return Ball(np.where(condition, self.value, other.value), self.dtype, error).derived(
+            (self, lambda g: self.gathered(g.select(condition, 0))),
+            (other, lambda g: other.gathered(g.select(~condition, 0))),
+        )
+
+    def total(self, add: Callable[[Array], Array], terms: Any, accumulator: str) -> Ball:
+        """Sums of elements, with no derivative. `add` forms them, and each has `terms` terms."""
+        value = add(self.value)
+        passed_on = None if self.error is None else add(self.radius)
+        if not self.is_float:
+            return Ball(dtypes.convert(value, self.dtype), self.dtype, passed_on)
+        if np.max(terms, initial=0) <= 1:
+            return Ball(value, self.dtype, passed_on)
+        magnitude = add(bounds.finite_magnitude(self.value))
+        whole = bounds.all_whole(self.value, self.error)
+        error = bounds.summed(value, magnitude, passed_on, terms, self.dtype, accumulator, whole)
+        return Ball(value, self.dtype, error)
+
+    def count(self, axes: Shape) -> int:
+        return math.prod(self.shape[axis] for axis in axes)
+
+    def sum(self, axes: Shape) -> Ball:
+        """The sum over `axes`, which are kept with length 1."""
+        result = self.total(
+            lambda a: a.sum(axes, keepdims=True), self.count(axes), dtypes.accumulator(self.dtype)
+        )
+        return result.derived((self, lambda g: g.move(lambda a: np.broadcast_to(a, self.shape))))
+
+    def mean(self, axes: Shape) -> Ball:
+        """The mean over `axes`, which are kept. The sum need not fit the dtype, only the accumulator."""
+        count = self.count(axes)
+        # Dividing each term first is as right as dividing the sum, and rounds once more.
+        wide = self.jittered().rounded_to(dtypes.accumulator(self.dtype))
+        return (wide.sum(axes) / count).rounded_to(self.dtype)
+
+    def gathered(self, g: Ball) -> Ball:
+        """The gradient `g` of something that this ball was broadcast to, summed to this ball's shape."""
+        if g.shape == self.shape:
+            return g
+        padded = (1,) * (g.ndim - self.ndim) + self.shape
+        axes = tuple(axis for axis in range(g.ndim) if padded[axis] != g.shape[axis])
+        return g.total(lambda a: a.sum(axes), g.count(axes), g.dtype).reshape(self.shape)
+
+    def __matmul__(self, other: Ball) -> Ball:
+        """The product of two stacks of matrices."""
+        value = self.value @ other.value
+        if not self.is_float:
+            return Ball(value, self.dtype)
+        magnitude, passed_on = bounds.of_matmul(self.value, self.radius, other.value, other.radius, self.dtype)
+        whole = bounds.all_whole(self.value, self.error) and bounds.all_whole(other.value, other.error)
+        accumulator = dtypes.accumulator(self.dtype)
+        error = bounds.summed(value, magnitude, passed_on, self.shape[-1], self.dtype, accumulator, whole)
+        return Ball(value, self.dtype, error).derived(
+            (self, lambda g: self.gathered(g @ other.swapaxes(-1, -2))),
+            (other, lambda g: other.gathered(self.swapaxes(-1, -2) @ g)),
+        )
+
+
+def backward(result: Ball, upstream: Ball) -> dict[Ball, Ball]:
+    """The gradient of every tracked ball that `result` was computed from."""
+    order: dict[Ball, None] = {}
+
+    def visit(ball: Ball) -> None:
+        if ball not in order:
+            for source, _ in ball.sources:
+                visit(source)
+            order[ball] = None
+
+    visit(result)
+    gradients = {result: upstream}
+    for ball in reversed(order):
+        for source, pullback in ball.sources:
+            share = pullback(gradients[ball])
+            gradients[source] = gradients[source] + share if source in gradients else share
+    return gradients

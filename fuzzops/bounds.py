@@ -1,0 +1,154 @@
+"""The error bounds: how far a correct kernel may be from the true result, per element.
+
+An infinite bound means that no bound can decide. A NaN or an infinity that IEEE arithmetic
+demands has the bound zero. docs/verdicts.md gives the rules in prose.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+
+from fuzzops import dtypes
+from fuzzops.dtypes import FORMATS, Array
+
+# In units of eps times the result. A correctly rounded operation needs half of one.
+DIVISION_ULPS = 2
+"""Multiplying by the reciprocal, and a GPU's division, are within two."""
+FUNCTION_ULPS = 4
+"""Vector math libraries promise 1 to 3.5, and CUDA 1 to 2, for exp, log, sqrt and tanh."""
+PARTIAL_SUM_ULPS = 2
+"""Times the size of the terms: blocked kernels store a few partial sums in the result's dtype."""
+
+CUSTOMARY = {
+    "float16": (1e-2, 1e-3),
+    "bfloat16": (5e-2, 1e-2),
+    "float32": (1e-4, 1e-5),
+    "float64": (1e-7, 1e-7),
+}
+"""The (rtol, atol) of the sort that frameworks test with. An error within them is only `inexact`."""
+
+
+def underflow(dtype: str) -> float:
+    """Kernels may flush what is subnormal in the format that they compute in."""
+    return max(FORMATS[dtypes.accumulator(dtype)].tiny, FORMATS[dtype].subnormal)
+
+
+def finite_magnitude(values: Array) -> Array:
+    return np.where(np.isfinite(values), np.abs(values), 0)
+
+
+def jitter(values: Array, dtype: str) -> Array:
+    return FORMATS[dtype].eps * finite_magnitude(values)
+
+
+def close(values: Array, dtype: str) -> Array:
+    """So near that an answer is right, however the result is conditioned."""
+    return FUNCTION_ULPS * jitter(values, dtype) + underflow(dtype)
+
+
+def representation(values: Array, dtype: str) -> Array | None:
+    """The error of rounding exact values to `dtype`, or None if it holds them all."""
+    stored = dtypes.convert(values, dtype)
+    exact = (stored == values) | np.isnan(values)
+    if exact.all():
+        return None
+    # Half a step, and a little more for a value that goes through float32 on its way to a half type.
+    step = np.ldexp(np.full_like(values, FORMATS[dtype].eps), np.frexp(values)[1] - 1)
+    floor = np.where(np.abs(values) < FORMATS[dtype].tiny, underflow(dtype), 0)
+    return np.where(exact, 0, np.maximum(step * (0.5 + 2.0**-10), floor))
+
+
+def unless_overflowed(values: Array, error: Array, dtype: str) -> Array:
+    beyond = np.abs(values) + error > FORMATS[dtype].max
+    return np.where(beyond & np.isfinite(values), np.inf, error) if beyond.any() else error
+
+
+def rounded(
+    values: Array, passed_on: Any, dtype: str, ulps: int = 1, operands: Iterable[tuple[Array, Any]] = ()
+) -> Array:
+    """The error of an operation's result: what its operands pass on, and its own rounding."""
+    error: Array = passed_on + ulps * FORMATS[dtype].eps * np.abs(values) + underflow(dtype)
+    if np.isfinite(error).all():
+        return error
+    # A NaN or an infinity is certain unless an operand could be zero or of the other sign.
+    certain = np.isfinite(passed_on) if not operands else np.True_
+    for operand, radius in operands:
+        certain = certain & ((radius == 0) | (radius < np.abs(operand)))
+    finite_error = np.where(np.isnan(error), np.inf, error)
+    return np.where(np.isfinite(values), finite_error, np.where(certain, 0, np.inf))
+
+
+def _scaled(magnitude: Any, radius: Any) -> Any:
+    """`magnitude * radius`, where an exact operand passes nothing on even to an infinity."""
+    return 0.0 if isinstance(radius, float) and not radius else np.where(radius == 0, 0, magnitude * radius)
+
+
+def of_product(a: Array, da: Any, b: Array, db: Any) -> Any:
+    return _scaled(np.abs(a), db) + _scaled(np.abs(b) + db, da)
+
+
+def of_quotient(quotient: Array, da: Any, b: Array, db: Any) -> Any:
+    return (da + _scaled(np.abs(quotient), db)) / np.maximum(np.abs(b) - db, 0)
+
+
+def of_monotonic(function: Callable[[Array], Array], x: Array, dx: Any) -> Any:
+    centre = function(x)
+    return np.maximum(np.abs(function(x + dx) - centre), np.abs(function(x - dx) - centre))
+
+
+def of_matmul(a: Array, da: Any, b: Array, db: Any, dtype: str) -> tuple[Array, Array]:
+    """The size of each sum's terms, and the error that the operands pass on to it."""
+    size_a, size_b = finite_magnitude(a), finite_magnitude(b)
+    # Dot-product instructions for bfloat16 read subnormal operands as zero.
+    flushed = FORMATS[dtype].tiny if dtype == "bfloat16" else 0.0
+    da = da + np.where(size_a < flushed, size_a, 0)
+    db = db + np.where(size_b < flushed, size_b, 0)
+    magnitude = size_a @ size_b
+    if not (da.any() or db.any()):
+        return magnitude, np.zeros_like(magnitude)
+    return magnitude, np.abs(a) @ db + da @ (np.abs(b) + db)
+
+
+def all_whole(values: Array, error: Array | None) -> bool:
+    return (error is None or not error.any()) and bool((np.rint(values) == values).all())
+
+
+def summed(
+    values: Array, magnitude: Array, passed_on: Any, terms: Any, dtype: str, accumulator: str, whole: bool
+) -> Array:
+    """The error of sums in any order. `magnitude` is the sum of the finite terms' sizes."""
+    eps = FORMATS[dtype].eps
+    own = (terms * FORMATS[accumulator].eps / 2 + PARTIAL_SUM_ULPS * eps) * magnitude
+    own = own + (terms + 1) * underflow(accumulator) + underflow(dtype)
+    if whole:
+        # Every partial sum is then a whole number that the dtype holds.
+        own = np.where(magnitude <= 1 / eps, 0, own)
+    error = own if passed_on is None else own + passed_on
+    undecided = ~(magnitude + error <= FORMATS[accumulator].max)
+    return np.where(undecided, np.inf, np.where(np.isfinite(values), error, 0))
+
+
+def carried_term(values: Array, terms: int, dtype: str) -> Array:
+    """What one more term adds to the error of a sum of `terms` others."""
+    return np.asarray(terms * jitter(values, dtypes.accumulator(dtype)) / 2 + PARTIAL_SUM_ULPS * jitter(values, dtype))
+
+
+def product_is_unsafe(values: Array, axes: tuple[int, ...], dtype: str) -> Array:
+    """Whether some order of multiplying along `axes` overflows or underflows on the way."""
+    size = finite_magnitude(values)
+    exponents = np.log2(np.where(size == 0, 1, size))
+    up = np.maximum(exponents, 0).sum(axes, keepdims=True)
+    down = np.minimum(exponents, 0).sum(axes, keepdims=True)
+    return np.asarray((up > np.log2(FORMATS[dtype].max) - 1) | (down < np.log2(FORMATS[dtype].tiny) + 1))
+
+
+def multiplied(values: Array, factors: int, dtype: str) -> Array:
+    """The error of products of `factors` factors, rounded to `dtype` at every step."""
+    return np.asarray(np.expm1(factors * FORMATS[dtype].eps) * finite_magnitude(values))
+
+
+def cube_is_unsafe(values: Array, dtype: str) -> Array:
+    """Whether a third power leaves the range that kernels compute in, as in a normalisation's backward."""
+    limit = FORMATS[dtypes.accumulator(dtype)].max ** (1 / 3) / 16
+    return np.asarray(~((1 / limit < np.abs(values)) & (np.abs(values) < limit)))

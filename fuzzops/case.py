@@ -1,0 +1,155 @@
+"""A case: concrete tensors and the calls made on them, as plain data."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from fuzzops import dtypes
+from fuzzops.dtypes import Array
+
+Shape = tuple[int, ...]
+
+MAX_ELEMENTS = 2**24
+"""The most elements that a tensor, its storage or a result may have."""
+
+# What lies in the gaps of a view. It is unlike the values that shrinking prefers, so a kernel that
+# ignores strides keeps failing as its case shrinks.
+_GAP_VALUE = 7
+
+
+def strides_for(shape: Shape, order: Sequence[int], steps: Sequence[int]) -> Shape:
+    """Strides, in elements, with the axes laid out from outermost to innermost as in `order`.
+
+    `steps[axis]` is 1 for a dense axis, more for a sliced one and 0 for an expanded one.
+    """
+    strides = [0] * len(shape)
+    extent = 1
+    for axis in reversed(order):
+        if steps[axis]:
+            strides[axis] = extent * steps[axis]
+            extent = strides[axis] * max(shape[axis], 1)
+    return tuple(strides)
+
+
+def storage_size(shape: Shape, strides: Shape, offset: int) -> int:
+    return offset + 1 + sum((size - 1) * stride for size, stride in zip(shape, strides, strict=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Tensor:
+    """A tensor's values and how they lie in memory.
+
+    `values` has the tensor's shape, whatever its layout; bfloat16 values are held as float32.
+    `strides` and `offset` count elements. With `strides=None` the tensor is contiguous and owns
+    its storage.
+    """
+
+    dtype: str
+    values: Array
+    strides: Shape | None = None
+    offset: int = 0
+    requires_grad: bool = False
+
+    @property
+    def shape(self) -> Shape:
+        return self.values.shape
+
+    @property
+    def ndim(self) -> int:
+        return self.values.ndim
+
+    @property
+    def size(self) -> int:
+        return self.values.size
+
+    def storage(self) -> Array:
+        """A new flat array that holds the values at this tensor's strides and offset."""
+        if self.strides is None:
+            return self.values.flatten()
+        storage = np.full(storage_size(self.shape, self.strides, self.offset), _GAP_VALUE, self.values.dtype)
+        self._view(storage)[...] = self.values
+        return storage
+
+    def numpy(self) -> Array:
+        """A new array with this tensor's values and layout."""
+        return self.values.copy() if self.strides is None else self._view(self.storage())
+
+    def _view(self, storage: Array) -> Array:
+        strides = [stride * storage.itemsize for stride in self.strides or ()]
+        return np.ndarray(self.shape, storage.dtype, storage, self.offset * storage.itemsize, strides)
+
+    def with_values(self, values: Array) -> Tensor:
+        """The same layout around other values. Along an expanded axis the first of them is kept."""
+        if self.strides is not None and 0 in self.strides:
+            first = tuple(slice(None) if stride else slice(1) for stride in self.strides)
+            values = np.broadcast_to(values[first], values.shape).copy()
+        return replace(self, values=values)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # NumPy 1 cannot read the pickles of NumPy 2, and a worker may have either.
+        carried = (self.values.dtype.str, self.shape, self.values.tobytes())
+        return _received, (self.dtype, *carried, self.strides, self.offset, self.requires_grad)
+
+
+def _received(dtype: str, carrier: str, shape: Shape, data: bytes, *rest: Any) -> Tensor:
+    return Tensor(dtype, np.frombuffer(data, carrier).reshape(shape), *rest)
+
+
+@dataclass(frozen=True)
+class Ref:
+    """An argument that is one of the case's tensors."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Call:
+    op: str
+    args: Mapping[str, Any]
+    """Each is a `Ref`, None, a bool, a number, a string, or a tuple of integers and Nones."""
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    tensors: Mapping[str, Tensor]
+    calls: tuple[Call, ...]
+    upstream: tuple[float, ...] = ()
+    """The gradient that flows into the first result, repeated to fill it. Empty: forward only."""
+
+    @staticmethod
+    def of(op: str, args: Mapping[str, Any], upstream: Sequence[float] = ()) -> Case:
+        """The case of one call, whose tensors are named after its parameters."""
+        tensors = {name: value for name, value in args.items() if isinstance(value, Tensor)}
+        call = Call(op, {name: Ref(name) if name in tensors else value for name, value in args.items()})
+        backward = any(tensor.requires_grad for tensor in tensors.values())
+        return Case(tensors, (call,), tuple(upstream) if backward else ())
+
+    @property
+    def op(self) -> str:
+        return self.calls[-1].op
+
+    @cached_property
+    def args(self) -> dict[str, Any]:
+        """The last call's arguments, with tensors in place of references."""
+        given = self.calls[-1].args
+        return {name: self.tensors[v.name] if isinstance(v, Ref) else v for name, v in given.items()}
+
+    @property
+    def elements(self) -> int:
+        return sum(tensor.size for tensor in self.tensors.values())
+
+    def changed(self, changes: Mapping[str, Any]) -> Case:
+        return Case.of(self.op, {**self.args, **changes}, self.upstream)
+
+    def upstream_tensor(self, shape: Shape, dtype: str) -> Tensor:
+        pattern = dtypes.convert(self.upstream, dtype)
+        return Tensor(dtype, pattern[np.arange(math.prod(shape)) % len(pattern)].reshape(shape))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Case, (self.tensors, self.calls, self.upstream)

@@ -1,0 +1,1 @@
+"""The fuzzing loop: generate, judge, shrink, identify. It emits events and never prints."""

@@ -1,0 +1,28 @@
+"""The errors that reach the user as one message, without a traceback."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class FuzzopsError(Exception):
+    """The run could not do its job."""
+
+    exit_status = 3
+
+
+class UsageError(FuzzopsError):
+    """Wrong usage or configuration."""
+
+    exit_status = 2
+
+
+def unknown(kind: str, name: str, choices: Iterable[str]) -> UsageError:
+    """The error for a name that is not among `choices`, with the nearest match."""
+    known = sorted(choices)
+    nearest = difflib.get_close_matches(name.lower(), known, n=1, cutoff=0.5)
+    message = f"unknown {kind} {name!r}."
+    if nearest:
+        message += f" Did you mean {nearest[0]!r}?"
+    if 0 < len(known) <= 16:
+        message += f" Choose from: {', '.join(known)}."
+    return UsageError(message)

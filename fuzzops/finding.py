@@ -1,0 +1,79 @@
+"""A finding: a failure with an identity, a severity and a smallest case."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from packaging.version import InvalidVersion, Version
+
+from fuzzops.case import Case
+from fuzzops.target import Target
+
+CHECKS = ("forward", "gradient", "differential")
+SEVERITIES = ("crash", "wrong", "edge", "inexact")
+"""The most severe first."""
+STATES = ("open", "fixed", "accepted")
+
+
+class Complaint(NamedTuple):
+    """What can be seen of a failure without shrinking it."""
+
+    op: str
+    target: Target
+    """The kind of target: see `Target.kind`."""
+    check: str
+    symptom: str
+
+
+@dataclass(frozen=True)
+class Identity:
+    complaint: Complaint
+    trigger: frozenset[str]
+    """The features that the shrunk case still needs."""
+
+    @property
+    def id(self) -> str:
+        op, target, check, symptom = self.complaint
+        text = json.dumps([op, str(target), check, symptom, sorted(self.trigger)])
+        return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+@dataclass(frozen=True)
+class Finding:
+    id: str
+    identity: Identity
+    severity: str
+    title: str
+    case: Case
+    target: Target
+    version: str
+    """The framework's version when this was found."""
+    expected: str
+    actual: str
+    others: Mapping[str, str] = field(default_factory=dict)
+    """What the other targets of the run did with the same case."""
+    route: str = ""
+    shrunk: bool = True
+    """False when time ran out while shrinking, so that the trigger may name more than the bug needs."""
+    state: str = "open"
+    fixed_in: str = ""
+    reason: str = ""
+
+    @property
+    def op(self) -> str:
+        return self.identity.complaint.op
+
+    @property
+    def check(self) -> str:
+        return self.identity.complaint.check
+
+    def must_pass(self, version: str) -> bool:
+        """Whether this is recorded as fixed in `version` of its framework."""
+        if self.state != "fixed":
+            return False
+        try:
+            return Version(Version(version).public) >= Version(Version(self.fixed_in).public)
+        except InvalidVersion:
+            return True

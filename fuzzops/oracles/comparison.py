@@ -1,0 +1,56 @@
+"""Compares one result with its ball: shape, then dtype, then values."""
+
+import numpy as np
+
+from fuzzops import bounds, dtypes
+from fuzzops.ball import Ball
+from fuzzops.case import Tensor
+from fuzzops.dtypes import FORMATS, Array
+from fuzzops.op import Unspecified
+from fuzzops.oracles.verdict import Mismatch, Slot
+
+
+def _within(actual: Array, value: Array, bound: Array | float, dtype: str) -> Array:
+    """Whether each float is within `bound` of `value`. Beyond the dtype's range, the infinity is right."""
+    largest = FORMATS[dtype].max
+    return np.asarray(
+        (np.abs(actual - value) <= bound)
+        | (actual == value)
+        | (np.isnan(actual) & np.isnan(value))
+        | ((actual == np.inf) & (value + bound > largest))
+        | ((actual == -np.inf) & (value - bound < -largest))
+    )
+
+
+def compare(slot: Slot, expected: Ball | Unspecified, actual: Tensor) -> Mismatch | bool:
+    """The mismatch; or else True if every element is right, and False if some cannot be judged."""
+    if (actual.shape, actual.dtype) != (expected.shape, expected.dtype):
+        shown = expected if isinstance(expected, Ball) else Ball(np.zeros(expected.shape), expected.dtype)
+        return Mismatch(slot, "shape" if actual.shape != expected.shape else "dtype", shown, actual)
+    if isinstance(expected, Unspecified):
+        return True
+    if expected.nearest:
+        expected = Ball(expected.nearest(actual.values), expected.dtype)
+    values, value, dtype = actual.values, expected.value, expected.dtype
+    right = values == value
+    if right.all():
+        return True
+    with np.errstate(all="ignore"):
+        error = np.zeros(()) if expected.error is None else expected.error
+        undecided = ~np.isfinite(error)
+        if expected.is_float:
+            # Where no bound decides, an answer that is close to the true one is still right.
+            right = _within(values, value, np.where(undecided, bounds.close(value, dtype), error), dtype)
+        wrong = ~right & ~undecided
+        if not wrong.any():
+            return bool(right.all())
+        slight = False
+        if expected.is_float:
+            rtol, atol = bounds.CUSTOMARY[dtype]
+            customary = error + atol + rtol * bounds.finite_magnitude(value)
+            slight = bool(_within(values, value, customary, dtype)[wrong].all())
+    return Mismatch(slot, "values", expected, actual, np.asarray(wrong), slight)
+
+
+def zeros_like(ball: Ball) -> Tensor:
+    return Tensor(ball.dtype, np.zeros(ball.shape, dtypes.CARRIER[ball.dtype]))

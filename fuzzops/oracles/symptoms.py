@@ -1,0 +1,72 @@
+"""Symptoms: what went wrong, without the numbers and names that vary between cases of one bug."""
+
+import re
+
+from fuzzops.oracles.verdict import Mismatch, Slot
+from fuzzops.outcome import Fault
+
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+# Where a write out of bounds shows depends on what lay there, and so does the signal.
+_HEAP_DAMAGE = re.compile(r"malloc|free\(\)|double free|corrupted|munmap_chunk|stack smashing")
+_FATAL_LINE = re.compile(r"Check failed.*|what\(\): .*|Assertion .*failed.*")
+_OUT_OF_MEMORY = re.compile(r"out of memory|MemoryError|bad_alloc|can't allocate memory|ResourceExhausted", re.I)
+_INTERNAL = re.compile(r"INTERNAL ASSERT FAILED|^SystemError|report a bug", re.I)
+_NO_MESSAGE = re.compile(r"^\s*(\w+:\s*)?(File \"|Error Type:|-*$)")
+
+# Each rule, with a sample of what it is for.
+_RULES = (
+    (re.compile(r"\(at \S+\)|\[Hint:.*"), ""),  # (at /paddle/phi/kernels/cpu/pad.cc:41)
+    (re.compile(r"\b(k?b?float|k?u?int|k?bool|k?double|k?half|long|char|byte|short)(\d+)?(_t)?\b", re.I), "T"),
+    (re.compile(r"0x[0-9a-f]+|-?\b\d+(\.\d+)?(e[-+]?\d+)?|-?\b(inf|nan)\b"), "N"),  # got 3, at 0x7f3a
+    (re.compile(r"[\[({]\s*(N\s*,?\s*)*[\])}]"), "[]"),  # shapes of any rank: [2, 3], (4,)
+    (re.compile(r"\s+"), " "),
+)
+
+
+def headline(message: str) -> str:
+    """The first line of an error that says something."""
+    lines = _COLOUR.sub("", message).splitlines()
+    return next((line.strip() for line in lines if not _NO_MESSAGE.match(line)), message.strip())[:300]
+
+
+def _normalised(line: str) -> str:
+    for pattern, replacement in _RULES:
+        line = pattern.sub(replacement, line)
+    return line.strip()[:100]
+
+
+def last_words(fault: Fault) -> str:
+    """The line with which a process announced its own end, if it did."""
+    match = _FATAL_LINE.search(_COLOUR.sub("", fault.log))
+    return match.group().strip()[:300] if match else ""
+
+
+def ran_out_of_memory(fault: Fault) -> bool:
+    return bool(_OUT_OF_MEMORY.search(fault.text + last_words(fault)))
+
+
+def is_crash(fault: Fault) -> bool:
+    return fault.kind != "exception" or bool(_INTERNAL.search(fault.text))
+
+
+def of_fault(fault: Fault) -> str:
+    if fault.kind == "hang":
+        return "hangs"
+    if fault.kind == "poisoned":
+        return "poisons the device"
+    if fault.kind == "exception":
+        return f"raises {_normalised(headline(fault.text))}"
+    if fault.text in ("SIGSEGV", "SIGBUS") or (fault.text == "SIGABRT" and _HEAP_DAMAGE.search(fault.log)):
+        return "dies of an invalid memory access"
+    words = _normalised(last_words(fault))
+    return f"dies with {fault.text}" + (f": {words}" if words else "")
+
+
+def slot_name(slot: Slot) -> str:
+    return f"gradient of {slot}" if isinstance(slot, str) else f"result {slot + 1}" if slot else "result"
+
+
+def of_mismatch(mismatch: Mismatch) -> str:
+    if mismatch.aspect == "values":
+        return f"wrong {slot_name(mismatch.slot)}"
+    return f"wrong {mismatch.aspect} of the {slot_name(mismatch.slot)}"

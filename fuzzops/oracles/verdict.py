@@ -1,0 +1,58 @@
+"""How a case ends."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from fuzzops.ball import Ball
+from fuzzops.case import Tensor
+from fuzzops.dtypes import Array
+from fuzzops.outcome import Fault
+
+Status = Literal["passed", "failed", "unsupported", "inconclusive"]
+STATUSES: tuple[Status, ...] = ("passed", "failed", "unsupported", "inconclusive")
+
+Slot = int | str
+"""A result by its position, or a gradient by the name of its input."""
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    """A result that is not what the reference allows."""
+
+    slot: Slot
+    aspect: Literal["shape", "dtype", "values"]
+    expected: Ball
+    actual: Tensor
+    wrong: Array | None = None
+    """For wrong values, where they are."""
+    slight: bool = False
+    """Whether every wrong value is inside the tolerance that frameworks customarily test with."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    check: str
+    symptom: str
+    """What went wrong, without what varies from case to case."""
+    cause: Mismatch | Fault
+    route: str = ""
+
+    @property
+    def slight(self) -> bool:
+        return isinstance(self.cause, Mismatch) and self.cause.slight
+
+    @property
+    def costs_a_worker(self) -> bool:
+        return isinstance(self.cause, Fault) and self.cause.kind != "exception"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    failure: Failure | None = None
+    reason: str = ""
+    """Why the case is unsupported."""
+
+
+PASSED = Verdict("passed")
+INCONCLUSIVE = Verdict("inconclusive")

@@ -1,0 +1,29 @@
+"""What a target did with a case."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from fuzzops.case import Tensor
+
+Stage = Literal["inputs", "forward", "backward"]
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Why a call did not return."""
+
+    kind: Literal["exception", "death", "hang", "poisoned"]
+    stage: Stage
+    text: str = ""
+    """The exception, or how the process ended (`SIGFPE`, `exit status 1`)."""
+    log: str = ""
+    """What the process wrote to its standard streams before it ended."""
+
+
+@dataclass
+class Outcome:
+    outputs: tuple[Tensor, ...] = ()
+    gradients: dict[str, Tensor | None] = field(default_factory=dict)
+    fault: Fault | None = None
+    route: str = ""
+    """For a fused op, which spelling ran: "kernel" or "composition"."""

@@ -1,0 +1,1 @@
+"""Consumers of events: the console, JSON and JUnit XML."""

@@ -1,0 +1,1 @@
+"""The processes that run cases, and the interpreters that they live in."""

@@ -1,0 +1,34 @@
+"""Limits that a process of the run puts on itself."""
+
+import contextlib
+import ctypes
+import resource
+import signal
+import sys
+from pathlib import Path
+
+MEMORY_CAP = 4 << 30
+"""Bytes that a worker may allocate beyond what its framework took to start."""
+
+_PR_SET_PDEATHSIG = 1
+
+
+def die_with_parent() -> None:
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def die_quickly() -> None:
+    """Stack traces and core dumps take seconds, and shrinking a crash takes dozens of deaths."""
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    for number in (signal.SIGSEGV, signal.SIGABRT, signal.SIGFPE, signal.SIGBUS, signal.SIGILL):
+        signal.signal(number, signal.SIG_DFL)
+
+
+def cap_memory() -> None:
+    """Cap writable memory. A cap on the address space would stop CUDA, which reserves terabytes."""
+    # Without /proc, or under a lower hard limit, the worker stays as it is.
+    with contextlib.suppress(OSError, ValueError):
+        pages = int(Path("/proc/self/statm").read_text().split()[5])
+        cap = pages * resource.getpagesize() + MEMORY_CAP
+        resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))

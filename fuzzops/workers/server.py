@@ -1,0 +1,86 @@
+"""A process that imports one framework and makes a worker for each connection.
+
+A CPU worker is a fork, which takes milliseconds. Any other worker is a new interpreter, because
+CUDA does not survive a fork. In the server's folder, `PID.log` has what a worker printed and
+`PID.status` how it ended. The server and its workers end when the driver's channel closes.
+"""
+
+import contextlib
+import gc
+import os
+import select
+import shutil
+import signal
+import socket
+import sys
+import threading
+import traceback
+from pathlib import Path
+from typing import Any
+
+from fuzzops.workers import confinement, execution
+from fuzzops.workers.channel import Channel
+
+
+def _end_with_driver(driver: Channel, folder: Path) -> None:
+    with contextlib.suppress(EOFError, OSError):
+        driver.receive()
+    shutil.rmtree(folder, ignore_errors=True)
+    os.killpg(0, signal.SIGKILL)
+
+
+def _become_worker(connection: socket.socket, folder: Path, framework: execution.Framework) -> None:
+    try:
+        signal.set_wakeup_fd(-1)
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        confinement.die_with_parent()
+        log = os.open(folder / f"{os.getpid()}.log", os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+        os.dup2(log, 1)
+        os.dup2(log, 2)
+        channel = Channel(connection)
+        channel.send(os.getpid())
+        if connection.recv(1) != b"F":
+            connection.set_inheritable(True)
+            os.execv(sys.executable, [sys.executable, *sys.argv, str(connection.fileno())])
+        execution.serve(framework, channel)
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        os._exit(1)
+
+
+def main(settings: dict[str, Any]) -> None:
+    folder = Path(settings["folder"])
+    driver = Channel(socket.socket(fileno=settings["fd"]))
+    driver.socket.set_inheritable(False)
+    threading.Thread(target=_end_with_driver, args=(driver, folder), daemon=True).start()
+    framework = execution.Framework(settings["adapter"])
+    listener = socket.socket(socket.AF_UNIX)
+    listener.bind(str(folder / "socket"))
+    listener.listen(128)
+    woken, wake = socket.socketpair()
+    wake.setblocking(False)
+    signal.set_wakeup_fd(wake.fileno())
+    signal.signal(signal.SIGCHLD, lambda *_: None)
+    driver.send((framework.version(), framework.evaluate(framework.adapter.gpus)))
+    # A collection in a worker would touch, and so copy, every page of the framework's objects.
+    gc.freeze()
+    workers: dict[int, socket.socket] = {}
+    while True:
+        ready = select.select([listener, woken], [], [])[0]
+        if woken in ready:
+            woken.recv(4096)
+        for pid in list(workers):
+            ended, status = os.waitpid(pid, os.WNOHANG)
+            if ended:
+                # The client sees the end of its connection only now, and then finds the status.
+                (folder / f"{pid}.status").write_text(str(os.waitstatus_to_exitcode(status)))
+                workers.pop(pid).close()
+        if listener in ready:
+            connection = listener.accept()[0]
+            if pid := os.fork():
+                workers[pid] = connection
+                continue
+            for inherited in (listener, *workers.values()):
+                inherited.close()
+            _become_worker(connection, folder, framework)

@@ -1,0 +1,17 @@
+from collections.abc import Sequence
+
+from hypothesis import strategies as st
+from hypothesis.errors import InvalidArgument
+
+from fuzzops.dtypes import ALL, WEIGHTS
+
+from ._choices import check_name, weighted
+
+
+def dtypes(*, among: Sequence[str] = ALL) -> st.SearchStrategy[str]:
+    """Dtype names: bool, signed and unsigned integers, float16, bfloat16, float32 and float64."""
+    if not among:
+        raise InvalidArgument("Got among=(), but need at least one dtype.")
+    for name in among:
+        check_name("dtype", name, ALL)
+    return weighted({name: WEIGHTS[name] for name in ALL if name in among})

@@ -1,0 +1,86 @@
+import math
+from functools import cache
+
+from hypothesis import strategies as st
+from hypothesis.errors import InvalidArgument
+
+from fuzzops.case import Shape
+
+from ._choices import between, check_order, one_in, weighted
+
+_RANKS = {1: 20, 2: 24, 0: 4, 3: 16, 4: 12, 5: 4, 6: 3, 7: 1, 8: 1, 9: 1}
+_SHORT = {1: 3, 2: 4, 3: 4, 4: 2, 5: 2, 6: 1, 7: 1}
+# Both sides of the widths of vectors, warps and tiles, the narrow ones more often.
+_LONG = {
+    width + step: weight
+    for width, weight in {8: 5, 16: 5, 32: 5, 64: 5, 128: 3, 256: 2, 512: 1, 1024: 1, 2048: 1, 4096: 1}.items()
+    for step in (-1, 0, 1)
+} | dict.fromkeys((10, 12, 13, 20, 24, 27, 48, 70, 96, 100, 200, 300, 768, 1000), 1)
+
+
+@cache
+def _within(long: bool, low: int, high: int) -> st.SearchStrategy[int]:
+    weights = {size: weight for size, weight in (_LONG if long else _SHORT).items() if low <= size <= high}
+    if weights:
+        return weighted(weights)
+    return _within(False, low, high) if long else between(low, min(high, low + 6))
+
+
+@st.composite
+def sizes(draw: st.DrawFn, *, min_size: int = 0, max_size: int = 4097) -> int:
+    """Lengths of one axis: mostly short, at times zero or around a vector or tile width."""
+    check_order(min_size=min_size, max_size=max_size)
+    if min_size == 0 and (max_size == 0 or draw(one_in(25))):
+        return 0
+    return draw(_within(draw(one_in(4)), max(min_size, 1), max_size))
+
+
+@cache
+def _ranks(low: int, high: int) -> st.SearchStrategy[int]:
+    return weighted({rank: _RANKS.get(rank, 1) for rank in sorted(range(low, high + 1), key=lambda r: r or 2.5)})
+
+
+@st.composite
+def shapes(
+    draw: st.DrawFn,
+    *,
+    min_rank: int = 0,
+    max_rank: int = 9,
+    min_size: int = 0,
+    max_size: int = 4097,
+    max_elements: int = 8200,
+) -> Shape:
+    """Shapes: 0-d, empty, mostly up to rank 6, and with axes around vector and tile widths."""
+    check_order(min_rank=min_rank, max_rank=max_rank)
+    check_order(min_size=min_size, max_size=max_size)
+    low = min(max(min_size, 1), max_size)
+    if low**min_rank > max_elements or max_elements < 1:
+        raise InvalidArgument(f"No shape of {min_rank=} and {min_size=} has at most {max_elements=}.")
+    rank = draw(_ranks(min_rank, max_rank))
+    while low**rank > max_elements:
+        rank -= 1
+    shape = [low] * rank
+
+    def grow(axis: int, long: bool, most: int) -> None:
+        room = max_elements // max(math.prod(shape[:axis] + shape[axis + 1 :]), 1)
+        shape[axis] = draw(_within(long, low, max(low, min(most, max_size, room))))
+
+    long_axes = set()
+    for _ in range(draw(weighted({0: 13, 1: 6, 2: 1})) if rank else 0):
+        long_axes.add(axis := rank - 1 - draw(between(0, rank - 1)))
+        grow(axis, True, max_size)
+    for axis in range(rank):
+        if axis not in long_axes:
+            grow(axis, False, 7 if rank + len(long_axes) <= 3 else 3)
+    if rank and min_size == 0 and draw(one_in(14)):
+        shape[draw(between(0, rank - 1))] = 0
+    return tuple(shape)
+
+
+@st.composite
+def broadcastable_shapes(draw: st.DrawFn, shape: Shape) -> Shape:
+    """Shapes that broadcast to `shape`: leading axes may be missing, and any axis may be 1."""
+    if not draw(one_in(2)):
+        return tuple(shape)
+    dropped = draw(between(0, len(shape))) if draw(one_in(2)) else 0
+    return tuple(1 if draw(one_in(3)) else size for size in shape[dropped:])

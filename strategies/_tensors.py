@@ -1,0 +1,121 @@
+"""Tensors: Hypothesis draws a recipe, and NumPy fills it."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from hypothesis import strategies as st
+from hypothesis.errors import InvalidArgument
+from numpy.random import Generator
+
+from fuzzops.case import Shape, Tensor
+from fuzzops.dtypes import ALL, FORMATS, Array
+
+from ._choices import check_name
+from ._dtypes import dtypes
+from ._layouts import Layout, layouts
+from ._shapes import broadcastable_shapes, shapes
+from ._values import fill, kinds_for
+
+_SEEDS = st.integers(0, 2**32 - 1)
+INDEX_DTYPES = st.sampled_from(("int64", "int32"))
+
+
+@dataclass(frozen=True)
+class Values:
+    """The recipe for a tensor of data."""
+
+    dtype: str
+    shape: Shape
+    layout: Layout
+    restrict: Callable[[Array], Array] | None = None
+    """Maps any values into the op's domain."""
+    differentiable: bool = True
+
+    def fill(self, rng: Generator, theme: float) -> Tensor:
+        kinds = kinds_for(self.dtype)
+        values = fill(rng, math.prod(self.shape), self.dtype, kinds[int(theme * len(kinds))])
+        if self.restrict:
+            values = self.restrict(values)
+        return _laid_out(self.dtype, values.reshape(self.shape), self.layout, self.differentiable)
+
+
+@dataclass(frozen=True)
+class Indices:
+    """The recipe for a tensor of indices below `limits`, which broadcast along its last axis."""
+
+    dtype: str
+    shape: Shape
+    layout: Layout
+    limits: int | Shape
+    negative: bool = False
+
+    def fill(self, rng: Generator, theme: float) -> Tensor:
+        limits = np.array(self.limits, np.int64)
+        places = rng.random(self.shape)
+        if theme > 0.85:
+            places = np.full(self.shape, rng.random())
+        elif theme > 0.7:
+            places = np.rint(places)
+        values = np.minimum((places * limits).astype(np.int64), limits - 1)
+        if self.negative:
+            values = values - limits * (rng.random(self.shape) < 0.5)
+        return _laid_out(self.dtype, np.asarray(values, self.dtype), self.layout, False)
+
+
+def _laid_out(dtype: str, values: Array, layout: Layout, differentiable: bool) -> Tensor:
+    tensor = Tensor(dtype, values, layout.strides, layout.offset, differentiable and dtype in FORMATS)
+    return tensor if layout.strides is None else tensor.with_values(values)
+
+
+def operand(draw: st.DrawFn, dtype: str, shape: Shape, writable: bool = False, **options: Any) -> Values:
+    return Values(dtype, shape, draw(layouts(shape, allow_overlap=not writable)), **options)
+
+
+def index_operand(draw: st.DrawFn, shape: Shape, limits: int | Shape, negative: bool = False) -> Indices:
+    # Expanding would repeat one axis's index for another.
+    layout = draw(layouts(shape, allow_overlap=isinstance(limits, int)))
+    return Indices(draw(INDEX_DTYPES), shape, layout, limits, negative)
+
+
+@st.composite
+def tensors(
+    draw: st.DrawFn,
+    *,
+    dtype: str | st.SearchStrategy[str] | None = None,
+    shape: Shape | st.SearchStrategy[Shape] | None = None,
+    kinds: Sequence[str] | None = None,
+    contiguous: bool = False,
+) -> Tensor:
+    """Tensors of any dtype, shape, layout and kind of values, unless told otherwise."""
+    dtype = dtypes() if dtype is None else dtype
+    dtype = draw(dtype) if isinstance(dtype, st.SearchStrategy) else dtype
+    check_name("dtype", dtype, ALL)
+    shape = shapes() if shape is None else shape
+    shape = tuple(draw(shape) if isinstance(shape, st.SearchStrategy) else shape)
+    for kind in kinds or ():
+        check_name("kind", kind, set(kinds_for("float32")))
+    suitable = [kind for kind in kinds_for(dtype) if kinds is None or kind in kinds]
+    if not suitable:
+        raise InvalidArgument(f"None of {kinds=} applies to {dtype}.")
+    kind = draw(st.sampled_from(suitable))
+    values = fill(np.random.default_rng(draw(_SEEDS)), math.prod(shape), dtype, kind)
+    return _laid_out(dtype, values.reshape(shape), Layout() if contiguous else draw(layouts(shape)), False)
+
+
+def masks(shape: Shape) -> st.SearchStrategy[Tensor]:
+    """Bool tensors that broadcast to `shape`: all false, all true, sparse, dense or even."""
+    return tensors(dtype="bool", shape=broadcastable_shapes(shape))
+
+
+@st.composite
+def indices(draw: st.DrawFn, size: int, *, shape: Shape | None = None, allow_negative: bool = False) -> Tensor:
+    """Int64 and int32 indices into an axis of `size`: spread out, at the two ends, or all the same."""
+    if shape is None:
+        shape = draw(shapes(min_rank=1, max_rank=1)) if size else (0,)
+    if size < 1 and math.prod(shape):
+        raise InvalidArgument(f"Got {size=}, which has no index to fill {shape=} with.")
+    rng = np.random.default_rng(draw(_SEEDS))
+    return index_operand(draw, tuple(shape), size, allow_negative).fill(rng, rng.random())

@@ -1,0 +1,138 @@
+"""Pointwise ops of two operands, which broadcast."""
+
+from typing import Literal
+
+import numpy as np
+from hypothesis import strategies as st
+
+from fuzzops.ball import Ball
+from fuzzops.dtypes import FORMATS, NUMBERS, Array, convert
+from fuzzops.op import Op, Scalar, broadcast, require
+
+from .._choices import one_in
+from .._shapes import broadcastable_shapes, shapes
+from .._tensors import operand
+from .._values import scalars
+from .operands import Arguments, alike, as_float
+
+
+def _second(x: Ball, other: Ball | float) -> Ball:
+    second = alike(x, other)
+    broadcast(x.shape, second.shape)
+    return second
+
+
+def add(x: Ball, other: Ball | Scalar, alpha: Scalar = 1) -> Ball:
+    second = _second(x, other)
+    return x + (second if alpha == 1 else second * alike(x, alpha))
+
+
+def mul(x: Ball, other: Ball | Scalar) -> Ball:
+    return x * _second(x, other)
+
+
+def _whole_quotient(x: Ball, y: Ball, mode: str) -> Ball:
+    """`x / y` rounded down or toward zero. Its derivative is zero."""
+    if not x.is_float:
+        require(y.value.all(), "an integer is divided by zero")
+        floor = x.value // y.value
+        away = (x.value % y.value != 0) & ((x.value < 0) != (y.value < 0))
+        return Ball(floor + away.astype(floor.dtype) if mode == "trunc" else floor, x.dtype)
+    quotient = x / y
+    whole = np.floor if mode == "floor" else np.trunc
+    # Rounding the quotient first may carry it across a whole number, unless the division is exact.
+    exact = (np.fmod(x.value, y.value) == 0) & (np.abs(quotient.value) < 0.25 / FORMATS[x.dtype].eps)
+    radius = np.where(exact & (y.radius == 0), 0, quotient.error if quotient.error is not None else 0)
+    low, high = whole(quotient.value - radius), whole(quotient.value + radius)
+    finite = np.isfinite(low) & np.isfinite(high)
+    centre = np.where(finite, low / 2 + high / 2, quotient.value)
+    result = Ball(centre, x.dtype, np.where(finite, high / 2 - low / 2, radius))
+    # For an infinite operand Python's floor division and floor(x / y) differ, and both are in use.
+    infinite = (np.isinf(x.value) | np.isinf(y.value)) & (mode == "floor")
+    return result.undecided(infinite)
+
+
+def div(x: Ball, other: Ball | Scalar, rounding_mode: Literal["trunc", "floor"] | None = None) -> Ball:
+    second = _second(x, other)
+    return _whole_quotient(x, second, rounding_mode) if rounding_mode else as_float(x) / as_float(second)
+
+
+def remainder(x: Ball, other: Ball | Scalar) -> Ball:
+    """With the sign of the divisor."""
+    y = _second(x, other)
+    quotient = _whole_quotient(x, y, "floor")
+    if not x.is_float:
+        return Ball(x.value % y.value, x.dtype)
+    # fmod is exact. Adding the divisor, where the signs differ, is the only rounding.
+    rest = Ball(np.fmod(x.value, y.value), x.dtype)
+    wraps = (rest.value != 0) & ((rest.value < 0) != (y.value < 0))
+    result = rest.select(~wraps, rest + y).undecided(y.radius != 0)
+    smooth = np.isfinite(result.value)
+    return Ball(result.value, x.dtype, result.error).derived(
+        (x, lambda g: x.gathered(g.undecided(~smooth))),
+        (y, lambda g: y.gathered((-g * quotient).undecided(~smooth))),
+    )
+
+
+def maximum(x: Ball, other: Ball) -> Ball:
+    y = _second(x, other)
+    value = np.maximum(x.value, y.value)
+    tied = x.value == y.value
+
+    def share_of_x(g: Ball) -> Ball:
+        """At a tie any split of the gradient is right, so the target's own is taken where it shows."""
+        share, slack = np.full(g.shape, 0.5), 0.5
+        if x.claimed is not None and x.claimed.shape == g.shape:
+            share, slack = x.claimed / g.value, FORMATS[x.dtype].eps
+        elif y.claimed is not None and y.claimed.shape == g.shape:
+            share, slack = 1 - y.claimed / g.value, FORMATS[x.dtype].eps
+        elif x.claimed is None and y.claimed is None:
+            slack = 0.0
+        share = np.where(tied, np.clip(np.nan_to_num(share), 0, 1), x.value > y.value)
+        return Ball(share, x.dtype, np.where(tied, slack, 0)).undecided(np.isnan(value))
+
+    return Ball(value, x.dtype).derived(
+        (x, lambda g: x.gathered(g * share_of_x(g))),
+        (y, lambda g: y.gathered(g * (-share_of_x(g) + 1))),
+    )
+
+
+def _nonzero(values: Array) -> Array:
+    return np.where(values == 0, values.dtype.type(1), values)
+
+
+@st.composite
+def _pairs(draw: st.DrawFn, dtype: str, scalar: bool = True, whole_division: bool = False) -> Arguments:
+    shape = draw(shapes())
+    x = operand(draw, dtype, draw(broadcastable_shapes(shape)) if draw(one_in(2)) else shape)
+    nonzero = whole_division and dtype not in FORMATS
+    if not (scalar and draw(one_in(5))):
+        restrict = _nonzero if nonzero else None
+        return {"x": x, "other": operand(draw, dtype, draw(broadcastable_shapes(shape)), restrict=restrict)}
+    number = draw(scalars(dtype))
+    if whole_division and dtype in FORMATS:
+        # The result jumps with the divisor, so it must not matter whether a kernel rounds that.
+        number = float(convert(number, dtype))
+    return {"x": x, "other": (number or 1) if nonzero else number}
+
+
+@st.composite
+def _adds(draw: st.DrawFn, dtype: str) -> Arguments:
+    scaled = dtype != "bool" and draw(one_in(4))
+    return {**draw(_pairs(dtype)), "alpha": draw(scalars(dtype)) if scaled else 1}
+
+
+@st.composite
+def _divs(draw: st.DrawFn, dtype: str) -> Arguments:
+    modes = (None, None, "trunc", "floor") if dtype in FORMATS else (None, "trunc", "trunc", "floor", "floor")
+    mode = draw(st.sampled_from(modes))
+    return {**draw(_pairs(dtype, whole_division=mode is not None)), "rounding_mode": mode}
+
+
+OPS = (
+    Op("add", "binary", _adds, add),
+    Op("mul", "binary", _pairs, mul),
+    Op("div", "binary", _divs, div, NUMBERS),
+    Op("remainder", "binary", lambda dtype: _pairs(dtype, whole_division=True), remainder, NUMBERS),
+    Op("maximum", "binary", lambda dtype: _pairs(dtype, scalar=False), maximum),
+)
