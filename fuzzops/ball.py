@@ -180,7 +180,7 @@ class Ball:
                 return totals[1:].reshape(self.shape)
 
             # Scatters add in the tensor's own dtype everywhere, with atomics on a GPU.
-            return g.total(scatter, scatter(np.ones(g.shape)), g.dtype)
+            return g.total(scatter, scatter(np.ones(g.shape)), narrow=True)
 
         return Ball(rearrange(self.value), self.dtype, error).derived((self, pullback))
 
@@ -204,8 +204,11 @@ class Ball:
             (other, lambda g: other.gathered(g.select(~condition, 0))),
         )
 
-    def total(self, add: Callable[[Array], Array], terms: Any, accumulator: str) -> Ball:
-        """Sums of elements, with no derivative. `add` forms them, and each has `terms` terms."""
+    def total(self, add: Callable[[Array], Array], terms: Any, narrow: bool = False) -> Ball:
+        """Sums of elements, with no derivative. `add` forms them, and each has `terms` terms.
+
+        With `narrow` a half type may be summed in itself, and not only in float32.
+        """
         value = add(self.value)
         passed_on = None if self.error is None else add(self.radius)
         if not self.is_float:
@@ -214,6 +217,7 @@ class Ball:
             return Ball(value, self.dtype, passed_on)
         magnitude = add(bounds.finite_magnitude(self.value))
         whole = bounds.all_whole(self.value, self.error)
+        accumulator = self.dtype if narrow else dtypes.accumulator(self.dtype)
         error = bounds.summed(value, magnitude, passed_on, terms, self.dtype, accumulator, whole)
         return Ball(value, self.dtype, error)
 
@@ -222,9 +226,7 @@ class Ball:
 
     def sum(self, axes: Shape) -> Ball:
         """The sum over `axes`, which are kept with length 1."""
-        result = self.total(
-            lambda a: a.sum(axes, keepdims=True), self.count(axes), dtypes.accumulator(self.dtype)
-        )
+        result = self.total(lambda a: a.sum(axes, keepdims=True), self.count(axes))
         return result.derived((self, lambda g: g.move(lambda a: np.broadcast_to(a, self.shape))))
 
     def mean(self, axes: Shape) -> Ball:
@@ -240,14 +242,16 @@ class Ball:
             return g
         padded = (1,) * (g.ndim - self.ndim) + self.shape
         axes = tuple(axis for axis in range(g.ndim) if padded[axis] != g.shape[axis])
-        return g.total(lambda a: a.sum(axes), g.count(axes), g.dtype).reshape(self.shape)
+        return g.total(lambda a: a.sum(axes), g.count(axes), narrow=True).reshape(self.shape)
 
     def __matmul__(self, other: Ball) -> Ball:
         """The product of two stacks of matrices."""
         value = self.value @ other.value
         if not self.is_float:
             return Ball(value, self.dtype)
-        magnitude, passed_on = bounds.of_matmul(self.value, self.radius, other.value, other.radius, self.dtype)
+        magnitude, passed_on = bounds.of_matmul(
+            self.value, self.radius, other.value, other.radius, self.dtype
+        )
         whole = bounds.all_whole(self.value, self.error) and bounds.all_whole(other.value, other.error)
         accumulator = dtypes.accumulator(self.dtype)
         error = bounds.summed(value, magnitude, passed_on, self.shape[-1], self.dtype, accumulator, whole)

@@ -30,8 +30,11 @@ CUSTOMARY = {
 
 
 def underflow(dtype: str) -> float:
-    """Kernels may flush what is subnormal in the format that they compute in."""
-    return max(FORMATS[dtypes.accumulator(dtype)].tiny, FORMATS[dtype].subnormal)
+    """Kernels may flush what is subnormal in the format that they compute in.
+
+    A vector exp builds its result's exponent in two steps, and so also loses the lowest two binades.
+    """
+    return max(4 * FORMATS[dtypes.accumulator(dtype)].tiny, FORMATS[dtype].subnormal)
 
 
 def finite_magnitude(values: Array) -> Array:
@@ -131,7 +134,9 @@ def summed(
 
 def carried_term(values: Array, terms: int, dtype: str) -> Array:
     """What one more term adds to the error of a sum of `terms` others."""
-    return np.asarray(terms * jitter(values, dtypes.accumulator(dtype)) / 2 + PARTIAL_SUM_ULPS * jitter(values, dtype))
+    return np.asarray(
+        terms * jitter(values, dtypes.accumulator(dtype)) / 2 + PARTIAL_SUM_ULPS * jitter(values, dtype)
+    )
 
 
 def product_is_unsafe(values: Array, axes: tuple[int, ...], dtype: str) -> Array:

@@ -29,6 +29,8 @@ Scalar = Annotated[float, "scalar"]
 """A Python number that is data, as a tensor's elements are."""
 Selector = Annotated[Ball, "selector"]
 """A mask or index tensor: it chooses elements, and its dtype is not the case's."""
+Written = Annotated[Ball, "written"]
+"""A tensor that the op writes to. It has no gradient, and its elements do not overlap."""
 DType = Annotated[str, "dtype"]
 
 REQUIRED = inspect.Parameter.empty
@@ -60,7 +62,6 @@ def broadcast(*shapes: Shape) -> Shape:
         raise Invalid("the shapes do not broadcast") from None
     require_size(shape)
     return shape
-
 
 
 class Recipe(Protocol):
@@ -108,7 +109,7 @@ class Parameter:
 
     @cached_property
     def role(self) -> str:
-        """One of "axis", "scalar", "selector" and "dtype", or "" for any other parameter."""
+        """One of "axis", "scalar", "selector", "written" and "dtype", or "" for any other parameter."""
         marked = (part for part in _parts(self.annotation) if typing.get_origin(part) is Annotated)
         return next((str(part.__metadata__[0]) for part in marked), "")
 
@@ -125,6 +126,8 @@ class Op:
     reference: Callable[..., Any]
     """From the arguments, with a `Ball` for each tensor, to the result or a tuple of results."""
     dtypes: tuple[str, ...] = dt.ALL
+    broadcasts: bool = False
+    """Whether its tensors broadcast against each other."""
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
@@ -132,7 +135,7 @@ class Op:
         return {
             name: Parameter(name, parameter.default, hints[name])
             for name, parameter in inspect.signature(self.reference).parameters.items()
-            if parameter.kind is not parameter.KEYWORD_ONLY
+            if parameter.kind is parameter.POSITIONAL_OR_KEYWORD
         }
 
     def completed(self, args: Mapping[str, Any]) -> dict[str, Any]:

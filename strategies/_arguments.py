@@ -68,7 +68,9 @@ def paddings(
     else:
         counts = [n for n in (rank - 2, rank - 1) if 1 <= n <= 3 and all(shape[-n:])]
     if not counts:
-        raise InvalidArgument(f"Got {shape=}, but {mode=} needs rank 2 to 5 and trailing axes that are not empty.")
+        raise InvalidArgument(
+            f"Got {shape=}, but {mode=} needs rank 2 to 5 and trailing axes that are not empty."
+        )
     crops = allow_negative and mode == "constant" and draw(one_in(5))
     count = draw(st.sampled_from(counts))
     widths: list[int] = []

@@ -15,7 +15,15 @@ class Layout(NamedTuple):
 
 
 _KINDS = weighted(
-    {"contiguous": 26, "transposed": 4, "channels-last": 1, "sliced": 3, "offset": 2, "expanded": 2, "mixed": 2}
+    {
+        "contiguous": 26,
+        "transposed": 4,
+        "channels-last": 1,
+        "sliced": 3,
+        "offset": 2,
+        "expanded": 2,
+        "mixed": 2,
+    }
 )
 
 

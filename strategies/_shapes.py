@@ -13,7 +13,18 @@ _SHORT = {1: 3, 2: 4, 3: 4, 4: 2, 5: 2, 6: 1, 7: 1}
 # Both sides of the widths of vectors, warps and tiles, the narrow ones more often.
 _LONG = {
     width + step: weight
-    for width, weight in {8: 5, 16: 5, 32: 5, 64: 5, 128: 3, 256: 2, 512: 1, 1024: 1, 2048: 1, 4096: 1}.items()
+    for width, weight in {
+        8: 5,
+        16: 5,
+        32: 5,
+        64: 5,
+        128: 3,
+        256: 2,
+        512: 1,
+        1024: 1,
+        2048: 1,
+        4096: 1,
+    }.items()
     for step in (-1, 0, 1)
 } | dict.fromkeys((10, 12, 13, 20, 24, 27, 48, 70, 96, 100, 200, 300, 768, 1000), 1)
 
@@ -37,7 +48,9 @@ def sizes(draw: st.DrawFn, *, min_size: int = 0, max_size: int = 4097) -> int:
 
 @cache
 def _ranks(low: int, high: int) -> st.SearchStrategy[int]:
-    return weighted({rank: _RANKS.get(rank, 1) for rank in sorted(range(low, high + 1), key=lambda r: r or 2.5)})
+    return weighted(
+        {rank: _RANKS.get(rank, 1) for rank in sorted(range(low, high + 1), key=lambda r: r or 2.5)}
+    )
 
 
 @st.composite

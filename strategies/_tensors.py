@@ -111,7 +111,9 @@ def masks(shape: Shape) -> st.SearchStrategy[Tensor]:
 
 
 @st.composite
-def indices(draw: st.DrawFn, size: int, *, shape: Shape | None = None, allow_negative: bool = False) -> Tensor:
+def indices(
+    draw: st.DrawFn, size: int, *, shape: Shape | None = None, allow_negative: bool = False
+) -> Tensor:
     """Int64 and int32 indices into an axis of `size`: spread out, at the two ends, or all the same."""
     if shape is None:
         shape = draw(shapes(min_rank=1, max_rank=1)) if size else (0,)

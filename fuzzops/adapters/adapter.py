@@ -6,15 +6,19 @@ An adapter is data and imports no framework, so the driver can read it. Its stri
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from types import SimpleNamespace
 from typing import Any
 
-from fuzzops.case import Case
+from fuzzops.case import Case, Tensor
 
 Condition = Callable[[Any], object]
 """A test of a call. It is given the arguments as attributes, with tensors as `Tensor`."""
+
+
+def highest_rank(call: Any) -> int:
+    return max((value.ndim for value in vars(call).values() if isinstance(value, Tensor)), default=0)
 
 
 @dataclass(frozen=True)
@@ -93,6 +97,8 @@ class Adapter:
     """Calls that prepare a process to use `device`."""
     preload: str = ""
     """Statements that load what the framework would load lazily in every new worker."""
+    variables: Mapping[str, str] = field(default_factory=dict)
+    """Environment variables for its workers, unless the user has set them."""
     no_kernel: str = r"(?!)"
     """The pattern of the error that says that there is no kernel for a dtype or device."""
     gaps: Sequence[Gap] = ()

@@ -1,7 +1,7 @@
 """NumPy in the case's own dtype: a target that is always there, with no gradients."""
 
 from fuzzops import dtypes
-from fuzzops.adapters.adapter import Adapter, Fused, Gap, Refusal
+from fuzzops.adapters.adapter import Adapter, Fused, Gap
 
 _FLOAT = "(x if x.dtype.kind == 'f' else x.astype('float32'))"
 _RESULT = "dtype or (x.dtype if x.dtype.kind == 'f' else 'int64')"
@@ -79,7 +79,9 @@ SPELLINGS: dict[str, str | Fused] = {
     "argmax": f"np.argmax(x, {_AXIS}, keepdims=keepdim)",
     "cumsum": _summed(f"cumsum({_AXIS}") + ".reshape(x.shape)",
     "matmul": "(x.swapaxes(-1, -2) if transpose_x else x) @ (other.swapaxes(-1, -2) if transpose_other else other)",
-    "bias_add": Fused("x + (bias if data_format == 'NHWC' else bias.reshape(bias.shape + (1,) * (x.ndim - 2)))"),
+    "bias_add": Fused(
+        "x + (bias if data_format == 'NHWC' else bias.reshape(bias.shape + (1,) * (x.ndim - 2)))"
+    ),
     "softmax": f"""[t := {_LOGITS}, e := np.exp(t - t.max({_KEPT}, initial=-np.inf)),
         (e / e.sum({_KEPT}, dtype='float64')).astype(t.dtype)][-1]""",
     "log_softmax": f"""[t := {_LOGITS}, z := t - t.max({_KEPT}, initial=-np.inf),
@@ -115,8 +117,6 @@ GAPS = (
     Gap("avg_pool2d", lambda a: a.ceil_mode, "sliding windows do not overhang"),
 )
 
-REFUSALS: tuple[Refusal, ...] = ()
-
 ADAPTER = Adapter(
     name="numpy",
     module="numpy",
@@ -129,6 +129,5 @@ ADAPTER = Adapter(
     dtype_name="tensor.dtype.name",
     download="np.asarray(tensor)",
     gaps=GAPS,
-    refusals=REFUSALS,
     fallback=True,
 )

@@ -1,7 +1,9 @@
 """PaddlePaddle."""
 
+from typing import Any
+
 from fuzzops import dtypes
-from fuzzops.adapters.adapter import Adapter, Convention, Fused, Gap, Refusal
+from fuzzops.adapters.adapter import Adapter, Convention, Fused, Gap, Refusal, highest_rank
 
 # Paddle's momentum weighs the old value.
 _STATISTICS = "running_mean, running_var, weight, bias, training, 1 - momentum, eps"
@@ -20,7 +22,9 @@ SPELLINGS: dict[str, str | Fused] = {
         x * scale, ~paddle.tril(paddle.ones(list(x.shape[-2:]), 'bool'), diagonal), fill_value)"""
     ),
     "masked_fill": "paddle.masked_fill(x, mask, value)",
-    "where": "paddle.where(condition, x, other)",
+    # A bare scalar would be taken as float32 or int64, and promoted as documented.
+    "where": f"""paddle.where(condition,
+        paddle.to_tensor(x, dtype=other.dtype) if isinstance(x, (int, float)) else x, {_OTHER})""",
     "pad": "F.pad(x, list(pad), mode, value, pad_from_left_axis=False)",
     "slice": "x[tuple(map(slice, start, stop, step))]",
     "assign": "paddle.assign(x, out)",
@@ -47,10 +51,14 @@ SPELLINGS: dict[str, str | Fused] = {
     "argmax": "paddle.argmax(x, dim, keepdim)",
     "cumsum": "paddle.cumsum(x, dim, dtype)",
     "matmul": "paddle.matmul(x, other, transpose_x, transpose_other)",
-    "bias_add": Fused("x + (bias if data_format == 'NHWC' else bias.reshape([*bias.shape] + [1] * (x.ndim - 2)))"),
+    "bias_add": Fused(
+        "x + (bias if data_format == 'NHWC' else bias.reshape([*bias.shape] + [1] * (x.ndim - 2)))"
+    ),
     "softmax": "F.softmax(x, dim, dtype)",
     "log_softmax": "F.log_softmax(x, dim, dtype)",
-    "layer_norm": "F.layer_norm(x, list(normalized_shape), weight, bias, eps)",
+    "layer_norm": """F.layer_norm(x, list(normalized_shape),
+        weight if weight is None or weight.ndim == 1 else weight.flatten(),
+        bias if bias is None or bias.ndim == 1 else bias.flatten(), eps)""",
     "batch_norm": f"({_BATCH_NORM}), running_mean, running_var",
     "batch_norm_relu": Fused(
         f"F.relu({_BATCH_NORM}), running_mean, running_var",
@@ -68,7 +76,14 @@ SPELLINGS: dict[str, str | Fused] = {
         exclusive=not count_include_pad, divisor_override=divisor_override)""",
 }
 
+
+def _window_starts_in_padding(a: Any) -> bool:
+    axes = zip(a.x.shape[2:], a.kernel_size, a.stride or a.kernel_size, a.padding, strict=True)
+    return a.ceil_mode and any(-((k - n - 2 * p) // s) * s >= n + p for n, k, s, p in axes)
+
+
 GAPS = (
+    Gap("avg_pool2d", _window_starts_in_padding, "ceil_mode keeps a last window that holds only padding"),
     Gap("batch_norm batch_norm_relu", lambda a: a.running_mean is None, "running statistics are required"),
     Gap(
         "pad",
@@ -83,10 +98,29 @@ CONVENTIONS = (
         lambda _: {"biased_running_var": True},
         "the running variance follows the biased variance of the batch",
     ),
+    Convention(
+        "batch_norm batch_norm_relu layer_norm",
+        lambda _: {"float32_attributes": True},
+        "epsilon and momentum are declared as float attributes",
+    ),
+    Convention(
+        "sum",
+        lambda a: {} if a.x.dtype in ("bool", "int32") else {"dtype": a.dtype or a.x.dtype},
+        "only bool and int32 are summed in int64",
+    ),
+    Convention("prod", lambda a: {"dtype": a.dtype or a.x.dtype}, "the result has the dtype of the input"),
     Convention("argmax", lambda _: {"any_tie": True}, "it is not documented which of several maxima wins"),
 )
 
-REFUSALS: tuple[Refusal, ...] = ()
+REFUSALS = (
+    Refusal(r"Integer value -?\d+ exceeds int32 range", "the argument is an int32"),
+    Refusal(r"expand_v2 op must be less than", "the rank is limited", when=lambda a: highest_rank(a) > 8),
+    Refusal(r"StridedSlice operator's input should be less than", "the rank is limited", "slice"),
+    Refusal(r"'paddings' should >= 0", "padding does not crop", "pad", lambda a: min(a.pad) < 0),
+    Refusal(r"\(InvalidArgument\)", "x must have an axis", "flip argwhere", lambda a: not a.x.ndim),
+    Refusal(r"'begin_norm_axis' .* should be greater than zero", "x must have a batch axis", "layer_norm"),
+    Refusal(r"'epsilon' .* should be between", "epsilon is at most 0.001", "layer_norm"),
+)
 
 ADAPTER = Adapter(
     name="paddle",

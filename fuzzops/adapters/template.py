@@ -55,7 +55,9 @@ def literal(value: Any) -> ast.expr:
     if value is None or type(value) in (bool, int, float, str):
         return ast.parse(repr(value), mode="eval").body
     if isinstance(value, (tuple, list)):
-        return (ast.Tuple if isinstance(value, tuple) else ast.List)([literal(item) for item in value], ast.Load())
+        return (ast.Tuple if isinstance(value, tuple) else ast.List)(
+            [literal(item) for item in value], ast.Load()
+        )
     if isinstance(value, dict):
         return ast.Dict([literal(key) for key in value], [literal(item) for item in value.values()])
     if isinstance(value, slice):

@@ -65,7 +65,12 @@ GAPS = (
     Gap("prod", lambda a: a.dim is None and a.keepdim, "keepdim needs an axis"),
 )
 
-REFUSALS: tuple[Refusal, ...] = ()
+REFUSALS = (
+    Refusal("SymIntArrayRef expected to contain only concrete", "integers below -2**62 are reserved", "roll"),
+    Refusal(
+        "index 0 out of range", "there are no channels", "batch_norm batch_norm_relu", lambda a: not a.x.size
+    ),
+)
 
 ADAPTER = Adapter(
     name="torch",

@@ -12,7 +12,8 @@ from fuzzops.oracles.judge import judge
 from fuzzops.oracles.verdict import Failure, Verdict
 from fuzzops.outcome import Outcome
 from fuzzops.target import Target
-from fuzzops.workers.client import Station, Worker
+from fuzzops.workers.client import Station
+from fuzzops.workers.crew import Crew
 
 # A batch that keeps killing its worker is cut short, so that it cannot eat the budget.
 _LOSSES_PER_BATCH = 3
@@ -39,9 +40,12 @@ class Result:
 
 class Examiner:
     def __init__(
-        self, stations: Sequence[Station], checks: Collection[str], interrupted: Callable[[], bool] = lambda: False
+        self,
+        stations: Sequence[Station],
+        checks: Collection[str],
+        interrupted: Callable[[], bool] = lambda: False,
     ) -> None:
-        self.workers = {station.target: Worker(station, interrupted) for station in stations}
+        self.crews = {station.target: Crew(station, interrupted) for station in stations}
         self.adapters = {station.target: station.adapter for station in stations}
         self.checks = checks
         self._only_differential = not set(checks) & set(_AGAINST_REFERENCE)
@@ -53,7 +57,9 @@ class Examiner:
         checks = _AGAINST_REFERENCE if self._only_differential else self.checks
         for target, outcome in outcomes.items():
             verdict = judge(case, outcome, expectations[target], self.adapters[target], checks)
-            if "differential" in self.checks and (self._only_differential or verdict.status == "inconclusive"):
+            if "differential" in self.checks and (
+                self._only_differential or verdict.status == "inconclusive"
+            ):
                 peers = [other for other in outcomes.values() if other is not outcome and other.outputs]
                 if self._only_differential:
                     verdict = differential.alone(verdict, outcome, peers)
@@ -65,9 +71,9 @@ class Examiner:
     def examine_all(
         self, batches: Mapping[Target, Sequence[Case]], careful: bool = False, patience: float = 1.0
     ) -> list[Result]:
-        """Run each target's cases. The references are computed while the workers are busy."""
+        """Run each target's cases of one op. The references are computed while the workers are busy."""
         for target, cases in batches.items():
-            self.workers[target].submit(cases, careful)
+            self.crews[target].submit(cases, careful)
         expectations: dict[Case, dict[Target, Expectation]] = {}
         shared: dict[tuple[Any, ...], Expectation] = {}
         outcomes: dict[Case, dict[Target, Outcome]] = {}
@@ -79,21 +85,23 @@ class Examiner:
                         shared[key] = Expectation(case, meaning)
                     expectations.setdefault(case, {})[target] = shared[key]
             for target, cases in batches.items():
-                collected = self.workers[target].collect(patience, _LOSSES_PER_BATCH)
+                collected = self.crews[target].collect(patience, _LOSSES_PER_BATCH)
                 for case, outcome in zip(cases, collected, strict=False):
                     outcomes.setdefault(case, {})[target] = outcome
         except BaseException:
             # Their unread outcomes would be taken for those of the next batch.
             self.close()
             raise
-        return [result for case in outcomes for result in self._judged(case, outcomes[case], expectations[case])]
+        return [
+            result for case in outcomes for result in self._judged(case, outcomes[case], expectations[case])
+        ]
 
     def examine(self, case: Case, target: Target, *, fresh: bool = False, patience: float = 1.0) -> Result:
         """Run one case with care. With `fresh`, no earlier case can have had a part in the outcome."""
         if reason := self.adapters[target].gap(case):
             return Result(case, target, Outcome(), Verdict("unsupported", reason=reason))
         if fresh:
-            self.workers[target].stop()
+            self.crews[target].worker(case.op).stop()
         targets = self.able(case) if self._only_differential else [target]
         results = self.examine_all({each: [case] for each in targets}, careful=True, patience=patience)
         return next(result for result in results if result.target == target)
@@ -102,5 +110,5 @@ class Examiner:
         return [target for target, adapter in self.adapters.items() if not adapter.gap(case)]
 
     def close(self) -> None:
-        for worker in self.workers.values():
-            worker.stop()
+        for crew in self.crews.values():
+            crew.stop()

@@ -34,7 +34,9 @@ _SETTINGS = hypothesis.settings(
 )
 
 
-def draw_structures(strategy: st.SearchStrategy[dict[str, Any]], count: int, seed: int) -> list[dict[str, Any]]:
+def draw_structures(
+    strategy: st.SearchStrategy[dict[str, Any]], count: int, seed: int
+) -> list[dict[str, Any]]:
     drawn: list[dict[str, Any]] = []
 
     @hypothesis.seed(seed)
@@ -78,7 +80,9 @@ class Generator:
         args = dict(structure)
         for name, recipe in recipes.items():
             tensor = recipe.fill(rng, theme if sharing < 0.5 else rng.random())
-            if tensor.requires_grad and not (backward < self._backward and (every < 0.7 or rng.random() < 0.5)):
+            if tensor.requires_grad and not (
+                backward < self._backward and (every < 0.7 or rng.random() < 0.5)
+            ):
                 tensor = Tensor(tensor.dtype, tensor.values, tensor.strides, tensor.offset)
             args[name] = tensor
         return Case.of(self._op.name, args, self._upstream() if backward < self._backward else ())

@@ -52,4 +52,8 @@ def alone(verdict: Verdict, outcome: Outcome, peers: Sequence[Outcome]) -> Verdi
         if any(not all(_agreements(outcome, peer, [slot])) for peer in answered):
             return Verdict("failed", replace(failure, check="differential"))
         return settle(outcome, peers)
-    return verdict if failure or verdict.status == "unsupported" or (verdict is PASSED and peers) else settle(outcome, peers)
+    return (
+        verdict
+        if failure or verdict.status == "unsupported" or (verdict is PASSED and peers)
+        else settle(outcome, peers)
+    )

@@ -56,7 +56,9 @@ class Expectation:
             found = backward(result, self._ball(self._case.upstream_tensor(result.shape, result.dtype)))
             # A derivative that is NaN or infinite does not exist, so nothing can be demanded there.
             return {
-                name: _finite(found[ball]) for name, ball in self._inputs.items() if ball.tracked and ball in found
+                name: _finite(found[ball])
+                for name, ball in self._inputs.items()
+                if ball.tracked and ball in found
             }
 
 
@@ -64,15 +66,18 @@ def _finite(gradient: Ball) -> Ball:
     return gradient.undecided(~np.isfinite(gradient.value))
 
 
-def is_valid(case: Case) -> bool:
+def is_well_typed(case: Case) -> bool:
     try:
-        validate(case)
+        catalogue.ops()[case.op].check_types(case.args)
     except Invalid:
         return False
     return True
 
 
-def validate(case: Case) -> None:
-    """Raise `Invalid` unless `case` keeps every constraint of its op."""
-    catalogue.ops()[case.op].check_types(case.args)
-    Expectation(case, {})
+def is_valid(case: Case) -> bool:
+    """Whether a well-typed case keeps every constraint of its op."""
+    try:
+        Expectation(case, {})
+    except Invalid:
+        return False
+    return True

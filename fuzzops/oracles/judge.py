@@ -58,7 +58,9 @@ def _of_fault(case: Case, fault: Fault, route: str, expected: Expectation, adapt
     return Verdict("failed", Failure(check, symptoms.of_fault(fault), fault, route))
 
 
-def judge(case: Case, outcome: Outcome, expected: Expectation, adapter: Adapter, checks: Collection[str]) -> Verdict:
+def judge(
+    case: Case, outcome: Outcome, expected: Expectation, adapter: Adapter, checks: Collection[str]
+) -> Verdict:
     """The verdict of the first check that fails. A lost worker comes before everything else."""
     faulted = outcome.fault and _of_fault(case, outcome.fault, outcome.route, expected, adapter)
     if faulted and (not outcome.outputs or (faulted.failure and faulted.failure.costs_a_worker)):

@@ -2,21 +2,26 @@
 
 import re
 
-from fuzzops.oracles.verdict import Mismatch, Slot
+from fuzzops.oracles.verdict import Mismatch
 from fuzzops.outcome import Fault
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 # Where a write out of bounds shows depends on what lay there, and so does the signal.
 _HEAP_DAMAGE = re.compile(r"malloc|free\(\)|double free|corrupted|munmap_chunk|stack smashing")
 _FATAL_LINE = re.compile(r"Check failed.*|what\(\): .*|Assertion .*failed.*")
-_OUT_OF_MEMORY = re.compile(r"out of memory|MemoryError|bad_alloc|can't allocate memory|ResourceExhausted", re.I)
+_OUT_OF_MEMORY = re.compile(
+    r"out of memory|MemoryError|bad_alloc|can't allocate memory|ResourceExhausted", re.I
+)
 _INTERNAL = re.compile(r"INTERNAL ASSERT FAILED|^SystemError|report a bug", re.I)
 _NO_MESSAGE = re.compile(r"^\s*(\w+:\s*)?(File \"|Error Type:|-*$)")
 
 # Each rule, with a sample of what it is for.
 _RULES = (
     (re.compile(r"\(at \S+\)|\[Hint:.*"), ""),  # (at /paddle/phi/kernels/cpu/pad.cc:41)
-    (re.compile(r"\b(k?b?float|k?u?int|k?bool|k?double|k?half|long|char|byte|short)(\d+)?(_t)?\b", re.I), "T"),
+    (
+        re.compile(r"\b(k?b?float|k?u?int|k?bool|k?double|k?half|long|char|byte|short)(\d+)?(_t)?\b", re.I),
+        "T",
+    ),
     (re.compile(r"0x[0-9a-f]+|-?\b\d+(\.\d+)?(e[-+]?\d+)?|-?\b(inf|nan)\b"), "N"),  # got 3, at 0x7f3a
     (re.compile(r"[\[({]\s*(N\s*,?\s*)*[\])}]"), "[]"),  # shapes of any rank: [2, 3], (4,)
     (re.compile(r"\s+"), " "),
@@ -62,11 +67,11 @@ def of_fault(fault: Fault) -> str:
     return f"dies with {fault.text}" + (f": {words}" if words else "")
 
 
-def slot_name(slot: Slot) -> str:
-    return f"gradient of {slot}" if isinstance(slot, str) else f"result {slot + 1}" if slot else "result"
-
-
 def of_mismatch(mismatch: Mismatch) -> str:
+    """Which gradient is wrong is left to the trigger, since one bug often spoils them all."""
+    subject = (
+        "gradient" if isinstance(mismatch.slot, str) else "secondary result" if mismatch.slot else "result"
+    )
     if mismatch.aspect == "values":
-        return f"wrong {slot_name(mismatch.slot)}"
-    return f"wrong {mismatch.aspect} of the {slot_name(mismatch.slot)}"
+        return f"gives a wrong {subject}"
+    return f"gives a {subject} of the wrong {mismatch.aspect}"

@@ -46,8 +46,10 @@ class Station:
 
 
 class Worker:
-    def __init__(self, station: Station, interrupted: Callable[[], bool] = lambda: False) -> None:
+    def __init__(self, station: Station, interrupted: Callable[[], bool], fork: bool) -> None:
+        """With `fork` the process is a fork of the server, and otherwise a new interpreter."""
         self.station = station
+        self.fork = fork
         self._interrupted = interrupted
         self._channel: Channel | None = None
         self._pid = 0
@@ -77,7 +79,7 @@ class Worker:
             self._channel.socket.connect(str(self.station.folder / "socket"))
             self._pid = self._receive(_START_SECONDS)
             self._channel.socket.settimeout(_START_SECONDS)
-            self._channel.socket.sendall(b"F" if self.station.target.device == "cpu" else b"N")
+            self._channel.socket.sendall(b"F" if self.fork else b"N")
             self._channel.send(request)
             self._receive(_START_SECONDS)
         except (EOFError, OSError) as error:
@@ -121,13 +123,19 @@ class Worker:
         with suppress(OSError):
             self._channel.send((cases, careful))
 
+    def _timeout(self, elements: int, patience: float) -> float:
+        return patience * (HANG_SECONDS + elements * _SECONDS_PER_ELEMENT)
+
+    def _warm_up(self, call: str) -> float:
+        if self.station.target.device == "cpu" or call in self._called:
+            return 0
+        self._called.add(call)
+        return _FIRST_GPU_CALL_SECONDS
+
     def _outcome(self, case: Case, patience: float) -> Outcome:
         outcome = Outcome()
         stage: Stage = "inputs" if self._careful else "forward"
-        timeout = patience * (HANG_SECONDS + case.elements * _SECONDS_PER_ELEMENT)
-        if self.station.target.device != "cpu" and case.op not in self._called:
-            timeout += _FIRST_GPU_CALL_SECONDS
-            self._called.add(case.op)
+        timeout = self._timeout(case.elements, patience) + self._warm_up(case.op)
         while True:
             try:
                 kind, value = self._receive(timeout)
@@ -142,7 +150,7 @@ class Worker:
             elif kind == "forward":
                 outcome.outputs, stage = value, "backward"
             else:
-                setattr(outcome, {"done": "outputs", "backward": "gradients", "fault": "fault"}[kind], value)
+                setattr(outcome, kind, value)
                 return outcome
 
     def collect(self, patience: float = 1.0, losses: int = 1) -> list[Outcome]:
@@ -158,15 +166,15 @@ class Worker:
                 self.submit(cases[len(outcomes) :], self._careful)
         return outcomes
 
-    def script_fails(self, path: Path, timeout: float) -> bool:
-        """Run a Python file in a fresh process of the target's interpreter."""
+    def run_script(self, path: Path, patience: float) -> tuple[str, Any]:
+        """Run a Python file in a fresh process: ("exit", status), ("exception", text), "death" or "hang"."""
         self._start(("script", str(path)))
         try:
-            self._receive(timeout)
+            kind, detail = self._receive(self._timeout(0, patience) + self._warm_up(str(path)))
         except EOFError:
-            return self._status() != 0
+            kind, detail = "death", self._status()
         except TimeoutError:
-            return True
+            kind, detail = "hang", None
         finally:
             self.stop()
-        return False
+        return kind, detail

@@ -48,7 +48,9 @@ def names() -> list[str]:
 
 def load(name: str) -> Environment:
     if name not in names():
-        raise UsageError(f"{unknown('environment', name, names())} Add it with: fuzzops env add {name} --python PATH")
+        raise UsageError(
+            f"{unknown('environment', name, names())} Add it with: fuzzops env add {name} --python PATH"
+        )
     path = folder() / f"{name}.json"
     try:
         match json.loads(path.read_bytes()):

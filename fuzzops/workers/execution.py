@@ -18,7 +18,7 @@ import numpy as np
 
 from fuzzops import dtypes
 from fuzzops.adapters import template
-from fuzzops.adapters.adapter import Adapter, Fused
+from fuzzops.adapters.adapter import Adapter
 from fuzzops.case import Case, Tensor
 from fuzzops.outcome import Fault, Stage
 from fuzzops.workers import confinement
@@ -34,6 +34,7 @@ class Framework:
         self._namespace: dict[str, Any] = {"np": np, "device": "cpu"}
         exec(self.adapter.imports, self._namespace)
         exec(self.adapter.preload, {})
+        self._stage: Stage = "inputs"
         self._without_kernel: set[tuple[str, ...]] = set()
 
     def evaluate(self, source: str, /, **values: Any) -> Any:
@@ -63,14 +64,16 @@ class Framework:
         else:
             storage = self.evaluate(adapter.upload, array=tensor.storage(), dtype=tensor.dtype)
             layout = {"shape": tensor.shape, "strides": tensor.strides, "offset": tensor.offset}
-            held = self.evaluate(adapter.view, storage=storage, itemsize=dtypes.itemsize(tensor.dtype), **layout)
+            held = self.evaluate(
+                adapter.view, storage=storage, itemsize=dtypes.itemsize(tensor.dtype), **layout
+            )
         return self.evaluate(adapter.track, tensor=held) if tensor.requires_grad and adapter.track else held
 
     def _download(self, held: Any) -> Tensor:
         if isinstance(held, bool):
             return Tensor("bool", np.array(held))
         dtype = self.evaluate(self.adapter.dtype_name, tensor=held)
-        return Tensor(dtype, self.evaluate(self.adapter.download, tensor=held, dtype=dtype))
+        return Tensor(dtype, self.evaluate(self.adapter.download, tensor=held, dtype=dtype).copy())
 
     def _check_inputs(self, case: Case) -> None:
         for name, tensor in case.tensors.items():
@@ -83,7 +86,11 @@ class Framework:
         if isinstance(spelling, str):
             return self.evaluate(spelling, **args)
         key = (case.op, *(tensor.dtype for tensor in case.tensors.values()))
-        if spelling.kernel and key not in self._without_kernel and spelling.when(SimpleNamespace(**case.args)):
+        if (
+            spelling.kernel
+            and key not in self._without_kernel
+            and spelling.when(SimpleNamespace(**case.args))
+        ):
             channel.send(("route", "kernel"))
             try:
                 return self.evaluate(spelling.kernel, **args)
@@ -94,43 +101,48 @@ class Framework:
         channel.send(("route", "composition"))
         return self.evaluate(spelling.composition, **args)
 
+    def _stages(self, case: Case, careful: bool, channel: Channel) -> tuple[str, Any]:
+        self._stage = "inputs"
+        if careful:
+            self._check_inputs(case)
+        held = {name: self._upload(tensor) for name, tensor in case.tensors.items()}
+        if careful:
+            channel.send(("inputs", None))
+        self._stage = "forward"
+        value = self._forward(case, case.args | held, channel)
+        results = value if isinstance(value, tuple) else (value,)
+        outputs = tuple(map(self._download, results))
+        if not (case.upstream and self.adapter.backward and outputs[0].dtype in dtypes.FORMATS):
+            return "outputs", outputs
+        channel.send(("forward", outputs))
+        self._stage = "backward"
+        names = [name for name, tensor in case.tensors.items() if tensor.requires_grad]
+        upstream = self._upload(case.upstream_tensor(outputs[0].shape, outputs[0].dtype))
+        inputs = [held[name] for name in names]
+        gradients = self.evaluate(self.adapter.backward, result=results[0], inputs=inputs, upstream=upstream)
+        downloaded = [None if gradient is None else self._download(gradient) for gradient in gradients]
+        return "gradients", dict(zip(names, downloaded, strict=True))
+
     def run(self, case: Case, careful: bool, channel: Channel) -> None:
         """With `careful`, first see that the inputs arrive, so that their bugs are not blamed on the op."""
-        stage: Stage = "inputs"
         try:
-            if careful:
-                self._check_inputs(case)
-            held = {name: self._upload(tensor) for name, tensor in case.tensors.items()}
-            if careful:
-                channel.send(("inputs", None))
-            stage = "forward"
-            value = self._forward(case, case.args | held, channel)
-            results = value if isinstance(value, tuple) else (value,)
-            outputs = tuple(map(self._download, results))
-            if not (case.upstream and self.adapter.backward and outputs[0].dtype in dtypes.FORMATS):
-                channel.send(("done", outputs))
-                return
-            channel.send(("forward", outputs))
-            stage = "backward"
-            names = [name for name, tensor in case.tensors.items() if tensor.requires_grad]
-            upstream = self._upload(case.upstream_tensor(outputs[0].shape, outputs[0].dtype))
-            inputs = [held[name] for name in names]
-            gradients = self.evaluate(self.adapter.backward, result=results[0], inputs=inputs, upstream=upstream)
-            downloaded = [None if gradient is None else self._download(gradient) for gradient in gradients]
-            channel.send(("backward", dict(zip(names, downloaded, strict=True))))
+            last = self._stages(case, careful, channel)
         except Exception as error:
             text = f"{type(error).__name__}: {error}"
-            channel.send(("fault", Fault("exception" if self.is_healthy() else "poisoned", stage, text)))
+            last = "fault", Fault("exception" if self.is_healthy() else "poisoned", self._stage, text)
+        # The case's tensors are freed by now. A damaged heap often shows only then, and is this case's fault.
+        channel.send(last)
 
 
-def _run_script(path: str) -> None:
-    status: Any = 0
+def _run_script(path: str, channel: Channel) -> None:
     try:
         runpy.run_path(path, run_name="__main__")
     except SystemExit as request:
-        status = request.code
-    sys.stdout.flush()
-    os._exit(status if isinstance(status, int) else int(status is not None))
+        channel.send(("exit", request.code or 0))
+    except Exception as error:
+        channel.send(("exception", f"{type(error).__name__}: {error}"))
+    else:
+        channel.send(("exit", 0))
 
 
 def serve(framework: Framework, channel: Channel) -> None:
@@ -139,7 +151,8 @@ def serve(framework: Framework, channel: Channel) -> None:
     if kind == "script":
         channel.send("ready")
         confinement.cap_memory()
-        _run_script(subject)
+        _run_script(subject, channel)
+        return
     framework.use(subject)
     confinement.cap_memory()
     np.seterr(all="ignore")

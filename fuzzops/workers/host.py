@@ -67,7 +67,7 @@ class Host:
                     stdin=subprocess.DEVNULL,
                     stdout=log,
                     stderr=log,
-                    env={**os.environ, **SINGLE_THREADED},
+                    env={**registry.adapter(framework).variables, **os.environ, **SINGLE_THREADED},
                     pass_fds=[theirs.fileno()],
                     start_new_session=True,
                 )
@@ -83,7 +83,9 @@ class Host:
         except EOFError:
             status = self._process.wait() if self._process else 1
             cause = last_words(self.folder / "server.log")
-            raise FuzzopsError(cause if status == 1 else f"{describe_status(status)} {cause}".strip()) from None
+            raise FuzzopsError(
+                cause if status == 1 else f"{describe_status(status)} {cause}".strip()
+            ) from None
         return self.started
 
     def close(self) -> None:

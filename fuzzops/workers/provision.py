@@ -82,7 +82,9 @@ def build(adapter: Adapter, progress: Progress) -> Environment:
     """Build and register the adapter's environment, unless a working one is registered."""
     machine = f"{platform.system()} {platform.machine()}"
     if adapter.machines and machine not in adapter.machines:
-        raise FuzzopsError(f"{adapter.name} has packages for {', '.join(adapter.machines)} only, not {machine}.")
+        raise FuzzopsError(
+            f"{adapter.name} has packages for {', '.join(adapter.machines)} only, not {machine}."
+        )
     home = environments.folder() / adapter.name
     try:
         home.parent.mkdir(parents=True, exist_ok=True)

@@ -6,8 +6,8 @@ import numpy as np
 from hypothesis import strategies as st
 
 from fuzzops.ball import Ball
-from fuzzops.dtypes import FORMATS, NUMBERS, Array, convert
-from fuzzops.op import Op, Scalar, broadcast, require
+from fuzzops.dtypes import FORMATS, NUMBERS, RANGES, Array, convert
+from fuzzops.op import Op, Scalar, Undefined, broadcast, require
 
 from .._choices import one_in
 from .._shapes import broadcastable_shapes, shapes
@@ -31,10 +31,17 @@ def mul(x: Ball, other: Ball | Scalar) -> Ball:
     return x * _second(x, other)
 
 
+def _divisor(x: Ball, other: Ball | float) -> Ball:
+    second = _second(x, other)
+    require(x.is_float or second.value.all(), "an integer is divided by zero")
+    return second
+
+
 def _whole_quotient(x: Ball, y: Ball, mode: str) -> Ball:
     """`x / y` rounded down or toward zero. Its derivative is zero."""
     if not x.is_float:
-        require(y.value.all(), "an integer is divided by zero")
+        if ((x.value == RANGES[x.dtype][0]) & (y.value == -1)).any():
+            raise Undefined("the quotient does not fit")
         floor = x.value // y.value
         away = (x.value % y.value != 0) & ((x.value < 0) != (y.value < 0))
         return Ball(floor + away.astype(floor.dtype) if mode == "trunc" else floor, x.dtype)
@@ -53,20 +60,21 @@ def _whole_quotient(x: Ball, y: Ball, mode: str) -> Ball:
 
 
 def div(x: Ball, other: Ball | Scalar, rounding_mode: Literal["trunc", "floor"] | None = None) -> Ball:
-    second = _second(x, other)
-    return _whole_quotient(x, second, rounding_mode) if rounding_mode else as_float(x) / as_float(second)
+    if rounding_mode:
+        return _whole_quotient(x, _divisor(x, other), rounding_mode)
+    return as_float(x) / as_float(_second(x, other))
 
 
-def remainder(x: Ball, other: Ball | Scalar) -> Ball:
-    """With the sign of the divisor."""
-    y = _second(x, other)
-    quotient = _whole_quotient(x, y, "floor")
-    if not x.is_float:
-        return Ball(x.value % y.value, x.dtype)
-    # fmod is exact. Adding the divisor, where the signs differ, is the only rounding.
+def remainder(x: Ball, other: Ball | Scalar, *, like_fmod: bool = False) -> Ball:
+    """With the sign of the divisor, or with `like_fmod` that of `x`."""
+    y = _divisor(x, other)
     rest = Ball(np.fmod(x.value, y.value), x.dtype)
-    wraps = (rest.value != 0) & ((rest.value < 0) != (y.value < 0))
+    wraps = (rest.value != 0) & ((rest.value < 0) != (y.value < 0)) & (not like_fmod)
+    # fmod is exact. Adding the divisor, where the signs differ, is the only rounding.
     result = rest.select(~wraps, rest + y).undecided(y.radius != 0)
+    if not x.is_float:
+        return result
+    quotient = _whole_quotient(x, y, "trunc" if like_fmod else "floor")
     smooth = np.isfinite(result.value)
     return Ball(result.value, x.dtype, result.error).derived(
         (x, lambda g: x.gathered(g.undecided(~smooth))),
@@ -130,9 +138,16 @@ def _divs(draw: st.DrawFn, dtype: str) -> Arguments:
 
 
 OPS = (
-    Op("add", "binary", _adds, add),
-    Op("mul", "binary", _pairs, mul),
-    Op("div", "binary", _divs, div, NUMBERS),
-    Op("remainder", "binary", lambda dtype: _pairs(dtype, whole_division=True), remainder, NUMBERS),
-    Op("maximum", "binary", lambda dtype: _pairs(dtype, scalar=False), maximum),
+    Op("add", "binary", _adds, add, broadcasts=True),
+    Op("mul", "binary", _pairs, mul, broadcasts=True),
+    Op("div", "binary", _divs, div, NUMBERS, broadcasts=True),
+    Op(
+        "remainder",
+        "binary",
+        lambda dtype: _pairs(dtype, whole_division=True),
+        remainder,
+        NUMBERS,
+        broadcasts=True,
+    ),
+    Op("maximum", "binary", lambda dtype: _pairs(dtype, scalar=False), maximum, broadcasts=True),
 )

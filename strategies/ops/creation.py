@@ -33,7 +33,11 @@ def cast_scale(x: Ball, dtype: DType, scale: Scalar = 1) -> Ball:
 
 @st.composite
 def _empties(draw: st.DrawFn, dtype: str) -> Arguments:
-    return {"shape": draw(shapes()), "dtype": dtype, "requires_grad": dtype in FORMATS and draw(st.booleans())}
+    return {
+        "shape": draw(shapes()),
+        "dtype": dtype,
+        "requires_grad": dtype in FORMATS and draw(st.booleans()),
+    }
 
 
 @st.composite

@@ -27,7 +27,9 @@ def gather(x: Ball, dim: Axis, index: Selector) -> Ball:
     axis = axis_of(x, dim)
     require(index.ndim == x.ndim >= 1, "the index must have the rank of x")
     within = tuple(slice(None) if i == axis else slice(size) for i, size in enumerate(index.shape))
-    require(all(i == axis or size <= x.shape[i] for i, size in enumerate(index.shape)), "the index is too large")
+    require(
+        all(i == axis or size <= x.shape[i] for i, size in enumerate(index.shape)), "the index is too large"
+    )
     chosen = _checked(index, 0, x.shape[axis])
     return x.move(lambda a: np.take_along_axis(a[within], chosen, axis))
 
@@ -68,7 +70,11 @@ def _gathers(draw: st.DrawFn, dtype: str) -> Arguments:
     index = [draw(between(min(size, 1), size)) if narrowed else size for size in shape]
     index[dim] = 1
     index[dim] = draw(sizes(max_size=min(_room(tuple(index)), 4097))) if shape[dim] else 0
-    return {"x": operand(draw, dtype, shape), "dim": dim, "index": index_operand(draw, tuple(index), shape[dim])}
+    return {
+        "x": operand(draw, dtype, shape),
+        "dim": dim,
+        "index": index_operand(draw, tuple(index), shape[dim]),
+    }
 
 
 @st.composite

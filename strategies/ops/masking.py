@@ -103,6 +103,6 @@ OPS = (
     Op("triu", "masking", _triangles, triu),
     Op("diag", "masking", _diags, diag),
     Op("fused_scale_tril", "masking", _scaled_triangles, fused_scale_tril, (*FLOATS, *SIGNED, "uint8")),
-    Op("masked_fill", "masking", _masked_fills, masked_fill),
-    Op("where", "masking", _wheres, where),
+    Op("masked_fill", "masking", _masked_fills, masked_fill, broadcasts=True),
+    Op("where", "masking", _wheres, where, broadcasts=True),
 )

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from fuzzops.ball import Ball
 from fuzzops.dtypes import Array
-from fuzzops.op import Axis, Op, Scalar, require, require_size
+from fuzzops.op import Axis, Op, Scalar, Written, require, require_size
 
 from .._arguments import axes, axis_tuples, offsets, paddings, widest_padding
 from .._choices import between, one_in, weighted
@@ -34,7 +34,9 @@ def pad(x: Ball, pad: tuple[int, ...], mode: PadMode = "constant", value: Scalar
     require(len(pad) % 2 == 0 and count <= x.ndim, "pad must hold a pair for each of some trailing axes")
     pairs = {x.ndim - 1 - i: (pad[2 * i], pad[2 * i + 1]) for i in range(count)}
     if mode != "constant":
-        require(1 <= count <= 3 and x.ndim - count in (1, 2), "this mode pads 1-3 axes after 1-2 leading ones")
+        require(
+            1 <= count <= 3 and x.ndim - count in (1, 2), "this mode pads 1-3 axes after 1-2 leading ones"
+        )
         require(value == 0 and min(pad) >= 0, "only constant padding takes a value or crops")
         require(all(x.shape[x.ndim - count - 1 :]), "only a batch axis may be empty")
     for axis, pair in pairs.items():
@@ -63,7 +65,7 @@ def slice_(
     return x.move(lambda a: a[tuple(map(slice, start, stop, step))])
 
 
-def assign(x: Ball, out: Ball | None = None) -> Ball:
+def assign(x: Ball, out: Written | None = None) -> Ball:
     """A copy of `x`, written into `out` if that is given."""
     require(out is None or (out.shape, out.dtype) == (x.shape, x.dtype), "out must be like x")
     return x.reshape(x.shape)

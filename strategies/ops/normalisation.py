@@ -9,7 +9,7 @@ from fuzzops import bounds
 from fuzzops.ball import Ball
 from fuzzops.case import Shape
 from fuzzops.dtypes import FLOATS, Array, accumulator
-from fuzzops.op import Axis, DType, Op, require
+from fuzzops.op import Axis, DType, Op, Written, require
 
 from .._arguments import axes
 from .._choices import between, one_in
@@ -54,18 +54,21 @@ def _moments(x: Ball, reduced: Shape) -> tuple[Ball, Ball]:
     return mean, (centred * centred).mean(reduced)
 
 
-def _normalised(
-    x: Ball, mean: Ball, variance: Ball, eps: float, weight: Ball | None, bias: Ball | None, reduced: Shape
-) -> Ball:
+def _epsilon(x: Ball, eps: float, in_float32: bool) -> Ball:
     require(eps > 0, "eps must be positive")
+    return x.constant(eps).widened(bounds.jitter(np.array(eps), "float32") * in_float32)
+
+
+def _normalised(
+    x: Ball, mean: Ball, variance: Ball, eps: Ball, weight: Ball | None, bias: Ball | None, reduced: Shape
+) -> Ball:
     deviation = (variance + eps).sqrt()
     result = (x - mean) / deviation
     # Kernels multiply these factors in any order, and backward cubes the deviation. So elements are
     # judged where no order leaves the range. Infinities give NaN in one order and not in another.
     unsafe = bounds.cube_is_unsafe(deviation.value, x.dtype) & ~np.isnan(x.value).any(reduced, keepdims=True)
-    for factor in (x, mean, weight):
-        if factor is not None:
-            unsafe = unsafe | (bounds.cube_is_unsafe(np.maximum(np.abs(factor.value), 1), x.dtype) & ~np.isnan(factor.value))
+    for factor in filter(None, (x, mean, weight)):
+        unsafe = unsafe | bounds.cube_is_unsafe(np.fmax(np.abs(factor.value), 1), x.dtype)
     if weight is not None:
         result = result * weight
     if bias is not None:
@@ -79,6 +82,8 @@ def layer_norm(
     weight: Ball | None = None,
     bias: Ball | None = None,
     eps: float = 1e-5,
+    *,
+    float32_attributes: bool = False,
 ) -> Ball:
     count = len(normalized_shape)
     require(count and x.shape[-count:] == normalized_shape, "normalized_shape must end the shape of x")
@@ -87,13 +92,13 @@ def layer_norm(
         require(like, "weight and bias must have normalized_shape and the dtype of x")
     reduced = tuple(range(x.ndim - count, x.ndim))
     x = x.jittered()
-    return _normalised(x, *_moments(x, reduced), eps, weight, bias, reduced)
+    return _normalised(x, *_moments(x, reduced), _epsilon(x, eps, float32_attributes), weight, bias, reduced)
 
 
 def batch_norm(
     x: Ball,
-    running_mean: Ball | None = None,
-    running_var: Ball | None = None,
+    running_mean: Written | None = None,
+    running_var: Written | None = None,
     weight: Ball | None = None,
     bias: Ball | None = None,
     training: bool = False,
@@ -102,6 +107,7 @@ def batch_norm(
     axis: Axis = 1,
     *,
     biased_running_var: bool = False,
+    float32_attributes: bool = False,
 ) -> tuple[Ball, ...]:
     """The result, then the running statistics after the call. `momentum` weighs the new batch."""
     require(x.ndim >= 2 and 0 <= momentum <= 1, "x needs two axes, and momentum lies between 0 and 1")
@@ -126,32 +132,33 @@ def batch_norm(
     if training or mean is None or variance is None:
         mean, variance = _moments(x, reduced)
         estimate = variance if biased_running_var else variance * (count / (count - 1))
-        # Frameworks that weigh the old value instead hold 1 - momentum in a float32.
-        share = Ball(np.array(momentum, x.value.dtype), wide, bounds.jitter(np.array(1.0), wide))
+        # A kernel may hold 1 - momentum instead, and then the rounding is that of 1.
+        held = bounds.jitter(np.array(1.0), "float32" if float32_attributes else wide)
+        share = Ball(np.array(momentum, x.value.dtype), wide, held)
         running = [
             (old * (-share + 1) + new.rounded_to(wide).reshape(old.shape) * share).undecided(
                 ~np.isfinite(x.value).all(reduced) | np.isinf(old.value)
             )
             for old, new in zip(running, (mean, estimate), strict=False)
         ]
-    return _normalised(x, mean, variance, eps, like_x(weight), like_x(bias), reduced if training else ()), *running
+    epsilon, pooled = _epsilon(x, eps, float32_attributes), reduced if training else ()
+    return _normalised(x, mean, variance, epsilon, like_x(weight), like_x(bias), pooled), *running
 
 
 def batch_norm_relu(
     x: Ball,
-    running_mean: Ball | None = None,
-    running_var: Ball | None = None,
+    running_mean: Written | None = None,
+    running_var: Written | None = None,
     weight: Ball | None = None,
     bias: Ball | None = None,
     training: bool = False,
     momentum: float = 0.1,
     eps: float = 1e-5,
     axis: Axis = 1,
-    *,
-    biased_running_var: bool = False,
+    **conventions: bool,
 ) -> tuple[Ball, ...]:
     arguments = (x, running_mean, running_var, weight, bias, training, momentum, eps, axis)
-    result, *running = batch_norm(*arguments, biased_running_var=biased_running_var)
+    result, *running = batch_norm(*arguments, **conventions)
     return relu(result), *running
 
 

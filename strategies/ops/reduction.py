@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from fuzzops import bounds
 from fuzzops.ball import Ball
 from fuzzops.case import Shape
-from fuzzops.dtypes import FLOATS, NUMBERS, Array, accumulator, convert
+from fuzzops.dtypes import FLOATS, FORMATS, NUMBERS, Array, convert
 from fuzzops.op import Axis, DType, Op, require
 
 from .._arguments import axes, axis_tuples
@@ -110,12 +110,14 @@ def cumsum(x: Ball, dim: Axis, dtype: DType | None = None) -> Ball:
     axis = axis_of(x, dim)
     rows = _accumulated(x, dtype).reshape(x.shape or (1,))
     terms = np.ones(rows.shape).cumsum(axis)
-    wide = accumulator(rows.dtype)
 
     def pullback(g: Ball) -> Ball:
-        return g.total(lambda a: np.flip(np.flip(a, axis).cumsum(axis), axis), np.flip(terms, axis), wide)
+        # The gradient may be brought to the dtype of x before it is summed, as well as after.
+        g = g.rounded_to(max(x.dtype, g.dtype, key=lambda name: FORMATS[name].eps))
+        sums = g.total(lambda a: np.flip(np.flip(a, axis).cumsum(axis), axis), np.flip(terms, axis))
+        return sums.rounded_to(rows.dtype)
 
-    return rows.total(lambda a: a.cumsum(axis), terms, wide).derived((rows, pullback)).reshape(x.shape)
+    return rows.total(lambda a: a.cumsum(axis), terms).derived((rows, pullback)).reshape(x.shape)
 
 
 @st.composite
@@ -146,7 +148,11 @@ def _accumulations(draw: st.DrawFn, dtype: str, several: bool = True) -> Argumen
 @st.composite
 def along_one_axis(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes())
-    return {"x": operand(draw, dtype, shape), "dim": draw(axes(len(shape))), "dtype": draw(result_dtypes(dtype))}
+    return {
+        "x": operand(draw, dtype, shape),
+        "dim": draw(axes(len(shape))),
+        "dtype": draw(result_dtypes(dtype)),
+    }
 
 
 OPS = (
@@ -154,6 +160,8 @@ OPS = (
     Op("mean", "reduction", _accumulations, mean, FLOATS),
     Op("prod", "reduction", lambda dtype: _accumulations(dtype, several=False), prod),
     Op("amax", "reduction", lambda dtype: _reductions(dtype, nonempty=True), amax),
-    Op("argmax", "reduction", lambda dtype: _reductions(dtype, several=False, nonempty=True), argmax, NUMBERS),
+    Op(
+        "argmax", "reduction", lambda dtype: _reductions(dtype, several=False, nonempty=True), argmax, NUMBERS
+    ),
     Op("cumsum", "reduction", along_one_axis, cumsum),
 )

@@ -59,7 +59,9 @@ def conv2d(
         reach = dilation[i] * (kernel - 1)
         added = 2 * padding[i] if isinstance(padding, tuple) else reach * (padding == "same")
         require(added >= 0, "the padding is negative")
-        taps.append(_taps((size + added - reach - 1) // stride[i] + 1, kernel, stride[i], added // 2, dilation[i]))
+        taps.append(
+            _taps((size + added - reach - 1) // stride[i] + 1, kernel, stride[i], added // 2, dilation[i])
+        )
     shape = (batch, filters, len(taps[0]), len(taps[1]))
     require_size(shape)
     depth = weight.size // filters

@@ -1,0 +1,52 @@
+"""The entry point: joins the commands, and turns an error into one message and an exit status."""
+
+import os
+import signal
+import sys
+import time
+import traceback
+
+BEGAN = time.monotonic()
+"""A budget counts from here, ahead of the slow imports."""
+
+
+def _dispatch() -> None:
+    import typer
+
+    from fuzzops.cli import corpus, fuzz, machine
+
+    app = typer.Typer(
+        help="A property-based fuzzer for deep-learning operators.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    app.callback()(machine.options)
+    for command in (fuzz.run, corpus.replay, corpus.list_, corpus.show, machine.ops, machine.targets):
+        app.command(command.__name__.rstrip("_"))(command)
+    app.add_typer(machine.env, name="env")
+    app(prog_name="fuzzops", obj=BEGAN)
+
+
+def main() -> None:
+    from fuzzops.errors import FuzzopsError
+
+    # SIGTERM unwinds as Ctrl-C does, so that servers and half-built environments are cleaned up.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # The driver's NumPy does no heavy work, and starting its thread pool would only take time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        _dispatch()
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except FuzzopsError as error:
+        from fuzzops.report.console import Screen
+
+        Screen().problem("error", str(error))
+        sys.exit(error.exit_status)
+    except Exception:
+        # Python's own status for this, 1, would mean a finding.
+        traceback.print_exc()
+        print("error: this is a bug in fuzzops, not in a framework.", file=sys.stderr)
+        sys.exit(FuzzopsError.exit_status)

@@ -1,0 +1,98 @@
+"""`fuzzops replay`, `list` and `show`."""
+
+import json
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from fuzzops.cli import config
+from fuzzops.corpus import entry_format
+from fuzzops.corpus.store import CASE, REPRODUCER, Corpus
+from fuzzops.engine.replay import Replayer
+from fuzzops.errors import UsageError
+from fuzzops.finding import SEVERITIES
+from fuzzops.report.console import Screen
+from fuzzops.report.text import DEFAULT_CORPUS
+
+CorpusOption = Annotated[
+    Path | None, Option(metavar="DIR", help="Where findings are stored. Default: corpus.")
+]
+
+
+def _opened(given: Path | None) -> Corpus:
+    root = config.corpus_path(given)
+    if not root.is_dir() and (given or root != DEFAULT_CORPUS):
+        raise UsageError(f"there is no corpus at {root}: it is not a folder.")
+    return Corpus(root)
+
+
+def replay(
+    ids: Annotated[list[str] | None, Argument(metavar="[ID]...", help="Default: every entry.")] = None,
+    corpus: CorpusOption = None,
+    target: Annotated[
+        list[str] | None,
+        Option(metavar="T", help="Run here, and not where each entry was found. Repeatable."),
+    ] = None,
+    strict: Annotated[
+        bool, Option("--strict", help="Also fail when an open entry passes or is skipped.")
+    ] = False,
+) -> None:
+    """Run stored findings again."""
+    screen, store, targets = Screen(), _opened(corpus), config.targets(target or ())
+    counts: Counter[str] = Counter()
+
+    def damaged(error: UsageError) -> None:
+        screen.problem("error", str(error))
+        counts["damaged"] += 1
+
+    findings = store.entries(damaged, ids or ())
+    with closing(Replayer()) as replayer:
+        replayer.launch(targets or {finding.target for finding in findings})
+        for each in targets:
+            replayer.station(each)
+        for finding in findings:
+            try:
+                for replayed in [replayer.replay(finding, each) for each in targets or (None,)]:
+                    counts[replayed.status] += 1
+                    detail = replayed.detail or finding.title
+                    screen.line(f"{replayed.status:<10}  {finding.id}  {replayed.target}: {detail}")
+            except UsageError as error:
+                damaged(UsageError(f"{store.folder(finding) / CASE}: {error}."))
+    screen.line(
+        ", ".join(f"{count} {status}" for status, count in counts.items()) or f"No findings in {store.root}."
+    )
+    failing = ("regressed", "new", *(("gone", "skipped") if strict else ()))
+    raise typer.Exit(1 if any(counts[status] for status in failing) else 2 if counts["damaged"] else 0)
+
+
+def list_(
+    corpus: CorpusOption = None, as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False
+) -> None:
+    """List the stored findings, the most severe first."""
+    screen, store = Screen(), _opened(corpus)
+    findings = store.entries(lambda error: screen.problem("warning", str(error)))
+    findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
+    header = ("id", "state", "severity", "op", "target", "check", "title")
+    rows = [[str(getattr(finding, field)) for field in header] for finding in findings]
+    if as_json:
+        print(json.dumps([dict(zip(header, row, strict=True)) for row in rows], indent=2))
+    elif rows:
+        screen.table(header, rows)
+    else:
+        screen.line(f"No findings in {store.root}.")
+
+
+def show(id: Annotated[str, Argument(metavar="ID")], corpus: CorpusOption = None) -> None:
+    """Show one finding and its reproducer."""
+    screen, store = Screen(), _opened(corpus)
+    (path,) = store.files([id])
+    finding = entry_format.read(path)
+    screen.finding(finding, finding.state, f"{finding.target} {finding.version}", store.root)
+    script = path.with_name(REPRODUCER)
+    if script.is_file():
+        screen.line(f"\n{script}", "bold")
+        screen.line(script.read_text("utf-8-sig", errors="replace").rstrip())

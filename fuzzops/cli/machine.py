@@ -1,0 +1,127 @@
+"""`fuzzops ops`, `targets` and `env`: what can be fuzzed here."""
+
+import json
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+import fuzzops
+from fuzzops import catalogue
+from fuzzops.adapters import registry
+from fuzzops.errors import FuzzopsError, UsageError, unknown
+from fuzzops.report.console import Screen
+from fuzzops.target import Target
+from fuzzops.workers import environments, provision
+from fuzzops.workers.fleet import Fleet
+
+env = typer.Typer(
+    help="Manage the interpreters that targets run in.", no_args_is_help=True, rich_markup_mode=None
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"fuzzops {fuzzops.__version__}")
+        raise typer.Exit
+
+
+def options(
+    version: Annotated[bool, Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """A property-based fuzzer for deep-learning operators."""
+
+
+def ops(as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False) -> None:
+    """List the ops, and the frameworks that have each."""
+    rows = [
+        (
+            op.name,
+            op.family,
+            [adapter.name for adapter in registry.adapters() if op.name in adapter.spellings],
+        )
+        for op in catalogue.ops().values()
+    ]
+    header = ("name", "family", "frameworks")
+    if as_json:
+        print(json.dumps([dict(zip(header, row, strict=True)) for row in rows], indent=2))
+    else:
+        Screen().table(header, [(name, family, ", ".join(frameworks)) for name, family, frameworks in rows])
+
+
+def _rows(fleet: Fleet, target: Target) -> Iterator[tuple[str, str, str]]:
+    try:
+        stations = fleet.stations(target)
+        yield from ((str(station.target), station.version, "ready") for station in stations)
+    except FuzzopsError as error:
+        yield str(target), "", f"unavailable: {error}"
+        return
+    if len(stations) == 1 and stations[0].adapter.gpus != "0":
+        cuda = Target(target.framework, "cuda", env=target.env)
+        try:
+            fleet.station(cuda)
+        except FuzzopsError as error:
+            yield str(cuda), "", f"unavailable: {error}"
+
+
+def _registered(screen: Screen) -> Iterator[environments.Environment]:
+    for name in environments.names():
+        try:
+            yield environments.load(name)
+        except UsageError as error:
+            screen.problem("warning", str(error))
+
+
+def targets() -> None:
+    """Show what can run here, and the reason and remedy for what cannot."""
+    screen = Screen()
+    wanted = [Target(name) for name in registry.declared()]
+    for environment in _registered(screen):
+        names = [name for name in environment.frameworks if name in registry.declared()]
+        # An environment is there for its frameworks, and its NumPy only comes with them.
+        names = [name for name in names if not registry.adapter(name).fallback] or names
+        others = [
+            name
+            for name in names
+            if environments.interpreter(name, "") != environment.python or name != environment.name
+        ]
+        wanted += [Target(name, env=environment.name) for name in others]
+    with closing(Fleet()) as fleet:
+        fleet.launch(wanted)
+        screen.table(("target", "version", "status"), [row for each in wanted for row in _rows(fleet, each)])
+
+
+@env.command()
+def add(
+    name: Annotated[str, Argument(metavar="NAME")],
+    python: Annotated[str | None, Option(metavar="PATH", help="An existing interpreter to register.")] = None,
+) -> None:
+    """Register an interpreter, or build the environment of a framework that needs its own (oneflow)."""
+    screen = Screen()
+    buildable = {adapter.name: adapter for adapter in registry.adapters() if adapter.requirements}
+    if python is not None:
+        environment = environments.add(name, python)
+    elif name in buildable:
+        environment = provision.build(buildable[name], screen.line)
+    else:
+        remedy = f"Register an existing interpreter with: fuzzops env add {name} --python PATH"
+        raise UsageError(f"{unknown('recipe', name, buildable)} {remedy}")
+    names = ", ".join(f"{framework}@{name}" for framework in environment.frameworks)
+    screen.line(f"Environment {name} is ready at {environment.python}. Targets: {names}")
+
+
+@env.command("list")
+def list_() -> None:
+    """List the registered environments."""
+    screen = Screen()
+    rows = [(each.name, ", ".join(each.frameworks), each.python) for each in _registered(screen)]
+    screen.table(("name", "frameworks", "python"), rows)
+
+
+@env.command()
+def remove(name: Annotated[str, Argument(metavar="NAME")]) -> None:
+    """Forget an environment, and delete it if fuzzops built it."""
+    environments.remove(name)
+    Screen().line(f"Environment {name} is removed.")

@@ -1,0 +1,193 @@
+"""`case.json`: a finding as readable, versioned data. Nothing in it is ever evaluated or imported."""
+
+import json
+import math
+import re
+from pathlib import Path
+from typing import Any
+
+from fuzzops import catalogue, dtypes
+from fuzzops.case import Case, Ref
+from fuzzops.corpus import tensor_format
+from fuzzops.corpus.fields import Damaged, choice, get, typed
+from fuzzops.dtypes import Array
+from fuzzops.errors import UsageError
+from fuzzops.finding import CHECKS, SEVERITIES, STATES, Complaint, Finding, Identity
+from fuzzops.op import REQUIRED
+from fuzzops.target import Target
+
+FORMAT = 1
+MAX_BYTES = 8 << 20
+MAX_DEPTH = 16
+MAX_TENSORS = 32
+_NAME = re.compile(r"[A-Za-z_]\w{0,63}", re.ASCII)
+
+
+def _encode_argument(value: Any) -> Any:
+    if isinstance(value, Ref):
+        return {"tensor": value.name}
+    if isinstance(value, float) and not math.isfinite(value):
+        return {"float": str(value)}
+    return list(value) if isinstance(value, tuple) else value
+
+
+def _decode_argument(name: str, value: Any, tensors: dict[str, Any]) -> Any:
+    match value:
+        case {"tensor": str(tensor)} if tensor in tensors:
+            return Ref(tensor)
+        case {"float": "nan" | "inf" | "-inf" as text}:
+            return float(text)
+        case list() if all(
+            item is None or (type(item) is int and dtypes.fits(item, "int64")) for item in value
+        ):
+            return tuple(value)
+        case None | bool() | float() | str():
+            return value
+        case int() if dtypes.fits(value, "int64"):
+            return value
+    raise Damaged(f"argument {name[:40]} is no tensor of the case, string, 64-bit number or list of them")
+
+
+def _text(value: Any, indent: str = "") -> str:
+    """JSON with a line for each field, and with what is short or a list of numbers on one line."""
+    line = json.dumps(value, ensure_ascii=False, allow_nan=False)
+    nested = isinstance(value, list) and any(isinstance(item, dict) for item in value)
+    if (indent and len(line) <= 90) or not (nested or isinstance(value, dict)):
+        return line
+    inner = indent + "  "
+    if nested:
+        return "[\n" + ",\n".join(inner + _text(item, inner) for item in value) + f"\n{indent}]"
+    fields = (f"{inner}{json.dumps(key)}: {_text(item, inner)}" for key, item in value.items())
+    return "{\n" + ",\n".join(fields) + f"\n{indent}}}"
+
+
+def encode(finding: Finding) -> tuple[str, dict[str, Array]]:
+    """The text of `case.json`, and the arrays to save beside it."""
+    files: dict[str, Array] = {}
+    case = finding.case
+    optional = {"fixed_in": finding.fixed_in, "reason": finding.reason, "route": finding.route}
+    document = {
+        "format": FORMAT,
+        "title": finding.title,
+        "state": finding.state,
+        "severity": finding.severity,
+        "target": str(finding.target),
+        "version": finding.version,
+        "check": finding.check,
+        "symptom": finding.identity.complaint.symptom,
+        "trigger": sorted(finding.identity.trigger),
+        **({} if finding.shrunk else {"shrunk": False}),
+        **{key: value for key, value in optional.items() if value},
+        "expected": finding.expected,
+        "actual": finding.actual,
+        "others": dict(finding.others),
+        "case": {
+            "tensors": {
+                name: tensor_format.encode(name, tensor, files) for name, tensor in case.tensors.items()
+            },
+            "calls": [
+                {"op": call.op, "args": {name: _encode_argument(value) for name, value in call.args.items()}}
+                for call in case.calls
+            ],
+            **({"upstream": list(case.upstream)} if case.upstream else {}),
+        },
+    }
+    return _text(document) + "\n", files
+
+
+def _check_depth(document: Any) -> None:
+    level = [document]
+    for _ in range(MAX_DEPTH + 1):
+        containers = [item for item in level if isinstance(item, (dict, list))]
+        level = [
+            child for item in containers for child in (item.values() if isinstance(item, dict) else item)
+        ]
+    if containers:
+        raise RecursionError
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        raise Damaged("an object has the same key twice")
+    return fields
+
+
+def _parsed(path: Path) -> dict[str, Any]:
+    if not path.is_file():
+        raise Damaged("it is no regular file")
+    if path.stat().st_size > MAX_BYTES:
+        raise Damaged(f"it is past the limit of {MAX_BYTES >> 20} MiB")
+    try:
+        # Given bytes, the parser finds the encoding and skips a byte-order mark.
+        document = json.loads(path.read_bytes(), object_pairs_hook=_unique)
+        _check_depth(document)
+    except RecursionError:
+        raise Damaged(f"it is nested past the limit of {MAX_DEPTH} levels") from None
+    except (json.JSONDecodeError, UnicodeDecodeError) as error:
+        raise Damaged(f"it is not JSON: {error}") from None
+    return typed(document, dict, "the document")
+
+
+def _case(document: dict[str, Any], folder: Path) -> Case:
+    stored, calls = get(document, "tensors", dict), get(document, "calls", list)
+    if len(stored) > MAX_TENSORS:
+        raise Damaged(f"it is past the limit of {MAX_TENSORS} tensors")
+    if len(calls) != 1:
+        raise Damaged(f"it has {len(calls)} calls, and this fuzzops runs cases of one")
+    call = typed(calls[0], dict, "a call")
+    op = get(call, "op", str)
+    if not _NAME.fullmatch(op):
+        raise Damaged('"op" is no name')
+    args = {name: _decode_argument(name, value, stored) for name, value in get(call, "args", dict).items()}
+    for name, value in args.items():
+        if isinstance(value, Ref):
+            try:
+                args[name] = tensor_format.decode(typed(stored[value.name], dict, "it"), folder)
+            except (Damaged, OverflowError) as error:
+                raise Damaged(f"tensor {value.name[:40]}: {error}") from None
+    upstream = get(document, "upstream", list, [])
+    if not all(type(number) in (int, float) and abs(number) < 1e300 for number in upstream):
+        raise Damaged('"upstream" must hold finite numbers')
+    if declared := catalogue.ops().get(op):
+        # An op may gain optional parameters, which older entries lack.
+        args = {
+            name: value for name, value in declared.completed(args).items() if value is not REQUIRED
+        } | args
+        declared.check_types(args)
+    return Case.of(op, args, [float(number) for number in upstream])
+
+
+def _finding(document: dict[str, Any], folder: Path) -> Finding:
+    version = get(document, "format", int)
+    if version != FORMAT:
+        remedy = "Upgrade fuzzops to read it" if version > FORMAT else "There is no such format"
+        raise Damaged(f"it has format {version}, and this fuzzops reads format {FORMAT}. {remedy}")
+    case, target = _case(get(document, "case", dict), folder), Target.parse(get(document, "target", str))
+    complaint = Complaint(
+        case.op, target.kind, choice(document, "check", CHECKS), get(document, "symptom", str)
+    )
+    trigger = frozenset(typed(feature, str, "a feature") for feature in get(document, "trigger", list))
+    others = {name: typed(text, str, "a result") for name, text in get(document, "others", dict, {}).items()}
+    return Finding(
+        id=folder.name,
+        identity=Identity(complaint, trigger),
+        severity=choice(document, "severity", SEVERITIES),
+        case=case,
+        target=target,
+        others=others,
+        shrunk=get(document, "shrunk", bool, True),
+        state=choice(document, "state", STATES),
+        **{key: get(document, key, str) for key in ("title", "version")},
+        **{key: get(document, key, str, "") for key in ("expected", "actual", "route", "fixed_in", "reason")},
+    )
+
+
+def read(path: Path) -> Finding:
+    """Raises `UsageError`, which names the file and the cause."""
+    try:
+        return _finding(_parsed(path), path.parent)
+    except OSError as error:
+        raise UsageError(f"{path} cannot be read: {error.strerror}.") from None
+    except (ValueError, UsageError) as error:
+        raise UsageError(f"{path} cannot be read: {str(error).removesuffix('.')}.") from None

@@ -1,0 +1,145 @@
+"""What the engine tells. Jobs send the first group to the driver, which sends the second to reports."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from fuzzops.finding import SEVERITIES, Complaint, Finding
+from fuzzops.target import Target
+
+
+@dataclass
+class Tally:
+    """Counts of what was run. A job sends one for each batch, and the driver adds them up."""
+
+    verdicts: Counter[tuple[Target, str, str]] = field(default_factory=Counter)
+    """By target, op and status."""
+    reasons: Counter[tuple[Target, str]] = field(default_factory=Counter)
+    """Why cases were unsupported, or left out because the framework has no such call."""
+    routes: Counter[tuple[Target, str, str]] = field(default_factory=Counter)
+    """By target, fused op, and whether the kernel or the composition ran."""
+
+    def add(self, other: "Tally") -> None:
+        self.verdicts.update(other.verdicts)
+        self.reasons.update(other.reasons)
+        self.routes.update(other.routes)
+
+    def count(self, target: Target | None = None, *statuses: str) -> int:
+        return sum(
+            count
+            for (where, _, status), count in self.verdicts.items()
+            if target in (None, where) and (not statuses or status in statuses)
+        )
+
+    def ops(self, target: Target | None = None) -> set[str]:
+        """The ops of which a case has passed or failed."""
+        return {
+            op
+            for where, op, status in self.verdicts
+            if target in (None, where) and status in ("passed", "failed")
+        }
+
+
+@dataclass(frozen=True)
+class Found:
+    finding: Finding
+    reproducer: str
+
+
+@dataclass(frozen=True)
+class Recognised:
+    """A failure is that of a finding that exists."""
+
+    finding: Finding
+    target: Target
+
+
+@dataclass(frozen=True)
+class Dropped:
+    """A failure that did not become a finding."""
+
+    complaint: Complaint
+    why: Literal["not confirmed", "not examined in time"]
+
+
+@dataclass(frozen=True)
+class InternalError:
+    """A bug in fuzzops or in an op's declaration. It is never a finding."""
+
+    op: str
+    traceback: str
+
+
+@dataclass(frozen=True)
+class Aborted:
+    """A job cannot go on."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Reported:
+    """A finding of this run."""
+
+    finding: Finding
+    target: Target
+    status: Literal["new", "known", "regressed"]
+    folder: Path
+
+    def fails(self, least_severity: str) -> bool:
+        severe = SEVERITIES.index(self.finding.severity) <= SEVERITIES.index(least_severity)
+        return severe and self.status != "known"
+
+
+@dataclass
+class Summary:
+    """The state of a run, which is its result once it has ended."""
+
+    seed: int
+    budget: float | None
+    ops: list[str]
+    corpus: Path
+    versions: dict[Target, str] = field(default_factory=dict)
+    seconds: float = 0.0
+    first_case: float | None = None
+    """Seconds from the start until the first batch was judged."""
+    tally: Tally = field(default_factory=Tally)
+    findings: dict[str, Reported] = field(default_factory=dict)
+    dropped: Counter[Dropped] = field(default_factory=Counter)
+    errors: dict[tuple[str, str], InternalError] = field(default_factory=dict)
+    interrupted: bool = False
+    failure: str = ""
+    """Why the run could not do its job."""
+
+    def ranked(self) -> list[Reported]:
+        """The findings: news first, and the most severe first."""
+        return sorted(
+            self.findings.values(),
+            key=lambda r: (
+                r.status == "known",
+                SEVERITIES.index(r.finding.severity),
+                r.finding.op,
+                r.finding.id,
+            ),
+        )
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something was passed over, and the run goes on."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Started:
+    summary: Summary
+
+
+@dataclass(frozen=True)
+class Tick:
+    summary: Summary
+
+
+Event = Notice | Started | Tick | Reported

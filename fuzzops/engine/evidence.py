@@ -1,0 +1,114 @@
+"""Turns a shrunk failure into a finding: its title, its severity, and what every target returned."""
+
+import numpy as np
+
+from fuzzops.ball import Ball
+from fuzzops.dtypes import Array
+from fuzzops.engine import features
+from fuzzops.engine.examiner import Examiner, Result
+from fuzzops.finding import Finding, Identity
+from fuzzops.literals import shortest
+from fuzzops.oracles import symptoms
+from fuzzops.oracles.differential import result_in
+from fuzzops.oracles.expectation import Expectation
+from fuzzops.oracles.verdict import Mismatch
+from fuzzops.outcome import Fault
+
+_SHOWN = 8
+
+
+def _values(values: Array, dtype: str, wrong: Array | None = None) -> str:
+    if not values.size:
+        return f"an empty {dtype} tensor of shape {values.shape}"
+    if values.size <= _SHOWN:
+        return str(shortest(values, dtype))
+    if wrong is None or wrong.shape != values.shape:
+        return f"a {dtype} tensor of shape {values.shape}"
+    first = tuple(np.argwhere(wrong)[0].tolist())
+    return f"{shortest(values[first], dtype)} at {list(first)}"
+
+
+def _fault(fault: Fault) -> str:
+    if fault.kind == "hang":
+        return "no answer"
+    if fault.kind == "death":
+        words = symptoms.last_words(fault)
+        return f"the process ends with {fault.text}" + (f": {words}" if words else "")
+    return symptoms.headline(fault.text) + ("; every later call fails" if fault.kind == "poisoned" else "")
+
+
+def _shown(values: Array, dtype: str, cause: Mismatch | Fault) -> str:
+    if isinstance(cause, Fault):
+        return _values(values, dtype)
+    return (
+        _values(values, dtype, cause.wrong)
+        if cause.aspect == "values"
+        else f"{dtype} of shape {values.shape}"
+    )
+
+
+def expected_and_actual(result: Result, expectation: Expectation) -> tuple[str, str]:
+    cause = result.failure.cause
+    if isinstance(cause, Fault):
+        if expectation.outputs is None:
+            return "any result, or an exception", _fault(cause)
+        first = expectation.outputs[0]
+        if cause.stage == "forward" and isinstance(first, Ball):
+            return _values(first.value, first.dtype), _fault(cause)
+        return "a result" if cause.stage == "forward" else "gradients", _fault(cause)
+    expected = _shown(cause.expected.value, cause.expected.dtype, cause)
+    if cause.wrong is not None:
+        if cause.expected.error is not None and (bound := float(cause.expected.error[cause.wrong].max())):
+            expected += f" ± {bound:.1g}"
+        if cause.wrong.size > _SHOWN:
+            expected += f" ({cause.wrong.sum()} of {cause.wrong.size} elements differ)"
+    return expected, _shown(cause.actual.values, cause.actual.dtype, cause)
+
+
+def _answer(peer: Result, cause: Mismatch | Fault) -> str:
+    if peer.verdict.status == "unsupported":
+        return f"unsupported: {peer.verdict.reason}"
+    tensor = result_in(peer.outcome, cause.slot if isinstance(cause, Mismatch) else 0)
+    if peer.outcome.fault and (peer.verdict.failure or not tensor):
+        return _fault(peer.outcome.fault)
+    remark = {"passed": " (right)", "failed": " (wrong too)"}.get(peer.verdict.status, "")
+    return _shown(tensor.values, tensor.dtype, cause) + remark if tensor else "no gradient"
+
+
+def severity(result: Result, trigger: frozenset[str]) -> str:
+    cause = result.failure.cause
+    if isinstance(cause, Fault) and symptoms.is_crash(cause):
+        return "crash"
+    return "inexact" if result.failure.slight else "edge" if trigger & features.EDGE else "wrong"
+
+
+def title(result: Result, trigger: frozenset[str]) -> str:
+    cause, symptom = result.failure.cause, result.failure.symptom
+    if isinstance(cause, Fault):
+        if cause.kind == "exception":
+            symptom = f"raises {symptoms.headline(cause.text).partition(':')[0]}"
+        symptom = symptom.partition(":")[0] + " in backward" * (cause.stage == "backward")
+    elif isinstance(cause.slot, str):
+        symptom += f" for {cause.slot}"
+    needs = features.notable(trigger)
+    return f"{result.case.op} {symptom}" + (f" ({', '.join(needs)})" if needs else "")
+
+
+def finding_of(result: Result, identity: Identity, examiner: Examiner, shrunk: bool) -> Finding:
+    case, target = result.case, result.target
+    expected, actual = expected_and_actual(result, Expectation(case, examiner.adapters[target].meaning(case)))
+    peers = [examiner.examine(case, peer) for peer in examiner.adapters if peer != target]
+    return Finding(
+        id=identity.id,
+        identity=identity,
+        severity=severity(result, identity.trigger),
+        title=title(result, identity.trigger),
+        case=case,
+        target=target,
+        version=examiner.crews[target].station.version,
+        expected=expected,
+        actual=actual,
+        others={str(peer.target): _answer(peer, result.failure.cause) for peer in peers},
+        route=result.outcome.route,
+        shrunk=shrunk,
+    )

@@ -1,0 +1,171 @@
+"""Features: the ways in which a case differs from the plainest one.
+
+The features that a shrunk case still needs are its trigger. A stronger feature implies the weaker
+ones (an infinity is also huge, and large), so a trigger matches every case that has at least as
+much. The names are stored in corpora and hashed into ids: changing one needs a migration.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from fuzzops import catalogue
+from fuzzops.case import Case, Tensor
+from fuzzops.dtypes import FORMATS, RANGES, Array
+from fuzzops.op import REQUIRED, Parameter
+
+GRADIENT = "gradient of "
+_ORDINARY = 16
+_RANKS = (2, 3, 5, 7)
+_SIZES = (8, 256)
+
+_DTYPES: dict[str, tuple[str, ...]] = {
+    "float32": (),
+    "float64": ("float64",),
+    "float16": ("half precision",),
+    "bfloat16": ("half precision", "bfloat16"),
+    "int32": ("integers",),
+    "int64": ("integers", "int64"),
+    "int8": ("integers", "narrow integers"),
+    "int16": ("integers", "narrow integers", "int16"),
+    "uint8": ("integers", "narrow integers", "unsigned integers"),
+    "uint16": ("integers", "narrow integers", "unsigned integers", "uint16"),
+    "uint32": ("integers", "unsigned integers"),
+    "uint64": ("integers", "int64", "unsigned integers"),
+    "bool": ("integers", "narrow integers", "bool"),
+}
+_VALUES = ("NaN", "infinity", "huge values", "large values", "tiny values", "small values", "zero")
+EDGE = frozenset({"NaN", "infinity", "huge values", "tiny values", "an empty tensor"})
+"""The features that make a wrong result an edge case."""
+STRONG = frozenset(
+    {*_VALUES, *EDGE, *(name for names in _DTYPES.values() for name in names), "a strided view"}
+)
+"""The features that shrinking reliably takes away when a bug does not need them."""
+
+_IMPLIED = {
+    "infinity": "huge values",
+    "huge values": "large values",
+    "tiny values": "small values",
+    "bfloat16": "half precision",
+    "int64": "integers",
+    "narrow integers": "integers",
+    "int16": "narrow integers",
+    "unsigned integers": "integers",
+    "bool": "narrow integers",
+    "a transposed view": "a strided view",
+    "an expanded view": "a strided view",
+    "rank 7+": "rank 5+",
+    "256+ elements": "8+ elements",
+}
+
+
+def value_classes(values: Array, dtype: str) -> dict[str, Array]:
+    """Where `values` has each kind of value that is not ordinary and positive."""
+    with np.errstate(all="ignore"):
+        size = np.abs(values.astype(np.float64))
+    form = FORMATS.get(dtype)
+    huge = size > math.sqrt(form.max if form else RANGES[dtype][1])
+    classes = {"huge values": huge, "large values": huge | (size > _ORDINARY)}
+    if form:
+        tiny, small = ((size < limit) & (size > 0) for limit in (math.sqrt(form.tiny), 1 / _ORDINARY))
+        classes = {"NaN": np.isnan(size), "infinity": np.isinf(size), **classes}
+        classes |= {"tiny values": tiny, "small values": small}
+    return classes | {"zero": size == 0, "negative values": values < 0}
+
+
+def _of_values(values: Array, dtype: str) -> list[str]:
+    return (
+        [name for name, where in value_classes(values, dtype).items() if where.any()]
+        if dtype != "bool"
+        else []
+    )
+
+
+def _of_layout(tensor: Tensor) -> Iterator[str]:
+    if tensor.strides is None:
+        return
+    if tensor.offset:
+        yield "a storage offset"
+    axes = [(stride, size) for stride, size in zip(tensor.strides, tensor.shape, strict=True) if size > 1]
+    steps = [stride for stride, _ in axes if stride]
+    if len(steps) < len(axes):
+        yield "an expanded view"
+    if steps != sorted(steps, reverse=True):
+        yield "a transposed view"
+    # Odd strides on axes of length 1 count too: kernels tell memory formats by them.
+    if tensor.strides != tuple(math.prod(tensor.shape[axis + 1 :]) for axis in range(tensor.ndim)):
+        yield "a strided view"
+
+
+def _of_tensor(parameter: Parameter, tensor: Tensor) -> Iterator[str]:
+    yield from _of_layout(tensor)
+    if parameter.default is not REQUIRED:
+        yield parameter.name
+    if tensor.requires_grad:
+        yield GRADIENT + parameter.name
+    if not tensor.size:
+        yield "an empty tensor"
+    yield from (f"rank {rank}+" for rank in _RANKS if tensor.ndim >= rank)
+    yield from (f"{size}+ elements" for size in _SIZES if math.prod(filter(None, tensor.shape)) >= size)
+    if parameter.role != "selector":
+        yield from _DTYPES[tensor.dtype]
+        yield from _of_values(tensor.values, tensor.dtype)
+    elif tensor.dtype != "bool":
+        yield from ["int32 indices"] * (tensor.dtype == "int32")
+        yield from ["negative indices"] * bool((tensor.values < 0).any())
+
+
+def _of_argument(parameter: Parameter, value: Any, dtype: str) -> Iterator[str]:
+    name = parameter.name
+    if value == parameter.default:
+        return
+    if isinstance(value, str) and parameter.role != "dtype":
+        yield f"{name}={value}"
+    elif parameter.default is not REQUIRED:
+        yield name
+    if parameter.role == "dtype":
+        yield from (f"{name}: {kind}" for kind in _DTYPES[value])
+    elif parameter.role == "scalar":
+        yield from [f"a scalar {name}"] * (parameter.default is REQUIRED)
+        yield from _of_values(np.array(float(value)), dtype)
+    else:
+        numbers = [item for item in (value if isinstance(value, tuple) else (value,)) if type(item) is int]
+        yield from [f"a negative {name}"] * any(number < 0 for number in numbers)
+        yield from [f"a huge {name}"] * any(abs(number) >= 2**15 for number in numbers)
+
+
+def features(case: Case) -> frozenset[str]:
+    op = catalogue.ops()[case.op]
+    found: set[str] = set()
+    dtype = op.dtype_of(case.args)
+    for name, value in case.args.items():
+        parameter = op.parameters[name]
+        found.update(
+            _of_tensor(parameter, value)
+            if isinstance(value, Tensor)
+            else _of_argument(parameter, value, dtype)
+        )
+    data = [tensor for name, tensor in case.tensors.items() if op.parameters[name].role != "selector"]
+    if data and not data[0].ndim:
+        found.add("a 0-d tensor")
+    if op.broadcasts and len({tensor.shape for tensor in case.tensors.values() if tensor.ndim}) > 1:
+        found.add("broadcasting")
+    return frozenset(found)
+
+
+def without_gradients(found: Iterable[str]) -> frozenset[str]:
+    return frozenset(name for name in found if not name.startswith(GRADIENT))
+
+
+def notable(trigger: frozenset[str]) -> list[str]:
+    """The features worth naming in a title: not those that others imply, nor a low rank."""
+    implied = {_IMPLIED.get(name) for name in trigger} | {"rank 2+", "rank 3+"}
+    implied |= {
+        name.removeprefix(prefix)
+        for name in trigger
+        for prefix in ("a negative ", "a huge ")
+        if name.startswith(prefix)
+    }
+    return sorted(without_gradients(trigger) - implied, key=str.lower)

@@ -1,0 +1,195 @@
+"""A job: a process that generates and judges cases, with workers of its own.
+
+With `max_cases` no decision here reads the clock, so a seed repeats a run exactly.
+"""
+
+import os
+import queue
+import socket
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from fuzzops import catalogue
+from fuzzops.case import Case
+from fuzzops.engine.events import Aborted, InternalError, Recognised, Tally
+from fuzzops.engine.examiner import Examiner
+from fuzzops.engine.features import features
+from fuzzops.engine.generation import Generator
+from fuzzops.engine.settings import Settings
+from fuzzops.engine.triage import Triage
+from fuzzops.errors import FuzzopsError
+from fuzzops.finding import Finding
+from fuzzops.op import Invalid
+from fuzzops.target import Target
+from fuzzops.workers.channel import Channel
+from fuzzops.workers.client import Interrupted, Station
+
+# Seconds past the deadline until shrinking stops, and until waiting for a worker does.
+_SHRINKING_GRACE, LAST_GRACE = 1.5, 3.0
+_STRUCTURES_PER_BATCH = 6
+_KNOWN_CRASHES_RUN = 0.03
+_REPLAY_SHARE = 0.25
+_IDLE_BATCHES = 50
+
+
+@dataclass(frozen=True)
+class Order:
+    """One job's share of a run."""
+
+    settings: Settings
+    number: int
+    stations: Sequence[Station]
+    findings: Sequence[Finding]
+    deadline: float
+    """On the monotonic clock, which all processes of a machine share."""
+
+
+class Job:
+    def __init__(self, order: Order, driver: Channel) -> None:
+        self._order, self._settings, self._driver = order, order.settings, driver
+        self._start, self.deadline = time.monotonic(), order.deadline
+        self.news: queue.SimpleQueue[Finding] = queue.SimpleQueue()
+        self._rng = np.random.default_rng([self._settings.seed, order.number])
+        checks = self._settings.checks
+        self._examiner = Examiner(order.stations, checks, lambda: self._past(LAST_GRACE))
+        self._triage = Triage(self._examiner, driver.send, lambda: self._past(_SHRINKING_GRACE))
+        backward = (
+            1.0 if checks == ("gradient",) else 0.5 if "gradient" in checks or "forward" not in checks else 0
+        )
+        self._generators = {
+            name: Generator(catalogue.ops()[name], self._settings.dtypes, self._rng.spawn(1)[0], backward)
+            for name in self._rng.permutation(self._settings.ops).tolist()
+        }
+        self._timed = self._settings.max_cases is None
+        self._cases_left = self._settings.max_cases or sys.maxsize
+        self._spent = dict.fromkeys(self._generators, 0.0)
+        self._idle = dict.fromkeys(self._generators, 0)
+
+    def _past(self, grace: float = 0.0) -> bool:
+        return time.monotonic() > self.deadline + grace
+
+    def _share_used(self) -> float:
+        return (time.monotonic() - self._start) / max(self.deadline - self._start, 1e-9)
+
+    @contextmanager
+    def _guarded(self, op: str) -> Iterator[None]:
+        try:
+            yield
+        except (Interrupted, FuzzopsError, BrokenPipeError):
+            raise
+        except Exception:
+            self._driver.send(InternalError(op, traceback.format_exc()))
+
+    def _replay(self) -> None:
+        """Learn the stored findings. One that does not fail here explains nothing here."""
+        for finding in self._order.findings:
+            complaint = finding.identity.complaint
+            dtype = catalogue.ops()[finding.op].dtype_of(finding.case.args)
+            stations = [
+                station for station in self._order.stations if station.target.kind == complaint.target
+            ]
+            for station in stations:
+                # Past its share of the time, an entry is taken on trust.
+                if dtype not in self._settings.dtypes or (self._timed and self._share_used() > _REPLAY_SHARE):
+                    if not finding.must_pass(station.version):
+                        self._triage.learn(finding)
+                    continue
+                with self._guarded(finding.op), suppress(Invalid):
+                    if self._examiner.examine(finding.case, station.target).complaint == complaint:
+                        self._triage.learn(finding)
+                        self._driver.send(Recognised(finding, station.target))
+
+    def _batches(self, op: str, cases: Sequence[Case], tally: Tally) -> dict[Target, list[Case]]:
+        """Each target's cases, less those that it cannot run and most of those that are known to kill it."""
+        crashes = [f.identity for f in self._triage.known() if f.op == op and f.severity == "crash"]
+        batches: dict[Target, list[Case]] = {target: [] for target in self._examiner.adapters}
+        room = self._cases_left
+        for case in cases:
+            found = features(case) if crashes else frozenset()
+            fatal = {crash.complaint.target for crash in crashes if crash.trigger <= found}
+            for target, batch in batches.items():
+                if reason := self._examiner.adapters[target].gap(case):
+                    tally.reasons[target, reason] += 1
+                elif room and not (
+                    fatal and target.kind in fatal and self._rng.random() > _KNOWN_CRASHES_RUN
+                ):
+                    batch.append(case)
+                    room -= 1
+        return batches
+
+    def _fuzz(self, op: str) -> None:
+        tally, began = Tally(), time.monotonic()
+        self._idle[op] += 1
+        with self._guarded(op):
+            cases = self._generators[op].cases(_STRUCTURES_PER_BATCH)
+            results = self._examiner.examine_all(self._batches(op, cases, tally))
+            for result in results:
+                tally.verdicts[result.target, op, result.verdict.status] += 1
+                if result.verdict.reason:
+                    tally.reasons[result.target, result.verdict.reason] += 1
+                elif result.outcome.route:
+                    tally.routes[result.target, op, result.outcome.route] += 1
+            self._cases_left -= len(results)
+            self._idle[op] *= not results
+            self._driver.send(tally)
+            self._triage.offer(results)
+        self._spent[op] += time.monotonic() - began if self._timed else 1
+        if self._idle[op] >= _IDLE_BATCHES:
+            del self._spent[op]
+
+    def _triage_is_due(self, triage_seconds: float) -> bool:
+        """Every op is reached first. Then failures get up to two thirds of the time, and all of the end."""
+        if not self._triage.pending:
+            return False
+        if not (self._timed and self._spent) or self._share_used() > 0.75:
+            return True
+        return all(self._spent.values()) and triage_seconds <= 2 * sum(self._spent.values())
+
+    def run(self) -> None:
+        triage_seconds = 0.0
+        with suppress(Interrupted):
+            self._replay()
+            while not self._past(_SHRINKING_GRACE / 2):
+                while not self.news.empty():
+                    self._triage.learn(self.news.get())
+                if self._triage_is_due(triage_seconds):
+                    began = time.monotonic()
+                    with self._guarded("shrinking"):
+                        self._triage.step()
+                    triage_seconds += time.monotonic() - began
+                elif self._cases_left and self._spent and not self._past():
+                    self._fuzz(min(self._spent, key=self._spent.__getitem__))
+                else:
+                    break
+        self._triage.abandon()
+
+
+def _listen(driver: Channel, job: Job) -> None:
+    """Other jobs' findings and an early deadline arrive here. The job ends when the driver does."""
+    with suppress(EOFError, OSError):
+        while True:
+            message = driver.receive()
+            if isinstance(message, Finding):
+                job.news.put(message)
+            else:
+                job.deadline = min(job.deadline, message)
+    os._exit(1)
+
+
+def main() -> None:
+    driver = Channel(socket.socket(fileno=int(sys.argv[1])))
+    with suppress(EOFError, BrokenPipeError):
+        job = Job(driver.receive(), driver)
+        threading.Thread(target=_listen, args=(driver, job), daemon=True).start()
+        try:
+            job.run()
+        except FuzzopsError as error:
+            driver.send(Aborted(str(error)))
+    os._exit(0)

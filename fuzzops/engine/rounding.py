@@ -1,0 +1,129 @@
+"""Plainer values for a case: ones wherever a value does not matter, and round numbers where it does."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import cache
+
+import numpy as np
+
+from fuzzops import catalogue, dtypes
+from fuzzops.case import Case
+from fuzzops.dtypes import FORMATS, RANGES, Array
+from fuzzops.engine.simplifying import data_tensors
+
+Attempt = Callable[[Case], bool]
+
+_MOST_SPLITS = 64
+_MOST_DISTINCT = 12
+
+
+@cache
+def _ladder(dtype: str) -> tuple[float, ...]:
+    """Values from the plainest to the most special. One bug's cases all end on the same rungs."""
+    if dtype == "bool":
+        return (True, False)
+    if dtype in FORMATS:
+        form = FORMATS[dtype]
+        sizes = [1, 2, 3, 10, 0.5, 0.1, 0, 100, 0.01, 1e3, 1e4, 1e6, 1e8, 1e-3, 1e-5, 1e-8]
+        sizes += [1e20, 1e30, 1e200, form.max, 1e-20, 1e-30, 1e-200, form.tiny, form.subnormal, math.inf]
+        held = [float(dtypes.convert(size, dtype)) for size in sizes if dtypes.fits(size, dtype)]
+        return (*dict.fromkeys(sign * size + 0.0 for size in held for sign in (1, -1)), math.nan)
+    low, high = RANGES[dtype]
+    sizes = [1, 2, 3, 10, 0, 100, 1000, 2**24 + 1, 2**31, 2**53 + 1]
+    return (*dict.fromkeys(s * size for size in sizes for s in (1, -1) if low <= s * size <= high), high, low)
+
+
+def _plainer(value: float, dtype: str) -> Iterator[float]:
+    for rung in _ladder(dtype):
+        if rung == value or rung != rung:
+            return
+        yield rung
+    if dtype in FORMATS:
+        return
+    for digits in (1, 2, 3):
+        if abs(rounded := int(float(f"{value:.{digits}g}"))) < abs(value):
+            yield rounded
+
+
+def _rounded(value: float, dtype: str) -> Iterator[float]:
+    yield from _plainer(value, dtype)
+    if dtype in FORMATS and math.isfinite(value) and value not in _ladder(dtype):
+        for digits in (1, 2, 3, 4):
+            rounded = float(dtypes.convert(float(f"{value:.{digits}g}"), dtype))
+            if rounded == value:
+                return
+            yield rounded
+
+
+def _plainest(case: Case, name: str) -> int:
+    return int(name in data_tensors(case) or case.tensors[name].dtype == "bool")
+
+
+def all_plain(case: Case) -> Iterator[Case]:
+    """Every tensor at once, and then each one, filled with ones (indices with zeros)."""
+    filled = {
+        name: tensor.with_values(np.full_like(tensor.values, _plainest(case, name)))
+        for name, tensor in case.tensors.items()
+        if (tensor.values != _plainest(case, name)).any()
+    }
+    if len(filled) > 1:
+        yield case.changed(filled)
+    yield from (case.changed({name: tensor}) for name, tensor in filled.items())
+
+
+class _Values:
+    """The values of one tensor of the case that is being shrunk."""
+
+    def __init__(self, case: Case, name: str, attempt: Attempt) -> None:
+        self.case, self._name, self._attempt = case, name, attempt
+
+    @property
+    def flat(self) -> Array:
+        return self.case.tensors[self._name].values.reshape(-1)
+
+    def put(self, where: Array | slice, value: float | Array) -> bool:
+        tensor, flat = self.case.tensors[self._name], self.flat.copy()
+        flat[where] = value
+        changed = tensor.with_values(flat.reshape(tensor.shape))
+        if changed.values.tobytes() == tensor.values.tobytes():
+            return False
+        candidate = self.case.changed({self._name: changed})
+        if accepted := self._attempt(candidate):
+            self.case = candidate
+        return accepted
+
+    def fill_by_halves(self, value: float) -> None:
+        parts = [np.flatnonzero(self.flat != value)]
+        for _ in range(_MOST_SPLITS):
+            if not parts:
+                return
+            part = parts.pop(0)
+            if not self.put(part, value) and len(part) > 1:
+                parts += np.array_split(part, 2)
+
+
+def _plainer_tensor(case: Case, name: str, attempt: Attempt) -> Case:
+    values, dtype = _Values(case, name, attempt), case.tensors[name].dtype
+    is_data = name in data_tensors(case) and dtype != "bool"
+    if is_data and len(np.unique(values.flat)) > _MOST_DISTINCT:
+        counting = 1 + np.arange(values.flat.size) % 7
+        any(values.put(slice(None), value) for value in (*_ladder(dtype)[:20], values.flat[0], counting))
+    values.fill_by_halves(_plainest(case, name))
+    distinct = np.unique(values.flat)
+    for value in distinct.tolist() if is_data and len(distinct) <= _MOST_DISTINCT else ():
+        where = (values.flat == value) if value == value else np.isnan(values.flat)
+        any(values.put(where, plainer) for plainer in _rounded(value, dtype))
+    return values.case
+
+
+def plainer_values(case: Case, attempt: Attempt) -> None:
+    """`attempt` says whether a candidate still fails, and then it is the one to go on from."""
+    op = catalogue.ops()[case.op]
+    for name in case.tensors:
+        case = _plainer_tensor(case, name, attempt)
+    for name, value in case.args.items():
+        parameter = op.parameters[name]
+        if parameter.role == "scalar" and isinstance(value, (int, float)) and value != parameter.default:
+            dtype = "float64" if isinstance(value, float) else "bool" if isinstance(value, bool) else "int64"
+            candidates = (case.changed({name: plainer}) for plainer in _rounded(value, dtype))
+            case = next(filter(attempt, candidates), case)

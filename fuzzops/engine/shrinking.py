@@ -1,0 +1,131 @@
+"""Shrinks a failing case, and takes a trigger away from one.
+
+It works on the concrete case, so it does not matter where the case came from. A candidate is taken
+only if it is valid, fails with the same complaint, and has no feature that the case had not. So
+shrinking cannot slide into another bug by bringing in that bug's trigger.
+"""
+
+import hashlib
+import itertools
+from collections.abc import Callable, Collection, Iterator
+
+import numpy as np
+
+from fuzzops.case import Case
+from fuzzops.engine import reshaping, rounding, simplifying
+from fuzzops.engine.examiner import Result
+from fuzzops.engine.features import features, without_gradients
+from fuzzops.oracles.expectation import is_valid, is_well_typed
+
+Reduction = Callable[[Case], Iterator[Case]]
+
+_MOST_RUNS = 2500
+# The boldest first: each step that still crashes costs a worker.
+_REDUCTIONS: tuple[Reduction, ...] = (
+    simplifying.fewer_gradients,
+    rounding.all_plain,
+    simplifying.all_defaults,
+    simplifying.plainer_layouts,
+    reshaping.all_cut,
+    simplifying.default_arguments,
+    simplifying.plainer_upstream,
+    reshaping.one_cut,
+    reshaping.fewer_axes,
+    simplifying.plainer_dtypes,
+    simplifying.smaller_arguments,
+    reshaping.merged_axes,
+    simplifying.ordinary_values,
+    simplifying.defaults_with_shapes,
+    simplifying.earlier_gradient,
+)
+# The gentlest first: what is left should show any other bug that the case has.
+_REMOVALS: tuple[Reduction, ...] = (
+    simplifying.ordinary_values,
+    simplifying.plainer_layouts,
+    simplifying.fewer_gradients,
+    simplifying.default_arguments,
+    simplifying.plainer_dtypes,
+    reshaping.ordinary_shapes,
+    simplifying.smaller_arguments,
+    reshaping.merged_axes,
+    reshaping.all_cut,
+)
+
+
+class _Halt(Exception):
+    pass
+
+
+class Shrinker:
+    def __init__(
+        self,
+        result: Result,
+        run: Callable[[Case], Result],
+        out_of_time: Callable[[], bool],
+        shunned: Collection[frozenset[str]] = (),
+    ) -> None:
+        """Cases that have one of the `shunned` triggers are another bug's, and are not tried."""
+        self.best = result
+        self._run, self._out_of_time, self._shunned = run, out_of_time, shunned
+        self._features = features(result.case)
+        self._tried: set[bytes] = set()
+        self._runs = 0
+
+    def _attempt(self, case: Case, must_lose_feature: bool = False) -> bool:
+        if self._out_of_time() or self._runs >= _MOST_RUNS:
+            raise _Halt
+        fingerprint = _fingerprint(case)
+        if fingerprint in self._tried or not is_well_typed(case):
+            return False
+        found = features(case)
+        if not without_gradients(found) <= self._features or (must_lose_feature and found >= self._features):
+            return False
+        self._tried.add(fingerprint)
+        if any(trigger <= found for trigger in self._shunned) or not is_valid(case):
+            return False
+        self._runs += 1
+        result = self._run(case)
+        # A gross error stays gross: one that is barely past its bound would convince nobody.
+        if result.complaint != self.best.complaint or result.failure.slight > self.best.failure.slight:
+            return False
+        self.best, self._features = result, found
+        return True
+
+    def shrink(self) -> bool:
+        """Whether it came to an end before time ran out. Either way `best` is the smallest failure."""
+        try:
+            with np.errstate(all="ignore"):
+                before = None
+                while before is not self.best:
+                    before = self.best
+                    for reduction in _REDUCTIONS:
+                        while any(map(self._attempt, reduction(self.best.case))):
+                            pass
+                    any(self._attempt(case, True) for case in reshaping.ordinary_shapes(self.best.case))
+                    rounding.plainer_values(self.best.case, self._attempt)
+        except _Halt:
+            return self._runs >= _MOST_RUNS
+        return True
+
+
+def _fingerprint(case: Case) -> bytes:
+    digest = hashlib.sha256(repr((case.calls, case.upstream)).encode())
+    for tensor in case.tensors.values():
+        digest.update(
+            repr((tensor.dtype, tensor.shape, tensor.strides, tensor.offset, tensor.requires_grad)).encode()
+        )
+        digest.update(tensor.values.tobytes())
+    return digest.digest()
+
+
+def without(case: Case, trigger: frozenset[str]) -> list[Case]:
+    """For each feature of `trigger` that can be taken away, `case` without it."""
+    left, cases = set(trigger), []
+    with np.errstate(all="ignore"):
+        for candidate in itertools.chain.from_iterable(removal(case) for removal in _REMOVALS):
+            if not left:
+                break
+            if is_well_typed(candidate) and (lost := left - features(candidate)) and is_valid(candidate):
+                left -= lost
+                cases.append(candidate)
+    return cases

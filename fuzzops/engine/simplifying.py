@@ -1,0 +1,218 @@
+"""Plainer layouts, dtypes, arguments and gradients for a case, and ordinary values in place of special ones."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from fuzzops import catalogue, dtypes
+from fuzzops.case import Case, Tensor, strides_for
+from fuzzops.dtypes import FORMATS, RANGES, Array
+from fuzzops.engine import reshaping
+from fuzzops.engine.features import value_classes
+from fuzzops.op import REQUIRED, Parameter
+
+
+def _parameters(case: Case) -> dict[str, Parameter]:
+    return catalogue.ops()[case.op].parameters
+
+
+def data_tensors(case: Case) -> dict[str, Tensor]:
+    return {
+        name: tensor for name, tensor in case.tensors.items() if _parameters(case)[name].role != "selector"
+    }
+
+
+def _asking(case: Case, names: set[str]) -> Case:
+    return case.changed({n: replace(t, requires_grad=n in names) for n, t in case.tensors.items()})
+
+
+def fewer_gradients(case: Case) -> Iterator[Case]:
+    asked = {name for name, tensor in case.tensors.items() if tensor.requires_grad}
+    for names in (
+        [set(), *(asked - {name} for name in reversed(case.tensors) if name in asked)] if asked else ()
+    ):
+        yield _asking(case, names)
+
+
+def earlier_gradient(case: Case) -> Iterator[Case]:
+    """A bug that spoils several gradients is always shown on the first of them."""
+    for name, tensor in data_tensors(case).items() if case.upstream else ():
+        if tensor.requires_grad:
+            return
+        if tensor.dtype in FORMATS and _parameters(case)[name].role != "written":
+            yield _asking(case, {name})
+
+
+def plainer_upstream(case: Case) -> Iterator[Case]:
+    for pattern in ((1.0,), (1.0, 2.0), (1.0, 2.0, 3.0, 5.0, 7.0), tuple(map(float, range(1, 14)))):
+        if len(pattern) < len(case.upstream):
+            yield replace(case, upstream=pattern)
+    if len(case.upstream) > 1:
+        yield replace(case, upstream=case.upstream[: len(case.upstream) // 2])
+        yield replace(case, upstream=case.upstream[len(case.upstream) // 2 :])
+    if (rounded := tuple(round(value, 1) for value in case.upstream)) != case.upstream:
+        yield replace(case, upstream=rounded)
+
+
+def plainer_layouts(case: Case) -> Iterator[Case]:
+    views = {name: tensor for name, tensor in case.tensors.items() if tensor.strides is not None}
+    plain = {name: replace(tensor, strides=None, offset=0) for name, tensor in views.items()}
+    if len(views) > 1:
+        yield case.changed(plain)
+    for name, tensor in views.items():
+        yield case.changed({name: plain[name]})
+        # Every other element is the plainest strided view, and the only one that a vector has.
+        stepped = strides_for(tensor.shape, range(tensor.ndim), [1] * (tensor.ndim - 1) + [2])
+        if tensor.strides != stepped:
+            yield case.changed({name: replace(tensor, strides=stepped, offset=0)})
+        if tensor.offset:
+            yield case.changed({name: reshaping.relaid(replace(tensor, offset=0), tensor.values)})
+        if tensor.offset > 1:
+            yield case.changed({name: replace(tensor, offset=1)})
+
+
+def _rescaled(values: Array, old: str, new: str) -> Array:
+    """The values in `new`, with those that are extreme for `old` as extreme for it."""
+    if old not in FORMATS:
+        if new in FORMATS or old == "bool":
+            return dtypes.convert(values, new)
+        (low, high), (new_low, new_high) = RANGES[old], RANGES[new]
+        exact = values.astype(object)
+        scaled = np.where(exact == high, new_high, np.where((exact == low) & (low < 0), new_low, exact))
+        return np.array(np.clip(scaled, new_low, new_high), dtypes.CARRIER[new])
+    wide = values.astype(np.float64)
+    classes = value_classes(values, old)
+    power = math.log(FORMATS[new].max) / math.log(FORMATS[old].max)
+    scaled = np.sign(wide) * np.minimum(
+        np.abs(wide) ** power, np.where(np.isinf(wide), np.inf, FORMATS[new].max)
+    )
+    return dtypes.convert(np.where(classes["huge values"] | classes["tiny values"], scaled, wide), new)
+
+
+def _retyped(case: Case, old: str, new: str, rescale: bool) -> Case:
+    changes: dict[str, Any] = {}
+    for name, tensor in data_tensors(case).items():
+        if tensor.dtype == old:
+            values = _rescaled(tensor.values, old, new) if rescale else dtypes.convert(tensor.values, new)
+            changes[name] = replace(tensor, dtype=new, values=values)
+    for name, value in case.args.items():
+        if (
+            _parameters(case)[name].role == "scalar"
+            and isinstance(value, (int, float))
+            and dtypes.fits(value, old)
+        ):
+            number = np.array(value, dtypes.CARRIER[old])
+            changes[name] = _rescaled(number, old, new).item() if rescale else value + 0
+    return case.changed(changes)
+
+
+def plainer_dtypes(case: Case) -> Iterator[Case]:
+    for old in dict.fromkeys(tensor.dtype for tensor in data_tensors(case).values()):
+        for new in dtypes.ALL[: dtypes.ALL.index(old)]:
+            yield from (_retyped(case, old, new, rescale) for rescale in (False, True))
+    for name, value in case.args.items():
+        role = _parameters(case)[name].role
+        if role == "dtype" and value:
+            yield from (case.changed({name: new}) for new in dtypes.ALL[: dtypes.ALL.index(value)])
+        elif role == "selector" and value.dtype == "int32":
+            yield case.changed({name: replace(value, dtype="int64", values=value.values.astype(np.int64))})
+
+
+def _defaults(case: Case) -> dict[str, Any]:
+    optional = {name: p.default for name, p in _parameters(case).items() if p.default is not REQUIRED}
+    return {name: default for name, default in optional.items() if case.args[name] != default}
+
+
+def default_arguments(case: Case) -> Iterator[Case]:
+    """One argument back at its default, or two that go together; or a tensor in place of a scalar."""
+    defaults = _defaults(case)
+    for count in (1, 2):
+        for names in itertools.combinations(defaults, count):
+            yield case.changed({name: defaults[name] for name in names})
+    for name, value in case.args.items():
+        parameter = _parameters(case)[name]
+        if parameter.role == "scalar" and not isinstance(value, Tensor):
+            for like in list(data_tensors(case).values())[:1]:
+                for shape in (like.shape, ()) if dtypes.fits(value, like.dtype) else ():
+                    tensor = Tensor(like.dtype, dtypes.convert(np.full(shape, value), like.dtype))
+                    yield case.changed({name: tensor})
+
+
+def all_defaults(case: Case) -> Iterator[Case]:
+    if len(defaults := _defaults(case)) > 2:
+        yield case.changed(defaults)
+
+
+def defaults_with_shapes(case: Case) -> Iterator[Case]:
+    """A default that is valid only together with another shape: no groups, no transposing, another axis."""
+    for name, default in _defaults(case).items():
+        if isinstance(case.args[name], (int, tuple)) and not _parameters(case)[name].role == "scalar":
+            plain = case.changed({name: default})
+            for owner, tensor in case.tensors.items():
+                for first, second in itertools.combinations(
+                    range(tensor.ndim) if tensor.ndim <= 5 else (), 2
+                ):
+                    if tensor.shape[first] != tensor.shape[second]:
+                        values = tensor.values.swapaxes(first, second).copy()
+                        yield plain.changed({owner: replace(tensor, values=values, strides=None, offset=0)})
+            yield from itertools.islice(reshaping.one_cut(plain), 40)
+
+
+def _smaller(number: int, rank: int = 0) -> Iterator[int]:
+    if number < 0 and rank:
+        yield number + rank
+    size, sign = abs(number), -1 if number < 0 else 1
+    powers = [2**power for power in (4, 15, 31, 32)]
+    for smaller in dict.fromkeys([0, 1, 2, 3, *powers, size // 2, size - 1]):
+        if smaller < size and (size < 2**15 or smaller != size - 1):
+            yield from dict.fromkeys((smaller, sign * smaller))
+    if number < 0:
+        yield size
+
+
+def smaller_arguments(case: Case) -> Iterator[Case]:
+    yield from reshaping.shorter_tuples(case)
+    for name, value in case.args.items():
+        parameter = _parameters(case)[name]
+        if value == parameter.default or parameter.role == "scalar":
+            continue
+        rank = next(iter(case.tensors.values())).ndim if parameter.role == "axis" else 0
+        if type(value) is int:
+            yield from (case.changed({name: number}) for number in _smaller(value, rank))
+        elif isinstance(value, tuple):
+            if len(value) == 1 and parameter.accepts(value[0]):
+                yield case.changed({name: value[0]})
+            for place, item in enumerate(value):
+                # Where None is allowed it is the plainest, and elsewhere it is not valid.
+                for number in () if item is None else (None, *_smaller(item, rank)):
+                    yield case.changed({name: (*value[:place], number, *value[place + 1 :])})
+
+
+def ordinary_values(case: Case) -> Iterator[Case]:
+    """One kind of special value replaced everywhere, with the other values left as they are."""
+    dtype = catalogue.ops()[case.op].dtype_of(case.args)
+    held = {name: (tensor.values, tensor.dtype) for name, tensor in data_tensors(case).items()}
+    for name, value in case.args.items():
+        parameter = _parameters(case)[name]
+        if parameter.role == "scalar" and isinstance(value, (int, float)) and value != parameter.default:
+            held[name] = np.array(float(value)), dtype
+    classes = {name: value_classes(*pair) for name, pair in held.items() if pair[1] != "bool"}
+    for kind in dict.fromkeys(kind for found in classes.values() for kind in found):
+        changes: dict[str, Any] = {}
+        for name, found in classes.items():
+            if kind in found and found[kind].any():
+                if name not in case.tensors:
+                    changes[name] = 2
+                    continue
+                values = held[name][0]
+                ordinary = (1 + np.arange(values.size) % 3).reshape(values.shape).astype(values.dtype)
+                changes[name] = case.tensors[name].with_values(np.where(found[kind], ordinary, values))
+        if changes:
+            yield case.changed(changes)
+    for name, tensor in case.tensors.items():
+        if name not in held and tensor.dtype != "bool" and (tensor.values < 0).any():
+            yield case.changed({name: tensor.with_values(np.maximum(tensor.values, 0))})

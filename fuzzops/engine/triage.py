@@ -1,0 +1,203 @@
+"""From failures to findings: recognises the known ones, and confirms and shrinks the others."""
+
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from fuzzops.case import Case
+from fuzzops.corpus import reproducer
+from fuzzops.engine import evidence
+from fuzzops.engine.events import Dropped, Found, Recognised
+from fuzzops.engine.examiner import Examiner, Result
+from fuzzops.engine.features import STRONG, features, without_gradients
+from fuzzops.engine.shrinking import Shrinker, without
+from fuzzops.finding import Complaint, Finding, Identity
+from fuzzops.oracles import symptoms
+from fuzzops.outcome import Fault
+
+_QUEUED_PER_COMPLAINT = 3
+_LONGEST_PAUSE = 64
+# Multiples of the time after which a call counts as hung.
+_SHRINKING_PATIENCE, _CONFIRMING_PATIENCE = 0.2, 1.5
+
+
+@dataclass
+class _Docket:
+    """Everything about one complaint."""
+
+    known: list[Finding] = field(default_factory=list)
+    queue: list[Result] = field(default_factory=list)
+    sample: Result | None = None
+    """A recognised failure that is shrunk all the same, in case another bug hides behind it."""
+    matches: int = 0
+    fruitless: int = 0
+    pause: int = 0
+    """Batches to pass over, so that failures which lead to nothing new cannot eat the budget."""
+
+    def matching(self, result: Result) -> Finding | None:
+        found = features(result.case) if self.known else frozenset()
+        return next((finding for finding in self.known if _covers(finding, result, found)), None)
+
+
+def _covers(finding: Finding, result: Result, found: frozenset[str]) -> bool:
+    # A slight inaccuracy does not explain a gross error.
+    return finding.identity.trigger <= found and (finding.severity != "inexact" or result.failure.slight)
+
+
+def _is_same(finding: Finding, result: Result, trigger: frozenset[str], shrunk: bool) -> bool:
+    """Whether a shrunk failure is `finding`, although shrinking may have got stuck or been cut short."""
+    known = finding.identity.trigger
+    if known == trigger or not shrunk or (not finding.shrunk and trigger <= known):
+        return True
+    return _covers(finding, result, trigger) and not (trigger - known) & STRONG
+
+
+class Triage:
+    def __init__(
+        self,
+        examiner: Examiner,
+        emit: Callable[[Found | Recognised | Dropped], None],
+        out_of_time: Callable[[], bool],
+    ) -> None:
+        self._examiner, self._emit, self._out_of_time = examiner, emit, out_of_time
+        self._dockets: defaultdict[Complaint, _Docket] = defaultdict(_Docket)
+
+    def learn(self, finding: Finding) -> None:
+        known = self._dockets[finding.identity.complaint].known
+        if all(other.identity != finding.identity for other in known):
+            known.append(finding)
+
+    def known(self) -> list[Finding]:
+        return [finding for docket in self._dockets.values() for finding in docket.known]
+
+    def offer(self, results: Iterable[Result]) -> None:
+        """Take the failures of one batch."""
+        failures: defaultdict[Complaint, list[Result]] = defaultdict(list)
+        for result in results:
+            if result.complaint:
+                failures[result.complaint].append(result)
+        for complaint, group in failures.items():
+            docket = self._dockets[complaint]
+            matches = [(result, docket.matching(result)) for result in group]
+            unknown = [result for result, finding in matches if not finding]
+            recognised = next((result for result, finding in matches if finding), None)
+            if recognised:
+                docket.matches += 1
+                # Often at first, and then on every eighth batch.
+                if docket.matches <= 4 or docket.matches % 8 == 0:
+                    unknown += filter(None, [self._unexplained(recognised)])
+                if docket.matches in (4, 32) or docket.matches % 256 == 0:
+                    docket.sample = recognised
+            for result in unknown:
+                self._enqueue(result, charge=result is unknown[-1])
+
+    def _enqueue(self, result: Result, charge: bool) -> None:
+        assert result.complaint
+        docket = self._dockets[result.complaint]
+        if docket.pause:
+            docket.pause -= charge
+            return
+        docket.queue.append(result)
+        docket.queue.sort(key=lambda each: (each.failure.slight, each.case.elements))
+        del docket.queue[_QUEUED_PER_COMPLAINT:]
+
+    def _unexplained(self, result: Result) -> Result | None:
+        """Take known triggers away while the case still fails. What then still fails is another bug."""
+        for _ in range(8):
+            assert result.complaint
+            finding = self._dockets[result.complaint].matching(result)
+            if finding is None:
+                return result
+            variants = without(result.case, finding.identity.trigger)
+            reruns = (self._examiner.examine(case, result.target) for case in variants)
+            failing = next((rerun for rerun in reruns if rerun.complaint == result.complaint), None)
+            if failing is None:
+                self._emit(Recognised(finding, result.target))
+                break
+            result = failing
+        return None
+
+    @property
+    def pending(self) -> bool:
+        return any(docket.queue or docket.sample for docket in self._dockets.values())
+
+    def step(self) -> None:
+        """Examine one failure, first of a complaint that has no finding yet."""
+        waiting = [(c, docket) for c, docket in self._dockets.items() if docket.queue or docket.sample]
+        complaint, docket = min(waiting, key=lambda p: (not p[1].queue, len(p[1].known) + p[1].fruitless))
+        if not docket.queue:
+            sample, docket.sample = docket.sample, None
+            assert sample
+            self._investigate(sample, complaint)
+        elif (result := self._unexplained(docket.queue.pop(0))) and not self._investigate(result, complaint):
+            docket.fruitless += 1
+            docket.pause = min(2**docket.fruitless // 4, _LONGEST_PAUSE)
+            del docket.queue[0 if docket.pause else None :]
+
+    def abandon(self) -> None:
+        for complaint, docket in self._dockets.items():
+            if any(not docket.matching(result) for result in docket.queue):
+                self._emit(Dropped(complaint, "not examined in time"))
+
+    def _confirmed(self, result: Result) -> Result | None:
+        again = self._examiner.examine(result.case, result.target, fresh=True, patience=_CONFIRMING_PATIENCE)
+        return again if again.complaint == result.complaint else None
+
+    def _shrunk(self, result: Result, docket: _Docket, fresh: bool) -> tuple[Result, bool]:
+        hangs = isinstance(result.failure.cause, Fault) and result.failure.cause.kind == "hang"
+
+        def run(case: Case) -> Result:
+            patience = _SHRINKING_PATIENCE if hangs else 1.0
+            return self._examiner.examine(case, result.target, fresh=fresh, patience=patience)
+
+        # Shrinking may move to another input's gradient, but not to one that is known to be always wrong.
+        triggers = [finding.identity.trigger for finding in docket.known]
+        shunned = [t for t in triggers if not without_gradients(t) and not t <= features(result.case)]
+        shrinker = Shrinker(result, run, self._out_of_time, shunned)
+        finished = shrinker.shrink()
+        return shrinker.best, finished
+
+    def _investigate(self, result: Result, complaint: Complaint) -> bool:
+        """Whether the failure became a new finding."""
+        docket = self._dockets[complaint]
+        start = self._confirmed(result)
+        # A failure that hangs on what earlier cases left in memory needs a fresh worker for every step.
+        for fresh in (False, True) if start else ():
+            assert start
+            small, finished = self._shrunk(start, docket, fresh)
+            trigger = features(small.case)
+            same = next((f for f in docket.known if _is_same(f, small, trigger, finished)), None)
+            if same:
+                self._emit(
+                    Recognised(same, small.target) if finished else Dropped(complaint, "not examined in time")
+                )
+                return False
+            final = self._confirmed(small)
+            if final and self._report(final, Identity(complaint, trigger), finished):
+                return True
+            if final or not self._examiner.crews[result.target].worker(complaint.op).fork:
+                break
+        self._emit(Dropped(complaint, "not confirmed"))
+        return False
+
+    def _report(self, result: Result, identity: Identity, shrunk: bool) -> bool:
+        """Emit the finding, if its reproducer fails in the same way."""
+        finding = evidence.finding_of(result, identity, self._examiner, shrunk)
+        crew, cause = self._examiner.crews[result.target], result.failure.cause
+        script = reproducer.source(finding, cause, crew.station.adapter)
+        with tempfile.TemporaryDirectory(dir=crew.station.folder) as folder:
+            path = Path(folder, "repro.py")
+            path.write_text(script, encoding="utf-8")
+            kind, detail = crew.worker(finding.op).run_script(path, _CONFIRMING_PATIENCE)
+        if not isinstance(cause, Fault):
+            fails = (kind, detail) == ("exit", 1)
+        elif cause.kind == "exception" and kind == "exception":
+            fails = symptoms.of_fault(Fault("exception", cause.stage, detail)) == result.failure.symptom
+        else:
+            fails = kind == {"poisoned": "exception"}.get(cause.kind, cause.kind)
+        if fails:
+            self.learn(finding)
+            self._emit(Found(finding, script))
+        return fails

@@ -1,0 +1,73 @@
+"""Lets pytest collect a corpus: each `case.json` is a test that replays its finding in a worker.
+
+pytest loads this in every project that has fuzzops installed, so the rest is imported on demand.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pytest
+
+if TYPE_CHECKING:
+    from fuzzops.engine.replay import Replayer
+
+_ID = re.compile(r"[0-9a-f]{12}(-\d+)?")
+_REPLAYER: pytest.StashKey[Replayer] = pytest.StashKey()
+
+
+def _is_entry(path: Path) -> bool:
+    """Other tools have files of this name too. A damaged entry is still known by its folder."""
+    if path.name != "case.json" or path.parent.name.startswith("."):
+        return False
+    head = b""
+    with suppress(OSError), path.open("rb") as file:
+        head = file.read(4096)
+    return bool(_ID.fullmatch(path.parent.name)) or (b'"symptom"' in head and b'"trigger"' in head)
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> EntryFile | None:
+    return EntryFile.from_parent(parent, path=file_path) if _is_entry(file_path) else None
+
+
+def _replayer(config: pytest.Config) -> Replayer:
+    from fuzzops.engine.replay import Replayer
+
+    if _REPLAYER not in config.stash:
+        config.stash[_REPLAYER] = Replayer()
+        config.add_cleanup(config.stash[_REPLAYER].close)
+    return config.stash[_REPLAYER]
+
+
+class EntryFile(pytest.File):
+    def collect(self) -> Iterator[Entry]:
+        yield Entry.from_parent(self, name=f"{self.path.parent.parent.name}-{self.path.parent.name}")
+
+
+class Entry(pytest.Item):
+    def runtest(self) -> None:
+        from fuzzops.corpus import entry_format
+        from fuzzops.errors import FuzzopsError
+
+        try:
+            finding = entry_format.read(self.path)
+            replayed = _replayer(self.config).replay(finding)
+        except FuzzopsError as error:
+            named = str(error) if str(self.path) in str(error) else f"{self.path}: {error}"
+            raise pytest.fail.Exception(named, pytrace=False) from None
+        if replayed.status == "skipped":
+            pytest.skip(replayed.detail)
+        if replayed.status == "reproduced":
+            pytest.xfail(f"{finding.state}: {finding.reason or finding.title}")
+        if replayed.status == "gone":
+            # Bugs come and go with the version and the processor, so this is news and no failure.
+            self.add_marker(pytest.mark.xfail(reason=replayed.detail, strict=False))
+        elif replayed.status != "passed":
+            pytest.fail(f"{replayed.status} on {replayed.target}: {replayed.detail}", pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name

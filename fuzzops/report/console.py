@@ -1,0 +1,138 @@
+"""The console: live progress on a terminal, a plain line now and then in a log, and the summary."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from rich.console import Console
+from rich.live import Live
+from rich.text import Text
+
+from fuzzops.engine.events import Event, Notice, Reported, Started, Summary, Tick
+from fuzzops.finding import Finding
+from fuzzops.oracles.verdict import STATUSES
+from fuzzops.report import text
+
+_COLOURS = {"crash": "bold red", "wrong": "red", "edge": "yellow", "inexact": "cyan"}
+_FIRST_LOG_LINE, _LONGEST_SILENCE = 10.0, 60.0
+
+
+class Screen:
+    """Prints text as it is: never wrapped, and never read as markup."""
+
+    def __init__(self) -> None:
+        self.out = Console(soft_wrap=True, highlight=False)
+        self._err = Console(soft_wrap=True, highlight=False, stderr=True)
+
+    def line(self, content: str = "", style: str = "") -> None:
+        self.out.print(Text(text.printable(content), style))
+
+    def problem(self, label: str, message: str) -> None:
+        self._err.print(Text.assemble((f"{label}: ", "bold red"), text.printable(message)))
+
+    def table(self, header: Sequence[str], rows: Iterable[Sequence[str]], numbers: range = range(0)) -> None:
+        """Columns that line up, with those in `numbers` to the right. Each row stays one line, for grep."""
+        lines = [header, *rows]
+        widths = [max(len(line[column]) for line in lines) for column in range(len(header))]
+        for line in lines:
+            cells = (c.rjust(widths[i]) if i in numbers else c.ljust(widths[i]) for i, c in enumerate(line))
+            self.line("  ".join(cells).rstrip(), "bold" if line is header else "")
+
+    def heading(self, finding: Finding, status: str, target: object) -> None:
+        label = (f"{status} {finding.severity}", _COLOURS[finding.severity])
+        self.out.print(Text.assemble(label, text.printable(f"  {finding.id}  {target}: {finding.title}")))
+
+    def finding(self, finding: Finding, status: str, target: object, corpus: Path) -> None:
+        self.heading(finding, status, target)
+        self.line("\n".join(text.details(finding, corpus)))
+
+
+def _findings_count(summary: Summary) -> str:
+    counts = Counter(reported.status for reported in summary.findings.values())
+    parts = [f"{counts[status]} {status}" for status in ("new", "regressed", "known") if counts[status]]
+    return text.counted(len(summary.findings), "finding") + (f" ({', '.join(parts)})" if parts else "")
+
+
+def _progress(summary: Summary) -> str:
+    cases, seconds = summary.tally.count(), summary.seconds
+    clock = f"{text.duration(summary.budget - seconds)} left" if summary.budget else text.duration(seconds)
+    ops = f"{len(summary.tally.ops())}/{len(summary.ops)} ops"
+    return (
+        f"{clock}, {cases:,} cases ({cases / max(seconds, 1e-9):,.0f}/s), {ops}, {_findings_count(summary)}"
+    )
+
+
+class RunReport:
+    def __init__(self, screen: Screen) -> None:
+        self._screen = screen
+        self._live = (
+            Live(console=screen.out, auto_refresh=False, transient=True)
+            if screen.out.is_interactive
+            else None
+        )
+        self._next_line = _FIRST_LOG_LINE
+
+    def __call__(self, event: Event) -> None:
+        match event:
+            case Notice(message):
+                self._screen.problem("warning", message)
+            case Started(summary):
+                targets = ", ".join(f"{target} {version}" for target, version in summary.versions.items())
+                self._screen.line(
+                    f"Fuzzing {text.counted(len(summary.ops), 'op')} on {targets}, seed {summary.seed}"
+                )
+                if self._live:
+                    self._live.start()
+            case Tick(summary) if self._live:
+                self._live.update(Text(_progress(summary)), refresh=True)
+            case Tick(summary) if summary.seconds >= self._next_line:
+                self._next_line = summary.seconds + min(summary.seconds, _LONGEST_SILENCE)
+                self._screen.line(_progress(summary))
+            case Reported(finding, target, status) if status != "known":
+                self._screen.heading(finding, status, target)
+
+    def close(self) -> None:
+        if self._live:
+            self._live.stop()
+
+    def summarise(self, summary: Summary) -> None:
+        screen = self._screen
+        for reported in summary.ranked():
+            screen.line()
+            screen.finding(reported.finding, reported.status, reported.target, summary.corpus)
+        screen.line()
+        self._loose_ends(summary)
+        self._counts(summary)
+        ending = " Interrupted." if summary.interrupted else ""
+        cases = text.counted(summary.tally.count(), "case")
+        screen.line(
+            f"{cases} in {summary.seconds:.1f}s, {_findings_count(summary)}. Seed {summary.seed}.{ending}",
+            "bold",
+        )
+
+    def _loose_ends(self, summary: Summary) -> None:
+        for error in summary.errors.values():
+            cause = error.traceback.strip().rpartition("\n")[2]
+            self._screen.problem("bug in fuzzops", f"in {error.op}: {cause} (--json records the traceback)")
+        dropped = defaultdict(set)
+        for each in summary.dropped:
+            dropped[each.why].add(f"{each.complaint.op} on {each.complaint.target}")
+        for why, places in sorted(dropped.items()):
+            self._screen.line(f"Failures {why}: {', '.join(sorted(places))}")
+
+    def _counts(self, summary: Summary) -> None:
+        tally, rows = summary.tally, []
+        for target, version in summary.versions.items():
+            routes = defaultdict(list)
+            for op, route in sorted(key[1:] for key in tally.routes if key[0] == target):
+                routes[route].append(op)
+            if routes:
+                ran = "; ".join(
+                    f"{'fused kernel' if r == 'kernel' else r}: {', '.join(ops)}" for r, ops in routes.items()
+                )
+                self._screen.line(f"Fused ops on {target} ran as {ran}")
+            if missed := sorted(set(summary.ops) - tally.ops(target)):
+                self._screen.line(f"Not checked on {target}: {', '.join(missed)}")
+            counts = (f"{tally.count(target, status):,}" for status in STATUSES)
+            rows.append((str(target), version, f"{len(tally.ops(target))}/{len(summary.ops)}", *counts))
+        self._screen.table(("target", "version", "ops", *STATUSES), rows, range(2, 7))

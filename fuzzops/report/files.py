@@ -1,0 +1,129 @@
+"""A run's summary as JSON and as JUnit XML."""
+
+import json
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+from fuzzops.corpus.store import CASE, REPRODUCER
+from fuzzops.engine.events import Summary
+from fuzzops.errors import FuzzopsError, UsageError
+from fuzzops.oracles.verdict import STATUSES
+from fuzzops.report import text
+from fuzzops.target import Target
+
+JSON_FORMAT = 1
+
+
+def _target(summary: Summary, target: Target) -> dict[str, Any]:
+    tally = summary.tally
+    routes: dict[str, dict[str, int]] = {}
+    for (where, op, route), count in tally.routes.items():
+        if where == target:
+            routes.setdefault(op, {})[route] = count
+    return {
+        "name": str(target),
+        "version": summary.versions[target],
+        **{status: tally.count(target, status) for status in STATUSES},
+        "ops": sorted(tally.ops(target)),
+        "fused": routes,
+        "left_out": {
+            reason: count for (where, reason), count in tally.reasons.most_common() if where == target
+        },
+    }
+
+
+def as_json(summary: Summary) -> str:
+    findings = [
+        {
+            "id": each.finding.id,
+            "op": each.finding.op,
+            "target": str(each.target),
+            "check": each.finding.check,
+            "severity": each.finding.severity,
+            "status": each.status,
+            "title": each.finding.title,
+            "elements": each.finding.case.elements,
+            "case": str(each.folder / CASE),
+            "repro": str(each.folder / REPRODUCER),
+        }
+        for each in summary.ranked()
+    ]
+    dropped = [
+        {
+            "op": each.complaint.op,
+            "target": str(each.complaint.target),
+            "symptom": each.complaint.symptom,
+            "why": each.why,
+        }
+        for each in summary.dropped
+    ]
+    document = {
+        "format": JSON_FORMAT,
+        "seed": summary.seed,
+        "seconds": round(summary.seconds, 2),
+        "first_case_seconds": summary.first_case and round(summary.first_case, 2),
+        "cases": summary.tally.count(),
+        "interrupted": summary.interrupted,
+        "targets": [_target(summary, target) for target in summary.versions],
+        "findings": findings,
+        "dropped": dropped,
+        "errors": [{"op": error.op, "traceback": error.traceback} for error in summary.errors.values()],
+    }
+    return json.dumps(document, indent=2) + "\n"
+
+
+def as_junit(summary: Summary, fail_on: str) -> str:
+    """A suite for each target, with a test for each op and one for each finding."""
+    root = ElementTree.Element("testsuites", name="fuzzops", time=f"{summary.seconds:.2f}")
+    for target in summary.versions:
+        suite = ElementTree.SubElement(root, "testsuite", name=str(target))
+        findings = [each for each in summary.ranked() if each.target == target]
+        for op in sorted(set(summary.ops) - {each.finding.op for each in findings}):
+            test = ElementTree.SubElement(suite, "testcase", classname=str(target), name=op)
+            if op not in summary.tally.ops(target):
+                ElementTree.SubElement(test, "skipped", message="no case was judged")
+        for each in findings:
+            finding = each.finding
+            test = ElementTree.SubElement(
+                suite, "testcase", classname=str(target), name=f"{finding.op}[{finding.id}]"
+            )
+            message = text.printable(f"{each.status} {finding.severity}: {finding.title}")
+            note = ElementTree.SubElement(
+                test, "failure" if each.fails(fail_on) else "skipped", message=message
+            )
+            note.text = text.printable("\n".join(text.details(finding, summary.corpus)))
+    if summary.failure:
+        suite = ElementTree.SubElement(root, "testsuite", name="fuzzops")
+        test = ElementTree.SubElement(suite, "testcase", classname="fuzzops", name="run")
+        ElementTree.SubElement(test, "error", message=text.printable(summary.failure))
+    for element in (root, *root):
+        for attribute, tag in (
+            ("tests", "testcase"),
+            ("failures", "failure"),
+            ("errors", "error"),
+            ("skipped", "skipped"),
+        ):
+            element.set(attribute, str(len(element.findall(f".//{tag}"))))
+    ElementTree.indent(root)
+    return ElementTree.tostring(root, "unicode", xml_declaration=True) + "\n"
+
+
+def check_writable(path: Path) -> None:
+    """An hour's results must not be lost to a typo, so this is asked before the run."""
+    try:
+        existed = path.exists()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.is_fifo():
+            path.open("a").close()
+        if not existed:
+            path.unlink()
+    except OSError as error:
+        raise UsageError(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def write(path: Path, content: str) -> None:
+    try:
+        path.write_text(content, encoding="utf-8")
+    except OSError as error:
+        raise FuzzopsError(f"{path} cannot be written: {error.strerror}.") from None

@@ -1,0 +1,69 @@
+"""Findings as lines of plain text."""
+
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from fuzzops import catalogue
+from fuzzops.adapters import registry
+from fuzzops.case import Tensor
+from fuzzops.corpus.reproducer import call_source
+from fuzzops.finding import Finding
+from fuzzops.literals import shortest
+
+DEFAULT_CORPUS = Path("corpus")
+_MOST_VALUES = 12
+
+
+def printable(text: str) -> str:
+    """Text from frameworks and files cannot move a terminal's cursor or break an XML document."""
+    return "".join(c if c.isprintable() or c == "\n" else "?" for c in text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + "s" * (count != 1)
+
+
+def duration(seconds: float) -> str:
+    minutes, rest = divmod(round(max(seconds, 0)), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}h{minutes:02}m" if hours else f"{minutes}m{rest:02}s" if minutes else f"{rest}s"
+
+
+def _tensor(tensor: Tensor) -> str:
+    words = [f"{tensor.dtype}{list(tensor.shape)}"]
+    if 0 < tensor.size <= _MOST_VALUES:
+        words.append(str(shortest(tensor.values, tensor.dtype)))
+    if tensor.strides is not None:
+        words.append(f"strides {tensor.strides}" + (f" offset {tensor.offset}" if tensor.offset else ""))
+    return " ".join(words + ["requires grad"] * tensor.requires_grad)
+
+
+def _call(finding: Finding) -> str:
+    framework = finding.target.framework
+    if finding.op in catalogue.ops() and framework in registry.declared():
+        adapter = registry.adapter(framework)
+        if finding.op in adapter.spellings and not adapter.gap(finding.case):
+            return call_source(finding, adapter)
+    args = (name if isinstance(v, Tensor) else f"{name}={v!r}" for name, v in finding.case.args.items())
+    return f"{finding.op}({', '.join(args)})"
+
+
+def replay_command(finding: Finding, corpus: Path) -> str:
+    where = [] if corpus == DEFAULT_CORPUS else ["--corpus", str(corpus)]
+    return shlex.join(["fuzzops", "replay", finding.id, *where])
+
+
+def details(finding: Finding, corpus: Path) -> Iterator[str]:
+    """The call, its inputs, what was expected and returned, and the command that replays it."""
+    route = {"kernel": "  (the fused kernel)", "composition": "  (a composition)"}.get(finding.route, "")
+    rows = [("call", _call(finding) + route)]
+    rows += [(name, _tensor(tensor)) for name, tensor in finding.case.tensors.items()]
+    if 0 < len(finding.case.upstream) <= _MOST_VALUES:
+        rows.append(("upstream", f"{list(finding.case.upstream)}, repeated"))
+    rows += [("expected", finding.expected), ("actual", finding.actual), *finding.others.items()]
+    rows += [("reason", finding.reason)] * bool(finding.reason)
+    rows += [("note", "time ran out before this case was fully shrunk")] * (not finding.shrunk)
+    rows.append(("replay", replay_command(finding, corpus)))
+    width = max(len(label) for label, _ in rows)
+    return (f"  {label:<{width}}  {value}" for label, value in rows)
