@@ -145,10 +145,13 @@ class Ball:
             quotient, other, lambda da, db: bounds.of_quotient(quotient, da, b, db), bounds.DIVISION_ULPS
         )
         stored = Ball(quotient, self.dtype, result.error)
-        return result.derived(
-            (self, lambda g: self.gathered(g / other)),
-            (other, lambda g: other.gathered(-g * (stored / other))),
-        )
+
+        def of_divisor(g: Ball) -> Ball:
+            # Either order is in use, and each leaves the range for other inputs.
+            first, second = g * (stored / other), g * self / other / other
+            return other.gathered(-Ball(first.value, first.dtype, np.maximum(first.radius, second.radius)))
+
+        return result.derived((self, lambda g: self.gathered(g / other)), (other, of_divisor))
 
     def apply(self, function: Callable[[Array], Array], pullback: Callable[[Ball, Ball], Ball]) -> Ball:
         """A monotonic elementary function. `pullback(g, result)` is the gradient of its argument."""

@@ -4,6 +4,7 @@ An infinite bound means that no bound can decide. A NaN or an infinity that IEEE
 demands has the bound zero. docs/verdicts.md gives the rules in prose.
 """
 
+import math
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -42,12 +43,12 @@ def finite_magnitude(values: Array) -> Array:
 
 
 def jitter(values: Array, dtype: str) -> Array:
-    return FORMATS[dtype].eps * finite_magnitude(values)
+    return np.asarray(FORMATS[dtype].eps * finite_magnitude(values))
 
 
 def close(values: Array, dtype: str) -> Array:
     """So near that an answer is right, however the result is conditioned."""
-    return FUNCTION_ULPS * jitter(values, dtype) + underflow(dtype)
+    return np.asarray(FUNCTION_ULPS * jitter(values, dtype) + underflow(dtype))
 
 
 def representation(values: Array, dtype: str) -> Array | None:
@@ -128,7 +129,7 @@ def summed(
         # Every partial sum is then a whole number that the dtype holds.
         own = np.where(magnitude <= 1 / eps, 0, own)
     error = own if passed_on is None else own + passed_on
-    undecided = ~(magnitude + error <= FORMATS[accumulator].max)
+    undecided = ~(magnitude + error <= FORMATS[dtype].max)
     return np.where(undecided, np.inf, np.where(np.isfinite(values), error, 0))
 
 
@@ -137,6 +138,16 @@ def carried_term(values: Array, terms: int, dtype: str) -> Array:
     return np.asarray(
         terms * jitter(values, dtypes.accumulator(dtype)) / 2 + PARTIAL_SUM_ULPS * jitter(values, dtype)
     )
+
+
+def transformed(values: Array, dtype: str) -> float:
+    """The error of each element after a fast transform, which is relative to the largest of them."""
+    return float(FUNCTION_ULPS * jitter(values, dtypes.accumulator(dtype)).max(initial=0))
+
+
+def sum_is_unsafe(values: Array, axes: tuple[int, ...], dtype: str) -> Array:
+    size = finite_magnitude(values).max(axes, keepdims=True, initial=0)
+    return np.asarray(size * math.prod(values.shape[axis] for axis in axes) > FORMATS[dtype].max)
 
 
 def product_is_unsafe(values: Array, axes: tuple[int, ...], dtype: str) -> Array:

@@ -25,7 +25,7 @@ class Target:
         match = _SYNTAX.fullmatch(text)
         if not match:
             raise UsageError(
-                f"{text!r} is not a target. Write framework[:device][/mode][@env], as in torch or torch:cuda:1."
+                f"{text!r} is not a target. Write framework[:device][/mode][@env], as in torch:cuda:1."
             )
         return Target(**{key: value for key, value in match.groupdict().items() if value})
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
@@ -14,7 +14,13 @@ T = TypeVar("T")
 
 def weighted(weights: Mapping[T, int]) -> st.SearchStrategy[T]:
     """One of the keys, as often as its weight says. Shrinks toward the first."""
-    return st.sampled_from([choice for choice, weight in weights.items() for _ in range(weight)])
+    return _repeated(tuple(weights.items()), tuple(map(type, weights)))
+
+
+@cache
+def _repeated(weights: tuple[tuple[Any, int], ...], types: tuple[type, ...]) -> st.SearchStrategy[Any]:
+    """`types` only keeps False and 0 apart in the cache."""
+    return st.sampled_from([choice for choice, weight in weights for _ in range(weight)])
 
 
 @cache

@@ -30,6 +30,11 @@ _KINDS = weighted(
 @st.composite
 def layouts(draw: st.DrawFn, shape: Shape, *, allow_overlap: bool = True) -> Layout:
     """Layouts for `shape`: mostly contiguous; else transposed, channels-last, sliced, offset or stride-0."""
+    return draw_layout(draw, shape, allow_overlap)
+
+
+def draw_layout(draw: st.DrawFn, shape: Shape, allow_overlap: bool) -> Layout:
+    """Every operand needs one, and a new strategy for each shape would cost more than its draws."""
     kind = draw(_KINDS) if shape and all(shape) else "contiguous"
     if kind == "contiguous":
         return Layout()

@@ -15,7 +15,7 @@ from fuzzops.dtypes import ALL, FORMATS, Array
 
 from ._choices import check_name
 from ._dtypes import dtypes
-from ._layouts import Layout, layouts
+from ._layouts import Layout, draw_layout, layouts
 from ._shapes import broadcastable_shapes, shapes
 from ._values import fill, kinds_for
 
@@ -71,12 +71,12 @@ def _laid_out(dtype: str, values: Array, layout: Layout, differentiable: bool) -
 
 
 def operand(draw: st.DrawFn, dtype: str, shape: Shape, writable: bool = False, **options: Any) -> Values:
-    return Values(dtype, shape, draw(layouts(shape, allow_overlap=not writable)), **options)
+    return Values(dtype, shape, draw_layout(draw, shape, not writable), **options)
 
 
 def index_operand(draw: st.DrawFn, shape: Shape, limits: int | Shape, negative: bool = False) -> Indices:
     # Expanding would repeat one axis's index for another.
-    layout = draw(layouts(shape, allow_overlap=isinstance(limits, int)))
+    layout = draw_layout(draw, shape, isinstance(limits, int))
     return Indices(draw(INDEX_DTYPES), shape, layout, limits, negative)
 
 
@@ -117,7 +117,7 @@ def indices(
     """Int64 and int32 indices into an axis of `size`: spread out, at the two ends, or all the same."""
     if shape is None:
         shape = draw(shapes(min_rank=1, max_rank=1)) if size else (0,)
-    if size < 1 and math.prod(shape):
+    if size < 1 and all(shape):
         raise InvalidArgument(f"Got {size=}, which has no index to fill {shape=} with.")
     rng = np.random.default_rng(draw(_SEEDS))
     return index_operand(draw, tuple(shape), size, allow_negative).fill(rng, rng.random())

@@ -33,7 +33,7 @@ def _special_values(dtype: str) -> Array:
         ends = [0.0, 0.0, 1.0, np.inf, np.inf, form.max, form.tiny, form.subnormal, form.tiny / 2]
         return np.array([np.nan] * 4 + ends + [-end for end in ends])
     low, high = RANGES[dtype]
-    pool = [low, low, low, -1, -1, -1, high, high, 0, 1, low + 1, high - 1]
+    pool = [low] * 4 + [-1] * 4 + [high, high, 0, 1, low + 1, high - 1]
     return np.array([value for value in pool if value >= low], CARRIER[dtype])
 
 
@@ -151,7 +151,7 @@ KINDS: dict[str, tuple[Filler, int, int]] = {
     "scaled": (_scaled, 3, 0),
     "wide": (_wide, 4, 10),
     "some-special": (_some_special, 10, 8),
-    "special": (_special, 6, 20),
+    "special": (_special, 6, 30),
 }
 
 

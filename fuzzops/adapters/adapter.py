@@ -28,7 +28,7 @@ class Fused:
     composition: str
     kernel: str = ""
     when: Condition = lambda _: True
-    """The calls that the kernel is made for."""
+    """The calls that the kernel is made for. It is given `device` too."""
 
 
 @dataclass(frozen=True)

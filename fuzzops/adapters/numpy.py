@@ -23,7 +23,8 @@ def _batch_norm(activation: str) -> str:
         t := np.moveaxis(x, axis, -1).astype({_WIDE}),
         mean := t.mean(tuple(range(x.ndim - 1))) if training else running_mean,
         var := t.var(tuple(range(x.ndim - 1))) if training else running_var,
-        t := (t - mean) / np.sqrt(var + eps) * (1 if weight is None else weight) + (0 if bias is None else bias),
+        t := (t - mean) / np.sqrt(var + eps) * (1 if weight is None else weight),
+        t := t + (0 if bias is None else bias),
         t := np.moveaxis({activation}, -1, axis).astype(x.dtype),
         count := np.prod(np.delete(x.shape, axis)).item(),
         t if running_mean is None else (t, running_mean, running_var) if not training else (
@@ -78,7 +79,8 @@ SPELLINGS: dict[str, str | Fused] = {
     "amax": f"np.amax(x, {_AXIS}, keepdims=keepdim)",
     "argmax": f"np.argmax(x, {_AXIS}, keepdims=keepdim)",
     "cumsum": _summed(f"cumsum({_AXIS}") + ".reshape(x.shape)",
-    "matmul": "(x.swapaxes(-1, -2) if transpose_x else x) @ (other.swapaxes(-1, -2) if transpose_other else other)",
+    "matmul": """(x.swapaxes(-1, -2) if transpose_x else x)
+        @ (other.swapaxes(-1, -2) if transpose_other else other)""",
     "bias_add": Fused(
         "x + (bias if data_format == 'NHWC' else bias.reshape(bias.shape + (1,) * (x.ndim - 2)))"
     ),

@@ -3,12 +3,13 @@
 from fuzzops import dtypes
 from fuzzops.adapters.adapter import Adapter, Convention, Fused, Gap, Refusal, highest_rank
 
-_NORMALIZATION = """moving_mean=running_mean, moving_variance=running_var, gamma=weight, beta=bias,
-    axis=axis % x.ndim, epsilon=eps, momentum=momentum, is_training=training"""
+_NORMALIZATION = """moving_mean=running_mean, moving_variance=running_var,
+    gamma=weight, beta=bias, axis=axis % x.ndim, epsilon=eps, momentum=momentum, is_training=training"""
 _STATISTICS = "running_mean, running_var, weight, bias, training, momentum, eps"
-# The kernel takes any axis, but makes up a missing weight and bias for axis 1 only.
+# The CPU kernels implement axis 1 only. Elsewhere a missing weight or bias is made up for axis 1 only.
 _BATCH_NORM = f"""(F.batch_norm(x, {_STATISTICS}) if axis % x.ndim == 1
-    else F.batch_norm(x.transpose(axis, 1), {_STATISTICS}).transpose(axis, 1) if weight is None or bias is None
+    else F.batch_norm(x.transpose(axis, 1), {_STATISTICS}).transpose(axis, 1)
+        if device == 'cpu' or weight is None or bias is None
     else flow._C.normalization(x, {_NORMALIZATION}))"""
 
 
@@ -70,7 +71,7 @@ SPELLINGS: dict[str, str | Fused] = {
     "batch_norm_relu": Fused(
         _with_statistics(f"flow.relu({_BATCH_NORM})"),
         kernel=_with_statistics(f"flow._C.normalization_add_relu(x, {_NORMALIZATION})"),
-        when=lambda a: None not in (a.weight, a.bias),
+        when=lambda a: None not in (a.weight, a.bias) and (a.axis % a.x.ndim == 1 or a.device != "cpu"),
     ),
     "conv2d": "F.conv2d(x, weight, bias, stride, padding, dilation, groups)",
     "avg_pool2d": """F.avg_pool2d(x, kernel_size, stride, padding, ceil_mode, count_include_pad,
@@ -79,14 +80,19 @@ SPELLINGS: dict[str, str | Fused] = {
 
 GAPS = (
     Gap("sum mean prod cumsum softmax log_softmax", lambda a: a.dtype, "there is no dtype argument"),
-    Gap("sum mean prod", lambda a: a.dim is None and a.keepdim, "keepdim needs an axis"),
+    Gap("sum mean prod argmax", lambda a: a.dim is None and a.keepdim, "keepdim needs an axis"),
     Gap("masked_fill", lambda a: not isinstance(a.value, (int, float)), "the value must be a scalar"),
     Gap("gather_nd", lambda a: (a.index.values < 0).any(), "negative indices are not documented"),
     Gap("add mul", lambda a: isinstance(a.other, bool), "a Python bool is taken as an integer"),
     Gap(
         "div",
-        lambda a: a.rounding_mode == "trunc" and getattr(a.other, "shape", a.x.shape) != a.x.shape,
-        "truncating division does not broadcast",
+        lambda a: a.rounding_mode and getattr(a.other, "shape", a.x.shape) != a.x.shape,
+        "division with rounding does not broadcast",
+    ),
+    Gap(
+        "matmul",
+        lambda a: (a.transpose_x or a.transpose_other) and 1 in (a.x.ndim, a.other.ndim),
+        "the transpose flags are for two matrices",
     ),
     Gap("conv2d", lambda a: isinstance(a.padding, str), "the padding must be numbers"),
 )
@@ -108,7 +114,8 @@ REFUSALS = (
     Refusal(r"padding are not supported for now", "this mode is not implemented at this rank", "pad"),
     Refusal(r"Step must be greater than zero", "there are no negative steps", "slice"),
     Refusal(r"Input tensor dim must greater than normalized dim", "x must have a batch axis", "layer_norm"),
-    Refusal(r"map::at", "the rank is limited", when=lambda a: highest_rank(a) > 8),
+    Refusal(r"number of dims don't match", "x must have an axis", "argmax", lambda a: not a.x.ndim),
+    Refusal(r"map::at", "the rank is limited", when=lambda a: highest_rank(a) > 6),
     Refusal(
         r"\(1 vs 2\)", "two vectors are not multiplied", "matmul", lambda a: a.x.ndim == a.other.ndim == 1
     ),

@@ -1,5 +1,6 @@
 """PaddlePaddle."""
 
+import math
 from typing import Any
 
 from fuzzops import dtypes
@@ -83,6 +84,16 @@ def _window_starts_in_padding(a: Any) -> bool:
 
 
 GAPS = (
+    Gap(
+        "sum",
+        lambda a: a.dtype == "float64" and a.x.dtype in dtypes.HALVES,
+        "dtype is that of the result, and half types are summed in float32 all the same",
+    ),
+    Gap(
+        "softmax log_softmax",
+        lambda a: not a.x.ndim and not math.isfinite(a.x.values),
+        "the result for a 0-d tensor is a constant by definition",
+    ),
     Gap("avg_pool2d", _window_starts_in_padding, "ceil_mode keeps a last window that holds only padding"),
     Gap("batch_norm batch_norm_relu", lambda a: a.running_mean is None, "running statistics are required"),
     Gap(
@@ -114,8 +125,17 @@ CONVENTIONS = (
 
 REFUSALS = (
     Refusal(r"Integer value -?\d+ exceeds int32 range", "the argument is an int32"),
-    Refusal(r"expand_v2 op must be less than", "the rank is limited", when=lambda a: highest_rank(a) > 8),
-    Refusal(r"StridedSlice operator's input should be less than", "the rank is limited", "slice"),
+    Refusal(
+        r"(?i)\b(rank|ranks|dimensions?|expand_v2|shape)\b",
+        "the rank is limited",
+        when=lambda a: highest_rank(a) > 6,
+    ),
+    Refusal(
+        r"rank being between|access to dimension",
+        "the rank of the result is limited",
+        "gather_nd",
+        lambda a: a.x.ndim + a.index.ndim > 7,
+    ),
     Refusal(r"'paddings' should >= 0", "padding does not crop", "pad", lambda a: min(a.pad) < 0),
     Refusal(r"\(InvalidArgument\)", "x must have an axis", "flip argwhere", lambda a: not a.x.ndim),
     Refusal(r"'begin_norm_axis' .* should be greater than zero", "x must have a batch axis", "layer_norm"),
@@ -130,11 +150,12 @@ ADAPTER = Adapter(
     dtypes=(*dtypes.FLOATS, *dtypes.SIGNED, "uint8", "bool"),
     spellings=SPELLINGS,
     # Paddle takes uint16 for the bits of bfloat16, in both directions.
-    upload="paddle.to_tensor(np.array(array.view('uint32') >> 16, 'uint16') if dtype == 'bfloat16' else array)",
+    upload="""paddle.to_tensor(
+        np.array(array.view('uint32') >> 16, 'uint16') if dtype == 'bfloat16' else array)""",
     view="paddle.as_strided(storage, shape, strides, offset * itemsize)",
     dtype_name="str(tensor.dtype).removeprefix('paddle.')",
-    download="""np.array(tensor.numpy().astype('uint32') << 16, 'uint32').view('float32') if dtype == 'bfloat16'
-        else tensor.numpy()""",
+    download="""np.array(tensor.numpy().astype('uint32') << 16, 'uint32').view('float32')
+        if dtype == 'bfloat16' else tensor.numpy()""",
     track="tensor.detach().requires_grad_()",
     backward="paddle.grad(result, inputs, upstream, allow_unused=True)",
     gpus="paddle.device.cuda.device_count()",

@@ -57,7 +57,8 @@ SPELLINGS: dict[str, str | Fused] = {
     "batch_norm": _with_statistics(_BATCH_NORM),
     "batch_norm_relu": Fused(_with_statistics(f"torch.relu({_BATCH_NORM})")),
     "conv2d": "F.conv2d(x, weight, bias, stride, padding, dilation, groups)",
-    "avg_pool2d": "F.avg_pool2d(x, kernel_size, stride, padding, ceil_mode, count_include_pad, divisor_override)",
+    "avg_pool2d": """F.avg_pool2d(
+        x, kernel_size, stride, padding, ceil_mode, count_include_pad, divisor_override)""",
 }
 
 GAPS = (

@@ -33,11 +33,8 @@ _BUDGET = re.compile(rf"(?:{_NUMBER}h)?\s*(?:{_NUMBER}m)?\s*(?:{_NUMBER}s)?", re
 
 def parse_budget(text: str) -> float:
     match = _BUDGET.fullmatch(text.strip())
-    seconds = (
-        sum(float(part or 0) * unit for part, unit in zip(match.groups(), (3600, 60, 1), strict=True))
-        if match
-        else 0
-    )
+    hours, minutes, rest = (float(part or 0) for part in match.groups()) if match else (0.0, 0.0, 0.0)
+    seconds = 3600 * hours + 60 * minutes + rest
     if not seconds:
         raise UsageError(
             f"{text!r} is not a budget. Give a time above zero with its unit: 90s, 10m, 1h or 1h30m."
@@ -83,7 +80,7 @@ def configured() -> dict[str, Any]:
     path = next((file for file in files if file.is_file()), None)
     options: dict[str, Any] = {}
     try:
-        for spelt, value in _table(path).items() if path else ():
+        for spelt, value in (_table(path) if path else {}).items():
             key = _SPELLINGS.get(spelt, spelt.replace("_", "-"))
             if key not in _KEYS:
                 raise unknown("key in [tool.fuzzops]", spelt, _KEYS)

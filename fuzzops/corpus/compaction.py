@@ -7,7 +7,7 @@ import numpy as np
 from fuzzops import dtypes
 from fuzzops.dtypes import Array
 
-LISTED = 16
+LISTED = 12
 """Up to this many values are always written out."""
 
 

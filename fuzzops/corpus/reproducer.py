@@ -146,8 +146,10 @@ class _Script:
             actual = self._download(held, expected.dtype)
             if isinstance(slot, str):
                 actual = f"np.zeros({expected.shape}) if {held} is None else {actual}"
-            # A flag such as requires_grad is a Python bool, and any framework's bool converts to one.
-            yield f"actual = {f'np.array(bool({held}))' if (expected.dtype, expected.shape) == ('bool', ()) else actual}"
+            elif (expected.dtype, expected.shape) == ("bool", ()):
+                # This may be a flag such as requires_grad, which is no tensor.
+                actual = f"np.array(bool({held}))"
+            yield f"actual = {actual}"
             right = yield from _compared(expected, mismatch.wrong)
         yield "print('expected:', expected)"
         yield "print('actual:  ', actual)"

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -95,6 +95,8 @@ class Run:
         self._settings, self._emit, self._began = settings, emit, began
         self._deadline = began + (settings.budget or math.inf)
         self._corpus = Corpus(settings.corpus)
+        self._targets = settings.targets or fleet.installed()
+        self._starting = list(self._targets)
         self._jobs: list[_JobProcess] = []
         self.summary = Summary(settings.seed, settings.budget, list(settings.ops), settings.corpus)
 
@@ -105,18 +107,31 @@ class Run:
     def _over(self) -> bool:
         return self.summary.interrupted or time.monotonic() > self._deadline
 
-    def _stations(self, servers: fleet.Fleet, targets: Sequence[Target]) -> list[Station]:
-        if self._settings.targets:
-            return [servers.station(target) for target in targets]
+    def _admit(self, servers: fleet.Fleet, wait: bool = False) -> list[Station]:
+        """The targets that have come up since the last call. With `wait`, all of them."""
         stations = []
-        for target in targets:
+        for target in [each for each in self._starting if wait or servers.has_answered(each)]:
             try:
-                stations += servers.stations(target)
+                stations += [servers.station(target)] if self._settings.targets else servers.stations(target)
             except fleet.Unavailable as error:
+                if self._settings.targets:
+                    raise
                 self._emit(Notice(str(error)))
-        if not stations:
-            raise FuzzopsError("no target started")
+            self._starting.remove(target)
+        versions = self.summary.versions | {station.target: station.version for station in stations}
+        order = [target.framework for target in self._targets]
+        self.summary.versions = dict(
+            sorted(versions.items(), key=lambda each: order.index(each[0].framework))
+        )
+        if not self._starting:
+            if not versions:
+                raise FuzzopsError("no target started")
+            self._emit(events.Started(self.summary))
         return stations
+
+    def _broadcast(self, message: object) -> None:
+        for job in self._jobs:
+            job.send(message)
 
     def _stored(self) -> list[Finding]:
         entries = self._corpus.entries(lambda error: self._emit(Notice(str(error))))
@@ -141,8 +156,7 @@ class Run:
             case events.Found(finding, reproducer):
                 stored, new = self._corpus.add(finding, reproducer)
                 self._report(stored, finding.target, new)
-                for job in self._jobs:
-                    job.send(stored)
+                self._broadcast(stored)
             case events.Recognised(finding, target):
                 if all(each.finding.identity != finding.identity for each in summary.findings.values()):
                     self._report(finding, target, new=False)
@@ -153,13 +167,15 @@ class Run:
             case events.Aborted(reason):
                 raise FuzzopsError(reason)
 
-    def _attend(self) -> None:
+    def _attend(self, servers: fleet.Fleet) -> None:
         ticked = 0.0
         while self._jobs and time.monotonic() < self._deadline + LAST_GRACE + 0.5:
             if self.summary.interrupted and time.monotonic() < self._deadline:
                 self._deadline = time.monotonic()
-                for job in self._jobs:
-                    job.send(self._deadline)
+                self._broadcast(self._deadline)
+            if self._starting:
+                for message in self._admit(servers) + [None] * (not self._starting):
+                    self._broadcast(message)
             for job in select.select(self._jobs, [], [], _TICK)[0]:
                 try:
                     while job.channel.poll(0):
@@ -177,23 +193,25 @@ class Run:
         """Raises if the run cannot start. Once it has started there is always a summary."""
         summary = self.summary
         self._corpus.check_writable()
-        targets = self._settings.targets or fleet.installed()
         with ExitStack() as stack, suppress(Interrupted):
             servers = stack.enter_context(closing(fleet.Fleet(self._over)))
-            servers.launch(targets)
+            servers.launch(self._targets)
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="fuzzops-")))
             parts = shares(self._settings)
             self._jobs = [stack.enter_context(closing(_JobProcess(folder, n))) for n in range(len(parts))]
             findings = self._stored()
-            stations = self._stations(servers, targets)
-            summary.versions = {station.target: station.version for station in stations}
-            self._emit(events.Started(summary))
+            # A run against the clock starts with the first target that is up. One that must repeat waits.
+            stations = self._admit(servers, wait=self._settings.max_cases is not None)
             for number, (job, part) in enumerate(zip(self._jobs, parts, strict=True)):
                 own = [finding for finding in findings if finding.op in part.ops]
                 job.send(Order(part, number, stations, own, self._deadline))
+            if not self._starting:
+                self._broadcast(None)
             try:
-                self._attend()
+                self._attend(servers)
             except FuzzopsError as error:
+                if not summary.findings and self._starting:
+                    raise
                 summary.failure = str(error)
         summary.seconds = time.monotonic() - self._began
         summary.failure = summary.failure or self._shortfall()
@@ -201,8 +219,11 @@ class Run:
 
     def _shortfall(self) -> str:
         summary = self.summary
-        if not summary.versions:
-            return "nothing was checked: the run ended while the frameworks were starting"
+        late = ", ".join(map(str, self._starting))
+        if not summary.versions or (late and self._settings.targets):
+            return f"{late} was still starting when the run ended"
+        if late:
+            self._emit(Notice(f"{late} was still starting when the run ended"))
         if not summary.tally.count(None, "passed", "failed"):
             why = [reason for (_, reason), _ in summary.tally.reasons.most_common(1)]
             return f"nothing was checked: {why[0] if why else 'no case could be judged'}"

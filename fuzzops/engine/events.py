@@ -134,6 +134,8 @@ class Notice:
 
 @dataclass(frozen=True)
 class Started:
+    """Every target that will run is up."""
+
     summary: Summary
 
 

@@ -21,7 +21,7 @@ def _values(values: Array, dtype: str, wrong: Array | None = None) -> str:
     if not values.size:
         return f"an empty {dtype} tensor of shape {values.shape}"
     if values.size <= _SHOWN:
-        return str(shortest(values, dtype))
+        return str(shortest(values if values.ndim <= 2 else values.ravel(), dtype))
     if wrong is None or wrong.shape != values.shape:
         return f"a {dtype} tensor of shape {values.shape}"
     first = tuple(np.argwhere(wrong)[0].tolist())
@@ -79,7 +79,7 @@ def severity(result: Result, trigger: frozenset[str]) -> str:
     cause = result.failure.cause
     if isinstance(cause, Fault) and symptoms.is_crash(cause):
         return "crash"
-    return "inexact" if result.failure.slight else "edge" if trigger & features.EDGE else "wrong"
+    return "inexact" if result.failure.slight else "edge" if features.is_edge(trigger) else "wrong"
 
 
 def title(result: Result, trigger: frozenset[str]) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from fuzzops.adapters.adapter import Adapter
 from fuzzops.case import Case
 from fuzzops.finding import Complaint
 from fuzzops.oracles import differential
@@ -35,7 +36,7 @@ class Result:
     @property
     def complaint(self) -> Complaint | None:
         failure = self.verdict.failure
-        return failure and Complaint(self.case.op, self.target.kind, failure.check, failure.symptom)
+        return Complaint(self.case.op, self.target.kind, failure.check, failure.symptom) if failure else None
 
 
 class Examiner:
@@ -45,10 +46,17 @@ class Examiner:
         checks: Collection[str],
         interrupted: Callable[[], bool] = lambda: False,
     ) -> None:
-        self.crews = {station.target: Crew(station, interrupted) for station in stations}
-        self.adapters = {station.target: station.adapter for station in stations}
+        self.crews: dict[Target, Crew] = {}
+        self.adapters: dict[Target, Adapter] = {}
+        self._interrupted = interrupted
+        for station in stations:
+            self.add(station)
         self.checks = checks
         self._only_differential = not set(checks) & set(_AGAINST_REFERENCE)
+
+    def add(self, station: Station) -> None:
+        self.crews[station.target] = Crew(station, self._interrupted)
+        self.adapters[station.target] = station.adapter
 
     def _judged(
         self, case: Case, outcomes: Mapping[Target, Outcome], expectations: Mapping[Target, Expectation]

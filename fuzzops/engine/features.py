@@ -6,6 +6,7 @@ much. The names are stored in corpora and hashed into ids: changing one needs a 
 """
 
 import math
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -37,12 +38,13 @@ _DTYPES: dict[str, tuple[str, ...]] = {
     "bool": ("integers", "narrow integers", "bool"),
 }
 _VALUES = ("NaN", "infinity", "huge values", "large values", "tiny values", "small values", "zero")
-EDGE = frozenset({"NaN", "infinity", "huge values", "tiny values", "an empty tensor"})
-"""The features that make a wrong result an edge case."""
+_EDGES = ("NaN", "infinity", "huge values", "tiny values", "an empty tensor")
 STRONG = frozenset(
-    {*_VALUES, *EDGE, *(name for names in _DTYPES.values() for name in names), "a strided view"}
+    {*_VALUES, *_EDGES, *(name for names in _DTYPES.values() for name in names), "a strided view"}
 )
 """The features that shrinking reliably takes away when a bug does not need them."""
+
+_INCIDENTAL = re.compile(r"(negative|large|small) values|\d+\+ elements|rank \d\+")
 
 _IMPLIED = {
     "infinity": "huge values",
@@ -66,7 +68,9 @@ def value_classes(values: Array, dtype: str) -> dict[str, Array]:
     with np.errstate(all="ignore"):
         size = np.abs(values.astype(np.float64))
     form = FORMATS.get(dtype)
-    huge = size > math.sqrt(form.max if form else RANGES[dtype][1])
+    # float64 has the limits of float32 here, so that a case keeps its features when it is narrowed.
+    form = FORMATS["float32"] if dtype == "float64" else form
+    huge = size > (math.sqrt(form.max) if form else min(RANGES[dtype][1] // 2, 2**15))
     classes = {"huge values": huge, "large values": huge | (size > _ORDINARY)}
     if form:
         tiny, small = ((size < limit) & (size > 0) for limit in (math.sqrt(form.tiny), 1 / _ORDINARY))
@@ -128,12 +132,12 @@ def _of_argument(parameter: Parameter, value: Any, dtype: str) -> Iterator[str]:
     if parameter.role == "dtype":
         yield from (f"{name}: {kind}" for kind in _DTYPES[value])
     elif parameter.role == "scalar":
-        yield from [f"a scalar {name}"] * (parameter.default is REQUIRED)
+        yield from [f"scalar {name}"] * (parameter.default is REQUIRED)
         yield from _of_values(np.array(float(value)), dtype)
     else:
         numbers = [item for item in (value if isinstance(value, tuple) else (value,)) if type(item) is int]
-        yield from [f"a negative {name}"] * any(number < 0 for number in numbers)
-        yield from [f"a huge {name}"] * any(abs(number) >= 2**15 for number in numbers)
+        yield from [f"negative {name}"] * any(number < 0 for number in numbers)
+        yield from [f"huge {name}"] * any(abs(number) >= 2**15 for number in numbers)
 
 
 def features(case: Case) -> frozenset[str]:
@@ -148,11 +152,25 @@ def features(case: Case) -> frozenset[str]:
             else _of_argument(parameter, value, dtype)
         )
     data = [tensor for name, tensor in case.tensors.items() if op.parameters[name].role != "selector"]
-    if data and not data[0].ndim:
+    if data and not any(tensor.ndim for tensor in data):
         found.add("a 0-d tensor")
     if op.broadcasts and len({tensor.shape for tensor in case.tensors.values() if tensor.ndim}) > 1:
         found.add("broadcasting")
     return frozenset(found)
+
+
+def is_edge(trigger: frozenset[str]) -> bool:
+    """Whether a bug needs NaN, an infinity, extremes or an empty tensor."""
+    return any(name in _EDGES or name.startswith("huge ") for name in trigger)
+
+
+def trigger_of(case: Case, slight: bool) -> frozenset[str]:
+    """The trigger of a shrunk case. Where a small inaccuracy first shows is chance, and no part of it."""
+    return frozenset(name for name in features(case) if not (slight and _INCIDENTAL.fullmatch(name)))
+
+
+def without_rank(found: frozenset[str]) -> frozenset[str]:
+    return frozenset(name for name in found if not name.startswith("rank "))
 
 
 def without_gradients(found: Iterable[str]) -> frozenset[str]:
@@ -165,7 +183,7 @@ def notable(trigger: frozenset[str]) -> list[str]:
     implied |= {
         name.removeprefix(prefix)
         for name in trigger
-        for prefix in ("a negative ", "a huge ")
+        for prefix in ("negative ", "huge ")
         if name.startswith(prefix)
     }
     return sorted(without_gradients(trigger) - implied, key=str.lower)

@@ -5,6 +5,7 @@ cheaper than drawing elements. Shrinking works on the concrete case and needs no
 """
 
 from collections.abc import Collection
+from functools import cache
 from typing import Any
 
 import hypothesis
@@ -15,9 +16,10 @@ from fuzzops import dtypes
 from fuzzops.case import Case, Tensor
 from fuzzops.op import Op, Recipe
 
-FILLS = 8
-# Hypothesis begins every run with its simplest examples, so short runs would see little else.
-_FIRST_RUN, _LONGEST_RUN = 24, 200
+FILLS = 12
+# Hypothesis opens a run with its simplest example, and after the tenth mostly copies parts of
+# earlier ones. The nine between are independent draws, which reach the most shapes for their cost.
+_RUN = 10
 # A prime, so that the pattern falls differently on every row of the result.
 _UPSTREAM_LENGTH = 61
 
@@ -56,16 +58,13 @@ class Generator:
         """`backward` is the share of the cases that ask for gradients."""
         self._op, self._rng, self._backward = op, rng, backward
         weighted = [name for name in op.dtypes if name in allowed for _ in range(dtypes.WEIGHTS[name])]
-        self._strategy = st.sampled_from(weighted).flatmap(op.arguments)
-        self._run = _FIRST_RUN
+        self._strategy = st.sampled_from(weighted).flatmap(cache(op.arguments))
         self._structures: list[dict[str, Any]] = []
 
     def _structure(self) -> dict[str, Any]:
         if not self._structures:
-            drawn = draw_structures(self._strategy, self._run, int(self._rng.integers(2**63)))
-            # Hypothesis follows an example with variations of it. Shuffled, a batch has more variety.
-            self._structures = [drawn[index] for index in self._rng.permutation(len(drawn))]
-            self._run = min(self._run * 2, _LONGEST_RUN)
+            drawn = draw_structures(self._strategy, _RUN, int(self._rng.integers(2**63)))
+            self._structures = drawn[1:] or drawn
         return self._op.completed(self._structures.pop())
 
     def _upstream(self) -> list[float]:

@@ -33,7 +33,7 @@ from fuzzops.workers.client import Interrupted, Station
 
 # Seconds past the deadline until shrinking stops, and until waiting for a worker does.
 _SHRINKING_GRACE, LAST_GRACE = 1.5, 3.0
-_STRUCTURES_PER_BATCH = 6
+_STRUCTURES_PER_BATCH = 4
 _KNOWN_CRASHES_RUN = 0.03
 _REPLAY_SHARE = 0.25
 _IDLE_BATCHES = 50
@@ -46,6 +46,7 @@ class Order:
     settings: Settings
     number: int
     stations: Sequence[Station]
+    """Those that are up. More may follow."""
     findings: Sequence[Finding]
     deadline: float
     """On the monotonic clock, which all processes of a machine share."""
@@ -55,10 +56,10 @@ class Job:
     def __init__(self, order: Order, driver: Channel) -> None:
         self._order, self._settings, self._driver = order, order.settings, driver
         self._start, self.deadline = time.monotonic(), order.deadline
-        self.news: queue.SimpleQueue[Finding] = queue.SimpleQueue()
+        self.news: queue.SimpleQueue[Finding | Station | None] = queue.SimpleQueue()
         self._rng = np.random.default_rng([self._settings.seed, order.number])
         checks = self._settings.checks
-        self._examiner = Examiner(order.stations, checks, lambda: self._past(LAST_GRACE))
+        self._examiner = Examiner((), checks, lambda: self._past(LAST_GRACE))
         self._triage = Triage(self._examiner, driver.send, lambda: self._past(_SHRINKING_GRACE))
         backward = (
             1.0 if checks == ("gradient",) else 0.5 if "gradient" in checks or "forward" not in checks else 0
@@ -69,8 +70,9 @@ class Job:
         }
         self._timed = self._settings.max_cases is None
         self._cases_left = self._settings.max_cases or sys.maxsize
-        self._spent = dict.fromkeys(self._generators, 0.0)
-        self._idle = dict.fromkeys(self._generators, 0)
+        self._spent: dict[str, float] = {}
+        self._idle: dict[str, int] = {}
+        self._complete = False
 
     def _past(self, grace: float = 0.0) -> bool:
         return time.monotonic() > self.deadline + grace
@@ -87,24 +89,37 @@ class Job:
         except Exception:
             self._driver.send(InternalError(op, traceback.format_exc()))
 
-    def _replay(self) -> None:
-        """Learn the stored findings. One that does not fail here explains nothing here."""
+    def _join(self, station: Station) -> None:
+        """Take on a target, and learn its stored findings. One that does not fail here explains nothing."""
+        self._examiner.add(station)
+        self._spent = dict.fromkeys(self._generators, 0.0)
+        self._idle = dict.fromkeys(self._generators, 0)
         for finding in self._order.findings:
             complaint = finding.identity.complaint
+            if complaint.target != station.target.kind:
+                continue
             dtype = catalogue.ops()[finding.op].dtype_of(finding.case.args)
-            stations = [
-                station for station in self._order.stations if station.target.kind == complaint.target
-            ]
-            for station in stations:
-                # Past its share of the time, an entry is taken on trust.
-                if dtype not in self._settings.dtypes or (self._timed and self._share_used() > _REPLAY_SHARE):
-                    if not finding.must_pass(station.version):
-                        self._triage.learn(finding)
-                    continue
-                with self._guarded(finding.op), suppress(Invalid):
-                    if self._examiner.examine(finding.case, station.target).complaint == complaint:
-                        self._triage.learn(finding)
-                        self._driver.send(Recognised(finding, station.target))
+            # Past the replay's share of the time, an entry is taken on trust.
+            if dtype not in self._settings.dtypes or (self._timed and self._share_used() > _REPLAY_SHARE):
+                if not finding.must_pass(station.version):
+                    self._triage.learn(finding)
+                continue
+            with self._guarded(finding.op), suppress(Invalid):
+                if self._examiner.examine(finding.case, station.target).complaint == complaint:
+                    self._triage.learn(finding)
+                    self._driver.send(Recognised(finding, station.target))
+
+    def _read_news(self) -> None:
+        """With nothing to fuzz, wait for the targets that are still starting."""
+        while not self.news.empty() or not (self._spent or self._complete or self._past()):
+            with suppress(queue.Empty):
+                news = self.news.get(timeout=0.1)
+                if isinstance(news, Finding):
+                    self._triage.learn(news)
+                elif isinstance(news, Station):
+                    self._join(news)
+                else:
+                    self._complete = True
 
     def _batches(self, op: str, cases: Sequence[Case], tally: Tally) -> dict[Target, list[Case]]:
         """Each target's cases, less those that it cannot run and most of those that are known to kill it."""
@@ -155,10 +170,10 @@ class Job:
     def run(self) -> None:
         triage_seconds = 0.0
         with suppress(Interrupted):
-            self._replay()
+            for station in self._order.stations:
+                self._join(station)
             while not self._past(_SHRINKING_GRACE / 2):
-                while not self.news.empty():
-                    self._triage.learn(self.news.get())
+                self._read_news()
                 if self._triage_is_due(triage_seconds):
                     began = time.monotonic()
                     with self._guarded("shrinking"):
@@ -172,14 +187,14 @@ class Job:
 
 
 def _listen(driver: Channel, job: Job) -> None:
-    """Other jobs' findings and an early deadline arrive here. The job ends when the driver does."""
+    """Takes findings, targets, None once all are up, and an early deadline. The job ends with the driver."""
     with suppress(EOFError, OSError):
         while True:
             message = driver.receive()
-            if isinstance(message, Finding):
-                job.news.put(message)
-            else:
+            if isinstance(message, float):
                 job.deadline = min(job.deadline, message)
+            else:
+                job.news.put(message)
     os._exit(1)
 
 

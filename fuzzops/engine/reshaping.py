@@ -181,7 +181,7 @@ def merged_axes(case: Case) -> Iterator[Case]:
         axes = {
             n: _renumbered(v, axis + 1, rank) for n, v in case.args.items() if parameters[n].role == "axis"
         }
-        yield case.changed(reshaped(merged) | axes)
+        yield from (case.changed(reshaped(merged) | renumbered) for renumbered in (axes, {}))
 
 
 def _ones(array: Array, axis: int, length: int) -> Array:

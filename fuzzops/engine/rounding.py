@@ -22,15 +22,23 @@ def _ladder(dtype: str) -> tuple[float, ...]:
     """Values from the plainest to the most special. One bug's cases all end on the same rungs."""
     if dtype == "bool":
         return (True, False)
+    tiers: list[tuple[float, ...]]
     if dtype in FORMATS:
         form = FORMATS[dtype]
-        sizes = [1, 2, 3, 10, 0.5, 0.1, 0, 100, 0.01, 1e3, 1e4, 1e6, 1e8, 1e-3, 1e-5, 1e-8]
-        sizes += [1e20, 1e30, 1e200, form.max, 1e-20, 1e-30, 1e-200, form.tiny, form.subnormal, math.inf]
-        held = [float(dtypes.convert(size, dtype)) for size in sizes if dtypes.fits(size, dtype)]
-        return (*dict.fromkeys(sign * size + 0.0 for size in held for sign in (1, -1)), math.nan)
+        tiers = [(1, 2, 3, 10, 0.5, 0.1), (0,), (100, 1e3, 1e4, 1e6, 1e8), (0.01, 1e-3, 1e-5, 1e-8)]
+        tiers += [
+            (1e20, 1e30, 1e200, form.max),
+            (1e-20, 1e-30, 1e-200, form.tiny, form.subnormal),
+            (math.inf,),
+        ]
+        rungs = [
+            sign * size for tier in tiers for sign in (1, -1) for size in tier if dtypes.fits(size, dtype)
+        ]
+        return (*dict.fromkeys((dtypes.convert(rungs, dtype) + 0.0).tolist()), math.nan)
     low, high = RANGES[dtype]
-    sizes = [1, 2, 3, 10, 0, 100, 1000, 2**24 + 1, 2**31, 2**53 + 1]
-    return (*dict.fromkeys(s * size for size in sizes for s in (1, -1) if low <= s * size <= high), high, low)
+    tiers = [(1, 2, 3, 10), (0,), (100, 1000), (2**24 + 1, 2**31, 2**53 + 1)]
+    rungs = [sign * size for tier in tiers for sign in (1, -1) for size in tier if low <= sign * size <= high]
+    return tuple(dict.fromkeys([*rungs, high, low]))
 
 
 def _plainer(value: float, dtype: str) -> Iterator[float]:
@@ -69,6 +77,16 @@ def all_plain(case: Case) -> Iterator[Case]:
     if len(filled) > 1:
         yield case.changed(filled)
     yield from (case.changed({name: tensor}) for name, tensor in filled.items())
+
+
+def generic(case: Case) -> Case:
+    """The same structure with values that hide no mistake: varied, positive and ordinary."""
+    changes = {}
+    for number, (name, tensor) in enumerate(data_tensors(case).items()):
+        values = 2 + (np.arange(tensor.size) * 3 + number * 5) % 11
+        if tensor.dtype != "bool":
+            changes[name] = tensor.with_values(dtypes.convert(values.reshape(tensor.shape), tensor.dtype))
+    return case.changed(changes)
 
 
 class _Values:

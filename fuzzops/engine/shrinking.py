@@ -23,15 +23,15 @@ _MOST_RUNS = 2500
 # The boldest first: each step that still crashes costs a worker.
 _REDUCTIONS: tuple[Reduction, ...] = (
     simplifying.fewer_gradients,
-    rounding.all_plain,
     simplifying.all_defaults,
     simplifying.plainer_layouts,
+    # Ahead of the sizes: a narrower dtype has longer vectors, and may need more elements to fail.
+    simplifying.plainer_dtypes,
     reshaping.all_cut,
     simplifying.default_arguments,
     simplifying.plainer_upstream,
     reshaping.one_cut,
     reshaping.fewer_axes,
-    simplifying.plainer_dtypes,
     simplifying.smaller_arguments,
     reshaping.merged_axes,
     simplifying.ordinary_values,
@@ -70,6 +70,7 @@ class Shrinker:
         self._features = features(result.case)
         self._tried: set[bytes] = set()
         self._runs = 0
+        self._clarity = result.failure.clarity
 
     def _attempt(self, case: Case, must_lose_feature: bool = False) -> bool:
         if self._out_of_time() or self._runs >= _MOST_RUNS:
@@ -85,9 +86,13 @@ class Shrinker:
             return False
         self._runs += 1
         result = self._run(case)
-        # A gross error stays gross: one that is barely past its bound would convince nobody.
-        if result.complaint != self.best.complaint or result.failure.slight > self.best.failure.slight:
+        if result.complaint != self.best.complaint:
             return False
+        # A gross error stays gross: one that is barely past its bound would convince nobody.
+        new, old = result.failure, self.best.failure
+        if new.slight > old.slight or new.clarity < 0.8 * self._clarity:
+            return False
+        self._clarity = max(self._clarity, new.clarity)
         self.best, self._features = result, found
         return True
 
@@ -95,6 +100,12 @@ class Shrinker:
         """Whether it came to an end before time ran out. Either way `best` is the smallest failure."""
         try:
             with np.errstate(all="ignore"):
+                # Plain values make coincidences, which would hold on to structure that a wrong result does
+                # not need. A crash has no such trouble, and is spared many steps.
+                if self.best.failure.costs_a_worker:
+                    any(map(self._attempt, rounding.all_plain(self.best.case)))
+                else:
+                    self._attempt(rounding.generic(self.best.case))
                 before = None
                 while before is not self.best:
                     before = self.best

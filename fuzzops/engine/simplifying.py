@@ -1,4 +1,4 @@
-"""Plainer layouts, dtypes, arguments and gradients for a case, and ordinary values in place of special ones."""
+"""Takes features away from a case: layouts, dtypes, arguments, gradients and special values."""
 
 import itertools
 import math
@@ -33,7 +33,7 @@ def _asking(case: Case, names: set[str]) -> Case:
 def fewer_gradients(case: Case) -> Iterator[Case]:
     asked = {name for name, tensor in case.tensors.items() if tensor.requires_grad}
     for names in (
-        [set(), *(asked - {name} for name in reversed(case.tensors) if name in asked)] if asked else ()
+        [set(), *(asked - {name} for name in reversed(list(case.tensors)) if name in asked)] if asked else ()
     ):
         yield _asking(case, names)
 
@@ -85,12 +85,12 @@ def _rescaled(values: Array, old: str, new: str) -> Array:
         scaled = np.where(exact == high, new_high, np.where((exact == low) & (low < 0), new_low, exact))
         return np.array(np.clip(scaled, new_low, new_high), dtypes.CARRIER[new])
     wide = values.astype(np.float64)
-    classes = value_classes(values, old)
+    extreme = np.abs(np.log(np.abs(wide))) > math.log(FORMATS[old].max) / 2
     power = math.log(FORMATS[new].max) / math.log(FORMATS[old].max)
     scaled = np.sign(wide) * np.minimum(
         np.abs(wide) ** power, np.where(np.isinf(wide), np.inf, FORMATS[new].max)
     )
-    return dtypes.convert(np.where(classes["huge values"] | classes["tiny values"], scaled, wide), new)
+    return dtypes.convert(np.where(extreme, scaled, wide), new)
 
 
 def _retyped(case: Case, old: str, new: str, rescale: bool) -> Case:
@@ -150,7 +150,7 @@ def all_defaults(case: Case) -> Iterator[Case]:
 def defaults_with_shapes(case: Case) -> Iterator[Case]:
     """A default that is valid only together with another shape: no groups, no transposing, another axis."""
     for name, default in _defaults(case).items():
-        if isinstance(case.args[name], (int, tuple)) and not _parameters(case)[name].role == "scalar":
+        if isinstance(case.args[name], (int, tuple)) and _parameters(case)[name].role != "scalar":
             plain = case.changed({name: default})
             for owner, tensor in case.tensors.items():
                 for first, second in itertools.combinations(
@@ -210,6 +210,9 @@ def ordinary_values(case: Case) -> Iterator[Case]:
                     continue
                 values = held[name][0]
                 ordinary = (1 + np.arange(values.size) % 3).reshape(values.shape).astype(values.dtype)
+                ordinary = (
+                    np.abs(values) if kind == "negative values" and values.dtype.kind == "f" else ordinary
+                )
                 changes[name] = case.tensors[name].with_values(np.where(found[kind], ordinary, values))
         if changes:
             yield case.changed(changes)

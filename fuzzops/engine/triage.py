@@ -11,10 +11,12 @@ from fuzzops.corpus import reproducer
 from fuzzops.engine import evidence
 from fuzzops.engine.events import Dropped, Found, Recognised
 from fuzzops.engine.examiner import Examiner, Result
-from fuzzops.engine.features import STRONG, features, without_gradients
+from fuzzops.engine.features import STRONG, features, trigger_of, without_gradients, without_rank
+from fuzzops.engine.rounding import generic
 from fuzzops.engine.shrinking import Shrinker, without
 from fuzzops.finding import Complaint, Finding, Identity
 from fuzzops.oracles import symptoms
+from fuzzops.oracles.expectation import is_valid
 from fuzzops.outcome import Fault
 
 _QUEUED_PER_COMPLAINT = 3
@@ -49,7 +51,11 @@ def _covers(finding: Finding, result: Result, found: frozenset[str]) -> bool:
 def _is_same(finding: Finding, result: Result, trigger: frozenset[str], shrunk: bool) -> bool:
     """Whether a shrunk failure is `finding`, although shrinking may have got stuck or been cut short."""
     known = finding.identity.trigger
-    if known == trigger or not shrunk or (not finding.shrunk and trigger <= known):
+    if (
+        without_rank(known) == without_rank(trigger)
+        or not shrunk
+        or (not finding.shrunk and trigger <= known)
+    ):
         return True
     return _covers(finding, result, trigger) and not (trigger - known) & STRONG
 
@@ -100,7 +106,7 @@ class Triage:
             docket.pause -= charge
             return
         docket.queue.append(result)
-        docket.queue.sort(key=lambda each: (each.failure.slight, each.case.elements))
+        docket.queue.sort(key=lambda each: (each.failure.slight, -each.failure.clarity, each.case.elements))
         del docket.queue[_QUEUED_PER_COMPLAINT:]
 
     def _unexplained(self, result: Result) -> Result | None:
@@ -159,6 +165,22 @@ class Triage:
         finished = shrinker.shrink()
         return shrinker.best, finished
 
+    def _stems_from_wrong_result(self, result: Result) -> bool:
+        """A wrong gradient is no bug of its own if the result is wrong too, and only its values hid that."""
+        cause = result.failure.cause
+        if isinstance(cause, Fault) or cause.slot == 0 or not is_valid(case := generic(result.case)):
+            return False
+        other = self._examiner.examine(case, result.target)
+        if (
+            not other.complaint
+            or isinstance(cause := other.failure.cause, Fault)
+            or cause.slot != 0
+            or cause.slight
+        ):
+            return False
+        self.offer([other])
+        return True
+
     def _investigate(self, result: Result, complaint: Complaint) -> bool:
         """Whether the failure became a new finding."""
         docket = self._dockets[complaint]
@@ -167,7 +189,9 @@ class Triage:
         for fresh in (False, True) if start else ():
             assert start
             small, finished = self._shrunk(start, docket, fresh)
-            trigger = features(small.case)
+            if self._stems_from_wrong_result(small):
+                return False
+            trigger = trigger_of(small.case, small.failure.slight)
             same = next((f for f in docket.known if _is_same(f, small, trigger, finished)), None)
             if same:
                 self._emit(

@@ -44,12 +44,13 @@ def compare(slot: Slot, expected: Ball | Unspecified, actual: Tensor) -> Mismatc
         wrong = ~right & ~undecided
         if not wrong.any():
             return bool(right.all())
-        slight = False
-        if expected.is_float:
-            rtol, atol = bounds.CUSTOMARY[dtype]
-            customary = error + atol + rtol * bounds.finite_magnitude(value)
-            slight = bool(_within(values, value, customary, dtype)[wrong].all())
-    return Mismatch(slot, "values", expected, actual, np.asarray(wrong), slight)
+        if not expected.is_float:
+            return Mismatch(slot, "values", expected, actual, np.asarray(wrong))
+        rtol, atol = bounds.CUSTOMARY[dtype]
+        customary = error + atol + rtol * bounds.finite_magnitude(value)
+        slight = bool(_within(values, value, customary, dtype)[wrong].all())
+        excess = np.nan_to_num(np.asarray(np.abs(values - value) / error)[wrong], nan=np.inf).max()
+        return Mismatch(slot, "values", expected, actual, np.asarray(wrong), slight, float(excess))
 
 
 def zeros_like(ball: Ball) -> Tensor:

@@ -1,5 +1,6 @@
 """How a case ends."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -27,6 +28,8 @@ class Mismatch:
     """For wrong values, where they are."""
     slight: bool = False
     """Whether every wrong value is inside the tolerance that frameworks customarily test with."""
+    excess: float = math.inf
+    """The largest error, in multiples of its bound."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,11 @@ class Failure:
     @property
     def slight(self) -> bool:
         return isinstance(self.cause, Mismatch) and self.cause.slight
+
+    @property
+    def clarity(self) -> float:
+        """How far past its bound it is, up to where nobody could take it for rounding."""
+        return min(self.cause.excess if isinstance(self.cause, Mismatch) else math.inf, 30)
 
     @property
     def costs_a_worker(self) -> bool:

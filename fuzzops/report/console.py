@@ -81,9 +81,8 @@ class RunReport:
                 self._screen.line(
                     f"Fuzzing {text.counted(len(summary.ops), 'op')} on {targets}, seed {summary.seed}"
                 )
-                if self._live:
-                    self._live.start()
             case Tick(summary) if self._live:
+                self._live.start()
                 self._live.update(Text(_progress(summary)), refresh=True)
             case Tick(summary) if summary.seconds >= self._next_line:
                 self._next_line = summary.seconds + min(summary.seconds, _LONGEST_SILENCE)

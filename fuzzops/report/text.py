@@ -7,6 +7,7 @@ from pathlib import Path
 from fuzzops import catalogue
 from fuzzops.adapters import registry
 from fuzzops.case import Tensor
+from fuzzops.corpus.compaction import pattern_of
 from fuzzops.corpus.reproducer import call_source
 from fuzzops.finding import Finding
 from fuzzops.literals import shortest
@@ -33,7 +34,13 @@ def duration(seconds: float) -> str:
 def _tensor(tensor: Tensor) -> str:
     words = [f"{tensor.dtype}{list(tensor.shape)}"]
     if 0 < tensor.size <= _MOST_VALUES:
-        words.append(str(shortest(tensor.values, tensor.dtype)))
+        words.append(
+            str(shortest(tensor.values if tensor.ndim <= 2 else tensor.values.ravel(), tensor.dtype))
+        )
+    elif (pattern := pattern_of(flat := tensor.values.flatten(), tensor.dtype)) and pattern.step is None:
+        words.append(f"all {shortest(pattern.start[0], tensor.dtype)}")
+        patches = [f"{shortest(flat[index], tensor.dtype)} at {index}" for index in pattern.patched[:4]]
+        words += [f"but {', '.join(patches)}{', ...' * (pattern.patched.size > 4)}"] * bool(patches)
     if tensor.strides is not None:
         words.append(f"strides {tensor.strides}" + (f" offset {tensor.offset}" if tensor.offset else ""))
     return " ".join(words + ["requires grad"] * tensor.requires_grad)

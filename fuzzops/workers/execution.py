@@ -32,8 +32,12 @@ class Framework:
         warnings.simplefilter("ignore")
         self.adapter: Adapter = pkgutil.resolve_name(location)
         self._namespace: dict[str, Any] = {"np": np, "device": "cpu"}
+        # Collecting takes a third of the import. In a fork it would also touch, and so copy, every page.
+        gc.disable()
         exec(self.adapter.imports, self._namespace)
         exec(self.adapter.preload, {})
+        gc.freeze()
+        gc.enable()
         self._stage: Stage = "inputs"
         self._without_kernel: set[tuple[str, ...]] = set()
 
@@ -86,11 +90,8 @@ class Framework:
         if isinstance(spelling, str):
             return self.evaluate(spelling, **args)
         key = (case.op, *(tensor.dtype for tensor in case.tensors.values()))
-        if (
-            spelling.kernel
-            and key not in self._without_kernel
-            and spelling.when(SimpleNamespace(**case.args))
-        ):
+        call = SimpleNamespace(device=self._namespace["device"], **case.args)
+        if spelling.kernel and key not in self._without_kernel and spelling.when(call):
             channel.send(("route", "kernel"))
             try:
                 return self.evaluate(spelling.kernel, **args)
@@ -165,6 +166,4 @@ def serve(framework: Framework, channel: Channel) -> None:
 
 
 def main(location: str, descriptor: int) -> None:
-    framework = Framework(location)
-    gc.freeze()
-    serve(framework, Channel(socket.socket(fileno=descriptor)))
+    serve(Framework(location), Channel(socket.socket(fileno=descriptor)))

@@ -62,17 +62,25 @@ class Fleet:
             except FuzzopsError:
                 continue
 
+    def has_answered(self, target: Target) -> bool:
+        """Whether `station` would return, or raise, without waiting."""
+        try:
+            host = self._host(target)
+            return host.wait(0) or time.monotonic() > host.launched + _IMPORT_SECONDS
+        except FuzzopsError:
+            return True
+
     def _started(self, target: Target) -> Host:
         try:
             check(target)
         except UsageError as error:
             raise Unavailable(str(error)) from None
-        host, limit = self._host(target), time.monotonic() + _IMPORT_SECONDS
+        host = self._host(target)
         try:
             while not host.wait(0.05):
                 if self._interrupted():
                     raise Interrupted
-                if time.monotonic() > limit:
+                if time.monotonic() > host.launched + _IMPORT_SECONDS:
                     raise FuzzopsError(f"it was still importing after {_IMPORT_SECONDS} s")
         except FuzzopsError as error:
             remedy = registry.adapter(target.framework).remedy

@@ -9,6 +9,7 @@ import signal
 import socket
 import subprocess
 import tempfile
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -47,6 +48,7 @@ class Host:
         self.version = ""
         self.gpus = 0
         self.started = False
+        self.launched = time.monotonic()
         # The path of a socket may have only about a hundred bytes.
         short = len(os.fsencode(tempfile.gettempdir())) <= _LONGEST_SOCKET_FOLDER
         self.folder = Path(tempfile.mkdtemp(prefix="fuzzops-", dir=None if short else "/tmp"))

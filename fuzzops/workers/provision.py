@@ -40,8 +40,9 @@ def find_python(version: str) -> str:
             if ".".join(map(str, environments.inspect(candidate)[0])) == version:
                 return candidate
     raise FuzzopsError(
-        f"Python {version} was not found on PATH or under pyenv, uv or conda. Get it with `uv python install "
-        f"{version}`, `pyenv install {version}` or `conda create -n py{version} python={version}`, and try again."
+        f"Python {version} was not found on PATH or under pyenv, uv or conda. Get it with "
+        f"`uv python install {version}`, `pyenv install {version}` or "
+        f"`conda create -n py{version} python={version}`, and try again."
     )
 
 

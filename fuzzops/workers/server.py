@@ -6,7 +6,6 @@ CUDA does not survive a fork. In the server's folder, `PID.log` has what a worke
 """
 
 import contextlib
-import gc
 import os
 import select
 import shutil
@@ -63,8 +62,6 @@ def main(settings: dict[str, Any]) -> None:
     signal.set_wakeup_fd(wake.fileno())
     signal.signal(signal.SIGCHLD, lambda *_: None)
     driver.send((framework.version(), framework.evaluate(framework.adapter.gpus)))
-    # A collection in a worker would touch, and so copy, every page of the framework's objects.
-    gc.freeze()
     workers: dict[int, socket.socket] = {}
     while True:
         ready = select.select([listener, woken], [], [])[0]

@@ -1,6 +1,7 @@
 """Softmax, layer norm and batch norm. These are composite: their inputs are jittered."""
 
 import math
+from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
@@ -59,6 +60,10 @@ def _epsilon(x: Ball, eps: float, in_float32: bool) -> Ball:
     return x.constant(eps).widened(bounds.jitter(np.array(eps), "float32") * in_float32)
 
 
+def _is_extreme(factor: Ball) -> Array:
+    return bounds.cube_is_unsafe(factor.value, factor.dtype) & (factor.value != 0) & ~np.isnan(factor.value)
+
+
 def _normalised(
     x: Ball, mean: Ball, variance: Ball, eps: Ball, weight: Ball | None, bias: Ball | None, reduced: Shape
 ) -> Ball:
@@ -68,7 +73,7 @@ def _normalised(
     # judged where no order leaves the range. Infinities give NaN in one order and not in another.
     unsafe = bounds.cube_is_unsafe(deviation.value, x.dtype) & ~np.isnan(x.value).any(reduced, keepdims=True)
     for factor in filter(None, (x, mean, weight)):
-        unsafe = unsafe | bounds.cube_is_unsafe(np.fmax(np.abs(factor.value), 1), x.dtype)
+        unsafe = unsafe | _is_extreme(factor)
     if weight is not None:
         result = result * weight
     if bias is not None:
@@ -137,7 +142,7 @@ def batch_norm(
         share = Ball(np.array(momentum, x.value.dtype), wide, held)
         running = [
             (old * (-share + 1) + new.rounded_to(wide).reshape(old.shape) * share).undecided(
-                ~np.isfinite(x.value).all(reduced) | np.isinf(old.value)
+                (_is_extreme(x) | np.isnan(x.value)).any(reduced) | np.isinf(old.value)
             )
             for old, new in zip(running, (mean, estimate), strict=False)
         ]
@@ -155,7 +160,7 @@ def batch_norm_relu(
     momentum: float = 0.1,
     eps: float = 1e-5,
     axis: Axis = 1,
-    **conventions: bool,
+    **conventions: Any,
 ) -> tuple[Ball, ...]:
     arguments = (x, running_mean, running_var, weight, bias, training, momentum, eps, axis)
     result, *running = batch_norm(*arguments, **conventions)

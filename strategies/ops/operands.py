@@ -43,7 +43,7 @@ def alike(x: Ball, other: Ball | float) -> Ball:
 
 
 def cast(x: Ball, dtype: str | None) -> Ball:
-    """Floats round and are truncated toward zero, integers wrap. A float outside an integer type is undefined."""
+    """Floats round, or are truncated to integers, which they must fit. Integers wrap."""
     if dtype is None or dtype == x.dtype:
         return x
     if dtype == "bool":

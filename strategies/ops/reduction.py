@@ -43,7 +43,8 @@ def _products_of_others(values: Array, reduced: Shape) -> Array:
     zero = values == 0
     rest = np.where(zero, 1, values)
     other_zeros = zero.sum(reduced, keepdims=True) - zero
-    return np.where(other_zeros > 0, 0, rest.prod(reduced, keepdims=True) / rest)
+    products: Array = np.where(other_zeros > 0, 0, rest.prod(reduced, keepdims=True) / rest)
+    return products
 
 
 def prod(x: Ball, dim: Axis | None = None, keepdim: bool = False, dtype: DType | None = None) -> Ball:
@@ -126,7 +127,7 @@ def _reductions(draw: st.DrawFn, dtype: str, several: bool = True, nonempty: boo
     form = draw(weighted({"all": 2, "one": 5, "several": 3 if several and shape else 0}))
     dim: int | Shape | None = None
     if form != "all":
-        dim = draw(axes(len(shape)) if form == "one" else axis_tuples(len(shape)))
+        dim = draw(axes(len(shape))) if form == "one" else draw(axis_tuples(len(shape)))
     if nonempty and shape:
         reduced = range(len(shape)) if dim is None else np.ravel(dim) % len(shape)
         shape = tuple(max(size, 1) if axis in reduced else size for axis, size in enumerate(shape))

@@ -39,6 +39,10 @@ def _patches(x: Ball, taps: Sequence[Array]) -> Callable[[Array], Array]:
     return patches
 
 
+def _mixed(operand: Ball) -> Ball:
+    return operand.widened(bounds.transformed(operand.value, operand.dtype))
+
+
 def conv2d(
     x: Ball,
     weight: Ball,
@@ -65,15 +69,18 @@ def conv2d(
     shape = (batch, filters, len(taps[0]), len(taps[1]))
     require_size(shape)
     depth = weight.size // filters
-    # Fast algorithms (Winograd, FFT) and packed layouts spread a NaN or an infinity beyond its windows.
+    # Fast algorithms (Winograd, FFT) mix neighbouring windows. So a NaN or an infinity may spread, and
+    # every term is only as exact as the largest.
     spoiled = not (np.isfinite(x.value).all() and np.isfinite(weight.value).all())
+    x, weight = (_mixed(each.gradient_undecided(spoiled)) for each in (x, alike(x, weight)))
     columns = x.move(_patches(x, taps)).reshape((batch, groups, depth, shape[2] * shape[3]))
-    result = (alike(x, weight).reshape((groups, filters // groups, depth)) @ columns).reshape(shape)
+    result = (weight.reshape((groups, filters // groups, depth)) @ columns).reshape(shape)
+    result = Ball(result.value, result.dtype, result.error).derived((result, _mixed))
     if bias is not None:
         # The accumulator may start from the bias, which then takes part in every rounding.
         start = alike(x, bias).reshape((filters, 1, 1))
         result = result + start.widened(bounds.carried_term(start.value, depth, x.dtype))
-    return result.undecided(spoiled).gradient_undecided(spoiled)
+    return result.undecided(spoiled)
 
 
 def pooled_size(size: int, kernel: int, stride: int, padding: int, ceil_mode: bool) -> int:
@@ -101,9 +108,13 @@ def avg_pool2d(
         taps.append(_taps(pooled_size(size, kernel, step, added, ceil_mode), kernel, step, added))
         margin = added if count_include_pad else 0
         counted.append(((taps[-1] >= -margin) & (taps[-1] < size + margin)).sum(1))
-    patches = x.jittered().move(_patches(x, taps)).rounded_to(accumulator(x.dtype))
+    patches = x.jittered().move(_patches(x, taps))
+    patches = patches.rounded_to(accumulator(x.dtype))
     totals = patches.sum((2, 3))
     result = totals / totals.constant(divisor_override or np.outer(*counted))
+    # A mean always fits its dtype. With another divisor it is a sum, which may overflow on the way.
+    if divisor_override:
+        result = result.undecided(bounds.sum_is_unsafe(patches.value, (2, 3), x.dtype))
     return result.rounded_to(x.dtype).reshape((*x.shape[:2], len(taps[0]), len(taps[1])))
 
 
