@@ -14,7 +14,9 @@ def _float(value: float, dtype: str) -> float:
         for digits in range(1, 10):
             short = float(f"{value:.{digits}g}")
             # Whole numbers are spelt out, so that 65504 does not read as 65500.
-            if dtypes.convert(short, dtype) == value and (short == value or not 1e3 < abs(value) < 1e9):
+            if dtypes.convert(short, dtype) == value and (
+                short == value or not (value.is_integer() and abs(value) < 1e9)
+            ):
                 return short
     return value
 

@@ -41,6 +41,13 @@ class Gap:
     reason: str
 
 
+FLOAT_PAD_VALUE = Gap(
+    "pad",
+    lambda a: isinstance(a.value, int) and float(a.value) != a.value,
+    "the value is documented to be a float",
+)
+
+
 @dataclass(frozen=True)
 class Convention:
     """Calls that the framework documents to mean something else than the reference's default."""

@@ -1,7 +1,7 @@
 """OneFlow."""
 
 from fuzzops import dtypes
-from fuzzops.adapters.adapter import Adapter, Convention, Fused, Gap, Refusal, highest_rank
+from fuzzops.adapters.adapter import FLOAT_PAD_VALUE, Adapter, Convention, Fused, Gap, Refusal, highest_rank
 
 _NORMALIZATION = """moving_mean=running_mean, moving_variance=running_var,
     gamma=weight, beta=bias, axis=axis % x.ndim, epsilon=eps, momentum=momentum, is_training=training"""
@@ -79,6 +79,7 @@ SPELLINGS: dict[str, str | Fused] = {
 }
 
 GAPS = (
+    FLOAT_PAD_VALUE,
     Gap("sum mean prod cumsum softmax log_softmax", lambda a: a.dtype, "there is no dtype argument"),
     Gap("sum mean prod argmax", lambda a: a.dim is None and a.keepdim, "keepdim needs an axis"),
     Gap("masked_fill", lambda a: not isinstance(a.value, (int, float)), "the value must be a scalar"),
@@ -115,7 +116,7 @@ REFUSALS = (
     Refusal(r"Step must be greater than zero", "there are no negative steps", "slice"),
     Refusal(r"Input tensor dim must greater than normalized dim", "x must have a batch axis", "layer_norm"),
     Refusal(r"number of dims don't match", "x must have an axis", "argmax", lambda a: not a.x.ndim),
-    Refusal(r"map::at", "the rank is limited", when=lambda a: highest_rank(a) > 6),
+    Refusal(r"map::at|\(\d+ vs 8\)", "the rank is limited", when=lambda a: highest_rank(a) > 6),
     Refusal(
         r"\(1 vs 2\)", "two vectors are not multiplied", "matmul", lambda a: a.x.ndim == a.other.ndim == 1
     ),

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from fuzzops import dtypes
-from fuzzops.adapters.adapter import Adapter, Convention, Fused, Gap, Refusal, highest_rank
+from fuzzops.adapters.adapter import FLOAT_PAD_VALUE, Adapter, Convention, Fused, Gap, Refusal, highest_rank
 
 # Paddle's momentum weighs the old value.
 _STATISTICS = "running_mean, running_var, weight, bias, training, 1 - momentum, eps"
@@ -84,6 +84,7 @@ def _window_starts_in_padding(a: Any) -> bool:
 
 
 GAPS = (
+    FLOAT_PAD_VALUE,
     Gap(
         "sum",
         lambda a: a.dtype == "float64" and a.x.dtype in dtypes.HALVES,
@@ -136,6 +137,7 @@ REFUSALS = (
         "gather_nd",
         lambda a: a.x.ndim + a.index.ndim > 7,
     ),
+    Refusal(r"dimension must be in \[3, 4, 5\]", "padding all but two axes needs rank 3 to 5", "pad"),
     Refusal(r"'paddings' should >= 0", "padding does not crop", "pad", lambda a: min(a.pad) < 0),
     Refusal(r"\(InvalidArgument\)", "x must have an axis", "flip argwhere", lambda a: not a.x.ndim),
     Refusal(r"'begin_norm_axis' .* should be greater than zero", "x must have a batch axis", "layer_norm"),

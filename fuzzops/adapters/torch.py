@@ -1,7 +1,7 @@
 """PyTorch."""
 
 from fuzzops import dtypes
-from fuzzops.adapters.adapter import Adapter, Fused, Gap, Refusal
+from fuzzops.adapters.adapter import FLOAT_PAD_VALUE, Adapter, Fused, Gap, Refusal
 
 _DTYPE = "dtype=getattr(torch, dtype) if dtype else None"
 _CHANNELS_FIRST = "axis % x.ndim == 1"
@@ -62,6 +62,7 @@ SPELLINGS: dict[str, str | Fused] = {
 }
 
 GAPS = (
+    FLOAT_PAD_VALUE,
     Gap("slice", lambda a: min(a.step) < 0, "torch has no negative steps"),
     Gap("prod", lambda a: a.dim is None and a.keepdim, "keepdim needs an axis"),
 )

@@ -52,7 +52,8 @@ def _value(key: str, value: Any, folder: Path) -> Any:
             if not os.path.isabs(value)
             else Path(value)
         )
-    if type(value) is not kind or (kind is list and not all(isinstance(item, str) for item in value)):
+    items = value if isinstance(value, list) else []
+    if type(value) is not kind or not all(isinstance(item, str) for item in items):
         wanted = {list: "a list of strings", int: "a whole number"}.get(kind, "a string")
         raise UsageError(f"{key} must be {wanted}, not {value!r}.")
     return value

@@ -37,13 +37,8 @@ _DTYPES: dict[str, tuple[str, ...]] = {
     "uint64": ("integers", "int64", "unsigned integers"),
     "bool": ("integers", "narrow integers", "bool"),
 }
-_VALUES = ("NaN", "infinity", "huge values", "large values", "tiny values", "small values", "zero")
 _EDGES = ("NaN", "infinity", "huge values", "tiny values", "an empty tensor")
-STRONG = frozenset(
-    {*_VALUES, *_EDGES, *(name for names in _DTYPES.values() for name in names), "a strided view"}
-)
-"""The features that shrinking reliably takes away when a bug does not need them."""
-
+_NUMERICAL = frozenset({"large values", "small values", "half precision"})
 _INCIDENTAL = re.compile(r"(negative|large|small) values|\d+\+ elements|rank \d\+")
 
 _IMPLIED = {
@@ -121,7 +116,7 @@ def _of_tensor(parameter: Parameter, tensor: Tensor) -> Iterator[str]:
         yield from ["negative indices"] * bool((tensor.values < 0).any())
 
 
-def _of_argument(parameter: Parameter, value: Any, dtype: str) -> Iterator[str]:
+def _of_argument(parameter: Parameter, value: Any, dtype: str, rank: int) -> Iterator[str]:
     name = parameter.name
     if value == parameter.default:
         return
@@ -137,6 +132,8 @@ def _of_argument(parameter: Parameter, value: Any, dtype: str) -> Iterator[str]:
     else:
         numbers = [item for item in (value if isinstance(value, tuple) else (value,)) if type(item) is int]
         yield from [f"negative {name}"] * any(number < 0 for number in numbers)
+        if parameter.role == "axis" and len({number % max(rank, 1) for number in numbers}) < len(numbers):
+            yield f"repeated {name}"
         yield from [f"huge {name}"] * any(abs(number) >= 2**15 for number in numbers)
 
 
@@ -144,12 +141,13 @@ def features(case: Case) -> frozenset[str]:
     op = catalogue.ops()[case.op]
     found: set[str] = set()
     dtype = op.dtype_of(case.args)
+    rank = next((tensor.ndim for tensor in case.tensors.values()), 0)
     for name, value in case.args.items():
         parameter = op.parameters[name]
         found.update(
             _of_tensor(parameter, value)
             if isinstance(value, Tensor)
-            else _of_argument(parameter, value, dtype)
+            else _of_argument(parameter, value, dtype, rank)
         )
     data = [tensor for name, tensor in case.tensors.items() if op.parameters[name].role != "selector"]
     if data and not any(tensor.ndim for tensor in data):
@@ -169,6 +167,14 @@ def trigger_of(case: Case, slight: bool) -> frozenset[str]:
     return frozenset(name for name in features(case) if not (slight and _INCIDENTAL.fullmatch(name)))
 
 
+def is_leftover(feature: str, trigger: frozenset[str]) -> bool:
+    """Whether shrinking may be left with `feature` by chance, in a bug that needs only `trigger`."""
+    if feature.endswith(" elements"):
+        # Rounding errors add up, so fewer elements may need values that shrinking cannot find.
+        return bool(trigger & _NUMERICAL)
+    return feature == "negative values" or feature.startswith(("rank ", GRADIENT))
+
+
 def without_rank(found: frozenset[str]) -> frozenset[str]:
     return frozenset(name for name in found if not name.startswith("rank "))
 
@@ -183,7 +189,7 @@ def notable(trigger: frozenset[str]) -> list[str]:
     implied |= {
         name.removeprefix(prefix)
         for name in trigger
-        for prefix in ("negative ", "huge ")
+        for prefix in ("negative ", "huge ", "repeated ")
         if name.startswith(prefix)
     }
     return sorted(without_gradients(trigger) - implied, key=str.lower)

@@ -160,12 +160,17 @@ class Job:
             del self._spent[op]
 
     def _triage_is_due(self, triage_seconds: float) -> bool:
-        """Every op is reached first. Then failures get up to two thirds of the time, and all of the end."""
-        if not self._triage.pending:
-            return False
-        if not (self._timed and self._spent) or self._share_used() > 0.75:
+        """Every op is reached first. Then new failures get up to two thirds of the time and all of the
+        end, and samples of known ones a fifth."""
+        failures, samples = self._triage.has_failures, self._triage.has_samples
+        if not (self._timed and self._spent):
+            return failures or samples
+        if self._share_used() > 0.75 and failures:
             return True
-        return all(self._spent.values()) and triage_seconds <= 2 * sum(self._spent.values())
+        if not self._complete and self._share_used() < 0.4:
+            return False  # A finding should say what the targets that are still starting return.
+        allowance = 2 if failures else 0.25 if samples and not self._past() else 0
+        return all(self._spent.values()) and triage_seconds < allowance * sum(self._spent.values())
 
     def run(self) -> None:
         triage_seconds = 0.0

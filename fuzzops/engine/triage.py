@@ -11,7 +11,7 @@ from fuzzops.corpus import reproducer
 from fuzzops.engine import evidence
 from fuzzops.engine.events import Dropped, Found, Recognised
 from fuzzops.engine.examiner import Examiner, Result
-from fuzzops.engine.features import STRONG, features, trigger_of, without_gradients, without_rank
+from fuzzops.engine.features import features, is_leftover, trigger_of, without_gradients, without_rank
 from fuzzops.engine.rounding import generic
 from fuzzops.engine.shrinking import Shrinker, without
 from fuzzops.finding import Complaint, Finding, Identity
@@ -57,7 +57,9 @@ def _is_same(finding: Finding, result: Result, trigger: frozenset[str], shrunk: 
         or (not finding.shrunk and trigger <= known)
     ):
         return True
-    return _covers(finding, result, trigger) and not (trigger - known) & STRONG
+    return _covers(finding, result, trigger) and all(
+        is_leftover(feature, known) for feature in trigger - known
+    )
 
 
 class Triage:
@@ -94,7 +96,7 @@ class Triage:
                 # Often at first, and then on every eighth batch.
                 if docket.matches <= 4 or docket.matches % 8 == 0:
                     unknown += filter(None, [self._unexplained(recognised)])
-                if docket.matches in (4, 32) or docket.matches % 256 == 0:
+                if docket.matches > 1 and docket.matches.bit_count() == 1:
                     docket.sample = recognised
             for result in unknown:
                 self._enqueue(result, charge=result is unknown[-1])
@@ -126,8 +128,12 @@ class Triage:
         return None
 
     @property
-    def pending(self) -> bool:
-        return any(docket.queue or docket.sample for docket in self._dockets.values())
+    def has_failures(self) -> bool:
+        return any(docket.queue for docket in self._dockets.values())
+
+    @property
+    def has_samples(self) -> bool:
+        return any(docket.sample for docket in self._dockets.values())
 
     def step(self) -> None:
         """Examine one failure, first of a complaint that has no finding yet."""
@@ -140,7 +146,8 @@ class Triage:
         elif (result := self._unexplained(docket.queue.pop(0))) and not self._investigate(result, complaint):
             docket.fruitless += 1
             docket.pause = min(2**docket.fruitless // 4, _LONGEST_PAUSE)
-            del docket.queue[0 if docket.pause else None :]
+            if docket.pause:
+                docket.queue.clear()
 
     def abandon(self) -> None:
         for complaint, docket in self._dockets.items():

@@ -25,7 +25,9 @@ def _target(summary: Summary, target: Target) -> dict[str, Any]:
         "name": str(target),
         "version": summary.versions[target],
         **{status: tally.count(target, status) for status in STATUSES},
-        "ops": sorted(tally.ops(target)),
+        "ops": {
+            op: {status: tally.verdicts[target, op, status] for status in STATUSES} for op in summary.ops
+        },
         "fused": routes,
         "left_out": {
             reason: count for (where, reason), count in tally.reasons.most_common() if where == target

@@ -61,7 +61,7 @@ def _epsilon(x: Ball, eps: float, in_float32: bool) -> Ball:
 
 
 def _is_extreme(factor: Ball) -> Array:
-    return bounds.cube_is_unsafe(factor.value, factor.dtype) & (factor.value != 0) & ~np.isnan(factor.value)
+    return np.asarray(bounds.cube_is_unsafe(factor.value, factor.dtype) & (np.abs(factor.value) > 0))
 
 
 def _normalised(
@@ -75,7 +75,9 @@ def _normalised(
     for factor in filter(None, (x, mean, weight)):
         unsafe = unsafe | _is_extreme(factor)
     if weight is not None:
-        result = result * weight
+        # The sum over an empty batch is zero, but a kernel may scale it by the statistics afterwards.
+        unknown = not x.size and not np.isfinite(mean.value / deviation.value).all()
+        result = result * weight.gradient_undecided(unknown)
     if bias is not None:
         result = result + bias
     return result.undecided(unsafe).gradient_undecided(unsafe | ~np.isfinite(result.value))

@@ -43,7 +43,7 @@ def _products_of_others(values: Array, reduced: Shape) -> Array:
     zero = values == 0
     rest = np.where(zero, 1, values)
     other_zeros = zero.sum(reduced, keepdims=True) - zero
-    products: Array = np.where(other_zeros > 0, 0, rest.prod(reduced, keepdims=True) / rest)
+    products: Array = rest.prod(reduced, keepdims=True) / rest * (other_zeros == 0)
     return products
 
 
@@ -81,7 +81,7 @@ def amax(x: Ball, dim: Axes = None, keepdim: bool = False) -> Ball:
         claims = np.zeros(x.shape)
         if x.claimed is not None:
             claims = tied * np.clip(np.nan_to_num(x.claimed / g.value), 0, 1)
-        claims = np.where(claims.sum(reduced, keepdims=True) > 0, claims, tied)
+        claims = np.where(np.abs(claims.sum(reduced, keepdims=True) - 1) < 0.1, claims, tied)
         shares = Ball(claims / claims.sum(reduced, keepdims=True), x.dtype)
         return (g * shares.jittered().jittered()).undecided(np.isnan(value))
 
