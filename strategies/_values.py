@@ -82,6 +82,14 @@ def _zeros(rng: Generator, size: int, dtype: str) -> Array:
     return _sprinkled(rng, size, dtype, np.array([0.0, -0.0]))
 
 
+def _nans(rng: Generator, size: int, dtype: str) -> Array:
+    return _sprinkled(rng, size, dtype, np.array([np.nan]))
+
+
+def _infinities(rng: Generator, size: int, dtype: str) -> Array:
+    return _sprinkled(rng, size, dtype, np.array([np.inf, -np.inf]))
+
+
 def _some_special(rng: Generator, size: int, dtype: str) -> Array:
     return _sprinkled(rng, size, dtype, _special_values(dtype))
 
@@ -150,7 +158,9 @@ KINDS: dict[str, tuple[Filler, int, int]] = {
     "boundaries": (_boundaries, 2, 6),
     "scaled": (_scaled, 3, 0),
     "wide": (_wide, 4, 10),
-    "some-special": (_some_special, 10, 8),
+    "infinities": (_infinities, 4, 0),
+    "nans": (_nans, 5, 0),
+    "some-special": (_some_special, 6, 8),
     "special": (_special, 6, 30),
 }
 

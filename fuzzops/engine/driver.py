@@ -226,5 +226,7 @@ class Run:
             self._emit(Notice(f"{late} was still starting when the run ended"))
         if not summary.tally.count(None, "passed", "failed"):
             why = [reason for (_, reason), _ in summary.tally.reasons.most_common(1)]
+            if self._settings.checks == ("differential",) and len(summary.versions) < 2:
+                why = ["the differential check needs two targets"]
             return f"nothing was checked: {why[0] if why else 'no case could be judged'}"
         return ""

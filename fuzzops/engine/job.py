@@ -144,6 +144,8 @@ class Job:
         self._idle[op] += 1
         with self._guarded(op):
             cases = self._generators[op].cases(_STRUCTURES_PER_BATCH)
+            if self._settings.checks == ("gradient",):
+                cases = [case for case in cases if case.upstream]
             results = self._examiner.examine_all(self._batches(op, cases, tally))
             for result in results:
                 tally.verdicts[result.target, op, result.verdict.status] += 1
@@ -189,6 +191,7 @@ class Job:
                 else:
                     break
         self._triage.abandon()
+        self._examiner.close()
 
 
 def _listen(driver: Channel, job: Job) -> None:

@@ -1,6 +1,7 @@
 """Replays stored findings. The `replay` command and the pytest plugin both use this."""
 
 from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,6 +11,7 @@ from fuzzops.engine.examiner import Examiner, Result
 from fuzzops.errors import UsageError
 from fuzzops.finding import CHECKS, Finding
 from fuzzops.op import Invalid
+from fuzzops.oracles import symptoms
 from fuzzops.oracles.expectation import Expectation
 from fuzzops.target import Target
 from fuzzops.workers.client import Station
@@ -68,7 +70,9 @@ class Replayer:
         return Replayed(finding, station.target, *_judged(finding, result, station))
 
     def close(self) -> None:
-        self._fleet.close()
+        with closing(self._fleet):
+            for examiner in self._examiners.values():
+                examiner.close()
 
 
 def _judged(finding: Finding, result: Result, station: Station) -> tuple[Status, str]:
@@ -82,7 +86,8 @@ def _judged(finding: Finding, result: Result, station: Station) -> tuple[Status,
         result, Expectation(finding.case, station.adapter.meaning(finding.case))
     )
     detail = f"{finding.op} {result.failure.symptom}: expected {expected}, got {actual}"
-    if not own or result.failure.symptom != finding.identity.complaint.symptom:
+    # What a stray memory access leads to depends on what lies there.
+    if not own or finding.identity.complaint.symptom not in (result.failure.symptom, symptoms.STRAY_ACCESS):
         return "new", detail
     return (
         ("regressed", f"fixed in {finding.fixed_in}, but {detail}") if must_pass else ("reproduced", detail)

@@ -5,6 +5,8 @@ import re
 from fuzzops.oracles.verdict import Mismatch
 from fuzzops.outcome import Fault
 
+STRAY_ACCESS = "dies of an invalid memory access"
+
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 # Where a write out of bounds shows depends on what lay there, and so does the signal.
 _HEAP_DAMAGE = re.compile(r"malloc|free\(\)|double free|corrupted|munmap_chunk|stack smashing")
@@ -62,7 +64,7 @@ def of_fault(fault: Fault) -> str:
     if fault.kind == "exception":
         return f"raises {_normalised(headline(fault.text))}"
     if fault.text in ("SIGSEGV", "SIGBUS") or (fault.text == "SIGABRT" and _HEAP_DAMAGE.search(fault.log)):
-        return "dies of an invalid memory access"
+        return STRAY_ACCESS
     words = _normalised(last_words(fault))
     return f"dies with {fault.text}" + (f": {words}" if words else "")
 

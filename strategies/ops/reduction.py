@@ -101,7 +101,8 @@ def argmax(x: Ball, dim: Axis | None = None, keepdim: bool = False, *, any_tie: 
     def nearest(answer: Array) -> Array:
         chosen = np.clip(answer.reshape(first.shape), 0, rows.shape[axis] - 1)
         theirs, ours = np.take_along_axis(rows, chosen, axis), np.take_along_axis(rows, first, axis)
-        return np.where((theirs == ours) | (theirs != theirs), chosen, first).reshape(answer.shape)
+        right: Array = np.where((theirs == ours) | (theirs != theirs), chosen, first)
+        return right.reshape(answer.shape)
 
     result.nearest = nearest if any_tie else None
     return result

@@ -1,0 +1,80 @@
+"""Every op on every real framework."""
+
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from fuzzops import catalogue, dtypes
+from fuzzops.case import Case, Tensor
+from fuzzops.engine.examiner import Examiner
+from fuzzops.engine.features import features
+from fuzzops.engine.generation import Generator
+from fuzzops.finding import CHECKS
+
+TARGETS = ["numpy", "torch", "paddle", "oneflow", "torch:cuda", "paddle:cuda", "oneflow:cuda"]
+
+
+@pytest.fixture(scope="module", params=TARGETS)
+def examiner(request, station):
+    with closing(Examiner([station(request.param)], CHECKS)) as examiner:
+        yield examiner
+
+
+def results(examiner, cases):
+    (target,) = examiner.adapters
+    return examiner.examine_all({target: [case for case in cases if examiner.able(case)]})
+
+
+@pytest.mark.parametrize("op", catalogue.ops())
+def test_plain_cases_mostly_pass(examiner, op):
+    """A wrong spelling or reference fails nearly everywhere, and a framework's bug only here and there."""
+    drawn = Generator(catalogue.ops()[op], ["float32"], np.random.default_rng(0), 0.5).cases(50)[::3]
+    unusual = {"an empty tensor", "a 0-d tensor", "rank 5+", "NaN", "large values", "small values"}
+    found = results(examiner, [case for case in drawn if not features(case) & unusual])
+    passed = sum(result.verdict.status == "passed" for result in found)
+    # A slight inaccuracy everywhere, as in OneFlow's log_softmax, still shows that the spelling is right.
+    failures = [result.failure for result in found if result.verdict.failure]
+    slight = sum(failure.slight for failure in failures)
+    assert passed + slight >= max(5, len(failures) - slight)
+
+
+@pytest.mark.parametrize("dtype", dtypes.ALL)
+def test_every_target_gets_the_same_bits(examiner, dtype):
+    (adapter,) = examiner.adapters.values()
+    if dtype not in adapter.dtypes:
+        pytest.skip(f"{adapter.name} has no {dtype}")
+    if dtype in dtypes.FORMATS:
+        form = dtypes.FORMATS[dtype]
+        values = [-0.0, form.subnormal, form.max, -np.inf, 1 + form.eps, -1]
+    else:
+        values = np.array([*dtypes.RANGES[dtype], 0, 1, 1, 0], dtype)
+    plain = Tensor(dtype, dtypes.convert(values, dtype).reshape(2, 3))
+    tensors = [
+        plain,
+        replace(plain, strides=(1, 4), offset=3),
+        replace(plain, strides=(0, 1)).with_values(plain.values),
+    ]
+    found = results(examiner, [Case.of("cast", {"x": tensor, "dtype": dtype}) for tensor in tensors])
+    assert [result.outcome.outputs[0].values.tobytes() for result in found] == [
+        t.values.tobytes() for t in tensors
+    ]
+
+
+def test_a_fused_op_says_which_spelling_ran(station, call):
+    with closing(Examiner([station("oneflow")], CHECKS)) as examiner:
+        (fused,) = results(examiner, [call("bias_add", x=[[1, 2]], bias=[3, 4])])
+        (composed,) = results(examiner, [call("fused_scale_tril", x=[[1, 2]], scale=2)])
+    assert [(r.outcome.route, r.verdict.status) for r in (fused, composed)] == [
+        ("kernel", "passed"),
+        ("composition", "passed"),
+    ]
+
+
+def test_numpy_raises_no_alarm(project):
+    report = project.fuzz("--target numpy", cases=30_000)
+    (target,) = report["targets"]
+    assert (report["done"].returncode, report["findings"], target["failed"]) == (0, [], 0)
+    assert all(counts["passed"] for counts in target["ops"].values())
+    assert target["inconclusive"] < 0.05 * report["cases"]

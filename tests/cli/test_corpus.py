@@ -1,0 +1,78 @@
+import json
+
+import pytest
+
+
+@pytest.fixture
+def finding(project):
+    project.plant("nan")
+    return project.fuzz("--target planted --op abs")["findings"][0]
+
+
+def test_list_and_show(project, finding):
+    assert project("list").stdout.splitlines()[1].split()[:5] == [
+        finding["id"],
+        "open",
+        "edge",
+        "abs",
+        "planted",
+    ]
+    assert [entry["id"] for entry in json.loads(project("list", "--json").stdout)] == [finding["id"]]
+    assert (project.folder / finding["repro"]).read_text() in project("show", finding["id"][:4]).stdout
+    done = project("show", finding["id"][:-1] + "z")
+    assert (done.returncode, f"Did you mean '{finding['id']}'" in done.stderr) == (2, True)
+
+
+def test_stored_text_stays_text(project, finding):
+    project.edit(finding, title="\x1b[2J[bold]x")
+    assert "?[2J[bold]x" in project("list").stdout
+
+
+def test_an_open_entry_that_passes_is_news_unless_strict(project, finding):
+    project.plant()
+    assert [
+        (d.returncode, d.stdout.split()[0]) for d in (project("replay"), project("replay", "--strict"))
+    ] == [
+        (0, "gone"),
+        (1, "gone"),
+    ]
+
+
+def test_an_open_entry_that_fails_in_another_way_is_new(project, finding):
+    project.edit(finding, symptom="hangs")
+    done = project("replay")
+    assert (done.returncode, done.stdout.split()[0]) == (1, "new")
+
+
+def test_replay_on_another_target(project, finding):
+    done = project("replay", "--target", "numpy")
+    assert (done.returncode, done.stdout.split()[:3]) == (0, ["passed", finding["id"], "numpy:"])
+
+
+def test_a_damaged_entry_is_named_and_the_others_go_on(project, finding):
+    damaged = project.folder / "corpus/abs/000000000000/case.json"
+    damaged.parent.mkdir()
+    damaged.write_text('{"format": 99}')
+    for done in (project("list"), project("replay"), project.fuzz("--target planted --op abs")["done"]):
+        (line,) = done.stderr.splitlines()
+        assert "000000000000/case.json cannot be read: it has format 99" in line
+        assert finding["id"] in done.stdout
+    assert damaged.read_text() == '{"format": 99}'
+
+
+def test_an_absurd_argument_is_refused(project, finding):
+    case = project.entry(finding)["case"]
+    case["calls"] = [{"op": "pad", "args": {"x": {"tensor": "x"}, "pad": [10**12, 0]}}]
+    project.edit(finding, case=case)
+    done = project("replay")
+    assert (done.returncode, "past the limit of 16,777,216 elements" in done.stderr) == (2, True)
+
+
+def test_ops(project):
+    ops = {op["name"]: op for op in json.loads(project("ops", "--json").stdout)}
+    assert len(ops) == 43
+    assert ops["tril"] == {
+        "name": "tril",
+        "family": "masking",
+        "frameworks": ["numpy", "oneflow", "paddle", "torch"],
+    }

@@ -1,0 +1,109 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import hypothesis
+import numpy as np
+import pytest
+
+from fuzzops import catalogue, dtypes
+from fuzzops.case import Case, Tensor
+from fuzzops.target import Target
+from fuzzops.workers.fleet import Fleet, Unavailable
+
+hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+hypothesis.settings.load_profile("seeded")
+
+
+class Project:
+    """A user's folder, in which the real command line is run."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.variables = dict(os.environ)
+
+    def start(self, *args, module="fuzzops"):
+        return subprocess.Popen(
+            [sys.executable, "-m", module, *map(str, args)],
+            cwd=self.folder,
+            env=self.variables,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+
+    def __call__(self, *args, module="fuzzops"):
+        process = self.start(*args, module=module)
+        stdout, stderr = process.communicate(timeout=600)
+        return subprocess.CompletedProcess(args, process.returncode, stdout, stderr)
+
+    def fuzz(self, options, seed=1, cases=500):
+        """A repeatable run. Returns its JSON report, with the process as `done`."""
+        done = self(
+            "run", *options.split(), "--seed", seed, "--max-cases", cases, "--jobs", 1, "--json", "run.json"
+        )
+        assert done.returncode in (0, 1), done.stderr
+        report = json.loads((self.folder / "run.json").read_text())
+        assert report["errors"] == []
+        return report | {"done": done}
+
+    def entry(self, finding):
+        return json.loads((self.folder / finding["case"]).read_text())
+
+    def edit(self, finding, **fields):
+        (self.folder / finding["case"]).write_text(json.dumps(self.entry(finding) | fields))
+
+    def reproduce(self, finding, python=sys.executable):
+        command = [python, finding["repro"]]
+        return subprocess.run(command, cwd=self.folder, env=self.variables, capture_output=True, text=True)
+
+    def plant(self, *bugs):
+        """Install the library of tests/planted as the target `planted`, with these bugs switched on."""
+        site = self.folder / "site"
+        shutil.copytree(Path(__file__).parent / "planted", site, dirs_exist_ok=True)
+        info = site / "planted-1.dist-info"
+        info.mkdir(exist_ok=True)
+        (info / "METADATA").write_text("Name: planted\nVersion: 1\n")
+        (info / "entry_points.txt").write_text("[fuzzops.adapters]\nplanted = planted_adapter:ADAPTER\n")
+        self.variables |= {"PYTHONPATH": str(site), "PLANTED_BUGS": " ".join(bugs)}
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def station():
+    """Starts a real target, once for all tests. Only OneFlow and GPUs may be absent."""
+    with closing(Fleet()) as fleet:
+
+        def start(name):
+            try:
+                return fleet.station(Target.parse(name))
+            except Unavailable as error:
+                if "cuda" in name or (name == "oneflow" and not os.environ.get("FUZZOPS_REQUIRE_ONEFLOW")):
+                    pytest.skip(str(error))
+                raise
+
+        yield start
+
+
+@pytest.fixture(scope="session")
+def call():
+    """Builds a case. Lists and arrays are tensors of `of`, unless they hold bools."""
+
+    def build(op, of="float32", upstream=(), **args):
+        for name, value in args.items():
+            if isinstance(value, (list, np.ndarray)):
+                dtype = "bool" if np.asarray(value).dtype == bool else "int64" if name == "index" else of
+                wanted = bool(upstream) and dtype in dtypes.FLOATS and not name.startswith("running")
+                args[name] = Tensor(dtype, dtypes.convert(value, dtype), requires_grad=wanted)
+        return Case.of(op, catalogue.ops()[op].completed(args), upstream)
+
+    return build

@@ -1,0 +1,36 @@
+"""Publicly reported bugs, found with no more help than the name of the op."""
+
+import pytest
+
+from fuzzops.workers import environments
+
+
+@pytest.mark.parametrize(
+    ("target", "op", "severity", "title"),
+    [
+        (
+            "torch",
+            "div",
+            "crash",
+            "dies with SIGFPE (huge values, integers, negative values, rounding_mode=trunc)",
+        ),
+        ("paddle", "prod", "wrong", "gives a wrong gradient for x (zero)"),
+        ("paddle", "log_softmax", "wrong", "gives a wrong result (large values)"),
+        ("oneflow", "amax", "edge", "gives a wrong result (NaN)"),
+        ("oneflow", "roll", "crash", "dies with SIGFPE (an empty tensor)"),
+    ],
+)
+def test_found_shrunk_reproduced_and_then_known(project, station, target, op, severity, title):
+    station(target)
+    for seed, status in ((1, "new"), (2, "known")):
+        report = project.fuzz(f"--target {target} --op {op}", seed, 3000)
+        (finding,) = [each for each in report["findings"] if each["title"] == f"{op} {title}"]
+        assert (finding["status"], finding["severity"]) == (status, severity)
+    assert finding["elements"] <= 2
+    done = project.reproduce(finding, environments.interpreter(target, ""))
+    assert (done.returncode != 0, "expected" in done.stdout, "Traceback" in done.stderr) == (
+        True,
+        True,
+        False,
+    )
+    assert project("replay", "--strict", finding["id"]).returncode == 0

@@ -1,0 +1,68 @@
+"""A few NumPy kernels, with bugs that PLANTED_BUGS switches on."""
+
+import ctypes
+import os
+import threading
+import time
+
+import numpy as np
+
+__version__ = "1.0"
+BUGS = os.environ.get("PLANTED_BUGS", "").split()
+if "import" in BUGS:
+    raise ImportError("libplanted.so.1 is missing")
+
+_poisoned = False
+_calls = 0
+_pool = threading.Thread(target=threading.Event().wait, daemon=True)
+_pool.start()
+
+
+def upload(array):
+    if _poisoned:
+        raise RuntimeError("device-side assert triggered")
+    return array
+
+
+def absolute(x):
+    global _poisoned, _calls
+    _calls += 1
+    result = np.array(np.abs(x), order="C")
+    if "tail" in BUGS and x.size > 64:
+        result.reshape(-1)[x.size // 64 * 64 :] = 0
+    if "nan" in BUGS:
+        result[result != result] = 0
+    if "strides" in BUGS and x.size and not x.flags.c_contiguous:
+        result = np.abs(np.resize(x.base.base if x.base.base is not None else x.base, x.shape))
+    if "dtype" in BUGS and x.dtype == "float16":
+        result = result.astype("float32")
+    if "flicker" in BUGS and _calls % 50 == 0:
+        result = result + 1
+    if "pool" in BUGS and not _pool.is_alive():
+        time.sleep(1000)
+    if x.size > 20 and (x < 0).any():
+        if "segfault" in BUGS:
+            ctypes.string_at(0)
+        if "abort" in BUGS:
+            os.abort()
+        if "exit" in BUGS:
+            os._exit(0)
+        if "raise" in BUGS:
+            raise RuntimeError(f"\x1b[31mbad size\x1b[0m {x.size} for shape {x.shape} of {x.dtype}")
+        if "greed" in BUGS:
+            np.empty(6 << 30, "uint8")
+            os.abort()
+        if "poison" in BUGS:
+            _poisoned = True
+            raise RuntimeError("device-side assert triggered")
+    if "hang" in BUGS and not x.size:
+        time.sleep(1000)
+    if "stuck" in BUGS:
+        open(f"stuck-{os.getpid()}", "w").close()
+        time.sleep(1000)
+    return result
+
+
+def softmax(x, dim):
+    weights = np.exp(x if "max" in BUGS else x - x.max(dim, keepdims=True, initial=-np.inf))
+    return weights / weights.sum(dim, keepdims=True)

@@ -1,0 +1,73 @@
+import time
+
+import psutil
+import pytest
+
+ABS = "--target planted --op abs --dtype float32"
+
+
+@pytest.mark.parametrize(
+    ("bug", "symptom"),
+    [
+        ("segfault", "dies of an invalid memory access"),
+        ("abort", "dies with SIGABRT"),
+        ("exit", "dies with exit status 0"),
+        ("poison", "poisons the device"),
+    ],
+)
+def test_a_lost_worker_is_pinned_on_its_case_and_the_run_goes_on(project, bug, symptom):
+    project.plant(bug)
+    report = project.fuzz(ABS)
+    (finding,) = report["findings"]
+    assert (finding["severity"], finding["elements"], project.entry(finding)["symptom"]) == (
+        "crash",
+        21,
+        symptom,
+    )
+    assert report["cases"] == 500
+    assert report["dropped"] == []
+
+
+def test_a_hang_is_a_finding(project):
+    project.plant("hang")
+    (finding,) = project.fuzz(ABS, cases=1500)["findings"]
+    assert (finding["severity"], finding["title"]) == ("crash", "abs hangs (an empty tensor)")
+
+
+def test_a_hang_that_only_a_fork_has_is_no_finding(project):
+    project.plant("pool")
+    report = project.fuzz(ABS)
+    assert (report["findings"], report["targets"][0]["passed"]) == ([], 500)
+
+
+def test_memory_is_capped_and_running_out_is_no_finding(project):
+    project.plant("greed")
+    report = project.fuzz(ABS)
+    assert report["findings"] == []
+    assert report["targets"][0]["inconclusive"] > 0
+
+
+def test_a_failure_that_a_fresh_worker_does_not_have_is_no_finding(project):
+    project.plant("flicker")
+    report = project.fuzz(ABS)
+    assert (report["findings"], {each["why"] for each in report["dropped"]}) == ([], {"not confirmed"})
+    assert "Failures not confirmed: abs on planted" in report["done"].stdout
+
+
+def test_nothing_outlives_a_killed_driver(project):
+    project.plant("stuck")
+    with project.start("run", *ABS.split(), "--budget", "10m", "--jobs", 2) as driver:
+        while not list(project.folder.glob("stuck-*")):
+            assert driver.poll() is None
+            time.sleep(0.05)
+        family = psutil.Process(driver.pid).children(recursive=True)
+        driver.kill()
+    assert len(family) >= 4
+
+    def living():
+        return [p for p in psutil.process_iter(["status"]) if p in family and p.info["status"] != "zombie"]
+
+    for _ in range(600):
+        if living():
+            time.sleep(0.1)
+    assert living() == []
