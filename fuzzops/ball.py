@@ -93,8 +93,14 @@ class Ball:
         return Ball(self.value, self.dtype, self.error).derived((self, lambda g: g.undecided(where)))
 
     def jittered(self) -> Ball:
-        """An input of a composite op: it may move by one rounding, as the op's formula is not fixed."""
-        return self.widened(bounds.jitter(self.value, self.dtype))
+        """An input of a composite op: it may move by one rounding, as the op's formula is not fixed.
+
+        For the same reason its gradient may take a few roundings more than the reference's does.
+        """
+        error = self.radius + bounds.jitter(self.value, self.dtype)
+        return Ball(self.value, self.dtype, error).derived(
+            (self, lambda g: g.widened(bounds.close(g.value, g.dtype)))
+        )
 
     def rounded_to(self, dtype: str) -> Ball:
         """A float ball stored in another float dtype."""
@@ -109,12 +115,19 @@ class Ball:
     def _operand(self, other: Ball | float) -> Ball:
         return other if isinstance(other, Ball) else self.constant(other)
 
-    def _result(self, value: Any, other: Ball, passed_on: Callable[[Any, Any], Any], ulps: int = 1) -> Ball:
+    def _result(
+        self,
+        value: Any,
+        other: Ball,
+        passed_on: Callable[[Any, Any], Any],
+        ulps: int = 1,
+        signs_matter: bool = True,
+    ) -> Ball:
         if not self.is_float:
             exact = self.error is None and other.error is None
             return Ball(value, self.dtype, None if exact else self.radius + other.radius)
         mine, theirs = self.radius, other.radius
-        operands = (self.value, mine), (other.value, theirs)
+        operands = [(self.value, mine), (other.value, theirs)] if signs_matter else []
         error = bounds.rounded(value, passed_on(mine, theirs), self.dtype, ulps, operands)
         return Ball(value, self.dtype, error)
 
@@ -123,7 +136,7 @@ class Ball:
 
     def __add__(self, operand: Ball | float) -> Ball:
         other = self._operand(operand)
-        result = self._result(self.value + other.value, other, np.add)
+        result = self._result(self.value + other.value, other, np.add, signs_matter=False)
         return result.derived((self, self.gathered), (other, other.gathered))
 
     def __sub__(self, operand: Ball | float) -> Ball:

@@ -75,7 +75,7 @@ def rounded(
     error: Array = passed_on + ulps * FORMATS[dtype].eps * np.abs(values) + underflow(dtype)
     if np.isfinite(error).all():
         return error
-    # A NaN or an infinity is certain unless an operand could be zero or of the other sign.
+    # A NaN or an infinity is certain unless one of `operands` could be zero or of the other sign.
     certain = np.isfinite(passed_on) if not operands else np.True_
     for operand, radius in operands:
         certain = certain & ((radius == 0) | (radius < np.abs(operand)))
@@ -118,6 +118,11 @@ def all_whole(values: Array, error: Array | None) -> bool:
     return (error is None or not error.any()) and bool((np.rint(values) == values).all())
 
 
+def terms_may_overflow(error: Array, dtype: str) -> Array:
+    """For sums of sums, which a kernel may form in one pass. Their error tells their terms' size."""
+    return np.asarray(error > PARTIAL_SUM_ULPS * FORMATS[dtype].eps * FORMATS[dtype].max)
+
+
 def summed(
     values: Array, magnitude: Array, passed_on: Any, terms: Any, dtype: str, accumulator: str, whole: bool
 ) -> Array:
@@ -129,7 +134,7 @@ def summed(
         # Every partial sum is then a whole number that the dtype holds.
         own = np.where(magnitude <= 1 / eps, 0, own)
     error = own if passed_on is None else own + passed_on
-    undecided = ~(magnitude + error <= FORMATS[dtype].max)
+    undecided = ~(magnitude + error <= FORMATS[dtype].max) | terms_may_overflow(error, dtype)
     return np.where(undecided, np.inf, np.where(np.isfinite(values), error, 0))
 
 

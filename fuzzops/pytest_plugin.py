@@ -57,8 +57,7 @@ class Entry(pytest.Item):
             finding = entry_format.read(self.path)
             replayed = _replayer(self.config).replay(finding)
         except FuzzopsError as error:
-            named = str(error) if str(self.path) in str(error) else f"{self.path}: {error}"
-            raise pytest.fail.Exception(named, pytrace=False) from None
+            raise pytest.fail.Exception(str(error), pytrace=False) from None
         if replayed.status == "skipped":
             pytest.skip(replayed.detail)
         if replayed.status == "reproduced":

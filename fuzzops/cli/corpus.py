@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from fuzzops.cli import config
 from fuzzops.corpus import entry_format
-from fuzzops.corpus.store import CASE, REPRODUCER, Corpus
+from fuzzops.corpus.store import REPRODUCER, Corpus
 from fuzzops.engine.replay import Replayer
 from fuzzops.errors import UsageError
 from fuzzops.finding import SEVERITIES
@@ -55,13 +55,11 @@ def replay(
         for each in targets:
             replayer.station(each)
         for finding in findings:
-            try:
-                for replayed in [replayer.replay(finding, each) for each in targets or (None,)]:
-                    counts[replayed.status] += 1
-                    detail = replayed.detail or finding.title
-                    screen.line(f"{replayed.status:<10}  {finding.id}  {replayed.target}: {detail}")
-            except UsageError as error:
-                damaged(UsageError(f"{store.folder(finding) / CASE}: {error}."))
+            for each in targets or (None,):
+                replayed = replayer.replay(finding, each)
+                counts[replayed.status] += 1
+                detail = replayed.detail or finding.title
+                screen.line(f"{replayed.status:<10}  {finding.id}  {replayed.target}: {detail}")
     screen.line(
         ", ".join(f"{count} {status}" for status, count in counts.items()) or f"No findings in {store.root}."
     )

@@ -13,7 +13,8 @@ from fuzzops.corpus.fields import Damaged, choice, get, typed
 from fuzzops.dtypes import Array
 from fuzzops.errors import UsageError
 from fuzzops.finding import CHECKS, SEVERITIES, STATES, Complaint, Finding, Identity
-from fuzzops.op import REQUIRED
+from fuzzops.op import REQUIRED, Invalid
+from fuzzops.oracles.expectation import Expectation
 from fuzzops.target import Target
 
 FORMAT = 1
@@ -37,6 +38,8 @@ def _decode_argument(name: str, value: Any, tensors: dict[str, Any]) -> Any:
             return Ref(tensor)
         case {"float": "nan" | "inf" | "-inf" as text}:
             return float(text)
+        case list() if len(value) > 2 * tensor_format.MAX_RANK:
+            raise Damaged(f"argument {name[:40]} is past the limit of {2 * tensor_format.MAX_RANK} entries")
         case list() if all(
             item is None or (type(item) is int and dtypes.fits(item, "int64")) for item in value
         ):
@@ -154,8 +157,14 @@ def _case(document: dict[str, Any], folder: Path) -> Case:
         args = {
             name: value for name, value in declared.completed(args).items() if value is not REQUIRED
         } | args
-        declared.check_types(args)
-    return Case.of(op, args, [float(number) for number in upstream])
+    case = Case.of(op, args, [float(number) for number in upstream])
+    if declared:
+        try:
+            declared.check_types(args)
+            Expectation(case, {})
+        except Invalid as error:
+            raise Damaged(f"the call of {op} is not valid: {error}") from None
+    return case
 
 
 def _finding(document: dict[str, Any], folder: Path) -> Finding:

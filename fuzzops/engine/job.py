@@ -26,7 +26,6 @@ from fuzzops.engine.settings import Settings
 from fuzzops.engine.triage import Triage
 from fuzzops.errors import FuzzopsError
 from fuzzops.finding import Finding
-from fuzzops.op import Invalid
 from fuzzops.target import Target
 from fuzzops.workers.channel import Channel
 from fuzzops.workers.client import Interrupted, Station
@@ -104,7 +103,7 @@ class Job:
                 if not finding.must_pass(station.version):
                     self._triage.learn(finding)
                 continue
-            with self._guarded(finding.op), suppress(Invalid):
+            with self._guarded(finding.op):
                 if self._examiner.examine(finding.case, station.target).complaint == complaint:
                     self._triage.learn(finding)
                     self._driver.send(Recognised(finding, station.target))

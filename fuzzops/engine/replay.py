@@ -8,9 +8,7 @@ from typing import Literal
 from fuzzops import catalogue
 from fuzzops.engine.evidence import expected_and_actual
 from fuzzops.engine.examiner import Examiner, Result
-from fuzzops.errors import UsageError
 from fuzzops.finding import CHECKS, Finding
-from fuzzops.op import Invalid
 from fuzzops.oracles import symptoms
 from fuzzops.oracles.expectation import Expectation
 from fuzzops.target import Target
@@ -48,15 +46,10 @@ class Replayer:
             return self.station(finding.target.kind)
 
     def replay(self, finding: Finding, target: Target | None = None) -> Replayed:
-        """Raises `UsageError` if the stored case is not a valid call of its op."""
         if finding.op not in catalogue.ops():
             return Replayed(
                 finding, finding.target, "skipped", f"no installed package has the op {finding.op}"
             )
-        try:
-            Expectation(finding.case, {})
-        except Invalid as error:
-            raise UsageError(f"the call of {finding.op} is not valid: {error}") from None
         try:
             station = self.station(target) if target else self._own_station(finding)
         except Unavailable as error:

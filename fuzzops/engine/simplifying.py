@@ -78,7 +78,10 @@ def plainer_layouts(case: Case) -> Iterator[Case]:
 def _rescaled(values: Array, old: str, new: str) -> Array:
     """The values in `new`, with those that are extreme for `old` as extreme for it."""
     if old not in FORMATS:
-        if new in FORMATS or old == "bool":
+        if old == "bool":
+            # Zero would be a new feature.
+            return dtypes.convert(2 - values, new)
+        if new in FORMATS:
             return dtypes.convert(values, new)
         (low, high), (new_low, new_high) = RANGES[old], RANGES[new]
         exact = values.astype(object)
@@ -148,7 +151,7 @@ def all_defaults(case: Case) -> Iterator[Case]:
 
 
 def defaults_with_shapes(case: Case) -> Iterator[Case]:
-    """A default that is valid only together with another shape: no groups, no transposing, another axis."""
+    """A default that is valid only with another shape or window: no groups, transposing or padding."""
     for name, default in _defaults(case).items():
         if isinstance(case.args[name], (int, tuple)) and _parameters(case)[name].role != "scalar":
             plain = case.changed({name: default})
@@ -159,6 +162,9 @@ def defaults_with_shapes(case: Case) -> Iterator[Case]:
                     if tensor.shape[first] != tensor.shape[second]:
                         values = tensor.values.swapaxes(first, second).copy()
                         yield plain.changed({owner: replace(tensor, values=values, strides=None, offset=0)})
+            for other, value in case.args.items():
+                if other != name and isinstance(value, tuple) and set(value) - {1}:
+                    yield plain.changed({other: (1,) * len(value)})
             yield from itertools.islice(reshaping.one_cut(plain), 40)
 
 

@@ -18,6 +18,7 @@ from fuzzops.finding import Complaint, Finding, Identity
 from fuzzops.oracles import symptoms
 from fuzzops.oracles.expectation import is_valid
 from fuzzops.outcome import Fault
+from fuzzops.workers.client import Interrupted
 
 _QUEUED_PER_COMPLAINT = 3
 _LONGEST_PAUSE = 64
@@ -143,7 +144,14 @@ class Triage:
             sample, docket.sample = docket.sample, None
             assert sample
             self._investigate(sample, complaint)
-        elif (result := self._unexplained(docket.queue.pop(0))) and not self._investigate(result, complaint):
+            return
+        try:
+            result = self._unexplained(docket.queue.pop(0))
+            fruitless = result and not self._investigate(result, complaint)
+        except Interrupted:
+            self._emit(Dropped(complaint, "not examined in time"))
+            raise
+        if fruitless:
             docket.fruitless += 1
             docket.pause = min(2**docket.fruitless // 4, _LONGEST_PAUSE)
             if docket.pause:
@@ -159,10 +167,8 @@ class Triage:
         return again if again.complaint == result.complaint else None
 
     def _shrunk(self, result: Result, docket: _Docket, fresh: bool) -> tuple[Result, bool]:
-        hangs = isinstance(result.failure.cause, Fault) and result.failure.cause.kind == "hang"
-
         def run(case: Case) -> Result:
-            patience = _SHRINKING_PATIENCE if hangs else 1.0
+            patience = _SHRINKING_PATIENCE if result.failure.hangs else 1.0
             return self._examiner.examine(case, result.target, fresh=fresh, patience=patience)
 
         # Shrinking may move to another input's gradient, but not to one that is known to be always wrong.
@@ -191,7 +197,8 @@ class Triage:
     def _investigate(self, result: Result, complaint: Complaint) -> bool:
         """Whether the failure became a new finding."""
         docket = self._dockets[complaint]
-        start = self._confirmed(result)
+        # Waiting for a hang is dear, so only the shrunk case is confirmed.
+        start = result if result.failure.hangs else self._confirmed(result)
         # A failure that hangs on what earlier cases left in memory needs a fresh worker for every step.
         for fresh in (False, True) if start else ():
             assert start
@@ -221,7 +228,9 @@ class Triage:
         with tempfile.TemporaryDirectory(dir=crew.station.folder) as folder:
             path = Path(folder, "repro.py")
             path.write_text(script, encoding="utf-8")
-            kind, detail = crew.worker(finding.op).run_script(path, _CONFIRMING_PATIENCE)
+            kind, detail = crew.worker(finding.op).run_script(
+                path, 0.5 if result.failure.hangs else _CONFIRMING_PATIENCE
+            )
         if not isinstance(cause, Fault):
             fails = (kind, detail) == ("exit", 1)
         elif cause.kind == "exception" and kind == "exception":

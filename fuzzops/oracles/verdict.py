@@ -50,6 +50,10 @@ class Failure:
         return min(self.cause.excess if isinstance(self.cause, Mismatch) else math.inf, 30)
 
     @property
+    def hangs(self) -> bool:
+        return isinstance(self.cause, Fault) and self.cause.kind == "hang"
+
+    @property
     def costs_a_worker(self) -> bool:
         return isinstance(self.cause, Fault) and self.cause.kind != "exception"
 

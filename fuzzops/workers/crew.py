@@ -43,9 +43,10 @@ class Crew:
         op = cases[0].op
         outcomes = self.worker(op).collect(patience, losses)
         if _hung(outcomes) and self._usual.fork and op not in self._needs_threads:
-            self._unforked.submit([cases[len(outcomes) - 1]], careful)
-            outcomes[-1:] = self._unforked.collect(max(patience, 1))
-            self._needs_threads[op] = not _hung(outcomes)
+            first = len(outcomes) - 1
+            self._unforked.submit(cases[first:], careful)
+            outcomes[first:] = self._unforked.collect(max(patience, 1), losses)
+            self._needs_threads[op] = not _hung(outcomes[: first + 1])
         return outcomes
 
     def stop(self) -> None:

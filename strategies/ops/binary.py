@@ -24,7 +24,11 @@ def _second(x: Ball, other: Ball | float) -> Ball:
 
 def add(x: Ball, other: Ball | Scalar, alpha: Scalar = 1) -> Ball:
     second = _second(x, other)
-    return x + (second if alpha == 1 else second * alike(x, alpha))
+    if alpha == 1:
+        return x + second
+    # Broadcast first: backward may then scale each term before it sums them, which overflows sooner.
+    spread = second.move(lambda a: np.broadcast_to(a, np.broadcast_shapes(x.shape, a.shape)))
+    return x + spread * alike(x, alpha)
 
 
 def mul(x: Ball, other: Ball | Scalar) -> Ball:

@@ -80,7 +80,7 @@ def conv2d(
         # The accumulator may start from the bias, which then takes part in every rounding.
         start = alike(x, bias).reshape((filters, 1, 1))
         result = result + start.widened(bounds.carried_term(start.value, depth, x.dtype))
-    return result.undecided(spoiled)
+    return result.undecided(spoiled | bounds.terms_may_overflow(result.radius, x.dtype))
 
 
 def pooled_size(size: int, kernel: int, stride: int, padding: int, ceil_mode: bool) -> int:

@@ -96,6 +96,7 @@ def test_twenty_units_in_the_last_place_are_inexact(call):
         ("sum", {"x": [3e38, 3e38, -3e38]}, 3e38, "passed"),
         ("sum", {"x": [inf, -inf]}, 0, "failed"),
         ("mean", {"x": [6e4, 6e4], "of": "float16"}, inf, "failed"),
+        ("log_softmax", {"x": [0, -inf], "dim": 0}, [0, -64], "failed"),
         ("relu", {"x": [nan]}, [0], "failed"),
         ("div", {"x": [1], "other": [0.1], "rounding_mode": "floor"}, [9], "passed"),
         ("div", {"x": [1], "other": [0.1], "rounding_mode": "floor"}, [10], "passed"),
@@ -143,6 +144,15 @@ def test_ties_follow_the_framework_s_documentation(call):
 )
 def test_any_valid_subgradient_passes(call, op, args, result, gradients, status):
     assert verdict(call(op, upstream=(2,), **args), result, **gradients).status == status
+
+
+def test_a_gradient_whose_terms_can_overflow_is_inconclusive(call):
+    scaled = call("add", x=[1, 1], other=[1], alpha=3e38, upstream=(2, -3))
+    assert verdict(scaled, [3e38, 3e38], other=[nan]).status == "inconclusive"
+    weight = np.reshape([-2e38, -2e38, 2e38], (1, 1, 3, 1))
+    conv = call("conv2d", x=np.zeros((1, 1, 5, 1)), weight=weight, upstream=(1,))
+    gradient = np.reshape([-2e38, -inf, -inf, 0, 2e38], (1, 1, 5, 1))
+    assert verdict(conv, np.zeros((1, 1, 3, 1)), x=gradient).status == "inconclusive"
 
 
 @pytest.mark.parametrize(

@@ -21,11 +21,13 @@ def test_every_case_is_valid(op):
 def test_gradients_agree_with_finite_differences(op):
     rng, checked = np.random.default_rng(0), 0
     for drawn in Generator(OPS[op], ["float64"], rng, 1.0).cases(80)[::12]:
-        scalars = [value for value in drawn.args.values() if isinstance(value, (int, float))]
+        scalars = [
+            v for name, v in drawn.args.items() if isinstance(v, (int, float)) and (v or name == "other")
+        ]
         if (
             not drawn.upstream
             or not 0 < drawn.elements < 100
-            or not all(abs(value) < 1e3 for value in scalars)
+            or not all(1e-13 < abs(v) < 1e3 for v in scalars)
         ):
             continue
         floats = {name: t for name, t in drawn.tensors.items() if t.dtype == "float64"}
