@@ -52,8 +52,8 @@ def replay(
     findings = store.entries(damaged, ids or ())
     with closing(Replayer()) as replayer:
         replayer.launch(targets or {finding.target for finding in findings})
-        for each in targets:
-            replayer.station(each)
+        for requested in targets:
+            replayer.station(requested)
         for finding in findings:
             for each in targets or (None,):
                 replayed = replayer.replay(finding, each)

@@ -18,6 +18,8 @@ from fuzzops.dtypes import FORMATS, RANGES, Array
 from fuzzops.op import REQUIRED, Parameter
 
 GRADIENT = "gradient of "
+LOW_RANKS = frozenset({"rank 2+", "rank 3+"})
+_SLIGHT = "a slight error"
 _ORDINARY = 16
 _RANKS = (2, 3, 5, 7)
 _SIZES = (8, 256)
@@ -162,9 +164,18 @@ def is_edge(trigger: frozenset[str]) -> bool:
     return any(name in _EDGES or name.startswith("huge ") for name in trigger)
 
 
+def shown_by(case: Case, slight: bool) -> frozenset[str]:
+    """What a failure has for a trigger to match. A slight inaccuracy never explains a gross error."""
+    return features(case) | {_SLIGHT} if slight else features(case)
+
+
 def trigger_of(case: Case, slight: bool) -> frozenset[str]:
     """The trigger of a shrunk case. Where a small inaccuracy first shows is chance, and no part of it."""
-    return frozenset(name for name in features(case) if not (slight and _INCIDENTAL.fullmatch(name)))
+    return frozenset(name for name in shown_by(case, slight) if not (slight and _INCIDENTAL.fullmatch(name)))
+
+
+def removable(trigger: frozenset[str]) -> frozenset[str]:
+    return trigger - {_SLIGHT}
 
 
 def is_leftover(feature: str, trigger: frozenset[str]) -> bool:
@@ -172,11 +183,7 @@ def is_leftover(feature: str, trigger: frozenset[str]) -> bool:
     if feature.endswith(" elements"):
         # Rounding errors add up, so fewer elements may need values that shrinking cannot find.
         return bool(trigger & _NUMERICAL)
-    return feature == "negative values" or feature.startswith(("rank ", GRADIENT))
-
-
-def without_rank(found: frozenset[str]) -> frozenset[str]:
-    return frozenset(name for name in found if not name.startswith("rank "))
+    return feature in ("negative values", _SLIGHT, *LOW_RANKS) or feature.startswith(GRADIENT)
 
 
 def without_gradients(found: Iterable[str]) -> frozenset[str]:
@@ -185,7 +192,7 @@ def without_gradients(found: Iterable[str]) -> frozenset[str]:
 
 def notable(trigger: frozenset[str]) -> list[str]:
     """The features worth naming in a title: not those that others imply, nor a low rank."""
-    implied = {_IMPLIED.get(name) for name in trigger} | {"rank 2+", "rank 3+"}
+    implied = {_IMPLIED.get(name) for name in trigger} | {_SLIGHT, *LOW_RANKS}
     implied |= {
         name.removeprefix(prefix)
         for name in trigger

@@ -11,7 +11,15 @@ from fuzzops.corpus import reproducer
 from fuzzops.engine import evidence
 from fuzzops.engine.events import Dropped, Found, Recognised
 from fuzzops.engine.examiner import Examiner, Result
-from fuzzops.engine.features import features, is_leftover, trigger_of, without_gradients, without_rank
+from fuzzops.engine.features import (
+    LOW_RANKS,
+    features,
+    is_leftover,
+    removable,
+    shown_by,
+    trigger_of,
+    without_gradients,
+)
 from fuzzops.engine.rounding import generic
 from fuzzops.engine.shrinking import Shrinker, without
 from fuzzops.finding import Complaint, Finding, Identity
@@ -40,27 +48,16 @@ class _Docket:
     """Batches to pass over, so that failures which lead to nothing new cannot eat the budget."""
 
     def matching(self, result: Result) -> Finding | None:
-        found = features(result.case) if self.known else frozenset()
-        return next((finding for finding in self.known if _covers(finding, result, found)), None)
+        found = shown_by(result.case, result.failure.slight) if self.known else frozenset()
+        return next((finding for finding in self.known if finding.identity.trigger <= found), None)
 
 
-def _covers(finding: Finding, result: Result, found: frozenset[str]) -> bool:
-    # A slight inaccuracy does not explain a gross error.
-    return finding.identity.trigger <= found and (finding.severity != "inexact" or result.failure.slight)
-
-
-def _is_same(finding: Finding, result: Result, trigger: frozenset[str], shrunk: bool) -> bool:
-    """Whether a shrunk failure is `finding`, although shrinking may have got stuck or been cut short."""
+def _is_same(finding: Finding, trigger: frozenset[str]) -> bool:
+    """Whether `trigger` is that of `finding`, although shrinking may have got stuck or been cut short."""
     known = finding.identity.trigger
-    if (
-        without_rank(known) == without_rank(trigger)
-        or not shrunk
-        or (not finding.shrunk and trigger <= known)
-    ):
+    if not finding.shrunk and trigger <= known:
         return True
-    return _covers(finding, result, trigger) and all(
-        is_leftover(feature, known) for feature in trigger - known
-    )
+    return known - LOW_RANKS <= trigger and all(is_leftover(feature, known) for feature in trigger - known)
 
 
 class Triage:
@@ -119,7 +116,7 @@ class Triage:
             finding = self._dockets[result.complaint].matching(result)
             if finding is None:
                 return result
-            variants = without(result.case, finding.identity.trigger)
+            variants = without(result.case, removable(finding.identity.trigger))
             reruns = (self._examiner.examine(case, result.target) for case in variants)
             failing = next((rerun for rerun in reruns if rerun.complaint == result.complaint), None)
             if failing is None:
@@ -199,14 +196,14 @@ class Triage:
         docket = self._dockets[complaint]
         # Waiting for a hang is dear, so only the shrunk case is confirmed.
         start = result if result.failure.hangs else self._confirmed(result)
-        # A failure that hangs on what earlier cases left in memory needs a fresh worker for every step.
+        # A failure that depends on what earlier cases left in memory needs a fresh worker for every step.
         for fresh in (False, True) if start else ():
             assert start
             small, finished = self._shrunk(start, docket, fresh)
             if self._stems_from_wrong_result(small):
                 return False
             trigger = trigger_of(small.case, small.failure.slight)
-            same = next((f for f in docket.known if _is_same(f, small, trigger, finished)), None)
+            same = next((f for f in docket.known if not finished or _is_same(f, trigger)), None)
             if same:
                 self._emit(
                     Recognised(same, small.target) if finished else Dropped(complaint, "not examined in time")

@@ -46,6 +46,14 @@ def test_a_known_bug_does_not_hide_another_in_its_op(project):
     assert [(f["status"], f["elements"]) for f in findings] == [("new", 65), ("known", 1)]
 
 
+def test_a_known_inaccuracy_does_not_hide_a_gross_error(project):
+    project.plant("drift")
+    assert "inexact" in {f["severity"] for f in project.fuzz(f"{ABS} --dtype float32")["findings"]}
+    project.plant("double")
+    findings = project.fuzz(f"{ABS} --dtype float32", 2)["findings"]
+    assert ("new", "wrong") in {(f["status"], f["severity"]) for f in findings}
+
+
 def test_a_fixed_bug_regresses_from_the_version_that_fixed_it(project):
     project.plant("nan")
     (finding,) = project.fuzz(ABS)["findings"]

@@ -36,6 +36,10 @@ def absolute(x):
         result = np.abs(np.resize(x.base.base if x.base.base is not None else x.base, x.shape))
     if "dtype" in BUGS and x.dtype == "float16":
         result = result.astype("float32")
+    if "drift" in BUGS and x.dtype == "float32":
+        result = result * np.float32(1 + 1e-6)
+    if "double" in BUGS:
+        result = result + result
     if "flicker" in BUGS and _calls % 50 == 0:
         result = result + 1
     if "pool" in BUGS and not _pool.is_alive():
