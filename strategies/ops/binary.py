@@ -27,6 +27,8 @@ def add(x: Ball, other: Ball | Scalar, alpha: Scalar = 1) -> Ball:
     if alpha == 1:
         return x + second
     # Broadcast first: backward may then scale each term before it sums them, which overflows sooner.
+    # It may as well scale the sum, and an empty sum times NaN is NaN.
+    second = second.gradient_undecided(not np.isfinite(float(alpha)))
     spread = second.move(lambda a: np.broadcast_to(a, np.broadcast_shapes(x.shape, a.shape)))
     return x + spread * alike(x, alpha)
 
@@ -66,7 +68,9 @@ def _whole_quotient(x: Ball, y: Ball, mode: str) -> Ball:
 def div(x: Ball, other: Ball | Scalar, rounding_mode: Literal["trunc", "floor"] | None = None) -> Ball:
     if rounding_mode:
         return _whole_quotient(x, _divisor(x, other), rounding_mode)
-    return as_float(x) / as_float(_second(x, other))
+    y = as_float(_second(x, other))
+    # Backward may divide an empty sum by the divisor, where there is no term to divide.
+    return as_float(x) / y.gradient_undecided(not x.size and ~(np.abs(y.value) > 0))
 
 
 def remainder(x: Ball, other: Ball | Scalar, *, like_fmod: bool = False) -> Ball:

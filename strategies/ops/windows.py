@@ -112,8 +112,12 @@ def avg_pool2d(
     patches = patches.rounded_to(accumulator(x.dtype))
     totals = patches.sum((2, 3))
     result = totals / totals.constant(divisor_override or np.outer(*counted))
-    # A mean always fits its dtype. With another divisor it is a sum, which may overflow on the way.
+    # A mean always fits its dtype. With another divisor it is a sum, which may overflow on the way, or
+    # a mean that is stored and scaled, which magnifies its underflow.
     if divisor_override:
+        result = result.widened(
+            bounds.underflow(x.dtype) * kernel_size[0] * kernel_size[1] / divisor_override
+        )
         result = result.undecided(bounds.sum_is_unsafe(patches.value, (2, 3), x.dtype))
     return result.rounded_to(x.dtype).reshape((*x.shape[:2], len(taps[0]), len(taps[1])))
 

@@ -155,6 +155,18 @@ def test_a_gradient_whose_terms_can_overflow_is_inconclusive(call):
     assert verdict(conv, np.zeros((1, 1, 3, 1)), x=gradient).status == "inconclusive"
 
 
+def test_an_empty_sum_may_be_scaled_afterwards(call):
+    for op, args in (("add", {"other": [1], "alpha": nan}), ("div", {"other": [0]})):
+        case = call(op, x=np.zeros(0), upstream=(1,), **args)
+        assert [verdict(case, [], other=[value]).status for value in (0, nan)] == ["passed", "inconclusive"]
+
+
+def test_a_divisor_may_scale_a_stored_mean(call):
+    pooled = {"op": "avg_pool2d", "of": "float16", "kernel_size": (2, 2), "divisor_override": 1}
+    assert verdict(call(x=[[[[6e-8, 6e-8], [0, 0]]]], **pooled), [[[[0]]]]).status == "passed"
+    assert verdict(call(x=[[[[1, 1], [0, 0]]]], **pooled), [[[[1]]]]).status == "failed"
+
+
 @pytest.mark.parametrize(
     ("fault", "status"),
     [
