@@ -1,5 +1,6 @@
 """The entry point: joins the commands, and turns an error into one message and an exit status."""
 
+import io
 import os
 import signal
 import sys
@@ -36,6 +37,9 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # The driver's NumPy does no heavy work, and starting its thread pool would only take time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A runner's locale may be ASCII, and findings are not.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         _dispatch()
     except KeyboardInterrupt:

@@ -28,6 +28,12 @@ def test_stored_text_stays_text(project, finding):
     assert "?[2J[bold]x" in project("list").stdout
 
 
+def test_an_ascii_locale_is_no_trouble(project, finding):
+    project.edit(finding, expected="1 ± 2")
+    project.variables["PYTHONIOENCODING"] = "ascii"
+    assert "1 \\xb1 2" in project("show", finding["id"]).stdout
+
+
 def test_an_open_entry_that_passes_is_news_unless_strict(project, finding):
     project.plant()
     assert [
