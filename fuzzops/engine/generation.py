@@ -16,7 +16,8 @@ from fuzzops import dtypes
 from fuzzops.case import Case, Tensor
 from fuzzops.op import Op, Recipe
 
-FILLS = 12
+# Executions for each structure, over all targets: drawing one costs as much as about six of them.
+_EXECUTIONS, _FEWEST_FILLS = 24, 12
 # Hypothesis opens a run with its simplest example, and after the tenth mostly copies parts of
 # earlier ones. The nine between are independent draws, which reach the most shapes for their cost.
 _RUN = 10
@@ -86,7 +87,7 @@ class Generator:
             args[name] = tensor
         return Case.of(self._op.name, args, self._upstream() if backward < self._backward else ())
 
-    def cases(self, structures: int) -> list[Case]:
+    def cases(self, structures: int, targets: int = 2) -> list[Case]:
         cases = []
         with np.errstate(all="ignore"):
             for _ in range(structures):
@@ -94,6 +95,6 @@ class Generator:
                 recipes = {name: value for name, value in structure.items() if hasattr(value, "fill")}
                 fills = [self._fill(structure, recipes)]
                 # More fills of nothing would be the same case again.
-                count = FILLS if fills[0].elements else 2 if recipes else 1
+                count = max(_EXECUTIONS // targets, _FEWEST_FILLS) if fills[0].elements else 2 if recipes else 1
                 cases += fills + [self._fill(structure, recipes) for _ in range(count - 1)]
         return cases

@@ -3,6 +3,7 @@
 With `max_cases` no decision here reads the clock, so a seed repeats a run exactly.
 """
 
+import gc
 import os
 import queue
 import socket
@@ -142,7 +143,7 @@ class Job:
         tally, began = Tally(), time.monotonic()
         self._idle[op] += 1
         with self._guarded(op):
-            cases = self._generators[op].cases(_STRUCTURES_PER_BATCH)
+            cases = self._generators[op].cases(_STRUCTURES_PER_BATCH, len(self._examiner.adapters))
             if self._settings.checks == ("gradient",):
                 cases = [case for case in cases if case.upstream]
             results = self._examiner.examine_all(self._batches(op, cases, tally))
@@ -209,6 +210,8 @@ def main() -> None:
     driver = Channel(socket.socket(fileno=int(sys.argv[1])))
     with suppress(EOFError, BrokenPipeError):
         job = Job(driver.receive(), driver)
+        # Hypothesis makes much garbage, and every full collection would walk all the loaded modules.
+        gc.freeze()
         threading.Thread(target=_listen, args=(driver, job), daemon=True).start()
         try:
             job.run()
