@@ -1,0 +1,15 @@
+# cast_scale gives a wrong result (dtype: half precision, tiny values)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([1e-25], 'float32'))
+result = paddle.cast(x, 'float16') * 1
+actual = result.numpy()
+expected = np.array([1.0000000195414814e-25])
+bound = np.array([1.3e-07])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,10 @@
+# diag raises RuntimeError (diagonal)
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+
+x = flow.tensor(np.array([[1.0]], 'float32'), device='cpu')
+print('expected: an empty float32 tensor of shape (0,)')
+print('actual, when found: RuntimeError: (-1 vs 0)', flush=True)
+result = flow.diag(x, 2)
+print('actual:', result.detach().numpy())

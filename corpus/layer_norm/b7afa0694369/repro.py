@@ -1,0 +1,16 @@
+# layer_norm gives a wrong result (bias)
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+import oneflow.nn.functional as F
+
+x = flow.tensor(np.array([[1.0]], 'float32'), device='cpu')
+bias = flow.tensor(np.array([1.0], 'float32'), device='cpu')
+result = F.layer_norm(x, (1,), None, bias, 1e-05)
+actual = result.detach().numpy()
+expected = np.array([[1.0]])
+bound = np.array([[0.0002]])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,10 @@
+# log_softmax dies of an invalid memory access (a 0-d tensor)
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+
+x = flow.tensor(np.array(1.0, 'float32'), device='cpu')
+print('expected: 0.0')
+print('actual, when found: the process ends with SIGSEGV', flush=True)
+result = flow.log_softmax(x, 0)
+print('actual:', result.detach().numpy())

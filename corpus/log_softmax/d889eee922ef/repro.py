@@ -1,0 +1,14 @@
+# log_softmax gives a wrong result
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+
+x = flow.tensor(np.array([0.5], 'float32'), device='cpu')
+result = flow.log_softmax(x, 0)
+actual = result.detach().numpy()
+expected = np.array([0.0])
+bound = np.array([7.5e-07])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

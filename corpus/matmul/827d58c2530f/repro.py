@@ -1,0 +1,14 @@
+# matmul raises ValueError in backward (an empty tensor)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([1.0], 'float32')).detach().requires_grad_()
+other = paddle.to_tensor(np.zeros((1, 0), 'float32'))
+print('expected: gradients')
+print('actual, when found: ValueError: (InvalidArgument) Required tensor shall not be nullptr, but received nullptr.', flush=True)
+result = paddle.matmul(x, other, False, False)
+upstream = paddle.to_tensor(np.zeros((0,), 'float32'))
+gradients = paddle.grad(result, [x], upstream, allow_unused=True)
+print('actual:', [None if g is None else g.numpy() for g in gradients])

@@ -1,0 +1,11 @@
+# pad dies of an invalid memory access (a storage offset, int64)
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+import oneflow.nn.functional as F
+
+x = flow.as_strided(flow.tensor(np.array([7, 1, 1], 'int64'), device='cpu'), (2,), (1,), 1)
+print('expected: [1, 1]')
+print('actual, when found: the process ends with SIGSEGV', flush=True)
+result = F.pad(x, [], 'constant', 0)
+print('actual:', result.detach().numpy())

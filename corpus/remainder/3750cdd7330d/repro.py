@@ -1,0 +1,12 @@
+# remainder dies with SIGFPE (huge values, integers, negative values)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([-2147483648], 'int32'))
+other = paddle.to_tensor(np.array([-1], 'int32'))
+print('expected: [0]')
+print('actual, when found: the process ends with SIGFPE', flush=True)
+result = paddle.remainder(x, other)
+print('actual:', result.numpy())

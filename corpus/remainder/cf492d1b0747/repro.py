@@ -1,0 +1,18 @@
+# remainder gives a wrong result (8+ elements, huge values, small values)
+# Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+
+x = np.full((16,), 1.0, 'float32')
+x.flat[[1]] = [1e+30]
+x = torch.from_numpy(x)
+other = np.full((16,), 1.0, 'float32')
+other.flat[[1]] = [2e-13]
+other = torch.from_numpy(other)
+result = torch.remainder(x, other)
+actual = result.numpy(force=True)
+expected = np.array([0.0, 7.252580697461597e-14, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0])
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,12 @@
+# softmax dies with SIGFPE in backward (an empty tensor)
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+
+x = flow.tensor(np.zeros((0,), 'float32'), device='cpu').requires_grad_()
+print('expected: gradients')
+print('actual, when found: the process ends with SIGFPE', flush=True)
+result = flow.softmax(x, 0)
+upstream = flow.tensor(np.zeros((0,), 'float32'), device='cpu')
+gradients = (result.requires_grad and result.backward(upstream), [leaf.grad for leaf in [x]])[1]
+print('actual:', [None if g is None else g.detach().numpy() for g in gradients])

@@ -1,0 +1,15 @@
+# sum gives a wrong result (256+ elements, dtype, dtype: bfloat16, dtype: half precision)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.full((410,), 1.0, 'float32'))
+result = paddle.sum(x, None, keepdim=False, dtype='bfloat16')
+actual = np.array(result.numpy().astype('uint32') << 16, 'uint32').view('float32')
+expected = np.array(410.0)
+bound = np.array(6.7)
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)
