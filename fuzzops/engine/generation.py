@@ -17,7 +17,7 @@ from fuzzops.case import Case, Tensor
 from fuzzops.op import Op, Recipe
 
 # Executions for each structure, over all targets: drawing one costs as much as about six of them.
-_EXECUTIONS, _FEWEST_FILLS = 24, 12
+_EXECUTIONS, _FEWEST_FILLS = 32, 12
 # Hypothesis opens a run with its simplest example, and after the tenth mostly copies parts of
 # earlier ones. The nine between are independent draws, which reach the most shapes for their cost.
 _RUN = 10
@@ -95,6 +95,8 @@ class Generator:
                 recipes = {name: value for name, value in structure.items() if hasattr(value, "fill")}
                 fills = [self._fill(structure, recipes)]
                 # More fills of nothing would be the same case again.
-                count = max(_EXECUTIONS // targets, _FEWEST_FILLS) if fills[0].elements else 2 if recipes else 1
+                count = (
+                    max(_EXECUTIONS // targets, _FEWEST_FILLS) if fills[0].elements else 2 if recipes else 1
+                )
                 cases += fills + [self._fill(structure, recipes) for _ in range(count - 1)]
         return cases

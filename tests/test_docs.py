@@ -1,0 +1,31 @@
+import re
+from pathlib import Path
+
+from fuzzops import strategies
+from fuzzops.corpus import entry_format
+
+ROOT = Path(__file__).parent.parent
+
+
+def block(page, language):
+    return re.search(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)[1]
+
+
+def test_the_strategies_example_passes(project):
+    (project.folder / "test_example.py").write_text(block("docs/strategies.md", "python"))
+    assert "1 passed" in project("--hypothesis-seed=0", module="pytest").stdout
+
+
+def test_every_public_strategy_is_documented():
+    page = (ROOT / "docs/strategies.md").read_text()
+    assert [name for name in strategies.__all__ if f"`{name}" not in page] == []
+
+
+def test_the_corpus_example_opens(tmp_path):
+    (tmp_path / "case.json").write_text(block("docs/corpus.md", "json"))
+    assert entry_format.read(tmp_path / "case.json").op == "amax"
+
+
+def test_ci_runs_the_readme_s_test_command():
+    command = (ROOT / ".ci/run").read_text().splitlines()[-1]
+    assert command in (ROOT / "README.md").read_text().splitlines()
