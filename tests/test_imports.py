@@ -1,12 +1,15 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 
 def loaded_by(statement):
     script = f"import sys; before = set(sys.modules); {statement}; print(*set(sys.modules) - before)"
-    names = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    names = subprocess.run(
+        [sys.executable, "-P", "-c", script], capture_output=True, text=True, check=True
+    ).stdout
     return {name.partition(".")[0] for name in names.split()} - sys.stdlib_module_names
 
 
@@ -24,3 +27,9 @@ def test_the_driver_does_not_load(name):
         "import fuzzops.cli.fuzz as f, fuzzops.adapters.registry as r; r.adapters(); f.config.catalogue.ops()"
     )
     assert name not in loaded_by(statement)
+
+
+def test_a_checkout_runs_in_place():
+    command = [sys.executable, "-m", "fuzzops", "ops"]
+    done = subprocess.run(command, cwd=Path(__file__).parent.parent, capture_output=True, text=True)
+    assert (done.returncode, "masked_fill" in done.stdout) == (0, True)
