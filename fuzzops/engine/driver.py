@@ -14,7 +14,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
-from fuzzops import catalogue
 from fuzzops.corpus.store import Corpus
 from fuzzops.engine import events
 from fuzzops.engine.events import Event, Notice, Reported, Summary
@@ -74,11 +73,8 @@ class _JobProcess:
 
 def shares(settings: Settings) -> list[Settings]:
     """Jobs get different ops where there are enough, so that no two shrink the same bug."""
-    jobs, ops, cases = (
-        min(settings.jobs, settings.max_cases or settings.jobs),
-        settings.ops,
-        settings.max_cases,
-    )
+    ops, cases = settings.ops, settings.max_cases
+    jobs = min(settings.jobs, cases or settings.jobs)
     return [
         replace(
             settings,
@@ -135,7 +131,7 @@ class Run:
 
     def _stored(self) -> list[Finding]:
         entries = self._corpus.entries(lambda error: self._emit(Notice(str(error))))
-        return [entry for entry in entries if entry.op in self._settings.ops and entry.op in catalogue.ops()]
+        return [entry for entry in entries if entry.op in self._settings.ops]
 
     def _report(self, finding: Finding, target: Target, new: bool) -> None:
         status: Literal["new", "known", "regressed"] = "new" if new else "known"
@@ -174,8 +170,10 @@ class Run:
                 self._deadline = time.monotonic()
                 self._broadcast(self._deadline)
             if self._starting:
-                for message in self._admit(servers) + [None] * (not self._starting):
-                    self._broadcast(message)
+                for station in self._admit(servers):
+                    self._broadcast(station)
+                if not self._starting:
+                    self._broadcast(None)
             for job in select.select(self._jobs, [], [], _TICK)[0]:
                 try:
                     while job.channel.poll(0):

@@ -64,9 +64,8 @@ def value_classes(values: Array, dtype: str) -> dict[str, Array]:
     """Where `values` has each kind of value that is not ordinary and positive."""
     with np.errstate(all="ignore"):
         size = np.abs(values.astype(np.float64))
-    form = FORMATS.get(dtype)
     # float64 has the limits of float32 here, so that a case keeps its features when it is narrowed.
-    form = FORMATS["float32"] if dtype == "float64" else form
+    form = FORMATS.get("float32" if dtype == "float64" else dtype)
     huge = size > (math.sqrt(form.max) if form else min(RANGES[dtype][1] // 2, 2**15))
     classes = {"huge values": huge, "large values": huge | (size > _ORDINARY)}
     if form:
@@ -114,8 +113,10 @@ def _of_tensor(parameter: Parameter, tensor: Tensor) -> Iterator[str]:
         yield from _DTYPES[tensor.dtype]
         yield from _of_values(tensor.values, tensor.dtype)
     elif tensor.dtype != "bool":
-        yield from ["int32 indices"] * (tensor.dtype == "int32")
-        yield from ["negative indices"] * bool((tensor.values < 0).any())
+        if tensor.dtype == "int32":
+            yield "int32 indices"
+        if (tensor.values < 0).any():
+            yield "negative indices"
 
 
 def _of_argument(parameter: Parameter, value: Any, dtype: str, rank: int) -> Iterator[str]:
@@ -129,14 +130,17 @@ def _of_argument(parameter: Parameter, value: Any, dtype: str, rank: int) -> Ite
     if parameter.role == "dtype":
         yield from (f"{name}: {kind}" for kind in _DTYPES[value])
     elif parameter.role == "scalar":
-        yield from [f"scalar {name}"] * (parameter.default is REQUIRED)
+        if parameter.default is REQUIRED:
+            yield f"scalar {name}"
         yield from _of_values(np.array(float(value)), dtype)
     else:
         numbers = [item for item in (value if isinstance(value, tuple) else (value,)) if type(item) is int]
-        yield from [f"negative {name}"] * any(number < 0 for number in numbers)
+        if any(number < 0 for number in numbers):
+            yield f"negative {name}"
         if parameter.role == "axis" and len({number % max(rank, 1) for number in numbers}) < len(numbers):
             yield f"repeated {name}"
-        yield from [f"huge {name}"] * any(abs(number) >= 2**15 for number in numbers)
+        if any(abs(number) >= 2**15 for number in numbers):
+            yield f"huge {name}"
 
 
 def features(case: Case) -> frozenset[str]:

@@ -154,7 +154,8 @@ class Job:
                 elif result.outcome.route:
                     tally.routes[result.target, op, result.outcome.route] += 1
             self._cases_left -= len(results)
-            self._idle[op] *= not results
+            if results:
+                self._idle[op] = 0
             self._driver.send(tally)
             self._triage.offer(results)
         self._spent[op] += time.monotonic() - began if self._timed else 1
