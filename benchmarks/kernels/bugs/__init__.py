@@ -1,0 +1,13 @@
+"""The planted bugs, one module for each kind."""
+
+import importlib
+import pkgutil
+
+from kernels.bugs.bug import Bug
+
+BUGS: dict[str, Bug] = {
+    each.name: each
+    for module in pkgutil.iter_modules(__path__)
+    for each in vars(importlib.import_module(f"{__name__}.{module.name}")).values()
+    if isinstance(each, Bug)
+}
