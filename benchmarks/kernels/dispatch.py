@@ -14,7 +14,8 @@ Stock = Callable[..., Any]
 Kernel = Callable[..., Any]
 """Takes the stock kernel, then the operator's arguments. torch leaves out those that have their default."""
 
-_LIBRARY = torch.library.Library("aten", "IMPL")
+# A library takes one kernel for each operator, and its kernels last only as long as it does.
+_LIBRARIES: list[torch.library.Library] = []
 
 
 def replace(name: str, kernel: Kernel) -> None:
@@ -34,7 +35,8 @@ def replace(name: str, kernel: Kernel) -> None:
 
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "(?s).*Overriding a previously registered kernel")
-        _LIBRARY.impl(overload, entry, "CPU", with_keyset=True)
+        _LIBRARIES.append(torch.library.Library("aten", "IMPL"))
+        _LIBRARIES[-1].impl(overload, entry, "CPU", with_keyset=True)
 
 
 def _through_out(function: str, x: Any, other: Any, **options: Any) -> torch.Tensor:

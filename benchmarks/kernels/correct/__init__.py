@@ -1,0 +1,18 @@
+"""Correct kernels that round otherwise than torch's. Any failure of theirs is a false alarm.
+
+Each calls the stock kernel for its checks and its result's shape, dtype and layout, and then computes the
+values in NumPy. Half types are computed in float32. Integer, complex and empty inputs keep the stock values.
+"""
+
+from kernels.correct import linear, normalisations, pointwise, reductions
+from kernels.correct.implementation import Implementation
+from kernels.correct.methods import METHODS
+
+IMPLEMENTATIONS = [
+    each
+    for module in (reductions, normalisations, linear, pointwise)
+    for each in vars(module).values()
+    if isinstance(each, Implementation)
+]
+
+__all__ = ["IMPLEMENTATIONS", "METHODS", "Implementation"]

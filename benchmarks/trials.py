@@ -1,0 +1,59 @@
+"""Runs of the fuzzer on a torch with replaced kernels.
+
+Importing torch takes longer than most trials, so a server is lent to one run after another. Each run still
+has its own job and its own workers.
+"""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from unittest import mock
+
+from fuzzops.engine.driver import Run
+from fuzzops.engine.events import Event, Summary
+from fuzzops.engine.replay import Replayer
+from fuzzops.engine.settings import Settings
+from fuzzops.errors import FuzzopsError
+from fuzzops.finding import Finding
+from fuzzops.target import Target
+from fuzzops.workers import fleet
+
+TORCH = Target("torch")
+# Some of torch's own bugs read stray memory, and so pass now and then.
+_STOCK_REPLAYS = 3
+
+
+@contextmanager
+def replaced(kernels: str) -> Iterator[fleet.Fleet]:
+    """A torch server with the bugs or methods that `kernels` names."""
+    path = os.pathsep.join(filter(None, [str(Path(__file__).resolve().parent), os.environ.get("PYTHONPATH")]))
+    with closing(fleet.Fleet()) as servers:
+        with mock.patch.dict(os.environ, PYTHONPATH=path, REPLACED_KERNELS=kernels):
+            servers.launch([TORCH])
+        servers.station(TORCH)
+        yield servers
+
+
+def fuzz(servers: fleet.Fleet, settings: Settings, enough: Callable[[Event], bool]) -> Summary:
+    """What `fuzzops run` does. `enough` sees every event, and may end the run as Ctrl-C would."""
+
+    def attend(event: Event) -> None:
+        if enough(event):
+            run.interrupt()
+
+    run = Run(settings, attend, time.monotonic())
+    with mock.patch.object(fleet, "Fleet", return_value=servers), mock.patch.object(servers, "close"):
+        summary = run.execute()
+    if summary.failure:
+        raise FuzzopsError(f"{', '.join(settings.ops)}: {summary.failure}")
+    return summary
+
+
+@contextmanager
+def stock_torch() -> Iterator[Callable[[Finding], bool]]:
+    """Tells whether a finding's case passes on torch as it was shipped."""
+    with closing(Replayer()) as replayer:
+        replayer.launch([TORCH])
+        yield lambda finding: all(replayer.replay(finding).status == "gone" for _ in range(_STOCK_REPLAYS))
