@@ -24,7 +24,7 @@ Pullback = Callable[["Ball"], "Ball"]
 
 
 class Ball:
-    __slots__ = ("claimed", "dtype", "error", "nearest", "sources", "tracked", "value")
+    __slots__ = ("claimed", "dtype", "error", "sources", "tracked", "value")
 
     def __init__(self, value: Any, dtype: str, error: Any = None) -> None:
         self.value: Array = np.asarray(value)
@@ -39,8 +39,6 @@ class Ball:
         self.sources: Sequence[tuple[Ball, Pullback]] = ()
         self.claimed: Array | None = None
         """For an input: the gradient that the target returned, from which a kink picks its subgradient."""
-        self.nearest: Callable[[Array], Array] | None = None
-        """For a result with several right answers: the right answer that is nearest to a given one."""
 
     @property
     def shape(self) -> Shape:
@@ -57,6 +55,16 @@ class Ball:
     @property
     def is_float(self) -> bool:
         return self.dtype in FORMATS
+
+    @property
+    def is_complex(self) -> bool:
+        return self.dtype in dtypes.COMPLEX
+
+    def conj(self) -> Ball:
+        """Gradients are conjugate Wirtinger derivatives, as in torch and Paddle."""
+        if not self.is_complex:
+            return self
+        return Ball(self.value.conj(), self.dtype, self.error).derived((self, lambda g: g.conj()))
 
     @property
     def radius(self) -> Any:
@@ -128,6 +136,7 @@ class Ball:
             return Ball(value, self.dtype, None if exact else self.radius + other.radius)
         mine, theirs = self.radius, other.radius
         operands = [(self.value, mine), (other.value, theirs)] if signs_matter else []
+        ulps *= bounds.COMPLEX_FACTOR if self.is_complex else 1
         error = bounds.rounded(value, passed_on(mine, theirs), self.dtype, ulps, operands)
         return Ball(value, self.dtype, error)
 
@@ -147,7 +156,8 @@ class Ball:
         a, b = self.value, other.value
         result = self._result(a * b, other, lambda da, db: bounds.of_product(a, da, b, db))
         return result.derived(
-            (self, lambda g: self.gathered(g * other)), (other, lambda g: other.gathered(g * self))
+            (self, lambda g: self.gathered(g * other.conj())),
+            (other, lambda g: other.gathered(g * self.conj())),
         )
 
     def __truediv__(self, operand: Ball | float) -> Ball:
@@ -161,10 +171,10 @@ class Ball:
 
         def of_divisor(g: Ball) -> Ball:
             # Either order is in use, and each leaves the range for other inputs.
-            first, second = g * (stored / other), g * self / other / other
+            first, second = g * (stored / other).conj(), g * self.conj() / other.conj() / other.conj()
             return other.gathered(-Ball(first.value, first.dtype, np.maximum(first.radius, second.radius)))
 
-        return result.derived((self, lambda g: self.gathered(g / other)), (other, of_divisor))
+        return result.derived((self, lambda g: self.gathered(g / other.conj())), (other, of_divisor))
 
     def apply(self, function: Callable[[Array], Array], pullback: Callable[[Ball, Ball], Ball]) -> Ball:
         """A monotonic elementary function. `pullback(g, result)` is the gradient of its argument."""
@@ -270,10 +280,11 @@ class Ball:
         )
         whole = bounds.all_whole(self.value, self.error) and bounds.all_whole(other.value, other.error)
         accumulator = dtypes.accumulator(self.dtype)
-        error = bounds.summed(value, magnitude, passed_on, self.shape[-1], self.dtype, accumulator, whole)
+        terms = self.shape[-1] * (2 * bounds.COMPLEX_FACTOR if self.is_complex else 1)
+        error = bounds.summed(value, magnitude, passed_on, terms, self.dtype, accumulator, whole)
         return Ball(value, self.dtype, error).derived(
-            (self, lambda g: self.gathered(g @ other.swapaxes(-1, -2))),
-            (other, lambda g: other.gathered(self.swapaxes(-1, -2) @ g)),
+            (self, lambda g: self.gathered(g @ other.conj().swapaxes(-1, -2))),
+            (other, lambda g: other.gathered(self.conj().swapaxes(-1, -2) @ g)),
         )
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -20,7 +20,7 @@ MAX_ELEMENTS = 2**24
 
 # What lies in the gaps of a view. It is unlike the values that shrinking prefers, so a kernel that
 # ignores strides keeps failing as its case shrinks.
-_GAP_VALUE = 7
+GAP_VALUE = 7
 
 
 def strides_for(shape: Shape, order: Sequence[int], steps: Sequence[int]) -> Shape:
@@ -72,13 +72,32 @@ class Tensor:
         """A new flat array that holds the values at this tensor's strides and offset."""
         if self.strides is None:
             return self.values.flatten()
-        storage = np.full(storage_size(self.shape, self.strides, self.offset), _GAP_VALUE, self.values.dtype)
+        storage = np.full(storage_size(self.shape, self.strides, self.offset), GAP_VALUE, self.values.dtype)
         self._view(storage)[...] = self.values
         return storage
 
     def numpy(self) -> Array:
         """A new array with this tensor's values and layout."""
         return self.values.copy() if self.strides is None else self._view(self.storage())
+
+    def gaps(self) -> Array:
+        """The places in the storage that hold none of the tensor's elements."""
+        if self.strides is None:
+            return np.zeros(0, np.int64)
+        unused = np.ones(storage_size(self.shape, self.strides, self.offset), bool)
+        self._view(unused)[...] = False
+        return np.flatnonzero(unused)
+
+    @property
+    def overlaps(self) -> bool:
+        return any(not step and size > 1 for step, size in zip(self.strides or (), self.shape, strict=False))
+
+    def same_as(self, other: Tensor) -> bool:
+        """Whether the dtypes, shapes and values are equal. All NaNs are, and so are the two zeros."""
+        if (self.dtype, self.shape) != (other.dtype, other.shape):
+            return False
+        ours, theirs = self.values, other.values
+        return ours.tobytes() == theirs.tobytes() or np.array_equal(ours, theirs, equal_nan=True)
 
     def _view(self, storage: Array) -> Array:
         strides = [stride * storage.itemsize for stride in self.strides or ()]
@@ -112,7 +131,30 @@ class Ref:
 class Call:
     op: str
     args: Mapping[str, Any]
-    """Each is a `Ref`, None, a bool, a number, a string, or a tuple of integers and Nones."""
+    """Each is a `Ref`, None, a bool, a number, a string, or a tuple of these."""
+
+
+def substituted(name: str, value: Any, change: Callable[[str, Any], Any]) -> Any:
+    """An argument with `change` applied to it or, in a tuple, to each member, which is named by its place."""
+    if isinstance(value, tuple):
+        return tuple(change(f"{name}_{place}", item) for place, item in enumerate(value))
+    return change(name, value)
+
+
+def members(args: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments with the members of each tuple in its stead: `tensors_0`, `tensors_1`."""
+    found: dict[str, Any] = {}
+    for name, value in args.items():
+        substituted(name, value, found.__setitem__)
+    return found
+
+
+def with_members(args: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """`changes` may name arguments, and members of tuples."""
+    return {
+        name: changes[name] if name in changes else substituted(name, value, changes.get)
+        for name, value in args.items()
+    }
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,14 +163,16 @@ class Case:
     calls: tuple[Call, ...]
     upstream: tuple[float, ...] = ()
     """The gradient that flows into the first result, repeated to fill it. Empty: forward only."""
+    probe: str = ""
+    """What is done besides the plain call: see `fuzzops.probes`."""
 
     @staticmethod
-    def of(op: str, args: Mapping[str, Any], upstream: Sequence[float] = ()) -> Case:
+    def of(op: str, args: Mapping[str, Any], upstream: Sequence[float] = (), probe: str = "") -> Case:
         """The case of one call, whose tensors are named after its parameters."""
-        tensors = {name: value for name, value in args.items() if isinstance(value, Tensor)}
-        call = Call(op, {name: Ref(name) if name in tensors else value for name, value in args.items()})
+        tensors = {name: value for name, value in members(args).items() if isinstance(value, Tensor)}
+        call = Call(op, with_members(args, {name: Ref(name) for name in tensors}))
         backward = any(tensor.requires_grad for tensor in tensors.values())
-        return Case(tensors, (call,), tuple(upstream) if backward else ())
+        return Case(tensors, (call,), tuple(upstream) if backward else (), probe)
 
     @property
     def op(self) -> str:
@@ -137,19 +181,28 @@ class Case:
     @cached_property
     def args(self) -> dict[str, Any]:
         """The last call's arguments, with tensors in place of references."""
-        given = self.calls[-1].args
-        return {name: self.tensors[v.name] if isinstance(v, Ref) else v for name, v in given.items()}
+        return self.bound(self.tensors)
+
+    def bound(self, tensors: Mapping[str, Any]) -> dict[str, Any]:
+        """The last call's arguments, with something else standing for each tensor."""
+
+        def resolved(_: str, value: Any) -> Any:
+            return tensors[value.name] if isinstance(value, Ref) else value
+
+        return {name: substituted(name, value, resolved) for name, value in self.calls[-1].args.items()}
 
     @property
     def elements(self) -> int:
         return sum(tensor.size for tensor in self.tensors.values())
 
     def changed(self, changes: Mapping[str, Any]) -> Case:
-        return Case.of(self.op, {**self.args, **changes}, self.upstream)
+        return Case.of(self.op, with_members(self.args, changes), self.upstream, self.probe)
 
     def upstream_tensor(self, shape: Shape, dtype: str) -> Tensor:
         pattern = dtypes.convert(self.upstream, dtype)
+        if dtype in dtypes.COMPLEX:
+            pattern.imag = np.roll(pattern.real, 1)
         return Tensor(dtype, pattern[np.arange(math.prod(shape)) % len(pattern)].reshape(shape))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Case, (self.tensors, self.calls, self.upstream)
+        return Case, (self.tensors, self.calls, self.upstream, self.probe)

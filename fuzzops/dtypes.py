@@ -18,7 +18,11 @@ SIGNED = ("int32", "int64", "int8", "int16")
 UNSIGNED = ("uint8", "uint16", "uint32", "uint64")
 INTEGERS = (*SIGNED, *UNSIGNED)
 NUMBERS = (*FLOATS, *INTEGERS)
-ALL = (*NUMBERS, "bool")
+REAL = (*NUMBERS, "bool")
+COMPLEX = ("complex64", "complex128")
+ALL = (*REAL, *COMPLEX)
+
+PARTS = {"complex64": "float32", "complex128": "float64"}
 
 WEIGHTS = dict.fromkeys(ALL, 2) | dict.fromkeys(UNSIGNED[1:], 1)
 WEIGHTS |= {"float32": 16, "float64": 7, "float16": 5, "bfloat16": 5, "int32": 6, "int64": 6}
@@ -47,6 +51,8 @@ FORMATS = {
     "float32": FloatFormat(2.0**-23, (2 - 2.0**-23) * 2.0**127, 2.0**-126),
     "float64": FloatFormat(2.0**-52, (2 - 2.0**-52) * 2.0**1023, 2.0**-1022),
 }
+FORMATS |= {name: FORMATS[part] for name, part in PARTS.items()}
+"""Every dtype that rounds. A complex one has the format of its parts."""
 RANGES = {name: (int(np.iinfo(name).min), int(np.iinfo(name).max)) for name in INTEGERS} | {"bool": (0, 1)}
 
 
@@ -61,8 +67,11 @@ def accumulator(dtype: str) -> str:
 
 def convert(values: npt.ArrayLike, dtype: str) -> Array:
     """`values` as a new array of `dtype`: floats round to nearest even, integers wrap."""
+    array = np.asarray(values)
+    if array.dtype.kind == "c" and dtype not in PARTS:
+        array = array.real
     with np.errstate(all="ignore"):
-        array = np.asarray(values).astype(CARRIER[dtype], order="C")
+        array = array.astype(CARRIER[dtype], order="C")
     if dtype != "bfloat16":
         return array
     bits = array.reshape(-1).view(np.uint32)

@@ -11,7 +11,7 @@ from packaging.version import InvalidVersion, Version
 from fuzzops.case import Case
 from fuzzops.target import Target
 
-CHECKS = ("forward", "gradient", "differential")
+CHECKS = ("forward", "gradient", "differential", "determinism", "purity", "variants", "invalid")
 SEVERITIES = ("crash", "wrong", "edge", "inexact")
 """The most severe first."""
 STATES = ("open", "fixed", "accepted")

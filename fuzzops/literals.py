@@ -26,6 +26,10 @@ def shortest(values: Any, dtype: str) -> Any:
     array = dtypes.convert(values, dtype)
     if dtype not in FORMATS:
         return array.tolist()
+    if dtype in dtypes.COMPLEX:
+        short = np.empty(array.shape, complex)
+        short.real, short.imag = (shortest(part, dtypes.PARTS[dtype]) for part in (array.real, array.imag))
+        return short.tolist()
     return (
         np.array([_float(value, dtype) for value in array.reshape(-1).tolist()]).reshape(array.shape).tolist()
     )

@@ -3,6 +3,8 @@
 The reference's signature is the op's signature. Its annotations say which arguments are valid and
 what part each plays, and its defaults are the plainest values, toward which cases shrink.
 Keyword-only parameters are no arguments: they select a framework's documented convention.
+One named `answers` is for ops with several right answers. In a dispute it holds the target's own
+results, and the reference returns the right answer that is nearest to them.
 """
 
 from __future__ import annotations
@@ -19,7 +21,8 @@ import numpy as np
 
 from fuzzops import dtypes as dt
 from fuzzops.ball import Ball
-from fuzzops.case import MAX_ELEMENTS, Shape, Tensor
+from fuzzops.case import MAX_ELEMENTS, Shape, Tensor, members
+from fuzzops.dtypes import Array
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -36,21 +39,34 @@ DType = Annotated[str, "dtype"]
 REQUIRED = inspect.Parameter.empty
 
 
+Answers = tuple[Array, ...] | None
+Breach = Literal["rank", "axis", "index", "count", "shape", "divisor"]
+"""The kinds of constraint that a framework must enforce."""
+
+
 class Invalid(ValueError):
-    """The arguments break one of the op's constraints."""
+    """The arguments break one of the op's constraints.
+
+    With a `breach` the call has no meaning, and a framework must reject it. Without one it is only
+    outside of what the catalogue covers.
+    """
+
+    def __init__(self, constraint: str, breach: Breach | None = None) -> None:
+        super().__init__(constraint)
+        self.breach = breach
 
 
 class Undefined(Exception):
     """The call has no defined result, so anything but a crash is right."""
 
 
-def require(condition: object, constraint: str) -> None:
+def require(condition: object, constraint: str, breach: Breach | None = None) -> None:
     if not condition:
-        raise Invalid(constraint)
+        raise Invalid(constraint, breach)
 
 
 def require_size(shape: Sequence[int]) -> None:
-    require(min(shape, default=0) >= 0, "a size is negative")
+    require(min(shape, default=0) >= 0, "a size is negative", "count")
     elements = math.prod(max(size, 1) for size in shape)
     require(elements <= MAX_ELEMENTS, f"the result would be past the limit of {MAX_ELEMENTS:,} elements")
 
@@ -59,7 +75,7 @@ def broadcast(*shapes: Shape) -> Shape:
     try:
         shape = np.broadcast_shapes(*shapes)
     except ValueError:
-        raise Invalid("the shapes do not broadcast") from None
+        raise Invalid("the shapes do not broadcast", "shape") from None
     require_size(shape)
     return shape
 
@@ -90,7 +106,7 @@ def _conforms(value: Any, annotation: Any) -> bool:
     if origin is Annotated:
         return value in dt.ALL if annotation == DType else _conforms(value, parts[0])
     if origin is Literal:
-        return value in parts
+        return any(type(value) is type(part) and value == part for part in parts)
     if origin is tuple:
         fits = isinstance(value, tuple) and (parts[-1] is ... or len(value) == len(parts))
         return fits and all(_conforms(item, parts[0]) for item in value)
@@ -125,7 +141,7 @@ class Op:
     """From a dtype to valid arguments, with a `Recipe` for each tensor."""
     reference: Callable[..., Any]
     """From the arguments, with a `Ball` for each tensor, to the result or a tuple of results."""
-    dtypes: tuple[str, ...] = dt.ALL
+    dtypes: tuple[str, ...] = dt.REAL
     broadcasts: bool = False
     """Whether its tensors broadcast against each other."""
 
@@ -138,16 +154,25 @@ class Op:
             if parameter.kind is parameter.POSITIONAL_OR_KEYWORD
         }
 
+    def parameter(self, name: str) -> Parameter:
+        """The parameter that an argument, or a member of a tuple, is given for."""
+        return self.parameters.get(name) or self.parameters[name.rpartition("_")[0]]
+
+    @cached_property
+    def takes_answers(self) -> bool:
+        return "answers" in inspect.signature(self.reference).parameters
+
     def completed(self, args: Mapping[str, Any]) -> dict[str, Any]:
         """`args` in the order of the signature, with defaults for those not given."""
         return {name: args.get(name, parameter.default) for name, parameter in self.parameters.items()}
 
     def dtype_of(self, args: Mapping[str, Any]) -> str:
         """The dtype of the first tensor that is data, or else the one that an argument names."""
-        for name, parameter in self.parameters.items():
-            if isinstance(args[name], Tensor) and parameter.role != "selector":
-                return str(args[name].dtype)
-        return next((args[name] for name, p in self.parameters.items() if p.role == "dtype"), "float32")
+        for name, value in members(args).items():
+            if isinstance(value, Tensor) and self.parameter(name).role != "selector":
+                return value.dtype
+        named = (args[name] for name, p in self.parameters.items() if p.role == "dtype" and args[name])
+        return str(next(named, self.dtypes[0]))
 
     def check_types(self, args: Mapping[str, Any]) -> None:
         require(args.keys() == self.parameters.keys(), f"the arguments must be {', '.join(self.parameters)}")

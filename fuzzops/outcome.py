@@ -5,7 +5,7 @@ from typing import Literal
 
 from fuzzops.case import Tensor
 
-Stage = Literal["inputs", "forward", "backward"]
+Stage = Literal["inputs", "forward", "backward", "probe"]
 
 
 @dataclass(frozen=True)
@@ -27,3 +27,9 @@ class Outcome:
     fault: Fault | None = None
     route: str = ""
     """For a fused op, which spelling ran: "kernel" or "composition"."""
+    changed: dict[str, Tensor] | None = None
+    """After the purity probe: the inputs that are not as they were."""
+    other: "Outcome | None" = None
+    """What a variant gave; or the first repetition that differs, and else the last."""
+    gaps: Tensor | None = None
+    """For a variant that writes to a view: what lies in the view's gaps afterwards."""

@@ -8,7 +8,7 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from fuzzops.dtypes import ALL, CARRIER, FORMATS, RANGES, Array, convert, fits
+from fuzzops.dtypes import ALL, CARRIER, FORMATS, PARTS, RANGES, Array, convert, fits
 
 from ._choices import check_name, one_in
 
@@ -179,6 +179,10 @@ def fill(rng: Generator, size: int, dtype: str, kind: str) -> Array:
     """`size` values of one kind. Bools are all false, all true, sparse, dense or even."""
     if dtype == "bool":
         return rng.random(size) < (0.5, 0.5, 0.5, 0.5, 0.1, 0.9, 0, 1)[rng.integers(8)]
+    if dtype in PARTS:
+        values = fill(rng, size, PARTS[dtype], kind).astype(dtype)
+        values.imag = fill(rng, size, PARTS[dtype], kind) if rng.random() < 0.9 else 0
+        return values
     return convert(KINDS[kind][0](rng, size, dtype) if size else (), dtype)
 
 
@@ -191,6 +195,7 @@ _OVERSIZED = (256, -129, 65536, 1e5, 2**31, -(2**31) - 1, 2**40, 1e39, -1e39, 1e
 def scalars(draw: st.DrawFn, dtype: str, *, allow_overflow: bool = False) -> float:
     """Python numbers for a tensor of `dtype`. With `allow_overflow`, at times one that does not fit it."""
     check_name("dtype", dtype, ALL)
+    dtype = PARTS.get(dtype, dtype)
     if allow_overflow and dtype != "float64" and draw(one_in(8)):
         return draw(st.sampled_from([value for value in _OVERSIZED if not fits(value, dtype)]))
     if dtype == "bool":

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from fuzzops import catalogue, dtypes
-from fuzzops.case import Case, Tensor
+from fuzzops.case import Case, Tensor, members, with_members
 from fuzzops.target import Target
 from fuzzops.workers.fleet import Fleet, Unavailable
 
@@ -96,14 +96,16 @@ def station():
 
 @pytest.fixture(scope="session")
 def call():
-    """Builds a case. Lists and arrays are tensors of `of`, unless they hold bools."""
+    """Builds a case. Lists and arrays, in tuples too, are tensors of `of`, or masks, or indices."""
 
-    def build(op, of="float32", upstream=(), **args):
-        for name, value in args.items():
+    def build(op, of="float32", upstream=(), probe="", **args):
+        declared, tensors = catalogue.ops()[op], {}
+        for name, value in members(args).items():
             if isinstance(value, (list, np.ndarray)):
-                dtype = "bool" if np.asarray(value).dtype == bool else "int64" if name == "index" else of
-                wanted = bool(upstream) and dtype in dtypes.FLOATS and not name.startswith("running")
-                args[name] = Tensor(dtype, dtypes.convert(value, dtype), requires_grad=wanted)
-        return Case.of(op, catalogue.ops()[op].completed(args), upstream)
+                role = declared.parameter(name).role
+                dtype = "bool" if np.asarray(value).dtype == bool else "int64" if role == "selector" else of
+                wanted = bool(upstream) and dtype in dtypes.FORMATS and role != "written"
+                tensors[name] = Tensor(dtype, dtypes.convert(value, dtype), requires_grad=wanted)
+        return Case.of(op, declared.completed(with_members(args, tensors)), upstream, probe)
 
     return build

@@ -9,16 +9,25 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, Literal
 
-from fuzzops.case import Case, Tensor
+from fuzzops import probes
+from fuzzops.case import Case, Tensor, members
 
 Condition = Callable[[Any], object]
-"""A test of a call. It is given the arguments as attributes, with tensors as `Tensor`."""
+"""A test of a call. It is given the arguments as attributes, with tensors as `Tensor`, and `probe`."""
+
+
+def call_of(case: Case, **more: Any) -> SimpleNamespace:
+    return SimpleNamespace(**{"probe": case.probe, **more, **case.args})
+
+
+def tensors_of(call: Any) -> list[Tensor]:
+    return [value for value in members(vars(call)).values() if isinstance(value, Tensor)]
 
 
 def highest_rank(call: Any) -> int:
-    return max((value.ndim for value in vars(call).values() if isinstance(value, Tensor)), default=0)
+    return max((tensor.ndim for tensor in tensors_of(call)), default=0)
 
 
 @dataclass(frozen=True)
@@ -71,7 +80,55 @@ class Refusal:
     def matches(self, case: Case, message: str) -> bool:
         if self.ops and case.op not in self.ops.split():
             return False
-        return bool(re.search(self.pattern, message, re.DOTALL) and self.when(SimpleNamespace(**case.args)))
+        return bool(re.search(self.pattern, message, re.DOTALL) and self.when(call_of(case)))
+
+
+@dataclass(frozen=True)
+class Leniency:
+    """Calls for which the framework's documentation waives a check."""
+
+    check: Literal["invalid", "determinism", "variants"]
+    ops: str
+    """Names, separated by spaces; every op if empty."""
+    reason: str
+    when: Condition = lambda _: True
+    """It is given `device` too."""
+
+
+GPU_LENIENCIES = (
+    Leniency(
+        "determinism",
+        "",
+        "GPU kernels may add with atomics and pick their algorithm, unless a flag forbids it",
+        lambda a: a.device != "cpu",
+    ),
+    Leniency(
+        "invalid",
+        "",
+        "a GPU does not trap an integer division by zero",
+        lambda a: a.device != "cpu" and a.probe == "invalid divisor",
+    ),
+)
+OVERLAP_UNCHECKED = Leniency(
+    "variants",
+    "",
+    "nothing is promised about writing to elements that share their memory",
+    lambda a: a.probe == probes.IN_PLACE and tensors_of(a)[0].overlaps,
+)
+
+
+@dataclass(frozen=True)
+class Variant:
+    """Another way to make a call, which must agree with the plain one.
+
+    One named `probes.IN_PLACE` writes to the first tensor, and is tried where the result is like that
+    tensor. One named `probes.OUT` writes to `out`, which is a tuple if there are several
+    results. Any other returns its results.
+    """
+
+    name: str
+    template: str
+    when: Condition = lambda _: True
 
 
 @dataclass(frozen=True)
@@ -111,6 +168,8 @@ class Adapter:
     gaps: Sequence[Gap] = ()
     conventions: Sequence[Convention] = ()
     refusals: Sequence[Refusal] = ()
+    leniencies: Sequence[Leniency] = ()
+    variants: Mapping[str, Sequence[Variant]] = field(default_factory=dict)
     requirements: Sequence[str] = ()
     """With `python`: the recipe for an environment of its own, if it cannot share one."""
     python: str = ""
@@ -123,6 +182,10 @@ class Adapter:
     def _gaps_by_op(self) -> dict[str, list[Gap]]:
         return {op: [gap for gap in self.gaps if op in gap.ops.split()] for op in self.spellings}
 
+    @cached_property
+    def _conventions_by_op(self) -> dict[str, list[Convention]]:
+        return {op: [each for each in self.conventions if op in each.ops.split()] for op in self.spellings}
+
     def gap(self, case: Case) -> str | None:
         """The reason why `case` cannot be run on this framework, if there is one."""
         if case.op not in self.spellings:
@@ -130,21 +193,44 @@ class Adapter:
         for dtype in (*(tensor.dtype for tensor in case.tensors.values()), case.args.get("dtype")):
             if dtype is not None and dtype not in self.dtypes:
                 return f"{self.name} has no {dtype}"
-        call = SimpleNamespace(**case.args)
-        return next((gap.reason for gap in self._gaps_by_op[case.op] if gap.when(call)), None)
+        call = call_of(case)
+        try:
+            return next((gap.reason for gap in self._gaps_by_op[case.op] if gap.when(call)), None)
+        except (ArithmeticError, LookupError, ValueError):
+            # Conditions are written for valid calls.
+            if probes.check_of(case.probe) != probes.INVALID:
+                raise
+            return "the invalid call has no spelling"
+
+    def variant(self, case: Case) -> Variant | None:
+        """The variant that the case's probe names, if this framework has it for the call."""
+        name = probes.variant_of(case.probe)
+        return next(
+            (v for v in self.variants.get(case.op, ()) if v.name == name and v.when(call_of(case))), None
+        )
+
+    def waives(self, case: Case, device: str) -> bool:
+        """Whether the framework's documentation waives the check of the case's probe."""
+        check, call = probes.check_of(case.probe), call_of(case, device=device)
+        return any(
+            each.check == check and (not each.ops or case.op in each.ops.split()) and each.when(call)
+            for each in self.leniencies
+        )
 
     def meaning(self, case: Case) -> dict[str, Any]:
         """The reference's arguments that stand for this framework's conventions."""
         changes: dict[str, Any] = {}
-        for convention in self.conventions:
-            if case.op in convention.ops.split():
-                changes.update(convention.means(SimpleNamespace(**case.args)))
+        # Conventions are written for valid calls.
+        if probes.check_of(case.probe) != probes.INVALID:
+            for convention in self._conventions_by_op.get(case.op, ()):
+                changes.update(convention.means(call_of(case)))
         return changes
+
+    def has_no_kernel(self, message: str) -> bool:
+        return bool(re.search(self.no_kernel, message))
 
     def refusal(self, case: Case, message: str) -> str | None:
         """The reason for the error `message`, if that is a declared refusal."""
-        if re.search(self.no_kernel, message):
-            return "no kernel"
         return next((refusal.reason for refusal in self.refusals if refusal.matches(case, message)), None)
 
     def spelling(self, op: str, route: str) -> str:

@@ -16,7 +16,7 @@ from typing import Any
 from fuzzops.case import Shape
 
 _PURE = (abs, all, any, bool, dict, float, int, isinstance, len, list, map, max, min, range, slice, str, sum)
-_BUILTINS = {function.__name__: function for function in (*_PURE, tuple, zip)}
+_BUILTINS = {function.__name__: function for function in (*_PURE, enumerate, sorted, tuple, zip)}
 
 
 @cache
@@ -52,6 +52,8 @@ def literal(value: Any) -> ast.expr:
         return ast.parse(value.source, mode="eval").body
     if isinstance(value, float) and not math.isfinite(value):
         return ast.parse(f"float('{value}')", mode="eval").body
+    if value is ...:
+        return ast.Constant(...)
     if value is None or type(value) in (bool, int, float, str):
         return ast.parse(repr(value), mode="eval").body
     if isinstance(value, (tuple, list)):

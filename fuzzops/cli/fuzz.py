@@ -12,6 +12,7 @@ from fuzzops.cli import config
 from fuzzops.cli.corpus import CorpusOption
 from fuzzops.engine.driver import Run
 from fuzzops.errors import FuzzopsError
+from fuzzops.finding import CHECKS
 from fuzzops.report import files
 from fuzzops.report.console import RunReport, Screen
 
@@ -27,9 +28,7 @@ def run(
     ] = None,
     op: Annotated[Names, Option(metavar="GLOB", help="Only these ops. Repeatable.")] = None,
     dtype: Annotated[Names, Option(metavar="D", help="Only these dtypes. Repeatable.")] = None,
-    check: Annotated[
-        Names, Option(metavar="C", help="forward, gradient or differential. Repeatable.")
-    ] = None,
+    check: Annotated[Names, Option(metavar="C", help=f"Only these: {', '.join(CHECKS)}. Repeatable.")] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Default: a new one.")] = None,
     max_cases: Annotated[int | None, Option(metavar="N", help="Stop after this many cases.")] = None,
     jobs: Annotated[int | None, Option(metavar="N", help="Default: one for each core, up to 16.")] = None,

@@ -21,7 +21,7 @@ class Pattern:
 
 
 def bits(values: Array) -> Array:
-    return values.view(f"u{values.itemsize}")
+    return values.view(f"u{values.itemsize}" if values.itemsize <= 8 else f"S{values.itemsize}")
 
 
 def ramp(start: float, step: float, size: int, dtype: str) -> Array:
@@ -35,7 +35,7 @@ def pattern_of(flat: Array, dtype: str) -> Pattern | None:
     _, firsts, counts = np.unique(bits(flat), return_index=True, return_counts=True)
     commonest = flat[firsts[counts.argmax()]][None]
     patterns = [Pattern(commonest, None, np.flatnonzero(bits(flat) != bits(commonest)))]
-    start, second = float(flat[0]), float(flat[1])
+    start, second = float(flat[0].real), float(flat[1].real)
     if dtype != "bool" and all(number.is_integer() and abs(number) < 2**24 for number in (start, second)):
         step = int(second - start)
         differs = bits(flat) != bits(ramp(int(start), step, flat.size, dtype))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from fuzzops import catalogue, dtypes
-from fuzzops.case import Case, Ref
+from fuzzops.case import Case, Ref, members, with_members
 from fuzzops.corpus import tensor_format
 from fuzzops.corpus.fields import Damaged, choice, get, typed
 from fuzzops.dtypes import Array
@@ -29,7 +29,7 @@ def _encode_argument(value: Any) -> Any:
         return {"tensor": value.name}
     if isinstance(value, float) and not math.isfinite(value):
         return {"float": str(value)}
-    return list(value) if isinstance(value, tuple) else value
+    return list(map(_encode_argument, value)) if isinstance(value, tuple) else value
 
 
 def _decode_argument(name: str, value: Any, tensors: dict[str, Any]) -> Any:
@@ -40,10 +40,8 @@ def _decode_argument(name: str, value: Any, tensors: dict[str, Any]) -> Any:
             return float(text)
         case list() if len(value) > 2 * tensor_format.MAX_RANK:
             raise Damaged(f"argument {name[:40]} is past the limit of {2 * tensor_format.MAX_RANK} entries")
-        case list() if all(
-            item is None or (type(item) is int and dtypes.fits(item, "int64")) for item in value
-        ):
-            return tuple(value)
+        case list():
+            return tuple(_decode_argument(name, item, tensors) for item in value)
         case None | bool() | float() | str():
             return value
         case int() if dtypes.fits(value, "int64"):
@@ -93,6 +91,7 @@ def encode(finding: Finding) -> tuple[str, dict[str, Array]]:
                 for call in case.calls
             ],
             **({"upstream": list(case.upstream)} if case.upstream else {}),
+            **({"probe": case.probe} if case.probe else {}),
         },
     }
     return _text(document) + "\n", files
@@ -143,12 +142,14 @@ def _case(document: dict[str, Any], folder: Path) -> Case:
     if not _NAME.fullmatch(op):
         raise Damaged('"op" is no name')
     args = {name: _decode_argument(name, value, stored) for name, value in get(call, "args", dict).items()}
-    for name, value in args.items():
+    tensors = {}
+    for name, value in members(args).items():
         if isinstance(value, Ref):
             try:
-                args[name] = tensor_format.decode(typed(stored[value.name], dict, "it"), folder)
+                tensors[name] = tensor_format.decode(typed(stored[value.name], dict, "it"), folder)
             except (Damaged, OverflowError) as error:
                 raise Damaged(f"tensor {value.name[:40]}: {error}") from None
+    args = with_members(args, tensors)
     upstream = get(document, "upstream", list, [])
     if not all(type(number) in (int, float) and abs(number) < 1e300 for number in upstream):
         raise Damaged('"upstream" must hold finite numbers')
@@ -157,7 +158,7 @@ def _case(document: dict[str, Any], folder: Path) -> Case:
         args = {
             name: value for name, value in declared.completed(args).items() if value is not REQUIRED
         } | args
-    case = Case.of(op, args, [float(number) for number in upstream])
+    case = Case.of(op, args, [float(number) for number in upstream], get(document, "probe", str, ""))
     if declared:
         try:
             declared.check_types(args)

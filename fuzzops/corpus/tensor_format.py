@@ -28,6 +28,9 @@ def encode_number(number: Any) -> Any:
 
 
 def _encoded(flat: Array, dtype: str) -> list[Any]:
+    if dtype in dtypes.COMPLEX:
+        parts = _encoded(np.ascontiguousarray(flat).view(dtypes.PARTS[dtype]), dtypes.PARTS[dtype])
+        return [parts[place : place + 2] for place in range(0, len(parts), 2)]
     items = [encode_number(number) for number in shortest(flat, dtype)]
     if dtype in FORMATS:
         for index in np.flatnonzero(np.isnan(flat) & (bits(flat) != bits(np.full(1, np.nan, flat.dtype)))):
@@ -36,6 +39,10 @@ def _encoded(flat: Array, dtype: str) -> list[Any]:
 
 
 def _decoded(items: list[Any], dtype: str) -> Array:
+    if dtype in dtypes.COMPLEX:
+        if not all(type(item) is list and len(item) == 2 for item in items):
+            raise Damaged("a complex value must be [real, imaginary]")
+        return _decoded([part for item in items for part in item], dtypes.PARTS[dtype]).view(dtype)
     if dtype not in FORMATS:
         kind = bool if dtype == "bool" else int
         if not all(type(item) is kind and dtypes.fits(item, dtype) for item in items):

@@ -133,13 +133,15 @@ class Run:
         entries = self._corpus.entries(lambda error: self._emit(Notice(str(error))))
         return [entry for entry in entries if entry.op in self._settings.ops]
 
-    def _report(self, finding: Finding, target: Target, new: bool) -> None:
+    def _report(self, finding: Finding, target: Target, new: bool, detected: float | None = None) -> None:
         status: Literal["new", "known", "regressed"] = "new" if new else "known"
         if finding.must_pass(self.summary.versions[target]):
             status = "regressed"
         earlier = self.summary.findings.get(finding.id)
         if earlier is None or (earlier.status, status) == ("known", "regressed"):
-            reported = Reported(finding, target, status, self._corpus.folder(finding))
+            now = time.monotonic()
+            times = (detected or now) - self._began, now - self._began
+            reported = Reported(finding, target, status, self._corpus.folder(finding), *times)
             self.summary.findings[finding.id] = reported
             self._emit(reported)
 
@@ -149,9 +151,9 @@ class Run:
             case events.Tally():
                 summary.tally.add(message)
                 summary.first_case = summary.first_case or time.monotonic() - self._began
-            case events.Found(finding, reproducer):
+            case events.Found(finding, reproducer, detected):
                 stored, new = self._corpus.add(finding, reproducer)
-                self._report(stored, finding.target, new)
+                self._report(stored, finding.target, new, detected)
                 self._broadcast(stored)
             case events.Recognised(finding, target):
                 if all(each.finding.identity != finding.identity for each in summary.findings.values()):

@@ -19,8 +19,14 @@ class Tally:
     """Why cases were unsupported, or left out because the framework has no such call."""
     routes: Counter[tuple[Target, str, str]] = field(default_factory=Counter)
     """By target, fused op, and whether the kernel or the composition ran."""
+    judged: set[tuple[Target, str, str]] = field(default_factory=set)
+    """Each target, op and dtype of which a valid case has passed or failed."""
+    refused: set[tuple[Target, str, str]] = field(default_factory=set)
+    """The same for cases that were unsupported."""
 
     def add(self, other: "Tally") -> None:
+        self.judged |= other.judged
+        self.refused |= other.refused
         self.verdicts.update(other.verdicts)
         self.reasons.update(other.reasons)
         self.routes.update(other.routes)
@@ -45,6 +51,8 @@ class Tally:
 class Found:
     finding: Finding
     reproducer: str
+    detected: float
+    """When the failure that it was shrunk from was seen, on the monotonic clock."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +94,9 @@ class Reported:
     target: Target
     status: Literal["new", "known", "regressed"]
     folder: Path
+    detected_seconds: float
+    reported_seconds: float
+    """Both from the start of the run. Between them the failure was confirmed and shrunk."""
 
     def fails(self, least_severity: str) -> bool:
         severe = SEVERITIES.index(self.finding.severity) <= SEVERITIES.index(least_severity)

@@ -13,6 +13,7 @@ from fuzzops.oracles.differential import result_in
 from fuzzops.oracles.expectation import Expectation
 from fuzzops.oracles.verdict import Mismatch
 from fuzzops.outcome import Fault
+from fuzzops.probes import PURITY, UPSTREAM, variant_of
 
 _SHOWN = 8
 
@@ -42,20 +43,25 @@ def _shown(values: Array, dtype: str, cause: Mismatch | Fault) -> str:
         return _values(values, dtype)
     return (
         _values(values, dtype, cause.wrong)
-        if cause.aspect == "values"
+        if cause.aspect not in ("shape", "dtype")
         else f"{dtype} of shape {values.shape}"
     )
 
 
 def expected_and_actual(result: Result, expectation: Expectation) -> tuple[str, str]:
     cause = result.failure.cause
+    if expectation.broken:
+        actual = (
+            _fault(cause) if isinstance(cause, Fault) else _values(cause.actual.values, cause.actual.dtype)
+        )
+        return f"an exception: {expectation.broken}", actual
     if isinstance(cause, Fault):
         if expectation.outputs is None:
             return "any result, or an exception", _fault(cause)
-        first = expectation.outputs[0]
-        if cause.stage == "forward" and isinstance(first, Ball):
+        first = next(iter(expectation.outputs), None)
+        if cause.stage != "backward" and isinstance(first, Ball):
             return _values(first.value, first.dtype), _fault(cause)
-        return "a result" if cause.stage == "forward" else "gradients", _fault(cause)
+        return "gradients" if cause.stage == "backward" else "a result", _fault(cause)
     expected = _shown(cause.expected.value, cause.expected.dtype, cause)
     if cause.wrong is not None:
         if cause.expected.error is not None and (bound := float(cause.expected.error[cause.wrong].max())):
@@ -68,6 +74,11 @@ def expected_and_actual(result: Result, expectation: Expectation) -> tuple[str, 
 def _answer(peer: Result, cause: Mismatch | Fault) -> str:
     if peer.verdict.status == "unsupported":
         return f"unsupported: {peer.verdict.reason}"
+    if peer.case.probe and not peer.verdict.failure:
+        probed = peer.outcome.other or peer.outcome.changed is not None or peer.outcome.fault
+        return "has no such form" if not probed else "rejects it" if peer.outcome.fault else "passes"
+    if peer.case.probe:
+        return peer.failure.symptom
     tensor = result_in(peer.outcome, cause.slot if isinstance(cause, Mismatch) else 0)
     if peer.outcome.fault and (peer.verdict.failure or not tensor):
         return _fault(peer.outcome.fault)
@@ -88,9 +99,12 @@ def title(result: Result, trigger: frozenset[str]) -> str:
         if cause.kind == "exception":
             symptom = f"raises {symptoms.headline(cause.text).partition(':')[0]}"
         symptom = symptom.partition(":")[0] + " in backward" * (cause.stage == "backward")
-    elif isinstance(cause.slot, str):
-        symptom += f" for {cause.slot}"
-    needs = features.notable(trigger)
+    elif isinstance(cause.slot, str) and cause.slot != UPSTREAM:
+        symptom += f"{',' if result.failure.check == PURITY else ' for'} {cause.slot}"
+    probe = result.case.probe
+    # The symptom of a mismatch names the probe already.
+    named = {variant_of(probe)} if isinstance(cause, Mismatch) else set()
+    needs = [feature for feature in features.notable(trigger) if feature not in named]
     return f"{result.case.op} {symptom}" + (f" ({', '.join(needs)})" if needs else "")
 
 

@@ -1,7 +1,8 @@
 """Runs cases on targets and has them judged."""
 
+import time
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from fuzzops.adapters.adapter import Adapter
@@ -27,6 +28,7 @@ class Result:
     target: Target
     outcome: Outcome
     verdict: Verdict
+    seen: float = field(default_factory=time.monotonic)
 
     @property
     def failure(self) -> Failure:
@@ -52,7 +54,7 @@ class Examiner:
         for station in stations:
             self.add(station)
         self.checks = checks
-        self._only_differential = not set(checks) & set(_AGAINST_REFERENCE)
+        self._only_differential = "differential" in checks and not set(checks) & set(_AGAINST_REFERENCE)
 
     def add(self, station: Station) -> None:
         self.crews[station.target] = Crew(station, self._interrupted)
@@ -64,10 +66,9 @@ class Examiner:
         results = []
         checks = _AGAINST_REFERENCE if self._only_differential else self.checks
         for target, outcome in outcomes.items():
-            verdict = judge(case, outcome, expectations[target], self.adapters[target], checks)
-            if "differential" in self.checks and (
-                self._only_differential or verdict.status == "inconclusive"
-            ):
+            verdict = judge(case, outcome, expectations[target], self.adapters[target], checks, target.device)
+            inconclusive = "differential" in self.checks and verdict.status == "inconclusive"
+            if inconclusive or (self._only_differential and not case.probe):
                 peers = [other for other in outcomes.values() if other is not outcome and other.outputs]
                 if self._only_differential:
                     verdict = differential.alone(verdict, outcome, peers)

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops import catalogue
+from fuzzops import catalogue, probes
 from fuzzops.case import Case, Tensor
 from fuzzops.dtypes import FORMATS, RANGES, Array
 from fuzzops.op import REQUIRED, Parameter
@@ -37,6 +37,8 @@ _DTYPES: dict[str, tuple[str, ...]] = {
     "uint16": ("integers", "narrow integers", "unsigned integers", "uint16"),
     "uint32": ("integers", "unsigned integers"),
     "uint64": ("integers", "int64", "unsigned integers"),
+    "complex64": ("complex numbers",),
+    "complex128": ("complex numbers", "float64"),
     "bool": ("integers", "narrow integers", "bool"),
 }
 _EDGES = ("NaN", "infinity", "huge values", "tiny values", "an empty tensor")
@@ -55,6 +57,8 @@ _IMPLIED = {
     "bool": "narrow integers",
     "a transposed view": "a strided view",
     "an expanded view": "a strided view",
+    probes.STRIDED_OUT: probes.OUT,
+    probes.TRANSPOSED_OUT: probes.OUT,
     "rank 7+": "rank 5+",
     "256+ elements": "8+ elements",
 }
@@ -63,16 +67,16 @@ _IMPLIED = {
 def value_classes(values: Array, dtype: str) -> dict[str, Array]:
     """Where `values` has each kind of value that is not ordinary and positive."""
     with np.errstate(all="ignore"):
-        size = np.abs(values.astype(np.float64))
+        size = np.abs(values.astype(np.promote_types(values.dtype, np.float64)))
     # float64 has the limits of float32 here, so that a case keeps its features when it is narrowed.
-    form = FORMATS.get("float32" if dtype == "float64" else dtype)
+    form = FORMATS.get("float32" if dtype in ("float64", "complex128") else dtype)
     huge = size > (math.sqrt(form.max) if form else min(RANGES[dtype][1] // 2, 2**15))
     classes = {"huge values": huge, "large values": huge | (size > _ORDINARY)}
     if form:
         tiny, small = ((size < limit) & (size > 0) for limit in (math.sqrt(form.tiny), 1 / _ORDINARY))
         classes = {"NaN": np.isnan(size), "infinity": np.isinf(size), **classes}
         classes |= {"tiny values": tiny, "small values": small}
-    return classes | {"zero": size == 0, "negative values": values < 0}
+    return classes | {"zero": size == 0, "negative values": values.real < 0}
 
 
 def _of_values(values: Array, dtype: str) -> list[str]:
@@ -119,17 +123,32 @@ def _of_tensor(parameter: Parameter, tensor: Tensor) -> Iterator[str]:
             yield "negative indices"
 
 
+def _of_key(item: Any) -> Iterator[str]:
+    """What one member of an index expression is."""
+    if isinstance(item, Tensor):
+        yield "a mask" if item.dtype == "bool" else "a tensor"
+    elif isinstance(item, tuple):
+        yield from ["a slice"] * any(bound is not None for bound in item)
+        yield from ["a step"] * (item[-1] not in (None, 1))
+    else:
+        yield "an integer" if isinstance(item, int) else str(item)
+
+
 def _of_argument(parameter: Parameter, value: Any, dtype: str, rank: int) -> Iterator[str]:
     name = parameter.name
-    if value == parameter.default:
+    if value == parameter.default or (value is None and parameter.default is REQUIRED):
         return
     if isinstance(value, str) and parameter.role != "dtype":
         yield f"{name}={value}"
     elif parameter.default is not REQUIRED:
         yield name
     if parameter.role == "dtype":
-        yield from (f"{name}: {kind}" for kind in _DTYPES[value])
-    elif parameter.role == "scalar":
+        yield from (f"{name}: {kind}" for kind in _DTYPES.get(value, ()))
+    elif parameter.role == "selector" and isinstance(value, tuple):
+        yield from (f"{kind} in {name}" for item in value for kind in _of_key(item))
+    elif isinstance(value, tuple) and any(isinstance(item, Tensor) for item in value):
+        yield from (f"{count}+ {name}" for count in (2, 3) if len(value) >= count)
+    elif parameter.role == "scalar" and isinstance(value, (int, float)):
         if parameter.default is REQUIRED:
             yield f"scalar {name}"
         yield from _of_values(np.array(float(value)), dtype)
@@ -145,17 +164,17 @@ def _of_argument(parameter: Parameter, value: Any, dtype: str, rank: int) -> Ite
 
 def features(case: Case) -> frozenset[str]:
     op = catalogue.ops()[case.op]
-    found: set[str] = set()
+    found = {probes.variant_of(case.probe), case.probe} - {""}
     dtype = op.dtype_of(case.args)
     rank = next((tensor.ndim for tensor in case.tensors.values()), 0)
+    for name, tensor in case.tensors.items():
+        found.update(_of_tensor(op.parameter(name), tensor))
     for name, value in case.args.items():
-        parameter = op.parameters[name]
-        found.update(
-            _of_tensor(parameter, value)
-            if isinstance(value, Tensor)
-            else _of_argument(parameter, value, dtype, rank)
-        )
-    data = [tensor for name, tensor in case.tensors.items() if op.parameters[name].role != "selector"]
+        if not isinstance(value, Tensor):
+            found.update(_of_argument(op.parameters[name], value, dtype, rank))
+    data = [tensor for name, tensor in case.tensors.items() if op.parameter(name).role != "selector"]
+    if len({tensor.dtype for tensor in data}) > 1 and op.broadcasts:
+        found.add("mixed dtypes")
     if data and not any(tensor.ndim for tensor in data):
         found.add("a 0-d tensor")
     if op.broadcasts and len({tensor.shape for tensor in case.tensors.values() if tensor.ndim}) > 1:
@@ -164,8 +183,8 @@ def features(case: Case) -> frozenset[str]:
 
 
 def is_edge(trigger: frozenset[str]) -> bool:
-    """Whether a bug needs NaN, an infinity, extremes or an empty tensor."""
-    return any(name in _EDGES or name.startswith("huge ") for name in trigger)
+    """Whether a bug needs NaN, an infinity, extremes, an empty tensor or an invalid call."""
+    return any(name in _EDGES or name.startswith(("huge ", probes.INVALID)) for name in trigger)
 
 
 def shown_by(case: Case, slight: bool) -> frozenset[str]:

@@ -13,7 +13,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from fuzzops import dtypes
-from fuzzops.case import Case, Tensor
+from fuzzops.case import Case, Tensor, members, with_members
 from fuzzops.op import Op, Recipe
 
 # Executions for each structure, over all targets: drawing one costs as much as about six of them.
@@ -77,26 +77,27 @@ class Generator:
     def _fill(self, structure: dict[str, Any], recipes: dict[str, Recipe]) -> Case:
         rng = self._rng
         theme, sharing, backward, every = rng.random(4).tolist()
-        args = dict(structure)
+        tensors = {}
         for name, recipe in recipes.items():
             tensor = recipe.fill(rng, theme if sharing < 0.5 else rng.random())
             if tensor.requires_grad and not (
                 backward < self._backward and (every < 0.7 or rng.random() < 0.5)
             ):
                 tensor = Tensor(tensor.dtype, tensor.values, tensor.strides, tensor.offset)
-            args[name] = tensor
+            tensors[name] = tensor
+        args = with_members(structure, tensors)
         return Case.of(self._op.name, args, self._upstream() if backward < self._backward else ())
 
-    def cases(self, structures: int, targets: int = 2) -> list[Case]:
+    def cases(self, structures: int, targets: int = 2, fills: int = 0) -> list[Case]:
+        """Without `fills`, each structure is filled as often as suits so many `targets`."""
+        fills = fills or max(_EXECUTIONS // targets, _FEWEST_FILLS)
         cases = []
         with np.errstate(all="ignore"):
             for _ in range(structures):
                 structure = self._structure()
-                recipes = {name: value for name, value in structure.items() if hasattr(value, "fill")}
-                fills = [self._fill(structure, recipes)]
+                recipes = {name: each for name, each in members(structure).items() if hasattr(each, "fill")}
+                cases.append(self._fill(structure, recipes))
                 # More fills of nothing would be the same case again.
-                count = (
-                    max(_EXECUTIONS // targets, _FEWEST_FILLS) if fills[0].elements else 2 if recipes else 1
-                )
-                cases += fills + [self._fill(structure, recipes) for _ in range(count - 1)]
+                count = fills if cases[-1].elements else 2 if recipes else 1
+                cases += [self._fill(structure, recipes) for _ in range(count - 1)]
         return cases

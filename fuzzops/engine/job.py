@@ -23,10 +23,12 @@ from fuzzops.engine.events import Aborted, InternalError, Recognised, Tally
 from fuzzops.engine.examiner import Examiner
 from fuzzops.engine.features import features
 from fuzzops.engine.generation import Generator
+from fuzzops.engine.probing import with_probes
 from fuzzops.engine.settings import Settings
 from fuzzops.engine.triage import Triage
 from fuzzops.errors import FuzzopsError
 from fuzzops.finding import Finding
+from fuzzops.probes import INVALID
 from fuzzops.target import Target
 from fuzzops.workers.channel import Channel
 from fuzzops.workers.client import Interrupted, Station
@@ -128,13 +130,13 @@ class Job:
         room = self._cases_left
         for case in cases:
             found = features(case) if crashes else frozenset()
-            fatal = {crash.complaint.target for crash in crashes if crash.trigger <= found}
+            fatal = [crash.complaint.target for crash in crashes if crash.trigger <= found]
             for target, batch in batches.items():
+                # A GPU rejects a bad index with a device-side assert, which costs a worker.
+                dear = target.kind in fatal or (target.device != "cpu" and case.probe == "invalid index")
                 if reason := self._examiner.adapters[target].gap(case):
                     tally.reasons[target, reason] += 1
-                elif room and not (
-                    fatal and target.kind in fatal and self._rng.random() > _KNOWN_CRASHES_RUN
-                ):
+                elif room and not (dear and self._rng.random() > _KNOWN_CRASHES_RUN):
                     batch.append(case)
                     room -= 1
         return batches
@@ -146,9 +148,13 @@ class Job:
             cases = self._generators[op].cases(_STRUCTURES_PER_BATCH, len(self._examiner.adapters))
             if self._settings.checks == ("gradient",):
                 cases = [case for case in cases if case.upstream]
+            cases = with_probes(cases, self._settings.checks, self._examiner.adapters.values(), self._rng)
             results = self._examiner.examine_all(self._batches(op, cases, tally))
             for result in results:
                 tally.verdicts[result.target, op, result.verdict.status] += 1
+                if result.verdict.status != "inconclusive" and not result.case.probe.startswith(INVALID):
+                    dtype = catalogue.ops()[op].dtype_of(result.case.args)
+                    (tally.refused if result.verdict.reason else tally.judged).add((result.target, op, dtype))
                 if result.verdict.reason:
                     tally.reasons[result.target, result.verdict.reason] += 1
                 elif result.outcome.route:

@@ -59,8 +59,8 @@ def _cut(case: Case, group: Group, cut: Callable[[Array, int], Array]) -> dict[s
 
 
 def _index_tensors(case: Case) -> dict[str, Tensor]:
-    parameters = catalogue.ops()[case.op].parameters
-    return {n: t for n, t in case.tensors.items() if parameters[n].role == "selector" and t.dtype != "bool"}
+    op = catalogue.ops()[case.op]
+    return {n: t for n, t in case.tensors.items() if op.parameter(n).role == "selector" and t.dtype != "bool"}
 
 
 def _mended(case: Case, lengths: Mapping[int, int], shift: int = 0) -> Iterator[Case]:
@@ -112,8 +112,8 @@ def _renumbered(value: Any, axis: int, rank: int) -> Any:
     """An axis argument once `axis` is gone."""
     if isinstance(value, tuple):
         return tuple(_renumbered(item, axis, rank) for item in value)
-    if value is None:
-        return None
+    if not isinstance(value, int):
+        return value
     return (
         value - (value >= axis and value > 0) if value >= 0 else value + (value + rank <= axis and value < -1)
     )

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -18,10 +19,13 @@ _MOST_DISTINCT = 12
 
 
 @cache
-def _ladder(dtype: str) -> tuple[float, ...]:
+def _ladder(dtype: str) -> tuple[Any, ...]:
     """Values from the plainest to the most special. One bug's cases all end on the same rungs."""
     if dtype == "bool":
         return (True, False)
+    if dtype in dtypes.COMPLEX:
+        real = _ladder(dtypes.PARTS[dtype])
+        return (*real[:2], 1j, 1 + 1j, 1 + 2j, *real[2:])
     tiers: list[tuple[float, ...]]
     if dtype in FORMATS:
         form = FORMATS[dtype]
@@ -53,9 +57,12 @@ def _plainer(value: float, dtype: str) -> Iterator[float]:
             yield rounded
 
 
-def _rounded(value: float, dtype: str) -> Iterator[float]:
+def _rounded(value: Any, dtype: str) -> Iterator[Any]:
     yield from _plainer(value, dtype)
-    if dtype in FORMATS and math.isfinite(value) and value not in _ladder(dtype):
+    if dtype in dtypes.COMPLEX:
+        if value not in _ladder(dtype):
+            yield complex(float(f"{value.real:.1g}"), float(f"{value.imag:.1g}"))
+    elif dtype in FORMATS and math.isfinite(value) and value not in _ladder(dtype):
         for digits in (1, 2, 3, 4):
             rounded = float(dtypes.convert(float(f"{value:.{digits}g}"), dtype))
             if rounded == value:
@@ -84,6 +91,8 @@ def generic(case: Case) -> Case:
     changes = {}
     for number, (name, tensor) in enumerate(data_tensors(case).items()):
         values = 2 + (np.arange(tensor.size) * 3 + number * 5) % 11
+        if tensor.dtype in dtypes.COMPLEX:
+            values = values + 1j * (1 + values % 3)
         if tensor.dtype != "bool":
             changes[name] = tensor.with_values(dtypes.convert(values.reshape(tensor.shape), tensor.dtype))
     return case.changed(changes)

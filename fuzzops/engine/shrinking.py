@@ -22,6 +22,7 @@ Reduction = Callable[[Case], Iterator[Case]]
 _MOST_RUNS = 2500
 # The boldest first: each step that still crashes costs a worker.
 _REDUCTIONS: tuple[Reduction, ...] = (
+    simplifying.plainer_probe,
     simplifying.fewer_gradients,
     simplifying.all_defaults,
     simplifying.plainer_layouts,
@@ -42,6 +43,7 @@ _REDUCTIONS: tuple[Reduction, ...] = (
 _REMOVALS: tuple[Reduction, ...] = (
     simplifying.ordinary_values,
     simplifying.plainer_layouts,
+    simplifying.plainer_probe,
     simplifying.fewer_gradients,
     simplifying.default_arguments,
     simplifying.plainer_dtypes,
@@ -120,7 +122,7 @@ class Shrinker:
 
 
 def _fingerprint(case: Case) -> bytes:
-    digest = hashlib.sha256(repr((case.calls, case.upstream)).encode())
+    digest = hashlib.sha256(repr((case.calls, case.upstream, case.probe)).encode())
     for tensor in case.tensors.values():
         digest.update(
             repr((tensor.dtype, tensor.shape, tensor.strides, tensor.offset, tensor.requires_grad)).encode()

@@ -2,32 +2,40 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from fuzzops import catalogue, dtypes
-from fuzzops.case import Case, Tensor, strides_for
+from fuzzops.case import Case, Tensor, members, strides_for
 from fuzzops.dtypes import FORMATS, RANGES, Array
 from fuzzops.engine import reshaping
 from fuzzops.engine.features import value_classes
 from fuzzops.op import REQUIRED, Parameter
+from fuzzops.probes import variant_of
 
 
-def _parameters(case: Case) -> dict[str, Parameter]:
-    return catalogue.ops()[case.op].parameters
+def _parameter(case: Case, name: str) -> Parameter:
+    return catalogue.ops()[case.op].parameter(name)
 
 
 def data_tensors(case: Case) -> dict[str, Tensor]:
     return {
-        name: tensor for name, tensor in case.tensors.items() if _parameters(case)[name].role != "selector"
+        name: tensor for name, tensor in case.tensors.items() if _parameter(case, name).role != "selector"
     }
 
 
 def _asking(case: Case, names: set[str]) -> Case:
     return case.changed({n: replace(t, requires_grad=n in names) for n, t in case.tensors.items()})
+
+
+def plainer_probe(case: Case) -> Iterator[Case]:
+    if case.probe:
+        yield from (
+            replace(case, probe=probe) for probe in ("", variant_of(case.probe)) if probe != case.probe
+        )
 
 
 def fewer_gradients(case: Case) -> Iterator[Case]:
@@ -43,7 +51,7 @@ def earlier_gradient(case: Case) -> Iterator[Case]:
     for name, tensor in data_tensors(case).items() if case.upstream else ():
         if tensor.requires_grad:
             return
-        if tensor.dtype in FORMATS and _parameters(case)[name].role != "written":
+        if tensor.dtype in FORMATS and _parameter(case, name).role != "written":
             yield _asking(case, {name})
 
 
@@ -87,6 +95,8 @@ def _rescaled(values: Array, old: str, new: str) -> Array:
         exact = values.astype(object)
         scaled = np.where(exact == high, new_high, np.where((exact == low) & (low < 0), new_low, exact))
         return np.array(np.clip(scaled, new_low, new_high), dtypes.CARRIER[new])
+    if old in dtypes.COMPLEX:
+        return dtypes.convert(np.abs(values) if new not in dtypes.COMPLEX else values, new)
     wide = values.astype(np.float64)
     extreme = np.abs(np.log(np.abs(wide))) > math.log(FORMATS[old].max) / 2
     power = math.log(FORMATS[new].max) / math.log(FORMATS[old].max)
@@ -104,9 +114,10 @@ def _retyped(case: Case, old: str, new: str, rescale: bool) -> Case:
             changes[name] = replace(tensor, dtype=new, values=values)
     for name, value in case.args.items():
         if (
-            _parameters(case)[name].role == "scalar"
+            _parameter(case, name).role == "scalar"
             and isinstance(value, (int, float))
             and dtypes.fits(value, old)
+            and old not in dtypes.COMPLEX
         ):
             number = np.array(value, dtypes.CARRIER[old])
             changes[name] = _rescaled(number, old, new).item() if rescale else value + 0
@@ -116,17 +127,20 @@ def _retyped(case: Case, old: str, new: str, rescale: bool) -> Case:
 def plainer_dtypes(case: Case) -> Iterator[Case]:
     for old in dict.fromkeys(tensor.dtype for tensor in data_tensors(case).values()):
         for new in dtypes.ALL[: dtypes.ALL.index(old)]:
+            if old in FORMATS and new not in FORMATS:
+                continue
             yield from (_retyped(case, old, new, rescale) for rescale in (False, True))
-    for name, value in case.args.items():
-        role = _parameters(case)[name].role
+    for name, value in members(case.args).items():
+        role = _parameter(case, name).role
         if role == "dtype" and value:
             yield from (case.changed({name: new}) for new in dtypes.ALL[: dtypes.ALL.index(value)])
-        elif role == "selector" and value.dtype == "int32":
+        elif role == "selector" and isinstance(value, Tensor) and value.dtype == "int32":
             yield case.changed({name: replace(value, dtype="int64", values=value.values.astype(np.int64))})
 
 
 def _defaults(case: Case) -> dict[str, Any]:
-    optional = {name: p.default for name, p in _parameters(case).items() if p.default is not REQUIRED}
+    parameters = catalogue.ops()[case.op].parameters
+    optional = {name: p.default for name, p in parameters.items() if p.default is not REQUIRED}
     return {name: default for name, default in optional.items() if case.args[name] != default}
 
 
@@ -137,8 +151,8 @@ def default_arguments(case: Case) -> Iterator[Case]:
         for names in itertools.combinations(defaults, count):
             yield case.changed({name: defaults[name] for name in names})
     for name, value in case.args.items():
-        parameter = _parameters(case)[name]
-        if parameter.role == "scalar" and not isinstance(value, Tensor):
+        parameter = _parameter(case, name)
+        if parameter.role == "scalar" and isinstance(value, (int, float)):
             for like in list(data_tensors(case).values())[:1]:
                 for shape in (like.shape, ()) if dtypes.fits(value, like.dtype) else ():
                     tensor = Tensor(like.dtype, dtypes.convert(np.full(shape, value), like.dtype))
@@ -153,7 +167,7 @@ def all_defaults(case: Case) -> Iterator[Case]:
 def defaults_with_shapes(case: Case) -> Iterator[Case]:
     """A default that is valid only with another shape or window: no groups, transposing or padding."""
     for name, default in _defaults(case).items():
-        if isinstance(case.args[name], (int, tuple)) and _parameters(case)[name].role != "scalar":
+        if isinstance(case.args[name], (int, tuple)) and _parameter(case, name).role != "scalar":
             plain = case.changed({name: default})
             for owner, tensor in case.tensors.items():
                 for first, second in itertools.combinations(
@@ -180,22 +194,30 @@ def _smaller(number: int, rank: int = 0) -> Iterator[int]:
         yield size
 
 
+def _smaller_tuples(value: tuple[Any, ...], rank: int) -> Iterator[tuple[Any, ...]]:
+    for place, item in enumerate(value):
+        others: Iterable[Any] = ()
+        if isinstance(item, tuple):
+            others = _smaller_tuples(item, rank)
+        elif type(item) is int:
+            # Where None is allowed it is the plainest, and elsewhere it is not valid.
+            others = (None, *_smaller(item, rank))
+        yield from ((*value[:place], other, *value[place + 1 :]) for other in others)
+
+
 def smaller_arguments(case: Case) -> Iterator[Case]:
     yield from reshaping.shorter_tuples(case)
     for name, value in case.args.items():
-        parameter = _parameters(case)[name]
+        parameter = _parameter(case, name)
         if value == parameter.default or parameter.role == "scalar":
             continue
-        rank = next(iter(case.tensors.values())).ndim if parameter.role == "axis" else 0
+        rank = next((t.ndim for t in case.tensors.values()), 0) if parameter.role == "axis" else 0
         if type(value) is int:
             yield from (case.changed({name: number}) for number in _smaller(value, rank))
         elif isinstance(value, tuple):
             if len(value) == 1 and parameter.accepts(value[0]):
                 yield case.changed({name: value[0]})
-            for place, item in enumerate(value):
-                # Where None is allowed it is the plainest, and elsewhere it is not valid.
-                for number in () if item is None else (None, *_smaller(item, rank)):
-                    yield case.changed({name: (*value[:place], number, *value[place + 1 :])})
+            yield from (case.changed({name: smaller}) for smaller in _smaller_tuples(value, rank))
 
 
 def ordinary_values(case: Case) -> Iterator[Case]:
@@ -203,7 +225,7 @@ def ordinary_values(case: Case) -> Iterator[Case]:
     dtype = catalogue.ops()[case.op].dtype_of(case.args)
     held = {name: (tensor.values, tensor.dtype) for name, tensor in data_tensors(case).items()}
     for name, value in case.args.items():
-        parameter = _parameters(case)[name]
+        parameter = _parameter(case, name)
         if parameter.role == "scalar" and isinstance(value, (int, float)) and value != parameter.default:
             held[name] = np.array(float(value)), dtype
     classes = {name: value_classes(*pair) for name, pair in held.items() if pair[1] != "bool"}

@@ -3,7 +3,7 @@
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from fuzzops.case import Case
@@ -26,6 +26,7 @@ from fuzzops.finding import Complaint, Finding, Identity
 from fuzzops.oracles import symptoms
 from fuzzops.oracles.expectation import is_valid
 from fuzzops.outcome import Fault
+from fuzzops.probes import DETERMINISM
 from fuzzops.workers.client import Interrupted
 
 _QUEUED_PER_COMPLAINT = 3
@@ -178,7 +179,9 @@ class Triage:
     def _stems_from_wrong_result(self, result: Result) -> bool:
         """A wrong gradient is no bug of its own if the result is wrong too, and only its values hid that."""
         cause = result.failure.cause
-        if isinstance(cause, Fault) or cause.slot == 0 or not is_valid(case := generic(result.case)):
+        if result.case.probe or isinstance(cause, Fault) or cause.slot == 0:
+            return False
+        if not is_valid(case := generic(result.case)):
             return False
         other = self._examiner.examine(case, result.target)
         if (
@@ -191,9 +194,21 @@ class Triage:
         self.offer([other])
         return True
 
+    def _varies(self, result: Result) -> bool:
+        """Values that are wrong in a new way each time are a matter for the `determinism` check."""
+        asked = DETERMINISM in self._examiner.checks and result.failure.check in ("forward", "gradient")
+        if not asked or isinstance(result.failure.cause, Fault):
+            return False
+        again = self._examiner.examine(replace(result.case, probe=DETERMINISM), result.target)
+        if varies := bool(again.complaint and again.failure.check == DETERMINISM):
+            self.offer([replace(again, seen=result.seen)])
+        return varies
+
     def _investigate(self, result: Result, complaint: Complaint) -> bool:
         """Whether the failure became a new finding."""
         docket = self._dockets[complaint]
+        if self._varies(result):
+            return False
         # Waiting for a hang is dear, so only the shrunk case is confirmed.
         start = result if result.failure.hangs else self._confirmed(result)
         # A failure that depends on what earlier cases left in memory needs a fresh worker for every step.
@@ -210,14 +225,14 @@ class Triage:
                 )
                 return False
             final = self._confirmed(small)
-            if final and self._report(final, Identity(complaint, trigger), finished):
+            if final and self._report(final, Identity(complaint, trigger), finished, result.seen):
                 return True
             if final or not self._examiner.crews[result.target].worker(complaint.op).fork:
                 break
         self._emit(Dropped(complaint, "not confirmed"))
         return False
 
-    def _report(self, result: Result, identity: Identity, shrunk: bool) -> bool:
+    def _report(self, result: Result, identity: Identity, shrunk: bool, detected: float) -> bool:
         """Emit the finding, if its reproducer fails in the same way."""
         finding = evidence.finding_of(result, identity, self._examiner, shrunk)
         crew, cause = self._examiner.crews[result.target], result.failure.cause
@@ -236,5 +251,5 @@ class Triage:
             fails = kind == {"poisoned": "exception"}.get(cause.kind, cause.kind)
         if fails:
             self.learn(finding)
-            self._emit(Found(finding, script))
+            self._emit(Found(finding, script, detected))
         return fails

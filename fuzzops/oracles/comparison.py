@@ -13,6 +13,11 @@ from fuzzops.oracles.verdict import Mismatch, Slot
 def _within(actual: Array, value: Array, bound: Array | float, dtype: str) -> Array:
     """Whether each float is within `bound` of `value`. Beyond the dtype's range, the infinity is right."""
     largest = FORMATS[dtype].max
+    if dtype in dtypes.COMPLEX:
+        part = dtypes.PARTS[dtype]
+        return np.asarray(
+            _within(actual.real, value.real, bound, part) & _within(actual.imag, value.imag, bound, part)
+        )
     return np.asarray(
         (np.abs(actual - value) <= bound)
         | (actual == value)
@@ -29,8 +34,6 @@ def compare(slot: Slot, expected: Ball | Unspecified, actual: Tensor) -> Mismatc
         return Mismatch(slot, "shape" if actual.shape != expected.shape else "dtype", shown, actual)
     if isinstance(expected, Unspecified):
         return True
-    if expected.nearest:
-        expected = Ball(expected.nearest(actual.values), expected.dtype)
     values, value, dtype = actual.values, expected.value, expected.dtype
     right = values == value
     if right.all():
@@ -38,6 +41,9 @@ def compare(slot: Slot, expected: Ball | Unspecified, actual: Tensor) -> Mismatc
     with np.errstate(all="ignore"):
         error = np.zeros(()) if expected.error is None else expected.error
         undecided = ~np.isfinite(error)
+        if dtype in dtypes.COMPLEX and expected.error is not None:
+            # Libraries differ in what complex arithmetic makes of infinities, and in when it overflows.
+            undecided = undecided | ~(np.abs(value) + error < FORMATS[dtype].max / 4)
         if expected.is_float:
             # Where no bound decides, an answer that is close to the true one is still right.
             right = _within(values, value, np.where(undecided, bounds.close(value, dtype), error), dtype)
@@ -51,6 +57,19 @@ def compare(slot: Slot, expected: Ball | Unspecified, actual: Tensor) -> Mismatc
         slight = bool(_within(values, value, customary, dtype)[wrong].all())
         excess = np.nan_to_num(np.asarray(np.abs(values - value) / error)[wrong], nan=np.inf).max()
         return Mismatch(slot, "values", expected, actual, np.asarray(wrong), slight, float(excess))
+
+
+def difference(slot: Slot, before: Tensor, after: Tensor) -> Mismatch:
+    """Of two tensors that should be the same and are not."""
+    expected = Ball(before.values, before.dtype)
+    if (before.shape, before.dtype) != (after.shape, after.dtype):
+        return Mismatch(slot, "shape" if before.shape != after.shape else "dtype", expected, after)
+    old, new = before.values, after.values
+    return Mismatch(slot, "values", expected, after, np.asarray((old != new) & ((old == old) | (new == new))))
+
+
+def miscounted(expected: int, actual: int) -> Mismatch:
+    return Mismatch(0, "number", Ball(expected, "int64"), Tensor("int64", np.array(actual)))
 
 
 def zeros_like(ball: Ball) -> Tensor:

@@ -31,7 +31,7 @@ def _agreements(outcome: Outcome, peer: Outcome, slots: Sequence[Slot]) -> Itera
         if ours is None or theirs is None:
             yield ours is theirs
         elif theirs.dtype in FORMATS:
-            value = theirs.values.astype(np.float64)
+            value = theirs.values.astype(np.promote_types(theirs.values.dtype, np.float64))
             yield compare(slot, Ball(value, theirs.dtype, bounds.close(value, theirs.dtype)), ours) is True
         else:
             yield compare(slot, Ball(theirs.values, theirs.dtype), ours) is True

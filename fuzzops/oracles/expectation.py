@@ -10,38 +10,62 @@ from fuzzops import catalogue
 from fuzzops.ball import Ball, backward
 from fuzzops.case import Case, Tensor
 from fuzzops.dtypes import FORMATS
-from fuzzops.op import Invalid, Undefined, Unspecified
+from fuzzops.op import Invalid, Undefined, Unspecified, require
+from fuzzops.outcome import Outcome
+from fuzzops.probes import INVALID, check_of
 
 
 class Expectation:
-    """The right results of a case, with their bounds. Raises `Invalid` if the case is not valid.
+    """The right results of a case, with their bounds.
 
-    `meaning` holds a framework's conventions. With `claims`, the gradients that a target returned,
-    this is the second opinion in a dispute: it works in extended precision, and at a kink it takes
-    the target's own subgradient if that is a valid one.
+    Raises `Invalid` if the case is not valid, or not invalid in the way that its probe says.
+
+    `meaning` holds a framework's conventions. With the `disputed` outcome of a target, this is the
+    second opinion: it works in extended precision, and where several results or subgradients are
+    right, it takes the target's own if that is one of them.
     """
 
-    def __init__(
-        self, case: Case, meaning: Mapping[str, Any], claims: Mapping[str, Tensor | None] | None = None
-    ) -> None:
+    def __init__(self, case: Case, meaning: Mapping[str, Any], disputed: Outcome | None = None) -> None:
         self._case = case
-        self._precision = np.float64 if claims is None else np.longdouble
+        self._precision = np.float64 if disputed is None else np.longdouble
         self.outputs: tuple[Ball | Unspecified, ...] | None = None
         """None if the call has no defined result."""
+        self.is_sequence = False
+        self.broken = ""
+        """The constraint that an invalid call breaks."""
         with np.errstate(all="ignore"):
             self._inputs = {name: self._ball(tensor) for name, tensor in case.tensors.items()}
-            for name, claim in (claims or {}).items():
+            for name, claim in disputed.gradients.items() if disputed else ():
                 shape = self._inputs[name].shape
                 given = claim is not None and claim.shape == shape
                 self._inputs[name].claimed = self._ball(claim).value if claim and given else np.zeros(shape)
+            op = catalogue.ops()[case.op]
+            args = case.bound(self._inputs) | dict(meaning)
             try:
-                results = catalogue.ops()[case.op].reference(**{**case.args, **self._inputs, **meaning})
+                results = op.reference(**args)
+                self._keep(results)
+                if disputed and op.takes_answers and self._resembles(disputed.outputs):
+                    self._keep(op.reference(**args, answers=tuple(each.values for each in disputed.outputs)))
             except Undefined:
-                return
-        self.outputs = results if isinstance(results, tuple) else (results,)
+                self.outputs = None
+            except Invalid as error:
+                if case.probe != f"{INVALID} {error.breach}":
+                    raise
+                self.broken = str(error)
+        require(self.broken or check_of(case.probe) != INVALID, "the call breaks no such constraint")
+
+    def _keep(self, results: Any) -> None:
+        self.is_sequence = isinstance(results, tuple)
+        self.outputs = results if self.is_sequence else (results,)
+
+    def _resembles(self, outputs: tuple[Tensor, ...]) -> bool:
+        ours = [(each.shape, each.dtype) for each in self.outputs or ()]
+        return ours == [(each.shape, each.dtype) for each in outputs]
 
     def _ball(self, tensor: Tensor) -> Ball:
-        values = tensor.values.astype(self._precision) if tensor.dtype in FORMATS else tensor.values
+        values = tensor.values
+        if tensor.dtype in FORMATS:
+            values = values.astype(np.promote_types(values.dtype, self._precision))
         ball = Ball(values, tensor.dtype)
         ball.tracked = tensor.requires_grad
         return ball
@@ -75,7 +99,7 @@ def is_well_typed(case: Case) -> bool:
 
 
 def is_valid(case: Case) -> bool:
-    """Whether a well-typed case keeps every constraint of its op."""
+    """Whether a well-typed case keeps every constraint of its op, or breaks one as its probe says."""
     try:
         Expectation(case, {})
     except Invalid:

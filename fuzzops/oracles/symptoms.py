@@ -2,6 +2,7 @@
 
 import re
 
+from fuzzops import probes
 from fuzzops.oracles.verdict import Mismatch
 from fuzzops.outcome import Fault
 
@@ -74,6 +75,13 @@ def of_mismatch(mismatch: Mismatch) -> str:
     subject = (
         "gradient" if isinstance(mismatch.slot, str) else "secondary result" if mismatch.slot else "result"
     )
+    if mismatch.aspect == "number":
+        return "gives the wrong number of results"
     if mismatch.aspect == "values":
         return f"gives a wrong {subject}"
     return f"gives a {subject} of the wrong {mismatch.aspect}"
+
+
+def of_variant(probe: str) -> str:
+    name = probes.variant_of(probe)
+    return {probes.IN_PLACE: "in place", probes.OUT: "with out="}.get(name, _normalised(name))

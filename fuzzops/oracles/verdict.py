@@ -13,7 +13,7 @@ Status = Literal["passed", "failed", "unsupported", "inconclusive"]
 STATUSES: tuple[Status, ...] = ("passed", "failed", "unsupported", "inconclusive")
 
 Slot = int | str
-"""A result by its position, or a gradient by the name of its input."""
+"""A result by its position, or by the name of an input its gradient or, for `purity`, the input itself."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,9 @@ class Mismatch:
     """A result that is not what the reference allows."""
 
     slot: Slot
-    aspect: Literal["shape", "dtype", "values"]
+    aspect: Literal["number", "shape", "dtype", "values", "gaps", "accepted"]
+    """With "gaps" it is the storage around a view that was written to.
+    With "accepted" it is the result of an invalid call."""
     expected: Ball
     actual: Tensor
     wrong: Array | None = None

@@ -46,6 +46,8 @@ def as_json(summary: Summary) -> str:
             "status": each.status,
             "title": each.finding.title,
             "elements": each.finding.case.elements,
+            "detected_seconds": round(each.detected_seconds, 2),
+            "reported_seconds": round(each.reported_seconds, 2),
             "case": str(each.folder / CASE),
             "repro": str(each.folder / REPRODUCER),
         }

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from fuzzops import catalogue
 from fuzzops.adapters import registry
-from fuzzops.case import Tensor
+from fuzzops.case import Tensor, members
 from fuzzops.corpus.compaction import pattern_of
 from fuzzops.corpus.reproducer import call_source
 from fuzzops.finding import Finding
 from fuzzops.literals import shortest
+from fuzzops.probes import OUT, STRIDED_OUT, TRANSPOSED_OUT
 
 DEFAULT_CORPUS = Path("corpus")
 _MOST_VALUES = 12
@@ -52,7 +53,8 @@ def _call(finding: Finding) -> str:
         adapter = registry.adapter(framework)
         if finding.op in adapter.spellings and not adapter.gap(finding.case):
             return call_source(finding, adapter)
-    args = (name if isinstance(v, Tensor) else f"{name}={v!r}" for name, v in finding.case.args.items())
+    given = members(finding.case.args)
+    args = (name if isinstance(value, Tensor) else f"{name}={value!r}" for name, value in given.items())
     return f"{finding.op}({', '.join(args)})"
 
 
@@ -68,6 +70,8 @@ def details(finding: Finding, corpus: Path) -> Iterator[str]:
     rows += [(name, _tensor(tensor)) for name, tensor in finding.case.tensors.items()]
     if 0 < len(finding.case.upstream) <= _MOST_VALUES:
         rows.append(("upstream", f"{list(finding.case.upstream)}, repeated"))
+    if finding.case.probe in (STRIDED_OUT, TRANSPOSED_OUT):
+        rows.append(("out", finding.case.probe.removeprefix(OUT).strip()))
     rows += [("expected", finding.expected), ("actual", finding.actual), *finding.others.items()]
     rows += [("reason", finding.reason)] * bool(finding.reason)
     rows += [("note", "time ran out before this case was fully shrunk")] * (not finding.shrunk)

@@ -6,7 +6,7 @@ import signal
 import socket
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -138,19 +138,19 @@ class Worker:
         timeout = self._timeout(case.elements, patience) + self._warm_up(case.op)
         while True:
             try:
-                kind, value = self._receive(timeout)
+                kind, news = self._receive(timeout)
             except EOFError:
-                kind, value = "fault", Fault("death", stage, describe_status(self._status()), self._log())
+                return replace(
+                    outcome, fault=Fault("death", stage, describe_status(self._status()), self._log())
+                )
             except TimeoutError:
-                kind, value = "fault", Fault("hang", stage)
+                return replace(outcome, fault=Fault("hang", stage))
             if kind == "route":
-                outcome.route = value
-            elif kind == "inputs":
-                stage = "forward"
-            elif kind == "forward":
-                outcome.outputs, stage = value, "backward"
-            else:
-                setattr(outcome, kind, value)
+                news = {"route": news}
+            elif kind == "begins":
+                stage, news = news
+            vars(outcome).update(news)
+            if kind == "ends":
                 return outcome
 
     def collect(self, patience: float = 1.0, losses: int = 1) -> list[Outcome]:

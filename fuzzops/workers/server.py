@@ -19,6 +19,7 @@ from typing import Any
 
 from fuzzops.workers import confinement, execution
 from fuzzops.workers.channel import Channel
+from fuzzops.workers.framework import Framework
 
 
 def _end_with_driver(driver: Channel, folder: Path) -> None:
@@ -28,7 +29,7 @@ def _end_with_driver(driver: Channel, folder: Path) -> None:
     os.killpg(0, signal.SIGKILL)
 
 
-def _become_worker(connection: socket.socket, folder: Path, framework: execution.Framework) -> None:
+def _become_worker(connection: socket.socket, folder: Path, framework: Framework) -> None:
     try:
         signal.set_wakeup_fd(-1)
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
@@ -53,7 +54,7 @@ def main(settings: dict[str, Any]) -> None:
     driver = Channel(socket.socket(fileno=settings["fd"]))
     driver.socket.set_inheritable(False)
     threading.Thread(target=_end_with_driver, args=(driver, folder), daemon=True).start()
-    framework = execution.Framework(settings["adapter"])
+    framework = Framework(settings["adapter"])
     listener = socket.socket(socket.AF_UNIX)
     listener.bind(str(folder / "socket"))
     listener.listen(128)

@@ -1,6 +1,7 @@
-"""The built-in catalogue, one module per family. `OPS` is its `fuzzops.ops` entry point."""
+"""The built-in catalogue: the `OPS` of every module here. `OPS` is its `fuzzops.ops` entry point."""
 
-from . import binary, creation, indexing, linear, masking, movement, normalisation, reduction, unary, windows
+from importlib import import_module
+from pkgutil import iter_modules
 
-_FAMILIES = (masking, movement, indexing, creation, binary, unary, reduction, linear, normalisation, windows)
-OPS = tuple(op for family in _FAMILIES for op in family.OPS)
+_MODULES = [import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)]
+OPS = tuple(op for module in _MODULES for op in getattr(module, "OPS", ()))

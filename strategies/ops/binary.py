@@ -39,7 +39,7 @@ def mul(x: Ball, other: Ball | Scalar) -> Ball:
 
 def _divisor(x: Ball, other: Ball | float) -> Ball:
     second = _second(x, other)
-    require(x.is_float or second.value.all(), "an integer is divided by zero")
+    require(x.is_float or second.value.all(), "an integer is divided by zero", "divisor")
     return second
 
 

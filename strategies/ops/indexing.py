@@ -19,7 +19,7 @@ from .operands import Arguments, axis_of
 
 def _checked(index: Ball, low: Array | int, high: Array | int) -> Array:
     require(index.dtype in ("int32", "int64"), "the index must be int32 or int64")
-    require(((low <= index.value) & (index.value < high)).all(), "an index is out of range")
+    require(((low <= index.value) & (index.value < high)).all(), "an index is out of range", "index")
     return index.value
 
 

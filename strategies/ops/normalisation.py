@@ -16,9 +16,9 @@ from .._arguments import axes
 from .._choices import between, one_in
 from .._shapes import shapes
 from .._tensors import operand
+from .activation import relu
 from .operands import Arguments, axes_of, axis_of, stored
 from .reduction import along_one_axis
-from .unary import relu
 
 _EPSILONS = st.sampled_from((1e-5, 1e-5, 1e-3, 1e-6, 1e-12, 0.1, 1.0))
 

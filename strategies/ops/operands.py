@@ -16,7 +16,7 @@ Arguments = dict[str, Any]
 def axis_of(x: Ball, dim: int) -> int:
     """`dim` counted from the front. A 0-d tensor has one axis for this purpose."""
     rank = max(x.ndim, 1)
-    require(-rank <= dim < rank, "the axis is out of range")
+    require(-rank <= dim < rank, "the axis is out of range", "axis")
     return dim % rank
 
 

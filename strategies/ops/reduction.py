@@ -7,7 +7,7 @@ from fuzzops import bounds
 from fuzzops.ball import Ball
 from fuzzops.case import Shape
 from fuzzops.dtypes import FLOATS, FORMATS, NUMBERS, Array, convert
-from fuzzops.op import Axis, DType, Op, require
+from fuzzops.op import Answers, Axis, DType, Op, require
 
 from .._arguments import axes, axis_tuples
 from .._choices import one_in, weighted
@@ -88,24 +88,21 @@ def amax(x: Ball, dim: Axes = None, keepdim: bool = False) -> Ball:
     return _finished(Ball(value, x.dtype).derived((x, pullback)), reduced, keepdim)
 
 
-def argmax(x: Ball, dim: Axis | None = None, keepdim: bool = False, *, any_tie: bool = False) -> Ball:
+def argmax(
+    x: Ball, dim: Axis | None = None, keepdim: bool = False, *, any_tie: bool = False, answers: Answers = None
+) -> Ball:
     """The first maximum, or with `any_tie` any of them. NaN is the largest value."""
     reduced = axes_of(x, dim)
     require(x.count(reduced), "there is no maximum of nothing")
     axis = 0 if dim is None else axis_of(x, dim)
     rows = x.value.reshape(-1) if dim is None or not x.ndim else x.value
     first = rows.argmax(axis, keepdims=True)
-    kept = [1 if i in reduced else size for i, size in enumerate(x.shape)]
-    result = _finished(Ball(first.astype(np.int64).reshape(kept), "int64"), reduced, keepdim)
-
-    def nearest(answer: Array) -> Array:
-        chosen = np.clip(answer.reshape(first.shape), 0, rows.shape[axis] - 1)
+    if any_tie and answers:
+        chosen = np.clip(answers[0].reshape(first.shape), 0, rows.shape[axis] - 1)
         theirs, ours = np.take_along_axis(rows, chosen, axis), np.take_along_axis(rows, first, axis)
-        right: Array = np.where((theirs == ours) | (theirs != theirs), chosen, first)
-        return right.reshape(answer.shape)
-
-    result.nearest = nearest if any_tie else None
-    return result
+        first = np.where((theirs == ours) | (theirs != theirs), chosen, first)
+    kept = [1 if i in reduced else size for i, size in enumerate(x.shape)]
+    return _finished(Ball(first.astype(np.int64).reshape(kept), "int64"), reduced, keepdim)
 
 
 def cumsum(x: Ball, dim: Axis, dtype: DType | None = None) -> Ball:

@@ -12,7 +12,7 @@ from .._tensors import operand
 from .operands import Arguments, as_float
 
 
-def _kinked(x: Ball, value: Array, left: int, right: int) -> Ball:
+def kinked(x: Ball, value: Array, left: int, right: int) -> Ball:
     """An exact result with the slopes `left` and `right` on the two sides of zero, and any between at it."""
 
     def pullback(g: Ball) -> Ball:
@@ -24,16 +24,7 @@ def _kinked(x: Ball, value: Array, left: int, right: int) -> Ball:
 
 
 def abs_(x: Ball) -> Ball:
-    return _kinked(x, np.abs(x.value), -1, 1)
-
-
-def relu(x: Ball) -> Ball:
-    result = _kinked(x, np.maximum(x.value, 0), 0, 1)
-    if x.error is None or not x.tracked:
-        return result
-    # An operand that is itself rounded may lie on either side of the kink.
-    near = Ball(np.where(np.abs(x.value) > x.radius, x.value, 0), x.dtype).derived((x, lambda g: g))
-    return _kinked(near, result.value, 0, 1).widened(x.radius)
+    return kinked(x, np.abs(x.value), -1, 1)
 
 
 def sqrt(x: Ball) -> Ball:
@@ -49,14 +40,13 @@ def tanh(x: Ball) -> Ball:
 
 
 @st.composite
-def _singles(draw: st.DrawFn, dtype: str) -> Arguments:
+def singles(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": operand(draw, dtype, draw(shapes()))}
 
 
 OPS = (
-    Op("abs", "unary", _singles, abs_, NUMBERS),
-    Op("sqrt", "unary", _singles, sqrt),
-    Op("exp", "unary", _singles, exp),
-    Op("tanh", "unary", _singles, tanh),
-    Op("relu", "unary", _singles, relu, NUMBERS),
+    Op("abs", "unary", singles, abs_, NUMBERS),
+    Op("sqrt", "unary", singles, sqrt),
+    Op("exp", "unary", singles, exp),
+    Op("tanh", "unary", singles, tanh),
 )

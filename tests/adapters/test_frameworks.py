@@ -1,4 +1,4 @@
-"""Every op on every real framework."""
+"""The adapters on the real frameworks. Their ops are tested with the catalogue."""
 
 from contextlib import closing
 from dataclasses import replace
@@ -6,11 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from fuzzops import catalogue, dtypes
+from fuzzops import dtypes
 from fuzzops.case import Case, Tensor
 from fuzzops.engine.examiner import Examiner
-from fuzzops.engine.features import features
-from fuzzops.engine.generation import Generator
 from fuzzops.finding import CHECKS
 
 TARGETS = ["numpy", "torch", "paddle", "oneflow", "torch:cuda", "paddle:cuda", "oneflow:cuda"]
@@ -25,19 +23,6 @@ def examiner(request, station):
 def results(examiner, cases):
     (target,) = examiner.adapters
     return examiner.examine_all({target: [case for case in cases if examiner.able(case)]})
-
-
-@pytest.mark.parametrize("op", catalogue.ops())
-def test_plain_cases_mostly_pass(examiner, op):
-    """A wrong spelling or reference fails nearly everywhere, and a framework's bug only here and there."""
-    drawn = Generator(catalogue.ops()[op], ["float32"], np.random.default_rng(0), 0.5).cases(50)[::3]
-    unusual = {"an empty tensor", "a 0-d tensor", "rank 5+", "NaN", "large values", "small values"}
-    found = results(examiner, [case for case in drawn if not features(case) & unusual])
-    passed = sum(result.verdict.status == "passed" for result in found)
-    # A slight inaccuracy everywhere, as in OneFlow's log_softmax, still shows that the spelling is right.
-    failures = [result.failure for result in found if result.verdict.failure]
-    slight = sum(failure.slight for failure in failures)
-    assert passed + slight >= max(5, len(failures) - slight)
 
 
 @pytest.mark.parametrize("dtype", dtypes.ALL)

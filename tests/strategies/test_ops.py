@@ -1,53 +1,9 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
-from fuzzops import catalogue, dtypes
-from fuzzops.engine.generation import Generator
-from fuzzops.oracles.expectation import Expectation, is_valid, is_well_typed
+from fuzzops.oracles.expectation import Expectation, is_valid
 
-OPS = catalogue.ops()
 inf, nan = np.inf, np.nan
-
-
-@pytest.mark.parametrize("op", OPS)
-def test_every_case_is_valid(op):
-    cases = Generator(OPS[op], dtypes.ALL, np.random.default_rng(0), 0.5).cases(60)[::4]
-    assert all(is_well_typed(case) and is_valid(case) for case in cases)
-
-
-@pytest.mark.parametrize("op", sorted(set(OPS) - {"empty", "argmax", "argwhere"}))
-def test_gradients_agree_with_finite_differences(op):
-    rng, checked = np.random.default_rng(0), 0
-    for drawn in Generator(OPS[op], ["float64"], rng, 1.0).cases(80)[::12]:
-        scalars = [
-            v for name, v in drawn.args.items() if isinstance(v, (int, float)) and (v or name == "other")
-        ]
-        if (
-            not drawn.upstream
-            or not 0 < drawn.elements < 100
-            or not all(1e-13 < abs(v) < 1e3 for v in scalars)
-        ):
-            continue
-        floats = {name: t for name, t in drawn.tensors.items() if t.dtype == "float64"}
-        case = drawn.changed(
-            {n: replace(t, values=rng.uniform(1, 3, t.shape), strides=None) for n, t in floats.items()}
-        )
-
-        def loss(case):
-            result = Expectation(case, {}).outputs[0]
-            return (result.value * case.upstream_tensor(result.shape, result.dtype).values).sum()
-
-        for name, gradient in Expectation(case, {}).gradients.items():
-            tensor, step = case.tensors[name], 1e-7 * rng.standard_normal(gradient.shape)
-            up, down = (
-                case.changed({name: replace(tensor, values=tensor.values + s * step)}) for s in (1, -1)
-            )
-            scale = 1e-12 * (1 + abs(loss(case)))
-            assert (gradient.value * step).sum() == pytest.approx((loss(up) - loss(down)) / 2, 1e-4, scale)
-            checked += 1
-    assert checked >= 3
 
 
 @pytest.mark.parametrize(

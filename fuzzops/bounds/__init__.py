@@ -1,7 +1,8 @@
 """The error bounds: how far a correct kernel may be from the true result, per element.
 
 An infinite bound means that no bound can decide. A NaN or an infinity that IEEE arithmetic
-demands has the bound zero. docs/verdicts.md gives the rules in prose.
+demands has the bound zero. docs/verdicts.md gives the rules in prose. The submodules hold the
+allowances that only one kind of op needs.
 """
 
 import math
@@ -18,6 +19,8 @@ DIVISION_ULPS = 2
 """Multiplying by the reciprocal, and a GPU's division, are within two."""
 FUNCTION_ULPS = 4
 """Vector math libraries promise 1 to 3.5, and CUDA 1 to 2, for exp, log, sqrt and tanh."""
+COMPLEX_FACTOR = 2
+"""Each part of a complex product or quotient takes several roundings, relative to the modulus."""
 PARTIAL_SUM_ULPS = 2
 """Times the size of the terms: blocked kernels store a few partial sums in the result's dtype."""
 
@@ -57,6 +60,8 @@ def representation(values: Array, dtype: str) -> Array | None:
     exact = (stored == values) | np.isnan(values)
     if exact.all():
         return None
+    if values.dtype.kind == "c":
+        return np.where(exact, 0, jitter(values, dtype) + underflow(dtype))
     # Half a step, and a little more for a value that goes through float32 on its way to a half type.
     step = np.ldexp(np.full_like(values, FORMATS[dtype].eps), np.frexp(values)[1] - 1)
     floor = np.where(np.abs(values) < FORMATS[dtype].tiny, underflow(dtype), 0)

@@ -1,0 +1,86 @@
+"""An adapter is a package with a module for each family of ops. This puts them together."""
+
+import ast
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+from pkgutil import iter_modules
+
+from fuzzops.adapters.adapter import (
+    Adapter,
+    Convention,
+    Fused,
+    Gap,
+    Leniency,
+    Refusal,
+    Variant,
+)
+from fuzzops.probes import IN_PLACE, OUT
+
+
+def _rewritten(spelling: str | Fused, change: Callable[[ast.Call], ast.Call]) -> str:
+    """A spelling with `change` made to the outermost call of each of its branches."""
+
+    def visit(node: ast.expr) -> ast.expr:
+        if isinstance(node, ast.IfExp):
+            return ast.IfExp(node.test, visit(node.body), visit(node.orelse))
+        if not isinstance(node, ast.Call):
+            raise ValueError(f"{spelling} is no call, so its variants must be spelt out")
+        return change(node)
+
+    return ast.unparse(visit(ast.parse(f"({spelling})", mode="eval").body))
+
+
+def _in_place(call: ast.Call) -> ast.Call:
+    match call:
+        case ast.Call(ast.Attribute(ast.Name("x") as owner, name), args):
+            pass
+        case ast.Call(ast.Attribute(_, name), [ast.Name("x") as owner, *args]):
+            pass
+        case _:
+            raise ValueError(f"{ast.unparse(call)} does not start with x")
+    return ast.Call(ast.Attribute(owner, f"{name}_", ast.Load()), args, call.keywords)
+
+
+def _with_out(call: ast.Call) -> ast.Call:
+    return ast.Call(call.func, call.args, [*call.keywords, ast.keyword("out", ast.Name("out", ast.Load()))])
+
+
+@dataclass(frozen=True)
+class Family:
+    """What a framework says about some ops. A module of an adapter's package holds one as `FAMILY`."""
+
+    spellings: Mapping[str, str | Fused]
+    in_place: str = ""
+    """The ops whose spelling `module.name(x, ...)` or `x.name(...)` has the twin `x.name_(...)`."""
+    out: str = ""
+    """The ops whose spelling takes `out=`."""
+    variants: Mapping[str, Sequence[Variant]] = field(default_factory=dict)
+    """Those that do not follow from the spelling."""
+    gaps: Sequence[Gap] = ()
+    conventions: Sequence[Convention] = ()
+    refusals: Sequence[Refusal] = ()
+    leniencies: Sequence[Leniency] = ()
+
+    def all_variants(self) -> Iterator[tuple[str, Variant]]:
+        for name, ops, change in ((IN_PLACE, self.in_place, _in_place), (OUT, self.out, _with_out)):
+            yield from ((op, Variant(name, _rewritten(self.spellings[op], change))) for op in ops.split())
+        yield from ((op, variant) for op, listed in self.variants.items() for variant in listed)
+
+
+def with_families(adapter: Adapter, package: str) -> Adapter:
+    """`adapter` with what every module of `package` declares."""
+    modules = iter_modules(import_module(package).__path__)
+    families: list[Family] = [import_module(f"{package}.{module.name}").FAMILY for module in modules]
+    variants: dict[str, list[Variant]] = {}
+    for op, variant in (pair for family in families for pair in family.all_variants()):
+        variants.setdefault(op, []).append(variant)
+    return replace(
+        adapter,
+        spellings={op: spelling for family in families for op, spelling in family.spellings.items()},
+        variants=variants,
+        gaps=[*adapter.gaps, *(each for family in families for each in family.gaps)],
+        conventions=[*adapter.conventions, *(each for family in families for each in family.conventions)],
+        refusals=[*adapter.refusals, *(each for family in families for each in family.refusals)],
+        leniencies=[*adapter.leniencies, *(each for family in families for each in family.leniencies)],
+    )

@@ -1,0 +1,22 @@
+"""NumPy in the case's own dtype: a target that is always there, with no gradients."""
+
+from fuzzops import dtypes
+from fuzzops.adapters.adapter import OVERLAP_UNCHECKED, Adapter, Leniency
+from fuzzops.adapters.family import with_families
+
+_CORE = Adapter(
+    name="numpy",
+    module="numpy",
+    remedy="pip install numpy",
+    imports="",
+    dtypes=tuple(name for name in dtypes.ALL if name != "bfloat16"),
+    spellings={},
+    upload="array",
+    view="np.lib.stride_tricks.as_strided(storage[offset:], shape, [step * itemsize for step in strides])",
+    dtype_name="tensor.dtype.name",
+    download="np.asarray(tensor)",
+    leniencies=(OVERLAP_UNCHECKED, Leniency("invalid", "", "the spellings build on NumPy's own rules")),
+    fallback=True,
+)
+
+ADAPTER = with_families(_CORE, __name__)

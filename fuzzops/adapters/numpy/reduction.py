@@ -1,0 +1,25 @@
+"""NumPy: the reduction family."""
+
+from fuzzops.adapters.family import Family
+
+_RESULT = "dtype or (x.dtype if x.dtype.kind == 'f' else 'int64')"
+# NumPy reduces no axis of a 0-d array.
+_AXIS = "dim if x.ndim else None"
+
+
+def _summed(call: str) -> str:
+    """NumPy adds float16 in float16 unless it is told otherwise, so its users tell it."""
+    return f"""(t := x.astype({_RESULT})).{call}, dtype='float32' if t.dtype == 'float16' else t.dtype
+        ).astype(t.dtype)"""
+
+
+FAMILY = Family(
+    spellings={
+        "sum": _summed(f"sum({_AXIS}, keepdims=keepdim"),
+        "mean": _summed(f"mean({_AXIS}, keepdims=keepdim"),
+        "prod": _summed(f"prod({_AXIS}, keepdims=keepdim"),
+        "amax": f"np.amax(x, {_AXIS}, keepdims=keepdim)",
+        "argmax": f"np.argmax(x, {_AXIS}, keepdims=keepdim)",
+        "cumsum": _summed(f"cumsum({_AXIS}") + ".reshape(x.shape)",
+    },
+)

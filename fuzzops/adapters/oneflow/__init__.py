@@ -1,0 +1,54 @@
+"""OneFlow."""
+
+from fuzzops import dtypes
+from fuzzops.adapters.adapter import (
+    GPU_LENIENCIES,
+    OVERLAP_UNCHECKED,
+    Adapter,
+    Refusal,
+    highest_rank,
+    tensors_of,
+)
+from fuzzops.adapters.family import with_families
+
+_CORE = Adapter(
+    name="oneflow",
+    module="oneflow",
+    remedy="fuzzops env add oneflow",
+    imports="import oneflow as flow\nimport oneflow.nn.functional as F",
+    dtypes=(*dtypes.FLOATS, "int32", "int64", "int8", "uint8", "bool"),
+    spellings={},
+    upload="""flow.tensor(array, device=device).to(flow.bfloat16) if dtype == 'bfloat16'
+        else flow.tensor(array, device=device)""",
+    view="flow.as_strided(storage, shape, strides, offset)",
+    dtype_name="str(tensor.dtype).removeprefix('oneflow.')",
+    download="tensor.detach().numpy()",
+    track="tensor.detach().requires_grad_()",
+    # flow.autograd.grad raises for an input that the result does not depend on.
+    backward="(result.requires_grad and result.backward(upstream), [leaf.grad for leaf in inputs])[1]",
+    gpus="flow.cuda.device_count()",
+    setup=("None if device == 'cpu' else __import__('os').putenv('NVIDIA_TF32_OVERRIDE', '0')",),
+    # Naming the frames of a failed check takes a third of a second.
+    variables={"GLOG_symbolize_stacktrace": "false"},
+    leniencies=(*GPU_LENIENCIES, OVERLAP_UNCHECKED),
+    no_kernel=r"Cannot find the kernel matching",
+    refusals=(
+        Refusal(r"map::at|\(\d+ vs 8\)", "the rank is limited", when=lambda a: highest_rank(a) > 6),
+        Refusal(
+            r"Only support floating or integral|should be floating, bool or integral|mean of floating types",
+            "bfloat16 does not count as a float",
+            when=lambda a: any(tensor.dtype == "bfloat16" for tensor in tensors_of(a)),
+        ),
+    ),
+    # 0.9.0 is the last release. It does not import without cuDNN and cuBLAS, even for the CPU.
+    requirements=(
+        "oneflow==0.9.0",
+        "numpy<1.24",
+        "nvidia-cudnn-cu11==8.5.0.96",
+        "nvidia-cublas-cu11==11.10.3.66",
+    ),
+    python="3.10",
+    machines=("Linux x86_64",),
+)
+
+ADAPTER = with_families(_CORE, __name__)

@@ -1,0 +1,19 @@
+"""OneFlow: the movement family."""
+
+from fuzzops.adapters.adapter import FLOAT_PAD_VALUE, Refusal
+from fuzzops.adapters.family import Family
+
+FAMILY = Family(
+    spellings={
+        "pad": "F.pad(x, list(pad), mode, value)",
+        "slice": "x[tuple(map(slice, start, stop, step))]",
+        "assign": "x.clone() if out is None else (out.copy_(x), out)[1]",
+        "flip": "flow.flip(x, list(dims))",
+        "roll": "flow.roll(x, shifts) if dims is None else flow.roll(x, shifts, dims)",
+    },
+    gaps=(FLOAT_PAD_VALUE,),
+    refusals=(
+        Refusal(r"padding are not supported for now", "this mode is not implemented at this rank", "pad"),
+        Refusal(r"Step must be greater than zero", "there are no negative steps", "slice"),
+    ),
+)

@@ -1,0 +1,40 @@
+"""PaddlePaddle."""
+
+from fuzzops import dtypes
+from fuzzops.adapters.adapter import GPU_LENIENCIES, OVERLAP_UNCHECKED, Adapter, Refusal, highest_rank
+from fuzzops.adapters.family import with_families
+
+_CORE = Adapter(
+    name="paddle",
+    module="paddle",
+    remedy="pip install paddlepaddle setuptools",
+    imports="import paddle\nimport paddle.nn.functional as F",
+    dtypes=(*dtypes.FLOATS, *dtypes.SIGNED, "uint8", "bool", *dtypes.COMPLEX),
+    spellings={},
+    # Paddle takes uint16 for the bits of bfloat16, in both directions.
+    upload="""paddle.to_tensor(
+        np.array(array.view('uint32') >> 16, 'uint16') if dtype == 'bfloat16' else array)""",
+    view="paddle.as_strided(storage, shape, strides, offset * itemsize)",
+    dtype_name="str(tensor.dtype).removeprefix('paddle.')",
+    download="""np.array(tensor.numpy().astype('uint32') << 16, 'uint32').view('float32')
+        if dtype == 'bfloat16' else tensor.numpy()""",
+    track="tensor.detach().requires_grad_()",
+    backward="paddle.grad(result, inputs, upstream, allow_unused=True)",
+    gpus="paddle.device.cuda.device_count()",
+    setup=(
+        "None if device == 'cpu' else __import__('os').putenv('NVIDIA_TF32_OVERRIDE', '0')",
+        "paddle.set_device(device.replace('cuda', 'gpu'))",
+    ),
+    leniencies=(*GPU_LENIENCIES, OVERLAP_UNCHECKED),
+    no_kernel=r"(?s)\(NotFound\).*kernel.*(not registered|fail to fallback)",
+    refusals=(
+        Refusal(r"Integer value -?\d+ exceeds int32 range", "the argument is an int32"),
+        Refusal(
+            r"(?i)\b(rank|ranks|dimensions?|expand_v2|shape)\b",
+            "the rank is limited",
+            when=lambda a: highest_rank(a) > 6,
+        ),
+    ),
+)
+
+ADAPTER = with_families(_CORE, __name__)

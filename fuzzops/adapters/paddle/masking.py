@@ -1,0 +1,23 @@
+"""PaddlePaddle: the masking family."""
+
+from fuzzops.adapters.adapter import Fused
+from fuzzops.adapters.family import Family
+
+_SCALAR = "isinstance(other, (int, float))"
+_OTHER = f"paddle.to_tensor(other, dtype=x.dtype) if {_SCALAR} else other"
+
+FAMILY = Family(
+    spellings={
+        "tril": "paddle.tril(x, diagonal)",
+        "triu": "paddle.triu(x, diagonal)",
+        "diag": "paddle.diag(x, diagonal)",
+        "fused_scale_tril": Fused(
+            """paddle.tril(x * scale, diagonal) if fill_value == 0 else paddle.masked_fill(
+        x * scale, ~paddle.tril(paddle.ones(list(x.shape[-2:]), 'bool'), diagonal), fill_value)"""
+        ),
+        "masked_fill": "paddle.masked_fill(x, mask, value)",
+        # A bare scalar would be taken as float32 or int64, and promoted as documented.
+        "where": f"""paddle.where(condition,
+        paddle.to_tensor(x, dtype=other.dtype) if isinstance(x, (int, float)) else x, {_OTHER})""",
+    },
+)

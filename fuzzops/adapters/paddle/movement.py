@@ -1,0 +1,27 @@
+"""PaddlePaddle: the movement family."""
+
+from fuzzops.adapters.adapter import FLOAT_PAD_VALUE, Gap, Refusal
+from fuzzops.adapters.family import Family
+
+FAMILY = Family(
+    spellings={
+        "pad": "F.pad(x, list(pad), mode, value, pad_from_left_axis=False)",
+        "slice": "x[tuple(map(slice, start, stop, step))]",
+        "assign": "paddle.assign(x, out)",
+        "flip": "paddle.flip(x, list(dims))",
+        "roll": "paddle.roll(x, list(shifts), None if dims is None else list(dims))",
+    },
+    gaps=(
+        FLOAT_PAD_VALUE,
+        Gap(
+            "pad",
+            lambda a: a.mode != "constant" and len(a.pad) != 2 * (a.x.ndim - 2),
+            "this mode needs a batch axis and a channel axis",
+        ),
+    ),
+    refusals=(
+        Refusal(r"dimension must be in \[3, 4, 5\]", "padding all but two axes needs rank 3 to 5", "pad"),
+        Refusal(r"'paddings' should >= 0", "padding does not crop", "pad", lambda a: min(a.pad) < 0),
+        Refusal(r"\(InvalidArgument\)", "x must have an axis", "flip", lambda a: not a.x.ndim),
+    ),
+)

@@ -1,0 +1,9 @@
+"""PaddlePaddle: the unary family."""
+
+from fuzzops.adapters.family import Family
+
+FAMILY = Family(
+    spellings={
+        **{name: f"paddle.{name}(x)" for name in ("abs", "sqrt", "exp", "tanh")},
+    },
+)

@@ -1,0 +1,23 @@
+"""PyTorch: the movement family."""
+
+from fuzzops.adapters.adapter import FLOAT_PAD_VALUE, Gap, Refusal
+from fuzzops.adapters.family import Family
+
+FAMILY = Family(
+    spellings={
+        "pad": "F.pad(x, pad, value=value) if mode == 'constant' else F.pad(x, pad, mode=mode)",
+        "slice": "x[tuple(map(slice, start, stop, step))]",
+        "assign": "x.clone() if out is None else out.copy_(x)",
+        "flip": "torch.flip(x, dims)",
+        "roll": "torch.roll(x, shifts) if dims is None else torch.roll(x, shifts, dims)",
+    },
+    gaps=(
+        FLOAT_PAD_VALUE,
+        Gap("slice", lambda a: min(a.step) < 0, "torch has no negative steps"),
+    ),
+    refusals=(
+        Refusal(
+            "SymIntArrayRef expected to contain only concrete", "integers below -2**62 are reserved", "roll"
+        ),
+    ),
+)

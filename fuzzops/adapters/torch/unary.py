@@ -1,0 +1,9 @@
+"""PyTorch: the unary family."""
+
+from fuzzops.adapters.family import Family
+
+FAMILY = Family(
+    spellings={
+        **{name: f"torch.{name}(x)" for name in ("abs", "sqrt", "exp", "tanh")},
+    },
+)

@@ -1,0 +1,84 @@
+"""Arrays, and the comparison with what is expected, as the source of a reproducer."""
+
+import cmath
+import math
+import re
+from collections.abc import Generator
+from typing import Any
+
+import numpy as np
+
+from fuzzops.ball import Ball
+from fuzzops.corpus import compaction
+from fuzzops.dtypes import CARRIER, FORMATS, Array
+from fuzzops.literals import shortest
+
+_MOST_SHOWN = 16
+
+
+def _numbers(values: Any) -> str:
+    if isinstance(values, list):
+        return f"[{', '.join(map(_numbers, values))}]"
+    if isinstance(values, complex) and not cmath.isfinite(values):
+        return f"complex({_numbers(values.real)}, {_numbers(values.imag)})"
+    return re.sub(r"\b(nan|inf)\b", r"np.\1", repr(values))
+
+
+def _exact(values: Array, dtype: str) -> str:
+    """bfloat16 values are written as the float32 values that carry them."""
+    return _numbers(shortest(values, CARRIER[dtype].name))
+
+
+def array(name: str, values: Array, dtype: str, lines: list[str]) -> str:
+    """An expression for `values`. Statements that it needs go into `lines`."""
+    carrier, flat = repr(CARRIER[dtype].name), values.flatten()
+    if not values.size:
+        return f"np.zeros({values.shape}, {carrier})"
+    pattern = compaction.pattern_of(flat, CARRIER[dtype].name)
+    if pattern is None:
+        return f"np.array({_exact(values, dtype)}, {carrier})"
+    source = f"np.full({values.shape}, {_exact(pattern.start[0], dtype)}, {carrier})"
+    if pattern.step is not None:
+        source = f"({int(pattern.start[0])} + {pattern.step} * np.arange({flat.size}))"
+        source += f".astype({carrier}).reshape({values.shape})"
+    if not pattern.patched.size:
+        return source
+    lines += [
+        f"{name} = {source}",
+        f"{name}.flat[{pattern.patched.tolist()}] = {_exact(flat[pattern.patched], dtype)}",
+    ]
+    return name
+
+
+def _rounded_up(bound: float) -> float:
+    return float(f"{bound * 1.05:.2g}")
+
+
+def compared(expected: Ball, wrong: Array) -> Generator[str, None, str]:
+    """Yields the statements that set `expected`, and returns the test that `actual` must pass."""
+    value = expected.value
+    error = np.zeros(value.shape) if expected.error is None else expected.error
+    limit = FORMATS[expected.dtype].max if expected.is_float else math.inf
+    with np.errstate(all="ignore"):
+        doubtful = ~np.isfinite(error) | (
+            np.abs(np.abs(value.astype(np.promote_types(value.dtype, np.longdouble))) - limit) < error
+        )
+    if value.size > _MOST_SHOWN or doubtful.any():
+        places = np.flatnonzero(wrong)[:8]
+        value, error = value.reshape(-1)[places], error.reshape(-1)[places]
+        yield f"actual = actual.reshape(-1)[{places.tolist()}]"
+    if not expected.is_float:
+        yield f"expected = np.array({value.tolist()}, {expected.dtype!r})"
+        return "np.array_equal(actual, expected)"
+    with np.errstate(all="ignore"):
+        stored = np.where(np.abs(value) - error > limit, value * np.inf, value)
+        stored = stored.astype(complex if expected.is_complex else float)
+        error = np.where(np.isfinite(stored), error + np.abs(stored - value), 0)
+    yield f"expected = np.array({_numbers(stored.tolist())})"
+    right = "(actual == expected) | (np.isnan(actual) & np.isnan(expected))"
+    if error.any():
+        bound = np.array([_rounded_up(each) for each in error.astype(np.float64).reshape(-1).tolist()])
+        yield f"bound = np.array({_numbers(bound.reshape(error.shape).tolist())})"
+        right = f"(abs(actual - expected) <= bound) | {right}"
+    yield f"right = {right}"
+    return "right.all()"

@@ -1,0 +1,49 @@
+"""Shares out a batch of cases among the checks that were asked for."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+
+from numpy.random import Generator
+
+from fuzzops import probes
+from fuzzops.adapters.adapter import Adapter
+from fuzzops.case import Case
+from fuzzops.engine.breaking import broken
+
+# A probed case is judged by the plain checks too, so the shares only spread the probes' cost.
+_SHARES = {"": 5.0, probes.PURITY: 2.0, probes.DETERMINISM: 1.0, "variants": 2.5}
+_BROKEN_SHARE = 0.08
+_PLAIN_CHECKS = {"forward", "gradient", "differential"}
+
+
+def _variants(op: str, adapters: Iterable[Adapter]) -> list[str]:
+    """Probes, each as often as it is to be drawn."""
+    names = dict.fromkeys(variant.name for adapter in adapters for variant in adapter.variants.get(op, ()))
+    forms = {
+        probes.OUT: [probes.OUT, probes.STRIDED_OUT, probes.TRANSPOSED_OUT],
+        probes.IN_PLACE: [probes.IN_PLACE] * 4,
+    }
+    return [probe for name in names for probe in forms.get(name, [name])]
+
+
+def with_probes(
+    cases: Sequence[Case], checks: Collection[str], adapters: Iterable[Adapter], rng: Generator
+) -> list[Case]:
+    """`cases`, which are of one op, each with a probe or none; and then some invalid ones."""
+    if not cases or _PLAIN_CHECKS.issuperset(checks):
+        return list(cases)
+    variants = _variants(cases[0].op, adapters)
+    asked = {*checks, *([""] if _PLAIN_CHECKS.intersection(checks) else [])} - (
+        set() if variants else {"variants"}
+    )
+    shares = {check: share for check, share in _SHARES.items() if check in asked}
+    probed = []
+    if shares:
+        chances = [share / sum(shares.values()) for share in shares.values()]
+        for case, check in zip(cases, rng.choice(list(shares), len(cases), p=chances).tolist(), strict=True):
+            probe = variants[rng.integers(len(variants))] if check == "variants" else check
+            probed.append(replace(case, probe=probe) if probe else case)
+    if probes.INVALID in checks:
+        chosen = [case for case in cases if not shares or rng.random() < _BROKEN_SHARE]
+        probed += filter(None, (broken(case, rng) for case in chosen))
+    return probed

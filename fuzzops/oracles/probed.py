@@ -1,0 +1,103 @@
+"""The checks that judge a probe: `determinism`, `purity`, `variants` and `invalid`."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from fuzzops import catalogue, dtypes, probes
+from fuzzops.adapters.adapter import Adapter
+from fuzzops.ball import Ball
+from fuzzops.case import GAP_VALUE, Case, Tensor
+from fuzzops.op import Unspecified
+from fuzzops.oracles import plain, symptoms
+from fuzzops.oracles.comparison import difference
+from fuzzops.oracles.differential import result_in
+from fuzzops.oracles.expectation import Expectation
+from fuzzops.oracles.verdict import PASSED, Failure, Mismatch, Slot, Verdict
+from fuzzops.outcome import Outcome
+
+
+def _failed(case: Case, outcome: Outcome, symptom: str, mismatch: Mismatch) -> Verdict:
+    return Verdict("failed", Failure(probes.check_of(case.probe), symptom, mismatch, outcome.route))
+
+
+def invalid(case: Case, outcome: Outcome, adapter: Adapter, device: str) -> Verdict:
+    """An exception is right, and so is a device-side assert. A documented leniency excuses no crash."""
+    fault = outcome.fault
+    if fault is None:
+        if adapter.waives(case, device):
+            return Verdict("unsupported", reason="the framework allows this invalid call")
+        first = outcome.outputs[0] if outcome.outputs else Tensor("bool", np.zeros(0, bool))
+        accepted = Mismatch(0, "accepted", Ball(first.values, first.dtype), first)
+        return _failed(case, outcome, f"accepts an {case.probe}", accepted)
+    if fault.stage == "inputs":
+        return plain.UNHELD
+    if fault.kind in ("exception", "poisoned") or symptoms.ran_out_of_memory(fault):
+        return plain.NO_KERNEL if adapter.has_no_kernel(fault.text) else PASSED
+    return Verdict("failed", Failure(probes.INVALID, symptoms.of_fault(fault), fault, outcome.route))
+
+
+def purity(case: Case, outcome: Outcome) -> Verdict:
+    op = catalogue.ops()[case.op]
+    for name, now in (outcome.changed or {}).items():
+        if name == probes.UPSTREAM:
+            before = case.upstream_tensor(outcome.outputs[0].shape, outcome.outputs[0].dtype)
+            return _failed(case, outcome, "changes the upstream gradient", difference(name, before, now))
+        if op.parameter(name).role != "written":
+            return _failed(case, outcome, "changes an input", difference(name, case.tensors[name], now))
+    return PASSED
+
+
+def determinism(case: Case, outcome: Outcome, again: Outcome, expected: Expectation) -> Verdict:
+    balls = expected.outputs or ()
+    slots: list[Slot] = [slot for slot, ball in enumerate(balls) if not isinstance(ball, Unspecified)]
+    for slot in (*slots, *(name for name in outcome.gradients if name in expected.gradients)):
+        first, later = result_in(outcome, slot), result_in(again, slot)
+        if first and later and not first.same_as(later):
+            subject = "gradient" if isinstance(slot, str) else "result"
+            return _failed(case, outcome, f"gives a {subject} that varies", difference(slot, first, later))
+    return PASSED
+
+
+def variants(
+    case: Case, outcome: Outcome, varied: Outcome, expected: Expectation, adapter: Adapter
+) -> Verdict:
+    """Both forms are held to the reference, since two right results need not have the same bits."""
+    form = symptoms.of_variant(case.probe)
+    if gaps := varied.gaps:
+        before = Tensor(gaps.dtype, dtypes.convert(np.full(gaps.shape, GAP_VALUE), gaps.dtype))
+        if not gaps.same_as(before):
+            strayed = replace(difference(0, before, gaps), aspect="gaps")
+            return _failed(case, outcome, f"writes outside its view {form}", strayed)
+    found = plain.of_values(case, varied, expected, adapter, ("forward",))
+    if not found.failure:
+        return found
+    if plain.of_values(case, outcome, expected, adapter, ("forward",)).failure:
+        return Verdict("inconclusive")
+    assert isinstance(found.failure.cause, Mismatch)
+    return _failed(case, outcome, f"{found.failure.symptom} {form}", found.failure.cause)
+
+
+def verdict(
+    case: Case, outcome: Outcome, expected: Expectation, adapter: Adapter, device: str
+) -> Verdict | None:
+    """On the probe of a valid case whose plain call returned. None if there is nothing to judge."""
+    if case.probe == probes.PURITY:
+        return purity(case, outcome)
+    fault = outcome.fault
+    if (not fault or fault.kind == "exception") and adapter.waives(case, device):
+        return None
+    if fault:
+        # Elements that share their memory cannot all be written, so refusing them is right.
+        if (
+            fault.kind == "exception"
+            and case.probe == probes.IN_PLACE
+            and next(iter(case.tensors.values())).overlaps
+        ):
+            return PASSED
+        return plain.of_fault(case, fault, outcome.route, expected, adapter)
+    if outcome.other is None:
+        return None
+    if case.probe == probes.DETERMINISM:
+        return determinism(case, outcome, outcome.other, expected)
+    return variants(case, outcome, outcome.other, expected, adapter)

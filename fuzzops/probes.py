@@ -1,0 +1,47 @@
+"""Probes: what is done with a case besides the plain call, and which check judges that.
+
+A probe is "purity", "determinism", "invalid" and the kind of constraint that the case breaks, or the
+name of one of an adapter's variants. The names are stored in corpora.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from fuzzops import dtypes
+from fuzzops.case import GAP_VALUE, Tensor, strides_for
+
+PURITY, DETERMINISM, INVALID = "purity", "determinism", "invalid"
+IN_PLACE, OUT = "in-place", "out="
+STRIDED_OUT, TRANSPOSED_OUT = "out= a strided view", "out= a transposed view"
+UPSTREAM = "upstream"
+"""The name of the upstream gradient, as an input that must stay unchanged."""
+
+
+def check_of(probe: str) -> str:
+    """Empty for no probe."""
+    first = probe.partition(" ")[0]
+    return first if first in ("", PURITY, DETERMINISM, INVALID) else "variants"
+
+
+def variant_of(probe: str) -> str:
+    return OUT if probe.startswith(OUT) else probe
+
+
+def outs(probe: str, results: Sequence[Any]) -> list[Tensor]:
+    """The tensors that `out=` is given, with the shapes and dtypes of `results`. The first may be a view."""
+    tensors = [Tensor(r.dtype, dtypes.convert(np.full(r.shape, GAP_VALUE), r.dtype)) for r in results]
+    if probe != OUT and tensors and (first := tensors[0]).ndim and first.size:
+        axes, dense = range(first.ndim), [1] * first.ndim
+        if probe == STRIDED_OUT:
+            layout = strides_for(first.shape, axes, [*dense[1:], 2]), 1
+        else:
+            layout = strides_for(first.shape, axes[::-1], dense), 0
+        tensors[0] = Tensor(first.dtype, first.values, *layout)
+    return tensors
+
+
+def junk_sizes(results: Sequence[Any]) -> list[int]:
+    """The lengths of the float32 tensors that, once freed, lie where `results` will be put."""
+    return sorted({max(-(-int(np.prod(r.shape)) * dtypes.itemsize(r.dtype) // 4), 1) for r in results})

@@ -1,0 +1,75 @@
+"""An adapter with its framework imported: evaluates its templates, and moves tensors in and out."""
+
+import gc
+import pkgutil
+import sys
+import warnings
+from typing import Any
+
+import numpy as np
+
+from fuzzops import dtypes
+from fuzzops.adapters import template
+from fuzzops.adapters.adapter import Adapter
+from fuzzops.case import Tensor
+
+
+class Framework:
+    def __init__(self, location: str) -> None:
+        warnings.simplefilter("ignore")
+        self.adapter: Adapter = pkgutil.resolve_name(location)
+        self._namespace: dict[str, Any] = {"np": np, "device": "cpu"}
+        # Collecting takes a third of the import. In a fork it would also touch, and so copy, every page.
+        gc.disable()
+        exec(self.adapter.imports, self._namespace)
+        exec(self.adapter.preload, {})
+        gc.freeze()
+        gc.enable()
+        self.without_kernel: set[tuple[str, ...]] = set()
+        """The fused ops, with their dtypes, that have turned out to have no kernel."""
+
+    @property
+    def device(self) -> str:
+        return str(self._namespace["device"])
+
+    def evaluate(self, source: str, /, **values: Any) -> Any:
+        return template.evaluate(source, self._namespace, values)
+
+    def version(self) -> str:
+        return str(sys.modules[self.adapter.module].__version__)
+
+    def use(self, device: str) -> None:
+        self._namespace["device"] = device
+        for call in self.adapter.setup:
+            self.evaluate(call)
+        if not self.is_healthy():
+            raise RuntimeError(f"a tensor cannot be copied to {device} and back")
+
+    def is_healthy(self) -> bool:
+        """False after a sticky error, such as a device-side assert, which fails every later call."""
+        try:
+            return bool(self.download(self.upload(Tensor("float32", np.ones(1, "float32")))).values[0] == 1)
+        except Exception:
+            return False
+
+    def with_storage(self, tensor: Tensor) -> tuple[Any, Any]:
+        """The framework's tensor, and the tensor that owns its memory."""
+        array = tensor.values.copy() if tensor.strides is None else tensor.storage()
+        storage = self.evaluate(self.adapter.upload, array=array, dtype=tensor.dtype)
+        if tensor.strides is None:
+            return storage, storage
+        layout = {"shape": tensor.shape, "strides": tensor.strides, "offset": tensor.offset}
+        itemsize = dtypes.itemsize(tensor.dtype)
+        return self.evaluate(self.adapter.view, storage=storage, itemsize=itemsize, **layout), storage
+
+    def upload(self, tensor: Tensor) -> Any:
+        return self.with_storage(tensor)[0]
+
+    def tracked(self, held: Any) -> Any:
+        return self.evaluate(self.adapter.track, tensor=held) if self.adapter.track else held
+
+    def download(self, held: Any) -> Tensor:
+        if isinstance(held, bool):
+            return Tensor("bool", np.array(held))
+        dtype = self.evaluate(self.adapter.dtype_name, tensor=held)
+        return Tensor(dtype, self.evaluate(self.adapter.download, tensor=held, dtype=dtype).copy())

@@ -1,0 +1,163 @@
+"""One case in a worker. Every stage is reported before the next begins, so a death can be placed."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from fuzzops import dtypes, probes
+from fuzzops.adapters.adapter import Variant, call_of
+from fuzzops.case import Case, Tensor
+from fuzzops.outcome import Outcome, Stage
+from fuzzops.workers.framework import Framework
+
+_CAREFUL_REPETITIONS = 48
+
+
+def _listed(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, (tuple, list)) else [value]
+
+
+def _all_same(ours: list[Tensor | None], theirs: list[Tensor | None]) -> bool:
+    pairs = zip(ours, theirs, strict=False)
+    return len(ours) == len(theirs) and all(a.same_as(b) if a and b else a is b for a, b in pairs)
+
+
+class Trial:
+    def __init__(self, framework: Framework, case: Case, careful: bool, send: Callable[[Any], None]) -> None:
+        """With `careful`, first see that the inputs arrive, so that their bugs are not blamed on the op."""
+        self._framework, self._adapter = framework, framework.adapter
+        self._case, self._careful, self._send = case, careful, send
+        self.stage: Stage = "inputs"
+        self._given = dict(case.tensors)
+        self._held: dict[str, Any] = {}
+        self._is_sequence = False
+
+    def _upload(self) -> None:
+        self._held = {name: self._framework.upload(tensor) for name, tensor in self._given.items()}
+
+    def _leaves(self) -> dict[str, Any]:
+        return {
+            name: self._framework.tracked(self._held[name]) if tensor.requires_grad else self._held[name]
+            for name, tensor in self._case.tensors.items()
+        }
+
+    def _changed(self, held: dict[str, Any]) -> dict[str, Tensor]:
+        now = {name: self._framework.download(tensor) for name, tensor in held.items()}
+        return {name: tensor for name, tensor in now.items() if not tensor.same_as(self._given[name])}
+
+    def _call(self, leaves: dict[str, Any]) -> Any:
+        framework, case = self._framework, self._case
+        spelling, args = self._adapter.spellings[case.op], case.bound(leaves)
+        if isinstance(spelling, str):
+            return framework.evaluate(spelling, **args)
+        key = (case.op, *(tensor.dtype for tensor in case.tensors.values()))
+        call = call_of(case, device=framework.device)
+        if spelling.kernel and key not in framework.without_kernel and spelling.when(call):
+            self._send(("route", "kernel"))
+            try:
+                return framework.evaluate(spelling.kernel, **args)
+            except Exception as error:
+                if not self._adapter.has_no_kernel(str(error)):
+                    raise
+                framework.without_kernel.add(key)
+        self._send(("route", "composition"))
+        return framework.evaluate(spelling.composition, **args)
+
+    def _forward(self, leaves: dict[str, Any]) -> tuple[list[Any], Outcome]:
+        value = self._call(leaves)
+        self._is_sequence = isinstance(value, (tuple, list))
+        return _listed(value), Outcome(tuple(map(self._framework.download, _listed(value))))
+
+    def _has_backward(self, outputs: tuple[Tensor, ...]) -> bool:
+        wanted = self._case.upstream and self._adapter.backward
+        return bool(wanted and outputs and outputs[0].dtype in dtypes.FORMATS)
+
+    def _backward(self, leaves: dict[str, Any], result: Any, output: Tensor) -> dict[str, Tensor | None]:
+        framework = self._framework
+        if probes.UPSTREAM not in self._held:
+            self._given[probes.UPSTREAM] = self._case.upstream_tensor(output.shape, output.dtype)
+            self._held[probes.UPSTREAM] = framework.upload(self._given[probes.UPSTREAM])
+        names = [name for name, tensor in self._case.tensors.items() if tensor.requires_grad]
+        inputs, upstream = [leaves[name] for name in names], self._held[probes.UPSTREAM]
+        found = framework.evaluate(self._adapter.backward, result=result, inputs=inputs, upstream=upstream)
+        downloaded = [None if gradient is None else framework.download(gradient) for gradient in found]
+        return dict(zip(names, downloaded, strict=True))
+
+    def _once_more(self) -> Outcome:
+        results, again = self._forward(leaves := self._leaves())
+        if self._has_backward(again.outputs):
+            again.gradients = self._backward(leaves, results[0], again.outputs[0])
+        return again
+
+    def _repeated(self, first: Outcome) -> Outcome:
+        """The first repetition that differs, or the last.
+
+        The inputs stay where they are, since their alignment may rightly change the order of a sum.
+        Freed memory is overwritten each time, so that a kernel which reads it gives other results.
+        """
+        ours = [*first.outputs, *first.gradients.values()]
+        for repetition in range(_CAREFUL_REPETITIONS if self._careful else 1):
+            if self._changed(self._held):
+                self._upload()
+            for size in probes.junk_sizes([tensor for tensor in ours if tensor]):
+                junk = self._framework.upload(Tensor("float32", np.full(size, repetition + 0.3, "float32")))
+                self._framework.download([junk + junk for _ in range(4)][-1])
+            again = self._once_more()
+            if not _all_same(ours, [*again.outputs, *again.gradients.values()]):
+                break
+        return again
+
+    def _varied(self, variant: Variant, plain: Outcome) -> Outcome | None:
+        framework, tensors = self._framework, self._case.tensors
+        pairs = {name: framework.with_storage(tensor) for name, tensor in tensors.items()}
+        args = self._case.bound({name: held for name, (held, _) in pairs.items()})
+        if variant.name == probes.IN_PLACE:
+            name, first = next(iter(tensors.items()))
+            if [(each.shape, each.dtype) for each in plain.outputs] != [(first.shape, first.dtype)]:
+                return None
+            written = [pairs[name]]
+        elif variant.name == probes.OUT and plain.outputs:
+            outs = probes.outs(self._case.probe, plain.outputs)
+            first, written = outs[0], [framework.with_storage(tensor) for tensor in outs]
+            args["out"] = tuple(held for held, _ in written) if self._is_sequence else written[0][0]
+        else:
+            return Outcome(
+                tuple(map(framework.download, _listed(framework.evaluate(variant.template, **args))))
+            )
+        framework.evaluate(variant.template, **args)
+        varied = Outcome(tuple(framework.download(held) for held, _ in written))
+        if (gaps := first.gaps()).size:
+            varied.gaps = Tensor(first.dtype, framework.download(written[0][1]).values[gaps])
+        return varied
+
+    def run(self) -> tuple[str, Any]:
+        """Sends what each stage gives, but for the last, which it returns."""
+        self._upload()
+        leaves = self._leaves()
+        if self._careful:
+            for name in self._changed(leaves):
+                raise ValueError(f"the framework does not hold the input {name} as it was given")
+            self._send(("begins", ("forward", {})))
+        self.stage = "forward"
+        results, plain = self._forward(leaves)
+        news: dict[str, Any] = {"outputs": plain.outputs}
+        if self._has_backward(plain.outputs):
+            self._begin("backward", news)
+            plain.gradients = self._backward(leaves, results[0], plain.outputs[0])
+            news = {"gradients": plain.gradients}
+        del results
+        probe = self._case.probe
+        if probe == probes.PURITY:
+            news["changed"] = self._changed(self._held | leaves)
+        elif probe == probes.DETERMINISM:
+            self._begin("probe", news)
+            news = {"other": self._repeated(plain)}
+        elif probe and (variant := self._adapter.variant(self._case)):
+            self._begin("probe", news)
+            news = {"other": self._varied(variant, plain)}
+        return "ends", news
+
+    def _begin(self, stage: Stage, news: dict[str, Any]) -> None:
+        self._send(("begins", (stage, news)))
+        self.stage = stage

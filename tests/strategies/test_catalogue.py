@@ -1,0 +1,129 @@
+"""What holds for every op. The right values of single ops are in `ops/`, by family."""
+
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from fuzzops import catalogue, dtypes
+from fuzzops.case import Tensor, members
+from fuzzops.engine.examiner import Examiner
+from fuzzops.engine.features import features
+from fuzzops.engine.generation import Generator
+from fuzzops.engine.probing import with_probes
+from fuzzops.finding import CHECKS
+from fuzzops.op import REQUIRED
+from fuzzops.oracles.expectation import Expectation, is_valid, is_well_typed
+from fuzzops.workers import environments
+
+UNUSUAL = {"an empty tensor", "a 0-d tensor", "rank 7+", "NaN", "huge values", "tiny values", "256+ elements"}
+
+
+@pytest.fixture(scope="module", params=catalogue.ops())
+def op(request):
+    return catalogue.ops()[request.param]
+
+
+def drawn(op, allowed, structures):
+    return Generator(op, allowed, np.random.default_rng(0), 0.7).cases(structures, fills=2)
+
+
+@pytest.fixture(scope="module")
+def cases(op):
+    return drawn(op, dtypes.ALL, 90)
+
+
+@pytest.fixture(scope="module")
+def plain_cases(op):
+    """In float64, or in the op's widest dtype if it takes no floats."""
+    dtype = next(name for name in ("float64", "complex128", "int64", *op.dtypes) if name in op.dtypes)
+    return [case for case in drawn(op, [dtype], 45) if not features(case) & UNUSUAL]
+
+
+@pytest.fixture(scope="module")
+def examiner(station):
+    names = ["numpy", "torch", "paddle", *["oneflow"] * bool(environments.interpreter("oneflow", ""))]
+    with closing(Examiner([station(name) for name in names], CHECKS)) as examiner:
+        yield examiner
+
+
+def test_every_case_is_valid(cases):
+    assert all(is_well_typed(case) and is_valid(case) for case in cases[::2])
+
+
+def test_the_strategy_reaches_its_boundaries(op, cases):
+    """Every optional argument at its default and off it; and for data, views and extreme values."""
+    for name, parameter in op.parameters.items():
+        if parameter.default is not REQUIRED:
+            assert any(case.args[name] != parameter.default for case in cases), name
+    data = [v for case in cases for v in members(case.args).values() if isinstance(v, Tensor)]
+    if data:
+        reached = frozenset().union(*map(features, cases))
+        assert {"a strided view", "8+ elements"} <= reached
+        assert op.dtypes == ("bool",) or reached & {"large values", "NaN"}
+        assert min(tensor.size for tensor in data) <= 4
+
+
+def test_the_reference_agrees_with_the_frameworks(op, plain_cases, examiner):
+    """A wrong reference fails on all of them, and a wrong spelling on nearly every case of one."""
+    batches = {t: [case for case in plain_cases if not a.gap(case)] for t, a in examiner.adapters.items()}
+    results = examiner.examine_all(batches, patience=5)
+    shares = []
+    for target in batches:
+        verdicts = [result.verdict for result in results if result.target == target]
+        passed = sum(verdict.status == "passed" for verdict in verdicts)
+        failed = sum(bool(verdict.failure and not verdict.failure.slight) for verdict in verdicts)
+        shares.append(passed / (passed + failed) if passed >= 3 else 0)
+    assert max(shares) >= 0.9
+
+
+def test_broken_calls_are_invalid_and_variants_run(op, plain_cases, examiner):
+    """On torch, whose spellings of the variants are mostly derived from the plain ones."""
+    target, adapter = next((t, a) for t, a in examiner.adapters.items() if a.name == "torch")
+    probed = with_probes(plain_cases[:20], ("variants", "invalid"), [adapter], np.random.default_rng(0))
+    assert not any(is_valid(replace(case, probe="")) for case in probed if case.probe.startswith("invalid"))
+    results = examiner.examine_all({target: [case for case in probed if not adapter.gap(case)]}, patience=5)
+    faults = [result.outcome.fault.text for result in results if result.outcome.fault]
+    assert [text for text in faults if text.startswith(("NameError", "AttributeError"))] == []
+
+
+def loss(case):
+    result = Expectation(case, {}).outputs[0]
+    return (result.value * case.upstream_tensor(result.shape, result.dtype).values.conj()).real.sum()
+
+
+def test_gradients_agree_with_finite_differences(op, plain_cases):
+    rng, agreed, differed = np.random.default_rng(0), 0, 0
+
+    def moved(case, name, step):
+        tensor = case.tensors[name]
+        return case.changed({name: replace(tensor, values=np.asarray(tensor.values + step), strides=None)})
+
+    def noise(tensor):
+        return dtypes.convert(rng.standard_normal((*tensor.shape, 2)) @ [1, 1j], tensor.dtype)
+
+    for case in [case for case in plain_cases if case.upstream and "large values" not in features(case)][:12]:
+        if any(
+            tensor.requires_grad and tensor.dtype not in ("float64", "complex128")
+            for tensor in case.tensors.values()
+        ):
+            continue
+        # Drawn values often lie on a kink.
+        for name, tensor in case.tensors.items():
+            case = moved(case, name, 1e-2 * noise(tensor)) if tensor.requires_grad else case
+        for name, gradient in Expectation(case, {}).gradients.items() if is_valid(case) else ():
+            step = 1e-7 * noise(case.tensors[name])
+            up, down = moved(case, name, step), moved(case, name, -step)
+            if not (np.all(gradient.radius < 1e-6) and is_valid(up) and is_valid(down)):
+                continue
+            above, here, below = loss(up), loss(case), loss(down)
+            noise_floor = 1e-12 * (1 + abs(here))
+            # Otherwise the step has crossed a jump or a kink.
+            if abs(above + below - 2 * here) <= 1e-3 * abs(above - below) + noise_floor:
+                slope = (gradient.value.conj() * step).real.sum()
+                close = slope == pytest.approx((above - below) / 2, 1e-3, noise_floor)
+                agreed, differed = agreed + close, differed + (not close)
+    if not agreed + differed:
+        pytest.skip("no drawn case has a gradient that can be judged")
+    assert differed == 0
