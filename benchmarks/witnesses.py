@@ -1,13 +1,20 @@
-"""Shows how each planted bug's witness ends on stock torch and with the bug, as a line of JSON.
+"""Shows that the replaced kernels take effect, as a line of JSON for each.
 
 python benchmarks/witnesses.py
+
+For a bug it gives how its witness ends on stock torch and with the bug. For a correct kernel it gives how far
+each method's result is from the stock one, relative to the largest element.
 """
 
 import json
 import multiprocessing
 import signal
+from collections.abc import Callable
+from functools import partial
 from multiprocessing.connection import Connection
+from typing import Any
 
+import numpy as np
 import torch
 
 # Autograd would import this in each fork.
@@ -15,39 +22,33 @@ import torch.fx.experimental.symbolic_shapes
 
 import kernels
 from fuzzops.workers import confinement
-from kernels.bugs import BUGS, Bug
+from kernels.bugs import BUGS
+from kernels.correct import IMPLEMENTATIONS, METHODS
 
-PATIENCE = 1.5
-"""The seconds after which a witness hangs. Any other takes milliseconds, and is given far longer."""
-
-
-def _describe(value: object) -> object:
-    if isinstance(value, torch.Tensor):
-        return f"{value.dtype} {value.tolist()}"
-    return [_describe(each) for each in value] if isinstance(value, tuple) else value
+# A witness takes milliseconds. Only one that is meant to hang is given so little time.
+_HANG_SECONDS, _LONGEST_SECONDS = 1, 120
 
 
-def _call(bug: Bug, planted: bool, parent: Connection) -> None:
+def _call(names: str, function: Callable[[], object], parent: Connection) -> None:
     confinement.die_quickly()
     confinement.die_with_parent()
-    if planted:
-        kernels.install(bug.name)
+    kernels.install(names)
     parent.send("ready")
     try:
-        parent.send({"returns": _describe(bug.witness())})
+        parent.send({"returns": function()})
     except Exception as error:
         parent.send({"raises": f"{type(error).__name__}: {error}"})
 
 
-def ending(bug: Bug, planted: bool) -> dict[str, object]:
+def ending(names: str, function: Callable[[], object], seconds: float = _LONGEST_SECONDS) -> dict[str, Any]:
+    """How `function` ends in a process of its own with these kernels."""
     ours, theirs = multiprocessing.Pipe(duplex=False)
-    process = multiprocessing.get_context("fork").Process(target=_call, args=(bug, planted, theirs))
+    process = multiprocessing.get_context("fork").Process(target=_call, args=(names, function, theirs))
     process.start()
     theirs.close()
     try:
         ours.recv()
-        patience = PATIENCE if planted and bug.kind == "hangs" else 100 * PATIENCE
-        return ours.recv() if ours.poll(patience) else {"hangs": patience}
+        return ours.recv() if ours.poll(seconds) else {"hangs": seconds}
     except EOFError:
         process.join()
         return {"dies": signal.Signals(-process.exitcode).name}
@@ -56,10 +57,31 @@ def ending(bug: Bug, planted: bool) -> dict[str, object]:
         process.join()
 
 
+def _described(witness: Callable[[], object]) -> list[str]:
+    value = witness()
+    parts = value if isinstance(value, tuple) else (value,)
+    return [f"{each.dtype} {each.tolist()}" if torch.is_tensor(each) else str(each) for each in parts]
+
+
+def _results() -> list[np.ndarray]:
+    x = torch.from_numpy(np.random.default_rng(0).standard_normal((40, 40), np.float32))
+    return [each.witness(x).numpy() for each in IMPLEMENTATIONS]
+
+
 def main() -> None:
+    torch.set_num_threads(1)
     for bug in BUGS.values():
-        endings = {"stock": ending(bug, planted=False), "planted": ending(bug, planted=True)}
-        print(json.dumps({"bug": bug.name, "kind": bug.kind, "op": bug.op, **endings}), flush=True)
+        witness = partial(_described, bug.witness)
+        planted = ending(bug.name, witness, _HANG_SECONDS if bug.kind == "hangs" else _LONGEST_SECONDS)
+        endings = {"stock": ending("", witness), "planted": planted}
+        print(json.dumps({"bug": bug.name, "kind": bug.kind, "op": bug.op, **endings}))
+    results = {method: ending(method, _results)["returns"] for method in METHODS}
+    for number, stock in enumerate(ending("", _results)["returns"]):
+        distances = {
+            method: float(np.abs(own[number] - stock).max() / np.abs(stock).max())
+            for method, own in results.items()
+        }
+        print(json.dumps({"correct": IMPLEMENTATIONS[number].operator, "distances": distances}))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,34 @@
+"""A benchmark proves nothing unless its kernels take effect."""
+
+import json
+from collections import Counter
+
+import pytest
+
+
+@pytest.fixture(scope="module")
+def witnesses(script):
+    return [json.loads(line) for line in script("witnesses").splitlines()]
+
+
+@pytest.fixture(scope="module")
+def bugs(witnesses):
+    return [each for each in witnesses if "bug" in each]
+
+
+def test_there_are_forty_bugs_and_several_of_each_kind(bugs):
+    assert len(bugs) >= 40
+    assert min(Counter(bug["kind"] for bug in bugs).values()) >= 2
+
+
+def test_every_bug_changes_how_its_witness_ends(bugs):
+    for bug in bugs:
+        assert ("raises" if bug["kind"] == "unchecked" else "returns") in bug["stock"], bug
+        assert {"crashes": "dies", "hangs": "hangs"}.get(bug["kind"], "returns") in bug["planted"], bug
+        assert bug["planted"] != bug["stock"], bug
+
+
+def test_correct_kernels_differ_from_the_stock_ones_by_rounding(witnesses):
+    farthest = {each["correct"]: max(each["distances"].values()) for each in witnesses if "correct" in each}
+    assert len(farthest) >= 20
+    assert {operator: distance for operator, distance in farthest.items() if not 0 < distance < 1e-5} == {}
