@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -134,27 +134,27 @@ class Call:
     """Each is a `Ref`, None, a bool, a number, a string, or a tuple of these."""
 
 
-def substituted(name: str, value: Any, change: Callable[[str, Any], Any]) -> Any:
-    """An argument with `change` applied to it or, in a tuple, to each member, which is named by its place."""
-    if isinstance(value, tuple):
-        return tuple(change(f"{name}_{place}", item) for place, item in enumerate(value))
-    return change(name, value)
-
-
 def members(args: Mapping[str, Any]) -> dict[str, Any]:
     """The arguments with the members of each tuple in its stead: `tensors_0`, `tensors_1`."""
-    found: dict[str, Any] = {}
+    found = {}
     for name, value in args.items():
-        substituted(name, value, found.__setitem__)
+        if type(value) is tuple:
+            found.update({f"{name}_{place}": item for place, item in enumerate(value)})
+        else:
+            found[name] = value
     return found
 
 
 def with_members(args: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """`changes` may name arguments, and members of tuples."""
-    return {
-        name: changes[name] if name in changes else substituted(name, value, changes.get)
-        for name, value in args.items()
-    }
+    changed = dict(args)
+    for name, value in changes.items():
+        if name in args:
+            changed[name] = value
+        else:
+            owner, _, place = name.rpartition("_")
+            changed[owner] = (*changed[owner][: int(place)], value, *changed[owner][int(place) + 1 :])
+    return changed
 
 
 @dataclass(frozen=True, eq=False)
@@ -185,11 +185,7 @@ class Case:
 
     def bound(self, tensors: Mapping[str, Any]) -> dict[str, Any]:
         """The last call's arguments, with something else standing for each tensor."""
-
-        def resolved(_: str, value: Any) -> Any:
-            return tensors[value.name] if isinstance(value, Ref) else value
-
-        return {name: substituted(name, value, resolved) for name, value in self.calls[-1].args.items()}
+        return with_members(self.calls[-1].args, {name: tensors[name] for name in self.tensors})
 
     @property
     def elements(self) -> int:

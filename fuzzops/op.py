@@ -21,7 +21,7 @@ import numpy as np
 
 from fuzzops import dtypes as dt
 from fuzzops.ball import Ball
-from fuzzops.case import MAX_ELEMENTS, Shape, Tensor, members
+from fuzzops.case import MAX_ELEMENTS, Shape, Tensor
 from fuzzops.dtypes import Array
 
 if TYPE_CHECKING:
@@ -168,9 +168,11 @@ class Op:
 
     def dtype_of(self, args: Mapping[str, Any]) -> str:
         """The dtype of the first tensor that is data, or else the one that an argument names."""
-        for name, value in members(args).items():
-            if isinstance(value, Tensor) and self.parameter(name).role != "selector":
-                return value.dtype
+        for name, parameter in self.parameters.items():
+            if parameter.role != "selector":
+                for value in args[name] if isinstance(args[name], tuple) else (args[name],):
+                    if isinstance(value, Tensor):
+                        return value.dtype
         named = (args[name] for name, p in self.parameters.items() if p.role == "dtype" and args[name])
         return str(next(named, self.dtypes[0]))
 

@@ -1,4 +1,5 @@
 import re
+import runpy
 from pathlib import Path
 
 from fuzzops import strategies
@@ -29,3 +30,8 @@ def test_the_corpus_example_opens(tmp_path):
 def test_ci_runs_the_readme_s_test_command():
     command = (ROOT / ".ci/run").read_text().splitlines()[-1]
     assert command in (ROOT / "README.md").read_text().splitlines()
+
+
+def test_the_support_table_is_current():
+    generated = runpy.run_path(str(ROOT / "docs/support_table.py"))["page"]()
+    assert generated == (ROOT / "docs/ops.md").read_text(), "run: python docs/support_table.py"

@@ -5,7 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from fuzzops import catalogue
+from fuzzops.case import Case
+from fuzzops.dtypes import ALL
 from fuzzops.finding import SEVERITIES, Complaint, Finding
+from fuzzops.oracles.verdict import INCONCLUSIVE, Verdict
+from fuzzops.probes import INVALID
 from fuzzops.target import Target
 
 
@@ -22,7 +27,18 @@ class Tally:
     judged: set[tuple[Target, str, str]] = field(default_factory=set)
     """Each target, op and dtype of which a valid case has passed or failed."""
     refused: set[tuple[Target, str, str]] = field(default_factory=set)
-    """The same for cases that were unsupported."""
+    """The same for cases that were unsupported or left out."""
+
+    def record(self, target: Target, case: Case, verdict: Verdict | str) -> None:
+        """A string is the reason why the case was left out."""
+        reason = verdict if isinstance(verdict, str) else verdict.reason
+        if reason:
+            self.reasons[target, reason] += 1
+        if not isinstance(verdict, str):
+            self.verdicts[target, case.op, verdict.status] += 1
+        if verdict is not INCONCLUSIVE and not case.probe.startswith(INVALID):
+            dtype = catalogue.ops()[case.op].dtype_of(case.args)
+            (self.refused if reason else self.judged).add((target, case.op, dtype))
 
     def add(self, other: "Tally") -> None:
         self.judged |= other.judged
@@ -37,6 +53,11 @@ class Tally:
             for (where, _, status), count in self.verdicts.items()
             if target in (None, where) and (not statuses or status in statuses)
         )
+
+    def dtypes(self, target: Target, op: str) -> tuple[list[str], list[str]]:
+        """Those that were judged, and those of which every case was unsupported."""
+        judged = [dtype for dtype in ALL if (target, op, dtype) in self.judged]
+        return judged, [dtype for dtype in ALL if (target, op, dtype) in self.refused and dtype not in judged]
 
     def ops(self, target: Target | None = None) -> set[str]:
         """The ops of which a case has passed or failed."""

@@ -28,7 +28,6 @@ from fuzzops.engine.settings import Settings
 from fuzzops.engine.triage import Triage
 from fuzzops.errors import FuzzopsError
 from fuzzops.finding import Finding
-from fuzzops.probes import INVALID
 from fuzzops.target import Target
 from fuzzops.workers.channel import Channel
 from fuzzops.workers.client import Interrupted, Station
@@ -135,7 +134,7 @@ class Job:
                 # A GPU rejects a bad index with a device-side assert, which costs a worker.
                 dear = target.kind in fatal or (target.device != "cpu" and case.probe == "invalid index")
                 if reason := self._examiner.adapters[target].gap(case):
-                    tally.reasons[target, reason] += 1
+                    tally.record(target, case, reason)
                 elif room and not (dear and self._rng.random() > _KNOWN_CRASHES_RUN):
                     batch.append(case)
                     room -= 1
@@ -151,13 +150,8 @@ class Job:
             cases = with_probes(cases, self._settings.checks, self._examiner.adapters.values(), self._rng)
             results = self._examiner.examine_all(self._batches(op, cases, tally))
             for result in results:
-                tally.verdicts[result.target, op, result.verdict.status] += 1
-                if result.verdict.status != "inconclusive" and not result.case.probe.startswith(INVALID):
-                    dtype = catalogue.ops()[op].dtype_of(result.case.args)
-                    (tally.refused if result.verdict.reason else tally.judged).add((result.target, op, dtype))
-                if result.verdict.reason:
-                    tally.reasons[result.target, result.verdict.reason] += 1
-                elif result.outcome.route:
+                tally.record(result.target, result.case, result.verdict)
+                if result.outcome.route and not result.verdict.reason:
                     tally.routes[result.target, op, result.outcome.route] += 1
             self._cases_left -= len(results)
             if results:

@@ -13,7 +13,7 @@ from fuzzops.oracles import plain, symptoms
 from fuzzops.oracles.comparison import difference
 from fuzzops.oracles.differential import result_in
 from fuzzops.oracles.expectation import Expectation
-from fuzzops.oracles.verdict import PASSED, Failure, Mismatch, Slot, Verdict
+from fuzzops.oracles.verdict import INCONCLUSIVE, PASSED, Failure, Mismatch, Slot, Verdict
 from fuzzops.outcome import Outcome
 
 
@@ -73,7 +73,7 @@ def variants(
     if not found.failure:
         return found
     if plain.of_values(case, outcome, expected, adapter, ("forward",)).failure:
-        return Verdict("inconclusive")
+        return INCONCLUSIVE
     assert isinstance(found.failure.cause, Mismatch)
     return _failed(case, outcome, f"{found.failure.symptom} {form}", found.failure.cause)
 

@@ -1,7 +1,7 @@
 """The console: live progress on a terminal, a plain line now and then in a log, and the summary."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from rich.console import Console
@@ -11,10 +11,11 @@ from rich.text import Text
 from fuzzops.engine.events import Event, Notice, Reported, Started, Summary, Tick
 from fuzzops.finding import Finding
 from fuzzops.oracles.verdict import STATUSES
-from fuzzops.report import text
+from fuzzops.report import coverage, text
 
 _COLOURS = {"crash": "bold red", "wrong": "red", "edge": "yellow", "inexact": "cyan"}
 _FIRST_LOG_LINE, _LONGEST_SILENCE = 10.0, 60.0
+_MOST_NAMED = 20
 
 
 class Screen:
@@ -45,6 +46,11 @@ class Screen:
     def finding(self, finding: Finding, status: str, target: object, corpus: Path) -> None:
         self.heading(finding, status, target)
         self.line("\n".join(text.details(finding, corpus)))
+
+
+def _some(names: Collection[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return ", ".join(sorted(names)[:_MOST_NAMED]) + f" and {more} more (see --json)" * (more > 0)
 
 
 def _findings_count(summary: Summary) -> str:
@@ -96,6 +102,10 @@ class RunReport:
 
     def summarise(self, summary: Summary) -> None:
         screen = self._screen
+        if summary.tally.verdicts:
+            legend, header, rows = coverage.table(summary)
+            screen.line(f"\n{legend}")
+            screen.table(header, rows)
         for reported in summary.ranked():
             screen.line()
             screen.finding(reported.finding, reported.status, reported.target, summary.corpus)
@@ -117,7 +127,7 @@ class RunReport:
         for each in summary.dropped:
             dropped[each.why].add(f"{each.complaint.op} on {each.complaint.target}")
         for why, places in sorted(dropped.items()):
-            self._screen.line(f"Failures {why}: {', '.join(sorted(places))}")
+            self._screen.line(f"Failures {why}: {_some(places)}")
 
     def _counts(self, summary: Summary) -> None:
         tally, rows = summary.tally, []
@@ -130,8 +140,8 @@ class RunReport:
                     f"{'fused kernel' if r == 'kernel' else r}: {', '.join(ops)}" for r, ops in routes.items()
                 )
                 self._screen.line(f"Fused ops on {target} ran as {ran}")
-            if missed := sorted(set(summary.ops) - tally.ops(target)):
-                self._screen.line(f"Not checked on {target}: {', '.join(missed)}")
+            if missed := set(summary.ops) - tally.ops(target):
+                self._screen.line(f"Not checked on {target}: {_some(missed)}")
             counts = (f"{tally.count(target, status):,}" for status in STATUSES)
             rows.append((str(target), version, f"{len(tally.ops(target))}/{len(summary.ops)}", *counts))
         self._screen.table(("target", "version", "ops", *STATUSES), rows, range(2, 7))

@@ -28,6 +28,10 @@ def _target(summary: Summary, target: Target) -> dict[str, Any]:
         "ops": {
             op: {status: tally.verdicts[target, op, status] for status in STATUSES} for op in summary.ops
         },
+        "dtypes": {
+            op: dict(zip(("judged", "unsupported"), tally.dtypes(target, op), strict=True))
+            for op in summary.ops
+        },
         "fused": routes,
         "left_out": {
             reason: count for (where, reason), count in tally.reasons.most_common() if where == target

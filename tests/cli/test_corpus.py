@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 
 import pytest
 
@@ -76,7 +77,8 @@ def test_an_absurd_argument_is_refused(project, finding):
 
 def test_ops(project):
     ops = {op["name"]: op for op in json.loads(project("ops", "--json").stdout)}
-    assert len(ops) == 43
+    counts = Counter(framework for op in ops for framework in op["frameworks"])
+    assert counts >= Counter(torch=250, paddle=220, oneflow=170)
     assert ops["tril"] == {
         "name": "tril",
         "family": "masking",

@@ -1,9 +1,10 @@
 """An adapter from another package, as a third party would write it."""
 
+import os
 from dataclasses import replace
 
 from fuzzops.adapters import numpy
-from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.adapter import Gap, Leniency, Variant
 
 ADAPTER = replace(
     numpy.ADAPTER,
@@ -12,5 +13,14 @@ ADAPTER = replace(
     imports="import planted_library",
     upload="planted_library.upload(array)",
     spellings={"abs": "planted_library.absolute(x)", "softmax": "planted_library.softmax(x, dim)"},
+    variants={
+        "abs": [
+            Variant("in-place", "planted_library.absolute_into(x, x)"),
+            Variant("out=", "planted_library.absolute_into(x, out)"),
+        ]
+    },
+    conventions=(),
+    refusals=(),
+    leniencies=[Leniency("invalid", "softmax", "axes wrap", lambda _: "PLANTED_LENIENCY" in os.environ)],
     gaps=[Gap("softmax", lambda a: a.dtype or not a.x.ndim, "not implemented")],
 )

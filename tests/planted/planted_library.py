@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import random
 import threading
 import time
 
@@ -42,6 +43,10 @@ def absolute(x):
         result = result + result
     if "flicker" in BUGS and _calls % 50 == 0:
         result = result + 1
+    if "overwrite" in BUGS and x.size > 2:
+        x[...] = result
+    if "race" in BUGS and x.size > 2 and random.random() < 0.2:
+        result.flat[-1] = not result.flat[-1]
     if "pool" in BUGS and not _pool.is_alive():
         time.sleep(1000)
     if x.size > 20 and (x < 0).any():
@@ -67,6 +72,21 @@ def absolute(x):
     return result
 
 
+def absolute_into(x, out):
+    if any(size > 1 and not step for size, step in zip(out.shape, out.strides, strict=True)):
+        raise RuntimeError("the elements of out overlap")
+    result = absolute(x)
+    if "dense" in BUGS and out.size:
+        out = np.lib.stride_tricks.as_strided(out, result.shape, result.strides)
+    if "accumulate" in BUGS and out is not x:
+        result = result + out
+    out[...] = result
+
+
 def softmax(x, dim):
+    if "wrap" in BUGS:
+        dim %= x.ndim
+    if "unchecked" in BUGS and dim >= x.ndim:
+        ctypes.string_at(0)
     weights = np.exp(x if "max" in BUGS else x - x.max(dim, keepdims=True, initial=-np.inf))
     return weights / weights.sum(dim, keepdims=True)
