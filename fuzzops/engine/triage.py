@@ -31,6 +31,7 @@ from fuzzops.workers.client import Interrupted
 
 _QUEUED_PER_COMPLAINT = 3
 _LONGEST_PAUSE = 64
+_OF_VALUES = ("forward", "gradient", "variants")
 # Multiples of the time after which a call counts as hung.
 _SHRINKING_PATIENCE, _CONFIRMING_PATIENCE = 0.2, 1.5
 
@@ -196,7 +197,7 @@ class Triage:
 
     def _varies(self, result: Result) -> bool:
         """Values that are wrong in a new way each time are a matter for the `determinism` check."""
-        asked = DETERMINISM in self._examiner.checks and result.failure.check in ("forward", "gradient")
+        asked = DETERMINISM in self._examiner.checks and result.failure.check in _OF_VALUES
         if not asked or isinstance(result.failure.cause, Fault):
             return False
         again = self._examiner.examine(replace(result.case, probe=DETERMINISM), result.target)

@@ -85,7 +85,11 @@ class Trial:
         return dict(zip(names, downloaded, strict=True))
 
     def _once_more(self) -> Outcome:
-        results, again = self._forward(leaves := self._leaves())
+        leaves = self._leaves()
+        for name, tensor in self._case.tensors.items():
+            if tensor.requires_grad and self._adapter.forget:
+                self._framework.evaluate(self._adapter.forget, tensor=leaves[name])
+        results, again = self._forward(leaves)
         if self._has_backward(again.outputs):
             again.gradients = self._backward(leaves, results[0], again.outputs[0])
         return again

@@ -77,7 +77,7 @@ def test_an_absurd_argument_is_refused(project, finding):
 
 def test_ops(project):
     ops = {op["name"]: op for op in json.loads(project("ops", "--json").stdout)}
-    counts = Counter(framework for op in ops for framework in op["frameworks"])
+    counts = Counter(framework for op in ops.values() for framework in op["frameworks"])
     assert counts >= Counter(torch=250, paddle=220, oneflow=170)
     assert ops["tril"] == {
         "name": "tril",

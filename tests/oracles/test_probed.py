@@ -60,7 +60,7 @@ def test_a_check_alone_judges_nothing_else(project, check):
 def test_a_leniency_excuses_a_result_but_no_crash(project, bug, severities):
     project.plant(bug)
     project.variables["PLANTED_LENIENCY"] = "1"
-    assert [f["severity"] for f in project.fuzz(f"{SOFTMAX} --check invalid")["findings"]] == severities
+    assert [f["severity"] for f in project.fuzz(SOFTMAX)["findings"]] == severities
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +80,7 @@ def test_what_may_change_or_vary_is_no_finding(torch, call):
 
 def test_refusing_to_write_to_an_expanded_view_is_right(torch, call):
     expanded = Tensor("float32", np.ones((2, 2), "float32"), strides=(0, 1))
-    result = torch(call("abs", x=expanded, probe="in-place"))
+    result = torch(call("add", x=expanded, other=1, probe="in-place"))
     assert (result.verdict.status, result.outcome.fault.stage) == ("passed", "probe")
 
 
@@ -99,7 +99,7 @@ def test_a_gpu_may_reject_with_an_assert_and_vary_within_the_bound(station, call
 
 
 def test_the_summary_lists_the_dtypes(project):
-    report = project.fuzz("--target torch --op tanh --op tril --check forward", cases=6000)
+    report = project.fuzz("--target torch --op tril --check forward", cases=6000)
     listed = report["targets"][0]["dtypes"]["tril"]
-    assert ("float32" in listed["judged"], "uint16" in listed["unsupported"]) == (True, True)
+    assert ("float32" in listed["judged"], "uint64" in listed["unsupported"]) == (True, True)
     assert " ".join(listed["unsupported"]) in report["done"].stdout

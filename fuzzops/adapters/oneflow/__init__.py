@@ -23,7 +23,9 @@ _CORE = Adapter(
     view="flow.as_strided(storage, shape, strides, offset)",
     dtype_name="str(tensor.dtype).removeprefix('oneflow.')",
     download="tensor.detach().numpy()",
-    track="tensor.detach().requires_grad_()",
+    track="tensor.requires_grad_()",
+    # detach() would lose the storage offset.
+    forget="setattr(tensor, 'grad', None)",
     # flow.autograd.grad raises for an input that the result does not depend on.
     backward="(result.requires_grad and result.backward(upstream), [leaf.grad for leaf in inputs])[1]",
     gpus="flow.cuda.device_count()",
