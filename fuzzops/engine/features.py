@@ -213,6 +213,11 @@ def without_gradients(found: Iterable[str]) -> frozenset[str]:
     return frozenset(name for name in found if not name.startswith(GRADIENT))
 
 
+def without_dtypes(found: Iterable[str]) -> frozenset[str]:
+    kinds = {kind for implied in _DTYPES.values() for kind in implied}
+    return frozenset(name for name in found if name.rpartition(": ")[2] not in kinds)
+
+
 def notable(trigger: frozenset[str]) -> list[str]:
     """The features worth naming in a title: not those that others imply, nor a low rank."""
     implied = {_IMPLIED.get(name) for name in trigger} | {_SLIGHT, *LOW_RANKS}

@@ -12,7 +12,7 @@ from collections.abc import Callable, Collection, Iterator
 import numpy as np
 
 from fuzzops.case import Case
-from fuzzops.engine import reshaping, rounding, simplifying
+from fuzzops.engine import reshaping, retyping, rounding, simplifying
 from fuzzops.engine.examiner import Result
 from fuzzops.engine.features import features, without_gradients
 from fuzzops.oracles.expectation import is_valid, is_well_typed
@@ -27,7 +27,7 @@ _REDUCTIONS: tuple[Reduction, ...] = (
     simplifying.all_defaults,
     simplifying.plainer_layouts,
     # Ahead of the sizes: a narrower dtype has longer vectors, and may need more elements to fail.
-    simplifying.plainer_dtypes,
+    retyping.plainer_dtypes,
     reshaping.all_cut,
     simplifying.default_arguments,
     simplifying.plainer_upstream,
@@ -46,7 +46,7 @@ _REMOVALS: tuple[Reduction, ...] = (
     simplifying.plainer_probe,
     simplifying.fewer_gradients,
     simplifying.default_arguments,
-    simplifying.plainer_dtypes,
+    retyping.plainer_dtypes,
     reshaping.ordinary_shapes,
     simplifying.smaller_arguments,
     reshaping.merged_axes,

@@ -1,7 +1,6 @@
 """Takes features away from a case: layouts, dtypes, arguments, gradients and special values."""
 
 import itertools
-import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
@@ -9,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from fuzzops import catalogue, dtypes
-from fuzzops.case import Case, Tensor, members, strides_for
-from fuzzops.dtypes import FORMATS, RANGES, Array
+from fuzzops.case import Case, Tensor, strides_for
+from fuzzops.dtypes import FORMATS
 from fuzzops.engine import reshaping
 from fuzzops.engine.features import value_classes
 from fuzzops.op import REQUIRED, Parameter
@@ -81,61 +80,6 @@ def plainer_layouts(case: Case) -> Iterator[Case]:
             yield case.changed({name: reshaping.relaid(replace(tensor, offset=0), tensor.values)})
         if tensor.offset > 1:
             yield case.changed({name: replace(tensor, offset=1)})
-
-
-def _rescaled(values: Array, old: str, new: str) -> Array:
-    """The values in `new`, with those that are extreme for `old` as extreme for it."""
-    if old not in FORMATS:
-        if old == "bool":
-            # Zero would be a new feature.
-            return dtypes.convert(2 - values, new)
-        if new in FORMATS:
-            return dtypes.convert(values, new)
-        (low, high), (new_low, new_high) = RANGES[old], RANGES[new]
-        exact = values.astype(object)
-        scaled = np.where(exact == high, new_high, np.where((exact == low) & (low < 0), new_low, exact))
-        return np.array(np.clip(scaled, new_low, new_high), dtypes.CARRIER[new])
-    if old in dtypes.COMPLEX:
-        return dtypes.convert(np.abs(values) if new not in dtypes.COMPLEX else values, new)
-    wide = values.astype(np.float64)
-    extreme = np.abs(np.log(np.abs(wide))) > math.log(FORMATS[old].max) / 2
-    power = math.log(FORMATS[new].max) / math.log(FORMATS[old].max)
-    scaled = np.sign(wide) * np.minimum(
-        np.abs(wide) ** power, np.where(np.isinf(wide), np.inf, FORMATS[new].max)
-    )
-    return dtypes.convert(np.where(extreme, scaled, wide), new)
-
-
-def _retyped(case: Case, old: str, new: str, rescale: bool) -> Case:
-    changes: dict[str, Any] = {}
-    for name, tensor in data_tensors(case).items():
-        if tensor.dtype == old:
-            values = _rescaled(tensor.values, old, new) if rescale else dtypes.convert(tensor.values, new)
-            changes[name] = replace(tensor, dtype=new, values=values)
-    for name, value in case.args.items():
-        if (
-            _parameter(case, name).role == "scalar"
-            and isinstance(value, (int, float))
-            and dtypes.fits(value, old)
-            and old not in dtypes.COMPLEX
-        ):
-            number = np.array(value, dtypes.CARRIER[old])
-            changes[name] = _rescaled(number, old, new).item() if rescale else value + 0
-    return case.changed(changes)
-
-
-def plainer_dtypes(case: Case) -> Iterator[Case]:
-    for old in dict.fromkeys(tensor.dtype for tensor in data_tensors(case).values()):
-        for new in dtypes.ALL[: dtypes.ALL.index(old)]:
-            if old in FORMATS and new not in FORMATS:
-                continue
-            yield from (_retyped(case, old, new, rescale) for rescale in (False, True))
-    for name, value in members(case.args).items():
-        role = _parameter(case, name).role
-        if role == "dtype" and value:
-            yield from (case.changed({name: new}) for new in dtypes.ALL[: dtypes.ALL.index(value)])
-        elif role == "selector" and isinstance(value, Tensor) and value.dtype == "int32":
-            yield case.changed({name: replace(value, dtype="int64", values=value.values.astype(np.int64))})
 
 
 def _defaults(case: Case) -> dict[str, Any]:

@@ -3,28 +3,31 @@
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
+
+import numpy as np
 
 from fuzzops.case import Case
 from fuzzops.corpus import reproducer
 from fuzzops.engine import evidence
+from fuzzops.engine.docket import Docket, is_same
 from fuzzops.engine.events import Dropped, Found, Recognised
 from fuzzops.engine.examiner import Examiner, Result
 from fuzzops.engine.features import (
-    LOW_RANKS,
     features,
-    is_leftover,
+    notable,
     removable,
-    shown_by,
     trigger_of,
+    without_dtypes,
     without_gradients,
 )
+from fuzzops.engine.retyping import typed_like
 from fuzzops.engine.rounding import generic
 from fuzzops.engine.shrinking import Shrinker, without
 from fuzzops.finding import Complaint, Finding, Identity
 from fuzzops.oracles import symptoms
-from fuzzops.oracles.expectation import is_valid
+from fuzzops.oracles.expectation import is_valid, is_well_typed
 from fuzzops.outcome import Fault
 from fuzzops.probes import DETERMINISM
 from fuzzops.workers.client import Interrupted
@@ -36,32 +39,6 @@ _OF_VALUES = ("forward", "gradient", "variants")
 _SHRINKING_PATIENCE, _CONFIRMING_PATIENCE = 0.2, 1.5
 
 
-@dataclass
-class _Docket:
-    """Everything about one complaint."""
-
-    known: list[Finding] = field(default_factory=list)
-    queue: list[Result] = field(default_factory=list)
-    sample: Result | None = None
-    """A recognised failure that is shrunk all the same, in case another bug hides behind it."""
-    matches: int = 0
-    fruitless: int = 0
-    pause: int = 0
-    """Batches to pass over, so that failures which lead to nothing new cannot eat the budget."""
-
-    def matching(self, result: Result) -> Finding | None:
-        found = shown_by(result.case, result.failure.slight) if self.known else frozenset()
-        return next((finding for finding in self.known if finding.identity.trigger <= found), None)
-
-
-def _is_same(finding: Finding, trigger: frozenset[str]) -> bool:
-    """Whether `trigger` is that of `finding`, although shrinking may have got stuck or been cut short."""
-    known = finding.identity.trigger
-    if not finding.shrunk and trigger <= known:
-        return True
-    return known - LOW_RANKS <= trigger and all(is_leftover(feature, known) for feature in trigger - known)
-
-
 class Triage:
     def __init__(
         self,
@@ -70,7 +47,7 @@ class Triage:
         out_of_time: Callable[[], bool],
     ) -> None:
         self._examiner, self._emit, self._out_of_time = examiner, emit, out_of_time
-        self._dockets: defaultdict[Complaint, _Docket] = defaultdict(_Docket)
+        self._dockets: defaultdict[Complaint, Docket] = defaultdict(Docket)
 
     def learn(self, finding: Finding) -> None:
         known = self._dockets[finding.identity.complaint].known
@@ -115,10 +92,11 @@ class Triage:
         """Take known triggers away while the case still fails. What then still fails is another bug."""
         for _ in range(8):
             assert result.complaint
-            finding = self._dockets[result.complaint].matching(result)
-            if finding is None:
+            match = self._dockets[result.complaint].matching(result)
+            if match is None:
                 return result
-            variants = without(result.case, removable(finding.identity.trigger))
+            trigger, finding = match
+            variants = without(result.case, removable(trigger))
             reruns = (self._examiner.examine(case, result.target) for case in variants)
             failing = next((rerun for rerun in reruns if rerun.complaint == result.complaint), None)
             if failing is None:
@@ -165,7 +143,7 @@ class Triage:
         again = self._examiner.examine(result.case, result.target, fresh=True, patience=_CONFIRMING_PATIENCE)
         return again if again.complaint == result.complaint else None
 
-    def _shrunk(self, result: Result, docket: _Docket, fresh: bool) -> tuple[Result, bool]:
+    def _shrunk(self, result: Result, docket: Docket, fresh: bool) -> tuple[Result, bool]:
         def run(case: Case) -> Result:
             patience = _SHRINKING_PATIENCE if result.failure.hangs else 1.0
             return self._examiner.examine(case, result.target, fresh=fresh, patience=patience)
@@ -205,6 +183,30 @@ class Triage:
             self.offer([replace(again, seen=result.seen)])
         return varies
 
+    def _in_other_dtypes(self, small: Result, trigger: frozenset[str], docket: Docket) -> Finding | None:
+        """The finding of which `small` is only another dtype: each case fails in the dtypes of the other.
+
+        A wrong value that needs nothing but a dtype is left apart, since nothing else ties the two.
+        """
+        rest, cause = without_dtypes(trigger), small.failure.cause
+        if not isinstance(cause, Fault) and cause.aspect == "values" and not notable(rest):
+            return None
+        for finding in docket.known:
+            known = finding.identity.trigger
+            if known == trigger or not is_same(finding, rest | (known - without_dtypes(known))):
+                continue
+            with np.errstate(all="ignore"):
+                crossed = typed_like(small.case, finding.case), typed_like(finding.case, small.case)
+            if all(
+                is_well_typed(case)
+                and is_valid(case)
+                and self._examiner.examine(case, small.target).complaint == small.complaint
+                for case in crossed
+            ):
+                docket.aliases[trigger] = finding
+                return finding
+        return None
+
     def _investigate(self, result: Result, complaint: Complaint) -> bool:
         """Whether the failure became a new finding."""
         docket = self._dockets[complaint]
@@ -219,7 +221,8 @@ class Triage:
             if self._stems_from_wrong_result(small):
                 return False
             trigger = trigger_of(small.case, small.failure.slight)
-            same = next((f for f in docket.known if not finished or _is_same(f, trigger)), None)
+            same = next((f for f in docket.known if not finished or is_same(f, trigger)), None)
+            same = same or self._in_other_dtypes(small, trigger, docket)
             if same:
                 self._emit(
                     Recognised(same, small.target) if finished else Dropped(complaint, "not examined in time")

@@ -81,3 +81,9 @@ def test_a_seed_repeats_a_run_exactly(project):
     assert runs[0]["targets"] == runs[1]["targets"] != runs[2]["targets"]
     assert [runs[0]["cases"], len(runs[0]["findings"])] == [4000, len(runs[1]["findings"])]
     assert list(map(project.entry, runs[0]["findings"])) == list(map(project.entry, runs[1]["findings"]))
+
+
+def test_one_bug_in_many_dtypes_is_one_finding(project):
+    project.plant("narrow")
+    assert len(project.fuzz(ABS, cases=4000)["findings"]) == 1
+    assert [f["status"] for f in project.fuzz(ABS, 2, 4000)["findings"]] == ["known"]

@@ -37,6 +37,8 @@ def absolute(x):
         result = np.abs(np.resize(x.base.base if x.base.base is not None else x.base, x.shape))
     if "dtype" in BUGS and x.dtype == "float16":
         result = result.astype("float32")
+    if "narrow" in BUGS and x.dtype != "float32" and x.size > 8:
+        result.flat[-1] = not result.flat[-1]
     if "drift" in BUGS and x.dtype == "float32":
         result = result * np.float32(1 + 1e-6)
     if "double" in BUGS:
@@ -73,7 +75,7 @@ def absolute(x):
 
 
 def absolute_into(x, out):
-    if any(size > 1 and not step for size, step in zip(out.shape, out.strides, strict=True)):
+    if out.size and any(size > 1 and not step for size, step in zip(out.shape, out.strides, strict=True)):
         raise RuntimeError("the elements of out overlap")
     result = absolute(x)
     if "dense" in BUGS and out.size:
