@@ -1,183 +1,149 @@
-"""Ops that slide a window over NCHW images."""
+"""The geometry that convolution, pooling and sampling share.
 
-from collections.abc import Callable, Sequence
-from typing import Literal
+An image is (batch, channels, *spatial axes). A *tap* is an index along one spatial axis that a window
+reads. A *place* is an index into the flattened image, or OUTSIDE, where a zero is read.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops import bounds
 from fuzzops.ball import Ball
-from fuzzops.dtypes import FLOATS, Array, accumulator
-from fuzzops.op import Op, require, require_size
+from fuzzops.case import Shape, strides_for
+from fuzzops.dtypes import Array
+from fuzzops.op import require, require_size
 
-from .._choices import between, one_in, weighted
+from .._choices import one_in, weighted
+from .._layouts import Layout
 from .._shapes import sizes
-from .._tensors import operand
-from .operands import Arguments, alike
+from .._tensors import Values, operand
 
-Pair = tuple[int, int]
+RANKS = (1, 2, 3)
+OUTSIDE = -1
 
 
-def _taps(count: int, kernel: int, stride: int, before: int, dilation: int = 1) -> Array:
-    """The index that each tap of each of `count` windows reads. Padding lies outside the axis."""
+def batched(x: Ball, rank: int) -> Ball:
+    """`x` with a batch axis, which a single image may lack."""
+    require(x.ndim - rank in (1, 2), f"x must have channels and {rank} spatial axes", "rank")
+    x = x if x.ndim == rank + 2 else x.reshape((1, *x.shape))
+    require(all(x.shape[1:]), "only the batch may be empty")
+    return x
+
+
+def require_steps(rank: int, padding: Shape, *positive: Shape) -> None:
+    require(all(len(each) == rank for each in (padding, *positive)), "each spatial axis needs one number")
+    require(min(map(min, positive)) >= 1, "a kernel, stride or dilation is not positive", "count")
+    require(min(padding) >= 0, "the padding is negative")
+
+
+def reaches(kernel: Shape, dilation: Shape) -> Shape:
+    return tuple(step * (size - 1) + 1 for size, step in zip(kernel, dilation, strict=True))
+
+
+def sliding(
+    size: int, kernel: int, stride: int, added: int, dilation: int = 1, ceil_mode: bool = False
+) -> Array:
+    """The taps, as (windows, kernel), of an axis with `added` padding over both of its sides.
+
+    With `ceil_mode` a last window may overhang, but it never starts in the padding.
+    """
+    before = added // 2
+    count = (size + added - dilation * (kernel - 1) - 1 + (stride - 1) * ceil_mode) // stride + 1
+    count -= ceil_mode and (count - 1) * stride >= size + before
+    require(count >= 0, "the window is far larger than the padded image", "shape")
     require(count >= 1, "the window does not fit the padded image")
     require_size((count, kernel))
+    require_size((size + added + stride + dilation,))
     return np.arange(count)[:, None] * stride + np.arange(kernel) * dilation - before
 
 
-def _patches(x: Ball, taps: Sequence[Array]) -> Callable[[Array], Array]:
-    """From NCHW to (N, C, kernel height, kernel width, result height, result width), with zeros outside."""
-    require_size((*x.shape[:2], taps[0].size, taps[1].size))
-    rows, columns = (np.where((t >= 0) & (t < n), t, n).T for t, n in zip(taps, x.shape[2:], strict=True))
-
-    def patches(array: Array) -> Array:
-        bordered = np.zeros((*x.shape[:2], x.shape[2] + 1, x.shape[3] + 1), array.dtype)
-        bordered[:, :, :-1, :-1] = array
-        return bordered[:, :, rows[:, None, :, None], columns[None, :, None, :]]
-
-    return patches
+def places_of(shape: Shape, taps: Sequence[Array]) -> Array:
+    """From each axis's taps, which broadcast to (batch, channels, ...), to places."""
+    planes = np.arange(shape[0] * shape[1]).reshape(*shape[:2], *[1] * (taps[0].ndim - 2))
+    require_size(np.broadcast_shapes(planes.shape, *(each.shape for each in taps)))
+    within: Any = 0
+    inside: Any = True
+    for each, size in zip(taps, shape[2:], strict=True):
+        within, inside = within * size + each, inside & (each >= 0) & (each < size)
+    return np.where(inside, planes * math.prod(shape[2:]) + within, OUTSIDE)
 
 
-def _mixed(operand: Ball) -> Ball:
-    return operand.widened(bounds.transformed(operand.value, operand.dtype))
+def window_places(shape: Shape, taps: Sequence[Array]) -> Array:
+    """The places of every window, as (batch, channels, the kernel's elements, windows)."""
+    rank, spread = len(taps), []
+    for axis, each in enumerate(taps):
+        lengths = [1] * (2 + 2 * rank)
+        lengths[2 + rank + axis], lengths[2 + axis] = each.shape
+        spread.append(each.T.reshape(lengths))
+    windows, kernel = (math.prod(each.shape[i] for each in taps) for i in (0, 1))
+    return places_of(shape, spread).reshape(*shape[:2], kernel, windows)
 
 
-def conv2d(
-    x: Ball,
-    weight: Ball,
-    bias: Ball | None = None,
-    stride: Pair = (1, 1),
-    padding: Pair | Literal["same", "valid"] = (0, 0),
-    dilation: Pair = (1, 1),
-    groups: int = 1,
-) -> Ball:
-    require(x.ndim == weight.ndim == 4 and all(x.shape[1:] + weight.shape), "only the batch may be empty")
-    require(min(*stride, *dilation, groups) >= 1, "stride, dilation and groups must be positive")
-    batch, filters = x.shape[0], weight.shape[0]
-    require(x.shape[1] == weight.shape[1] * groups and filters % groups == 0, "the channels do not match")
-    require(bias is None or bias.shape == (filters,), "the bias must have one element for each filter")
-    require(padding != "same" or stride == (1, 1), "same padding needs stride 1")
-    taps = []
-    for i, (size, kernel) in enumerate(zip(x.shape[2:], weight.shape[2:], strict=True)):
-        reach = dilation[i] * (kernel - 1)
-        added = 2 * padding[i] if isinstance(padding, tuple) else reach * (padding == "same")
-        require(added >= 0, "the padding is negative")
-        taps.append(
-            _taps((size + added - reach - 1) // stride[i] + 1, kernel, stride[i], added // 2, dilation[i])
-        )
-    shape = (batch, filters, len(taps[0]), len(taps[1]))
-    require_size(shape)
-    depth = weight.size // filters
-    # Fast algorithms (Winograd, FFT) mix neighbouring windows. So a NaN or an infinity may spread, and
-    # every term is only as exact as the largest.
-    spoiled = not (np.isfinite(x.value).all() and np.isfinite(weight.value).all())
-    x, weight = (_mixed(each.gradient_undecided(spoiled)) for each in (x, alike(x, weight)))
-    columns = x.move(_patches(x, taps)).reshape((batch, groups, depth, shape[2] * shape[3]))
-    result = (weight.reshape((groups, filters // groups, depth)) @ columns).reshape(shape)
-    result = Ball(result.value, result.dtype, result.error).derived((result, _mixed))
-    if bias is not None:
-        # The accumulator may start from the bias, which then takes part in every rounding.
-        start = alike(x, bias).reshape((filters, 1, 1))
-        result = result + start.widened(bounds.carried_term(start.value, depth, x.dtype))
-    return result.undecided(spoiled | bounds.terms_may_overflow(result.radius, x.dtype))
+def values_at(values: Array, places: Array) -> Array:
+    return np.asarray(np.append(values, np.zeros(1, values.dtype))[places])
 
 
-def pooled_size(size: int, kernel: int, stride: int, padding: int, ceil_mode: bool) -> int:
-    """With `ceil_mode` a last window may overhang, but it never starts in the padding."""
-    count = (size + 2 * padding - kernel + (stride - 1) * ceil_mode) // stride + 1
-    return count - (ceil_mode and (count - 1) * stride >= size + padding)
+def read(x: Ball, places: Array) -> Ball:
+    error = None if x.error is None else values_at(x.error, places)
+    result = Ball(values_at(x.value, places), x.dtype, error)
+    return result.derived((x, lambda g: deposited(g, places, x.shape)))
 
 
-def avg_pool2d(
-    x: Ball,
-    kernel_size: Pair,
-    stride: Pair | None = None,
-    padding: Pair = (0, 0),
-    ceil_mode: bool = False,
-    count_include_pad: bool = True,
-    divisor_override: int | None = None,
-) -> Ball:
-    require(x.ndim == 4 and all(x.shape[1:]), "x must be NCHW, and only the batch may be empty")
-    stride = stride or kernel_size
-    require(min(*kernel_size, *stride) >= 1, "the kernel and the stride must be positive")
-    require(divisor_override is None or divisor_override >= 1, "the divisor must be positive")
-    taps, counted = [], []
-    for size, kernel, step, added in zip(x.shape[2:], kernel_size, stride, padding, strict=True):
-        require(0 <= 2 * added <= kernel <= size + 2 * added, "the kernel does not suit the padded image")
-        taps.append(_taps(pooled_size(size, kernel, step, added, ceil_mode), kernel, step, added))
-        margin = added if count_include_pad else 0
-        counted.append(((taps[-1] >= -margin) & (taps[-1] < size + margin)).sum(1))
-    patches = x.jittered().move(_patches(x, taps))
-    patches = patches.rounded_to(accumulator(x.dtype))
-    totals = patches.sum((2, 3))
-    result = totals / totals.constant(divisor_override or np.outer(*counted))
-    # A mean always fits its dtype. With another divisor it is a sum, which may overflow on the way, or
-    # a mean that is stored and scaled, which magnifies its underflow.
-    if divisor_override:
-        result = result.widened(
-            bounds.underflow(x.dtype) * kernel_size[0] * kernel_size[1] / divisor_override
-        )
-        result = result.undecided(bounds.sum_is_unsafe(patches.value, (2, 3), x.dtype))
-    return result.rounded_to(x.dtype).reshape((*x.shape[:2], len(taps[0]), len(taps[1])))
+def deposited(terms: Ball, places: Array, shape: Shape) -> Ball:
+    """The adjoint of `read`: each term is added to its place, in the terms' own dtype."""
+
+    def add(array: Array) -> Array:
+        totals = np.zeros(math.prod(shape) + 1, array.dtype)
+        np.add.at(totals, places.reshape(-1), array.reshape(-1))
+        return totals[:-1].reshape(shape)
+
+    totals = terms.total(add, add(np.ones(terms.shape)), narrow=True)
+    return totals.derived((terms, lambda g: read(g, places)))
 
 
-_BATCHES = weighted({1: 10, 2: 6, 3: 2, 0: 1, 16: 1})
+BATCHES = weighted({1: 12, 2: 7, 3: 2, 0: 1, 16: 1})
 _KERNELS = weighted({1: 4, 2: 4, 3: 6, 4: 1, 5: 1, 7: 1})
-_STRIDES = weighted({1: 6, 2: 3, 3: 1, 4: 1})
+_SMALL_KERNELS = weighted({1: 4, 2: 5, 3: 4})
+_STEPS = weighted({1: 6, 2: 3, 3: 1, 4: 1})
+_BUDGET = 12000
+"""About the most elements that a reference's largest array should have."""
 
 
-def _image(draw: st.DrawFn, least: Sequence[int], planes: int) -> Pair:
-    """A height and a width of at least `least`, small enough for so many `planes` of patches."""
-    room = max(20000 // max(planes, 1), 1)
-    width = max(least[1], 1) + draw(sizes(min_size=1, max_size=min(room, 65))) - 1
-    height = max(least[0], 1) + draw(sizes(min_size=1, max_size=min(max(room // width, 1), 33))) - 1
-    return height, width
+def draw_kernel(draw: st.DrawFn, rank: int) -> Shape:
+    """Often square, as kernels have fast paths for that."""
+    lengths = _SMALL_KERNELS if rank == 3 and not draw(one_in(5)) else _KERNELS
+    return (draw(lengths),) * rank if rank < 3 and draw(one_in(3)) else tuple(map(draw, [lengths] * rank))
 
 
-@st.composite
-def _convolutions(draw: st.DrawFn, dtype: str) -> Arguments:
-    batch, groups = draw(_BATCHES), draw(weighted({1: 6, 2: 2, 3: 1, 8: 1}))
-    inputs, filters = (draw(sizes(min_size=1, max_size=33 // groups)) for _ in range(2))
-    kernel = draw(_KERNELS), draw(_KERNELS)
-    dilation = (draw(_STRIDES), draw(_STRIDES)) if draw(one_in(3)) else (1, 1)
-    reach = [step * (size - 1) + 1 for step, size in zip(dilation, kernel, strict=True)]
-    padding: Pair | str = draw(st.sampled_from(("same", "same", "valid"))) if draw(one_in(6)) else (0, 0)
-    least = [1, 1] if padding == "same" else reach
-    if padding == (0, 0) and draw(one_in(2)):
-        padding = draw(between(0, 3)), draw(between(0, 3))
-        least = [size - 2 * added for size, added in zip(reach, padding, strict=True)]
-    image = _image(draw, least, batch * groups * max(inputs * kernel[0] * kernel[1], filters))
-    return {
-        "x": operand(draw, dtype, (batch, inputs * groups, *image)),
-        "weight": operand(draw, dtype, (filters * groups, inputs, *kernel)),
-        "bias": operand(draw, dtype, (filters * groups,)) if draw(one_in(2)) else None,
-        "stride": (1, 1) if padding == "same" else (draw(_STRIDES), draw(_STRIDES)),
-        "padding": padding,
-        "dilation": dilation,
-        "groups": groups,
-    }
+def draw_steps(draw: st.DrawFn, rank: int, plain: bool = False) -> Shape:
+    return tuple(1 if plain else draw(_STEPS) for _ in range(rank))
 
 
-@st.composite
-def _poolings(draw: st.DrawFn, dtype: str) -> Arguments:
-    batch, channels = draw(_BATCHES), draw(sizes(min_size=1, max_size=33))
-    kernel = draw(_KERNELS), draw(_KERNELS)
-    padding = tuple(draw(between(0, size // 2)) for size in kernel)
-    least = [size - 2 * added for size, added in zip(kernel, padding, strict=True)]
-    image = _image(draw, least, batch * channels * kernel[0] * kernel[1])
-    return {
-        "x": operand(draw, dtype, (batch, channels, *image)),
-        "kernel_size": kernel,
-        "stride": None if draw(one_in(4)) else (draw(_STRIDES), draw(_STRIDES)),
-        "padding": padding,
-        "ceil_mode": draw(one_in(2)),
-        "count_include_pad": not draw(one_in(2)),
-        "divisor_override": draw(between(1, 7)) if draw(one_in(5)) else None,
-    }
+def draw_channels(draw: st.DrawFn, cost: int) -> int:
+    """Few enough to leave room for some windows, if each takes `cost` elements for a channel."""
+    return draw(sizes(min_size=1, max_size=min(max(_BUDGET // (3 * max(cost, 1)), 2), 65)))
 
 
-OPS = (
-    Op("conv2d", "windows", _convolutions, conv2d, FLOATS),
-    Op("avg_pool2d", "windows", _poolings, avg_pool2d, FLOATS),
-)
+def draw_extents(draw: st.DrawFn, least: Sequence[int], cost: int, longest: int = 65) -> Shape:
+    """Spatial sizes of at least `least`, small enough if each window takes `cost` elements."""
+    room, extents = _BUDGET // max(cost, 1), []
+    for low in reversed(least):
+        windows = draw(sizes(min_size=1, max_size=min(max(room, 2), longest)))
+        extents.append(max(low, 1) + windows - 1)
+        room //= windows
+    return tuple(extents[::-1])
+
+
+def draw_image(
+    draw: st.DrawFn, dtype: str, shape: Shape, batch_optional: bool = True, **options: Any
+) -> Values:
+    """Often channels-last, which selects other kernels."""
+    if batch_optional and shape[0] == 1 and draw(one_in(8)):
+        return operand(draw, dtype, shape[1:], **options)
+    if all(shape) and shape[1] > 1 and draw(one_in(5)):
+        strides = strides_for(shape, (0, *range(2, len(shape)), 1), [1] * len(shape))
+        return Values(dtype, shape, Layout(strides), **options)
+    return operand(draw, dtype, shape, **options)

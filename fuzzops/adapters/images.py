@@ -1,0 +1,24 @@
+"""What the adapters share about ops that come for one, two and three spatial axes."""
+
+from collections.abc import Mapping
+
+from fuzzops.adapters.adapter import Gap
+
+RANKS = (1, 2, 3)
+
+
+def ranked(templates: Mapping[str, str]) -> dict[str, str]:
+    """From `conv` to `conv1d`, `conv2d` and `conv3d`. In a template, `{n}` is the number."""
+    return {f"{kind}{n}d": template.format(n=n) for kind, template in templates.items() for n in RANKS}
+
+
+def names(kinds: str) -> str:
+    return " ".join(f"{kind}{n}d" for kind in kinds.split() for n in RANKS)
+
+
+def needs_batch(ops: str, rank: int) -> Gap:
+    return Gap(ops, lambda a: a.x.ndim == rank + 1, "x must have a batch axis")
+
+
+def need_batches(kinds: str) -> list[Gap]:
+    return [needs_batch(f"{kind}{n}d", n) for kind in kinds.split() for n in RANKS]

@@ -1,0 +1,22 @@
+"""NumPy: pooling."""
+
+from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.family import Family
+from fuzzops.adapters.numpy.convolution import WIDE, WINDOWS
+
+FAMILY = Family(
+    spellings={
+        "avg_pool2d": f"""[
+        sides := [(0, 0), (0, 0), *zip(padding, padding)],
+        totals := lambda t: {WINDOWS}(t, kernel_size, (2, 3))[
+            :, :, ::(stride or kernel_size)[0], ::(stride or kernel_size)[1]].sum((4, 5)),
+        counts := totals(np.pad(np.ones(x.shape), sides, constant_values=count_include_pad)),
+        (totals(np.pad(x.astype({WIDE}), sides)) / (divisor_override or counts)).astype(x.dtype),
+    ][-1]""",
+    },
+    gaps=(
+        Gap("avg_pool2d", lambda a: a.ceil_mode, "sliding windows do not overhang"),
+        Gap("avg_pool2d", lambda a: a.x.ndim == 3, "the spelling is for a batch"),
+        Gap("avg_pool2d", lambda a: a.probe.startswith("invalid"), "the spelling checks no arguments"),
+    ),
+)

@@ -1,0 +1,35 @@
+"""OneFlow: pooling."""
+
+from fuzzops.adapters.adapter import Gap, Variant
+from fuzzops.adapters.family import Family
+from fuzzops.adapters.images import names, need_batches, ranked
+
+FAMILY = Family(
+    spellings={
+        **ranked(
+            {
+                "avg_pool": """F.avg_pool{n}d(
+                x, kernel_size, stride, padding, ceil_mode, count_include_pad, divisor_override or 0)""",
+                "max_pool": """F.max_pool{n}d(
+                x, kernel_size, stride, padding, dilation, return_indices, ceil_mode)""",
+                "adaptive_avg_pool": "flow.nn.AdaptiveAvgPool{n}d(output_size)(x)",
+                "adaptive_max_pool": "F.adaptive_max_pool{n}d(x, output_size, return_indices)",
+            }
+        ),
+        "avg_pool1d": "F.avg_pool1d(x, kernel_size, stride, padding, ceil_mode, count_include_pad)",
+    },
+    variants={
+        "max_pool2d": [
+            Variant(
+                "with channels last",
+                """F.max_pool2d(x.permute(0, 2, 3, 1), kernel_size, stride, padding, dilation,
+                ceil_mode=ceil_mode, data_format='channels_last').permute(0, 3, 1, 2)""",
+                lambda a: not a.return_indices,
+            )
+        ]
+    },
+    gaps=(
+        *need_batches("avg_pool max_pool adaptive_avg_pool adaptive_max_pool"),
+        Gap(names("adaptive_max_pool"), lambda a: None in a.output_size, "the sizes must be numbers"),
+    ),
+)

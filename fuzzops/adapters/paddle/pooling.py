@@ -1,0 +1,56 @@
+"""PaddlePaddle: pooling."""
+
+from dataclasses import replace
+from typing import Any
+
+from fuzzops.adapters.adapter import Convention, Gap, Variant
+from fuzzops.adapters.family import Family
+from fuzzops.adapters.images import names, need_batches, ranked
+from fuzzops.adapters.paddle.convolution import layout_variants
+
+_SPELLINGS = ranked(
+    {
+        "avg_pool": """F.avg_pool{n}d(x, kernel_size, stride, padding, ceil_mode,
+        exclusive=not count_include_pad, divisor_override=divisor_override)""",
+        "max_pool": "F.max_pool{n}d(x, kernel_size, stride, padding, return_indices, ceil_mode)",
+        "adaptive_avg_pool": "F.adaptive_avg_pool{n}d(x, output_size)",
+        "adaptive_max_pool": "F.adaptive_max_pool{n}d(x, output_size, return_indices)",
+    }
+) | {"avg_pool1d": "F.avg_pool1d(x, kernel_size, stride, padding, not count_include_pad, ceil_mode)"}
+
+
+def _variants(n: int) -> dict[str, list[Variant]]:
+    """Indices come only with channels first and one padding for an axis."""
+    average, maximum, adaptive = (
+        layout_variants(_SPELLINGS[f"{kind}_pool{n}d"], n) for kind in ("avg", "max", "adaptive_avg")
+    )
+    return {
+        f"avg_pool{n}d": average,
+        f"max_pool{n}d": [replace(each, when=lambda a: not a.return_indices) for each in maximum],
+        f"adaptive_avg_pool{n}d": adaptive[:1],
+    }
+
+
+def _window_starts_in_padding(a: Any) -> bool:
+    axes = zip(a.x.shape[2:], a.kernel_size, a.stride or a.kernel_size, a.padding, strict=True)
+    return a.ceil_mode and any(-((k - n - 2 * p) // s) * s >= n + p for n, k, s, p in axes)
+
+
+FAMILY = Family(
+    spellings=_SPELLINGS,
+    variants=_variants(2) | _variants(3),
+    gaps=(
+        *need_batches("avg_pool max_pool adaptive_avg_pool adaptive_max_pool"),
+        Gap(names("max_pool"), lambda a: set(a.dilation) != {1}, "there is no dilation"),
+        Gap(
+            names("avg_pool max_pool"),
+            _window_starts_in_padding,
+            "ceil_mode keeps a last window that holds only padding",
+        ),
+    ),
+    conventions=(
+        Convention(
+            names("max_pool adaptive_max_pool"), lambda _: {"index_dtype": "int32"}, "the mask is int32"
+        ),
+    ),
+)

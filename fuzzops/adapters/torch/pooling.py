@@ -1,0 +1,27 @@
+"""PyTorch: pooling."""
+
+from fuzzops.adapters.adapter import Refusal
+from fuzzops.adapters.family import Family
+from fuzzops.adapters.images import ranked
+
+FAMILY = Family(
+    spellings={
+        **ranked(
+            {
+                "avg_pool": """F.avg_pool{n}d(
+                x, kernel_size, stride, padding, ceil_mode, count_include_pad, divisor_override)""",
+                "max_pool": """F.max_pool{n}d(
+                x, kernel_size, stride, padding, dilation, ceil_mode, return_indices)""",
+                "adaptive_avg_pool": "F.adaptive_avg_pool{n}d(x, output_size)",
+                "adaptive_max_pool": "F.adaptive_max_pool{n}d(x, output_size, return_indices)",
+            }
+        ),
+        "avg_pool1d": """F.avg_pool1d(
+        x, kernel_size, stride or kernel_size, padding, ceil_mode, count_include_pad)""",
+    },
+    refusals=(
+        Refusal(
+            r"input image .* smaller than kernel size", "the kernel must fit without padding", "avg_pool3d"
+        ),
+    ),
+)
