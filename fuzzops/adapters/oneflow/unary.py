@@ -1,9 +1,14 @@
 """OneFlow: the unary family."""
 
+from fuzzops.adapters.adapter import Gap, Variant
 from fuzzops.adapters.family import Family
 
+_PLAIN = """abs neg sign square sqrt rsqrt reciprocal exp expm1 log log2 log10 log1p sin cos tan asin acos
+    atan sinh cosh tanh asinh acosh atanh floor ceil round trunc isnan isinf isfinite logical_not"""
+
 FAMILY = Family(
-    spellings={
-        **{name: f"flow.{name}(x)" for name in ("abs", "sqrt", "exp", "tanh")},
-    },
+    spellings={name: f"flow.{name}(x)" for name in _PLAIN.split()},
+    in_place="sin floor",
+    variants={"round": [Variant("as flow._C.rint", "flow._C.rint(x)")]},
+    gaps=[Gap("round", lambda a: a.decimals, "there is no decimals argument")],
 )

@@ -1,0 +1,249 @@
+"""Special functions. SciPy gives them in float64, and mpmath where such a result is in dispute."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from hypothesis import strategies as st
+
+from fuzzops.ball import Ball
+from fuzzops.bounds.pointwise import DIGAMMA_TERMS, overflows, square_is_unsafe
+from fuzzops.dtypes import Array
+from fuzzops.op import Answers, Op, require
+
+from .._choices import weighted
+from .elementary import within_one
+from .operands import Arguments
+from .piecewise import Piece, attribute, clamped, piecewise
+from .pointwise import Function, Map, accepting, detached, differentiated, evaluated, promoted, singles
+
+Precise = Callable[[Any, Any], Any]
+"""From the module mpmath and one of its numbers to the function's value."""
+
+_MOST_REFINED = 48
+"""mpmath takes up to a millisecond for an element."""
+_ERF_SLOPE = 2 / math.sqrt(math.pi)
+_GAMMA_MARKS = (0, 1, 2, -1, -2, -7, 1.4616321449683623, 10)
+
+
+def from_scipy(name: str, *leading: float) -> Map:
+    def function(values: Array) -> Array:
+        from scipy import special
+
+        return np.asarray(getattr(special, name)(*leading, values.astype(np.float64)), values.dtype)
+
+    return function
+
+
+def _refined(x: Ball, result: Ball, answer: Array, precise: Precise) -> Ball:
+    """`result` with mpmath's values where `answer` is off. Past the worst of them nothing is decided."""
+    import mpmath
+
+    value = result.value.flatten()
+    excess = (np.abs(answer - result.value) / result.radius).reshape(-1)
+    disputed = np.flatnonzero((excess > 1) & np.isfinite(excess) & np.isfinite(x.value).reshape(-1))
+    disputed = disputed[np.argsort(-excess[disputed])]
+    with mpmath.workdps(30):
+        for place in disputed[:_MOST_REFINED]:
+            value[place] = float(mpmath.re(precise(mpmath, mpmath.mpf(float(x.value.flat[place])))))
+    unrefined = np.isin(np.arange(x.size), disputed[_MOST_REFINED:]).reshape(x.shape)
+    refined = Ball(value.reshape(x.shape), x.dtype, result.error).undecided(unrefined)
+    return refined.derived((result, lambda g: g))
+
+
+def _op(function: Function, precise: Precise, poles: Map | None = None) -> Op:
+    """At `poles` the limits from the two sides differ, so NaN and either infinity are right."""
+
+    def reference(x: Ball, *, answers: Answers = None) -> Ball:
+        result = function(x)
+        if answers and x.dtype == "float64":
+            result = _refined(x, result, answers[0], precise)
+        if poles is None:
+            return result
+        return accepting(result, answers, lambda answer: poles(promoted(x).value) & ~np.isfinite(answer))
+
+    return function.op("special", reference)
+
+
+def _erf_pullback(g: Ball, x: Ball, _: Ball) -> Ball:
+    return g * ((-(x * x)).exp() * _ERF_SLOPE)
+
+
+def _sin_pi(values: Array) -> Array:
+    """Up to its sign. The argument is reduced exactly."""
+    return np.asarray(np.sin(np.pi * (values - np.rint(values))))
+
+
+def _to_gamma_pole(values: Array) -> Array:
+    return np.where(values > 0, values, np.abs(values - np.rint(values)))
+
+
+def _lgamma(values: Array) -> Array:
+    """SciPy overflows at both ends of the range, where the leading term is exact."""
+    size = np.abs(values)
+    leading = np.where(size < 1, -np.log(size), size * (np.log(size) - 1))
+    inner = np.where((size < 1e-300) | (values > 1e300), leading, from_scipy("gammaln")(values))
+    return np.where(np.isinf(values), np.inf, inner)
+
+
+def _lgamma_terms(values: Array) -> Array:
+    """The reflection formula cancels between the poles."""
+    return np.where(values < 0, 1 + np.abs(_lgamma(1 - values)), 0)
+
+
+def _digamma_terms(values: Array) -> Array:
+    """Reflection adds a logarithm, and a cotangent of pi times the fraction, a product that is rounded."""
+    reflected = np.log1p(np.abs(values)) + np.minimum(-values, 1) * (np.pi / _sin_pi(values)) ** 2
+    return np.asarray(DIGAMMA_TERMS + np.where(values < 0, reflected, 0))
+
+
+def _trigamma(values: Array) -> Array:
+    direct = from_scipy("zeta", 2)(np.where(values > 0, values, 1 - values))
+    return np.where(values > 0, direct, (np.pi / _sin_pi(values)) ** 2 - direct)
+
+
+def _digamma_pullback(g: Ball, x: Ball, _: Ball) -> Ball:
+    """Reflection takes the sine of a rounded product."""
+    moved = x.jittered().select(x.value < 0, x)
+    return g * evaluated(moved, _trigamma, series=True).undecided(moved.radius > _to_gamma_pole(x.value))
+
+
+def _unscaled(scaled: Map) -> Map:
+    """In two steps, since the exponential overflows before the Bessel function does."""
+
+    def function(values: Array) -> Array:
+        half = np.exp(np.abs(values) / 2)
+        return np.asarray(scaled(np.clip(values, -1e300, 1e300)) * half * half)
+
+    return function
+
+
+_i0e, _i1e = from_scipy("i0e"), from_scipy("i1e")
+_i0, _i1 = _unscaled(_i0e), _unscaled(_i1e)
+
+
+def _sign(x: Ball) -> Ball:
+    """The slope of abs, in the scale factor of i0e and i1e."""
+    return Ball(np.sign(x.value), x.dtype, np.abs(x.value) <= x.radius)
+
+
+def _i1_pullback(g: Ball, x: Ball, y: Ball) -> Ball:
+    return g * (evaluated(x, _i0, series=True) - y / x).select(x.value != 0, 0.5)
+
+
+def _i0e_pullback(g: Ball, x: Ball, y: Ball) -> Ball:
+    return g * (evaluated(x, _i1e, series=True) - y * _sign(x))
+
+
+def _i1e_pullback(g: Ball, x: Ball, y: Ball) -> Ball:
+    return g * (evaluated(x, _i0e, series=True) - y * _sign(x) - y / x).select(x.value != 0, 0.5)
+
+
+def _sinc(values: Array) -> Array:
+    quotient = np.sin(np.pi * np.fmod(values, 2)) / np.pi / values
+    return np.where(np.abs(values) < 1e-20, 1, np.where(np.isinf(values), 0, quotient))
+
+
+def _sinc_pullback(g: Ball, x: Ball, _: Ball) -> Ball:
+    """The quotient rule cancels near zero, and divides by the square."""
+
+    def slopes(values: Array) -> Array:
+        return np.where(values == 0, 0, (np.cos(np.pi * np.fmod(values, 2)) - _sinc(values)) / values)
+
+    return g * evaluated(x, slopes, np.pi + 2 / np.abs(x.value)).undecided(square_is_unsafe(x.value, x.dtype))
+
+
+# The sine is of a rounded product, so its error does not shrink with the result.
+_SINC = Function("sinc", _sinc, _sinc_pullback, marks=(0, 1, -2), terms=np.ones_like, clearance=lambda _: 0.5)
+
+
+def sinc(x: Ball, *, answers: Answers = None) -> Ball:
+    """Where pi times x is infinite, the formula gives NaN and the limit is zero."""
+    result = _SINC(x)
+    return accepting(
+        result, answers, lambda answer: overflows(np.pi * x.value, result.dtype) & np.isnan(answer)
+    )
+
+
+def _logit(p: Ball) -> Ball:
+    """The odds are rounded, which shows where their logarithm is near zero."""
+    result = evaluated(p, lambda a: np.log(a / (1 - a)), 1.0)
+    return differentiated(p, result, lambda g, p, _: g / (p * (-p + 1)))
+
+
+def logit(x: Ball, eps: float | None = None) -> Ball:
+    x = promoted(x)
+    if eps is None:
+        return _logit(x)
+    require(0 <= eps <= 0.5, "eps must leave an interval to clamp to")
+    low, plain = attribute(x, eps), detached(x)
+    high = -low + 1 if eps else x.constant(1)
+    inside = Piece(_logit(clamped(plain, low, high)), x.constant(1) / (plain * (-plain + 1)))
+    outside = Piece(inside.value, 0)
+    return piecewise(x, outside, (low, inside), (high, outside))
+
+
+def _probabilities(values: Array) -> Array:
+    return np.abs(within_one(values))
+
+
+@st.composite
+def _logits(draw: st.DrawFn, dtype: str) -> Arguments:
+    eps = draw(weighted({None: 6, 0.25: 2, 0.1: 1, 2.0**-6: 1, 1e-3: 1, 1e-6: 1, 0.0: 1, 0.5: 1}))
+    marks = (0, 0.5, 1, *((eps, 1 - eps) if eps else ()))
+    return {**draw(singles(dtype, _probabilities, marks)), "eps": eps}
+
+
+_erf = Function("erf", from_scipy("erf"), _erf_pullback)
+_erfc = Function("erfc", from_scipy("erfc"), lambda g, x, y: -_erf_pullback(g, x, y), series=True)
+_erfinv = Function(
+    "erfinv",
+    from_scipy("erfinv"),
+    lambda g, x, y: g * (y * y).exp() / _ERF_SLOPE,
+    within_one,
+    (1, -1),
+    series=True,
+)
+_digamma = Function(
+    "digamma",
+    from_scipy("psi"),
+    _digamma_pullback,
+    np.abs,
+    _GAMMA_MARKS,
+    _digamma_terms,
+    _to_gamma_pole,
+    True,
+)
+_log_gamma = Function(
+    "lgamma",
+    _lgamma,
+    lambda g, x, y: g * _digamma(x),
+    np.abs,
+    _GAMMA_MARKS,
+    _lgamma_terms,
+    _to_gamma_pole,
+    True,
+)
+
+
+def _bessel(name: str, values: Map, pullback: Callable[[Ball, Ball, Ball], Ball]) -> Op:
+    def precise(mpmath: Any, x: Any) -> Any:
+        return mpmath.besseli(int(name[1]), x) * (mpmath.exp(-abs(x)) if name.endswith("e") else 1)
+
+    return _op(Function(name, values, pullback, marks=(0, 8, -8), series=True), precise)
+
+
+OPS = (
+    _op(_erf, lambda mpmath, x: mpmath.erf(x)),
+    _op(_erfc, lambda mpmath, x: mpmath.erfc(min(max(x, -30), 30))),
+    _op(_erfinv, lambda mpmath, x: mpmath.erfinv(x)),
+    _op(_log_gamma, lambda mpmath, x: mpmath.loggamma(x)),
+    _op(_digamma, lambda mpmath, x: mpmath.digamma(x), lambda a: (a <= 0) & (a == np.rint(a))),
+    _bessel("i0", _i0, lambda g, x, y: g * evaluated(x, _i1, series=True)),
+    _bessel("i0e", _i0e, _i0e_pullback),
+    _bessel("i1", _i1, _i1_pullback),
+    _bessel("i1e", _i1e, _i1e_pullback),
+    _SINC.op("special", sinc),
+    Op("logit", "special", _logits, logit),
+)
