@@ -1,18 +1,62 @@
-"""NumPy: the binary family."""
+"""NumPy: arithmetic, comparisons and bitwise ops."""
 
+from typing import Any
+
+from fuzzops.adapters.adapter import Gap
 from fuzzops.adapters.family import Family
+from fuzzops.case import Tensor
+from fuzzops.dtypes import FORMATS
 
-_FLOAT = "(x if x.dtype.kind == 'f' else x.astype('float32'))"
+_FLOAT = "(x if x.dtype.kind in 'fc' else x.astype('float32'))"
+_OTHER = "np.asarray(other, x.dtype)"
+_SAME_NAME = """floor_divide remainder fmod maximum minimum fmax fmin hypot nextafter logaddexp gcd lcm
+    logical_and logical_or logical_xor bitwise_and bitwise_or bitwise_xor"""
+_UFUNCS = {
+    **{op: op for op in _SAME_NAME.split()},
+    "mul": "multiply",
+    "pow": "power",
+    "eq": "equal",
+    "ne": "not_equal",
+    "lt": "less",
+    "le": "less_equal",
+    "gt": "greater",
+    "ge": "greater_equal",
+    "bitwise_left_shift": "left_shift",
+    "bitwise_right_shift": "right_shift",
+}
+_OF_FLOATS = {"atan2": "arctan2", "copysign": "copysign", "heaviside": "heaviside"}
+
+
+def _is_promoted(a: Any) -> bool:
+    if not isinstance(a.x, Tensor):
+        return True
+    kinds = (int, float) if a.x.dtype in FORMATS else bool if a.x.dtype == "bool" else int
+    operands = [getattr(a, name, None) for name in ("other", "min", "max")]
+    return any(
+        each.dtype != a.x.dtype if isinstance(each, Tensor) else not isinstance(each, kinds)
+        for each in operands
+        if each is not None
+    )
+
 
 FAMILY = Family(
     spellings={
-        "add": "x + np.asarray(other, x.dtype) * x.dtype.type(alpha)",
-        "mul": "x * np.asarray(other, x.dtype)",
-        "div": f"""x // np.asarray(other, x.dtype) if rounding_mode == 'floor'
-        else (np.trunc(x / np.asarray(other, x.dtype)) if x.dtype.kind == 'f'
-            else (x - np.fmod(x, other)) // np.asarray(other, x.dtype)) if rounding_mode
+        **{op: f"np.{name}(x, {_OTHER})" for op, name in (_UFUNCS | _OF_FLOATS).items()},
+        "add": f"x + {_OTHER} * x.dtype.type(alpha)",
+        "sub": f"x - {_OTHER} * x.dtype.type(alpha)",
+        "div": f"""x // {_OTHER} if rounding_mode == 'floor'
+        else (np.trunc(x / {_OTHER}) if x.dtype.kind == 'f'
+            else (x - np.fmod(x, other)) // {_OTHER}) if rounding_mode
         else (t := {_FLOAT}) / np.asarray(other, t.dtype)""",
-        "remainder": "np.remainder(x, np.asarray(other, x.dtype))",
-        "maximum": "np.maximum(x, other)",
+        "ldexp": "np.ldexp(x, other)",
+        "clamp": "np.clip(x, min, max)",
+        "equal": "np.array_equal(x, other)",
+        "isclose": "np.isclose(x, other, rtol, atol, equal_nan)",
+        "add_n": "np.sum(inputs, 0, inputs[0].dtype)",
     },
+    gaps=(
+        Gap(" ".join((*_UFUNCS, *_OF_FLOATS, "add sub div clamp")), _is_promoted, "NumPy promotes otherwise"),
+        Gap(" ".join(_OF_FLOATS), lambda a: a.x.dtype not in FORMATS, "NumPy promotes otherwise"),
+        Gap("bitwise_right_shift", lambda a: a.logical, "there is only the arithmetic shift"),
+    ),
 )

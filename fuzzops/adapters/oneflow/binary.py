@@ -1,26 +1,66 @@
-"""OneFlow: the binary family."""
+"""OneFlow: arithmetic, comparisons and logical ops."""
 
-from fuzzops.adapters.adapter import Convention, Gap
+from typing import Any
+
+from fuzzops.adapters.adapter import Gap, Variant
 from fuzzops.adapters.family import Family
+from fuzzops.case import Tensor
+from fuzzops.probes import IN_PLACE
+
+_PLAIN = """mul pow fmod maximum minimum atan2 logaddexp eq ne lt le gt ge equal
+    logical_and logical_or logical_xor"""
+_ALPHA = "**({} if alpha == 1 else {'alpha': alpha})"
+
+
+def _starts_with_tensor(a: Any) -> bool:
+    return isinstance(a.x, Tensor)
+
+
+def _rounds(a: Any) -> bool:
+    return bool(getattr(a, "rounding_mode", "floor"))
+
 
 FAMILY = Family(
     spellings={
-        "add": "flow.add(x, other) if alpha == 1 else flow.add(x, other, alpha=alpha)",
-        "mul": "flow.mul(x, other)",
+        **{op: f"flow.{op}(x, other)" for op in _PLAIN.split()},
+        "add": f"flow.add(x, other, {_ALPHA})",
+        "sub": f"flow.sub(x, other, {_ALPHA})",
         "div": """flow.floor_divide(x, other) if rounding_mode == 'floor'
         else flow._C.trunc_divide(x, other) if rounding_mode == 'trunc' else flow.div(x, other)""",
-        "remainder": "flow.fmod(x, other)",
-        "maximum": "flow.maximum(x, other)",
+        "floor_divide": "flow.floor_divide(x, other)",
+        "isclose": "flow.isclose(x, other, atol=atol, rtol=rtol, equal_nan=equal_nan)",
+        "clamp": "flow.clamp(x, min, max)",
+        "addcmul": "flow.addcmul(x, tensor1, tensor2, value=value)",
+        "addcdiv": "flow.addcdiv(x, tensor1, tensor2, value=value)",
+        "add_n": "flow.add(list(inputs))",
+    },
+    in_place="clamp addcmul addcdiv",
+    variants={
+        "add": [Variant(IN_PLACE, f"x.add_(other, {_ALPHA})", _starts_with_tensor)],
+        "sub": [Variant(IN_PLACE, "x.sub_(other)", lambda a: _starts_with_tensor(a) and a.alpha == 1)],
+        "mul": [Variant(IN_PLACE, "x.mul_(other)", _starts_with_tensor)],
+        "div": [Variant(IN_PLACE, "x.div_(other)", lambda a: _starts_with_tensor(a) and not _rounds(a))],
     },
     gaps=(
-        Gap("add mul", lambda a: isinstance(a.other, bool), "a Python bool is taken as an integer"),
         Gap(
-            "div",
-            lambda a: a.rounding_mode and getattr(a.other, "shape", a.x.shape) != a.x.shape,
+            "add mul",
+            lambda a: bool in (type(a.x), type(a.other)),
+            "a Python bool is taken as an integer",
+        ),
+        Gap(
+            "div floor_divide",
+            lambda a: _rounds(a) and not _starts_with_tensor(a),
+            "division with rounding takes no number as the dividend",
+        ),
+        Gap(
+            "div floor_divide",
+            lambda a: _rounds(a) and getattr(a.other, "shape", a.x.shape) != a.x.shape,
             "division with rounding does not broadcast",
         ),
-    ),
-    conventions=(
-        Convention("remainder", lambda _: {"like_fmod": True}, "there is only fmod, which % calls too"),
+        Gap(
+            "clamp",
+            lambda a: isinstance(a.min, Tensor) or isinstance(a.max, Tensor),
+            "the limits are documented to be numbers",
+        ),
     ),
 )

@@ -1,18 +1,119 @@
-"""PaddlePaddle: the binary family."""
+"""PaddlePaddle: arithmetic, comparisons and bitwise ops."""
 
+from typing import Any
+
+from fuzzops.adapters.adapter import Convention, Gap, Refusal, Variant, tensors_of
 from fuzzops.adapters.family import Family
+from fuzzops.case import Tensor
+from fuzzops.dtypes import FORMATS
+from fuzzops.probes import IN_PLACE, OUT
 
-_SCALAR = "isinstance(other, (int, float))"
-_OTHER = f"paddle.to_tensor(other, dtype=x.dtype) if {_SCALAR} else other"
+_NUMBER = "isinstance(x, (int, float)) or isinstance(other, (int, float))"
+# Paddle's name, and the operator that its users write with a Python number.
+_OPERATORS = {
+    "add": ("add", "+"),
+    "sub": ("subtract", "-"),
+    "mul": ("multiply", "*"),
+    "div": ("divide", "/"),
+    "floor_divide": ("floor_divide", "//"),
+    "remainder": ("remainder", "%"),
+    "pow": ("pow", "**"),
+    "eq": ("equal", "=="),
+    "ne": ("not_equal", "!="),
+    "lt": ("less_than", "<"),
+    "le": ("less_equal", "<="),
+    "gt": ("greater_than", ">"),
+    "ge": ("greater_equal", ">="),
+    "bitwise_and": ("bitwise_and", "&"),
+    "bitwise_or": ("bitwise_or", "|"),
+    "bitwise_xor": ("bitwise_xor", "^"),
+    "bitwise_left_shift": ("bitwise_left_shift", "<<"),
+    "bitwise_right_shift": ("bitwise_right_shift", ">>"),
+}
+_OPTIONS = {
+    **dict.fromkeys(("add", "sub"), ", **({} if alpha == 1 else {'alpha': alpha})"),
+    "div": ", **({'rounding_mode': rounding_mode} if rounding_mode else {})",
+    "bitwise_right_shift": ", is_arithmetic=not logical",
+}
+_LOGICAL = "logical_and logical_or logical_xor"
+_BITWISE = "bitwise_and bitwise_or bitwise_xor bitwise_left_shift bitwise_right_shift"
+_IN_PLACE = f"hypot copysign ldexp gcd lcm {_LOGICAL}"
+_PLAIN = f"{_IN_PLACE} maximum minimum fmax fmin atan2 nextafter heaviside logaddexp"
+
+
+def _are_tensors(a: Any) -> bool:
+    return isinstance(a.x, Tensor) and isinstance(a.other, Tensor)
+
+
+def _has_option(a: Any) -> bool:
+    return bool(getattr(a, "alpha", 1) != 1 or getattr(a, "rounding_mode", None) or getattr(a, "logical", 0))
+
+
+def _is_mixed(a: Any) -> bool:
+    return len({tensor.dtype for tensor in tensors_of(a)}) > 1
+
+
+def _variants(op: str) -> list[Variant]:
+    name, option = _OPERATORS[op][0], _OPTIONS.get(op, "")
+    return [
+        Variant(IN_PLACE, f"x.{name}_(other{option})", _are_tensors),
+        Variant(OUT, f"paddle.{name}(x, other{option}, out=out)", _are_tensors),
+    ]
+
+
+def _has_tensor_limits(a: Any) -> bool:
+    return any(limit.ndim or limit.requires_grad for limit in tensors_of(a)[1:])
+
 
 FAMILY = Family(
     spellings={
-        "add": f"""(x + other if {_SCALAR} else paddle.add(x, other)) if alpha == 1
-        else paddle.add(x, {_OTHER}, alpha=alpha)""",
-        "mul": f"x * other if {_SCALAR} else paddle.multiply(x, other)",
-        "div": f"""x / other if {_SCALAR} and not rounding_mode
-        else paddle.divide(x, {_OTHER}, rounding_mode=rounding_mode)""",
-        "remainder": f"x % other if {_SCALAR} else paddle.remainder(x, other)",
-        "maximum": "paddle.maximum(x, other)",
+        **{op: f"paddle.{op}(x, other)" for op in _PLAIN.split()},
+        **{
+            op: f"x {sign} other if {_NUMBER} else paddle.{name}(x, other{_OPTIONS.get(op, '')})"
+            for op, (name, sign) in _OPERATORS.items()
+        },
+        "equal": "paddle.equal_all(x, other)",
+        "isclose": "paddle.isclose(x, other, rtol, atol, equal_nan)",
+        "clamp": "paddle.clip(x, min, max)",
+        "lerp": "paddle.lerp(x, end, weight)",
+        "scale": "paddle.scale(x, scale, bias, bias_after_scale)",
+        "add_n": "paddle.add_n(list(inputs))",
     },
+    in_place=f"{_IN_PLACE} clamp lerp scale",
+    out=f"{_LOGICAL} maximum minimum clamp",
+    variants={
+        **{op: _variants(op) for op in _OPERATORS},
+        "equal": [Variant("as paddle.compat.equal", "paddle.compat.equal(x, other)")],
+    },
+    gaps=(
+        Gap(
+            "add sub div bitwise_right_shift",
+            lambda a: _has_option(a) and not _are_tensors(a),
+            "only the operators take a Python number, and they have no options",
+        ),
+        Gap("atan2 pow", _is_mixed, "the operands are documented to have one dtype"),
+        Gap("clamp", _has_tensor_limits, "a limit is one number, and has no gradient"),
+        Gap("scale", lambda a: float(a.bias) != a.bias == a.bias, "the bias is documented to be a float"),
+    ),
+    conventions=(
+        Convention(
+            "atan2",
+            lambda a: {} if a.x.dtype in FORMATS else {"common": "float64"},
+            "the result for integers is documented to be float64",
+        ),
+        Convention(
+            "ldexp",
+            lambda a: {"common": "float64" if a.x.dtype == "float64" else "float32"},
+            "the result is documented to be float32 or float64",
+        ),
+        Convention(
+            "copysign",
+            lambda a: {} if _is_mixed(a) else {"common": a.x.dtype},
+            "the result is documented to have the dtype of x",
+        ),
+    ),
+    refusals=(
+        Refusal("Type promotion only support", "integer tensors are not promoted", when=_is_mixed),
+        Refusal("max should be greater than or equal to min", "the limits must not cross", "clamp"),
+    ),
 )

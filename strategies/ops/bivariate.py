@@ -1,0 +1,200 @@
+"""Elementary functions of two operands."""
+
+from dataclasses import replace
+
+import numpy as np
+from hypothesis import strategies as st
+
+from fuzzops import bounds
+from fuzzops.ball import Ball
+from fuzzops.dtypes import FLOATS, FORMATS, NUMBERS, RANGES, Array, convert
+from fuzzops.op import Op, Undefined, broadcast, require
+
+from .._choices import one_in, weighted
+from .._shapes import shapes
+from .._tensors import INDEX_DTYPES, operand
+from .formulas import any_of, detached, primitive, product, ratio
+from .operands import Arguments, stored
+from .pairs import Pairs, broadcast_operand, restricted
+from .promotion import as_stored
+
+# Past the span of float64's exponents, subnormals included.
+_EXPONENT_LIMIT = 2200
+
+
+def _smooth_where_finite(result: Ball, x: Ball, y: Ball) -> Ball:
+    """At an infinity there is no derivative, and formulas with the same limit differ."""
+    if not result.tracked:
+        return result
+    rough = ~(np.isfinite(x.value) & np.isfinite(y.value))
+    return result.gradient_undecided(rough) if rough.any() else result
+
+
+def _integer_power(x: Ball, y: Ball) -> Ball:
+    if (y.value < 0).any():
+        raise Undefined("an integer has no negative power")
+    # Kernels that go through floats do not wrap.
+    size = np.abs(x.value.astype(np.longdouble)) ** y.value
+    return Ball(x.value**y.value, x.dtype).undecided(size > RANGES[x.dtype][1])
+
+
+def pow_(x: Ball, y: Ball) -> Ball:
+    if not x.is_float:
+        return _integer_power(x, y)
+    base, exponent = detached(x), detached(y)
+    power = primitive(np.power, x, y)
+
+    def of_base(g: Ball) -> Ball:
+        less = y.value - 1
+        rounding = bounds.representation(less, y.dtype)
+        lowered = Ball(less, y.dtype, y.radius + (0 if rounding is None else rounding))
+        return x.gathered(product(g, exponent, primitive(np.power, base, lowered).select(y.value != 0, 0)))
+
+    def of_exponent(g: Ball) -> Ball:
+        return y.gathered(product(g, power, base.log().select((x.value != 0) | ~(y.value > 0), 0)))
+
+    return _smooth_where_finite(detached(power).derived((x, of_base), (y, of_exponent)), x, y)
+
+
+def atan2(x: Ball, y: Ball) -> Ball:
+    a, b = detached(x), detached(y)
+
+    def scaled(g: Ball, side: Ball) -> Ball:
+        square = a * a + b * b
+        return any_of(ratio(g, side, square), product(g, side, square.constant(1) / square))
+
+    return primitive(np.arctan2, x, y).derived(
+        (x, lambda g: x.gathered(scaled(g, b))), (y, lambda g: y.gathered(scaled(g, -a)))
+    )
+
+
+def hypot(x: Ball, y: Ball) -> Ball:
+    length = primitive(np.hypot, x, y)
+    result = detached(length).derived(
+        (x, lambda g: x.gathered(ratio(g, detached(x), length))),
+        (y, lambda g: y.gathered(ratio(g, detached(y), length))),
+    )
+    return _smooth_where_finite(result, x, y)
+
+
+def logaddexp(x: Ball, y: Ball) -> Ball:
+    total = primitive(np.logaddexp, x, y)
+    # The larger operand and the logarithm that is added to it may cancel.
+    gap = bounds.finite_magnitude(x.value - y.value)
+    added = np.where(np.isfinite(x.value - y.value), np.log1p(np.exp(-gap)), 0)
+    total = Ball(total.value, x.dtype, total.radius + bounds.close(added * (1 + gap), x.dtype))
+
+    def share(g: Ball, side: Ball) -> Ball:
+        # As a logistic function it is zero once exp overflows.
+        return side.gathered(g * (detached(side) - total).exp().widened(1 / FORMATS[x.dtype].max))
+
+    result = detached(total).derived((x, lambda g: share(g, x)), (y, lambda g: share(g, y)))
+    return _smooth_where_finite(result, x, y)
+
+
+def xlogy(x: Ball, y: Ball) -> Ball:
+    a, b = detached(x), detached(y)
+    logarithm = b.log()
+    result = (a * logarithm).select((x.value != 0) | np.isnan(y.value), 0)
+    return result.derived(
+        (x, lambda g: x.gathered(g * logarithm)), (y, lambda g: y.gathered(ratio(g, a, b)))
+    ).undecided((x.radius != 0) & (np.abs(x.value) <= x.radius))
+
+
+def copysign(x: Ball, y: Ball) -> Ball:
+    if not x.is_float:
+        return x.select((x.value < 0) == (y.value < 0), -x)
+
+    def of_magnitude(g: Ball) -> Ball:
+        slope = Ball(np.sign(x.value) * np.copysign(1, y.value), x.dtype, 1.0 * (as_stored(x) == 0))
+        return x.gathered((g * slope).undecided(~np.isfinite(x.value)))
+
+    result = Ball(np.copysign(x.value, y.value), x.dtype, x.error).derived(
+        (x, of_magnitude), (y, lambda _: Ball(np.zeros(y.shape), y.dtype))
+    )
+    # A conversion need not keep the sign of a NaN.
+    return result.undecided(np.isnan(y.value)).gradient_undecided(np.isnan(y.value))
+
+
+def nextafter(x: Ball, y: Ball) -> Ball:
+    a, b = convert(x.value, x.dtype), convert(y.value, x.dtype)
+    moved = np.asarray(np.nextafter(a, b))
+    if x.dtype == "bfloat16":
+        # One step of float32, rounded on in the same direction to the bits that bfloat16 keeps.
+        carry = np.where(np.abs(moved) > np.abs(a), np.uint32(0xFFFF), np.uint32(0))
+        moved = np.asarray((moved.view(np.uint32) + carry) & np.uint32(0xFFFF0000)).view(np.float32)
+    return Ball(moved.astype(x.value.dtype), x.dtype)
+
+
+def heaviside(x: Ball, y: Ball) -> Ball:
+    step = Ball((x.value > 0).astype(x.value.dtype), x.dtype)
+    if not x.is_float:
+        return y.select(x.value == 0, step)
+    step.derived((x, lambda _: Ball(np.zeros(x.shape), x.dtype)))
+    return y.select(x.value == 0, step).undecided(np.isnan(x.value))
+
+
+def ldexp(x: Ball, other: Ball, *, common: str | None = None) -> Ball:
+    require(other.dtype in ("int32", "int64"), "the exponents must be int32 or int64")
+    require(x.is_float, "the significands must be floats")
+    broadcast(x.shape, other.shape)
+    significand = stored(x, common)
+    exponents = np.clip(other.value, -_EXPONENT_LIMIT, _EXPONENT_LIMIT).astype(np.int32)
+
+    def scaled(ball: Ball) -> Ball:
+        value = np.ldexp(ball.value, exponents)
+        return Ball(value, ball.dtype, bounds.rounded(value, 0.0, ball.dtype, bounds.FUNCTION_ULPS))
+
+    # Backward may form the power by itself.
+    def pullback(g: Ball) -> Ball:
+        return significand.gathered(g * scaled(g.constant(1)))
+
+    return scaled(significand).derived((significand, pullback))
+
+
+def _below(limit: int, values: Array) -> Array:
+    return np.asarray(np.fmod(values, limit))
+
+
+def _for_powers(draw: st.DrawFn, drawn: Arguments, dtype: str) -> Arguments:
+    if dtype in FORMATS:
+        # A negative base has a real power only for a whole exponent.
+        name, restrict = draw(weighted({("x", np.abs): 3, ("other", np.rint): 1, ("x", np.asarray): 2}))
+        return restricted(drawn, name, restrict)
+    exponents, bases = draw(weighted({(3, 0): 1, (5, 12): 2, (41, 4): 1}))
+    drawn = restricted(drawn, "other", lambda values: np.abs(_below(exponents, values)))
+    return restricted(drawn, "x", lambda values: _below(bases, values)) if bases else drawn
+
+
+def _for_logarithms(draw: st.DrawFn, drawn: Arguments, _: str) -> Arguments:
+    return drawn if draw(one_in(4)) else restricted(drawn, "other", np.abs)
+
+
+def _without_nan(name: str, drawn: Arguments) -> Arguments:
+    """For an operand of which only the sign counts. Zeros are the more telling."""
+    return restricted(drawn, name, lambda values: np.where(values != values, np.zeros_like(values), values))
+
+
+@st.composite
+def _ldexps(draw: st.DrawFn, dtype: str) -> Arguments:
+    x = operand(draw, dtype, draw(shapes()))
+    other = broadcast_operand(draw, draw(INDEX_DTYPES), x.shape)
+    limit = draw(weighted({16: 3, 300: 2, _EXPONENT_LIMIT: 1, 0: 1}))
+    return {"x": x, "other": replace(other, restrict=(lambda n: _below(limit, n)) if limit else None)}
+
+
+OPS = (
+    Pairs(NUMBERS, "either", adjust=_for_powers).op("pow", pow_),
+    Pairs(NUMBERS, floating=True).op("atan2", atan2),
+    Pairs(FLOATS).op("hypot", hypot),
+    Pairs(FLOATS, close=True).op("logaddexp", logaddexp),
+    Pairs(NUMBERS, "either", floating=True, adjust=_for_logarithms).op("xlogy", xlogy),
+    Pairs(NUMBERS, "other", floating=True, adjust=lambda _, drawn, __: _without_nan("other", drawn)).op(
+        "copysign", copysign
+    ),
+    Pairs(FLOATS, mixed=False, close=True, differentiable=False).op("nextafter", nextafter),
+    Pairs(NUMBERS, mixed=False, adjust=lambda _, drawn, __: _without_nan("x", drawn)).op(
+        "heaviside", heaviside
+    ),
+    Op("ldexp", "binary", _ldexps, ldexp, FLOATS, broadcasts=True),
+)

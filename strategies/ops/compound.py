@@ -1,0 +1,118 @@
+"""Pointwise ops that take several arithmetic steps."""
+
+import numpy as np
+from hypothesis import strategies as st
+
+from fuzzops.ball import Ball
+from fuzzops.dtypes import FLOATS, NUMBERS
+from fuzzops.op import Op, Scalar, broadcast, require
+
+from .._choices import one_in, weighted
+from .._shapes import shapes
+from .._tensors import operand
+from .._values import scalars
+from .formulas import any_of, detached, product, ratio, spread
+from .operands import Arguments, alike
+from .pairs import broadcast_operand
+from .promotion import Operand
+
+
+def _together(x: Ball, *others: Ball | float) -> list[Ball]:
+    balls = [x, *(alike(x, each) for each in others)]
+    broadcast(*(each.shape for each in balls))
+    return spread(*balls)
+
+
+def lerp(x: Ball, end: Ball, weight: Operand) -> Ball:
+    a, b, w = _together(x, end, weight)
+    p, q, t = map(detached, (a, b, w))
+    rest = -t + 1
+    result = any_of(p + t * (q - p), q - rest * (q - p), rest * p + t * q).derived(
+        (a, lambda g: any_of(g * rest, g - g * t)),
+        (b, lambda g: g * t),
+        (w, lambda g: any_of(g * (q - p), g * q - g * p)),
+    )
+    # These forms make different things of an infinity.
+    return result.undecided(np.isinf(a.value) | np.isinf(b.value) | np.isinf(w.value))
+
+
+def addcmul(x: Ball, tensor1: Ball, tensor2: Ball, value: Scalar = 1) -> Ball:
+    a, b, c, factor = _together(x, tensor1, tensor2, value)
+    return a + product(factor, b, c)
+
+
+def addcdiv(x: Ball, tensor1: Ball, tensor2: Ball, value: Scalar = 1) -> Ball:
+    a, b, c, factor = _together(x, tensor1, tensor2, value)
+    above, below = detached(b), detached(c)
+
+    def of_divisor(g: Ball) -> Ball:
+        square = below * below
+        once = ratio(factor, above, below)
+        return -any_of(
+            ratio(g, once, below), g * ratio(factor, above, square), product(g, factor, above) / square
+        )
+
+    return a + ratio(factor, above, below).derived((b, lambda g: ratio(g, factor, below)), (c, of_divisor))
+
+
+def scale(x: Ball, scale: Scalar = 1, bias: Scalar = 0, bias_after_scale: bool = True) -> Ball:
+    factor, term = alike(x, scale), alike(x, bias)
+    return x * factor + term if bias_after_scale else (x + term) * factor
+
+
+def add_n(inputs: tuple[Ball, ...]) -> Ball:
+    require(inputs, "there must be a tensor to add")
+    first = inputs[0]
+    require(all(each.dtype == first.dtype for each in inputs), "the operands must have one dtype")
+    require(all(each.shape == first.shape for each in inputs), "the shapes differ", "shape")
+    stack = Ball(np.stack([each.value for each in inputs]), first.dtype)
+    total = stack.total(lambda terms: terms.sum(0), len(inputs), narrow=True)
+    return total.derived(*((each, lambda g: g) for each in inputs))
+
+
+def _operands(draw: st.DrawFn, dtype: str, *names: str) -> Arguments:
+    shape = draw(shapes())
+    if draw(one_in(2)):
+        return {name: broadcast_operand(draw, dtype, shape) for name in names}
+    return {name: operand(draw, dtype, shape) for name in names}
+
+
+@st.composite
+def _lerps(draw: st.DrawFn, dtype: str) -> Arguments:
+    if draw(one_in(2)):
+        return _operands(draw, dtype, "x", "end", "weight")
+    weight = draw(st.sampled_from((0.5, 0.25, 0.9, 0.999)) | scalars(dtype))
+    return _operands(draw, dtype, "x", "end") | {"weight": float(weight)}
+
+
+@st.composite
+def _triples(draw: st.DrawFn, dtype: str) -> Arguments:
+    value = draw(scalars(dtype)) if draw(one_in(2)) else 1
+    return _operands(draw, dtype, "x", "tensor1", "tensor2") | {"value": value}
+
+
+@st.composite
+def _scales(draw: st.DrawFn, dtype: str) -> Arguments:
+    return {
+        "x": operand(draw, dtype, draw(shapes())),
+        "scale": draw(scalars(dtype)),
+        "bias": 0 if draw(one_in(3)) else draw(scalars(dtype)),
+        "bias_after_scale": not draw(one_in(2)),
+    }
+
+
+@st.composite
+def _addends(draw: st.DrawFn, dtype: str) -> Arguments:
+    # Kernels unroll the sum, up to eight or nine terms at a time.
+    count = draw(weighted({2: 6, 1: 2, 3: 5, 4: 2, 5: 1, 8: 1, 9: 1, 10: 1, 17: 1}))
+    shape = draw(shapes(max_elements=8200 // count))
+    return {"inputs": tuple(operand(draw, dtype, shape) for _ in range(count))}
+
+
+OPS = (
+    Op("lerp", "binary", _lerps, lerp, FLOATS, broadcasts=True),
+    Op("addcmul", "binary", _triples, addcmul, NUMBERS, broadcasts=True),
+    Op("addcdiv", "binary", _triples, addcdiv, FLOATS, broadcasts=True),
+    Op("scale", "binary", _scales, scale, NUMBERS),
+    Op("add_n", "binary", _addends, add_n, NUMBERS),
+)

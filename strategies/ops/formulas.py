@@ -1,0 +1,67 @@
+"""Steps of pointwise formulas in several operands, for which kernels have more than one right way."""
+
+from collections.abc import Callable
+from functools import reduce
+from itertools import product as combinations
+
+import numpy as np
+
+from fuzzops import bounds
+from fuzzops.ball import Ball
+from fuzzops.dtypes import Array
+
+
+def detached(x: Ball) -> Ball:
+    return Ball(x.value, x.dtype, x.error)
+
+
+def spread(*operands: Ball) -> list[Ball]:
+    """Broadcast first: backward may then scale each term before it sums them, which overflows sooner."""
+    shape = np.broadcast_shapes(*(each.shape for each in operands))
+    return [
+        each
+        if each.shape == shape
+        else Ball(np.broadcast_to(each.value, shape), each.dtype, each.error).derived((each, each.gathered))
+        for each in operands
+    ]
+
+
+def any_of(first: Ball, *others: Ball) -> Ball:
+    """`first`, with room for other ways to compute the same thing."""
+    errors = [each.error for each in (first, *others) if each.error is not None]
+    error = reduce(np.maximum, errors) if errors else None
+    return Ball(first.value, first.dtype, error).derived((first, lambda g: g))
+
+
+def product(a: Ball, b: Ball, c: Ball) -> Ball:
+    """Of three factors in any order, each of which leaves the range for other inputs."""
+    p, q, r = map(detached, (a, b, c))
+    return any_of(p * q * r, p * r * q, q * r * p).derived(
+        (a, lambda g: a.gathered(product(g, q.conj(), r.conj()))),
+        (b, lambda g: b.gathered(product(g, p.conj(), r.conj()))),
+        (c, lambda g: c.gathered(product(g, p.conj(), q.conj()))),
+    )
+
+
+def ratio(a: Ball, b: Ball, c: Ball) -> Ball:
+    """`a * b / c` in any order."""
+    return any_of(a * b / c, a / c * b, b / c * a)
+
+
+def primitive(function: Callable[[Array, Array], Array], x: Ball, y: Ball) -> Ball:
+    """An elementary function of two operands, with no derivative. It is monotonic within their errors."""
+    value = function(x.value, y.value)
+
+    def ends(ball: Ball) -> list[Array]:
+        if ball.error is None:
+            return [ball.value]
+        # Adding a zero would lose the sign of one.
+        radius = ball.radius
+        return [np.where(radius == 0, ball.value, ball.value + side * radius) for side in (-1, 1)]
+
+    passed_on = np.zeros(())
+    for corner in combinations(ends(x), ends(y)) if x.error is not None or y.error is not None else ():
+        moved = function(*corner)
+        same = (moved == value) | (np.isnan(moved) & np.isnan(value))
+        passed_on = np.maximum(passed_on, np.where(same, 0, np.abs(moved - value)))
+    return Ball(value, x.dtype, bounds.rounded(value, passed_on, x.dtype, bounds.FUNCTION_ULPS))

@@ -1,0 +1,134 @@
+"""Two operands that broadcast: tensors, 0-d tensors and Python numbers, of one dtype or of two."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+from hypothesis import strategies as st
+from numpy.random import Generator
+
+from fuzzops.ball import Ball
+from fuzzops.case import Shape, Tensor
+from fuzzops.dtypes import FORMATS, PARTS, REAL, Array, convert
+from fuzzops.op import Op, require
+
+from .._choices import one_in, weighted
+from .._dtypes import dtypes
+from .._shapes import broadcastable_shapes, shapes
+from .._tensors import Values, operand
+from .._values import scalars
+from .operands import Arguments
+from .promotion import Operand, can_meet, kind, promoted, result_type
+
+_NUMBERS_BY_KIND = ("bool", "int64", "float32")
+
+
+@dataclass(frozen=True)
+class Echo(Values):
+    """Values that follow from the theme alone, so that tensors which share it are equal or nearly so."""
+
+    disturbed: bool = False
+
+    def fill(self, rng: Generator, theme: float) -> Tensor:
+        tensor = super().fill(np.random.default_rng(int(theme * 2**53)), theme)
+        if not (self.disturbed and tensor.size) or rng.random() < 0.3:
+            return tensor
+        values = tensor.values
+        if self.dtype in FORMATS:
+            steps = rng.choice((-1, 1), self.shape) * FORMATS[self.dtype].eps ** rng.random(self.shape)
+            moved = values + values * steps * (1j if self.dtype in PARTS and rng.random() < 0.5 else 1)
+        else:
+            moved = values ^ np.ones_like(values)
+        one = np.arange(tensor.size).reshape(self.shape) == rng.integers(tensor.size)
+        where = one if rng.random() < 0.5 else rng.random(self.shape) < 0.5
+        return tensor.with_values(convert(np.where(where, moved, values), self.dtype))
+
+
+def echoes(x: Values, other: Values) -> Arguments:
+    first, second = (Echo(v.dtype, v.shape, v.layout, v.restrict, v.differentiable) for v in (x, other))
+    return {"x": first, "other": replace(second, disturbed=True)}
+
+
+def partner(draw: st.DrawFn, dtype: str, among: tuple[str, ...]) -> str:
+    """Another dtype that `dtype` can meet, more often than not of its own kind, as in real programs."""
+    others = [name for name in among if name != dtype and can_meet(dtype, name)]
+    akin = [name for name in others if kind(name) == kind(dtype)]
+    return draw(dtypes(among=akin if akin and draw(one_in(2)) else others or [dtype]))
+
+
+def broadcast_operand(draw: st.DrawFn, dtype: str, shape: Shape) -> Values:
+    return operand(draw, dtype, () if draw(one_in(12)) else draw(broadcastable_shapes(shape)))
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """The operands `x` and `other` that an op takes."""
+
+    dtypes: tuple[str, ...] = REAL
+    numbers: Literal["neither", "other", "either"] = "neither"
+    """Which of them may be a Python number."""
+    mixed: bool = True
+    floating: bool = False
+    """Whether the result is a float even for integers."""
+    close: bool = False
+    """Whether equal and nearly equal operands matter."""
+    differentiable: bool = True
+    adjust: Callable[[st.DrawFn, Arguments, str], Arguments] = lambda _, drawn, __: drawn
+    """Brings drawn operands into the op's domain. It is given the dtype in which they meet."""
+
+    def _number(self, draw: st.DrawFn, dtype: str, mixed: bool) -> float:
+        kinds = [name for name in _NUMBERS_BY_KIND if name in self.dtypes and kind(name) > kind(dtype)]
+        if mixed and kinds:
+            name = draw(st.sampled_from(kinds[::-1]))
+            return float(draw(scalars(name))) if name in FORMATS else draw(scalars(name))
+        return draw(scalars("bool" if mixed and "bool" in self.dtypes and draw(one_in(4)) else dtype))
+
+    def draw(self, draw: st.DrawFn, dtype: str) -> Arguments:
+        shape = draw(shapes())
+        mixed = self.mixed and draw(one_in(6))
+        sides = {"": 12, "other": 3 * (self.numbers != "neither"), "x": int(self.numbers == "either")}
+        x = broadcast_operand(draw, dtype, shape) if draw(one_in(2)) else operand(draw, dtype, shape)
+        x = replace(x, differentiable=self.differentiable)
+        if side := draw(weighted(sides)):
+            drawn: Arguments = {"x": x, "other": x, side: self._number(draw, dtype, mixed)}
+        else:
+            other = broadcast_operand(draw, partner(draw, dtype, self.dtypes) if mixed else dtype, shape)
+            other = replace(other, differentiable=self.differentiable)
+            close = self.close and draw(one_in(2))
+            drawn = echoes(x, other) if close else {"x": x, "other": other}
+        return self.adjust(draw, drawn, result_type(*drawn.values(), floating=self.floating))
+
+    def strategy(self, dtype: str) -> st.SearchStrategy[Arguments]:
+        return _drawn(self, dtype)
+
+    def balls(self, x: Ball | float, other: Ball | float, common: str | None = None) -> list[Ball]:
+        given = {each.dtype for each in (x, other) if isinstance(each, Ball)}
+        require(given.issubset(self.dtypes), "the op does not take the dtype")
+        require(self.mixed or len(given) == 1, "the operands must have one dtype")
+        require("bool" in self.dtypes or bool not in (type(x), type(other)), "the op takes no bools")
+        require(result_type(x, other) in self.dtypes, "the op does not take a number of this kind")
+        return promoted(x, other, floating=self.floating, common=common)
+
+    def op(self, name: str, meaning: Callable[[Ball, Ball], Ball], family: str = "binary") -> Op:
+        """An op with no other arguments. `meaning` is given the operands in one dtype."""
+
+        def reference(x: Operand, other: Operand, *, common: str | None = None) -> Ball:
+            return meaning(*self.balls(x, other, common))
+
+        tensors = {"neither": ("x", "other"), "other": ("x",), "either": ()}[self.numbers]
+        reference.__annotations__ |= dict.fromkeys(tensors, Ball)
+        return Op(name, family, self.strategy, reference, self.dtypes, broadcasts=True)
+
+
+@st.composite
+def _drawn(draw: st.DrawFn, pairs: Pairs, dtype: str) -> Arguments:
+    return pairs.draw(draw, dtype)
+
+
+def restricted(drawn: Arguments, name: str, restrict: Callable[[Array], Array]) -> Arguments:
+    """`drawn` with one operand, a recipe or a number, mapped into a domain."""
+    given = drawn[name]
+    if isinstance(given, Values):
+        return drawn | {name: replace(given, restrict=restrict)}
+    return drawn | {name: restrict(np.array(given)).item()}
