@@ -1,8 +1,8 @@
-"""NumPy: the reduction family."""
+"""NumPy: reductions and scans."""
 
 from fuzzops.adapters.family import Family
 
-_RESULT = "dtype or (x.dtype if x.dtype.kind == 'f' else 'int64')"
+_RESULT = "dtype or (x.dtype if x.dtype.kind in 'fc' else 'int64')"
 # NumPy reduces no axis of a 0-d array.
 _AXIS = "dim if x.ndim else None"
 
@@ -18,8 +18,12 @@ FAMILY = Family(
         "sum": _summed(f"sum({_AXIS}, keepdims=keepdim"),
         "mean": _summed(f"mean({_AXIS}, keepdims=keepdim"),
         "prod": _summed(f"prod({_AXIS}, keepdims=keepdim"),
-        "amax": f"np.amax(x, {_AXIS}, keepdims=keepdim)",
-        "argmax": f"np.argmax(x, {_AXIS}, keepdims=keepdim)",
+        **{
+            name: f"np.{name}(x, {_AXIS}, keepdims=keepdim)"
+            for name in ("amax", "amin", "argmax", "argmin", "all", "any")
+        },
+        "count_nonzero": f"np.asarray(np.count_nonzero(x, {_AXIS}, keepdims=keepdim), 'int64')",
         "cumsum": _summed(f"cumsum({_AXIS}") + ".reshape(x.shape)",
+        "cumprod": _summed(f"cumprod({_AXIS}") + ".reshape(x.shape)",
     },
 )

@@ -1,31 +1,45 @@
-"""OneFlow: the reduction family."""
+"""OneFlow: reductions and scans."""
 
 from fuzzops.adapters.adapter import Convention, Gap, Refusal
 from fuzzops.adapters.family import Family
+
+_DTYPE = "dtype=getattr(flow, dtype) if dtype else None"
 
 FAMILY = Family(
     spellings={
         **{
             name: f"flow.{name}(x) if dim is None else flow.{name}(x, dim, keepdim)"
-            for name in ("sum", "mean", "prod")
+            for name in ("sum", "mean", "prod", "all", "any", "max", "min")
         },
-        "amax": "flow.amax(x, dim, keepdim)",
-        "argmax": "flow.argmax(x, dim, keepdim)",
-        "cumsum": "flow.cumsum(x, dim)",
+        "nansum": f"flow.nansum(x, {_DTYPE}) if dim is None else flow.nansum(x, dim, keepdim, {_DTYPE})",
+        **{name: f"flow.{name}(x, dim, keepdim)" for name in ("amax", "amin", "argmax", "argmin")},
+        **{name: f"flow.{name}(x, dim, bool(correction), keepdim)" for name in ("var", "std")},
+        "logsumexp": "flow.logsumexp(x, tuple(range(max(x.ndim, 1))) if dim is None else dim, keepdim)",
+        "vector_norm": f"flow.linalg.vector_norm(x, ord, dim, keepdim, {_DTYPE})",
+        **{name: f"flow.{name}(x, dim, {_DTYPE})" for name in ("cumsum", "cumprod")},
     },
     gaps=(
-        Gap("sum mean prod cumsum", lambda a: a.dtype, "there is no dtype argument"),
-        Gap("sum mean prod argmax", lambda a: a.dim is None and a.keepdim, "keepdim needs an axis"),
+        Gap("sum mean prod", lambda a: a.dtype, "there is no dtype argument"),
+        Gap(
+            "sum mean prod nansum all any argmax argmin",
+            lambda a: a.dim is None and a.keepdim,
+            "keepdim needs an axis",
+        ),
+        Gap("var std", lambda a: a.correction not in (0, 1), "there is only the switch `unbiased`"),
     ),
     conventions=(
         Convention(
             "prod", lambda a: {} if a.x.dtype == "bool" else {"dtype": a.x.dtype}, "integers keep their dtype"
         ),
         Convention(
-            "argmax", lambda _: {"any_tie": True}, "it is not documented which of several maxima wins"
+            "argmax argmin max min",
+            lambda _: {"any_tie": True},
+            "it is not documented which of several extremes wins",
         ),
     ),
     refusals=(
-        Refusal(r"number of dims don't match", "x must have an axis", "argmax", lambda a: not a.x.ndim),
+        Refusal(
+            r"number of dims don't match", "x must have an axis", "argmax argmin", lambda a: not a.x.ndim
+        ),
     ),
 )

@@ -1,34 +1,85 @@
-"""PaddlePaddle: the reduction family."""
+"""PaddlePaddle: reductions and scans."""
 
-from fuzzops import dtypes
-from fuzzops.adapters.adapter import Convention, Gap
+from fuzzops import dtypes, probes
+from fuzzops.adapters.adapter import Convention, Gap, Variant
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
     spellings={
         **{name: f"paddle.{name}(x, dim, keepdim=keepdim, dtype=dtype)" for name in ("sum", "mean", "prod")},
-        "amax": "paddle.amax(x, dim, keepdim)",
-        "argmax": "paddle.argmax(x, dim, keepdim)",
-        "cumsum": "paddle.cumsum(x, dim, dtype)",
+        "nansum": "paddle.nansum(x, dim, dtype, keepdim)",
+        **{
+            name: f"paddle.{name}(x, dim, keepdim)"
+            for name in (
+                "nanmean",
+                "all",
+                "any",
+                "count_nonzero",
+                "amax",
+                "amin",
+                "argmax",
+                "argmin",
+                "logsumexp",
+            )
+        },
+        **{
+            name: f"paddle.{name}(x) if dim is None else paddle.compat.{name}(x, dim, keepdim)"
+            for name in ("max", "min")
+        },
+        "var": "paddle.var(x, dim, keepdim=keepdim, correction=correction)",
+        "std": "paddle.std(x, dim, bool(correction), keepdim)",
+        "vector_norm": "paddle.linalg.vector_norm(x, ord, dim, keepdim, dtype=dtype)",
+        **{name: f"paddle.{name}(x, dim, dtype=dtype)" for name in ("cumsum", "cumprod")},
+        **{name: f"paddle.{name}(x, dim)" for name in ("cummax", "cummin", "logcumsumexp")},
+        "diff": "paddle.diff(x, n, dim, prepend, append)",
+    },
+    in_place="cumsum cumprod",
+    out="sum mean prod all any amax amin var logsumexp vector_norm cumsum cumprod diff",
+    variants={
+        **{
+            f"a{name}": [Variant(f"as paddle.{name}", f"paddle.{name}(x, dim, keepdim)")]
+            for name in ("max", "min")
+        },
+        **{
+            name: [
+                Variant(
+                    probes.OUT, f"paddle.compat.{name}(x, dim, keepdim, out=out)", lambda a: a.dim is not None
+                )
+            ]
+            for name in ("max", "min")
+        },
+        **{
+            name: [Variant("with int32 indices", f"paddle.{name}(x, dim, keepdim, 'int32').astype('int64')")]
+            for name in ("argmax", "argmin")
+        },
     },
     gaps=(
+        Gap("std", lambda a: a.correction not in (0, 1), "there is only the switch `unbiased`"),
+        Gap("diff", lambda a: a.n == 0, "the order must be positive"),
         Gap(
-            "sum",
+            "sum nansum",
             lambda a: a.dtype == "float64" and a.x.dtype in dtypes.HALVES,
             "dtype is that of the result, and half types are summed in float32 all the same",
         ),
     ),
     conventions=(
         Convention(
-            "sum",
+            "sum nansum",
             lambda a: {} if a.x.dtype in ("bool", "int32") else {"dtype": a.dtype or a.x.dtype},
             "only bool and int32 are summed in int64",
         ),
         Convention(
-            "prod", lambda a: {"dtype": a.dtype or a.x.dtype}, "the result has the dtype of the input"
+            "prod cumprod", lambda a: {"dtype": a.dtype or a.x.dtype}, "the result has the dtype of the input"
         ),
         Convention(
-            "argmax", lambda _: {"any_tie": True}, "it is not documented which of several maxima wins"
+            "argmax argmin max min",
+            lambda _: {"any_tie": True},
+            "it is not documented which of several extremes wins",
+        ),
+        Convention(
+            "max min",
+            lambda a: {"all_to_each": a.dim is None},
+            "each of several extremes gets the whole gradient",
         ),
     ),
 )

@@ -1,18 +1,63 @@
-"""PyTorch: the reduction family."""
+"""PyTorch: reductions and scans."""
 
-from fuzzops.adapters.adapter import Gap
+from fuzzops import probes
+from fuzzops.adapters.adapter import Convention, Gap, Variant
 from fuzzops.adapters.family import Family
 
 _DTYPE = "dtype=getattr(torch, dtype) if dtype else None"
+_SPREAD = "(x, dim, correction=correction, keepdim=keepdim)"
 
 FAMILY = Family(
     spellings={
-        "sum": f"torch.sum(x, dim, keepdim, {_DTYPE})",
-        "mean": f"torch.mean(x, dim, keepdim, {_DTYPE})",
+        **{name: f"torch.{name}(x, dim, keepdim, {_DTYPE})" for name in ("sum", "mean", "nansum")},
         "prod": f"torch.prod(x, {_DTYPE}) if dim is None else torch.prod(x, dim, keepdim, {_DTYPE})",
-        "amax": "torch.amax(x, () if dim is None else dim, keepdim)",
-        "argmax": "torch.argmax(x, dim, keepdim)",
-        "cumsum": f"torch.cumsum(x, dim, {_DTYPE})",
+        **{name: f"torch.{name}(x, dim, keepdim)" for name in ("nanmean", "all", "any", "argmax", "argmin")},
+        "count_nonzero": "torch.count_nonzero(x, dim)",
+        **{name: f"torch.{name}(x, () if dim is None else dim, keepdim)" for name in ("amax", "amin")},
+        **{
+            name: f"torch.{name}(x) if dim is None else torch.{name}(x, dim, keepdim)"
+            for name in ("max", "min")
+        },
+        **{name: f"torch.{name}{_SPREAD}" for name in ("var", "std")},
+        "logsumexp": "torch.logsumexp(x, tuple(range(max(x.ndim, 1))) if dim is None else dim, keepdim)",
+        "vector_norm": f"torch.linalg.vector_norm(x, ord, dim, keepdim, {_DTYPE})",
+        **{name: f"torch.{name}(x, dim, {_DTYPE})" for name in ("cumsum", "cumprod")},
+        **{name: f"torch.{name}(x, dim)" for name in ("cummax", "cummin", "logcumsumexp")},
+        "diff": "torch.diff(x, n, dim, prepend, append)",
     },
-    gaps=(Gap("prod", lambda a: a.dim is None and a.keepdim, "keepdim needs an axis"),),
+    in_place="cumsum cumprod",
+    out="""sum mean nansum nanmean all any argmax argmin amax amin max min var std logsumexp vector_norm
+        cumsum cumprod cummax cummin logcumsumexp diff""",
+    variants={
+        "prod": [
+            Variant(
+                probes.OUT, f"torch.prod(x, dim, keepdim, {_DTYPE}, out=out)", lambda a: a.dim is not None
+            )
+        ],
+        **{
+            f"a{name}": [
+                Variant(
+                    "as torch.aminmax",
+                    f"torch.aminmax(x, dim=dim, keepdim=keepdim).{name}",
+                    lambda a: not isinstance(a.dim, tuple),
+                )
+            ]
+            for name in ("max", "min")
+        },
+        **{
+            name: [Variant(f"as torch.{name}_mean", f"torch.{name}_mean{_SPREAD}[0]")]
+            for name in ("var", "std")
+        },
+    },
+    gaps=(
+        Gap("prod", lambda a: a.dim is None and a.keepdim, "keepdim needs an axis"),
+        Gap("count_nonzero", lambda a: a.keepdim, "there is no keepdim argument"),
+    ),
+    conventions=(
+        Convention(
+            "all any",
+            lambda a: {"result_dtype": "uint8"} if a.x.dtype == "uint8" else {},
+            "uint8 stays uint8",
+        ),
+    ),
 )

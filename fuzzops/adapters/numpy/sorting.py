@@ -1,0 +1,12 @@
+"""NumPy: sorting and searching."""
+
+from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.family import Family
+
+FAMILY = Family(
+    spellings={
+        "argsort": "np.argsort(x, dim, 'stable' if stable else None)",
+        "isin": "np.isin(x, test_elements, assume_unique, invert)",
+    },
+    gaps=(Gap("argsort", lambda a: a.descending or not a.x.ndim, "it sorts upward, along an axis"),),
+)

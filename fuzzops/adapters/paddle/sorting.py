@@ -1,0 +1,45 @@
+"""PaddlePaddle: sorting and searching."""
+
+from fuzzops import probes
+from fuzzops.adapters.adapter import Convention, Variant
+from fuzzops.adapters.family import Family
+
+FAMILY = Family(
+    spellings={
+        "sort": "paddle.compat.sort(x, dim, descending, stable)",
+        "argsort": "paddle.argsort(x, dim, descending, stable)",
+        "topk": "paddle.topk(x, k, dim, largest, sorted)",
+        "kthvalue": "paddle.kthvalue(x, k, dim, keepdim)",
+        "mode": "paddle.mode(x, dim, keepdim)",
+        "median": "paddle.median(x, dim, keepdim, 'min')",
+        "quantile": "paddle.quantile(x, q, dim, keepdim, interpolation)",
+        "searchsorted": "paddle.searchsorted(x, values, out_int32, right)",
+        "unique": "paddle.unique(x, False, return_inverse, return_counts, dim)",
+        "unique_consecutive": "paddle.unique_consecutive(x, return_inverse, return_counts, dim)",
+        "isin": "paddle.isin(x, test_elements, assume_unique, invert)",
+        "bincount": "paddle.bincount(x, weights, minlength)",
+    },
+    out="sort topk quantile searchsorted",
+    variants={
+        "median": [Variant(probes.OUT, "paddle.compat.median(x, dim, keepdim, out=out)")],
+        "quantile": [
+            Variant(
+                "as paddle.median",
+                "paddle.median(x, dim, keepdim)",
+                lambda a: a.q == 0.5 and a.interpolation in ("linear", "midpoint"),
+            )
+        ],
+        "searchsorted": [
+            Variant(
+                "as paddle.bucketize",
+                "paddle.bucketize(values, x, out_int32, right)",
+                lambda a: a.x.ndim == 1,
+            )
+        ],
+    },
+    conventions=(
+        Convention(
+            "unique unique_consecutive", lambda _: {"flat_inverse": True}, "with no axis, x is flattened"
+        ),
+    ),
+)

@@ -1,0 +1,96 @@
+"""Complex numbers: made from their parts, and taken apart."""
+
+import numpy as np
+from hypothesis import strategies as st
+
+from fuzzops import bounds
+from fuzzops.ball import Ball
+from fuzzops.dtypes import COMPLEX, FORMATS, PARTS, Array
+from fuzzops.op import Op, broadcast
+
+from .._choices import one_in
+from .._shapes import broadcastable_shapes, shapes
+from .._tensors import operand
+from .operands import Arguments, alike
+
+_WHOLES = {part: whole for whole, part in PARTS.items()}
+
+
+def _paired(re: Array, im: Array) -> Array:
+    """`re + 1j * im` would spread a NaN or an infinity to the other part."""
+    value = np.empty(np.broadcast_shapes(re.shape, im.shape), np.promote_types(re.dtype, np.complex128))
+    value.real, value.imag = re, im
+    return value
+
+
+def as_complex(x: Ball) -> Ball:
+    if x.is_complex:
+        return x
+    return Ball(_paired(x.value, np.zeros(())), _WHOLES[x.dtype], x.error).derived((x, real))
+
+
+def complex_(x: Ball, imag: Ball) -> Ball:
+    broadcast(x.shape, imag.shape)
+    return Ball(_paired(x.value, alike(x, imag).value), _WHOLES[x.dtype]).derived(
+        (x, lambda g: x.gathered(real(g))), (imag, lambda g: imag.gathered(_imag(g)))
+    )
+
+
+def real(x: Ball) -> Ball:
+    return Ball(x.value.real, PARTS[x.dtype], x.error).derived((x, as_complex))
+
+
+def _imag(x: Ball) -> Ball:
+    return Ball(x.value.imag, PARTS[x.dtype], x.error).derived(
+        (x, lambda g: Ball(_paired(np.zeros_like(g.value), g.value), x.dtype, g.error))
+    )
+
+
+def conj(x: Ball) -> Ball:
+    return x.conj()
+
+
+def angle(x: Ball) -> Ball:
+    """A real number has the angle 0 or pi, and a complex one follows the signs of its zeros."""
+    dtype = PARTS.get(x.dtype, x.dtype)
+    value = np.arctan2(x.value.imag, x.value.real if x.is_complex else x.value + 0.0)
+
+    def pullback(g: Ball) -> Ball:
+        if not x.is_complex:
+            return Ball(np.zeros(x.shape), dtype).undecided(np.isnan(x.value))
+        size = np.abs(x.value)
+        # Kernels divide by the square of the modulus, and may multiply by the upstream gradient first.
+        square = size * size
+        safe = (square > FORMATS[dtype].tiny * 4) & (square < FORMATS[dtype].max / 4)
+        gradient = as_complex(g) * Ball(1j * x.value, x.dtype) / as_complex(Ball(square, dtype).jittered())
+        return gradient.undecided(~safe)
+
+    return Ball(value, dtype, bounds.close(value, dtype)).derived((x, pullback))
+
+
+def view_as_real(x: Ball) -> Ball:
+    return Ball(np.stack((x.value.real, x.value.imag), -1), PARTS[x.dtype]).derived(
+        (x, lambda g: Ball(_paired(g.value[..., 0], g.value[..., 1]), x.dtype))
+    )
+
+
+@st.composite
+def _numbers(draw: st.DrawFn, dtype: str) -> Arguments:
+    return {"x": operand(draw, dtype, draw(shapes()))}
+
+
+@st.composite
+def _parts(draw: st.DrawFn, dtype: str) -> Arguments:
+    shape = draw(shapes())
+    pair = (shape, draw(broadcastable_shapes(shape)))[:: -1 if draw(one_in(2)) else 1]
+    return {name: operand(draw, dtype, each) for name, each in zip(("x", "imag"), pair, strict=True)}
+
+
+OPS = (
+    Op("complex", "complex", _parts, complex_, tuple(_WHOLES), broadcasts=True),
+    Op("real", "complex", _numbers, real, COMPLEX),
+    Op("imag", "complex", _numbers, _imag, COMPLEX),
+    Op("conj", "complex", _numbers, conj, (*COMPLEX, "float64")),
+    Op("angle", "complex", _numbers, angle, (*COMPLEX, *_WHOLES)),
+    Op("view_as_real", "complex", _numbers, view_as_real, COMPLEX),
+)
