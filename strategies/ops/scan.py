@@ -123,6 +123,8 @@ def diff(
     require(x.ndim, "x must have an axis", "rank")
     require(n >= 0, "the order is negative", "count")
     require(n <= 64 and (n or not (prepend or append)), "the order is too high, or 0 with more values")
+    if not n:
+        require(-x.ndim <= dim < x.ndim, "the axis is out of range, though it is not used")
     axis = axis_of(x, dim)
     x = _joined(prepend, x, axis) if prepend else x
     x = _joined(x, append, axis) if append else x

@@ -46,7 +46,7 @@ def _runs(
     length = source.shape[axis]
     slices = np.moveaxis(source, axis, 0).reshape(length, x.size // max(length, 1) or 1)
     missing = (slices != slices).any(1)
-    if in_order and slices.shape[1] > 1 and missing.any():
+    if in_order and dim is not None and missing.any():
         raise Undefined("slices that hold NaN have no order")
     order = np.lexsort(slices.T[::-1]) if in_order else np.arange(length)
     is_first = np.ones(length, bool)

@@ -130,7 +130,8 @@ def _p_norm(x: Ball, reduced: Shape, order: float) -> Ball:
         if order >= 1:
             kink = zero if order == 1 else zero.all(reduced, keepdims=True)
             gradient = _at_kink(gradient, kink, np.abs(g.value))
-        return gradient.undecided(~np.isfinite(norm.value + norm.radius) | (zero & (order < 1)))
+        singular = ((zero | (norm.value == 0)) & (order < 1)) | np.isinf(x.value)
+        return gradient.undecided(~np.isfinite(norm.value + norm.radius) | singular)
 
     return _untracked(norm).derived((x, pullback))
 
