@@ -7,69 +7,82 @@ import numpy as np
 from hypothesis import strategies as st
 
 from fuzzops.ball import Ball
-from fuzzops.dtypes import Array, convert
+from fuzzops.dtypes import ALL, Array, convert
 from fuzzops.op import Axis, Op, Selector, require, require_size
 
 from .._arguments import axes
-from .._choices import between, one_in
+from .._choices import between, one_in, weighted
 from .._shapes import shapes, sizes
 from .._tensors import INDEX_DTYPES, index_operand, operand
-from .operands import Arguments, axis_of
+from .operands import Arguments
+from .placing import picked, places_of
+from .selectors import axis_within, indices_of, integers_of, resized, room
 
 
-def _checked(index: Ball, low: Array | int, high: Array | int) -> Array:
-    require(index.dtype in ("int32", "int64"), "the index must be int32 or int64")
-    require(((low <= index.value) & (index.value < high)).all(), "an index is out of range", "index")
-    return index.value
+def element_places(x: Ball, dim: int, index: Ball) -> Array:
+    """The elements of `x` that `index` names, if it gives one coordinate of each, along `dim`."""
+    axis = axis_within(x.ndim, dim)
+    require(index.ndim, "the index must have an axis")
+    require(index.ndim == x.ndim, "the index must have the rank of x", "rank")
+    extents = resized(index.shape, axis, x.shape[axis])
+    fits = all(size <= most for size, most in zip(extents, x.shape, strict=True))
+    require(fits, "the index is larger than x along another axis", "shape")
+    within = places_of(x.shape)[tuple(map(slice, extents))]
+    return np.take_along_axis(within, indices_of(index, x.shape[axis]), axis)
+
+
+def slice_places(x: Ball, dim: int, index: Ball, negative: bool = False) -> Array:
+    """The elements of the slices of `x` along `dim` that the vector `index` names."""
+    axis = axis_within(x.ndim, dim)
+    require(index.ndim == 1, "the index must be a vector")
+    require_size(resized(x.shape, axis, index.size))
+    return places_of(x.shape)[(slice(None),) * axis + (indices_of(index, x.shape[axis], negative),)]
+
+
+def coordinate_places(x: Ball, index: Ball) -> Array:
+    """The elements of `x` that `index` names, if its last axis holds coordinates into the leading axes."""
+    require(x.ndim >= 1 and index.ndim >= 1, "x and the index must have an axis")
+    depth = index.shape[-1]
+    require(depth <= x.ndim, "there are more coordinates than axes", "rank")
+    shape = index.shape[:-1] + x.shape[depth:]
+    require_size(shape)
+    chosen = indices_of(index, np.array(x.shape[:depth], np.int64), negative=True)
+    return np.broadcast_to(places_of(x.shape)[tuple(np.moveaxis(chosen, -1, 0))], shape)
 
 
 def gather(x: Ball, dim: Axis, index: Selector) -> Ball:
-    axis = axis_of(x, dim)
-    require(index.ndim == x.ndim >= 1, "the index must have the rank of x")
-    within = tuple(slice(None) if i == axis else slice(size) for i, size in enumerate(index.shape))
-    require(
-        all(i == axis or size <= x.shape[i] for i, size in enumerate(index.shape)), "the index is too large"
-    )
-    chosen = _checked(index, 0, x.shape[axis])
-    return x.move(lambda a: np.take_along_axis(a[within], chosen, axis))
+    return picked(x, element_places(x, dim, index))
 
 
 def index_select(x: Ball, dim: Axis, index: Selector) -> Ball:
-    axis = axis_of(x, dim)
-    require(x.ndim >= 1 and index.ndim == 1, "x needs an axis, and the index must be a vector")
-    require_size((*x.shape[:axis], index.size, *x.shape[axis + 1 :]))
-    chosen = _checked(index, 0, x.shape[axis])
-    return x.move(lambda a: a[(slice(None),) * axis + (chosen,)])
+    return picked(x, slice_places(x, dim, index))
 
 
 def gather_nd(x: Ball, index: Selector) -> Ball:
-    """The last axis of `index` holds coordinates into the leading axes of `x`."""
-    require(x.ndim >= 1 and index.ndim >= 1 and index.shape[-1] <= x.ndim, "too many coordinates")
-    depth = index.shape[-1]
-    shape = index.shape[:-1] + x.shape[depth:]
-    require_size(shape)
-    limits = np.array(x.shape[:depth], np.int64)
-    coordinates = tuple(np.moveaxis(_checked(index, -limits, limits), -1, 0))
-    return x.move(lambda a: np.broadcast_to(a[coordinates], shape))
+    return picked(x, coordinate_places(x, index))
+
+
+def take(x: Ball, index: Selector, mode: Literal["raise", "wrap", "clip"] = "raise") -> Ball:
+    """Elements of the flattened `x`. `mode` says what becomes of an index that is out of range."""
+    if mode == "raise":
+        return picked(x, indices_of(index, x.size, negative=True))
+    require(x.size, "there is no element to take")
+    chosen = integers_of(index)
+    return picked(x, chosen % x.size if mode == "wrap" else np.clip(chosen, 0, x.size - 1))
 
 
 def argwhere(x: Ball, dtype: Literal["int64", "int32"] = "int64") -> Ball:
     return Ball(convert(np.argwhere(x.value != 0), dtype), dtype)
 
 
-def _room(shape: tuple[int, ...]) -> int:
-    """How many copies of `shape` a result may hold."""
-    return max(8200 // max(math.prod(shape), 1), 1)
-
-
 @st.composite
-def _gathers(draw: st.DrawFn, dtype: str) -> Arguments:
+def element_indices(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(min_rank=1))
     dim = draw(axes(len(shape)))
     narrowed = draw(one_in(3))
     index = [draw(between(min(size, 1), size)) if narrowed else size for size in shape]
     index[dim] = 1
-    index[dim] = draw(sizes(max_size=min(_room(tuple(index)), 4097))) if shape[dim] else 0
+    index[dim] = draw(sizes(max_size=min(room(tuple(index)), 4097))) if shape[dim] else 0
     return {
         "x": operand(draw, dtype, shape),
         "dim": dim,
@@ -78,22 +91,33 @@ def _gathers(draw: st.DrawFn, dtype: str) -> Arguments:
 
 
 @st.composite
-def _index_selects(draw: st.DrawFn, dtype: str) -> Arguments:
+def slice_indices(draw: st.DrawFn, dtype: str, negative: bool = False) -> Arguments:
     shape = draw(shapes(min_rank=1))
     dim = draw(axes(len(shape)))
-    count = draw(sizes(max_size=min(_room(shape) * shape[dim], 4097)))
-    return {"x": operand(draw, dtype, shape), "dim": dim, "index": index_operand(draw, (count,), shape[dim])}
+    count = draw(sizes(max_size=min(room(shape) * shape[dim], 4097)))
+    index = index_operand(draw, (count,), shape[dim], negative)
+    return {"x": operand(draw, dtype, shape), "dim": dim, "index": index}
 
 
 @st.composite
-def _gather_nds(draw: st.DrawFn, dtype: str) -> Arguments:
+def coordinates(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(min_rank=1))
     depth = 0 if draw(one_in(12)) else draw(between(1, len(shape)))
-    batch = draw(shapes(max_rank=3, max_elements=_room(shape[depth:])))
+    batch = draw(shapes(max_rank=3, max_elements=room(shape[depth:])))
     if not all(shape[:depth]):
         batch = (0, *batch[1:])
     index = index_operand(draw, (*batch, depth), shape[:depth], negative=draw(one_in(6)))
     return {"x": operand(draw, dtype, shape), "index": index}
+
+
+@st.composite
+def _takes(draw: st.DrawFn, dtype: str) -> Arguments:
+    shape = draw(shapes())
+    size = math.prod(shape)
+    mode = draw(weighted({"raise": 4, "wrap": 1, "clip": 1})) if size else "raise"
+    limit = size if mode == "raise" else 3 * size
+    index = index_operand(draw, draw(shapes(max_rank=5)) if size else (0,), limit, draw(one_in(3)))
+    return {"x": operand(draw, dtype, shape), "index": index, "mode": mode}
 
 
 @st.composite
@@ -102,8 +126,9 @@ def _argwheres(draw: st.DrawFn, dtype: str) -> Arguments:
 
 
 OPS = (
-    Op("gather", "indexing", _gathers, gather),
-    Op("index_select", "indexing", _index_selects, index_select),
-    Op("gather_nd", "indexing", _gather_nds, gather_nd),
-    Op("argwhere", "indexing", _argwheres, argwhere),
+    Op("gather", "indexing", element_indices, gather, ALL),
+    Op("index_select", "indexing", slice_indices, index_select, ALL),
+    Op("gather_nd", "indexing", coordinates, gather_nd, ALL),
+    Op("take", "indexing", _takes, take, ALL),
+    Op("argwhere", "indexing", _argwheres, argwhere, ALL),
 )

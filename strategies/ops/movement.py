@@ -6,7 +6,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from fuzzops.ball import Ball
-from fuzzops.dtypes import Array
+from fuzzops.dtypes import ALL, Array
 from fuzzops.op import Axis, Op, Scalar, Written, require, require_size
 
 from .._arguments import axes, axis_tuples, offsets, paddings, widest_padding
@@ -15,6 +15,7 @@ from .._shapes import shapes
 from .._tensors import operand
 from .._values import scalars
 from .operands import Arguments, alike, axes_of, axis_of
+from .selectors import distinct_axes
 
 PadMode = Literal["constant", "reflect", "replicate", "circular"]
 
@@ -31,7 +32,8 @@ def _padded_sources(size: int, before: int, after: int, mode: str) -> Array:
 
 def pad(x: Ball, pad: tuple[int, ...], mode: PadMode = "constant", value: Scalar = 0) -> Ball:
     count = len(pad) // 2
-    require(len(pad) % 2 == 0 and count <= x.ndim, "pad must hold a pair for each of some trailing axes")
+    require(len(pad) % 2 == 0, "pad must hold pairs")
+    require(count <= x.ndim, "there are more pairs than axes", "rank")
     pairs = {x.ndim - 1 - i: (pad[2 * i], pad[2 * i + 1]) for i in range(count)}
     if mode != "constant":
         require(
@@ -41,7 +43,8 @@ def pad(x: Ball, pad: tuple[int, ...], mode: PadMode = "constant", value: Scalar
         require(all(x.shape[x.ndim - count - 1 :]), "only a batch axis may be empty")
     for axis, pair in pairs.items():
         widest = widest_padding(x.shape[axis], mode)
-        require(widest is None or max(pair) <= widest, "the padding is too wide for this mode")
+        require(widest is None or max(pair) <= widest, "the padding is too wide for this mode", "count")
+        require(x.shape[axis] + sum(pair) >= 0, "the padded size is negative", "count")
         require(x.shape[axis] + sum(min(side, 0) for side in pair) >= 0, "more is cropped than there is")
     require_size([size + sum(pairs.get(axis, ())) for axis, size in enumerate(x.shape)])
 
@@ -60,8 +63,9 @@ def slice_(
     x: Ball, start: tuple[int | None, ...], stop: tuple[int | None, ...], step: tuple[int, ...]
 ) -> Ball:
     """Python's slicing of the leading axes."""
-    require(1 <= len(start) == len(stop) == len(step) <= x.ndim, "each sliced axis needs all three bounds")
-    require(all(step), "a step is zero")
+    require(1 <= len(start) == len(stop) == len(step), "each sliced axis needs all three bounds")
+    require(len(step) <= x.ndim, "there are more slices than axes", "rank")
+    require(all(step), "a step is zero", "count")
     return x.move(lambda a: a[tuple(map(slice, start, stop, step))])
 
 
@@ -88,6 +92,12 @@ def roll(x: Ball, shifts: tuple[int, ...], dims: tuple[Axis, ...] | None = None)
         return array.reshape(x.shape)
 
     return x.move(rolled)
+
+
+def rot90(x: Ball, k: int = 1, dims: tuple[Axis, Axis] = (0, 1)) -> Ball:
+    require(x.ndim >= 2, "a rotation needs two axes", "rank")
+    first, second = distinct_axes(x.ndim, dims)
+    return x.move(lambda a: np.rot90(a, k, (first, second)))
 
 
 @st.composite
@@ -144,10 +154,18 @@ def _rolls(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": x, "shifts": tuple(draw(offsets(shape[dim], shape[dim])) for dim in dims), "dims": dims}
 
 
+@st.composite
+def _rotations(draw: st.DrawFn, dtype: str) -> Arguments:
+    shape = draw(shapes(min_rank=2))
+    dims = draw(axis_tuples(len(shape), min_size=2))[:2]
+    return {"x": operand(draw, dtype, shape), "k": draw(between(-5, 6)), "dims": dims}
+
+
 OPS = (
-    Op("pad", "movement", _pads, pad),
-    Op("slice", "movement", _slices, slice_),
-    Op("assign", "movement", _assigns, assign),
-    Op("flip", "movement", _flips, flip),
-    Op("roll", "movement", _rolls, roll),
+    Op("pad", "movement", _pads, pad, ALL),
+    Op("slice", "movement", _slices, slice_, ALL),
+    Op("assign", "movement", _assigns, assign, ALL),
+    Op("flip", "movement", _flips, flip, ALL),
+    Op("roll", "movement", _rolls, roll, ALL),
+    Op("rot90", "movement", _rotations, rot90, ALL),
 )

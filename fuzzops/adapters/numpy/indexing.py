@@ -10,5 +10,6 @@ FAMILY = Family(
         "gather_nd": """x[tuple(np.moveaxis(index, -1, 0))] if index.shape[-1]
         else np.broadcast_to(x, index.shape[:-1] + x.shape)""",
         "argwhere": "np.argwhere(x).astype(dtype)",
+        "take": "np.take(x, index, mode=mode)",
     },
 )

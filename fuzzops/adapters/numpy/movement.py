@@ -12,6 +12,7 @@ FAMILY = Family(
         "assign": "x.copy() if out is None else (np.copyto(out, x), out)[1]",
         "flip": "np.flip(x, dims if x.ndim else None)",
         "roll": "np.roll(x, shifts, dims)",
+        "rot90": "np.rot90(x, k, dims)",
     },
     gaps=(Gap("pad", lambda a: not a.pad or min(a.pad) < 0, "np.pad needs an axis and does not crop"),),
 )

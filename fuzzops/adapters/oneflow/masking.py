@@ -18,6 +18,8 @@ FAMILY = Family(
         "where": """flow.where(condition,
         flow.tensor(x, dtype=other.dtype, device=device) if isinstance(x, (int, float)) else x,
         flow.tensor(other, dtype=x.dtype, device=device) if isinstance(other, (int, float)) else other)""",
+        "masked_select": "flow.masked_select(x, mask)",
     },
     gaps=(Gap("masked_fill", lambda a: not isinstance(a.value, (int, float)), "the value must be a scalar"),),
+    in_place="triu masked_fill",
 )

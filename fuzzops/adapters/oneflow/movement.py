@@ -1,6 +1,6 @@
 """OneFlow: the movement family."""
 
-from fuzzops.adapters.adapter import FLOAT_PAD_VALUE, Refusal
+from fuzzops.adapters.adapter import FLOAT_PAD_VALUE, Refusal, Variant
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -16,4 +16,7 @@ FAMILY = Family(
         Refusal(r"padding are not supported for now", "this mode is not implemented at this rank", "pad"),
         Refusal(r"Step must be greater than zero", "there are no negative steps", "slice"),
     ),
+    variants={
+        "assign": [Variant("as a view of Tensor.detach", "x.detach().unsqueeze(0).squeeze(0)")],
+    },
 )

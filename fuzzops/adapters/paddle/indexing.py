@@ -1,14 +1,16 @@
 """PaddlePaddle: the indexing family."""
 
-from fuzzops.adapters.adapter import Refusal
+from fuzzops.adapters.adapter import Refusal, Variant
 from fuzzops.adapters.family import Family
+from fuzzops.probes import OUT
 
 FAMILY = Family(
     spellings={
         "gather": "paddle.take_along_axis(x, index, dim, broadcast=False)",
-        "index_select": "paddle.index_select(x, index, dim)",
+        "index_select": "paddle.gather(x, index, dim)",
         "gather_nd": "paddle.gather_nd(x, index)",
         "argwhere": "paddle.nonzero(x) if dtype == 'int64' else paddle.nonzero(x).astype('int32')",
+        "take": "paddle.take(x, index, mode)",
     },
     refusals=(
         Refusal(
@@ -19,4 +21,9 @@ FAMILY = Family(
         ),
         Refusal(r"\(InvalidArgument\)", "x must have an axis", "argwhere", lambda a: not a.x.ndim),
     ),
+    out="gather index_select",
+    variants={
+        "index_select": [Variant("as paddle.index_select", "paddle.index_select(x, index, dim)")],
+        "argwhere": [Variant(OUT, "paddle.nonzero(x, out=out)", lambda a: a.dtype == "int64")],
+    },
 )

@@ -1,6 +1,6 @@
 """PaddlePaddle: the masking family."""
 
-from fuzzops.adapters.adapter import Fused
+from fuzzops.adapters.adapter import Fused, Variant, tensors_of
 from fuzzops.adapters.family import Family
 
 _SCALAR = "isinstance(other, (int, float))"
@@ -19,5 +19,20 @@ FAMILY = Family(
         # A bare scalar would be taken as float32 or int64, and promoted as documented.
         "where": f"""paddle.where(condition,
         paddle.to_tensor(x, dtype=other.dtype) if isinstance(x, (int, float)) else x, {_OTHER})""",
+        "masked_select": "paddle.masked_select(x, mask)",
+        "masked_scatter": "paddle.masked_scatter(x, mask, source)",
+    },
+    in_place="tril triu masked_fill masked_scatter",
+    out="tril triu masked_select where",
+    variants={
+        "where": [
+            Variant(
+                "as paddle.where_",
+                "paddle.where_(condition, x, other)",
+                lambda a: (
+                    [tensor.shape for tensor in tensors_of(a)] == [a.condition.shape] * 3 and not a.x.overlaps
+                ),
+            )
+        ],
     },
 )

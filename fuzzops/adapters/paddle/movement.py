@@ -1,6 +1,6 @@
 """PaddlePaddle: the movement family."""
 
-from fuzzops.adapters.adapter import FLOAT_PAD_VALUE, Gap, Refusal
+from fuzzops.adapters.adapter import FLOAT_PAD_VALUE, Gap, Refusal, Variant
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -10,6 +10,7 @@ FAMILY = Family(
         "assign": "paddle.assign(x, out)",
         "flip": "paddle.flip(x, list(dims))",
         "roll": "paddle.roll(x, list(shifts), None if dims is None else list(dims))",
+        "rot90": "paddle.rot90(x, k, list(dims))",
     },
     gaps=(
         FLOAT_PAD_VALUE,
@@ -24,4 +25,15 @@ FAMILY = Family(
         Refusal(r"'paddings' should >= 0", "padding does not crop", "pad", lambda a: min(a.pad) < 0),
         Refusal(r"\(InvalidArgument\)", "x must have an axis", "flip", lambda a: not a.x.ndim),
     ),
+    variants={
+        "slice": [
+            Variant(
+                "as paddle.strided_slice",
+                """paddle.strided_slice(x, list(range(len(step))), [n or 0 for n in start],
+        [x.shape[axis] if n is None else n for axis, n in enumerate(stop)], list(step))""",
+                lambda a: min(a.step) > 0 and all(abs(n or 0) < 2**31 for n in a.start + a.stop),
+            )
+        ],
+        "assign": [Variant("as Tensor.clone", "x.clone()")],
+    },
 )

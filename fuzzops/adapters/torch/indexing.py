@@ -1,6 +1,8 @@
 """PyTorch: the indexing family."""
 
+from fuzzops.adapters.adapter import Gap, Variant
 from fuzzops.adapters.family import Family
+from fuzzops.probes import OUT
 
 FAMILY = Family(
     spellings={
@@ -8,5 +10,11 @@ FAMILY = Family(
         "index_select": "torch.index_select(x, dim, index)",
         "gather_nd": "x[index.unbind(-1)] if index.shape[-1] else x.expand(index.shape[:-1] + x.shape)",
         "argwhere": "torch.argwhere(x) if dtype == 'int64' else torch.argwhere(x).int()",
+        "take": "torch.take(x, index)",
     },
+    out="gather index_select take",
+    variants={
+        "argwhere": [Variant(OUT, "torch.nonzero(x, out=out)", lambda a: a.dtype == "int64")],
+    },
+    gaps=(Gap("take", lambda a: a.mode != "raise", "there is no mode"),),
 )

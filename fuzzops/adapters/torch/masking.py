@@ -1,7 +1,8 @@
 """PyTorch: the masking family."""
 
-from fuzzops.adapters.adapter import Fused
+from fuzzops.adapters.adapter import Fused, Leniency, Variant, tensors_of
 from fuzzops.adapters.family import Family
+from fuzzops.probes import IN_PLACE, OUT
 
 FAMILY = Family(
     spellings={
@@ -14,7 +15,22 @@ FAMILY = Family(
         ),
         "masked_fill": "x.masked_fill(mask, value)",
         "where": "torch.where(condition, x, other)",
+        "masked_select": "torch.masked_select(x, mask)",
+        "masked_scatter": "x.masked_scatter(mask, source)",
     },
-    in_place="tril triu masked_fill",
-    out="tril triu diag",
+    in_place="tril triu masked_fill masked_scatter",
+    out="tril triu diag masked_select",
+    variants={
+        "where": [
+            Variant(OUT, "torch.where(condition, x, other, out=out)", lambda a: len(tensors_of(a)) == 3)
+        ],
+    },
+    leniencies=(
+        Leniency(
+            "variants",
+            "masked_fill",
+            "writing to an expanded tensor is deprecated, with a warning",
+            lambda a: a.probe == IN_PLACE and a.x.overlaps,
+        ),
+    ),
 )

@@ -10,6 +10,7 @@ FAMILY = Family(
         "assign": "x.clone() if out is None else out.copy_(x)",
         "flip": "torch.flip(x, dims)",
         "roll": "torch.roll(x, shifts) if dims is None else torch.roll(x, shifts, dims)",
+        "rot90": "torch.rot90(x, k, dims)",
     },
     gaps=(
         FLOAT_PAD_VALUE,

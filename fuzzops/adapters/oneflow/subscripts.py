@@ -1,0 +1,15 @@
+"""OneFlow: the subscripts family."""
+
+from fuzzops.adapters import subscripts
+from fuzzops.adapters.adapter import Refusal, Variant
+from fuzzops.adapters.family import Family
+from fuzzops.probes import IN_PLACE
+
+FAMILY = Family(
+    spellings={
+        "getitem": subscripts.GETITEM,
+        "setitem": subscripts.setitem_on("x.clone()"),
+    },
+    variants={"setitem": [Variant(IN_PLACE, subscripts.setitem("x"))]},
+    refusals=(Refusal(r"Step must be greater than zero", "there are no negative steps", "getitem setitem"),),
+)

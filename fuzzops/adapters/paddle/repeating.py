@@ -1,0 +1,23 @@
+"""PaddlePaddle: the repeating family."""
+
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.family import Family
+
+FAMILY = Family(
+    spellings={
+        "expand": "paddle.expand(x, list(size))",
+        "repeat": "paddle.tile(x, list(repeats))",
+        "repeat_interleave": "paddle.repeat_interleave(x, repeats, dim)",
+        "broadcast_tensors": "paddle.broadcast_tensors(list(tensors))",
+        "meshgrid": "paddle.meshgrid(*tensors, indexing=indexing)",
+    },
+    variants={
+        "expand": [
+            Variant(
+                "as expand_as",
+                "paddle.expand_as(x, paddle.empty(list(size), x.dtype))",
+                lambda a: -1 not in a.size,
+            )
+        ],
+    },
+)

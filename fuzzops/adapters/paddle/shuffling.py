@@ -1,0 +1,23 @@
+"""PaddlePaddle: the shuffling family."""
+
+from fuzzops.adapters.adapter import Gap, Variant
+from fuzzops.adapters.family import Family
+
+_NUMBERS = {"pixel_shuffle": "factor", "pixel_unshuffle": "factor", "channel_shuffle": "groups"}
+
+FAMILY = Family(
+    spellings={op: f"F.{op}(x, {number})" for op, number in _NUMBERS.items()},
+    variants={
+        op: [
+            Variant("as NHWC", f"F.{op}(x.transpose([0, 2, 3, 1]), {number}, 'NHWC').transpose([0, 3, 1, 2])")
+        ]
+        for op, number in _NUMBERS.items()
+    },
+    gaps=(
+        Gap(
+            " ".join(_NUMBERS),
+            lambda a: a.x.ndim != 4 and not a.probe.startswith("invalid"),
+            "x is documented to have four axes",
+        ),
+    ),
+)

@@ -1,0 +1,16 @@
+"""PaddlePaddle: the subscripts family."""
+
+from fuzzops.adapters import subscripts
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.family import Family
+from fuzzops.probes import IN_PLACE
+
+FAMILY = Family(
+    spellings={
+        "getitem": subscripts.GETITEM,
+        "setitem": subscripts.setitem_on("x.clone()"),
+        "index_put": "paddle.index_put(x, indices, values, accumulate)",
+    },
+    in_place="index_put",
+    variants={"setitem": [Variant(IN_PLACE, subscripts.setitem("x"))]},
+)

@@ -1,0 +1,20 @@
+"""The spellings of `x[key]`, which are Python's own and so the same in every framework."""
+
+from typing import Any
+
+_KEY = "tuple(slice(*k) if isinstance(k, tuple) else ... if isinstance(k, str) else k for k in key)"
+
+GETITEM = f"x[{_KEY}]"
+
+
+def setitem(target: str) -> str:
+    """An assignment as an expression. `np.s_` lets its slices be printed as they are written."""
+    return f"{target}.__setitem__(np.s_[{_KEY}], value)"
+
+
+def setitem_on(copy: str) -> str:
+    return f"({setitem(f'(copy := {copy})')}, copy)[1]"
+
+
+def steps_back(call: Any) -> bool:
+    return any(isinstance(item, tuple) and (item[2] or 1) < 0 for item in call.key)

@@ -1,0 +1,25 @@
+"""PyTorch: the subscripts family."""
+
+from fuzzops.adapters import subscripts
+from fuzzops.adapters.adapter import Gap, Leniency, Variant
+from fuzzops.adapters.family import Family
+from fuzzops.probes import IN_PLACE
+
+FAMILY = Family(
+    spellings={
+        "getitem": subscripts.GETITEM,
+        "setitem": subscripts.setitem_on("x.clone()"),
+        "index_put": "torch.index_put(x, indices, values, accumulate)",
+    },
+    in_place="index_put",
+    variants={"setitem": [Variant(IN_PLACE, subscripts.setitem("x"))]},
+    gaps=(Gap("getitem setitem", subscripts.steps_back, "torch has no negative steps"),),
+    leniencies=(
+        Leniency(
+            "variants",
+            "setitem index_put",
+            "writing to an expanded tensor is deprecated, with a warning",
+            lambda a: a.x.overlaps,
+        ),
+    ),
+)
