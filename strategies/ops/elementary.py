@@ -32,6 +32,11 @@ def _log_terms(values: Array) -> float:
     return float(np.iscomplexobj(values))
 
 
+def over(g: Ball, divisor: Ball) -> Ball:
+    """A kernel may multiply by the reciprocal, which overflows for a subnormal divisor."""
+    return g * (divisor.constant(1) / divisor)
+
+
 def _one_less_square(x: Ball) -> Ball:
     return -(x * x) + 1
 
@@ -52,9 +57,9 @@ _FUNCTIONS = (
     Function("exp", np.exp, lambda g, x, y: g * y, dtypes=ALL),
     Function("exp2", np.exp2, lambda g, x, y: g * y * _LN2, marks=(16, -14, 128, -126, 1024, -1022)),
     Function("expm1", np.expm1, lambda g, x, y: g * (y + 1), marks=(0,)),
-    Function("log", np.log, lambda g, x, y: g / x, np.abs, (1,), _log_terms, dtypes=ALL),
-    Function("log2", np.log2, lambda g, x, y: g / (x * _LN2), np.abs, (1,)),
-    Function("log10", np.log10, lambda g, x, y: g / (x * _LN10), np.abs, (1,)),
+    Function("log", np.log, lambda g, x, y: over(g, x), np.abs, (1,), _log_terms, dtypes=ALL),
+    Function("log2", np.log2, lambda g, x, y: over(g, x * _LN2), np.abs, (1,)),
+    Function("log10", np.log10, lambda g, x, y: over(g, x * _LN10), np.abs, (1,)),
     Function("log1p", np.log1p, lambda g, x, y: g / (x + 1), _above_minus_one, (0, -1)),
     _wave("sin", np.sin, np.cos),
     _wave("cos", np.cos, lambda a: -np.sin(a)),

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzops.ball import Ball
+from fuzzops.bounds import jitter
 from fuzzops.bounds.pointwise import of_attribute
 from fuzzops.dtypes import Array
 
@@ -24,8 +25,9 @@ def attribute(x: Ball, number: float) -> Ball:
 
 
 def spanning(first: Ball, second: Ball) -> Ball:
-    """Either of two floats, and anything between them."""
-    error = np.abs(first.value / 2 - second.value / 2) + np.maximum(first.radius, second.radius)
+    """Either of two floats, and anything between them. Later roundings are relative to the ends."""
+    half = np.abs(first.value / 2 - second.value / 2)
+    error = half + jitter(half, first.dtype) + np.maximum(first.radius, second.radius)
     return Ball(first.value / 2 + second.value / 2, first.dtype, np.where(np.isnan(error), np.inf, error))
 
 

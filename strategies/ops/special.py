@@ -13,7 +13,7 @@ from fuzzops.dtypes import Array
 from fuzzops.op import Answers, Op, require
 
 from .._choices import weighted
-from .elementary import within_one
+from .elementary import over, within_one
 from .operands import Arguments
 from .piecewise import Piece, attribute, clamped, piecewise
 from .pointwise import Function, Map, accepting, detached, differentiated, evaluated, promoted, singles
@@ -100,7 +100,7 @@ def _digamma_terms(values: Array) -> Array:
 
 def _trigamma(values: Array) -> Array:
     direct = from_scipy("zeta", 2)(np.where(values > 0, values, 1 - values))
-    return np.where(values > 0, direct, (np.pi / _sin_pi(values)) ** 2 - direct)
+    return np.asarray(np.where(values > 0, direct, (np.pi / _sin_pi(values)) ** 2 - direct))
 
 
 def _digamma_pullback(g: Ball, x: Ball, _: Ball) -> Ball:
@@ -169,7 +169,7 @@ def sinc(x: Ball, *, answers: Answers = None) -> Ball:
 def _logit(p: Ball) -> Ball:
     """The odds are rounded, which shows where their logarithm is near zero."""
     result = evaluated(p, lambda a: np.log(a / (1 - a)), 1.0)
-    return differentiated(p, result, lambda g, p, _: g / (p * (-p + 1)))
+    return differentiated(p, result, lambda g, p, _: over(g, p * (-p + 1)))
 
 
 def logit(x: Ball, eps: float | None = None) -> Ball:

@@ -5,11 +5,10 @@ from fuzzops.adapters.family import Family
 from fuzzops.probes import IN_PLACE
 
 _WITH_FLAG = {
-    "relu6": "x",
     "hardsigmoid": "x",
     "leaky_relu": "x, negative_slope",
     "celu": "x, alpha=alpha",
-    "softshrink": "x, lambd=lambd",
+    "softshrink": "x, alpha=lambd",
     "hardshrink": "x, lambd=lambd",
 }
 
@@ -17,8 +16,7 @@ FAMILY = Family(
     spellings={
         **{name: f"F.{name}({arguments})" for name, arguments in _WITH_FLAG.items()},
         **{name: f"flow.{name}(x)" for name in ("relu", "selu", "silu", "mish", "sigmoid", "softsign")},
-        "logsigmoid": "F.logsigmoid(x)",
-        "hardswish": "F.hardswish(x)",
+        **{name: f"F.{name}(x)" for name in ("relu6", "logsigmoid", "hardswish")},
         "elu": "F.elu(x, alpha)",
         "hardtanh": "F.hardtanh(x, min_val, max_val)",
         "threshold": "F.threshold(x, threshold=threshold, value=value)",

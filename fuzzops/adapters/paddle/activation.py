@@ -1,6 +1,6 @@
 """PaddlePaddle: the activation family."""
 
-from fuzzops.adapters.adapter import Convention, Variant
+from fuzzops.adapters.adapter import Convention, Refusal, Variant
 from fuzzops.adapters.family import Family
 from fuzzops.probes import IN_PLACE
 
@@ -44,4 +44,5 @@ FAMILY = Family(
         Convention("hardsigmoid", lambda _: {"slope": 0.1666667}, "the slope defaults to 0.1666667"),
         Convention("selu", lambda _: {"as_attributes": True}, "scale and alpha are float parameters"),
     ],
+    refusals=[Refusal("elu_ only support alpha >= 0", "the twin takes no negative alpha", "elu")],
 )

@@ -1,6 +1,6 @@
 """PaddlePaddle: special functions."""
 
-from fuzzops.adapters.adapter import Convention, Variant
+from fuzzops.adapters.adapter import Convention, Refusal, Variant
 from fuzzops.adapters.family import Family
 
 _WITH_TWINS = "erfinv lgamma digamma i0 sinc"
@@ -13,4 +13,12 @@ FAMILY = Family(
     in_place=f"{_WITH_TWINS} logit",
     variants={"lgamma": [Variant("as paddle.gammaln", "paddle.gammaln(x)")]},
     conventions=[Convention("logit", lambda a: {"eps": a.eps or None}, "an eps of zero does not clamp")],
+    refusals=[
+        Refusal(
+            "Type promotion only support",
+            "it documents only floats",
+            "sinc",
+            lambda a: "float" not in a.x.dtype,
+        )
+    ],
 )
