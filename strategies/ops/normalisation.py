@@ -1,86 +1,74 @@
-"""Softmax, layer norm and batch norm. These are composite: their inputs are jittered."""
+"""Norms by the statistics of their input alone. These are composite: their inputs are jittered."""
 
 import math
-from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
+from numpy.lib.stride_tricks import sliding_window_view
 
 from fuzzops import bounds
 from fuzzops.ball import Ball
 from fuzzops.case import Shape
-from fuzzops.dtypes import FLOATS, Array, accumulator
-from fuzzops.op import Axis, DType, Op, Written, require
+from fuzzops.dtypes import FLOATS, FORMATS, Array, accumulator
+from fuzzops.op import Op, require, require_size
 
-from .._arguments import axes
-from .._choices import between, one_in
+from .._choices import between, one_in, weighted
 from .._shapes import shapes
-from .._tensors import operand
-from .activation import relu
-from .operands import Arguments, axes_of, axis_of, stored
-from .reduction import along_one_axis
+from .operands import Arguments
+from .steps import attribute, lowest, power
+from .tempering import tempered
 
-_EPSILONS = st.sampled_from((1e-5, 1e-5, 1e-3, 1e-6, 1e-12, 0.1, 1.0))
-
-
-def _shifted(x: Ball, dim: int, dtype: str | None) -> tuple[Ball, Shape]:
-    """The logits less their row's largest, and the row's axis."""
-    require(dtype is None or dtype in FLOATS, "the result must be a float")
-    row = axes_of(x, dim)
-    x = stored(x, dtype).jittered()
-    largest = x.value.max(row, keepdims=True, initial=-np.inf)
-    # With an infinite largest logit, NaN and the limit are both in use.
-    return (x - Ball(largest, x.dtype).jittered()).undecided(np.isinf(largest)), row
+EPSILONS = st.sampled_from((1e-5, 1e-5, 1e-3, 1e-6, 1e-12, 0.1, 1.0))
 
 
-def softmax(x: Ball, dim: Axis, dtype: DType | None = None) -> Ball:
-    shifted, row = _shifted(x, dim, dtype)
-    weights = shifted.exp()
-    return weights / weights.sum(row)
-
-
-def log_softmax(x: Ball, dim: Axis, dtype: DType | None = None) -> Ball:
-    shifted, row = _shifted(x, dim, dtype)
-    result = shifted - shifted.exp().sum(row).log()
-    # Backward starts from the stored result, whose rounding the exponential then magnifies.
-    probabilities = Ball(result.value, result.dtype, result.error).exp()
-    return Ball(result.value, result.dtype, result.error).derived(
-        (shifted, lambda g: g - probabilities * g.sum(row))
-    )
-
-
-def _moments(x: Ball, reduced: Shape) -> tuple[Ball, Ball]:
+def moments(x: Ball, reduced: Shape) -> tuple[Ball, Ball]:
     mean = x.mean(reduced)
     centred = x - mean
     return mean, (centred * centred).mean(reduced)
 
 
-def _epsilon(x: Ball, eps: float, in_float32: bool) -> Ball:
-    require(eps > 0, "eps must be positive")
-    return x.constant(eps).widened(bounds.jitter(np.array(eps), "float32") * in_float32)
+def epsilon(x: Ball, eps: float, in_float32: bool) -> Ball:
+    require(0 < eps < math.inf, "eps must be positive")
+    return attribute(x, eps, in_float32)
 
 
-def _is_extreme(factor: Ball) -> Array:
+def is_extreme(factor: Ball) -> Array:
     return np.asarray(bounds.cube_is_unsafe(factor.value, factor.dtype) & (np.abs(factor.value) > 0))
 
 
-def _normalised(
+def normalised(
     x: Ball, mean: Ball, variance: Ball, eps: Ball, weight: Ball | None, bias: Ball | None, reduced: Shape
 ) -> Ball:
-    deviation = (variance + eps).sqrt()
-    result = (x - mean) / deviation
-    # Kernels multiply these factors in any order, and backward cubes the deviation. So elements are
+    # However ill-conditioned a variance is, a sum of squares is not negative.
+    scale = power(variance + eps, x.constant(-0.5), lowest(eps))
+    result = (x - mean) * scale
+    # Kernels multiply these factors in any order, and backward cubes the scale. So elements are
     # judged where no order leaves the range. Infinities give NaN in one order and not in another.
-    unsafe = bounds.cube_is_unsafe(deviation.value, x.dtype) & ~np.isnan(x.value).any(reduced, keepdims=True)
+    unsafe = bounds.cube_is_unsafe(scale.value, x.dtype) & ~np.isnan(x.value).any(reduced, keepdims=True)
     for factor in filter(None, (x, mean, weight)):
-        unsafe = unsafe | _is_extreme(factor)
+        unsafe = unsafe | is_extreme(factor)
     if weight is not None:
         # The sum over an empty batch is zero, but a kernel may scale it by the statistics afterwards.
-        unknown = not x.size and not np.isfinite(mean.value / deviation.value).all()
+        unknown = not x.size and not np.isfinite(mean.value * scale.value).all()
         result = result * weight.gradient_undecided(unknown)
     if bias is not None:
         result = result + bias
     return result.undecided(unsafe).gradient_undecided(unsafe | ~np.isfinite(result.value))
+
+
+def require_parameter(parameter: Ball | None, shape: Shape, dtype: str) -> None:
+    if parameter is not None:
+        require(parameter.size == math.prod(shape), "a parameter has the wrong length", "shape")
+        require((parameter.shape, parameter.dtype) == (shape, dtype), "a parameter's shape or dtype is wrong")
+
+
+def _trailing_axes(x: Ball, normalized_shape: Shape, *parameters: Ball | None) -> Shape:
+    count = len(normalized_shape)
+    require(count, "normalized_shape is empty")
+    require(x.shape[-count:] == normalized_shape, "normalized_shape must end the shape of x", "shape")
+    for parameter in parameters:
+        require_parameter(parameter, normalized_shape, x.dtype)
+    return tuple(range(x.ndim - count, x.ndim))
 
 
 def layer_norm(
@@ -92,121 +80,126 @@ def layer_norm(
     *,
     float32_attributes: bool = False,
 ) -> Ball:
-    count = len(normalized_shape)
-    require(count and x.shape[-count:] == normalized_shape, "normalized_shape must end the shape of x")
-    for parameter in (weight, bias):
-        like = parameter is None or (parameter.shape, parameter.dtype) == (normalized_shape, x.dtype)
-        require(like, "weight and bias must have normalized_shape and the dtype of x")
-    reduced = tuple(range(x.ndim - count, x.ndim))
+    reduced = _trailing_axes(x, normalized_shape, weight, bias)
     x = x.jittered()
-    return _normalised(x, *_moments(x, reduced), _epsilon(x, eps, float32_attributes), weight, bias, reduced)
+    return normalised(x, *moments(x, reduced), epsilon(x, eps, float32_attributes), weight, bias, reduced)
 
 
-def batch_norm(
+def rms_norm(
     x: Ball,
-    running_mean: Written | None = None,
-    running_var: Written | None = None,
+    normalized_shape: tuple[int, ...],
     weight: Ball | None = None,
-    bias: Ball | None = None,
-    training: bool = False,
-    momentum: float = 0.1,
-    eps: float = 1e-5,
-    axis: Axis = 1,
+    eps: float | None = 1e-5,
     *,
-    biased_running_var: bool = False,
     float32_attributes: bool = False,
-) -> tuple[Ball, ...]:
-    """The result, then the running statistics after the call. `momentum` weighs the new batch."""
-    require(x.ndim >= 2 and 0 <= momentum <= 1, "x needs two axes, and momentum lies between 0 and 1")
-    channel = axis_of(x, axis)
-    reduced = tuple(i for i in range(x.ndim) if i != channel)
-    count, wide = x.count(reduced), accumulator(x.dtype)
-    require((running_mean is None) == (running_var is None), "the running statistics come together")
-    require(count > 1 if training else running_mean is not None, "there are no statistics to normalise with")
-    require(running_var is None or not (running_var.value < 0).any(), "a variance is negative")
-
-    def per_channel(parameter: Ball) -> Ball:
-        like = (parameter.shape, parameter.dtype) == ((x.shape[channel],), wide)
-        require(like, "a parameter has one element for each channel, in float32 for a half x")
-        return parameter.reshape([size if i == channel else 1 for i, size in enumerate(x.shape)])
-
-    def like_x(parameter: Ball | None) -> Ball | None:
-        return parameter and per_channel(parameter).rounded_to(x.dtype).jittered()
-
+) -> Ball:
+    """An `eps` of None is the spacing of the dtype that the squares are summed in."""
+    reduced = _trailing_axes(x, normalized_shape, weight)
     x = x.jittered()
-    running = [statistic for statistic in (running_mean, running_var) if statistic is not None]
-    mean, variance = like_x(running_mean), like_x(running_var)
-    if training or mean is None or variance is None:
-        mean, variance = _moments(x, reduced)
-        estimate = variance if biased_running_var else variance * (count / (count - 1))
-        # A kernel may hold 1 - momentum instead, and then the rounding is that of 1.
-        held = bounds.jitter(np.array(1.0), "float32" if float32_attributes else wide)
-        share = Ball(np.array(momentum, x.value.dtype), wide, held)
-        running = [
-            (old * (-share + 1) + new.rounded_to(wide).reshape(old.shape) * share).undecided(
-                (_is_extreme(x) | np.isnan(x.value)).any(reduced) | np.isinf(old.value)
-            )
-            for old, new in zip(running, (mean, estimate), strict=False)
-        ]
-    epsilon, pooled = _epsilon(x, eps, float32_attributes), reduced if training else ()
-    return _normalised(x, mean, variance, epsilon, like_x(weight), like_x(bias), pooled), *running
+    floor = epsilon(x, FORMATS[accumulator(x.dtype)].eps if eps is None else eps, float32_attributes)
+    return normalised(x, x.constant(0), (x * x).mean(reduced), floor, weight, None, reduced)
 
 
-def batch_norm_relu(
+def group_norm(
     x: Ball,
-    running_mean: Written | None = None,
-    running_var: Written | None = None,
+    num_groups: int = 1,
     weight: Ball | None = None,
     bias: Ball | None = None,
-    training: bool = False,
-    momentum: float = 0.1,
     eps: float = 1e-5,
-    axis: Axis = 1,
-    **conventions: Any,
-) -> tuple[Ball, ...]:
-    arguments = (x, running_mean, running_var, weight, bias, training, momentum, eps, axis)
-    result, *running = batch_norm(*arguments, **conventions)
-    return relu(result), *running
+    *,
+    float32_attributes: bool = False,
+) -> Ball:
+    require(x.ndim >= 2, "x needs an axis of channels", "rank")
+    batch, channels = x.shape[:2]
+    require(channels, "there are no channels")
+    require(num_groups > 0 and not channels % num_groups, "the groups must divide the channels", "count")
+    groups = (num_groups, channels // num_groups)
+    for parameter in (weight, bias):
+        require_parameter(parameter, (channels,), x.dtype)
+    weight, bias = (parameter and parameter.reshape((*groups, 1)).jittered() for parameter in (weight, bias))
+    grouped = x.reshape((batch, *groups, math.prod(x.shape[2:]))).jittered()
+    floor = epsilon(x, eps, float32_attributes)
+    return normalised(grouped, *moments(grouped, (2, 3)), floor, weight, bias, (2, 3)).reshape(x.shape)
 
 
-def _affine(draw: st.DrawFn, dtype: str, shape: Shape) -> Arguments:
+def local_response_norm(
+    x: Ball,
+    size: int = 1,
+    alpha: float = 1e-4,
+    beta: float = 0.75,
+    k: float = 1.0,
+    *,
+    float32_attributes: bool = False,
+) -> Ball:
+    """A window of even size has one more channel before its centre than after it."""
+    require(x.ndim >= 3, "x needs a batch, channels and a length")
+    require(size > 0, "the window is empty", "count")
+    require(x.shape[1] and min(alpha, beta) >= 0 and k > 0, "there are no channels, or a factor is negative")
+    require(math.isfinite(alpha + beta + k), "a factor is not finite")
+    require_size((*x.shape, size))
+    widths = [(0, 0), (size // 2, (size - 1) // 2), *[(0, 0)] * (x.ndim - 2)]
+    x = x.jittered()
+    windows = (x * x).move(lambda a: sliding_window_view(np.pad(a, widths), size, 1))
+    gain, exponent, floor = (attribute(x, number, float32_attributes) for number in (alpha, beta, k))
+    base = windows.mean((x.ndim,)).reshape(x.shape) * gain + floor
+    return x / power(base, exponent, lowest(floor))
+
+
+def affine(draw: st.DrawFn, dtype: str, shape: Shape) -> Arguments:
     given = draw(st.sampled_from(((), *[("weight", "bias")] * 4, ("weight",), ("bias",))))
-    return {name: operand(draw, dtype, shape) for name in given}
+    return {name: tempered(draw, dtype, shape) for name in given}
+
+
+def _rows(draw: st.DrawFn, dtype: str) -> Arguments:
+    shape = draw(shapes(min_rank=1, max_rank=6))
+    normalized = shape[-(draw(between(1, len(shape))) if draw(one_in(2)) else 1) :]
+    return {"x": tempered(draw, dtype, shape), "normalized_shape": normalized, "eps": draw(EPSILONS)}
 
 
 @st.composite
 def _layer_norms(draw: st.DrawFn, dtype: str) -> Arguments:
-    shape = draw(shapes(min_rank=1, max_rank=6))
-    normalized = shape[-(draw(between(1, len(shape))) if draw(one_in(2)) else 1) :]
-    args = {"x": operand(draw, dtype, shape), "normalized_shape": normalized, "eps": draw(_EPSILONS)}
-    return args | _affine(draw, dtype, normalized)
-
-
-def _non_negative(values: Array) -> Array:
-    return np.asarray(np.abs(values))
+    args = _rows(draw, dtype)
+    return args | affine(draw, dtype, args["normalized_shape"])
 
 
 @st.composite
-def _batch_norms(draw: st.DrawFn, dtype: str) -> Arguments:
-    shape = draw(shapes(min_rank=2, max_rank=5))
-    axis = draw(st.sampled_from((1, -1)) if draw(one_in(2)) else axes(len(shape)))
-    channels, wide = (shape[axis],), accumulator(dtype)
-    count = math.prod(size for i, size in enumerate(shape) if i != axis % len(shape))
-    training = count > 1 and not draw(one_in(3))
-    args = {"x": operand(draw, dtype, shape), "training": training, "axis": axis, "eps": draw(_EPSILONS)}
-    args["momentum"] = draw(st.sampled_from((0.1, 0.1, 0.5, 0.9, 0.01, 0.0, 1.0)))
-    if not (training and draw(one_in(6))):
-        args["running_mean"] = operand(draw, wide, channels, differentiable=False, writable=True)
-        args["running_var"] = operand(
-            draw, wide, channels, differentiable=False, writable=True, restrict=_non_negative
-        )
-    return args | _affine(draw, wide, channels)
+def _rms_norms(draw: st.DrawFn, dtype: str) -> Arguments:
+    args = _rows(draw, dtype)
+    if not draw(one_in(4)):
+        args["weight"] = tempered(draw, dtype, args["normalized_shape"])
+    return args | {"eps": None} if draw(one_in(8)) else args
+
+
+def with_channels(draw: st.DrawFn, min_rank: int) -> Shape:
+    """Mostly a batch of sequences, images or volumes, and never without a channel."""
+    rank = max(min_rank, draw(weighted({3: 4, 4: 6, 5: 2, 2: 2})))
+    batch, channels, *rest = draw(shapes(min_rank=rank, max_rank=rank, max_elements=4200))
+    return batch, max(channels, 1), *rest
+
+
+@st.composite
+def _group_norms(draw: st.DrawFn, dtype: str) -> Arguments:
+    batch, channels, *rest = with_channels(draw, 2)
+    channels *= draw(weighted({1: 2, 2: 1}))
+    groups = draw(st.sampled_from([count for count in range(1, channels + 1) if not channels % count]))
+    args = {"x": tempered(draw, dtype, (batch, channels, *rest)), "num_groups": groups, "eps": draw(EPSILONS)}
+    return args | affine(draw, dtype, (channels,))
+
+
+@st.composite
+def _local_response_norms(draw: st.DrawFn, dtype: str) -> Arguments:
+    return {
+        "x": tempered(draw, dtype, with_channels(draw, 3)),
+        "size": draw(st.sampled_from((1, 2, 3, 3, 4, 5, 5, 9))),
+        "alpha": draw(st.sampled_from((1e-4, 1.0, 0.5, 0.01, 2.0, 0.0))),
+        "beta": draw(st.sampled_from((0.75, 0.75, 0.5, 1.0, 2.0, 0.3, 0.0))),
+        "k": draw(st.sampled_from((1.0, 1.0, 2.0, 0.1))),
+    }
 
 
 OPS = (
-    Op("softmax", "normalisation", along_one_axis, softmax, FLOATS),
-    Op("log_softmax", "normalisation", along_one_axis, log_softmax, FLOATS),
     Op("layer_norm", "normalisation", _layer_norms, layer_norm, FLOATS),
-    Op("batch_norm", "normalisation", _batch_norms, batch_norm, FLOATS),
-    Op("batch_norm_relu", "normalisation", _batch_norms, batch_norm_relu, FLOATS),
+    Op("rms_norm", "normalisation", _rms_norms, rms_norm, FLOATS),
+    Op("group_norm", "normalisation", _group_norms, group_norm, FLOATS),
+    Op("local_response_norm", "normalisation", _local_response_norms, local_response_norm, FLOATS),
 )

@@ -18,6 +18,16 @@ def _with_statistics(result: str) -> str:
     return f"{result} if running_mean is None else ({result}, running_mean, running_var)"
 
 
+def _module(constructor: str) -> str:
+    """A module's result with the case's own tensors for parameters, so that gradients reach them."""
+    return f"[m := flow.nn.{constructor}, vars(m).update(weight=weight, bias=bias), m(x)][-1]"
+
+
+_INSTANCE_NORM = " else ".join(
+    _module(f"InstanceNorm{rank - 2}d(x.shape[1], eps)") + (f" if x.ndim == {rank}" if rank < 5 else "")
+    for rank in (3, 4, 5)
+)
+
 FAMILY = Family(
     spellings={
         "softmax": "flow.softmax(x, dim)",
@@ -29,16 +39,42 @@ FAMILY = Family(
             kernel=_with_statistics(f"flow._C.normalization_add_relu(x, {_NORMALIZATION})"),
             when=lambda a: None not in (a.weight, a.bias) and (a.axis % a.x.ndim == 1 or a.device != "cpu"),
         ),
+        "instance_norm": _INSTANCE_NORM,
+        "group_norm": _module("GroupNorm(num_groups, x.shape[1], eps, affine=weight is not None)"),
+        "rms_norm": "flow._C.rms_norm(x, weight, normalized_shape, eps)",
+        "normalize": "F.normalize(x, p, dim, eps)",
+        "cosine_similarity": "F.cosine_similarity(x, other, dim, eps)",
+        "pairwise_distance": "F.pairwise_distance(x, other, p=p, eps=eps, keepdim=keepdim)",
     },
-    gaps=(Gap("softmax log_softmax", lambda a: a.dtype, "there is no dtype argument"),),
+    gaps=(
+        Gap("softmax log_softmax", lambda a: a.dtype, "there is no dtype argument"),
+        Gap("batch_norm batch_norm_relu", lambda a: a.probe == "invalid axis", "there is no axis argument"),
+        Gap("rms_norm", lambda a: a.eps is None, "eps must be a number"),
+        Gap(
+            "group_norm instance_norm",
+            lambda a: (a.weight is None) != (a.bias is None) or a.probe == "invalid shape",
+            "the module makes its own weight and bias, both or neither",
+        ),
+        Gap(
+            "instance_norm",
+            lambda a: a.running_mean is not None or (a.weight is not None and a.weight.dtype != a.x.dtype),
+            "the module has no use for running statistics, or for parameters of another dtype",
+        ),
+    ),
     conventions=(
         Convention(
-            "batch_norm batch_norm_relu",
+            "batch_norm batch_norm_relu rms_norm normalize pairwise_distance",
             lambda _: {"float32_attributes": True},
-            "epsilon and momentum are declared as float attributes",
+            "epsilon, momentum and p are declared as float attributes",
+        ),
+        Convention(
+            "cosine_similarity",
+            lambda _: {"clamps_product": True},
+            "eps is the least product of the two norms",
         ),
     ),
     refusals=(
+        Refusal("dimensions of input tensor must larger than 2", "x must have a length", "group_norm"),
         Refusal(
             r"Input tensor dim must greater than normalized dim", "x must have a batch axis", "layer_norm"
         ),

@@ -2,14 +2,22 @@
 
 import math
 
-from fuzzops.adapters.adapter import Convention, Fused, Gap, Refusal
+from fuzzops.adapters.adapter import Convention, Fused, Gap, Refusal, Variant
 from fuzzops.adapters.family import Family
+from fuzzops.probes import IN_PLACE
 
 # Paddle's momentum weighs the old value.
 _STATISTICS = "running_mean, running_var, weight, bias, training, 1 - momentum, eps"
 _BATCH_NORM = f"""F.batch_norm(x, {_STATISTICS}) if axis % x.ndim == 1
     else F.batch_norm(x, {_STATISTICS}, 'NHWC') if axis % x.ndim == x.ndim - 1
     else F.batch_norm(x.moveaxis(axis, 1), {_STATISTICS}).moveaxis(1, axis)"""
+_CHANNELS_LAST = "{3: 'NLC', 4: 'NHWC', 5: 'NDHWC'}[x.ndim]"
+
+
+def _channels_last(function: str, arguments: str) -> list[Variant]:
+    template = f"{function}(x.moveaxis(1, -1), {arguments}, {_CHANNELS_LAST}).moveaxis(-1, 1)"
+    return [Variant("with channels last", template, lambda a: 3 <= a.x.ndim <= 5)]
+
 
 FAMILY = Family(
     spellings={
@@ -30,8 +38,24 @@ FAMILY = Family(
                 and None not in (a.weight, a.bias)
             ),
         ),
+        "instance_norm": "F.instance_norm(x, weight=weight, bias=bias, eps=eps)",
+        "group_norm": "F.group_norm(x, num_groups, epsilon=eps, weight=weight, bias=bias)",
+        "rms_norm": "F.rms_norm(x, list(normalized_shape), weight, eps)[0]",
+        "local_response_norm": "F.local_response_norm(x, size, alpha, beta, k)",
+        "normalize": "F.normalize(x, p, dim, eps)",
+        "cosine_similarity": "F.cosine_similarity(x, other, dim, eps)",
+        "pairwise_distance": "F.pairwise_distance(x, other, p, eps, keepdim)",
+    },
+    out="softmax normalize",
+    variants={
+        "softmax": [Variant(IN_PLACE, "F.softmax_(x, dim)", lambda a: a.dtype is None)],
+        "group_norm": _channels_last("F.group_norm", "num_groups, float(eps), weight, bias"),
+        "local_response_norm": _channels_last("F.local_response_norm", "size, alpha, beta, k"),
     },
     gaps=(
+        Gap("batch_norm batch_norm_relu", lambda a: a.probe == "invalid axis", "there is no axis argument"),
+        Gap("instance_norm", lambda a: a.running_mean is not None, "running statistics are obsolete"),
+        Gap("rms_norm", lambda a: a.eps is None, "eps must be a number"),
         Gap(
             "softmax log_softmax",
             lambda a: not a.x.ndim and not math.isfinite(a.x.values),
@@ -48,12 +72,21 @@ FAMILY = Family(
             "the running variance follows the biased variance of the batch",
         ),
         Convention(
-            "batch_norm batch_norm_relu layer_norm",
+            """batch_norm batch_norm_relu instance_norm layer_norm group_norm rms_norm local_response_norm
+            normalize pairwise_distance""",
             lambda _: {"float32_attributes": True},
-            "epsilon and momentum are declared as float attributes",
+            "epsilon, momentum, scales and exponents are declared as float attributes",
+        ),
+        Convention(
+            "cosine_similarity",
+            lambda _: {"clamps_product": True, "float32_attributes": True},
+            "eps is the least product of the two norms",
         ),
     ),
     refusals=(
+        Refusal(
+            "Expected every dim's size to be larger", "only the batch may be empty", "local_response_norm"
+        ),
         Refusal(
             r"'begin_norm_axis' .* should be greater than zero", "x must have a batch axis", "layer_norm"
         ),

@@ -1,6 +1,6 @@
 """PyTorch: the normalisation family."""
 
-from fuzzops.adapters.adapter import Fused, Refusal
+from fuzzops.adapters.adapter import Fused, Gap, Refusal, Variant
 from fuzzops.adapters.family import Family
 
 _DTYPE = "dtype=getattr(torch, dtype) if dtype else None"
@@ -21,8 +21,31 @@ FAMILY = Family(
         "layer_norm": "F.layer_norm(x, normalized_shape, weight, bias, eps)",
         "batch_norm": _with_statistics(_BATCH_NORM),
         "batch_norm_relu": Fused(_with_statistics(f"torch.relu({_BATCH_NORM})")),
+        "instance_norm": _with_statistics(
+            "F.instance_norm(x, running_mean, running_var, weight, bias, use_input_stats, momentum, eps)"
+        ),
+        "group_norm": "F.group_norm(x, num_groups, weight, bias, eps)",
+        "rms_norm": "F.rms_norm(x, normalized_shape, weight, eps)",
+        "local_response_norm": "F.local_response_norm(x, size, alpha, beta, k)",
+        "normalize": "F.normalize(x, p, dim, eps)",
+        "cosine_similarity": "F.cosine_similarity(x, other, dim, eps)",
+        "pairwise_distance": "F.pairwise_distance(x, other, p, eps, keepdim)",
     },
+    out="softmax log_softmax normalize",
+    variants={
+        "group_norm": [
+            Variant(
+                "with channels last",
+                "F.group_norm(x.movedim(1, -1).contiguous().movedim(-1, 1), num_groups, weight, bias, eps)",
+                lambda a: a.x.ndim >= 4,
+            )
+        ]
+    },
+    gaps=(
+        Gap("batch_norm batch_norm_relu", lambda a: a.probe == "invalid axis", "there is no axis argument"),
+    ),
     refusals=(
+        Refusal("Expected more than 1 value per channel", "one value has no variance", "group_norm"),
         Refusal(
             "index 0 out of range",
             "there are no channels",

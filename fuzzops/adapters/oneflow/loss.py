@@ -1,0 +1,30 @@
+"""OneFlow: losses."""
+
+from fuzzops.adapters.adapter import Convention, Gap
+from fuzzops.adapters.family import Family
+
+FAMILY = Family(
+    spellings={
+        "mse_loss": "F.mse_loss(x, target, reduction)",
+        "l1_loss": "F.l1_loss(x, target, reduction)",
+        "smooth_l1_loss": "F.smooth_l1_loss(x, target, beta, reduction)",
+        "margin_ranking_loss": "flow.nn.MarginRankingLoss(margin, reduction)(x, other, target)",
+        "triplet_margin_loss": """F.triplet_margin_loss(
+        x, positive, negative, margin=margin, p=p, eps=eps, swap=swap, reduction=reduction)""",
+        "binary_cross_entropy": "F.binary_cross_entropy(x, target, weight, reduction)",
+        "binary_cross_entropy_with_logits": """F.binary_cross_entropy_with_logits(
+        x, target, weight, pos_weight, reduction)""",
+        "kl_div": "F.kl_div(x, target, log_target, reduction)",
+        "nll_loss": "flow.nn.NLLLoss(weight, ignore_index, reduction)(x, target)",
+        "cross_entropy": """F.cross_entropy(
+        x, probabilities if target is None else target, weight, ignore_index, reduction, label_smoothing)""",
+    },
+    gaps=(Gap("nll_loss cross_entropy", lambda a: a.x.ndim < 2, "x must have a batch axis"),),
+    conventions=(
+        Convention(
+            "smooth_l1_loss margin_ranking_loss triplet_margin_loss",
+            lambda _: {"float32_attributes": True},
+            "beta, the margin, p and eps are declared as float attributes",
+        ),
+    ),
+)

@@ -1,0 +1,24 @@
+"""PaddlePaddle: embedding and attention."""
+
+from fuzzops.adapters.adapter import Convention, Gap
+from fuzzops.adapters.family import Family
+
+FAMILY = Family(
+    spellings={
+        # With max_norm the table is changed in place.
+        "embedding": """F.embedding(x, weight if max_norm is None else weight.clone(),
+        padding_idx, max_norm, norm_type, scale_grad_by_freq=scale_grad_by_freq)""",
+        "scaled_dot_product_attention": """paddle.compat.nn.functional.scaled_dot_product_attention(
+        x, key, value, attn_bias if attn_mask is None else attn_mask,
+        is_causal=is_causal, scale=scale, enable_gqa=enable_gqa)""",
+    },
+    gaps=(Gap("scaled_dot_product_attention", lambda a: a.x.ndim not in (3, 4), "x has three or four axes"),),
+    conventions=(
+        Convention("embedding", lambda _: {"zeroes_padding": True}, "the row of padding_idx reads as zeros"),
+        Convention(
+            "embedding scaled_dot_product_attention",
+            lambda _: {"float32_attributes": True},
+            "a scale and the order of a norm are declared as float attributes",
+        ),
+    ),
+)

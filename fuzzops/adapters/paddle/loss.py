@@ -1,0 +1,88 @@
+"""PaddlePaddle: losses."""
+
+from typing import Any
+
+import numpy as np
+
+from fuzzops.adapters.adapter import Convention, Gap, Variant
+from fuzzops.adapters.family import Family
+from fuzzops.dtypes import FORMATS
+
+_LABEL = "probabilities if target is None else target"
+_OPTIONS = "weight, ignore_index, reduction, soft_label=target is None, label_smoothing=label_smoothing"
+
+
+def _is_no_distribution(call: Any) -> bool:
+    if call.probabilities is None:
+        return False
+    totals = call.probabilities.values.sum(min(call.x.ndim - 1, 1), np.float64)
+    return bool((np.abs(totals - 1) > FORMATS[call.x.dtype].eps).any())
+
+
+FAMILY = Family(
+    spellings={
+        "mse_loss": "F.mse_loss(x, target, reduction)",
+        "l1_loss": "F.l1_loss(x, target, reduction)",
+        "smooth_l1_loss": "F.smooth_l1_loss(x, target, reduction, beta, is_huber=False)",
+        "huber_loss": "F.smooth_l1_loss(x, target, reduction, delta)",
+        "margin_ranking_loss": "F.margin_ranking_loss(x, other, target, margin, reduction)",
+        "hinge_embedding_loss": "F.hinge_embedding_loss(x, target, margin, reduction)",
+        "soft_margin_loss": "F.soft_margin_loss(x, target, reduction)",
+        "triplet_margin_loss": """F.triplet_margin_loss(
+        x, positive, negative, margin, p, eps, swap, reduction)""",
+        "binary_cross_entropy": "F.binary_cross_entropy(x, target, weight, reduction)",
+        "binary_cross_entropy_with_logits": """F.binary_cross_entropy_with_logits(
+        x, target, weight, reduction, pos_weight)""",
+        "kl_div": "F.kl_div(x, target, reduction, log_target)",
+        "nll_loss": "F.nll_loss(x, target, weight, ignore_index, reduction)",
+        "cross_entropy": f"F.cross_entropy(x, {_LABEL}, {_OPTIONS}, axis=1 if x.ndim > 2 else -1)",
+    },
+    variants={
+        "mse_loss": [
+            Variant(
+                "as F.square_error_cost", "F.square_error_cost(x, target)", lambda a: a.reduction == "none"
+            )
+        ],
+        "cross_entropy": [
+            Variant(
+                "with classes last",
+                f"""F.cross_entropy(x.moveaxis(1, -1),
+                probabilities.moveaxis(1, -1) if target is None else target, {_OPTIONS})""",
+                lambda a: a.x.ndim > 2,
+            )
+        ],
+    },
+    gaps=(
+        Gap("smooth_l1_loss", lambda a: a.beta == 0, "the loss is defined as a quotient by delta"),
+        Gap("cross_entropy", _is_no_distribution, "a sample's soft labels must add up to 1"),
+        Gap(
+            "cross_entropy",
+            lambda a: a.target and a.ignore_index < 0 and (a.target.values == a.ignore_index).any(),
+            "a negative ignore_index means that no label is ignored",
+        ),
+        Gap(
+            "binary_cross_entropy binary_cross_entropy_with_logits kl_div",
+            lambda a: a.target.requires_grad,
+            "labels are declared to have no gradient",
+        ),
+        Gap(
+            "cross_entropy",
+            lambda a: a.probabilities and a.probabilities.requires_grad,
+            "labels are declared to have no gradient",
+        ),
+        Gap("nll_loss", lambda a: a.target.dtype != "int64", "classes are int64"),
+        Gap("nll_loss cross_entropy", lambda a: a.x.ndim < 2, "x must have a batch axis"),
+    ),
+    conventions=(
+        Convention(
+            "smooth_l1_loss huber_loss hinge_embedding_loss triplet_margin_loss cross_entropy",
+            lambda _: {"float32_attributes": True},
+            "delta, p, the smoothing and a scalar addend are declared as float attributes",
+        ),
+        Convention(
+            "cross_entropy",
+            lambda _: {"weighs_samples": True},
+            "a soft label weighs its whole sample, and the mean divides by those weights",
+        ),
+    ),
+)

@@ -1,0 +1,158 @@
+"""Ops that are built on the p-norms of vectors."""
+
+import math
+
+import numpy as np
+from hypothesis import strategies as st
+
+from fuzzops import bounds
+from fuzzops.ball import Ball
+from fuzzops.case import Shape
+from fuzzops.dtypes import FLOATS
+from fuzzops.op import Axis, Op, broadcast, require
+
+from .._arguments import axes
+from .._choices import one_in, weighted
+from .._shapes import broadcastable_shapes, shapes
+from .formulas import any_of, detached
+from .normalisation import epsilon
+from .operands import Arguments, alike, axis_of
+from .steps import absolute, at_least, attribute, loosely, power
+from .tempering import tempered
+
+_ORDERS = {2.0: 8, 1.0: 3, 3.0: 2, math.inf: 2, 1.5: 1, 1.2: 1, 0.5: 1}
+ORDERS = weighted(_ORDERS)
+
+
+def _extreme(sizes: Ball, row: Shape, sign: int) -> Ball:
+    """The largest size, or the smallest. Those that may tie for it may have any share of the gradient."""
+    signed = sign * sizes.value
+    peak = signed.max(row, keepdims=True)
+    tied = signed + sizes.radius >= (signed - sizes.radius).max(row, keepdims=True)
+    spread = tied * (tied.sum(row, keepdims=True) > 1) / 2
+    shares = Ball(tied - spread, sizes.dtype, spread).undecided(~np.isfinite(peak))
+    error = np.where(tied, sizes.radius, 0).max(row, keepdims=True)
+    return Ball(sign * peak, sizes.dtype, error).derived((sizes, lambda g: g * shares))
+
+
+def p_norm(x: Ball, p: float, axis: int, in_float32: bool) -> Ball:
+    """Along `axis`, which is kept."""
+    require(not math.isnan(p) and (x.shape[axis] or 0 <= p < math.inf), "there is no such norm")
+    sizes, row = absolute(x), (axis,)
+    if math.isinf(p):
+        return _extreme(sizes, row, 1 if p > 0 else -1)
+    if p == 0:
+        unsure = (sizes.value <= sizes.radius) & (sizes.radius > 0)
+        return Ball((sizes.value != 0).astype(x.value.dtype), x.dtype, unsure * 1.0).sum(row)
+    if p == 1:
+        return sizes.sum(row)
+    order = attribute(x, p, in_float32 and p != 2)
+    norm = power(power(detached(sizes), order).sum(row), attribute(x, 1 / p, in_float32 and p != 2))
+
+    def pullback(g: Ball) -> Ball:
+        own, whole = power(detached(sizes), order - 1), power(norm, order - 1)
+        # Either order is in use, and each leaves the range for other inputs.
+        smooth = any_of(g * (own / whole), g / whole * own)
+        # The zero vector is a kink, where no slope is steeper than 1.
+        kink = (norm.value == 0) & (p > 1)
+        return (g * Ball(np.zeros(x.shape), x.dtype, 1.0)).select(kink, smooth)
+
+    return detached(norm).derived((sizes, pullback))
+
+
+def without(x: Ball, axis: int) -> Ball:
+    return x.reshape(x.shape[:axis] + x.shape[axis + 1 :])
+
+
+def normalize(
+    x: Ball, p: float = 2.0, dim: Axis = -1, eps: float = 1e-12, *, float32_attributes: bool = False
+) -> Ball:
+    require(x.ndim and p > 0, "x needs an axis, and p must be positive")
+    x = x.jittered()
+    norm = p_norm(x, p, axis_of(x, dim), float32_attributes)
+    return x / at_least(norm, epsilon(x, eps, float32_attributes))
+
+
+def cosine_similarity(
+    x: Ball,
+    other: Ball,
+    dim: Axis = -1,
+    eps: float = 1e-8,
+    *,
+    clamps_product: bool = False,
+    float32_attributes: bool = False,
+) -> Ball:
+    """Each norm is at least `eps`, or with `clamps_product` their product is."""
+    shape = broadcast(x.shape, alike(x, other).shape)
+    require(shape, "the operands need an axis")
+    a, b = (each.move(lambda array: np.broadcast_to(array, shape)).jittered() for each in (x, other))
+    axis = axis_of(a, dim)
+    if not clamps_product:
+        a, b = (normalize(each, 2, axis, eps, float32_attributes=float32_attributes) for each in (a, b))
+        return without((a * b).sum((axis,)), axis)
+    floor = epsilon(x, eps, float32_attributes)
+    squares = (a * a).sum((axis,)) * (b * b).sum((axis,))
+    return without((a * b).sum((axis,)) / at_least(squares, floor * floor).sqrt(), axis)
+
+
+def pairwise_distance(
+    x: Ball,
+    other: Ball,
+    p: float = 2.0,
+    eps: float = 1e-6,
+    keepdim: bool = False,
+    *,
+    float32_attributes: bool = False,
+) -> Ball:
+    """The norm of `x - other + eps` along the last axis."""
+    shape = broadcast(x.shape, alike(x, other).shape)
+    require(shape and math.isfinite(eps), "the operands need an axis, and eps must be finite")
+    gaps = loosely(x) - loosely(other)
+    if eps:
+        # A kernel may add eps to either operand first.
+        either = bounds.jitter(x.value, x.dtype) + bounds.jitter(other.value, x.dtype)
+        gaps = gaps.widened(either) + attribute(x, eps, float32_attributes)
+    norm = p_norm(gaps, p, len(shape) - 1, float32_attributes)
+    return norm if keepdim else without(norm, len(shape) - 1)
+
+
+def vectors(axis: int, p: float, shape: Shape) -> Shape:
+    """`shape`, with elements along `axis` if the norm of order `p` needs some."""
+    sizes = list(shape)
+    sizes[axis] = sizes[axis] or int(not 0 <= p < math.inf)
+    return tuple(sizes)
+
+
+def _pair(draw: st.DrawFn, dtype: str, shape: Shape) -> Arguments:
+    pair = [shape, draw(broadcastable_shapes(shape)) if draw(one_in(2)) else shape]
+    first, second = pair[::-1] if draw(one_in(3)) else pair
+    return {"x": tempered(draw, dtype, first), "other": tempered(draw, dtype, second)}
+
+
+@st.composite
+def _normalizations(draw: st.DrawFn, dtype: str) -> Arguments:
+    shape, p = draw(shapes(min_rank=1, max_rank=6)), draw(ORDERS)
+    dim, eps = draw(axes(len(shape))), draw(weighted({1e-12: 4, 1e-6: 1, 1e-3: 1, 2.0: 1}))
+    return {"x": tempered(draw, dtype, vectors(dim, p, shape)), "p": p, "dim": dim, "eps": eps}
+
+
+@st.composite
+def _similarities(draw: st.DrawFn, dtype: str) -> Arguments:
+    shape = draw(shapes(min_rank=1, max_rank=6))
+    eps = draw(weighted({1e-8: 5, 1e-6: 1, 1e-2: 1, 2.0: 1}))
+    return _pair(draw, dtype, shape) | {"dim": draw(axes(len(shape))), "eps": eps}
+
+
+@st.composite
+def _distances(draw: st.DrawFn, dtype: str) -> Arguments:
+    p = draw(weighted(_ORDERS | {0.0: 1, -math.inf: 1, -1.0: 1}))
+    shape = vectors(-1, p, draw(shapes(min_rank=1, max_rank=4 if draw(one_in(4)) else 2)))
+    eps = draw(weighted({1e-6: 3, 0.0: 2, 0.5: 1}))
+    return _pair(draw, dtype, shape) | {"p": p, "eps": eps, "keepdim": draw(one_in(3))}
+
+
+OPS = (
+    Op("normalize", "normalisation", _normalizations, normalize, FLOATS),
+    Op("cosine_similarity", "distance", _similarities, cosine_similarity, FLOATS, broadcasts=True),
+    Op("pairwise_distance", "distance", _distances, pairwise_distance, FLOATS, broadcasts=True),
+)

@@ -1,0 +1,43 @@
+"""Softmax and its logarithm. These are composite: their inputs are jittered."""
+
+import numpy as np
+
+from fuzzops.ball import Ball
+from fuzzops.case import Shape
+from fuzzops.dtypes import FLOATS
+from fuzzops.op import Axis, DType, Op, require
+
+from .operands import axes_of, stored
+from .reduction import along_one_axis
+
+
+def _shifted(x: Ball, dim: int, dtype: str | None) -> tuple[Ball, Shape]:
+    """The logits less their row's largest, and the row's axis."""
+    require(dtype is None or dtype in FLOATS, "the result must be a float")
+    row = axes_of(x, dim)
+    x = stored(x, dtype).jittered()
+    largest = x.value.max(row, keepdims=True, initial=-np.inf)
+    # With an infinite largest logit, NaN and the limit are both in use.
+    return (x - Ball(largest, x.dtype).jittered()).undecided(np.isinf(largest)), row
+
+
+def softmax(x: Ball, dim: Axis, dtype: DType | None = None) -> Ball:
+    shifted, row = _shifted(x, dim, dtype)
+    weights = shifted.exp()
+    return weights / weights.sum(row)
+
+
+def log_softmax(x: Ball, dim: Axis, dtype: DType | None = None) -> Ball:
+    shifted, row = _shifted(x, dim, dtype)
+    result = shifted - shifted.exp().sum(row).log()
+    # Backward starts from the stored result, whose rounding the exponential then magnifies.
+    probabilities = Ball(result.value, result.dtype, result.error).exp()
+    return Ball(result.value, result.dtype, result.error).derived(
+        (shifted, lambda g: g - probabilities * g.sum(row))
+    )
+
+
+OPS = (
+    Op("softmax", "normalisation", along_one_axis, softmax, FLOATS),
+    Op("log_softmax", "normalisation", along_one_axis, log_softmax, FLOATS),
+)
