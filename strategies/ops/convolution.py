@@ -12,7 +12,7 @@ from fuzzops import bounds
 from fuzzops.ball import Ball
 from fuzzops.bounds import resampling
 from fuzzops.case import Shape
-from fuzzops.dtypes import COMPLEX, FLOATS, FORMATS, HALVES, Array
+from fuzzops.dtypes import COMPLEX, FLOATS, HALVES, Array
 from fuzzops.op import Op, require, require_size
 
 from .._choices import between, one_in, weighted
@@ -173,11 +173,6 @@ def _draw_windows(draw: st.DrawFn, kernel: Shape) -> tuple[Arguments, list[int]]
     return {"stride": stride, "padding": padding, "dilation": dilation}, least
 
 
-def _moderate(values: Array, dtype: str) -> Array:
-    """One NaN, infinity or product that overflows leaves much of the result undecided."""
-    return np.where(np.abs(values) < math.sqrt(FORMATS[dtype].max) / 8, values, np.ones_like(values))
-
-
 @st.composite
 def _convolutions(draw: st.DrawFn, dtype: str, rank: int, transposed: bool = False) -> Arguments:
     batch, kernel = draw(windows.BATCHES), windows.draw_kernel(draw, rank)
@@ -200,7 +195,7 @@ def _convolutions(draw: st.DrawFn, dtype: str, rank: int, transposed: bool = Fal
             args["stride"], least = (1,) * rank, [1] * rank
     extents = draw_extents(draw, least, groups * max(cost * inputs, batch * filters))
     channels = (inputs * groups, filters) if transposed else (filters * groups, inputs)
-    restrict = None if draw(one_in(4)) else partial(_moderate, dtype=dtype)
+    restrict = None if draw(one_in(4)) else windows.moderate(dtype)
     return args | {
         "x": draw_image(draw, dtype, (batch, inputs * groups, *extents), restrict=restrict),
         "weight": operand(draw, dtype, channels + kernel, restrict=restrict),

@@ -179,6 +179,8 @@ def _poolings(draw: st.DrawFn, dtype: str, rank: int, maximum: bool) -> Argument
     overhangs = ceil_mode and draw(one_in(4))
     # An image as long as the dilation has a pixel in every window.
     least = [max(d * (k - 1) + 1 - 2 * p - (s - 1) * overhangs, d) for k, s, p, d in axes]
+    if not draw(one_in(4)):
+        least = list(map(max, least, kernel))
     channels = draw_channels(draw, batch * math.prod(kernel))
     extents = draw_extents(draw, least, batch * channels * math.prod(kernel))
     args = {"kernel_size": kernel, "stride": stride, "padding": padding, "ceil_mode": ceil_mode}

@@ -169,8 +169,9 @@ def _samplings(draw: st.DrawFn, dtype: str) -> Arguments:
     longest = 65 if dtype not in HALVES else 33 if dtype == "float16" else 5
     extents = windows.draw_extents(draw, [1] * rank, batch * channels, longest)
     points = windows.draw_extents(draw, [1] * rank, batch * channels * taps * 2)
+    shape, restrict = (batch, channels, *extents), None if draw(one_in(2)) else windows.moderate(dtype)
     return {
-        "x": windows.draw_image(draw, dtype, (batch, channels, *extents), batch_optional=False),
+        "x": windows.draw_image(draw, dtype, shape, batch_optional=False, restrict=restrict),
         "grid": _Points(operand(draw, dtype, (batch, *points, rank)), extents),
         "mode": mode,
         "padding_mode": draw(st.sampled_from(("zeros", "border", "reflection"))),

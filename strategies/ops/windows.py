@@ -5,7 +5,7 @@ reads. A *place* is an index into the flattened image, or OUTSIDE, where a zero 
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from fuzzops.ball import Ball
 from fuzzops.case import Shape, strides_for
-from fuzzops.dtypes import Array
+from fuzzops.dtypes import FORMATS, Array
 from fuzzops.op import require, require_size
 
 from .._choices import one_in, weighted
@@ -147,3 +147,9 @@ def draw_image(
         strides = strides_for(shape, (0, *range(2, len(shape)), 1), [1] * len(shape))
         return Values(dtype, shape, Layout(strides), **options)
     return operand(draw, dtype, shape, **options)
+
+
+def moderate(dtype: str) -> Callable[[Array], Array]:
+    """Removes NaN, infinities and factors that overflow, any of which leaves much of a result undecided."""
+    limit = math.sqrt(FORMATS[dtype].max) / 8
+    return lambda values: np.where(np.abs(values) < limit, values, np.ones_like(values))

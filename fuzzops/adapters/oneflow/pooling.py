@@ -12,7 +12,8 @@ FAMILY = Family(
                 x, kernel_size, stride, padding, ceil_mode, count_include_pad, divisor_override or 0)""",
                 "max_pool": """F.max_pool{n}d(
                 x, kernel_size, stride, padding, dilation, return_indices, ceil_mode)""",
-                "adaptive_avg_pool": "flow.nn.AdaptiveAvgPool{n}d(output_size)(x)",
+                "adaptive_avg_pool": """flow.nn.AdaptiveAvgPool{n}d(output_size)(x) if None in output_size
+                else F.adaptive_avg_pool{n}d(x, output_size)""",
                 "adaptive_max_pool": "F.adaptive_max_pool{n}d(x, output_size, return_indices)",
             }
         ),

@@ -1,8 +1,8 @@
 """PaddlePaddle: convolutions."""
 
-from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.adapter import Gap, Variant
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.images import RANKS, need_batches, needs_batch
+from fuzzops.adapters.images import RANKS, names, need_batches, needs_batch
 
 _FORMATS = {1: "NLC", 2: "NHWC", 3: "NDHWC"}
 
@@ -36,12 +36,9 @@ _OUTPUT_SIZE = """output_size=[(n - 1) * s - 2 * p + d * (k - 1) + extra + 1 for
     in zip(x.shape[2:], stride, padding, dilation, weight.shape[2:], output_padding)]"""
 
 
-def _with_output_size(rank: int) -> Variant:
-    return Variant(
-        "with output_size",
-        _transposed(rank, _OUTPUT_SIZE),
-        lambda a: all(extra < step for extra, step in zip(a.output_padding, a.stride, strict=True)),
-    )
+def _transposed_variants(rank: int) -> list[Variant]:
+    sized = Variant("with output_size", _transposed(rank, _OUTPUT_SIZE))
+    return [*layout_variants(_transposed(rank), rank), sized]
 
 
 FAMILY = Family(
@@ -53,7 +50,16 @@ FAMILY = Family(
     },
     variants={
         **{f"conv{n}d": layout_variants(_plain(n), n) for n in RANKS},
-        **{f"conv_transpose{n}d": [*layout_variants(_transposed(n), n), _with_output_size(n)] for n in RANKS},
+        **{f"conv_transpose{n}d": _transposed_variants(n) for n in RANKS},
     },
-    gaps=(*need_batches("conv conv_transpose"), needs_batch("im2col", 2), needs_batch("fold", 1)),
+    gaps=(
+        *need_batches("conv conv_transpose"),
+        needs_batch("im2col", 2),
+        needs_batch("fold", 1),
+        Gap(
+            names("conv_transpose"),
+            lambda a: any(extra >= step > 0 for extra, step in zip(a.output_padding, a.stride, strict=True)),
+            "the result is documented to grow by less than the stride",
+        ),
+    ),
 )

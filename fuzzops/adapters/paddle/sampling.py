@@ -35,6 +35,11 @@ FAMILY = Family(
     gaps=(
         Gap("interpolate", lambda a: a.mode == "nearest-exact", "there is no nearest-exact"),
         Gap("grid_sample", lambda a: a.mode == "bicubic", "there is no bicubic"),
+        Gap(
+            "affine_grid",
+            lambda a: a.align_corners and 1 in a.size[2:],
+            "one pixel cannot lie at both corners",
+        ),
     ),
     refusals=(
         Refusal(r"'NEAREST' only support 4-D", "nearest needs two spatial axes", "interpolate"),
