@@ -1,11 +1,14 @@
 """Matrix products and biases."""
 
+from functools import partial
 from typing import Literal
 
+import numpy as np
 from hypothesis import strategies as st
 
 from fuzzops.ball import Ball
-from fuzzops.dtypes import NUMBERS
+from fuzzops.case import Shape
+from fuzzops.dtypes import COMPLEX, NUMBERS
 from fuzzops.op import Op, broadcast, require, require_size
 
 from .._choices import one_in
@@ -13,35 +16,86 @@ from .._shapes import broadcastable_shapes, shapes, sizes
 from .._tensors import operand
 from .operands import Arguments, alike
 
+DTYPES = (*NUMBERS, *COMPLEX)
+
+
+def adjoint(x: Ball) -> Ball:
+    return x.conj().swapaxes(-1, -2)
+
+
+def expanded(x: Ball, shape: Shape) -> Ball:
+    return x if x.shape == shape else x.move(lambda a: np.broadcast_to(a, shape))
+
 
 def matmul(x: Ball, other: Ball, transpose_x: bool = False, transpose_other: bool = False) -> Ball:
     alike(x, other)
-    require(x.ndim > transpose_x and other.ndim > transpose_other, "an operand has too few axes")
+    require(x.ndim and other.ndim, "an operand has no axes", "rank")
+    require(x.ndim > transpose_x and other.ndim > transpose_other, "a vector cannot be transposed")
     left = x.swapaxes(-1, -2) if transpose_x else x
     right = other.swapaxes(-1, -2) if transpose_other else other
     rows, columns = left.shape[-2:-1], right.shape[-1:] if right.ndim > 1 else ()
     left = left if rows else left.reshape((1, left.size))
     right = right if columns else right.reshape((right.size, 1))
-    require(left.shape[-1] == right.shape[-2], "the inner sizes differ")
+    require(left.shape[-1] == right.shape[-2], "the inner sizes differ", "shape")
     shape = broadcast(left.shape[:-2], right.shape[:-2]) + rows + columns
     require_size(shape)
     return (left @ right).reshape(shape)
 
 
+def product_shape(x: Ball, other: Ball, ranks: tuple[int, int]) -> Shape:
+    """For the products that take operands of fixed ranks and do not broadcast."""
+    alike(x, other)
+    require((x.ndim, other.ndim) == ranks, f"the operands must have the ranks {ranks}", "rank")
+    batch = x.shape[:-2]
+    require(other.shape[: len(batch) + 1] == (*batch, x.shape[-1]), "the sizes differ", "shape")
+    require_size(shape := x.shape[:-1] + other.shape[len(batch) + 1 :])
+    return shape
+
+
+def mm(x: Ball, other: Ball) -> Ball:
+    product_shape(x, other, (2, 2))
+    return x @ other
+
+
+def bmm(x: Ball, other: Ball) -> Ball:
+    product_shape(x, other, (3, 3))
+    return x @ other
+
+
+def mv(x: Ball, other: Ball) -> Ball:
+    product_shape(x, other, (2, 1))
+    return matmul(x, other)
+
+
+def dot(x: Ball, other: Ball) -> Ball:
+    """Of two vectors, or of the rows of two matrices. Neither is conjugated."""
+    require(x.ndim == other.ndim and x.ndim in (1, 2), "the operands must be vectors", "rank")
+    require(x.shape == other.shape, "the shapes differ", "shape")
+    *batch, length = x.shape
+    return (x.reshape((*batch, 1, length)) @ alike(x, other).reshape((*batch, length, 1))).reshape(batch)
+
+
 def bias_add(x: Ball, bias: Ball, data_format: Literal["NCHW", "NHWC"] = "NCHW") -> Ball:
     """The channels are on axis 1 or on the last axis, at any rank from 2."""
-    require(x.ndim >= 2, "x must have at least two axes")
+    require(x.ndim >= 2 and bias.ndim == 1, "x must have at least two axes, and the bias one")
     axis = 1 if data_format == "NCHW" else x.ndim - 1
-    require(bias.shape == (x.shape[axis],), "the bias must have one element for each channel")
-    return x + alike(x, bias).reshape(bias.shape + (1,) * (x.ndim - 1 - axis))
+    bias = alike(x, bias).reshape(bias.shape + (1,) * (x.ndim - 1 - axis))
+    broadcast(x.shape, bias.shape)
+    require(bias.size == x.shape[axis], "the bias must have one element for each channel")
+    return x + bias
+
+
+def sides(draw: st.DrawFn) -> tuple[int, int, int, int]:
+    """Rows, inner size and columns, and how many such products there is room for."""
+    inner = draw(sizes())
+    rows = draw(sizes(max_size=min(129, max(8200 // max(inner, 1), 1))))
+    columns = draw(sizes(max_size=min(129, max(8200 // max(inner, rows, 1), 1))))
+    return rows, inner, columns, max(8200 // max(rows * inner, inner * columns, rows * columns, 1), 1)
 
 
 @st.composite
 def _matmuls(draw: st.DrawFn, dtype: str) -> Arguments:
-    inner = draw(sizes())
-    rows = draw(sizes(max_size=min(129, max(8200 // max(inner, 1), 1))))
-    columns = draw(sizes(max_size=min(129, max(8200 // max(inner, rows, 1), 1))))
-    room = max(8200 // max(rows * inner, inner * columns, rows * columns, 1), 1)
+    rows, inner, columns, room = sides(draw)
     batch = draw(shapes(max_rank=4, max_size=17, max_elements=room)) if draw(one_in(2)) else ()
     args: Arguments = {}
     for name, matrix in (("x", (rows, inner)), ("other", (inner, columns))):
@@ -55,6 +109,20 @@ def _matmuls(draw: st.DrawFn, dtype: str) -> Arguments:
 
 
 @st.composite
+def pairs(draw: st.DrawFn, ranks: tuple[int, int], dtype: str) -> Arguments:
+    rows, inner, columns, room = sides(draw)
+    batch = (draw(sizes(max_size=min(room, 33))),) if ranks[0] == 3 else ()
+    other = (*batch, inner, columns)[: ranks[1]]
+    return {"x": operand(draw, dtype, (*batch, rows, inner)), "other": operand(draw, dtype, other)}
+
+
+@st.composite
+def _dots(draw: st.DrawFn, dtype: str) -> Arguments:
+    shape = draw(shapes(min_rank=2, max_rank=2)) if draw(one_in(5)) else (draw(sizes()),)
+    return {"x": operand(draw, dtype, shape), "other": operand(draw, dtype, shape)}
+
+
+@st.composite
 def _bias_adds(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(min_rank=2, max_rank=5))
     data_format = draw(st.sampled_from(("NCHW", "NHWC")))
@@ -63,6 +131,10 @@ def _bias_adds(draw: st.DrawFn, dtype: str) -> Arguments:
 
 
 OPS = (
-    Op("matmul", "linear", _matmuls, matmul, NUMBERS),
+    Op("matmul", "linear", _matmuls, matmul, DTYPES),
+    Op("mm", "linear", partial(pairs, (2, 2)), mm, DTYPES),
+    Op("bmm", "linear", partial(pairs, (3, 3)), bmm, DTYPES),
+    Op("mv", "linear", partial(pairs, (2, 1)), mv, DTYPES),
+    Op("dot", "linear", _dots, dot, DTYPES),
     Op("bias_add", "linear", _bias_adds, bias_add, NUMBERS),
 )

@@ -1,18 +1,35 @@
 """OneFlow: the linear family."""
 
-from fuzzops.adapters.adapter import Fused, Gap, Refusal
+from fuzzops.adapters import products
+from fuzzops.adapters.adapter import Convention, Fused, Gap, Refusal, Variant
 from fuzzops.adapters.family import Family
+
+_MATMUL = """flow.matmul(x, other, transpose_a=transpose_x, transpose_b=transpose_other)
+        if transpose_x or transpose_other else flow.matmul(x, other)"""
 
 FAMILY = Family(
     spellings={
-        "matmul": """flow.matmul(x, other, transpose_a=transpose_x, transpose_b=transpose_other)
-        if transpose_x or transpose_other else flow.matmul(x, other)""",
+        "matmul": _MATMUL,
+        **{op: f"flow.{op}(x, other)" for op in ("mm", "bmm", "mv", "dot")},
+        **{op: f"flow.{op}(x, left, right, beta=beta, alpha=alpha)" for op in ("addmm", "baddbmm")},
+        "linear": "F.linear(x, weight, bias)",
+        "tensordot": "flow.tensordot(x, other, dims if isinstance(dims, int) else (dims, other_dims))",
+        "einsum": products.einsum("flow.einsum"),
+        "cross": "flow.linalg.cross(x, other, dim)",
         "bias_add": Fused(
             "x + (bias if data_format == 'NHWC' else bias.reshape(bias.shape + (1,) * (x.ndim - 2)))",
             kernel="flow._C.bias_add(x, bias, axis=1 if data_format == 'NCHW' else x.ndim - 1)",
         ),
     },
+    variants={
+        "matmul": products.in_chunks(_MATMUL),
+        "cross": [Variant("as flow.cross", "flow.cross(x, other, dim)")],
+    },
+    conventions=(
+        Convention("addmm", lambda _: {"may_read_x": True}, "nothing is promised about NaN when beta is 0"),
+    ),
     gaps=(
+        Gap("dot", lambda a: a.x.ndim == a.other.ndim == 2, "dot takes no batches"),
         Gap(
             "matmul",
             lambda a: (a.transpose_x or a.transpose_other) and 1 in (a.x.ndim, a.other.ndim),

@@ -1,0 +1,42 @@
+"""PaddlePaddle: linear algebra."""
+
+from fuzzops.adapters.adapter import Gap, Variant
+from fuzzops.adapters.family import Family
+from fuzzops.dtypes import COMPLEX
+from fuzzops.probes import OUT
+
+FAMILY = Family(
+    spellings={
+        **{op: f"paddle.linalg.{op}(x)" for op in ("det", "inv", "svdvals")},
+        **{op: f"paddle.linalg.{op}(x, uplo)" for op in ("eigh", "eigvalsh")},
+        # Stacked with a complex sign, the logarithm would be complex too.
+        "slogdet": """paddle.compat.slogdet(x)[::-1] if x.is_complex()
+            else tuple(paddle.linalg.slogdet(x).unbind())[::-1]""",
+        "solve": "paddle.linalg.solve(x, other, left)",
+        "solve_triangular": "paddle.linalg.triangular_solve(x, other, upper, transpose, unitriangular)",
+        "cholesky": "paddle.linalg.cholesky(x, upper)",
+        "cholesky_solve": "paddle.linalg.cholesky_solve(x, factor, upper)",
+        "matrix_power": "paddle.linalg.matrix_power(x, n)",
+        "qr": "paddle.linalg.qr(x, mode)",
+        "svd": "paddle.linalg.svd(x, full_matrices)",
+        "pinv": """paddle.linalg.pinv(x, hermitian=hermitian) if rtol is None
+            else paddle.linalg.pinv(x, rtol, hermitian)""",
+        "lstsq": "paddle.linalg.lstsq(x, other)[0]",
+    },
+    out="solve svd",
+    variants={
+        "slogdet": [
+            Variant("as paddle.compat.slogdet", "paddle.compat.slogdet(x)[::-1]"),
+            Variant(OUT, "paddle.compat.slogdet(x, out=out[::-1])"),
+        ]
+    },
+    gaps=(
+        Gap("solve_triangular", lambda a: not a.left, "the matrix is always on the left"),
+        Gap(
+            "pinv",
+            lambda a: a.x.dtype in COMPLEX and not a.hermitian,
+            "a complex matrix is documented to be Hermitian",
+        ),
+        Gap("lstsq", lambda a: a.x.requires_grad or a.other.requires_grad, "lstsq has no backward"),
+    ),
+)
