@@ -144,6 +144,8 @@ class Op:
     dtypes: tuple[str, ...] = dt.REAL
     broadcasts: bool = False
     """Whether its tensors broadcast against each other."""
+    favours: tuple[str, ...] = ()
+    """Dtypes that are drawn as often as the commonest."""
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:

@@ -134,7 +134,7 @@ def summed(
     """The error of sums in any order. `magnitude` is the sum of the finite terms' sizes."""
     eps = FORMATS[dtype].eps
     own = (terms * FORMATS[accumulator].eps / 2 + PARTIAL_SUM_ULPS * eps) * magnitude
-    own = own + (terms + 1) * underflow(accumulator) + underflow(dtype)
+    own = own + (terms + 1) * underflow(accumulator) + PARTIAL_SUM_ULPS * underflow(dtype)
     if whole:
         # Every partial sum is then a whole number that the dtype holds.
         own = np.where(magnitude <= 1 / eps, 0, own)

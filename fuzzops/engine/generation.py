@@ -58,7 +58,8 @@ class Generator:
     def __init__(self, op: Op, allowed: Collection[str], rng: np.random.Generator, backward: float) -> None:
         """`backward` is the share of the cases that ask for gradients."""
         self._op, self._rng, self._backward = op, rng, backward
-        weighted = [name for name in op.dtypes if name in allowed for _ in range(dtypes.WEIGHTS[name])]
+        weights = dtypes.WEIGHTS | dict.fromkeys(op.favours, max(dtypes.WEIGHTS.values()))
+        weighted = [name for name in op.dtypes if name in allowed for _ in range(weights[name])]
         self._strategy = st.sampled_from(weighted).flatmap(cache(op.arguments))
         self._structures: list[dict[str, Any]] = []
 

@@ -52,7 +52,7 @@ def compare(slot: Slot, expected: Ball | Unspecified, actual: Tensor) -> Mismatc
             return bool(right.all())
         if not expected.is_float:
             return Mismatch(slot, "values", expected, actual, np.asarray(wrong))
-        rtol, atol = bounds.CUSTOMARY[dtype]
+        rtol, atol = bounds.CUSTOMARY[dtypes.PARTS.get(dtype, dtype)]
         customary = error + atol + rtol * bounds.finite_magnitude(value)
         slight = bool(_within(values, value, customary, dtype)[wrong].all())
         excess = np.nan_to_num(np.asarray(np.abs(values - value) / error)[wrong], nan=np.inf).max()

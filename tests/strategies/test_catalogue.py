@@ -88,6 +88,10 @@ def test_broken_calls_are_invalid_and_variants_run(op, plain_cases, examiner):
     assert [text for text in faults if text.startswith(("NameError", "AttributeError"))] == []
 
 
+def adjoint(values):
+    return values.conj().swapaxes(-1, -2)
+
+
 def loss(case):
     result = Expectation(case, {}).outputs[0]
     return (result.value * case.upstream_tensor(result.shape, result.dtype).values.conj()).real.sum()
@@ -101,13 +105,18 @@ def test_gradients_agree_with_finite_differences(op, plain_cases):
         return case.changed({name: replace(tensor, values=np.asarray(tensor.values + step), strides=None)})
 
     def noise(tensor):
-        return dtypes.convert(rng.standard_normal((*tensor.shape, 2)) @ [1, 1j], tensor.dtype)
+        values = dtypes.convert(rng.standard_normal((*tensor.shape, 2)) @ [1, 1j], tensor.dtype)
+        symmetric = tensor.ndim > 1 and np.array_equal(tensor.values, adjoint(tensor.values))
+        return values + adjoint(values) if symmetric else values
 
     for case in [case for case in plain_cases if case.upstream and "large values" not in features(case)][:12]:
         if any(
             tensor.requires_grad and tensor.dtype not in ("float64", "complex128")
             for tensor in case.tensors.values()
         ):
+            continue
+        # With these an embedding's gradient is, by definition, not its derivative.
+        if case.args.get("padding_idx") is not None or case.args.get("scale_grad_by_freq"):
             continue
         # Drawn values often lie on a kink.
         for name, tensor in case.tensors.items():
