@@ -41,8 +41,9 @@ def one_of(x: Ball, value: Array, reduced: Shape, all_to_each: bool = False) -> 
         claims = np.zeros(x.shape)
         if x.claimed is not None:
             claims = tied * np.clip(np.nan_to_num(x.claimed / g.value), 0, 1)
+        whole = all_to_each & (np.abs(claims - tied) < 0.1).all(reduced, keepdims=True)
         claims = np.where(np.abs(claims.sum(reduced, keepdims=True) - 1) < 0.1, claims, tied)
-        shares = Ball(tied * 1.0 if all_to_each else claims / claims.sum(reduced, keepdims=True), x.dtype)
+        shares = Ball(np.where(whole, tied, claims / claims.sum(reduced, keepdims=True)), x.dtype)
         return (g * shares.jittered().jittered()).undecided(np.isnan(value))
 
     return Ball(value, x.dtype).derived((x, pullback))
@@ -61,7 +62,7 @@ def _nonempty_axes(x: Ball, dim: int | Shape | None) -> Shape:
 
 def _values(largest: bool) -> Callable[..., Ball]:
     def reference(x: Ball, dim: Axes = None, keepdim: bool = False, *, all_to_each: bool = False) -> Ball:
-        """With `all_to_each`, every one of several ties gets the whole gradient."""
+        """With `all_to_each`, every one of several ties may also get the whole gradient."""
         reduced = _nonempty_axes(x, dim)
         value = (np.max if largest else np.min)(x.value, reduced, keepdims=True)
         return finished(one_of(x, value, reduced, all_to_each), reduced, keepdim)

@@ -9,7 +9,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from fuzzops import bounds
-from fuzzops.ball import Ball
+from fuzzops.ball import Ball, Pullback
 from fuzzops.case import Shape
 from fuzzops.dtypes import ALL, COMPLEX, FLOATS, Array, convert
 from fuzzops.op import Axis, DType, Op, require
@@ -33,6 +33,19 @@ def accumulated(x: Ball, dtype: str | None) -> Ball:
     fitting = dtype in _result_kinds(x.dtype) or not (x.is_float or dtype in COMPLEX)
     require(dtype is None or fitting, f"{x.dtype} is not reduced into {dtype}")
     return stored(x, dtype or (x.dtype if x.is_float else "int64"))
+
+
+def in_either_dtype(pullback: Pullback, given: str) -> Pullback:
+    """Where an op casts its input, backward may work in the `given` dtype, as well as in the result's."""
+
+    def either(g: Ball) -> Ball:
+        gradient = pullback(g)
+        if given == g.dtype:
+            return gradient
+        other = pullback(g.rounded_to(given))
+        return Ball(gradient.value, g.dtype, np.maximum(gradient.radius, other.radius))
+
+    return either
 
 
 def finished(kept: Ball, reduced: Shape, keepdim: bool) -> Ball:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from fuzzops import bounds
 from fuzzops.ball import Ball
 from fuzzops.bounds import reductions as allowed
-from fuzzops.dtypes import ALL, FLOATS, FORMATS, Array, convert
+from fuzzops.dtypes import ALL, FLOATS, Array, convert
 from fuzzops.op import Answers, Axis, DType, Op, require
 
 from .._arguments import axes
@@ -17,7 +17,7 @@ from .._shapes import shapes
 from .._tensors import operand
 from .extrema import equally_good, lanes, same
 from .operands import Arguments, alike, axis_of
-from .reduction import accumulated, along_one_axis
+from .reduction import accumulated, along_one_axis, in_either_dtype
 
 
 def _places(rows: Ball, axis: int) -> Array:
@@ -33,11 +33,7 @@ def _sums_from_the_end(terms: Ball, axis: int) -> Ball:
 def cumsum(x: Ball, dim: Axis, dtype: DType | None = None) -> Ball:
     rows, axis = lanes(accumulated(x, dtype), dim)
 
-    def pullback(g: Ball) -> Ball:
-        # The gradient may be brought to the dtype of x before it is summed, as well as after.
-        g = g.rounded_to(max(x.dtype, g.dtype, key=lambda name: FORMATS[name].eps))
-        return _sums_from_the_end(g, axis).rounded_to(rows.dtype)
-
+    pullback = in_either_dtype(lambda g: _sums_from_the_end(g, axis), x.dtype)
     sums = rows.total(lambda a: a.cumsum(axis), _places(rows, axis) + 1)
     return sums.derived((rows, pullback)).reshape(x.shape)
 
@@ -49,21 +45,25 @@ def cumprod(x: Ball, dim: Axis, dtype: DType | None = None) -> Ball:
     # A cast that overflows or underflows changes a factor by more than a rounding.
     spoilt = np.logical_or.accumulate(rows.radius > bounds.jitter(rows.value, rows.dtype), axis)
 
-    def products(factors: Array) -> Ball:
+    def products(factors: Array, dtype: str) -> Ball:
         value = factors.cumprod(axis)
-        error = allowed.running_product(value, factors, axis, rows.dtype)
-        return Ball(value, rows.dtype, error).undecided(spoilt)
+        error = allowed.running_product(value, factors, axis, dtype)
+        return Ball(value, dtype, error).undecided(spoilt)
 
     def pullback(g: Ball) -> Ball:
         # Only the first zero of a row has a slope: that of the products with a one in its place.
         zeros = (rows.value == 0).cumsum(axis)
         first_zero = (rows.value == 0) & (zeros == 1)
-        before = _sums_from_the_end(g * products(rows.value), axis) / Ball(rows.value, rows.dtype, rows.error)
-        at_zero = _sums_from_the_end(g * products(np.where(first_zero, 1, rows.value)), axis)
+        before = _sums_from_the_end(g * products(rows.value, g.dtype), axis) / Ball(
+            rows.value, g.dtype, rows.error
+        )
+        at_zero = _sums_from_the_end(g * products(np.where(first_zero, 1, rows.value), g.dtype), axis)
         unsafe = ~np.isfinite(at_zero.value + at_zero.radius).all(axis, keepdims=True)
         return before.select(zeros == 0, at_zero.select(first_zero, 0)).undecided(unsafe)
 
-    return products(rows.value).derived((rows, pullback)).reshape(x.shape)
+    return (
+        products(rows.value, rows.dtype).derived((rows, in_either_dtype(pullback, x.dtype))).reshape(x.shape)
+    )
 
 
 def _running(extreme: np.ufunc) -> Callable[..., tuple[Ball, Ball]]:

@@ -85,8 +85,8 @@ def isin(x: Ball, test_elements: Ball, assume_unique: bool = False, invert: bool
     return Ball(found != invert, "bool")
 
 
-def bincount(x: Selector, weights: Ball | None = None, minlength: int = 0) -> Ball:
-    """Weights other than float32 are added in float64."""
+def bincount(x: Selector, weights: Ball | None = None, minlength: int = 0, *, widens: bool = True) -> Ball:
+    """With `widens`, weights other than float32 are added in float64."""
     require(x.dtype in ("int32", "int64"), "x must hold indices")
     require(x.ndim == 1, "x must be a vector", "rank")
     require(minlength >= 0, "minlength is negative", "count")
@@ -104,7 +104,7 @@ def bincount(x: Selector, weights: Ball | None = None, minlength: int = 0) -> Ba
     if weights is None:
         return Ball(counts, "int64")
     require(weights.ndim == 1 and x.size, "the weights must be a vector, and not empty")
-    return cast(weights, "float32" if weights.dtype == "float32" else "float64").total(add, counts)
+    return cast(weights, "float64" if widens and weights.dtype != "float32" else None).total(add, counts)
 
 
 def _sorted_rows(shape: Shape, values: Array) -> Array:

@@ -15,7 +15,7 @@ from fuzzops.op import DType, Op, require
 from .._choices import one_in, weighted
 from .extrema import one_of
 from .operands import Arguments, as_float, axes_of, stored
-from .reduction import Axes, finished, reductions
+from .reduction import Axes, finished, in_either_dtype, reductions
 
 _CORRECTIONS = weighted({1: 10, 0: 8, 2: 1, 0.5: 1, -1: 1, 5: 1})
 _ORDERS = weighted({2: 8, 1: 4, math.inf: 3, -math.inf: 2, 0: 2, 3: 2, 4: 1, 1.5: 1, 0.5: 1, -1: 1, -2.5: 1})
@@ -93,7 +93,10 @@ def logsumexp(x: Ball, dim: Axes = None, keepdim: bool = False) -> Ball:
     result = Ball(result.value, x.dtype, error)
 
     def pullback(g: Ball) -> Ball:
-        return (g * (_untracked(x) - result).exp()).undecided(~np.isfinite(result.value))
+        gradient = g * (_untracked(x) - result).exp()
+        # A composition also sends the gradient through the shift, where it cancels.
+        residue = np.where(x.value == largest.value, (g - gradient.sum(reduced)).radius, 0)
+        return gradient.widened(residue).undecided(~np.isfinite(result.value))
 
     return finished(_untracked(result).derived((x, pullback)), reduced, keepdim)
 
@@ -112,7 +115,7 @@ def _extreme_size(x: Ball, reduced: Shape, largest: bool) -> Ball:
     return one_of(size, (np.max if largest else np.min)(size.value, reduced, keepdims=True), reduced)
 
 
-def _p_norm(x: Ball, reduced: Shape, order: float) -> Ball:
+def _p_norm(x: Ball, reduced: Shape, order: float, given: str) -> Ball:
     x = x.jittered()
     size, zero = Ball(np.abs(x.value), x.dtype, x.error), x.value == 0
     terms = _power(size.rounded_to(accumulator(x.dtype)), order)
@@ -123,17 +126,17 @@ def _p_norm(x: Ball, reduced: Shape, order: float) -> Ball:
         norm = norm.select(~vanishes, 0)
 
     def pullback(g: Ball) -> Ball:
-        slope, scale = _power(size, order - 1), _power(norm, order - 1)
-        gradient = slope * (g / scale) * Ball(np.sign(x.value), x.dtype)
+        slope, scale = (_power(each.rounded_to(g.dtype), order - 1) for each in (size, norm))
+        gradient = slope * (g / scale) * Ball(np.sign(x.value), g.dtype)
         other_order = (slope * g / scale).radius
-        gradient = Ball(gradient.value, x.dtype, np.maximum(gradient.radius, other_order))
+        gradient = Ball(gradient.value, g.dtype, np.maximum(gradient.radius, other_order))
         if order >= 1:
             kink = zero if order == 1 else zero.all(reduced, keepdims=True)
             gradient = _at_kink(gradient, kink, np.abs(g.value))
         singular = ((zero | (norm.value == 0)) & (order < 1)) | np.isinf(x.value)
         return gradient.undecided(~np.isfinite(norm.value + norm.radius) | singular)
 
-    return _untracked(norm).derived((x, pullback))
+    return _untracked(norm).derived((x, in_either_dtype(pullback, given)))
 
 
 def vector_norm(
@@ -150,7 +153,7 @@ def vector_norm(
     elif math.isinf(ord):
         result = _extreme_size(wide, reduced, ord > 0)
     else:
-        result = _p_norm(wide, reduced, ord)
+        result = _p_norm(wide, reduced, ord, x.dtype)
     return finished(result, reduced, keepdim)
 
 

@@ -1,5 +1,6 @@
 """OneFlow: reductions and scans."""
 
+from fuzzops import dtypes
 from fuzzops.adapters.adapter import Convention, Gap, Refusal
 from fuzzops.adapters.family import Family
 
@@ -38,6 +39,14 @@ FAMILY = Family(
         ),
     ),
     refusals=(
+        Refusal(r"Dimension out of range", "x must have an axis", "var std", lambda a: not a.x.ndim),
+        Refusal(r"Variance op not support backward", "there is no such gradient", "var std"),
+        Refusal(
+            r"only supports (floating point|the float)",
+            "it takes float32 and float64",
+            "vector_norm",
+            lambda a: a.x.dtype in dtypes.HALVES,
+        ),
         Refusal(
             r"number of dims don't match", "x must have an axis", "argmax argmin", lambda a: not a.x.ndim
         ),

@@ -1,7 +1,7 @@
 """PaddlePaddle: reductions and scans."""
 
 from fuzzops import dtypes, probes
-from fuzzops.adapters.adapter import Convention, Gap, Variant
+from fuzzops.adapters.adapter import Convention, Gap, Refusal, Variant
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -79,7 +79,16 @@ FAMILY = Family(
         Convention(
             "max min",
             lambda a: {"all_to_each": a.dim is None},
-            "each of several extremes gets the whole gradient",
+            "each of several extremes is documented to get the whole gradient",
+        ),
+    ),
+    refusals=(
+        Refusal(r"Non-CUDA GPU placed Tensor does not have", "the dtype needs a GPU", "max min"),
+        Refusal(
+            r"dimensions of logsumexp should be less or equal",
+            "the rank is limited",
+            "logsumexp",
+            lambda a: a.x.ndim > 4,
         ),
     ),
 )

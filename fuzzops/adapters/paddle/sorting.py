@@ -1,7 +1,7 @@
 """PaddlePaddle: sorting and searching."""
 
 from fuzzops import probes
-from fuzzops.adapters.adapter import Convention, Variant
+from fuzzops.adapters.adapter import Convention, Refusal, Variant
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -40,6 +40,15 @@ FAMILY = Family(
     conventions=(
         Convention(
             "unique unique_consecutive", lambda _: {"flat_inverse": True}, "with no axis, x is flattened"
+        ),
+    ),
+    refusals=(
+        Refusal(r"k in the topk must >= 1", "k must be positive", "topk", lambda a: a.k == 0),
+        Refusal(
+            r"Axis should be None|in_dims\[axis\] should be greater",
+            "the axis must be in [-rank, rank)",
+            "quantile mode",
+            lambda a: not a.x.ndim,
         ),
     ),
 )

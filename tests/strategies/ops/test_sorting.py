@@ -1,0 +1,71 @@
+"""Sorting and searching."""
+
+import numpy as np
+import pytest
+
+from fuzzops.case import Tensor
+from fuzzops.oracles.expectation import Expectation
+from fuzzops.outcome import Outcome
+
+inf, nan = np.inf, np.nan
+BOTH = {"return_inverse": True, "return_counts": True}
+
+
+@pytest.mark.parametrize(
+    ("op", "args", "expected"),
+    [
+        (
+            "sort",
+            {"x": [1, nan, 1, inf], "descending": True, "stable": True},
+            [[nan, inf, 1, 1], [1, 3, 0, 2]],
+        ),
+        ("argsort", {"x": [[2, 0], [1, 5]], "dim": 0}, [[[1, 0], [0, 1]]]),
+        ("topk", {"x": [3, 1, 2], "k": 2, "largest": False}, [[1, 2], [1, 2]]),
+        ("topk", {"x": [3, 1], "k": 0}, [[], []]),
+        ("kthvalue", {"x": [nan, 5, 4], "k": 2}, [5, 1]),
+        ("median", {"x": [4, 1, 3, 2]}, [2]),
+        ("median", {"x": [4, nan, 3], "dim": 0}, [nan, 1]),
+        ("mode", {"x": [1, 7, 2, 7]}, [7, 3]),
+        ("searchsorted", {"x": [1, 2, 2], "values": [-inf, 2, nan]}, [[0, 1, 3]]),
+        ("searchsorted", {"x": [[1, 2], [3, 4]], "values": [[2], [2]], "right": True}, [[[2], [0]]]),
+        ("unique", {"x": [[3, 1], [3, 3]], **BOTH}, [[1, 3], [[1, 0], [1, 1]], [1, 3]]),
+        ("unique", {"x": [[2, 0], [1, 5], [2, 0]], "dim": 0, **BOTH}, [[[1, 5], [2, 0]], [1, 0, 1], [1, 2]]),
+        (
+            "unique_consecutive",
+            {"x": [2, 2, nan, nan, 2], **BOTH},
+            [[2, nan, nan, 2], [0, 0, 1, 2, 3], [2, 1, 1, 1]],
+        ),
+        ("isin", {"x": [0, nan, 2], "test_elements": [nan, -0.0]}, [[True, False, False]]),
+        ("bincount", {"x": [2, 0, 2], "weights": [1, 2, 4], "minlength": 4}, [[2, 0, 5, 0]]),
+    ],
+)
+def test_right_values(call, op, args, expected):
+    for result, value in zip(Expectation(call(op, **args), {}).outputs, expected, strict=True):
+        assert result.shape == np.shape(value)
+        np.testing.assert_array_equal(result.value, value)
+        assert np.all(result.radius == 0)
+
+
+@pytest.mark.parametrize(
+    ("op", "args", "indices", "is_right"),
+    [
+        ("sort", {"x": [1, 1]}, [1, 0], True),
+        ("sort", {"x": [1, 1]}, [1, 1], False),
+        ("sort", {"x": [1, 1], "stable": True}, [1, 0], False),
+        ("topk", {"x": [3, 1, 2], "k": 2, "sorted": False}, [2, 0], True),
+        ("topk", {"x": [3, 1, 2], "k": 2}, [2, 0], False),
+        ("mode", {"x": [1, 1, 2, 2, 3]}, 2, True),
+        ("mode", {"x": [1, 1, 2, 2, 3]}, 4, False),
+        ("cummax", {"x": [1, 1], "dim": 0}, [0, 0], True),
+        ("cummax", {"x": [1, 1], "dim": 0}, [1, 1], False),
+    ],
+)
+def test_any_right_choice_among_ties_is_taken(call, op, args, indices, is_right):
+    values = np.array(args["x"], "float32")[indices]
+    claim = Outcome((Tensor("float32", np.asarray(values)), Tensor("int64", np.array(indices))))
+    assert (Expectation(call(op, **args), {}, claim).outputs[1].value.tolist() == indices) is is_right
+
+
+@pytest.mark.parametrize(("op", "k"), [("topk", -1), ("topk", 6), ("kthvalue", 0)])
+def test_a_count_outside_the_axis_must_be_rejected(call, op, k):
+    assert Expectation(call(op, x=np.ones((2, 5)), k=k, probe="invalid count"), {}).broken
