@@ -1,4 +1,4 @@
-"""The spellings of `x[key]`, which are Python's own and so the same in every framework."""
+"""What adapters share about indexing: `x[key]` is Python's own, and so the same in every framework."""
 
 from typing import Any
 
@@ -18,3 +18,11 @@ def setitem_on(copy: str) -> str:
 
 def steps_back(call: Any) -> bool:
     return any(isinstance(item, tuple) and (item[2] or 1) < 0 for item in call.key)
+
+
+def counts_from_the_end(call: Any) -> bool:
+    """Whether all that is wrong with a call's `index` along `dim` is that some of it is negative."""
+    if call.probe != "invalid index":
+        return False
+    size, index = call.x.shape[call.dim], call.index.values
+    return bool(((-size <= index) & (index < size)).all())

@@ -12,9 +12,8 @@ from .._arguments import axis_tuples, diagonals
 from .._choices import between, one_in
 from .._shapes import shapes, sizes
 from .._tensors import operand
-from .._values import scalars
 from .operands import Arguments
-from .placing import picked, places_of, written
+from .placing import fill_values, picked, places_of, written
 from .selectors import distinct_axes
 
 
@@ -107,7 +106,7 @@ def _diagonal_fills(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = (draw(between(0, 5)),) * draw(between(3, 4)) if cube else draw(shapes(min_rank=2, max_rank=2))
     wrap = draw(one_in(3))
     offset = draw(diagonals(*shape, allow_far=False)) if not (cube or wrap) and draw(one_in(3)) else 0
-    value = draw(scalars(dtype, allow_overflow=True))
+    value = draw(fill_values(dtype))
     return {"x": operand(draw, dtype, shape), "value": value, "wrap": wrap, "offset": offset}
 
 

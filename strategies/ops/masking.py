@@ -15,7 +15,7 @@ from .._shapes import broadcastable_shapes, shapes, sizes
 from .._tensors import operand
 from .._values import scalars
 from .operands import Arguments, alike
-from .placing import picked, places_of, stretched, written
+from .placing import fill_values, picked, places_of, stretched, written
 from .selectors import flags_of, mask_operand
 
 
@@ -104,7 +104,7 @@ def _maskings(draw: st.DrawFn, dtype: str) -> Arguments:
 
 @st.composite
 def _masked_fills(draw: st.DrawFn, dtype: str) -> Arguments:
-    value = operand(draw, dtype, ()) if draw(one_in(3)) else draw(scalars(dtype, allow_overflow=True))
+    value = operand(draw, dtype, ()) if draw(one_in(3)) else draw(fill_values(dtype))
     return {**draw(_maskings(dtype)), "value": value}
 
 

@@ -13,8 +13,8 @@ from .._arguments import axes, axis_tuples, offsets, paddings, widest_padding
 from .._choices import between, one_in, weighted
 from .._shapes import shapes
 from .._tensors import operand
-from .._values import scalars
 from .operands import Arguments, alike, axes_of, axis_of
+from .placing import fill_values
 from .selectors import distinct_axes
 
 PadMode = Literal["constant", "reflect", "replicate", "circular"]
@@ -105,7 +105,7 @@ def _pads(draw: st.DrawFn, dtype: str) -> Arguments:
     mode = draw(weighted({"constant": 3, "reflect": 1, "replicate": 1, "circular": 1}))
     if mode == "constant":
         shape = draw(shapes(max_elements=2100))
-        value = draw(scalars(dtype, allow_overflow=True))
+        value = draw(fill_values(dtype))
     else:
         shape, value = draw(shapes(min_rank=2, max_rank=5, min_size=1, max_elements=2100)), 0
     pad = draw(paddings(shape, mode=mode, allow_negative=True))

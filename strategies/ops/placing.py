@@ -5,13 +5,21 @@ import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from hypothesis import strategies as st
 
 from fuzzops.ball import Ball, Pullback
 from fuzzops.case import Shape
 from fuzzops.dtypes import Array
 from fuzzops.op import require
 
+from .._choices import one_in
+from .._values import scalars
 from .operands import alike
+
+
+def fill_values(dtype: str) -> st.SearchStrategy[float]:
+    """Numbers to store in a tensor. Few are too large for it, since those calls can only show a crash."""
+    return one_in(3).flatmap(lambda overflow: scalars(dtype, allow_overflow=overflow))
 
 
 def places_of(shape: Shape) -> Array:

@@ -23,7 +23,7 @@ from .indexing import (
     slice_places,
 )
 from .operands import Arguments, alike
-from .placing import accumulated, group_sums, picked, pooled, stretches, written
+from .placing import accumulated, fill_values, group_sums, picked, pooled, stretches, written
 from .reduction import prod
 from .selectors import distinct_operand, resized
 
@@ -142,7 +142,7 @@ def _scatter_adds(draw: st.DrawFn, dtype: str) -> Arguments:
 @st.composite
 def _scatters(draw: st.DrawFn, dtype: str) -> Arguments:
     if draw(one_in(3)):
-        return {**draw(element_indices(dtype)), "src": draw(scalars(dtype, allow_overflow=True))}
+        return {**draw(element_indices(dtype)), "src": draw(fill_values(dtype))}
     args = draw(_scatter_adds(dtype))
     shape, dim = args["index"].shape, args["dim"]
     limit = args["x"].shape[dim]
@@ -167,7 +167,7 @@ def _index_adds(draw: st.DrawFn, dtype: str) -> Arguments:
 
 @st.composite
 def _index_fills(draw: st.DrawFn, dtype: str) -> Arguments:
-    value = operand(draw, dtype, ()) if draw(one_in(3)) else draw(scalars(dtype, allow_overflow=True))
+    value = operand(draw, dtype, ()) if draw(one_in(3)) else draw(fill_values(dtype))
     return {**draw(slice_indices(dtype, negative=draw(one_in(6)))), "value": value}
 
 

@@ -20,9 +20,8 @@ from .._arguments import offsets
 from .._choices import between, one_in, weighted
 from .._shapes import broadcastable_shapes, shapes
 from .._tensors import index_operand, operand
-from .._values import scalars
 from .operands import Arguments
-from .placing import accumulated, picked, places_of, written
+from .placing import accumulated, fill_values, picked, places_of, written
 from .selectors import distinct_operand, integers_of, mask_operand, room
 
 Item = Ball | int | tuple[int | None, int | None, int | None] | Literal["..."] | None
@@ -183,7 +182,7 @@ def _writes(draw: st.DrawFn, dtype: str) -> Arguments:
     key = _key(draw, shape, distinct=not scalar)
     args: Arguments = {"x": operand(draw, dtype, shape), "key": key}
     if scalar:
-        return {**args, "value": draw(scalars(dtype, allow_overflow=True))}
+        return {**args, "value": draw(fill_values(dtype))}
     return {**args, "value": operand(draw, dtype, (1,) * draw(one_in(12)) + _value_shape(draw, shape, key))}
 
 

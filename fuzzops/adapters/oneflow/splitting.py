@@ -1,5 +1,6 @@
 """OneFlow: the splitting family."""
 
+from fuzzops.adapters.adapter import Refusal
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -12,4 +13,9 @@ FAMILY = Family(
         "tensor_split": "tuple(flow.tensor_split(x, sections, dim))",
         "unbind": "tuple(flow.unbind(x, dim))",
     },
+    refusals=(
+        Refusal(
+            "dimension should be >= 0", "the axis is not counted from the end", "unfold", lambda a: a.dim < 0
+        ),
+    ),
 )

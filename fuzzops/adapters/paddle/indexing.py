@@ -1,7 +1,8 @@
 """PaddlePaddle: the indexing family."""
 
-from fuzzops.adapters.adapter import Refusal, Variant
+from fuzzops.adapters.adapter import Leniency, Refusal, Variant
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.subscripts import counts_from_the_end
 from fuzzops.probes import OUT
 
 FAMILY = Family(
@@ -26,4 +27,9 @@ FAMILY = Family(
         "index_select": [Variant("as paddle.index_select", "paddle.index_select(x, index, dim)")],
         "argwhere": [Variant(OUT, "paddle.nonzero(x, out=out)", lambda a: a.dtype == "int64")],
     },
+    leniencies=(
+        Leniency(
+            "invalid", "gather index_select", "negative indices count from the end", counts_from_the_end
+        ),
+    ),
 )

@@ -1,7 +1,8 @@
 """PaddlePaddle: the scattering family."""
 
-from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.adapter import Leniency, Variant
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.subscripts import counts_from_the_end
 from fuzzops.probes import IN_PLACE, OUT
 
 FAMILY = Family(
@@ -25,4 +26,12 @@ FAMILY = Family(
             )
         ],
     },
+    leniencies=(
+        Leniency(
+            "invalid",
+            "scatter scatter_add scatter_reduce index_add",
+            "negative indices count from the end",
+            counts_from_the_end,
+        ),
+    ),
 )

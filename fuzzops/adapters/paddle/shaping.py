@@ -1,6 +1,6 @@
 """PaddlePaddle: the shaping family."""
 
-from fuzzops.adapters.adapter import Gap, Variant
+from fuzzops.adapters.adapter import Gap, Refusal, Variant
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -33,5 +33,8 @@ FAMILY = Family(
             "a size of 0 is documented to copy that of x",
         ),
         Gap("unflatten", lambda a: 0 in a.sizes, "a size of 0 means to copy one of x, as in reshape"),
+    ),
+    refusals=(
+        Refusal("list index out of range", "x must have an axis", "transpose", lambda a: not a.x.ndim),
     ),
 )

@@ -1,6 +1,6 @@
 """PaddlePaddle: the splitting family."""
 
-from fuzzops.adapters.adapter import Leniency, Variant
+from fuzzops.adapters.adapter import Gap, Leniency, Refusal, Variant
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -27,6 +27,21 @@ FAMILY = Family(
             "split",
             "one size may be -1, and is then inferred",
             lambda a: isinstance(a.size, tuple) and min(a.size) == -1,
+        ),
+    ),
+    gaps=(
+        Gap(
+            "split",
+            lambda a: isinstance(a.size, int) and not a.x.size and not a.x.shape[a.dim],
+            "the number of parts of an empty axis is left open",
+        ),
+    ),
+    refusals=(
+        Refusal(
+            "must be evenly divisible|less than or equal to the size",
+            "the chunks must be of one size",
+            "chunk",
+            lambda a: a.x.shape[a.dim] % a.chunks,
         ),
     ),
 )

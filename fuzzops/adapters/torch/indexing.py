@@ -1,8 +1,8 @@
 """PyTorch: the indexing family."""
 
-from fuzzops.adapters.adapter import Gap, Variant
+from fuzzops.adapters.adapter import Gap, Leniency, Refusal, Variant
 from fuzzops.adapters.family import Family
-from fuzzops.probes import OUT
+from fuzzops.probes import IN_PLACE, OUT
 
 FAMILY = Family(
     spellings={
@@ -17,4 +17,19 @@ FAMILY = Family(
         "argwhere": [Variant(OUT, "torch.nonzero(x, out=out)", lambda a: a.dtype == "int64")],
     },
     gaps=(Gap("take", lambda a: a.mode != "raise", "there is no mode"),),
+    refusals=(Refusal(r"Expected a long tensor for index", "the index must be int64", "take"),),
+    leniencies=(
+        Leniency(
+            "variants",
+            "masked_fill index_fill index_put",
+            "writing to an expanded tensor is deprecated, with a warning",
+            lambda a: a.probe == IN_PLACE and a.x.overlaps,
+        ),
+        Leniency(
+            "variants",
+            "setitem fill_diagonal",
+            "these write through a view, whose elements need not overlap though those of x do",
+            lambda a: a.x.overlaps,
+        ),
+    ),
 )

@@ -1,8 +1,8 @@
 """PyTorch: the masking family."""
 
-from fuzzops.adapters.adapter import Fused, Leniency, Variant, tensors_of
+from fuzzops.adapters.adapter import Fused, Variant, tensors_of
 from fuzzops.adapters.family import Family
-from fuzzops.probes import IN_PLACE, OUT
+from fuzzops.probes import OUT
 
 FAMILY = Family(
     spellings={
@@ -25,12 +25,4 @@ FAMILY = Family(
             Variant(OUT, "torch.where(condition, x, other, out=out)", lambda a: len(tensors_of(a)) == 3)
         ],
     },
-    leniencies=(
-        Leniency(
-            "variants",
-            "masked_fill",
-            "writing to an expanded tensor is deprecated, with a warning",
-            lambda a: a.probe == IN_PLACE and a.x.overlaps,
-        ),
-    ),
 )

@@ -1,7 +1,7 @@
 """PyTorch: the subscripts family."""
 
 from fuzzops.adapters import subscripts
-from fuzzops.adapters.adapter import Gap, Leniency, Variant
+from fuzzops.adapters.adapter import Gap, Variant
 from fuzzops.adapters.family import Family
 from fuzzops.probes import IN_PLACE
 
@@ -14,12 +14,4 @@ FAMILY = Family(
     in_place="index_put",
     variants={"setitem": [Variant(IN_PLACE, subscripts.setitem("x"))]},
     gaps=(Gap("getitem setitem", subscripts.steps_back, "torch has no negative steps"),),
-    leniencies=(
-        Leniency(
-            "variants",
-            "setitem index_put",
-            "writing to an expanded tensor is deprecated, with a warning",
-            lambda a: a.x.overlaps,
-        ),
-    ),
 )
