@@ -81,6 +81,7 @@ def test_the_summary_and_the_reports(project):
     assert report["cases"] == sum(
         t[s] for t in report["targets"] for s in ("passed", "failed", "unsupported", "inconclusive")
     )
+    assert finding.pop("detected_seconds") <= finding.pop("reported_seconds") <= report["seconds"]
     assert finding == {
         "id": finding["id"],
         "op": "abs",
