@@ -53,7 +53,7 @@ def _nearest_taps(axis: _Axis, centred: bool) -> Array:
         slack = resampling.of_coordinate(coordinates, "float32") * (math.frexp(step)[0] != 0.5)
         above, below = (np.floor(coordinates + side).astype(np.int64) for side in (slack, -slack))
         options += [above] if (above == below).all() else [above, below]
-    return np.minimum(np.stack(options, 1), axis.size - 1)
+    return np.asarray(np.minimum(np.stack(options, 1), axis.size - 1))
 
 
 def _stencil(

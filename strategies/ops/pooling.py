@@ -38,11 +38,11 @@ def adaptive_taps(x: Ball, rank: int, output_size: OutputSize) -> list[Array]:
     """Each window is the least that covers its share of the axis."""
     require(len(output_size) == rank, "each spatial axis needs one size")
     require(rank > 1 or None not in output_size, "a single axis needs its size")
+    require(0 not in output_size, "the result is empty")
     taps = []
     for size, wanted in zip(batched(x, rank).shape[2:], output_size, strict=True):
         count = size if wanted is None else wanted
         require_size((count,))
-        require(count, "the result is empty")
         edges = np.arange(count + 1)[:, None] * size
         starts, ends = edges[:-1] // count, -(-edges[1:] // count)
         each = starts + np.arange((ends - starts).max())

@@ -17,6 +17,7 @@ from fuzzops.dtypes import FLOATS, FORMATS, HALVES, Array, convert
 from fuzzops.op import Answers, Op, require, require_size
 
 from .._choices import between, one_in, weighted
+from .._shapes import sizes
 from .._tensors import Values, operand
 from . import candidates, stencils, windows
 from .operands import Arguments, alike
@@ -128,12 +129,14 @@ def affine_grid(theta: Ball, size: Shape, align_corners: bool = False) -> Ball:
     """`size` is that of the batch of images. An axis of one pixel lies at 0."""
     rank = len(size) - 2
     require(rank in (2, 3), "the size must be that of a batch of images or volumes")
+    require(size[0] >= 0 and size[1] >= 1 and all(size[2:]), "only the batch may be empty")
+    require(size[0] or not theta.size, "an empty batch has no matrices")
     require(theta.ndim == 3, "theta must be a batch of matrices", "rank")
     require(theta.shape[1:] == (rank, rank + 1), "theta does not suit the size", "shape")
     require(min(size[2:]) >= 0, "a size is negative", "count")
-    require(min(size) >= 1 and theta.shape[0] == size[0], "each image needs pixels and one matrix")
+    require(theta.shape[0] == size[0], "each image needs one matrix")
     require_size((*size, rank + 1))
-    steps = [np.arange(1 - n, n, 2, theta.value.dtype) / max(n - align_corners, 1) for n in size[2:]]
+    steps = [np.arange(1 - n, n, 2, dtype=theta.value.dtype) / max(n - align_corners, 1) for n in size[2:]]
     columns = np.meshgrid(*steps, indexing="ij")[::-1]
     base = np.stack([*columns, np.ones(size[2:])], -1).reshape(-1, rank + 1)
     error = resampling.of_coordinate([1] * rank + [0], theta.dtype)
@@ -181,7 +184,7 @@ def _samplings(draw: st.DrawFn, dtype: str) -> Arguments:
 
 @st.composite
 def _affine_grids(draw: st.DrawFn, dtype: str) -> Arguments:
-    rank, batch = draw(between(2, 3)), draw(windows.BATCHES) or 1
+    rank, batch = draw(between(2, 3)), draw(sizes(max_size=17))
     return {
         "theta": operand(draw, dtype, (batch, rank, rank + 1)),
         "size": (batch, draw(between(1, 3)), *windows.draw_extents(draw, [1] * rank, batch * 4)),

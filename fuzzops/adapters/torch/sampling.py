@@ -1,6 +1,6 @@
 """PyTorch: resizing and sampling."""
 
-from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.adapter import Gap, Refusal
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -11,4 +11,7 @@ FAMILY = Family(
         "affine_grid": "F.affine_grid(theta, size, align_corners)",
     },
     gaps=(Gap("interpolate", lambda a: a.align_mode, "there is no align_mode"),),
+    refusals=(
+        Refusal(r"Expected non-zero, positive output size", "the batch may not be empty", "affine_grid"),
+    ),
 )
