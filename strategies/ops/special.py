@@ -8,6 +8,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from fuzzops.ball import Ball
+from fuzzops.bounds import underflow
 from fuzzops.bounds.pointwise import DIGAMMA_TERMS, overflows, square_is_unsafe
 from fuzzops.dtypes import Array
 from fuzzops.op import Answers, Op, require
@@ -167,8 +168,9 @@ def sinc(x: Ball, *, answers: Answers = None) -> Ball:
 
 
 def _logit(p: Ball) -> Ball:
-    """The odds are rounded, which shows where their logarithm is near zero."""
-    result = evaluated(p, lambda a: np.log(a / (1 - a)), 1.0)
+    """The odds are rounded, which shows where their logarithm is near zero, and may be flushed."""
+    flushed = (p.value != 0) & (np.abs(p.value) < underflow(p.dtype))
+    result = evaluated(p, lambda a: np.log(a / (1 - a)), 1.0).undecided(flushed)
     return differentiated(p, result, lambda g, p, _: over(g, p * (-p + 1)))
 
 
