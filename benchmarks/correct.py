@@ -2,7 +2,7 @@
 
 python benchmarks/correct.py [--cases 1000000] [--method NAME] [--op GLOB] [--keep DIR] [--json FILE]
 
-A finding whose case fails on stock torch too is torch's own, and is listed apart. Any other is an alarm,
+A finding that stock torch has too, in code that was not replaced, is listed apart. Any other is an alarm,
 and makes the exit status 1.
 """
 
@@ -24,6 +24,13 @@ from kernels.correct import IMPLEMENTATIONS, METHODS
 from trials import TORCH, fuzz, replaced, stock_torch
 
 
+def in_replaced_code(finding: Finding) -> bool:
+    """Whether it is about values that surely are not the stock kernel's."""
+    operators = [each.operator for each in IMPLEMENTATIONS if finding.op in each.ops and each.whole]
+    checks = {"gradient" if "backward" in operator else "forward" for operator in operators}
+    return finding.check in checks and finding.identity.complaint.symptom.startswith("gives a wrong")
+
+
 def measure(method: str, settings: Settings, passes_on_stock: Callable[[Finding], bool]) -> dict[str, Any]:
     with replaced(method) as servers:
         summary = fuzz(servers, settings, lambda _: False)
@@ -33,7 +40,9 @@ def measure(method: str, settings: Settings, passes_on_stock: Callable[[Finding]
     findings: dict[str, list[dict[str, str]]] = {"alarms": [], "stock": []}
     for finding in (each.finding for each in summary.ranked()):
         fields = {name: getattr(finding, name) for name in ("id", "op", "title", "expected", "actual")}
-        findings["alarms" if passes_on_stock(finding) else "stock"].append(fields)
+        findings["alarms" if in_replaced_code(finding) or passes_on_stock(finding) else "stock"].append(
+            fields
+        )
     return {
         "method": method,
         "cases": verdicts.total(),

@@ -20,14 +20,15 @@ class Implementation:
     """It takes the method before the stock kernel."""
     witness: Callable[[Tensor], Tensor]
     """A call that reaches it, given a square matrix."""
+    whole: bool
+    """False if it leaves some calls on real floats to the stock kernel."""
 
 
 def implements(
-    ops: str, operator: str, witness: Callable[[Tensor], Tensor]
+    ops: str, operator: str, witness: Callable[[Tensor], Tensor], *, whole: bool = True
 ) -> Callable[[Kernel], Implementation]:
-    return lambda kernel: Implementation(
-        tuple(ops.split()), operator, np.errstate(all="ignore")(kernel), witness
-    )
+    quiet = np.errstate(all="ignore")
+    return lambda kernel: Implementation(tuple(ops.split()), operator, quiet(kernel), witness, whole)
 
 
 def has_floats(*tensors: Tensor) -> bool:

@@ -14,7 +14,7 @@ def _alike(result: Tensor, *operands: Tensor | float) -> bool:
     return has_floats(result) and all(getattr(each, "dtype", None) == result.dtype for each in operands)
 
 
-@implements("add", "add.Tensor", lambda x: torch.add(x, x.T, alpha=0.3))
+@implements("add", "add.Tensor", lambda x: torch.add(x, x.T, alpha=0.3), whole=False)
 def add(method: Method, stock: Stock, x: Tensor, other: Tensor | float, *, alpha: float = 1) -> Tensor:
     """With a fused multiply-add, or with two roundings."""
     result = stock(x, other, alpha=alpha)
@@ -24,7 +24,7 @@ def add(method: Method, stock: Stock, x: Tensor, other: Tensor | float, *, alpha
     return store(method.multiply_add(scaled, np.asarray(alpha, scaled.dtype), load(x)), result)
 
 
-@implements("div", "div.Tensor_mode", lambda x: torch.div(x, x.T, rounding_mode=None))
+@implements("div", "div.Tensor_mode", lambda x: torch.div(x, x.T, rounding_mode=None), whole=False)
 def divide(
     method: Method, stock: Stock, x: Tensor, other: Tensor | float, *, rounding_mode: str | None
 ) -> Tensor:

@@ -29,7 +29,7 @@ def mean(method: Method, stock: Stock, x: Tensor, dim: Axes, *args: Any, **optio
     return store(method.divide(method.total(rows), len(rows)), result)
 
 
-@implements("prod", "prod.dim_int", lambda x: x.prod(1))
+@implements("prod", "prod.dim_int", lambda x: x.prod(1), whole=False)
 def product(method: Method, stock: Stock, x: Tensor, dim: int, *args: Any, **options: Any) -> Tensor:
     result = stock(x, dim, *args, **options)
     if not has_floats(x, result):
