@@ -63,7 +63,6 @@ def _combined(terms: Ball, shares: Ball, axis: int, reduction: str) -> Ball:
         return without(terms.sum((axis,)), axis)
     if reduction == "sum":
         return reduced(terms, "sum")
-    # The mean of nothing is NaN in some frameworks and zero in others.
     total = reduced(shares, "sum")
     return (reduced(terms, "sum") / total).undecided(total.value == 0)
 

@@ -117,11 +117,10 @@ def labels(draw: st.DrawFn, dtype: str, shape: Shape) -> Changed:
     return Changed(operand(draw, dtype, shape, differentiable=draw(one_in(4))), as_probabilities)
 
 
-def _binary(draw: st.DrawFn, dtype: str, shape: Shape, *optional: str) -> Arguments:
+def _binary(draw: st.DrawFn, dtype: str, shape: Shape) -> Arguments:
     args: Arguments = {"target": labels(draw, dtype, shape), "reduction": draw(REDUCTIONS)}
-    for name in optional:
-        if draw(one_in(2)):
-            args[name] = weights(draw, dtype, draw(broadcastable_shapes(shape)))
+    if draw(one_in(2)):
+        args["weight"] = weights(draw, dtype, draw(broadcastable_shapes(shape)))
     return args
 
 
@@ -129,13 +128,17 @@ def _binary(draw: st.DrawFn, dtype: str, shape: Shape, *optional: str) -> Argume
 def _of_probabilities(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(max_rank=6))
     x = Changed(Changed(operand(draw, dtype, shape), as_probabilities), _uncertain, MOSTLY)
-    return {"x": x} | _binary(draw, dtype, shape, "weight")
+    return {"x": x} | _binary(draw, dtype, shape)
 
 
 @st.composite
 def _of_logits(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(max_rank=6))
-    return {"x": tempered(draw, dtype, shape)} | _binary(draw, dtype, shape, "weight", "pos_weight")
+    args = {"x": tempered(draw, dtype, shape)} | _binary(draw, dtype, shape)
+    if draw(one_in(2)):
+        for_each = draw(broadcastable_shapes(shape)) if draw(one_in(3)) else shape[-1:]
+        args["pos_weight"] = weights(draw, dtype, for_each)
+    return args
 
 
 def _logarithms(values: Array, _: str) -> Array:

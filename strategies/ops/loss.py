@@ -31,7 +31,9 @@ def reduced(losses: Ball, reduction: str) -> Ball:
     if reduction == "none":
         return losses
     every = tuple(range(losses.ndim))
-    return (losses.mean(every) if reduction == "mean" else losses.sum(every)).reshape(())
+    # The mean of nothing is NaN in some frameworks and zero in others.
+    result = losses.mean(every).undecided(not losses.size) if reduction == "mean" else losses.sum(every)
+    return result.reshape(())
 
 
 def require_paired(x: Ball, *others: Ball) -> None:

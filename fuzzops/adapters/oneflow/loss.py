@@ -1,6 +1,6 @@
 """OneFlow: losses."""
 
-from fuzzops.adapters.adapter import Convention, Gap
+from fuzzops.adapters.adapter import Convention, Gap, Refusal, Variant
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -19,7 +19,31 @@ FAMILY = Family(
         "cross_entropy": """F.cross_entropy(
         x, probabilities if target is None else target, weight, ignore_index, reduction, label_smoothing)""",
     },
-    gaps=(Gap("nll_loss cross_entropy", lambda a: a.x.ndim < 2, "x must have a batch axis"),),
+    variants={
+        "cross_entropy": [
+            Variant(
+                "as F.sparse_softmax_cross_entropy",
+                "F.sparse_softmax_cross_entropy(target, x)",
+                lambda a: (
+                    (a.x.ndim, a.probabilities, a.weight, a.label_smoothing) == (2, None, None, 0)
+                    and a.reduction == "none"
+                    and not (a.target.values == a.ignore_index).any()
+                ),
+            )
+        ]
+    },
+    gaps=(
+        Gap("nll_loss cross_entropy", lambda a: a.x.ndim < 2, "x must have a batch axis"),
+        Gap("triplet_margin_loss", lambda a: a.x.ndim > 2, "the operands are documented to be matrices"),
+    ),
+    refusals=(
+        Refusal(
+            "pos_weight must be a vector",
+            "pos_weight has one element for each class",
+            "binary_cross_entropy_with_logits",
+            lambda a: a.pos_weight.ndim != 1 or a.pos_weight.shape != a.x.shape[-1:],
+        ),
+    ),
     conventions=(
         Convention(
             "smooth_l1_loss margin_ranking_loss triplet_margin_loss",

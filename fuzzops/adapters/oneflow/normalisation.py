@@ -41,7 +41,9 @@ FAMILY = Family(
         ),
         "instance_norm": _INSTANCE_NORM,
         "group_norm": _module("GroupNorm(num_groups, x.shape[1], eps, affine=weight is not None)"),
-        "rms_norm": "flow._C.rms_norm(x, weight, normalized_shape, eps)",
+        "rms_norm": """flow._C.rms_layer_norm(x, weight, eps)
+        if device == 'cpu' and weight is not None and len(normalized_shape) == 1
+        else flow._C.rms_norm(x, weight, normalized_shape, eps)""",
         "normalize": "F.normalize(x, p, dim, eps)",
         "cosine_similarity": "F.cosine_similarity(x, other, dim, eps)",
         "pairwise_distance": "F.pairwise_distance(x, other, p=p, eps=eps, keepdim=keepdim)",
@@ -49,6 +51,7 @@ FAMILY = Family(
     gaps=(
         Gap("softmax log_softmax", lambda a: a.dtype, "there is no dtype argument"),
         Gap("batch_norm batch_norm_relu", lambda a: a.probe == "invalid axis", "there is no axis argument"),
+        Gap("rms_norm", lambda a: a.probe == "invalid shape", "the form for the CPU takes no shape"),
         Gap("rms_norm", lambda a: a.eps is None, "eps must be a number"),
         Gap(
             "group_norm instance_norm",
@@ -74,6 +77,12 @@ FAMILY = Family(
         ),
     ),
     refusals=(
+        Refusal(
+            "only supports the float, double|expected common dtype to be floating point",
+            "norms take float32 and float64",
+            "normalize cosine_similarity pairwise_distance",
+            lambda a: a.x.dtype in dtypes.HALVES,
+        ),
         Refusal("dimensions of input tensor must larger than 2", "x must have a length", "group_norm"),
         Refusal(
             r"Input tensor dim must greater than normalized dim", "x must have a batch axis", "layer_norm"

@@ -8,8 +8,13 @@ from fuzzops.adapters.adapter import Convention, Gap, Variant
 from fuzzops.adapters.family import Family
 from fuzzops.dtypes import FORMATS
 
-_LABEL = "probabilities if target is None else target"
-_OPTIONS = "weight, ignore_index, reduction, soft_label=target is None, label_smoothing=label_smoothing"
+
+def _cross_entropy(logits: str, soft_labels: str, axis: str) -> str:
+    """The losses of soft labels are documented to keep the axis of the classes."""
+    options = f"weight, ignore_index, reduction, axis={axis}, label_smoothing=label_smoothing"
+    soft = f"F.cross_entropy({logits}, {soft_labels}, {options}, soft_label=True)"
+    return f"""F.cross_entropy({logits}, target, {options}) if target is not None
+        else {soft}.squeeze({axis}) if reduction == 'none' else {soft}"""
 
 
 def _is_no_distribution(call: Any) -> bool:
@@ -35,7 +40,7 @@ FAMILY = Family(
         x, target, weight, reduction, pos_weight)""",
         "kl_div": "F.kl_div(x, target, reduction, log_target)",
         "nll_loss": "F.nll_loss(x, target, weight, ignore_index, reduction)",
-        "cross_entropy": f"F.cross_entropy(x, {_LABEL}, {_OPTIONS}, axis=1 if x.ndim > 2 else -1)",
+        "cross_entropy": _cross_entropy("x", "probabilities", "1 if x.ndim > 2 else -1"),
     },
     variants={
         "mse_loss": [
@@ -46,8 +51,7 @@ FAMILY = Family(
         "cross_entropy": [
             Variant(
                 "with classes last",
-                f"""F.cross_entropy(x.moveaxis(1, -1),
-                probabilities.moveaxis(1, -1) if target is None else target, {_OPTIONS})""",
+                _cross_entropy("x.moveaxis(1, -1)", "probabilities.moveaxis(1, -1)", "-1"),
                 lambda a: a.x.ndim > 2,
             )
         ],

@@ -55,6 +55,7 @@ FAMILY = Family(
     gaps=(
         Gap("batch_norm batch_norm_relu", lambda a: a.probe == "invalid axis", "there is no axis argument"),
         Gap("instance_norm", lambda a: a.running_mean is not None, "running statistics are obsolete"),
+        Gap("cosine_similarity", lambda a: a.x.ndim != a.other.ndim, "the axis is one of each operand"),
         Gap("rms_norm", lambda a: a.eps is None, "eps must be a number"),
         Gap(
             "softmax log_softmax",
