@@ -46,8 +46,10 @@ def p_norm(x: Ball, p: float, axis: int, in_float32: bool) -> Ball:
         return Ball((sizes.value != 0).astype(x.value.dtype), x.dtype, unsure * 1.0).sum(row)
     if p == 1:
         return sizes.sum(row)
-    order = attribute(x, p, in_float32 and p != 2)
-    norm = power(power(detached(sizes), order).sum(row), attribute(x, 1 / p, in_float32 and p != 2))
+    order, root = (attribute(x, number, in_float32 and p != 2) for number in (p, 1 / p))
+    if p != 2:
+        root = root.jittered()
+    norm = power(power(detached(sizes), order).sum(row), root)
 
     def pullback(g: Ball) -> Ball:
         own, whole = power(detached(sizes), order - 1), power(norm, order - 1)

@@ -8,7 +8,8 @@ import numpy as np
 from hypothesis import strategies as st
 
 from fuzzops.ball import Ball
-from fuzzops.dtypes import FLOATS, Array
+from fuzzops.bounds import composite
+from fuzzops.dtypes import FLOATS, FORMATS, Array
 from fuzzops.op import Op, broadcast, require
 
 from .._choices import one_in, weighted
@@ -48,6 +49,8 @@ def _difference(x: Ball, target: Ball, gain: float = 1) -> Ball:
 
 def mse_loss(x: Ball, target: Ball, reduction: Reduction = "none") -> Ball:
     gap = _difference(x, target)
+    # Backward may double the difference before it scales it.
+    gap = gap.gradient_undecided(np.abs(gap.value) > FORMATS[x.dtype].max / composite.HEADROOM)
     return reduced(gap * gap, reduction)
 
 
@@ -130,7 +133,7 @@ def hinge_embedding_loss(
 def soft_margin_loss(x: Ball, target: Ball, reduction: Reduction = "none") -> Ball:
     require_paired(x, target)
     _require_signs(target)
-    return reduced(softplus(-loosely(x) * target), reduction)
+    return reduced(softplus(-loosely(x).gradient_undecided(np.isinf(x.value)) * target), reduction)
 
 
 def triplet_margin_loss(

@@ -35,6 +35,7 @@ _MOMENTA = st.sampled_from((0.1, 0.1, 0.5, 0.9, 0.01, 0.0, 1.0))
 def _tracked(
     x: Ball,
     parameters: tuple[Ball | None, ...],
+    held_in: str,
     momentum: float,
     eps: float,
     channel: int,
@@ -44,10 +45,10 @@ def _tracked(
 ) -> tuple[Ball, ...]:
     """By the statistics over the axes `pooled`, or by the running ones if there are no such axes."""
     running_mean, running_var = parameters[:2]
-    count, wide = x.count(pooled), accumulator(x.dtype)
+    count = x.count(pooled)
     others = tuple(i for i in range(x.ndim) if i != channel)
     for parameter in parameters:
-        require_parameter(parameter, (x.shape[channel],), wide)
+        require_parameter(parameter, (x.shape[channel],), held_in)
     require(0 <= momentum <= 1, "momentum lies between 0 and 1")
     require((running_mean is None) == (running_var is None), "the running statistics come together")
     require(count > 1 if pooled else running_mean is not None, "there are no statistics to normalise with")
@@ -61,11 +62,11 @@ def _tracked(
         mean, variance = moments(x, pooled)
         estimate = variance if biased_running_var else variance * (count / (count - 1))
         # A kernel may hold 1 - momentum instead, and then the rounding is that of 1.
-        held = bounds.jitter(np.array(1.0), "float32" if float32_attributes else wide)
-        share = Ball(np.array(momentum, x.value.dtype), wide, held)
+        held = bounds.jitter(np.array(1.0), "float32" if float32_attributes else held_in)
+        share = Ball(np.array(momentum, x.value.dtype), held_in, held)
 
         def updated(old: Ball, new: Ball) -> Ball:
-            each = old.reshape(along) * (-share + 1) + new.rounded_to(wide) * share
+            each = old.reshape(along) * (-share + 1) + new.rounded_to(held_in) * share
             unsafe = (is_extreme(x) | np.isnan(x.value)).any(others) | np.isinf(old.value)
             return (each if pooled == others else each.mean(others)).reshape(old.shape).undecided(unsafe)
 
@@ -90,7 +91,7 @@ def batch_norm(
     channel = axis_of(x, axis)
     pooled = tuple(i for i in range(x.ndim) if training and i != channel)
     parameters = running_mean, running_var, weight, bias
-    return _tracked(x, parameters, momentum, eps, channel, pooled, **conventions)
+    return _tracked(x, parameters, accumulator(x.dtype), momentum, eps, channel, pooled, **conventions)
 
 
 def batch_norm_relu(
@@ -125,19 +126,22 @@ def instance_norm(
     require(x.ndim >= 3 and x.shape[1], "x needs a batch, channels and a length")
     require(x.shape[0] or running_mean is None, "an empty batch has no statistics")
     pooled = tuple(range(2, x.ndim)) if use_input_stats else ()
-    return _tracked(x, (running_mean, running_var, weight, bias), momentum, eps, 1, pooled, **conventions)
+    parameters = running_mean, running_var, weight, bias
+    return _tracked(x, parameters, x.dtype, momentum, eps, 1, pooled, **conventions)
 
 
 def _non_negative(values: Array) -> Array:
     return np.asarray(np.abs(values))
 
 
-def _arguments(draw: st.DrawFn, dtype: str, shape: Shape, axis: int, running: bool) -> Arguments:
-    channels, wide = (shape[axis],), accumulator(dtype)
+def _arguments(
+    draw: st.DrawFn, dtype: str, held_in: str, shape: Shape, axis: int, running: bool
+) -> Arguments:
+    channels = (shape[axis],)
     args = {"x": tempered(draw, dtype, shape), "eps": draw(EPSILONS), "momentum": draw(_MOMENTA)}
     for name, restrict in (("running_mean", None), ("running_var", _non_negative)) if running else ():
-        args[name] = tempered(draw, wide, channels, differentiable=False, writable=True, restrict=restrict)
-    return args | affine(draw, wide, channels)
+        args[name] = tempered(draw, held_in, channels, differentiable=False, writable=True, restrict=restrict)
+    return args | affine(draw, held_in, channels)
 
 
 @st.composite
@@ -147,7 +151,8 @@ def _batch_norms(draw: st.DrawFn, dtype: str) -> Arguments:
     count = math.prod(size for i, size in enumerate(shape) if i != axis % len(shape))
     training = count > 1 and not draw(one_in(3))
     running = not (training and draw(one_in(6)))
-    return _arguments(draw, dtype, shape, axis, running) | {"training": training, "axis": axis}
+    args = _arguments(draw, dtype, accumulator(dtype), shape, axis, running)
+    return args | {"training": training, "axis": axis}
 
 
 @st.composite
@@ -156,7 +161,8 @@ def _instance_norms(draw: st.DrawFn, dtype: str) -> Arguments:
     if math.prod(shape[2:]) < 2:
         shape = (*shape[:2], *[1] * (len(shape) - 3), 2)
     running = shape[0] > 0 and draw(one_in(3))
-    return _arguments(draw, dtype, shape, 1, running) | {"use_input_stats": not (running and draw(one_in(3)))}
+    args = _arguments(draw, dtype, dtype, shape, 1, running)
+    return args | {"use_input_stats": not (running and draw(one_in(3)))}
 
 
 OPS = (

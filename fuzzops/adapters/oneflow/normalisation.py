@@ -60,8 +60,8 @@ FAMILY = Family(
         ),
         Gap(
             "instance_norm",
-            lambda a: a.running_mean is not None or (a.weight is not None and a.weight.dtype != a.x.dtype),
-            "the module has no use for running statistics, or for parameters of another dtype",
+            lambda a: a.running_mean is not None,
+            "the module has no use for running statistics",
         ),
     ),
     conventions=(

@@ -4,6 +4,7 @@ import math
 
 from fuzzops.adapters.adapter import Convention, Fused, Gap, Refusal, Variant
 from fuzzops.adapters.family import Family
+from fuzzops.dtypes import HALVES
 from fuzzops.probes import IN_PLACE
 
 # Paddle's momentum weighs the old value.
@@ -56,6 +57,11 @@ FAMILY = Family(
         Gap("batch_norm batch_norm_relu", lambda a: a.probe == "invalid axis", "there is no axis argument"),
         Gap("instance_norm", lambda a: a.running_mean is not None, "running statistics are obsolete"),
         Gap("cosine_similarity", lambda a: a.x.ndim != a.other.ndim, "the axis is one of each operand"),
+        Gap(
+            "instance_norm",
+            lambda a: a.x.dtype in HALVES and (a.weight or a.bias),
+            "the parameters of a half x must be float32",
+        ),
         Gap("rms_norm", lambda a: a.eps is None, "eps must be a number"),
         Gap(
             "softmax log_softmax",

@@ -67,6 +67,11 @@ def test_the_gradient_of_a_label_may_be_a_difference_of_logarithms(call):
     assert abs(np.logaddexp(0, -logit) - np.logaddexp(0, logit) - gradient.value) <= gradient.radius < 1e-5
 
 
+def test_a_difference_may_overflow_when_backward_doubles_it(call):
+    case = call("mse_loss", upstream=(0.25,), x=[3e38], target=[0])
+    assert np.isinf(Expectation(case, {}).gradients["x"].radius).all()
+
+
 @pytest.mark.parametrize(("target", "breach"), [([2], "index"), ([-1], "index"), ([0, 0], "shape")])
 def test_wrong_classes_must_be_rejected(call, target, breach):
     with pytest.raises(Invalid) as caught:

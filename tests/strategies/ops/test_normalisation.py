@@ -55,6 +55,11 @@ def test_the_zero_vector_has_a_gradient_where_eps_is_the_divisor(call):
     assert admits(gradient, 2) and not admits(gradient, 2.001)
 
 
+def test_the_exponent_of_a_root_is_rounded_too(call):
+    case = call("pairwise_distance", "float64", x=[1e90], other=[0], p=3, eps=0)
+    assert admits(Expectation(case, {}).outputs[0], 1e90)
+
+
 def two_pass(row):
     return np.square(row - row.mean()).mean()
 
