@@ -1,10 +1,13 @@
 """Pointwise ops that take several arithmetic steps."""
 
+from dataclasses import replace
+
 import numpy as np
 from hypothesis import strategies as st
 
+from fuzzops import bounds
 from fuzzops.ball import Ball
-from fuzzops.dtypes import FLOATS, NUMBERS
+from fuzzops.dtypes import FLOATS, NUMBERS, Array
 from fuzzops.op import Op, Scalar, broadcast, require
 
 from .._choices import one_in, weighted
@@ -19,7 +22,10 @@ from .promotion import Operand
 
 def _together(x: Ball, *others: Ball | float) -> list[Ball]:
     balls = [x, *(alike(x, each) for each in others)]
-    broadcast(*(each.shape for each in balls))
+    if 0 in broadcast(*(each.shape for each in balls)):
+        # Backward may scale an empty sum, and zero times an infinite factor is NaN.
+        unsafe = any(bounds.cube_is_unsafe(each.value, x.dtype).any() for each in balls)
+        balls = [each.gradient_undecided(unsafe) for each in balls]
     return spread(*balls)
 
 
@@ -77,12 +83,18 @@ def _operands(draw: st.DrawFn, dtype: str, *names: str) -> Arguments:
     return {name: operand(draw, dtype, shape) for name in names}
 
 
+def _nan_for_infinity(values: Array) -> Array:
+    return np.where(np.isinf(values), values.dtype.type(np.nan), values)
+
+
 @st.composite
 def _lerps(draw: st.DrawFn, dtype: str) -> Arguments:
+    drawn = _operands(draw, dtype, "x", "end", "weight")
+    if not draw(one_in(4)):
+        drawn = {name: replace(recipe, restrict=_nan_for_infinity) for name, recipe in drawn.items()}
     if draw(one_in(2)):
-        return _operands(draw, dtype, "x", "end", "weight")
-    weight = draw(st.sampled_from((0.5, 0.25, 0.9, 0.999)) | scalars(dtype))
-    return _operands(draw, dtype, "x", "end") | {"weight": float(weight)}
+        drawn["weight"] = float(draw(st.sampled_from((0.5, 0.25, 0.9, 0.999)) | scalars(dtype)))
+    return drawn
 
 
 @st.composite

@@ -1,10 +1,12 @@
 """OneFlow: arithmetic, comparisons and logical ops."""
 
+from math import inf
 from typing import Any
 
-from fuzzops.adapters.adapter import Gap, Variant
+from fuzzops.adapters.adapter import Gap, Refusal, Variant, tensors_of
 from fuzzops.adapters.family import Family
 from fuzzops.case import Tensor
+from fuzzops.dtypes import FORMATS, HALVES
 from fuzzops.probes import IN_PLACE
 
 _PLAIN = """mul pow fmod maximum minimum atan2 logaddexp eq ne lt le gt ge equal
@@ -18,6 +20,10 @@ def _starts_with_tensor(a: Any) -> bool:
 
 def _rounds(a: Any) -> bool:
     return bool(getattr(a, "rounding_mode", "floor"))
+
+
+def _has_no_range(a: Any) -> bool:
+    return not (-inf if a.min is None else a.min) <= (inf if a.max is None else a.max)
 
 
 FAMILY = Family(
@@ -61,6 +67,24 @@ FAMILY = Family(
             "clamp",
             lambda a: isinstance(a.min, Tensor) or isinstance(a.max, Tensor),
             "the limits are documented to be numbers",
+        ),
+        Gap(
+            "clamp",
+            lambda a: a.x.dtype not in FORMATS and float in (type(a.min), type(a.max)),
+            "the limits of an integer tensor are documented to be integers",
+        ),
+        Gap("clamp", _has_no_range, "the documented formula needs a range"),
+        Gap("add_n", lambda a: len(a.inputs) < 2, "it takes two tensors or more"),
+    ),
+    refusals=(
+        Refusal(
+            "the size of input should be > 0|do not support 0-size tensor",
+            "it takes no empty tensor",
+            "atan2 logaddexp",
+            lambda a: not all(tensor.size for tensor in tensors_of(a)),
+        ),
+        Refusal(
+            "not floating or integral type", "it takes no half type", "clamp", lambda a: a.x.dtype in HALVES
         ),
     ),
 )

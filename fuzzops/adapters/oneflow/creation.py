@@ -27,6 +27,6 @@ FAMILY = Family(
     variants={
         "cast": [Variant("as Tensor.to", "x.to(getattr(flow, dtype))")],
         "zeros_like": [Variant("in-place", "x.zero_()")],
-        "full_like": [Variant("in-place", "x.fill_(fill_value)")],
+        "full_like": [Variant("in-place", "x.fill_(fill_value)", lambda a: a.x.dtype != "bool")],
     },
 )

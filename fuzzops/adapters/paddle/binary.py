@@ -5,7 +5,7 @@ from typing import Any
 from fuzzops.adapters.adapter import Convention, Gap, Refusal, Variant, tensors_of
 from fuzzops.adapters.family import Family
 from fuzzops.case import Tensor
-from fuzzops.dtypes import FORMATS
+from fuzzops.dtypes import FLOATS, FORMATS
 from fuzzops.probes import IN_PLACE, OUT
 
 _NUMBER = "isinstance(x, (int, float)) or isinstance(other, (int, float))"
@@ -53,10 +53,24 @@ def _is_mixed(a: Any) -> bool:
     return len({tensor.dtype for tensor in tensors_of(a)}) > 1
 
 
+def _raises_to_number(a: Any) -> bool:
+    """`pow_` takes no tensor as the exponent."""
+    return not isinstance(a.other, Tensor)
+
+
+def _has_lone_0d(a: Any) -> bool:
+    """Whether a 0-d float meets a tensor of another float dtype that has axes."""
+    return _is_mixed(a) and {a.x.dtype, a.other.dtype} <= {*FLOATS} and (not a.x.ndim) != (not a.other.ndim)
+
+
+def _widest_float(a: Any) -> str:
+    return "float64" if "float64" in (a.x.dtype, a.other.dtype) else "float32"
+
+
 def _variants(op: str) -> list[Variant]:
     name, option = _OPERATORS[op][0], _OPTIONS.get(op, "")
     return [
-        Variant(IN_PLACE, f"x.{name}_(other{option})", _are_tensors),
+        Variant(IN_PLACE, f"x.{name}_(other{option})", _raises_to_number if op == "pow" else _are_tensors),
         Variant(OUT, f"paddle.{name}(x, other{option}, out=out)", _are_tensors),
     ]
 
@@ -91,11 +105,27 @@ FAMILY = Family(
             lambda a: _has_option(a) and not _are_tensors(a),
             "only the operators take a Python number, and they have no options",
         ),
-        Gap("atan2 pow", _is_mixed, "the operands are documented to have one dtype"),
+        Gap(f"atan2 pow {_BITWISE}", _is_mixed, "the operands are documented to have one dtype"),
+        Gap(
+            "bitwise_and bitwise_or bitwise_xor",
+            lambda a: not isinstance(a.other, Tensor) or (type(a.x) is int and a.other.dtype == "bool"),
+            "a number can stand only on the left, and takes the tensor's dtype",
+        ),
+        Gap(
+            "copysign",
+            lambda a: _is_mixed(a) and a.x.dtype not in FORMATS,
+            "the result is documented both to be promoted and to have the dtype of x",
+        ),
+        Gap("logaddexp", _has_lone_0d, "it is made of ops that promote a 0-d tensor in different ways"),
         Gap("clamp", _has_tensor_limits, "a limit is one number, and has no gradient"),
         Gap("scale", lambda a: float(a.bias) != a.bias == a.bias, "the bias is documented to be a float"),
     ),
     conventions=(
+        Convention(
+            "maximum minimum fmax fmin",
+            lambda a: {"common": _widest_float(a)} if _has_lone_0d(a) else {},
+            "a 0-d tensor counts as a number only in arithmetic and comparisons",
+        ),
         Convention(
             "atan2",
             lambda a: {} if a.x.dtype in FORMATS else {"common": "float64"},
@@ -115,5 +145,11 @@ FAMILY = Family(
     refusals=(
         Refusal("Type promotion only support", "integer tensors are not promoted", when=_is_mixed),
         Refusal("max should be greater than or equal to min", "the limits must not cross", "clamp"),
+        Refusal(
+            r"Input\(Input\).* (must have the same dimension|is not equal to)",
+            "it does not broadcast",
+            "isclose",
+            lambda a: a.x.shape != a.other.shape,
+        ),
     ),
 )

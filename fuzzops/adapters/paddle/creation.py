@@ -1,6 +1,6 @@
 """PaddlePaddle: the creation family."""
 
-from fuzzops.adapters.adapter import Convention, Fused, Gap, Variant
+from fuzzops.adapters.adapter import Convention, Fused, Gap, Refusal, Variant
 from fuzzops.adapters.family import Family
 
 _SHAPE = "paddle.to_tensor(shape, 'int64')"
@@ -34,6 +34,7 @@ FAMILY = Family(
         ],
     },
     gaps=(Gap("one_hot", lambda a: (a.on_value, a.off_value) != (1, 0), "the values are always 1 and 0"),),
+    refusals=(Refusal("should be larger than 0", "there must be a step", "logspace", lambda a: not a.steps),),
     conventions=(
         Convention("one_hot", lambda _: {"dtype": "float32"}, "the result is documented to be float32"),
         Convention(
