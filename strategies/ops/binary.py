@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from fuzzops import bounds
 from fuzzops.ball import Ball
-from fuzzops.dtypes import ALL, COMPLEX, FLOATS, FORMATS, NUMBERS, RANGES, Array, convert
+from fuzzops.dtypes import ALL, COMPLEX, FLOATS, FORMATS, NUMBERS, RANGES, SIGNED, Array, convert
 from fuzzops.op import Op, Scalar, Undefined, require
 
 from .._choices import one_in
@@ -53,6 +53,8 @@ def add(x: Operand, other: Operand, alpha: Scalar = 1, *, common: str | None = N
 
 def sub(x: Operand, other: Operand, alpha: Scalar = 1, *, common: str | None = None) -> Ball:
     a, b = _DIFFERENCES.balls(x, other, common)
+    if a.dtype in SIGNED and alpha == RANGES[a.dtype][0]:
+        raise Undefined("the factor of the term that is added, -alpha, does not fit")
     return a - _times(a, b, alpha)
 
 

@@ -28,7 +28,7 @@ def _for_multiples(draw: st.DrawFn, drawn: Arguments, dtype: str) -> Arguments:
     limit = np.int64(math.isqrt(RANGES[dtype][1]))
 
     def reduced(values: Array) -> Array:
-        return np.asarray(np.fmod(values, limit)).astype(values.dtype)
+        return np.asarray(np.fmod(values, limit))
 
     return restricted(restricted(drawn, "x", reduced), "other", reduced)
 

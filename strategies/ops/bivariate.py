@@ -159,8 +159,9 @@ def _below(limit: int, values: Array) -> Array:
 def _for_powers(draw: st.DrawFn, drawn: Arguments, dtype: str) -> Arguments:
     if dtype in FORMATS:
         # A negative base has a real power only for a whole exponent.
-        name, restrict = draw(weighted({("x", np.abs): 3, ("other", np.rint): 1, ("x", np.asarray): 2}))
-        return restricted(drawn, name, restrict)
+        if draw(one_in(2)):
+            return restricted(drawn, "x", np.abs)
+        return restricted(drawn, "other", np.rint) if draw(one_in(3)) else drawn
     exponents, bases = draw(weighted({(3, 0): 1, (5, 12): 2, (41, 4): 1}))
     drawn = restricted(drawn, "other", lambda values: np.abs(_below(exponents, values)))
     return restricted(drawn, "x", lambda values: _below(bases, values)) if bases else drawn

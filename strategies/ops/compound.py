@@ -22,7 +22,7 @@ from .promotion import Operand
 
 def _together(x: Ball, *others: Ball | float) -> list[Ball]:
     balls = [x, *(alike(x, each) for each in others)]
-    if 0 in broadcast(*(each.shape for each in balls)):
+    if 0 in broadcast(*(each.shape for each in balls)) and x.is_float:
         # Backward may scale an empty sum, and zero times an infinite factor is NaN.
         unsafe = any(bounds.cube_is_unsafe(each.value, x.dtype).any() for each in balls)
         balls = [each.gradient_undecided(unsafe) for each in balls]

@@ -54,7 +54,8 @@ def partner(draw: st.DrawFn, dtype: str, among: tuple[str, ...]) -> str:
     """Another dtype that `dtype` can meet, more often than not of its own kind, as in real programs."""
     others = [name for name in among if name != dtype and can_meet(dtype, name)]
     akin = [name for name in others if kind(name) == kind(dtype)]
-    return draw(dtypes(among=akin if akin and draw(one_in(2)) else others or [dtype]))
+    near = draw(one_in(2))
+    return draw(dtypes(among=akin if akin and near else others or [dtype]))
 
 
 def broadcast_operand(draw: st.DrawFn, dtype: str, shape: Shape) -> Values:
@@ -129,6 +130,11 @@ def _drawn(draw: st.DrawFn, pairs: Pairs, dtype: str) -> Arguments:
 def restricted(drawn: Arguments, name: str, restrict: Callable[[Array], Array]) -> Arguments:
     """`drawn` with one operand, a recipe or a number, mapped into a domain."""
     given = drawn[name]
+
+    def mapped(values: Array) -> Array:
+        with np.errstate(all="ignore"):
+            return np.asarray(restrict(values)).astype(values.dtype)
+
     if isinstance(given, Values):
-        return drawn | {name: replace(given, restrict=restrict)}
-    return drawn | {name: restrict(np.array(given)).item()}
+        return drawn | {name: replace(given, restrict=mapped)}
+    return drawn | {name: mapped(np.array(given)).item()}

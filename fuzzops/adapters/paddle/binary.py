@@ -63,8 +63,10 @@ def _has_lone_0d(a: Any) -> bool:
     return _is_mixed(a) and {a.x.dtype, a.other.dtype} <= {*FLOATS} and (not a.x.ndim) != (not a.other.ndim)
 
 
-def _widest_float(a: Any) -> str:
-    return "float64" if "float64" in (a.x.dtype, a.other.dtype) else "float32"
+def _as_two_tensors(a: Any) -> dict[str, str]:
+    if getattr(a, "rounding_mode", "floor") != "floor" or not _has_lone_0d(a):
+        return {}
+    return {"common": "float64" if "float64" in (a.x.dtype, a.other.dtype) else "float32"}
 
 
 def _variants(op: str) -> list[Variant]:
@@ -105,7 +107,7 @@ FAMILY = Family(
             lambda a: _has_option(a) and not _are_tensors(a),
             "only the operators take a Python number, and they have no options",
         ),
-        Gap(f"atan2 pow {_BITWISE}", _is_mixed, "the operands are documented to have one dtype"),
+        Gap(f"atan2 {_BITWISE}", _is_mixed, "the operands are documented to have one dtype"),
         Gap(
             "bitwise_and bitwise_or bitwise_xor",
             lambda a: not isinstance(a.other, Tensor) or (type(a.x) is int and a.other.dtype == "bool"),
@@ -122,9 +124,9 @@ FAMILY = Family(
     ),
     conventions=(
         Convention(
-            "maximum minimum fmax fmin",
-            lambda a: {"common": _widest_float(a)} if _has_lone_0d(a) else {},
-            "a 0-d tensor counts as a number only in arithmetic and comparisons",
+            "maximum minimum fmax fmin floor_divide div",
+            _as_two_tensors,
+            "two float tensors are documented to give the wider dtype, and here a 0-d one is no exception",
         ),
         Convention(
             "atan2",
