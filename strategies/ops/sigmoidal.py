@@ -52,10 +52,11 @@ def softplus(x: Ball, beta: float = 1.0, threshold: float = 20.0) -> Ball:
     )
     rate = attribute(x, beta)
     scaled = detached(x) if beta == 1 else detached(x) * rate
-    # A threshold that is set so high gives up the guard against overflow.
-    unguarded = overflows(np.exp(scaled.value), x.dtype)
-    value = (evaluated(scaled, _softplus, 1.0) / rate).undecided(unguarded)
-    curve = Piece(value, evaluated(scaled, _logistic, 1.0).undecided(unguarded))
+    # A threshold that is set so high gives up the guard against overflow. Backward multiplies the
+    # exponential by the upstream gradient before it divides, which takes more room.
+    power = np.exp(scaled.value)
+    value = (evaluated(scaled, _softplus, 1.0) / rate).undecided(overflows(power, x.dtype))
+    curve = Piece(value, evaluated(scaled, _logistic, 1.0).undecided(overflows(power * power, x.dtype)))
     return piecewise(x, curve, (attribute(x, threshold), Piece(x * 1, 1)), by=scaled)
 
 

@@ -61,6 +61,13 @@ def test_an_edge_that_is_rounded_may_fall_on_either_side(call):
     assert wrong(call, result, [0, 0.1, 0]) == [False, False, True]
 
 
+def test_the_backward_of_softplus_may_overflow_below_a_high_threshold(call):
+    gradient = Expectation(call("softplus", x=[88.5, 30, 201], threshold=200, upstream=(2,)), {}).gradients[
+        "x"
+    ]
+    assert np.isinf(gradient.error).tolist() == [True, False, False]
+
+
 def test_only_the_tail_of_gelu_may_cancel(call):
     (result,) = Expectation(call("gelu", x=[-6, -4, -1e9]), {}).outputs
     assert wrong(call, result, [0, 0, -1]) == [False, True, True]
