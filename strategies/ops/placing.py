@@ -16,6 +16,9 @@ from .._choices import one_in
 from .._values import scalars
 from .operands import alike
 
+Reducer = Callable[[Ball, Array, int], Ball]
+"""From a vector of terms, the group of each and the number of groups, to a result for each group."""
+
 
 def fill_values(dtype: str) -> st.SearchStrategy[float]:
     """Numbers to store in a tensor. Few are too large for it, since those calls can only show a crash."""
@@ -91,7 +94,7 @@ def accumulated(
     x: Ball,
     places: Array,
     source: Ball,
-    reduce: Callable[[Ball, Array, int], Ball] = group_sums,
+    reduce: Reducer = group_sums,
     include_self: bool = True,
 ) -> Ball:
     """`x` with each element at `places` replaced by a reduction of all that `source` sends there."""

@@ -23,7 +23,7 @@ from .indexing import (
     slice_places,
 )
 from .operands import Arguments, alike
-from .placing import accumulated, fill_values, group_sums, picked, pooled, stretches, written
+from .placing import Reducer, accumulated, fill_values, group_sums, picked, pooled, stretches, written
 from .reduction import prod
 from .selectors import distinct_operand, resized
 
@@ -90,7 +90,7 @@ def _extremes(pick: np.ufunc, terms: Ball, groups: Array, count: int) -> Ball:
     return Ball(best, terms.dtype).derived((terms, pullback))
 
 
-_REDUCERS = {
+_REDUCERS: dict[str, Reducer] = {
     "sum": group_sums,
     "prod": _products,
     "mean": _means,
@@ -99,11 +99,23 @@ _REDUCERS = {
 }
 
 
+def _reduced_alone(x: Ball, reduce: Reduce) -> Ball:
+    """`x`, with the gradient of a reduction of one term, which kernels use where no index points."""
+    if reduce == "prod":
+        alone = prod(x.reshape((*x.shape, 1)), dim=-1, dtype=x.dtype)
+        return Ball(x.value, x.dtype).derived((alone, lambda g: g))
+    alone = x.gradient_undecided(np.isnan(x.value)) if reduce in ("amax", "amin") else x
+    alone.claimed = x.claimed
+    return alone
+
+
 def scatter_reduce(
     x: Ball, dim: Axis, index: Selector, src: Ball, reduce: Reduce = "sum", include_self: bool = True
 ) -> Ball:
     places = element_places(x, dim, index)
-    return accumulated(x, places, _cropped(src, index), _REDUCERS[reduce], include_self)
+    return accumulated(
+        _reduced_alone(x, reduce), places, _cropped(src, index), _REDUCERS[reduce], include_self
+    )
 
 
 def _added(x: Ball, places: Array, source: Ball) -> Ball:

@@ -35,6 +35,11 @@ FAMILY = Family(
             lambda a: isinstance(a.size, int) and not a.x.size and not a.x.shape[a.dim],
             "the number of parts of an empty axis is left open",
         ),
+        Gap(
+            "narrow",
+            lambda a: a.x.requires_grad and a.x.overlaps,
+            "it is built on as_strided, whose gradient may go to any of the elements that share a place",
+        ),
     ),
     refusals=(
         Refusal(

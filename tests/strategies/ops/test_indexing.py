@@ -58,6 +58,12 @@ def test_a_value_that_fills_an_element_twice_gets_its_gradient_once(call):
     assert (gradients["x"].value.tolist(), gradients["value"].value.tolist()) == ([0, 7], 5)
 
 
+@pytest.mark.parametrize(("reduce", "decided"), [("sum", True), ("prod", False), ("amax", False)])
+def test_the_gradient_of_a_nan_that_no_index_names(call, reduce, decided):
+    case = call("scatter_reduce", **TWICE | {"x": [1, np.nan]}, reduce=reduce, upstream=(1,))
+    assert np.isfinite(Expectation(case, {}).gradients["x"].radius).tolist() == [True, decided]
+
+
 @pytest.mark.parametrize(("claimed", "nearest"), [([1, 0], [1, 0]), ([0.5, 0.5],) * 2, ([1, 1], [0.5, 0.5])])
 def test_tied_maxima_share_the_gradient_in_any_way(call, claimed, nearest):
     case = call("scatter_reduce", **TWICE | {"src": [6, 6]}, reduce="amax", upstream=(1,))
