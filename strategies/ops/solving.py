@@ -100,6 +100,14 @@ def cholesky_solve(x: Ball, factor: Ball, upper: bool = False) -> Ball:
     return _solved(adjoint(lower), _solved(lower, x))
 
 
+def cholesky_inverse(x: Ball, upper: bool = False) -> Ball:
+    require_matrices(x)
+    identity = Ball(np.eye(x.shape[-1]), x.dtype)
+    result = cholesky_solve(identity, x, upper)
+    # An inverse that is formed whole has an error relative to all of it, and not to each column.
+    return result.widened(np.max(result.radius, (-2, -1), keepdims=True, initial=0))
+
+
 def matrix_power(x: Ball, n: int = 2) -> Ball:
     require_matrices(x)
     require(abs(n) <= _HIGHEST_POWER, "the power is too high")
@@ -168,6 +176,12 @@ def _factored_systems(draw: st.DrawFn, dtype: str) -> Arguments:
 
 
 @st.composite
+def _factors(draw: st.DrawFn, dtype: str) -> Arguments:
+    build = partial(triangular, upper=(upper := draw(one_in(2))), diagonal="positive")
+    return {"x": matrices(draw, dtype, stack_shape(draw), build, scaled=False), "upper": upper}
+
+
+@st.composite
 def _powers(draw: st.DrawFn, dtype: str) -> Arguments:
     n = draw(st.sampled_from((2, 3, 0, 1, -1, -2, -3, 4, 5, 6, 7, 8, 10, 13, -4, -5, -8)))
     return {"x": matrices(draw, dtype, stack_shape(draw), scaled=abs(n) < 3), "n": n}
@@ -178,5 +192,6 @@ OPS = (
     Op("solve", "linalg", _systems, solve, DTYPES),
     Op("solve_triangular", "linalg", _triangular_systems, solve_triangular, DTYPES),
     Op("cholesky_solve", "linalg", _factored_systems, cholesky_solve, DTYPES),
+    Op("cholesky_inverse", "linalg", _factors, cholesky_inverse, DTYPES),
     Op("matrix_power", "linalg", _powers, matrix_power, DTYPES),
 )

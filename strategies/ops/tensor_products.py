@@ -53,6 +53,14 @@ def inner(x: Ball, other: Ball) -> Ball:
     return _contraction(x, other, (x.ndim - 1,), (other.ndim - 1,))
 
 
+def vecdot(x: Ball, other: Ball, dim: Axis = -1) -> Ball:
+    """`x` is conjugated."""
+    require(x.ndim and x.ndim == alike(x, other).ndim, "the operands must have one rank")
+    axis, shape = axis_of(x, dim), broadcast(x.shape, other.shape)
+    require(x.shape[axis] == other.shape[axis], "the axis of the vectors broadcasts")
+    return (x.conj() * other).sum((axis,)).reshape(shape[:axis] + shape[axis + 1 :])
+
+
 def outer(x: Ball, other: Ball) -> Ball:
     require(x.ndim == other.ndim == 1, "the operands must be vectors", "rank")
     return kron(x.reshape((x.size, 1)), other)
@@ -126,13 +134,14 @@ def _factors(draw: st.DrawFn, min_rank: int, max_rank: int, dtype: str) -> Argum
 
 
 @st.composite
-def _crosses(draw: st.DrawFn, dtype: str) -> Arguments:
-    batch = draw(shapes(max_rank=4, max_elements=1100))
+def _vectors(draw: st.DrawFn, lengths: st.SearchStrategy[int], dtype: str) -> Arguments:
+    length = draw(lengths)
+    batch = draw(shapes(max_rank=4, max_elements=4200 // max(length, 1)))
     args: Arguments = {"dim": draw(axes(len(batch) + 1)) if draw(one_in(2)) else -1}
     axis, broadcasts = args["dim"] % (len(batch) + 1), draw(one_in(4))
     for name in ("x", "other"):
         shape = tuple(1 if broadcasts and draw(one_in(3)) else size for size in batch)
-        args[name] = operand(draw, dtype, (*shape[:axis], 3, *shape[axis:]))
+        args[name] = operand(draw, dtype, (*shape[:axis], length, *shape[axis:]))
     return args
 
 
@@ -152,6 +161,7 @@ OPS = (
     Op("inner", "linear", _inners, inner, DTYPES),
     Op("outer", "linear", partial(_factors, 1, 1), outer, DTYPES),
     Op("kron", "linear", partial(_factors, 0, 5), kron, DTYPES),
-    Op("cross", "linear", _crosses, cross, DTYPES),
+    Op("vecdot", "linear", partial(_vectors, sizes()), vecdot, (*FLOATS, *COMPLEX)),
+    Op("cross", "linear", partial(_vectors, st.just(3)), cross, DTYPES),
     Op("trace", "linear", _traces, trace, (*FLOATS, *SIGNED, *COMPLEX)),
 )

@@ -29,6 +29,7 @@ FAMILY = Family(
         Convention("addmm", lambda _: {"may_read_x": True}, "nothing is promised about NaN when beta is 0"),
     ),
     gaps=(
+        Gap("linear", lambda a: a.x.ndim == 1, "the input is documented to have a batch axis"),
         Gap("dot", lambda a: a.x.ndim == a.other.ndim == 2, "dot takes no batches"),
         Gap(
             "matmul",

@@ -1,6 +1,6 @@
 """PaddlePaddle: linear algebra."""
 
-from fuzzops.adapters.adapter import Gap, Variant
+from fuzzops.adapters.adapter import Gap, Refusal, Variant
 from fuzzops.adapters.family import Family
 from fuzzops.dtypes import COMPLEX
 from fuzzops.probes import OUT
@@ -16,6 +16,8 @@ FAMILY = Family(
         "solve_triangular": "paddle.linalg.triangular_solve(x, other, upper, transpose, unitriangular)",
         "cholesky": "paddle.linalg.cholesky(x, upper)",
         "cholesky_solve": "paddle.linalg.cholesky_solve(x, factor, upper)",
+        "cholesky_inverse": "paddle.linalg.cholesky_inverse(x, upper)",
+        "lu_factor": "paddle.linalg.lu(x)",
         "matrix_power": "paddle.linalg.matrix_power(x, n)",
         "qr": "paddle.linalg.qr(x, mode)",
         "svd": "paddle.linalg.svd(x, full_matrices)",
@@ -30,7 +32,20 @@ FAMILY = Family(
             Variant(OUT, "paddle.compat.slogdet(x, out=out[::-1])"),
         ]
     },
+    refusals=(
+        Refusal(
+            r"Only support x and y have the same dtype",
+            "lstsq is documented for real matrices",
+            "lstsq",
+            lambda a: a.x.dtype in COMPLEX,
+        ),
+    ),
     gaps=(
+        Gap(
+            "cholesky_inverse",
+            lambda a: a.x.ndim > 2 or a.x.dtype in COMPLEX,
+            "it is documented for one real matrix",
+        ),
         Gap("solve_triangular", lambda a: not a.left, "the matrix is always on the left"),
         Gap(
             "pinv",

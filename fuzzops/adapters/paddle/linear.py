@@ -19,6 +19,7 @@ FAMILY = Family(
         "tensordot": "paddle.tensordot(x, other, dims if isinstance(dims, int) else (dims, other_dims))",
         "einsum": products.einsum("paddle.einsum"),
         "cross": "paddle.cross(x, other, dim)",
+        "vecdot": "paddle.linalg.vecdot(x, other, dim)",
         "trace": "paddle.trace(x, offset, dim1, dim2)",
         "cdist": "paddle.cdist(x, other, p, compute_mode)",
     },

@@ -1,6 +1,6 @@
 """PyTorch: linear algebra."""
 
-from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.adapter import Refusal, Variant
 from fuzzops.adapters.family import Family
 from fuzzops.probes import OUT
 
@@ -14,13 +14,16 @@ FAMILY = Family(
             upper=upper != transpose, left=left, unitriangular=unitriangular)""",
         "cholesky": "torch.linalg.cholesky(x, upper=upper)",
         "cholesky_solve": "torch.cholesky_solve(x, factor, upper)",
+        "cholesky_inverse": "torch.cholesky_inverse(x, upper)",
+        "lu_factor": "torch.linalg.lu_factor(x)",
         "matrix_power": "torch.linalg.matrix_power(x, n)",
         "qr": "torch.linalg.qr(x, mode).R if mode == 'r' else torch.linalg.qr(x, mode)",
         "svd": "torch.linalg.svd(x, full_matrices)",
         "pinv": "torch.linalg.pinv(x, rtol=rtol, hermitian=hermitian)",
         "lstsq": "torch.linalg.lstsq(x, other).solution",
     },
-    out="det inv svdvals eigh eigvalsh solve solve_triangular cholesky cholesky_solve matrix_power svd pinv",
+    out="""det inv svdvals eigh eigvalsh solve solve_triangular cholesky cholesky_solve cholesky_inverse
+        lu_factor matrix_power svd pinv""",
     variants={
         "slogdet": [Variant(OUT, "torch.linalg.slogdet(x, out=out[::-1])")],
         "qr": [Variant(OUT, "torch.linalg.qr(x, mode, out=out)", lambda a: a.mode != "r")],
@@ -33,7 +36,8 @@ FAMILY = Family(
         ],
         "lstsq": [
             Variant(f"with {driver}", f"torch.linalg.lstsq(x, other, driver='{driver}').solution")
-            for driver in ("gels",)
+            for driver in ("gels", "gelsd", "gelss")
         ],
     },
+    refusals=(Refusal(r"`driver` other than `gels` is not supported", "a GPU has one driver", "lstsq"),),
 )

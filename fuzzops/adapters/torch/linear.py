@@ -18,11 +18,12 @@ FAMILY = Family(
         "tensordot": "torch.tensordot(x, other, dims if isinstance(dims, int) else (dims, other_dims))",
         "einsum": products.einsum("torch.einsum"),
         "cross": "torch.linalg.cross(x, other, dim=dim)",
+        "vecdot": "torch.linalg.vecdot(x, other, dim=dim)",
         "trace": "torch.trace(x)",
         "cdist": "torch.cdist(x, other, p, compute_mode)",
     },
     in_place="addmm baddbmm",
-    out="matmul mm bmm mv dot inner outer kron addmm baddbmm tensordot cross",
+    out="matmul mm bmm mv dot inner outer kron addmm baddbmm tensordot cross vecdot",
     variants={
         "matmul": products.in_chunks(_MATMUL),
         "cross": [Variant("as torch.cross", "torch.cross(x, other, dim)")],
