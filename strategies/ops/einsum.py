@@ -143,10 +143,10 @@ def _einsums(draw: st.DrawFn, dtype: str) -> Arguments:
     used: list[int] = []
     for name in "xyz"[: draw(weighted({1: 3, 2: 6, 3: 2}))]:
         count = 0 if draw(one_in(15)) else draw(between(1, min(len(names), 4)))
-        labels = list(draw(st.permutations(names))[:count])
+        labels: list[int] = draw(st.permutations(names))[:count]
         own = {label: 1 if draw(one_in(25)) else lengths[label] for label in labels}
         short = [label for label in labels if own[label] <= 9]
-        if short and draw(one_in(6)):
+        if draw(one_in(6)) and short:
             labels.insert(draw(between(0, count)), draw(st.sampled_from(short)))
         shape = [own[label] for label in labels]
         if batch is not None and not draw(one_in(4)):

@@ -47,7 +47,7 @@ def _normal(rng: Generator, shape: Shape, dtype: str) -> Array:
 def _basis(rng: Generator, shape: Shape, dtype: str, kind: str) -> Array:
     """Orthonormal columns. For the kind "diagonal" they are unit vectors in some order."""
     if kind == "diagonal":
-        return np.broadcast_to(rng.permutation(np.eye(*shape[-2:])), shape)
+        return np.broadcast_to(rng.permutation(np.eye(shape[-2], shape[-1])), shape)
     return np.asarray(np.linalg.qr(_normal(rng, shape, dtype))[0] * rng.choice((-1, 1), shape[-1]))
 
 
@@ -59,14 +59,15 @@ def _spectrum(rng: Generator, shape: Shape, dtype: str, kind: str) -> Array:
     smallest = FORMATS[dtype].eps ** rng.uniform(0.1, 0.25) if rng.random() < 0.15 else rng.uniform(0.15, 0.6)
     places = (np.arange(count) + rng.uniform(0, 0.4, (*shape[:-2], 1, count))) / max(count - 0.6, 1)
     values = 2 * (1 - places * (1 - smallest))
-    return values * (np.arange(count) < rng.integers(count)) if kind == "low rank" else values
+    rank = rng.integers(count) if kind == "low rank" else count
+    return np.where(np.arange(count) < rank, values, 0)
 
 
 def _whole(rng: Generator, shape: Shape, dtype: str) -> Array:
     """A diagonal that outweighs the rest, even with the transpose added."""
     size = shape[-1]
-    entries = np.rint(_normal(rng, shape, dtype) * 0.7) * (1 - np.eye(*shape[-2:]))
-    return np.asarray(entries + np.eye(*shape[-2:]) * rng.integers(size + 2, 2 * size + 4, size))
+    entries = np.rint(_normal(rng, shape, dtype) * 0.7) * (1 - np.eye(shape[-2], shape[-1]))
+    return np.asarray(entries + np.eye(shape[-2], shape[-1]) * rng.integers(size + 2, 2 * size + 4, size))
 
 
 def general(rng: Generator, shape: Shape, dtype: str, kind: str) -> Array:
@@ -75,7 +76,7 @@ def general(rng: Generator, shape: Shape, dtype: str, kind: str) -> Array:
         return transposed(general(rng, (*batch, columns, rows), dtype, kind))
     if kind == "whole":
         # Shuffled rows need pivoting.
-        return rng.permutation(_whole(rng, shape, dtype), axis=-2) * rng.choice((-1, 1), columns)
+        return np.asarray(rng.permutation(_whole(rng, shape, dtype), axis=-2) * rng.choice((-1, 1), columns))
     left = _basis(rng, shape, dtype, kind) * _spectrum(rng, shape, dtype, kind)
     return np.asarray(left @ _basis(rng, (*batch, columns, columns), dtype, kind))
 
@@ -106,7 +107,7 @@ def triangular(
     elif kind == "whole":
         values = np.triu(_whole(rng, shape, dtype))
     else:
-        values = np.linalg.qr(general(rng, shape, dtype, kind), "r")
+        values = np.linalg.qr(general(rng, shape, dtype, kind))[1]
         values = values * np.sign(values.diagonal(0, -2, -1).real)[..., None]
     if diagonal == "any":
         values = values * np.sign(_normal(rng, (size,), dtype))
