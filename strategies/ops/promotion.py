@@ -88,6 +88,11 @@ def brought_to(operand: Ball | float, dtype: str) -> Ball:
     if isinstance(operand, Ball):
         if operand.dtype != dtype and dtype in RANGES and not operand.ndim:
             return brought_to(operand.value.item(), dtype)
+        if operand.dtype != dtype and operand.tracked:
+            # A composite converts it at each use, and adds the gradient's shares in the operand's own dtype.
+            operand = Ball(operand.value, operand.dtype, operand.error).derived(
+                (operand, lambda g: g.widened(bounds.close(g.value, g.dtype)))
+            )
         return converted(operand, dtype)
     if not fits(operand, dtype):
         raise Undefined(f"the constant does not fit {dtype}")
