@@ -67,7 +67,7 @@ def scaled_dot_product_attention(
             mask.ndim >= 2 and broadcast(mask.shape, shape) == shape, "the mask must broadcast to the scores"
         )
 
-    seen = attn_mask.value if attn_mask else np.tri(*shape[-2:], dtype=bool) if is_causal else np.array(True)
+    seen = attn_mask.value if attn_mask else np.tri(shape[-2], shape[-1]) > 0 if is_causal else np.array(True)
     hides = not seen.all() or (attn_bias is not None and not np.isfinite(attn_bias.value).all())
     # Kernels may skip what is hidden, or multiply it by zero. They may also normalise last.
     unsafe = any(np.isinf(t.value).any() or (hides and np.isnan(t.value).any()) for t in (x, key, value))

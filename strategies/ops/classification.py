@@ -160,7 +160,7 @@ def _targets(draw: st.DrawFn, shape: Shape) -> Arguments:
 
 def _distributions(values: Array, _: str) -> Array:
     totals = values.sum(_class_axis(values.shape), np.float64, keepdims=True)
-    return np.where(totals > 0, values / totals, 1 / values.shape[_class_axis(values.shape)])
+    return np.asarray(np.where(totals > 0, values / totals, 1 / values.shape[_class_axis(values.shape)]))
 
 
 @st.composite

@@ -104,7 +104,7 @@ def kl_div(
 def as_probabilities(values: Array, _: str) -> Array:
     """Zeros and ones stay, so whole numbers give hard labels."""
     sizes = np.abs(np.nan_to_num(values, nan=0.5))
-    return np.where(sizes > 1, 1 / sizes, sizes)
+    return np.asarray(np.where(sizes > 1, 1 / sizes, sizes))
 
 
 def _uncertain(values: Array, dtype: str) -> Array:
