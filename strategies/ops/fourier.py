@@ -155,15 +155,16 @@ def _shifts(draw: st.DrawFn, dtype: str) -> Arguments:
 
 def _pair(name: str, transform: _Transform, dtypes: tuple[str, ...]) -> tuple[Op, Op]:
     signals = partial(_signals, shortest=2 if transform.half == "input" else 1)
+    declare = partial(Op, dtypes=dtypes, favours=COMPLEX)
     return (
-        Op(name, "fourier", partial(signals, several=False), transform.along_one, dtypes),
-        Op(f"{name}n", "fourier", partial(signals, several=True), transform.along_several, dtypes),
+        declare(name, "fourier", partial(signals, several=False), transform.along_one),
+        declare(f"{name}n", "fourier", partial(signals, several=True), transform.along_several),
     )
 
 
 OPS = (
-    *_pair("fft", _Transform(inverse=False), (*COMPLEX, "float32", "float64")),
-    *_pair("ifft", _Transform(inverse=True), (*COMPLEX, "float64")),
+    *_pair("fft", _Transform(inverse=False), (*COMPLEX, *_REALS)),
+    *_pair("ifft", _Transform(inverse=True), (*COMPLEX, *_REALS)),
     *_pair("rfft", _Transform(inverse=False, half="result"), _REALS),
     *_pair("irfft", _Transform(inverse=True, half="input"), COMPLEX),
     *_pair("hfft", _Transform(inverse=False, half="input"), COMPLEX),

@@ -22,7 +22,7 @@ from .reduction import accumulated, along_one_axis, in_either_dtype
 
 def _places(rows: Ball, axis: int) -> Array:
     """Each element's index along `axis`."""
-    return np.ones(rows.shape, np.int64).cumsum(axis) - 1
+    return np.asarray(np.ones(rows.shape, np.int64).cumsum(axis) - 1)
 
 
 def _sums_from_the_end(terms: Ball, axis: int) -> Ball:
