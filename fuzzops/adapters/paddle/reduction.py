@@ -83,6 +83,12 @@ FAMILY = Family(
         ),
     ),
     refusals=(
+        Refusal(
+            r"input dim of CumprodOp should be",
+            "the axis must be in [-rank, rank)",
+            "cumprod",
+            lambda a: not a.x.ndim,
+        ),
         Refusal(r"Non-CUDA GPU placed Tensor does not have", "the dtype needs a GPU", "max min"),
         Refusal(
             r"dimensions of logsumexp should be less or equal",
