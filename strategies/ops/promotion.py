@@ -88,11 +88,6 @@ def brought_to(operand: Ball | float, dtype: str) -> Ball:
     if isinstance(operand, Ball):
         if operand.dtype != dtype and dtype in RANGES and not operand.ndim:
             return brought_to(operand.value.item(), dtype)
-        if operand.dtype != dtype and operand.tracked:
-            # A composite converts it at each use, and adds the gradient's shares in the operand's own dtype.
-            operand = Ball(operand.value, operand.dtype, operand.error).derived(
-                (operand, lambda g: g.widened(bounds.close(g.value, g.dtype)))
-            )
         return converted(operand, dtype)
     if not fits(operand, dtype):
         raise Undefined(f"the constant does not fit {dtype}")
@@ -104,14 +99,24 @@ def brought_to(operand: Ball | float, dtype: str) -> Ball:
     return converted(Ball(value, part, bounds.representation(value, part)), dtype)
 
 
+def _with_own_backward(x: Ball | float, dtype: str, shape: Shape) -> Ball | float:
+    """A composite converts an operand at each use, and adds up its gradient in the operand's own dtype."""
+    if not isinstance(x, Ball) or not x.tracked or x.dtype == dtype or 0 in shape:
+        return x
+    return Ball(np.broadcast_to(x.value, shape), x.dtype, x.error).derived(
+        (x, lambda g: x.gathered(g.widened(bounds.close(g.value, g.dtype))))
+    )
+
+
 def promoted(*operands: Ball | float, floating: bool = False, common: str | None = None) -> list[Ball]:
     """Operands that broadcast, in their result's dtype, or in `common` if a framework has another rule.
 
     A kernel may or may not round an operand to that dtype, so the rounding is part of its error.
     """
-    broadcast(*(each.shape for each in operands if isinstance(each, Ball)))
-    dtype = result_type(*operands, floating=floating)
-    return [brought_to(each, common or dtype) for each in operands]
+    shape = broadcast(*(each.shape for each in operands if isinstance(each, Ball)))
+    usual = result_type(*operands, floating=floating)
+    dtype = common or usual
+    return [brought_to(_with_own_backward(each, dtype, shape), dtype) for each in operands]
 
 
 def as_stored(x: Ball) -> Array:

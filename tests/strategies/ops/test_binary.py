@@ -116,6 +116,13 @@ def test_a_number_may_be_compared_rounded_or_not(call):
     assert verdicts[2].wrong.tolist() == [False, True]
 
 
+def test_the_gradient_of_a_promoted_operand_may_be_summed_in_its_own_dtype(call):
+    case = call("add", x=[1], other=tensor("float64", [1, 1]), upstream=(1.1, -1.1))
+    gradient = Expectation(case, {}).gradients["x"]
+    assert gradient.value.tolist() == [0]
+    assert 1e-7 < gradient.radius[0] < 1e-5
+
+
 def test_an_empty_sum_may_meet_an_infinite_factor(call):
     case = call("addcmul", x=np.zeros(0), tensor1=[1], tensor2=[inf], upstream=(1,))
     assert np.isinf(Expectation(case, {}).gradients["tensor1"].radius).all()
