@@ -100,8 +100,8 @@ def brought_to(operand: Ball | float, dtype: str) -> Ball:
 
 
 def _with_own_backward(x: Ball | float, dtype: str, shape: Shape) -> Ball | float:
-    """A composite converts an operand at each use, and adds up its gradient in the operand's own dtype."""
-    if not isinstance(x, Ball) or not x.tracked or x.dtype == dtype or 0 in shape:
+    """A composite widens an operand at each use, and adds up its gradient in the narrower dtype."""
+    if not isinstance(x, Ball) or not x.tracked or itemsize(x.dtype) >= itemsize(dtype) or 0 in shape:
         return x
     return Ball(np.broadcast_to(x.value, shape), x.dtype, x.error).derived(
         (x, lambda g: x.gathered(g.widened(bounds.close(g.value, g.dtype))))
