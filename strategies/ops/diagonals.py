@@ -58,7 +58,7 @@ def fill_diagonal(x: Ball, value: Scalar, wrap: bool = False, offset: int = 0) -
     require(x.ndim >= 2, "a diagonal needs two axes", "rank")
     require(not offset or (x.ndim == 2 and not wrap), "only a matrix that does not wrap takes an offset")
     if x.ndim > 2:
-        require(len(set(x.shape)) == 1, "above two axes, all must have one length", "shape")
+        require(len(set(x.shape)) == 1, "above two axes, all must have one length")
         return written(x, places_of(x.shape)[(np.arange(x.shape[0]),) * x.ndim], value)
     if wrap:
         return written(x, np.arange(0, x.size, x.shape[1] + 1), value)
@@ -83,6 +83,9 @@ def _diagonals(draw: st.DrawFn, dtype: str) -> Arguments:
 @st.composite
 def _diagonal_scatters(draw: st.DrawFn, dtype: str) -> Arguments:
     args = draw(_diagonals(dtype))
+    # Outside the matrix there is nothing to write.
+    rows, columns = (max(args["x"].shape[args[dim]] - 1, 0) for dim in ("dim1", "dim2"))
+    args["offset"] = args["offset"] if draw(one_in(4)) else draw(between(-rows, columns))
     places = _diagonal_places(args["x"].shape, args["offset"], args["dim1"], args["dim2"])
     return {**args, "src": operand(draw, dtype, places.shape)}
 

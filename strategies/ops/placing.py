@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from fuzzops.ball import Ball, Pullback
 from fuzzops.case import Shape
 from fuzzops.dtypes import Array
-from fuzzops.op import require
+from fuzzops.op import Breach, require
 
 from .._choices import one_in
 from .._values import scalars
@@ -41,7 +41,9 @@ def stretches(shape: Shape, wanted: Shape) -> bool:
 
 def stretched(x: Ball, shape: Shape) -> Ball:
     """`x` broadcast to `shape`."""
-    require(stretches(x.shape, shape), "the tensor does not broadcast to the shape", "shape")
+    # With nothing to fill, a framework may return before it looks at the tensor.
+    breach: Breach | None = "shape" if all(shape) else None
+    require(stretches(x.shape, shape), "the tensor does not broadcast to the shape", breach)
     return x.move(lambda a: np.broadcast_to(a, shape))
 
 

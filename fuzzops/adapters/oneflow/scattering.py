@@ -1,6 +1,6 @@
 """OneFlow: the scattering family."""
 
-from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.adapter import Gap, Refusal
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -17,5 +17,8 @@ FAMILY = Family(
             lambda a: a.reduce not in ("sum", "prod") or not a.include_self,
             "scatter can only add to x or multiply it",
         ),
+    ),
+    refusals=(
+        Refusal("gradient function for op index_add is not found", "the op has no gradient", "index_add"),
     ),
 )

@@ -17,5 +17,14 @@ FAMILY = Family(
         Refusal(
             "dimension should be >= 0", "the axis is not counted from the end", "unfold", lambda a: a.dim < 0
         ),
+        Refusal(
+            r"size should be > 0|\(0 vs 0\)", "a window may not be empty", "unfold", lambda a: not a.size
+        ),
+        Refusal(
+            "Slice (start|stop) must be",
+            "the indices must ascend from zero",
+            "tensor_split",
+            lambda a: isinstance(a.sections, tuple) and [0, *a.sections] != sorted([0, *a.sections]),
+        ),
     ),
 )

@@ -1,6 +1,6 @@
 """PaddlePaddle: the repeating family."""
 
-from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.adapter import Refusal, Variant
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -20,4 +20,18 @@ FAMILY = Family(
             )
         ],
     },
+    refusals=(
+        Refusal(
+            "repeats should be larger than zero",
+            "the count must be positive",
+            "repeat_interleave",
+            lambda a: a.repeats == 0,
+        ),
+        Refusal(
+            "at least 2 input tensors|Number of Inputs.* should be larger than 1",
+            "backward needs two tensors",
+            "broadcast_tensors meshgrid",
+            lambda a: len(a.tensors) == 1,
+        ),
+    ),
 )

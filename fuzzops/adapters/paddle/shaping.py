@@ -1,6 +1,6 @@
 """PaddlePaddle: the shaping family."""
 
-from fuzzops.adapters.adapter import Gap, Refusal, Variant
+from fuzzops.adapters.adapter import Gap, Leniency, Refusal, Variant
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -36,5 +36,19 @@ FAMILY = Family(
     ),
     refusals=(
         Refusal("list index out of range", "x must have an axis", "transpose", lambda a: not a.x.ndim),
+        Refusal(
+            "can not be viewed|cannot reshape tensor of 0 elements",
+            "0-d and empty tensors have no views",
+            "reshape",
+            lambda a: a.probe == "as Tensor.view" and not (a.x.ndim and a.x.size),
+        ),
+    ),
+    leniencies=(
+        Leniency(
+            "invalid",
+            "permute",
+            "trailing axes may be left out, and stay where they are",
+            lambda a: len(a.dims) < a.x.ndim,
+        ),
     ),
 )

@@ -81,6 +81,8 @@ def test_tied_maxima_share_the_gradient_in_any_way(call, claimed, nearest):
         ("getitem", {"x": GRID, "key": ([2], (0, 0, None))}, None),
         ("masked_scatter", {"x": [1, 2], "mask": [True], "source": [3]}, "shape"),
         ("scatter", TWICE, None),
+        ("setitem", {"x": [1], "key": (WHOLE,), "value": [1, 2]}, "shape"),
+        ("setitem", {"x": [1], "key": ((0, 0, None),), "value": [1, 2]}, None),
     ],
 )
 def test_only_meaningless_calls_have_a_breach(call, op, args, breach):

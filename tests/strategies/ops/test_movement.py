@@ -1,8 +1,12 @@
 """The right values of the ops that reshape, repeat, join, split and shuffle."""
 
+from contextlib import closing
+
 import numpy as np
 import pytest
 
+from fuzzops.engine.examiner import Examiner
+from fuzzops.finding import CHECKS
 from fuzzops.op import Invalid
 from fuzzops.oracles.expectation import Expectation
 
@@ -81,9 +85,32 @@ def test_overlapping_windows_add_their_gradients(call):
         ("narrow", {"x": [1, 2], "dim": 0, "start": -1, "length": 2}, "index"),
         ("pad", {"x": GRID, "pad": (3, 0), "mode": "reflect"}, "count"),
         ("repeat", {"x": GRID, "repeats": (2,)}, None),
+        ("fill_diagonal", {"x": [GRID], "value": 0}, None),
     ],
 )
 def test_only_meaningless_calls_have_a_breach(call, op, args, breach):
     with pytest.raises(Invalid) as caught:
         Expectation(call(op, **args), {})
     assert caught.value.breach == breach
+
+
+@pytest.mark.parametrize(
+    ("target", "op", "args"),
+    [
+        ("paddle", "diag_embed", {"x": [1], "upstream": (1,)}),
+        ("paddle", "meshgrid", {"tensors": ([1],), "upstream": (1,)}),
+        ("paddle", "broadcast_tensors", {"tensors": ([1],), "upstream": (1,)}),
+        ("paddle", "repeat_interleave", {"x": [1], "repeats": 0}),
+        ("paddle", "reshape", {"x": np.array(1), "shape": (1,), "probe": "as Tensor.view"}),
+        ("paddle", "permute", {"x": GRID, "dims": (0,), "probe": "invalid rank"}),
+        ("oneflow", "index_add", {"x": [1], "dim": 0, "index": [0], "source": [1], "upstream": (1,)}),
+        ("oneflow", "tensor_split", {"x": [1], "sections": (1, 0)}),
+        ("oneflow", "tensor_split", {"x": [1], "sections": (-1,)}),
+        ("oneflow", "unfold", {"x": [1], "dim": 0, "size": 0}),
+        ("oneflow", "unfold", {"x": [], "dim": 0, "size": 0}),
+    ],
+)
+def test_a_declared_difference_is_no_failure(call, station, target, op, args):
+    with closing(Examiner([station(target)], CHECKS)) as examiner:
+        (result,) = examiner.examine_all({each: [call(op, **args)] for each in examiner.adapters}, patience=1)
+    assert result.verdict.status in ("passed", "unsupported")
