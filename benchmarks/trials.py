@@ -44,8 +44,7 @@ def fuzz(servers: fleet.Fleet, settings: Settings, enough: Callable[[Event], boo
             run.interrupt()
 
     run = Run(settings, attend, time.monotonic())
-    with mock.patch.object(fleet, "Fleet", return_value=servers), mock.patch.object(servers, "close"):
-        summary = run.execute()
+    summary = run.execute(servers)
     if summary.failure:
         raise FuzzopsError(f"{', '.join(settings.ops)}: {summary.failure}")
     return summary

@@ -27,6 +27,8 @@ class Outcome:
     fault: Fault | None = None
     route: str = ""
     """For a fused op, which spelling ran: "kernel" or "composition"."""
+    is_sequence: bool = False
+    """Whether the call returned a list or tuple, which may hold a single result."""
     changed: dict[str, Tensor] | None = None
     """After the purity probe: the inputs that are not as they were."""
     other: "Outcome | None" = None

@@ -16,7 +16,7 @@ from fuzzops.corpus.script_values import array, compared
 from fuzzops.finding import Finding
 from fuzzops.oracles.expectation import Expectation
 from fuzzops.oracles.verdict import Mismatch, Slot
-from fuzzops.outcome import Fault
+from fuzzops.outcome import Fault, Outcome
 
 _HANG_SECONDS = 10
 _REPETITIONS = 300
@@ -36,22 +36,21 @@ def _indented(lines: Iterable[str]) -> list[str]:
 
 
 class _Script:
-    def __init__(self, finding: Finding, adapter: Adapter) -> None:
+    def __init__(self, finding: Finding, adapter: Adapter, outcome: Outcome) -> None:
         self.finding, self.adapter, self.case = finding, adapter, finding.case
         self.expectation = Expectation(self.case, adapter.meaning(self.case))
         self._outputs = self.expectation.outputs or ()
         self._dtype = (
             self._outputs[0].dtype if self._outputs else catalogue.ops()[finding.op].dtype_of(self.case.args)
         )
+        self._is_sequence = outcome.is_sequence or len(self._outputs) > 1
         self._variant = probes.variant_of(self.case.probe) if finding.check == "variants" else ""
         self._written: dict[str, Tensor] = {}
         if self._variant == probes.IN_PLACE:
             self._written = dict(list(self.case.tensors.items())[:1])
         elif self._variant == probes.OUT:
             outs = probes.outs(self.case.probe, self._outputs)
-            names = (
-                [f"out_{place}" for place in range(len(outs))] if self.expectation.is_sequence else ["out"]
-            )
+            names = [f"out_{place}" for place in range(len(outs))] if self._is_sequence else ["out"]
             self._written = dict(zip(names, outs, strict=True))
 
     def _render(self, template: str, **values: Any) -> str:
@@ -80,7 +79,7 @@ class _Script:
     def _inputs(self) -> Iterator[str]:
         for name, tensor in (dict(self.case.tensors) | self._written).items():
             yield from self._tensor(name, replace(tensor, requires_grad=False) if self._variant else tensor)
-        if self._variant == probes.OUT and self.expectation.is_sequence:
+        if self._variant == probes.OUT and self._is_sequence:
             yield f"out = ({', '.join(self._written)},)"
 
     def _held(self, slot: Slot = 0) -> str:
@@ -93,7 +92,7 @@ class _Script:
             )
         if self._written:
             return list(self._written)[slot]
-        return f"result[{slot}]" if self.expectation.is_sequence else "result"
+        return f"result[{slot}]" if self._is_sequence else "result"
 
     def _calls(self, backward: bool) -> Iterator[str]:
         yield ("" if self._written else "result = ") + call_source(self.finding, self.adapter)
@@ -216,8 +215,8 @@ def _comment(text: str) -> str:
     return "# " + "".join(character if character.isprintable() else " " for character in text)
 
 
-def source(finding: Finding, cause: Mismatch | Fault, adapter: Adapter) -> str:
-    script = _Script(finding, adapter)
+def source(finding: Finding, outcome: Outcome, cause: Mismatch | Fault, adapter: Adapter) -> str:
+    script = _Script(finding, adapter, outcome)
     checks = script.for_fault(cause) if isinstance(cause, Fault) else script.for_mismatch(cause)
     body = "\n".join([*script.setup(), *checks])
     imports = ["import faulthandler", "import numpy as np", *adapter.imports.splitlines()]

@@ -189,12 +189,15 @@ class Run:
                 self.summary.seconds = ticked - self._began
                 self._emit(events.Tick(self.summary))
 
-    def execute(self) -> Summary:
-        """Raises if the run cannot start. Once it has started there is always a summary."""
+    def execute(self, servers: fleet.Fleet | None = None) -> Summary:
+        """Raises if the run cannot start. Once it has started there is always a summary.
+
+        `servers` that are given stay up afterwards.
+        """
         summary = self.summary
         self._corpus.check_writable()
         with ExitStack() as stack, suppress(Interrupted):
-            servers = stack.enter_context(closing(fleet.Fleet(self._over)))
+            servers = servers or stack.enter_context(closing(fleet.Fleet(self._over)))
             servers.launch(self._targets)
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="fuzzops-")))
             parts = shares(self._settings)

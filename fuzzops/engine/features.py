@@ -156,6 +156,8 @@ def _of_argument(parameter: Parameter, value: Any, dtype: str, rank: int) -> Ite
         numbers = [item for item in (value if isinstance(value, tuple) else (value,)) if type(item) is int]
         if any(number < 0 for number in numbers):
             yield f"negative {name}"
+        if type(value) is int and not value and parameter.default is REQUIRED and not parameter.role:
+            yield f"zero {name}"
         if parameter.role == "axis" and len({number % max(rank, 1) for number in numbers}) < len(numbers):
             yield f"repeated {name}"
         if any(abs(number) >= 2**15 for number in numbers):

@@ -21,9 +21,9 @@ from fuzzops import catalogue
 from fuzzops.case import Case
 from fuzzops.engine.events import Aborted, InternalError, Recognised, Tally
 from fuzzops.engine.examiner import Examiner
-from fuzzops.engine.features import features
 from fuzzops.engine.generation import Generator
 from fuzzops.engine.probing import with_probes
+from fuzzops.engine.rationing import Rationing
 from fuzzops.engine.settings import Settings
 from fuzzops.engine.triage import Triage
 from fuzzops.errors import FuzzopsError
@@ -35,7 +35,8 @@ from fuzzops.workers.client import Interrupted, Station
 # Seconds past the deadline until shrinking stops, and until waiting for a worker does.
 _SHRINKING_GRACE, LAST_GRACE = 1.5, 3.0
 _STRUCTURES_PER_BATCH = 4
-_KNOWN_CRASHES_RUN = 0.03
+# A hang, or the start of an interpreter, must not use up the whole share of its op.
+_MOST_CHARGED_SECONDS = 0.5
 _REPLAY_SHARE = 0.25
 _IDLE_BATCHES = 50
 
@@ -59,6 +60,7 @@ class Job:
         self._start, self.deadline = time.monotonic(), order.deadline
         self.news: queue.SimpleQueue[Finding | Station | None] = queue.SimpleQueue()
         self._rng = np.random.default_rng([self._settings.seed, order.number])
+        self._rationing = Rationing(self._rng)
         checks = self._settings.checks
         self._examiner = Examiner((), checks, lambda: self._past(LAST_GRACE))
         self._triage = Triage(self._examiner, driver.send, lambda: self._past(_SHRINKING_GRACE))
@@ -124,18 +126,14 @@ class Job:
 
     def _batches(self, op: str, cases: Sequence[Case], tally: Tally) -> dict[Target, list[Case]]:
         """Each target's cases, less those that it cannot run and most of those that are known to kill it."""
-        crashes = [f.identity for f in self._triage.known() if f.op == op and f.severity == "crash"]
+        self._rationing.begin(finding for finding in self._triage.known() if finding.op == op)
         batches: dict[Target, list[Case]] = {target: [] for target in self._examiner.adapters}
         room = self._cases_left
         for case in cases:
-            found = features(case) if crashes else frozenset()
-            fatal = [crash.complaint.target for crash in crashes if crash.trigger <= found]
             for target, batch in batches.items():
-                # A GPU rejects a bad index with a device-side assert, which costs a worker.
-                dear = target.kind in fatal or (target.device != "cpu" and case.probe == "invalid index")
                 if reason := self._examiner.adapters[target].gap(case):
                     tally.record(target, case, reason)
-                elif room and not (dear and self._rng.random() > _KNOWN_CRASHES_RUN):
+                elif room and self._rationing.admits(case, target):
                     batch.append(case)
                     room -= 1
         return batches
@@ -150,6 +148,7 @@ class Job:
             cases = with_probes(cases, self._settings.checks, self._examiner.adapters.values(), self._rng)
             results = self._examiner.examine_all(self._batches(op, cases, tally))
             for result in results:
+                self._rationing.record(result)
                 tally.record(result.target, result.case, result.verdict)
                 if result.outcome.route and not result.verdict.reason:
                     tally.routes[result.target, op, result.outcome.route] += 1
@@ -158,7 +157,7 @@ class Job:
                 self._idle[op] = 0
             self._driver.send(tally)
             self._triage.offer(results)
-        self._spent[op] += time.monotonic() - began if self._timed else 1
+        self._spent[op] += min(time.monotonic() - began, _MOST_CHARGED_SECONDS) if self._timed else 1
         if self._idle[op] >= _IDLE_BATCHES:
             del self._spent[op]
 

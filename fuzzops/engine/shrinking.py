@@ -20,6 +20,7 @@ from fuzzops.oracles.expectation import is_valid, is_well_typed
 Reduction = Callable[[Case], Iterator[Case]]
 
 _MOST_RUNS = 2500
+_RUNS_PER_HANG = 40
 # The boldest first: each step that still crashes costs a worker.
 _REDUCTIONS: tuple[Reduction, ...] = (
     simplifying.plainer_probe,
@@ -86,8 +87,8 @@ class Shrinker:
         self._tried.add(fingerprint)
         if any(trigger <= found for trigger in self._shunned) or not is_valid(case):
             return False
-        self._runs += 1
         result = self._run(case)
+        self._runs += _RUNS_PER_HANG if result.verdict.failure and result.failure.hangs else 1
         if result.complaint != self.best.complaint:
             return False
         # A gross error stays gross: one that is barely past its bound would convince nobody.

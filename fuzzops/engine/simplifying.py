@@ -157,7 +157,11 @@ def smaller_arguments(case: Case) -> Iterator[Case]:
             continue
         rank = next((t.ndim for t in case.tensors.values()), 0) if parameter.role == "axis" else 0
         if type(value) is int:
-            yield from (case.changed({name: number}) for number in _smaller(value, rank))
+            # A required count of zero is a feature, so one is plainer.
+            is_zero_count = not value and parameter.default is REQUIRED and not parameter.role
+            yield from (
+                case.changed({name: number}) for number in ([1] if is_zero_count else _smaller(value, rank))
+            )
         elif isinstance(value, tuple):
             if len(value) == 1 and parameter.accepts(value[0]):
                 yield case.changed({name: value[0]})

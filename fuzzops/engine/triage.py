@@ -88,6 +88,10 @@ class Triage:
         docket.queue.sort(key=lambda each: (each.failure.slight, -each.failure.clarity, each.case.elements))
         del docket.queue[_QUEUED_PER_COMPLAINT:]
 
+    def _rerun(self, case: Case, like: Result, fresh: bool = False) -> Result:
+        patience = _SHRINKING_PATIENCE if like.failure.hangs else 1.0
+        return self._examiner.examine(case, like.target, fresh=fresh, patience=patience)
+
     def _unexplained(self, result: Result) -> Result | None:
         """Take known triggers away while the case still fails. What then still fails is another bug."""
         for _ in range(8):
@@ -97,7 +101,7 @@ class Triage:
                 return result
             trigger, finding = match
             variants = without(result.case, removable(trigger))
-            reruns = (self._examiner.examine(case, result.target) for case in variants)
+            reruns = (self._rerun(case, result) for case in variants)
             failing = next((rerun for rerun in reruns if rerun.complaint == result.complaint), None)
             if failing is None:
                 self._emit(Recognised(finding, result.target))
@@ -144,14 +148,10 @@ class Triage:
         return again if again.complaint == result.complaint else None
 
     def _shrunk(self, result: Result, docket: Docket, fresh: bool) -> tuple[Result, bool]:
-        def run(case: Case) -> Result:
-            patience = _SHRINKING_PATIENCE if result.failure.hangs else 1.0
-            return self._examiner.examine(case, result.target, fresh=fresh, patience=patience)
-
         # Shrinking may move to another input's gradient, but not to one that is known to be always wrong.
         triggers = [finding.identity.trigger for finding in docket.known]
         shunned = [t for t in triggers if not without_gradients(t) and not t <= features(result.case)]
-        shrinker = Shrinker(result, run, self._out_of_time, shunned)
+        shrinker = Shrinker(result, lambda case: self._rerun(case, result, fresh), self._out_of_time, shunned)
         finished = shrinker.shrink()
         return shrinker.best, finished
 
@@ -240,7 +240,7 @@ class Triage:
         """Emit the finding, if its reproducer fails in the same way."""
         finding = evidence.finding_of(result, identity, self._examiner, shrunk)
         crew, cause = self._examiner.crews[result.target], result.failure.cause
-        script = reproducer.source(finding, cause, crew.station.adapter)
+        script = reproducer.source(finding, result.outcome, cause, crew.station.adapter)
         with tempfile.TemporaryDirectory(dir=crew.station.folder) as folder:
             path = Path(folder, "repro.py")
             path.write_text(script, encoding="utf-8")

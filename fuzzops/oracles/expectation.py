@@ -30,7 +30,6 @@ class Expectation:
         self._precision = np.float64 if disputed is None else np.longdouble
         self.outputs: tuple[Ball | Unspecified, ...] | None = None
         """None if the call has no defined result."""
-        self.is_sequence = False
         self.broken = ""
         """The constraint that an invalid call breaks."""
         with np.errstate(all="ignore"):
@@ -42,10 +41,10 @@ class Expectation:
             op = catalogue.ops()[case.op]
             args = case.bound(self._inputs) | dict(meaning)
             try:
-                results = op.reference(**args)
-                self._keep(results)
+                self.outputs = _listed(op.reference(**args))
                 if disputed and op.takes_answers and self._resembles(disputed.outputs):
-                    self._keep(op.reference(**args, answers=tuple(each.values for each in disputed.outputs)))
+                    answers = tuple(each.values for each in disputed.outputs)
+                    self.outputs = _listed(op.reference(**args, answers=answers))
             except Undefined:
                 self.outputs = None
             except Invalid as error:
@@ -53,10 +52,6 @@ class Expectation:
                     raise
                 self.broken = str(error)
         require(self.broken or check_of(case.probe) != INVALID, "the call breaks no such constraint")
-
-    def _keep(self, results: Any) -> None:
-        self.is_sequence = isinstance(results, tuple)
-        self.outputs = results if self.is_sequence else (results,)
 
     def _resembles(self, outputs: tuple[Tensor, ...]) -> bool:
         ours = [(each.shape, each.dtype) for each in self.outputs or ()]
@@ -84,6 +79,10 @@ class Expectation:
                 for name, ball in self._inputs.items()
                 if ball.tracked and ball in found
             }
+
+
+def _listed(results: Any) -> tuple[Ball | Unspecified, ...]:
+    return results if isinstance(results, tuple) else (results,)
 
 
 def _finite(gradient: Ball) -> Ball:

@@ -6,6 +6,7 @@ from fuzzops import probes
 from fuzzops.oracles.verdict import Mismatch
 from fuzzops.outcome import Fault
 
+HANG = "hangs"
 STRAY_ACCESS = "dies of an invalid memory access"
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -59,7 +60,7 @@ def is_crash(fault: Fault) -> bool:
 
 def of_fault(fault: Fault) -> str:
     if fault.kind == "hang":
-        return "hangs"
+        return HANG
     if fault.kind == "poisoned":
         return "poisons the device"
     if fault.kind == "exception":

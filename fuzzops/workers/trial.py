@@ -31,7 +31,6 @@ class Trial:
         self.stage: Stage = "inputs"
         self._given = dict(case.tensors)
         self._held: dict[str, Any] = {}
-        self._is_sequence = False
 
     def _upload(self) -> None:
         self._held = {name: self._framework.upload(tensor) for name, tensor in self._given.items()}
@@ -66,8 +65,8 @@ class Trial:
 
     def _forward(self, leaves: dict[str, Any]) -> tuple[list[Any], Outcome]:
         value = self._call(leaves)
-        self._is_sequence = isinstance(value, (tuple, list))
-        return _listed(value), Outcome(tuple(map(self._framework.download, _listed(value))))
+        outputs = tuple(map(self._framework.download, _listed(value)))
+        return _listed(value), Outcome(outputs, is_sequence=isinstance(value, (tuple, list)))
 
     def _has_backward(self, outputs: tuple[Tensor, ...]) -> bool:
         wanted = self._case.upstream and self._adapter.backward
@@ -124,7 +123,7 @@ class Trial:
         elif variant.name == probes.OUT and plain.outputs:
             outs = probes.outs(self._case.probe, plain.outputs)
             first, written = outs[0], [framework.with_storage(tensor) for tensor in outs]
-            args["out"] = tuple(held for held, _ in written) if self._is_sequence else written[0][0]
+            args["out"] = tuple(held for held, _ in written) if plain.is_sequence else written[0][0]
         else:
             return Outcome(
                 tuple(map(framework.download, _listed(framework.evaluate(variant.template, **args))))
@@ -145,7 +144,7 @@ class Trial:
             self._send(("begins", ("forward", {})))
         self.stage = "forward"
         results, plain = self._forward(leaves)
-        news: dict[str, Any] = {"outputs": plain.outputs}
+        news: dict[str, Any] = {"outputs": plain.outputs, "is_sequence": plain.is_sequence}
         if self._has_backward(plain.outputs):
             self._begin("backward", news)
             plain.gradients = self._backward(leaves, results[0], plain.outputs[0])

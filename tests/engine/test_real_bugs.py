@@ -34,3 +34,10 @@ def test_found_shrunk_reproduced_and_then_known(project, station, target, op, se
         False,
     )
     assert project("replay", "--strict", finding["id"]).returncode == 0
+
+
+def test_a_lone_result_is_not_indexed_by_its_reproducer(project):
+    """Without running statistics the reference of batch_norm has a tuple of one, and torch a tensor."""
+    report = project.fuzz("--target torch --op batch_norm --dtype float32 --check gradient", cases=2500)
+    scripts = [(project.folder / finding["repro"]).read_text() for finding in report["findings"]]
+    assert any("grad(result," in script and "x, None, None" in script for script in scripts)
