@@ -14,7 +14,7 @@ from fuzzops.op import Op, Scalar, Undefined, require
 from .._choices import one_in
 from .._values import scalars
 from .formulas import detached, spread
-from .operands import Arguments, alike
+from .operands import Arguments, alike, as_float
 from .pairs import Pairs, restricted
 from .promotion import Operand, as_stored, result_type
 
@@ -39,23 +39,28 @@ _QUOTIENTS = replace(_DIFFERENCES, floating=True)
 _WHOLE_QUOTIENTS = Pairs(NUMBERS, "either", adjust=_for_whole_division)
 
 
-def _times(x: Ball, y: Ball, alpha: float) -> Ball:
+def _times(x: Ball, y: Ball, alpha: float, given: Ball | float) -> Ball:
+    """`alpha * y`, where `y` is the operand `given` after its promotion."""
     if alpha == 1:
         return y
     # Backward may scale the sum of a broadcast's terms, and an empty sum times NaN is NaN.
-    return spread(x, y.gradient_undecided(not np.isfinite(float(alpha))))[1] * alike(y, alpha)
+    term = spread(x, y.gradient_undecided(not np.isfinite(float(alpha))))[1] * alike(y, alpha)
+    if not isinstance(given, Ball) or given.dtype == y.dtype or not y.is_float:
+        return term
+    # It may be scaled first and promoted then.
+    return term.widened((as_float(detached(given)) * alpha).radius)
 
 
 def add(x: Operand, other: Operand, alpha: Scalar = 1, *, common: str | None = None) -> Ball:
     a, b = _SUMMANDS.balls(x, other, common)
-    return a + _times(a, b, alpha)
+    return a + _times(a, b, alpha, other)
 
 
 def sub(x: Operand, other: Operand, alpha: Scalar = 1, *, common: str | None = None) -> Ball:
     a, b = _DIFFERENCES.balls(x, other, common)
     if a.dtype in SIGNED and alpha == RANGES[a.dtype][0]:
         raise Undefined("the factor of the term that is added, -alpha, does not fit")
-    return a - _times(a, b, alpha)
+    return a - _times(a, b, alpha, other)
 
 
 def _require_divisor(y: Ball) -> None:

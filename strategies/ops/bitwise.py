@@ -21,10 +21,21 @@ def _for_shifts(draw: st.DrawFn, drawn: Arguments, dtype: str) -> Arguments:
     return restricted(drawn, "other", lambda counts: counts % (8 * itemsize(dtype)))
 
 
+def _for_divisors(draw: st.DrawFn, drawn: Arguments, _: str) -> Arguments:
+    """The smallest integer has no magnitude, so Euclid's loop may not end. Hangs are slow, so it is rare."""
+    if draw(one_in(8)):
+        return drawn
+
+    def raised(values: Array) -> Array:
+        return np.asarray(values + (values == RANGES[values.dtype.name][0]) * (values < 0))
+
+    return restricted(restricted(drawn, "x", raised), "other", raised)
+
+
 def _for_multiples(draw: st.DrawFn, drawn: Arguments, dtype: str) -> Arguments:
     """Mostly so small that the multiple fits."""
-    if draw(one_in(5)):
-        return drawn
+    if draw(one_in(4)):
+        return _for_divisors(draw, drawn, dtype)
     limit = np.int64(math.isqrt(RANGES[dtype][1]))
 
     def reduced(values: Array) -> Array:
@@ -84,6 +95,6 @@ OPS = (
     _BITS.op("bitwise_xor", lambda x, y: Ball(x.value ^ y.value, x.dtype), "bitwise"),
     _SHIFTS.op("bitwise_left_shift", left_shift, "bitwise"),
     Op("bitwise_right_shift", "bitwise", _right_shifts, right_shift, INTEGERS, broadcasts=True),
-    Pairs(INTEGERS).op("gcd", gcd),
+    Pairs(INTEGERS, adjust=_for_divisors).op("gcd", gcd),
     Pairs(INTEGERS, adjust=_for_multiples).op("lcm", lcm),
 )

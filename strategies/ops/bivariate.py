@@ -42,7 +42,9 @@ def pow_(x: Ball, y: Ball) -> Ball:
     if not x.is_float:
         return _integer_power(x, y)
     base, exponent = detached(x), detached(y)
-    power = primitive(np.power, x, y)
+    # Rounding may make an exponent whole, and so give a negative base a power.
+    may_be_whole = (y.radius != 0) & ~(np.abs(y.value - np.rint(y.value)) > y.radius)
+    power = detached(primitive(np.power, x, y).undecided((x.value < 0) & may_be_whole))
 
     def of_base(g: Ball) -> Ball:
         less = y.value - 1
@@ -185,9 +187,9 @@ def _ldexps(draw: st.DrawFn, dtype: str) -> Arguments:
 
 
 OPS = (
-    Pairs(NUMBERS, "either", adjust=_for_powers).op("pow", pow_),
-    Pairs(NUMBERS, floating=True).op("atan2", atan2),
-    Pairs(FLOATS).op("hypot", hypot),
+    Pairs(NUMBERS, "either", widens_late="in backward", adjust=_for_powers).op("pow", pow_),
+    Pairs(NUMBERS, floating=True, widens_late="in backward").op("atan2", atan2),
+    Pairs(FLOATS, widens_late="always").op("hypot", hypot),
     Pairs(FLOATS, close=True).op("logaddexp", logaddexp),
     Pairs(NUMBERS, "either", floating=True, adjust=_for_logarithms).op("xlogy", xlogy),
     Pairs(NUMBERS, "other", floating=True, adjust=lambda _, drawn, __: _without_nan("other", drawn)).op(

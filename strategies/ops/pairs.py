@@ -19,7 +19,7 @@ from .._shapes import broadcastable_shapes, shapes
 from .._tensors import Values, operand
 from .._values import scalars
 from .operands import Arguments
-from .promotion import Operand, can_meet, kind, promoted, result_type
+from .promotion import Operand, can_meet, kind, narrowest, promoted, result_type
 
 _NUMBERS_BY_KIND = ("bool", "int64", "float32")
 
@@ -75,6 +75,8 @@ class Pairs:
     close: bool = False
     """Whether equal and nearly equal operands matter."""
     differentiable: bool = True
+    widens_late: Literal["never", "in backward", "always"] = "never"
+    """Where a formula may work on a narrow float before it promotes it, and so has only its precision."""
     adjust: Callable[[st.DrawFn, Arguments, str], Arguments] = lambda _, drawn, __: drawn
     """Brings drawn operands into the op's domain. It is given the dtype in which they meet."""
 
@@ -115,7 +117,13 @@ class Pairs:
         """An op with no other arguments. `meaning` is given the operands in one dtype."""
 
         def reference(x: Operand, other: Operand, *, common: str | None = None) -> Ball:
-            return meaning(*self.balls(x, other, common))
+            result = meaning(*self.balls(x, other, common))
+            narrow = result.dtype if self.widens_late == "never" else narrowest(result.dtype, x, other)
+            if narrow == result.dtype:
+                return result
+            coarse = meaning(*self.balls(x, other, narrow))
+            error = coarse.radius if self.widens_late == "always" else result.error
+            return Ball(result.value, result.dtype, error).derived((coarse, lambda g: g.rounded_to(narrow)))
 
         tensors = {"neither": ("x", "other"), "other": ("x",), "either": ()}[self.numbers]
         reference.__annotations__ |= dict.fromkeys(tensors, Ball)

@@ -119,6 +119,12 @@ def promoted(*operands: Ball | float, floating: bool = False, common: str | None
     return [brought_to(_with_own_backward(each, dtype, shape), dtype) for each in operands]
 
 
+def narrowest(dtype: str, *operands: Ball | float) -> str:
+    """The least precise of a result's `dtype` and those of its float operands."""
+    floats = [each.dtype for each in operands if isinstance(each, Ball) and each.is_float]
+    return max([dtype, *floats], key=lambda name: FORMATS[name].eps) if floats else dtype
+
+
 def as_stored(x: Ball) -> Array:
     """The values of a promoted operand in a kernel that does round it."""
     return x.value if x.error is None else convert(x.value, x.dtype).astype(x.value.dtype)

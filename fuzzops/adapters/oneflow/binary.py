@@ -3,7 +3,7 @@
 from math import inf
 from typing import Any
 
-from fuzzops.adapters.adapter import Gap, Refusal, Variant, tensors_of
+from fuzzops.adapters.adapter import Convention, Gap, Refusal, Variant, tensors_of
 from fuzzops.adapters.family import Family
 from fuzzops.case import Tensor
 from fuzzops.dtypes import FORMATS, HALVES
@@ -73,8 +73,22 @@ FAMILY = Family(
             lambda a: a.x.dtype not in FORMATS and float in (type(a.min), type(a.max)),
             "the limits of an integer tensor are documented to be integers",
         ),
+        Gap(
+            "atan2",
+            lambda a: a.x.dtype != a.other.dtype and (not a.x.ndim) != (not a.other.ndim),
+            "nothing says how it promotes a 0-d tensor",
+        ),
         Gap("clamp", _has_no_range, "the documented formula needs a range"),
         Gap("add_n", lambda a: len(a.inputs) < 2, "it takes two tensors or more"),
+    ),
+    conventions=(
+        Convention(
+            "pow",
+            lambda a: (
+                {"common": "float32"} if [t.dtype in FORMATS for t in tensors_of(a)] == [False] * 2 else {}
+            ),
+            "the power of two integer tensors is a float by design",
+        ),
     ),
     refusals=(
         Refusal(

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fuzzops.adapters.adapter import Convention, Gap, Refusal, Variant, tensors_of
+from fuzzops.adapters.adapter import Convention, Gap, Leniency, Refusal, Variant, tensors_of
 from fuzzops.adapters.family import Family
 from fuzzops.case import Tensor
 from fuzzops.dtypes import FLOATS, FORMATS
@@ -119,6 +119,11 @@ FAMILY = Family(
             "the result is documented both to be promoted and to have the dtype of x",
         ),
         Gap("logaddexp", _has_lone_0d, "it is made of ops that promote a 0-d tensor in different ways"),
+        Gap(
+            "lerp",
+            lambda a: isinstance(a.weight, Tensor) and a.weight.requires_grad,
+            "only the two ends have a gradient",
+        ),
         Gap("clamp", _has_tensor_limits, "a limit is one number, and has no gradient"),
         Gap("scale", lambda a: float(a.bias) != a.bias == a.bias, "the bias is documented to be a float"),
     ),
@@ -142,6 +147,14 @@ FAMILY = Family(
             "copysign",
             lambda a: {} if _is_mixed(a) else {"common": a.x.dtype},
             "the result is documented to have the dtype of x",
+        ),
+    ),
+    leniencies=(
+        Leniency(
+            "variants",
+            "hypot",
+            "an op in place promotes the tensor that it writes to",
+            lambda a: a.probe == IN_PLACE and _is_mixed(a),
         ),
     ),
     refusals=(

@@ -123,6 +123,33 @@ def test_the_gradient_of_a_promoted_operand_may_be_summed_in_its_own_dtype(call)
     assert 1e-7 < gradient.radius[0] < 1e-5
 
 
+@pytest.mark.parametrize(
+    ("op", "args", "answer", "wrong"),
+    [
+        ("sub", {"x": [1], "other": tensor("float16", [0.1]), "alpha": 3}, 0.7001953, 0.71),
+        ("hypot", {"x": [1], "other": tensor("float16", [0.43])}, 1.08855, 1.1),
+    ],
+)
+def test_a_narrow_operand_may_be_promoted_late(call, op, args, answer, wrong):
+    (result,) = Expectation(call(op, **args), {}).outputs
+    assert compare(0, result, tensor("float32", [answer])) is True
+    assert compare(0, result, tensor("float32", [wrong])).wrong.all()
+
+
+def test_only_backward_of_atan2_may_promote_late(call):
+    expected = Expectation(call("atan2", x=[0.1], other=tensor("float16", [0.43]), upstream=(1,)), {})
+    assert expected.outputs[0].radius < 1e-6
+    assert compare("x", expected.gradients["x"], tensor("float32", [2.2068775])) is True
+
+
+def test_rounding_may_make_an_exponent_whole(call):
+    def radius(exponent):
+        return Expectation(call("pow", x=[-1], other=exponent, of="float16"), {}).outputs[0].radius
+
+    assert np.isinf(radius(-2680.558))
+    assert np.isfinite(radius(0.1))
+
+
 def test_an_empty_sum_may_meet_an_infinite_factor(call):
     case = call("addcmul", x=np.zeros(0), tensor1=[1], tensor2=[inf], upstream=(1,))
     assert np.isinf(Expectation(case, {}).gradients["tensor1"].radius).all()
