@@ -39,6 +39,7 @@ _LOGICAL = "logical_and logical_or logical_xor"
 _BITWISE = "bitwise_and bitwise_or bitwise_xor bitwise_left_shift bitwise_right_shift"
 _IN_PLACE = f"hypot copysign ldexp gcd lcm {_LOGICAL}"
 _PLAIN = f"{_IN_PLACE} maximum minimum fmax fmin atan2 nextafter heaviside logaddexp"
+_WIDE_COMPLEX = ({"complex64", "float64"}, {"complex128", "float32"})
 
 
 def _are_tensors(a: Any) -> bool:
@@ -129,6 +130,11 @@ FAMILY = Family(
     ),
     conventions=(
         Convention(
+            "add sub mul div eq ne",
+            lambda a: {"common": "complex128"} if {t.dtype for t in tensors_of(a)} in _WIDE_COMPLEX else {},
+            "a real and a complex tensor are documented to give the wider precision, even if one is 0-d",
+        ),
+        Convention(
             "maximum minimum fmax fmin floor_divide div",
             _as_two_tensors,
             "two float tensors are documented to give the wider dtype, and here a 0-d one is no exception",
@@ -152,9 +158,9 @@ FAMILY = Family(
     leniencies=(
         Leniency(
             "variants",
-            "hypot",
+            " ".join((*_OPERATORS, _IN_PLACE)),
             "an op in place promotes the tensor that it writes to",
-            lambda a: a.probe == IN_PLACE and _is_mixed(a),
+            lambda a: a.probe == IN_PLACE and _is_mixed(a) and not tensors_of(a)[-1].ndim,
         ),
     ),
     refusals=(
