@@ -51,3 +51,8 @@ def of_determinant(singular: Array, share: float, dtype: str) -> Array:
     spread = np.broadcast_to([PIVOT_SPREAD, 1 / PIVOT_SPREAD], (*moved.shape[:-1], 2))
     unsafe = bounds.product_is_unsafe(np.concatenate([moved, spread], -1), (-1,), dtype)
     return np.where(unsafe[..., 0], np.inf, error)
+
+
+def any_finite(dtype: str) -> float:
+    """For an element that is free. Unlike an infinite bound, it leaves the case decided."""
+    return FORMATS[dtype].max / 8

@@ -77,7 +77,7 @@ def among_hermitian(x: Ball) -> Ball:
     """`x` as an input that stays Hermitian, so that only that part of its gradient is fixed."""
 
     def pullback(g: Ball) -> Ball:
-        free = np.zeros(x.shape) if x.claimed is None else np.nan_to_num(x.claimed, posinf=0, neginf=0)
+        free = g.value if x.claimed is None else np.nan_to_num(x.claimed, posinf=0, neginf=0)
         value = (g.value + transposed(g.value) + free - transposed(free)) / 2
         return Ball(value, x.dtype, g.radius).undecided(not is_hermitian(x.value))
 

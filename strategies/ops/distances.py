@@ -58,8 +58,14 @@ def _rooted(differences: Array, spans: Array | None, p: float, dtype: str) -> tu
 
 
 def cdist(
-    x: Ball, other: Ball, p: float = 2.0, compute_mode: Mode = "use_mm_for_euclid_dist_if_necessary"
+    x: Ball,
+    other: Ball,
+    p: float = 2.0,
+    compute_mode: Mode = "use_mm_for_euclid_dist_if_necessary",
+    *,
+    guard: float = 0.0,
 ) -> Ball:
+    """The backward may add `guard` to the power of the distance that it divides by."""
     require(x.ndim >= 2 and alike(x, other).ndim >= 2, "the operands must be matrices", "rank")
     require(x.shape[-1] == other.shape[-1], "the rows differ in length", "shape")
     require(not p < 0, "p is negative", "count")
@@ -77,6 +83,8 @@ def cdist(
     distances, slopes = (
         _largest(differences, dtype) if p == math.inf else _rooted(differences, spans, p, dtype)
     )
+    if guard and p < math.inf:
+        slopes = slopes.widened(products.guarded(slopes.value, distances.value ** (p - 1), guard))
 
     def share(g: Ball, axis: int) -> Ball:
         terms = g.reshape((*shape, 1)) * slopes

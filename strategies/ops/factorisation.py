@@ -46,7 +46,7 @@ def _examined(x: Ball) -> tuple[Array, Array, Array, Array]:
     relative = linalg.direct(x.shape[-1], x.dtype) * largest / smallest
     regular = relative < linalg.FIRST_ORDER_LIMIT
     inverse = np.linalg.inv(np.where(regular, values, np.eye(x.shape[-1])))
-    return values, singular, np.where(regular, relative, np.inf), inverse
+    return values, singular, np.where(regular, relative, np.inf), np.where(regular, inverse, np.nan)
 
 
 def det(x: Ball) -> Ball:

@@ -92,7 +92,7 @@ def cholesky_solve(x: Ball, factor: Ball, upper: bool = False) -> Ball:
 
     def pullback(g: Ball) -> Ball:
         # A factor only moves among triangular matrices, so the rest of its gradient is free.
-        free = Ball(0 if factor.claimed is None else factor.claimed, x.dtype)
+        free = Ball(0, x.dtype, linalg.any_finite(x.dtype))
         return g.select(~zeros, free).undecided(factor.value[..., zeros].any())
 
     triangle = Ball(np.where(zeros, 0, factor.value), x.dtype).derived((factor, pullback))

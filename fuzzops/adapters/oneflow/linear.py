@@ -1,7 +1,7 @@
 """OneFlow: the linear family."""
 
 from fuzzops.adapters import products
-from fuzzops.adapters.adapter import Convention, Fused, Gap, Refusal, Variant
+from fuzzops.adapters.adapter import Convention, Fused, Gap, Leniency, Refusal, Variant
 from fuzzops.adapters.family import Family
 
 _MATMUL = """flow.matmul(x, other, transpose_a=transpose_x, transpose_b=transpose_other)
@@ -35,6 +35,14 @@ FAMILY = Family(
             "matmul",
             lambda a: (a.transpose_x or a.transpose_other) and 1 in (a.x.ndim, a.other.ndim),
             "the transpose flags are for two matrices",
+        ),
+    ),
+    leniencies=(
+        Leniency(
+            "invalid",
+            "addmm",
+            "only ranks above two are turned away, and vectors are multiplied as in matmul",
+            lambda a: a.probe == "invalid rank" and max(a.left.ndim, a.right.ndim) <= 2,
         ),
     ),
     refusals=(

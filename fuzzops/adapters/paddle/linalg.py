@@ -1,9 +1,13 @@
 """PaddlePaddle: linear algebra."""
 
+import numpy as np
+
 from fuzzops.adapters.adapter import Gap, Refusal, Variant
 from fuzzops.adapters.family import Family
 from fuzzops.dtypes import COMPLEX
 from fuzzops.probes import OUT
+
+_POSITIVE_SIDES = "the sides are documented to be positive, so no basis is promised for an empty matrix"
 
 FAMILY = Family(
     spellings={
@@ -34,6 +38,12 @@ FAMILY = Family(
     },
     refusals=(
         Refusal(
+            r"Input is not invertible",
+            "a singular matrix has no derivative",
+            "slogdet",
+            lambda a: (np.linalg.cond(np.nan_to_num(a.x.values, posinf=0, neginf=0)) > 1e3).any(),
+        ),
+        Refusal(
             r"Only support x and y have the same dtype",
             "lstsq is documented for real matrices",
             "lstsq",
@@ -41,6 +51,8 @@ FAMILY = Family(
         ),
     ),
     gaps=(
+        Gap("svd", lambda a: a.full_matrices and 0 in a.x.shape[-2:], _POSITIVE_SIDES),
+        Gap("qr", lambda a: a.mode == "complete" and 0 in a.x.shape[-2:], _POSITIVE_SIDES),
         Gap(
             "cholesky_inverse",
             lambda a: a.x.ndim > 2 or a.x.dtype in COMPLEX,

@@ -30,6 +30,11 @@ FAMILY = Family(
         "linear": [Variant("as paddle.compat", "paddle.compat.nn.functional.linear(x, weight, bias)")],
     },
     gaps=(
+        Gap(
+            "inner",
+            lambda a: (1,) in (a.x.shape, a.other.shape),
+            "a vector of one element counts as a scalar",
+        ),
         Gap("bilinear", lambda a: a.x.ndim == a.other.ndim != 2, "the inputs are documented to be matrices"),
         Gap("einsum", products.sums_an_ellipsis, "an ellipsis is documented to be needed in the output"),
         Gap(
@@ -39,6 +44,7 @@ FAMILY = Family(
         ),
     ),
     conventions=(
+        Convention("cdist", lambda _: {"guard": 1e-12}, "the norm's backward adds an epsilon to its divisor"),
         Convention(
             "addmm baddbmm",
             lambda _: {"may_read_x": True, "float32_scales": True},
@@ -54,6 +60,12 @@ FAMILY = Family(
         ),
     ),
     leniencies=(
+        Leniency(
+            "invalid",
+            "inner",
+            "a tensor of one element counts as a scalar",
+            lambda a: 1 in (a.x.size, a.other.size),
+        ),
         Leniency(
             "invalid", "mm outer", "any rank is documented to be taken", lambda a: a.probe == "invalid rank"
         ),

@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 
+from fuzzops.adapters import paddle
 from fuzzops.case import Tensor
 from fuzzops.oracles import plain
 from fuzzops.oracles.expectation import Expectation
@@ -103,3 +104,14 @@ def test_gradients_among_hermitian_matrices(call, op):
 
     gradient = Expectation(call(op, "complex128", (1.0, -2.0, 0.5), x=x), {}).gradients["x"]
     assert (gradient.value.conj() * step).real.sum() == pytest.approx((loss(x + step) - loss(x - step)) / 2)
+
+
+def test_only_a_singular_matrix_may_be_refused_as_one(call):
+    message = "(InvalidArgument) Input is not invertible."
+    assert paddle.ADAPTER.refusal(call("slogdet", x=[[0]]), message)
+    assert not paddle.ADAPTER.refusal(call("slogdet", x=A), message)
+
+
+def test_paddle_promises_no_basis_for_an_empty_matrix(call):
+    assert paddle.ADAPTER.gap(call("svd", x=np.ones((0, 1)), full_matrices=True))
+    assert not paddle.ADAPTER.gap(call("svd", x=np.ones((0, 1, 1)), full_matrices=True))

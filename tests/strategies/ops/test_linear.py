@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from fuzzops import dtypes
-from fuzzops.adapters import products
+from fuzzops.adapters import oneflow, paddle, products
 from fuzzops.adapters.numpy import ADAPTER
 from fuzzops.adapters.template import Code, evaluate, render
 from fuzzops.case import Tensor
@@ -109,3 +109,18 @@ def test_chunks_stay_within_the_bound_in_half_precision(call, variant, scale):
     case = call("matmul", "float16", x=x, other=other, transpose_x=True)
     chunked = evaluate(variant.template, {}, case.args | {"x": x, "other": other})
     assert compare(0, Expectation(case, {}).outputs[0], Tensor("float16", chunked)) is True
+
+
+@pytest.mark.parametrize(("meaning", "right"), [({}, False), ({"guard": 1e-12}, True)])
+def test_a_guarded_divisor_is_right_only_by_convention(call, meaning, right):
+    case = call("cdist", "float64", (1.0,), x=[[2]], other=[[1]])
+    guarded = Tensor("float64", np.array([[1 / (1 + 1e-12)]]))
+    assert (compare("x", Expectation(case, meaning).gradients["x"], guarded) is True) == right
+
+
+def test_deliberate_leniencies_are_narrow(call):
+    assert paddle.ADAPTER.gap(call("inner", x=[[1], [2]], other=[3]))
+    assert not paddle.ADAPTER.gap(call("inner", x=[[1], [2]], other=[[3]]))
+    for left, waived in (([1, 2], True), ([A], False)):
+        case = call("addmm", probe="invalid rank", x=[1], left=left, right=B)
+        assert oneflow.ADAPTER.waives(case, "cpu") == waived
