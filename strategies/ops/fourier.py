@@ -63,6 +63,9 @@ class _Transform:
         last = along[-1]
         if self.half == "input" and given[-1] is None:
             lengths[last] = 2 * (lengths[last] - 1)
+            require(
+                lengths[last], "one frequency stands for an empty signal, which may be returned or refused"
+            )
         require(min(lengths.values()) >= 1, "a transform needs at least one point", "count")
         halved = {last: lengths[last] // 2 + 1}
         x = _resized(as_complex(as_float(x)), lengths)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from fuzzops.ball import Ball
 from fuzzops.case import Shape
 from fuzzops.dtypes import NUMBERS, Array
-from fuzzops.op import Axis, Op, Selector, Undefined, require, require_size
+from fuzzops.op import Answers, Axis, Op, Selector, Undefined, require, require_size
 
 from .._arguments import axes
 from .._choices import one_in, weighted
@@ -37,30 +37,19 @@ def searchsorted(x: Ball, values: Ball, right: bool = False, out_int32: bool = F
     return Ball(places, dtype)
 
 
-def _runs(
-    x: Ball, dim: int | None, in_order: bool, inverse: bool, counts: bool, flat_inverse: bool
-) -> Ball | tuple[Ball, ...]:
-    """One slice from each run of equal ones, with `in_order` after sorting them. No NaN equals another."""
-    require(dim is None or (x.ndim and x.size), "with an axis, x must be neither 0-d nor empty")
-    source, axis = (x.value.reshape(-1), 0) if dim is None else (x.value, axis_of(x, dim))
-    length = source.shape[axis]
-    slices = np.moveaxis(source, axis, 0).reshape(length, x.size // max(length, 1) or 1)
-    missing = (slices != slices).any(1)
-    if in_order and dim is not None and missing.any():
-        raise Undefined("slices that hold NaN have no order")
-    order = np.lexsort(slices.T[::-1]) if in_order else np.arange(length)
-    is_first = np.ones(length, bool)
+def _runs(slices: Array, order: Array) -> tuple[Array, Array]:
+    """The first of each run of equal `slices` taken in `order`, and each slice's run."""
+    is_first = np.ones(len(slices), bool)
     is_first[1:] = (slices[order[1:]] != slices[order[:-1]]).any(1)
-    groups = np.zeros(length, np.int64)
+    groups = np.zeros(len(slices), np.int64)
     groups[order] = is_first.cumsum() - 1
-    results = [Ball(source.take(order[is_first], axis), x.dtype)]
-    if inverse:
-        # Sorting may leave the NaNs in any order.
-        places = Ball(groups, "int64").undecided(missing & (in_order and missing.sum() > 1))
-        results.append(places.reshape(x.shape) if dim is None and not flat_inverse else places)
-    if counts:
-        results.append(Ball(np.bincount(groups).astype(np.int64), "int64"))
-    return tuple(results) if inverse or counts else results[0]
+    return order[is_first], groups
+
+
+def _with_nans_at(places: Array, firsts: Array, groups: Array) -> tuple[Array, Array]:
+    """The runs, of which the last are NaNs, with those moved to the `places` that are true."""
+    moved = places.argsort(kind="stable")
+    return firsts[moved.argsort()], moved[groups]
 
 
 def _distinct(in_order: bool) -> Callable[..., Ball | tuple[Ball, ...]]:
@@ -71,8 +60,32 @@ def _distinct(in_order: bool) -> Callable[..., Ball | tuple[Ball, ...]]:
         dim: Axis | None = None,
         *,
         flat_inverse: bool = False,
+        swaps_axis: bool = False,
+        answers: Answers = None,
     ) -> Ball | tuple[Ball, ...]:
-        return _runs(x, dim, in_order, return_inverse, return_counts, flat_inverse)
+        """One slice from each run of equal ones, with `in_order` after sorting them.
+
+        No NaN equals another, and sorting may leave them anywhere. Slices are compared element by element,
+        with `swaps_axis` after `dim` has changed places with the first axis.
+        """
+        require(dim is None or (x.ndim and x.size), "with an axis, x must be neither 0-d nor empty")
+        source, axis = (x.value.reshape(-1), 0) if dim is None else (x.value, axis_of(x, dim))
+        length = source.shape[axis]
+        slices = source.swapaxes(axis, 0) if swaps_axis else np.moveaxis(source, axis, 0)
+        slices = slices.reshape(length, x.size // max(length, 1) or 1)
+        loose = (slices != slices).any(1) & in_order
+        if dim is not None and loose.any():
+            raise Undefined("slices that hold NaN have no order")
+        firsts, groups = _runs(slices, np.lexsort(slices.T[::-1]) if in_order else np.arange(length))
+        if answers and loose.any() and np.isnan(answers[0]).sum() == loose.sum():
+            firsts, groups = _with_nans_at(np.isnan(answers[0]), firsts, groups)
+        results = [Ball(source.take(firsts, axis), x.dtype)]
+        if return_inverse:
+            places = Ball(groups, "int64").undecided(loose & (loose.sum() > 1))
+            results.append(places.reshape(x.shape) if dim is None and not flat_inverse else places)
+        if return_counts:
+            results.append(Ball(np.bincount(groups).astype(np.int64), "int64"))
+        return tuple(results) if len(results) > 1 else results[0]
 
     return reference
 

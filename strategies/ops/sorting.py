@@ -1,5 +1,7 @@
 """Sorting, and the ops that pick elements by their rank. NaN sorts last."""
 
+from collections.abc import Callable
+
 import numpy as np
 from hypothesis import strategies as st
 
@@ -22,8 +24,21 @@ def _stable_order(rows: Array, axis: int, descending: bool) -> Array:
     return np.asarray(rows.shape[axis] - 1 - np.flip(_stable_order(np.flip(rows, axis), axis, False), axis))
 
 
+def _numbers_lead(rows: Array, picked: Array, axis: int, descending: bool) -> Array:
+    """For each of `picked`, whether it is NaN or the next in order of the numbers in `rows`."""
+    numbers = -np.sort(-rows, axis) if descending else np.sort(rows, axis)
+    ranks = (~np.isnan(picked)).cumsum(axis) - 1
+    return np.asarray(np.isnan(picked) | (picked == np.take_along_axis(numbers, ranks, axis)))
+
+
 def _leading(
-    x: Ball, dim: int, count: int | None, descending: bool, answers: Answers, in_order: bool = True
+    x: Ball,
+    dim: int,
+    count: int | None,
+    descending: bool,
+    answers: Answers,
+    in_order: bool = True,
+    nan_anywhere: bool = False,
 ) -> tuple[Ball, Ball]:
     """The first `count` values and their indices. Rows of `answers` are taken if they are right."""
     rows, axis = lanes(x, dim)
@@ -31,49 +46,48 @@ def _leading(
     if answers and order.size:
         theirs = np.clip(answers[-1].reshape(order.shape), 0, rows.shape[axis] - 1).astype(np.int64)
         picked = [np.take_along_axis(rows.value, each, axis) for each in (order, theirs)]
-        right = same(*(each if in_order else np.sort(each, axis) for each in picked)).all(axis, keepdims=True)
+        if nan_anywhere and in_order and x.is_float:
+            right = _numbers_lead(rows.value, picked[1], axis, descending)
+        else:
+            right = same(*(each if in_order else np.sort(each, axis) for each in picked))
         distinct = np.diff(np.sort(theirs, axis), axis=axis).all(axis, keepdims=True)
-        order = np.where(right & distinct, theirs, order)
+        order = np.where(right.all(axis, keepdims=True) & distinct, theirs, order)
     shape = order.shape if x.ndim else ()
     values = rows.move(lambda a: np.take_along_axis(a, order, axis))
     return values.reshape(shape), Ball(order.reshape(shape), "int64")
 
 
-def _typed(indices: Ball, dtype: str) -> Ball:
-    return Ball(indices.value.astype(dtype), dtype)
+def _sort(with_values: bool) -> Callable[..., Ball | tuple[Ball, Ball]]:
+    def reference(
+        x: Ball,
+        dim: Axis = -1,
+        descending: bool = False,
+        stable: bool = False,
+        *,
+        index_dtype: str = "int64",
+        nan_anywhere: bool = False,
+        answers: Answers = None,
+    ) -> Ball | tuple[Ball, Ball]:
+        values, order = _leading(x, dim, None, descending, None if stable else answers, True, nan_anywhere)
+        indices = Ball(order.value.astype(index_dtype), index_dtype)
+        return (values, indices) if with_values else indices
 
-
-def sort(
-    x: Ball,
-    dim: Axis = -1,
-    descending: bool = False,
-    stable: bool = False,
-    *,
-    index_dtype: str = "int64",
-    answers: Answers = None,
-) -> tuple[Ball, Ball]:
-    values, indices = _leading(x, dim, None, descending, None if stable else answers)
-    return values, _typed(indices, index_dtype)
-
-
-def argsort(
-    x: Ball,
-    dim: Axis = -1,
-    descending: bool = False,
-    stable: bool = False,
-    *,
-    index_dtype: str = "int64",
-    answers: Answers = None,
-) -> Ball:
-    return sort(x, dim, descending, stable, index_dtype=index_dtype, answers=answers)[1]
+    return reference
 
 
 def topk(
-    x: Ball, k: int, dim: Axis = -1, largest: bool = True, sorted: bool = True, *, answers: Answers = None
+    x: Ball,
+    k: int,
+    dim: Axis = -1,
+    largest: bool = True,
+    sorted: bool = True,
+    *,
+    nan_anywhere: bool = False,
+    answers: Answers = None,
 ) -> tuple[Ball, Ball]:
     require(0 <= k <= x.count(axes_of(x, dim)), "k must be between 0 and the length of the axis", "count")
     require(k or x.ndim, "a 0-d tensor has no axis that could be empty")
-    return _leading(x, dim, k, largest, answers, sorted)
+    return _leading(x, dim, k, largest, answers, sorted, nan_anywhere)
 
 
 def _element(x: Ball, dim: int | None, keepdim: bool, index: Array, answers: Answers) -> tuple[Ball, Ball]:
@@ -164,8 +178,8 @@ def _ranked(draw: st.DrawFn, dtype: str, with_k: bool = False) -> Arguments:
 
 
 OPS = (
-    Op("sort", "sorting", _sorts, sort),
-    Op("argsort", "sorting", _sorts, argsort),
+    Op("sort", "sorting", _sorts, _sort(with_values=True)),
+    Op("argsort", "sorting", _sorts, _sort(with_values=False)),
     Op("topk", "sorting", _topks, topk, NUMBERS),
     Op("kthvalue", "sorting", lambda dtype: _ranked(dtype, with_k=True), kthvalue, NUMBERS),
     Op("mode", "sorting", _ranked, mode),

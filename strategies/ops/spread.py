@@ -64,10 +64,16 @@ def _spread(x: Ball, dim: Axes, correction: float, keepdim: bool, root: bool) ->
         gradient = (g / result if root else g * 2) / (count - correction) * centred
         # A composition also sends the gradient through the mean, where it cancels.
         gradient = gradient - gradient.mean(reduced)
+        # Backward forms the mean again, and may do so in the dtype of x.
+        gradient = gradient.undecided(bounds.sum_is_unsafe(x.value, reduced, x.dtype))
         if not root:
             return gradient
         kink = flat & ~bounds.cube_is_unsafe(np.where(highest == 0, 1, highest), x.dtype)
-        return _at_kink(gradient, kink, 2 * np.abs(g.value) / math.sqrt(count - correction))
+        gradient = _at_kink(gradient, kink, 2 * np.abs(g.value) / math.sqrt(count - correction))
+        if x.claimed is None or count == 1:
+            return gradient
+        # The root has no derivative at zero, and the chain rule says so with a NaN.
+        return gradient.select(~(flat & np.isnan(x.claimed)), np.nan)
 
     return finished(_untracked(result).derived((moved, pullback)), reduced, keepdim)
 
@@ -115,7 +121,7 @@ def _extreme_size(x: Ball, reduced: Shape, largest: bool) -> Ball:
     return one_of(size, (np.max if largest else np.min)(size.value, reduced, keepdims=True), reduced)
 
 
-def _p_norm(x: Ball, reduced: Shape, order: float, given: str) -> Ball:
+def _p_norm(x: Ball, reduced: Shape, order: float, given: str, guard: float) -> Ball:
     x = x.jittered()
     size, zero = Ball(np.abs(x.value), x.dtype, x.error), x.value == 0
     terms = _power(size.rounded_to(accumulator(x.dtype)), order)
@@ -129,7 +135,8 @@ def _p_norm(x: Ball, reduced: Shape, order: float, given: str) -> Ball:
         slope, scale = (_power(each.rounded_to(g.dtype), order - 1) for each in (size, norm))
         gradient = slope * (g / scale) * Ball(np.sign(x.value), g.dtype)
         other_order = (slope * g / scale).radius
-        gradient = Ball(gradient.value, g.dtype, np.maximum(gradient.radius, other_order))
+        damping = np.abs(gradient.value) * guard / (scale.value + guard) if guard else 0
+        gradient = Ball(gradient.value, g.dtype, np.maximum(gradient.radius, other_order) + damping)
         if order >= 1:
             kink = zero if order == 1 else zero.all(reduced, keepdims=True)
             gradient = _at_kink(gradient, kink, np.abs(g.value))
@@ -140,8 +147,15 @@ def _p_norm(x: Ball, reduced: Shape, order: float, given: str) -> Ball:
 
 
 def vector_norm(
-    x: Ball, ord: float = 2, dim: Axes = None, keepdim: bool = False, dtype: DType | None = None
+    x: Ball,
+    ord: float = 2,
+    dim: Axes = None,
+    keepdim: bool = False,
+    dtype: DType | None = None,
+    *,
+    guard: float = 0,
 ) -> Ball:
+    """Backward may add `guard` to its divisor."""
     reduced = axes_of(x, dim)
     require(dtype in (None, x.dtype, accumulator(x.dtype), "float64"), "dtype must hold every value of x")
     require(ord == 0 or math.isinf(ord) or 1 / 4 <= abs(ord) <= 16, "the order is too extreme")
@@ -153,7 +167,7 @@ def vector_norm(
     elif math.isinf(ord):
         result = _extreme_size(wide, reduced, ord > 0)
     else:
-        result = _p_norm(wide, reduced, ord, x.dtype)
+        result = _p_norm(wide, reduced, ord, x.dtype, guard)
     return finished(result, reduced, keepdim)
 
 

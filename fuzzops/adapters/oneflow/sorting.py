@@ -24,6 +24,9 @@ FAMILY = Family(
         Gap("unique", lambda a: a.dim is not None, "there is no dim argument"),
     ),
     conventions=(
+        Convention(
+            "sort argsort topk", lambda _: {"nan_anywhere": True}, "it is not documented where NaN goes"
+        ),
         Convention("sort argsort", lambda _: {"index_dtype": "int32"}, "the indices are int32"),
         Convention("bincount", lambda _: {"widens": False}, "the sums have the dtype of the weights"),
     ),

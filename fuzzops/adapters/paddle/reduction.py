@@ -1,7 +1,7 @@
 """PaddlePaddle: reductions and scans."""
 
 from fuzzops import dtypes, probes
-from fuzzops.adapters.adapter import Convention, Gap, Refusal, Variant
+from fuzzops.adapters.adapter import Convention, Gap, Leniency, Refusal, Variant
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -63,6 +63,7 @@ FAMILY = Family(
         ),
     ),
     conventions=(
+        Convention("vector_norm", lambda _: {"guard": 1e-12}, "backward adds an epsilon to its divisor"),
         Convention(
             "sum nansum",
             lambda a: {} if a.x.dtype in ("bool", "int32") else {"dtype": a.dtype or a.x.dtype},
@@ -80,6 +81,14 @@ FAMILY = Family(
             "max min",
             lambda a: {"all_to_each": a.dim is None},
             "each of several extremes is documented to get the whole gradient",
+        ),
+    ),
+    leniencies=(
+        Leniency(
+            "invalid",
+            "diff",
+            "an axis before the first is clamped to it",
+            lambda a: a.probe == "invalid axis" and a.dim < 0,
         ),
     ),
     refusals=(

@@ -38,6 +38,7 @@ FAMILY = Family(
         ],
     },
     conventions=(
+        Convention("unique", lambda _: {"swaps_axis": True}, "it is not documented how slices are compared"),
         Convention(
             "unique unique_consecutive", lambda _: {"flat_inverse": True}, "with no axis, x is flattened"
         ),

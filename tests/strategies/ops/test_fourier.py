@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from fuzzops.oracles.expectation import Expectation
+from fuzzops.oracles.expectation import Expectation, is_valid
 
 COMPLEX = {"of": "complex64"}
 
@@ -40,3 +40,8 @@ def test_right_values(call, op, args, expected):
 def test_a_nan_leaves_only_its_own_transform_undecided(call):
     (result,) = Expectation(call("fft", x=[[1, np.nan], [1, 2]]), {}).outputs
     assert np.isfinite(result.error).tolist() == [[False, False], [True, True]]
+
+
+def test_an_implied_length_of_zero_need_not_be_rejected(call):
+    assert not is_valid(call("irfft", x=[1], probe="invalid count", **COMPLEX))
+    assert is_valid(call("irfft", x=[1], n=0, probe="invalid count", **COMPLEX))

@@ -5,7 +5,9 @@ import math
 import numpy as np
 import pytest
 
+from fuzzops.case import Tensor
 from fuzzops.oracles.expectation import Expectation
+from fuzzops.outcome import Outcome
 
 inf, nan, log = np.inf, np.nan, math.log
 
@@ -85,3 +87,20 @@ def test_right_gradients(call, op, args, expected):
 )
 def test_the_gradient_allows_for_other_formulas(call, op, args, least, most):
     assert least <= Expectation(call(op, upstream=(1,), **args), {}).gradients["x"].error[0] <= most
+
+
+@pytest.mark.parametrize(("x", "is_excused"), [([1, 1], True), ([1], False), ([1, 2], False)])
+def test_std_may_have_a_nan_gradient_only_where_it_has_no_derivative(call, x, is_excused):
+    claim = Outcome(gradients={"x": Tensor("float32", np.full(len(x), nan, "float32"))})
+    gradient = Expectation(call("std", x=x, correction=0, upstream=(1,)), {}, claim).gradients["x"]
+    assert np.isnan(gradient.value).all() == is_excused
+
+
+def test_the_gradient_of_var_is_undecided_where_the_sum_overflows(call):
+    case = call("var", x=[30000, 40000], of="float16", upstream=(1,))
+    assert np.isinf(Expectation(case, {}).gradients["x"].error).all()
+
+
+def test_a_guarded_divisor_may_damp_the_gradient_of_a_norm(call):
+    case = call("vector_norm", x=[1e-12], upstream=(1,))
+    assert Expectation(case, {"guard": 1e-12}).gradients["x"].error == pytest.approx([0.5], 1e-4)

@@ -69,3 +69,25 @@ def test_any_right_choice_among_ties_is_taken(call, op, args, indices, is_right)
 @pytest.mark.parametrize(("op", "k"), [("topk", -1), ("topk", 6), ("kthvalue", 0)])
 def test_a_count_outside_the_axis_must_be_rejected(call, op, k):
     assert Expectation(call(op, x=np.ones((2, 5)), k=k, probe="invalid count"), {}).broken
+
+
+@pytest.mark.parametrize(("indices", "is_right"), [([1, 2, 0], True), ([2, 1, 0], True), ([0, 1, 2], False)])
+def test_the_numbers_must_be_in_order_wherever_nan_goes(call, indices, is_right):
+    claim = Outcome((Tensor("int64", np.array(indices)),))
+    (order,) = Expectation(call("argsort", x=[2, nan, 1]), {"nan_anywhere": True}, claim).outputs
+    assert (order.value.tolist() == indices) is is_right
+
+
+def test_unique_may_put_nan_anywhere(call):
+    claim = (Tensor("float32", np.float32([nan, 1, 2])), *[Tensor("int64", np.zeros(n, int)) for n in (4, 3)])
+    values, inverse, counts = Expectation(
+        call("unique", x=[2, nan, 1, 2], **BOTH), {}, Outcome(claim)
+    ).outputs
+    np.testing.assert_array_equal(values.value, [nan, 1, 2])
+    assert (inverse.value.tolist(), counts.value.tolist()) == ([2, 0, 1, 2], [1, 1, 2])
+
+
+@pytest.mark.parametrize(("swaps_axis", "inverse"), [(False, [0, 1]), (True, [1, 0])])
+def test_slices_are_compared_in_the_order_of_the_convention(call, swaps_axis, inverse):
+    case = call("unique", x=[[[0, 0], [0, 1]], [[1, 0], [0, 0]]], dim=2, return_inverse=True)
+    assert Expectation(case, {"swaps_axis": swaps_axis}).outputs[1].value.tolist() == inverse
