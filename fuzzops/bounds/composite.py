@@ -10,6 +10,12 @@ from fuzzops.dtypes import FORMATS, Array
 
 FAST_EXP_ULPS = 20
 """Fused attention kernels use a short polynomial for exp, which promises this much."""
+COARSE_LOG_ULPS = 12
+"""Relative to 1: the float32 logarithm in oneDNN's log-softmax is off by this much near 1."""
+CLIPPED_WEIGHT = math.exp(-64)
+"""The least weight in a softmax that clips its shifted logits at -64."""
+LOG_GUARD = 1e-20
+"""A divergence may keep a probability above this before it takes the logarithm."""
 RENORM_GUARD = 1e-7
 """Kernels may add this to a norm that they divide by, when they bring a row down to `max_norm`."""
 VARIANCE_GUARD = 1e-12
@@ -27,13 +33,20 @@ def of_power(base: Array, radius: Any, least: Any, exponent: Array, exponent_rad
     """What a base that no kernel takes below `least`, and an exponent, pass on to a power."""
     centre, low = base**exponent, np.maximum(base - radius, least)
     moved = np.maximum(np.abs((base + radius) ** exponent - centre), np.abs(low**exponent - centre))
+    moved = np.where(radius == 0, 0, moved)
+    if not exponent_radius:
+        return moved
     stretch = np.expm1(bounds.finite_magnitude(np.log(base)) * exponent_radius)
-    return np.asarray(np.where(radius == 0, 0, moved) + stretch * bounds.finite_magnitude(centre))
+    return np.asarray(moved + stretch * bounds.finite_magnitude(centre))
 
 
 def beside_one(dtype: str) -> float:
     """The error of a term that may be added to 1 on the way, as in log(1 + exp(z)) and 1 - sigmoid(z)."""
     return bounds.FUNCTION_ULPS * FORMATS[dtype].eps
+
+
+def coarse_log(dtype: str) -> float:
+    return 0.0 if dtype == "float64" else COARSE_LOG_ULPS * FORMATS["float32"].eps
 
 
 def fast_exp(dtype: str) -> float:

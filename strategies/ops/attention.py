@@ -22,7 +22,7 @@ from .steps import attribute
 from .tempering import Changed, moderate, tempered
 
 _NEARLY_ALWAYS = 0.85
-_MOST_PRODUCTS = 200_000
+_MOST_PRODUCTS = 100_000
 
 
 def _for_each_head(x: Ball, shared: Ball, enable_gqa: bool) -> Ball:
@@ -47,6 +47,7 @@ def scaled_dot_product_attention(
     scale: float | None = None,
     enable_gqa: bool = False,
     *,
+    clips: bool = False,
     float32_attributes: bool = False,
 ) -> Ball:
     """`x` is the query. It sees the keys where `attn_mask` holds, or with `is_causal` those up to its own
@@ -72,17 +73,20 @@ def scaled_dot_product_attention(
     # Kernels may skip what is hidden, or multiply it by zero. They may also normalise last.
     unsafe = any(np.isinf(t.value).any() or (hides and np.isnan(t.value).any()) for t in (x, key, value))
     unsafe |= bool(bounds.sum_is_unsafe(value.value, (x.ndim - 2,), accumulator(x.dtype)).any())
-    x, key, value = (each.jittered().gradient_undecided(unsafe) for each in (x, key, value))
     factor = attribute(x, x.shape[-1] ** -0.5 if scale is None else scale, float32_attributes)
-    # The scale may come before the product or after it, and each order leaves the range for other inputs.
-    before = (detached(x) * factor) @ detached(key).swapaxes(-1, -2)
-    scores = (x @ key.swapaxes(-1, -2)) * factor
-    scores = scores.widened(composite.fast_exp(x.dtype)).undecided(np.isinf(before.radius))
+    # The scale may also come before the product.
+    unsafe |= any(np.isinf((detached(each) * factor).radius).any() for each in (x, key))
+    scores = (x.jittered() @ key.jittered().swapaxes(-1, -2)) * factor
+    scores = scores.widened(composite.fast_exp(x.dtype))
     if attn_bias is not None:
-        scores = scores + alike(x, attn_bias).jittered().gradient_undecided(unsafe)
-    overflows = np.isinf(scores.radius).any(-1, keepdims=True)
-    result = softmax(scores.select(seen, -math.inf), -1) @ value
-    return result.undecided(unsafe | overflows | (not shape[-1]))
+        scores = scores + alike(x, attn_bias).jittered()
+    blind = ~np.broadcast_to(seen, shape).any(-1, keepdims=True)
+    unknown = unsafe | blind | np.isinf(scores.radius).any(-1, keepdims=True)
+    # One query's NaN reaches the gradient of every key.
+    scores, value = (each.gradient_undecided(unknown.any()) for each in (scores, value.jittered()))
+    if not seen.all():
+        scores = scores + x.constant(np.where(seen, 0, -np.inf))
+    return (softmax(scores, -1, clips=clips) @ value).undecided(unknown)
 
 
 def _small(values: Array, dtype: str) -> Array:

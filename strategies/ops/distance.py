@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from fuzzops import bounds
 from fuzzops.ball import Ball
 from fuzzops.case import Shape
-from fuzzops.dtypes import FLOATS
+from fuzzops.dtypes import FLOATS, Array
 from fuzzops.op import Axis, Op, broadcast, require
 
 from .._arguments import axes
@@ -53,11 +53,11 @@ def p_norm(x: Ball, p: float, axis: int, in_float32: bool) -> Ball:
 
     def pullback(g: Ball) -> Ball:
         own, whole = power(detached(sizes), order - 1), power(norm, order - 1)
-        # Either order is in use, and each leaves the range for other inputs.
-        smooth = any_of(g * (own / whole), g / whole * own)
+        # Every order is in use, and each leaves the range for other inputs.
+        smooth = any_of(g * (own / whole), g / whole * own, g * own / whole)
         # The zero vector is a kink, where no slope is steeper than 1.
         kink = (norm.value == 0) & (p > 1)
-        return (g * Ball(np.zeros(x.shape), x.dtype, 1.0)).select(kink, smooth)
+        return (g * Ball(np.zeros(x.shape), x.dtype, 1.0)).select(kink, smooth) if kink.any() else smooth
 
     return detached(norm).derived((sizes, pullback))
 
@@ -66,13 +66,18 @@ def without(x: Ball, axis: int) -> Ball:
     return x.reshape(x.shape[:axis] + x.shape[axis + 1 :])
 
 
+def _unit(x: Ball, p: float, axis: int, floor: Ball, in_float32: bool) -> tuple[Ball, Array]:
+    """`x` over its norm, and where `floor` may stand in for a norm that is not zero."""
+    norm = p_norm(x, p, axis, in_float32)
+    clamped = (norm.value > 0) & (norm.value - norm.radius <= floor.value + floor.radius)
+    return (x / at_least(norm, floor)).undecided(np.isinf(norm.value)), clamped
+
+
 def normalize(
     x: Ball, p: float = 2.0, dim: Axis = -1, eps: float = 1e-12, *, float32_attributes: bool = False
 ) -> Ball:
     require(x.ndim and p > 0, "x needs an axis, and p must be positive")
-    x = x.jittered()
-    norm = p_norm(x, p, axis_of(x, dim), float32_attributes)
-    return x / at_least(norm, epsilon(x, eps, float32_attributes))
+    return _unit(x.jittered(), p, axis_of(x, dim), epsilon(x, eps, float32_attributes), float32_attributes)[0]
 
 
 def cosine_similarity(
@@ -89,12 +94,17 @@ def cosine_similarity(
     require(shape, "the operands need an axis")
     a, b = (each.move(lambda array: np.broadcast_to(array, shape)).jittered() for each in (x, other))
     axis = axis_of(a, dim)
-    if not clamps_product:
-        a, b = (normalize(each, 2, axis, eps, float32_attributes=float32_attributes) for each in (a, b))
-        return without((a * b).sum((axis,)), axis)
     floor = epsilon(x, eps, float32_attributes)
-    squares = (a * a).sum((axis,)) * (b * b).sum((axis,))
-    return without((a * b).sum((axis,)) / at_least(squares, floor * floor).sqrt(), axis)
+    if clamps_product:
+        squares = (a * a).sum((axis,)) * (b * b).sum((axis,))
+        result = (a * b).sum((axis,)) / at_least(squares, floor * floor).sqrt()
+        return without(result.undecided(np.isinf(squares.value)), axis)
+    # The clamp only guards the division, and backward may pass over it.
+    a, b = (
+        unit.gradient_undecided(clamped)
+        for unit, clamped in (_unit(v, 2, axis, floor, False) for v in (a, b))
+    )
+    return without((a * b).sum((axis,)), axis)
 
 
 def pairwise_distance(
@@ -141,7 +151,7 @@ def _normalizations(draw: st.DrawFn, dtype: str) -> Arguments:
 @st.composite
 def _similarities(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(min_rank=1, max_rank=6))
-    eps = draw(weighted({1e-8: 5, 1e-6: 1, 1e-2: 1, 2.0: 1}))
+    eps = draw(weighted({1e-8: 10, 1e-6: 2, 1e-2: 2, 2.0: 1}))
     return _pair(draw, dtype, shape) | {"dim": draw(axes(len(shape))), "eps": eps}
 
 

@@ -15,6 +15,7 @@ from fuzzops.op import Op, broadcast, require
 from .._choices import one_in, weighted
 from .._shapes import broadcastable_shapes, shapes
 from .._tensors import operand
+from .formulas import detached
 from .loss import REDUCTIONS, Reduction, reduced, require_paired
 from .operands import Arguments, alike
 from .steps import loosely, softplus
@@ -39,6 +40,12 @@ def _weight(x: Ball, weight: Ball | None) -> Ball:
     return weight
 
 
+def _averaged_last(x: Ball, reduction: str) -> Ball:
+    """An input whose gradient may overflow before a kernel divides it by the number of elements."""
+    limit = FORMATS[x.dtype].max / composite.HEADROOM / (max(x.size, 1) if reduction == "mean" else 1)
+    return detached(x).derived((x, lambda g: g.undecided(np.abs(g.value) > limit))).jittered()
+
+
 def _clamped_log(x: Ball) -> Ball:
     above = np.log(x.value) > _LOWEST_LOG
     return x.select(above, 1).log().select(above, _LOWEST_LOG)
@@ -56,7 +63,7 @@ def binary_cross_entropy(
     guarded = composite.guarded_variance(variance, weight.value, x.dtype)
     # A gradient that underflows is divided by the variance afterwards.
     x = loosely(x, 1 / np.where(guarded, 1, variance)).gradient_undecided(guarded)
-    target = target.jittered().gradient_undecided(guarded)
+    target = _averaged_last(target, reduction).gradient_undecided(guarded)
     rest = Ball(1 - x.value, x.dtype, bounds.jitter(1 - x.value, x.dtype)).derived((x, lambda g: -g))
     return reduced(((target - 1) * _clamped_log(rest) - target * _clamped_log(x)) * weight, reduction)
 
@@ -72,7 +79,7 @@ def binary_cross_entropy_with_logits(
     require_probabilities(target)
     # For an infinite logit, NaN and the limit are both in use.
     infinite = np.isinf(x.value)
-    x, target = x.jittered().gradient_undecided(infinite), target.jittered()
+    x, target = (_averaged_last(each, reduction).gradient_undecided(infinite) for each in (x, target))
     gain = _weight(x, pos_weight) * target + (-target + 1)
     losses = (x - x * target + gain * softplus(-x)) * _weight(x, weight)
     return reduced(losses.undecided(infinite), reduction)
@@ -93,8 +100,10 @@ def kl_div(
     else:
         require(not (target.value < 0).any(), "a probability is negative")
         absent = target.value == 0
-        target = target.gradient_undecided(absent)
-        losses = target * target.select(~absent, 1).log() - target * x
+        guarded = target.value < composite.LOG_GUARD
+        target = target.gradient_undecided(guarded)
+        logs = target.select(~absent, 1).log()
+        losses = target * logs.widened(np.where(guarded, np.abs(logs.value), 0)) - target * x
         unknown = np.isinf(target.value) | (absent & ~np.isfinite(x.value))
     if reduction != "batchmean":
         return reduced(losses.undecided(unknown), reduction)

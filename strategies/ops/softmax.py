@@ -3,10 +3,12 @@
 import numpy as np
 
 from fuzzops.ball import Ball
+from fuzzops.bounds import composite
 from fuzzops.case import Shape
 from fuzzops.dtypes import FLOATS
 from fuzzops.op import Axis, DType, Op, require
 
+from .formulas import detached
 from .operands import axes_of, stored
 from .reduction import along_one_axis
 
@@ -21,20 +23,24 @@ def _shifted(x: Ball, dim: int, dtype: str | None) -> tuple[Ball, Shape]:
     return (x - Ball(largest, x.dtype).jittered()).undecided(np.isinf(largest)), row
 
 
-def softmax(x: Ball, dim: Axis, dtype: DType | None = None) -> Ball:
+def _clipped(weights: Ball, clips: bool) -> Ball:
+    """Clipping moves a weight by next to nothing. Its logarithm is held to the truth all the same."""
+    return weights.widened(composite.CLIPPED_WEIGHT) if clips else weights
+
+
+def softmax(x: Ball, dim: Axis, dtype: DType | None = None, *, clips: bool = False) -> Ball:
     shifted, row = _shifted(x, dim, dtype)
-    weights = shifted.exp()
+    weights = shifted.apply(np.exp, lambda g, y: g * _clipped(y, clips))
+    weights = _clipped(weights, clips)
     return weights / weights.sum(row)
 
 
-def log_softmax(x: Ball, dim: Axis, dtype: DType | None = None) -> Ball:
+def log_softmax(x: Ball, dim: Axis, dtype: DType | None = None, *, clips: bool = False) -> Ball:
     shifted, row = _shifted(x, dim, dtype)
-    result = shifted - shifted.exp().sum(row).log()
+    result = shifted - shifted.exp().sum(row).log().widened(composite.coarse_log(shifted.dtype))
     # Backward starts from the stored result, whose rounding the exponential then magnifies.
-    probabilities = Ball(result.value, result.dtype, result.error).exp()
-    return Ball(result.value, result.dtype, result.error).derived(
-        (shifted, lambda g: g - probabilities * g.sum(row))
-    )
+    probabilities = _clipped(detached(result).exp(), clips)
+    return detached(result).derived((shifted, lambda g: g - probabilities * g.sum(row)))
 
 
 OPS = (

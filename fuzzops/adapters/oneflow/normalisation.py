@@ -51,6 +51,7 @@ FAMILY = Family(
     gaps=(
         Gap("softmax log_softmax", lambda a: a.dtype, "there is no dtype argument"),
         Gap("batch_norm batch_norm_relu", lambda a: a.probe == "invalid axis", "there is no axis argument"),
+        Gap("rms_norm", lambda a: a.x.dtype == "float64", "the form for the CPU works in float32 by design"),
         Gap("rms_norm", lambda a: a.probe == "invalid shape", "the form for the CPU takes no shape"),
         Gap("rms_norm", lambda a: a.eps is None, "eps must be a number"),
         Gap(

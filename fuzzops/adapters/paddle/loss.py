@@ -74,6 +74,7 @@ FAMILY = Family(
             lambda a: a.probabilities and a.probabilities.requires_grad,
             "labels are declared to have no gradient",
         ),
+        Gap("hinge_embedding_loss", lambda a: not a.x.ndim, "x must have a batch axis"),
         Gap("nll_loss", lambda a: a.target.dtype != "int64", "classes are int64"),
         Gap("nll_loss cross_entropy", lambda a: a.x.ndim < 2, "x must have a batch axis"),
     ),

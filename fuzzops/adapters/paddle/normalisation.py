@@ -2,7 +2,7 @@
 
 import math
 
-from fuzzops.adapters.adapter import Convention, Fused, Gap, Refusal, Variant
+from fuzzops.adapters.adapter import Convention, Fused, Gap, Refusal, Variant, tensors_of
 from fuzzops.adapters.family import Family
 from fuzzops.dtypes import HALVES
 from fuzzops.probes import IN_PLACE
@@ -62,6 +62,11 @@ FAMILY = Family(
             lambda a: a.x.dtype in HALVES and (a.weight or a.bias),
             "the parameters of a half x must be float32",
         ),
+        Gap(
+            "pairwise_distance triplet_margin_loss",
+            lambda a: a.eps == 0 and any(tensor.requires_grad for tensor in tensors_of(a)),
+            "epsilon is what keeps backward from dividing by zero",
+        ),
         Gap("rms_norm", lambda a: a.eps is None, "eps must be a number"),
         Gap(
             "softmax log_softmax",
@@ -73,6 +78,11 @@ FAMILY = Family(
         ),
     ),
     conventions=(
+        Convention(
+            "softmax cross_entropy scaled_dot_product_attention",
+            lambda _: {"clips": True},
+            "the CPU's softmax keeps its weights above exp(-64) on purpose",
+        ),
         Convention(
             "batch_norm batch_norm_relu",
             lambda _: {"biased_running_var": True},

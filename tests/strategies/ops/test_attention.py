@@ -31,7 +31,8 @@ def test_attention(call, args, right):
 
 
 def test_a_query_that_sees_no_key_is_not_judged(call):
-    case = call("scaled_dot_product_attention", attn_mask=[[False], [True]], **HEAD)
+    case = call("scaled_dot_product_attention", upstream=(1,), attn_mask=[[False], [True]], **HEAD)
+    assert all(np.isinf(gradient.radius).all() for gradient in Expectation(case, {}).gradients.values())
     assert np.isinf(Expectation(case, {}).outputs[0].radius).tolist() == [[True], [False]]
 
 

@@ -72,6 +72,17 @@ def test_a_difference_may_overflow_when_backward_doubles_it(call):
     assert np.isinf(Expectation(case, {}).gradients["x"].radius).all()
 
 
+def test_a_gradient_may_overflow_before_it_is_averaged(call):
+    args = {"x": [1, 1, 1, -60], "target": [1] * 4, "weight": [60], "pos_weight": [60], "reduction": "mean"}
+    case = call("binary_cross_entropy_with_logits", "float16", upstream=(1,), **args)
+    assert np.isinf(Expectation(case, {}).gradients["target"].radius).tolist() == [False, False, False, True]
+
+
+def test_a_divergence_may_guard_its_logarithm(call):
+    (result,) = Expectation(call("kl_div", x=[1], target=[1e-30]), {}).outputs
+    assert abs(1e-30 * (np.log(1e-20) - 1) - result.value) <= result.radius < 1e-28
+
+
 @pytest.mark.parametrize(("target", "breach"), [([2], "index"), ([-1], "index"), ([0, 0], "shape")])
 def test_wrong_classes_must_be_rejected(call, target, breach):
     with pytest.raises(Invalid) as caught:

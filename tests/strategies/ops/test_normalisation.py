@@ -60,6 +60,32 @@ def test_the_exponent_of_a_root_is_rounded_too(call):
     assert admits(Expectation(case, {}).outputs[0], 1e90)
 
 
+def test_a_clipped_softmax_is_right_and_its_logarithm_is_not(call):
+    def result(op, **meaning):
+        return Expectation(call(op, x=[100, 1], dim=0), meaning).outputs[0]
+
+    assert admits(result("softmax", clips=True), [1, np.exp(-64)])
+    assert not admits(result("softmax"), [1, np.exp(-64)])
+    assert not admits(result("log_softmax", clips=True), [0, -64])
+
+
+def test_the_logarithm_in_log_softmax_may_be_coarse_near_one(call):
+    (result,) = Expectation(call("log_softmax", x=[0.1], dim=0), {}).outputs
+    assert admits(result, 1.4305115e-6) and not admits(result, 3e-6)
+
+
+def test_a_cosine_is_not_judged_at_infinity_nor_its_gradient_at_the_clamp(call):
+    infinite = call("cosine_similarity", x=[inf], other=[1])
+    assert np.isinf(Expectation(infinite, {"clamps_product": True}).outputs[0].radius)
+    clamped = Expectation(call("cosine_similarity", upstream=(1,), x=[1], other=[3], eps=2), {})
+    assert [np.isinf(clamped.gradients[name].radius).item() for name in ("x", "other")] == [True, False]
+
+
+def test_the_gradient_of_a_norm_may_underflow_on_its_way(call):
+    case = call("normalize", "float64", upstream=(1,), x=[1e300], p=0.5)
+    assert admits(Expectation(case, {}).gradients["x"], 1e-300)
+
+
 def two_pass(row):
     return np.square(row - row.mean()).mean()
 
