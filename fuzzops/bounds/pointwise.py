@@ -11,6 +11,8 @@ from fuzzops.dtypes import FORMATS, Array
 
 SERIES_ULPS = 16
 """Of the accumulator. CUDA lists up to 8 for erfc, erfinv and lgamma, and Cephes 13 for its Bessel series."""
+HALF_STEP = 1 / (2 * (FUNCTION_ULPS + SERIES_ULPS))
+"""Scales a special function's terms to half an ulp of them. Newton's method for erfinv sees no finer."""
 DIGAMMA_TERMS = 2.5
 """The recurrence climbs to 10, and subtracts from the logarithm there. That cancels near the root."""
 GAUSSIAN_TAIL = 10

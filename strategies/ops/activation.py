@@ -114,8 +114,8 @@ def hardswish(x: Ball, *, answers: Answers = None) -> Ball:
     """At minus infinity the pieces give zero, and the product `x * relu6(x + 3) / 6` gives NaN."""
     moved = detached(x).jittered()
     middle = Piece(moved * (moved + 3) / 6, moved / 3 + 0.5)
-    finite = x.gradient_undecided(np.isinf(x.value))
-    result = piecewise(finite, Piece(0, 0), (-3, middle), (3, Piece(moved * 1, 1)), by=moved)
+    guarded = x.gradient_undecided(overflows(6 * x.value, x.dtype))
+    result = piecewise(guarded, Piece(0, 0), (-3, middle), (3, Piece(moved * 1, 1)), by=moved)
     result = result.undecided((x.value > 0) & np.isfinite(x.value) & overflows(6 * x.value, x.dtype))
     return accepting(result, answers, lambda answer: np.isneginf(x.value) & np.isnan(answer))
 

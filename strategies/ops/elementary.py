@@ -5,9 +5,11 @@ import math
 import numpy as np
 
 from fuzzops.ball import Ball
+from fuzzops.bounds.pointwise import overflows
 from fuzzops.dtypes import ALL, Array
+from fuzzops.op import Answers, Op
 
-from .pointwise import Function, Map, evaluated
+from .pointwise import Function, Map, accepting, evaluated, promoted
 
 _LN2, _LN10, _DEGREES = math.log(2), math.log(10), 180 / math.pi
 # Argument reduction loses most near the multiples of a quarter turn.
@@ -48,6 +50,21 @@ def _wave(name: str, values: Map, slopes: Map) -> Function:
     return Function(name, values, pullback, marks=_QUARTERS, clearance=lambda _: 1, dtypes=ALL)
 
 
+def _hyperbolic(name: str, values: Map, slopes: Map) -> Op:
+    function = Function(name, values, lambda g, x, y: g * evaluated(x, slopes), dtypes=ALL)
+
+    def reference(x: Ball, *, through_exp: bool = False, answers: Answers = None) -> Ball:
+        """With `through_exp` the result may be infinite as soon as the exponential is."""
+        if not through_exp:
+            return function(x)
+        x = promoted(x)
+        early = overflows(2 * np.cosh(x.value.real), x.dtype) & (not x.is_complex)
+        result = function(x.gradient_undecided(early))
+        return accepting(result, answers, lambda answer: early & (answer == result.value * np.inf))
+
+    return function.op("unary", reference)
+
+
 tanh = Function("tanh", np.tanh, lambda g, x, y: g * _one_less_square(y), dtypes=ALL)
 
 _FUNCTIONS = (
@@ -69,8 +86,6 @@ _FUNCTIONS = (
     Function("asin", np.arcsin, lambda g, x, y: g / _one_less_square(x).sqrt(), within_one, _ENDS),
     Function("acos", np.arccos, lambda g, x, y: -g / _one_less_square(x).sqrt(), within_one, _ENDS),
     Function("atan", np.arctan, lambda g, x, y: g / (x * x + 1)),
-    Function("sinh", np.sinh, lambda g, x, y: g * evaluated(x, np.cosh), dtypes=ALL),
-    Function("cosh", np.cosh, lambda g, x, y: g * evaluated(x, np.sinh), dtypes=ALL),
     tanh,
     Function("asinh", np.arcsinh, lambda g, x, y: g / (x * x + 1).sqrt()),
     Function("acosh", np.arccosh, lambda g, x, y: g / (x * x - 1).sqrt(), _above_one, (1,)),
@@ -79,4 +94,8 @@ _FUNCTIONS = (
     Function("deg2rad", lambda a: a / _DEGREES, lambda g, x, y: g / _DEGREES),
 )
 
-OPS = tuple(function.op("unary") for function in _FUNCTIONS)
+OPS = (
+    *(function.op("unary") for function in _FUNCTIONS),
+    _hyperbolic("sinh", np.sinh, np.cosh),
+    _hyperbolic("cosh", np.cosh, np.sinh),
+)

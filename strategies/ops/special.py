@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from fuzzops.ball import Ball
 from fuzzops.bounds import underflow
-from fuzzops.bounds.pointwise import DIGAMMA_TERMS, overflows, square_is_unsafe
+from fuzzops.bounds.pointwise import DIGAMMA_TERMS, HALF_STEP, overflows, square_is_unsafe
 from fuzzops.dtypes import Array
 from fuzzops.op import Answers, Op, require
 
@@ -21,6 +21,8 @@ from .pointwise import Function, Map, accepting, detached, differentiated, evalu
 
 Precise = Callable[[Any, Any], Any]
 """From the module mpmath and one of its numbers to the function's value."""
+AlsoRight = Callable[[Ball, Array], Array]
+"""From the argument and a target's answer to where that is right, although it is not the function's value."""
 
 _MOST_REFINED = 48
 """mpmath takes up to a millisecond for an element."""
@@ -53,22 +55,26 @@ def _refined(x: Ball, result: Ball, answer: Array, precise: Precise) -> Ball:
     return refined.derived((result, lambda g: g))
 
 
-def _op(function: Function, precise: Precise, poles: Map | None = None) -> Op:
-    """At `poles` the limits from the two sides differ, so NaN and either infinity are right."""
+def special_op(function: Function, precise: Precise, also_right: AlsoRight | None = None) -> Op:
 
     def reference(x: Ball, *, answers: Answers = None) -> Ball:
         result = function(x)
         if answers and x.dtype == "float64":
             result = _refined(x, result, answers[0], precise)
-        if poles is None:
+        if also_right is None:
             return result
-        return accepting(result, answers, lambda answer: poles(promoted(x).value) & ~np.isfinite(answer))
+        return accepting(result, answers, lambda answer: also_right(promoted(x), answer))
 
     return function.op("special", reference)
 
 
 def _erf_pullback(g: Ball, x: Ball, _: Ball) -> Ball:
     return g * ((-(x * x)).exp() * _ERF_SLOPE)
+
+
+def _erfinv_terms(values: Array) -> Array:
+    """Near 1 the function is so steep that the rounding of `erf(result) - x` shows."""
+    return np.asarray(HALF_STEP * np.abs(values) * np.exp(from_scipy("erfinv")(values) ** 2) / _ERF_SLOPE)
 
 
 def _sin_pi(values: Array) -> Array:
@@ -78,6 +84,11 @@ def _sin_pi(values: Array) -> Array:
 
 def _to_gamma_pole(values: Array) -> Array:
     return np.where(values > 0, values, np.abs(values - np.rint(values)))
+
+
+def _is_at_a_pole(x: Ball, answer: Array) -> Array:
+    """The limits from the two sides differ, so NaN and either infinity are right."""
+    return np.asarray((x.value <= 0) & (x.value == np.rint(x.value)) & ~np.isfinite(answer))
 
 
 def _lgamma(values: Array) -> Array:
@@ -108,37 +119,6 @@ def _digamma_pullback(g: Ball, x: Ball, _: Ball) -> Ball:
     """Reflection takes the sine of a rounded product."""
     moved = x.jittered().select(x.value < 0, x)
     return g * evaluated(moved, _trigamma, series=True).undecided(moved.radius > _to_gamma_pole(x.value))
-
-
-def _unscaled(scaled: Map) -> Map:
-    """In two steps, since the exponential overflows before the Bessel function does."""
-
-    def function(values: Array) -> Array:
-        half = np.exp(np.abs(values) / 2)
-        return np.asarray(scaled(np.clip(values, -1e300, 1e300)) * half * half)
-
-    return function
-
-
-_i0e, _i1e = from_scipy("i0e"), from_scipy("i1e")
-_i0, _i1 = _unscaled(_i0e), _unscaled(_i1e)
-
-
-def _sign(x: Ball) -> Ball:
-    """The slope of abs, in the scale factor of i0e and i1e."""
-    return Ball(np.sign(x.value), x.dtype, np.abs(x.value) <= x.radius)
-
-
-def _i1_pullback(g: Ball, x: Ball, y: Ball) -> Ball:
-    return g * (evaluated(x, _i0, series=True) - y / x).select(x.value != 0, 0.5)
-
-
-def _i0e_pullback(g: Ball, x: Ball, y: Ball) -> Ball:
-    return g * (evaluated(x, _i1e, series=True) - y * _sign(x))
-
-
-def _i1e_pullback(g: Ball, x: Ball, y: Ball) -> Ball:
-    return g * (evaluated(x, _i0e, series=True) - y * _sign(x) - y / x).select(x.value != 0, 0.5)
 
 
 def _sinc(values: Array) -> Array:
@@ -205,6 +185,7 @@ _erfinv = Function(
     lambda g, x, y: g * (y * y).exp() / _ERF_SLOPE,
     within_one,
     (1, -1),
+    _erfinv_terms,
     series=True,
 )
 _digamma = Function(
@@ -229,23 +210,12 @@ _log_gamma = Function(
 )
 
 
-def _bessel(name: str, values: Map, pullback: Callable[[Ball, Ball, Ball], Ball]) -> Op:
-    def precise(mpmath: Any, x: Any) -> Any:
-        return mpmath.besseli(int(name[1]), x) * (mpmath.exp(-abs(x)) if name.endswith("e") else 1)
-
-    return _op(Function(name, values, pullback, marks=(0, 8, -8), series=True), precise)
-
-
 OPS = (
-    _op(_erf, lambda mpmath, x: mpmath.erf(x)),
-    _op(_erfc, lambda mpmath, x: mpmath.erfc(min(max(x, -30), 30))),
-    _op(_erfinv, lambda mpmath, x: mpmath.erfinv(x)),
-    _op(_log_gamma, lambda mpmath, x: mpmath.loggamma(x)),
-    _op(_digamma, lambda mpmath, x: mpmath.digamma(x), lambda a: (a <= 0) & (a == np.rint(a))),
-    _bessel("i0", _i0, lambda g, x, y: g * evaluated(x, _i1, series=True)),
-    _bessel("i0e", _i0e, _i0e_pullback),
-    _bessel("i1", _i1, _i1_pullback),
-    _bessel("i1e", _i1e, _i1e_pullback),
+    special_op(_erf, lambda mpmath, x: mpmath.erf(x)),
+    special_op(_erfc, lambda mpmath, x: mpmath.erfc(min(max(x, -30), 30))),
+    special_op(_erfinv, lambda mpmath, x: mpmath.erfinv(x)),
+    special_op(_log_gamma, lambda mpmath, x: mpmath.loggamma(x)),
+    special_op(_digamma, lambda mpmath, x: mpmath.digamma(x), _is_at_a_pole),
     _SINC.op("special", sinc),
     Op("logit", "special", _logits, logit),
 )

@@ -12,9 +12,9 @@ from fuzzops.op import Answers, Op, Scalar, require
 
 from .._choices import one_in, weighted
 from .._values import scalars
-from .operands import Arguments, alike
+from .operands import Arguments, alike, as_float
 from .piecewise import Piece, piecewise, spanning
-from .pointwise import Map, accepting, around, detached, evaluated, singles
+from .pointwise import Map, accepting, around, detached, evaluated, promoted, singles
 
 _MOST_DECIMALS = 22
 """The last power of ten that float64 holds."""
@@ -34,11 +34,13 @@ def abs_(x: Ball) -> Ball:
 
 
 def neg(x: Ball) -> Ball:
-    return -x
+    """A complex product with -1 spreads a NaN or an infinity to the other part."""
+    return (-x).undecided(x.is_complex and ~np.isfinite(x.value))
 
 
-def square(x: Ball) -> Ball:
-    plain = detached(x)
+def square(x: Ball, *, promotes: bool = False) -> Ball:
+    """With `promotes` integers become floats."""
+    plain = detached(as_float(x) if promotes else x)
     result = (plain * plain).undecided(x.is_complex and ~np.isfinite(x.value))
     return result.derived((x, lambda g: g * (plain * 2).conj()))
 
@@ -56,8 +58,9 @@ def _stepped(x: Ball, step: Map) -> Ball:
     )
 
 
-def sign(x: Ball, *, answers: Answers = None) -> Ball:
+def sign(x: Ball, *, promotes: bool = False, answers: Answers = None) -> Ball:
     """NaN has no sign: NumPy and the array API give NaN, and `(x > 0) - (x < 0)` gives zero."""
+    x = promoted(x) if promotes else x
     if not x.is_float:
         return x if x.dtype == "bool" else Ball(np.sign(x.value), x.dtype, x.error)
     return accepting(_stepped(x, np.sign), answers, lambda answer: np.isnan(x.value) & (answer == 0))

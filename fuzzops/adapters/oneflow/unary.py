@@ -1,6 +1,6 @@
 """OneFlow: the unary family."""
 
-from fuzzops.adapters.adapter import Gap, Variant
+from fuzzops.adapters.adapter import Convention, Gap, Variant
 from fuzzops.adapters.family import Family
 
 _PLAIN = """abs neg sign square sqrt rsqrt reciprocal exp expm1 log log2 log10 log1p sin cos tan asin acos
@@ -11,4 +11,7 @@ FAMILY = Family(
     in_place="sin floor",
     variants={"round": [Variant("as flow._C.rint", "flow._C.rint(x)")]},
     gaps=[Gap("round", lambda a: a.decimals, "there is no decimals argument")],
+    conventions=[
+        Convention("sign square", lambda _: {"promotes": True}, "like its other math ops they return floats")
+    ],
 )

@@ -68,6 +68,11 @@ def test_the_backward_of_softplus_may_overflow_below_a_high_threshold(call):
     assert np.isinf(gradient.error).tolist() == [True, False, False]
 
 
+def test_the_backward_of_hardswish_may_overflow_where_its_product_does(call):
+    gradient = Expectation(call("hardswish", x=[3e38, -3e38, 1e30], upstream=(1,)), {}).gradients["x"]
+    assert np.isinf(gradient.error).tolist() == [True, True, False]
+
+
 def test_only_the_tail_of_gelu_may_cancel(call):
     (result,) = Expectation(call("gelu", x=[-6, -4, -1e9]), {}).outputs
     assert wrong(call, result, [0, 0, -1]) == [False, True, True]

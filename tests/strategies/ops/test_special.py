@@ -59,3 +59,15 @@ def test_any_value_that_is_not_finite_is_right_at_a_pole():
 
 def test_sinc_may_be_nan_only_where_its_formula_is():
     np.testing.assert_array_equal(disputed("sinc", [inf, inf, 0], [nan, 1, nan]), [nan, 0, 1])
+
+
+def test_a_bessel_function_may_overflow_with_its_exponential():
+    right = disputed("i1", [-712, -712, 709, inf], [-inf, inf, inf, nan])
+    assert [str(value) for value in right[[0, 3]]] == ["-inf", "nan"]
+    assert np.isfinite(right[1:3]).all()
+
+
+def test_erfinv_may_be_off_by_half_a_step_of_its_argument(call):
+    (result,) = Expectation(call("erfinv", x=[1 - 2**-24, 1e-9]), {}).outputs
+    assert abs(result.value[0] - 3.832537) < result.error[0] < 0.2
+    assert result.error[1] < 3e-6 * result.value[1]

@@ -5,6 +5,7 @@ import pytest
 
 from fuzzops.oracles.comparison import compare
 from fuzzops.oracles.expectation import Expectation
+from fuzzops.outcome import Outcome
 
 inf, nan = np.inf, np.nan
 
@@ -58,3 +59,17 @@ def test_a_scaled_value_that_is_rounded_onto_a_tie_may_go_either_way(call):
 def test_a_gradient_may_go_through_a_reciprocal_that_overflows(call):
     gradient = Expectation(call("log", x=[1e-40, 1], upstream=(0,)), {}).gradients["x"]
     assert np.isinf(gradient.error).tolist() == [True, False]
+
+
+@pytest.mark.parametrize(("through_exp", "wrong"), [(False, [True] * 3), (True, [False, True, True])])
+def test_sinh_overflows_early_only_by_convention(call, through_exp, wrong):
+    answer = call("abs", x=[-inf, inf, inf]).args["x"]
+    case = call("sinh", x=[-89, -89, 88])
+    (result,) = Expectation(case, {"through_exp": through_exp}, Outcome(outputs=(answer,))).outputs
+    assert compare(0, result, answer).wrong.tolist() == wrong
+
+
+@pytest.mark.parametrize(("op", "expected"), [("sign", -1), ("square", 10000)])
+def test_integers_become_floats_by_convention(call, op, expected):
+    (result,) = Expectation(call(op, x=[-100], of="int8"), {"promotes": True}).outputs
+    assert (result.dtype, result.value.tolist()) == ("float32", [expected])
