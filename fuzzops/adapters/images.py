@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.adapter import Gap, Leniency
 
 RANKS = (1, 2, 3)
 
@@ -22,3 +22,11 @@ def needs_batch(ops: str, rank: int) -> Gap:
 
 def need_batches(kinds: str) -> list[Gap]:
     return [needs_batch(f"{kind}{n}d", n) for kind in kinds.split() for n in RANKS]
+
+
+ANY_TRANSPOSED_STEP = Leniency(
+    "invalid",
+    names("conv_transpose"),
+    "no lower limit is documented, and the formula still gives a result",
+    lambda a: min(*a.stride, *a.dilation) < 1,
+)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from fuzzops import bounds
 from fuzzops.ball import Ball
-from fuzzops.bounds import resampling
+from fuzzops.bounds import convolution, resampling
 from fuzzops.case import Shape
 from fuzzops.dtypes import COMPLEX, FLOATS, HALVES, Array
 from fuzzops.op import Op, require, require_size
@@ -24,10 +24,6 @@ from .windows import OUTSIDE, RANKS, batched, draw_channels, draw_extents, draw_
 Pair = tuple[int, int]
 
 
-def _mixed(operand: Ball) -> Ball:
-    return operand.widened(bounds.transformed(operand.value, operand.dtype))
-
-
 def _correlated(
     x: Ball, weight: Ball, bias: Ball | None, taps: Sequence[Array], scatters: bool = False
 ) -> Ball:
@@ -35,22 +31,32 @@ def _correlated(
     image = batched(x, len(taps))
     groups, filters, depth = *weight.shape[:2], weight.count((2, 3))
     if bias is not None:
-        require(bias.size == groups * filters or bias.size == 1, "each filter needs one bias", "shape")
-        require(bias.shape == (groups * filters,), "the bias must be a vector")
+        require(
+            min(bias.size, groups * filters) == 1 or bias.size == groups * filters,
+            "the bias does not broadcast against the filters",
+            "shape",
+        )
+        require(bias.shape == (groups * filters,), "each filter needs one bias")
     counts = tuple(map(len, taps))
     require_size((image.shape[0], groups * filters, *counts))
     places = windows.window_places(image.shape, taps)
     # Fast algorithms (Winograd, FFT) mix neighbouring windows. So a NaN or an infinity may spread, and
-    # every term is only as exact as the largest.
-    spoiled = not (np.isfinite(x.value).all() and np.isfinite(weight.value).all())
-    image, weight = (_mixed(each.gradient_undecided(spoiled)) for each in (image, alike(x, weight)))
+    # every term, a zero of the padding too, is only as exact as the largest.
+    spoiled = convolution.transform_is_unsafe(x.value, weight.value, depth, x.dtype)
+    kernel = tuple(each.shape[1] for each in taps)
+
+    def mixed(operand: Ball) -> Ball:
+        return operand.widened(convolution.mixed(operand.value, operand.dtype, kernel))
+
+    image, weight = (each.gradient_undecided(spoiled) for each in (image, alike(x, weight)))
     columns = windows.read(image, places.reshape(image.shape[0], groups, depth, places.shape[3]))
-    rows = weight.reshape((groups, filters, depth))
+    columns = columns.widened(convolution.mixed(x.value, x.dtype, kernel))
+    rows = mixed(weight).reshape((groups, filters, depth))
     result = rows @ columns
     if scatters and x.dtype in HALVES:
         magnitude = bounds.finite_magnitude(rows.value) @ bounds.finite_magnitude(columns.value)
         result = result.widened(resampling.scattered(magnitude, weight.shape[3], x.dtype))
-    result = Ball(result.value, result.dtype, result.error).derived((result, _mixed))
+    result = Ball(result.value, result.dtype, result.error).derived((result, mixed))
     if bias is not None:
         # The accumulator may start from the bias, which then takes part in every rounding.
         start = alike(x, bias).reshape((groups, filters, 1))

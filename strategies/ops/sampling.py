@@ -171,7 +171,7 @@ def _samplings(draw: st.DrawFn, dtype: str) -> Arguments:
     # A half type cannot tell the pixels of a larger image apart.
     longest = 65 if dtype not in HALVES else 33 if dtype == "float16" else 5
     extents = windows.draw_extents(draw, [1] * rank, batch * channels, longest)
-    points = windows.draw_extents(draw, [1] * rank, batch * channels * taps * 2)
+    points = windows.draw_extents(draw, [1] * rank, batch * channels * taps * 4)
     shape, restrict = (batch, channels, *extents), None if draw(one_in(2)) else windows.moderate(dtype)
     return {
         "x": windows.draw_image(draw, dtype, shape, batch_optional=False, restrict=restrict),

@@ -2,7 +2,7 @@
 
 from fuzzops.adapters.adapter import Gap
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.images import names, need_batches, needs_batch, ranked
+from fuzzops.adapters.images import ANY_TRANSPOSED_STEP, names, need_batches, needs_batch, ranked
 
 FAMILY = Family(
     spellings={
@@ -16,6 +16,7 @@ FAMILY = Family(
         "im2col": "F.unfold(x, kernel_size, dilation, padding, stride)",
         "fold": "F.fold(x, output_size, kernel_size, dilation, padding, stride)",
     },
+    leniencies=(ANY_TRANSPOSED_STEP,),
     gaps=(
         Gap(names("conv"), lambda a: isinstance(a.padding, str), "the padding must be numbers"),
         *need_batches("conv conv_transpose"),

@@ -2,7 +2,7 @@
 
 from fuzzops.adapters.adapter import Gap, Variant
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.images import RANKS, names, need_batches, needs_batch
+from fuzzops.adapters.images import ANY_TRANSPOSED_STEP, RANKS, names, need_batches, needs_batch
 
 _FORMATS = {1: "NLC", 2: "NHWC", 3: "NDHWC"}
 
@@ -52,6 +52,7 @@ FAMILY = Family(
         **{f"conv{n}d": layout_variants(_plain(n), n) for n in RANKS},
         **{f"conv_transpose{n}d": _transposed_variants(n) for n in RANKS},
     },
+    leniencies=(ANY_TRANSPOSED_STEP,),
     gaps=(
         *need_batches("conv conv_transpose"),
         needs_batch("im2col", 2),

@@ -2,7 +2,7 @@
 
 from fuzzops.adapters.adapter import Variant
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.images import ranked
+from fuzzops.adapters.images import ANY_TRANSPOSED_STEP, ranked
 
 _CONVOLUTIONS = ranked(
     {
@@ -18,6 +18,7 @@ FAMILY = Family(
         "im2col": "F.unfold(x, kernel_size, dilation, padding, stride)",
         "fold": "F.fold(x, output_size, kernel_size, dilation, padding, stride)",
     },
+    leniencies=(ANY_TRANSPOSED_STEP,),
     variants={
         op: [
             Variant(

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from fuzzops.adapters import oneflow, paddle
 from fuzzops.op import Invalid
 from fuzzops.oracles.expectation import Expectation
 
@@ -48,6 +49,8 @@ def test_right_values(call, op, args, expected):
         ("conv1d", {"x": ROW, "weight": [[[1], [2]]]}, "shape"),
         ("conv1d", {"x": ROW, "weight": [[[1]]], "stride": (0,)}, "count"),
         ("conv1d", {"x": ROW, "weight": [[[1]]], "padding": (-1,)}, None),
+        ("conv1d", {"x": ROW, "weight": [[[1]]], "bias": [1, 2]}, None),
+        ("conv1d", {"x": ROW, "weight": [[[1]], [[1]]], "bias": [1, 2, 3]}, "shape"),
         ("fold", {"x": [[[1], [3]]], "output_size": (1, 3), "kernel_size": (1, 2)}, "shape"),
     ],
 )
@@ -55,3 +58,23 @@ def test_breaches(call, op, args, breach):
     with pytest.raises(Invalid) as caught:
         Expectation(call(op, **args), {})
     assert caught.value.breach == breach
+
+
+@pytest.mark.parametrize("adapter", [paddle.ADAPTER, oneflow.ADAPTER], ids=lambda adapter: adapter.name)
+def test_only_a_transposed_convolution_may_accept_a_dilation_of_zero(call, adapter):
+    args = {"x": ROW, "weight": [[[1]]], "dilation": (0,), "probe": "invalid count"}
+    assert adapter.waives(call("conv_transpose1d", **args), "cpu")
+    assert not adapter.waives(call("conv1d", **args), "cpu")
+
+
+def test_a_large_weight_blurs_the_result_even_where_it_meets_padding(call):
+    case = call("conv1d", x=[[[1e-9, 1e-9, 1]]], weight=[[[1e9, 1]]], padding=(1,))
+    assert 1e2 < Expectation(case, {}).outputs[0].error[0, 0, 0] < 1e4
+
+
+def test_only_kernels_that_suit_winograd_get_its_allowance(call):
+    square, flat = (
+        Expectation(call("conv2d", x=np.full(shape, 0.3), weight=np.full(shape, 0.7)), {}).outputs[0]
+        for shape in ((1, 1, 3, 3), (1, 1, 1, 9))
+    )
+    assert flat.error.item() < 20 * 2**-23 * flat.value.item() < square.error.item() / 4

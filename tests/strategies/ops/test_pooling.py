@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from fuzzops.adapters import torch
 from fuzzops.case import Tensor
 from fuzzops.oracles import plain
 from fuzzops.oracles.expectation import Expectation
@@ -76,3 +77,9 @@ def test_the_gradient_goes_to_any_tied_maximum_once(call, gradient, right):
 def test_the_gradient_follows_the_index(call, index, gradient, right):
     case = call("max_pool1d", x=[[5, 5, 0]], kernel_size=(3,), return_indices=True, upstream=(1,))
     assert is_right(case, [[5], [index]], gradient) == right
+
+
+@pytest.mark.parametrize(("size", "waived"), [((1, None), True), ((None, 1), False)])
+def test_torch_pools_whole_planes_at_any_rank(call, size, waived):
+    case = call("adaptive_avg_pool2d", x=np.ones((1, 1, 1, 2, 1)), output_size=size, probe="invalid rank")
+    assert torch.ADAPTER.waives(case, "cpu") == waived
