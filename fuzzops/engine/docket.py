@@ -19,6 +19,12 @@ class Docket:
     fruitless: int = 0
     pause: int = 0
     """Batches to pass over, so that failures which lead to nothing new cannot eat the budget."""
+    unripe: int = 0
+    """Batches for which slight failures still wait, since a gross one of the same bug would explain them."""
+
+    @property
+    def is_due(self) -> bool:
+        return bool(self.queue) and not (self.unripe and self.queue[0].failure.slight)
 
     def matching(self, result: Result) -> tuple[frozenset[str], Finding] | None:
         """A known trigger that `result` has, and its finding."""

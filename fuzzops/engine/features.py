@@ -80,11 +80,9 @@ def value_classes(values: Array, dtype: str) -> dict[str, Array]:
 
 
 def _of_values(values: Array, dtype: str) -> list[str]:
-    return (
-        [name for name, where in value_classes(values, dtype).items() if where.any()]
-        if dtype != "bool"
-        else []
-    )
+    if dtype == "bool":
+        return [] if values.all() else ["zero"]
+    return [name for name, where in value_classes(values, dtype).items() if where.any()]
 
 
 def _of_layout(tensor: Tensor) -> Iterator[str]:

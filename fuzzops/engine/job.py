@@ -74,6 +74,7 @@ class Job:
         self._timed = self._settings.max_cases is None
         self._cases_left = self._settings.max_cases or sys.maxsize
         self._spent: dict[str, float] = {}
+        self._fuzzing_seconds = 0.0
         self._idle: dict[str, int] = {}
         self._complete = False
 
@@ -156,14 +157,19 @@ class Job:
             if results:
                 self._idle[op] = 0
             self._driver.send(tally)
+            self._triage.ripen(op)
             self._triage.offer(results)
-        self._spent[op] += min(time.monotonic() - began, _MOST_CHARGED_SECONDS) if self._timed else 1
+        seconds = time.monotonic() - began
+        self._fuzzing_seconds += seconds
+        self._spent[op] += min(seconds, _MOST_CHARGED_SECONDS) if self._timed else 1
         if self._idle[op] >= _IDLE_BATCHES:
             del self._spent[op]
 
     def _triage_is_due(self, triage_seconds: float) -> bool:
         """Every op is reached first. Then new failures get up to two thirds of the time and all of the
         end, and samples of known ones a fifth."""
+        if not (self._cases_left and self._spent) or (self._timed and self._share_used() > 0.75):
+            self._triage.ripen()
         failures, samples = self._triage.has_failures, self._triage.has_samples
         if not (self._timed and self._spent):
             return failures or samples
@@ -172,7 +178,7 @@ class Job:
         if not self._complete and self._share_used() < 0.4:
             return False  # A finding should say what the targets that are still starting return.
         allowance = 2 if failures else 0.25 if samples and not self._past() else 0
-        return all(self._spent.values()) and triage_seconds < allowance * sum(self._spent.values())
+        return all(self._spent.values()) and triage_seconds < allowance * self._fuzzing_seconds
 
     def run(self) -> None:
         triage_seconds = 0.0

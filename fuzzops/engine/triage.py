@@ -34,6 +34,7 @@ from fuzzops.workers.client import Interrupted
 
 _QUEUED_PER_COMPLAINT = 3
 _LONGEST_PAUSE = 64
+_RIPENING_BATCHES = 24
 _OF_VALUES = ("forward", "gradient", "variants")
 # Multiples of the time after which a call counts as hung.
 _SHRINKING_PATIENCE, _CONFIRMING_PATIENCE = 0.2, 1.5
@@ -84,6 +85,8 @@ class Triage:
         if docket.pause:
             docket.pause -= charge
             return
+        if not docket.queue:
+            docket.unripe = _RIPENING_BATCHES
         docket.queue.append(result)
         docket.queue.sort(key=lambda each: (each.failure.slight, -each.failure.clarity, each.case.elements))
         del docket.queue[_QUEUED_PER_COMPLAINT:]
@@ -109,9 +112,15 @@ class Triage:
             result = failing
         return None
 
+    def ripen(self, op: str = "") -> None:
+        """A batch of `op` has passed. With no op, nothing more is to be waited for."""
+        for complaint, docket in self._dockets.items():
+            if docket.unripe and op in ("", complaint.op):
+                docket.unripe = docket.unripe - 1 if op else 0
+
     @property
     def has_failures(self) -> bool:
-        return any(docket.queue for docket in self._dockets.values())
+        return any(docket.is_due for docket in self._dockets.values())
 
     @property
     def has_samples(self) -> bool:
@@ -119,9 +128,9 @@ class Triage:
 
     def step(self) -> None:
         """Examine one failure, first of a complaint that has no finding yet."""
-        waiting = [(c, docket) for c, docket in self._dockets.items() if docket.queue or docket.sample]
-        complaint, docket = min(waiting, key=lambda p: (not p[1].queue, len(p[1].known) + p[1].fruitless))
-        if not docket.queue:
+        waiting = [(c, docket) for c, docket in self._dockets.items() if docket.is_due or docket.sample]
+        complaint, docket = min(waiting, key=lambda p: (not p[1].is_due, len(p[1].known) + p[1].fruitless))
+        if not docket.is_due:
             sample, docket.sample = docket.sample, None
             assert sample
             self._investigate(sample, complaint)

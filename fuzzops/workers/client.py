@@ -39,6 +39,8 @@ class Station:
     target: Target
     version: str
     folder: Path
+    threaded: bool = True
+    """Whether the framework has started threads, which a fork lacks."""
 
     @property
     def adapter(self) -> Adapter:

@@ -14,8 +14,8 @@ def _hung(outcomes: Sequence[Outcome]) -> bool:
 class Crew:
     """A fork has none of its parent's threads, so a kernel that hands work to a pool waits for ever.
 
-    That hang is ours and not the framework's. So an op's first hang is tried again in a new
-    interpreter, and if it is gone there, the op stays there.
+    That hang is ours and not the framework's. So if the server has threads, an op's first hang is
+    tried again in a new interpreter, and if it is gone there, the op stays there.
     """
 
     def __init__(self, station: Station, interrupted: Callable[[], bool]) -> None:
@@ -42,7 +42,7 @@ class Crew:
             return []
         op = cases[0].op
         outcomes = self.worker(op).collect(patience, losses)
-        if _hung(outcomes) and self._usual.fork and op not in self._needs_threads:
+        if _hung(outcomes) and self._usual.fork and self.station.threaded and op not in self._needs_threads:
             first = len(outcomes) - 1
             self._unforked.submit(cases[first:], careful)
             outcomes[first:] = self._unforked.collect(max(patience, 1), losses)

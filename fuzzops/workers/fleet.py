@@ -94,7 +94,7 @@ class Fleet:
                 f"{target} cannot run: {target.framework} {host.version} reports {host.gpus} CUDA devices. "
                 "It needs a CUDA build of the framework, a driver and a visible GPU."
             )
-        return Station(target, host.version, host.folder)
+        return Station(target, host.version, host.folder, host.threaded)
 
     def stations(self, target: Target) -> list[Station]:
         """The framework of `target` on the CPU and on each CUDA device that it reports."""

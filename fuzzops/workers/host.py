@@ -47,6 +47,7 @@ class Host:
     def __init__(self, framework: str, python: str) -> None:
         self.version = ""
         self.gpus = 0
+        self.threaded = True
         self.started = False
         self.launched = time.monotonic()
         # The path of a socket may have only about a hundred bytes.
@@ -80,7 +81,7 @@ class Host:
         """Whether the framework is imported after at most `timeout`. Raises if it never will be."""
         try:
             if not self.started and self._channel.poll(timeout):
-                self.version, self.gpus = self._channel.receive()
+                self.version, self.gpus, self.threaded = self._channel.receive()
                 self.started = True
         except EOFError:
             status = self._process.wait() if self._process else 1

@@ -29,6 +29,12 @@ def _end_with_driver(driver: Channel, folder: Path) -> None:
     os.killpg(0, signal.SIGKILL)
 
 
+def _has_other_threads() -> bool:
+    """Besides the main one and the one that watches the driver. Without /proc it may have."""
+    tasks = Path("/proc/self/task")
+    return not tasks.is_dir() or len(list(tasks.iterdir())) > 2
+
+
 def _become_worker(connection: socket.socket, folder: Path, framework: Framework) -> None:
     try:
         signal.set_wakeup_fd(-1)
@@ -62,7 +68,7 @@ def main(settings: dict[str, Any]) -> None:
     wake.setblocking(False)
     signal.set_wakeup_fd(wake.fileno())
     signal.signal(signal.SIGCHLD, lambda *_: None)
-    driver.send((framework.version(), framework.evaluate(framework.adapter.gpus)))
+    driver.send((framework.version(), framework.evaluate(framework.adapter.gpus), _has_other_threads()))
     workers: dict[int, socket.socket] = {}
     while True:
         ready = select.select([listener, woken], [], [])[0]
