@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from fuzzops import dtypes
+from fuzzops.adapters import registry
 from fuzzops.case import Case, Tensor
 from fuzzops.engine.examiner import Examiner
 from fuzzops.finding import CHECKS
@@ -58,8 +59,9 @@ def test_a_fused_op_says_which_spelling_ran(station, call):
 
 
 def test_numpy_raises_no_alarm(project):
-    report = project.fuzz("--target numpy", cases=30_000)
+    spelt = registry.adapter("numpy").spellings
+    report = project.fuzz("--target numpy --op " + " --op ".join(spelt), cases=40_000)
     (target,) = report["targets"]
     assert (report["done"].returncode, report["findings"], target["failed"]) == (0, [], 0)
-    assert all(counts["passed"] for counts in target["ops"].values())
+    assert {op for op, counts in target["ops"].items() if counts["passed"]} == set(spelt)
     assert target["inconclusive"] < 0.05 * report["cases"]
