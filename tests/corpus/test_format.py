@@ -51,7 +51,7 @@ def essence(case):
         n: (t.dtype, t.shape, t.strides, t.offset, t.requires_grad, t.values.tobytes())
         for n, t in case.tensors.items()
     }
-    return tensors, repr(case.calls), case.upstream
+    return tensors, repr(case.calls), case.upstream, case.probe
 
 
 def read(tmp_path, content):
@@ -66,7 +66,38 @@ def test_format_1(tmp_path):
     assert str(finding.identity.complaint.target) == "torch:cuda"
 
 
-@given(fs.tensors())
+PROBED = """{
+  "format": 1, "title": "t", "state": "open", "severity": "edge", "target": "torch",
+  "version": "2.13.0", "check": "invalid", "symptom": "accepts an invalid axis", "trigger": ["invalid axis"],
+  "case": {
+    "tensors": {"a": {"dtype": "complex64", "shape": [2], "values": [[1, -2], ["nan", 0.5]]}},
+    "calls": [{"op": "cat", "args": {"tensors": [{"tensor": "a"}, {"tensor": "a"}], "dim": 1}}],
+    "probe": "invalid axis"
+  }
+}"""
+
+
+def test_format_1_with_a_probe_complex_values_and_a_list_of_tensors(tmp_path):
+    case = read(tmp_path, PROBED).case
+    assert (case.probe, list(case.tensors)) == ("invalid axis", ["tensors_0", "tensors_1"])
+    assert str(case.args["tensors"][1].values.tolist()) == "[(1-2j), (nan+0.5j)]"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"probe": "invalid axis"', '"probe": "purity"', "the axis is out of range"),
+        ('"dim": 1', '"dim": 0', "breaks no such constraint"),
+        ("[1, -2]", "1", "must be .real, imaginary."),
+        ('[{"tensor": "a"}, ', '[[{"tensor": "a"}], ', "argument tensors has the wrong type"),
+    ],
+)
+def test_a_damaged_probed_entry_is_named(tmp_path, old, new, cause):
+    with pytest.raises(UsageError, match=cause):
+        read(tmp_path, PROBED.replace(old, new))
+
+
+@given(fs.tensors(dtype=fs.dtypes(among=dtypes.ALL)))
 def test_tensors_come_back_bit_for_bit(tensor):
     case = Case.of("cast", {"x": tensor, "dtype": "int8"})
     with tempfile.TemporaryDirectory() as folder:

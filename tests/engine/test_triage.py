@@ -75,7 +75,9 @@ def test_a_seed_repeats_a_run_exactly(project):
     project.plant("nan", "segfault")
     project.variables["CI"] = "true"
     runs = [
-        project.fuzz(f"--target planted --target numpy --op abs --op softmax --op tril --corpus c{n}", seed, 4000)
+        project.fuzz(
+            f"--target planted --target numpy --op abs --op softmax --op tril --corpus c{n}", seed, 4000
+        )
         for n, seed in enumerate((7, 7, 8))
     ]
     assert runs[0]["targets"] == runs[1]["targets"] != runs[2]["targets"]

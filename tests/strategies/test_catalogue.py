@@ -1,5 +1,6 @@
 """What holds for every op. The right values of single ops are in `ops/`, by family."""
 
+import math
 from contextlib import closing
 from dataclasses import replace
 
@@ -7,7 +8,7 @@ import numpy as np
 import pytest
 
 from fuzzops import catalogue, dtypes
-from fuzzops.case import Tensor, members
+from fuzzops.case import MAX_ELEMENTS, Tensor, members
 from fuzzops.engine.examiner import Examiner
 from fuzzops.engine.features import features
 from fuzzops.engine.generation import Generator
@@ -50,6 +51,30 @@ def examiner(station):
 
 def test_every_case_is_valid(cases):
     assert all(is_well_typed(case) and is_valid(case) for case in cases[::2])
+
+
+def extremes(value):
+    if isinstance(value, Tensor):
+        flat = value.values.reshape(-1)
+        shaped = [
+            Tensor(value.dtype, values) for values in (flat[:1].reshape(()), flat[:0], flat[:0].reshape(0, 0))
+        ]
+        return shaped + [Tensor(name, dtypes.convert(value.values, name)) for name in ("bool", "complex64")]
+    return [(), value * 2] if isinstance(value, tuple) else [2**63 - 1, -(2**63), 0, np.nan, np.inf, -1.5]
+
+
+def test_the_reference_answers_or_rejects_any_argument(op, cases):
+    """Shrinking and damaged corpora bring such calls. Any error but `Invalid` fails this test."""
+    case = min(
+        (case for case in cases if all(t.size for t in case.tensors.values())), key=lambda c: c.elements
+    )
+    given = case.args | members(case.args)
+    changed = [case.changed({name: other}) for name, value in given.items() for other in extremes(value)]
+    for each in filter(is_well_typed, changed):
+        if is_valid(each):
+            assert all(
+                math.prod(result.shape) <= MAX_ELEMENTS for result in Expectation(each, {}).outputs or ()
+            )
 
 
 def test_the_strategy_reaches_its_boundaries(op, cases):
