@@ -8,15 +8,18 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
 from fuzzops.engine.driver import Run
 from fuzzops.engine.events import Event, Summary
 from fuzzops.engine.replay import Replayer
+from fuzzops.engine.rounding import generic
 from fuzzops.engine.settings import Settings
 from fuzzops.errors import FuzzopsError
 from fuzzops.finding import Finding
+from fuzzops.oracles.expectation import is_valid
 from fuzzops.target import Target
 from fuzzops.workers import fleet
 
@@ -50,9 +53,16 @@ def fuzz(servers: fleet.Fleet, settings: Settings, enough: Callable[[Event], boo
     return summary
 
 
+def _tellers(finding: Finding) -> list[Finding]:
+    """The finding, and its case with varied values, on which a stray read cannot pass by chance."""
+    varied = replace(generic(finding.case), upstream=(1.0, 2.0, 3.0, 5.0, 7.0) * bool(finding.case.upstream))
+    has_views = any(tensor.strides for tensor in varied.tensors.values())
+    return [finding] * _STOCK_REPLAYS + [replace(finding, case=varied)] * (has_views and is_valid(varied))
+
+
 @contextmanager
 def stock_torch() -> Iterator[Callable[[Finding], bool]]:
     """Tells whether a finding's case passes on torch as it was shipped."""
     with closing(Replayer()) as replayer:
         replayer.launch([TORCH])
-        yield lambda finding: all(replayer.replay(finding).status == "gone" for _ in range(_STOCK_REPLAYS))
+        yield lambda finding: all(replayer.replay(each).status == "gone" for each in _tellers(finding))
