@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 Axis = Annotated[int, "axis"]
+Position = Annotated[int, "position"]
+"""A place along an axis. Zero is its plainest value, which is not so for a count."""
 Scalar = Annotated[float, "scalar"]
 """A Python number that is data, as a tensor's elements are."""
 Selector = Annotated[Ball, "selector"]
@@ -125,7 +127,7 @@ class Parameter:
 
     @cached_property
     def role(self) -> str:
-        """One of "axis", "scalar", "selector", "written" and "dtype", or "" for any other parameter."""
+        """One of "axis", "position", "scalar", "selector", "written" and "dtype"; or else empty."""
         marked = (part for part in _parts(self.annotation) if typing.get_origin(part) is Annotated)
         return next((str(part.__metadata__[0]) for part in marked), "")
 

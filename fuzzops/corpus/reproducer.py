@@ -49,7 +49,7 @@ class _Script:
         if self._variant == probes.IN_PLACE:
             self._written = dict(list(self.case.tensors.items())[:1])
         elif self._variant == probes.OUT:
-            outs = probes.outs(self.case.probe, self._outputs)
+            outs = probes.outs(self.case.probe, outcome.outputs)
             names = [f"out_{place}" for place in range(len(outs))] if self._is_sequence else ["out"]
             self._written = dict(zip(names, outs, strict=True))
 
@@ -117,7 +117,7 @@ class _Script:
 
     def _printed_call(self, backward: bool) -> list[str]:
         # Reading the result waits for a framework that runs its kernels on another thread.
-        shown = self._download(self._held(), self._dtype) if self._outputs else "repr(result)"
+        shown = self._download(self._held(), self._dtype) if self._outputs else f"repr({self._held()})"
         if backward:
             shown = f"[None if g is None else {self._download('g', self._dtype)} for g in gradients]"
         return [*self._calls(backward), f"print('actual:', {shown})"]

@@ -12,7 +12,7 @@ from collections.abc import Callable, Collection, Iterator
 import numpy as np
 
 from fuzzops.case import Case
-from fuzzops.engine import reshaping, retyping, rounding, simplifying
+from fuzzops.engine import reshaping, resizing, retyping, rounding, simplifying
 from fuzzops.engine.examiner import Result
 from fuzzops.engine.features import features, without_gradients
 from fuzzops.oracles.expectation import is_valid, is_well_typed
@@ -30,12 +30,14 @@ _REDUCTIONS: tuple[Reduction, ...] = (
     # Ahead of the sizes: a narrower dtype has longer vectors, and may need more elements to fail.
     retyping.plainer_dtypes,
     reshaping.all_cut,
+    resizing.all_ones,
     simplifying.default_arguments,
     simplifying.plainer_upstream,
     reshaping.one_cut,
     reshaping.fewer_axes,
     simplifying.smaller_arguments,
     reshaping.merged_axes,
+    resizing.cut_with_sizes,
     simplifying.ordinary_values,
     simplifying.defaults_with_shapes,
     simplifying.earlier_gradient,
@@ -115,7 +117,7 @@ class Shrinker:
                     for reduction in _REDUCTIONS:
                         while any(map(self._attempt, reduction(self.best.case))):
                             pass
-                    any(self._attempt(case, True) for case in reshaping.ordinary_shapes(self.best.case))
+                    any(self._attempt(case, True) for case in resizing.grown(self.best.case))
                     rounding.plainer_values(self.best.case, self._attempt)
         except _Halt:
             return self._runs >= _MOST_RUNS

@@ -82,7 +82,8 @@ def plainer_layouts(case: Case) -> Iterator[Case]:
             yield case.changed({name: replace(tensor, offset=1)})
 
 
-def _defaults(case: Case) -> dict[str, Any]:
+def defaults(case: Case) -> dict[str, Any]:
+    """Of the arguments that are not at theirs."""
     parameters = catalogue.ops()[case.op].parameters
     optional = {name: p.default for name, p in parameters.items() if p.default is not REQUIRED}
     return {name: default for name, default in optional.items() if case.args[name] != default}
@@ -90,10 +91,10 @@ def _defaults(case: Case) -> dict[str, Any]:
 
 def default_arguments(case: Case) -> Iterator[Case]:
     """One argument back at its default, or two that go together; or a tensor in place of a scalar."""
-    defaults = _defaults(case)
+    plain = defaults(case)
     for count in (1, 2):
-        for names in itertools.combinations(defaults, count):
-            yield case.changed({name: defaults[name] for name in names})
+        for names in itertools.combinations(plain, count):
+            yield case.changed({name: plain[name] for name in names})
     for name, value in case.args.items():
         parameter = _parameter(case, name)
         if parameter.role == "scalar" and isinstance(value, (int, float)):
@@ -104,13 +105,13 @@ def default_arguments(case: Case) -> Iterator[Case]:
 
 
 def all_defaults(case: Case) -> Iterator[Case]:
-    if len(defaults := _defaults(case)) > 2:
-        yield case.changed(defaults)
+    if len(plain := defaults(case)) > 2:
+        yield case.changed(plain)
 
 
 def defaults_with_shapes(case: Case) -> Iterator[Case]:
     """A default that is valid only with another shape or window: no groups, transposing or padding."""
-    for name, default in _defaults(case).items():
+    for name, default in defaults(case).items():
         if isinstance(case.args[name], (int, tuple)) and _parameter(case, name).role != "scalar":
             plain = case.changed({name: default})
             for owner, tensor in case.tensors.items():

@@ -23,7 +23,9 @@ _NO_MESSAGE = re.compile(r"^\s*(\w+:\s*)?(File \"|Error Type:|-*$)")
 _RULES = (
     (re.compile(r"\(at \S+\)|\[Hint:.*"), ""),  # (at /paddle/phi/kernels/cpu/pad.cc:41)
     (
-        re.compile(r"\b(k?b?float|k?u?int|k?bool|k?double|k?half|long|char|byte|short)(\d+)?(_t)?\b", re.I),
+        re.compile(
+            r"\b(k?b?float|k?u?int|k?bool|k?double|k?half|complex|long|char|byte|short)(\d+)?(_t)?\b", re.I
+        ),
         "T",
     ),
     (re.compile(r"0x[0-9a-f]+|-?\b\d+(\.\d+)?(e[-+]?\d+)?|-?\b(inf|nan)\b"), "N"),  # got 3, at 0x7f3a

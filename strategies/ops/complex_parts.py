@@ -90,7 +90,7 @@ OPS = (
     Op("complex", "complex", _parts, complex_, tuple(_WHOLES), broadcasts=True),
     Op("real", "complex", _numbers, real, COMPLEX),
     Op("imag", "complex", _numbers, _imag, COMPLEX),
-    Op("conj", "complex", _numbers, conj, (*COMPLEX, "float64", "int32"), favours=COMPLEX),
+    Op("conj", "complex", _numbers, conj, (*COMPLEX, "float32", "int32"), favours=COMPLEX),
     Op("angle", "complex", _numbers, angle, (*COMPLEX, *_WHOLES), favours=COMPLEX),
     Op("view_as_real", "complex", _numbers, view_as_real, COMPLEX),
 )

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from fuzzops.ball import Ball
 from fuzzops.dtypes import ALL
-from fuzzops.op import Axis, Op, require, require_size
+from fuzzops.op import Axis, Op, Position, require, require_size
 
 from .._arguments import axes, offsets
 from .._choices import between, one_in, weighted
@@ -34,7 +34,7 @@ def _cut(x: Ball, axis: int, cuts: Sequence[int]) -> tuple[Ball, ...]:
     return tuple(_part(x, axis, slice(*ends)) for ends in itertools.pairwise((0, *cuts, None)))
 
 
-def narrow(x: Ball, dim: Axis, start: int, length: int) -> Ball:
+def narrow(x: Ball, dim: Axis, start: Position, length: int) -> Ball:
     axis = axis_within(x.ndim, dim)
     size = x.shape[axis]
     require(length >= 0, "the length is negative", "count")
@@ -43,7 +43,7 @@ def narrow(x: Ball, dim: Axis, start: int, length: int) -> Ball:
     return _part(x, axis, slice(start, start + length))
 
 
-def select(x: Ball, dim: Axis, index: int) -> Ball:
+def select(x: Ball, dim: Axis, index: Position) -> Ball:
     axis = axis_within(x.ndim, dim)
     require(-x.shape[axis] <= index < x.shape[axis], "the index is out of range", "index")
     return _part(x, axis, index)

@@ -45,7 +45,7 @@ def test_bad_input_gets_one_message(project, options, status, message):
 
 
 def test_the_config_gives_defaults_and_flags_win(project):
-    config = '[tool.fuzzops]\r\ntarget = "numpy"\r\nop = ["tri*"]\r\n'
+    config = '[tool.fuzzops]\r\ntarget = "numpy"\r\nop = ["tri?"]\r\n'
     config += 'max-cases = 30\r\nseed = 5\r\njson = "a.json"\r\n'
     (project.folder / "pyproject.toml").write_bytes(config.encode("utf-8-sig"))
     assert project("run", "--seed", 0).returncode == 0

@@ -11,6 +11,8 @@ from fuzzops.outcome import Fault, Outcome
 from fuzzops.target import Target
 
 FAILED = Verdict("failed", Failure("forward", "fails", Fault("exception", "forward")))
+# Each needs one of two things: running statistics or training, say, or a 2-d or a 3-d grid.
+EITHER_OR = {"affine_grid", "batch_norm", "batch_norm_relu", "cross_entropy", "index_put", "interpolate"}
 
 
 def shrunk(case, fails):
@@ -24,12 +26,17 @@ def shrunk(case, fails):
 
 @pytest.mark.parametrize("op", catalogue.ops())
 def test_an_op_that_always_fails_shrinks_to_one_trigger(op):
-    cases = Generator(catalogue.ops()[op], dtypes.ALL, np.random.default_rng(1), 0.5).cases(12)[::12]
+    cases = Generator(catalogue.ops()[op], dtypes.ALL, np.random.default_rng(1), 0.5).cases(9, fills=1)
     smallest = [shrunk(case, lambda _: True) for case in cases]
-    assert max(case.elements for case in smallest) <= 8
-    # Batch norm keeps either its running statistics or its training.
+    assert max(case.elements for case in smallest) <= (12 if op == "affine_grid" else 8)
     triggers = {frozenset(name for name in features(case) if "rank" not in name) for case in smallest}
-    assert len(triggers) <= (2 if op.startswith("batch_norm") else 1), triggers
+    assert len(triggers) <= (2 if op in EITHER_OR else 1), triggers
+
+
+@pytest.mark.parametrize(("op", "args"), [("reshape", {"shape": (8, 125)}), ("split", {"size": (300, 700)})])
+def test_sizes_follow_a_length_that_the_bug_needs(call, op, args):
+    case = shrunk(call(op, x=np.ones(1000), **args), lambda case: case.elements > 64)
+    assert case.elements == 65
 
 
 def test_shrinking_does_not_slide_into_another_bug(call):
