@@ -44,6 +44,12 @@ FAMILY = Family(
         ),
     ),
     refusals=(
+        Refusal(
+            r"only supports access to dimension 0 to 9",
+            "the two ranks together are limited",
+            "isin",
+            lambda a: a.x.ndim + a.test_elements.ndim > 9,
+        ),
         Refusal(r"k in the topk must >= 1", "k must be positive", "topk", lambda a: a.k == 0),
         Refusal(
             r"Axis should be None|in_dims\[axis\] should be greater",

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from fuzzops.adapters.paddle import ADAPTER as PADDLE
 from fuzzops.case import Tensor
 from fuzzops.oracles.expectation import Expectation
 from fuzzops.outcome import Outcome
@@ -91,3 +92,10 @@ def test_unique_may_put_nan_anywhere(call):
 def test_slices_are_compared_in_the_order_of_the_convention(call, swaps_axis, inverse):
     case = call("unique", x=[[[0, 0], [0, 1]], [[1, 0], [0, 0]]], dim=2, return_inverse=True)
     assert Expectation(case, {"swaps_axis": swaps_axis}).outputs[1].value.tolist() == inverse
+
+
+@pytest.mark.parametrize(("rank", "is_refused"), [(6, True), (5, False)])
+def test_paddle_may_refuse_isin_only_past_its_highest_rank(call, rank, is_refused):
+    case = call("isin", x=np.ones((1,) * 4), test_elements=np.ones((1,) * rank))
+    assert Expectation(case, {}).outputs[0].value.all()
+    assert bool(PADDLE.refusal(case, "Now only supports access to dimension 0 to 9")) is is_refused
