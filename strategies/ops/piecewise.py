@@ -7,7 +7,8 @@ import numpy as np
 from fuzzops.ball import Ball
 from fuzzops.bounds import jitter
 from fuzzops.bounds.pointwise import of_attribute
-from fuzzops.dtypes import Array
+from fuzzops.dtypes import Array, fits
+from fuzzops.op import Undefined
 
 from .operands import alike
 from .pointwise import detached
@@ -20,6 +21,8 @@ class Piece(NamedTuple):
 
 def attribute(x: Ball, number: float) -> Ball:
     """A parameter of an activation, which may be rounded on its way to the kernel."""
+    if x.is_float and not fits(number, "float32"):
+        raise Undefined("the parameter does not fit float32, which frameworks declare it as")
     constant = alike(x, number)
     return Ball(constant.value, x.dtype, of_attribute(constant.value, x.dtype)) if x.is_float else constant
 

@@ -73,6 +73,12 @@ def test_the_backward_of_hardswish_may_overflow_where_its_product_does(call):
     assert np.isinf(gradient.error).tolist() == [True, True, False]
 
 
+def test_a_parameter_beyond_float32_has_no_defined_result(call):
+    assert Expectation(call("threshold", x=[1e300], threshold=1e200, of="float64"), {}).outputs is None
+    (result,) = Expectation(call("threshold", x=[1e300], threshold=inf, of="float64"), {}).outputs
+    assert result.value.tolist() == [0]
+
+
 def test_only_the_tail_of_gelu_may_cancel(call):
     (result,) = Expectation(call("gelu", x=[-6, -4, -1e9]), {}).outputs
     assert wrong(call, result, [0, 0, -1]) == [False, True, True]
