@@ -30,3 +30,10 @@ ANY_TRANSPOSED_STEP = Leniency(
     "no lower limit is documented, and the formula still gives a result",
     lambda a: min(*a.stride, *a.dilation) < 1,
 )
+
+NO_WINDOW_FITS = Leniency(
+    "invalid",
+    names("avg_pool max_pool"),
+    "where no window fits, an empty result is as right as an error",
+    lambda a: a.probe == "invalid shape",
+)

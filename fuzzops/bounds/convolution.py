@@ -13,8 +13,8 @@ WINOGRAD_FACTOR = 16
 
 
 def mixed(values: Array, dtype: str, kernel: tuple[int, ...]) -> float:
-    """The error of each element of an operand. Both transforms' scales may shrink and flush it."""
-    error = bounds.transformed(values, dtype) + TILE**2 * FORMATS[dtypes.accumulator(dtype)].tiny
+    """The error of each element of an operand. Transforms may flush a tiny one, and magnify that loss."""
+    error = bounds.transformed(values, dtype) + TILE**3 * FORMATS[dtypes.accumulator(dtype)].tiny
     return error * (WINOGRAD_FACTOR if kernel in WINOGRAD_KERNELS else 1)
 
 

@@ -32,7 +32,7 @@ def _correlated(
     groups, filters, depth = *weight.shape[:2], weight.count((2, 3))
     if bias is not None:
         require(
-            min(bias.size, groups * filters) == 1 or bias.size == groups * filters,
+            bias.ndim != 1 or min(bias.size, groups * filters) == 1 or bias.size == groups * filters,
             "the bias does not broadcast against the filters",
             "shape",
         )

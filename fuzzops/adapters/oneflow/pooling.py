@@ -2,7 +2,7 @@
 
 from fuzzops.adapters.adapter import Gap, Variant
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.images import names, need_batches, ranked
+from fuzzops.adapters.images import NO_WINDOW_FITS, names, need_batches, ranked
 
 FAMILY = Family(
     spellings={
@@ -29,6 +29,7 @@ FAMILY = Family(
             )
         ]
     },
+    leniencies=(NO_WINDOW_FITS,),
     gaps=(
         *need_batches("avg_pool max_pool adaptive_avg_pool adaptive_max_pool"),
         Gap(names("adaptive_max_pool"), lambda a: None in a.output_size, "the sizes must be numbers"),

@@ -5,7 +5,7 @@ from typing import Any
 
 from fuzzops.adapters.adapter import Convention, Gap, Variant
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.images import names, need_batches, ranked
+from fuzzops.adapters.images import NO_WINDOW_FITS, names, need_batches, ranked
 from fuzzops.adapters.paddle.convolution import layout_variants
 
 _SPELLINGS = ranked(
@@ -39,6 +39,7 @@ def _window_starts_in_padding(a: Any) -> bool:
 FAMILY = Family(
     spellings=_SPELLINGS,
     variants=_variants(2) | _variants(3),
+    leniencies=(NO_WINDOW_FITS,),
     gaps=(
         *need_batches("avg_pool max_pool adaptive_avg_pool adaptive_max_pool"),
         Gap(names("max_pool"), lambda a: set(a.dilation) != {1}, "there is no dilation"),

@@ -51,6 +51,7 @@ def test_right_values(call, op, args, expected):
         ("conv1d", {"x": ROW, "weight": [[[1]]], "padding": (-1,)}, None),
         ("conv1d", {"x": ROW, "weight": [[[1]]], "bias": [1, 2]}, None),
         ("conv1d", {"x": ROW, "weight": [[[1]], [[1]]], "bias": [1, 2, 3]}, "shape"),
+        ("conv1d", {"x": ROW, "weight": [[[1]], [[1]]], "bias": [[1, 2], [3, 4]]}, None),
         ("fold", {"x": [[[1], [3]]], "output_size": (1, 3), "kernel_size": (1, 2)}, "shape"),
     ],
 )

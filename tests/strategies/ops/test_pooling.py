@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from fuzzops.adapters import torch
+from fuzzops.adapters import oneflow, torch
 from fuzzops.case import Tensor
 from fuzzops.oracles import plain
 from fuzzops.oracles.expectation import Expectation
@@ -83,3 +83,10 @@ def test_the_gradient_follows_the_index(call, index, gradient, right):
 def test_torch_pools_whole_planes_at_any_rank(call, size, waived):
     case = call("adaptive_avg_pool2d", x=np.ones((1, 1, 1, 2, 1)), output_size=size, probe="invalid rank")
     assert torch.ADAPTER.waives(case, "cpu") == waived
+
+
+@pytest.mark.parametrize(("kernel", "breach", "waived"), [(9, "shape", True), (0, "count", False)])
+def test_a_window_that_does_not_fit_may_give_nothing(call, kernel, breach, waived):
+    case = call("max_pool1d", x=[ROW], kernel_size=(kernel,), stride=(1,), probe=f"invalid {breach}")
+    assert Expectation(case, {}).broken
+    assert oneflow.ADAPTER.waives(case, "cpu") == waived
