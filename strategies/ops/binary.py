@@ -101,8 +101,7 @@ def div(
         a, b = _WHOLE_QUOTIENTS.balls(x, other, common)
         return _whole_quotient(a, b, rounding_mode)
     a, b = _QUOTIENTS.balls(x, other, common)
-    # Backward may divide an empty sum by the divisor, where there is no term to divide.
-    quotient = a / b.gradient_undecided(not a.size and ~(np.abs(b.value) > 0))
+    quotient = a / b
     if not a.is_complex:
         return quotient
     # Even a scaled complex division adds the parts of each operand, and takes a reciprocal.

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops import bounds
 from fuzzops.ball import Ball
 from fuzzops.dtypes import FLOATS, NUMBERS, Array
 from fuzzops.op import Op, Scalar, broadcast, require
@@ -14,7 +13,7 @@ from .._choices import one_in, weighted
 from .._shapes import shapes
 from .._tensors import operand
 from .._values import scalars
-from .formulas import any_of, detached, product, ratio, spread
+from .formulas import any_of, detached, guarded_if_empty, product, ratio, spread
 from .operands import Arguments, alike
 from .pairs import broadcast_operand
 from .promotion import Operand
@@ -22,11 +21,8 @@ from .promotion import Operand
 
 def _together(x: Ball, *others: Ball | float) -> list[Ball]:
     balls = [x, *(alike(x, each) for each in others)]
-    if 0 in broadcast(*(each.shape for each in balls)) and x.is_float:
-        # Backward may scale an empty sum, and zero times an infinite factor is NaN.
-        unsafe = any(bounds.cube_is_unsafe(each.value, x.dtype).any() for each in balls)
-        balls = [each.gradient_undecided(unsafe) for each in balls]
-    return spread(*balls)
+    broadcast(*(each.shape for each in balls))
+    return spread(*guarded_if_empty(balls))
 
 
 def lerp(x: Ball, end: Ball, weight: Operand) -> Ball:

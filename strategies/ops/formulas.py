@@ -26,6 +26,14 @@ def spread(*operands: Ball) -> list[Ball]:
     ]
 
 
+def guarded_if_empty(operands: list[Ball]) -> list[Ball]:
+    """For an empty result, backward may scale an empty sum, and zero times an infinite factor is NaN."""
+    if all(each.size for each in operands) or not operands[0].is_float:
+        return operands
+    unsafe = any(bounds.cube_is_unsafe(each.value, each.dtype).any() for each in operands)
+    return [each.gradient_undecided(unsafe) for each in operands]
+
+
 def any_of(first: Ball, *others: Ball) -> Ball:
     """`first`, with room for other ways to compute the same thing."""
     errors = [each.error for each in (first, *others) if each.error is not None]

@@ -18,6 +18,7 @@ from .._dtypes import dtypes
 from .._shapes import broadcastable_shapes, shapes
 from .._tensors import Values, operand
 from .._values import scalars
+from .formulas import guarded_if_empty
 from .operands import Arguments
 from .promotion import Operand, can_meet, kind, narrowest, promoted, result_type
 
@@ -111,7 +112,7 @@ class Pairs:
         require(self.mixed or len(given) == 1, "the operands must have one dtype")
         require("bool" in self.dtypes or bool not in (type(x), type(other)), "the op takes no bools")
         require(result_type(x, other) in self.dtypes, "the op does not take a number of this kind")
-        return promoted(x, other, floating=self.floating, common=common)
+        return guarded_if_empty(promoted(x, other, floating=self.floating, common=common))
 
     def op(self, name: str, meaning: Callable[[Ball, Ball], Ball], family: str = "binary") -> Op:
         """An op with no other arguments. `meaning` is given the operands in one dtype."""

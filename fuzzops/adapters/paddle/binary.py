@@ -82,6 +82,11 @@ def _has_tensor_limits(a: Any) -> bool:
     return any(limit.ndim or limit.requires_grad for limit in tensors_of(a)[1:])
 
 
+def _as_clipped(a: Any) -> dict[str, str]:
+    floating = any(type(limit) is float or getattr(limit, "dtype", "") in FORMATS for limit in (a.min, a.max))
+    return {"common": "float32" if floating and a.x.dtype not in FORMATS else a.x.dtype}
+
+
 FAMILY = Family(
     spellings={
         **{op: f"paddle.{op}(x, other)" for op in _PLAIN.split()},
@@ -129,6 +134,7 @@ FAMILY = Family(
         Gap("scale", lambda a: float(a.bias) != a.bias == a.bias, "the bias is documented to be a float"),
     ),
     conventions=(
+        Convention("clamp", _as_clipped, "the result is documented to have the dtype of x, or float32"),
         Convention(
             "add sub mul div eq ne",
             lambda a: {"common": "complex128"} if {t.dtype for t in tensors_of(a)} in _WIDE_COMPLEX else {},

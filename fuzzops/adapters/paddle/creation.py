@@ -34,7 +34,12 @@ FAMILY = Family(
         ],
     },
     gaps=(Gap("one_hot", lambda a: (a.on_value, a.off_value) != (1, 0), "the values are always 1 and 0"),),
-    refusals=(Refusal("should be larger than 0", "there must be a step", "logspace", lambda a: not a.steps),),
+    refusals=(
+        Refusal(
+            "fill value should not be NaN", "fill_ takes no NaN", "full_like", lambda a: a.probe == "in-place"
+        ),
+        Refusal("should be larger than 0", "there must be a step", "logspace", lambda a: not a.steps),
+    ),
     conventions=(
         Convention("one_hot", lambda _: {"dtype": "float32"}, "the result is documented to be float32"),
         Convention(

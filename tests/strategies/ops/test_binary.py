@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from fuzzops import dtypes
+from fuzzops.adapters.paddle import ADAPTER as PADDLE
 from fuzzops.case import Tensor
 from fuzzops.oracles.comparison import compare
 from fuzzops.oracles.expectation import Expectation, is_valid
@@ -153,6 +154,17 @@ def test_rounding_may_make_an_exponent_whole(call):
 def test_an_empty_sum_may_meet_an_infinite_factor(call):
     case = call("addcmul", x=np.zeros(0), tensor1=[1], tensor2=[inf], upstream=(1,))
     assert np.isinf(Expectation(case, {}).gradients["tensor1"].radius).all()
+    for other, judged in ((nan, False), (2, True)):
+        gradient = Expectation(call("hypot", x=np.zeros(0), other=[other], upstream=(1,)), {}).gradients[
+            "other"
+        ]
+        assert (gradient.value.tolist(), np.isfinite(gradient.radius).all()) == ([0], judged)
+
+
+def test_paddle_s_clip_keeps_the_dtype_of_x(call):
+    case = call("clamp", x=tensor("int32", 3), max=tensor("int64", 1))
+    (result,) = Expectation(case, PADDLE.meaning(case)).outputs
+    assert (result.dtype, result.value) == ("int32", 1)
 
 
 @pytest.mark.parametrize(
