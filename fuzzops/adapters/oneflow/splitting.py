@@ -15,7 +15,10 @@ FAMILY = Family(
     },
     refusals=(
         Refusal(
-            "dimension should be >= 0", "the axis is not counted from the end", "unfold", lambda a: a.dim < 0
+            r"dimension should be >= 0|\(-\d+ vs 0\)",
+            "the axis is not counted from the end",
+            "unfold",
+            lambda a: a.dim < 0,
         ),
         Refusal(
             r"size should be > 0|\(0 vs 0\)", "a window may not be empty", "unfold", lambda a: not a.size

@@ -33,5 +33,6 @@ FAMILY = Family(
             "broadcast_tensors meshgrid",
             lambda a: len(a.tensors) == 1,
         ),
+        Refusal("must not be greater than 7", "the rank is limited", "repeat", lambda a: len(a.repeats) > 7),
     ),
 )
