@@ -10,8 +10,8 @@ from fuzzops.dtypes import FORMATS, Array
 
 FAST_EXP_ULPS = 20
 """Fused attention kernels use a short polynomial for exp, which promises this much."""
-COARSE_LOG_ULPS = 12
-"""Relative to 1: the float32 logarithm in oneDNN's log-softmax is off by this much near 1."""
+COARSE_LOG_ULPS = 32
+"""Relative to 1: the float32 logarithm in oneDNN's log-softmax is off by up to 31."""
 CLIPPED_WEIGHT = math.exp(-64)
 """The least weight in a softmax that clips its shifted logits at -64."""
 LOG_GUARD = 1e-20

@@ -91,6 +91,7 @@ def cross_entropy(
     *,
     weighs_samples: bool = False,
     clips: bool = False,
+    coarse_log: bool = False,
     float32_attributes: bool = False,
 ) -> Ball:
     """Against the classes in `target`, or against `probabilities`.
@@ -99,7 +100,7 @@ def cross_entropy(
     """
     require(0 <= label_smoothing <= 1, "label_smoothing lies between 0 and 1")
     axis, each = _class_weights(x, weight)
-    logs, count = log_softmax(x, axis, clips=clips), x.shape[axis]
+    logs, count = log_softmax(x, axis, clips=clips, coarse_log=coarse_log), x.shape[axis]
     if target is not None:
         require(probabilities is None, "there are two kinds of label")
         if not label_smoothing:

@@ -35,9 +35,11 @@ def softmax(x: Ball, dim: Axis, dtype: DType | None = None, *, clips: bool = Fal
     return weights / weights.sum(row)
 
 
-def log_softmax(x: Ball, dim: Axis, dtype: DType | None = None, *, clips: bool = False) -> Ball:
+def log_softmax(
+    x: Ball, dim: Axis, dtype: DType | None = None, *, clips: bool = False, coarse_log: bool = False
+) -> Ball:
     shifted, row = _shifted(x, dim, dtype)
-    result = shifted - shifted.exp().sum(row).log().widened(composite.coarse_log(shifted.dtype))
+    result = shifted - shifted.exp().sum(row).log().widened(composite.coarse_log(shifted.dtype) * coarse_log)
     # Backward starts from the stored result, whose rounding the exponential then magnifies.
     probabilities = _clipped(detached(result).exp(), clips)
     return detached(result).derived((shifted, lambda g: g - probabilities * g.sum(row)))

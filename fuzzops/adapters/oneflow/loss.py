@@ -34,6 +34,7 @@ FAMILY = Family(
     },
     gaps=(
         Gap("nll_loss cross_entropy", lambda a: a.x.ndim < 2, "x must have a batch axis"),
+        Gap("kl_div", lambda a: not a.x.ndim and a.reduction == "batchmean", "x must have a batch axis"),
         Gap("triplet_margin_loss", lambda a: a.x.ndim > 2, "the operands are documented to be matrices"),
     ),
     refusals=(

@@ -69,9 +69,11 @@ def test_a_clipped_softmax_is_right_and_its_logarithm_is_not(call):
     assert not admits(result("log_softmax", clips=True), [0, -64])
 
 
-def test_the_logarithm_in_log_softmax_may_be_coarse_near_one(call):
-    (result,) = Expectation(call("log_softmax", x=[0.1], dim=0), {}).outputs
-    assert admits(result, 1.4305115e-6) and not admits(result, 3e-6)
+def test_the_logarithm_in_log_softmax_is_coarse_only_by_convention(call):
+    case = call("log_softmax", x=[-4, -1], dim=0)
+    results = [Expectation(case, {"coarse_log": coarse}).outputs[0] for coarse in (False, True)]
+    assert [admits(result, [-3.0485907, -0.048590742]) for result in results] == [False, True]
+    assert not admits(results[1], [-3.0486, -0.0486])
 
 
 def test_a_cosine_is_not_judged_at_infinity_nor_its_gradient_at_the_clamp(call):
