@@ -11,6 +11,7 @@ from fuzzops.engine.examiner import Examiner, Result
 from fuzzops.finding import CHECKS, Finding
 from fuzzops.oracles import symptoms
 from fuzzops.oracles.expectation import Expectation
+from fuzzops.probes import DETERMINISM, INVALID
 from fuzzops.target import Target
 from fuzzops.workers.client import Station
 from fuzzops.workers.fleet import Fleet, Unavailable
@@ -68,6 +69,12 @@ class Replayer:
                 examiner.close()
 
 
+def _reads_stray_memory(finding: Finding) -> bool:
+    """What such a bug leads to depends on what lies there, so any failure is taken for it."""
+    stray = finding.identity.complaint.symptom == symptoms.STRAY_ACCESS
+    return stray or finding.case.probe == DETERMINISM or finding.case.probe.startswith(INVALID)
+
+
 def _judged(finding: Finding, result: Result, station: Station) -> tuple[Status, str]:
     own = station.target.kind == finding.identity.complaint.target
     must_pass = finding.must_pass(station.version) or not own
@@ -79,8 +86,9 @@ def _judged(finding: Finding, result: Result, station: Station) -> tuple[Status,
         result, Expectation(finding.case, station.adapter.meaning(finding.case))
     )
     detail = f"{finding.op} {result.failure.symptom}: expected {expected}, got {actual}"
-    # What a stray memory access leads to depends on what lies there.
-    if not own or finding.identity.complaint.symptom not in (result.failure.symptom, symptoms.STRAY_ACCESS):
+    if not own or not (
+        finding.identity.complaint.symptom == result.failure.symptom or _reads_stray_memory(finding)
+    ):
         return "new", detail
     return (
         ("regressed", f"fixed in {finding.fixed_in}, but {detail}") if must_pass else ("reproduced", detail)
