@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
 from fuzzops.case import Shape
+from fuzzops.dtypes import HALVES
 
 from ._choices import between, check_order, one_in, weighted
 
@@ -97,3 +98,25 @@ def broadcastable_shapes(draw: st.DrawFn, shape: Shape) -> Shape:
         return tuple(shape)
     dropped = draw(between(0, len(shape))) if draw(one_in(2)) else 0
     return tuple(1 if draw(one_in(3)) else size for size in shape[dropped:])
+
+
+@st.composite
+def depths(draw: st.DrawFn, dtype: str, otherwise: int | None = None) -> int:
+    """The length of an axis that is summed over: `otherwise` or any size, but often a long one.
+
+    An accumulator or a block of partial sums shows only then, and is most often wrong in a half type.
+    """
+    if draw(one_in(2 if dtype in HALVES else 8)):
+        return draw(_within(True, 100, 4097))
+    return draw(sizes()) if otherwise is None else otherwise
+
+
+def deepened(draw: st.DrawFn, dtype: str, shape: Shape, axis: int) -> Shape:
+    """`shape`, at times with a long `axis` and the other axes cut down to make room for it."""
+    if not shape or not all(shape):
+        return shape
+    lengths = list(shape)
+    lengths[axis] = draw(depths(dtype, shape[axis]))
+    for other in sorted(set(range(len(shape))) - {axis % len(shape)}, key=lambda each: -shape[each]):
+        lengths[other] = max(min(lengths[other], 8200 * lengths[other] // math.prod(lengths)), 1)
+    return tuple(lengths)

@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass, field
 
+from fuzzops import catalogue
 from fuzzops.engine.examiner import Result
-from fuzzops.engine.features import LOW_RANKS, is_leftover, shown_by
+from fuzzops.engine.features import LOW_RANKS, is_leftover, notable, shown_by
 from fuzzops.finding import Finding
+
+_QUEUED, _QUEUED_CRASHES = 24, 3
+_USUAL_WAIT, LONGEST_WAIT = 4, 40
 
 
 @dataclass
@@ -19,12 +23,31 @@ class Docket:
     fruitless: int = 0
     pause: int = 0
     """Batches to pass over, so that failures which lead to nothing new cannot eat the budget."""
-    unripe: int = 0
-    """Batches for which slight failures still wait, since a gross one of the same bug would explain them."""
+    age: int = 0
+    """The batches of the op since the first failure in the queue."""
 
     @property
     def is_due(self) -> bool:
-        return bool(self.queue) and not (self.unripe and self.queue[0].failure.slight)
+        """Failures wait for plainer ones of their bug to turn up, and slight ones for a gross one."""
+        if not self.queue:
+            return False
+        first = self.queue[0].failure
+        return first.costs_a_worker or self.age >= (LONGEST_WAIT if first.slight else _USUAL_WAIT)
+
+    def add(self, result: Result) -> None:
+        if not self.queue:
+            self.age = 0
+        self.queue.append(result)
+        self.queue.sort(key=lambda each: (each.failure.slight, -each.failure.clarity, each.case.elements))
+        del self.queue[_QUEUED_CRASHES if result.failure.costs_a_worker else _QUEUED :]
+
+    def take_without(self, trigger: frozenset[str], slight: bool) -> Result | None:
+        """A waiting failure that lacks a part of `trigger`, and that no finding explains."""
+        for place, each in enumerate(self.queue):
+            lacks = not trigger <= shown_by(each.case, each.failure.slight)
+            if lacks and each.failure.slight <= slight and not self.matching(each):
+                return self.queue.pop(place)
+        return None
 
     def matching(self, result: Result) -> tuple[frozenset[str], Finding] | None:
         """A known trigger that `result` has, and its finding."""
@@ -38,4 +61,7 @@ def is_same(finding: Finding, trigger: frozenset[str]) -> bool:
     known = finding.identity.trigger
     if not finding.shrunk and trigger <= known:
         return True
-    return known - LOW_RANKS <= trigger and all(is_leftover(feature, known) for feature in trigger - known)
+    # With other values a number such as `eps` could be at its default, but shrinking does not search for them.
+    parameters = catalogue.ops()[finding.op].parameters.values() if notable(known) else ()
+    extra = trigger - known - {each.name for each in parameters if type(each.default) is float}
+    return known - LOW_RANKS <= trigger and all(is_leftover(feature, known) for feature in extra)

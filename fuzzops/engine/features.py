@@ -194,7 +194,11 @@ def shown_by(case: Case, slight: bool) -> frozenset[str]:
 
 def trigger_of(case: Case, slight: bool) -> frozenset[str]:
     """The trigger of a shrunk case. Where a small inaccuracy first shows is chance, and no part of it."""
-    return frozenset(name for name in shown_by(case, slight) if not (slight and _INCIDENTAL.fullmatch(name)))
+    found = shown_by(case, slight)
+    if found & _NUMERICAL:
+        # So is the length at which rounding errors have added up.
+        found -= {f"{_SIZES[-1]}+ elements"}
+    return frozenset(name for name in found if not (slight and _INCIDENTAL.fullmatch(name)))
 
 
 def removable(trigger: frozenset[str]) -> frozenset[str]:
@@ -206,6 +210,9 @@ def is_leftover(feature: str, trigger: frozenset[str]) -> bool:
     if feature.endswith(" elements"):
         # Rounding errors add up, so fewer elements may need values that shrinking cannot find.
         return bool(trigger & _NUMERICAL)
+    if feature == "float64":
+        # What cancels or overflows in float64 does so at other values in float32.
+        return bool(trigger & {"large values", "small values"})
     return feature in ("negative values", _SLIGHT, *LOW_RANKS) or feature.startswith(GRADIENT)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from fuzzops.case import Case
 from fuzzops.corpus import reproducer
 from fuzzops.engine import evidence
-from fuzzops.engine.docket import Docket, is_same
+from fuzzops.engine.docket import LONGEST_WAIT, Docket, is_same
 from fuzzops.engine.events import Dropped, Found, Recognised
 from fuzzops.engine.examiner import Examiner, Result
 from fuzzops.engine.features import (
@@ -32,9 +32,7 @@ from fuzzops.outcome import Fault
 from fuzzops.probes import DETERMINISM
 from fuzzops.workers.client import Interrupted
 
-_QUEUED_PER_COMPLAINT = 3
 _LONGEST_PAUSE = 64
-_RIPENING_BATCHES = 24
 _OF_VALUES = ("forward", "gradient", "variants")
 # Multiples of the time after which a call counts as hung.
 _SHRINKING_PATIENCE, _CONFIRMING_PATIENCE = 0.2, 1.5
@@ -85,11 +83,7 @@ class Triage:
         if docket.pause:
             docket.pause -= charge
             return
-        if not docket.queue:
-            docket.unripe = _RIPENING_BATCHES
-        docket.queue.append(result)
-        docket.queue.sort(key=lambda each: (each.failure.slight, -each.failure.clarity, each.case.elements))
-        del docket.queue[_QUEUED_PER_COMPLAINT:]
+        docket.add(result)
 
     def _rerun(self, case: Case, like: Result, fresh: bool = False) -> Result:
         patience = _SHRINKING_PATIENCE if like.failure.hangs else 1.0
@@ -115,8 +109,8 @@ class Triage:
     def ripen(self, op: str = "") -> None:
         """A batch of `op` has passed. With no op, nothing more is to be waited for."""
         for complaint, docket in self._dockets.items():
-            if docket.unripe and op in ("", complaint.op):
-                docket.unripe = docket.unripe - 1 if op else 0
+            if docket.queue and op in ("", complaint.op):
+                docket.age += 1 if op else LONGEST_WAIT
 
     @property
     def has_failures(self) -> bool:
@@ -216,7 +210,7 @@ class Triage:
                 return finding
         return None
 
-    def _investigate(self, result: Result, complaint: Complaint) -> bool:
+    def _investigate(self, result: Result, complaint: Complaint, nested: bool = False) -> bool:
         """Whether the failure became a new finding."""
         docket = self._dockets[complaint]
         if self._varies(result):
@@ -230,6 +224,9 @@ class Triage:
             if self._stems_from_wrong_result(small):
                 return False
             trigger = trigger_of(small.case, small.failure.slight)
+            # A plainer trigger of the same bug must be known first, to take this one in.
+            if finished and not nested and (rival := docket.take_without(trigger, small.failure.slight)):
+                self._investigate(rival, complaint, nested=True)
             same = next((f for f in docket.known if not finished or is_same(f, trigger)), None)
             same = same or self._in_other_dtypes(small, trigger, docket)
             if same:

@@ -127,7 +127,7 @@ def _added_products(draw: st.DrawFn, rank: int, dtype: str) -> Arguments:
 
 @st.composite
 def _linears(draw: st.DrawFn, dtype: str) -> Arguments:
-    rows, inner, columns, room = sides(draw)
+    rows, inner, columns, room = sides(draw, dtype)
     batch = draw(shapes(max_rank=3, max_size=9, max_elements=room)) if draw(one_in(2)) else ()
     x = operand(draw, dtype, (inner,) if draw(one_in(8)) else (*batch, rows, inner))
     bias = None if draw(one_in(3)) else operand(draw, dtype, (columns,))

@@ -12,7 +12,7 @@ from fuzzops.dtypes import COMPLEX, NUMBERS
 from fuzzops.op import Op, broadcast, require, require_size
 
 from .._choices import one_in
-from .._shapes import broadcastable_shapes, shapes, sizes
+from .._shapes import broadcastable_shapes, depths, shapes, sizes
 from .._tensors import operand
 from .operands import Arguments, alike
 
@@ -85,9 +85,9 @@ def bias_add(x: Ball, bias: Ball, data_format: Literal["NCHW", "NHWC"] = "NCHW")
     return x + bias
 
 
-def sides(draw: st.DrawFn) -> tuple[int, int, int, int]:
+def sides(draw: st.DrawFn, dtype: str) -> tuple[int, int, int, int]:
     """Rows, inner size and columns, and how many such products there is room for."""
-    inner = draw(sizes())
+    inner = draw(depths(dtype))
     rows = draw(sizes(max_size=min(129, max(8200 // max(inner, 1), 1))))
     columns = draw(sizes(max_size=min(129, max(8200 // max(inner, rows, 1), 1))))
     return rows, inner, columns, max(8200 // max(rows * inner, inner * columns, rows * columns, 1), 1)
@@ -95,7 +95,7 @@ def sides(draw: st.DrawFn) -> tuple[int, int, int, int]:
 
 @st.composite
 def _matmuls(draw: st.DrawFn, dtype: str) -> Arguments:
-    rows, inner, columns, room = sides(draw)
+    rows, inner, columns, room = sides(draw, dtype)
     batch = draw(shapes(max_rank=4, max_size=17, max_elements=room)) if draw(one_in(2)) else ()
     args: Arguments = {}
     for name, matrix in (("x", (rows, inner)), ("other", (inner, columns))):
@@ -110,7 +110,7 @@ def _matmuls(draw: st.DrawFn, dtype: str) -> Arguments:
 
 @st.composite
 def pairs(draw: st.DrawFn, ranks: tuple[int, int], dtype: str) -> Arguments:
-    rows, inner, columns, room = sides(draw)
+    rows, inner, columns, room = sides(draw, dtype)
     batch = (draw(sizes(max_size=min(room, 33))),) if ranks[0] == 3 else ()
     other = (*batch, inner, columns)[: ranks[1]]
     return {"x": operand(draw, dtype, (*batch, rows, inner)), "other": operand(draw, dtype, other)}
@@ -118,7 +118,7 @@ def pairs(draw: st.DrawFn, ranks: tuple[int, int], dtype: str) -> Arguments:
 
 @st.composite
 def _dots(draw: st.DrawFn, dtype: str) -> Arguments:
-    shape = draw(shapes(min_rank=2, max_rank=2)) if draw(one_in(5)) else (draw(sizes()),)
+    shape = draw(shapes(min_rank=2, max_rank=2)) if draw(one_in(5)) else (draw(depths(dtype)),)
     return {"x": operand(draw, dtype, shape), "other": operand(draw, dtype, shape)}
 
 

@@ -97,6 +97,8 @@ class Pairs:
         if side := draw(weighted(sides)):
             drawn: Arguments = {"x": x, "other": x, side: self._number(draw, dtype, mixed)}
         else:
+            # A 0-d tensor has promotion rules of its own.
+            shape = () if mixed and draw(one_in(3)) else shape
             other = broadcast_operand(draw, partner(draw, dtype, self.dtypes) if mixed else dtype, shape)
             other = replace(other, differentiable=self.differentiable)
             close = self.close and draw(one_in(2))

@@ -17,7 +17,7 @@ from fuzzops.op import Axis, DType, Op, require
 from .._arguments import axes, axis_tuples
 from .._choices import one_in, weighted
 from .._dtypes import dtypes
-from .._shapes import shapes
+from .._shapes import deepened, shapes
 from .._tensors import operand
 from .operands import Arguments, axes_of, stored
 
@@ -121,6 +121,7 @@ def reductions(draw: st.DrawFn, dtype: str, several: bool = True, nonempty: bool
     dim: int | Shape | None = None
     if form != "all":
         dim = draw(axes(len(shape))) if form == "one" else draw(axis_tuples(len(shape)))
+    shape = deepened(draw, dtype, shape, int(np.ravel(dim or 0)[0]))
     if nonempty and shape:
         reduced = range(len(shape)) if dim is None else np.ravel(dim) % len(shape)
         shape = tuple(max(size, 1) if axis in reduced else size for axis, size in enumerate(shape))
@@ -159,9 +160,10 @@ def _truths(draw: st.DrawFn, dtype: str) -> Arguments:
 @st.composite
 def along_one_axis(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes())
+    dim = draw(axes(len(shape)))
     return {
-        "x": operand(draw, dtype, shape),
-        "dim": draw(axes(len(shape))),
+        "x": operand(draw, dtype, deepened(draw, dtype, shape, dim)),
+        "dim": dim,
         "dtype": draw(result_dtypes(dtype)),
     }
 
