@@ -35,3 +35,13 @@ def test_ci_runs_the_readme_s_test_command():
 def test_the_support_table_is_current():
     generated = runpy.run_path(str(ROOT / "docs/support_table.py"))["page"]()
     assert generated == (ROOT / "docs/ops.md").read_text(), "run: python docs/support_table.py"
+
+
+def test_the_listed_causes_have_their_entries():
+    rows = [
+        re.findall(r"\]\((\w+/\w+)\)", line) for line in (ROOT / "corpus/README.md").read_text().splitlines()
+    ]
+    folders = [folder for row in rows for folder in row]
+    assert sum(map(bool, rows)) >= 60
+    assert len(set(folders)) == len(folders)
+    assert [folder for folder in folders if not (ROOT / "corpus" / folder / "case.json").is_file()] == []

@@ -3,8 +3,8 @@
 import numpy as np
 import oneflow as flow
 
-x = flow.tensor(np.array(1.0, 'float32'), device='cpu')
 print('expected: 1.0')
 print('actual, when found: the process ends with SIGABRT: Check failed: axis < num_axes (0 vs. 0)', flush=True)
+x = flow.tensor(np.array(1.0, 'float32'), device='cpu')
 result = flow.amax(x, 0, False)
 print('actual:', result.detach().numpy())

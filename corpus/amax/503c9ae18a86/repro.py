@@ -3,8 +3,8 @@
 import numpy as np
 import oneflow as flow
 
-x = flow.tensor(np.array([[[[[[[[1.0]], [[1.0]]]]], [[[[[1.0]], [[1.0]]]]]]]], 'float32'), device='cpu')
 print('expected: [1.0, 1.0]')
 print('actual, when found: the process ends with SIGABRT: Check failed: cur_axis_is_reduced || y_dim == x_dim', flush=True)
-result = flow.amax(x, 2, False)
+x = flow.tensor(np.array([[[[[[[[1.0, 1.0]]], [[[1.0, 1.0]]]]]]]], 'float32'), device='cpu')
+result = flow.amax(x, 7, False)
 print('actual:', result.detach().numpy())

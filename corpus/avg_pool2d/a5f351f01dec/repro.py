@@ -5,11 +5,11 @@ import paddle
 import paddle.nn.functional as F
 
 paddle.set_device('cpu')
-x = paddle.to_tensor(np.array([[[[1.0], [1.0], [1.0], [1.0]]]], 'float32'))
-result = F.avg_pool2d(x, (3, 1), None, (0, 0), True, exclusive=False, divisor_override=1)
+x = paddle.to_tensor(np.array([[[[1.0]]]], 'float32'))
+result = F.avg_pool2d(x, (2, 1), None, (0, 0), True, exclusive=False, divisor_override=1)
 actual = result.numpy()
-expected = np.array([[[[3.0], [1.0]]]])
-bound = np.array([[[[2.4e-06], [8.1e-07]]]])
+expected = np.array([[[[1.0]]]])
+bound = np.array([[[[7.5e-07]]]])
 right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
 print('expected:', expected)
 print('actual:  ', actual)

@@ -4,11 +4,11 @@ import numpy as np
 import oneflow as flow
 import oneflow.nn.functional as F
 
-x = flow.tensor(np.array([[175000.0], [175065.25]], 'float32'), device='cpu')
+x = flow.tensor(np.array([[1806.0], [1806.2882]], 'float32'), device='cpu')
 result = F.batch_norm(x, None, None, None, None, True, 0.1, 1e-05)
 actual = result.detach().numpy()
-expected = np.array([[-0.9999999953024765], [0.9999999953024765]])
-bound = np.array([[0.011], [0.011]])
+expected = np.array([[-0.9997593083134123], [0.9997593083134123]])
+bound = np.array([[0.026], [0.026]])
 right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
 print('expected:', expected)
 print('actual:  ', actual)

@@ -3,8 +3,8 @@
 import numpy as np
 import oneflow as flow
 
-x = flow.tensor(np.array([[1.0]], 'float32'), device='cpu')
 print('expected: an empty float32 tensor of shape (0,)')
 print('actual, when found: RuntimeError: (-1 vs 0)', flush=True)
+x = flow.tensor(np.array([[1.0]], 'float32'), device='cpu')
 result = flow.diag(x, 2)
 print('actual:', result.detach().numpy())

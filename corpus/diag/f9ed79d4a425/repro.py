@@ -3,8 +3,8 @@
 import numpy as np
 import oneflow as flow
 
-x = flow.tensor(np.array([[1.0]], 'float32'), device='cpu')
-result = flow.diag(x, 4294967296)
+x = flow.tensor(np.array([[1.0, 1.0]], 'float32'), device='cpu')
+result = flow.diag(x, 4294967297)
 actual = (str(result.dtype).removeprefix('oneflow.'), tuple(result.shape))
 expected = ('float32', (0,))
 print('expected:', expected)

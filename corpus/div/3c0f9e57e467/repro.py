@@ -3,12 +3,12 @@
 import numpy as np
 import torch
 
-x = torch.from_numpy(np.array([-2147483648], 'int32'))
-other = torch.from_numpy(np.array([-1], 'int32'))
 print('expected: any result, or an exception')
 print('actual, when found: the process ends with SIGFPE', flush=True)
+x = torch.from_numpy(np.array([-2147483648], 'int32'))
+other = torch.from_numpy(np.array([-1], 'int32'))
 try:
     result = torch.div(x, other, rounding_mode='trunc')
-    print('actual:', result.numpy(force=True))
+    print('actual:', repr(result))
 except Exception as error:
     print('actual:', repr(error))

@@ -4,10 +4,10 @@ import numpy as np
 import paddle
 
 paddle.set_device('cpu')
-x = paddle.to_tensor(np.array([-59.0], 'float16'))
+x = paddle.to_tensor(np.array([-56.0], 'float16'))
 result = paddle.exp(x)
 actual = result.numpy()
-expected = np.array([2.3802664086944007e-26])
+expected = np.array([4.780892883885469e-25])
 bound = np.array([6.3e-08])
 right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
 print('expected:', expected)

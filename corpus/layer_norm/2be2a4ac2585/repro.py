@@ -10,7 +10,7 @@ upstream = flow.tensor(np.array([[1.0, 2.0]], 'float32'), device='cpu')
 gradients = (result.requires_grad and result.backward(upstream), [leaf.grad for leaf in [x]])[1]
 actual = np.zeros((1, 2)) if gradients[0] is None else gradients[0].detach().numpy()
 expected = np.array([[0.0, 0.0]])
-bound = np.array([[6.4e-13, 6.9e-13]])
+bound = np.array([[5.4e-13, 5.9e-13]])
 right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
 print('expected:', expected)
 print('actual:  ', actual)

@@ -5,11 +5,11 @@ import paddle
 import paddle.nn.functional as F
 
 paddle.set_device('cpu')
-x = paddle.to_tensor(np.array([1.0, 100.0], 'float32'))
+x = paddle.to_tensor(np.array([100.0, 1.0], 'float32'))
 result = F.log_softmax(x, 0, None)
 actual = result.numpy()
-expected = np.array([-99.0, 0.0])
-bound = np.array([6.3e-05, 5.1e-05])
+expected = np.array([0.0, -99.0])
+bound = np.array([5.2e-05, 6.5e-05])
 right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
 print('expected:', expected)
 print('actual:  ', actual)

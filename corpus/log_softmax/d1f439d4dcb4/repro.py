@@ -3,9 +3,9 @@
 import numpy as np
 import oneflow as flow
 
-x = flow.tensor(np.zeros((0,), 'float32'), device='cpu').requires_grad_()
 print('expected: gradients')
 print('actual, when found: the process ends with SIGFPE', flush=True)
+x = flow.tensor(np.zeros((0,), 'float32'), device='cpu').requires_grad_()
 result = flow.log_softmax(x, 0)
 upstream = flow.tensor(np.zeros((0,), 'float32'), device='cpu')
 gradients = (result.requires_grad and result.backward(upstream), [leaf.grad for leaf in [x]])[1]

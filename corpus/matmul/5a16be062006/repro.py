@@ -4,10 +4,10 @@ import numpy as np
 import paddle
 
 paddle.set_device('cpu')
-x = paddle.to_tensor(np.array([[[[1.0]], [[1.0]]]], 'float32'))
-other = paddle.to_tensor(np.array([[[1.0]]], 'float32')).detach().requires_grad_()
 print('expected: gradients')
 print('actual, when found: ValueError: (InvalidArgument) Input dimension size should be equal to 2, but received dimension size is 3.', flush=True)
+x = paddle.to_tensor(np.array([[[[1.0]], [[1.0]]]], 'float32'))
+other = paddle.to_tensor(np.array([[[1.0]]], 'float32')).detach().requires_grad_()
 result = paddle.matmul(x, other, False, False)
 upstream = paddle.to_tensor(np.array([[[[1.0]], [[1.0]]]], 'float32'))
 gradients = paddle.grad(result, [other], upstream, allow_unused=True)

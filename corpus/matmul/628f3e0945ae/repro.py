@@ -3,9 +3,9 @@
 import numpy as np
 import oneflow as flow
 
-x = flow.tensor(np.array([1.0], 'float32'), device='cpu')
-other = flow.tensor(np.array([[[1.0]]], 'float32'), device='cpu')
 print('expected: [[1.0]]')
 print('actual, when found: the process ends with SIGABRT: Check failed: index >= 0 (-1 vs. 0)', flush=True)
+x = flow.tensor(np.array([1.0], 'float32'), device='cpu')
+other = flow.tensor(np.array([[[1.0]]], 'float32'), device='cpu')
 result = flow.matmul(x, other)
 print('actual:', result.detach().numpy())

@@ -3,8 +3,8 @@
 import numpy as np
 import oneflow as flow
 
-x = flow.tensor(np.array([16777217], 'int32'), device='cpu')
-other = flow.tensor(np.array([[1]], 'int32'), device='cpu')
+x = flow.tensor(np.array([[16777217]], 'int32'), device='cpu')
+other = flow.tensor(np.array([1], 'int32'), device='cpu')
 result = flow.matmul(x, other)
 actual = result.detach().numpy()
 expected = np.array([16777217], 'int32')

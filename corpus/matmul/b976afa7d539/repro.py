@@ -4,11 +4,11 @@ import numpy as np
 import paddle
 
 paddle.set_device('cpu')
-x = paddle.to_tensor(np.array([21000], 'int32'))
-other = paddle.to_tensor(np.array([13243], 'int32'))
+x = paddle.to_tensor(np.array([1, 30000, 30000], 'int32'))
+other = paddle.to_tensor(np.array([1, 1, 1000], 'int32'))
 result = paddle.matmul(x, other, False, False)
 actual = result.numpy()
-expected = np.array(278103000, 'int32')
+expected = np.array(30030001, 'int32')
 print('expected:', expected)
 print('actual:  ', actual)
 raise SystemExit(0 if np.array_equal(actual, expected) else 1)

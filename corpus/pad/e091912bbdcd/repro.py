@@ -5,8 +5,8 @@ import paddle
 import paddle.nn.functional as F
 
 paddle.set_device('cpu')
-x = paddle.to_tensor(np.array(1.0, 'float32'))
 print('expected: 1.0')
 print('actual, when found: the process ends with SIGSEGV', flush=True)
+x = paddle.to_tensor(np.array(1.0, 'float32'))
 result = F.pad(x, [], 'constant', 0, pad_from_left_axis=False)
 print('actual:', result.numpy())

@@ -4,9 +4,9 @@ import numpy as np
 import paddle
 
 paddle.set_device('cpu')
-x = paddle.to_tensor(np.array([-2147483648], 'int32'))
-other = paddle.to_tensor(np.array([-1], 'int32'))
 print('expected: [0]')
 print('actual, when found: the process ends with SIGFPE', flush=True)
+x = paddle.to_tensor(np.array([-2147483648], 'int32'))
+other = paddle.to_tensor(np.array([-1], 'int32'))
 result = paddle.remainder(x, other)
 print('actual:', result.numpy())

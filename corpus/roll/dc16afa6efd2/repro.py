@@ -3,8 +3,8 @@
 import numpy as np
 import oneflow as flow
 
-x = flow.tensor(np.zeros((0,), 'float32'), device='cpu')
 print('expected: an empty float32 tensor of shape (0,)')
 print('actual, when found: the process ends with SIGFPE', flush=True)
+x = flow.tensor(np.zeros((0,), 'float32'), device='cpu')
 result = flow.roll(x, (0,))
 print('actual:', result.detach().numpy())

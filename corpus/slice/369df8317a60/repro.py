@@ -3,10 +3,10 @@
 import numpy as np
 import oneflow as flow
 
-x = flow.tensor(np.array([[[[[[[[[1.0]]]]], [[[[[1.0]]]]]]]]], 'float32'), device='cpu').requires_grad_()
 print('expected: gradients')
 print('actual, when found: the process ends with SIGABRT: Check failed: ndim <= kSliceMaxDims (9 vs. 8)', flush=True)
-result = x[:, :, :, ::2]
+x = flow.tensor(np.array([[[[[[[[[1.0]], [[1.0]]]]]]]]], 'float32'), device='cpu').requires_grad_()
+result = x[:, :, :, :, :, :, ::2]
 upstream = flow.tensor(np.array([[[[[[[[[1.0]]]]]]]]], 'float32'), device='cpu')
 gradients = (result.requires_grad and result.backward(upstream), [leaf.grad for leaf in [x]])[1]
 print('actual:', [None if g is None else g.detach().numpy() for g in gradients])

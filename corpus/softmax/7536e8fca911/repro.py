@@ -3,8 +3,8 @@
 import numpy as np
 import oneflow as flow
 
-x = flow.tensor(np.array(1.0, 'float32'), device='cpu')
 print('expected: 1.0')
 print('actual, when found: the process ends with SIGSEGV', flush=True)
+x = flow.tensor(np.array(1.0, 'float32'), device='cpu')
 result = flow.softmax(x, 0)
 print('actual:', result.detach().numpy())

@@ -3,7 +3,7 @@
 import numpy as np
 import oneflow as flow
 
-x = flow.tensor(np.array([1.0, np.nan], 'float32'), device='cpu')
+x = flow.tensor(np.array([np.nan, 1.0], 'float32'), device='cpu')
 result = flow.softmax(x, 0)
 actual = result.detach().numpy()
 expected = np.array([np.nan, np.nan])

@@ -4,11 +4,11 @@ import numpy as np
 import paddle
 
 paddle.set_device('cpu')
-x = paddle.to_tensor(np.array([1e-45, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0], 'float32'))
+x = paddle.to_tensor(np.array([1.0, 1.0, 1.0, 1.0, 1e-45, 1.0, 1.0, 1.0], 'float32'))
 result = paddle.sqrt(x)
 actual = result.numpy()
-expected = np.array([3.743392130574644e-23, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0])
-bound = np.array([1.9e-29, 5e-07, 5e-07, 5e-07, 5e-07, 5e-07, 5e-07, 5e-07])
+expected = np.array([1.0, 1.0, 1.0, 1.0, 3.743392130574644e-23, 1.0, 1.0, 1.0])
+bound = np.array([5e-07, 5e-07, 5e-07, 5e-07, 1.9e-29, 5e-07, 5e-07, 5e-07])
 right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
 print('expected:', expected)
 print('actual:  ', actual)

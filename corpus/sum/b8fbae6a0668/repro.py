@@ -4,11 +4,13 @@ import numpy as np
 import paddle
 
 paddle.set_device('cpu')
-x = paddle.to_tensor(np.full((410,), 1.0, 'float32'))
+x = np.full((270,), 1.0, 'float32')
+x.flat[[123, 124, 128, 129, 130, 131, 134]] = [10.0, 10.0, 12.0, 10.0, 10.0, 10.0, 10.0]
+x = paddle.to_tensor(x)
 result = paddle.sum(x, None, keepdim=False, dtype='bfloat16')
 actual = np.array(result.numpy().astype('uint32') << 16, 'uint32').view('float32')
-expected = np.array(410.0)
-bound = np.array(6.7)
+expected = np.array(335.0)
+bound = np.array(5.5)
 right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
 print('expected:', expected)
 print('actual:  ', actual)

@@ -1,0 +1,16 @@
+# atan2 gives a wrong result (integers)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([1], 'int32'))
+other = paddle.to_tensor(np.array(1, 'int32'))
+result = paddle.atan2(x, other)
+actual = result.numpy()
+expected = np.array([0.7853981633974483])
+bound = np.array([7.3e-16])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,15 @@
+# batch_norm_relu gives a wrong result (large values, training)
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+import oneflow.nn.functional as F
+
+x = flow.tensor(np.array([[[4872.0, 4870.0]]], 'float32'), device='cpu')
+result = flow.relu(F.batch_norm(x, None, None, None, None, True, 0.1, 1e-05))
+actual = result.detach().numpy()
+expected = np.array([[[0.9999950000374996, 0.0]]])
+bound = np.array([[[0.0098, 0.0]]])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

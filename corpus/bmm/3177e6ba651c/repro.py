@@ -1,0 +1,11 @@
+# bmm dies with SIGABRT (an empty tensor)
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+
+print('expected: an empty float32 tensor of shape (0, 1, 1)')
+print('actual, when found: the process ends with SIGABRT: Check failed: dim_size > 0 (0 vs. 0)', flush=True)
+x = flow.tensor(np.zeros((0, 1, 1), 'float32'), device='cpu')
+other = flow.tensor(np.zeros((0, 1, 1), 'float32'), device='cpu')
+result = flow.bmm(x, other)
+print('actual:', result.detach().numpy())

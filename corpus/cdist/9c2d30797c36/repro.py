@@ -1,0 +1,14 @@
+# cdist gives a result of the wrong shape (an empty tensor)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([[1.0]], 'float32'))
+other = paddle.to_tensor(np.zeros((1, 0, 1), 'float32'))
+result = paddle.cdist(x, other, 2.0, 'use_mm_for_euclid_dist_if_necessary')
+actual = (str(result.dtype).removeprefix('paddle.'), tuple(result.shape))
+expected = ('float32', (1, 1, 0))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if actual == expected else 1)

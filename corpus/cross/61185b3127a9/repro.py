@@ -1,0 +1,13 @@
+# cross dies with SIGABRT in backward
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+
+print('expected: gradients')
+print('actual, when found: the process ends with SIGABRT: Check failed: idx < Base::size() (1 vs. 1)', flush=True)
+x = flow.tensor(np.array([1.0, 1.0, 1.0], 'float32'), device='cpu')
+other = flow.tensor(np.array([1.0, 1.0, 1.0], 'float32'), device='cpu').requires_grad_()
+result = flow.linalg.cross(x, other, -1)
+upstream = flow.tensor(np.array([1.0, 1.0, 1.0], 'float32'), device='cpu')
+gradients = (result.requires_grad and result.backward(upstream), [leaf.grad for leaf in [other]])[1]
+print('actual:', [None if g is None else g.detach().numpy() for g in gradients])

@@ -1,0 +1,13 @@
+# cummin raises IndexError in backward (a 0-d tensor)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+print('expected: gradients')
+print('actual, when found: IndexError: (OutOfRange) Variable value (index) of scatter cpu kernel, expected >= 0 and < 0, but got 0.Please check the input value.', flush=True)
+x = paddle.to_tensor(np.array(1.0, 'float32')).detach().requires_grad_()
+result = paddle.cummin(x, 0)
+upstream = paddle.to_tensor(np.array(1.0, 'float32'))
+gradients = paddle.grad(result[0], [x], upstream, allow_unused=True)
+print('actual:', [None if g is None else g.numpy() for g in gradients])

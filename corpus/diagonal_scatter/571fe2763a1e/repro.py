@@ -1,0 +1,17 @@
+# diagonal_scatter gives a wrong gradient for src
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([[1.0]], 'float32'))
+src = paddle.to_tensor(np.array([1.0], 'float32')).detach().requires_grad_()
+result = paddle.diagonal_scatter(x, src, 0, 0, 1)
+upstream = paddle.to_tensor(np.array([[1.0]], 'float32'))
+gradients = paddle.grad(result, [src], upstream, allow_unused=True)
+actual = np.zeros((1,)) if gradients[0] is None else gradients[0].numpy()
+expected = np.array([1.0])
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,16 @@
+# einsum gives a wrong gradient for x (complex numbers)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([1 + 0j], 'complex64')).detach().requires_grad_()
+result = paddle.einsum('a', x)
+upstream = paddle.to_tensor(np.array([1 + 1j], 'complex64'))
+gradients = paddle.grad(result, [x], upstream, allow_unused=True)
+actual = np.zeros((1,)) if gradients[0] is None else gradients[0].numpy()
+expected = np.array([(1+1j)])
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,16 @@
+# embedding gives a wrong result (max_norm, norm_type)
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+import oneflow.nn.functional as F
+
+x = flow.tensor(np.array([0], 'int64'), device='cpu')
+weight = flow.tensor(np.array([[3.0]], 'float32'), device='cpu')
+result = F.embedding(x, weight.clone(), None, 2.0, float('inf'), False)
+actual = result.detach().numpy()
+expected = np.array([[2.0]])
+bound = np.array([[1.4e-06]])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

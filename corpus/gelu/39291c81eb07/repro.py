@@ -1,0 +1,17 @@
+# gelu gives a wrong result with out= (out= a strided view)
+# Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+import torch.nn.functional as F
+
+x = torch.from_numpy(np.array([1.0, 1.0], 'float32'))
+storage = torch.from_numpy(np.array([7.0, 7.0, 7.0, 7.0], 'float32'))
+out = storage.as_strided((2,), (2,), 1)
+F.gelu(x, approximate='none', out=out)
+actual = out.numpy(force=True)
+expected = np.array([0.8413447460685429, 0.8413447460685429])
+bound = np.array([6.7e-07, 6.7e-07])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,16 @@
+# getitem accepts an invalid index (a tensor in key)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([1.0], 'float32'))
+key_0 = paddle.to_tensor(np.array([12], 'int64'))
+print('expected: an exception: an index is out of range')
+try:
+    result = x[key_0,]
+    print('actual:', repr(result))
+except Exception as error:
+    print('actual:', repr(error))
+else:
+    raise SystemExit(1)

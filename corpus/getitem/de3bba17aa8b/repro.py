@@ -1,0 +1,12 @@
+# getitem raises IndexError in backward (a 0-d tensor)
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+
+print('expected: gradients')
+print('actual, when found: IndexError: map::at', flush=True)
+x = flow.tensor(np.array(1.0, 'float32'), device='cpu').requires_grad_()
+result = x[()]
+upstream = flow.tensor(np.array(1.0, 'float32'), device='cpu')
+gradients = (result.requires_grad and result.backward(upstream), [leaf.grad for leaf in [x]])[1]
+print('actual:', [None if g is None else g.detach().numpy() for g in gradients])

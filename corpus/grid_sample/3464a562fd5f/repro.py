@@ -1,0 +1,15 @@
+# grid_sample dies of an invalid memory access in backward
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+import paddle.nn.functional as F
+
+paddle.set_device('cpu')
+print('expected: gradients')
+print('actual, when found: the process ends with SIGSEGV', flush=True)
+x = paddle.to_tensor(np.array([[[[1.0]]]], 'float32'))
+grid = paddle.to_tensor(np.array([[[[1.0, 1.0]]]], 'float32')).detach().requires_grad_()
+result = F.grid_sample(x, grid, 'bilinear', 'zeros', False)
+upstream = paddle.to_tensor(np.array([[[[1.0]]]], 'float32'))
+gradients = paddle.grad(result, [grid], upstream, allow_unused=True)
+print('actual:', [None if g is None else g.numpy() for g in gradients])

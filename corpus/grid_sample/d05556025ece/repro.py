@@ -1,0 +1,14 @@
+# grid_sample dies of an invalid memory access in backward (NaN, padding_mode=border)
+# Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+import torch.nn.functional as F
+
+print('expected: gradients')
+print('actual, when found: the process ends with SIGSEGV', flush=True)
+x = torch.from_numpy(np.array([[[[1.0]]]], 'float32')).requires_grad_()
+grid = torch.from_numpy(np.array([[[[np.nan, 1.0]]]], 'float32'))
+result = F.grid_sample(x, grid, 'bilinear', 'border', False)
+upstream = torch.from_numpy(np.array([[[[1.0]]]], 'float32'))
+gradients = torch.autograd.grad(result, [x], upstream, allow_unused=True)
+print('actual:', [None if g is None else g.numpy(force=True) for g in gradients])

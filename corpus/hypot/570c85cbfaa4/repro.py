@@ -1,0 +1,16 @@
+# hypot gives a wrong result (huge values)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([1.0], 'float32'))
+other = paddle.to_tensor(np.array([1e+20], 'float32'))
+result = paddle.hypot(x, other)
+actual = result.numpy()
+expected = np.array([1.0000000200408773e+20])
+bound = np.array([50000000000000.0])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,10 @@
+# ihfft raises RuntimeError (an empty tensor)
+# Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+
+print('expected: an empty complex64 tensor of shape (0, 1)')
+print('actual, when found: RuntimeError: MKL FFT error: Intel oneMKL DFTI ERROR: Inconsistent configuration parameters', flush=True)
+x = torch.from_numpy(np.zeros((0, 1), 'float32'))
+result = torch.fft.ihfft(x, None, -1, 'backward')
+print('actual:', result.numpy(force=True))

@@ -1,0 +1,17 @@
+# index_fill accepts an invalid index
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([1.0], 'float32'))
+index = paddle.to_tensor(np.array([2], 'int64'))
+value = paddle.to_tensor(np.array(1.0, 'float32'))
+print('expected: an exception: an index is out of range')
+try:
+    result = paddle.index_fill(x, index, 0, value)
+    print('actual:', repr(result))
+except Exception as error:
+    print('actual:', repr(error))
+else:
+    raise SystemExit(1)

@@ -1,0 +1,18 @@
+# index_fill gives a wrong gradient for value
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([1.0], 'float32'))
+index = paddle.to_tensor(np.array([0, 0], 'int64'))
+value = paddle.to_tensor(np.array(1.0, 'float32')).detach().requires_grad_()
+result = paddle.index_fill(x, index, 0, value)
+upstream = paddle.to_tensor(np.array([1.0], 'float32'))
+gradients = paddle.grad(result, [value], upstream, allow_unused=True)
+actual = np.zeros(()) if gradients[0] is None else gradients[0].numpy()
+expected = np.array(1.0)
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,15 @@
+# index_put raises ValueError in backward (a tensor in indices, an empty tensor)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+print('expected: gradients')
+print('actual, when found: ValueError: (InvalidArgument) Required tensor shall not be nullptr, but received nullptr.', flush=True)
+x = paddle.to_tensor(np.zeros((1, 0), 'float32'))
+indices_0 = paddle.to_tensor(np.array([0], 'int64'))
+values = paddle.to_tensor(np.zeros((0,), 'float32')).detach().requires_grad_()
+result = paddle.index_put(x, (indices_0,), values, False)
+upstream = paddle.to_tensor(np.zeros((1, 0), 'float32'))
+gradients = paddle.grad(result, [values], upstream, allow_unused=True)
+print('actual:', [None if g is None else g.numpy() for g in gradients])

@@ -1,0 +1,15 @@
+# index_select accepts an invalid index
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+
+x = flow.tensor(np.array([1.0], 'float32'), device='cpu')
+index = flow.tensor(np.array([7], 'int64'), device='cpu')
+print('expected: an exception: an index is out of range')
+try:
+    result = flow.index_select(x, 0, index)
+    print('actual:', repr(result))
+except Exception as error:
+    print('actual:', repr(error))
+else:
+    raise SystemExit(1)

@@ -1,0 +1,16 @@
+# interpolate gives a wrong result (align_corners, float64, mode=trilinear, size)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+import paddle.nn.functional as F
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([[[[[1.0]], [[1.0]]]]], 'float64'))
+result = F.interpolate(x, (4, 1, 1), None, 'trilinear', True, align_mode=0, recompute_scale_factor=None, antialias=False)
+actual = result.numpy()
+expected = np.array([[[[[1.0]], [[1.0]], [[1.0]], [[1.0]]]]])
+bound = np.array([[[[[1.2e-14]], [[1.1e-14]], [[1.1e-14]], [[1.3e-14]]]]])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

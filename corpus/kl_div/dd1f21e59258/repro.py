@@ -1,0 +1,15 @@
+# kl_div gives a wrong result (NaN)
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+import oneflow.nn.functional as F
+
+x = flow.tensor(np.array([1.0], 'float32'), device='cpu')
+target = flow.tensor(np.array([np.nan], 'float32'), device='cpu')
+result = F.kl_div(x, target, False, 'none')
+actual = result.detach().numpy()
+expected = np.array([np.nan])
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

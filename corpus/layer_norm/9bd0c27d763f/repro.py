@@ -1,0 +1,15 @@
+# layer_norm raises ValueError in backward (an empty tensor, weight)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+import paddle.nn.functional as F
+
+paddle.set_device('cpu')
+print('expected: gradients')
+print('actual, when found: ValueError: (InvalidArgument) Required tensor shall not be nullptr, but received nullptr.', flush=True)
+x = paddle.to_tensor(np.zeros((1, 0), 'float32'))
+weight = paddle.to_tensor(np.zeros((0,), 'float32')).detach().requires_grad_()
+result = F.layer_norm(x, [0], weight, None, 1e-05)
+upstream = paddle.to_tensor(np.zeros((1, 0), 'float32'))
+gradients = paddle.grad(result, [weight], upstream, allow_unused=True)
+print('actual:', [None if g is None else g.numpy() for g in gradients])

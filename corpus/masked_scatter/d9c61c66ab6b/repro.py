@@ -1,0 +1,13 @@
+# masked_scatter dies of an invalid memory access (an empty tensor)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+print('expected: [1.0]')
+print('actual, when found: the process ends with SIGSEGV', flush=True)
+x = paddle.to_tensor(np.array([1.0], 'float32'))
+mask = paddle.to_tensor(np.array([False], 'bool'))
+source = paddle.to_tensor(np.zeros((0,), 'float32'))
+result = paddle.masked_scatter(x, mask, source)
+print('actual:', result.numpy())

@@ -1,0 +1,17 @@
+# masked_scatter accepts an invalid shape
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([1.0, 1.0, 1.0], 'float32'))
+mask = paddle.to_tensor(np.array([True], 'bool'))
+source = paddle.to_tensor(np.array([1.0, 1.0], 'float32'))
+print('expected: an exception: the source has too few elements')
+try:
+    result = paddle.masked_scatter(x, mask, source)
+    print('actual:', repr(result))
+except Exception as error:
+    print('actual:', repr(error))
+else:
+    raise SystemExit(1)

@@ -1,0 +1,14 @@
+# masked_select gives a wrong result (a 0-d tensor)
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+
+x = flow.tensor(np.array(1.0, 'float32'), device='cpu')
+mask = flow.tensor(np.array(True, 'bool'), device='cpu')
+result = flow.masked_select(x, mask)
+actual = result.detach().numpy()
+expected = np.array([1.0])
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

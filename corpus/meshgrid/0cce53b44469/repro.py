@@ -1,0 +1,14 @@
+# meshgrid dies of an invalid memory access in backward (2+ tensors)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+print('expected: gradients')
+print('actual, when found: the process ends with SIGSEGV', flush=True)
+tensors_0 = paddle.to_tensor(np.array([1.0], 'float32')).detach().requires_grad_()
+tensors_1 = paddle.to_tensor(np.array([1.0], 'float32'))
+result = paddle.meshgrid(*(tensors_0, tensors_1), indexing='ij')
+upstream = paddle.to_tensor(np.array([[1.0]], 'float32'))
+gradients = paddle.grad(result[0], [tensors_0], upstream, allow_unused=True)
+print('actual:', [None if g is None else g.numpy() for g in gradients])

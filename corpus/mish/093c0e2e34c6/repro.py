@@ -1,0 +1,14 @@
+# mish gives a wrong result (large values)
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+
+x = flow.tensor(np.array([100.0], 'float32'), device='cpu')
+result = flow.mish(x)
+actual = result.detach().numpy()
+expected = np.array([100.0])
+bound = np.array([7e-05])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,14 @@
+# mode dies with SIGFPE (dim, invalid axis, rank 5+)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+print('expected: an exception: the axis is out of range')
+print('actual, when found: the process ends with SIGFPE', flush=True)
+x = paddle.to_tensor(np.array([[[[[1.0]]]]], 'float32'))
+try:
+    result = paddle.mode(x, 5, False)
+    print('actual:', repr(result))
+except Exception as error:
+    print('actual:', repr(error))

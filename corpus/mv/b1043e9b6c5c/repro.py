@@ -1,0 +1,11 @@
+# mv dies with SIGABRT (an empty tensor)
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+
+print('expected: an empty float32 tensor of shape (0,)')
+print('actual, when found: the process ends with SIGABRT: Check failed: *m > 0 (0 vs. 0)', flush=True)
+x = flow.tensor(np.zeros((0, 1), 'float32'), device='cpu')
+other = flow.tensor(np.array([1.0], 'float32'), device='cpu')
+result = flow.mv(x, other)
+print('actual:', result.detach().numpy())

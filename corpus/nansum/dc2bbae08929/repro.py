@@ -1,0 +1,13 @@
+# nansum gives a wrong result (infinity, negative values)
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+
+x = flow.tensor(np.array([-np.inf, 1.0, 1.0, np.inf, 1.0], 'float32'), device='cpu')
+result = flow.nansum(x, dtype=None)
+actual = result.detach().numpy()
+expected = np.array(np.nan)
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

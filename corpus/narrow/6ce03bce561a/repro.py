@@ -1,0 +1,13 @@
+# narrow gives a wrong result (negative start)
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+
+x = flow.tensor(np.array([1.0, 2.0], 'float32'), device='cpu')
+result = flow.narrow(x, 0, -1, 1)
+actual = result.detach().numpy()
+expected = np.array([2.0])
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,14 @@
+# narrow gives a wrong result (a storage offset)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.as_strided(paddle.to_tensor(np.array([7.0, 1.0, 2.0], 'float32')), (2,), (1,), 4)
+result = paddle.narrow(x, 0, 1, 1)
+actual = result.numpy()
+expected = np.array([2.0])
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,16 @@
+# narrow gives a wrong gradient for x (a strided view)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.as_strided(paddle.to_tensor(np.array([1.0, 7.0, 1.0], 'float32')), (2,), (2,), 0).detach().requires_grad_()
+result = paddle.narrow(x, 0, 1, 1)
+upstream = paddle.to_tensor(np.array([1.0], 'float32'))
+gradients = paddle.grad(result, [x], upstream, allow_unused=True)
+actual = np.zeros((2,)) if gradients[0] is None else gradients[0].numpy()
+expected = np.array([0.0, 1.0])
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

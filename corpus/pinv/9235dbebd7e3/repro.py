@@ -1,0 +1,16 @@
+# pinv dies with exit status 0 (256+ elements, infinity)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+print('expected: any result, or an exception')
+print('actual, when found: the process ends with exit status 0', flush=True)
+x = np.full((26, 26), 1.0, 'float32')
+x.flat[[324]] = [np.inf]
+x = paddle.to_tensor(x)
+try:
+    result = paddle.linalg.pinv(x, hermitian=False)
+    print('actual:', repr(result))
+except Exception as error:
+    print('actual:', repr(error))

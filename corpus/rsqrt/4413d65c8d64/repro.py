@@ -1,0 +1,16 @@
+# rsqrt gives a wrong result with out= (integers)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([1], 'int32'))
+out = paddle.to_tensor(np.array([7.0], 'float32'))
+paddle.rsqrt(x, out=out)
+actual = out.numpy()
+expected = np.array([1.0])
+bound = np.array([5e-07])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,16 @@
+# rsqrt gives a wrong gradient for x (small values)
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+
+x = flow.tensor(np.array([3e-18], 'float32'), device='cpu').requires_grad_()
+result = flow.rsqrt(x)
+upstream = flow.tensor(np.array([1.0], 'float32'), device='cpu')
+gradients = (result.requires_grad and result.backward(upstream), [leaf.grad for leaf in [x]])[1]
+actual = np.zeros((1,)) if gradients[0] is None else gradients[0].detach().numpy()
+expected = np.array([-9.622504322701715e+25])
+bound = np.array([2.4e+20])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,17 @@
+# scaled_dot_product_attention gives a wrong result (scale)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([[[1.0]]], 'float32'))
+key = paddle.to_tensor(np.array([[[1.0], [2.0]]], 'float32'))
+value = paddle.to_tensor(np.array([[[1.0], [2.0]]], 'float32'))
+result = paddle.compat.nn.functional.scaled_dot_product_attention(x, key, value, None, is_causal=False, scale=0.0, enable_gqa=False)
+actual = result.numpy()
+expected = np.array([[[1.5]]])
+bound = np.array([[[1.1e-05]]])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

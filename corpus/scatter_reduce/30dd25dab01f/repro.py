@@ -1,0 +1,19 @@
+# scatter_reduce gives a wrong gradient for x (reduce=prod, zero)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([0.0], 'float32')).detach().requires_grad_()
+index = paddle.to_tensor(np.array([0], 'int64'))
+src = paddle.to_tensor(np.array([1.0], 'float32'))
+result = paddle.scatter_reduce(x, 0, index, src, 'prod', include_self=True)
+upstream = paddle.to_tensor(np.array([1.0], 'float32'))
+gradients = paddle.grad(result, [x], upstream, allow_unused=True)
+actual = np.zeros((1,)) if gradients[0] is None else gradients[0].numpy()
+expected = np.array([1.0])
+bound = np.array([1.3e-06])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,18 @@
+# scatter_reduce gives a wrong gradient for src (reduce=prod)
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+
+x = flow.tensor(np.array([2.0], 'float32'), device='cpu')
+index = flow.tensor(np.array([0], 'int64'), device='cpu')
+src = flow.tensor(np.array([1.0], 'float32'), device='cpu').requires_grad_()
+result = flow.scatter(x, 0, index, src, reduce='multiply')
+upstream = flow.tensor(np.array([1.0], 'float32'), device='cpu')
+gradients = (result.requires_grad and result.backward(upstream), [leaf.grad for leaf in [src]])[1]
+actual = np.zeros((1,)) if gradients[0] is None else gradients[0].detach().numpy()
+expected = np.array([2.0])
+bound = np.array([1.5e-06])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

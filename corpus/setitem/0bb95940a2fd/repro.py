@@ -1,0 +1,13 @@
+# setitem dies of an invalid memory access (a tensor in key)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+print('expected: [1.0]')
+print('actual, when found: the process ends with SIGABRT', flush=True)
+x = paddle.to_tensor(np.array([1.0], 'float32'))
+key_0 = paddle.to_tensor(np.array([0], 'int64'))
+value = paddle.to_tensor(np.array([[1.0]], 'float32'))
+result = ((copy := x.clone()).__setitem__(np.s_[key_0,], value), copy)[1]
+print('actual:', result.numpy())

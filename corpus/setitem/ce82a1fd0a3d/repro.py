@@ -1,0 +1,16 @@
+# setitem gives a wrong gradient for x (None in key)
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+
+x = flow.tensor(np.array([1.0], 'float32'), device='cpu').requires_grad_()
+value = flow.tensor(np.array([1.0], 'float32'), device='cpu')
+result = ((copy := x.clone()).__setitem__(np.s_[None,], value), copy)[1]
+upstream = flow.tensor(np.array([1.0], 'float32'), device='cpu')
+gradients = (result.requires_grad and result.backward(upstream), [leaf.grad for leaf in [x]])[1]
+actual = np.zeros((1,)) if gradients[0] is None else gradients[0].detach().numpy()
+expected = np.array([0.0])
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,17 @@
+# soft_margin_loss gives a wrong result (large values, negative values)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+import paddle.nn.functional as F
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([100.0], 'float32'))
+target = paddle.to_tensor(np.array([-1.0], 'float32'))
+result = F.soft_margin_loss(x, target, 'none')
+actual = result.numpy()
+expected = np.array([100.0])
+bound = np.array([6.3e-05])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

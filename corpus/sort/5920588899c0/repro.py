@@ -1,0 +1,13 @@
+# sort gives a wrong result (NaN)
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+
+x = flow.tensor(np.array([1.0, 0.5, np.nan, 0.5], 'float32'), device='cpu')
+result = flow.sort(x, -1, False)
+actual = result[0].detach().numpy()
+expected = np.array([0.5, 0.5, 1.0, np.nan])
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

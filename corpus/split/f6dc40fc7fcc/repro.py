@@ -1,0 +1,10 @@
+# split dies with SIGFPE (an empty tensor, zero size)
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+
+print('expected: an empty float32 tensor of shape (0,)')
+print('actual, when found: the process ends with SIGFPE', flush=True)
+x = flow.tensor(np.zeros((0,), 'float32'), device='cpu')
+result = tuple(flow.split(x, 0, 0))
+print('actual:', result.detach().numpy())

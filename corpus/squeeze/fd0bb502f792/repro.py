@@ -1,0 +1,10 @@
+# squeeze dies with SIGABRT (a 0-d tensor, dim)
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+
+print('expected: 1.0')
+print('actual, when found: the process ends with SIGABRT: Check failed: index < tp()->NumAxes() (0 vs. 0)  Shape: () visit index: 0 > num_axes: 0', flush=True)
+x = flow.tensor(np.array(1.0, 'float32'), device='cpu')
+result = flow.squeeze(x, 0)
+print('actual:', result.detach().numpy())

@@ -1,0 +1,14 @@
+# stack dies of an invalid memory access in backward (2+ tensors, an empty tensor)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+print('expected: gradients')
+print('actual, when found: the process ends with SIGSEGV', flush=True)
+tensors_0 = paddle.to_tensor(np.zeros((0,), 'float32')).detach().requires_grad_()
+tensors_1 = paddle.to_tensor(np.zeros((0,), 'float32'))
+result = paddle.stack([tensors_0, tensors_1], 0)
+upstream = paddle.to_tensor(np.zeros((2, 0), 'float32'))
+gradients = paddle.grad(result, [tensors_0], upstream, allow_unused=True)
+print('actual:', [None if g is None else g.numpy() for g in gradients])

@@ -1,0 +1,14 @@
+# stack dies with SIGABRT (2+ tensors, invalid shape)
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+
+print('expected: an exception: the tensors must have one shape')
+print('actual, when found: the process ends with SIGABRT: Check failed: index < tp()->NumAxes() (1 vs. 1)  Shape: (1,) visit index: 1 > num_axes: 1', flush=True)
+tensors_0 = flow.tensor(np.array([[1.0]], 'float32'), device='cpu')
+tensors_1 = flow.tensor(np.array([1.0], 'float32'), device='cpu')
+try:
+    result = flow.stack([tensors_0, tensors_1], 0)
+    print('actual:', repr(result))
+except Exception as error:
+    print('actual:', repr(error))

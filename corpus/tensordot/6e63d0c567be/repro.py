@@ -1,0 +1,11 @@
+# tensordot dies with SIGFPE (an empty tensor)
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+
+print('expected: 0.0')
+print('actual, when found: the process ends with SIGFPE', flush=True)
+x = flow.tensor(np.zeros((0,), 'float32'), device='cpu')
+other = flow.tensor(np.zeros((0,), 'float32'), device='cpu')
+result = flow.tensordot(x, other, 1)
+print('actual:', result.detach().numpy())

@@ -1,0 +1,17 @@
+# triplet_margin_loss gives a wrong result (infinity)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+import paddle.nn.functional as F
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([1.0], 'float32'))
+positive = paddle.to_tensor(np.array([np.inf], 'float32'))
+negative = paddle.to_tensor(np.array([1.0], 'float32'))
+result = F.triplet_margin_loss(x, positive, negative, 1.0, 2.0, 1e-06, False, 'none')
+actual = result.numpy()
+expected = np.array(np.inf)
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,11 @@
+# unique dies of an invalid memory access (negative dim)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+print('expected: [[1.0]]')
+print('actual, when found: the process ends with SIGABRT', flush=True)
+x = paddle.to_tensor(np.array([[1.0]], 'float32'))
+result = paddle.unique(x, False, False, False, -2)
+print('actual:', result.numpy())

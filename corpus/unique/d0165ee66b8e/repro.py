@@ -1,0 +1,13 @@
+# unique gives a result of the wrong shape (an empty tensor)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.zeros((0, 1), 'float32'))
+result = paddle.unique(x, False, False, False, None)
+actual = (str(result.dtype).removeprefix('paddle.'), tuple(result.shape))
+expected = ('float32', (0,))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if actual == expected else 1)

@@ -1,0 +1,13 @@
+# unique_consecutive gives a result of the wrong shape (NaN)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([np.nan], 'float32'))
+result = paddle.unique_consecutive(x, False, False, None)
+actual = (str(result.dtype).removeprefix('paddle.'), tuple(result.shape))
+expected = ('float32', (1,))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if actual == expected else 1)

@@ -1,0 +1,14 @@
+# unique_consecutive dies of an invalid memory access (invalid axis, negative dim)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+print('expected: an exception: the axis is out of range')
+print('actual, when found: the process ends with SIGSEGV', flush=True)
+x = paddle.to_tensor(np.array([1.0], 'float32'))
+try:
+    result = paddle.unique_consecutive(x, False, False, -2)
+    print('actual:', repr(result))
+except Exception as error:
+    print('actual:', repr(error))

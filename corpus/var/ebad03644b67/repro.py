@@ -1,0 +1,13 @@
+# var dies with SIGABRT (dim, invalid axis)
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+
+print('expected: an exception: the axis is out of range')
+print('actual, when found: the process ends with SIGABRT: Check failed: axis < num_axes (2 vs. 2)', flush=True)
+x = flow.tensor(np.array([[1.0]], 'float32'), device='cpu')
+try:
+    result = flow.var(x, 2, True, False)
+    print('actual:', repr(result))
+except Exception as error:
+    print('actual:', repr(error))

@@ -1,0 +1,15 @@
+# vector_norm gives a wrong result (float64, ord)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([2.0], 'float64'))
+result = paddle.linalg.vector_norm(x, -2.5, None, False, dtype=None)
+actual = result.numpy()
+expected = np.array(2.0)
+bound = np.array(3.8e-15)
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

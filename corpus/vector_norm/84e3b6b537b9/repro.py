@@ -1,0 +1,15 @@
+# vector_norm gives a wrong result (a 0-d tensor, dim)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array(1.0, 'float32'))
+result = paddle.linalg.vector_norm(x, 2, 0, False, dtype=None)
+actual = result.numpy()
+expected = np.array(1.0)
+bound = np.array(8.8e-07)
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)
