@@ -25,7 +25,7 @@ def _shifted(x: Ball, dim: int, dtype: str | None) -> tuple[Ball, Shape]:
 
 def _clipped(weights: Ball, clips: bool) -> Ball:
     """Clipping moves a weight by next to nothing. Its logarithm is held to the truth all the same."""
-    return weights.widened(composite.CLIPPED_WEIGHT) if clips else weights
+    return weights.widened(composite.CLIPPED_WEIGHT * np.isfinite(weights.value)) if clips else weights
 
 
 def softmax(x: Ball, dim: Axis, dtype: DType | None = None, *, clips: bool = False) -> Ball:

@@ -67,6 +67,8 @@ def test_a_clipped_softmax_is_right_and_its_logarithm_is_not(call):
     assert admits(result("softmax", clips=True), [1, np.exp(-64)])
     assert not admits(result("softmax"), [1, np.exp(-64)])
     assert not admits(result("log_softmax", clips=True), [0, -64])
+    with_nan = Expectation(call("softmax", x=[1, np.nan], dim=0), {"clips": True}).outputs[0]
+    assert np.isnan(with_nan.value).all() and np.isfinite(with_nan.radius).all()
 
 
 def test_the_logarithm_in_log_softmax_is_coarse_only_by_convention(call):

@@ -1,0 +1,15 @@
+# softmax gives a wrong result (8+ elements, NaN)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+import paddle.nn.functional as F
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([1.0, 1.0, 1.0, 1.0, np.nan, 1.0, 1.0, 1.0], 'float32'))
+result = F.softmax(x, 0, None)
+actual = result.numpy()
+expected = np.array([np.nan, np.nan, np.nan, np.nan, np.nan, np.nan, np.nan, np.nan])
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)
