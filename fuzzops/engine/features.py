@@ -43,7 +43,7 @@ _DTYPES: dict[str, tuple[str, ...]] = {
 }
 _EDGES = ("NaN", "infinity", "huge values", "tiny values", "an empty tensor")
 _NUMERICAL = frozenset({"large values", "small values", "half precision"})
-_INCIDENTAL = re.compile(r"(negative|large|small) values|\d+\+ elements|rank \d\+")
+_INCIDENTAL = re.compile(r"(negative|large|small|tiny) values|zero|\d+\+ elements|rank \d\+")
 
 _IMPLIED = {
     "infinity": "huge values",

@@ -199,10 +199,11 @@ def ordinary_shapes(case: Case) -> Iterator[Case]:
         yield case.changed(dict(list(scalars.items())[:count]))
     if catalogue.ops()[case.op].broadcasts:
         shape = np.broadcast_shapes(*(tensor.shape for tensor in case.tensors.values()))
-        yield case.changed(
-            {
-                name: Tensor(t.dtype, np.broadcast_to(t.values, shape).copy(), requires_grad=t.requires_grad)
-                for name, t in case.tensors.items()
-                if t.ndim and t.shape != shape
-            }
-        )
+        spread = {
+            name: Tensor(t.dtype, np.broadcast_to(t.values, shape).copy(), requires_grad=t.requires_grad)
+            for name, t in case.tensors.items()
+            if t.shape != shape
+        }
+        # Some operands must stay 0-d, so only the first of those is spread too.
+        for kept in (list(scalars), list(scalars)[1:]):
+            yield case.changed({name: tensor for name, tensor in spread.items() if name not in kept})
