@@ -178,7 +178,8 @@ def figures(scores: list[Score]) -> dict[str, Any]:
         "median_seconds_to_report": _median(each.reported for each in firsts),
         "median_elements": _median(each.elements for each in firsts),
         "median_findings": _median(score.findings for score in scores if score.findings),
-        "bugs_with_over_three_findings": [score.bug for score in scores if score.findings > 3],
+        "most_findings_in_a_trial": max(len(trial.catches) for trial in trials),
+        "over_three_over_all_seeds": [score.bug for score in scores if score.findings > 3],
         "beside_known": len(beside_known),
         "new_beside_known": sum(beside_known),
     }
