@@ -38,19 +38,28 @@ def _integer_power(x: Ball, y: Ball) -> Ball:
     return Ball(x.value**y.value, x.dtype).undecided(size > RANGES[x.dtype][1])
 
 
+def _power(base: Array, exponent: Array) -> Array:
+    """glibc's extended-precision power of -inf is wrong for the smallest int64, and needs no precision."""
+    plain = np.power(np.asarray(base, np.float64), np.asarray(exponent, np.float64))
+    return np.where(np.isinf(base), plain, np.power(base, exponent))
+
+
 def pow_(x: Ball, y: Ball) -> Ball:
     if not x.is_float:
         return _integer_power(x, y)
     base, exponent = detached(x), detached(y)
     # Rounding may make an exponent whole, and so give a negative base a power.
     may_be_whole = (y.radius != 0) & ~(np.abs(y.value - np.rint(y.value)) > y.radius)
-    power = detached(primitive(np.power, x, y).undecided((x.value < 0) & may_be_whole))
+    power = detached(primitive(_power, x, y).undecided((x.value < 0) & may_be_whole))
 
     def of_base(g: Ball) -> Ball:
         less = y.value - 1
         rounding = bounds.representation(less, y.dtype)
         lowered = Ball(less, y.dtype, y.radius + (0 if rounding is None else rounding))
-        return x.gathered(product(g, exponent, primitive(np.power, base, lowered).select(y.value != 0, 0)))
+        # A huge exponent less one rounds to an even number, which loses the sign of a negative base.
+        unsigned = (x.value < 0) & (np.abs(y.value) * FORMATS[y.dtype].eps >= 1)
+        slope = primitive(_power, base, lowered).undecided(unsigned)
+        return x.gathered(product(g, exponent, slope.select(y.value != 0, 0)))
 
     def of_exponent(g: Ball) -> Ball:
         return y.gathered(product(g, power, base.log().select((x.value != 0) | ~(y.value > 0), 0)))

@@ -113,6 +113,11 @@ FAMILY = Family(
             lambda a: _has_option(a) and not _are_tensors(a),
             "only the operators take a Python number, and they have no options",
         ),
+        Gap(
+            "add sub",
+            lambda a: a.alpha != 1 and len({tensor.dtype in FORMATS for tensor in tensors_of(a)}) > 1,
+            "integers and floats are documented not to promote, and scaling by alpha only hides that",
+        ),
         Gap(f"atan2 {_BITWISE}", _is_mixed, "the operands are documented to have one dtype"),
         Gap(
             "bitwise_and bitwise_or bitwise_xor",

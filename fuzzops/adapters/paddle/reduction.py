@@ -3,6 +3,7 @@
 from fuzzops import dtypes, probes
 from fuzzops.adapters.adapter import Convention, Gap, Leniency, Refusal, Variant
 from fuzzops.adapters.family import Family
+from fuzzops.dtypes import COMPLEX
 
 FAMILY = Family(
     spellings={
@@ -97,6 +98,11 @@ FAMILY = Family(
             "the axis must be in [-rank, rank)",
             "cumprod",
             lambda a: not a.x.ndim,
+        ),
+        Refusal(
+            "is not supported when casting",
+            "backward does not cast complex numbers",
+            when=lambda a: getattr(a, "dtype", None) in COMPLEX,
         ),
         Refusal(r"Non-CUDA GPU placed Tensor does not have", "the dtype needs a GPU", "max min"),
         Refusal(

@@ -8,6 +8,7 @@ from fuzzops.adapters.paddle import ADAPTER as PADDLE
 from fuzzops.case import Tensor
 from fuzzops.oracles.comparison import compare
 from fuzzops.oracles.expectation import Expectation, is_valid
+from fuzzops.outcome import Outcome
 
 inf, nan, pi = np.inf, np.nan, np.pi
 
@@ -180,3 +181,10 @@ def test_paddle_s_clip_keeps_the_dtype_of_x(call):
 )
 def test_invalid_calls(call, op, args):
     assert not is_valid(call(op, **args))
+
+
+def test_the_smallest_integer_as_an_exponent(call):
+    case = call("pow", x=[-inf, -1], other=tensor("int64", [-(2**63)]), upstream=(1,))
+    expected = Expectation(case, {}, Outcome())
+    assert expected.outputs[0].value.tolist() == [0, 1]
+    assert np.isinf(expected.gradients["x"].radius[1])
