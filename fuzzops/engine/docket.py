@@ -8,7 +8,7 @@ from fuzzops.engine.features import LOW_RANKS, is_leftover, notable, shown_by
 from fuzzops.finding import Finding
 
 _QUEUED, _QUEUED_CRASHES = 24, 3
-_USUAL_WAIT, LONGEST_WAIT = 4, 40
+USUAL_WAIT, LONGEST_WAIT = 4, 40
 
 
 @dataclass
@@ -32,7 +32,7 @@ class Docket:
         if not self.queue:
             return False
         first = self.queue[0].failure
-        return first.costs_a_worker or self.age >= (LONGEST_WAIT if first.slight else _USUAL_WAIT)
+        return first.costs_a_worker or self.age >= (LONGEST_WAIT if first.slight else USUAL_WAIT)
 
     def add(self, result: Result) -> None:
         if not self.queue:

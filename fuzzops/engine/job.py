@@ -19,6 +19,7 @@ import numpy as np
 
 from fuzzops import catalogue
 from fuzzops.case import Case
+from fuzzops.engine.docket import USUAL_WAIT
 from fuzzops.engine.events import Aborted, InternalError, Recognised, Tally
 from fuzzops.engine.examiner import Examiner
 from fuzzops.engine.generation import Generator
@@ -39,6 +40,7 @@ _STRUCTURES_PER_BATCH = 4
 _MOST_CHARGED_SECONDS = 0.5
 _REPLAY_SHARE = 0.25
 _IDLE_BATCHES = 50
+_FEW_OPS = 32
 
 
 @dataclass(frozen=True)
@@ -157,8 +159,11 @@ class Job:
             if results:
                 self._idle[op] = 0
             self._driver.send(tally)
-            self._triage.ripen(op)
+            self._triage.ripen(op, 1)
             self._triage.offer(results)
+            if len(self._generators) > _FEW_OPS:
+                # The op's next batches are too far off to wait for.
+                self._triage.ripen(op, USUAL_WAIT)
         seconds = time.monotonic() - began
         self._fuzzing_seconds += seconds
         self._spent[op] += min(seconds, _MOST_CHARGED_SECONDS) if self._timed else 1

@@ -106,11 +106,11 @@ class Triage:
             result = failing
         return None
 
-    def ripen(self, op: str = "") -> None:
-        """A batch of `op` has passed. With no op, nothing more is to be waited for."""
+    def ripen(self, op: str = "", batches: int = LONGEST_WAIT) -> None:
+        """Count so many `batches` of `op` as passed. With no op, of all of them."""
         for complaint, docket in self._dockets.items():
             if docket.queue and op in ("", complaint.op):
-                docket.age += 1 if op else LONGEST_WAIT
+                docket.age += batches
 
     @property
     def has_failures(self) -> bool:
