@@ -1,0 +1,14 @@
+# group_norm dies of an invalid memory access in backward (a strided view, weight)
+# Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+import torch.nn.functional as F
+
+print('expected: gradients')
+print('actual, when found: the process ends with SIGSEGV', flush=True)
+x = torch.from_numpy(np.array([1.0, 1.0], 'float32')).as_strided((1, 1, 1, 2), (2, 1, 2, 1), 0)
+weight = torch.from_numpy(np.array([1.0], 'float32')).requires_grad_()
+result = F.group_norm(x, 1, weight, None, 1e-05)
+upstream = torch.from_numpy(np.array([[[[1.0, 1.0]]]], 'float32'))
+gradients = torch.autograd.grad(result, [weight], upstream, allow_unused=True)
+print('actual:', [None if g is None else g.numpy(force=True) for g in gradients])
