@@ -21,7 +21,9 @@ def plant(project, benchmarks):
 
 def test_bugs_of_different_kinds_are_found_and_small(project, plant):
     plant(*SMALL_BUGS.values())
-    findings = project.fuzz("--target torch --op " + " --op ".join(SMALL_BUGS), cases=4000)["findings"]
+    # The other checks find torch's own bugs in these ops too.
+    options = "--target torch --check forward --op " + " --op ".join(SMALL_BUGS)
+    findings = project.fuzz(options, cases=4000)["findings"]
     for op in SMALL_BUGS:
         sizes = [finding["elements"] for finding in findings if finding["op"] == op]
         assert 1 <= len(sizes) <= 3, op

@@ -109,6 +109,8 @@ def test_broken_calls_are_invalid_and_variants_run(op, plain_cases, examiner):
     probed = with_probes(plain_cases[:20], ("variants", "invalid"), [adapter], np.random.default_rng(0))
     assert not any(is_valid(replace(case, probe="")) for case in probed if case.probe.startswith("invalid"))
     results = examiner.examine_all({target: [case for case in probed if not adapter.gap(case)]}, patience=5)
+    # Some of torch's variants write out of bounds, which must not reach the next op.
+    examiner.crews[target].stop()
     faults = [result.outcome.fault.text for result in results if result.outcome.fault]
     assert [text for text in faults if text.startswith(("NameError", "AttributeError"))] == []
 
