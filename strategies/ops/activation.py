@@ -13,9 +13,10 @@ from fuzzops.op import Answers, Op, Scalar, require
 from .._choices import one_in
 from .._shapes import shapes
 from .._tensors import operand
+from .formulas import detached
 from .operands import Arguments, alike
 from .piecewise import Piece, attribute, clamped, piecewise
-from .pointwise import accepting, around, detached, singles
+from .pointwise import accepting, around, singles
 
 _SELU_ALPHA, _SELU_SCALE = 1.6732632423543772, 1.0507009873554805
 _FACTORS = (1.0, 0.5, 0.01, 0.2, 2.0, 0.0, -1.0, -0.25, 3, 100.0)

@@ -10,8 +10,8 @@ from fuzzops.bounds.pointwise import of_attribute
 from fuzzops.dtypes import Array, fits
 from fuzzops.op import Undefined
 
+from .formulas import detached
 from .operands import alike
-from .pointwise import detached
 
 
 class Piece(NamedTuple):

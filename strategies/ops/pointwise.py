@@ -17,6 +17,7 @@ from fuzzops.op import Answers, Op
 
 from .._shapes import shapes
 from .._tensors import Values, operand
+from .formulas import detached
 from .operands import Arguments
 
 Map = Callable[[Array], Any]
@@ -70,10 +71,6 @@ def promoted(x: Ball) -> Ball:
     if x.is_float:
         return x
     return Ball(x.value.astype(np.float32).astype(np.float64), "float32", x.error)
-
-
-def detached(x: Ball) -> Ball:
-    return Ball(x.value, x.dtype, x.error)
 
 
 def evaluated(x: Ball, function: Map, terms: Any = None, series: bool = False) -> Ball:

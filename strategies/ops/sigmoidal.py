@@ -16,9 +16,10 @@ from .._choices import weighted
 from .._shapes import shapes
 from .._tensors import operand
 from .elementary import tanh
+from .formulas import detached
 from .operands import Arguments, axis_of
 from .piecewise import Piece, attribute, piecewise
-from .pointwise import Function, accepting, around, detached, differentiated, evaluated, singles
+from .pointwise import Function, accepting, around, differentiated, evaluated, singles
 from .special import from_scipy
 
 _GELU_RATE, _GELU_CUBIC = math.sqrt(2 / math.pi), 0.044715

@@ -15,9 +15,10 @@ from fuzzops.op import Answers, Op, require
 
 from .._choices import weighted
 from .elementary import over, within_one
+from .formulas import detached
 from .operands import Arguments
 from .piecewise import Piece, attribute, clamped, piecewise
-from .pointwise import Function, Map, accepting, detached, differentiated, evaluated, promoted, singles
+from .pointwise import Function, Map, accepting, differentiated, evaluated, promoted, singles
 
 Precise = Callable[[Any, Any], Any]
 """From the module mpmath and one of its numbers to the function's value."""

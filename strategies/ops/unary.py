@@ -12,9 +12,10 @@ from fuzzops.op import Answers, Op, Scalar, require
 
 from .._choices import one_in, weighted
 from .._values import scalars
+from .formulas import detached
 from .operands import Arguments, alike, as_float
 from .piecewise import Piece, piecewise, spanning
-from .pointwise import Map, accepting, around, detached, evaluated, promoted, singles
+from .pointwise import Map, accepting, around, evaluated, promoted, singles
 
 _MOST_DECIMALS = 22
 """The last power of ten that float64 holds."""
