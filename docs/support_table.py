@@ -7,15 +7,10 @@ from pathlib import Path
 from fuzzops import catalogue, dtypes
 from fuzzops.adapters import registry
 from fuzzops.adapters.adapter import Adapter
-from fuzzops.op import REQUIRED, Op
+from fuzzops.op import Op
 
 FRAMEWORKS = ("torch", "paddle", "oneflow", "numpy")
 KINDS = {"float": dtypes.FLOATS, "int": dtypes.INTEGERS, "bool": ("bool",), "complex": dtypes.COMPLEX}
-
-
-def signature(op: Op) -> str:
-    shown = (name if p.default is REQUIRED else f"{name}={p.default!r}" for name, p in op.parameters.items())
-    return f"{op.name}({', '.join(shown)})"
 
 
 def support(adapter: Adapter, op: Op) -> str:
@@ -39,7 +34,7 @@ def lines() -> Iterator[str]:
         yield "| --- " * (2 + len(FRAMEWORKS)) + "|"
         for op in group:
             kinds = ", ".join(kind for kind, names in KINDS.items() if set(names) & set(op.dtypes))
-            yield f"| `{signature(op)}` | {kinds} | {' | '.join(support(a, op) for a in adapters)} |"
+            yield f"| `{op.heading}` | {kinds} | {' | '.join(support(a, op) for a in adapters)} |"
 
 
 def page() -> str:

@@ -1,12 +1,50 @@
 """A property-based fuzzer for deep-learning operators.
 
-The public Python surface is `fuzzops.strategies`. Workers import this package in other
-interpreters, so this module loads only the standard library.
+The public Python surface is the names here and `fuzzops.strategies`. Kernel files import this
+package in any interpreter, so it loads only the standard library, and the rest when it is used.
 """
 
 import os
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from fuzzops.declaration import kernel
+
+if TYPE_CHECKING:
+    from fuzzops.adapters.adapter import Adapter, Convention, Gap, Leniency, Refusal, Variant
+    from fuzzops.checking import check
+    from fuzzops.op import Axis, Op, Scalar, Selector, require
 
 __version__ = "0.1.0"
+__all__ = [
+    "Adapter",
+    "Axis",
+    "Convention",
+    "Gap",
+    "Leniency",
+    "Op",
+    "Refusal",
+    "Scalar",
+    "Selector",
+    "Variant",
+    "check",
+    "kernel",
+    "require",
+]
+
+_HOMES = {
+    "check": "checking",
+    **dict.fromkeys(("Axis", "Op", "Scalar", "Selector", "require"), "op"),
+    **dict.fromkeys(("Adapter", "Convention", "Gap", "Leniency", "Refusal", "Variant"), "adapters.adapter"),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'fuzzops' has no attribute {name!r}")
+        return getattr(import_module(f"fuzzops.{_HOMES[name]}"), name)
+
 
 # `python -m` in a checkout finds this folder ahead of the installed package, and here the
 # strategies lie beside it instead of inside.

@@ -16,6 +16,10 @@ class UsageError(FuzzopsError):
     exit_status = 2
 
 
+class Unavailable(FuzzopsError):
+    """A target cannot run here. The message gives the reason and the remedy."""
+
+
 def unknown(kind: str, name: str, choices: Iterable[str]) -> UsageError:
     """The error for a name that is not among `choices`, with the nearest match."""
     known = sorted(choices)

@@ -55,6 +55,8 @@ class Finding:
     others: Mapping[str, str] = field(default_factory=dict)
     """What the other targets of the run did with the same case."""
     route: str = ""
+    call: str = ""
+    """For a user's kernel, which is not there to be asked when the finding is shown."""
     shrunk: bool = True
     """False when time ran out while shrinking, so that the trigger may name more than the bug needs."""
     state: str = "open"

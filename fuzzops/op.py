@@ -5,15 +5,19 @@ what part each plays, and its defaults are the plainest values, toward which cas
 Keyword-only parameters are no arguments: they select a framework's documented convention.
 One named `answers` is for ops with several right answers. In a dispute it holds the target's own
 results, and the reference returns the right answer that is nearest to them.
+
+A reference that is annotated to return balls is given balls. Any other is plain NumPy, needs no
+annotations, and gets its bound from `fuzzops.tracing`.
 """
 
 from __future__ import annotations
 
 import inspect
 import math
+import re
 import typing
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Protocol
 
@@ -23,6 +27,8 @@ from fuzzops import dtypes as dt
 from fuzzops.ball import Ball
 from fuzzops.case import MAX_ELEMENTS, Shape, Tensor
 from fuzzops.dtypes import Array
+from fuzzops.errors import unknown
+from fuzzops.sources import file_being_imported
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -39,6 +45,9 @@ Written = Annotated[Ball, "written"]
 DType = Annotated[str, "dtype"]
 
 REQUIRED = inspect.Parameter.empty
+NAME = re.compile(r"[A-Za-z_]\w{0,63}", re.ASCII)
+# Calls and reproducers have variables of these names.
+_RESERVED = {"probe", "device", "result", "storage", "upstream", "gradients", "np"}
 
 
 Answers = tuple[Array, ...] | None
@@ -103,7 +112,21 @@ def _parts(annotation: Any) -> Iterator[Any]:
         yield from _parts(part)
 
 
+def _role(annotation: Any) -> str:
+    marked = (part for part in _parts(annotation) if typing.get_origin(part) is Annotated)
+    return next((str(part.__metadata__[0]) for part in marked), "")
+
+
+def _loosened(name: str, annotation: Any) -> Any:
+    """Of a NumPy reference's annotations only the roles count. An axis is also known by its name."""
+    if _role(annotation):
+        return annotation
+    return Annotated[Any, "axis"] if name in ("dim", "dims", "axis", "axes") else Any
+
+
 def _conforms(value: Any, annotation: Any) -> bool:
+    if annotation is Any:
+        return value is not REQUIRED
     origin, parts = typing.get_origin(annotation), typing.get_args(annotation)
     if origin is Annotated:
         return value in dt.ALL if annotation == DType else _conforms(value, parts[0])
@@ -128,11 +151,19 @@ class Parameter:
     @cached_property
     def role(self) -> str:
         """One of "axis", "position", "scalar", "selector", "written" and "dtype"; or else empty."""
-        marked = (part for part in _parts(self.annotation) if typing.get_origin(part) is Annotated)
-        return next((str(part.__metadata__[0]) for part in marked), "")
+        return _role(self.annotation)
+
+    @property
+    def takes_tensors(self) -> bool:
+        untyped = self.annotation is Any and self.default in (REQUIRED, None)
+        return untyped or Ball in _parts(self.annotation)
 
     def accepts(self, value: Any) -> bool:
         return _conforms(value, self.annotation)
+
+
+DEFINED: list[Op] = []
+"""Every op that has been made, so that a user's file need not list its own."""
 
 
 @dataclass(frozen=True)
@@ -140,23 +171,64 @@ class Op:
     name: str
     family: str
     arguments: Callable[[str], SearchStrategy[dict[str, Any]]]
-    """From a dtype to valid arguments, with a `Recipe` for each tensor."""
-    reference: Callable[..., Any]
-    """From the arguments, with a `Ball` for each tensor, to the result or a tuple of results."""
-    dtypes: tuple[str, ...] = dt.REAL
+    """From a dtype to valid arguments, with a `Recipe` or a `Tensor` for each tensor."""
+    reference: Callable[..., Any] | None = None
+    """From the arguments to the result or a tuple of results. Without one, targets are compared."""
+    dtypes: tuple[str, ...] = ()
+    """By default the floats; and for a reference in balls all real dtypes."""
     broadcasts: bool = False
     """Whether its tensors broadcast against each other."""
-    favours: tuple[str, ...] = ()
+    favours: tuple[str, ...] = field(default=(), kw_only=True)
     """Dtypes that are drawn as often as the commonest."""
+    signature: Sequence[str] = field(default=(), kw_only=True)
+    """The names of the parameters of an op that has no reference."""
+    row_shape: str = field(default="", kw_only=True)
+    """The parameter that names the trailing axes, by their lengths, along which the op works."""
+    file: str = field(default_factory=file_being_imported, init=False)
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.name, str) and NAME.fullmatch(self.name)):
+            raise ValueError(f"an op's name must be an identifier, not {self.name!r}")
+        if not callable(self.arguments) or not isinstance(self.family, str):
+            raise TypeError(f"{self.name}: give a family, and then a function from a dtype to a strategy")
+        if callable(self.reference) == bool(self.signature) or isinstance(self.signature, str):
+            raise TypeError(f"{self.name}: give either a reference, or a list of names as signature=")
+        given = (self.dtypes,) if isinstance(self.dtypes, str) else tuple(self.dtypes)
+        for name in set(given) - set(dt.ALL):
+            raise ValueError(f"{self.name}: {unknown('dtype', str(name), dt.ALL)}")
+        for name in _RESERVED.intersection(self._signature.parameters):
+            raise ValueError(f"{self.name}: a parameter cannot be called {name}")
+        object.__setattr__(self, "dtypes", given or (dt.REAL if self.in_balls else dt.FLOATS))
+        DEFINED.append(self)
+
+    @cached_property
+    def _signature(self) -> inspect.Signature:
+        if self.reference:
+            return inspect.signature(self.reference)
+        kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
+        return inspect.Signature([inspect.Parameter(name, kind) for name in self.signature])
+
+    @cached_property
+    def in_balls(self) -> bool:
+        return bool(re.search(r"\bBall\b", str(self._signature.return_annotation)))
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
-        hints = typing.get_type_hints(self.reference, include_extras=True)
+        annotated = getattr(self.reference, "__annotations__", None)
+        hints = typing.get_type_hints(self.reference, include_extras=True) if annotated else {}
         return {
-            name: Parameter(name, parameter.default, hints[name])
-            for name, parameter in inspect.signature(self.reference).parameters.items()
-            if parameter.kind is parameter.POSITIONAL_OR_KEYWORD
+            name: Parameter(
+                name, each.default, hints[name] if self.in_balls else _loosened(name, hints.get(name))
+            )
+            for name, each in self._signature.parameters.items()
+            if each.kind is each.POSITIONAL_OR_KEYWORD
         }
+
+    @property
+    def heading(self) -> str:
+        """The name with the parameters and their defaults."""
+        shown = (n if p.default is REQUIRED else f"{n}={p.default!r}" for n, p in self.parameters.items())
+        return f"{self.name}({', '.join(shown)})"
 
     def parameter(self, name: str) -> Parameter:
         """The parameter that an argument, or a member of a tuple, is given for."""
@@ -164,7 +236,7 @@ class Op:
 
     @cached_property
     def takes_answers(self) -> bool:
-        return "answers" in inspect.signature(self.reference).parameters
+        return self.in_balls and "answers" in self._signature.parameters
 
     def completed(self, args: Mapping[str, Any]) -> dict[str, Any]:
         """`args` in the order of the signature, with defaults for those not given."""

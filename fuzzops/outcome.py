@@ -7,6 +7,9 @@ from fuzzops.case import Tensor
 
 Stage = Literal["inputs", "forward", "backward", "probe"]
 
+NO_TENSOR = "the call returns no tensor"
+"""How the exception begins that a worker raises for such a call."""
+
 
 @dataclass(frozen=True)
 class Fault:

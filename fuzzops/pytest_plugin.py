@@ -35,10 +35,13 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> EntryFile 
 
 
 def _replayer(config: pytest.Config) -> Replayer:
+    """The project's config says which files of kernels and ops, and which modules, may be imported."""
+    from fuzzops.config import options
     from fuzzops.engine.replay import Replayer
 
     if _REPLAYER not in config.stash:
-        config.stash[_REPLAYER] = Replayer()
+        asked = options.gathered({}, config.rootpath)
+        config.stash[_REPLAYER] = Replayer(options.backends_of(asked), options.kernel_files(asked))
         config.add_cleanup(config.stash[_REPLAYER].close)
     return config.stash[_REPLAYER]
 
@@ -51,11 +54,17 @@ class EntryFile(pytest.File):
 class Entry(pytest.Item):
     def runtest(self) -> None:
         from fuzzops.corpus import entry_format
-        from fuzzops.errors import FuzzopsError
+        from fuzzops.errors import FuzzopsError, Unavailable
 
         try:
+            replayer = _replayer(self.config)
             finding = entry_format.read(self.path)
-            replayed = _replayer(self.config).replay(finding)
+            if finding.target.file:
+                # Its file may bring its op, against which the entry is checked as it is read.
+                with suppress(Unavailable):
+                    replayer.own_station(finding)
+                finding = entry_format.read(self.path)
+            replayed = replayer.replay(finding)
         except FuzzopsError as error:
             raise pytest.fail.Exception(str(error), pytrace=False) from None
         if replayed.status == "skipped":

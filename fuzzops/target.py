@@ -1,33 +1,42 @@
-"""Where a case runs: `framework[:device][/mode][@env]`."""
+"""Where a case runs: `framework[:device][/mode][@env]`, or a file's kernels, `FILE.py[::kernel]...`."""
 
+import os
 import re
 from dataclasses import dataclass
 
 from fuzzops.errors import UsageError
 
 ENVIRONMENT_NAME = r"[A-Za-z0-9][A-Za-z0-9_.-]*"
-_SYNTAX = re.compile(
-    r"(?P<framework>[A-Za-z][\w-]*)(?::(?P<device>[a-z]+(?::\d{1,4})?))?(?:/(?P<mode>\w+))?"
-    rf"(?:@(?P<env>{ENVIRONMENT_NAME}))?",
-    re.ASCII,
-)
+DEVICE = r"[a-z][a-z0-9_]*(?::[0-9]{1,4})?"
+_WHERE = rf"(?::(?P<device>{DEVICE}))?(?:/(?P<mode>[A-Za-z0-9_]+))?(?:@(?P<env>{ENVIRONMENT_NAME}))?"
+_FRAMEWORK = re.compile(rf"(?P<framework>[A-Za-z][A-Za-z0-9_-]*){_WHERE}")
+_KERNELS = re.compile(rf"(?P<file>[^\0\n]+\.py)(?:::(?P<kernel>\w+))?{_WHERE}")
 
 
 @dataclass(frozen=True)
 class Target:
-    framework: str
+    framework: str = ""
+    """Empty for a user's kernels, since only their file says which framework they use."""
     device: str = "cpu"
+    """Empty for a user's kernels on whichever devices they state."""
     mode: str = "eager"
     env: str = ""
+    file: str = ""
+    kernel: str = ""
+    """Empty for all kernels of the file."""
 
     @staticmethod
     def parse(text: str) -> "Target":
-        match = _SYNTAX.fullmatch(text)
+        match = _FRAMEWORK.fullmatch(text) or _KERNELS.fullmatch(text)
         if not match:
             raise UsageError(
-                f"{text!r} is not a target. Write framework[:device][/mode][@env], as in torch:cuda:1."
+                f"{text!r} is not a target. Write framework[:device][/mode][@env], as in torch:cuda:1, "
+                "or the path of a .py file with kernels."
             )
-        return Target(**{key: value for key, value in match.groupdict().items() if value})
+        parts = {key: value for key, value in match.groupdict().items() if value}
+        if "file" in parts:
+            parts = {"device": "", **parts, "file": os.path.normpath(os.path.expanduser(parts["file"]))}
+        return Target(**parts)
 
     @property
     def device_kind(self) -> str:
@@ -35,10 +44,13 @@ class Target:
 
     @property
     def kind(self) -> "Target":
-        """This target without what is no part of a bug's identity: device number and environment."""
-        return Target(self.framework, self.device_kind, self.mode)
+        """Without what is no part of a bug's identity: device number, environment and a file's folder."""
+        return Target(
+            self.framework, self.device_kind, self.mode, "", os.path.basename(self.file), self.kernel
+        )
 
     def __str__(self) -> str:
-        device = "" if self.device == "cpu" else f":{self.device}"
+        name = self.framework + self.file + (f"::{self.kernel}" if self.kernel else "")
+        device = "" if self.device in ("cpu", "") else f":{self.device}"
         mode = "" if self.mode == "eager" else f"/{self.mode}"
-        return self.framework + device + mode + (f"@{self.env}" if self.env else "")
+        return name + device + mode + (f"@{self.env}" if self.env else "")

@@ -6,7 +6,7 @@ from ._arguments import axes, axis_tuples, diagonals, paddings
 from ._dtypes import dtypes
 from ._layouts import Layout, layouts
 from ._shapes import broadcastable_shapes, shapes, sizes
-from ._tensors import indices, masks, tensors
+from ._tensors import indices, masks, operands, tensors
 from ._values import scalars
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "indices",
     "layouts",
     "masks",
+    "operands",
     "paddings",
     "scalars",
     "shapes",

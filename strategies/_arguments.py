@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
 from fuzzops.case import Shape
+from fuzzops.limits import STEERING
 
 from ._choices import between, check_name, check_order, one_in, weighted
 
@@ -15,6 +16,8 @@ _FAR = (100, 2**15, 2**31 - 1, 2**31, 2**32, 2**32 + 1, 2**62, 2**63 - 1)
 def axes(draw: st.DrawFn, rank: int) -> int:
     """An axis of a tensor of `rank`, counted from either end. A 0-d tensor has the axes 0 and -1."""
     check_order(rank=rank)
+    if STEERING.get().last_axis:
+        return -1
     axis = draw(between(0, max(rank, 1) - 1))
     return axis - max(rank, 1) if draw(one_in(3)) else axis
 

@@ -6,8 +6,10 @@ from hypothesis.errors import InvalidArgument
 
 from fuzzops.case import Shape
 from fuzzops.dtypes import HALVES
+from fuzzops.limits import STEERING
 
 from ._choices import between, check_order, one_in, weighted
+from ._steering import narrowed, ranks_among, steered_shape, steered_size
 
 _RANKS = {1: 20, 2: 24, 0: 4, 3: 16, 4: 12, 5: 4, 6: 3, 7: 1, 8: 1, 9: 1}
 _SHORT = {1: 3, 2: 4, 3: 4, 4: 2, 5: 2, 6: 1, 7: 1}
@@ -42,16 +44,15 @@ def _within(long: bool, low: int, high: int) -> st.SearchStrategy[int]:
 def sizes(draw: st.DrawFn, *, min_size: int = 0, max_size: int = 4097) -> int:
     """Lengths of one axis: mostly short, at times zero or around a vector or tile width."""
     check_order(min_size=min_size, max_size=max_size)
+    min_size, max_size = narrowed(min_size, max_size)
     if min_size == 0 and (max_size == 0 or draw(one_in(25))):
         return 0
-    return draw(_within(draw(one_in(4)), max(min_size, 1), max_size))
+    return steered_size(draw, draw(_within(draw(one_in(4)), max(min_size, 1), max_size)), max_size)
 
 
 @cache
-def _ranks(low: int, high: int) -> st.SearchStrategy[int]:
-    return weighted(
-        {rank: _RANKS.get(rank, 1) for rank in sorted(range(low, high + 1), key=lambda r: r or 2.5)}
-    )
+def _ranks(among: tuple[int, ...]) -> st.SearchStrategy[int]:
+    return weighted({rank: _RANKS.get(rank, 1) for rank in sorted(among, key=lambda r: r or 2.5)})
 
 
 @st.composite
@@ -67,10 +68,11 @@ def shapes(
     """Shapes: 0-d, empty, mostly up to rank 6, and with axes around vector and tile widths."""
     check_order(min_rank=min_rank, max_rank=max_rank)
     check_order(min_size=min_size, max_size=max_size)
+    min_size, max_size = narrowed(min_size, max_size)
     low = min(max(min_size, 1), max_size)
     if low**min_rank > max_elements or max_elements < 1:
         raise InvalidArgument(f"No shape of {min_rank=} and {min_size=} has at most {max_elements=}.")
-    rank = draw(_ranks(min_rank, max_rank))
+    rank = draw(_ranks(ranks_among(min_rank, max_rank)))
     while low**rank > max_elements:
         rank -= 1
     shape = [low] * rank
@@ -88,13 +90,13 @@ def shapes(
             grow(axis, False, 7 if rank + len(long_axes) <= 3 else 3)
     if rank and min_size == 0 and draw(one_in(14)):
         shape[draw(between(0, rank - 1))] = 0
-    return tuple(shape)
+    return steered_shape(tuple(shape), max_size, max_elements)
 
 
 @st.composite
 def broadcastable_shapes(draw: st.DrawFn, shape: Shape) -> Shape:
     """Shapes that broadcast to `shape`: leading axes may be missing, and any axis may be 1."""
-    if not draw(one_in(2)):
+    if not (STEERING.get().broadcast and draw(one_in(2))):
         return tuple(shape)
     dropped = draw(between(0, len(shape))) if draw(one_in(2)) else 0
     return tuple(1 if draw(one_in(3)) else size for size in shape[dropped:])
@@ -107,7 +109,8 @@ def depths(draw: st.DrawFn, dtype: str, otherwise: int | None = None) -> int:
     An accumulator or a block of partial sums shows only then, and is most often wrong in a half type.
     """
     if draw(one_in(2 if dtype in HALVES else 8)):
-        return draw(_within(True, 100, 4097))
+        longest = narrowed(1, 4097)[1]
+        return steered_size(draw, draw(_within(True, min(100, longest // 2 + 1), longest)), longest)
     return draw(sizes()) if otherwise is None else otherwise
 
 
@@ -119,4 +122,4 @@ def deepened(draw: st.DrawFn, dtype: str, shape: Shape, axis: int) -> Shape:
     lengths[axis] = draw(depths(dtype, shape[axis]))
     for other in sorted(set(range(len(shape))) - {axis % len(shape)}, key=lambda each: -shape[each]):
         lengths[other] = max(min(lengths[other], 8200 * lengths[other] // math.prod(lengths)), 1)
-    return tuple(lengths)
+    return steered_shape(tuple(lengths), narrowed(1, 4097)[1], 8200)

@@ -11,7 +11,7 @@ from hypothesis.errors import InvalidArgument
 from numpy.random import Generator
 
 from fuzzops.case import Shape, Tensor
-from fuzzops.dtypes import ALL, FORMATS, Array
+from fuzzops.dtypes import ALL, FORMATS, Array, convert
 
 from ._choices import check_name
 from ._dtypes import dtypes
@@ -38,7 +38,7 @@ class Values:
         kinds = kinds_for(self.dtype)
         values = fill(rng, math.prod(self.shape), self.dtype, kinds[int(theme * len(kinds))])
         if self.restrict:
-            values = self.restrict(values)
+            values = convert(self.restrict(values), self.dtype)
         return _laid_out(self.dtype, values.reshape(self.shape), self.layout, self.differentiable)
 
 
@@ -72,6 +72,18 @@ def _laid_out(dtype: str, values: Array, layout: Layout, differentiable: bool) -
 
 def operand(draw: st.DrawFn, dtype: str, shape: Shape, writable: bool = False, **options: Any) -> Values:
     return Values(dtype, shape, draw_layout(draw, shape, not writable), **options)
+
+
+@st.composite
+def operands(
+    draw: st.DrawFn, dtype: str, shape: Shape, *, restrict: Callable[[Array], Array] | None = None
+) -> Values:
+    """A tensor among an op's arguments. fuzzops fills it many times, with every kind of values.
+
+    `restrict` maps any values into the op's domain, as `np.abs` does for a square root.
+    """
+    check_name("dtype", dtype, ALL)
+    return operand(draw, dtype, tuple(shape), restrict=restrict)
 
 
 def index_operand(draw: st.DrawFn, shape: Shape, limits: int | Shape, negative: bool = False) -> Indices:

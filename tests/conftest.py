@@ -12,8 +12,9 @@ import pytest
 
 from fuzzops import catalogue, dtypes
 from fuzzops.case import Case, Tensor, members, with_members
+from fuzzops.errors import Unavailable
 from fuzzops.target import Target
-from fuzzops.workers.fleet import Fleet, Unavailable
+from fuzzops.workers.fleet import Fleet
 
 hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 hypothesis.settings.load_profile("seeded")

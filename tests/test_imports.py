@@ -23,9 +23,7 @@ def test_the_pytest_plugin_is_light():
 
 @pytest.mark.parametrize("name", ["torch", "paddle", "strategies"])
 def test_the_driver_does_not_load(name):
-    statement = (
-        "import fuzzops.cli.fuzz as f, fuzzops.adapters.registry as r; r.adapters(); f.config.catalogue.ops()"
-    )
+    statement = "import fuzzops.cli.fuzz, fuzzops.cli.ops as o; o.registry.adapters(); o.catalogue.ops()"
     assert name not in loaded_by(statement)
 
 

@@ -131,7 +131,7 @@ class Variant:
     when: Condition = lambda _: True
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Adapter:
     name: str
     module: str
@@ -157,6 +157,12 @@ class Adapter:
     """Clears the gradient of the leaf `tensor`, if another backward would add to it."""
     backward: str = ""
     """The gradients of the list `inputs`, from `result` and `upstream`. None stands for zeros."""
+    differentiable: str = "True"
+    """Whether a gradient can flow back from `tensor`. A user's kernel need not have one."""
+    no_backward: str = r"(?!)"
+    """The pattern of the errors that say that a user's kernel has no backward."""
+    named_dtype: str = "dtype"
+    """The framework's own object for the name `dtype`, which a user's kernel is given."""
     gpus: str = "0"
     """The number of CUDA devices. It must not create a context."""
     setup: Sequence[str] = ()
@@ -167,6 +173,8 @@ class Adapter:
     """Environment variables for its workers, unless the user has set them."""
     no_kernel: str = r"(?!)"
     """The pattern of the error that says that there is no kernel for a dtype or device."""
+    no_device: str = r"(?!)"
+    """The pattern of the error that says that there is no device of a name."""
     gaps: Sequence[Gap] = ()
     conventions: Sequence[Convention] = ()
     refusals: Sequence[Refusal] = ()
@@ -179,6 +187,10 @@ class Adapter:
     """The values of "system machine" for which the requirements exist; all if empty."""
     fallback: bool = False
     """Fuzzed by default only when no other framework is installed."""
+
+    @property
+    def has_devices(self) -> bool:
+        return any(re.search(r"\bdevice\b", each) for each in (self.upload, *self.setup))
 
     @cached_property
     def _gaps_by_op(self) -> dict[str, list[Gap]]:

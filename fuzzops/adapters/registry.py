@@ -18,9 +18,11 @@ def adapter(name: str) -> Adapter:
     if name not in declared():
         raise unknown("framework", name, declared())
     try:
-        loaded: Adapter = declared()[name].load()
+        loaded: object = declared()[name].load()
     except Exception as error:
         raise FuzzopsError(f"the adapter in {declared()[name].value} cannot be loaded: {error}") from error
+    if not isinstance(loaded, Adapter) or loaded.name != name:
+        raise FuzzopsError(f"{declared()[name].value} must be a fuzzops.Adapter with the name {name!r}.")
     return loaded
 
 

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from fuzzops import dtypes
+from fuzzops.bounds import profiles
 from fuzzops.dtypes import FORMATS, Array
 
 # In units of eps times the result. A correctly rounded operation needs half of one.
@@ -78,6 +79,8 @@ def rounded(
 ) -> Array:
     """The error of an operation's result: what its operands pass on, and its own rounding."""
     error: Array = passed_on + ulps * FORMATS[dtype].eps * np.abs(values) + underflow(dtype)
+    if ulps >= FUNCTION_ULPS:
+        error = error + profiles.of_function(np.abs(values), dtype)
     if np.isfinite(error).all():
         return error
     # A NaN or an infinity is certain unless one of `operands` could be zero or of the other sign.
@@ -111,8 +114,8 @@ def of_matmul(a: Array, da: Any, b: Array, db: Any, dtype: str) -> tuple[Array, 
     size_a, size_b = finite_magnitude(a), finite_magnitude(b)
     # Dot-product instructions for bfloat16 read subnormal operands as zero.
     flushed = FORMATS[dtype].tiny if dtype == "bfloat16" else 0.0
-    da = da + np.where(size_a < flushed, size_a, 0)
-    db = db + np.where(size_b < flushed, size_b, 0)
+    da = da + np.where(size_a < flushed, size_a, 0) + profiles.of_factor(size_a, dtype)
+    db = db + np.where(size_b < flushed, size_b, 0) + profiles.of_factor(size_b, dtype)
     magnitude = size_a @ size_b
     if not (da.any() or db.any()):
         return magnitude, np.zeros_like(magnitude)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from fuzzops import dtypes
-from fuzzops.bounds import FUNCTION_ULPS, finite_magnitude, jitter, representation, rounded
+from fuzzops.bounds import FUNCTION_ULPS, finite_magnitude, jitter, profiles, representation, rounded
 from fuzzops.dtypes import FORMATS, Array
 
 SERIES_ULPS = 16
@@ -39,7 +39,8 @@ def of_function(values: Array, passed_on: Any, terms: Any, dtype: str, series: b
     if series:
         passed_on = passed_on + of_series * finite_magnitude(values)
     if terms is not None:
-        passed_on = passed_on + (ulps + of_series) * finite_magnitude(terms)
+        size = finite_magnitude(terms)
+        passed_on = passed_on + (ulps + of_series) * size + profiles.of_function(size, dtype)
     return rounded(values, passed_on, dtype, FUNCTION_ULPS)
 
 

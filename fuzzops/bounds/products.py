@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fuzzops import bounds
+from fuzzops.bounds import profiles
 from fuzzops.dtypes import COMPLEX, FORMATS, Array, accumulator
 
 
@@ -34,7 +35,9 @@ def contracted(
     steps = roundings * (factors - 1) * FORMATS[dtype].eps * magnitude
     if whole:
         steps = np.where(magnitude <= 1 / FORMATS[dtype].eps, 0, steps)
-    steps = steps + (factors - 1) * bounds.underflow(dtype) * reach
+    steps = steps + (factors - 1) * (
+        bounds.underflow(dtype) * reach + 2 * profiles.of_factor(magnitude, dtype)
+    )
     return bounds.summed(values, magnitude, steps, terms * roundings, dtype, accumulator(dtype), whole)
 
 

@@ -2,29 +2,28 @@
 
 import json
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
-from fuzzops.cli import config
+from fuzzops import catalogue
+from fuzzops.cli.flags import CorpusOption, ImportOption, OpOption
+from fuzzops.config import options
 from fuzzops.corpus import entry_format
 from fuzzops.corpus.store import REPRODUCER, Corpus
-from fuzzops.engine.replay import Replayer
-from fuzzops.errors import UsageError
+from fuzzops.engine.replay import Replayer, places
+from fuzzops.errors import FuzzopsError, UsageError
 from fuzzops.finding import SEVERITIES
 from fuzzops.report.console import Screen
 from fuzzops.report.text import DEFAULT_CORPUS
-
-CorpusOption = Annotated[
-    Path | None, Option(metavar="DIR", help="Where findings are stored. Default: corpus.")
-]
+from fuzzops.workers.devices import Absent
 
 
 def _opened(given: Path | None) -> Corpus:
-    root = config.corpus_path(given)
+    root = options.corpus_path(given)
     if not root.is_dir() and (given or root != DEFAULT_CORPUS):
         raise UsageError(f"there is no corpus at {root}: it is not a folder.")
     return Corpus(root)
@@ -37,29 +36,40 @@ def replay(
         list[str] | None,
         Option(metavar="T", help="Run here, and not where each entry was found. Repeatable."),
     ] = None,
+    op: OpOption = None,
+    imports: ImportOption = None,
     strict: Annotated[
         bool, Option("--strict", help="Also fail when an open entry passes or is skipped.")
     ] = False,
 ) -> None:
     """Run stored findings again."""
-    screen, store, targets = Screen(), _opened(corpus), config.targets(target or ())
+    screen, store, targets = Screen(), _opened(corpus), options.targets(target or ())
+    asked = options.gathered({"op": op, "import": imports})
     counts: Counter[str] = Counter()
 
     def damaged(error: UsageError) -> None:
         screen.problem("error", str(error))
         counts["damaged"] += 1
 
-    findings = store.entries(damaged, ids or ())
-    with closing(Replayer()) as replayer:
-        replayer.launch(targets or {finding.target for finding in findings})
-        for requested in targets:
-            replayer.station(requested)
+    named = [] if targets else options.kernel_files(asked)
+    with closing(Replayer(options.backends_of(asked), named)) as replayer:
+        # A file of kernels may bring ops, without which its entries cannot be checked as they are read.
+        replayer.launch([*targets, *named])
+        stations = [station for each in targets for station in replayer.stations(each)]
+        for each in named:
+            with suppress(Absent):
+                replayer.stations(each)
+        chosen = catalogue.select(asked["op"]) if op else None
+        findings = [each for each in store.entries(damaged, ids or ()) if chosen is None or each.op in chosen]
+        replayer.launch({each.target for each in findings if not (targets or each.target.file)})
         for finding in findings:
-            for each in targets or (None,):
-                replayed = replayer.replay(finding, each)
+            for station in places(finding, stations) if targets else (None,):
+                replayed = replayer.replay(finding, station)
                 counts[replayed.status] += 1
                 detail = replayed.detail or finding.title
                 screen.line(f"{replayed.status:<10}  {finding.id}  {replayed.target}: {detail}")
+    if findings and not counts:
+        raise FuzzopsError(f"nothing was checked: no entry is for an op of {', '.join(map(str, targets))}.")
     screen.line(
         ", ".join(f"{count} {status}" for status, count in counts.items()) or f"No findings in {store.root}."
     )

@@ -1,6 +1,5 @@
-"""`fuzzops ops`, `targets` and `env`: what can be fuzzed here."""
+"""`fuzzops targets` and `env`: what can be fuzzed here."""
 
-import json
 from collections.abc import Iterator
 from contextlib import closing
 from typing import Annotated
@@ -9,12 +8,14 @@ import typer
 from typer import Argument, Option
 
 import fuzzops
-from fuzzops import catalogue
 from fuzzops.adapters import registry
+from fuzzops.cli.flags import ImportOption
+from fuzzops.config.options import backends_of, gathered
 from fuzzops.errors import FuzzopsError, UsageError, unknown
 from fuzzops.report.console import Screen
 from fuzzops.target import Target
 from fuzzops.workers import environments, provision
+from fuzzops.workers.devices import USUAL
 from fuzzops.workers.fleet import Fleet
 
 env = typer.Typer(
@@ -34,31 +35,14 @@ def options(
     """A property-based fuzzer for deep-learning operators."""
 
 
-def ops(as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False) -> None:
-    """List the ops, and the frameworks that have each."""
-    rows = [
-        (
-            op.name,
-            op.family,
-            [adapter.name for adapter in registry.adapters() if op.name in adapter.spellings],
-        )
-        for op in catalogue.ops().values()
-    ]
-    header = ("name", "family", "frameworks")
-    if as_json:
-        print(json.dumps([dict(zip(header, row, strict=True)) for row in rows], indent=2))
-    else:
-        Screen().table(header, [(name, family, ", ".join(frameworks)) for name, family, frameworks in rows])
-
-
 def _rows(fleet: Fleet, target: Target) -> Iterator[tuple[str, str, str]]:
     try:
-        stations = fleet.stations(target)
+        stations = fleet.stations(target) if target.device == "cpu" else [fleet.station(target)]
         yield from ((str(station.target), station.version, "ready") for station in stations)
     except FuzzopsError as error:
         yield str(target), "", f"unavailable: {error}"
         return
-    if len(stations) == 1 and stations[0].adapter.gpus != "0":
+    if target.device == "cpu" and len(stations) == 1 and stations[0].adapter.gpus != "0":
         cuda = Target(target.framework, "cuda", env=target.env)
         try:
             fleet.station(cuda)
@@ -74,7 +58,7 @@ def _registered(screen: Screen) -> Iterator[environments.Environment]:
             screen.problem("warning", str(error))
 
 
-def targets() -> None:
+def targets(imports: ImportOption = None) -> None:
     """Show what can run here, and the reason and remedy for what cannot."""
     screen = Screen()
     wanted = [Target(name) for name in registry.declared()]
@@ -88,7 +72,9 @@ def targets() -> None:
             if environments.interpreter(name, "") != environment.python or name != environment.name
         ]
         wanted += [Target(name, env=environment.name) for name in others]
-    with closing(Fleet()) as fleet:
+    backends = backends_of(gathered({"import": imports}))
+    wanted += [each.target for each in backends if each.target and each.target.device_kind not in USUAL]
+    with closing(Fleet(backends=backends)) as fleet:
         fleet.launch(wanted)
         screen.table(("target", "version", "status"), [row for each in wanted for row in _rows(fleet, each)])
 

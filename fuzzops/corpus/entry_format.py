@@ -2,7 +2,8 @@
 
 import json
 import math
-import re
+import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from fuzzops.corpus.fields import Damaged, choice, get, typed
 from fuzzops.dtypes import Array
 from fuzzops.errors import UsageError
 from fuzzops.finding import CHECKS, SEVERITIES, STATES, Complaint, Finding, Identity
-from fuzzops.op import REQUIRED, Invalid
+from fuzzops.op import NAME, REQUIRED, Invalid
 from fuzzops.oracles.expectation import Expectation
 from fuzzops.target import Target
 
@@ -21,7 +22,6 @@ FORMAT = 1
 MAX_BYTES = 8 << 20
 MAX_DEPTH = 16
 MAX_TENSORS = 32
-_NAME = re.compile(r"[A-Za-z_]\w{0,63}", re.ASCII)
 
 
 def _encode_argument(value: Any) -> Any:
@@ -66,13 +66,19 @@ def encode(finding: Finding) -> tuple[str, dict[str, Array]]:
     """The text of `case.json`, and the arrays to save beside it."""
     files: dict[str, Array] = {}
     case = finding.case
-    optional = {"fixed_in": finding.fixed_in, "reason": finding.reason, "route": finding.route}
+    optional = {
+        "fixed_in": finding.fixed_in,
+        "reason": finding.reason,
+        "route": finding.route,
+        "call": finding.call,
+    }
+    file = finding.target.file and os.path.relpath(finding.target.file)
     document = {
         "format": FORMAT,
         "title": finding.title,
         "state": finding.state,
         "severity": finding.severity,
-        "target": str(finding.target),
+        "target": str(replace(finding.target, file=file)),
         "version": finding.version,
         "check": finding.check,
         "symptom": finding.identity.complaint.symptom,
@@ -139,7 +145,7 @@ def _case(document: dict[str, Any], folder: Path) -> Case:
         raise Damaged(f"it has {len(calls)} calls, and this fuzzops runs cases of one")
     call = typed(calls[0], dict, "a call")
     op = get(call, "op", str)
-    if not _NAME.fullmatch(op):
+    if not NAME.fullmatch(op):
         raise Damaged('"op" is no name')
     args = {name: _decode_argument(name, value, stored) for name, value in get(call, "args", dict).items()}
     tensors = {}
@@ -174,6 +180,9 @@ def _finding(document: dict[str, Any], folder: Path) -> Finding:
         remedy = "Upgrade fuzzops to read it" if version > FORMAT else "There is no such format"
         raise Damaged(f"it has format {version}, and this fuzzops reads format {FORMAT}. {remedy}")
     case, target = _case(get(document, "case", dict), folder), Target.parse(get(document, "target", str))
+    if target.file and not target.kernel:
+        raise Damaged('"target" names a file, but no kernel in it')
+    target = replace(target, device=target.device or "cpu")
     complaint = Complaint(
         case.op, target.kind, choice(document, "check", CHECKS), get(document, "symptom", str)
     )
@@ -189,7 +198,10 @@ def _finding(document: dict[str, Any], folder: Path) -> Finding:
         shrunk=get(document, "shrunk", bool, True),
         state=choice(document, "state", STATES),
         **{key: get(document, key, str) for key in ("title", "version")},
-        **{key: get(document, key, str, "") for key in ("expected", "actual", "route", "fixed_in", "reason")},
+        **{
+            key: get(document, key, str, "")
+            for key in ("expected", "actual", "route", "call", "fixed_in", "reason")
+        },
     )
 
 

@@ -1,10 +1,10 @@
-"""Writes `repro.py`, which needs only the framework and NumPy.
+"""Writes `repro.py`, which needs only the framework and NumPy, and for a user's kernel its file.
 
 The calls are the adapter's own templates, so the script makes the very call that the worker made.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -36,10 +36,14 @@ def _indented(lines: Iterable[str]) -> list[str]:
 
 
 class _Script:
-    def __init__(self, finding: Finding, adapter: Adapter, outcome: Outcome) -> None:
+    def __init__(
+        self, finding: Finding, adapter: Adapter, outcome: Outcome, expectation: Expectation
+    ) -> None:
         self.finding, self.adapter, self.case = finding, adapter, finding.case
-        self.expectation = Expectation(self.case, adapter.meaning(self.case))
-        self._outputs = self.expectation.outputs or ()
+        self.expectation = expectation
+        self._outputs = expectation.outputs or (
+            () if catalogue.ops()[finding.op].reference else outcome.outputs
+        )
         self._dtype = (
             self._outputs[0].dtype if self._outputs else catalogue.ops()[finding.op].dtype_of(self.case.args)
         )
@@ -215,11 +219,20 @@ def _comment(text: str) -> str:
     return "# " + "".join(character if character.isprintable() else " " for character in text)
 
 
-def source(finding: Finding, outcome: Outcome, cause: Mismatch | Fault, adapter: Adapter) -> str:
-    script = _Script(finding, adapter, outcome)
+def source(
+    finding: Finding,
+    outcome: Outcome,
+    cause: Mismatch | Fault,
+    adapter: Adapter,
+    expectation: Expectation,
+    preamble: Sequence[str] = (),
+) -> str:
+    """`preamble` imports what the user has named. It comes first, as it does in a worker."""
+    script = _Script(finding, adapter, outcome, expectation)
     checks = script.for_fault(cause) if isinstance(cause, Fault) else script.for_mismatch(cause)
     body = "\n".join([*script.setup(), *checks])
     imports = ["import faulthandler", "import numpy as np", *adapter.imports.splitlines()]
     used = [line for line in imports if re.search(rf"\b{re.escape(line.split()[-1])}\b", body)]
-    found = f"Found by fuzzops on {finding.target.kind} {finding.version}. Exits with 0 once the bug is gone."
-    return "\n".join([_comment(finding.title), _comment(found), *used, "", body, ""])
+    where = f"{finding.target.kind} with {adapter.name}" if finding.target.file else finding.target.kind
+    found = f"Found by fuzzops on {where} {finding.version}. Exits with 0 once the bug is gone."
+    return "\n".join([_comment(finding.title), _comment(found), *preamble, *used, "", body, ""])

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from fuzzops import catalogue
-from fuzzops.engine.examiner import Result
 from fuzzops.engine.features import LOW_RANKS, is_leftover, notable, shown_by
+from fuzzops.engine.result import Result
 from fuzzops.finding import Finding
 
 _QUEUED, _QUEUED_CRASHES = 24, 3

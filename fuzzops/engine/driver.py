@@ -14,18 +14,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
+from fuzzops import catalogue
 from fuzzops.corpus.store import Corpus
-from fuzzops.engine import events
+from fuzzops.engine import events, shortfall
 from fuzzops.engine.events import Event, Notice, Reported, Summary
 from fuzzops.engine.job import LAST_GRACE, Order
+from fuzzops.engine.roster import Roster
+from fuzzops.engine.scope import scope_of
 from fuzzops.engine.settings import Settings
 from fuzzops.errors import FuzzopsError
 from fuzzops.finding import Finding
 from fuzzops.target import Target
 from fuzzops.workers import fleet
 from fuzzops.workers.channel import Channel
-from fuzzops.workers.client import Interrupted, Station
+from fuzzops.workers.client import Interrupted
 from fuzzops.workers.host import SINGLE_THREADED, describe_status, last_words
+from fuzzops.workers.station import Station
 
 _TICK = 0.2
 
@@ -71,10 +75,13 @@ class _JobProcess:
         self.channel.close()
 
 
+def _job_count(settings: Settings) -> int:
+    return min(settings.jobs, settings.max_cases or settings.jobs)
+
+
 def shares(settings: Settings) -> list[Settings]:
     """Jobs get different ops where there are enough, so that no two shrink the same bug."""
-    ops, cases = settings.ops, settings.max_cases
-    jobs = min(settings.jobs, cases or settings.jobs)
+    ops, cases, jobs = settings.ops, settings.max_cases, _job_count(settings)
     return [
         replace(
             settings,
@@ -91,8 +98,7 @@ class Run:
         self._settings, self._emit, self._began = settings, emit, began
         self._deadline = began + (settings.budget or math.inf)
         self._corpus = Corpus(settings.corpus)
-        self._targets = settings.targets or fleet.installed()
-        self._starting = list(self._targets)
+        self._roster = Roster(settings, lambda text: emit(Notice(text)))
         self._jobs: list[_JobProcess] = []
         self.summary = Summary(settings.seed, settings.budget, list(settings.ops), settings.corpus)
 
@@ -103,26 +109,19 @@ class Run:
     def _over(self) -> bool:
         return self.summary.interrupted or time.monotonic() > self._deadline
 
-    def _admit(self, servers: fleet.Fleet, wait: bool = False) -> list[Station]:
-        """The targets that have come up since the last call. With `wait`, all of them."""
-        stations = []
-        for target in [each for each in self._starting if wait or servers.has_answered(each)]:
-            try:
-                stations += [servers.station(target)] if self._settings.targets else servers.stations(target)
-            except fleet.Unavailable as error:
-                if self._settings.targets:
-                    raise
-                self._emit(Notice(str(error)))
-            self._starting.remove(target)
-        versions = self.summary.versions | {station.target: station.version for station in stations}
-        order = [target.framework for target in self._targets]
-        self.summary.versions = dict(
-            sorted(versions.items(), key=lambda each: order.index(each[0].framework))
-        )
-        if not self._starting:
-            if not versions:
-                raise FuzzopsError("no target started")
-            self._emit(events.Started(self.summary))
+    def _admit(self, servers: fleet.Fleet) -> list[Station]:
+        """The targets that have come up since the last call."""
+        summary, roster = self.summary, self._roster
+        stations = roster.admit(servers)
+        self._settings, summary.ops = replace(self._settings, ops=roster.ops), list(roster.ops)
+        subjects = [each for each in roster.stations if not each.is_baseline]
+        summary.versions = {each.target: each.version for each in subjects}
+        summary.baselines = {each.target: each.version for each in roster.stations if each.is_baseline}
+        summary.scopes |= {
+            each.target: scope_of(each, roster.ops) for each in stations if not each.is_baseline
+        }
+        if not roster.starting:
+            self._emit(events.Started(summary))
         return stations
 
     def _broadcast(self, message: object) -> None:
@@ -160,8 +159,8 @@ class Run:
                     self._report(finding, target, new=False)
             case events.Dropped():
                 summary.dropped[message] += 1
-            case events.InternalError(op, traceback):
-                summary.errors.setdefault((op, traceback.strip().rpartition("\n")[2][:40]), message)
+            case events.InternalError(op):
+                summary.errors.setdefault((op, message.cause[:40]), message)
             case events.Aborted(reason):
                 raise FuzzopsError(reason)
 
@@ -171,10 +170,10 @@ class Run:
             if self.summary.interrupted and time.monotonic() < self._deadline:
                 self._deadline = time.monotonic()
                 self._broadcast(self._deadline)
-            if self._starting:
+            if self._roster.starting:
                 for station in self._admit(servers):
                     self._broadcast(station)
-                if not self._starting:
+                if not self._roster.starting:
                     self._broadcast(None)
             for job in select.select(self._jobs, [], [], _TICK)[0]:
                 try:
@@ -197,23 +196,27 @@ class Run:
         summary = self.summary
         self._corpus.check_writable()
         with ExitStack() as stack, suppress(Interrupted):
-            servers = servers or stack.enter_context(closing(fleet.Fleet(self._over)))
-            servers.launch(self._targets)
+            servers = servers or stack.enter_context(
+                closing(fleet.Fleet(self._over, self._settings.backends))
+            )
+            servers.launch(self._roster.starting)
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="fuzzops-")))
-            parts = shares(self._settings)
-            self._jobs = [stack.enter_context(closing(_JobProcess(folder, n))) for n in range(len(parts))]
-            findings = self._stored()
-            # A run against the clock starts with the first target that is up. One that must repeat waits.
-            stations = self._admit(servers, wait=self._settings.max_cases is not None)
-            for number, (job, part) in enumerate(zip(self._jobs, parts, strict=True)):
+            numbers = range(_job_count(self._settings))
+            self._jobs = [stack.enter_context(closing(_JobProcess(folder, number))) for number in numbers]
+            # The corpus is read while the frameworks import, unless their files decide the ops.
+            findings = self._stored() if self._settings.ops else None
+            stations = self._admit(servers)
+            findings = self._stored() if findings is None else findings
+            for number, (job, part) in enumerate(zip(self._jobs, shares(self._settings), strict=True)):
                 own = [finding for finding in findings if finding.op in part.ops]
+                job.send(catalogue.sources(self._settings.ops))
                 job.send(Order(part, number, stations, own, self._deadline))
-            if not self._starting:
+            if not self._roster.starting:
                 self._broadcast(None)
             try:
                 self._attend(servers)
             except FuzzopsError as error:
-                if not summary.findings and self._starting:
+                if not summary.findings and self._roster.starting:
                     raise
                 summary.failure = str(error)
         summary.seconds = time.monotonic() - self._began
@@ -222,14 +225,9 @@ class Run:
 
     def _shortfall(self) -> str:
         summary = self.summary
-        late = ", ".join(map(str, self._starting))
+        late = ", ".join(map(str, self._roster.starting))
         if not summary.versions or (late and self._settings.targets):
             return f"{late} was still starting when the run ended"
         if late:
             self._emit(Notice(f"{late} was still starting when the run ended"))
-        if not summary.tally.count(None, "passed", "failed"):
-            why = [reason for (_, reason), _ in summary.tally.reasons.most_common(1)]
-            if self._settings.checks == ("differential",) and len(summary.versions) < 2:
-                why = ["the differential check needs two targets"]
-            return f"nothing was checked: {why[0] if why else 'no case could be judged'}"
-        return ""
+        return shortfall.of_run(summary, self._settings)

@@ -1,15 +1,17 @@
 """What the engine tells. Jobs send the first group to the driver, which sends the second to reports."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
 from fuzzops import catalogue
 from fuzzops.case import Case
 from fuzzops.dtypes import ALL
+from fuzzops.engine.result import Result
+from fuzzops.engine.scope import Scope
 from fuzzops.finding import SEVERITIES, Complaint, Finding
-from fuzzops.oracles.verdict import INCONCLUSIVE, Verdict
+from fuzzops.oracles.verdict import INCONCLUSIVE
 from fuzzops.probes import INVALID
 from fuzzops.target import Target
 
@@ -28,24 +30,39 @@ class Tally:
     """Each target, op and dtype of which a valid case has passed or failed."""
     refused: set[tuple[Target, str, str]] = field(default_factory=set)
     """The same for cases that were unsupported or left out."""
+    gradients: Counter[Target] = field(default_factory=Counter)
+    """The cases whose gradients were judged."""
+    excused: Counter[Target] = field(default_factory=Counter)
+    """The failures that are no worse than on the baseline."""
+    loose: Counter[str] = field(default_factory=Counter)
+    """By op, the cases whose reference could only be treated as a black box."""
 
-    def record(self, target: Target, case: Case, verdict: Verdict | str) -> None:
-        """A string is the reason why the case was left out."""
-        reason = verdict if isinstance(verdict, str) else verdict.reason
-        if reason:
-            self.reasons[target, reason] += 1
-        if not isinstance(verdict, str):
-            self.verdicts[target, case.op, verdict.status] += 1
-        if verdict is not INCONCLUSIVE and not case.probe.startswith(INVALID):
-            dtype = catalogue.ops()[case.op].dtype_of(case.args)
-            (self.refused if reason else self.judged).add((target, case.op, dtype))
+    def _note_dtype(self, among: set[tuple[Target, str, str]], target: Target, case: Case) -> None:
+        if not case.probe.startswith(INVALID):
+            among.add((target, case.op, catalogue.ops()[case.op].dtype_of(case.args)))
+
+    def leave_out(self, target: Target, case: Case, reason: str) -> None:
+        self.reasons[target, reason] += 1
+        self._note_dtype(self.refused, target, case)
+
+    def record(self, result: Result) -> None:
+        target, case, verdict = result.target, result.case, result.verdict
+        self.verdicts[target, case.op, verdict.status] += 1
+        if verdict.status == "unsupported":
+            self.leave_out(target, case, verdict.reason)
+            return
+        if result.outcome.route:
+            self.routes[target, case.op, result.outcome.route] += 1
+        if result.is_loose:
+            self.loose[case.op] += 1
+        if verdict is not INCONCLUSIVE:
+            self._note_dtype(self.judged, target, case)
+            self.gradients[target] += bool(result.outcome.gradients)
+            self.excused[target] += bool(verdict.reason)
 
     def add(self, other: "Tally") -> None:
-        self.judged |= other.judged
-        self.refused |= other.refused
-        self.verdicts.update(other.verdicts)
-        self.reasons.update(other.reasons)
-        self.routes.update(other.routes)
+        for name, counts in vars(self).items():
+            counts.update(getattr(other, name))
 
     def count(self, target: Target | None = None, *statuses: str) -> int:
         return sum(
@@ -99,6 +116,10 @@ class InternalError:
     op: str
     traceback: str
 
+    @property
+    def cause(self) -> str:
+        return self.traceback.strip().rpartition("\n")[2].removeprefix("fuzzops.op.Invalid: ")
+
 
 @dataclass(frozen=True)
 class Aborted:
@@ -119,6 +140,11 @@ class Reported:
     reported_seconds: float
     """Both from the start of the run. Between them the failure was confirmed and shrunk."""
 
+    @property
+    def shown(self) -> Finding:
+        """A stored finding of a kernel, with the place where its file is now."""
+        return replace(self.finding, target=self.target) if self.target.file else self.finding
+
     def fails(self, least_severity: str) -> bool:
         severe = SEVERITIES.index(self.finding.severity) <= SEVERITIES.index(least_severity)
         return severe and self.status != "known"
@@ -133,6 +159,9 @@ class Summary:
     ops: list[str]
     corpus: Path
     versions: dict[Target, str] = field(default_factory=dict)
+    """Of the targets that are fuzzed."""
+    baselines: dict[Target, str] = field(default_factory=dict)
+    scopes: dict[Target, Scope] = field(default_factory=dict)
     seconds: float = 0.0
     first_case: float | None = None
     """Seconds from the start until the first batch was judged."""

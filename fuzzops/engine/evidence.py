@@ -1,11 +1,15 @@
 """Turns a shrunk failure into a finding: its title, its severity, and what every target returned."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from fuzzops.ball import Ball
+from fuzzops.corpus.reproducer import call_source
 from fuzzops.dtypes import Array
 from fuzzops.engine import features
-from fuzzops.engine.examiner import Examiner, Result
+from fuzzops.engine.examiner import Examiner
+from fuzzops.engine.result import Result
 from fuzzops.finding import Finding, Identity
 from fuzzops.literals import shortest
 from fuzzops.oracles import symptoms
@@ -74,6 +78,8 @@ def expected_and_actual(result: Result, expectation: Expectation) -> tuple[str, 
 def _answer(peer: Result, cause: Mismatch | Fault) -> str:
     if peer.verdict.status == "unsupported":
         return f"unsupported: {peer.verdict.reason}"
+    if peer.verdict.reason:
+        return f"fails too, but {peer.verdict.reason}"
     if peer.case.probe and not peer.verdict.failure:
         probed = peer.outcome.other or peer.outcome.changed is not None or peer.outcome.fault
         return "has no such form" if not probed else "rejects it" if peer.outcome.fault else "passes"
@@ -83,12 +89,12 @@ def _answer(peer: Result, cause: Mismatch | Fault) -> str:
     if peer.outcome.fault and (peer.verdict.failure or not tensor):
         return _fault(peer.outcome.fault)
     remark = {"passed": " (right)", "failed": " (wrong too)"}.get(peer.verdict.status, "")
+    remark = "" if peer.stand_in else remark
     return _shown(tensor.values, tensor.dtype, cause) + remark if tensor else "no gradient"
 
 
 def severity(result: Result, trigger: frozenset[str]) -> str:
-    cause = result.failure.cause
-    if isinstance(cause, Fault) and symptoms.is_crash(cause):
+    if result.is_crash:
         return "crash"
     return "inexact" if result.failure.slight else "edge" if features.is_edge(trigger) else "wrong"
 
@@ -110,19 +116,26 @@ def title(result: Result, trigger: frozenset[str]) -> str:
 
 def finding_of(result: Result, identity: Identity, examiner: Examiner, shrunk: bool) -> Finding:
     case, target = result.case, result.target
-    expected, actual = expected_and_actual(result, Expectation(case, examiner.adapters[target].meaning(case)))
-    peers = [examiner.examine(case, peer) for peer in examiner.adapters if peer != target]
-    return Finding(
+    station = examiner.crews[target].station
+    expected, actual = expected_and_actual(result, examiner.expectation(result))
+    if result.stand_in and result.stand_in.peer != target:
+        expected += f", as on {result.stand_in.peer}"
+    others = [
+        peer for peer, adapter in examiner.adapters.items() if peer != target and case.op in adapter.spellings
+    ]
+    peers = [examiner.examine(case, peer) for peer in others]
+    finding = Finding(
         id=identity.id,
         identity=identity,
         severity=severity(result, identity.trigger),
         title=title(result, identity.trigger),
         case=case,
         target=target,
-        version=examiner.crews[target].station.version,
+        version=station.version,
         expected=expected,
         actual=actual,
         others={str(peer.target): _answer(peer, result.failure.cause) for peer in peers},
         route=result.outcome.route,
         shrunk=shrunk,
     )
+    return replace(finding, call=call_source(finding, station.adapter)) if station.kernel else finding

@@ -1,44 +1,30 @@
 """Runs cases on targets and has them judged."""
 
-import time
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
 from typing import Any
 
+from fuzzops import catalogue
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.case import Case
-from fuzzops.finding import Complaint
-from fuzzops.oracles import differential
+from fuzzops.engine import baseline, deviations
+from fuzzops.engine.result import Result
+from fuzzops.oracles import differential, stand_in
 from fuzzops.oracles.expectation import Expectation
 from fuzzops.oracles.judge import judge
-from fuzzops.oracles.verdict import Failure, Verdict
+from fuzzops.oracles.verdict import Verdict
 from fuzzops.outcome import Outcome
 from fuzzops.target import Target
-from fuzzops.workers.client import Station
 from fuzzops.workers.crew import Crew
+from fuzzops.workers.station import Station
 
 # A batch that keeps killing its worker is cut short, so that it cannot eat the budget.
 _LOSSES_PER_BATCH = 3
 _AGAINST_REFERENCE = ("forward", "gradient")
+# A bug that reads stray memory passes now and then, on a baseline too.
+_BASELINE_REPEATS = 4
 
-
-@dataclass(frozen=True)
-class Result:
-    case: Case
-    target: Target
-    outcome: Outcome
-    verdict: Verdict
-    seen: float = field(default_factory=time.monotonic)
-
-    @property
-    def failure(self) -> Failure:
-        assert self.verdict.failure
-        return self.verdict.failure
-
-    @property
-    def complaint(self) -> Complaint | None:
-        failure = self.verdict.failure
-        return Complaint(self.case.op, self.target.kind, failure.check, failure.symptom) if failure else None
+Batches = Mapping[Target, Sequence[Case]]
 
 
 class Examiner:
@@ -50,6 +36,7 @@ class Examiner:
     ) -> None:
         self.crews: dict[Target, Crew] = {}
         self.adapters: dict[Target, Adapter] = {}
+        self._baselines: list[Station] = []
         self._interrupted = interrupted
         for station in stations:
             self.add(station)
@@ -59,6 +46,15 @@ class Examiner:
     def add(self, station: Station) -> None:
         self.crews[station.target] = Crew(station, self._interrupted)
         self.adapters[station.target] = station.adapter
+        self._baselines += [station] * station.is_baseline
+
+    def subjects(self, op: str) -> list[Station]:
+        """The targets that have `op`, less the baselines."""
+        stations = (crew.station for crew in self.crews.values())
+        return [each for each in stations if op in each.adapter.spellings and not each.is_baseline]
+
+    def expectation(self, result: Result) -> Expectation:
+        return result.stand_in or Expectation(result.case, self.adapters[result.target].meaning(result.case))
 
     def _judged(
         self, case: Case, outcomes: Mapping[Target, Outcome], expectations: Mapping[Target, Expectation]
@@ -66,21 +62,41 @@ class Examiner:
         results = []
         checks = _AGAINST_REFERENCE if self._only_differential else self.checks
         for target, outcome in outcomes.items():
-            verdict = judge(case, outcome, expectations[target], self.adapters[target], checks, target.device)
+            expected = expectations[target]
+            verdict = judge(case, outcome, expected, self.adapters[target], checks, target.device)
             inconclusive = "differential" in self.checks and verdict.status == "inconclusive"
             if inconclusive or (self._only_differential and not case.probe):
                 peers = [other for other in outcomes.values() if other is not outcome and other.outputs]
                 if self._only_differential:
                     verdict = differential.alone(verdict, outcome, peers)
-                elif expectations[target].outputs is not None:
+                elif expected.outputs is not None:
                     verdict = differential.settle(outcome, peers)
-            results.append(Result(case, target, outcome, verdict))
+            results.append(Result(case, target, outcome, verdict, is_loose=expected.is_loose))
         return results
 
-    def examine_all(
-        self, batches: Mapping[Target, Sequence[Case]], careful: bool = False, patience: float = 1.0
+    def _rerun(self, target: Target, cases: Sequence[Case]) -> list[Outcome]:
+        self.crews[target].submit([case for case in cases if not self.adapters[target].gap(case)], False)
+        return self.crews[target].collect(1.0, 1)
+
+    def _compared(
+        self, case: Case, outcomes: Mapping[Target, Outcome], expectations: Mapping[Target, Expectation]
     ) -> list[Result]:
-        """Run each target's cases of one op. The references are computed while the workers are busy."""
+        """The results of an op with no reference."""
+        peer, has_company = stand_in.chosen(case, outcomes, self._rerun)
+        checks = [*self.checks, *_AGAINST_REFERENCE] if "differential" in self.checks else self.checks
+        results = []
+        for target, outcome in outcomes.items():
+            verdict = judge(
+                case, outcome, peer or expectations[target], self.adapters[target], checks, target.device
+            )
+            is_alone = bool(peer and peer.peer == target and not has_company)
+            results.append(
+                Result(case, target, outcome, stand_in.as_difference(verdict, is_alone), stand_in=peer)
+            )
+        return results
+
+    def _results(self, batches: Batches, careful: bool, patience: float) -> list[Result]:
+        """The references are computed while the workers are busy."""
         for target, cases in batches.items():
             self.crews[target].submit(cases, careful)
         expectations: dict[Case, dict[Target, Expectation]] = {}
@@ -101,9 +117,39 @@ class Examiner:
             # Their unread outcomes would be taken for those of the next batch.
             self.close()
             raise
+        results = []
+        for case, answers in outcomes.items():
+            verdicts = self._judged if catalogue.ops()[case.op].reference else self._compared
+            results += verdicts(case, answers, expectations[case])
+        return results
+
+    def _with_peers(self, batches: Batches, careful: bool, patience: float) -> list[Result]:
+        """Where only targets can judge each other, a case runs on all that can take it."""
+        cases = list(dict.fromkeys(case for batch in batches.values() for case in batch))
+        if not cases or (catalogue.ops()[cases[0].op].reference and not self._only_differential):
+            return self._results(batches, careful, patience)
+        targets = [*(each.target for each in self._baselines), *self.adapters]
+        everywhere = {each: [case for case in cases if not self.adapters[each].gap(case)] for each in targets}
+        asked = {(target, case) for target, batch in batches.items() for case in batch}
         return [
-            result for case in outcomes for result in self._judged(case, outcomes[case], expectations[case])
+            each for each in self._results(everywhere, careful, patience) if (each.target, each.case) in asked
         ]
+
+    def _only_worse(self, results: list[Result], careful: bool, patience: float) -> list[Result]:
+        return baseline.only_worse(
+            results, self._baselines, lambda each: self._with_peers(each, careful, patience)
+        )
+
+    def examine_all(self, batches: Batches, careful: bool = False, patience: float = 1.0) -> list[Result]:
+        """Run each target's cases of one op."""
+        results = self._with_peers(batches, careful, patience)
+        if self._baselines:
+            results = self._only_worse(results, careful, patience)
+        for place, result in enumerate(results):
+            stated = result.verdict.failure and self.crews[result.target].station.backend.deviations
+            if stated and (label := deviations.excuse(result, stated)):
+                results[place] = replace(result, verdict=Verdict("unsupported", reason=label))
+        return results
 
     def examine(self, case: Case, target: Target, *, fresh: bool = False, patience: float = 1.0) -> Result:
         """Run one case with care. With `fresh`, no earlier case can have had a part in the outcome."""
@@ -111,12 +157,13 @@ class Examiner:
             return Result(case, target, Outcome(), Verdict("unsupported", reason=reason))
         if fresh:
             self.crews[target].worker(case.op).stop()
-        targets = self.able(case) if self._only_differential else [target]
-        results = self.examine_all({each: [case] for each in targets}, careful=True, patience=patience)
-        return next(result for result in results if result.target == target)
-
-    def able(self, case: Case) -> list[Target]:
-        return [target for target, adapter in self.adapters.items() if not adapter.gap(case)]
+        (result,) = self.examine_all({target: [case]}, careful=True, patience=patience)
+        for _ in range(_BASELINE_REPEATS if fresh else 0):
+            if result.verdict.failure and (old := baseline.nearest(result, self._baselines)):
+                if (worker := self.crews[old].worker(case.op)).fork:
+                    worker.stop()
+                (result,) = self._only_worse([result], True, patience)
+        return result
 
     def close(self) -> None:
         for crew in self.crews.values():

@@ -15,6 +15,7 @@ import numpy as np
 from fuzzops import catalogue, probes
 from fuzzops.case import Case, Tensor
 from fuzzops.dtypes import FORMATS, RANGES, Array
+from fuzzops.limits import Limits
 from fuzzops.op import REQUIRED, Parameter
 
 GRADIENT = "gradient of "
@@ -179,6 +180,19 @@ def features(case: Case) -> frozenset[str]:
         found.add("a 0-d tensor")
     if op.broadcasts and len({tensor.shape for tensor in case.tensors.values() if tensor.ndim}) > 1:
         found.add("broadcasting")
+    return frozenset(found)
+
+
+def fixed_by(limits: Limits, case: Case) -> frozenset[str]:
+    """The features that `case` has only because the kernel takes nothing else."""
+    op = catalogue.ops()[case.op]
+    dtype, rank = op.dtype_of(case.args), next((tensor.ndim for tensor in case.tensors.values()), 0)
+    found = {
+        each for name, value in limits.fixed for each in _of_argument(op.parameters[name], value, dtype, rank)
+    }
+    found |= {f"rank {least}+" for least in _RANKS if least <= min(limits.ranks, default=0)}
+    if limits.dtypes:
+        found |= set.intersection(*(set(_DTYPES[name]) for name in limits.dtypes))
     return frozenset(found)
 
 

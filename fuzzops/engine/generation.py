@@ -5,6 +5,7 @@ cheaper than drawing elements. Shrinking works on the concrete case and needs no
 """
 
 from collections.abc import Collection
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -14,7 +15,10 @@ from hypothesis import strategies as st
 
 from fuzzops import dtypes
 from fuzzops.case import Case, Tensor, members, with_members
-from fuzzops.op import Op, Recipe
+from fuzzops.kernels.narrowing import Confiner
+from fuzzops.limits import STEERING, UNLIMITED, Limits
+from fuzzops.op import REQUIRED, Op, Recipe
+from fuzzops.oracles.expectation import is_valid
 
 # Executions for each structure, over all targets: drawing one costs as much as about six of them.
 _EXECUTIONS, _FEWEST_FILLS = 32, 12
@@ -23,6 +27,8 @@ _EXECUTIONS, _FEWEST_FILLS = 32, 12
 _RUN = 10
 # A prime, so that the pattern falls differently on every row of the result.
 _UPSTREAM_LENGTH = 61
+# How many structures may fall outside a kernel's limits for each that is asked for.
+_ATTEMPTS = 12
 
 # Every setting is given: in CI the default profile would draw the same cases every night.
 _SETTINGS = hypothesis.settings(
@@ -52,22 +58,64 @@ def draw_structures(
     return drawn
 
 
+def _plain(value: Any) -> Any:
+    """What a user's strategy draws, in the types that a case holds."""
+    if isinstance(value, np.ndarray):
+        value = Tensor(value.dtype.name, np.array(value, order="C"))
+    if isinstance(value, Tensor):
+        return replace(value, requires_grad=value.dtype in dtypes.FORMATS)
+    if isinstance(value, (tuple, list)):
+        return tuple(map(_plain, value))
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _checked(op: Op, drawn: Any) -> dict[str, Any]:
+    required = {name for name, each in op.parameters.items() if each.default is REQUIRED}
+    if not (isinstance(drawn, dict) and required <= drawn.keys() <= op.parameters.keys()):
+        shown = f"one of {', '.join(map(str, drawn))}" if isinstance(drawn, dict) else type(drawn).__name__
+        raise TypeError(f"the strategy must give a dict of the arguments of {op.heading}, not {shown}")
+    return {name: _plain(value) for name, value in drawn.items()}
+
+
 class Generator:
     """An endless, seeded source of one op's cases."""
 
-    def __init__(self, op: Op, allowed: Collection[str], rng: np.random.Generator, backward: float) -> None:
+    def __init__(
+        self,
+        op: Op,
+        allowed: Collection[str],
+        rng: np.random.Generator,
+        backward: float,
+        limits: Limits = UNLIMITED,
+    ) -> None:
         """`backward` is the share of the cases that ask for gradients."""
         self._op, self._rng, self._backward = op, rng, backward
         weights = dtypes.WEIGHTS | dict.fromkeys(op.favours, max(dtypes.WEIGHTS.values()))
-        weighted = [name for name in op.dtypes if name in allowed for _ in range(weights[name])]
-        self._strategy = st.sampled_from(weighted).flatmap(cache(op.arguments))
+        taken = [name for name in op.dtypes if name in allowed and name in (limits.dtypes or allowed)]
+        weighted = [name for name in taken for _ in range(weights[name])]
+        self._strategy = st.sampled_from(weighted).flatmap(cache(op.arguments)) if weighted else None
         self._structures: list[dict[str, Any]] = []
+        self._limits, self._confiner = limits, Confiner(op, limits)
+        # A strategy's shapes need not be its tensors', as those of a batch are not. So steering them
+        # may mislead, and is used as far as it pays.
+        self._steerings = [limits, replace(limits, ranks=())] if limits.ranks else [limits]
+        self._yields = np.ones((len(self._steerings), 2))
+        self._steering = 0
 
     def _structure(self) -> dict[str, Any]:
         if not self._structures:
-            drawn = draw_structures(self._strategy, _RUN, int(self._rng.integers(2**63)))
+            if len(self._steerings) > 1:
+                shares = self._yields[:, 0] / self._yields[:, 1] + 0.02
+                self._steering = int(self._rng.choice(len(shares), p=shares / shares.sum()))
+            token = STEERING.set(self._steerings[self._steering])
+            try:
+                assert self._strategy is not None
+                drawn = draw_structures(self._strategy, _RUN, int(self._rng.integers(2**63)))
+            finally:
+                STEERING.reset(token)
             self._structures = drawn[1:] or drawn
-        return self._op.completed(self._structures.pop())
+        structure = self._structures.pop()
+        return self._op.completed(structure if self._op.in_balls else _checked(self._op, structure))
 
     def _upstream(self) -> list[float]:
         if self._rng.random() < 0.3:
@@ -75,12 +123,16 @@ class Generator:
         values: list[float] = self._rng.standard_normal(_UPSTREAM_LENGTH).tolist()
         return values
 
-    def _fill(self, structure: dict[str, Any], recipes: dict[str, Recipe]) -> Case:
+    def _fill(self, structure: dict[str, Any], recipes: dict[str, Recipe | Tensor]) -> Case:
         rng = self._rng
         theme, sharing, backward, every = rng.random(4).tolist()
         tensors = {}
         for name, recipe in recipes.items():
-            tensor = recipe.fill(rng, theme if sharing < 0.5 else rng.random())
+            tensor = (
+                recipe
+                if isinstance(recipe, Tensor)
+                else recipe.fill(rng, theme if sharing < 0.5 else rng.random())
+            )
             if tensor.requires_grad and not (
                 backward < self._backward and (every < 0.7 or rng.random() < 0.5)
             ):
@@ -89,16 +141,34 @@ class Generator:
         args = with_members(structure, tensors)
         return Case.of(self._op.name, args, self._upstream() if backward < self._backward else ())
 
+    def _confined(self, case: Case) -> Case | None:
+        if self._limits == UNLIMITED:
+            return case
+        confined, changed = self._confiner.confined(case)
+        return confined if confined and (not changed or is_valid(confined)) else None
+
+    def _filled(self, fills: int) -> list[Case]:
+        """The cases of one structure. None, if it lies outside the limits."""
+        structure = self._structure()
+        given = members(structure)
+        recipes = {
+            name: each for name, each in given.items() if hasattr(each, "fill") or isinstance(each, Tensor)
+        }
+        first = self._confined(self._fill(structure, recipes))
+        self._yields[self._steering] += (first is not None, 1)
+        if first is None:
+            return []
+        # More fills of nothing, or of tensors that were drawn whole, would be the same case again.
+        varies = first.elements and not all(isinstance(each, Tensor) for each in recipes.values())
+        more = (self._fill(structure, recipes) for _ in range(fills - 1 if varies else bool(recipes)))
+        return [first, *filter(None, map(self._confined, more))]
+
     def cases(self, structures: int, targets: int = 2, fills: int = 0) -> list[Case]:
         """Without `fills`, each structure is filled as often as suits so many `targets`."""
         fills = fills or max(_EXECUTIONS // targets, _FEWEST_FILLS)
-        cases = []
+        groups: list[list[Case]] = []
         with np.errstate(all="ignore"):
-            for _ in range(structures):
-                structure = self._structure()
-                recipes = {name: each for name, each in members(structure).items() if hasattr(each, "fill")}
-                cases.append(self._fill(structure, recipes))
-                # More fills of nothing would be the same case again.
-                count = fills if cases[-1].elements else 2 if recipes else 1
-                cases += [self._fill(structure, recipes) for _ in range(count - 1)]
-        return cases
+            for _ in range(structures * _ATTEMPTS if self._strategy is not None else 0):
+                if len(groups) < structures and (group := self._filled(fills)):
+                    groups.append(group)
+        return [case for group in groups for case in group]

@@ -20,7 +20,7 @@ import numpy as np
 from fuzzops import catalogue
 from fuzzops.case import Case
 from fuzzops.engine.docket import USUAL_WAIT
-from fuzzops.engine.events import Aborted, InternalError, Recognised, Tally
+from fuzzops.engine.events import Aborted, Dropped, InternalError, Recognised, Tally
 from fuzzops.engine.examiner import Examiner
 from fuzzops.engine.generation import Generator
 from fuzzops.engine.probing import with_probes
@@ -28,10 +28,13 @@ from fuzzops.engine.rationing import Rationing
 from fuzzops.engine.settings import Settings
 from fuzzops.engine.triage import Triage
 from fuzzops.errors import FuzzopsError
-from fuzzops.finding import Finding
+from fuzzops.finding import Complaint, Finding
+from fuzzops.limits import Limits
+from fuzzops.oracles.symptoms import HANG
 from fuzzops.target import Target
 from fuzzops.workers.channel import Channel
-from fuzzops.workers.client import Interrupted, Station
+from fuzzops.workers.client import Interrupted
+from fuzzops.workers.station import Station
 
 # Seconds past the deadline until shrinking stops, and until waiting for a worker does.
 _SHRINKING_GRACE, LAST_GRACE = 1.5, 3.0
@@ -65,14 +68,16 @@ class Job:
         self._rationing = Rationing(self._rng)
         checks = self._settings.checks
         self._examiner = Examiner((), checks, lambda: self._past(LAST_GRACE))
-        self._triage = Triage(self._examiner, driver.send, lambda: self._past(_SHRINKING_GRACE))
-        backward = (
+        self._triage = Triage(
+            self._examiner, driver.send, lambda: self._past(_SHRINKING_GRACE), self._settings.corpus
+        )
+        self._backward = (
             1.0 if checks == ("gradient",) else 0.5 if "gradient" in checks or "forward" not in checks else 0
         )
-        self._generators = {
-            name: Generator(catalogue.ops()[name], self._settings.dtypes, self._rng.spawn(1)[0], backward)
-            for name in self._rng.permutation(self._settings.ops).tolist()
+        self._streams = {
+            op: self._rng.spawn(1)[0] for op in self._rng.permutation(self._settings.ops).tolist()
         }
+        self._generators: dict[str, dict[Limits, Generator]] = {}
         self._timed = self._settings.max_cases is None
         self._cases_left = self._settings.max_cases or sys.maxsize
         self._spent: dict[str, float] = {}
@@ -90,7 +95,12 @@ class Job:
     def _guarded(self, op: str) -> Iterator[None]:
         try:
             yield
-        except (Interrupted, FuzzopsError, BrokenPipeError):
+        except Interrupted as interruption:
+            if stalled := interruption.stalled:
+                complaint = Complaint(stalled[0], stalled[1].kind, "forward", HANG)
+                self._driver.send(Dropped(complaint, "not examined in time"))
+            raise
+        except (FuzzopsError, BrokenPipeError):
             raise
         except Exception:
             self._driver.send(InternalError(op, traceback.format_exc()))
@@ -98,11 +108,19 @@ class Job:
     def _join(self, station: Station) -> None:
         """Take on a target, and learn its stored findings. One that does not fail here explains nothing."""
         self._examiner.add(station)
-        self._spent = dict.fromkeys(self._generators, 0.0)
-        self._idle = dict.fromkeys(self._generators, 0)
+        if station.is_baseline:
+            return
+        for op, rng in self._streams.items():
+            if op in station.adapter.spellings and station.limits not in self._generators.setdefault(op, {}):
+                generator = Generator(
+                    catalogue.ops()[op], self._settings.dtypes, rng, self._backward, station.limits
+                )
+                self._generators[op][station.limits] = generator
+        self._spent = {op: 0.0 for op in self._streams if op in self._generators}
+        self._idle = dict.fromkeys(self._spent, 0)
         for finding in self._order.findings:
             complaint = finding.identity.complaint
-            if complaint.target != station.target.kind:
+            if complaint.target != station.target.kind or finding.op not in station.adapter.spellings:
                 continue
             dtype = catalogue.ops()[finding.op].dtype_of(finding.case.args)
             # Past the replay's share of the time, an entry is taken on trust.
@@ -130,31 +148,35 @@ class Job:
     def _batches(self, op: str, cases: Sequence[Case], tally: Tally) -> dict[Target, list[Case]]:
         """Each target's cases, less those that it cannot run and most of those that are known to kill it."""
         self._rationing.begin(finding for finding in self._triage.known() if finding.op == op)
-        batches: dict[Target, list[Case]] = {target: [] for target in self._examiner.adapters}
+        batches: dict[Target, list[Case]] = {each.target: [] for each in self._examiner.subjects(op)}
         room = self._cases_left
         for case in cases:
             for target, batch in batches.items():
                 if reason := self._examiner.adapters[target].gap(case):
-                    tally.record(target, case, reason)
+                    tally.leave_out(target, case, reason)
                 elif room and self._rationing.admits(case, target):
                     batch.append(case)
                     room -= 1
         return batches
 
+    def _cases(self, op: str) -> list[Case]:
+        """Targets with different limits take turns to have the cases made for them."""
+        generators, adapters = self._generators[op], [each.adapter for each in self._examiner.subjects(op)]
+        limits = next(iter(generators))
+        generators[limits] = generator = generators.pop(limits)
+        cases = generator.cases(_STRUCTURES_PER_BATCH, len(adapters))
+        if self._settings.checks == ("gradient",):
+            cases = [case for case in cases if case.upstream]
+        return with_probes(cases, self._settings.checks, adapters, self._rng)
+
     def _fuzz(self, op: str) -> None:
         tally, began = Tally(), time.monotonic()
         self._idle[op] += 1
         with self._guarded(op):
-            cases = self._generators[op].cases(_STRUCTURES_PER_BATCH, len(self._examiner.adapters))
-            if self._settings.checks == ("gradient",):
-                cases = [case for case in cases if case.upstream]
-            cases = with_probes(cases, self._settings.checks, self._examiner.adapters.values(), self._rng)
-            results = self._examiner.examine_all(self._batches(op, cases, tally))
+            results = self._examiner.examine_all(self._batches(op, self._cases(op), tally))
             for result in results:
                 self._rationing.record(result)
-                tally.record(result.target, result.case, result.verdict)
-                if result.outcome.route and not result.verdict.reason:
-                    tally.routes[result.target, op, result.outcome.route] += 1
+                tally.record(result)
             self._cases_left -= len(results)
             if results:
                 self._idle[op] = 0
@@ -220,11 +242,15 @@ def _listen(driver: Channel, job: Job) -> None:
 def main() -> None:
     driver = Channel(socket.socket(fileno=int(sys.argv[1])))
     with suppress(EOFError, BrokenPipeError):
-        job = Job(driver.receive(), driver)
-        # Hypothesis makes much garbage, and every full collection would walk all the loaded modules.
-        gc.freeze()
-        threading.Thread(target=_listen, args=(driver, job), daemon=True).start()
         try:
+            # The catalogue loads while the driver may still be waiting for a file of kernels.
+            catalogue.ops()
+            for source in driver.receive():
+                catalogue.load(source)
+            job = Job(driver.receive(), driver)
+            # Hypothesis makes much garbage, and every full collection would walk all the loaded modules.
+            gc.freeze()
+            threading.Thread(target=_listen, args=(driver, job), daemon=True).start()
             job.run()
         except FuzzopsError as error:
             driver.send(Aborted(str(error)))

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from numpy.random import Generator
 
 from fuzzops.case import Case
-from fuzzops.engine.examiner import Result
 from fuzzops.engine.features import features
+from fuzzops.engine.result import Result
 from fuzzops.finding import Finding, Identity
 from fuzzops.oracles.symptoms import HANG
 from fuzzops.target import Target

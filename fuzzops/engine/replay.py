@@ -1,20 +1,23 @@
 """Replays stored findings. The `replay` command and the pytest plugin both use this."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Literal
 
 from fuzzops import catalogue
+from fuzzops.backend import Backend
+from fuzzops.engine.baseline import refusal_as_failure
 from fuzzops.engine.evidence import expected_and_actual
-from fuzzops.engine.examiner import Examiner, Result
+from fuzzops.engine.examiner import Examiner
+from fuzzops.engine.result import Result
+from fuzzops.errors import Unavailable
 from fuzzops.finding import CHECKS, Finding
 from fuzzops.oracles import symptoms
-from fuzzops.oracles.expectation import Expectation
 from fuzzops.probes import DETERMINISM, INVALID
 from fuzzops.target import Target
-from fuzzops.workers.client import Station
-from fuzzops.workers.fleet import Fleet, Unavailable
+from fuzzops.workers.fleet import Fleet
+from fuzzops.workers.station import Station
 
 Status = Literal["reproduced", "passed", "gone", "regressed", "new", "skipped"]
 """`gone`: an open entry that passes here. `new`: a failure that is not the one recorded."""
@@ -28,40 +31,84 @@ class Replayed:
     detail: str = ""
 
 
+def places(finding: Finding, stations: Sequence[Station]) -> list[Station]:
+    """Those of the requested `stations` on which an entry is run.
+
+    A kernel gets the entries of its op, but not those of another kernel that was requested too.
+    """
+    own = finding.identity.complaint.target
+    has_own = any(each.kernel and each.target.kind == own for each in stations)
+    return [
+        each
+        for each in stations
+        if not each.kernel or (each.kernel.op == finding.op and (each.target.kind == own or not has_own))
+    ]
+
+
 class Replayer:
-    def __init__(self) -> None:
-        self._fleet = Fleet()
-        self._examiners: dict[Target, Examiner] = {}
+    def __init__(self, backends: Sequence[Backend] = (), named: Sequence[Target] = ()) -> None:
+        """No file of kernels is imported unless it is `named`, or is asked for by `stations`."""
+        self._fleet, self._named = Fleet(backends=backends), named
+        self._stations: dict[Target, list[Station]] = {}
+        self._examiners: dict[tuple[Target, ...], Examiner] = {}
 
     def launch(self, targets: Iterable[Target]) -> None:
         self._fleet.launch(targets)
 
-    def station(self, target: Target) -> Station:
-        return self._fleet.station(target)
+    def stations(self, target: Target) -> list[Station]:
+        if target not in self._stations:
+            self._stations[target] = self._fleet.named(target)
+        return self._stations[target]
 
-    def _own_station(self, finding: Finding) -> Station:
+    def own_station(self, finding: Finding) -> Station:
         """Where it was found; or, as the environment and device number are that machine's, the same kind."""
-        try:
-            return self.station(finding.target)
-        except Unavailable:
-            return self.station(finding.target.kind)
-
-    def replay(self, finding: Finding, target: Target | None = None) -> Replayed:
-        if finding.op not in catalogue.ops():
-            return Replayed(
-                finding, finding.target, "skipped", f"no installed package has the op {finding.op}"
+        target = finding.target
+        if not target.file:
+            try:
+                return self.stations(target)[0]
+            except Unavailable:
+                return self.stations(target.kind)[0]
+        files = [each for each in self._named if each.kind.file == target.kind.file]
+        if not files:
+            raise Unavailable(
+                f"an entry does not import its kernel. Name the file with --target {target.file}"
             )
+        for station in (station for each in files for station in self.stations(each)):
+            if station.target.kind == target.kind:
+                return station
+        raise Unavailable(f"{files[0]} does not offer {target.kind} here")
+
+    def _examiner(self, station: Station, op: str) -> Examiner:
+        stations = {station.target: station}
+        if not catalogue.ops()[op].reference:
+            # In the order of a run, in which the first of two that differ is the measure.
+            started = (each for listed in self._stations.values() for each in listed)
+            stations = {each.target: each for each in started if op in each.adapter.spellings} | stations
+        if (key := tuple(stations)) not in self._examiners:
+            self._examiners[key] = Examiner(list(stations.values()), CHECKS)
+        return self._examiners[key]
+
+    def replay(self, finding: Finding, station: Station | None = None) -> Replayed:
         try:
-            station = self.station(target) if target else self._own_station(finding)
+            station = station or self.own_station(finding)
         except Unavailable as error:
-            return Replayed(finding, target or finding.target, "skipped", str(error))
-        if station.target not in self._examiners:
-            self._examiners[station.target] = Examiner([station], CHECKS)
-        examiner = self._examiners[station.target]
+            return Replayed(finding, finding.target, "skipped", str(error))
+        if finding.op not in catalogue.ops():
+            cause = f"no installed package has the op {finding.op}. Name its file with --op"
+            return Replayed(finding, station.target, "skipped", cause)
+        examiner = self._examiner(station, finding.op)
+        if (
+            finding.check == "differential"
+            and not catalogue.ops()[finding.op].reference
+            and len(examiner.crews) < 2
+        ):
+            return Replayed(
+                finding, station.target, "skipped", f"{finding.op} needs a second target to compare with"
+            )
         # A worker that is no fork takes seconds to start, so it is kept until it is lost.
         fresh = examiner.crews[station.target].worker(finding.op).fork
         result = examiner.examine(finding.case, station.target, fresh=fresh, patience=1.5)
-        return Replayed(finding, station.target, *_judged(finding, result, station))
+        return Replayed(finding, station.target, *_judged(finding, result, station, examiner))
 
     def close(self) -> None:
         with closing(self._fleet):
@@ -75,16 +122,17 @@ def _reads_stray_memory(finding: Finding) -> bool:
     return stray or finding.case.probe == DETERMINISM or finding.case.probe.startswith(INVALID)
 
 
-def _judged(finding: Finding, result: Result, station: Station) -> tuple[Status, str]:
+def _judged(finding: Finding, result: Result, station: Station, examiner: Examiner) -> tuple[Status, str]:
     own = station.target.kind == finding.identity.complaint.target
     must_pass = finding.must_pass(station.version) or not own
+    # Against a baseline, a kernel that a build has lost is a finding.
+    if (lost := refusal_as_failure(result)).complaint == finding.identity.complaint and not station.kernel:
+        result = lost
     if result.verdict.status == "unsupported":
         return "skipped", f"{station.target} does not support the case: {result.verdict.reason}"
     if not result.verdict.failure:
         return ("passed", "") if must_pass else ("gone", f"it passes on {station.target} {station.version}")
-    expected, actual = expected_and_actual(
-        result, Expectation(finding.case, station.adapter.meaning(finding.case))
-    )
+    expected, actual = expected_and_actual(result, examiner.expectation(result))
     detail = f"{finding.op} {result.failure.symptom}: expected {expected}, got {actual}"
     if not own or not (
         finding.identity.complaint.symptom == result.failure.symptom or _reads_stray_memory(finding)

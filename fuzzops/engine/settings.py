@@ -1,9 +1,12 @@
 """What a run is asked to do."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from fuzzops import dtypes
+from fuzzops import catalogue, dtypes
+from fuzzops.backend import Backend
+from fuzzops.errors import UsageError
 from fuzzops.finding import CHECKS
 from fuzzops.target import Target
 
@@ -11,6 +14,7 @@ from fuzzops.target import Target
 @dataclass(frozen=True)
 class Settings:
     ops: tuple[str, ...]
+    """Empty with a file of kernels, which may bring ops of its own. Then `op_globs` chooses."""
     seed: int
     corpus: Path
     targets: tuple[Target, ...] = ()
@@ -20,3 +24,14 @@ class Settings:
     dtypes: tuple[str, ...] = dtypes.ALL
     checks: tuple[str, ...] = CHECKS
     jobs: int = 1
+    baselines: tuple[Target, ...] = ()
+    """With any, only what is worse than there is a finding."""
+    backends: tuple[Backend, ...] = ()
+    op_globs: tuple[str, ...] = ()
+
+
+def chosen_ops(globs: Sequence[str], allowed: Sequence[str]) -> tuple[str, ...]:
+    ops = tuple(op for op in catalogue.select(globs) if set(allowed) & set(catalogue.ops()[op].dtypes))
+    if not ops:
+        raise UsageError(f"none of the chosen ops takes {' or '.join(allowed)}.")
+    return ops

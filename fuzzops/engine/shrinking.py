@@ -7,14 +7,16 @@ shrinking cannot slide into another bug by bringing in that bug's trigger.
 
 import hashlib
 import itertools
+import operator
 from collections.abc import Callable, Collection, Iterator
 
 import numpy as np
 
+from fuzzops import catalogue
 from fuzzops.case import Case
 from fuzzops.engine import reshaping, resizing, retyping, rounding, simplifying
-from fuzzops.engine.examiner import Result
 from fuzzops.engine.features import features, without_gradients
+from fuzzops.engine.result import Result
 from fuzzops.oracles.expectation import is_valid, is_well_typed
 
 Reduction = Callable[[Case], Iterator[Case]]
@@ -81,7 +83,7 @@ class Shrinker:
         if self._out_of_time() or self._runs >= _MOST_RUNS:
             raise _Halt
         fingerprint = _fingerprint(case)
-        if fingerprint in self._tried or not is_well_typed(case):
+        if fingerprint in self._tried or not is_well_typed(case) or not _keeps_ties(case, self.best.case):
             return False
         found = features(case)
         if not without_gradients(found) <= self._features or (must_lose_feature and found >= self._features):
@@ -124,6 +126,24 @@ class Shrinker:
         return True
 
 
+def _keeps_ties(case: Case, before: Case) -> bool:
+    """Whether the lengths and ranks that were equal still are.
+
+    A NumPy reference broadcasts what its op's strategy would never draw, and so rejects too little.
+    """
+    if catalogue.ops()[case.op].in_balls:
+        return True
+    pairs = [(before.tensors[n].shape, t.shape) for n, t in case.tensors.items() if n in before.tensors]
+    for (old, new), (other_old, other_new) in itertools.combinations(pairs, 2):
+        if len(old) == len(other_old) and len(new) != len(other_new):
+            return False
+        tied = [a == b for a, b in zip(old[::-1], other_old[::-1], strict=False)]
+        still = [a == b for a, b in zip(new[::-1], other_new[::-1], strict=False)]
+        if (all(tied) and not all(still)) or (len(tied) == len(still) and any(map(operator.gt, tied, still))):
+            return False
+    return True
+
+
 def _fingerprint(case: Case) -> bytes:
     digest = hashlib.sha256(repr((case.calls, case.upstream, case.probe)).encode())
     for tensor in case.tensors.values():
@@ -141,7 +161,12 @@ def without(case: Case, trigger: frozenset[str]) -> list[Case]:
         for candidate in itertools.chain.from_iterable(removal(case) for removal in _REMOVALS):
             if not left:
                 break
-            if is_well_typed(candidate) and (lost := left - features(candidate)) and is_valid(candidate):
+            if (
+                is_well_typed(candidate)
+                and _keeps_ties(candidate, case)
+                and (lost := left - features(candidate))
+                and is_valid(candidate)
+            ):
                 left -= lost
                 cases.append(candidate)
     return cases

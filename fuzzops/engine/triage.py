@@ -1,6 +1,5 @@
 """From failures to findings: recognises the known ones, and confirms and shrinks the others."""
 
-import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -9,26 +8,29 @@ from pathlib import Path
 import numpy as np
 
 from fuzzops.case import Case
-from fuzzops.corpus import reproducer
+from fuzzops.corpus import preamble, reproducer
+from fuzzops.corpus.store import REPRODUCER, Corpus
 from fuzzops.engine import evidence
 from fuzzops.engine.docket import LONGEST_WAIT, Docket, is_same
 from fuzzops.engine.events import Dropped, Found, Recognised
-from fuzzops.engine.examiner import Examiner, Result
+from fuzzops.engine.examiner import Examiner
 from fuzzops.engine.features import (
     features,
+    fixed_by,
     notable,
     removable,
     trigger_of,
     without_dtypes,
     without_gradients,
 )
+from fuzzops.engine.result import Result
 from fuzzops.engine.retyping import typed_like
 from fuzzops.engine.rounding import generic
 from fuzzops.engine.shrinking import Shrinker, without
 from fuzzops.finding import Complaint, Finding, Identity
 from fuzzops.oracles import symptoms
 from fuzzops.oracles.expectation import is_valid, is_well_typed
-from fuzzops.outcome import Fault
+from fuzzops.outcome import NO_TENSOR, Fault
 from fuzzops.probes import DETERMINISM
 from fuzzops.workers.client import Interrupted
 
@@ -44,7 +46,9 @@ class Triage:
         examiner: Examiner,
         emit: Callable[[Found | Recognised | Dropped], None],
         out_of_time: Callable[[], bool],
+        corpus: Path,
     ) -> None:
+        self._corpus = Corpus(corpus)
         self._examiner, self._emit, self._out_of_time = examiner, emit, out_of_time
         self._dockets: defaultdict[Complaint, Docket] = defaultdict(Docket)
 
@@ -223,7 +227,8 @@ class Triage:
             small, finished = self._shrunk(start, docket, fresh)
             if self._stems_from_wrong_result(small):
                 return False
-            trigger = trigger_of(small.case, small.failure.slight)
+            limits = self._examiner.crews[small.target].station.limits
+            trigger = trigger_of(small.case, small.failure.slight) - fixed_by(limits, small.case)
             # A plainer trigger of the same bug must be known first, to take this one in.
             if finished and not nested and (rival := docket.take_without(trigger, small.failure.slight)):
                 self._investigate(rival, complaint, nested=True)
@@ -246,17 +251,20 @@ class Triage:
         """Emit the finding, if its reproducer fails in the same way."""
         finding = evidence.finding_of(result, identity, self._examiner, shrunk)
         crew, cause = self._examiner.crews[result.target], result.failure.cause
-        script = reproducer.source(finding, result.outcome, cause, crew.station.adapter)
-        with tempfile.TemporaryDirectory(dir=crew.station.folder) as folder:
-            path = Path(folder, "repro.py")
-            path.write_text(script, encoding="utf-8")
-            kind, detail = crew.worker(finding.op).run_script(
-                path, 0.5 if result.failure.hangs else _CONFIRMING_PATIENCE
-            )
+        station, folder = crew.station, self._corpus.folder(finding)
+        imports = preamble.imports(station.backend.imports, station.kernel, folder, station.has_fuzzops)
+        expectation = self._examiner.expectation(result)
+        script = reproducer.source(finding, result.outcome, cause, station.adapter, expectation, imports)
+        patience = 0.5 if result.failure.hangs else _CONFIRMING_PATIENCE
+        kind, detail = crew.worker(finding.op).run_script(
+            finding.op, script, folder.absolute() / REPRODUCER, patience
+        )
         if not isinstance(cause, Fault):
             fails = (kind, detail) == ("exit", 1)
         elif cause.kind == "exception" and kind == "exception":
-            fails = symptoms.of_fault(Fault("exception", cause.stage, detail)) == result.failure.symptom
+            same = symptoms.of_fault(Fault("exception", cause.stage, detail)) == result.failure.symptom
+            # What is no tensor fails in the script as soon as it is read, with another message.
+            fails = same or NO_TENSOR in cause.text
         else:
             fails = kind == {"poisoned": "exception"}.get(cause.kind, cause.kind)
         if fails:

@@ -6,11 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops import catalogue
+from fuzzops import catalogue, tracing
 from fuzzops.ball import Ball, backward
+from fuzzops.bounds import profiles
 from fuzzops.case import Case, Tensor
 from fuzzops.dtypes import FORMATS
-from fuzzops.op import Invalid, Undefined, Unspecified, require
+from fuzzops.limits import FINITE, PROFILES_KEY
+from fuzzops.op import Invalid, Op, Undefined, Unspecified, require
 from fuzzops.outcome import Outcome
 from fuzzops.probes import INVALID, check_of
 
@@ -20,31 +22,30 @@ class Expectation:
 
     Raises `Invalid` if the case is not valid, or not invalid in the way that its probe says.
 
-    `meaning` holds a framework's conventions. With the `disputed` outcome of a target, this is the
-    second opinion: it works in extended precision, and where several results or subgradients are
+    `meaning` holds a target's conventions and profiles. With the `disputed` outcome of a target, this is
+    the second opinion: it works in extended precision, and where several results or subgradients are
     right, it takes the target's own if that is one of them.
     """
 
+    is_loose = False
+    """Whether the reference could only be treated as a black box."""
+
     def __init__(self, case: Case, meaning: Mapping[str, Any], disputed: Outcome | None = None) -> None:
-        self._case = case
+        self._case, self._meaning = case, meaning
+        self._profiles = meaning.get(PROFILES_KEY, ())
         self._precision = np.float64 if disputed is None else np.longdouble
         self.outputs: tuple[Ball | Unspecified, ...] | None = None
         """None if the call has no defined result."""
         self.broken = ""
         """The constraint that an invalid call breaks."""
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), profiles.allowing(self._profiles):
             self._inputs = {name: self._ball(tensor) for name, tensor in case.tensors.items()}
             for name, claim in disputed.gradients.items() if disputed else ():
                 shape = self._inputs[name].shape
                 given = claim is not None and claim.shape == shape
                 self._inputs[name].claimed = self._ball(claim).value if claim and given else np.zeros(shape)
-            op = catalogue.ops()[case.op]
-            args = case.bound(self._inputs) | dict(meaning)
             try:
-                self.outputs = _listed(op.reference(**args))
-                if disputed and op.takes_answers and self._resembles(disputed.outputs):
-                    answers = tuple(each.values for each in disputed.outputs)
-                    self.outputs = _listed(op.reference(**args, answers=answers))
+                self._refer(catalogue.ops()[case.op], disputed)
             except Undefined:
                 self.outputs = None
             except Invalid as error:
@@ -52,6 +53,25 @@ class Expectation:
                     raise
                 self.broken = str(error)
         require(self.broken or check_of(case.probe) != INVALID, "the call breaks no such constraint")
+
+    def _refer(self, op: Op, disputed: Outcome | None) -> None:
+        args = self._case.bound(self._inputs) | dict(self._meaning)
+        args.pop(PROFILES_KEY, None)
+        if op.reference is None:
+            return
+        if op.in_balls:
+            self.outputs = _listed(op.reference(**args))
+        else:
+            self.outputs, traced = tracing.follow(op.reference, args, op.dtype_of(self._case.args))
+            self.is_loose = not traced and any(each.dtype in FORMATS for each in self.outputs)
+        if disputed and op.takes_answers and self._resembles(disputed.outputs):
+            answers = tuple(each.values for each in disputed.outputs)
+            self.outputs = _listed(op.reference(**args, answers=answers))
+        if FINITE in self._profiles:
+            self.outputs = tuple(_in_range(each) if isinstance(each, Ball) else each for each in self.outputs)
+
+    def disputed_by(self, outcome: Outcome) -> "Expectation":
+        return Expectation(self._case, self._meaning, outcome)
 
     def _resembles(self, outputs: tuple[Tensor, ...]) -> bool:
         ours = [(each.shape, each.dtype) for each in self.outputs or ()]
@@ -71,7 +91,7 @@ class Expectation:
         result = self.outputs[0] if self.outputs else None
         if not isinstance(result, Ball) or not result.tracked:
             return {}
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), profiles.allowing(self._profiles):
             found = backward(result, self._ball(self._case.upstream_tensor(result.shape, result.dtype)))
             # A derivative that is NaN or infinite does not exist, so nothing can be demanded there.
             return {
@@ -87,6 +107,12 @@ def _listed(results: Any) -> tuple[Ball | Unspecified, ...]:
 
 def _finite(gradient: Ball) -> Ball:
     return gradient.undecided(~np.isfinite(gradient.value))
+
+
+def _in_range(result: Ball) -> Ball:
+    if not result.is_float:
+        return result
+    return result.undecided(~(np.abs(result.value) + result.radius < FORMATS[result.dtype].max))
 
 
 def is_well_typed(case: Case) -> bool:

@@ -49,14 +49,16 @@ def _compared(expected: Expectation, outcome: Outcome, checks: Collection[str]) 
     return PASSED if decided and all(decided) else INCONCLUSIVE
 
 
-def of_values(
-    case: Case, outcome: Outcome, expected: Expectation, adapter: Adapter, checks: Collection[str]
-) -> Verdict:
+def of_values(outcome: Outcome, expected: Expectation, checks: Collection[str]) -> Verdict:
     """A failure counts only if the second opinion confirms it."""
     verdict = _compared(expected, outcome, checks)
     if verdict.failure:
-        verdict = _compared(Expectation(case, adapter.meaning(case), outcome), outcome, checks)
+        verdict = _compared(expected.disputed_by(outcome), outcome, checks)
     return verdict
+
+
+def check_at(fault: Fault, case: Case) -> str:
+    return {"backward": "gradient", "probe": check_of(case.probe)}.get(fault.stage, "forward")
 
 
 def of_fault(case: Case, fault: Fault, route: str, expected: Expectation, adapter: Adapter) -> Verdict:
@@ -73,8 +75,7 @@ def of_fault(case: Case, fault: Fault, route: str, expected: Expectation, adapte
             return Verdict("unsupported", reason="the result has no derivative")
     if symptoms.ran_out_of_memory(fault):
         return INCONCLUSIVE
-    check = {"backward": "gradient", "probe": check_of(case.probe)}.get(fault.stage, "forward")
-    return Verdict("failed", Failure(check, symptoms.of_fault(fault), fault, route))
+    return Verdict("failed", Failure(check_at(fault, case), symptoms.of_fault(fault), fault, route))
 
 
 def of_plain_call(
@@ -84,7 +85,7 @@ def of_plain_call(
     faulted = outcome.fault and of_fault(case, outcome.fault, outcome.route, expected, adapter)
     if faulted and (not outcome.outputs or (faulted.failure and faulted.failure.costs_a_worker)):
         return faulted
-    verdict = of_values(case, outcome, expected, adapter, checks)
+    verdict = of_values(outcome, expected, checks)
     if faulted and not verdict.failure and (faulted.failure or "forward" not in checks):
         return faulted
     return verdict

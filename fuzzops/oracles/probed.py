@@ -26,7 +26,7 @@ def invalid(case: Case, outcome: Outcome, adapter: Adapter, device: str) -> Verd
     fault = outcome.fault
     if fault is None:
         if adapter.waives(case, device):
-            return Verdict("unsupported", reason="the framework allows this invalid call")
+            return Verdict("unsupported", reason="an invalid call is accepted, as is allowed")
         first = outcome.outputs[0] if outcome.outputs else Tensor("bool", np.zeros(0, bool))
         accepted = Mismatch(0, "accepted", Ball(first.values, first.dtype), first)
         return _failed(case, outcome, f"accepts an {case.probe}", accepted)
@@ -59,9 +59,7 @@ def determinism(case: Case, outcome: Outcome, again: Outcome, expected: Expectat
     return PASSED
 
 
-def variants(
-    case: Case, outcome: Outcome, varied: Outcome, expected: Expectation, adapter: Adapter
-) -> Verdict:
+def variants(case: Case, outcome: Outcome, varied: Outcome, expected: Expectation) -> Verdict:
     """Both forms are held to the reference, since two right results need not have the same bits."""
     form = symptoms.of_variant(case.probe)
     if gaps := varied.gaps:
@@ -69,10 +67,10 @@ def variants(
         if not gaps.same_as(before):
             strayed = replace(difference(0, before, gaps), aspect="gaps")
             return _failed(case, outcome, f"writes outside its view {form}", strayed)
-    found = plain.of_values(case, varied, expected, adapter, ("forward",))
+    found = plain.of_values(varied, expected, ("forward",))
     if not found.failure:
         return found
-    if plain.of_values(case, outcome, expected, adapter, ("forward",)).failure:
+    if plain.of_values(outcome, expected, ("forward",)).failure:
         return INCONCLUSIVE
     assert isinstance(found.failure.cause, Mismatch)
     return _failed(case, outcome, f"{found.failure.symptom} {form}", found.failure.cause)
@@ -100,4 +98,4 @@ def verdict(
         return None
     if case.probe == probes.DETERMINISM:
         return determinism(case, outcome, outcome.other, expected)
-    return variants(case, outcome, outcome.other, expected, adapter)
+    return variants(case, outcome, outcome.other, expected)

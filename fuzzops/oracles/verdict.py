@@ -65,7 +65,7 @@ class Verdict:
     status: Status
     failure: Failure | None = None
     reason: str = ""
-    """Why the case is unsupported."""
+    """Why the case is unsupported; or why it is no finding, although it failed."""
 
 
 PASSED = Verdict("passed")

@@ -8,10 +8,11 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
+from fuzzops import catalogue
 from fuzzops.engine.events import Event, Notice, Reported, Started, Summary, Tick
 from fuzzops.finding import Finding
 from fuzzops.oracles.verdict import STATUSES
-from fuzzops.report import coverage, text
+from fuzzops.report import coverage, scopes, text
 
 _COLOURS = {"crash": "bold red", "wrong": "red", "edge": "yellow", "inexact": "cyan"}
 _FIRST_LOG_LINE, _LONGEST_SILENCE = 10.0, 60.0
@@ -84,6 +85,9 @@ class RunReport:
                 self._screen.problem("warning", message)
             case Started(summary):
                 targets = ", ".join(f"{target} {version}" for target, version in summary.versions.items())
+                targets += "".join(
+                    f", against {name} {version}" for name, version in summary.baselines.items()
+                )
                 self._screen.line(
                     f"Fuzzing {text.counted(len(summary.ops), 'op')} on {targets}, seed {summary.seed}"
                 )
@@ -108,8 +112,10 @@ class RunReport:
             screen.table(header, rows)
         for reported in summary.ranked():
             screen.line()
-            screen.finding(reported.finding, reported.status, reported.target, summary.corpus)
+            screen.finding(reported.shown, reported.status, reported.target, summary.corpus)
         screen.line()
+        for line in scopes.lines(summary):
+            screen.line(line)
         self._loose_ends(summary)
         self._counts(summary)
         ending = " Interrupted." if summary.interrupted else ""
@@ -121,8 +127,8 @@ class RunReport:
 
     def _loose_ends(self, summary: Summary) -> None:
         for error in summary.errors.values():
-            cause = error.traceback.strip().rpartition("\n")[2]
-            self._screen.problem("bug in fuzzops", f"in {error.op}: {cause} (--json records the traceback)")
+            label = "bug in the op" if catalogue.sources([error.op]) else "bug in fuzzops"
+            self._screen.problem(label, f"in {error.op}: {error.cause} (--json records the traceback)")
         dropped = defaultdict(set)
         for each in summary.dropped:
             dropped[each.why].add(f"{each.complaint.op} on {each.complaint.target}")
@@ -140,8 +146,9 @@ class RunReport:
                     f"{'fused kernel' if r == 'kernel' else r}: {', '.join(ops)}" for r, ops in routes.items()
                 )
                 self._screen.line(f"Fused ops on {target} ran as {ran}")
-            if missed := set(summary.ops) - tally.ops(target):
+            ops = summary.scopes[target].ops
+            if missed := set(ops) - tally.ops(target):
                 self._screen.line(f"Not checked on {target}: {_some(missed)}")
             counts = (f"{tally.count(target, status):,}" for status in STATUSES)
-            rows.append((str(target), version, f"{len(tally.ops(target))}/{len(summary.ops)}", *counts))
+            rows.append((str(target), version, f"{len(tally.ops(target))}/{len(ops)}", *counts))
         self._screen.table(("target", "version", "ops", *STATUSES), rows, range(2, 7))

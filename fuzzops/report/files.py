@@ -16,7 +16,7 @@ JSON_FORMAT = 1
 
 
 def _target(summary: Summary, target: Target) -> dict[str, Any]:
-    tally = summary.tally
+    tally, scope = summary.tally, summary.scopes[target]
     routes: dict[str, dict[str, int]] = {}
     for (where, op, route), count in tally.routes.items():
         if where == target:
@@ -25,14 +25,16 @@ def _target(summary: Summary, target: Target) -> dict[str, Any]:
         "name": str(target),
         "version": summary.versions[target],
         **{status: tally.count(target, status) for status in STATUSES},
-        "ops": {
-            op: {status: tally.verdicts[target, op, status] for status in STATUSES} for op in summary.ops
-        },
+        "ops": {op: {status: tally.verdicts[target, op, status] for status in STATUSES} for op in scope.ops},
         "dtypes": {
             op: dict(zip(("judged", "unsupported"), tally.dtypes(target, op), strict=True))
-            for op in summary.ops
+            for op in scope.ops
         },
         "fused": routes,
+        "gradients": tally.gradients[target],
+        "no_worse": tally.excused[target],
+        "limits": list(scope.left_out),
+        "accuracy": list(scope.accuracy),
         "left_out": {
             reason: count for (where, reason), count in tally.reasons.most_common() if where == target
         },
@@ -74,6 +76,7 @@ def as_json(summary: Summary) -> str:
         "cases": summary.tally.count(),
         "interrupted": summary.interrupted,
         "targets": [_target(summary, target) for target in summary.versions],
+        "baselines": [{"name": str(name), "version": version} for name, version in summary.baselines.items()],
         "findings": findings,
         "dropped": dropped,
         "errors": [{"op": error.op, "traceback": error.traceback} for error in summary.errors.values()],
@@ -87,7 +90,7 @@ def as_junit(summary: Summary, fail_on: str) -> str:
     for target in summary.versions:
         suite = ElementTree.SubElement(root, "testsuite", name=str(target))
         findings = [each for each in summary.ranked() if each.target == target]
-        for op in sorted(set(summary.ops) - {each.finding.op for each in findings}):
+        for op in sorted(set(summary.scopes[target].ops) - {each.finding.op for each in findings}):
             test = ElementTree.SubElement(suite, "testcase", classname=str(target), name=op)
             if op not in summary.tally.ops(target):
                 ElementTree.SubElement(test, "skipped", message="no case was judged")
@@ -100,7 +103,7 @@ def as_junit(summary: Summary, fail_on: str) -> str:
             note = ElementTree.SubElement(
                 test, "failure" if each.fails(fail_on) else "skipped", message=message
             )
-            note.text = text.printable("\n".join(text.details(finding, summary.corpus)))
+            note.text = text.printable("\n".join(text.details(each.shown, summary.corpus)))
     if summary.failure:
         suite = ElementTree.SubElement(root, "testsuite", name="fuzzops")
         test = ElementTree.SubElement(suite, "testcase", classname="fuzzops", name="run")

@@ -48,6 +48,8 @@ def _tensor(tensor: Tensor) -> str:
 
 
 def _call(finding: Finding) -> str:
+    if finding.call:
+        return finding.call
     framework = finding.target.framework
     if finding.op in catalogue.ops() and framework in registry.declared():
         adapter = registry.adapter(framework)
@@ -60,7 +62,9 @@ def _call(finding: Finding) -> str:
 
 def replay_command(finding: Finding, corpus: Path) -> str:
     where = [] if corpus == DEFAULT_CORPUS else ["--corpus", str(corpus)]
-    return shlex.join(["fuzzops", "replay", finding.id, *where])
+    # An entry never chooses code to import, so the command names the file.
+    kernel = ["--target", str(finding.target)] if finding.target.file else []
+    return shlex.join(["fuzzops", "replay", finding.id, *kernel, *where])
 
 
 def details(finding: Finding, corpus: Path) -> Iterator[str]:

@@ -1,28 +1,33 @@
 """The script that starts a server or a worker in any interpreter: `boot.py SETTINGS [FD]`.
 
-It loads fuzzops, and the package of the adapter, from the driver's files. Their folder does not go
+It loads fuzzops, and the packages of adapters, from the driver's files. Their folder does not go
 on the path, because the driver's NumPy lies there too.
 """
 
 import importlib.util
 import json
 import sys
+from importlib.machinery import ModuleSpec
 
 
-def _load(name: str, origin: str) -> None:
-    spec = importlib.util.spec_from_file_location(name, origin)
-    assert spec and spec.loader
-    sys.modules[name] = module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+class _Finder:
+    def __init__(self, origins: dict[str, str]) -> None:
+        self._origins = origins
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        origin = self._origins.get(name)
+        return importlib.util.spec_from_file_location(name, origin) if origin else None
 
 
 if __name__ == "__main__":
     if not getattr(sys.flags, "safe_path", False):
         del sys.path[0]
-    settings = json.loads(sys.argv[1])
-    for package in settings["packages"].items():
-        _load(*package)
-    if len(sys.argv) > 2:
-        importlib.import_module("fuzzops.workers.execution").main(settings["adapter"], int(sys.argv[2]))
+    command = [sys.executable, *sys.argv]
+    # A user's file may parse the arguments as it is imported.
+    del sys.argv[1:]
+    settings = json.loads(command[2])
+    sys.meta_path.insert(0, _Finder(settings["packages"]))
+    if len(command) > 3:
+        importlib.import_module("fuzzops.workers.execution").main(settings, int(command[3]))
     else:
-        importlib.import_module("fuzzops.workers.server").main(settings)
+        importlib.import_module("fuzzops.workers.server").main(settings, command)

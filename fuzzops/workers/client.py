@@ -4,47 +4,37 @@ import math
 import os
 import signal
 import socket
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from fuzzops.adapters import registry
-from fuzzops.adapters.adapter import Adapter
 from fuzzops.case import Case
 from fuzzops.errors import FuzzopsError
 from fuzzops.outcome import Fault, Outcome, Stage
 from fuzzops.target import Target
 from fuzzops.workers.channel import Channel
 from fuzzops.workers.host import describe_status, last_words
+from fuzzops.workers.patience import COMPILE_SECONDS, HANG_SECONDS, Patience, is_compiling
+from fuzzops.workers.station import Station
 
-HANG_SECONDS = 2.0
-"""How long one stage of a small case may take."""
-_SECONDS_PER_ELEMENT = 2e-5
 _START_SECONDS = 120.0
-# A GPU loads its kernels and libraries when they are first called.
-_FIRST_GPU_CALL_SECONDS = 30.0
 _TICK = 0.1
 
 
 class Interrupted(Exception):
     """The run is over, in the middle of a wait."""
 
+    stalled: tuple[str, Target] | None = None
+    """The op and target of a call that had been silent for long enough to be a hang."""
 
-@dataclass(frozen=True)
-class Station:
-    """A target whose server is up."""
 
-    target: Target
-    version: str
-    folder: Path
-    threaded: bool = True
-    """Whether the framework has started threads, which a fork lacks."""
-
-    @property
-    def adapter(self) -> Adapter:
-        return registry.adapter(self.target.framework)
+class NotStarted(FuzzopsError):
+    def __init__(self, target: Target, cause: str) -> None:
+        super().__init__(f"a worker for {target} did not start: {cause}")
+        self.cause = cause
 
 
 class Worker:
@@ -55,7 +45,7 @@ class Worker:
         self._interrupted = interrupted
         self._channel: Channel | None = None
         self._pid = 0
-        self._called: set[str] = set()
+        self._patience = Patience(station)
         self._waiting: Sequence[Case] = ()
         self._careful = False
 
@@ -74,7 +64,39 @@ class Worker:
                 raise Interrupted
         raise TimeoutError
 
-    def _start(self, request: tuple[str, str]) -> None:
+    def _is_compiling(self) -> bool:
+        before = self._file("log").stat().st_size
+        with suppress(ProcessLookupError):
+            os.kill(self._pid, signal.SIGUSR1)
+        time.sleep(_TICK)
+        return is_compiling(self._file("log").read_bytes()[before:].decode(errors="replace"))
+
+    def _answer(self, timeout: float, op: str) -> Any:
+        """The next message about a call. Time that it spends compiling does not count."""
+        if not self._patience.may_compile:
+            return self._receive(timeout)
+        silence, compiling = 0.0, 0.0
+        began = time.monotonic()
+        while silence < timeout and compiling < COMPILE_SECONDS:
+            try:
+                message = self._receive(wait := min(timeout - silence, HANG_SECONDS / 4))
+            except TimeoutError:
+                if self._is_compiling():
+                    silence, compiling = 0.0, compiling + wait
+                else:
+                    silence += wait
+            except Interrupted as interruption:
+                interruption.stalled = (op, self.station.target) if silence >= HANG_SECONDS else None
+                raise
+            else:
+                self._patience.answered(
+                    silence if compiling else min(time.monotonic() - began, silence + wait)
+                )
+                return message
+        self._patience.hung()
+        raise TimeoutError
+
+    def _start(self, *request: Any) -> None:
         self.stop()
         self._channel = Channel(socket.socket(socket.AF_UNIX))
         try:
@@ -83,11 +105,16 @@ class Worker:
             self._channel.socket.settimeout(_START_SECONDS)
             self._channel.socket.sendall(b"F" if self.fork else b"N")
             self._channel.send(request)
-            self._receive(_START_SECONDS)
+            cause = self._receive(_START_SECONDS)
         except (EOFError, OSError) as error:
             cause = last_words(self._file("log")) or f"its server does not answer ({error!r})"
+        if cause:
             self.stop()
-            raise FuzzopsError(f"a worker for {self.station.target} did not start: {cause}") from None
+            raise NotStarted(self.station.target, cause)
+
+    def start(self) -> None:
+        """Raises `NotStarted` if the worker cannot use its device."""
+        self._start("device", self.station.framework, self.station.kernel, self.station.target.device)
 
     def stop(self) -> None:
         """End the worker. The next case gets a fresh one."""
@@ -102,7 +129,8 @@ class Worker:
         self._channel.close()
         for kind in ("log", "status"):
             self._file(kind).unlink(missing_ok=True)
-        self._channel, self._pid, self._called = None, 0, set()
+        self._channel, self._pid = None, 0
+        self._patience.restart()
 
     def _status(self) -> int:
         try:
@@ -119,28 +147,19 @@ class Worker:
         if not cases:
             return
         if self._channel is None:
-            self._start(("device", self.station.target.device))
+            self.start()
         assert self._channel
         # If the worker is dead already, `collect` learns how it ended.
         with suppress(OSError):
             self._channel.send((cases, careful))
 
-    def _timeout(self, elements: int, patience: float) -> float:
-        return patience * (HANG_SECONDS + elements * _SECONDS_PER_ELEMENT)
-
-    def _warm_up(self, call: str) -> float:
-        if self.station.target.device == "cpu" or call in self._called:
-            return 0
-        self._called.add(call)
-        return _FIRST_GPU_CALL_SECONDS
-
     def _outcome(self, case: Case, patience: float) -> Outcome:
         outcome = Outcome()
         stage: Stage = "inputs" if self._careful else "forward"
-        timeout = self._timeout(case.elements, patience) + self._warm_up(case.op)
+        timeout = self._patience.seconds(case.op, case.elements, patience)
         while True:
             try:
-                kind, news = self._receive(timeout)
+                kind, news = self._answer(timeout, case.op)
             except EOFError:
                 return replace(
                     outcome, fault=Fault("death", stage, describe_status(self._status()), self._log())
@@ -168,11 +187,14 @@ class Worker:
                 self.submit(cases[len(outcomes) :], self._careful)
         return outcomes
 
-    def run_script(self, path: Path, patience: float) -> tuple[str, Any]:
-        """Run a Python file in a fresh process: ("exit", status), ("exception", text), "death" or "hang"."""
-        self._start(("script", str(path)))
+    def run_script(self, op: str, text: str, path: Path, patience: float) -> tuple[str, Any]:
+        """Run a script in a fresh process, as if it lay at `path`.
+
+        Returns ("exit", status), ("exception", text), "death" or "hang".
+        """
+        self._start("script", text, str(path))
         try:
-            kind, detail = self._receive(self._timeout(0, patience) + self._warm_up(str(path)))
+            kind, detail = self._answer(self._patience.seconds(op, 0, patience), op)
         except EOFError:
             kind, detail = "death", self._status()
         except TimeoutError:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 
 from fuzzops.case import Case
 from fuzzops.outcome import Outcome
-from fuzzops.workers.client import Station, Worker
+from fuzzops.workers.client import Worker
+from fuzzops.workers.station import Station
 
 
 def _hung(outcomes: Sequence[Outcome]) -> bool:

@@ -1,8 +1,12 @@
 """The inside of a worker: takes batches of cases, or one script, and answers for each."""
 
+import faulthandler
 import os
-import runpy
+import re
+import signal
 import socket
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -11,51 +15,67 @@ from fuzzops.outcome import Fault
 from fuzzops.workers import confinement
 from fuzzops.workers.channel import Channel
 from fuzzops.workers.framework import Framework
+from fuzzops.workers.stock import Stock
 from fuzzops.workers.trial import Trial
 
 
-def _run_case(framework: Framework, case: Case, careful: bool, channel: Channel) -> None:
+def _text(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"
+
+
+def _last_message(framework: Framework, case: Case, careful: bool, channel: Channel) -> tuple[str, Any]:
     trial = Trial(framework, case, careful, channel.send)
     try:
-        last = trial.run()
+        return trial.run()
     except Exception as error:
-        text = f"{type(error).__name__}: {error}"
-        fault = Fault("exception" if framework.is_healthy() else "poisoned", trial.stage, text)
-        last = "ends", {"fault": fault}
-    # A damaged heap often shows only when the case's tensors are freed, and is this case's fault.
-    del trial
-    channel.send(last)
+        text = _text(error)
+    if case.upstream and framework.may_lack_backward and re.search(framework.adapter.no_backward, text):
+        plain = case.changed(
+            {name: replace(each, requires_grad=False) for name, each in case.tensors.items()}
+        )
+        channel.send(("begins", ("forward", {})))
+        return _last_message(framework, plain, careful, channel)
+    return "ends", {"fault": Fault("exception" if framework.is_healthy() else "poisoned", trial.stage, text)}
 
 
-def _run_script(path: str, channel: Channel) -> None:
+def _run_script(text: str, path: str) -> tuple[str, Any]:
     try:
-        runpy.run_path(path, run_name="__main__")
+        exec(compile(text, path, "exec"), {"__name__": "__main__", "__file__": path})
     except SystemExit as request:
-        channel.send(("exit", request.code or 0))
+        return "exit", request.code or 0
     except Exception as error:
-        channel.send(("exception", f"{type(error).__name__}: {error}"))
-    else:
-        channel.send(("exit", 0))
+        return "exception", _text(error)
+    return "exit", 0
 
 
-def serve(framework: Framework, channel: Channel) -> None:
+def serve(stock: Stock, channel: Channel) -> None:
     confinement.die_quickly()
-    kind, subject = channel.receive()
+    # The client asks for the stack of a silent worker, to tell a compiler from a hang.
+    faulthandler.register(signal.SIGUSR1, file=2, all_threads=False)
+    kind, *subject = channel.receive()
     if kind == "script":
-        channel.send("ready")
+        channel.send(None)
         confinement.cap_memory()
-        _run_script(subject, channel)
+        channel.send(_run_script(*subject))
         return
-    framework.use(subject)
+    name, binding, device = subject
+    framework = stock.framework(name, binding)
+    try:
+        framework.use(device)
+    except Exception as error:
+        channel.send(_text(error))
+        return
     confinement.cap_memory()
     np.seterr(all="ignore")
-    channel.send("ready")
+    channel.send(None)
     while True:
         cases, careful = channel.receive()
         os.ftruncate(2, 0)
         for case in cases:
-            _run_case(framework, case, careful, channel)
+            # A damaged heap often shows only when the case's tensors are freed, and is this case's fault.
+            # So the last message waits until they are.
+            channel.send(_last_message(framework, case, careful, channel))
 
 
-def main(location: str, descriptor: int) -> None:
-    serve(Framework(location), Channel(socket.socket(fileno=descriptor)))
+def main(settings: dict[str, Any], descriptor: int) -> None:
+    serve(Stock(settings), Channel(socket.socket(fileno=descriptor)))

@@ -1,31 +1,40 @@
-"""The servers of a run: finds each target's interpreter, and starts one server for each framework there."""
+"""The servers of a run: finds each target's interpreter, and starts one server for each framework there.
 
+A user's file of kernels has a server of its own.
+"""
+
+import os
+import re
+import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
+from fuzzops import catalogue
 from fuzzops.adapters import registry
-from fuzzops.errors import FuzzopsError, UsageError, unknown
-from fuzzops.target import Target
-from fuzzops.workers import environments
-from fuzzops.workers.client import Interrupted, Station
+from fuzzops.backend import Backend, merged
+from fuzzops.errors import FuzzopsError, Unavailable, UsageError, unknown
+from fuzzops.kernels import signature
+from fuzzops.kernels.inspection import Contents, Kernel
+from fuzzops.sources import Source, same_file
+from fuzzops.target import DEVICE, Target
+from fuzzops.workers import devices, environments
+from fuzzops.workers.client import Interrupted
 from fuzzops.workers.host import Host
+from fuzzops.workers.station import Station
 
 MODES = ("eager",)
-DEVICES = ("cpu", "cuda")
 _IMPORT_SECONDS = 300
 
 
-class Unavailable(FuzzopsError):
-    """A target cannot run here. The message gives the reason and the remedy."""
-
-
 def check(target: Target) -> None:
-    """Raise for a target that is misspelt, as opposed to absent."""
-    if target.framework not in registry.declared():
+    """Raise for a target that is misspelt, as opposed to absent. Only a framework knows its devices."""
+    if target.file and not os.path.isfile(target.file):
+        raise UsageError(f"there is no file {target.file}.")
+    if not target.file and target.framework not in registry.declared():
         raise unknown("target", target.framework, registry.declared())
-    if target.device_kind not in DEVICES or target.device.startswith("cpu:"):
-        raise unknown("device", target.device, DEVICES)
+    if target.device.startswith("cpu:"):
+        raise unknown("device", target.device, devices.USUAL)
     if target.mode not in MODES:
         raise unknown("mode", target.mode, MODES)
     if target.env:
@@ -38,19 +47,61 @@ def installed() -> list[Target]:
     return [Target(adapter.name) for adapter in [a for a in present if not a.fallback] or present]
 
 
-class Fleet:
-    def __init__(self, interrupted: Callable[[], bool] = lambda: False) -> None:
-        self._interrupted = interrupted
-        self._hosts: dict[tuple[str, str], Host] = {}
+def _chosen(target: Target, contents: Contents, notice: Callable[[str], None]) -> list[Kernel]:
+    hidden = ", ".join(contents.unreachable)
+    hidden = hidden and f"{hidden} is declared there, but needs a name of its own at the top level."
+    if not contents.kernels:
+        remedy = hidden or 'Mark a function with @fuzzops.kernel(like="OP").'
+        raise UsageError(f"{target.file} holds no kernel. {remedy}")
+    if not target.kernel:
+        if hidden:
+            notice(f"{target.file}: {hidden}")
+        return list(contents.kernels)
+    named = {kernel.name: kernel for kernel in contents.kernels}
+    if target.kernel not in named:
+        raise UsageError(f"{target.file}: {unknown('kernel', target.kernel, named)}")
+    return [named[target.kernel]]
 
-    def _host(self, target: Target) -> Host:
-        key = target.framework, target.env
-        if key not in self._hosts:
-            python = environments.interpreter(*key)
-            if python is None:
-                remedy = registry.adapter(target.framework).remedy
-                raise Unavailable(f"{target.framework} is not installed. Install it with: {remedy}")
-            self._hosts[key] = Host(target.framework, python)
+
+def _devices(target: Target, kernel: Kernel) -> list[str]:
+    stated = kernel.declaration.devices
+    for device in stated:
+        if not re.fullmatch(DEVICE, device):
+            raise unknown("device", device, devices.USUAL)
+    if not target.device:
+        return list(stated or ["cpu"])
+    kinds = [device.partition(":")[0] for device in stated]
+    return [target.device] if target.device_kind in kinds or not stated else []
+
+
+class Fleet:
+    def __init__(
+        self,
+        interrupted: Callable[[], bool] = lambda: False,
+        backends: Sequence[Backend] = (),
+        path: Sequence[str] = (),
+    ) -> None:
+        """A kernel file may import from the working directory and from the folders in `path`."""
+        self._interrupted, self._backends = interrupted, backends
+        self._path = tuple(dict.fromkeys(map(os.path.abspath, [*path, os.curdir])))
+        self._hosts: dict[object, Host] = {}
+        self._verdicts: dict[Target, Unavailable | None] = {}
+
+    def _host(self, target: Target, python: str | None = None) -> Host:
+        """With `python`, a new server in that interpreter takes the place of the old."""
+        imports = merged(self._backends, target).imports
+        key = target.framework, os.path.realpath(target.file), target.env, imports
+        if python:
+            self._hosts.pop(key).close()
+        if key in self._hosts:
+            return self._hosts[key]
+        if target.file:
+            python = python or (environments.load(target.env).python if target.env else sys.executable)
+        elif not (python := environments.interpreter(target.framework, target.env)):
+            remedy = registry.adapter(target.framework).remedy
+            raise Unavailable(f"{target.framework} is not installed. Install it with: {remedy}")
+        subject = Source.of_file(target.file, self._path) if target.file else target.framework
+        self._hosts[key] = Host(subject, python, imports)
         return self._hosts[key]
 
     def launch(self, targets: Iterable[Target]) -> None:
@@ -63,7 +114,7 @@ class Fleet:
                 continue
 
     def has_answered(self, target: Target) -> bool:
-        """Whether `station` would return, or raise, without waiting."""
+        """Whether its server is up, or has failed."""
         try:
             host = self._host(target)
             return host.wait(0) or time.monotonic() > host.launched + _IMPORT_SECONDS
@@ -83,24 +134,91 @@ class Fleet:
                 if time.monotonic() > host.launched + _IMPORT_SECONDS:
                     raise FuzzopsError(f"it was still importing after {_IMPORT_SECONDS} s")
         except FuzzopsError as error:
-            remedy = registry.adapter(target.framework).remedy
-            raise Unavailable(f"{target} did not start: {error}. Install it again with: {remedy}") from None
+            cause = str(error).removesuffix(".")
+            if target.file and not target.env and host.python == sys.executable:
+                # A file that needs a framework from another environment is tried there.
+                lacking = (a.name for a in registry.adapters() if f"No module named '{a.module}'" in cause)
+                if (python := environments.interpreter(next(lacking, "numpy"), "")) not in (
+                    None,
+                    host.python,
+                ):
+                    self._host(target, python)
+                    return self._started(target)
+            if " cannot be imported: " in cause:
+                raise Unavailable(cause if target.file else f"{target} did not start: {cause}") from None
+            remedy = (
+                target.framework and f" Install it again with: {registry.adapter(target.framework).remedy}"
+            )
+            raise Unavailable(f"{target} did not start: {cause}.{remedy}") from None
         return host
 
+    def _station(self, target: Target, host: Host, framework: str) -> Station:
+        assert host.greeting
+        return Station(
+            target,
+            framework,
+            host.greeting.versions[framework],
+            host.folder,
+            host.greeting.threaded,
+            merged(self._backends, target),
+            has_fuzzops=host.python == sys.executable,
+        )
+
+    def _usable(self, station: Station, host: Host) -> Station:
+        assert host.greeting
+        if station.target not in self._verdicts:
+            gpus = host.greeting.gpus[station.framework]
+            self._verdicts[station.target] = devices.obstacle(station, gpus, self._interrupted)
+        if obstacle := self._verdicts[station.target]:
+            raise obstacle
+        return station
+
     def station(self, target: Target) -> Station:
+        """Of a framework."""
         host = self._started(target)
-        if target.device != "cpu" and int(target.device.partition(":")[2] or 0) >= host.gpus:
-            raise Unavailable(
-                f"{target} cannot run: {target.framework} {host.version} reports {host.gpus} CUDA devices. "
-                "It needs a CUDA build of the framework, a driver and a visible GPU."
-            )
-        return Station(target, host.version, host.folder, host.threaded)
+        return self._usable(self._station(target, host, target.framework), host)
 
     def stations(self, target: Target) -> list[Station]:
         """The framework of `target` on the CPU and on each CUDA device that it reports."""
-        gpus = self._started(target).gpus
-        devices = ["cuda"] if gpus == 1 else [f"cuda:{number}" for number in range(gpus)]
-        return [self.station(replace(target, device=device)) for device in ("cpu", *devices)]
+        greeting = self._started(target).greeting
+        gpus = greeting.gpus[target.framework] if greeting else 0
+        numbered = ["cuda"] if gpus == 1 else [f"cuda:{number}" for number in range(gpus)]
+        return [self.station(replace(target, device=device)) for device in ("cpu", *numbered)]
+
+    def _kernel_stations(self, target: Target, host: Host, kernel: Kernel) -> list[Station]:
+        assert host.greeting and host.greeting.contents and isinstance(host.subject, Source)
+        contents, declaration = host.greeting.contents, kernel.declaration
+        source = replace(host.subject, path=contents.path)
+        if file := contents.op_files.get(declaration.op):
+            known = catalogue.ops().get(declaration.op)
+            if not (known and same_file(known.file, file)):
+                catalogue.load(Source.of_file(file, (source.folder, *source.path)))
+        binding = signature.bind(kernel, source, registry.adapter(declaration.framework))
+        places = [replace(target, kernel=kernel.name, device=device) for device in _devices(target, kernel)]
+        return [replace(self._station(each, host, declaration.framework), kernel=binding) for each in places]
+
+    def named(self, target: Target, notice: Callable[[str], None] = lambda _: None) -> list[Station]:
+        """Of a framework; or of a file's kernels, less those whose device is absent."""
+        if not target.file:
+            return [self.station(target)]
+        host = self._started(target)
+        assert host.greeting and host.greeting.contents
+        stations, obstacles = [], []
+        for kernel in _chosen(target, host.greeting.contents, notice):
+            try:
+                found = self._kernel_stations(target, host, kernel)
+            except UsageError as error:
+                raise UsageError(f"{target.file}::{kernel.name}: {error}") from None
+            for station in found:
+                try:
+                    stations.append(self._usable(station, host))
+                except devices.Absent as obstacle:
+                    obstacles.append(obstacle)
+        if not stations:
+            raise obstacles[0] if obstacles else UsageError(f"no kernel of {target} states that device.")
+        for each in obstacles:
+            notice(str(each))
+        return stations
 
     def close(self) -> None:
         while self._hosts:

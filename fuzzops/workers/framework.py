@@ -1,9 +1,7 @@
 """An adapter with its framework imported: evaluates its templates, and moves tensors in and out."""
 
-import gc
 import pkgutil
-import sys
-import warnings
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -12,21 +10,23 @@ from fuzzops import dtypes
 from fuzzops.adapters import template
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.case import Tensor
+from fuzzops.kernels.binding import Binding, adapter_of
 
 
 class Framework:
     def __init__(self, location: str) -> None:
-        warnings.simplefilter("ignore")
         self.adapter: Adapter = pkgutil.resolve_name(location)
         self._namespace: dict[str, Any] = {"np": np, "device": "cpu"}
-        # Collecting takes a third of the import. In a fork it would also touch, and so copy, every page.
-        gc.disable()
         exec(self.adapter.imports, self._namespace)
         exec(self.adapter.preload, {})
-        gc.freeze()
-        gc.enable()
+        self.may_lack_backward = False
         self.without_kernel: set[tuple[str, ...]] = set()
         """The fused ops, with their dtypes, that have turned out to have no kernel."""
+
+    def take_kernel(self, binding: Binding, function: object) -> None:
+        self.adapter = adapter_of(binding, self.adapter)
+        self._namespace[binding.alias] = function
+        self.may_lack_backward = binding.backward is None
 
     @property
     def device(self) -> str:
@@ -36,21 +36,25 @@ class Framework:
         return template.evaluate(source, self._namespace, values)
 
     def version(self) -> str:
-        return str(sys.modules[self.adapter.module].__version__)
+        return str(getattr(import_module(self.adapter.module), "__version__", "unknown"))
 
     def use(self, device: str) -> None:
         self._namespace["device"] = device
         for call in self.adapter.setup:
             self.evaluate(call)
-        if not self.is_healthy():
-            raise RuntimeError(f"a tensor cannot be copied to {device} and back")
+        self._round_trip()
+
+    def _round_trip(self) -> None:
+        if self.download(self.upload(Tensor("float32", np.ones(1, "float32")))).values[0] != 1:
+            raise RuntimeError(f"a tensor changes on its way to {self.device} and back")
 
     def is_healthy(self) -> bool:
         """False after a sticky error, such as a device-side assert, which fails every later call."""
         try:
-            return bool(self.download(self.upload(Tensor("float32", np.ones(1, "float32")))).values[0] == 1)
+            self._round_trip()
         except Exception:
             return False
+        return True
 
     def with_storage(self, tensor: Tensor) -> tuple[Any, Any]:
         """The framework's tensor, and the tensor that owns its memory."""

@@ -1,4 +1,4 @@
-"""The driver's handle on a server: one framework in one interpreter."""
+"""The driver's handle on a server: one framework, or one file of kernels, in one interpreter."""
 
 import importlib.util
 import json
@@ -10,15 +10,21 @@ import socket
 import subprocess
 import tempfile
 import time
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
 
 from fuzzops.adapters import registry
 from fuzzops.errors import FuzzopsError
+from fuzzops.sources import Source
 from fuzzops.workers.channel import Channel
+from fuzzops.workers.stock import Greeting
 
 SINGLE_THREADED = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 """Jobs are what uses the cores, and a pool of threads does not survive a fork."""
+
+IN_WORKER = "FUZZOPS_IN_WORKER"
 
 _LONGEST_SOCKET_FOLDER = 60
 
@@ -36,28 +42,32 @@ def describe_status(status: int) -> str:
     return f"exit status {status}"
 
 
-def _origin(package: str) -> str:
-    spec = importlib.util.find_spec(package)
-    if spec is None or spec.origin is None:
-        raise FuzzopsError(f"the package {package} has no file that a worker could load")
-    return spec.origin
+def _origins(locations: Sequence[str]) -> dict[str, str]:
+    """The file of each location's outermost package, for an interpreter that does not have it."""
+    specs = (importlib.util.find_spec(re.split(r"[.:]", location)[0]) for location in locations)
+    return {spec.name: spec.origin for spec in specs if spec and spec.origin}
 
 
 class Host:
-    def __init__(self, framework: str, python: str) -> None:
-        self.version = ""
-        self.gpus = 0
-        self.threaded = True
-        self.started = False
+    def __init__(self, subject: str | Source, python: str, imports: Sequence[Source] = ()) -> None:
+        """`subject` is the name of a framework, or a file of kernels."""
+        self.subject, self.python = subject, python
+        self.greeting: Greeting | None = None
+        self._failure = ""
         self.launched = time.monotonic()
         # The path of a socket may have only about a hundred bytes.
         short = len(os.fsencode(tempfile.gettempdir())) <= _LONGEST_SOCKET_FOLDER
         self.folder = Path(tempfile.mkdtemp(prefix="fuzzops-", dir=None if short else "/tmp"))
-        location = registry.declared()[framework].value
+        locations = {name: entry_point.value for name, entry_point in registry.declared().items()}
+        adapters = [registry.adapter(subject)] if isinstance(subject, str) else registry.adapters()
+        variables = {name: value for adapter in adapters for name, value in adapter.variables.items()}
         ours, theirs = socket.socketpair()
         settings = {
-            "adapter": location,
-            "packages": {name: _origin(name) for name in ("fuzzops", re.split(r"[.:]", location)[0])},
+            "framework": subject if isinstance(subject, str) else None,
+            "kernels": None if isinstance(subject, str) else asdict(subject),
+            "imports": [asdict(source) for source in imports],
+            "adapters": locations,
+            "packages": _origins(["fuzzops", *locations.values()]),
             "folder": str(self.folder),
             "fd": theirs.fileno(),
         }
@@ -70,7 +80,7 @@ class Host:
                     stdin=subprocess.DEVNULL,
                     stdout=log,
                     stderr=log,
-                    env={**registry.adapter(framework).variables, **os.environ, **SINGLE_THREADED},
+                    env={**variables, **os.environ, **SINGLE_THREADED, IN_WORKER: "1"},
                     pass_fds=[theirs.fileno()],
                     start_new_session=True,
                 )
@@ -78,18 +88,18 @@ class Host:
                 log.write(f"{python} cannot be run: {error.strerror}".encode())
 
     def wait(self, timeout: float) -> bool:
-        """Whether the framework is imported after at most `timeout`. Raises if it never will be."""
+        """Whether its imports are done after at most `timeout`. Raises if they never will be."""
         try:
-            if not self.started and self._channel.poll(timeout):
-                self.version, self.gpus, self.threaded = self._channel.receive()
-                self.started = True
+            if not (self.greeting or self._failure) and self._channel.poll(timeout):
+                answer = self._channel.receive()
+                self.greeting, self._failure = (None, answer) if isinstance(answer, str) else (answer, "")
         except EOFError:
             status = self._process.wait() if self._process else 1
             cause = last_words(self.folder / "server.log")
-            raise FuzzopsError(
-                cause if status == 1 else f"{describe_status(status)} {cause}".strip()
-            ) from None
-        return self.started
+            self._failure = cause if status == 1 and cause else f"{describe_status(status)} {cause}".strip()
+        if self._failure:
+            raise FuzzopsError(self._failure)
+        return bool(self.greeting)
 
     def close(self) -> None:
         if self._process and self._process.returncode is None:

@@ -1,4 +1,4 @@
-"""A process that imports one framework and makes a worker for each connection.
+"""A process that imports one framework, or a user's kernels, and makes a worker for each connection.
 
 A CPU worker is a fork, which takes milliseconds. Any other worker is a new interpreter, because
 CUDA does not survive a fork. In the server's folder, `PID.log` has what a worker printed and
@@ -11,15 +11,15 @@ import select
 import shutil
 import signal
 import socket
-import sys
 import threading
 import traceback
 from pathlib import Path
 from typing import Any
 
+from fuzzops.errors import FuzzopsError
 from fuzzops.workers import confinement, execution
 from fuzzops.workers.channel import Channel
-from fuzzops.workers.framework import Framework
+from fuzzops.workers.stock import Stock
 
 
 def _end_with_driver(driver: Channel, folder: Path) -> None:
@@ -35,7 +35,7 @@ def _has_other_threads() -> bool:
     return not tasks.is_dir() or len(list(tasks.iterdir())) > 2
 
 
-def _become_worker(connection: socket.socket, folder: Path, framework: Framework) -> None:
+def _become_worker(connection: socket.socket, folder: Path, stock: Stock, command: list[str]) -> None:
     try:
         signal.set_wakeup_fd(-1)
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
@@ -47,20 +47,24 @@ def _become_worker(connection: socket.socket, folder: Path, framework: Framework
         channel.send(os.getpid())
         if connection.recv(1) != b"F":
             connection.set_inheritable(True)
-            os.execv(sys.executable, [sys.executable, *sys.argv, str(connection.fileno())])
-        execution.serve(framework, channel)
+            os.execv(command[0], [*command, str(connection.fileno())])
+        execution.serve(stock, channel)
     except BaseException:
         traceback.print_exc()
     finally:
         os._exit(1)
 
 
-def main(settings: dict[str, Any]) -> None:
+def main(settings: dict[str, Any], command: list[str]) -> None:
     folder = Path(settings["folder"])
     driver = Channel(socket.socket(fileno=settings["fd"]))
     driver.socket.set_inheritable(False)
     threading.Thread(target=_end_with_driver, args=(driver, folder), daemon=True).start()
-    framework = Framework(settings["adapter"])
+    try:
+        stock = Stock(settings)
+    except FuzzopsError as error:
+        driver.send(str(error))
+        return
     listener = socket.socket(socket.AF_UNIX)
     listener.bind(str(folder / "socket"))
     listener.listen(128)
@@ -68,7 +72,7 @@ def main(settings: dict[str, Any]) -> None:
     wake.setblocking(False)
     signal.set_wakeup_fd(wake.fileno())
     signal.signal(signal.SIGCHLD, lambda *_: None)
-    driver.send((framework.version(), framework.evaluate(framework.adapter.gpus), _has_other_threads()))
+    driver.send(stock.greeting(_has_other_threads()))
     workers: dict[int, socket.socket] = {}
     while True:
         ready = select.select([listener, woken], [], [])[0]
@@ -87,4 +91,4 @@ def main(settings: dict[str, Any]) -> None:
                 continue
             for inherited in (listener, *workers.values()):
                 inherited.close()
-            _become_worker(connection, folder, framework)
+            _become_worker(connection, folder, stock, command)

@@ -8,7 +8,7 @@ import numpy as np
 from fuzzops import dtypes, probes
 from fuzzops.adapters.adapter import Variant, call_of
 from fuzzops.case import Case, Tensor
-from fuzzops.outcome import Outcome, Stage
+from fuzzops.outcome import NO_TENSOR, Outcome, Stage
 from fuzzops.workers.framework import Framework
 
 _CAREFUL_REPETITIONS = 48
@@ -65,12 +65,19 @@ class Trial:
 
     def _forward(self, leaves: dict[str, Any]) -> tuple[list[Any], Outcome]:
         value = self._call(leaves)
+        for each in _listed(value):
+            if not (hasattr(each, "shape") or isinstance(each, bool)):
+                raise TypeError(f"{NO_TENSOR}, but {type(each).__name__}")
         outputs = tuple(map(self._framework.download, _listed(value)))
         return _listed(value), Outcome(outputs, is_sequence=isinstance(value, (tuple, list)))
 
-    def _has_backward(self, outputs: tuple[Tensor, ...]) -> bool:
-        wanted = self._case.upstream and self._adapter.backward
-        return bool(wanted and outputs and outputs[0].dtype in dtypes.FORMATS)
+    def _has_backward(self, results: list[Any], outputs: tuple[Tensor, ...]) -> bool:
+        framework, adapter = self._framework, self._adapter
+        if not (self._case.upstream and adapter.backward and outputs and outputs[0].dtype in dtypes.FORMATS):
+            return False
+        return not framework.may_lack_backward or bool(
+            framework.evaluate(adapter.differentiable, tensor=results[0])
+        )
 
     def _backward(self, leaves: dict[str, Any], result: Any, output: Tensor) -> dict[str, Tensor | None]:
         framework = self._framework
@@ -89,7 +96,7 @@ class Trial:
             if tensor.requires_grad and self._adapter.forget:
                 self._framework.evaluate(self._adapter.forget, tensor=leaves[name])
         results, again = self._forward(leaves)
-        if self._has_backward(again.outputs):
+        if self._has_backward(results, again.outputs):
             again.gradients = self._backward(leaves, results[0], again.outputs[0])
         return again
 
@@ -145,7 +152,7 @@ class Trial:
         self.stage = "forward"
         results, plain = self._forward(leaves)
         news: dict[str, Any] = {"outputs": plain.outputs, "is_sequence": plain.is_sequence}
-        if self._has_backward(plain.outputs):
+        if self._has_backward(results, plain.outputs):
             self._begin("backward", news)
             plain.gradients = self._backward(leaves, results[0], plain.outputs[0])
             news = {"gradients": plain.gradients}

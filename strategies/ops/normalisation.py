@@ -198,8 +198,8 @@ def _local_response_norms(draw: st.DrawFn, dtype: str) -> Arguments:
 
 
 OPS = (
-    Op("layer_norm", "normalisation", _layer_norms, layer_norm, FLOATS),
-    Op("rms_norm", "normalisation", _rms_norms, rms_norm, FLOATS),
+    Op("layer_norm", "normalisation", _layer_norms, layer_norm, FLOATS, row_shape="normalized_shape"),
+    Op("rms_norm", "normalisation", _rms_norms, rms_norm, FLOATS, row_shape="normalized_shape"),
     Op("group_norm", "normalisation", _group_norms, group_norm, FLOATS),
     Op("local_response_norm", "normalisation", _local_response_norms, local_response_norm, FLOATS),
 )

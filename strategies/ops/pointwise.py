@@ -11,6 +11,7 @@ from numpy.random import Generator
 from fuzzops import bounds, dtypes
 from fuzzops.ball import Ball
 from fuzzops.bounds import pointwise as allowances
+from fuzzops.bounds import profiles
 from fuzzops.case import Tensor
 from fuzzops.dtypes import FORMATS, Array
 from fuzzops.op import Answers, Op
@@ -125,6 +126,9 @@ class Function:
 
     def __call__(self, x: Ball) -> Ball:
         x = promoted(x)
+        if profiles.is_fast(x.dtype):
+            x = x.widened(profiles.of_argument(bounds.finite_magnitude(x.value)))
+            x = x.gradient_undecided(x.radius > self.clearance(x.value)) if self.clearance else x
         result = evaluated(x, self.values, self.terms(x.value) if self.terms else None, self.series)
         if self.clearance and x.error is not None:
             result = result.undecided(x.radius > self.clearance(x.value))

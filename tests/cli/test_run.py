@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from fuzzops.cli.config import parse_budget
+from fuzzops.config.options import parse_budget
 
 ABS = "--target planted --op abs"
 

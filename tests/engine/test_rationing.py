@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from fuzzops.engine.examiner import Result
 from fuzzops.engine.rationing import Rationing
+from fuzzops.engine.result import Result
 from fuzzops.finding import Complaint, Finding, Identity
 from fuzzops.oracles.verdict import PASSED, Failure, Verdict
 from fuzzops.outcome import Fault, Outcome

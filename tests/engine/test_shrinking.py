@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from fuzzops import catalogue, dtypes
-from fuzzops.engine.examiner import Result
 from fuzzops.engine.features import features
 from fuzzops.engine.generation import Generator
+from fuzzops.engine.result import Result
 from fuzzops.engine.shrinking import Shrinker, without
 from fuzzops.oracles.verdict import PASSED, Failure, Verdict
 from fuzzops.outcome import Fault, Outcome

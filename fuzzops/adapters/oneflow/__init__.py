@@ -28,12 +28,15 @@ _CORE = Adapter(
     forget="setattr(tensor, 'grad', None)",
     # flow.autograd.grad raises for an input that the result does not depend on.
     backward="(result.requires_grad and result.backward(upstream), [leaf.grad for leaf in inputs])[1]",
+    differentiable="tensor.requires_grad",
+    named_dtype="getattr(flow, dtype)",
     gpus="flow.cuda.device_count()",
     setup=("None if device == 'cpu' else __import__('os').putenv('NVIDIA_TF32_OVERRIDE', '0')",),
     # Naming the frames of a failed check takes a third of a second.
     variables={"GLOG_symbolize_stacktrace": "false"},
     leniencies=(*GPU_LENIENCIES, OVERLAP_UNCHECKED),
     no_kernel=r"Cannot find the kernel matching",
+    no_device=r"Expected one of cpu, cuda",
     refusals=(
         Refusal(r"map::at|\(\d+ vs 8\)", "the rank is limited", when=lambda a: highest_rank(a) > 6),
         Refusal(

@@ -20,13 +20,18 @@ _CORE = Adapter(
         if dtype == 'bfloat16' else tensor.numpy()""",
     track="tensor.detach().requires_grad_()",
     backward="paddle.grad(result, inputs, upstream, allow_unused=True)",
+    differentiable="not tensor.stop_gradient",
+    no_backward=r"must implement the backward function",
+    named_dtype="getattr(paddle, dtype)",
     gpus="paddle.device.cuda.device_count()",
     setup=(
-        "None if device == 'cpu' else __import__('os').putenv('NVIDIA_TF32_OVERRIDE', '0')",
+        """__import__('os').putenv('NVIDIA_TF32_OVERRIDE', '0')
+            if device.startswith(('cuda', 'gpu')) else None""",
         "paddle.set_device(device.replace('cuda', 'gpu'))",
     ),
     leniencies=(*GPU_LENIENCIES, OVERLAP_UNCHECKED),
     no_kernel=r"(?s)\(NotFound\).*kernel.*(not registered|fail to fallback)",
+    no_device=r"The device must be a string which is like",
     refusals=(
         Refusal(r"Integer value -?\d+ exceeds int32 range", "the argument is an int32"),
         Refusal(

@@ -18,10 +18,21 @@ _CORE = Adapter(
     download="(tensor.float() if dtype == 'bfloat16' else tensor).numpy(force=True)",
     track="tensor.requires_grad_()",
     backward="torch.autograd.grad(result, inputs, upstream, allow_unused=True)",
+    differentiable="tensor.requires_grad",
+    no_backward="|".join(
+        (
+            r"call numpy\(\) on Tensor that requires grad",
+            r"export tensors that require gradient",
+            r"arguments don't support automatic differentiation",
+            r"must implement either the backward or vjp",
+            r"no autograd formula was registered",
+        )
+    ),
+    named_dtype="getattr(torch, dtype)",
     gpus="torch.cuda.device_count()",
     # These trade precision for speed by default, which the bounds do not allow for.
     setup=[
-        f"None if device == 'cpu' else setattr(torch.backends.{owner}, '{switch}', False)"
+        f"setattr(torch.backends.{owner}, '{switch}', False) if device.startswith('cuda') else None"
         for owner, switch in (
             ("cudnn", "allow_tf32"),
             ("cuda.matmul", "allow_tf32"),
@@ -31,7 +42,8 @@ _CORE = Adapter(
     ],
     preload="import torch.fx.experimental.symbolic_shapes",
     leniencies=GPU_LENIENCIES,
-    no_kernel=r"not implemented for '\w+'",
+    no_kernel=r"not implemented for '\w+'|Could not run '\S+' with arguments|not currently implemented for",
+    no_device=r"Expected one of cpu, cuda",
 )
 
 ADAPTER = with_families(_CORE, __name__)

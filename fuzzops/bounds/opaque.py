@@ -1,0 +1,54 @@
+"""Allowances for a computation whose steps are unknown: it is only ever seen from outside."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from fuzzops import bounds, dtypes
+from fuzzops.bounds import composite
+from fuzzops.dtypes import FORMATS, Array
+
+NUDGES = 4
+"""How often the inputs are moved, to see how far the result follows."""
+MOVEMENT_FACTOR = 8
+"""A few samples understate the worst movement, and a kernel rounds more than once."""
+DIFFERENCE_TOLERANCE = 1e-4
+"""No finite difference of an unknown function is trusted further than this."""
+
+
+def nudged(values: Array, dtype: str, number: int) -> Array:
+    """Each element moved by one rounding, up or down in a pattern that `number` fixes."""
+    signs = np.random.default_rng(number).choice((-1.0, 1.0), values.shape)
+    return np.asarray(values + signs * FORMATS[dtype].eps * np.where(np.isfinite(values), values, 0))
+
+
+def largest(arrays: Iterable[Array]) -> float:
+    return max((float(bounds.finite_magnitude(array).max(initial=0)) for array in arrays), default=0.0)
+
+
+def is_extreme(inputs: Sequence[Array], dtype: str) -> bool:
+    """Whether an unknown formula may leave the range of `dtype` on its way."""
+    limit = 2.0 ** composite.safe_exponent(dtype)
+    sizes = [float(np.abs(array).max(initial=0)) for array in inputs]
+    return not all(size == 0 or 1 / limit <= size <= limit for size in sizes)
+
+
+def tolerance(values: Array, dtype: str, scale: float, least: float = 0.0) -> Array:
+    """What frameworks customarily test with, but relative to the largest element and to `scale`.
+
+    Any element may be what is left of terms of that size.
+    """
+    rtol, atol = bounds.CUSTOMARY[dtypes.PARTS.get(dtype, dtype)]
+    error = max(rtol, least) * largest([values]) + max(atol, least / 10) * max(scale, 1)
+    return np.where(np.isfinite(values), error, np.inf)
+
+
+def movement(values: Array, others: Iterable[Array]) -> Array:
+    """The error that goes with `others`, which are what the result became with nudged inputs."""
+    error = np.zeros(values.shape)
+    for other in others:
+        if other.shape != values.shape:
+            return np.full(values.shape, np.inf)
+        moved = np.abs(other.astype(np.promote_types(other.dtype, np.float64)) - values)
+        error = np.maximum(error, np.nan_to_num(moved, nan=np.inf, posinf=np.inf))
+    return np.asarray(MOVEMENT_FACTOR * error)

@@ -1,0 +1,18 @@
+"""The options that several commands have."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+Names = list[str] | None
+CorpusOption = Annotated[
+    Path | None, Option(metavar="DIR", help="Where findings are stored. Default: corpus.")
+]
+OpOption = Annotated[
+    Names, Option(metavar="GLOB", help="Only these ops, or those of a .py file. Repeatable.")
+]
+ImportOption = Annotated[
+    Names,
+    Option("--import", metavar="MODULE", help="Workers import this first, to add a device. Repeatable."),
+]

@@ -1,0 +1,83 @@
+"""`[tool.fuzzops.backends]`: what a vendor says about a device or a build."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from fuzzops import catalogue, dtypes
+from fuzzops.adapters import registry
+from fuzzops.backend import Backend, Deviation
+from fuzzops.config.tables import among, read_table
+from fuzzops.errors import UsageError, unknown
+from fuzzops.finding import CHECKS
+from fuzzops.limits import PROFILES, Limits
+from fuzzops.sources import Source
+from fuzzops.target import Target
+
+_KEYS: dict[str, type] = {**dict.fromkeys(("import", "ops", "dtypes", "accuracy"), list), "deviations": tuple}
+_DEVIATION_KEYS: dict[str, type] = {**dict.fromkeys(("ops", "dtypes", "checks", "when"), list), "reason": str}
+
+
+def module(name: str, folder: Path) -> Source:
+    """A file, or a module by its name: one in `folder` if it is there, and else an installed one."""
+    if name.endswith(".py"):
+        if not (file := folder / os.path.expanduser(name)).is_file():
+            raise UsageError(f"there is no file {name} to import.")
+        return Source.of_file(str(file))
+    if not all(part.isidentifier() for part in name.split(".")):
+        raise UsageError(f"{name!r} is neither the name of a module nor a .py file.")
+    stem = folder.absolute().joinpath(*name.split("."))
+    local = next((file for file in (stem.with_suffix(".py"), stem / "__init__.py") if file.is_file()), None)
+    return Source(name, str(local), str(folder.absolute())) if local else Source(name)
+
+
+def _deviation(table: Any) -> Deviation:
+    fields = read_table(table, _DEVIATION_KEYS, "a deviation")
+    if not fields.get("reason", "").strip():
+        raise UsageError("a deviation needs a reason.")
+    if not any(value for key, value in fields.items() if key != "reason"):
+        raise UsageError("a deviation needs ops, dtypes, checks or when, or it would cover every failure.")
+    return Deviation(
+        fields["reason"],
+        tuple(fields.get("ops", ())),
+        among("dtype", fields.get("dtypes", ()), dtypes.ALL),
+        among("check", fields.get("checks", ()), CHECKS),
+        frozenset(fields.get("when", ())),
+    )
+
+
+def _backend(name: str, table: Any, folder: Path) -> Backend:
+    target, fields = Target.parse(name), read_table(table, _KEYS, "a backend")
+    if target.framework not in registry.declared():
+        raise unknown("framework", target.framework or name, registry.declared())
+    for key in ("ops", "dtypes"):
+        if fields.get(key) == []:
+            raise UsageError(f"{key} is empty, which would leave nothing to check.")
+    limits = Limits(
+        dtypes=among("dtype", fields.get("dtypes", ()), dtypes.ALL),
+        accuracy=among("accuracy", fields.get("accuracy", ()), PROFILES),
+    )
+    imports = tuple(module(each, folder) for each in fields.get("import", ()))
+    deviations = tuple(map(_deviation, fields.get("deviations", ())))
+    return Backend(target, imports, tuple(fields.get("ops", ())), limits, deviations)
+
+
+def read(tables: dict[str, Any], folder: Path) -> list[Backend]:
+    backends = []
+    for name, table in tables.items():
+        try:
+            backends.append(_backend(name, table, folder))
+        except UsageError as error:
+            raise UsageError(f'backends."{name}": {error}') from None
+    return backends
+
+
+def check_ops(backends: Iterable[Backend]) -> None:
+    """This waits until the user's own ops are loaded."""
+    for backend in backends:
+        try:
+            for globs in (backend.ops, *(each.ops for each in backend.deviations)):
+                catalogue.select(globs)
+        except UsageError as error:
+            raise UsageError(f'backends."{backend.target}": {error}') from None

@@ -1,0 +1,125 @@
+"""The options of a command: from its flags, else from the project's config, else their defaults."""
+
+import os
+import re
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from fuzzops import catalogue, dtypes
+from fuzzops.backend import Backend
+from fuzzops.config import backends, project
+from fuzzops.config.tables import among
+from fuzzops.engine.settings import Settings, chosen_ops
+from fuzzops.errors import UsageError
+from fuzzops.finding import CHECKS, SEVERITIES
+from fuzzops.report.text import DEFAULT_CORPUS
+from fuzzops.sources import Source
+from fuzzops.target import Target
+from fuzzops.workers import fleet
+
+DEFAULT_BUDGET = "1m"
+_MOST_DEFAULT_JOBS, _MOST_JOBS = 16, 256
+_NUMBER = r"(\d{1,9}(?:\.\d+)?)"
+_BUDGET = re.compile(rf"(?:{_NUMBER}h)?\s*(?:{_NUMBER}m)?\s*(?:{_NUMBER}s)?", re.ASCII)
+
+Options = Mapping[str, Any]
+
+
+def parse_budget(text: str) -> float:
+    match = _BUDGET.fullmatch(text.strip())
+    hours, minutes, rest = (float(part or 0) for part in match.groups()) if match else (0.0, 0.0, 0.0)
+    seconds = 3600 * hours + 60 * minutes + rest
+    if not seconds:
+        raise UsageError(
+            f"{text!r} is not a budget. Give a time above zero with its unit: 90s, 10m, 1h or 1h30m."
+        )
+    return seconds
+
+
+def load_ops(names: Sequence[str]) -> list[str]:
+    """Globs, with the names of its ops in place of each file. Those files are imported."""
+    here = (os.getcwd(),)
+    loaded = (
+        catalogue.load(Source.of_file(name, here)) if name.endswith(".py") else [name] for name in names
+    )
+    return [glob for globs in loaded for glob in globs]
+
+
+def gathered(flags: Options, start: Path | None = None) -> dict[str, Any]:
+    """A flag replaces the config's value. The config's files of ops are loaded all the same."""
+    configured = project.configured(start)
+    given = {key: value for key, value in flags.items() if value not in (None, [])}
+    if "import" in given:
+        given["import"] = [backends.module(name, Path()) for name in given["import"]]
+    for each in (configured, given):
+        if "op" in each:
+            each["op"] = load_ops(each["op"])
+    options = configured | given
+    backends.check_ops(options.get("backends", ()))
+    return options
+
+
+def backends_of(options: Options) -> tuple[Backend, ...]:
+    everywhere = [Backend(imports=tuple(options["import"]))] if options.get("import") else []
+    return (*everywhere, *options.get("backends", ()))
+
+
+def corpus_path(given: Path | None) -> Path:
+    path: Path = given or project.configured().get("corpus", DEFAULT_CORPUS)
+    return path
+
+
+def targets(names: Sequence[str]) -> tuple[Target, ...]:
+    parsed = tuple(dict.fromkeys(map(Target.parse, names)))
+    for target in parsed:
+        fleet.check(target)
+    return parsed
+
+
+def kernel_files(options: Options) -> list[Target]:
+    return [target for target in map(Target.parse, options.get("target", ())) if target.file]
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    settings: Settings
+    json: Path | None
+    junit: Path | None
+    fail_on: str
+
+
+def run_options(options: Options) -> RunOptions:
+    for key, least in (("seed", 0), ("max-cases", 1), ("jobs", 1)):
+        if options.get(key, least) < least:
+            raise UsageError(f"{key} must be at least {least}, not {options[key]}.")
+    if options.get("jobs", 1) > _MOST_JOBS:
+        raise UsageError(f"jobs must be at most {_MOST_JOBS}, not {options['jobs']}.")
+    budget = options.get("budget", None if "max-cases" in options else DEFAULT_BUDGET)
+    allowed = among("dtype", options.get("dtype", ()), dtypes.ALL) or dtypes.ALL
+    subjects, baselines = targets(options.get("target", ())), targets(options.get("baseline", ()))
+    if baselines and not subjects:
+        raise UsageError("a baseline needs a --target to be compared with.")
+    globs = tuple(options.get("op", ()))
+    settings = Settings(
+        ops=() if any(target.file for target in subjects) else chosen_ops(globs, allowed),
+        seed=options.get("seed", secrets.randbelow(2**31)),
+        corpus=options.get("corpus", DEFAULT_CORPUS),
+        targets=subjects,
+        budget=None if budget is None else parse_budget(budget),
+        max_cases=options.get("max-cases"),
+        dtypes=allowed,
+        checks=among("check", options.get("check", ()), CHECKS) or CHECKS,
+        jobs=options.get("jobs", min(_cores(), _MOST_DEFAULT_JOBS)),
+        baselines=baselines,
+        backends=backends_of(options),
+        op_globs=globs,
+    )
+    (fail_on,) = among("severity", [options.get("fail-on", SEVERITIES[-1])], SEVERITIES)
+    return RunOptions(settings, options.get("json"), options.get("junit"), fail_on)

@@ -1,0 +1,71 @@
+"""`[tool.fuzzops]` in the nearest pyproject.toml."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from fuzzops.config import backends
+from fuzzops.config.tables import read_table
+from fuzzops.errors import UsageError
+from fuzzops.target import Target
+
+_KEYS: dict[str, type] = {
+    "budget": str,
+    **dict.fromkeys(("target", "baseline", "op", "dtype", "check", "import"), list),
+    **dict.fromkeys(("seed", "max-cases", "jobs"), int),
+    **dict.fromkeys(("corpus", "json", "junit"), str),
+    "fail-on": str,
+    "backends": dict,
+}
+
+
+def _table(path: Path) -> Any:
+    try:
+        data = path.read_bytes()
+        tools = tomllib.loads(
+            data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        ).get("tool")
+    except OSError as error:
+        raise UsageError(f"it cannot be read: {error.strerror}.") from None
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"it is not TOML: {error}.") from None
+    return tools.get("fuzzops", {}) if isinstance(tools, dict) else {}
+
+
+def _path(value: str, folder: Path) -> str:
+    value = os.path.expanduser(value)
+    return value if os.path.isabs(value) else os.path.relpath(folder / value)
+
+
+def _target(text: str, folder: Path) -> str:
+    if not (file := Target.parse(text).file):
+        return text
+    return _path(file, folder) + text.rpartition(".py")[2]
+
+
+def _resolved(key: str, value: Any, folder: Path) -> Any:
+    if key in ("corpus", "json", "junit"):
+        return Path(_path(value, folder))
+    if key in ("target", "baseline"):
+        return [_target(each, folder) for each in value]
+    if key == "op":
+        return [_path(each, folder) if each.endswith(".py") else each for each in value]
+    if key == "import":
+        return [backends.module(each, folder) for each in value]
+    return backends.read(value, folder) if key == "backends" else value
+
+
+def configured(start: Path | None = None) -> dict[str, Any]:
+    """The options in the nearest pyproject.toml from `start` upward. Its paths are relative to it."""
+    start = (start or Path.cwd()).absolute()
+    path = next(
+        (file for each in (start, *start.parents) if (file := each / "pyproject.toml").is_file()), None
+    )
+    if not path:
+        return {}
+    try:
+        options = read_table(_table(path), _KEYS, "[tool.fuzzops]")
+        return {key: _resolved(key, value, path.parent) for key, value in options.items()}
+    except UsageError as error:
+        raise UsageError(f"{path}: {error}") from None

@@ -1,0 +1,82 @@
+"""With a baseline, a failure is a finding only if the baseline does better on the same case."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from fuzzops.case import Case
+from fuzzops.engine.result import Result
+from fuzzops.oracles import plain, symptoms
+from fuzzops.oracles.verdict import Failure, Verdict
+from fuzzops.outcome import Fault
+from fuzzops.probes import INVALID, check_of
+from fuzzops.target import Target
+from fuzzops.workers.station import Station
+
+NO_WORSE = Verdict("failed", reason="no worse than on the baseline")
+
+
+def nearest(result: Result, baselines: Sequence[Station]) -> Target | None:
+    """Of those that can take the case, the one that is most like its target."""
+    ours = result.target
+
+    def likeness(theirs: Target) -> tuple[bool, ...]:
+        return theirs.kind == ours.kind, theirs.kernel == ours.kernel, theirs.framework == ours.framework
+
+    able = (each.target for each in baselines if not each.adapter.gap(result.case))
+    return max(able, key=likeness, default=None)
+
+
+def refusal_as_failure(result: Result) -> Result:
+    """To refuse a call is to fail, if another build of the same target took it."""
+    fault = result.outcome.fault
+    refused = result.verdict.status == "unsupported" and fault and fault.kind == "exception"
+    if not (refused and fault) or fault.stage == "inputs" or check_of(result.case.probe) == INVALID:
+        return result
+    failure = Failure(
+        plain.check_at(fault, result.case), symptoms.of_fault(fault), fault, result.outcome.route
+    )
+    return replace(result, verdict=Verdict("failed", failure))
+
+
+def is_worse(new: Result, old: Result) -> bool:
+    check, before = new.failure.check, old.verdict.failure
+    if check == "differential" and new.stand_in:
+        return new.stand_in.peer == old.target
+    if old.verdict.status == "passed":
+        # A baseline with no backward, or no such form, has passed something else.
+        return bool({"gradient": old.outcome.gradients, "variants": old.outcome.other}.get(check, True))
+    if new.is_crash:
+        # A wrong value may be the same stray access, with more luck.
+        return not before or (isinstance(before.cause, Fault) and not old.is_crash)
+    return bool(before and before.slight and not new.failure.slight)
+
+
+def only_worse(
+    results: Sequence[Result],
+    baselines: Sequence[Station],
+    run: Callable[[Mapping[Target, Sequence[Case]]], list[Result]],
+) -> list[Result]:
+    """Only the cases that did not pass are run on a baseline."""
+    suspects: dict[int, tuple[Result, Target | None]] = {}
+    batches: dict[Target, list[Case]] = {}
+    for place, result in enumerate(results):
+        is_own = any(result.target == each.target for each in baselines)
+        if is_own or not (result.verdict.failure or result.outcome.fault):
+            continue
+        baseline = nearest(result, baselines)
+        suspect = refusal_as_failure(result) if baseline and baseline.kind == result.target.kind else result
+        if suspect.verdict.failure:
+            suspects[place] = suspect, baseline
+            if baseline and result.case not in batches.setdefault(baseline, []):
+                batches[baseline].append(result.case)
+    before: dict[tuple[Target | None, Case], Result] = {
+        (each.target, each.case): each for each in run(batches)
+    }
+    reviewed = list(results)
+    for place, (suspect, baseline) in suspects.items():
+        old = before.get((baseline, suspect.case))
+        if old and is_worse(suspect, old):
+            reviewed[place] = suspect
+        elif results[place].verdict.failure:
+            reviewed[place] = replace(suspect, verdict=NO_WORSE)
+    return reviewed

@@ -1,0 +1,24 @@
+"""A vendor's known deviations: failures that count as unsupported."""
+
+from collections.abc import Iterable
+
+from fuzzops import catalogue
+from fuzzops.backend import Deviation
+from fuzzops.engine.features import features
+from fuzzops.engine.result import Result
+
+
+def _covers(deviation: Deviation, result: Result) -> bool:
+    case = result.case
+    dtype = catalogue.ops()[case.op].dtype_of(case.args)
+    stated = ((dtype, deviation.dtypes), (result.failure.check, deviation.checks))
+    if not all(name in names for name, names in stated if names):
+        return False
+    return case.op in catalogue.matching(deviation.ops) and deviation.when <= features(case)
+
+
+def excuse(result: Result, deviations: Iterable[Deviation]) -> str:
+    """The label of the first that covers a failure. None covers a crash."""
+    if not result.verdict.failure or result.is_crash:
+        return ""
+    return next((each.label for each in deviations if _covers(each, result)), "")

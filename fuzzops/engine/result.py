@@ -1,0 +1,40 @@
+"""A case that has been run on a target, and judged."""
+
+import time
+from dataclasses import dataclass, field
+
+from fuzzops.case import Case
+from fuzzops.finding import Complaint
+from fuzzops.oracles import symptoms
+from fuzzops.oracles.stand_in import StandIn
+from fuzzops.oracles.verdict import Failure, Verdict
+from fuzzops.outcome import Fault, Outcome
+from fuzzops.target import Target
+
+
+@dataclass(frozen=True)
+class Result:
+    case: Case
+    target: Target
+    outcome: Outcome
+    verdict: Verdict
+    seen: float = field(default_factory=time.monotonic)
+    stand_in: StandIn | None = None
+    """For an op with no reference, what it was judged by."""
+    is_loose: bool = False
+    """Whether its reference could only be treated as a black box."""
+
+    @property
+    def failure(self) -> Failure:
+        assert self.verdict.failure
+        return self.verdict.failure
+
+    @property
+    def complaint(self) -> Complaint | None:
+        failure = self.verdict.failure
+        return Complaint(self.case.op, self.target.kind, failure.check, failure.symptom) if failure else None
+
+    @property
+    def is_crash(self) -> bool:
+        failure = self.verdict.failure
+        return bool(failure and isinstance(failure.cause, Fault) and symptoms.is_crash(failure.cause))

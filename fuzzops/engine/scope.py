@@ -1,0 +1,37 @@
+"""What a target is tested on, and what is left out by its own statement or for lack of a way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from fuzzops import catalogue, probes
+from fuzzops.kernels import narrowing
+from fuzzops.workers.station import Station
+
+
+@dataclass(frozen=True)
+class Scope:
+    ops: tuple[str, ...]
+    """Those of the run that the target is meant to have."""
+    left_out: tuple[str, ...] = ()
+    accuracy: tuple[str, ...] = ()
+    deviations: tuple[str, ...] = ()
+    """Their labels."""
+    is_kernel: bool = False
+    is_stated: bool = False
+    """Whether a user has said what it supports."""
+
+
+def scope_of(station: Station, ops: Sequence[str]) -> Scope:
+    backend, limits, kernel = station.backend, station.limits, station.kernel
+    meant = {kernel.op} if kernel else set(catalogue.matching(backend.ops))
+    own = tuple(op for op in ops if op in meant)
+    reasons = [gap.reason for op in own for gap in narrowing.gaps(catalogue.ops()[op], limits)]
+    if kernel and kernel.backward is False:
+        reasons.append("backward")
+    if kernel and not kernel.variants:
+        reasons.append(f"{probes.IN_PLACE} and {probes.OUT} forms")
+    if not kernel and len(own) < len(ops):
+        reasons.append(f"{len(ops) - len(own)} of {len(ops)} ops")
+    labels = tuple(each.label for each in backend.deviations)
+    stated = bool(kernel or reasons or labels or limits.accuracy)
+    return Scope(own, tuple(dict.fromkeys(reasons)), limits.accuracy, labels, bool(kernel), stated)

@@ -1,0 +1,78 @@
+"""A kernel as an adapter: its framework's, with the kernel's call as the only spelling."""
+
+from dataclasses import dataclass, replace
+
+from fuzzops.adapters.adapter import Adapter, Leniency, Refusal, Variant, tensors_of
+from fuzzops.limits import TF32, Limits
+from fuzzops.outcome import NO_TENSOR
+from fuzzops.sources import Source
+
+
+@dataclass(frozen=True)
+class Binding:
+    """A kernel that has been matched to its op."""
+
+    source: Source
+    name: str
+    alias: str
+    """Its name in `call`, where its own may be taken."""
+    op: str
+    call: str
+    variants: tuple[tuple[str, str], ...]
+    """Each is a name and a template."""
+    limits: Limits
+    required: tuple[str, ...]
+    """The op's optional tensors for which the kernel has no default."""
+    backward: bool | None
+    strict: bool
+
+
+def _excuses(binding: Binding) -> list[Refusal]:
+    """An exception is a fair answer to a degenerate call. A crash or a wrong result is not."""
+    refusals = [
+        Refusal(
+            "", "the kernel raises for empty tensors", when=lambda a: not all(t.size for t in tensors_of(a))
+        )
+    ]
+    if not binding.limits.ranks:
+        refusals.append(
+            Refusal(
+                "", "the kernel raises for 0-d tensors", when=lambda a: not any(t.ndim for t in tensors_of(a))
+            )
+        )
+    if required := binding.required:
+        refusals.append(
+            Refusal(
+                rf"^(?!TypeError: {NO_TENSOR}).*None",
+                f"the kernel raises when {' or '.join(required)} is None",
+                when=lambda a: any(getattr(a, name) is None for name in required),
+            )
+        )
+    return refusals
+
+
+def adapter_of(binding: Binding, framework: Adapter) -> Adapter:
+    """The kernel stands in for the framework's op, so it has the framework's conventions too."""
+    refusals = [
+        *framework.refusals,
+        Refusal(r"^NotImplementedError", "the kernel raises NotImplementedError"),
+    ]
+    if binding.backward:
+        refusals[-1] = replace(refusals[-1], pattern=rf"^(?!.*({framework.no_backward}))NotImplementedError")
+    leniencies = list(framework.leniencies)
+    if not binding.strict:
+        refusals += _excuses(binding)
+        leniencies.append(Leniency("invalid", "", "a kernel need not check its arguments"))
+    # The framework's setup switches TF32 off, which a kernel that asks for it must keep.
+    setup = [
+        call for call in framework.setup if not (TF32 in binding.limits.accuracy and TF32 in call.lower())
+    ]
+    adapter = replace(
+        framework,
+        spellings={binding.op: binding.call},
+        variants={binding.op: [Variant(name, template) for name, template in binding.variants]},
+        refusals=refusals,
+        leniencies=leniencies,
+        setup=setup,
+    )
+    return replace(adapter, track="", backward="", forget="") if binding.backward is False else adapter

@@ -1,0 +1,109 @@
+"""What a user's file holds. This runs in the server that has imported the file."""
+
+import inspect
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from fuzzops.declaration import DECLARED, Declaration, declaration_of
+from fuzzops.sources import Source, same_file
+
+
+class Slot(NamedTuple):
+    """A parameter of a kernel."""
+
+    name: str
+    by_keyword: bool
+    default: str | None
+    """As it is written."""
+
+
+@dataclass(frozen=True)
+class Kernel:
+    name: str
+    """The one that it has in the file."""
+    declaration: Declaration
+    slots: tuple[Slot, ...] | None
+    """None if its signature does not tell."""
+    method: str = ""
+    """For an autograd class: `.apply`."""
+
+    @property
+    def heading(self) -> str:
+        shown = (s.name if s.default is None else f"{s.name}={s.default}" for s in self.slots or ())
+        return f"{self.name}({', '.join(shown) if self.slots is not None else '...'})"
+
+
+@dataclass(frozen=True)
+class Contents:
+    kernels: tuple[Kernel, ...]
+    unreachable: tuple[str, ...]
+    """Kernels that were declared in the file, but that no name at its top level leads to."""
+    op_files: dict[str, str]
+    """Where each op that the import made is defined."""
+    path: tuple[str, ...]
+    """The folders of the source's `path` that modules came from."""
+
+
+def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
+    function = inspect.unwrap(function)
+    owner = function if isinstance(function, type) else getattr(function, "__self__", function)
+    if hasattr(owner, "forward") and hasattr(owner, "apply"):
+        found = list(inspect.signature(owner.forward).parameters.values())
+        # An autograd class takes a context first, unless it sets that up in a method of its own.
+        separate = isinstance(owner, type) and any("setup_context" in vars(c) for c in owner.__mro__[:1])
+        return found[1:] if isinstance(owner, type) and not separate else found
+    # A custom op of torch hides its function behind a call that takes anything.
+    return list(inspect.signature(getattr(function, "_init_fn", function)).parameters.values())
+
+
+def _slots(function: Callable[..., Any]) -> tuple[Slot, ...] | None:
+    try:
+        parameters = _parameters(function)
+    except (TypeError, ValueError):
+        return None
+    if parameters and parameters[0].kind is parameters[0].VAR_POSITIONAL:
+        return None
+    return tuple(
+        Slot(
+            each.name,
+            each.kind is each.KEYWORD_ONLY,
+            None if each.default is each.empty else repr(each.default),
+        )
+        for each in parameters
+        if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
+    )
+
+
+def names_of_kernels(module: ModuleType) -> dict[Declaration, str]:
+    """A kernel that has several names goes by the first."""
+    found: dict[Declaration, str] = {}
+    for name, value in list(vars(module).items()):
+        if declaration := declaration_of(value):
+            found.setdefault(declaration, name)
+    return found
+
+
+def _import_roots() -> set[str]:
+    roots = set()
+    for name, module in list(sys.modules.items()):
+        if "." not in name and isinstance(file := getattr(module, "__dict__", {}).get("__file__"), str):
+            folder = os.path.dirname(file)
+            roots.add(os.path.dirname(folder) if os.path.basename(file) == "__init__.py" else folder)
+    return roots
+
+
+def contents(module: ModuleType, source: Source) -> Contents:
+    named = names_of_kernels(module)
+    kernels = []
+    for declaration, name in named.items():
+        function = getattr(module, name)
+        method = ".apply" if isinstance(function, type) and hasattr(function, "apply") else ""
+        kernels.append(Kernel(name, declaration, _slots(function), method))
+    lost = [name for name, each in DECLARED if each not in named and same_file(each.file, source.file)]
+    ops = {op.name: op.file for op in getattr(sys.modules.get("fuzzops.op"), "DEFINED", ())}
+    roots = _import_roots() - {source.folder}
+    return Contents(tuple(kernels), tuple(lost), ops, tuple(each for each in source.path if each in roots))

@@ -1,0 +1,170 @@
+"""Limits at work: the calls that they leave out, and the changes that bring a case within them."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from fuzzops import probes
+from fuzzops.adapters.adapter import Adapter, Condition, Convention, Gap, call_of, tensors_of
+from fuzzops.bounds import profiles
+from fuzzops.case import Case, Tensor, members, strides_for
+from fuzzops.dtypes import FLOATS, FORMATS, Array
+from fuzzops.limits import FAST_MATH, FINITE, PROFILES_KEY, Limits
+from fuzzops.op import Op
+
+_PAIR = ("x", "other")
+
+
+def _data(op: Op, call: Any) -> list[Tensor]:
+    named = members(vars(call)).items()
+    tensors = (
+        each for name, each in named if isinstance(each, Tensor) and op.parameter(name).role != "selector"
+    )
+    return [tensor for tensor in tensors if tensor.dtype in op.dtypes or op.in_balls]
+
+
+def _principal(op: Op, call: Any) -> list[Tensor]:
+    """The tensors that ranks and multiples are about. Weights and indices follow from them."""
+    first = "x" if "x" in op.parameters else next(iter(op.parameters))
+    named = members({name: getattr(call, name, None) for name in (first, "other")})
+    return [value for value in named.values() if isinstance(value, Tensor)]
+
+
+def _dense(tensor: Tensor) -> tuple[int, ...]:
+    return strides_for(tensor.shape, range(tensor.ndim), [1] * tensor.ndim)
+
+
+def _is_strided(call: Any) -> bool:
+    views = any(tensor.strides not in (None, _dense(tensor)) for tensor in tensors_of(call))
+    return views or call.probe in (probes.STRIDED_OUT, probes.TRANSPOSED_OUT)
+
+
+def _is_not_finite(op: Op, call: Any) -> bool:
+    scalars = (getattr(call, name) for name, each in op.parameters.items() if each.role == "scalar")
+    if any(isinstance(number, float) and not math.isfinite(number) for number in scalars):
+        return True
+    return not all(np.isfinite(tensor.values).all() for tensor in tensors_of(call))
+
+
+def _differs(op: Op, call: Any) -> bool:
+    pair = [getattr(call, name) for name in _PAIR if name in op.parameters]
+    if not all(isinstance(each, Tensor) for each in pair):
+        return True
+    if op.broadcasts:
+        return len({tensor.shape for tensor in tensors_of(call)}) > 1
+    return len({(tensor.ndim, tensor.shape[:-2]) for tensor in pair}) > 1
+
+
+def _is_no_multiple(limits: Limits, tensor: Tensor) -> bool:
+    factors = limits.factors(tensor.ndim)
+    # A 0-d tensor has one element, which is no whole block.
+    return not tensor.ndim or any(
+        size % n for size, own in zip(tensor.shape, factors, strict=True) for n in own
+    )
+
+
+def _within_fast_range(tensor: Tensor) -> Array:
+    values = tensor.values
+    if tensor.dtype not in FLOATS or FORMATS[tensor.dtype].tiny != profiles.FAST_RANGE[0]:
+        return values
+    (least, most), size = profiles.FAST_RANGE, np.abs(values)
+    return np.where(
+        np.isfinite(values), np.where(size < least, 0, np.clip(values, -most / 2, most / 2)), values
+    )
+
+
+def _spelt(items: Iterable[object]) -> str:
+    return ", ".join(map(str, items))
+
+
+def _exclusions(op: Op, limits: Limits) -> Iterator[tuple[str, Condition]]:
+    if limits.dtypes and not set(op.dtypes) <= set(limits.dtypes):
+        yield (
+            f"dtypes other than {_spelt(limits.dtypes)}",
+            lambda a: not {op.dtype_of(vars(a)), *(t.dtype for t in _data(op, a))} <= set(limits.dtypes),
+        )
+    if op.broadcasts and not (limits.mixed and limits.broadcast):
+        yield "mixed dtypes", lambda a: len({tensor.dtype for tensor in _data(op, a)}) > 1
+    if limits.ranks:
+        yield (
+            f"ranks other than {_spelt(limits.ranks)}",
+            lambda a: any(tensor.ndim not in limits.ranks for tensor in _principal(op, a)),
+        )
+    if limits.fixed:
+        yield (
+            f"arguments other than {_spelt(f'{name}={value!r}' for name, value in limits.fixed)}",
+            lambda a: any(getattr(a, name) != value for name, value in limits.fixed),
+        )
+    if limits.last_axis and op.row_shape:
+        yield "more axes than the last", lambda a: getattr(a, op.row_shape) != _principal(op, a)[0].shape[-1:]
+    if limits.contiguous:
+        yield "views that are not contiguous", _is_strided
+    if limits.multiples:
+        stated = (f"{n}" if axis is None else f"{n} on axis {axis}" for axis, n in limits.multiples)
+        yield (
+            f"sizes that are no multiple of {_spelt(stated)}",
+            lambda a: any(_is_no_multiple(limits, tensor) for tensor in _principal(op, a)),
+        )
+    if longest := limits.max_size:
+        yield (
+            f"axes longer than {longest}",
+            lambda a: any(n > longest for t in tensors_of(a) for n in t.shape),
+        )
+    if limits.finite:
+        yield "NaN and infinities", lambda a: _is_not_finite(op, a)
+    if not limits.empty:
+        yield "empty tensors", lambda a: not all(tensor.size for tensor in tensors_of(a))
+    if not limits.broadcast:
+        yield "broadcasting", lambda a: _differs(op, a)
+    if FAST_MATH in limits.accuracy:
+        yield (
+            "subnormal and near-largest float32 values",
+            lambda a: not all(np.array_equal(t.values, _within_fast_range(t), True) for t in tensors_of(a)),
+        )
+
+
+def gaps(op: Op, limits: Limits) -> list[Gap]:
+    return [Gap(op.name, when, reason) for reason, when in _exclusions(op, limits)]
+
+
+def narrowed(adapter: Adapter, ops: Iterable[Op], limits: Limits) -> Adapter:
+    """`adapter` with only those of `ops` that it has, within `limits`."""
+    kept = [op for op in ops if op.name in adapter.spellings]
+    spellings = {op.name: adapter.spellings[op.name] for op in kept}
+    allowed = {PROFILES_KEY: (*limits.accuracy, *[FINITE] * limits.finite)}
+    conventions = [Convention(" ".join(spellings), lambda _: allowed, "the stated accuracy")]
+    return replace(
+        adapter,
+        spellings=spellings,
+        gaps=[*(gap for op in kept for gap in gaps(op, limits)), *adapter.gaps],
+        conventions=[*adapter.conventions, *(conventions if allowed[PROFILES_KEY] else ())],
+    )
+
+
+class Confiner:
+    """Brings one op's drawn cases within limits, by changing what can be changed."""
+
+    def __init__(self, op: Op, limits: Limits) -> None:
+        self._limits, self._gaps = limits, gaps(op, limits)
+
+    def _tensor(self, tensor: Tensor) -> Tensor:
+        limits = self._limits
+        if limits.contiguous and tensor.strides is not None:
+            # A contiguous view may still start inside its storage, and so be unaligned.
+            tensor = replace(tensor, strides=_dense(tensor) if tensor.offset else None)
+        if limits.finite and not (finite := np.isfinite(tensor.values)).all():
+            stand_in = tensor.values[finite][0] if finite.any() else tensor.values.dtype.type(1)
+            tensor = tensor.with_values(np.where(finite, tensor.values, stand_in))
+        return tensor.with_values(_within_fast_range(tensor)) if FAST_MATH in limits.accuracy else tensor
+
+    def confined(self, case: Case) -> tuple[Case | None, bool]:
+        """The case, unless it is still left out; and whether a change may have made it invalid."""
+        fixed = {name: value for name, value in self._limits.fixed if case.args[name] != value}
+        case = case.changed(fixed) if fixed else case
+        tensors = {name: self._tensor(tensor) for name, tensor in case.tensors.items()}
+        touched = any(tensor.values is not case.tensors[name].values for name, tensor in tensors.items())
+        call = call_of(case := case.changed(tensors))
+        return None if any(gap.when(call) for gap in self._gaps) else case, bool(fixed) or touched

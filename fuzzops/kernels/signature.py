@@ -1,0 +1,132 @@
+"""Matches a kernel's parameters and keywords to its op, or says how they differ."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from fuzzops import catalogue, dtypes, probes
+from fuzzops.adapters.adapter import Adapter
+from fuzzops.errors import UsageError, unknown
+from fuzzops.kernels.binding import Binding
+from fuzzops.kernels.inspection import Kernel, Slot
+from fuzzops.op import REQUIRED, Op
+from fuzzops.sources import Source
+
+_SYNONYMS = {"axis": "dim", "axes": "dims", "epsilon": "eps", "keepdims": "keepdim", "dim": "axis"}
+_FORMS = {"out": (probes.OUT, "out"), "inplace": (probes.IN_PLACE, "True")}
+"""A parameter that gives a kernel a variant, with the variant's name and what is passed for it."""
+_SCRIPT_NAMES = "np os sys types importlib runpy pathlib here result gradients upstream storage out device"
+_SCRIPT_NAMES += " actual expected bound right first attempt size junk error"
+
+
+def _mismatch(kernel: Kernel, op: Op, cause: str) -> UsageError:
+    return UsageError(f"{cause}\n  the kernel:  {kernel.heading}\n  the op:      {op.heading}")
+
+
+def _fixed(kernel: Kernel, op: Op) -> dict[str, Any]:
+    limits = kernel.declaration.limits
+    fixed = {name if name in op.parameters else _SYNONYMS.get(name, name): v for name, v in limits.fixed}
+    for name, value in fixed.items():
+        if name not in op.parameters:
+            raise _mismatch(kernel, op, f"fixed names an {unknown('parameter', name, op.parameters)}")
+        if not op.parameters[name].accepts(value):
+            raise _mismatch(kernel, op, f"{op.name} does not take {value!r} for {name}.")
+    if limits.last_axis and not op.row_shape:
+        axes = [each for each in op.parameters.values() if each.role == "axis"]
+        if len(axes) != 1:
+            raise _mismatch(kernel, op, f"last_axis needs one axis argument, and {op.name} has {len(axes)}.")
+        fixed[axes[0].name] = -1 if axes[0].accepts(-1) else (-1,)
+    return fixed
+
+
+def _matched(kernel: Kernel, op: Op, implied: set[str]) -> dict[Slot, str]:
+    """For each of the kernel's parameters that is passed, the op's. `implied` ones may be missing."""
+    names = list(op.parameters)
+    slots = kernel.slots
+    if slots is None:
+        slots = tuple(Slot(n, False, None) for n, each in op.parameters.items() if each.default is REQUIRED)
+    own = {slot.name for slot in slots}
+    matched = {}
+    for slot in slots:
+        if slot.name in names:
+            matched[slot] = slot.name
+        elif (usual := _SYNONYMS.get(slot.name)) in names and usual not in own:
+            matched[slot] = str(usual)
+    # A tensor may have any name, if it stands in its place.
+    places = [name for name in names if name in matched.values() or name not in implied]
+    for slot, name in zip(slots, places, strict=False):
+        is_free = slot not in matched and slot.name not in _FORMS and slot.default in (None, "None")
+        if is_free and name not in matched.values() and op.parameters[name].takes_tensors:
+            matched[slot] = name
+    for slot in slots:
+        if slot not in matched and slot.default is None and slot.name != "inplace":
+            raise _mismatch(
+                kernel, op, f"{op.name} has no parameter {slot.name}. Rename it, or give it a default."
+            )
+    for name, parameter in op.parameters.items():
+        if parameter.default is REQUIRED and name not in {*matched.values(), *implied}:
+            along = parameter.role == "axis" or name == op.row_shape
+            remedy = "last_axis=True" if along else f'fixed={{"{name}": VALUE}}'
+            state = "" if parameter.takes_tensors else f", or state {remedy}"
+            raise _mismatch(kernel, op, f"the kernel lacks the parameter {name}. Add it{state}.")
+    return {slot: matched[slot] for slot in slots if slot in matched}
+
+
+def _call(callee: str, slots: tuple[Slot, ...], given: dict[Slot, str]) -> str:
+    parts, in_order = [], True
+    for slot in slots:
+        in_order = in_order and slot in given and not slot.by_keyword and slot.name not in _FORMS
+        if slot in given:
+            parts.append(given[slot] if in_order else f"{slot.name}={given[slot]}")
+    return f"{callee}({', '.join(parts)})"
+
+
+def _alias(name: str, op: Op, framework: Adapter) -> str:
+    taken = {*op.parameters, *_SCRIPT_NAMES.split(), *re.findall(r"\w+", framework.imports)}
+    # A kernel may well be called `sum` or `abs`, which templates and reproducers call too.
+    taken |= {"abs", "sum", "max", "min", "all", "any", "len", "range", "slice", "print"}
+    while name in taken:
+        name += "_"
+    return name
+
+
+def bind(kernel: Kernel, source: Source, framework: Adapter) -> Binding:
+    """Raises `UsageError` if the kernel does not fit its op."""
+    declaration = kernel.declaration
+    if declaration.op not in catalogue.ops():
+        raise unknown("op", declaration.op, catalogue.ops())
+    op, limits = catalogue.ops()[declaration.op], declaration.limits
+    for dtype in set(limits.dtypes) - set(dtypes.ALL):
+        raise unknown("dtype", dtype, dtypes.ALL)
+    if limits.dtypes and not set(limits.dtypes) & set(op.dtypes):
+        raise UsageError(f"{op.name} takes {', '.join(op.dtypes)}, and none of those is among its dtypes.")
+    fixed = _fixed(kernel, op)
+    implied = {*fixed, *([op.row_shape] if limits.last_axis else [])}
+    matched = _matched(kernel, op, implied)
+    absent = op.parameters.keys() - {*matched.values(), *implied}
+    fixed |= {name: each.default for name, each in op.parameters.items() if name in absent}
+
+    named_dtype = f"({framework.named_dtype}) if dtype else None"
+    given = {slot: named_dtype if name == "dtype" else name for slot, name in matched.items()}
+    slots, alias = kernel.slots or tuple(matched), _alias(kernel.name, op, framework)
+    forms = [slot for slot in slots if slot.name in _FORMS and slot not in matched]
+    given |= {slot: "False" for slot in forms if slot.name == "inplace"}
+    callee = alias + kernel.method
+    variants = [(_FORMS[s.name][0], _call(callee, slots, given | {s: _FORMS[s.name][1]})) for s in forms]
+    required = [
+        name
+        for slot, name in matched.items()
+        if slot.default is None and op.parameters[name].default is None and op.parameters[name].takes_tensors
+    ]
+    return Binding(
+        source=source,
+        name=kernel.name,
+        alias=alias,
+        op=op.name,
+        call=_call(callee, slots, given),
+        variants=tuple(variants),
+        limits=replace(limits, fixed=tuple(fixed.items())),
+        required=tuple(required),
+        backward=declaration.backward,
+        strict=declaration.strict,
+    )

@@ -1,0 +1,45 @@
+"""What a kernel or a device supports, as plain data. This loads only the standard library."""
+
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any
+
+TF32, FAST_MATH = "tf32", "fast-math"
+PROFILES = (TF32, FAST_MATH)
+FINITE = "finite"
+"""Beside the profiles: no NaN or infinity is demanded of a result."""
+PROFILES_KEY = "*profiles"
+"""Under this key, which is no parameter's name, a target's profiles travel among its conventions."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The defaults leave nothing out. docs/kernels.md says what each field means."""
+
+    dtypes: tuple[str, ...] = ()
+    mixed: bool = True
+    """Whether the operands of one call may differ in dtype."""
+    ranks: tuple[int, ...] = ()
+    fixed: tuple[tuple[str, Any], ...] = ()
+    last_axis: bool = False
+    contiguous: bool = False
+    multiples: tuple[tuple[int | None, int], ...] = ()
+    """Each is an axis, or None for all of them, and what its length is a multiple of."""
+    max_size: int | None = None
+    finite: bool = False
+    empty: bool = True
+    broadcast: bool = True
+    accuracy: tuple[str, ...] = ()
+
+    def factors(self, rank: int) -> list[list[int]]:
+        """For each axis of a tensor of `rank`, what its length must be a multiple of."""
+        return [
+            [factor for named, factor in self.multiples if named in (None, axis, axis - rank)]
+            for axis in range(rank)
+        ]
+
+
+UNLIMITED = Limits()
+
+STEERING: ContextVar[Limits] = ContextVar("steering", default=UNLIMITED)
+"""The limits that the strategies for shapes and axes keep to, as far as their own arguments allow."""

@@ -1,0 +1,43 @@
+"""What a run did not check on a kernel or a backend, so that a pass is never vacuous."""
+
+from collections.abc import Iterator
+
+from fuzzops.engine.events import Summary
+from fuzzops.report.text import counted
+from fuzzops.target import Target
+
+
+def _of_target(summary: Summary, target: Target) -> Iterator[tuple[str, str]]:
+    scope, tally = summary.scopes[target], summary.tally
+    if scope.left_out:
+        yield "left out", "; ".join(scope.left_out)
+    if scope.accuracy:
+        yield "accuracy", ", ".join(scope.accuracy)
+    if scope.is_kernel:
+        for (where, reason), count in tally.reasons.most_common():
+            if where == target and reason not in scope.left_out:
+                yield "not judged", f"{reason} ({counted(count, 'case')})"
+        gradients = tally.gradients[target]
+        if "backward" not in scope.left_out:
+            yield (
+                "backward",
+                f"judged in {counted(gradients, 'case')}" if gradients else "not judged: it gave no gradient",
+            )
+    for label in scope.deviations:
+        kind, _, reason = label.partition(": ")
+        yield kind, f"{reason} ({counted(tally.reasons[target, label], 'case')})"
+
+
+def lines(summary: Summary) -> Iterator[str]:
+    for target, scope in summary.scopes.items():
+        if scope.is_stated:
+            rows = list(_of_target(summary, target))
+            width = max((len(label) for label, _ in rows), default=0)
+            yield str(target)
+            yield from (f"  {label:<{width}}  {value}" for label, value in rows)
+    for op, count in summary.tally.loose.items():
+        yield f"The reference of {op} could not be traced in {counted(count, 'case')} (a loose bound)."
+    if summary.baselines:
+        names = ", ".join(f"{target} {version}" for target, version in summary.baselines.items())
+        for target in summary.versions:
+            yield f"{target}: {counted(summary.tally.excused[target], 'failure')} no worse than on {names}"

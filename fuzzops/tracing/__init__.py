@@ -1,0 +1,91 @@
+"""Gives a plain NumPy reference its error bound and its gradient.
+
+The reference is run on stand-ins for arrays, which do each NumPy call in ball arithmetic. So its
+bound follows from its formula, as that of a built-in op does. If it does something that they cannot
+follow, it is treated as a black box, with a much looser bound.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from fuzzops import bounds, dtypes
+from fuzzops.ball import Ball
+from fuzzops.case import members, with_members
+from fuzzops.dtypes import Array
+from fuzzops.op import Invalid, Undefined
+from fuzzops.sources import explained
+from fuzzops.tracing import black_box
+from fuzzops.tracing.traced import Traced
+
+_AGREEMENT = 1e-6
+
+
+def _listed(results: Any) -> list[Any]:
+    return list(results) if isinstance(results, (tuple, list)) else [results]
+
+
+def _plain(ball: Ball) -> Array:
+    """Not in extended precision, which SciPy and `np.linalg` do not take."""
+    return ball.value.astype(complex if ball.is_complex else float) if ball.is_float else ball.value.copy()
+
+
+def _dtype(value: Array, of_case: str) -> str:
+    if value.dtype.name not in dtypes.ALL:
+        raise Invalid(f"the reference returns {value.dtype}, which is no tensor")
+    if value.dtype.kind not in "fc":
+        return value.dtype.name
+    real = dtypes.PARTS.get(of_case, of_case if of_case in dtypes.FLOATS else "float32")
+    return real if value.dtype.kind == "f" else "complex128" if real == "float64" else "complex64"
+
+
+def _finished(result: Any, value: Array, dtype: str) -> Ball:
+    """A traced result as a ball. It must be what the reference gives on real arrays."""
+    if not isinstance(result, Traced):
+        ball = Ball(result, dtype)
+    else:
+        ball = result.ball if dtype in dtypes.FLOATS else Ball(result.ball.value, dtype, result.ball.error)
+    # A write through a view, for one, goes astray in a trace.
+    if ball.shape != value.shape or not np.allclose(ball.value, value, _AGREEMENT, 0, equal_nan=True):
+        raise NotImplementedError
+    if dtype not in dtypes.FLOATS:
+        return Ball(value, dtype).undecided(np.asarray(ball.radius) > 0)
+    if dtype != ball.dtype:
+        return ball.rounded_to(dtype)
+    # A kernel's formula may take a few roundings more, and need not agree on what infinities become.
+    return ball.widened(bounds.close(ball.value, dtype)).undecided(np.isnan(ball.value))
+
+
+def follow(
+    reference: Callable[..., Any], args: Mapping[str, Any], dtype: str
+) -> tuple[tuple[Ball, ...], bool]:
+    """The results of `reference` on `args`, which has a ball for each tensor; and whether it was traced."""
+    balls = {name: each for name, each in members(args).items() if isinstance(each, Ball)}
+    floats = {name: ball for name, ball in balls.items() if ball.is_float}
+
+    def call(changed: Mapping[str, Any]) -> list[Any]:
+        return _listed(
+            reference(**with_members(args, {n: _plain(b) for n, b in balls.items()} | dict(changed)))
+        )
+
+    try:
+        values = [np.asarray(each) for each in call({})]
+    except (Invalid, Undefined):
+        raise
+    except Exception as error:
+        file = getattr(getattr(reference, "__code__", None), "co_filename", "")
+        raise Invalid(f"the reference raises {explained(error, file)}") from error
+    kinds = [_dtype(value, dtype) for value in values]
+    if floats and not any(ball.is_complex for ball in floats.values()):
+        try:
+            results = call({name: Traced(_as_input(ball)) for name, ball in floats.items()})
+            return tuple(map(_finished, results, values, kinds)), True
+        except Exception:
+            pass  # The call on real arrays went well, so this is the trace's failing.
+    inputs = {name: _plain(ball) for name, ball in floats.items()}
+    return black_box.results(call, floats, inputs, values, kinds), False
+
+
+def _as_input(ball: Ball) -> Ball:
+    return Ball(_plain(ball), ball.dtype).derived((ball, lambda g: g)).jittered()

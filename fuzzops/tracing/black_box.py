@@ -1,0 +1,87 @@
+"""A reference that cannot be traced: its bound and gradient come from calling it on nearby inputs."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from fuzzops.ball import Ball, Pullback
+from fuzzops.bounds import opaque
+from fuzzops.dtypes import FLOATS, FORMATS, Array
+
+Call = Callable[[Mapping[str, Array]], list[Any]]
+"""Runs the reference with some of its tensors replaced."""
+
+_MOST_DIFFERENCES = 256
+_STEP = 2.0**-17
+
+
+def _attempt(call: Call, changed: Mapping[str, Array], like: Sequence[Array]) -> list[Array]:
+    """NaN where the inputs have left the reference's domain."""
+    with suppress(Exception):
+        found = [np.asarray(each) for each in call(changed)]
+        if [each.shape for each in found] == [each.shape for each in like]:
+            return found
+    return [np.full(each.shape, np.nan) for each in like]
+
+
+def _pullback(call: Call, name: str, x: Array, values: Sequence[Array], unsafe: bool) -> Pullback:
+    def gradient(g: Ball) -> Ball:
+        if unsafe or x.size > _MOST_DIFFERENCES:
+            return Ball(np.zeros(x.shape), g.dtype, np.inf)
+        size = opaque.largest([x]) or 1.0
+        steps = max(_STEP, FORMATS[g.dtype].eps) * np.where(x == 0, size, np.abs(x))
+        slopes = np.zeros((2, *x.shape))
+        for index in np.ndindex(x.shape):
+            for side, sign in enumerate((1, -1)):
+                moved = x.copy()
+                moved[index] += sign * steps[index]
+                change = _attempt(call, {name: moved}, values)[0] - values[0]
+                slopes[side][index] = (g.value * change).sum() / (sign * steps[index])
+        slope, terms = slopes.mean(0), float((np.abs(g.value) * np.abs(values[0])).sum())
+        # The two sides differ at a kink, and by how fast the slope changes elsewhere.
+        error = opaque.movement(slope, slopes) + 4 * FORMATS["float64"].eps * terms / steps
+        scale = opaque.largest([g.value]) * max(opaque.largest(values[:1]), 1) / min(size, 1)
+        return Ball(
+            slope, g.dtype, error + opaque.tolerance(slope, g.dtype, scale, opaque.DIFFERENCE_TOLERANCE)
+        )
+
+    return gradient
+
+
+def results(
+    call: Call,
+    floats: Mapping[str, Ball],
+    inputs: Mapping[str, Array],
+    values: Sequence[Array],
+    kinds: Sequence[str],
+) -> tuple[Ball, ...]:
+    """`inputs` are the values of the balls `floats`, and `values` what the reference gives for them."""
+    unsafe = any(opaque.is_extreme([inputs[name]], ball.dtype) for name, ball in floats.items())
+    nearby = [
+        _attempt(
+            call,
+            {
+                name: opaque.nudged(inputs[name], ball.dtype, seed + 7 * n)
+                for n, (name, ball) in enumerate(floats.items())
+            },
+            values,
+        )
+        for seed in range(opaque.NUDGES if floats else 0)
+    ]
+    balls = []
+    for slot, (value, dtype) in enumerate(zip(values, kinds, strict=True)):
+        if dtype in FORMATS:
+            value = value.astype(np.promote_types(value.dtype, np.float64))
+            error = opaque.movement(value, (each[slot] for each in nearby))
+            ball = Ball(value, dtype, error + opaque.tolerance(value, dtype, opaque.largest(inputs.values())))
+        else:
+            ball = Ball(value, dtype).undecided(np.any([each[slot] != value for each in nearby], axis=0))
+        balls.append(ball.undecided(unsafe))
+    if balls and kinds[0] in FLOATS:
+        real = {name: ball for name, ball in floats.items() if not ball.is_complex}
+        balls[0].derived(
+            *((ball, _pullback(call, name, inputs[name], values, unsafe)) for name, ball in real.items())
+        )
+    return tuple(balls)

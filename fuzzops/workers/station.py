@@ -1,0 +1,50 @@
+"""A target whose server is up."""
+
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from fuzzops import catalogue
+from fuzzops.adapters import registry
+from fuzzops.adapters.adapter import Adapter
+from fuzzops.backend import Backend
+from fuzzops.kernels import narrowing
+from fuzzops.kernels.binding import Binding, adapter_of
+from fuzzops.limits import UNLIMITED, Limits
+from fuzzops.target import Target
+
+
+@dataclass(frozen=True)
+class Station:
+    target: Target
+    framework: str
+    version: str
+    folder: Path
+    threaded: bool = True
+    """Whether the framework has started threads, which a fork lacks."""
+    backend: Backend = field(default_factory=Backend)
+    kernel: Binding | None = None
+    has_fuzzops: bool = True
+    """Whether its interpreter is the driver's."""
+    is_baseline: bool = False
+
+    @property
+    def limits(self) -> Limits:
+        return self.kernel.limits if self.kernel else self.backend.limits
+
+    @cached_property
+    def adapter(self) -> Adapter:
+        adapter = registry.adapter(self.framework)
+        if self.kernel:
+            return narrowing.narrowed(
+                adapter_of(self.kernel, adapter), [catalogue.ops()[self.kernel.op]], self.limits
+            )
+        if not self.backend.ops and self.limits == UNLIMITED:
+            return adapter
+        ops = [catalogue.ops()[name] for name in catalogue.matching(self.backend.ops)]
+        return narrowing.narrowed(adapter, ops, self.limits)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The adapter holds functions, and is made again on the other side.
+        return Station, tuple(getattr(self, each.name) for each in fields(self))

@@ -1,0 +1,62 @@
+"""Brings shapes within the limits that a kernel has stated. With none, everything here is the identity."""
+
+import math
+
+from hypothesis import strategies as st
+
+from fuzzops.case import Shape
+from fuzzops.limits import STEERING
+
+from ._choices import one_in
+
+_SHORT = 7
+# Multiples on every axis soon outgrow the usual number of elements.
+_MOST_ELEMENTS = 2**16
+
+
+def narrowed(min_size: int, max_size: int) -> tuple[int, int]:
+    limits = STEERING.get()
+    longest = max(min(max_size, limits.max_size or max_size), min_size)
+    return (min_size if limits.empty else min(max(min_size, 1), longest)), longest
+
+
+def _factors(rank: int) -> list[int]:
+    return [math.lcm(*factors) for factors in STEERING.get().factors(rank)]
+
+
+def ranks_among(low: int, high: int) -> tuple[int, ...]:
+    limits, ranks = STEERING.get(), range(low, high + 1)
+    stated = [rank for rank in ranks if rank in limits.ranks] or ranks
+    if not limits.multiples:
+        return tuple(stated)
+    return tuple(rank for rank in stated if math.prod(_factors(rank)) <= _MOST_ELEMENTS) or (stated[0],)
+
+
+def _multiple(size: int, factor: int, max_size: int) -> int:
+    """A short size counts the blocks, so that there is not always just one."""
+    if factor > max_size or not size % factor:
+        return size
+    blocks = size if size <= _SHORT else max(round(size / factor), 1)
+    return min(blocks, max_size // factor) * factor
+
+
+def steered_size(draw: st.DrawFn, size: int, max_size: int) -> int:
+    """Which axis it is for is not known, so the factor of a single axis is applied only at times."""
+    for axis, factor in STEERING.get().multiples:
+        if axis is None or not draw(one_in(3)):
+            size = _multiple(size, factor, max_size)
+    return size
+
+
+def steered_shape(shape: Shape, max_size: int, max_elements: int) -> Shape:
+    if not STEERING.get().multiples:
+        return shape
+    factors = _factors(len(shape))
+    sizes = [_multiple(size, factor, max_size) for size, factor in zip(shape, factors, strict=True)]
+    room = max(max_elements, min(4 * math.prod(factors), _MOST_ELEMENTS))
+    while math.prod(sizes) > room:
+        blocks, axis = max((size // factors[axis], axis) for axis, size in enumerate(sizes))
+        if blocks < 2:
+            break
+        sizes[axis] = blocks // 2 * factors[axis]
+    return tuple(sizes)
