@@ -8,6 +8,8 @@ TF32, FAST_MATH = "tf32", "fast-math"
 PROFILES = (TF32, FAST_MATH)
 FINITE = "finite"
 """Beside the profiles: no NaN or infinity is demanded of a result."""
+COMPOSED = "composed"
+"""Beside the profiles, for every user's kernel: autograd may differentiate each step of its formula."""
 PROFILES_KEY = "*profiles"
 """Under this key, which is no parameter's name, a target's profiles travel among its conventions."""
 

@@ -12,8 +12,10 @@ NUDGES = 4
 """How often the inputs are moved, to see how far the result follows."""
 MOVEMENT_FACTOR = 8
 """A few samples understate the worst movement, and a kernel rounds more than once."""
-DIFFERENCE_TOLERANCE = 1e-4
-"""No finite difference of an unknown function is trusted further than this."""
+GRADIENT_TOLERANCE = 1e-2
+"""An unknown backward formula may cancel terms that no sample shows, so only gross errors count."""
+WELL_CONDITIONED = 1e-4
+"""Such a gradient is judged only where the result follows nudged inputs less than this, relatively."""
 
 
 def nudged(values: Array, dtype: str, number: int) -> Array:
@@ -33,13 +35,29 @@ def is_extreme(inputs: Sequence[Array], dtype: str) -> bool:
     return not all(size == 0 or 1 / limit <= size <= limit for size in sizes)
 
 
-def tolerance(values: Array, dtype: str, scale: float, least: float = 0.0) -> Array:
+def backward_is_unsafe(values: Array, dtype: str) -> bool:
+    """Whether an unknown backward formula may leave the range at any of an input's elements."""
+    limit, sizes = 2.0 ** composite.safe_exponent(dtype), np.abs(values)
+    least = FORMATS[dtype].tiny if dtype == "float16" else 1 / limit
+    return not ((sizes == 0) | ((least <= sizes) & (sizes <= limit))).all()
+
+
+def is_crowded(values: Array) -> bool:
+    """Whether elements lie far closer together than chance puts them.
+
+    They may then be a tie, or the result may hinge on their gap. A finite difference sees neither.
+    """
+    sizes = np.sort(np.abs(values), axis=None)
+    return sizes.size > 1 and bool(np.diff(sizes).min() * sizes.size**2 <= sizes[-1] / 8)
+
+
+def tolerance(values: Array, dtype: str, scale: float) -> Array:
     """What frameworks customarily test with, but relative to the largest element and to `scale`.
 
     Any element may be what is left of terms of that size.
     """
     rtol, atol = bounds.CUSTOMARY[dtypes.PARTS.get(dtype, dtype)]
-    error = max(rtol, least) * largest([values]) + max(atol, least / 10) * max(scale, 1)
+    error = rtol * largest([values]) + atol * max(scale, 1)
     return np.where(np.isfinite(values), error, np.inf)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from fuzzops import dtypes
 from fuzzops.dtypes import FORMATS, Array
-from fuzzops.limits import FAST_MATH, TF32
+from fuzzops.limits import COMPOSED, FAST_MATH, TF32
 
 TF32_EPS = 2.0**-10
 """TF32 keeps ten bits of a product's operands. Some hardware cuts the others off without rounding."""
@@ -36,6 +36,10 @@ def allowing(profiles: Collection[str]) -> Iterator[None]:
 
 def computes_in_float32(dtype: str) -> bool:
     return dtypes.accumulator(dtypes.PARTS.get(dtype, dtype)) == "float32"
+
+
+def is_composed() -> bool:
+    return COMPOSED in _ACTIVE.get()
 
 
 def is_fast(dtype: str) -> bool:

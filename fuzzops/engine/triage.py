@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,7 @@ from fuzzops.engine.features import (
     without_dtypes,
     without_gradients,
 )
+from fuzzops.engine.instability import same_instability
 from fuzzops.engine.result import Result
 from fuzzops.engine.retyping import typed_like
 from fuzzops.engine.rounding import generic
@@ -127,6 +129,8 @@ class Triage:
     def step(self) -> None:
         """Examine one failure, first of a complaint that has no finding yet."""
         waiting = [(c, docket) for c, docket in self._dockets.items() if docket.is_due or docket.sample]
+        # A kernel's wrong result comes ahead of its wrong gradient, for which it may account.
+        waiting.sort(key=lambda p: bool(p[0].target.kernel) and p[0].check != "forward")
         complaint, docket = min(waiting, key=lambda p: (not p[1].is_due, len(p[1].known) + p[1].fruitless))
         if not docket.is_due:
             sample, docket.sample = docket.sample, None
@@ -234,6 +238,8 @@ class Triage:
                 self._investigate(rival, complaint, nested=True)
             same = next((f for f in docket.known if not finished or is_same(f, trigger)), None)
             same = same or self._in_other_dtypes(small, trigger, docket)
+            if not same and small.target.kernel:
+                same = same_instability(small, trigger, self.known(), partial(self._rerun, like=small))
             if same:
                 self._emit(
                     Recognised(same, small.target) if finished else Dropped(complaint, "not examined in time")

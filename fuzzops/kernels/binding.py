@@ -22,7 +22,7 @@ class Binding:
     """Each is a name and a template."""
     limits: Limits
     required: tuple[str, ...]
-    """The op's optional tensors for which the kernel has no default."""
+    """The arguments that may be None, although that is not the kernel's default."""
     backward: bool | None
     strict: bool
 

@@ -130,11 +130,11 @@ def gaps(op: Op, limits: Limits) -> list[Gap]:
     return [Gap(op.name, when, reason) for reason, when in _exclusions(op, limits)]
 
 
-def narrowed(adapter: Adapter, ops: Iterable[Op], limits: Limits) -> Adapter:
-    """`adapter` with only those of `ops` that it has, within `limits`."""
+def narrowed(adapter: Adapter, ops: Iterable[Op], limits: Limits, *more: str) -> Adapter:
+    """`adapter` with only those of `ops` that it has, within `limits` and with `more` profiles."""
     kept = [op for op in ops if op.name in adapter.spellings]
     spellings = {op.name: adapter.spellings[op.name] for op in kept}
-    allowed = {PROFILES_KEY: (*limits.accuracy, *[FINITE] * limits.finite)}
+    allowed = {PROFILES_KEY: (*limits.accuracy, *[FINITE] * limits.finite, *more)}
     conventions = [Convention(" ".join(spellings), lambda _: allowed, "the stated accuracy")]
     return replace(
         adapter,

@@ -13,6 +13,7 @@ from fuzzops.op import REQUIRED, Op
 from fuzzops.sources import Source
 
 _SYNONYMS = {"axis": "dim", "axes": "dims", "epsilon": "eps", "keepdims": "keepdim", "dim": "axis"}
+_SYNONYMS |= {"shape": "normalized_shape"}
 _FORMS = {"out": (probes.OUT, "out"), "inplace": (probes.IN_PLACE, "True")}
 """A parameter that gives a kernel a variant, with the variant's name and what is passed for it."""
 _SCRIPT_NAMES = "np os sys types importlib runpy pathlib here result gradients upstream storage out device"
@@ -113,11 +114,10 @@ def bind(kernel: Kernel, source: Source, framework: Adapter) -> Binding:
     given |= {slot: "False" for slot in forms if slot.name == "inplace"}
     callee = alias + kernel.method
     variants = [(_FORMS[s.name][0], _call(callee, slots, given | {s: _FORMS[s.name][1]})) for s in forms]
-    required = [
-        name
-        for slot, name in matched.items()
-        if slot.default is None and op.parameters[name].default is None and op.parameters[name].takes_tensors
+    nullable = [
+        n for n, each in op.parameters.items() if each.accepts(None) and (op.in_balls or each.default is None)
     ]
+    required = [name for slot, name in matched.items() if slot.default != "None" and name in nullable]
     return Binding(
         source=source,
         name=kernel.name,

@@ -12,6 +12,7 @@ import numpy as np
 
 from fuzzops import bounds, dtypes
 from fuzzops.ball import Ball
+from fuzzops.bounds import opaque
 from fuzzops.case import members, with_members
 from fuzzops.dtypes import Array
 from fuzzops.op import Invalid, Undefined
@@ -43,6 +44,8 @@ def _dtype(value: Array, of_case: str) -> str:
 def _finished(result: Any, value: Array, dtype: str) -> Ball:
     """A traced result as a ball. It must be what the reference gives on real arrays."""
     if not isinstance(result, Traced):
+        if dtype in dtypes.FORMATS:
+            raise NotImplementedError
         ball = Ball(result, dtype)
     else:
         ball = result.ball if dtype in dtypes.FLOATS else Ball(result.ball.value, dtype, result.ball.error)
@@ -57,6 +60,24 @@ def _finished(result: Any, value: Array, dtype: str) -> Ball:
     return ball.widened(bounds.close(ball.value, dtype)).undecided(np.isnan(ball.value))
 
 
+def _as_input(ball: Ball) -> Ball:
+    return Ball(_plain(ball), ball.dtype).derived((ball, lambda g: g)).jittered()
+
+
+def _traced(
+    call: black_box.Call, inputs: Mapping[str, Ball], values: list[Array], kinds: list[str]
+) -> list[Ball]:
+    """Empty if the trace fails. The call on real arrays went well, so that is not the reference's fault."""
+    if any(ball.is_complex for ball in inputs.values()):
+        return []
+    try:
+        return list(
+            map(_finished, call({name: Traced(ball) for name, ball in inputs.items()}), values, kinds)
+        )
+    except Exception:
+        return []
+
+
 def follow(
     reference: Callable[..., Any], args: Mapping[str, Any], dtype: str
 ) -> tuple[tuple[Ball, ...], bool]:
@@ -69,23 +90,19 @@ def follow(
             reference(**with_members(args, {n: _plain(b) for n, b in balls.items()} | dict(changed)))
         )
 
+    overflows: list[object] = []
     try:
-        values = [np.asarray(each) for each in call({})]
+        with np.errstate(over="call", call=lambda *event: overflows.append(event)):
+            values = [np.asarray(each) for each in call({})]
     except (Invalid, Undefined):
         raise
     except Exception as error:
         file = getattr(getattr(reference, "__code__", None), "co_filename", "")
         raise Invalid(f"the reference raises {explained(error, file)}") from error
+    # A reference that has overflowed may itself be wrong, and a kernel's backward formula is not known.
+    unsafe = bool(overflows) or any(opaque.backward_is_unsafe(b.value, b.dtype) for b in floats.values())
+    inputs = {name: _as_input(ball).gradient_undecided(unsafe) for name, ball in floats.items()}
     kinds = [_dtype(value, dtype) for value in values]
-    if floats and not any(ball.is_complex for ball in floats.values()):
-        try:
-            results = call({name: Traced(_as_input(ball)) for name, ball in floats.items()})
-            return tuple(map(_finished, results, values, kinds)), True
-        except Exception:
-            pass  # The call on real arrays went well, so this is the trace's failing.
-    inputs = {name: _plain(ball) for name, ball in floats.items()}
-    return black_box.results(call, floats, inputs, values, kinds), False
-
-
-def _as_input(ball: Ball) -> Ball:
-    return Ball(_plain(ball), ball.dtype).derived((ball, lambda g: g)).jittered()
+    traced = _traced(call, inputs, values, kinds)
+    results = traced or black_box.results(call, inputs, values, kinds)
+    return tuple(each.undecided(bool(overflows)) for each in results), bool(traced)

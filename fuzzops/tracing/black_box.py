@@ -8,13 +8,13 @@ import numpy as np
 
 from fuzzops.ball import Ball, Pullback
 from fuzzops.bounds import opaque
-from fuzzops.dtypes import FLOATS, FORMATS, Array
+from fuzzops.dtypes import FLOATS, FORMATS, HALVES, Array
 
-Call = Callable[[Mapping[str, Array]], list[Any]]
+Call = Callable[[Mapping[str, Any]], list[Any]]
 """Runs the reference with some of its tensors replaced."""
 
 _MOST_DIFFERENCES = 256
-_STEP = 2.0**-17
+_STEP = 2.0**-24
 
 
 def _attempt(call: Call, changed: Mapping[str, Array], like: Sequence[Array]) -> list[Array]:
@@ -28,10 +28,10 @@ def _attempt(call: Call, changed: Mapping[str, Array], like: Sequence[Array]) ->
 
 def _pullback(call: Call, name: str, x: Array, values: Sequence[Array], unsafe: bool) -> Pullback:
     def gradient(g: Ball) -> Ball:
-        if unsafe or x.size > _MOST_DIFFERENCES:
+        if unsafe or x.size > _MOST_DIFFERENCES or opaque.is_crowded(x):
             return Ball(np.zeros(x.shape), g.dtype, np.inf)
         size = opaque.largest([x]) or 1.0
-        steps = max(_STEP, FORMATS[g.dtype].eps) * np.where(x == 0, size, np.abs(x))
+        steps = _STEP * np.where(x == 0, size, np.abs(x))
         slopes = np.zeros((2, *x.shape))
         for index in np.ndindex(x.shape):
             for side, sign in enumerate((1, -1)):
@@ -42,22 +42,20 @@ def _pullback(call: Call, name: str, x: Array, values: Sequence[Array], unsafe: 
         slope, terms = slopes.mean(0), float((np.abs(g.value) * np.abs(values[0])).sum())
         # The two sides differ at a kink, and by how fast the slope changes elsewhere.
         error = opaque.movement(slope, slopes) + 4 * FORMATS["float64"].eps * terms / steps
-        scale = opaque.largest([g.value]) * max(opaque.largest(values[:1]), 1) / min(size, 1)
+        scale = opaque.largest([g.value]) * opaque.largest(values[:1]) / size
+        floor = opaque.tolerance(slope, g.dtype, opaque.largest([g.value]))
         return Ball(
-            slope, g.dtype, error + opaque.tolerance(slope, g.dtype, scale, opaque.DIFFERENCE_TOLERANCE)
+            slope, g.dtype, error + floor + opaque.GRADIENT_TOLERANCE * (opaque.largest([slope]) + scale)
         )
 
     return gradient
 
 
 def results(
-    call: Call,
-    floats: Mapping[str, Ball],
-    inputs: Mapping[str, Array],
-    values: Sequence[Array],
-    kinds: Sequence[str],
-) -> tuple[Ball, ...]:
-    """`inputs` are the values of the balls `floats`, and `values` what the reference gives for them."""
+    call: Call, floats: Mapping[str, Ball], values: Sequence[Array], kinds: Sequence[str]
+) -> list[Ball]:
+    """`values` are what the reference gives for the inputs `floats`."""
+    inputs = {name: ball.value for name, ball in floats.items()}
     unsafe = any(opaque.is_extreme([inputs[name]], ball.dtype) for name, ball in floats.items())
     nearby = [
         _attempt(
@@ -80,8 +78,12 @@ def results(
             ball = Ball(value, dtype).undecided(np.any([each[slot] != value for each in nearby], axis=0))
         balls.append(ball.undecided(unsafe))
     if balls and kinds[0] in FLOATS:
+        moved = opaque.movement(values[0], (each[0] for each in nearby)).max(initial=0)
+        unsafe = (
+            unsafe or kinds[0] in HALVES or not moved <= opaque.WELL_CONDITIONED * opaque.largest(values[:1])
+        )
         real = {name: ball for name, ball in floats.items() if not ball.is_complex}
         balls[0].derived(
             *((ball, _pullback(call, name, inputs[name], values, unsafe)) for name, ball in real.items())
         )
-    return tuple(balls)
+    return balls

@@ -15,7 +15,7 @@ from fuzzops.ball import Ball, Pullback
 from fuzzops.bounds import composite, pointwise
 from fuzzops.dtypes import FORMATS, Array
 
-_STEP = 2.0**-17
+_STEP, _FLAT = 2.0**-17, 1e-3
 _PERIODIC = (np.sin, np.cos, np.tan)
 
 
@@ -78,11 +78,14 @@ def _slope(function: Callable[[Array], Array], x: Array, value: Array, radius: A
         error = 2 * np.abs(wide - slope) + noise + 2 * np.abs(up - down) * np.minimum(radius / step, 1)
         # A kink within the step shows as sides that differ far more than curvature explains.
         kink = np.abs(up - down) > 0.01 * (np.abs(up) + np.abs(down))
-        return slope, np.nan_to_num(error + np.where(kink, np.abs(up - down), 0), nan=np.inf, posinf=np.inf)
+        error = error + np.where(kink, np.abs(up - down), 0)
+        # Past this the step spans a jump or a pole, and the samples say nothing.
+        resolved = error - noise <= np.maximum((np.abs(up) + np.abs(down)) / 4, _FLAT)
+        return slope, np.where(resolved, error, np.inf)
 
-    # A function may vary on the scale of 1 or on that of its argument. The finer step is the safe one.
-    size = np.where(x == 0, 1, np.abs(x))
-    fine, coarse = (estimate(np.maximum(_STEP * pick(size, 1), radius)) for pick in (np.minimum, np.maximum))
+    # A function may vary on the scale of a small argument. If it does not, a step that small drowns in noise.
+    size = np.where(x == 0, 1, np.minimum(np.abs(x), 1))
+    fine, coarse = (estimate(np.maximum(_STEP * scale, radius)) for scale in (size, np.ones(x.shape)))
     better = (coarse[1] < fine[1]) & (np.abs(coarse[0] - fine[0]) <= fine[1]) & np.isfinite(fine[1])
     return np.where(better, coarse[0], fine[0]), np.where(better, coarse[1], fine[1])
 
@@ -117,7 +120,7 @@ def smooth(ufunc: np.ufunc, *given: Ball) -> Ball:
                 own
                 + 2 * error
                 + bounds.close(slope, dtype)
-                + bounds.close(np.ones(()), dtype) * (np.abs(value) < 1)
+                + composite.beside_one(dtype) * (np.abs(value) <= 1)
             )
             if len(operands) > 1:
                 own = own + np.abs(slope) * np.nan_to_num(2 * error / np.abs(value), nan=0, posinf=np.inf)

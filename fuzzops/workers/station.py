@@ -11,7 +11,7 @@ from fuzzops.adapters.adapter import Adapter
 from fuzzops.backend import Backend
 from fuzzops.kernels import narrowing
 from fuzzops.kernels.binding import Binding, adapter_of
-from fuzzops.limits import UNLIMITED, Limits
+from fuzzops.limits import COMPOSED, UNLIMITED, Limits
 from fuzzops.target import Target
 
 
@@ -37,9 +37,8 @@ class Station:
     def adapter(self) -> Adapter:
         adapter = registry.adapter(self.framework)
         if self.kernel:
-            return narrowing.narrowed(
-                adapter_of(self.kernel, adapter), [catalogue.ops()[self.kernel.op]], self.limits
-            )
+            op = catalogue.ops()[self.kernel.op]
+            return narrowing.narrowed(adapter_of(self.kernel, adapter), [op], self.limits, COMPOSED)
         if not self.backend.ops and self.limits == UNLIMITED:
             return adapter
         ops = [catalogue.ops()[name] for name in catalogue.matching(self.backend.ops)]

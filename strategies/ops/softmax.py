@@ -11,13 +11,14 @@ from fuzzops.op import Axis, DType, Op, require
 from .formulas import detached
 from .operands import axes_of, stored
 from .reduction import along_one_axis
+from .steps import through_largest
 
 
 def _shifted(x: Ball, dim: int, dtype: str | None) -> tuple[Ball, Shape]:
     """The logits less their row's largest, and the row's axis."""
     require(dtype is None or dtype in FLOATS, "the result must be a float")
     row = axes_of(x, dim)
-    x = stored(x, dtype).jittered()
+    x = through_largest(stored(x, dtype).jittered(), row)
     largest = x.value.max(row, keepdims=True, initial=-np.inf)
     # With an infinite largest logit, NaN and the limit are both in use.
     return (x - Ball(largest, x.dtype).jittered()).undecided(np.isinf(largest)), row

@@ -6,7 +6,8 @@ import numpy as np
 
 from fuzzops import bounds
 from fuzzops.ball import Ball
-from fuzzops.bounds import composite
+from fuzzops.bounds import composite, profiles
+from fuzzops.case import Shape
 from fuzzops.dtypes import Array
 
 from .formulas import detached
@@ -22,6 +23,17 @@ def loosely(x: Ball, gain: float | Array = 1) -> Ball:
     """An exact input whose gradient takes a few more roundings, and may underflow before a `gain`."""
     floor = gain * bounds.underflow(x.dtype)
     return detached(x).derived((x, lambda g: g.widened(bounds.close(g.value, g.dtype) + floor)))
+
+
+def through_largest(x: Ball, row: Shape) -> Ball:
+    """Logits that are shifted by their largest. The shift has no true gradient, but autograd may give it one.
+
+    That is the rounding error of the whole row's gradient, and it lands on the largest element.
+    """
+    if not (profiles.is_composed() and x.tracked):
+        return x
+    is_largest = x.value + 2 * x.radius >= x.value.max(row, keepdims=True, initial=-np.inf)
+    return detached(x).derived((x, lambda g: g.widened(np.where(is_largest, g.sum(row).radius, 0))))
 
 
 def slope(x: Ball, left: int) -> Ball:
