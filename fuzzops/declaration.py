@@ -6,7 +6,7 @@ import functools
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from fuzzops.errors import unknown
@@ -30,7 +30,7 @@ class Declaration:
     limits: Limits
     backward: bool | None
     strict: bool
-    file: str
+    file: str = ""
 
 
 DECLARED: list[tuple[str, Declaration]] = []
@@ -88,6 +88,8 @@ def _multiples(given: int | Mapping[int, int] | None) -> tuple[tuple[int | None,
 def _marked(declaration: Declaration, function: F) -> F:
     if not callable(function):
         raise TypeError(f"a kernel must be callable, and {function!r} is not")
+    # One decorator may be used for several kernels, and in another file than it was made in.
+    declaration = replace(declaration, file=file_being_imported())
     DECLARED.append((getattr(function, "__name__", "a kernel"), declaration))
     if not declaration_of(function):
         # Built-in functions and bound methods take no attributes.
@@ -168,5 +170,5 @@ def kernel(
         accuracy=profiles,
     )
     where = tuple(map(str, _several("devices", devices)))
-    declaration = Declaration(op, framework, where, limits, backward, strict, file_being_imported())
+    declaration = Declaration(op, framework, where, limits, backward, strict)
     return functools.partial(_marked, declaration)

@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+import textwrap
 from contextlib import closing
 from pathlib import Path
 
@@ -18,6 +19,13 @@ from fuzzops.workers.fleet import Fleet
 
 hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 hypothesis.settings.load_profile("seeded")
+
+_KERNEL_HEAD = """
+import functools, os
+import numpy as np
+import fuzzops
+kernel = functools.partial(fuzzops.kernel, framework="numpy")
+"""
 
 
 class Project:
@@ -52,6 +60,15 @@ class Project:
         report = json.loads((self.folder / "run.json").read_text())
         assert report["errors"] == []
         return report | {"done": done}
+
+    def write(self, name, *texts):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("\n".join(map(textwrap.dedent, texts)))
+
+    def kernels(self, text, name="mine.py"):
+        """A file of NumPy kernels, which start fastest. `kernel` there takes that framework."""
+        self.write(name, _KERNEL_HEAD, text)
 
     def entry(self, finding):
         return json.loads((self.folder / finding["case"]).read_text())

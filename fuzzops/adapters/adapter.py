@@ -153,6 +153,8 @@ class Adapter:
     """A NumPy array, from `tensor` and `dtype`. bfloat16 comes as float32. It waits for the result."""
     track: str = ""
     """`tensor` as a leaf that requires a gradient. Empty if the framework has no gradients."""
+    mark: str = ""
+    """A call on that leaf, `tensor`, if no expression alone makes it require a gradient."""
     forget: str = ""
     """Clears the gradient of the leaf `tensor`, if another backward would add to it."""
     backward: str = ""

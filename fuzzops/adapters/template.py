@@ -103,4 +103,7 @@ class _Folder(ast.NodeTransformer):
 
 def render(template: str, values: Mapping[str, Any]) -> str:
     tree = _Folder(values).visit(ast.parse(f"({template})", mode="eval").body)
+    match tree:
+        case ast.Call(ast.Name("setattr"), [owner, ast.Constant(str(name)), value]):
+            return f"{ast.unparse(owner)}.{name} = {ast.unparse(value)}"
     return ast.unparse(tree)

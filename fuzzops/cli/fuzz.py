@@ -61,7 +61,10 @@ def run(
     asked = options.run_options(options.gathered({**lists, **paths, **limits}))
     for path in filter(None, (asked.json, asked.junit)):
         files.check_writable(path)
-    with closing(RunReport(Screen())) as report:
+    named = [("--import", name) for name in imports or ()] + [
+        ("--op", n) for n in op or () if n.endswith(".py")
+    ]
+    with closing(RunReport(Screen(), [word for pair in named for word in pair])) as report:
         driver = Run(asked.settings, report, context.obj)
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: driver.interrupt())

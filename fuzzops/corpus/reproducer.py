@@ -16,7 +16,7 @@ from fuzzops.corpus.script_values import array, compared
 from fuzzops.finding import Finding
 from fuzzops.oracles.expectation import Expectation
 from fuzzops.oracles.verdict import Mismatch, Slot
-from fuzzops.outcome import Fault, Outcome
+from fuzzops.outcome import NO_TENSOR, Fault, Outcome
 
 _HANG_SECONDS = 10
 _REPETITIONS = 300
@@ -75,7 +75,10 @@ class _Script:
             source = self._render(self.adapter.view, storage=Code(source), itemsize=itemsize, **layout)
         if tensor.requires_grad and self.adapter.track:
             source = self._render(self.adapter.track, tensor=Code(source))
-        return [*lines, f"{name} = {source}"]
+        lines.append(f"{name} = {source}")
+        if tensor.requires_grad and self.adapter.mark:
+            lines.append(self._render(self.adapter.mark, tensor=Code(name)))
+        return lines
 
     def setup(self) -> list[str]:
         return [line for line in map(self._render, self.adapter.setup) if line != "None"]
@@ -150,6 +153,10 @@ class _Script:
             yield from self._repeated(self._printed_call(bool(self.case.upstream)))
             return
         yield from self._inputs()
+        if NO_TENSOR in fault.text:
+            yield from self._calls(False)
+            yield "print('actual:', [each.shape for each in (result if type(result) is tuple else [result])])"
+            return
         lines = self._printed_call(fault.stage == "backward")
         may_raise = self.expectation.outputs is None and fault.kind in ("death", "hang")
         yield from self._attempted(lines) if may_raise else lines

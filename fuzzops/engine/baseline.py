@@ -8,7 +8,7 @@ from fuzzops.engine.result import Result
 from fuzzops.oracles import plain, symptoms
 from fuzzops.oracles.verdict import Failure, Verdict
 from fuzzops.outcome import Fault
-from fuzzops.probes import INVALID, check_of
+from fuzzops.probes import DETERMINISM, INVALID, check_of
 from fuzzops.target import Target
 from fuzzops.workers.station import Station
 
@@ -45,10 +45,21 @@ def is_worse(new: Result, old: Result) -> bool:
     if old.verdict.status == "passed":
         # A baseline with no backward, or no such form, has passed something else.
         return bool({"gradient": old.outcome.gradients, "variants": old.outcome.other}.get(check, True))
-    if new.is_crash:
+    if new.is_crash and old.verdict is not plain.UNHELD:
         # A wrong value may be the same stray access, with more luck.
         return not before or (isinstance(before.cause, Fault) and not old.is_crash)
     return bool(before and before.slight and not new.failure.slight)
+
+
+def second_looks(result: Result) -> list[Case]:
+    """What the baseline must also pass, each in a fresh worker, before a failure counts as a regression.
+
+    A stray access passes or fails by what lies in memory, which differs between any two processes. So
+    the call is also repeated many times, amid other junk.
+    """
+    case = result.case
+    repeated = case if check_of(case.probe) == INVALID else replace(case, probe=DETERMINISM)
+    return [case, repeated, case, repeated]
 
 
 def only_worse(

@@ -20,7 +20,6 @@ from fuzzops.engine import events, shortfall
 from fuzzops.engine.events import Event, Notice, Reported, Summary
 from fuzzops.engine.job import LAST_GRACE, Order
 from fuzzops.engine.roster import Roster
-from fuzzops.engine.scope import scope_of
 from fuzzops.engine.settings import Settings
 from fuzzops.errors import FuzzopsError
 from fuzzops.finding import Finding
@@ -117,9 +116,7 @@ class Run:
         subjects = [each for each in roster.stations if not each.is_baseline]
         summary.versions = {each.target: each.version for each in subjects}
         summary.baselines = {each.target: each.version for each in roster.stations if each.is_baseline}
-        summary.scopes |= {
-            each.target: scope_of(each, roster.ops) for each in stations if not each.is_baseline
-        }
+        summary.scopes |= {each.target: roster.scope(each) for each in stations if not each.is_baseline}
         if not roster.starting:
             self._emit(events.Started(summary))
         return stations

@@ -21,8 +21,6 @@ from fuzzops.workers.station import Station
 # A batch that keeps killing its worker is cut short, so that it cannot eat the budget.
 _LOSSES_PER_BATCH = 3
 _AGAINST_REFERENCE = ("forward", "gradient")
-# A bug that reads stray memory passes now and then, on a baseline too.
-_BASELINE_REPEATS = 4
 
 Batches = Mapping[Target, Sequence[Case]]
 
@@ -158,11 +156,13 @@ class Examiner:
         if fresh:
             self.crews[target].worker(case.op).stop()
         (result,) = self.examine_all({target: [case]}, careful=True, patience=patience)
-        for _ in range(_BASELINE_REPEATS if fresh else 0):
-            if result.verdict.failure and (old := baseline.nearest(result, self._baselines)):
-                if (worker := self.crews[old].worker(case.op)).fork:
-                    worker.stop()
-                (result,) = self._only_worse([result], True, patience)
+        is_suspect = fresh and result.verdict.failure and not self.crews[target].station.is_baseline
+        if is_suspect and (old := baseline.nearest(result, self._baselines)):
+            for again in baseline.second_looks(result):
+                if not baseline.is_worse(
+                    result, self.examine(again, old, fresh=self.crews[old].worker(case.op).fork)
+                ):
+                    return replace(result, verdict=baseline.NO_WORSE)
         return result
 
     def close(self) -> None:

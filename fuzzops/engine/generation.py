@@ -96,16 +96,17 @@ class Generator:
         self._strategy = st.sampled_from(weighted).flatmap(cache(op.arguments)) if weighted else None
         self._structures: list[dict[str, Any]] = []
         self._limits, self._confiner = limits, Confiner(op, limits)
-        # A strategy's shapes need not be its tensors', as those of a batch are not. So steering them
-        # may mislead, and is used as far as it pays.
-        self._steerings = [limits, replace(limits, ranks=())] if limits.ranks else [limits]
-        self._yields = np.ones((len(self._steerings), 2))
+        # A strategy may draw a shape and add axes to it, as to a batch of matrices. So the ranks are
+        # steered in several ways, each as often as it pays.
+        lowered = (tuple(rank - added for rank in limits.ranks if rank >= added) for added in range(3))
+        self._steerings = [replace(limits, ranks=ranks) for ranks in dict.fromkeys([*lowered, ()])]
+        self._yields = np.array([(1, 4) if place else (1, 1) for place in range(len(self._steerings))])
         self._steering = 0
 
     def _structure(self) -> dict[str, Any]:
         if not self._structures:
             if len(self._steerings) > 1:
-                shares = self._yields[:, 0] / self._yields[:, 1] + 0.02
+                shares = (self._yields[:, 0] / self._yields[:, 1]) ** 2
                 self._steering = int(self._rng.choice(len(shares), p=shares / shares.sum()))
             token = STEERING.set(self._steerings[self._steering])
             try:

@@ -126,7 +126,7 @@ def _judged(finding: Finding, result: Result, station: Station, examiner: Examin
     own = station.target.kind == finding.identity.complaint.target
     must_pass = finding.must_pass(station.version) or not own
     # Against a baseline, a kernel that a build has lost is a finding.
-    if (lost := refusal_as_failure(result)).complaint == finding.identity.complaint and not station.kernel:
+    if (lost := refusal_as_failure(result)).complaint == finding.identity.complaint:
         result = lost
     if result.verdict.status == "unsupported":
         return "skipped", f"{station.target} does not support the case: {result.verdict.reason}"

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from fuzzops.engine.scope import scope_of
+from fuzzops.engine.scope import Scope, scope_of
 from fuzzops.engine.settings import Settings, chosen_ops
 from fuzzops.errors import FuzzopsError, Unavailable, UsageError
 from fuzzops.target import Target
@@ -19,7 +19,7 @@ class Roster:
         self._wanted = [*(settings.targets or fleet.installed()), *settings.baselines]
         self._up: dict[Target, list[Station]] = {}
         self.starting = list(self._wanted)
-        self.ops = settings.ops
+        self.ops = self._chosen = settings.ops
         # A plain run against the clock starts with the first target that is up.
         self._waits = bool(settings.max_cases or settings.baselines or settings.backends or not settings.ops)
 
@@ -31,6 +31,9 @@ class Roster:
             if found.setdefault(station.target, station).is_baseline != station.is_baseline:
                 raise UsageError(f"{station.target} cannot be its own baseline.")
         return list(found.values())
+
+    def scope(self, station: Station) -> Scope:
+        return scope_of(station, self._chosen)
 
     def _started(self, servers: fleet.Fleet, target: Target) -> list[Station]:
         if self._settings.targets:
@@ -48,9 +51,9 @@ class Roster:
         return not station.kernel or (station.kernel.op in self.ops and bool(taken))
 
     def _settle_ops(self) -> None:
-        self.ops = self.ops or chosen_ops(self._settings.op_globs, self._settings.dtypes)
+        self.ops = self._chosen = self.ops or chosen_ops(self._settings.op_globs, self._settings.dtypes)
         self._up = {target: list(filter(self._is_chosen, each)) for target, each in self._up.items()}
-        meant = {op for each in self.stations if not each.is_baseline for op in scope_of(each, self.ops).ops}
+        meant = {op for each in self.stations if not each.is_baseline for op in self.scope(each).ops}
         if not meant:
             names = ", ".join(map(str, self._settings.targets or self._wanted))
             raise UsageError(f"{names} has nothing for the chosen ops and dtypes.")

@@ -34,7 +34,7 @@ def of_run(summary: Summary, settings: Settings) -> str:
                 if dropped.why == "not confirmed"
                 else "Give it a larger budget"
             )
-            return f"{target} {dropped.complaint.symptom}, but that was {dropped.why}. {remedy}"
+            return f"a failure of {target} was {dropped.why}: it {dropped.complaint.symptom}. {remedy}"
         if not (summary.interrupted or summary.tally.ops(target)):
             return f"nothing was checked on {target}: {_why_unchecked(summary, settings, target)}"
     if summary.tally.count(None, "passed", "failed") or (kernels and summary.findings):

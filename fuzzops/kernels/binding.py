@@ -75,4 +75,6 @@ def adapter_of(binding: Binding, framework: Adapter) -> Adapter:
         leniencies=leniencies,
         setup=setup,
     )
-    return replace(adapter, track="", backward="", forget="") if binding.backward is False else adapter
+    return (
+        replace(adapter, track="", mark="", backward="", forget="") if binding.backward is False else adapter
+    )

@@ -44,9 +44,11 @@ class Screen:
         label = (f"{status} {finding.severity}", _COLOURS[finding.severity])
         self.out.print(Text.assemble(label, text.printable(f"  {finding.id}  {target}: {finding.title}")))
 
-    def finding(self, finding: Finding, status: str, target: object, corpus: Path) -> None:
+    def finding(
+        self, finding: Finding, status: str, target: object, corpus: Path, flags: Sequence[str] = ()
+    ) -> None:
         self.heading(finding, status, target)
-        self.line("\n".join(text.details(finding, corpus)))
+        self.line("\n".join(text.details(finding, corpus, flags)))
 
 
 def _some(names: Collection[str]) -> str:
@@ -70,8 +72,9 @@ def _progress(summary: Summary) -> str:
 
 
 class RunReport:
-    def __init__(self, screen: Screen) -> None:
-        self._screen = screen
+    def __init__(self, screen: Screen, flags: Sequence[str] = ()) -> None:
+        """`flags` are those of the run that a replay needs too."""
+        self._screen, self._flags = screen, flags
         self._live = (
             Live(console=screen.out, auto_refresh=False, transient=True)
             if screen.out.is_interactive
@@ -112,8 +115,12 @@ class RunReport:
             screen.table(header, rows)
         for reported in summary.ranked():
             screen.line()
-            screen.finding(reported.shown, reported.status, reported.target, summary.corpus)
+            screen.finding(reported.shown, reported.status, reported.target, summary.corpus, self._flags)
         screen.line()
+        if any(each.target.file and each.status == "new" for each in summary.findings.values()):
+            screen.line(
+                "If a kernel is not meant for such a call, say so in its keywords: help(fuzzops.kernel)."
+            )
         for line in scopes.lines(summary):
             screen.line(line)
         self._loose_ends(summary)

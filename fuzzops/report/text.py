@@ -1,7 +1,7 @@
 """Findings as lines of plain text."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from fuzzops import catalogue
@@ -60,14 +60,17 @@ def _call(finding: Finding) -> str:
     return f"{finding.op}({', '.join(args)})"
 
 
-def replay_command(finding: Finding, corpus: Path) -> str:
+def replay_command(finding: Finding, corpus: Path, flags: Sequence[str] = ()) -> str:
     where = [] if corpus == DEFAULT_CORPUS else ["--corpus", str(corpus)]
     # An entry never chooses code to import, so the command names the file.
-    kernel = ["--target", str(finding.target)] if finding.target.file else []
-    return shlex.join(["fuzzops", "replay", finding.id, *kernel, *where])
+    targets = [str(finding.target)] * bool(finding.target.file)
+    if finding.op in catalogue.ops() and not catalogue.ops()[finding.op].reference:
+        targets = [*finding.others, str(finding.target)]
+    named = [word for target in targets for word in ("--target", target)]
+    return shlex.join(["fuzzops", "replay", finding.id, *named, *flags, *where])
 
 
-def details(finding: Finding, corpus: Path) -> Iterator[str]:
+def details(finding: Finding, corpus: Path, flags: Sequence[str] = ()) -> Iterator[str]:
     """The call, its inputs, what was expected and returned, and the command that replays it."""
     route = {"kernel": "  (the fused kernel)", "composition": "  (a composition)"}.get(finding.route, "")
     rows = [("call", _call(finding) + route)]
@@ -79,6 +82,6 @@ def details(finding: Finding, corpus: Path) -> Iterator[str]:
     rows += [("expected", finding.expected), ("actual", finding.actual), *finding.others.items()]
     rows += [("reason", finding.reason)] * bool(finding.reason)
     rows += [("note", "time ran out before this case was fully shrunk")] * (not finding.shrunk)
-    rows.append(("replay", replay_command(finding, corpus)))
+    rows.append(("replay", replay_command(finding, corpus, flags)))
     width = max(len(label) for label, _ in rows)
     return (f"  {label:<{width}}  {value}" for label, value in rows)

@@ -47,6 +47,12 @@ def installed() -> list[Target]:
     return [Target(adapter.name) for adapter in [a for a in present if not a.fallback] or present]
 
 
+def _home_of_missing(failure: str) -> str | None:
+    """The interpreter that has the framework for lack of which an import failed."""
+    lacking = [each.name for each in registry.adapters() if f"No module named '{each.module}'" in failure]
+    return environments.interpreter(lacking[0], "") if lacking else None
+
+
 def _chosen(target: Target, contents: Contents, notice: Callable[[str], None]) -> list[Kernel]:
     hidden = ", ".join(contents.unreachable)
     hidden = hidden and f"{hidden} is declared there, but needs a name of its own at the top level."
@@ -121,6 +127,14 @@ class Fleet:
         except FuzzopsError:
             return True
 
+    def _failure(self, target: Target, cause: str) -> str:
+        if target.file and cause.startswith(os.path.relpath(target.file)):
+            return cause
+        failure = f"{target} did not start: {cause.removesuffix('.')}."
+        if target.file or merged(self._backends, target).imports:
+            return failure
+        return f"{failure} Install it again with: {registry.adapter(target.framework).remedy}"
+
     def _started(self, target: Target) -> Host:
         try:
             check(target)
@@ -134,22 +148,12 @@ class Fleet:
                 if time.monotonic() > host.launched + _IMPORT_SECONDS:
                     raise FuzzopsError(f"it was still importing after {_IMPORT_SECONDS} s")
         except FuzzopsError as error:
-            cause = str(error).removesuffix(".")
             if target.file and not target.env and host.python == sys.executable:
-                # A file that needs a framework from another environment is tried there.
-                lacking = (a.name for a in registry.adapters() if f"No module named '{a.module}'" in cause)
-                if (python := environments.interpreter(next(lacking, "numpy"), "")) not in (
-                    None,
-                    host.python,
-                ):
+                python = _home_of_missing(str(error))
+                if python and python != host.python:
                     self._host(target, python)
                     return self._started(target)
-            if " cannot be imported: " in cause:
-                raise Unavailable(cause if target.file else f"{target} did not start: {cause}") from None
-            remedy = (
-                target.framework and f" Install it again with: {registry.adapter(target.framework).remedy}"
-            )
-            raise Unavailable(f"{target} did not start: {cause}.{remedy}") from None
+            raise Unavailable(self._failure(target, str(error))) from None
         return host
 
     def _station(self, target: Target, host: Host, framework: str) -> Station:

@@ -70,7 +70,10 @@ class Framework:
         return self.with_storage(tensor)[0]
 
     def tracked(self, held: Any) -> Any:
-        return self.evaluate(self.adapter.track, tensor=held) if self.adapter.track else held
+        leaf = self.evaluate(self.adapter.track, tensor=held) if self.adapter.track else held
+        if self.adapter.mark:
+            self.evaluate(self.adapter.mark, tensor=leaf)
+        return leaf
 
     def download(self, held: Any) -> Tensor:
         if isinstance(held, bool):

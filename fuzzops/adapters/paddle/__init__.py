@@ -18,7 +18,9 @@ _CORE = Adapter(
     dtype_name="str(tensor.dtype).removeprefix('paddle.')",
     download="""np.array(tensor.numpy().astype('uint32') << 16, 'uint32').view('float32')
         if dtype == 'bfloat16' else tensor.numpy()""",
-    track="tensor.detach().requires_grad_()",
+    track="tensor.detach()",
+    # requires_grad_() came only with 3.3.
+    mark="setattr(tensor, 'stop_gradient', False)",
     backward="paddle.grad(result, inputs, upstream, allow_unused=True)",
     differentiable="not tensor.stop_gradient",
     no_backward=r"must implement the backward function",

@@ -1,0 +1,24 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+FAULTY = Path(__file__).parents[2] / "benchmarks/faulty_kernels.py"
+
+
+@pytest.mark.parametrize(
+    ("kernel", "title", "elements"),
+    [
+        ("dropped_tail", "softmax gives a wrong result (8+ elements)", 65),
+        ("ignored_strides", "softmax gives a wrong result (a strided view)", 2),
+        ("ZeroBackward", "softmax gives a wrong gradient for x", 2),
+        ("no_max_subtraction", "softmax gives a wrong result", 1),
+        ("one_pass_variance", "layer_norm gives a wrong result", 2),
+        ("crash", "softmax dies of an invalid memory access (8+ elements)", 33),
+    ],
+)
+def test_a_classic_bug_is_found_and_shrunk(project, kernel, title, elements):
+    shutil.copy(FAULTY, project.folder)
+    findings = project.fuzz(f"--target {FAULTY.name}::{kernel}", cases=2000)["findings"]
+    assert len(findings) <= 3
+    assert min(each["elements"] for each in findings if each["title"].startswith(title)) == elements

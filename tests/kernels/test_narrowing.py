@@ -1,0 +1,111 @@
+import numpy as np
+import pytest
+
+from fuzzops import catalogue, dtypes
+from fuzzops.adapters import registry
+from fuzzops.case import Tensor
+from fuzzops.engine import generation
+from fuzzops.kernels.narrowing import narrowed
+from fuzzops.limits import COMPOSED, Limits
+from fuzzops.oracles.comparison import compare
+from fuzzops.oracles.expectation import Expectation, is_valid
+from fuzzops.oracles.verdict import Mismatch
+
+
+@pytest.mark.parametrize(
+    ("op", "limits", "holds"),
+    [
+        (
+            "softmax",
+            Limits(ranks=(2,), multiples=((None, 64),)),
+            lambda a: not np.any(np.array(a["x"].shape) % 64),
+        ),
+        ("softmax", Limits(last_axis=True, fixed=(("dim", -1),)), lambda a: a["dim"] == -1),
+        (
+            "layer_norm",
+            Limits(last_axis=True, ranks=(3,)),
+            lambda a: a["normalized_shape"] == a["x"].shape[2:],
+        ),
+        (
+            "matmul",
+            Limits(ranks=(2,), multiples=((None, 16),)),
+            lambda a: not sum(n % 16 for n in a["other"].shape),
+        ),
+        (
+            "matmul",
+            Limits(ranks=(3,), broadcast=False),
+            lambda a: len(a["x"].values) == len(a["other"].values),
+        ),
+        (
+            "add",
+            Limits(broadcast=False, empty=False),
+            lambda a: a["x"].shape == a["other"].shape and a["x"].size,
+        ),
+        ("conv2d", Limits(multiples=((1, 8),), ranks=(4,)), lambda a: a["x"].shape[1] % 8 == 0),
+        ("sort", Limits(finite=True, max_size=32), lambda a: np.isfinite(a["x"].values).all()),
+        (
+            "gather",
+            Limits(dtypes=("float16",), contiguous=True),
+            lambda a: a["index"].numpy().flags.c_contiguous,
+        ),
+    ],
+)
+def test_cases_are_built_within_the_limits_and_not_sieved(monkeypatch, op, limits, holds):
+    drawn, draw = [], generation.draw_structures
+    monkeypatch.setattr(generation, "draw_structures", lambda *args: drawn.append(1) or draw(*args))
+    generator = generation.Generator(catalogue.ops()[op], dtypes.ALL, np.random.default_rng(0), 0.5, limits)
+    cases = generator.cases(30, fills=1)
+    assert all(holds(case.args) and is_valid(case) for case in cases)
+    assert len({tuple(each.shape for each in case.tensors.values()) for case in cases}) >= 6
+    # A run of Hypothesis gives nine structures.
+    assert 9 * len(drawn) <= 6 * 30
+
+
+def is_wrong(case, result, limits, *profiles, slot=0):
+    meaning = narrowed(registry.adapter("torch"), [catalogue.ops()[case.op]], limits, *profiles).meaning(case)
+    expected = Expectation(case, meaning)
+    ball = expected.gradients[slot] if slot else expected.outputs[0]
+    return isinstance(compare(slot, ball, Tensor(ball.dtype, dtypes.convert(result, ball.dtype))), Mismatch)
+
+
+def cut(values, bits):
+    return (values.astype("float32").view("uint32") >> (23 - bits) << (23 - bits)).view("float32")
+
+
+@pytest.mark.parametrize(
+    ("op", "more"), [("matmul", {}), ("einsum", {"x_labels": (0, 1), "y_labels": (1, 2)})]
+)
+def test_tf32_allows_ten_bits_and_no_fewer(call, op, more):
+    a, b = np.random.default_rng(0).uniform(0.5, 1.5, (2, 20, 20)).astype("float32")
+    case = call(op, x=a, **{"other" if op == "matmul" else "y": b}, **more)
+    tf32 = Limits(accuracy=("tf32",))
+    assert is_wrong(case, cut(a, 10) @ cut(b, 10), Limits())
+    assert not is_wrong(case, cut(a, 10) @ cut(b, 10), tf32)
+    assert is_wrong(case, cut(a, 7) @ cut(b, 7), tf32)
+
+
+@pytest.mark.parametrize(
+    ("op", "function"), [("tanh", np.tanh), ("exp", np.exp), ("log", np.log), ("sin", np.sin)]
+)
+def test_fast_math_allows_coarse_functions_but_not_in_float64(call, op, function):
+    x = np.linspace(0.1, 9, 50).astype("float32")
+    fast, coarse = Limits(accuracy=("fast-math",)), function(x.astype(float)) * (1 + 2.0**-12) + 2.0**-22
+    assert is_wrong(call(op, x=x), coarse, Limits())
+    assert not is_wrong(call(op, x=x), coarse, fast)
+    assert is_wrong(call(op, x=x), coarse * 1.002, fast)
+    assert is_wrong(call(op, "float64", x=x), coarse, fast)
+
+
+def test_a_finite_kernel_need_not_return_an_infinity(call):
+    case = call("exp", x=[1000, 0])
+    assert is_wrong(case, [0, 1], Limits())
+    assert not is_wrong(case, [0, 1], Limits(finite=True))
+    assert is_wrong(case, [0, 2], Limits(finite=True))
+
+
+def test_autograd_may_leave_a_row_s_rounding_on_its_largest_logit_only(call):
+    case = call("softmax", "float16", upstream=(1.6,), x=[1.01, *[1] * 753], dim=0)
+    residue = np.eye(754)[0] * 0.0273
+    assert is_wrong(case, residue, Limits(), slot="x")
+    assert not is_wrong(case, residue, Limits(), COMPOSED, slot="x")
+    assert is_wrong(case, residue[::-1], Limits(), COMPOSED, slot="x")

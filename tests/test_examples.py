@@ -1,0 +1,65 @@
+import importlib.util
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture
+def project(project):
+    shutil.copytree(ROOT / "examples", project.folder / "examples")
+    return project
+
+
+@pytest.mark.parametrize("name", ["softmax.py", "layer_norm.py", "new_op/swiglu.py"])
+def test_the_correct_kernels_pass_with_their_backward(project, name):
+    report = project.fuzz(f"--target examples/{name}", cases=3000)
+    (target,) = report["targets"]
+    assert (report["findings"], target["failed"], target["passed"] > 2000, target["gradients"] > 500) == (
+        [],
+        0,
+        True,
+        True,
+    )
+
+
+def test_the_softmax_s_test_passes(project):
+    test = project.folder / "examples/test_softmax.py"
+    test.write_text(test.read_text().replace('budget="10s"', "max_cases=200, seed=1"))
+    assert "1 passed" in project(test, module="pytest").stdout
+
+
+@pytest.mark.skipif(not shutil.which("cc"), reason="there is no C compiler")
+def test_the_c_kernel_s_tail_bug_is_found(project):
+    (finding,) = project.fuzz("--target examples/c_kernel/row_sum.py", cases=1500)["findings"]
+    assert (finding["title"], finding["elements"]) == ("sum gives a wrong result (8+ elements)", 9)
+    assert project.reproduce(finding).returncode == 1
+
+
+def test_the_triton_kernel_passes(project, station):
+    if not importlib.util.find_spec("triton"):
+        pytest.skip("Triton is not installed, and its kernels need a GPU")
+    station("torch:cuda")
+    report = project.fuzz("--target examples/triton_softmax.py")
+    assert (report["findings"], report["targets"][0]["passed"] > 400) == ([], True)
+
+
+def test_the_adapter_is_found_once_its_package_is_installed(project):
+    assert project("run", "--target", "scipy").returncode == 2
+    flags = ("--no-index", "--no-deps", "--no-build-isolation", "--target", "site")
+    installed = project("install", *flags, "./examples/adapter", module="pip")
+    assert installed.returncode == 0, installed.stderr
+    project.variables["PYTHONPATH"] = str(project.folder / "site")
+    report = project.fuzz(
+        "--target scipy --op erf --op softmax --op sigmoid --op logsigmoid --dtype float64", cases=1500
+    )
+    assert report["findings"] == []
+    assert all(counts["passed"] for counts in report["targets"][0]["ops"].values())
+
+
+def test_the_walk_through_shows_the_example_s_code():
+    shown = re.search(r"```python\n(.*?)```", (ROOT / "docs/kernels.md").read_text(), re.DOTALL)[1]
+    assert shown in (ROOT / "examples/softmax.py").read_text()
