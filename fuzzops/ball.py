@@ -291,14 +291,14 @@ class Ball:
 def backward(result: Ball, upstream: Ball) -> dict[Ball, Ball]:
     """The gradient of every tracked ball that `result` was computed from."""
     order: dict[Ball, None] = {}
-
-    def visit(ball: Ball) -> None:
-        if ball not in order:
-            for source, _ in ball.sources:
-                visit(source)
-            order[ball] = None
-
-    visit(result)
+    # Without recursion, since a user's reference may loop along an axis.
+    pending = [(result, iter(result.sources))]
+    while pending:
+        ball, sources = pending[-1]
+        if unseen := next((source for source, _ in sources if source not in order), None):
+            pending.append((unseen, iter(unseen.sources)))
+        else:
+            order[pending.pop()[0]] = None
     gradients = {result: upstream}
     for ball in reversed(order):
         for source, pullback in ball.sources:

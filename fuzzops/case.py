@@ -22,6 +22,9 @@ MAX_ELEMENTS = 2**24
 # ignores strides keeps failing as its case shrinks.
 GAP_VALUE = 7
 
+STRIDED_UPSTREAM = "a strided upstream gradient"
+"""The one probe that only changes how the case's own data is laid out."""
+
 
 def strides_for(shape: Shape, order: Sequence[int], steps: Sequence[int]) -> Shape:
     """Strides, in elements, with the axes laid out from outermost to innermost as in `order`.
@@ -198,7 +201,10 @@ class Case:
         pattern = dtypes.convert(self.upstream, dtype)
         if dtype in dtypes.COMPLEX:
             pattern.imag = np.roll(pattern.real, 1)
-        return Tensor(dtype, pattern[np.arange(math.prod(shape)) % len(pattern)].reshape(shape))
+        values, rank = pattern[np.arange(math.prod(shape)) % len(pattern)].reshape(shape), len(shape)
+        if self.probe != STRIDED_UPSTREAM or values.size < 2:
+            return Tensor(dtype, values)
+        return Tensor(dtype, values, strides_for(shape, range(rank), [1] * (rank - 1) + [2]))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Case, (self.tensors, self.calls, self.upstream, self.probe)

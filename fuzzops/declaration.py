@@ -91,7 +91,9 @@ def _marked(declaration: Declaration, function: F) -> F:
     # One decorator may be used for several kernels, and in another file than it was made in.
     declaration = replace(declaration, file=file_being_imported())
     DECLARED.append((getattr(function, "__name__", "a kernel"), declaration))
-    if not declaration_of(function):
+    # A function that is passed by its name stays no kernel, so that the new name is the kernel's.
+    is_named = getattr(function, "__globals__", {}).get(getattr(function, "__name__", "")) is function
+    if not (is_named or declaration_of(function)):
         # Built-in functions and bound methods take no attributes.
         with suppress(AttributeError, TypeError):
             setattr(function, _MARK, declaration)

@@ -1,7 +1,7 @@
 """Probes: what is done with a case besides the plain call, and which check judges that.
 
-A probe is "purity", "determinism", "invalid" and the kind of constraint that the case breaks, or the
-name of one of an adapter's variants. The names are stored in corpora.
+A probe is "purity", "determinism", "invalid" and the kind of constraint that the case breaks, the
+name of one of an adapter's variants, or `STRIDED_UPSTREAM`. The names are stored in corpora.
 """
 
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from fuzzops import dtypes
-from fuzzops.case import GAP_VALUE, Tensor, strides_for
+from fuzzops.case import GAP_VALUE, STRIDED_UPSTREAM, Tensor, strides_for
 
 PURITY, DETERMINISM, INVALID = "purity", "determinism", "invalid"
 IN_PLACE, OUT = "in-place", "out="
@@ -20,8 +20,8 @@ UPSTREAM = "upstream"
 
 
 def check_of(probe: str) -> str:
-    """Empty for no probe."""
-    first = probe.partition(" ")[0]
+    """Empty where only the plain checks judge."""
+    first = "" if probe == STRIDED_UPSTREAM else probe.partition(" ")[0]
     return first if first in ("", PURITY, DETERMINISM, INVALID) else "variants"
 
 

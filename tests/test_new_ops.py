@@ -94,3 +94,11 @@ def test_a_bad_op_is_named_with_its_cause(project, op, status, message):
     project.kernels("f = kernel(like='scaled')(lambda x, gain, more=0: x * gain)")
     done = project("run", "--op", "my_ops.py", "--target", "mine.py", "--max-cases", 20, "--jobs", 1)
     assert (done.returncode, message in done.stderr) == (status, True), done.stderr
+
+
+def test_with_no_reference_a_missing_gradient_is_a_difference_on_either_side(project):
+    project.write("my_ops.py", STRATEGY, WITHOUT)
+    kernels = "lacks = kernel(lambda x, gain: x * gain.detach())\nhas = kernel(lambda x, gain: x * gain)"
+    project.write("mine.py", "import fuzzops, my_ops\nkernel = fuzzops.kernel(like='scaled')", kernels)
+    findings = project.fuzz("--target mine.py", cases=400)["findings"]
+    assert [each["title"] for each in findings] == ["scaled gives a different gradient for gain"]

@@ -38,17 +38,23 @@ def refusal_as_failure(result: Result) -> Result:
     return replace(result, verdict=Verdict("failed", failure))
 
 
+def _raised(result: Result) -> bool:
+    return bool(result.outcome.fault and result.outcome.fault.kind == "exception")
+
+
 def is_worse(new: Result, old: Result) -> bool:
-    check, before = new.failure.check, old.verdict.failure
-    if check == "differential" and new.stand_in:
+    before = old.verdict.failure
+    if new.failure.check == "differential" and new.stand_in:
         return new.stand_in.peer == old.target
-    if old.verdict.status == "passed":
-        # A baseline with no backward, or no such form, has passed something else.
-        return bool({"gradient": old.outcome.gradients, "variants": old.outcome.other}.get(check, True))
-    if new.is_crash and old.verdict is not plain.UNHELD:
+    if old.verdict is plain.UNHELD:
+        return False
+    if not before:
+        # A refusal that is only worded anew is no worse.
+        return new.is_crash or not (isinstance(new.failure.cause, Fault) and _raised(old))
+    if new.is_crash:
         # A wrong value may be the same stray access, with more luck.
-        return not before or (isinstance(before.cause, Fault) and not old.is_crash)
-    return bool(before and before.slight and not new.failure.slight)
+        return isinstance(before.cause, Fault) and not old.is_crash
+    return before.slight and not new.failure.slight
 
 
 def second_looks(result: Result) -> list[Case]:
@@ -67,7 +73,7 @@ def only_worse(
     baselines: Sequence[Station],
     run: Callable[[Mapping[Target, Sequence[Case]]], list[Result]],
 ) -> list[Result]:
-    """Only the cases that did not pass are run on a baseline."""
+    """Only the cases that did not pass are run on a baseline. One that no baseline takes has no excuse."""
     suspects: dict[int, tuple[Result, Target | None]] = {}
     batches: dict[Target, list[Case]] = {}
     for place, result in enumerate(results):
@@ -86,7 +92,7 @@ def only_worse(
     reviewed = list(results)
     for place, (suspect, baseline) in suspects.items():
         old = before.get((baseline, suspect.case))
-        if old and is_worse(suspect, old):
+        if not baseline or (old and is_worse(suspect, old)):
             reviewed[place] = suspect
         elif results[place].verdict.failure:
             reviewed[place] = replace(suspect, verdict=NO_WORSE)

@@ -27,7 +27,7 @@ class Tally:
     routes: Counter[tuple[Target, str, str]] = field(default_factory=Counter)
     """By target, fused op, and whether the kernel or the composition ran."""
     judged: set[tuple[Target, str, str]] = field(default_factory=set)
-    """Each target, op and dtype of which a valid case has passed or failed."""
+    """Each target, op and dtype of which a valid case, and not an empty one, has passed or failed."""
     refused: set[tuple[Target, str, str]] = field(default_factory=set)
     """The same for cases that were unsupported or left out."""
     gradients: Counter[Target] = field(default_factory=Counter)
@@ -56,7 +56,8 @@ class Tally:
         if result.is_loose:
             self.loose[case.op] += 1
         if verdict is not INCONCLUSIVE:
-            self._note_dtype(self.judged, target, case)
+            if case.elements or not case.tensors:
+                self._note_dtype(self.judged, target, case)
             self.gradients[target] += bool(result.outcome.gradients)
             self.excused[target] += bool(verdict.reason)
 

@@ -17,7 +17,7 @@ from fuzzops.oracles.differential import result_in
 from fuzzops.oracles.expectation import Expectation
 from fuzzops.oracles.verdict import Mismatch
 from fuzzops.outcome import Fault
-from fuzzops.probes import PURITY, UPSTREAM, variant_of
+from fuzzops.probes import PURITY, UPSTREAM, check_of, variant_of
 
 _SHOWN = 8
 
@@ -80,10 +80,10 @@ def _answer(peer: Result, cause: Mismatch | Fault) -> str:
         return f"unsupported: {peer.verdict.reason}"
     if peer.verdict.reason:
         return f"fails too, but {peer.verdict.reason}"
-    if peer.case.probe and not peer.verdict.failure:
+    if check_of(peer.case.probe) and not peer.verdict.failure:
         probed = peer.outcome.other or peer.outcome.changed is not None or peer.outcome.fault
         return "has no such form" if not probed else "rejects it" if peer.outcome.fault else "passes"
-    if peer.case.probe:
+    if check_of(peer.case.probe):
         return peer.failure.symptom
     tensor = result_in(peer.outcome, cause.slot if isinstance(cause, Mismatch) else 0)
     if peer.outcome.fault and (peer.verdict.failure or not tensor):
@@ -109,7 +109,7 @@ def title(result: Result, trigger: frozenset[str]) -> str:
         symptom += f"{',' if result.failure.check == PURITY else ' for'} {cause.slot}"
     probe = result.case.probe
     # The symptom of a mismatch names the probe already.
-    named = {variant_of(probe)} if isinstance(cause, Mismatch) else set()
+    named = {variant_of(probe)} if isinstance(cause, Mismatch) and check_of(probe) else set()
     needs = [feature for feature in features.notable(trigger) if feature not in named]
     return f"{result.case.op} {symptom}" + (f" ({', '.join(needs)})" if needs else "")
 

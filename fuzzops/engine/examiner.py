@@ -51,6 +51,9 @@ class Examiner:
         stations = (crew.station for crew in self.crews.values())
         return [each for each in stations if op in each.adapter.spellings and not each.is_baseline]
 
+    def able(self, case: Case) -> list[Target]:
+        return [target for target, adapter in self.adapters.items() if not adapter.gap(case)]
+
     def expectation(self, result: Result) -> Expectation:
         return result.stand_in or Expectation(result.case, self.adapters[result.target].meaning(result.case))
 
@@ -87,7 +90,9 @@ class Examiner:
             verdict = judge(
                 case, outcome, peer or expectations[target], self.adapters[target], checks, target.device
             )
-            is_alone = bool(peer and peer.peer == target and not has_company)
+            is_alone = bool(
+                peer and peer.peer == target and not has_company and set(checks) & set(_AGAINST_REFERENCE)
+            )
             results.append(
                 Result(case, target, outcome, stand_in.as_difference(verdict, is_alone), stand_in=peer)
             )
@@ -126,8 +131,12 @@ class Examiner:
         cases = list(dict.fromkeys(case for batch in batches.values() for case in batch))
         if not cases or (catalogue.ops()[cases[0].op].reference and not self._only_differential):
             return self._results(batches, careful, patience)
+        # Of two targets that differ the first is the measure, and that should be a baseline.
         targets = [*(each.target for each in self._baselines), *self.adapters]
-        everywhere = {each: [case for case in cases if not self.adapters[each].gap(case)] for each in targets}
+        everywhere: dict[Target, list[Case]] = {target: [] for target in targets}
+        for case in cases:
+            for target in self.able(case):
+                everywhere[target].append(case)
         asked = {(target, case) for target, batch in batches.items() for case in batch}
         return [
             each for each in self._results(everywhere, careful, patience) if (each.target, each.case) in asked

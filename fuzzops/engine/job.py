@@ -23,7 +23,7 @@ from fuzzops.engine.docket import USUAL_WAIT
 from fuzzops.engine.events import Aborted, Dropped, InternalError, Recognised, Tally
 from fuzzops.engine.examiner import Examiner
 from fuzzops.engine.generation import Generator
-from fuzzops.engine.probing import with_probes
+from fuzzops.engine.probing import with_probes, with_strided_upstreams
 from fuzzops.engine.rationing import Rationing
 from fuzzops.engine.settings import Settings
 from fuzzops.engine.triage import Triage
@@ -34,6 +34,7 @@ from fuzzops.oracles.symptoms import HANG
 from fuzzops.target import Target
 from fuzzops.workers.channel import Channel
 from fuzzops.workers.client import Interrupted
+from fuzzops.workers.patience import HANG_SECONDS
 from fuzzops.workers.station import Station
 
 # Seconds past the deadline until shrinking stops, and until waiting for a worker does.
@@ -96,8 +97,10 @@ class Job:
         try:
             yield
         except Interrupted as interruption:
-            if stalled := interruption.stalled:
-                complaint = Complaint(stalled[0], stalled[1].kind, "forward", HANG)
+            stall, half = interruption.stall, (time.monotonic() - self._start) / 2
+            # A compiler that happens to be at work is no hang, unless it has taken most of the run.
+            if stall and (stall.silent_seconds >= HANG_SECONDS or stall.compiling_seconds > half):
+                complaint = Complaint(stall.op, stall.target.kind, "forward", HANG)
                 self._driver.send(Dropped(complaint, "not examined in time"))
             raise
         except (FuzzopsError, BrokenPipeError):
@@ -161,13 +164,16 @@ class Job:
 
     def _cases(self, op: str) -> list[Case]:
         """Targets with different limits take turns to have the cases made for them."""
-        generators, adapters = self._generators[op], [each.adapter for each in self._examiner.subjects(op)]
+        generators, stations = self._generators[op], self._examiner.subjects(op)
+        adapters = [each.adapter for each in stations]
         limits = next(iter(generators))
         generators[limits] = generator = generators.pop(limits)
         cases = generator.cases(_STRUCTURES_PER_BATCH, len(adapters))
         if self._settings.checks == ("gradient",):
             cases = [case for case in cases if case.upstream]
-        return with_probes(cases, self._settings.checks, adapters, self._rng)
+        cases = with_probes(cases, self._settings.checks, adapters, self._rng)
+        strided = any(each.kernel for each in stations) and not limits.contiguous
+        return with_strided_upstreams(cases, self._rng) if strided else cases
 
     def _fuzz(self, op: str) -> None:
         tally, began = Tally(), time.monotonic()

@@ -7,12 +7,12 @@ from numpy.random import Generator
 
 from fuzzops import probes
 from fuzzops.adapters.adapter import Adapter
-from fuzzops.case import Case
+from fuzzops.case import STRIDED_UPSTREAM, Case
 from fuzzops.engine.breaking import broken
 
 # A probed case is judged by the plain checks too, so the shares only spread the probes' cost.
 _SHARES = {"": 5.0, probes.PURITY: 2.0, probes.DETERMINISM: 1.0, "variants": 2.5}
-_BROKEN_SHARE = 0.08
+_BROKEN_SHARE, _STRIDED_SHARE = 0.08, 0.25
 _PLAIN_CHECKS = {"forward", "gradient", "differential"}
 
 
@@ -47,3 +47,13 @@ def with_probes(
         chosen = [case for case in cases if not shares or rng.random() < _BROKEN_SHARE]
         probed += filter(None, (broken(case, rng) for case in chosen))
     return probed
+
+
+def with_strided_upstreams(cases: Sequence[Case], rng: Generator) -> list[Case]:
+    """A hand-written backward often takes the gradient that it is given for contiguous."""
+    return [
+        replace(case, probe=STRIDED_UPSTREAM)
+        if case.upstream and not case.probe and rng.random() < _STRIDED_SHARE
+        else case
+        for case in cases
+    ]

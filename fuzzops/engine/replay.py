@@ -11,11 +11,12 @@ from fuzzops.engine.baseline import refusal_as_failure
 from fuzzops.engine.evidence import expected_and_actual
 from fuzzops.engine.examiner import Examiner
 from fuzzops.engine.result import Result
-from fuzzops.errors import Unavailable
+from fuzzops.errors import FuzzopsError, Unavailable
 from fuzzops.finding import CHECKS, Finding
 from fuzzops.oracles import symptoms
 from fuzzops.probes import DETERMINISM, INVALID
 from fuzzops.target import Target
+from fuzzops.workers.devices import Absent
 from fuzzops.workers.fleet import Fleet
 from fuzzops.workers.station import Station
 
@@ -73,7 +74,14 @@ class Replayer:
             raise Unavailable(
                 f"an entry does not import its kernel. Name the file with --target {target.file}"
             )
-        for station in (station for each in files for station in self.stations(each)):
+        try:
+            stations = [station for each in files for station in self.stations(each)]
+        except Absent:
+            raise
+        except Unavailable as error:
+            # A file that was named and is broken must not pass for one that is not here.
+            raise FuzzopsError(str(error)) from None
+        for station in stations:
             if station.target.kind == target.kind:
                 return station
         raise Unavailable(f"{files[0]} does not offer {target.kind} here")

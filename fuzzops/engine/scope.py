@@ -12,6 +12,8 @@ from fuzzops.workers.station import Station
 class Scope:
     ops: tuple[str, ...]
     """Those of the run that the target is meant to have."""
+    has_any: bool
+    """Whether it has one of them."""
     left_out: tuple[str, ...] = ()
     accuracy: tuple[str, ...] = ()
     deviations: tuple[str, ...] = ()
@@ -34,4 +36,5 @@ def scope_of(station: Station, ops: Sequence[str]) -> Scope:
         reasons.append(f"{len(ops) - len(own)} of {len(ops)} ops")
     labels = tuple(each.label for each in backend.deviations)
     stated = bool(kernel or reasons or labels or limits.accuracy)
-    return Scope(own, tuple(dict.fromkeys(reasons)), limits.accuracy, labels, bool(kernel), stated)
+    has_any = any(op in station.adapter.spellings for op in own)
+    return Scope(own, has_any, tuple(dict.fromkeys(reasons)), limits.accuracy, labels, bool(kernel), stated)

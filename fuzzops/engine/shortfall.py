@@ -3,13 +3,21 @@
 from fuzzops import catalogue
 from fuzzops.engine.events import Summary
 from fuzzops.engine.settings import Settings
+from fuzzops.probes import INVALID
 from fuzzops.target import Target
+
+_REMEDIES = {
+    "not confirmed": "It may depend on timing, on earlier calls or on stray memory",
+    "not examined in time": "Give it a larger budget",
+}
 
 
 def _why_unchecked(summary: Summary, settings: Settings, target: Target | None) -> str:
     ops = summary.scopes[target].ops if target else summary.ops
     for error in (each for each in summary.errors.values() if each.op in ops):
         return f"in {error.op}: {error.cause}"
+    if not any(scope.has_any for scope in summary.scopes.values()):
+        return f"{next(iter(summary.scopes))} has no such op"
     if not any(catalogue.ops()[op].reference for op in ops):
         return f"{ops[0]} has no reference, so it needs two targets that agree"
     if settings.checks == ("differential",) and len(summary.versions) < 2:
@@ -22,21 +30,36 @@ def _why_unchecked(summary: Summary, settings: Settings, target: Target | None) 
     return "no case could be judged"
 
 
+def _has_checked(summary: Summary, settings: Settings, target: Target | None) -> bool:
+    """To reject invalid calls is no feat, unless nothing else was asked."""
+    if settings.checks == (INVALID,):
+        return bool(summary.tally.ops(target))
+    return any(target in (None, where) for where, _, _ in summary.tally.judged)
+
+
+def _of_kernel(summary: Summary, settings: Settings, target: Target) -> str:
+    findings = [each.finding for each in summary.findings.values() if each.target.kind == target.kind]
+    if any(each.state != "accepted" for each in findings):
+        return ""
+    accepted = {each.identity.complaint for each in findings}
+    for each in summary.dropped:
+        if each.complaint.target == target.kind and each.complaint not in accepted:
+            return f"a failure of {target} was {each.why}: it {each.complaint.symptom}. {_REMEDIES[each.why]}"
+    if summary.interrupted or _has_checked(summary, settings, target):
+        return ""
+    return f"nothing was checked on {target}: {_why_unchecked(summary, settings, target)}"
+
+
 def of_run(summary: Summary, settings: Settings) -> str:
     """Empty if it has. Of a framework some ops may go unchecked, but each kernel must be accounted for."""
-    kernels = [target for target, scope in summary.scopes.items() if scope.is_kernel]
-    for target in kernels:
-        if any(each.target.kind == target.kind for each in summary.findings.values()):
-            continue
-        for dropped in (each for each in summary.dropped if each.complaint.target == target.kind):
-            remedy = (
-                "It may depend on timing or on stray memory"
-                if dropped.why == "not confirmed"
-                else "Give it a larger budget"
-            )
-            return f"a failure of {target} was {dropped.why}: it {dropped.complaint.symptom}. {remedy}"
-        if not (summary.interrupted or summary.tally.ops(target)):
-            return f"nothing was checked on {target}: {_why_unchecked(summary, settings, target)}"
-    if summary.tally.count(None, "passed", "failed") or (kernels and summary.findings):
+    for target, scope in summary.scopes.items():
+        if scope.is_kernel and (cause := _of_kernel(summary, settings, target)):
+            return cause
+    if _has_checked(summary, settings, None) or summary.tally.count(None, "failed"):
         return ""
-    return f"nothing was checked: {_why_unchecked(summary, settings, None)}"
+    has_kernels = any(scope.is_kernel for scope in summary.scopes.values())
+    return (
+        ""
+        if has_kernels and summary.findings
+        else f"nothing was checked: {_why_unchecked(summary, settings, None)}"
+    )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from fuzzops.adapters.adapter import Adapter, Leniency, Refusal, Variant, tensors_of
+from fuzzops.adapters.adapter import GPU_LENIENCIES, Adapter, Leniency, Refusal, Variant, tensors_of
 from fuzzops.limits import TF32, Limits
 from fuzzops.outcome import NO_TENSOR
 from fuzzops.sources import Source
@@ -59,7 +59,10 @@ def adapter_of(binding: Binding, framework: Adapter) -> Adapter:
     ]
     if binding.backward:
         refusals[-1] = replace(refusals[-1], pattern=rf"^(?!.*({framework.no_backward}))NotImplementedError")
-    leniencies = list(framework.leniencies)
+    # What a framework waives for all of its ops is about its own spellings, or about the GPU.
+    leniencies = [
+        each for each in framework.leniencies if each.ops or each.check != "invalid" or each in GPU_LENIENCIES
+    ]
     if not binding.strict:
         refusals += _excuses(binding)
         leniencies.append(Leniency("invalid", "", "a kernel need not check its arguments"))

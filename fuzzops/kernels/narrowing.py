@@ -10,7 +10,7 @@ import numpy as np
 from fuzzops import probes
 from fuzzops.adapters.adapter import Adapter, Condition, Convention, Gap, call_of, tensors_of
 from fuzzops.bounds import profiles
-from fuzzops.case import Case, Tensor, members, strides_for
+from fuzzops.case import STRIDED_UPSTREAM, Case, Tensor, members, strides_for
 from fuzzops.dtypes import FLOATS, FORMATS, Array
 from fuzzops.limits import FAST_MATH, FINITE, PROFILES_KEY, Limits
 from fuzzops.op import Op
@@ -39,7 +39,7 @@ def _dense(tensor: Tensor) -> tuple[int, ...]:
 
 def _is_strided(call: Any) -> bool:
     views = any(tensor.strides not in (None, _dense(tensor)) for tensor in tensors_of(call))
-    return views or call.probe in (probes.STRIDED_OUT, probes.TRANSPOSED_OUT)
+    return views or call.probe in (probes.STRIDED_OUT, probes.TRANSPOSED_OUT, STRIDED_UPSTREAM)
 
 
 def _is_not_finite(op: Op, call: Any) -> bool:

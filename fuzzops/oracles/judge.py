@@ -20,7 +20,7 @@ def judge(
     checks: Collection[str],
     device: str = "cpu",
 ) -> Verdict:
-    if not case.probe:
+    if not probes.check_of(case.probe):
         return plain.of_plain_call(case, outcome, expected, adapter, checks)
     if expected.broken:
         return probed.invalid(case, outcome, adapter, device)

@@ -23,6 +23,10 @@ def _wide(values: Array) -> Array:
     return values.astype(np.promote_types(values.dtype, np.float64))
 
 
+def _zeros(like: Tensor) -> Tensor:
+    return Tensor(like.dtype, np.zeros_like(like.values))
+
+
 def _nearby(case: Case) -> list[Case]:
     """The case with its inputs moved by a rounding, several times; and in float64."""
     floats = {name: tensor for name, tensor in case.tensors.items() if tensor.dtype in FLOATS}
@@ -51,7 +55,7 @@ class StandIn(Expectation):
         self._second: StandIn | None = None
         with np.errstate(all="ignore"):
             self.outputs = tuple(self._bounded(slot, each) for slot, each in enumerate(outcome.outputs))
-            given = {name: each for name, each in outcome.gradients.items() if each}
+            given = {name: each or _zeros(case.tensors[name]) for name, each in outcome.gradients.items()}
             self.gradients = {name: self._bounded(name, each) for name, each in given.items()}
 
     def _bounded(self, slot: Slot, tensor: Tensor) -> Ball:
@@ -85,8 +89,10 @@ def chosen(case: Case, outcomes: Mapping[Target, Outcome], rerun: Rerun) -> tupl
     """The target that most others agree with, or the first of several such; and whether any other does."""
     answers = {target: outcome for target, outcome in outcomes.items() if outcome.outputs}
     best, most = None, 0
-    # Where a result is not finite nothing can be held against it, so the other side is the measure.
-    for target, outcome in sorted(answers.items(), key=lambda each: not _is_finite(each[1])):
+    # Nothing can be held against a result that is not finite, or a backward that is not there.
+    for target, outcome in sorted(
+        answers.items(), key=lambda each: (not _is_finite(each[1]), not each[1].gradients)
+    ):
         candidate = StandIn(case, target, outcome, rerun)
         if (count := sum(map(candidate.admits, answers.values()))) > most:
             best, most = candidate, count

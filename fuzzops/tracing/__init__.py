@@ -49,7 +49,6 @@ def _finished(result: Any, value: Array, dtype: str) -> Ball:
         ball = Ball(result, dtype)
     else:
         ball = result.ball if dtype in dtypes.FLOATS else Ball(result.ball.value, dtype, result.ball.error)
-    # A write through a view, for one, goes astray in a trace.
     if ball.shape != value.shape or not np.allclose(ball.value, value, _AGREEMENT, 0, equal_nan=True):
         raise NotImplementedError
     if dtype not in dtypes.FLOATS:

@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from fuzzops import bounds
 from fuzzops.ball import Ball
+from fuzzops.bounds import profiles
 from fuzzops.case import Shape
 from fuzzops.dtypes import Array
 from fuzzops.tracing import elementwise
@@ -80,6 +82,10 @@ def _dot(a: Ball, b: Ball) -> Ball:
     return matmul(a, b) if a.ndim and b.ndim else a * b
 
 
+def _as_factor(x: Ball) -> Ball:
+    return x.widened(profiles.of_factor(bounds.finite_magnitude(x.value), x.dtype))
+
+
 def einsum(subscripts: str, *operands: Ball) -> Ball:
     """As products of operands that are laid along common axes, and then a sum."""
     terms, _, output = subscripts.replace(" ", "").partition("->")
@@ -89,10 +95,11 @@ def einsum(subscripts: str, *operands: Ball) -> Ball:
     laid = []
     for term, ball in zip(terms.split(","), operands, strict=True):
         own = "".join(label for label in labels if label in term)
-        moved = ball.move(partial(np.einsum, f"{term}->{own}"))
+        moved = _as_factor(ball).move(partial(np.einsum, f"{term}->{own}"))
         laid.append(moved.reshape([moved.shape[own.index(label)] if label in own else 1 for label in labels]))
     product = reduce(operator.mul, laid)
-    return _sum(product, range(len(output), len(labels)))
+    total = _sum(product, range(len(output), len(labels)))
+    return Ball(total.value, total.dtype, total.error).derived((total, _as_factor))
 
 
 _sum = _reduction(Ball.sum)

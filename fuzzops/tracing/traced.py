@@ -16,18 +16,23 @@ from fuzzops.dtypes import FLOATS, Array
 from fuzzops.tracing import elementwise, functions
 
 _MOVES = "reshape ravel transpose swapaxes moveaxis squeeze expand_dims broadcast_to flip roll rot90 tile"
-_MOVES += " repeat take take_along_axis diagonal diag tril triu copy atleast_1d atleast_2d pad"
+_MOVES += " repeat take take_along_axis diagonal diag tril triu copy atleast_1d atleast_2d"
 _MOVEMENTS = {sliding_window_view, *(getattr(np, name) for name in _MOVES.split())}
 """Each element of their result is one of the array's, or zero."""
 _JOINS = (np.concatenate, np.stack, np.hstack, np.vstack)
 _SPLITS = (np.split, np.array_split)
 _FILLS = (np.zeros_like, np.ones_like, np.full_like, np.shape, np.ndim, np.size)
-_COPYING_PADS = ("constant", "reflect", "edge", "wrap", "symmetric")
+
+
+def _only_copies(pad_width: Any, mode: str = "constant", constant_values: Any = 0) -> bool:
+    return mode in ("constant", "reflect", "edge", "wrap", "symmetric") and not np.any(constant_values)
 
 
 class Traced(NDArrayOperatorsMixin):
     def __init__(self, ball: Ball, is_condition: bool = False) -> None:
         self.ball, self.is_condition = ball, is_condition
+        self.is_shared = False
+        """Whether a real array would share memory with another. A write would then change both."""
 
     @property
     def shape(self) -> Shape:
@@ -75,7 +80,10 @@ class Traced(NDArrayOperatorsMixin):
         return self.ball.constant(other)
 
     def _moved(self, rearrange: Callable[[Array], Any]) -> Traced:
-        return Traced(self.ball.move(lambda a: np.asarray(rearrange(a))), self.is_condition)
+        moved = Traced(self.ball.move(lambda a: np.asarray(rearrange(a))), self.is_condition)
+        if np.may_share_memory(moved.ball.value, self.ball.value):
+            self.is_shared = moved.is_shared = True
+        return moved
 
     def __getitem__(self, key: Any) -> Traced:
         parts = key if isinstance(key, tuple) else (key,)
@@ -98,7 +106,11 @@ class Traced(NDArrayOperatorsMixin):
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
         out = options.pop("out", (None,))[0]
-        if method != "__call__" or options or not (out is None or isinstance(out, Traced)):
+        if (
+            method != "__call__"
+            or options
+            or not (out is None or (isinstance(out, Traced) and not out.is_shared))
+        ):
             raise NotImplementedError
         operands = [self._operand(each) for each in inputs]
         if ufunc is np.matmul:
@@ -109,6 +121,10 @@ class Traced(NDArrayOperatorsMixin):
             return result
         out.ball = result.ball
         return out
+
+    def _clipped(self, min: Any = None, max: Any = None) -> Any:
+        raised = self if min is None else np.maximum(self, min)
+        return raised if max is None else np.minimum(raised, max)
 
     def _joined(self, join: Callable[[Sequence[Array]], Array], parts: Sequence[Any]) -> Traced:
         balls = [self._operand(part) for part in parts]
@@ -138,9 +154,7 @@ class Traced(NDArrayOperatorsMixin):
         if function in functions.FUNCTIONS:
             return Traced(functions.FUNCTIONS[function](self.ball, *rest, **options))
         if function is np.clip:
-            low, high = (*rest, options.get("max"))[:2] if rest else (options.get("min"), options.get("max"))
-            raised = self if low is None else np.maximum(self, low)
-            return raised if high is None else np.minimum(raised, high)
+            return self._clipped(*rest, **{name.removeprefix("a_"): each for name, each in options.items()})
         if function in _FILLS:
             return function(self.ball.value.astype(self.dtype), *rest, **options)
         if function in _SPLITS:
@@ -149,9 +163,6 @@ class Traced(NDArrayOperatorsMixin):
                 return self._moved(lambda a: function(a, *rest, **options)[place])
 
             return list(map(part, range(len(function(self.ball.value, *rest, **options)))))
-        copies = (
-            (*rest[1:], options.get("mode", "constant"))[0] in _COPYING_PADS if function is np.pad else True
-        )
-        if function in _MOVEMENTS and copies and not np.any(options.get("constant_values", 0)):
+        if function in _MOVEMENTS or (function is np.pad and _only_copies(*rest, **options)):
             return self._moved(lambda a: function(a, *rest, **options))
         raise NotImplementedError

@@ -1,7 +1,7 @@
 """The script that starts a server or a worker in any interpreter: `boot.py SETTINGS [FD]`.
 
-It loads fuzzops, and the packages of adapters, from the driver's files. Their folder does not go
-on the path, because the driver's NumPy lies there too.
+It loads fuzzops, and any adapter that is missing there, from the driver's files. Their folder does not
+go on the path, because the driver's NumPy lies there too.
 """
 
 import importlib.util
@@ -26,7 +26,12 @@ if __name__ == "__main__":
     # A user's file may parse the arguments as it is imported.
     del sys.argv[1:]
     settings = json.loads(command[2])
-    sys.meta_path.insert(0, _Finder(settings["packages"]))
+    # An adapter may be part of its framework, of which this interpreter must use its own version.
+    sys.meta_path[:] = [
+        _Finder({"fuzzops": settings["packages"]["fuzzops"]}),
+        *sys.meta_path,
+        _Finder(settings["packages"]),
+    ]
     if len(command) > 3:
         importlib.import_module("fuzzops.workers.execution").main(settings, int(command[3]))
     else:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from fuzzops.case import Case
 from fuzzops.errors import FuzzopsError
@@ -24,11 +24,19 @@ _START_SECONDS = 120.0
 _TICK = 0.1
 
 
+class Stall(NamedTuple):
+    """A call to a user's kernel that had not answered when the run ended."""
+
+    op: str
+    target: Target
+    silent_seconds: float
+    compiling_seconds: float
+
+
 class Interrupted(Exception):
     """The run is over, in the middle of a wait."""
 
-    stalled: tuple[str, Target] | None = None
-    """The op and target of a call that had been silent for long enough to be a hang."""
+    stall: Stall | None = None
 
 
 class NotStarted(FuzzopsError):
@@ -86,7 +94,7 @@ class Worker:
                 else:
                     silence += wait
             except Interrupted as interruption:
-                interruption.stalled = (op, self.station.target) if silence >= HANG_SECONDS else None
+                interruption.stall = Stall(op, self.station.target, silence, compiling)
                 raise
             else:
                 self._patience.answered(

@@ -34,6 +34,7 @@ def test_budgets(text, seconds):
         ("--json file/run.json", 2, "cannot be written"),
         ("--corpus file/corpus", 3, "cannot be written"),
         ("--target numpy:cuda:7", 3, "reports 0 CUDA devices"),
+        ("--target numpy --op relu6", 3, "nothing was checked: numpy has no such op"),
         ("--target numpy --dtype bfloat16 --op abs", 3, "nothing was checked: numpy has no bfloat16"),
     ],
 )

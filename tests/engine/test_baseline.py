@@ -48,3 +48,12 @@ def test_a_baseline_needs_another_target(project):
     ):
         done = project("run", *options.split())
         assert (done.returncode, message in done.stderr) == (2, True)
+
+
+def test_a_kernel_that_the_baseline_lacks_has_no_excuse(project):
+    project.kernels(OLD, "old/mine.py")
+    project.kernels(
+        OLD + "\n    added = kernel(like='neg', dtypes='float32')(lambda x: os.abort())", "new/mine.py"
+    )
+    findings = project.fuzz("--target new/mine.py --baseline old/mine.py", cases=300)["findings"]
+    assert [(each["target"], each["severity"]) for each in findings] == [("new/mine.py::added", "crash")]

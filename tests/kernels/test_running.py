@@ -91,7 +91,7 @@ def test_any_file_name_will_do(project, name):
             "the kernel:  f(x)\n  the op:      softmax(x, dim, dtype=None)",
         ),
         (
-            "@kernel(like='abs')\ndef f(x): raise NotImplementedError",
+            "@kernel(like='mm')\ndef f(x, other): raise NotImplementedError",
             3,
             "nothing was checked on mine.py::f: the kernel raises NotImplementedError",
         ),
@@ -99,7 +99,7 @@ def test_any_file_name_will_do(project, name):
 )
 def test_a_bad_file_is_named_with_its_cause(project, text, status, message):
     project.kernels(text)
-    done = project("run", "--target", "mine.py", "--max-cases", 50, "--jobs", 1)
+    done = project("run", "--target", "mine.py", "--max-cases", 150, "--jobs", 1, "--seed", 1)
     assert (done.returncode, message in done.stderr, "Traceback" in done.stderr) == (status, True, False), (
         done.stderr
     )
@@ -283,3 +283,35 @@ def test_kernels_of_other_frameworks(project, station, framework):
         1,
         True,
     )
+
+
+def test_a_backward_that_takes_its_gradient_for_contiguous(project):
+    project.write(
+        "mine.py",
+        """
+        import torch
+        import fuzzops
+
+        @fuzzops.kernel(like="neg", dtypes="float32")
+        class Neg(torch.autograd.Function):
+            @staticmethod
+            def forward(ctx, x):
+                return -x
+
+            @staticmethod
+            def backward(ctx, upstream):
+                return -upstream.as_strided(upstream.shape, torch.empty(upstream.shape).stride())
+        """,
+    )
+    (finding,) = project.fuzz("--target mine.py")["findings"]
+    assert finding["title"] == "neg gives a wrong gradient for x (a strided upstream gradient)"
+    assert (finding["elements"], project.reproduce(finding).returncode) == (2, 1)
+
+
+def test_a_broken_file_that_the_config_names_fails_its_entries(project):
+    project.kernels(LOSES_SIGN)
+    project.fuzz("--target mine.py", cases=200)
+    project.write("pyproject.toml", '[tool.fuzzops]\ntarget = "mine.py"')
+    project.kernels("import nowhere")
+    assert "1 failed" in project("corpus", module="pytest").stdout
+    assert project("replay").returncode == 3

@@ -1,5 +1,7 @@
 """NumPy references get a bound that torch's kernels keep, and that a small error does not."""
 
+import functools
+
 import numpy as np
 import pytest
 import torch
@@ -7,6 +9,7 @@ from scipy import special
 
 from fuzzops import dtypes, tracing
 from fuzzops.ball import Ball, backward
+from fuzzops.bounds import profiles
 from fuzzops.case import Tensor
 from fuzzops.op import Invalid
 from fuzzops.oracles.comparison import compare
@@ -113,3 +116,34 @@ def test_a_reference_that_overflows_decides_nothing():
 def test_a_call_that_the_reference_refuses_is_invalid():
     with pytest.raises(Invalid, match="the reference raises IndexError"):
         tracing.follow(lambda x: x[5], {"x": Ball(np.ones(2), "float32")}, "float32")
+
+
+def gradient_of(reference, values):
+    x = Ball(np.array(values, float), "float32")
+    x.tracked = True
+    with np.errstate(all="ignore"):
+        (ball,), traced = tracing.follow(reference, {"x": x}, "float32")
+        return traced, backward(ball, Ball(np.ones(ball.shape), "float32"))[x]
+
+
+def test_any_subgradient_is_right_at_a_kink():
+    for reference in (lambda x: np.clip(x, a_min=0, a_max=6), lambda x: np.where((x > 0) & (x < 6), x, 0)):
+        traced, gradient = gradient_of(reference, [0, 1, 6])
+        assert (traced, np.isinf(gradient.radius).tolist()) == (True, [True, False, True])
+
+
+def test_a_write_through_a_view_is_not_traced_even_where_it_changes_no_value():
+    traced, gradient = gradient_of(through_a_view, [[0], [1]])
+    assert (traced, gradient.value.ravel().tolist()) == (False, pytest.approx([6, 2]))
+
+
+def test_a_long_loop_has_a_gradient():
+    _, gradient = gradient_of(lambda x: functools.reduce(lambda state, each: state / 2 + each, x), [1] * 1200)
+    assert gradient.value[-3:].tolist() == [0.25, 0.5, 1]
+
+
+def test_tf32_reaches_einsum():
+    x = Ball(np.ones((2, 2)) / 3, "float32")
+    with profiles.allowing(["tf32"]):
+        (ball,), _ = tracing.follow(lambda x: np.einsum("ik,jk->ij", x, x), {"x": x}, "float32")
+    assert 2**-9 < ball.radius[0, 0] / ball.value[0, 0] < 2**-8
