@@ -11,6 +11,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import pytest
+
 from fuzzops.config import options
 from fuzzops.declaration import declaration_of
 from fuzzops.engine.driver import Run
@@ -100,7 +102,8 @@ def check(
         try:
             servers.named(target)
         except Absent as error:
-            raise unittest.SkipTest(str(error)) from None
+            skip = pytest.skip.Exception if "PYTEST_CURRENT_TEST" in os.environ else unittest.SkipTest
+            raise skip(str(error)) from None
         summary = Run(settings, lambda _: None, time.monotonic()).execute(servers)
     ending = f"{text.counted(summary.tally.count(), 'case')}, seed {summary.seed}"
     print("\n".join([*scopes.lines(summary), ending]))

@@ -143,7 +143,7 @@ def kernel(
         finite: It takes no NaN or infinity, and need not return one.
         empty: False if it takes no empty tensors.
         broadcast: False if its operands must be tensors of one shape and dtype.
-        accuracy: "tf32", "fast-math" or both.
+        accuracy: Any of "tf32" and "fast-math", which allow more, and "float32-range", which demands more.
         backward: Whether it has a gradient. By default that is checked where there is one.
         strict: It must also take empty and 0-d tensors and None, and reject invalid calls.
     """
@@ -171,6 +171,8 @@ def kernel(
         broadcast=broadcast,
         accuracy=profiles,
     )
+    if any(factor > (max_size or factor) for _, factor in limits.multiples):
+        raise ValueError(f"no size up to max_size={max_size} is a multiple of {multiple_of}")
     where = tuple(map(str, _several("devices", devices)))
     declaration = Declaration(op, framework, where, limits, backward, strict)
     return functools.partial(_marked, declaration)

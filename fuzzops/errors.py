@@ -23,7 +23,7 @@ class Unavailable(FuzzopsError):
 def unknown(kind: str, name: str, choices: Iterable[str]) -> UsageError:
     """The error for a name that is not among `choices`, with the nearest match."""
     known = sorted(choices)
-    nearest = difflib.get_close_matches(name.lower(), known, n=1, cutoff=0.5)
+    nearest = difflib.get_close_matches(str(name).lower(), known, n=1, cutoff=0.5)
     message = f"unknown {kind} {name!r}."
     if nearest:
         message += f" Did you mean {nearest[0]!r}?"

@@ -4,8 +4,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
-TF32, FAST_MATH = "tf32", "fast-math"
-PROFILES = (TF32, FAST_MATH)
+TF32, FAST_MATH, FLOAT32_RANGE = "tf32", "fast-math", "float32-range"
+PROFILES = (TF32, FAST_MATH, FLOAT32_RANGE)
 FINITE = "finite"
 """Beside the profiles: no NaN or infinity is demanded of a result."""
 COMPOSED = "composed"
@@ -32,6 +32,10 @@ class Limits:
     empty: bool = True
     broadcast: bool = True
     accuracy: tuple[str, ...] = ()
+    sentinel: bool = True
+    """Whether an index may have the value that the op skips: see `Op.sentinel`."""
+    seldom_none: tuple[str, ...] = ()
+    """Optional tensors that the kernel probably needs."""
 
     def factors(self, rank: int) -> list[list[int]]:
         """For each axis of a tensor of `rank`, what its length must be a multiple of."""

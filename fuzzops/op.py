@@ -184,6 +184,8 @@ class Op:
     """The names of the parameters of an op that has no reference."""
     row_shape: str = field(default="", kw_only=True)
     """The parameter that names the trailing axes, by their lengths, along which the op works."""
+    sentinel: str = field(default="", kw_only=True)
+    """The parameter that names an index which the op skips."""
     file: str = field(default_factory=file_being_imported, init=False)
 
     def __post_init__(self) -> None:

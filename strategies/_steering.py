@@ -20,6 +20,11 @@ def narrowed(min_size: int, max_size: int) -> tuple[int, int]:
     return (min_size if limits.empty else min(max(min_size, 1), longest)), longest
 
 
+def block() -> int:
+    """The largest number that sizes are multiples of."""
+    return max((factor for _, factor in STEERING.get().multiples), default=1)
+
+
 def _factors(rank: int) -> list[int]:
     return [math.lcm(*factors) for factors in STEERING.get().factors(rank)]
 

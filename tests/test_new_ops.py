@@ -82,6 +82,7 @@ def test_an_op_with_no_reference_is_judged_by_the_majority(project):
             3,
             "must give a dict of the arguments",
         ),
+        ("fuzzops.Op('scaled', 'mine', lambda dtype: rows((2,)), lambda x, gain: x)", 3, "unknown dtype"),
         ("fuzzops.Op('scaled', 'mine', rows)", 3, "give either a reference, or a list of names"),
         ("fuzzops.Op('scaled', rows, abs)", 3, "give a family"),
         ("fuzzops.Op('../up', 'mine', rows, abs)", 3, "must be an identifier"),

@@ -11,6 +11,8 @@ from fuzzops.dtypes import ALL
 from fuzzops.engine.result import Result
 from fuzzops.engine.scope import Scope
 from fuzzops.finding import SEVERITIES, Complaint, Finding
+from fuzzops.kernels.binding import NOT_IMPLEMENTED
+from fuzzops.oracles.plain import NO_KERNEL
 from fuzzops.oracles.verdict import INCONCLUSIVE
 from fuzzops.probes import INVALID
 from fuzzops.target import Target
@@ -43,7 +45,9 @@ class Tally:
 
     def leave_out(self, target: Target, case: Case, reason: str) -> None:
         self.reasons[target, reason] += 1
-        self._note_dtype(self.refused, target, case)
+        # A kernel's other reasons say nothing about the dtype.
+        if not target.file or reason in (NO_KERNEL.reason, NOT_IMPLEMENTED):
+            self._note_dtype(self.refused, target, case)
 
     def record(self, result: Result) -> None:
         target, case, verdict = result.target, result.case, result.verdict
@@ -116,10 +120,7 @@ class InternalError:
 
     op: str
     traceback: str
-
-    @property
-    def cause(self) -> str:
-        return self.traceback.strip().rpartition("\n")[2].removeprefix("fuzzops.op.Invalid: ")
+    cause: str
 
 
 @dataclass(frozen=True)

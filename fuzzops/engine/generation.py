@@ -29,6 +29,9 @@ _RUN = 10
 _UPSTREAM_LENGTH = 61
 # How many structures may fall outside a kernel's limits for each that is asked for.
 _ATTEMPTS = 12
+# Multiples make large tensors, of which a few fills would take seconds.
+_ELEMENTS_PER_STRUCTURE = 2**16
+_SELDOM = 0.15
 
 # Every setting is given: in CI the default profile would draw the same cases every night.
 _SETTINGS = hypothesis.settings(
@@ -93,7 +96,9 @@ class Generator:
         weights = dtypes.WEIGHTS | dict.fromkeys(op.favours, max(dtypes.WEIGHTS.values()))
         taken = [name for name in op.dtypes if name in allowed and name in (limits.dtypes or allowed)]
         weighted = [name for name in taken for _ in range(weights[name])]
-        self._strategy = st.sampled_from(weighted).flatmap(cache(op.arguments)) if weighted else None
+        # Hypothesis cannot describe a cached lambda, and would fail at that in place of showing an error.
+        cached = cache(op.arguments)
+        self._strategy = st.sampled_from(weighted).flatmap(lambda dtype: cached(dtype)) if weighted else None
         self._structures: list[dict[str, Any]] = []
         self._limits, self._confiner = limits, Confiner(op, limits)
         # A strategy may draw a shape and add axes to it, as to a batch of matrices. So the ranks are
@@ -152,6 +157,8 @@ class Generator:
         """The cases of one structure. None, if it lies outside the limits."""
         structure = self._structure()
         given = members(structure)
+        if any(structure[name] is None for name in self._limits.seldom_none) and self._rng.random() > _SELDOM:
+            return []
         recipes = {
             name: each for name, each in given.items() if hasattr(each, "fill") or isinstance(each, Tensor)
         }
@@ -161,6 +168,11 @@ class Generator:
             return []
         # More fills of nothing, or of tensors that were drawn whole, would be the same case again.
         varies = first.elements and not all(isinstance(each, Tensor) for each in recipes.values())
+        fills = (
+            min(fills, max(_ELEMENTS_PER_STRUCTURE // max(first.elements, 1), 2))
+            if self._limits.multiples
+            else fills
+        )
         more = (self._fill(structure, recipes) for _ in range(fills - 1 if varies else bool(recipes)))
         return [first, *filter(None, map(self._confined, more))]
 

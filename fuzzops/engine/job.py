@@ -31,6 +31,7 @@ from fuzzops.errors import FuzzopsError
 from fuzzops.finding import Complaint, Finding
 from fuzzops.limits import Limits
 from fuzzops.oracles.symptoms import HANG
+from fuzzops.sources import explained
 from fuzzops.target import Target
 from fuzzops.workers.channel import Channel
 from fuzzops.workers.client import Interrupted
@@ -105,8 +106,10 @@ class Job:
             raise
         except (FuzzopsError, BrokenPipeError):
             raise
-        except Exception:
-            self._driver.send(InternalError(op, traceback.format_exc()))
+        except Exception as error:
+            file = catalogue.ops()[op].file if catalogue.sources([op]) else ""
+            cause = explained(error, file).removeprefix("Invalid: ")
+            self._driver.send(InternalError(op, traceback.format_exc(), cause))
 
     def _join(self, station: Station) -> None:
         """Take on a target, and learn its stored findings. One that does not fail here explains nothing."""

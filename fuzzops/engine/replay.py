@@ -141,7 +141,7 @@ def _judged(finding: Finding, result: Result, station: Station, examiner: Examin
     if not result.verdict.failure:
         return ("passed", "") if must_pass else ("gone", f"it passes on {station.target} {station.version}")
     expected, actual = expected_and_actual(result, examiner.expectation(result))
-    detail = f"{finding.op} {result.failure.symptom}: expected {expected}, got {actual}"
+    detail = f"{finding.op} {result.failure.symptom.removesuffix(':')}: expected {expected}, got {actual}"
     if not own or not (
         finding.identity.complaint.symptom == result.failure.symptom or _reads_stray_memory(finding)
     ):

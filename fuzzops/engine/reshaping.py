@@ -96,8 +96,12 @@ def all_cut(case: Case) -> Iterator[Case]:
 def _parts(length: int) -> Iterator[range]:
     """Parts of an axis: the small ones first, then ever less taken off either end."""
     shortened = [length - (length >> power) for power in range(1, length.bit_length())]
-    for size in dict.fromkeys([1, 2, length // 2, *shortened]):
-        if size < length:
+    # For a kernel that takes only whole blocks: one block, and one block less.
+    block = length & -length
+    for size in dict.fromkeys(
+        [1, 2, length // 2, *shortened, *([block, length - block] if block >= 8 else [])]
+    ):
+        if 0 < size < length:
             yield from (range(size), range(length - size, length))
 
 

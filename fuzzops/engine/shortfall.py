@@ -42,7 +42,9 @@ def _of_kernel(summary: Summary, settings: Settings, target: Target) -> str:
     if any(each.state != "accepted" for each in findings):
         return ""
     accepted = {each.identity.complaint for each in findings}
-    for each in summary.dropped:
+    # A run that has news fails for that.
+    has_news = any(each.status != "known" for each in summary.findings.values())
+    for each in () if has_news else summary.dropped:
         if each.complaint.target == target.kind and each.complaint not in accepted:
             return f"a failure of {target} was {each.why}: it {each.complaint.symptom}. {_REMEDIES[each.why]}"
     if summary.interrupted or _has_checked(summary, settings, target):

@@ -7,6 +7,8 @@ from fuzzops.limits import TF32, Limits
 from fuzzops.outcome import NO_TENSOR
 from fuzzops.sources import Source
 
+NOT_IMPLEMENTED = "the kernel raises NotImplementedError"
+
 
 @dataclass(frozen=True)
 class Binding:
@@ -55,7 +57,7 @@ def adapter_of(binding: Binding, framework: Adapter) -> Adapter:
     """The kernel stands in for the framework's op, so it has the framework's conventions too."""
     refusals = [
         *framework.refusals,
-        Refusal(r"^NotImplementedError", "the kernel raises NotImplementedError"),
+        Refusal(r"^NotImplementedError", NOT_IMPLEMENTED),
     ]
     if binding.backward:
         refusals[-1] = replace(refusals[-1], pattern=rf"^(?!.*({framework.no_backward}))NotImplementedError")

@@ -28,7 +28,8 @@ class Kernel:
     declaration: Declaration
     slots: tuple[Slot, ...] | None
     """None if its signature does not tell."""
-    method: str = ""
+    is_class: bool
+    method: str
     """For an autograd class: `.apply`."""
 
     @property
@@ -54,7 +55,7 @@ def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
     if hasattr(owner, "forward") and hasattr(owner, "apply"):
         found = list(inspect.signature(owner.forward).parameters.values())
         # An autograd class takes a context first, unless it sets that up in a method of its own.
-        separate = isinstance(owner, type) and any("setup_context" in vars(c) for c in owner.__mro__[:1])
+        separate = isinstance(owner, type) and "setup_context" in vars(owner)
         return found[1:] if isinstance(owner, type) and not separate else found
     # A custom op of torch hides its function behind a call that takes anything.
     return list(inspect.signature(getattr(function, "_init_fn", function)).parameters.values())
@@ -101,8 +102,9 @@ def contents(module: ModuleType, source: Source) -> Contents:
     kernels = []
     for declaration, name in named.items():
         function = getattr(module, name)
-        method = ".apply" if isinstance(function, type) and hasattr(function, "apply") else ""
-        kernels.append(Kernel(name, declaration, _slots(function), method))
+        is_class = isinstance(function, type)
+        method = ".apply" if is_class and hasattr(function, "apply") and hasattr(function, "backward") else ""
+        kernels.append(Kernel(name, declaration, _slots(function), is_class, method))
     lost = [name for name, each in DECLARED if each not in named and same_file(each.file, source.file)]
     ops = {op.name: op.file for op in getattr(sys.modules.get("fuzzops.op"), "DEFINED", ())}
     roots = _import_roots() - {source.folder}

@@ -11,7 +11,7 @@ from fuzzops import probes
 from fuzzops.adapters.adapter import Adapter, Condition, Convention, Gap, call_of, tensors_of
 from fuzzops.bounds import profiles
 from fuzzops.case import STRIDED_UPSTREAM, Case, Tensor, members, strides_for
-from fuzzops.dtypes import FLOATS, FORMATS, Array
+from fuzzops.dtypes import FLOATS, FORMATS, INTEGERS, Array
 from fuzzops.limits import FAST_MATH, FINITE, PROFILES_KEY, Limits
 from fuzzops.op import Op
 
@@ -76,6 +76,10 @@ def _within_fast_range(tensor: Tensor) -> Array:
     )
 
 
+def _skipped(tensor: Tensor, sentinel: int) -> Array:
+    return np.asarray((tensor.dtype in INTEGERS) & (tensor.values == sentinel))
+
+
 def _spelt(items: Iterable[object]) -> str:
     return ", ".join(map(str, items))
 
@@ -100,6 +104,11 @@ def _exclusions(op: Op, limits: Limits) -> Iterator[tuple[str, Condition]]:
         )
     if limits.last_axis and op.row_shape:
         yield "more axes than the last", lambda a: getattr(a, op.row_shape) != _principal(op, a)[0].shape[-1:]
+    if not limits.sentinel:
+        yield (
+            f"indices that {op.sentinel} would skip",
+            lambda a: any(_skipped(t, getattr(a, op.sentinel)).any() for t in tensors_of(a)),
+        )
     if limits.contiguous:
         yield "views that are not contiguous", _is_strided
     if limits.multiples:
@@ -149,12 +158,15 @@ class Confiner:
 
     def __init__(self, op: Op, limits: Limits) -> None:
         self._limits, self._gaps = limits, gaps(op, limits)
+        self._sentinel = None if limits.sentinel else op.parameters[op.sentinel].default
 
     def _tensor(self, tensor: Tensor) -> Tensor:
         limits = self._limits
         if limits.contiguous and tensor.strides is not None:
             # A contiguous view may still start inside its storage, and so be unaligned.
             tensor = replace(tensor, strides=_dense(tensor) if tensor.offset else None)
+        if self._sentinel is not None and (skipped := _skipped(tensor, self._sentinel)).any():
+            tensor = tensor.with_values(np.where(skipped, 0, tensor.values))
         if limits.finite and not (finite := np.isfinite(tensor.values)).all():
             stand_in = tensor.values[finite][0] if finite.any() else tensor.values.dtype.type(1)
             tensor = tensor.with_values(np.where(finite, tensor.values, stand_in))

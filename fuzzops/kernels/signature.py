@@ -101,6 +101,10 @@ def bind(kernel: Kernel, source: Source, framework: Adapter) -> Binding:
         raise unknown("dtype", dtype, dtypes.ALL)
     if limits.dtypes and not set(limits.dtypes) & set(op.dtypes):
         raise UsageError(f"{op.name} takes {', '.join(op.dtypes)}, and none of those is among its dtypes.")
+    if declaration.backward and not framework.backward:
+        raise UsageError(f"backward=True cannot be checked, since {framework.name} has no gradients.")
+    if kernel.is_class and not kernel.method:
+        raise UsageError("it is a class, but no autograd function. Decorate a function, or an instance.")
     fixed = _fixed(kernel, op)
     implied = {*fixed, *([op.row_shape] if limits.last_axis else [])}
     matched = _matched(kernel, op, implied)
@@ -125,7 +129,14 @@ def bind(kernel: Kernel, source: Source, framework: Adapter) -> Binding:
         op=op.name,
         call=_call(callee, slots, given),
         variants=tuple(variants),
-        limits=replace(limits, fixed=tuple(fixed.items())),
+        limits=replace(
+            limits,
+            fixed=tuple(fixed.items()),
+            sentinel=op.sentinel not in absent,
+            seldom_none=tuple(
+                name for name in required if op.parameters[name].takes_tensors and not declaration.strict
+            ),
+        ),
         required=tuple(required),
         backward=declaration.backward,
         strict=declaration.strict,

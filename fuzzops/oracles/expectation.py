@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops import catalogue, tracing
+from fuzzops import bounds, catalogue, tracing
 from fuzzops.ball import Ball, backward
-from fuzzops.bounds import profiles
+from fuzzops.bounds import composite, profiles
 from fuzzops.case import Case, Tensor
 from fuzzops.dtypes import FORMATS
-from fuzzops.limits import FINITE, PROFILES_KEY
+from fuzzops.limits import COMPOSED, FINITE, FLOAT32_RANGE, PROFILES_KEY
 from fuzzops.op import Invalid, Op, Undefined, Unspecified, require
 from fuzzops.outcome import Outcome
 from fuzzops.probes import INVALID, check_of
@@ -67,8 +67,19 @@ class Expectation:
         if disputed and op.takes_answers and self._resembles(disputed.outputs):
             answers = tuple(each.values for each in disputed.outputs)
             self.outputs = _listed(op.reference(**args, answers=answers))
+        if FLOAT32_RANGE in self._profiles and any(each.dtype == "float16" for each in self._inputs.values()):
+            self.outputs = tuple(map(_tightened, self.outputs, self._in_bfloat16() or self.outputs))
         if FINITE in self._profiles:
             self.outputs = tuple(_in_range(each) if isinstance(each, Ball) else each for each in self.outputs)
+
+    def _in_bfloat16(self) -> tuple[Ball | Unspecified, ...] | None:
+        """bfloat16 has the range of float32 and is coarser than float16, so its bound covers both."""
+        halves = {name: each for name, each in self._case.tensors.items() if each.dtype == "float16"}
+        wide = {name: Tensor("bfloat16", each.values.astype(np.float32)) for name, each in halves.items()}
+        try:
+            return Expectation(self._case.changed(wide), self._meaning).outputs
+        except Invalid:
+            return None
 
     def disputed_by(self, outcome: Outcome) -> "Expectation":
         return Expectation(self._case, self._meaning, outcome)
@@ -93,6 +104,10 @@ class Expectation:
             return {}
         with np.errstate(all="ignore"), profiles.allowing(self._profiles):
             found = backward(result, self._ball(self._case.upstream_tensor(result.shape, result.dtype)))
+            if COMPOSED in self._profiles and any(map(_is_near_overflow, self._inputs.values())):
+                found = {
+                    ball: gradient.undecided(True) for ball, gradient in found.items() if not ball.sources
+                }
             # A derivative that is NaN or infinite does not exist, so nothing can be demanded there.
             return {
                 name: _finite(found[ball])
@@ -107,6 +122,22 @@ def _listed(results: Any) -> tuple[Ball | Unspecified, ...]:
 
 def _finite(gradient: Ball) -> Ball:
     return gradient.undecided(~np.isfinite(gradient.value))
+
+
+def _is_near_overflow(x: Ball) -> bool:
+    """Autograd multiplies the upstream gradient by an input, where a fused backward would not."""
+    if not x.is_float:
+        return False
+    return bool(bounds.finite_magnitude(x.value).max(initial=0) > FORMATS[x.dtype].max / composite.HEADROOM)
+
+
+def _tightened(own: Ball | Unspecified, wide: Ball | Unspecified) -> Ball | Unspecified:
+    if not (isinstance(own, Ball) and isinstance(wide, Ball) and own.error is not None):
+        return own
+    if (own.dtype, wide.dtype, own.shape) != ("float16", "bfloat16", wide.shape):
+        return own
+    error = np.minimum(own.error, wide.radius + bounds.close(own.value, own.dtype))
+    return Ball(own.value, own.dtype, error).derived((own, lambda g: g))
 
 
 def _in_range(result: Ball) -> Ball:

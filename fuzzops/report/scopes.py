@@ -6,6 +6,19 @@ from fuzzops.engine.events import Summary
 from fuzzops.report.text import counted
 from fuzzops.target import Target
 
+_FEW_CASES = 100
+
+
+def _warnings(summary: Summary, target: Target) -> Iterator[tuple[str, str]]:
+    tally, (op,) = summary.tally, summary.scopes[target].ops
+    judged, refused = tally.dtypes(target, op)
+    if refused:
+        yield "warning", f"every case was unsupported in {', '.join(refused)}"
+    if judged and (count := tally.count(target, "passed", "failed")) < _FEW_CASES:
+        yield "warning", f"only {counted(count, 'case')} could be judged"
+    elif tally.count(target, "failed") > 5 * tally.count(target, "passed"):
+        yield "warning", "nearly every case failed. Do its framework= and its devices= say what it takes?"
+
 
 def _of_target(summary: Summary, target: Target) -> Iterator[tuple[str, str]]:
     scope, tally = summary.scopes[target], summary.tally
@@ -21,8 +34,11 @@ def _of_target(summary: Summary, target: Target) -> Iterator[tuple[str, str]]:
         if "backward" not in scope.left_out:
             yield (
                 "backward",
-                f"judged in {counted(gradients, 'case')}" if gradients else "not judged: it gave no gradient",
+                f"judged in {counted(gradients, 'case')}"
+                if gradients
+                else "not judged: no gradient came back",
             )
+        yield from _warnings(summary, target)
     for label in scope.deviations:
         kind, _, reason = label.partition(": ")
         yield kind, f"{reason} ({counted(tally.reasons[target, label], 'case')})"
@@ -37,7 +53,5 @@ def lines(summary: Summary) -> Iterator[str]:
             yield from (f"  {label:<{width}}  {value}" for label, value in rows)
     for op, count in summary.tally.loose.items():
         yield f"The reference of {op} could not be traced in {counted(count, 'case')} (a loose bound)."
-    if summary.baselines:
-        names = ", ".join(f"{target} {version}" for target, version in summary.baselines.items())
-        for target in summary.versions:
-            yield f"{target}: {counted(summary.tally.excused[target], 'failure')} no worse than on {names}"
+    for target in summary.versions if summary.baselines else ():
+        yield f"{target}: {counted(summary.tally.excused[target], 'failure')} no worse than on the baseline"

@@ -181,6 +181,6 @@ def _entropies(draw: st.DrawFn, dtype: str) -> Arguments:
 
 
 OPS = (
-    Op("nll_loss", "loss", _likelihoods, nll_loss, FLOATS),
-    Op("cross_entropy", "loss", _entropies, cross_entropy, FLOATS),
+    Op("nll_loss", "loss", _likelihoods, nll_loss, FLOATS, sentinel="ignore_index"),
+    Op("cross_entropy", "loss", _entropies, cross_entropy, FLOATS, sentinel="ignore_index"),
 )

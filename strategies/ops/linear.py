@@ -13,6 +13,7 @@ from fuzzops.op import Op, broadcast, require, require_size
 
 from .._choices import one_in
 from .._shapes import broadcastable_shapes, depths, shapes, sizes
+from .._steering import block
 from .._tensors import operand
 from .operands import Arguments, alike
 
@@ -88,8 +89,11 @@ def bias_add(x: Ball, bias: Ball, data_format: Literal["NCHW", "NHWC"] = "NCHW")
 def sides(draw: st.DrawFn, dtype: str) -> tuple[int, int, int, int]:
     """Rows, inner size and columns, and how many such products there is room for."""
     inner = draw(depths(dtype))
-    rows = draw(sizes(max_size=min(129, max(8200 // max(inner, 1), 1))))
-    columns = draw(sizes(max_size=min(129, max(8200 // max(inner, rows, 1), 1))))
+    # A tiled kernel gets several tiles each way, however large they are.
+    least = 1 if block() == 1 else 3 * block()
+    inner = min(inner, 3 * least) if block() >= 32 else inner
+    rows = draw(sizes(max_size=max(min(129, 8200 // max(inner, 1)), least)))
+    columns = draw(sizes(max_size=max(min(129, 8200 // max(inner, rows, 1)), least)))
     return rows, inner, columns, max(8200 // max(rows * inner, inner * columns, rows * columns, 1), 1)
 
 

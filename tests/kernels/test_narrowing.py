@@ -42,6 +42,12 @@ from fuzzops.oracles.verdict import Mismatch
             lambda a: a["x"].shape == a["other"].shape and a["x"].size,
         ),
         ("conv2d", Limits(multiples=((1, 8),), ranks=(4,)), lambda a: a["x"].shape[1] % 8 == 0),
+        ("mm", Limits(multiples=((None, 128),)), lambda a: not sum(n % 128 for n in a["x"].shape)),
+        (
+            "nll_loss",
+            Limits(sentinel=False, fixed=(("ignore_index", -100),)),
+            lambda a: (a["target"].values >= 0).all(),
+        ),
         ("sort", Limits(finite=True, max_size=32), lambda a: np.isfinite(a["x"].values).all()),
         (
             "gather",
@@ -109,3 +115,20 @@ def test_autograd_may_leave_a_row_s_rounding_on_its_largest_logit_only(call):
     assert is_wrong(case, residue, Limits(), slot="x")
     assert not is_wrong(case, residue, Limits(), COMPOSED, slot="x")
     assert is_wrong(case, residue[::-1], Limits(), COMPOSED, slot="x")
+
+
+def test_float32_range_demands_a_norm_whose_squares_overflow_float16(call):
+    case, wide = (
+        call("rms_norm", "float16", x=[1, 1000], normalized_shape=(2,)),
+        Limits(accuracy=("float32-range",)),
+    )
+    assert not is_wrong(case, [0, 0], Limits())
+    assert is_wrong(case, [0, 0], wide)
+    assert not is_wrong(case, [0.001414, 1.414], wide)
+
+
+def test_autograd_may_overflow_beside_the_largest_float(call):
+    for x, is_judged in ((3e38, False), (1e30, True)):
+        assert (
+            is_wrong(call("gelu", x=[x], upstream=(3,)), [np.nan], Limits(), COMPOSED, slot="x") == is_judged
+        )

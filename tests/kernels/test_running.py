@@ -132,7 +132,7 @@ def test_a_kernel_gets_only_what_it_supports_and_the_summary_says_what_it_did_no
     assert (report["findings"], target["passed"] > 1300, list(target["ops"])) == ([], True, ["cumsum"])
     for words in ("dtypes other than float32, float64", "ranks other than 2, 3", "dim=-1, dtype=None", "NaN"):
         assert words in report["done"].stdout and words in "".join(target["limits"])
-    assert "not judged: it gave no gradient" in report["done"].stdout
+    assert "not judged: no gradient came back" in report["done"].stdout
 
 
 def test_every_check_reaches_a_kernel(project):
@@ -315,3 +315,11 @@ def test_a_broken_file_that_the_config_names_fails_its_entries(project):
     project.kernels("import nowhere")
     assert "1 failed" in project("corpus", module="pytest").stdout
     assert project("replay").returncode == 3
+
+
+def test_a_kernel_that_another_hides_is_reported(project):
+    project.kernels(LOSES_SIGN + RIGHT)
+    assert (
+        "my_abs is declared there, but needs a name of its own"
+        in project.fuzz("--target mine.py", cases=9)["done"].stderr
+    )

@@ -13,7 +13,7 @@ def bound(function, **keywords):
     module = types.ModuleType("mine")
     module.f = fuzzops.kernel(**keywords)(function)
     (kernel,) = inspection.contents(module, Source("mine")).kernels
-    return signature.bind(kernel, Source("mine"), registry.adapter("torch"))
+    return signature.bind(kernel, Source("mine"), registry.adapter(kernel.declaration.framework))
 
 
 @pytest.mark.parametrize(
@@ -68,6 +68,8 @@ def test_a_mismatch_shows_both_signatures(function, keywords, message):
         ({"ranks": -1}, "ranks takes whole numbers from 0 up"),
         ({"multiple_of": 0}, "multiple_of takes whole numbers from 1 up"),
         ({"multiple_of": {"last": 8}}, "must be axes"),
+        ({"multiple_of": 64, "max_size": 32}, "no size up to max_size=32 is a multiple of 64"),
+        ({"framework": "numpy", "backward": True}, "numpy has no gradients"),
         ({"dtypes": []}, "would leave nothing to check"),
         ({"accuracy": "fastmath"}, "Did you mean 'fast-math'"),
         ({"fixed": {"dim": object()}}, "fixed dim must be"),
@@ -94,3 +96,16 @@ def test_ops_shows_the_signature_to_match(project):
     assert "tensor | None" in shown
     done = project("ops", "layernorm")
     assert (done.returncode, "Did you mean 'layer_norm'" in done.stderr) == (2, True)
+
+
+def test_a_class_must_be_an_autograd_function():
+    with pytest.raises(UsageError, match="Decorate a function, or an instance"):
+        bound(type("Module", (), {"apply": abs, "forward": lambda self, x: x}), like="abs")
+
+
+def test_what_a_kernel_does_not_mention_is_kept_from_it():
+    assert not bound(lambda x, target: 0, like="cross_entropy").limits.sentinel
+    assert bound(lambda x, target, ignore_index: 0, like="cross_entropy").limits.sentinel
+    assert bound(lambda x, weight, bias=None: 0, like="layer_norm", last_axis=True).limits.seldom_none == (
+        "weight",
+    )
