@@ -51,8 +51,8 @@ def is_tf32(dtype: str) -> bool:
 
 
 def of_factor(sizes: Array, dtype: str) -> Any:
-    """The error of an operand of a matrix product."""
-    return TF32_EPS * sizes if is_tf32(dtype) else 0.0
+    """The error of an operand of a matrix product. A subnormal one may lose all of its bits."""
+    return np.where(sizes < FORMATS["float32"].tiny, sizes, TF32_EPS * sizes) if is_tf32(dtype) else 0.0
 
 
 def of_function(sizes: Array, dtype: str) -> Any:

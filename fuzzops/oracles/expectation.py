@@ -8,7 +8,7 @@ import numpy as np
 
 from fuzzops import bounds, catalogue, tracing
 from fuzzops.ball import Ball, backward
-from fuzzops.bounds import composite, profiles
+from fuzzops.bounds import composite, opaque, profiles
 from fuzzops.case import Case, Tensor
 from fuzzops.dtypes import FORMATS
 from fuzzops.limits import COMPOSED, FINITE, FLOAT32_RANGE, PROFILES_KEY
@@ -68,7 +68,12 @@ class Expectation:
             answers = tuple(each.values for each in disputed.outputs)
             self.outputs = _listed(op.reference(**args, answers=answers))
         if FLOAT32_RANGE in self._profiles and any(each.dtype == "float16" for each in self._inputs.values()):
-            self.outputs = tuple(map(_tightened, self.outputs, self._in_bfloat16() or self.outputs))
+            # A step that is stored in float16 may still underflow, and then be scaled by an input.
+            floor = bounds.underflow("float16") * max(
+                opaque.largest(x.value for x in self._inputs.values()), 1
+            )
+            pairs = zip(self.outputs, self._in_bfloat16() or self.outputs, strict=True)
+            self.outputs = tuple(_tightened(own, wide, floor) for own, wide in pairs)
         if FINITE in self._profiles:
             self.outputs = tuple(_in_range(each) if isinstance(each, Ball) else each for each in self.outputs)
 
@@ -131,12 +136,12 @@ def _is_near_overflow(x: Ball) -> bool:
     return bool(bounds.finite_magnitude(x.value).max(initial=0) > FORMATS[x.dtype].max / composite.HEADROOM)
 
 
-def _tightened(own: Ball | Unspecified, wide: Ball | Unspecified) -> Ball | Unspecified:
+def _tightened(own: Ball | Unspecified, wide: Ball | Unspecified, floor: float) -> Ball | Unspecified:
     if not (isinstance(own, Ball) and isinstance(wide, Ball) and own.error is not None):
         return own
     if (own.dtype, wide.dtype, own.shape) != ("float16", "bfloat16", wide.shape):
         return own
-    error = np.minimum(own.error, wide.radius + bounds.close(own.value, own.dtype))
+    error = np.minimum(own.error, wide.radius + bounds.close(own.value, own.dtype) + floor)
     return Ball(own.value, own.dtype, error).derived((own, lambda g: g))
 
 

@@ -123,13 +123,17 @@ class Function:
     series: bool = False
     """Whether it is a special function, which libraries promise less for."""
     dtypes: tuple[str, ...] = dtypes.REAL
+    fast_terms: float | None = None
+    """In place of `terms` under fast math, which has other formulas."""
 
     def __call__(self, x: Ball) -> Ball:
         x = promoted(x)
+        terms = self.terms(x.value) if self.terms else None
         if profiles.is_fast(x.dtype):
+            terms = self.fast_terms or terms
             x = x.widened(profiles.of_argument(bounds.finite_magnitude(x.value)))
             x = x.gradient_undecided(x.radius > self.clearance(x.value)) if self.clearance else x
-        result = evaluated(x, self.values, self.terms(x.value) if self.terms else None, self.series)
+        result = evaluated(x, self.values, terms, self.series)
         if self.clearance and x.error is not None:
             result = result.undecided(x.radius > self.clearance(x.value))
         return differentiated(x, result, self.pullback)

@@ -34,7 +34,8 @@ def _softplus(values: Array) -> Array:
     return np.asarray(np.maximum(values, 0) + np.log1p(np.exp(-np.abs(values))))
 
 
-sigmoid = Function("sigmoid", _logistic, lambda g, x, y: g * (y * (-y + 1)))
+# Fast math forms it as (1 + tanh(x / 2)) / 2.
+sigmoid = Function("sigmoid", _logistic, lambda g, x, y: g * (y * (-y + 1)), fast_terms=0.5)
 # The documented log(1 + exp) rounds the sum, so the tails of these and their slopes are only as fine as 1.
 _logsigmoid = Function(
     "logsigmoid",

@@ -132,3 +132,9 @@ def test_autograd_may_overflow_beside_the_largest_float(call):
         assert (
             is_wrong(call("gelu", x=[x], upstream=(3,)), [np.nan], Limits(), COMPOSED, slot="x") == is_judged
         )
+
+
+def test_the_profiles_allow_what_the_hardware_does_near_zero(call):
+    assert not is_wrong(call("sigmoid", x=[-10]), [1.7e-5], Limits(accuracy=("fast-math",)))
+    assert is_wrong(call("sigmoid", x=[-10]), [1e-3], Limits(accuracy=("fast-math",)))
+    assert not is_wrong(call("mm", x=[[1e38]], other=[[8e-43]]), [[0]], Limits(accuracy=("tf32",)))
