@@ -39,7 +39,7 @@ def _excuses(binding: Binding) -> list[Refusal]:
     if not binding.limits.ranks:
         refusals.append(
             Refusal(
-                "", "the kernel raises for 0-d tensors", when=lambda a: not any(t.ndim for t in tensors_of(a))
+                "", "the kernel raises for 0-d tensors", when=lambda a: {t.ndim for t in tensors_of(a)} == {0}
             )
         )
     if required := binding.required:

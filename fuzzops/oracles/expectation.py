@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops import bounds, catalogue, tracing
+from fuzzops import catalogue, tracing
 from fuzzops.ball import Ball, backward
-from fuzzops.bounds import composite, opaque, profiles
+from fuzzops.bounds import profiles
 from fuzzops.case import Case, Tensor
 from fuzzops.dtypes import FORMATS
-from fuzzops.limits import COMPOSED, FINITE, FLOAT32_RANGE, PROFILES_KEY
+from fuzzops.limits import PROFILES_KEY
 from fuzzops.op import Invalid, Op, Undefined, Unspecified, require
+from fuzzops.oracles import profiled
 from fuzzops.outcome import Outcome
 from fuzzops.probes import INVALID, check_of
 
@@ -67,24 +68,14 @@ class Expectation:
         if disputed and op.takes_answers and self._resembles(disputed.outputs):
             answers = tuple(each.values for each in disputed.outputs)
             self.outputs = _listed(op.reference(**args, answers=answers))
-        if FLOAT32_RANGE in self._profiles and any(each.dtype == "float16" for each in self._inputs.values()):
-            # A step that is stored in float16 may still underflow, and then be scaled by an input.
-            floor = bounds.underflow("float16") * max(
-                opaque.largest(x.value for x in self._inputs.values()), 1
-            )
-            pairs = zip(self.outputs, self._in_bfloat16() or self.outputs, strict=True)
-            self.outputs = tuple(_tightened(own, wide, floor) for own, wide in pairs)
-        if FINITE in self._profiles:
-            self.outputs = tuple(_in_range(each) if isinstance(each, Ball) else each for each in self.outputs)
+        if self._profiles:
+            self.outputs = profiled.outputs(self.outputs, self._case, self._profiles, self._outputs_of)
 
-    def _in_bfloat16(self) -> tuple[Ball | Unspecified, ...] | None:
-        """bfloat16 has the range of float32 and is coarser than float16, so its bound covers both."""
-        halves = {name: each for name, each in self._case.tensors.items() if each.dtype == "float16"}
-        wide = {name: Tensor("bfloat16", each.values.astype(np.float32)) for name, each in halves.items()}
+    def _outputs_of(self, case: Case) -> profiled.Outputs:
         try:
-            return Expectation(self._case.changed(wide), self._meaning).outputs
+            return Expectation(case, self._meaning).outputs or ()
         except Invalid:
-            return None
+            return ()
 
     def disputed_by(self, outcome: Outcome) -> "Expectation":
         return Expectation(self._case, self._meaning, outcome)
@@ -109,13 +100,10 @@ class Expectation:
             return {}
         with np.errstate(all="ignore"), profiles.allowing(self._profiles):
             found = backward(result, self._ball(self._case.upstream_tensor(result.shape, result.dtype)))
-            if COMPOSED in self._profiles and any(map(_is_near_overflow, self._inputs.values())):
-                found = {
-                    ball: gradient.undecided(True) for ball, gradient in found.items() if not ball.sources
-                }
+            unsafe = profiled.backward_may_overflow(self._inputs.values(), self._profiles)
             # A derivative that is NaN or infinite does not exist, so nothing can be demanded there.
             return {
-                name: _finite(found[ball])
+                name: _finite(found[ball]).undecided(unsafe)
                 for name, ball in self._inputs.items()
                 if ball.tracked and ball in found
             }
@@ -127,28 +115,6 @@ def _listed(results: Any) -> tuple[Ball | Unspecified, ...]:
 
 def _finite(gradient: Ball) -> Ball:
     return gradient.undecided(~np.isfinite(gradient.value))
-
-
-def _is_near_overflow(x: Ball) -> bool:
-    """Autograd multiplies the upstream gradient by an input, where a fused backward would not."""
-    if not x.is_float:
-        return False
-    return bool(bounds.finite_magnitude(x.value).max(initial=0) > FORMATS[x.dtype].max / composite.HEADROOM)
-
-
-def _tightened(own: Ball | Unspecified, wide: Ball | Unspecified, floor: float) -> Ball | Unspecified:
-    if not (isinstance(own, Ball) and isinstance(wide, Ball) and own.error is not None):
-        return own
-    if (own.dtype, wide.dtype, own.shape) != ("float16", "bfloat16", wide.shape):
-        return own
-    error = np.minimum(own.error, wide.radius + bounds.close(own.value, own.dtype) + floor)
-    return Ball(own.value, own.dtype, error).derived((own, lambda g: g))
-
-
-def _in_range(result: Ball) -> Ball:
-    if not result.is_float:
-        return result
-    return result.undecided(~(np.abs(result.value) + result.radius < FORMATS[result.dtype].max))
 
 
 def is_well_typed(case: Case) -> bool:
