@@ -197,6 +197,18 @@ class Case:
     def changed(self, changes: Mapping[str, Any]) -> Case:
         return Case.of(self.op, with_members(self.args, changes), self.upstream, self.probe)
 
+    def forward_only(self) -> Case:
+        return self.changed({name: replace(each, requires_grad=False) for name, each in self.tensors.items()})
+
+    def in_float64(self) -> Case:
+        """Itself, if it has no narrower floats."""
+        wide = {
+            name: replace(each, dtype="float64", values=each.values.astype(np.float64))
+            for name, each in self.tensors.items()
+            if each.dtype in dtypes.FLOATS and each.dtype != "float64"
+        }
+        return self.changed(wide) if wide else self
+
     def upstream_tensor(self, shape: Shape, dtype: str) -> Tensor:
         pattern = dtypes.convert(self.upstream, dtype)
         if dtype in dtypes.COMPLEX:

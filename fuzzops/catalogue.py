@@ -53,13 +53,17 @@ def sources(names: Sequence[str]) -> list[Source]:
     return list(dict.fromkeys(_LOADED[name] for name in names if name in _LOADED))
 
 
+def matches(name: str, globs: Sequence[str]) -> bool:
+    """With no glob, every name does."""
+    return not globs or any(fnmatchcase(name, glob) for glob in globs)
+
+
 def matching(globs: Sequence[str]) -> list[str]:
-    """The names of the ops that match any glob, or of all ops if there is no glob."""
-    return [name for name in ops() if not globs or any(fnmatchcase(name, glob) for glob in globs)]
+    return [name for name in ops() if matches(name, globs)]
 
 
 def select(globs: Sequence[str]) -> list[str]:
-    """The same, but each glob must match."""
+    """The ops that match, where each glob must match one."""
     for glob in globs:
         if not matching([glob]):
             raise unknown("op", glob, ops())

@@ -18,7 +18,6 @@ from fuzzops.declaration import declaration_of
 from fuzzops.engine.driver import Run
 from fuzzops.engine.events import Summary
 from fuzzops.errors import UsageError
-from fuzzops.finding import SEVERITIES
 from fuzzops.kernels.inspection import names_of_kernels
 from fuzzops.report import scopes, text
 from fuzzops.sources import same_file
@@ -57,7 +56,7 @@ def _complaints(summary: Summary, fail_on: str) -> list[str]:
     blocks = []
     for each in summary.ranked():
         finding = each.finding
-        if finding.state != "accepted" and SEVERITIES.index(finding.severity) <= SEVERITIES.index(fail_on):
+        if finding.state != "accepted" and finding.is_at_least(fail_on):
             lines = text.details(each.shown, summary.corpus)
             blocks.append(
                 "\n".join([f"{finding.title}  [{each.status} {finding.severity} {finding.id}]", *lines])

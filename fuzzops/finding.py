@@ -71,6 +71,9 @@ class Finding:
     def check(self) -> str:
         return self.identity.complaint.check
 
+    def is_at_least(self, severity: str) -> bool:
+        return SEVERITIES.index(self.severity) <= SEVERITIES.index(severity)
+
     def must_pass(self, version: str) -> bool:
         """Whether this is recorded as fixed in `version` of its framework."""
         if self.state != "fixed":

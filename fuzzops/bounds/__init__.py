@@ -79,7 +79,7 @@ def rounded(
 ) -> Array:
     """The error of an operation's result: what its operands pass on, and its own rounding."""
     error: Array = passed_on + ulps * FORMATS[dtype].eps * np.abs(values) + underflow(dtype)
-    if ulps >= FUNCTION_ULPS:
+    if ulps >= FUNCTION_ULPS and profiles.is_fast(dtype):
         error = error + profiles.of_function(np.abs(values), dtype)
     if np.isfinite(error).all():
         return error

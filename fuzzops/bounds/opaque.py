@@ -1,6 +1,6 @@
 """Allowances for a computation whose steps are unknown: it is only ever seen from outside."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -18,9 +18,9 @@ WELL_CONDITIONED = 1e-4
 """Such a gradient is judged only where the result follows nudged inputs less than this, relatively."""
 
 
-def nudged(values: Array, dtype: str, number: int) -> Array:
-    """Each element moved by one rounding, up or down in a pattern that `number` fixes."""
-    signs = np.random.default_rng(number).choice((-1.0, 1.0), values.shape)
+def nudged(values: Array, dtype: str, seed: int, place: int) -> Array:
+    """Each element moved by one rounding, up or down in a pattern that `seed` and the input's `place` fix."""
+    signs = np.random.default_rng(seed + 7 * place).choice((-1.0, 1.0), values.shape)
     return np.asarray(values + signs * FORMATS[dtype].eps * np.where(np.isfinite(values), values, 0))
 
 
@@ -28,11 +28,11 @@ def largest(arrays: Iterable[Array]) -> float:
     return max((float(bounds.finite_magnitude(array).max(initial=0)) for array in arrays), default=0.0)
 
 
-def is_extreme(inputs: Sequence[Array], dtype: str) -> bool:
+def is_extreme(values: Array, dtype: str) -> bool:
     """Whether an unknown formula may leave the range of `dtype` on its way."""
     limit = 2.0 ** composite.safe_exponent(dtype)
-    sizes = [float(np.abs(array).max(initial=0)) for array in inputs]
-    return not all(size == 0 or 1 / limit <= size <= limit for size in sizes)
+    size = float(np.abs(values).max(initial=0))
+    return not (size == 0 or 1 / limit <= size <= limit)
 
 
 def backward_is_unsafe(values: Array, dtype: str) -> bool:

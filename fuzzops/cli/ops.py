@@ -13,6 +13,7 @@ from fuzzops.ball import Ball
 from fuzzops.config import options
 from fuzzops.op import REQUIRED, Op, Parameter
 from fuzzops.report.console import Screen
+from fuzzops.report.text import aligned
 
 _TYPES = {Ball: "tensor", NoneType: "None", Any: "anything", float: "number", Ellipsis: "..."}
 _ROLES = {
@@ -56,12 +57,10 @@ def _record(op: Op, in_full: bool) -> dict[str, Any]:
 def _describe(screen: Screen, op: Op) -> None:
     rows = [(each.name, _type(each.annotation)) for each in op.parameters.values()]
     rows += [("dtypes", ", ".join(op.dtypes)), ("frameworks", ", ".join(_frameworks(op)) or "none")]
-    width = max(len(label) for label, _ in rows)
     screen.line(op.heading, "bold")
     if note := " ".join((op.reference.__doc__ or "").partition("\n\n")[0].split()) if op.reference else "":
         screen.line(f"  {note}")
-    for label, value in rows:
-        screen.line(f"  {label:<{width}}  {value}")
+    screen.line("\n".join(aligned(rows)))
     screen.line(f'\n  @fuzzops.kernel(like="{op.name}", framework="torch")')
     screen.line(f"  def my_{op.heading}: ...\n")
 

@@ -90,9 +90,7 @@ def broken(case: Case, rng: Generator) -> Case | None:
     if any(0 in shape or len(shape) > _HIGHEST_RANK for shape in shapes) or shapes[:1] == [()]:
         return None
     op = catalogue.ops()[case.op]
-    plain = case.changed(
-        {name: replace(tensor, requires_grad=False) for name, tensor in case.tensors.items()}
-    )
+    plain = case.forward_only()
     given = members(plain.args)
     choices = [
         (name, each) for name, value in given.items() for each in _changes(op.parameter(name).role, value)

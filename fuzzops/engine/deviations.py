@@ -14,7 +14,7 @@ def _covers(deviation: Deviation, result: Result) -> bool:
     stated = ((dtype, deviation.dtypes), (result.failure.check, deviation.checks))
     if not all(name in names for name, names in stated if names):
         return False
-    return case.op in catalogue.matching(deviation.ops) and deviation.when <= features(case)
+    return catalogue.matches(case.op, deviation.ops) and deviation.when <= features(case)
 
 
 def excuse(result: Result, deviations: Iterable[Deviation]) -> str:

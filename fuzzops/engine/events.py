@@ -148,8 +148,7 @@ class Reported:
         return replace(self.finding, target=self.target) if self.target.file else self.finding
 
     def fails(self, least_severity: str) -> bool:
-        severe = SEVERITIES.index(self.finding.severity) <= SEVERITIES.index(least_severity)
-        return severe and self.status != "known"
+        return self.finding.is_at_least(least_severity) and self.status != "known"
 
 
 @dataclass

@@ -1,13 +1,9 @@
 """An unstable formula in a user's kernel is one finding, in whatever dtype and at whatever size it shows."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
-
-import numpy as np
 
 from fuzzops import catalogue
 from fuzzops.case import Case
-from fuzzops.dtypes import FLOATS
 from fuzzops.engine.features import notable
 from fuzzops.engine.result import Result
 from fuzzops.engine.rounding import generic
@@ -32,14 +28,8 @@ def _is_unstable(case: Case, trigger: frozenset[str], run: Callable[[Case], Resu
     needs = set(notable(trigger)) - catalogue.ops()[case.op].parameters.keys() - {"8+ elements"}
     if not needs - ({"negative values"} if needs & _OF_RANGE else set()) <= _OF_RANGE:
         return False
-    narrow = {
-        name: each for name, each in case.tensors.items() if each.dtype in FLOATS and each.dtype != "float64"
-    }
-    wide = {
-        name: replace(each, dtype="float64", values=each.values.astype(np.float64))
-        for name, each in narrow.items()
-    }
-    for other in (generic(case), *([case.changed(wide)] if wide else [])):
+    wide = case.in_float64()
+    for other in (generic(case), *([] if wide is case else [wide])):
         if not is_valid(other) or ((result := run(other)).verdict.failure and not result.failure.slight):
             return False
     return True

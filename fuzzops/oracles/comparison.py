@@ -72,5 +72,5 @@ def miscounted(expected: int, actual: int) -> Mismatch:
     return Mismatch(0, "number", Ball(expected, "int64"), Tensor("int64", np.array(actual)))
 
 
-def zeros_like(ball: Ball) -> Tensor:
-    return Tensor(ball.dtype, np.zeros(ball.shape, dtypes.CARRIER[ball.dtype]))
+def zeros_like(like: Ball | Tensor) -> Tensor:
+    return Tensor(like.dtype, np.zeros(like.shape, dtypes.CARRIER[like.dtype]))

@@ -10,6 +10,7 @@ from fuzzops.bounds import opaque
 from fuzzops.case import Case, Tensor
 from fuzzops.dtypes import FLOATS, FORMATS, Array, convert
 from fuzzops.oracles import plain
+from fuzzops.oracles.comparison import zeros_like
 from fuzzops.oracles.differential import result_in
 from fuzzops.oracles.expectation import Expectation
 from fuzzops.oracles.verdict import INCONCLUSIVE, PASSED, Mismatch, Slot, Verdict
@@ -23,22 +24,17 @@ def _wide(values: Array) -> Array:
     return values.astype(np.promote_types(values.dtype, np.float64))
 
 
-def _zeros(like: Tensor) -> Tensor:
-    return Tensor(like.dtype, np.zeros_like(like.values))
-
-
 def _nearby(case: Case) -> list[Case]:
     """The case with its inputs moved by a rounding, several times; and in float64."""
     floats = {name: tensor for name, tensor in case.tensors.items() if tensor.dtype in FLOATS}
     changes = [
         {
-            name: t.with_values(convert(opaque.nudged(_wide(t.values), t.dtype, seed + 7 * place), t.dtype))
+            name: t.with_values(convert(opaque.nudged(_wide(t.values), t.dtype, seed, place), t.dtype))
             for place, (name, t) in enumerate(floats.items())
         }
         for seed in range(opaque.NUDGES)
     ]
-    changes.append({name: replace(t, dtype="float64", values=_wide(t.values)) for name, t in floats.items()})
-    return [replace(case.changed(each), probe="") for each in changes]
+    return [replace(each, probe="") for each in (*map(case.changed, changes), case.in_float64())]
 
 
 class StandIn(Expectation):
@@ -50,12 +46,12 @@ class StandIn(Expectation):
         self._case, self._outcome, self._rerun, self._nearby = case, outcome, rerun, nearby
         self.peer, self.broken = peer, ""
         floats = [tensor for tensor in case.tensors.values() if tensor.dtype in FORMATS]
-        self._unsafe = any(opaque.is_extreme([tensor.values], tensor.dtype) for tensor in floats)
+        self._unsafe = any(opaque.is_extreme(tensor.values, tensor.dtype) for tensor in floats)
         self._scale = opaque.largest(tensor.values for tensor in floats)
         self._second: StandIn | None = None
         with np.errstate(all="ignore"):
             self.outputs = tuple(self._bounded(slot, each) for slot, each in enumerate(outcome.outputs))
-            given = {name: each or _zeros(case.tensors[name]) for name, each in outcome.gradients.items()}
+            given = {name: each or zeros_like(case.tensors[name]) for name, each in outcome.gradients.items()}
             self.gradients = {name: self._bounded(name, each) for name, each in given.items()}
 
     def _bounded(self, slot: Slot, tensor: Tensor) -> Ball:

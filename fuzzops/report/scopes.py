@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from fuzzops.engine.events import Summary
-from fuzzops.report.text import counted
+from fuzzops.report.text import aligned, counted
 from fuzzops.target import Target
 
 _FEW_CASES = 100
@@ -47,10 +47,8 @@ def _of_target(summary: Summary, target: Target) -> Iterator[tuple[str, str]]:
 def lines(summary: Summary) -> Iterator[str]:
     for target, scope in summary.scopes.items():
         if scope.is_stated:
-            rows = list(_of_target(summary, target))
-            width = max((len(label) for label, _ in rows), default=0)
             yield str(target)
-            yield from (f"  {label:<{width}}  {value}" for label, value in rows)
+            yield from aligned(list(_of_target(summary, target)))
     for op, count in summary.tally.loose.items():
         yield f"The reference of {op} could not be traced in {counted(count, 'case')} (a loose bound)."
     for target in summary.versions if summary.baselines else ():

@@ -32,6 +32,12 @@ def duration(seconds: float) -> str:
     return f"{hours}h{minutes:02}m" if hours else f"{minutes}m{rest:02}s" if minutes else f"{rest}s"
 
 
+def aligned(rows: Sequence[tuple[str, str]]) -> Iterator[str]:
+    """Indented lines of a label and a value, with the values lined up."""
+    width = max((len(label) for label, _ in rows), default=0)
+    return (f"  {label:<{width}}  {value}" for label, value in rows)
+
+
 def _tensor(tensor: Tensor) -> str:
     words = [f"{tensor.dtype}{list(tensor.shape)}"]
     if 0 < tensor.size <= _MOST_VALUES:
@@ -83,5 +89,4 @@ def details(finding: Finding, corpus: Path, flags: Sequence[str] = ()) -> Iterat
     rows += [("reason", finding.reason)] * bool(finding.reason)
     rows += [("note", "time ran out before this case was fully shrunk")] * (not finding.shrunk)
     rows.append(("replay", replay_command(finding, corpus, flags)))
-    width = max(len(label) for label, _ in rows)
-    return (f"  {label:<{width}}  {value}" for label, value in rows)
+    return aligned(rows)

@@ -56,12 +56,12 @@ def results(
 ) -> list[Ball]:
     """`values` are what the reference gives for the inputs `floats`."""
     inputs = {name: ball.value for name, ball in floats.items()}
-    unsafe = any(opaque.is_extreme([inputs[name]], ball.dtype) for name, ball in floats.items())
+    unsafe = any(opaque.is_extreme(ball.value, ball.dtype) for ball in floats.values())
     nearby = [
         _attempt(
             call,
             {
-                name: opaque.nudged(inputs[name], ball.dtype, seed + 7 * n)
+                name: opaque.nudged(inputs[name], ball.dtype, seed, n)
                 for n, (name, ball) in enumerate(floats.items())
             },
             values,

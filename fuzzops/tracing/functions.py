@@ -71,9 +71,9 @@ def _cumsum(x: Ball, axis: int | None = None) -> Ball:
 
 
 def matmul(a: Ball, b: Ball) -> Ball:
-    shape = np.matmul(a.value, b.value).shape
     left, right = a.reshape((1, a.size)) if a.ndim == 1 else a, b.reshape((b.size, 1)) if b.ndim == 1 else b
-    return (left @ right).reshape(shape)
+    product = left @ right
+    return product.reshape(product.shape[:-2] + a.shape[-2:-1] + (b.shape[-1:] if b.ndim > 1 else ()))
 
 
 def _dot(a: Ball, b: Ball) -> Ball:

@@ -5,7 +5,6 @@ import os
 import re
 import signal
 import socket
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -30,11 +29,8 @@ def _last_message(framework: Framework, case: Case, careful: bool, channel: Chan
     except Exception as error:
         text = _text(error)
     if case.upstream and framework.may_lack_backward and re.search(framework.adapter.no_backward, text):
-        plain = case.changed(
-            {name: replace(each, requires_grad=False) for name, each in case.tensors.items()}
-        )
         channel.send(("begins", ("forward", {})))
-        return _last_message(framework, plain, careful, channel)
+        return _last_message(framework, case.forward_only(), careful, channel)
     return "ends", {"fault": Fault("exception" if framework.is_healthy() else "poisoned", trial.stage, text)}
 
 
