@@ -12,6 +12,7 @@ import numpy as np
 
 from fuzzops import dtypes
 from fuzzops.dtypes import Array
+from fuzzops.staging import UNSTAGED, Staging
 
 Shape = tuple[int, ...]
 
@@ -135,6 +136,18 @@ class Call:
     op: str
     args: Mapping[str, Any]
     """Each is a `Ref`, None, a bool, a number, a string, or a tuple of these."""
+    results: tuple[str, ...] = ()
+    """In a graph, the names by which later calls refer to its results."""
+    in_place: bool = False
+    """In a graph: it has no results, and writes to its first tensor."""
+
+    @property
+    def operands(self) -> dict[str, str]:
+        """The tensor that each argument, or member of a tuple, refers to."""
+        return {name: value.name for name, value in members(self.args).items() if isinstance(value, Ref)}
+
+    def bound(self, tensors: Mapping[str, Any]) -> dict[str, Any]:
+        return with_members(self.args, {name: tensors[tensor] for name, tensor in self.operands.items()})
 
 
 def members(args: Mapping[str, Any]) -> dict[str, Any]:
@@ -165,9 +178,15 @@ class Case:
     tensors: Mapping[str, Tensor]
     calls: tuple[Call, ...]
     upstream: tuple[float, ...] = ()
-    """The gradient that flows into the first result, repeated to fill it. Empty: forward only."""
+    """The gradient that flows into the first result, repeated to fill it. Empty: forward only.
+
+    In a graph it flows into every output that is the first result of its call.
+    """
     probe: str = ""
     """What is done besides the plain call: see `fuzzops.probes`."""
+    outputs: tuple[str, ...] = ()
+    """The tensors that a graph returns. Empty for a single call, which returns its results."""
+    staging: Staging = UNSTAGED
 
     @staticmethod
     def of(op: str, args: Mapping[str, Any], upstream: Sequence[float] = (), probe: str = "") -> Case:
@@ -178,24 +197,70 @@ class Case:
         return Case(tensors, (call,), tuple(upstream) if backward else (), probe)
 
     @property
+    def is_graph(self) -> bool:
+        return bool(self.outputs)
+
+    @property
     def op(self) -> str:
-        return self.calls[-1].op
+        """Of a graph its ops, joined by "+". A call in place ends in an underscore."""
+        if not self.outputs:
+            return self.calls[0].op
+        return "+".join(call.op + "_" * call.in_place for call in self.calls)
 
     @cached_property
     def args(self) -> dict[str, Any]:
-        """The last call's arguments, with tensors in place of references."""
-        return self.bound(self.tensors)
+        """The arguments, with tensors in place of references.
+
+        A graph is like one op whose arguments are its tensors, and as "2.dim" its calls' other arguments.
+        """
+        if not self.outputs:
+            return self.bound(self.tensors)
+        found: dict[str, Any] = dict(self.tensors)
+        for place, call in enumerate(self.calls):
+            for name, value in call.args.items():
+                if not any(isinstance(each, Ref) for each in members({name: value}).values()):
+                    found[f"{place}.{name}"] = value
+        return found
 
     def bound(self, tensors: Mapping[str, Any]) -> dict[str, Any]:
-        """The last call's arguments, with something else standing for each tensor."""
-        return with_members(self.calls[-1].args, {name: tensors[name] for name in self.tensors})
+        """A single call's arguments, with something else standing for each tensor."""
+        return with_members(self.calls[0].args, {name: tensors[name] for name in self.tensors})
 
     @property
     def elements(self) -> int:
         return sum(tensor.size for tensor in self.tensors.values())
 
     def changed(self, changes: Mapping[str, Any]) -> Case:
-        return Case.of(self.op, with_members(self.args, changes), self.upstream, self.probe)
+        args = with_members(self.args, changes)
+        if not self.outputs:
+            case = Case.of(self.op, args, self.upstream, self.probe)
+            kept = self.staging and self.staging.renamed({name: name for name in case.tensors})
+            return replace(case, staging=kept) if kept else case
+        calls = tuple(
+            replace(call, args={name: args.get(f"{place}.{name}", old) for name, old in call.args.items()})
+            for place, call in enumerate(self.calls)
+        )
+        tensors = {name: args[name] for name in self.tensors}
+        backward = any(getattr(each, "requires_grad", False) for each in tensors.values())
+        return replace(self, tensors=tensors, calls=calls, upstream=self.upstream if backward else ())
+
+    def with_lengths(self, lengths: Sequence[int]) -> Case:
+        """With a new length for each dynamic dimension. The values repeat to fill it."""
+        changed: dict[str, Tensor] = {}
+        for dimension, length in zip(self.staging.dynamic, lengths, strict=True):
+            for name, axis in dimension.axes:
+                tensor = changed.get(name, self.tensors[name])
+                if tensor.shape[axis]:
+                    values = tensor.values.take(np.arange(length) % tensor.shape[axis], axis)
+                else:
+                    shape = (*tensor.shape[:axis], length, *tensor.shape[axis + 1 :])
+                    values = np.zeros(shape, tensor.values.dtype)
+                changed[name] = Tensor(tensor.dtype, values, requires_grad=tensor.requires_grad)
+        return self.changed(changed)
+
+    def example(self) -> Case:
+        """The case that its program is built with."""
+        return self.with_lengths([dimension.first for dimension in self.staging.dynamic])
 
     def forward_only(self) -> Case:
         return self.changed({name: replace(each, requires_grad=False) for name, each in self.tensors.items()})
@@ -219,4 +284,4 @@ class Case:
         return Tensor(dtype, values, strides_for(shape, range(rank), [1] * (rank - 1) + [2]))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Case, (self.tensors, self.calls, self.upstream, self.probe)
+        return Case, (self.tensors, self.calls, self.upstream, self.probe, self.outputs, self.staging)

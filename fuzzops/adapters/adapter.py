@@ -5,21 +5,21 @@ An adapter is data and imports no framework, so the driver can read it. Its stri
 """
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from types import SimpleNamespace
-from typing import Any, Literal
+from typing import Any
 
 from fuzzops import probes
+from fuzzops.adapters.exemptions import Condition as Condition
+from fuzzops.adapters.exemptions import Convention as Convention
+from fuzzops.adapters.exemptions import Gap as Gap
+from fuzzops.adapters.exemptions import Leniency as Leniency
+from fuzzops.adapters.exemptions import Refusal as Refusal
+from fuzzops.adapters.exemptions import call_of as call_of
+from fuzzops.adapters.exemptions import names
+from fuzzops.adapters.mode import Mode
 from fuzzops.case import Case, Tensor, members
-
-Condition = Callable[[Any], object]
-"""A test of a call. It is given the arguments as attributes, with tensors as `Tensor`, and `probe`."""
-
-
-def call_of(case: Case, **more: Any) -> SimpleNamespace:
-    return SimpleNamespace(**{"probe": case.probe, **more, **case.args})
 
 
 def tensors_of(call: Any) -> list[Tensor]:
@@ -40,59 +40,11 @@ class Fused:
     """The calls that the kernel is made for. It is given `device` too."""
 
 
-@dataclass(frozen=True)
-class Gap:
-    """Calls that the framework has no way to make, or documents as undefined. They are not run."""
-
-    ops: str
-    """Names, separated by spaces."""
-    when: Condition
-    reason: str
-
-
 FLOAT_PAD_VALUE = Gap(
     "pad",
     lambda a: isinstance(a.value, int) and float(a.value) != a.value,
     "the value is documented to be a float",
 )
-
-
-@dataclass(frozen=True)
-class Convention:
-    """Calls that the framework documents to mean something else than the reference's default."""
-
-    ops: str
-    means: Callable[[Any], Mapping[str, Any]]
-    """From the call to the arguments of the reference that say so."""
-    reason: str
-
-
-@dataclass(frozen=True)
-class Refusal:
-    """An error with which the framework says that it does not support a call."""
-
-    pattern: str
-    reason: str
-    ops: str = ""
-    """Names, separated by spaces; every op if empty."""
-    when: Condition = lambda _: True
-
-    def matches(self, case: Case, message: str) -> bool:
-        if self.ops and case.op not in self.ops.split():
-            return False
-        return bool(re.search(self.pattern, message, re.DOTALL) and self.when(call_of(case)))
-
-
-@dataclass(frozen=True)
-class Leniency:
-    """Calls for which the framework's documentation waives a check."""
-
-    check: Literal["invalid", "determinism", "variants"]
-    ops: str
-    """Names, separated by spaces; every op if empty."""
-    reason: str
-    when: Condition = lambda _: True
-    """It is given `device` too."""
 
 
 GPU_LENIENCIES = (
@@ -189,6 +141,28 @@ class Adapter:
     """The values of "system machine" for which the requirements exist; all if empty."""
     fallback: bool = False
     """Fuzzed by default only when no other framework is installed."""
+    runners: Sequence[str] = ()
+    """Modules of `fuzzops.runners`, whose names every template may use."""
+    modes: Mapping[str, Mode] = field(default_factory=dict)
+    """Eager needs an entry only if gradients are taken of a function, and not of a tensor."""
+    mode: Mode | None = None
+    """The one that `in_mode` has chosen."""
+
+    def in_mode(self, name: str) -> "Adapter":
+        if not (mode := self.modes.get(name)):
+            return self
+        return replace(
+            self,
+            mode=mode,
+            dtypes=mode.dtypes or self.dtypes,
+            spellings={op: mode.spellings.get(op, each) for op, each in self.spellings.items()},
+            setup=self.setup if mode.setup is None else mode.setup,
+            runners=(*self.runners, *mode.runners),
+            gaps=(*self.gaps, *mode.gaps),
+            conventions=(*self.conventions, *mode.conventions),
+            refusals=(*self.refusals, *mode.refusals),
+            leniencies=(*self.leniencies, *mode.leniencies),
+        )
 
     @property
     def has_devices(self) -> bool:
@@ -196,7 +170,7 @@ class Adapter:
 
     @cached_property
     def _gaps_by_op(self) -> dict[str, list[Gap]]:
-        return {op: [gap for gap in self.gaps if op in gap.ops.split()] for op in self.spellings}
+        return {op: [gap for gap in self.gaps if names(gap.ops, op)] for op in self.spellings}
 
     @cached_property
     def _conventions_by_op(self) -> dict[str, list[Convention]]:
@@ -229,8 +203,7 @@ class Adapter:
         """Whether the framework's documentation waives the check of the case's probe."""
         check, call = probes.check_of(case.probe), call_of(case, device=device)
         return any(
-            each.check == check and (not each.ops or case.op in each.ops.split()) and each.when(call)
-            for each in self.leniencies
+            each.check == check and names(each.ops, case.op) and each.when(call) for each in self.leniencies
         )
 
     def meaning(self, case: Case) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from fuzzops.adapters.adapter import (
     Refusal,
     Variant,
 )
+from fuzzops.adapters.mode import Mode
 from fuzzops.probes import IN_PLACE, OUT
 
 
@@ -48,9 +49,9 @@ def _with_out(call: ast.Call) -> ast.Call:
 
 @dataclass(frozen=True)
 class Family:
-    """What a framework says about some ops. A module of an adapter's package holds one as `FAMILY`."""
+    """What a framework says about some ops or modes. A module of an adapter's package holds one as `FAMILY`."""
 
-    spellings: Mapping[str, str | Fused]
+    spellings: Mapping[str, str | Fused] = field(default_factory=dict)
     in_place: str = ""
     """The ops whose spelling `module.name(x, ...)` or `x.name(...)` has the twin `x.name_(...)`."""
     out: str = ""
@@ -61,6 +62,7 @@ class Family:
     conventions: Sequence[Convention] = ()
     refusals: Sequence[Refusal] = ()
     leniencies: Sequence[Leniency] = ()
+    modes: Mapping[str, Mode] = field(default_factory=dict)
 
     def all_variants(self) -> Iterator[tuple[str, Variant]]:
         for name, ops, change in ((IN_PLACE, self.in_place, _in_place), (OUT, self.out, _with_out)):
@@ -79,6 +81,7 @@ def with_families(adapter: Adapter, package: str) -> Adapter:
         adapter,
         spellings={op: spelling for family in families for op, spelling in family.spellings.items()},
         variants=variants,
+        modes={name: mode for family in families for name, mode in family.modes.items()},
         gaps=[*adapter.gaps, *(each for family in families for each in family.gaps)],
         conventions=[*adapter.conventions, *(each for family in families for each in family.conventions)],
         refusals=[*adapter.refusals, *(each for family in families for each in family.refusals)],

@@ -1,0 +1,101 @@
+"""A mode: how a framework turns a Python function of tensors into something that it runs.
+
+A case reaches a mode as `program`, a function with real source, made of the adapter's spellings. It takes
+the case's tensors and returns a tuple of results. A mode's templates may use these variables:
+
+- `program`, `device`, and each of the mode's options by its name;
+- `inputs`, a list of the framework's tensors, of which those at the positions `wanted` require a gradient;
+- `seeded`, the positions of the results that a gradient flows into. Both are empty for forward alone;
+- `stored`, the positions of the inputs that are weights. They have the same values in every call;
+- `dynamic`, for each input a dict from its dynamic axes to the number of their dimension.
+
+What `build` gives is called as `compiled(*inputs)`, many times, and returns a sequence of tensors.
+With dynamic axes, it is first called on the tensors that it was built with.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from fuzzops.adapters.exemptions import Convention, Gap, Leniency, Refusal
+from fuzzops.case import Case
+
+WITHOUT = "without"
+"""The option that names passes to leave out."""
+
+
+@dataclass(frozen=True)
+class Option:
+    """A switch of a mode. It is drawn for each compilation, and is part of the case."""
+
+    name: str
+    values: Sequence[bool | int | str]
+    """The plainest first. One that is listed twice is drawn twice as often."""
+    per_tensor: bool = False
+    """Whether each input has its own, so that the variable is a list."""
+    several: bool = False
+    """Whether it is a tuple of any names, by default empty. `values` are those that are drawn."""
+    usual: int = 2
+    """With `several`: at most so many are drawn together."""
+
+    @property
+    def default(self) -> Any:
+        return () if self.several else self.values[0]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mode:
+    build: str
+    backward: str = ""
+    """The gradients of the wanted inputs, where None stands for zeros. It may also use `compiled`, its
+    `results`, and `upstreams`, one for each seeded result. Empty if the mode has no backward."""
+    runners: Sequence[str] = ()
+    """Modules of `fuzzops.runners`, whose names the templates may use."""
+    preload: str = ""
+    """Statements that the server runs once, so that its forks start warm."""
+    variables: Mapping[str, str] = field(default_factory=dict)
+    """Environment variables, unless the user has set them. `{folder}` is deleted after the run."""
+    setup: Sequence[str] | None = None
+    """In place of the adapter's. What one raises says why a device cannot be used."""
+    plainer: str = "eager"
+    """The mode that a failure belongs to, if it shows there too."""
+    pack: int = 1
+    """How many calls to put into one compilation."""
+    seconds: float = 10.0
+    """How long a compilation of a few calls may take before it counts as a hang."""
+    lifetime: int = 500
+    """The compilations after which a worker is replaced, since compilers keep what they have made."""
+    forks: bool = True
+    """False if a worker must be a new interpreter."""
+    options: Sequence[Option] = ()
+    dynamic: bool = False
+    """Whether it can build for dynamic axes."""
+    stores: bool = False
+    """Whether it treats weights otherwise than inputs."""
+    aliases: bool = True
+    """Whether a write shows in the views of its tensor."""
+    fired: str = ""
+    """The names of the passes that changed the program, from `compiled`."""
+    passes: str = ""
+    """The names of the passes that a build will run, in order. The option `WITHOUT` takes any of them."""
+    dtypes: Sequence[str] = ()
+    """If it has fewer than the framework."""
+    spellings: Mapping[str, str] = field(default_factory=dict)
+    """Those that differ from the eager ones."""
+    unable: Callable[[Case], str | None] = lambda _: None
+    """Why a whole case cannot be run, as with an option that does not suit a tensor."""
+    gaps: Sequence[Gap] = ()
+    conventions: Sequence[Convention] = ()
+    refusals: Sequence[Refusal] = ()
+    leniencies: Sequence[Leniency] = ()
+    """These four add to the adapter's, and are asked about each call of a graph."""
+
+    def chosen(self, case: Case) -> dict[str, Any]:
+        """Each option's value for `case`."""
+        given = case.staging
+        return {
+            each.name: [given.option(each.name, each.default, name) for name in case.tensors]
+            if each.per_tensor
+            else given.option(each.name, each.default)
+            for each in self.options
+        }

@@ -1,0 +1,1 @@
+"""Whole saved models, compared across the settings of their inference engine."""

@@ -1,0 +1,58 @@
+"""How a case is handed to a mode: which tensors are weights, which axes dynamic, and which options set."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+
+class Dimension(NamedTuple):
+    """Axes that have one length, which the program must not count on."""
+
+    axes: tuple[tuple[str, int], ...]
+    """Each is a tensor's name and an axis."""
+    first: int
+    """The length that the program is built with, and first run on."""
+
+
+class Choice(NamedTuple):
+    """An option that is not at its default."""
+
+    option: str
+    value: Any
+    tensor: str = ""
+
+
+@dataclass(frozen=True)
+class Staging:
+    stored: tuple[str, ...] = ()
+    dynamic: tuple[Dimension, ...] = ()
+    choices: tuple[Choice, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.stored or self.dynamic or self.choices)
+
+    def option(self, name: str, default: Any, tensor: str = "") -> Any:
+        return next((c.value for c in self.choices if (c.option, c.tensor) == (name, tensor)), default)
+
+    def renamed(self, names: Mapping[str, str]) -> Staging:
+        """What is said of the tensors in `names`, under their new names."""
+        if not self:
+            return self
+        dimensions = (
+            Dimension(tuple((names[name], axis) for name, axis in each.axes if name in names), each.first)
+            for each in self.dynamic
+        )
+        return Staging(
+            tuple(names[name] for name in self.stored if name in names),
+            tuple(each for each in dimensions if each.axes),
+            tuple(
+                each._replace(tensor=names.get(each.tensor, ""))
+                for each in self.choices
+                if not each.tensor or each.tensor in names
+            ),
+        )
+
+
+UNSTAGED = Staging()
