@@ -2,14 +2,14 @@
 
 from typing import Any
 
-_KEY = "tuple(slice(*k) if isinstance(k, tuple) else ... if isinstance(k, str) else k for k in key)"
+KEY = "tuple(slice(*k) if isinstance(k, tuple) else ... if isinstance(k, str) else k for k in key)"
 
-GETITEM = f"x[{_KEY}]"
+GETITEM = f"x[{KEY}]"
 
 
 def setitem(target: str) -> str:
     """An assignment as an expression. `np.s_` lets its slices be printed as they are written."""
-    return f"{target}.__setitem__(np.s_[{_KEY}], value)"
+    return f"{target}.__setitem__(np.s_[{KEY}], value)"
 
 
 def setitem_on(copy: str) -> str:

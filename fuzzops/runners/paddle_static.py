@@ -63,3 +63,63 @@ def execute(traced: SimpleNamespace, *inputs: Any) -> list[Any]:
     with static_mode():
         arrays = traced.executor.run(traced.main, feed, traced.fetches, scope=traced.scope)
     return [paddle.to_tensor(array) for array in arrays]
+
+
+class Static:
+    def __init__(self, *tracing: Any) -> None:
+        self.traced = trace(*tracing)
+
+    def __call__(self, *inputs: Any) -> list[Any]:
+        # An op such as batch_norm may have written to the weights.
+        load_weights(self.traced, inputs, paddle.framework._current_expected_place())
+        return execute(self.traced, *inputs)
+
+
+class StaticWithBackward(Static):
+    """`backward` is a second Program, which is fed the upstream gradients after the inputs."""
+
+    def __init__(self, seeded: Sequence[int], wanted: Sequence[int], *tracing: Any) -> None:
+        super().__init__(*tracing, wanted)
+        self.backward = Static(*tracing, wanted)
+        traced, upstreams = self.backward.traced, []
+        results = [traced.fetches[place] for place in seeded]
+        with static_mode(), paddle.static.program_guard(traced.main):
+            for place, result in enumerate(results, len(traced.values)):
+                traced.feeds[f"upstream_{place}"] = place
+                upstreams.append(paddle.static.data(f"upstream_{place}", result.shape, result.dtype))
+            leaves = [traced.values[place] for place in wanted]
+            found = paddle.static.gradients(results, leaves, upstreams)
+            pairs = zip(leaves, found, strict=True)
+            traced.fetches = [paddle.zeros_like(leaf) if each is None else each for leaf, each in pairs]
+
+
+def require_ipu() -> None:
+    if not paddle.is_compiled_with_ipu():
+        raise RuntimeError("this build of Paddle has no IPU support, which needs WITH_IPU=ON")
+
+
+class OnIpu:
+    """The IPU compiles only Programs of the old IR and of fixed shapes, so each shape has its own."""
+
+    def __init__(self, program: Callable[..., Any], wanted: Sequence[int]) -> None:
+        if wanted:
+            raise NotImplementedError("the IPU gives no gradients")
+        self.program = program
+        self.traces: dict[str, SimpleNamespace] = {}
+
+    def __call__(self, *inputs: Any) -> list[Any]:
+        shapes = str([tensor.shape for tensor in inputs])
+        with paddle.pir_utils.OldIrGuard():
+            if shapes not in self.traces:
+                self.traces[shapes] = self.compile(trace(self.program, inputs, (), [()] * len(inputs)))
+            return execute(self.traces[shapes], *inputs)
+
+    def compile(self, traced: SimpleNamespace) -> SimpleNamespace:
+        traced.fetches = [value.name for value in traced.fetches]
+        with static_mode():
+            strategy = paddle.static.IpuStrategy()
+            strategy.set_graph_config(is_training=False)
+            compiler = paddle.static.IpuCompiledProgram(traced.main, traced.scope, strategy)
+            traced.main = compiler.compile(list(traced.feeds), traced.fetches)
+        traced.executor = paddle.static.Executor(paddle.IPUPlace())
+        return traced

@@ -4,7 +4,7 @@ from fuzzops import dtypes
 from fuzzops.adapters.adapter import GPU_LENIENCIES, OVERLAP_UNCHECKED, Adapter, Refusal, highest_rank
 from fuzzops.adapters.family import with_families
 
-_CORE = Adapter(
+CORE = Adapter(
     name="paddle",
     module="paddle",
     remedy="pip install paddlepaddle setuptools",
@@ -44,4 +44,4 @@ _CORE = Adapter(
     ),
 )
 
-ADAPTER = with_families(_CORE, __name__)
+ADAPTER = with_families(CORE, __name__)

@@ -1,0 +1,87 @@
+"""PaddlePaddle: static graphs, `to_static` and the inference predictor."""
+
+from dataclasses import replace
+
+from fuzzops.adapters import subscripts
+from fuzzops.adapters.adapter import Refusal
+from fuzzops.adapters.family import Family
+from fuzzops.adapters.mode import WITHOUT, Mode, Option
+from fuzzops.adapters.paddle import CORE
+from fuzzops.case import Case
+
+_TRACING = "program, inputs, stored, dynamic"
+
+_REFUSALS = (
+    Refusal(r"The data type of '.*' in \w+ must be", "a static graph checks for the documented dtypes"),
+    Refusal(
+        r"only .* in dynamic graph mode|don't support \w+ in static graph mode", "the call is eager only"
+    ),
+)
+
+
+def _writes(case: Case) -> str | None:
+    if any(call.in_place for call in case.calls):
+        return "a Program's values are not written to"
+    return None
+
+
+def _writes_by_method(case: Case) -> str | None:
+    if any(call.in_place and call.op != "setitem" for call in case.calls):
+        return "Paddle warns that a converted call in place returns its result, and writes nothing"
+    return None
+
+
+STATIC = Mode(
+    build=f"""OnIpu(program, wanted) if device == 'ipu'
+        else StaticWithBackward(seeded, wanted, {_TRACING}) if wanted else Static({_TRACING})""",
+    backward="compiled.backward(*inputs, *upstreams)",
+    runners=("paddle_static",),
+    setup=[f"require_ipu() if device == 'ipu' else ({each})" for each in CORE.setup],
+    dynamic=True,
+    stores=True,
+    aliases=False,
+    spellings={"setitem": f"paddle.static.setitem(x.clone(), np.s_[{subscripts.KEY}], value)"},
+    unable=_writes,
+    refusals=(*_REFUSALS, Refusal("the IPU gives no gradients", "it trains only through an optimiser")),
+)
+
+_TO_STATIC = Mode(
+    build=f"""WithParameters({_TRACING}) if stored
+        else paddle.jit.to_static(program, list(map(input_spec, inputs, dynamic)), full_graph=True)
+        if any(dynamic) else paddle.jit.to_static(program, full_graph=True)""",
+    backward="""gradients([results[place] for place in seeded],
+        [compiled.weights.get(place, inputs[place]) for place in wanted] if stored
+        else [inputs[place] for place in wanted], upstreams)""",
+    runners=("paddle_to_static",),
+    # Otherwise every error is wrapped in one that starts with the same words and quotes the source.
+    variables={"TRANSLATOR_DISABLE_NEW_ERROR": "1"},
+    dynamic=True,
+    stores=True,
+    unable=_writes_by_method,
+    refusals=_REFUSALS,
+)
+
+_CONFIG = f"configure(device, ir_optim, onednn, fc_passes, threads, {WITHOUT})"
+# With one of these gone, the ops that it would have fused reach the passes after it.
+_DELETED = """matmul_add_act_fuse_pass matmul_scale_fuse_pass matmul_elementwise_add_fuse_pass
+    conv2d_bn_onednn_fuse_pass conv2d_bias_bn_onednn_fuse_pass conv2d_bias_fuse_pass constant_folding_pass
+    common_subexpression_elimination_pass inplace_pass"""
+
+_INFERENCE = replace(
+    STATIC,
+    build=f"Predictor({_CONFIG}, {_TRACING})",
+    backward="",
+    runners=("paddle_inference",),
+    setup=None,
+    plainer="static",
+    options=(
+        Option("ir_optim", (True, True, True, True, False)),
+        Option("onednn", (False, True, True)),
+        Option("fc_passes", (True, True, False)),
+        Option("threads", (1, 1, 1, 2, 4)),
+        Option(WITHOUT, _DELETED.split(), several=True),
+    ),
+    passes=f"passes_of({_CONFIG})",
+)
+
+FAMILY = Family(modes={"static": STATIC, "to_static": _TO_STATIC, "inference": _INFERENCE})
