@@ -1,20 +1,67 @@
 """JAX."""
 
+from typing import Any
+
+import numpy as np
+
 from fuzzops import dtypes
-from fuzzops.adapters.adapter import Adapter
+from fuzzops.adapters.adapter import GPU_LENIENCIES, Adapter, Gap, Leniency, tensors_of
 from fuzzops.adapters.family import with_families
+from fuzzops.case import members
+from fuzzops.dtypes import FORMATS
+
+
+def _has_subnormals(a: Any) -> bool:
+    """float16 is computed in float32, where its subnormals are normal."""
+    tensors = [each for each in tensors_of(a) if each.dtype in FORMATS]
+    numbers = np.array([each for each in members(vars(a)).values() if isinstance(each, float)])
+    for dtype in {each.dtype for each in tensors}:
+        parts = (part for t in tensors if t.dtype == dtype for part in (t.values.real, t.values.imag))
+        tiny = FORMATS[dtypes.accumulator(dtype)].tiny
+        if any(((np.abs(each) < tiny) & (each != 0)).any() for each in (numbers, *parts)):
+            return True
+    return False
+
 
 _CORE = Adapter(
     name="jax",
     module="jax",
     remedy="pip install jax",
-    imports="",
-    dtypes=dtypes.FLOATS,
+    imports="import jax\nimport jax.numpy as jnp\nfrom jax import lax",
+    dtypes=dtypes.ALL,
     spellings={},
-    upload="array",
-    view="storage",
+    upload="jax.device_put(array.astype(jnp.bfloat16) if dtype == 'bfloat16' else array)",
+    # JAX has no strides, so the view is NumPy's and JAX gets its values.
+    view="""jax.device_put(np.lib.stride_tricks.as_strided(
+        np.asarray(storage)[offset:], shape, [step * itemsize for step in strides]))""",
     dtype_name="tensor.dtype.name",
-    download="np.asarray(tensor)",
+    download="np.asarray(tensor).astype('float32') if dtype == 'bfloat16' else np.asarray(tensor)",
+    named_dtype="jnp.dtype(dtype)",
+    gpus="cuda_devices()",
+    runners=("jax_devices",),
+    setup=(
+        "jax.config.update('jax_enable_x64', True)",
+        # By default a GPU multiplies float32 matrices in TF32.
+        "jax.config.update('jax_default_matmul_precision', 'highest') if device != 'cpu' else None",
+        "jax.config.update('jax_platforms', 'cpu') if device == 'cpu' else None",
+        """jax.config.update('jax_default_device',
+        jax.devices(device.partition(':')[0])[int(device.partition(':')[2] or 0)]) if device != 'cpu' else None""",
+    ),
+    preload="import jax.export, jax.scipy.linalg, jax.scipy.special",
+    variables={"XLA_PYTHON_CLIENT_PREALLOCATE": "false", "JAX_TRACEBACK_FILTERING": "off"},
+    no_device=r"Unknown backend|list index out of range",
+    gaps=(
+        Gap("", _has_subnormals, "XLA is documented to read subnormals as zero on some devices, the CPU too"),
+    ),
+    leniencies=(
+        *GPU_LENIENCIES,
+        Leniency(
+            "invalid",
+            "",
+            "compiled code cannot raise, so a bad index is clamped, dropped or filled, and a zero divides",
+            lambda a: a.probe in ("invalid index", "invalid divisor"),
+        ),
+    ),
 )
 
 ADAPTER = with_families(_CORE, __name__)

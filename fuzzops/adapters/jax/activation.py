@@ -1,0 +1,37 @@
+"""JAX: the activation family."""
+
+from fuzzops.adapters.adapter import Convention, Gap
+from fuzzops.adapters.family import Family
+from fuzzops.dtypes import FORMATS
+
+_NAMES = {
+    **{name: name for name in ("relu", "relu6", "selu", "silu", "mish", "sigmoid", "softplus")},
+    "hardtanh": "hard_tanh",
+    "hardsigmoid": "hard_sigmoid",
+    "hardswish": "hard_swish",
+    "logsigmoid": "log_sigmoid",
+    "softsign": "soft_sign",
+}
+
+FAMILY = Family(
+    spellings={
+        **{op: f"jax.nn.{name}(x)" for op, name in _NAMES.items()},
+        "leaky_relu": "jax.nn.leaky_relu(x, negative_slope)",
+        "elu": "jax.nn.elu(x, alpha)",
+        "celu": "jax.nn.celu(x, alpha)",
+        "gelu": "jax.nn.gelu(x, approximate=approximate == 'tanh')",
+        "glu": "jax.nn.glu(x, dim)",
+    },
+    gaps=(
+        Gap("relu6 sigmoid", lambda a: a.x.dtype not in FORMATS, "it is a function of floats"),
+        Gap(
+            "hardtanh",
+            lambda a: (a.min_val, a.max_val) != (-1, 1) or a.x.dtype.startswith("uint"),
+            "the limits are always -1 and 1",
+        ),
+        Gap("softplus", lambda a: a.beta != 1, "there is no beta"),
+    ),
+    conventions=(
+        Convention("softplus", lambda a: {"threshold": FORMATS[a.x.dtype].max}, "it never turns linear"),
+    ),
+)

@@ -1,0 +1,63 @@
+"""JAX: eager and `jit`. Gradients are taken of a function, so eager is a mode too."""
+
+from fuzzops.adapters.adapter import Gap, Refusal
+from fuzzops.adapters.family import Family
+from fuzzops.adapters.mode import Mode
+from fuzzops.case import Case, Tensor
+
+_STATIC = "the shape of a result must not depend on values"
+
+
+def _empties_a_dimension(case: Case) -> str | None:
+    for dimension in case.staging.dynamic:
+        name, axis = dimension.axes[0]
+        if not (dimension.first and case.tensors[name].shape[axis]):
+            return "a symbolic dimension is documented to be at least 1"
+    return None
+
+
+_PROGRAM = "(with_weights(program, {p: inputs[p] for p in stored if p not in wanted}) if stored else program)"
+
+FAMILY = Family(
+    modes={
+        "eager": Mode(
+            build="program",
+            backward="gradients_of(compiled, wanted, seeded, inputs, upstreams)",
+            runners=("jax_programs",),
+            # Each primitive is compiled for each shape, and kept.
+            seconds=20,
+            aliases=False,
+        ),
+        "jit": Mode(
+            build=f"exported({_PROGRAM}, inputs, dynamic) if any(dynamic) else jax.jit({_PROGRAM})",
+            backward="jitted_gradients_of(compiled, tuple(wanted), tuple(seeded), inputs, upstreams)",
+            runners=("jax_programs",),
+            pack=8,
+            seconds=20,
+            lifetime=150,
+            dynamic=True,
+            stores=True,
+            aliases=False,
+            unable=_empties_a_dimension,
+            gaps=(
+                Gap("argwhere masked_select unique bincount", lambda _: True, _STATIC),
+                Gap("repeat_interleave", lambda a: isinstance(a.repeats, Tensor), _STATIC),
+                Gap(
+                    "getitem setitem index_put",
+                    lambda a: any(
+                        t.dtype == "bool"
+                        for t in getattr(a, "key", None) or getattr(a, "indices", ())
+                        if isinstance(t, Tensor)
+                    ),
+                    _STATIC,
+                ),
+            ),
+            refusals=(
+                Refusal(
+                    "InconclusiveDimensionOperation",
+                    "the op needs to know more about a symbolic dimension",
+                ),
+            ),
+        ),
+    }
+)

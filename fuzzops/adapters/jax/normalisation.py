@@ -1,0 +1,64 @@
+"""JAX: normalisations and attention."""
+
+from fuzzops.adapters.adapter import Fused, Gap, Leniency
+from fuzzops.adapters.family import Family
+
+
+def _affine(result: str, weight: str, bias: str) -> str:
+    scaled = f"({result} if weight is None else {result} * {weight})"
+    return f"({scaled} if bias is None else {scaled} + {bias})"
+
+
+_OTHER_AXES = "tuple(each for each in range(x.ndim) if each != axis % x.ndim)"
+_MEAN, _VARIANCE, _WEIGHT, _BIAS = (
+    f"jnp.expand_dims({name}, {_OTHER_AXES})" for name in ("running_mean", "running_var", "weight", "bias")
+)
+# The default algorithm is documented to be fast rather than accurate.
+_STABLE = "epsilon=eps, algorithm='stable'"
+_BATCH_NORM = _affine(
+    f"""(jax.nn.standardize(x, {_OTHER_AXES}, {_STABLE}) if training
+    else jax.nn.standardize(x, mean={_MEAN}, variance={_VARIANCE}, epsilon=eps))""",
+    _WEIGHT,
+    _BIAS,
+)
+_LAYER_NORM = f"jax.nn.standardize(x, tuple(range(-len(normalized_shape), 0)), {_STABLE})"
+_QUERY, _KEY, _VALUE = (
+    f"{name}[:, None] if x.ndim == 2 else {name}.swapaxes(-3, -2)" for name in ("x", "key", "value")
+)
+_ATTENTION = f"""jax.nn.dot_product_attention(
+    {_QUERY}, {_KEY}, {_VALUE}, attn_bias, attn_mask, scale=scale, is_causal=is_causal)"""
+
+FAMILY = Family(
+    spellings={
+        **{
+            name: f"jax.nn.{name}(x.astype(dtype) if dtype else x, dim if x.ndim else None)"
+            for name in ("softmax", "log_softmax")
+        },
+        "layer_norm": _affine(_LAYER_NORM, "weight", "bias"),
+        "batch_norm": f"{_BATCH_NORM} if training else ({_BATCH_NORM}, running_mean, running_var)",
+        "batch_norm_relu": Fused(
+            f"jax.nn.relu({_BATCH_NORM}) if training else (jax.nn.relu({_BATCH_NORM}), running_mean, running_var)"
+        ),
+        "scaled_dot_product_attention": f"{_ATTENTION}[:, 0] if x.ndim == 2 else {_ATTENTION}.swapaxes(-3, -2)",
+    },
+    gaps=(
+        Gap(
+            "batch_norm batch_norm_relu",
+            lambda a: a.training and a.running_mean is not None,
+            "no statistics are kept",
+        ),
+        Gap(
+            "layer_norm batch_norm batch_norm_relu",
+            lambda a: len({t.dtype for t in vars(a).values() if hasattr(t, "dtype")}) > 1,
+            "wider parameters widen the result",
+        ),
+        Gap(
+            "scaled_dot_product_attention",
+            lambda a: a.x.ndim > 4 or a.key.shape[-1] != a.value.shape[-1],
+            "there is one batch axis, and keys and values have one length",
+        ),
+    ),
+    leniencies=(
+        Leniency("invalid", "layer_norm batch_norm batch_norm_relu", "the parameters only have to broadcast"),
+    ),
+)

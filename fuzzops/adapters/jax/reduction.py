@@ -1,0 +1,58 @@
+"""JAX: reductions and scans."""
+
+from typing import Any
+
+from fuzzops.adapters.adapter import Convention, Gap
+from fuzzops.adapters.family import Family
+from fuzzops.dtypes import UNSIGNED
+
+# JAX reduces no axis of a 0-d array.
+_AXIS = "dim if x.ndim else None"
+_REDUCED = f"x, {_AXIS}, keepdims=keepdim"
+_PLAIN = ("nanmean", "all", "any", "count_nonzero", "amax", "amin", "argmax", "argmin")
+
+
+def _has_no_freedom(a: Any) -> bool:
+    count = 1
+    for axis in (
+        range(a.x.ndim) if a.dim is None or not a.x.ndim else a.dim if isinstance(a.dim, tuple) else (a.dim,)
+    ):
+        count *= a.x.shape[axis]
+    return bool(count <= a.correction)
+
+
+FAMILY = Family(
+    spellings={
+        **{name: f"jnp.{name}({_REDUCED}, dtype=dtype)" for name in ("sum", "mean", "prod", "nansum")},
+        **{name: f"jnp.{name}({_REDUCED})" for name in _PLAIN},
+        **{
+            name: f"jnp.{name}(x) if dim is None else (jnp.{name}({_REDUCED}), jnp.arg{name}({_REDUCED}))"
+            for name in ("max", "min")
+        },
+        **{name: f"jnp.{name}({_REDUCED}, correction=correction)" for name in ("var", "std")},
+        "logsumexp": f"jax.nn.logsumexp({_REDUCED})",
+        "vector_norm": f"""jnp.linalg.vector_norm(
+        x.astype(dtype) if dtype else x, axis={_AXIS}, keepdims=keepdim, ord=ord)""",
+        "quantile": f"""jnp.quantile(x, jnp.array(q) if isinstance(q, tuple) else q, {_AXIS},
+        method=interpolation, keepdims=keepdim)""",
+        **{name: f"jnp.{name}(x, dim, dtype)" for name in ("cumsum", "cumprod")},
+        "logcumsumexp": "lax.cumlogsumexp(x, dim + x.ndim if dim < 0 else dim)",
+        "diff": "jnp.diff(x, n, dim, prepend, append)",
+    },
+    gaps=(
+        Gap("cumsum cumprod logcumsumexp", lambda a: not a.x.ndim, "a scan needs an axis"),
+        Gap("var std", _has_no_freedom, "with no degree of freedom the result is NaN, as in the array API"),
+    ),
+    conventions=(
+        Convention(
+            "sum prod",
+            lambda a: {"dtype": a.dtype or "uint64"} if a.x.dtype in UNSIGNED else {},
+            "unsigned integers widen to uint64",
+        ),
+        Convention(
+            "cumsum cumprod",
+            lambda a: {} if a.x.dtype == "bool" else {"dtype": a.dtype or a.x.dtype},
+            "the result has the dtype of the input",
+        ),
+    ),
+)

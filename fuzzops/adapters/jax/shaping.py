@@ -1,0 +1,54 @@
+"""JAX: ops that reshape, repeat, join and split."""
+
+from typing import Any
+
+from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.family import Family
+
+
+def _keeps_an_axis(a: Any) -> bool:
+    axes = () if a.dim is None else a.dim if isinstance(a.dim, tuple) else (a.dim,)
+    return any(not a.x.ndim or a.x.shape[axis] != 1 for axis in axes)
+
+
+def _cuts_in_order(a: Any) -> bool:
+    cuts = [0, *a.sections, a.x.shape[a.dim]]
+    return cuts == sorted(cuts)
+
+
+FAMILY = Family(
+    spellings={
+        "reshape": "jnp.reshape(x, shape)",
+        "flatten": "lax.collapse(x, start_dim, None if end_dim == -1 else end_dim + 1)",
+        "squeeze": "jnp.squeeze(x, dim)",
+        "unsqueeze": "jnp.expand_dims(x, dim)",
+        "transpose": "jnp.swapaxes(x, dim0, dim1)",
+        "permute": "jnp.transpose(x, dims)",
+        "movedim": "jnp.moveaxis(x, source, destination)",
+        "expand": """jnp.broadcast_to(
+        x, [x.shape[axis - len(size)] if n == -1 else n for axis, n in enumerate(size)] if -1 in size else size)""",
+        "repeat": "jnp.tile(x, repeats)",
+        "repeat_interleave": "jnp.repeat(x, repeats, dim)",
+        "broadcast_tensors": "jnp.broadcast_arrays(*tensors)",
+        "meshgrid": "jnp.meshgrid(*tensors, indexing=indexing)",
+        "cat": "jnp.concatenate(tensors, dim)",
+        "stack": "jnp.stack(tensors, dim)",
+        **{name: f"jnp.{name}(tensors)" for name in ("hstack", "vstack", "dstack")},
+        "narrow": "lax.dynamic_slice_in_dim(x, start, length, dim)",
+        "select": "lax.index_in_dim(x, index, dim, keepdims=False)",
+        "split": "lax.split(x, size, dim)",
+        "tensor_split": "jnp.array_split(x, sections, dim)",
+        "unbind": "jnp.unstack(x, axis=dim)",
+    },
+    gaps=(
+        Gap("flatten transpose", lambda a: not a.x.ndim, "a 0-d array has no axis"),
+        Gap("squeeze", _keeps_an_axis, "an axis that is named must have length 1"),
+        Gap("meshgrid", lambda a: not all(each.ndim for each in a.tensors), "the arrays must be vectors"),
+        Gap("split", lambda a: isinstance(a.size, int), "every size must be given"),
+        Gap(
+            "tensor_split",
+            lambda a: isinstance(a.sections, tuple) and not _cuts_in_order(a),
+            "the cuts must rise along the axis",
+        ),
+    ),
+)

@@ -1,0 +1,40 @@
+"""JAX: sorting and searching."""
+
+from fuzzops.adapters.adapter import Convention, Gap, Variant
+from fuzzops.adapters.family import Family
+
+_ORDER = "jnp.argsort(x, dim, stable=stable, descending=descending)"
+_SEARCH = (
+    "jnp.searchsorted(x, values, 'right' if right else 'left'{}).astype('int32' if out_int32 else 'int64')"
+)
+_ISIN = "jnp.isin(x, test_elements, assume_unique, invert{})"
+
+FAMILY = Family(
+    spellings={
+        # Downward, `sort` and `argsort` put ties in opposite orders, so the gradient would not fit the indices.
+        "sort": f"""(jnp.take_along_axis(x, {_ORDER}, dim) if descending else jnp.sort(x, dim, stable=stable)),
+        {_ORDER}""",
+        "argsort": _ORDER,
+        "topk": "(lambda top: (top[0], top[1].astype('int64')))(lax.top_k(x, k, axis=dim))",
+        "searchsorted": _SEARCH.format(""),
+        "unique": "jnp.unique(x, False, return_inverse, return_counts, dim, equal_nan=False)",
+        "isin": _ISIN.format(""),
+        "bincount": "jnp.bincount(x, weights, minlength)",
+    },
+    variants={
+        "searchsorted": [
+            Variant(f"with {method}", _SEARCH.format(f", method='{method}'"))
+            for method in ("scan_unrolled", "sort", "compare_all")
+        ],
+        "isin": [
+            Variant(f"with {method}", _ISIN.format(f", method='{method}'"))
+            for method in ("binary_search", "sort")
+        ],
+    },
+    gaps=(
+        Gap("sort argsort topk", lambda a: not a.x.ndim, "sorting needs an axis"),
+        Gap("topk", lambda a: not a.largest, "only the largest are taken"),
+        Gap("searchsorted", lambda a: a.x.ndim > 1, "one row is searched"),
+    ),
+    conventions=(Convention("bincount", lambda _: {"widens": False}, "the weights keep their dtype"),),
+)

@@ -1,0 +1,34 @@
+"""JAX: the unary family, and special functions."""
+
+from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.family import Family
+from fuzzops.dtypes import FORMATS
+
+_OF_FLOATS = """sqrt reciprocal exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh
+    asinh acosh atanh rad2deg deg2rad sinc"""
+_SPECIAL = "erf erfc erfinv digamma i0 i0e i1 i1e"
+_PLAIN = """abs square sign signbit floor ceil trunc isnan isinf isfinite isposinf isneginf logical_not
+    bitwise_not"""
+
+FAMILY = Family(
+    spellings={
+        **{name: f"jnp.{name}(x)" for name in f"{_OF_FLOATS} {_PLAIN}".split()},
+        **{name: f"jax.scipy.special.{name}(x)" for name in f"{_SPECIAL} logit".split()},
+        "lgamma": "jax.scipy.special.gammaln(x)",
+        "neg": "jnp.negative(x)",
+        "rsqrt": "lax.rsqrt(x)",
+        "frac": "jnp.modf(x)[0]",
+        "round": "jnp.round(x, decimals)",
+        "nan_to_num": "jnp.nan_to_num(x, nan=nan, posinf=posinf, neginf=neginf)",
+    },
+    gaps=(
+        Gap(
+            f"{_OF_FLOATS} {_SPECIAL} lgamma logit",
+            lambda a: a.x.dtype in ("int64", "uint64"),
+            "64-bit integers are promoted to float64",
+        ),
+        Gap("rsqrt frac logit", lambda a: a.x.dtype not in FORMATS, "it is a function of floats"),
+        Gap("sign", lambda a: a.x.dtype == "bool", "a bool has no sign, as in NumPy"),
+        Gap("logit", lambda a: a.eps is not None, "there is no eps"),
+    ),
+)

@@ -1,0 +1,69 @@
+"""JAX: convolutions, pooling and resizing."""
+
+from fuzzops.adapters.adapter import Gap, Leniency
+from fuzzops.adapters.family import Family
+from fuzzops.adapters.images import names, ranked
+
+
+def _on_a_batch(call: str) -> str:
+    """`call` takes the batch IMAGES, which a single image is made into."""
+    return (
+        f"({call.replace('IMAGES', 'x')} if x.ndim != {{n}} + 1 else {call.replace('IMAGES', 'x[None]')}[0])"
+    )
+
+
+def _with_bias(result: str) -> str:
+    return f"{result} if bias is None else {result} + jnp.expand_dims(bias, tuple(range(1, {{n}} + 1)))"
+
+
+_CONV = """lax.conv_general_dilated(IMAGES, weight, stride,
+    padding.upper() if isinstance(padding, str) else list(zip(padding, padding)),
+    rhs_dilation=dilation, feature_group_count=groups)"""
+_CONV_TRANSPOSE = """lax.conv_transpose(IMAGES, weight, stride,
+    [(side, side - extra) for side, extra in zip(padding, output_padding)], dilation,
+    ('NC' + 'DHW'[-{n}:], 'OI' + 'DHW'[-{n}:], 'NC' + 'DHW'[-{n}:]),
+    transpose_kernel=True, use_consistent_padding=True)"""
+
+_LEADING = "(x.ndim - {n})"
+_WINDOW = f"""(1,) * {_LEADING} + kernel_size, (1,) * {_LEADING} + (stride or kernel_size),
+    [(0, 0)] * {_LEADING} + list(zip(padding, padding))"""
+_WIDE = "jnp.promote_types(x.dtype, 'float32')"
+_SUMS = f"lax.reduce_window(x.astype({_WIDE}), 0.0, lax.add, {_WINDOW})"
+_COUNTS = f"""(int(np.prod(kernel_size)) if count_include_pad
+    else lax.reduce_window(jnp.ones_like(x, {_WIDE}), 0.0, lax.add, {_WINDOW}))"""
+_LOWEST = "-np.inf if jnp.issubdtype(x.dtype, jnp.floating) else x.dtype.type(jnp.iinfo(x.dtype).min)"
+
+FAMILY = Family(
+    spellings={
+        **ranked(
+            {
+                "conv": _with_bias(_on_a_batch(_CONV)),
+                "conv_transpose": _with_bias(_on_a_batch(_CONV_TRANSPOSE)),
+                "avg_pool": f"({_SUMS} / (divisor_override or {_COUNTS})).astype(x.dtype)",
+                "max_pool": f"""lax.reduce_window(x, {_LOWEST}, lax.max, {_WINDOW},
+                window_dilation=(1,) * {_LEADING} + dilation)""",
+            }
+        ),
+        "avg_pool1d": f"({_SUMS} / {_COUNTS}).astype(x.dtype)".format(n=1),
+        "interpolate": """jax.image.resize(x, x.shape[:2] + size,
+        {'nearest-exact': 'nearest', 'bicubic': 'cubic-pytorch'}.get(mode, mode), antialias)""",
+    },
+    gaps=(
+        Gap(names("conv_transpose"), lambda a: a.groups != 1, "there are no groups"),
+        Gap(names("avg_pool max_pool"), lambda a: a.ceil_mode, "windows do not overhang"),
+        Gap(names("max_pool"), lambda a: a.return_indices, "there are no indices"),
+        Gap(
+            "interpolate",
+            lambda a: a.size is None or a.mode in ("nearest", "area") or a.align_corners or a.align_mode,
+            "it takes a size, and aligns the centres of pixels",
+        ),
+    ),
+    leniencies=(
+        Leniency(
+            "invalid",
+            names("conv conv_transpose avg_pool max_pool"),
+            "where no window fits the result is empty, and windows slide at any rank",
+            lambda a: a.probe in ("invalid shape", "invalid rank"),
+        ),
+    ),
+)
