@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from fuzzops.adapters.adapter import Adapter, Convention, Gap, Leniency, Refusal, Variant
     from fuzzops.checking import check
     from fuzzops.op import Axis, Op, Scalar, Selector, require
+    from fuzzops.pass_checking import check_pass
 
 __version__ = "0.1.0"
 __all__ = [
@@ -28,12 +29,14 @@ __all__ = [
     "Selector",
     "Variant",
     "check",
+    "check_pass",
     "kernel",
     "require",
 ]
 
 _HOMES = {
     "check": "checking",
+    "check_pass": "pass_checking",
     **dict.fromkeys(("Axis", "Op", "Scalar", "Selector", "require"), "op"),
     **dict.fromkeys(("Adapter", "Convention", "Gap", "Leniency", "Refusal", "Variant"), "adapters.adapter"),
 }
