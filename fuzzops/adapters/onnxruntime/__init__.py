@@ -1,20 +1,38 @@
-"""ONNX Runtime."""
+"""ONNX Runtime. Each op is spelt as the ONNX operator that means it, and the specification decides."""
 
 from fuzzops import dtypes
-from fuzzops.adapters.adapter import Adapter
+from fuzzops.adapters.adapter import GPU_LENIENCIES, Adapter, Refusal
 from fuzzops.adapters.family import with_families
 
 _CORE = Adapter(
     name="onnxruntime",
     module="onnxruntime",
-    remedy="pip install onnxruntime",
+    remedy="pip install onnxruntime onnx",
     imports="",
-    dtypes=dtypes.FLOATS,
+    runners=("onnx_graph", "onnx_idioms", "onnx_session"),
+    # Sessions take and give NumPy arrays, which have no bfloat16, and no kernel takes complex numbers.
+    dtypes=tuple(name for name in dtypes.REAL if name != "bfloat16"),
     spellings={},
     upload="array",
-    view="storage",
+    view="np.lib.stride_tricks.as_strided(storage[offset:], shape, [step * itemsize for step in strides])",
     dtype_name="tensor.dtype.name",
     download="np.asarray(tensor)",
+    gpus="count_gpus()",
+    setup=["None if device == 'cpu' else require_cuda(device)"],
+    leniencies=GPU_LENIENCIES,
+    # Anchored, so that they do not excuse a model which fails only once it is optimised.
+    no_kernel="|".join(
+        (
+            r"^NotImplemented: ",
+            r"^ValidationError: .*has unsupported type",
+            r"^InvalidGraph: .*Type Error: Type '\S+' of input parameter",
+        )
+    ),
+    no_device=r"is run only on cpu and cuda",
+    refusals=(
+        Refusal("fallback to CPU EP has been explicitly disabled", "a node would run on the CPU"),
+        Refusal("support for domain ai.onnx is till opset", "this release does not have the opset"),
+    ),
 )
 
 ADAPTER = with_families(_CORE, __name__)

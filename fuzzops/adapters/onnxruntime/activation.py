@@ -1,0 +1,40 @@
+"""ONNX Runtime: the activation family."""
+
+from fuzzops.adapters.adapter import Convention, Gap
+from fuzzops.adapters.family import Family
+from fuzzops.dtypes import FLOATS
+
+# These operators are specified to give zero wherever their comparisons are false, and so for NaN.
+_KEEPING_NAN = "op.Where(op.IsNaN(x), x, {})"
+
+FAMILY = Family(
+    spellings={
+        **{
+            name: f"op.{name.capitalize()}(x)"
+            for name in ("relu", "selu", "sigmoid", "softplus", "softsign", "mish")
+        },
+        "relu6": "op.Clip(x, 0, 6)",
+        "hardtanh": "op.Clip(x, min_val, max_val)",
+        "threshold": _KEEPING_NAN.format("op.ThresholdedRelu(x, alpha=float(threshold))"),
+        "softshrink": _KEEPING_NAN.format("op.Shrink(x, lambd=float(lambd), bias=float(lambd))"),
+        "hardshrink": _KEEPING_NAN.format("op.Shrink(x, lambd=float(lambd))"),
+        "leaky_relu": "op.LeakyRelu(x, alpha=float(negative_slope))",
+        "prelu": """op.PRelu(x, weight if x.ndim in (1, 2) or not weight.ndim
+        else op.Unsqueeze(weight, list(range(1, x.ndim - 1))) if x.ndim else op.Squeeze(weight, [0]))""",
+        "elu": "op.Elu(x, alpha=float(alpha))",
+        "celu": "op.Celu(x, alpha=float(alpha))",
+        "hardsigmoid": "op.HardSigmoid(x, alpha=1 / 6)",
+        "hardswish": "op.HardSwish(x)",
+        "gelu": "op.Gelu(x, approximate=approximate)",
+        "silu": "op.Mul(x, op.Sigmoid(x))",
+    },
+    gaps=(
+        Gap("threshold", lambda a: a.value != 0 or a.x.dtype not in FLOATS, "floats are replaced with zero"),
+        Gap("softplus", lambda a: a.beta != 1, "there is no beta"),
+    ),
+    conventions=(
+        Convention("selu", lambda _: {"as_attributes": True}, "gamma and alpha are float attributes"),
+        Convention("hardsigmoid", lambda _: {"slope": 1 / 6}, "the slope is a float attribute"),
+        Convention("softplus", lambda _: {"threshold": 1e4}, "no threshold makes it linear"),
+    ),
+)

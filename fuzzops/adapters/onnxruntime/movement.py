@@ -1,0 +1,43 @@
+"""ONNX Runtime: padding, slicing and splitting."""
+
+from typing import Any
+
+from fuzzops.adapters.adapter import Gap, Leniency
+from fuzzops.adapters.family import Family
+
+# The specification's way to say "to the end" of an axis of any length.
+_END, _BEFORE_START = 2**63 - 1, -(2**63)
+_UNPADDED = "[0] * (x.ndim - len(pad) // 2)"
+_PADS = f"[*{_UNPADDED}, *pad[-2::-2], *{_UNPADDED}, *pad[::-2]]"
+
+
+def _starts_before_the_axis(a: Any) -> bool:
+    axes = zip(a.start, a.step, a.x.shape, strict=False)
+    return any(step < 0 and start is not None and start < -size for start, step, size in axes)
+
+
+FAMILY = Family(
+    spellings={
+        "pad": f"""op.Pad(x, {_PADS}, value) if mode == 'constant'
+        else op.Pad(x, {_PADS}, mode=dict(reflect='reflect', replicate='edge', circular='wrap')[mode])""",
+        "slice": f"""op.Slice(x,
+        [(0 if by > 0 else -1) if at is None else at for at, by in zip(start, step)],
+        [({_END} if by > 0 else {_BEFORE_START}) if at is None else at for at, by in zip(stop, step)],
+        list(range(len(step))), step)""",
+        "flip": f"op.Slice(x, [-1] * len(dims), [{_BEFORE_START}] * len(dims), dims, [-1] * len(dims))",
+        "assign": "op.Identity(x)",
+        "narrow": f"op.Slice(x, [start], [{_END} if start == -length < 0 else start + length], [dim])",
+        "select": "op.Gather(x, index, axis=dim)",
+        "split": "op.Split(x, size, axis=dim, outputs=len(size))",
+    },
+    gaps=(
+        Gap("pad flip", lambda a: not a.x.ndim, "a 0-d tensor has no axis"),
+        Gap("slice", _starts_before_the_axis, "going backward, a start is clamped to the first element"),
+        Gap("assign", lambda a: a.out is not None, "no tensor is written to"),
+        Gap("split", lambda a: isinstance(a.size, int), "the number of results is part of the model"),
+    ),
+    leniencies=(
+        Leniency("invalid", "narrow", "Slice clamps its bounds", lambda a: a.probe != "invalid axis"),
+        Leniency("invalid", "pad", "no widest padding is specified", lambda a: a.mode != "constant"),
+    ),
+)

@@ -1,0 +1,31 @@
+"""ONNX Runtime: pooling."""
+
+from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.family import Family
+from fuzzops.adapters.images import NO_WINDOW_FITS, names, need_batches, ranked
+
+_WINDOWS = """kernel_shape=kernel_size, strides=kernel_size if stride is None else stride, pads=padding * 2,
+    ceil_mode=int(ceil_mode)"""
+_MAX_POOL = f"op.MaxPool(x, {_WINDOWS}, dilations=dilation"
+
+FAMILY = Family(
+    spellings=ranked(
+        {
+            "avg_pool": f"op.AveragePool(x, {_WINDOWS}, count_include_pad=int(count_include_pad))",
+            "max_pool": f"""with_indices_in_planes(x, {_MAX_POOL}, outputs=2)) if return_indices
+            else {_MAX_POOL})""",
+            "adaptive_avg_pool": "op.GlobalAveragePool(x)",
+            "adaptive_max_pool": "op.GlobalMaxPool(x)",
+        }
+    ),
+    gaps=(
+        *need_batches("avg_pool max_pool"),
+        Gap("avg_pool2d avg_pool3d", lambda a: a.divisor_override is not None, "there is no divisor"),
+        Gap(
+            names("adaptive_avg_pool adaptive_max_pool"),
+            lambda a: a.output_size != (1,) * (a.x.ndim - 2) or getattr(a, "return_indices", False),
+            "only the whole planes of a batch are pooled, with no indices",
+        ),
+    ),
+    leniencies=(NO_WINDOW_FITS,),
+)

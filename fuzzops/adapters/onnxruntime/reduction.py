@@ -1,0 +1,60 @@
+"""ONNX Runtime: reductions and scans."""
+
+from typing import Any
+
+from fuzzops.adapters.adapter import Gap, Leniency
+from fuzzops.adapters.family import Family
+from fuzzops.dtypes import FLOATS
+
+_OVER = "[dim] if isinstance(dim, int) else dim, keepdims=int(keepdim)"
+_CAST = "cast_to(x, dtype) if dtype else x"
+_WIDE = "cast_to(x, dtype) if dtype else widened(x)"
+
+
+def _index(name: str) -> str:
+    return f"""op.Arg{name}(op.Reshape(x, [-1]), keepdims=0) if dim is None
+        else op.Arg{name}(x, axis=dim, keepdims=int(keepdim))"""
+
+
+def _reduces_nothing(a: Any) -> bool:
+    axes = range(a.x.ndim) if a.dim is None else [a.dim] if isinstance(a.dim, int) else a.dim
+    return not a.x.size and not all(a.x.shape[axis] for axis in axes)
+
+
+_SPELLINGS = {
+    "sum": f"op.ReduceSum({_WIDE}, {_OVER})",
+    "prod": f"op.ReduceProd({_WIDE}, {_OVER})",
+    "mean": f"op.ReduceMean({_CAST}, {_OVER})",
+    "all": f"op.ReduceMin(as_dtype(x, 'bool'), {_OVER})",
+    "any": f"op.ReduceMax(as_dtype(x, 'bool'), {_OVER})",
+    "logsumexp": f"op.ReduceLogSumExp(x, {_OVER})",
+    "vector_norm": f"op.ReduceL1({_CAST}, {_OVER}) if ord == 1 else op.ReduceL2({_CAST}, {_OVER})",
+    "cumsum": f"op.CumSum({_WIDE}, dim)",
+    "cumprod": f"op.CumProd({_WIDE}, dim)",
+    **{f"a{name.lower()}": f"op.Reduce{name}(x, {_OVER})" for name in ("Max", "Min")},
+    **{f"arg{name.lower()}": _index(name) for name in ("Max", "Min")},
+    **{
+        name.lower(): f"""op.Reduce{name}(x, keepdims=0) if dim is None
+        else (op.Reduce{name}(x, {_OVER}), {_index(name)})"""
+        for name in ("Max", "Min")
+    },
+}
+
+FAMILY = Family(
+    spellings=_SPELLINGS,
+    gaps=(
+        Gap(" ".join(_SPELLINGS), lambda a: a.dim is not None and not a.x.ndim, "a 0-d tensor has no axis"),
+        Gap("argmax argmin", lambda a: a.dim is None and a.keepdim, "keepdims needs an axis"),
+        Gap("mean", _reduces_nothing, "the mean of nothing is specified as undefined"),
+        Gap("logsumexp", lambda a: a.x.dtype not in FLOATS, "an integer does not become a float"),
+        Gap("vector_norm", lambda a: a.ord not in (1, 2), "there are only the norms L1 and L2"),
+    ),
+    leniencies=(
+        Leniency(
+            "invalid",
+            "amax amin max min",
+            "the extreme of nothing is specified to be an infinity",
+            lambda a: a.probe == "invalid shape",
+        ),
+    ),
+)

@@ -1,0 +1,20 @@
+"""ONNX Runtime: sorting and distinct values."""
+
+from fuzzops.adapters.adapter import Convention, Gap
+from fuzzops.adapters.family import Family
+
+_SORT = "op.TopK(x, [x.shape[dim]], axis=dim, largest=int(descending), outputs=2)"
+
+FAMILY = Family(
+    spellings={
+        "topk": "op.TopK(x, [k], axis=dim, largest=int(largest), sorted=int(sorted), outputs=2)",
+        "sort": _SORT,
+        "argsort": f"{_SORT}[1]",
+        "unique": "chosen(op.Unique(x, axis=dim, outputs=4), True, False, return_inverse, return_counts)",
+    },
+    gaps=(Gap("topk sort argsort", lambda a: not a.x.ndim, "a 0-d tensor has no axis"),),
+    conventions=(
+        Convention("topk sort argsort", lambda _: {"nan_anywhere": True}, "NaN has no specified rank"),
+        Convention("unique", lambda _: {"flat_inverse": True}, "with no axis, x is flattened"),
+    ),
+)

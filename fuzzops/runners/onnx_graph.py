@@ -1,0 +1,94 @@
+"""Symbolic tensors, on which `op.Softmax(x, axis=1)` adds an ONNX node."""
+
+from __future__ import annotations
+
+import itertools
+from functools import partial
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import helper, numpy_helper
+
+NEWEST_OPSET = 28
+# Names are bare numbers, which the symptom of an error leaves out.
+_NAMES = map(str, itertools.count())
+
+
+class Value:
+    """An input, an initializer, or a result of the node `source`."""
+
+    def __init__(self, kind: Any, source: Any = None, operands: Any = (), name: str = "") -> None:
+        self.name, self.kind, self.source, self.operands = name or next(_NAMES), kind, source, operands
+        self.dtype = helper.tensor_dtype_to_np_dtype(kind.tensor_type.elem_type).name
+        self.ndim = len(kind.tensor_type.shape.dim)
+
+    @property
+    def shape(self) -> tuple[Any, ...]:
+        """A length that is known only when the model runs is a vector of one element."""
+        return tuple(
+            each.dim_value if each.HasField("dim_value") else op.Shape(self, start=axis, end=axis + 1)
+            for axis, each in enumerate(self.kind.tensor_type.shape.dim)
+        )
+
+
+def constant(data: Any, dtype: str | None = None) -> Any:
+    """Numbers as an initializer, by default of int64. A list may hold lengths from `Value.shape`."""
+    if data is None or isinstance(data, Value):
+        return data
+    if isinstance(data, (list, tuple)) and any(isinstance(each, Value) for each in data):
+        return op.Concat(*(each if isinstance(each, Value) else [each] for each in data), axis=0)
+    tensor = numpy_helper.from_array(np.array(data, dtype or "int64"), next(_NAMES))
+    return Value(helper.make_tensor_type_proto(tensor.data_type, tensor.dims), tensor, name=tensor.name)
+
+
+def _node(name: str, *given: Any, outputs: int | None = None, **attributes: Any) -> Any:
+    """A number gets the dtype of the tensors that share its type in the operator's schema."""
+    schema = onnx.defs.get_schema(name, NEWEST_OPSET)
+    types = [schema.inputs[min(place, len(schema.inputs) - 1)].type_str for place in range(len(given))]
+    bound = {kind: each.dtype for kind, each in zip(types, given, strict=True) if isinstance(each, Value)}
+    inputs = [constant(each, bound.get(kind)) for kind, each in zip(types, given, strict=True)]
+    names = [next(_NAMES) for _ in range(outputs or 1)]
+    node = helper.make_node(name, [each.name if each else "" for each in inputs], names, **attributes)
+    operands = list(filter(None, inputs))
+    kinds = onnx.shape_inference.infer_node_outputs(
+        schema,
+        node,
+        {each.name: each.kind for each in operands},
+        {each.name: each.source for each in operands if isinstance(each.source, onnx.TensorProto)},
+    )
+    results = tuple(Value(kinds[each], node, operands, each) for each in names)
+    return results if outputs else results[0]
+
+
+class _Operators:
+    def __getattr__(self, name: str) -> Any:
+        return partial(_node, name)
+
+
+op = _Operators()
+
+
+def as_model(inputs: list[Value], outputs: list[Value], opset: int) -> onnx.ModelProto:
+    """The opset is raised to the first one that has all the operators."""
+    sources: dict[int, Any] = {}
+
+    def visit(value: Value) -> None:
+        if id(value.source) not in sources:
+            for operand in value.operands:
+                visit(operand)
+            sources[id(value.source)] = value.source
+
+    for output in outputs:
+        visit(output)
+    nodes = [each for each in sources.values() if isinstance(each, onnx.NodeProto)]
+    graph = helper.make_graph(
+        nodes,
+        "program",
+        [helper.make_value_info(each.name, each.kind) for each in inputs],
+        [helper.make_tensor_value_info(each.name, each.kind.tensor_type.elem_type, None) for each in outputs],
+        [each for each in sources.values() if isinstance(each, onnx.TensorProto)],
+    )
+    while not all(onnx.defs.has(node.op_type, opset) for node in nodes):
+        opset += 1
+    return helper.make_model(graph, ir_version=10, opset_imports=[helper.make_opsetid("", opset)])

@@ -1,0 +1,88 @@
+"""Traces a program into one ONNX model, and runs it in a session of ONNX Runtime."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import onnxruntime as ort
+from onnx import helper
+
+from fuzzops.runners.onnx_graph import Value, as_model, constant, op
+
+
+def _session(model: Any, device: str, level: str = "ORT_DISABLE_ALL", disabled: Sequence[str] = ()) -> Any:
+    options = ort.SessionOptions()
+    options.graph_optimization_level = getattr(ort.GraphOptimizationLevel, level)
+    options.intra_op_num_threads, options.log_severity_level = 1, 4
+    provider, settings = "CPUExecutionProvider", {}
+    if device != "cpu":
+        provider, settings = "CUDAExecutionProvider", {"device_id": device[5:] or "0", "use_tf32": "0"}
+        options.add_session_config_entry("session.disable_cpu_ep_fallback", "1")
+    session = ort.InferenceSession(
+        model.SerializeToString(), options, [provider], [settings], disabled_optimizers=disabled
+    )
+    session.disable_fallback()
+    if session.get_providers()[0] != provider:
+        raise RuntimeError(f"the session has fallen back from {provider} to the CPU")
+    return session
+
+
+def optimising(level: str, disabled: Sequence[str] = ()) -> Callable[[Any, str], Any]:
+    def open_session(model: Any, device: str) -> Any:
+        try:
+            return _session(model, device, level, disabled)
+        except Exception as error:
+            # A missing kernel is an excuse only if the model as it was written lacks one too.
+            _session(model, device)
+            raise RuntimeError(f"once optimised: {error}") from error
+
+    return open_session
+
+
+def traced(
+    program: Callable[..., Any],
+    inputs: Sequence[Any],
+    stored: Sequence[int],
+    dynamic: Sequence[dict[int, int]],
+    opset: int,
+    device: str,
+    open_session: Callable[[Any, str], Any] = _session,
+) -> Callable[..., list[Any]]:
+    values, fed = [], {}
+    for place, (array, axes) in enumerate(zip(inputs, dynamic, strict=True)):
+        if place in stored:
+            values.append(constant(array, array.dtype))
+            continue
+        shape = [f"n{axes[axis]}" if axis in axes else size for axis, size in enumerate(array.shape)]
+        fed[place] = Value(helper.make_tensor_type_proto(helper.np_dtype_to_tensor_dtype(array.dtype), shape))
+        values.append(fed[place])
+    results = program(*values)
+    outputs = list(dict.fromkeys(results))
+    session = open_session(as_model(list(fed.values()), outputs, opset), device)
+
+    def run(*arrays: Any) -> list[Any]:
+        found = session.run(None, {value.name: arrays[place] for place, value in fed.items()})
+        return [found[outputs.index(result)] for result in results]
+
+    return run
+
+
+def require_cuda(device: str) -> None:
+    if not device.startswith("cuda"):
+        raise RuntimeError(f"ONNX Runtime is run only on cpu and cuda, not on {device}")
+    if "CUDAExecutionProvider" not in ort.get_available_providers():
+        raise RuntimeError("this build has no CUDAExecutionProvider: install onnxruntime-gpu")
+    _session(as_model([], [op.Neg(constant([1], "float32"))], 21), device)
+
+
+def count_gpus() -> int:
+    """Asked of the driver, since ONNX Runtime does not say."""
+    if "CUDAExecutionProvider" not in ort.get_available_providers():
+        return 0
+    try:
+        driver, count = ctypes.CDLL("libcuda.so.1"), ctypes.c_int()
+    except OSError:
+        return 0
+    return 0 if driver.cuInit(0) or driver.cuDeviceGetCount(ctypes.byref(count)) else count.value
