@@ -1,20 +1,41 @@
 """TensorFlow."""
 
 from fuzzops import dtypes
-from fuzzops.adapters.adapter import Adapter
+from fuzzops.adapters.adapter import GPU_LENIENCIES, Adapter
 from fuzzops.adapters.family import with_families
 
 _CORE = Adapter(
     name="tensorflow",
     module="tensorflow",
     remedy="pip install tensorflow",
-    imports="",
-    dtypes=dtypes.FLOATS,
+    imports="import tensorflow as tf",
+    runners=("tensorflow_devices", "tensorflow_ops"),
+    dtypes=dtypes.ALL,
     spellings={},
-    upload="array",
-    view="storage",
+    upload="tf.constant(array.astype(tf.bfloat16.as_numpy_dtype) if dtype == 'bfloat16' else array)",
+    # Every tensor is contiguous, so a view's values are copied out.
+    view="""tf.constant(np.lib.stride_tricks.as_strided(
+        storage.numpy()[offset:], shape, [step * itemsize for step in strides]).copy())""",
     dtype_name="tensor.dtype.name",
-    download="np.asarray(tensor)",
+    download="np.asarray(tensor).astype('float32') if dtype == 'bfloat16' else np.asarray(tensor)",
+    named_dtype="tf.as_dtype(dtype)",
+    gpus="len(tf.config.list_physical_devices('GPU'))",
+    setup=("use_device(device)",),
+    variables={"TF_CPP_MIN_LOG_LEVEL": "2"},
+    leniencies=GPU_LENIENCIES,
+    no_kernel="|".join(
+        (
+            r"not in (the )?list of allowed values",
+            r"Could not find device for node",
+            r"No OpKernel was registered",
+            r"No registered '\w+' OpKernel",
+            r"Could not satisfy (explicit )?device specification",
+        )
+    ),
+    no_device=r"TensorFlow has no device",
+    # It pins protobuf and NumPy, and on a GPU its own CUDA libraries, more tightly than others allow.
+    requirements=("tensorflow",),
+    python="3.12",
 )
 
 ADAPTER = with_families(_CORE, __name__)

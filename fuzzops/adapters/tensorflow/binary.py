@@ -1,0 +1,69 @@
+"""TensorFlow: arithmetic, comparisons and bitwise ops."""
+
+from typing import Any
+
+from fuzzops.adapters.adapter import Convention, Gap, Variant, tensors_of
+from fuzzops.adapters.family import Family
+from fuzzops.adapters.tensorflow.limits import like, not_promoted
+from fuzzops.dtypes import FORMATS, itemsize
+
+_X, _OTHER = like("x", "other"), like("other", "x")
+_LOGICAL = "logical_and logical_or logical_xor"
+_FUNCTIONS = {
+    **{op: f"math.{op}" for op in f"add pow atan2 xlogy nextafter maximum minimum {_LOGICAL}".split()},
+    **{f"bitwise_{name}": f"bitwise.bitwise_{name}" for name in ("and", "or", "xor")},
+    **{f"bitwise_{name}": f"bitwise.{name}" for name in ("left_shift", "right_shift")},
+    "sub": "math.subtract",
+    "mul": "math.multiply",
+    "div": "math.truediv",
+    "floor_divide": "math.floordiv",
+    "remainder": "math.floormod",
+    "fmod": "truncatemod",
+    "eq": "math.equal",
+    "ne": "math.not_equal",
+    "lt": "math.less",
+    "le": "math.less_equal",
+    "gt": "math.greater",
+    "ge": "math.greater_equal",
+}
+_CALLS = {op: f"tf.{name}({_X}, {_OTHER})" for op, name in _FUNCTIONS.items()}
+_SCALED = f"tf.math.scalar_mul(alpha, {_OTHER})"
+
+
+def _dtype(a: Any) -> str:
+    return tensors_of(a)[0].dtype
+
+
+def _as_true_quotient(a: Any) -> dict[str, str]:
+    wide = not a.rounding_mode and _dtype(a) not in FORMATS and itemsize(_dtype(a)) > 2
+    return {"common": "float64"} if wide else {}
+
+
+FAMILY = Family(
+    spellings={
+        **_CALLS,
+        **{
+            op: f"{_CALLS[op]} if alpha == 1 else tf.{_FUNCTIONS[op]}({_X}, {_SCALED})"
+            for op in ("add", "sub")
+        },
+        "div": f"""{_CALLS["floor_divide"]} if rounding_mode == 'floor'
+        else tf.truncatediv({_X}, {_OTHER}) if rounding_mode else {_CALLS["div"]}""",
+        "clamp": """tf.math.minimum(x, max) if min is None else tf.math.maximum(x, min) if max is None
+        else tf.clip_by_value(x, min, max)""",
+        "scale": "x * scale + bias if bias_after_scale else (x + bias) * scale",
+        "add_n": "tf.math.add_n(inputs)",
+    },
+    variants={"add_n": [Variant("as tf.math.accumulate_n", "tf.math.accumulate_n(inputs)")]},
+    gaps=(
+        not_promoted(" ".join(_CALLS), "x", "other"),
+        not_promoted("clamp", "x", "min", "max"),
+        not_promoted("scale", "x", "scale", "bias"),
+        Gap("atan2 xlogy", lambda a: _dtype(a) not in FORMATS, "integers are not promoted to floats"),
+        Gap(_LOGICAL, lambda a: a.x.dtype != "bool", "it takes only bools"),
+        Gap("add mul", lambda a: _dtype(a) == "bool", "bools are no numbers"),
+        Gap("bitwise_right_shift", lambda a: a.logical, "there is only the arithmetic shift"),
+    ),
+    conventions=(
+        Convention("div", _as_true_quotient, "int32 and int64 are documented to be divided as float64"),
+    ),
+)

@@ -1,0 +1,77 @@
+"""TensorFlow: convolutions. Its CPU kernels take images with the channels last."""
+
+from fuzzops.adapters.adapter import Gap, Refusal, Variant
+from fuzzops.adapters.family import Family
+from fuzzops.adapters.images import RANKS, names, need_batches
+
+NHWC = "tf.transpose(x, [0, *range(2, x.ndim), 1])"
+SIDES = "[[0, 0], *([side, side] for side in padding), [0, 0]]"
+_FILTERS = "tf.transpose(weight, [*range(2, weight.ndim), 1, 0])"
+_NAMED = "padding.upper() if isinstance(padding, str) else 'VALID'"
+_IS_PADDED = "not isinstance(padding, str) and any(padding)"
+_PADDING = f"{SIDES} if {_IS_PADDED} else {_NAMED}"
+_STEPS = "[1, *stride, 1]", "dilations=[1, *dilation, 1]"
+
+
+def nchw(image: str) -> str:
+    return f"tf.transpose({image}, [0, x.ndim - 1, *range(1, x.ndim - 1)])"
+
+
+def _finished(call: str) -> str:
+    return nchw(f"({call}) if bias is None else tf.nn.bias_add({call}, bias)")
+
+
+def _conv(rank: int) -> str:
+    # Only in two dimensions can the padding be any numbers.
+    image = NHWC if rank == 2 else f"tf.pad({NHWC}, {SIDES}) if {_IS_PADDED} else {NHWC}"
+    padding = _PADDING if rank == 2 else _NAMED
+    return _finished(f"tf.nn.conv{rank}d({image}, {_FILTERS}, {_STEPS[0]}, {padding}, {_STEPS[1]})")
+
+
+_DEPTHWISE = f"""tf.nn.depthwise_conv2d({NHWC}, tf.reshape({_FILTERS}, [*weight.shape[2:], groups, -1]),
+    {_STEPS[0]}, {_PADDING})"""
+_TRANSPOSED = f"conv_transpose({NHWC}, {_FILTERS}, stride, padding, output_padding, dilation)"
+
+FAMILY = Family(
+    spellings={
+        **{f"conv{rank}d": _conv(rank) for rank in RANKS},
+        **{f"conv_transpose{rank}d": _finished(_TRANSPOSED) for rank in RANKS},
+    },
+    variants={
+        "conv2d": [
+            Variant(
+                "as tf.nn.depthwise_conv2d",
+                _finished(_DEPTHWISE),
+                lambda a: a.weight.shape[1] == 1 and len(set(a.stride)) == 1 and set(a.dilation) == {1},
+            )
+        ]
+    },
+    gaps=(
+        *need_batches("conv conv_transpose"),
+        Gap(
+            names("conv"),
+            lambda a: a.x.shape[1] != a.weight.shape[1] * a.groups,
+            "the number of groups follows from the channels",
+        ),
+        Gap(names("conv_transpose"), lambda a: a.groups != 1, "there are no groups"),
+        Gap(
+            names("conv_transpose"),
+            lambda a: any(extra >= step for extra, step in zip(a.output_padding, a.stride, strict=True)),
+            "the result must be one that the convolution would shrink to x",
+        ),
+    ),
+    refusals=(
+        Refusal(
+            r"do(es)? not (yet |currently )?support dilat|only supports dilated rates of 1",
+            "the CPU kernel has no dilation",
+            names("conv conv_transpose"),
+            lambda a: max(a.dilation) > 1,
+        ),
+        Refusal(
+            r"[Gg]rouped convolutions? (are|is) not supported|not support grouped conv",
+            "the CPU kernel has no groups",
+            names("conv"),
+            lambda a: a.groups > 1,
+        ),
+    ),
+)

@@ -1,0 +1,53 @@
+"""TensorFlow: indexing and scattering."""
+
+from typing import Any
+
+from fuzzops.adapters import subscripts
+from fuzzops.adapters.adapter import Gap, Leniency, tensors_of
+from fuzzops.adapters.family import Family
+from fuzzops.adapters.tensorflow.limits import scalars_have_no_axis
+
+_GATHERS = "gather index_select gather_nd take embedding scatter_nd_add"
+
+
+def _has_negative_index(a: Any) -> bool:
+    return bool((a.index.values < 0).any()) and not a.probe.startswith("invalid")
+
+
+FAMILY = Family(
+    spellings={
+        "gather": "tf.gather(x, index, axis=dim, batch_dims=x.ndim - 1)",
+        "index_select": "tf.gather(x, index, axis=dim)",
+        "gather_nd": "tf.gather_nd(x, index)",
+        "take": "tf.gather(tf.reshape(x, [-1]), index)",
+        "argwhere": "tf.where(x)",
+        "getitem": subscripts.GETITEM,
+        "embedding": "tf.nn.embedding_lookup(weight, x)",
+        "scatter_nd_add": "tf.tensor_scatter_nd_add(x, index, updates)",
+    },
+    gaps=(
+        scalars_have_no_axis("gather index_select"),
+        Gap(
+            "gather",
+            lambda a: a.dim not in (-1, a.x.ndim - 1) or a.x.shape[:-1] != a.index.shape[:-1],
+            "it gathers along the last axis, with the others as a batch",
+        ),
+        Gap("gather index_select gather_nd take scatter_nd_add", _has_negative_index, "indices count from 0"),
+        Gap("take", lambda a: a.mode != "raise", "there is no mode"),
+        Gap("argwhere", lambda a: a.dtype != "int64", "the indices are int64"),
+        Gap("getitem", lambda a: len(tensors_of(a)) > 1, "a subscript takes no tensors of indices"),
+        Gap(
+            "embedding",
+            lambda a: a.padding_idx is not None or a.scale_grad_by_freq or a.max_norm is not None,
+            "there is no such option",
+        ),
+    ),
+    leniencies=(
+        Leniency(
+            "invalid",
+            f"{_GATHERS} cross_entropy",
+            "a GPU is documented not to check indices",
+            lambda a: a.device != "cpu" and a.probe == "invalid index",
+        ),
+    ),
+)

@@ -1,0 +1,76 @@
+"""TensorFlow: what holds for the ops of many families."""
+
+from typing import Any
+
+import numpy as np
+
+from fuzzops.adapters.adapter import Gap, Refusal, highest_rank, tensors_of
+from fuzzops.adapters.family import Family
+from fuzzops.case import Tensor
+from fuzzops.dtypes import FORMATS
+
+
+def _is_subnormal(values: Any, dtype: str) -> bool:
+    """float16 is computed in float32, where its smallest values are normal."""
+    if dtype not in FORMATS or dtype == "float16":
+        return False
+    parts = (values.real, values.imag) if np.iscomplexobj(values) else (values,)
+    return any(((part != 0) & (np.abs(part) < FORMATS[dtype].tiny)).any() for part in parts)
+
+
+def _has_subnormal(a: Any) -> bool:
+    tensors = tensors_of(a)
+    if any(_is_subnormal(each.values, each.dtype) for each in tensors):
+        return True
+    numbers = np.array([each for each in vars(a).values() if type(each) is float])
+    kinds = {each.dtype for each in tensors} | {getattr(a, "dtype", None) or "float64"}
+    return bool(numbers.size) and any(_is_subnormal(numbers, dtype) for dtype in kinds)
+
+
+def _names_an_axis_of_a_scalar(a: Any) -> bool:
+    named = any(getattr(a, name, None) not in (None, ()) for name in ("dim", "dims", "dim0", "source"))
+    return named and not a.x.ndim
+
+
+def scalars_have_no_axis(ops: str) -> Gap:
+    return Gap(ops, _names_an_axis_of_a_scalar, "a 0-d tensor has no axis to name")
+
+
+def needs_floats(ops: str) -> Gap:
+    return Gap(ops, lambda a: a.x.dtype not in FORMATS, "integers are not promoted to floats")
+
+
+def not_promoted(ops: str, *operands: str) -> Gap:
+    """The tensors among `operands` need one dtype, and the Python numbers its kind or a lower one."""
+
+    def is_promoted(a: Any) -> bool:
+        given = [each for name in operands if (each := getattr(a, name, None)) is not None]
+        dtype, *others = {each.dtype for each in given if isinstance(each, Tensor)}
+        kinds = (int, float) if dtype in FORMATS else (bool,) if dtype == "bool" else (int,)
+        return bool(others) or any(type(each) not in (Tensor, *kinds) for each in given)
+
+    return Gap(ops, is_promoted, "there is no type promotion")
+
+
+def like(operand: str, tensor: str) -> str:
+    """Not every op gives a Python number the dtype of the other operand."""
+    return f"tf.constant({operand}, {tensor}.dtype) if isinstance({operand}, (int, float)) else {operand}"
+
+
+def along_last(call: str) -> str:
+    """`call` works along the last axis of `{x}`."""
+    moved = f"on_last_axis(lambda rows: {call.format(x='rows')}, x, dim)"
+    return f"({call.format(x='x')}) if dim in (-1, x.ndim - 1) else {moved}"
+
+
+FAMILY = Family(
+    gaps=(Gap("", _has_subnormal, "kernels run with subnormal operands flushed to zero"),),
+    refusals=(
+        Refusal(r"gradient registry has no entry|No gradient defined for operation", "it has no backward"),
+        Refusal(
+            r"^UnimplementedError|[Uu]nhandled input dimensions|rank up to|[Oo]nly (supports? )?ranks? ",
+            "the rank is limited",
+            when=lambda a: highest_rank(a) > 5,
+        ),
+    ),
+)

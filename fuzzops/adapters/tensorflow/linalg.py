@@ -1,0 +1,39 @@
+"""TensorFlow: linear algebra."""
+
+from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.family import Family
+
+# The eigensolvers read the lower triangle.
+_LOWER = "tf.linalg.adjoint(x) if uplo == 'U' else x"
+_TRANSPOSED = "tf.linalg.matrix_transpose(x) if transpose else x"
+
+FAMILY = Family(
+    spellings={
+        **{op: f"tf.linalg.{op}(x)" for op in ("det", "inv")},
+        **{op: f"tf.linalg.{op}({_LOWER})" for op in ("eigh", "eigvalsh")},
+        "slogdet": "tuple(tf.linalg.slogdet(x))[::-1]",
+        "cholesky": "tf.linalg.adjoint(tf.linalg.cholesky(x)) if upper else tf.linalg.cholesky(x)",
+        "cholesky_solve": "tf.linalg.cholesky_solve(tf.linalg.adjoint(factor) if upper else factor, x)",
+        "solve": "tf.linalg.solve(x, other)",
+        "solve_triangular": f"tf.linalg.triangular_solve({_TRANSPOSED}, other, lower=upper == transpose)",
+        "qr": "tf.linalg.qr(x).r if mode == 'r' else tuple(tf.linalg.qr(x, mode == 'complete'))",
+        "svd": "(lambda s, u, v: (u, s, tf.linalg.adjoint(v)))(*tf.linalg.svd(x, full_matrices))",
+        "svdvals": "tf.linalg.svd(x, compute_uv=False)",
+        "pinv": "tf.linalg.pinv(x, rtol)",
+        "lstsq": "tf.linalg.lstsq(x, other, fast=False)",
+    },
+    gaps=(
+        Gap("solve solve_triangular", lambda a: not a.left, "it solves only from the left"),
+        Gap(
+            "solve",
+            lambda a: a.x.shape[:-1] != a.other.shape[:-1],
+            "the right-hand sides are matrices, and do not broadcast",
+        ),
+        Gap("solve_triangular", lambda a: a.unitriangular, "the diagonal is always read"),
+        Gap(
+            "slogdet eigh eigvalsh",
+            lambda a: a.x.dtype.startswith("complex"),
+            "real results have the complex dtype of the input",
+        ),
+    ),
+)

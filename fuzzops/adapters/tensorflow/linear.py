@@ -1,0 +1,41 @@
+"""TensorFlow: the linear family."""
+
+from fuzzops.adapters import products
+from fuzzops.adapters.adapter import Convention, Gap
+from fuzzops.adapters.family import Family
+
+_PRODUCT = "tf.linalg.matmul(x, weight, transpose_b=True)"
+
+FAMILY = Family(
+    spellings={
+        "matmul": """tf.linalg.matvec(x, other, transpose_x) if other.ndim == 1
+        else tf.linalg.matmul(x, other, transpose_x, transpose_other)""",
+        **dict.fromkeys(("mm", "bmm"), "tf.linalg.matmul(x, other)"),
+        "mv": "tf.linalg.matvec(x, other)",
+        "dot": "tf.tensordot(x, other, 1)",
+        "outer": "tf.tensordot(x, other, 0)",
+        "linear": f"{_PRODUCT} if bias is None else tf.nn.bias_add({_PRODUCT}, bias)",
+        "bias_add": "tf.nn.bias_add(x, bias, data_format)",
+        "tensordot": "tf.tensordot(x, other, dims if isinstance(dims, int) else (dims, other_dims))",
+        "einsum": products.einsum("tf.einsum"),
+        "cross": "tf.linalg.cross(x, other)",
+        "trace": "tf.linalg.trace(x)",
+    },
+    gaps=(
+        Gap("matmul linear", lambda a: a.x.ndim == 1, "x must be a matrix"),
+        Gap("dot", lambda a: a.x.ndim == 2, "dot takes no batches"),
+        Gap("mm bmm mv dot outer", lambda a: a.probe.startswith("invalid"), "the op takes other ranks too"),
+        Gap("einsum", products.sums_an_ellipsis, "an ellipsis is not summed over"),
+        Gap(
+            "cross",
+            lambda a: a.x.shape != a.other.shape or a.dim not in (-1, a.x.ndim - 1),
+            "it takes vectors along the last axis, and does not broadcast",
+        ),
+        Gap(
+            "trace",
+            lambda a: a.offset or {a.dim1, a.dim2} not in ({-2, -1}, {a.x.ndim - 2, a.x.ndim - 1}),
+            "it takes the main diagonal of the last two axes",
+        ),
+    ),
+    conventions=(Convention("trace", lambda _: {"widens": False}, "the result has the dtype of the input"),),
+)

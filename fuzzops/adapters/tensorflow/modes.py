@@ -1,0 +1,61 @@
+"""TensorFlow: eager, `tf.function` with Grappler, and XLA."""
+
+from fuzzops.adapters.adapter import Leniency, Refusal
+from fuzzops.adapters.family import Family
+from fuzzops.adapters.mode import WITHOUT, Mode, Option
+
+_GRAPPLER = (
+    "function_optimization",
+    "constant_folding",
+    "shape_optimization",
+    "arithmetic_optimization",
+    "layout_optimizer",
+    "remapping",
+    "loop_optimization",
+    "dependency_optimization",
+)
+_RUNNERS = ("tensorflow_modes",)
+_WEIGHTS = Option("weights", ("constants", "constants", "variables"))
+_FUNCTION = "Function(program, inputs, dynamic, stored, weights == 'variables', {})"
+_BACKWARD = "compiled_gradients(compiled, inputs, wanted, seeded, upstreams)"
+
+FAMILY = Family(
+    modes={
+        "eager": Mode(
+            build="program",
+            backward="taped(compiled, inputs, wanted, seeded, upstreams)",
+            runners=_RUNNERS,
+            aliases=False,
+            lifetime=20_000,
+        ),
+        "function": Mode(
+            build=_FUNCTION.format(f"optimisers=grappler(without, {_GRAPPLER})"),
+            backward=_BACKWARD,
+            runners=_RUNNERS,
+            options=(_WEIGHTS, Option(WITHOUT, _GRAPPLER, several=True, usual=1)),
+            passes=repr(_GRAPPLER),
+            dynamic=True,
+            stores=True,
+            aliases=False,
+        ),
+        "xla": Mode(
+            build=_FUNCTION.format("jit_compile=True"),
+            backward=_BACKWARD,
+            runners=_RUNNERS,
+            options=(_WEIGHTS,),
+            seconds=30.0,
+            dynamic=True,
+            stores=True,
+            aliases=False,
+            refusals=(Refusal(r"Detected unsupported operations", "XLA cannot compile the op"),),
+            leniencies=(
+                Leniency(
+                    "invalid",
+                    "",
+                    "XLA is documented to have no errors at run time: it clamps indices and drops assertions",
+                    lambda a: a.probe in ("invalid index", "invalid divisor"),
+                ),
+            ),
+        ),
+    },
+)

@@ -1,0 +1,56 @@
+"""TensorFlow: the normalisation family, and losses."""
+
+from fuzzops.adapters.adapter import Convention, Gap
+from fuzzops.adapters.family import Family
+from fuzzops.adapters.tensorflow.convolution import NHWC, nchw
+from fuzzops.adapters.tensorflow.limits import scalars_have_no_axis
+
+_STATISTICS = "x, running_mean, running_var, weight, bias, training, momentum, eps, axis"
+
+
+def _reduced(losses: str) -> str:
+    return f"({losses}) if reduction == 'none' else getattr(tf.math, 'reduce_' + reduction)({losses})"
+
+
+FAMILY = Family(
+    spellings={
+        **{op: f"tf.nn.{op}(x, dim)" for op in ("softmax", "log_softmax")},
+        "batch_norm": f"batch_norm({_STATISTICS})",
+        "batch_norm_relu": f"batch_norm({_STATISTICS}, tf.nn.relu)",
+        "local_response_norm": nchw(f"tf.nn.lrn({NHWC}, size // 2, k, alpha / size, beta)"),
+        "cross_entropy": _reduced(
+            f"tf.nn.sparse_softmax_cross_entropy_with_logits(target, x if x.ndim <= 2 else {NHWC})"
+        ),
+        "binary_cross_entropy_with_logits": _reduced(
+            """tf.nn.sigmoid_cross_entropy_with_logits(target, x) if pos_weight is None
+            else tf.nn.weighted_cross_entropy_with_logits(target, x, pos_weight)"""
+        ),
+    },
+    gaps=(
+        scalars_have_no_axis("softmax log_softmax"),
+        Gap("softmax log_softmax", lambda a: a.dtype not in (None, a.x.dtype), "there is no result dtype"),
+        Gap(
+            "batch_norm batch_norm_relu",
+            lambda a: a.x.dtype == "float64" or a.x.ndim > 5,
+            "the kernel takes up to five axes, and no float64",
+        ),
+        Gap(
+            "local_response_norm",
+            lambda a: a.x.ndim != 4 or a.size % 2 == 0 or a.size < 0,
+            "it takes images, and a window with a centre",
+        ),
+        Gap("cross_entropy binary_cross_entropy_with_logits", lambda a: a.weight, "there are no weights"),
+        Gap(
+            "cross_entropy",
+            lambda a: not a.target or a.label_smoothing or (a.target.values == a.ignore_index).any(),
+            "it takes one class for each sample, and ignores none",
+        ),
+    ),
+    conventions=(
+        Convention(
+            "batch_norm batch_norm_relu local_response_norm",
+            lambda _: {"float32_attributes": True},
+            "the attributes of an op are float32",
+        ),
+    ),
+)

@@ -1,0 +1,56 @@
+"""TensorFlow: pooling and resizing."""
+
+from typing import Any
+
+from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.family import Family
+from fuzzops.adapters.images import NO_WINDOW_FITS, RANKS, names, need_batches
+from fuzzops.adapters.tensorflow.convolution import NHWC, SIDES, nchw
+
+_WINDOW = "list(kernel_size), list(stride or kernel_size)"
+_SAME = "'SAME' if any(padding) else 'VALID'"
+_AVERAGE = f"""tf.nn.avg_pool{{n}}d(tf.pad({NHWC}, {SIDES}), {_WINDOW}, 'VALID')
+    if any(padding) and count_include_pad else tf.nn.avg_pool{{n}}d({NHWC}, {_WINDOW}, {_SAME})"""
+_RESIZE = f"""tf.compat.v1.image.resize_bilinear(
+        {NHWC}, size, align_corners, half_pixel_centers=not (align_corners or align_mode))
+    if mode == 'bilinear'
+    else tf.compat.v1.image.resize_nearest_neighbor({NHWC}, size, half_pixel_centers=mode != 'nearest')"""
+
+
+def _has_own_padding(a: Any) -> bool:
+    """Whether the padding is neither "VALID" nor, at every length, "SAME"."""
+    axes = zip(a.kernel_size, a.stride or a.kernel_size, a.padding, strict=True)
+    return any(a.padding) and not all(step == 1 and size == 2 * side + 1 for size, step, side in axes)
+
+
+FAMILY = Family(
+    spellings={
+        **{f"avg_pool{n}d": nchw(_AVERAGE.format(n=n)) for n in RANKS},
+        **{f"max_pool{n}d": nchw(f"tf.nn.max_pool{n}d({NHWC}, {_WINDOW}, {_SAME})") for n in (1, 3)},
+        "max_pool2d": nchw(f"tf.nn.max_pool2d({NHWC}, {_WINDOW}, {SIDES} if any(padding) else 'VALID')"),
+        "interpolate": nchw(_RESIZE),
+    },
+    gaps=(
+        *need_batches("avg_pool max_pool"),
+        Gap(names("avg_pool max_pool"), lambda a: a.ceil_mode, "there is no ceil_mode"),
+        Gap("avg_pool2d avg_pool3d", lambda a: a.divisor_override, "there is no divisor"),
+        Gap(names("max_pool"), lambda a: a.return_indices or max(a.dilation) > 1, "there is no such option"),
+        Gap("max_pool1d max_pool3d", _has_own_padding, "the padding is SAME or VALID"),
+        Gap(
+            names("avg_pool"),
+            lambda a: not a.count_include_pad and _has_own_padding(a),
+            "the padding is SAME or VALID",
+        ),
+        Gap(
+            "interpolate",
+            lambda a: a.x.ndim != 4 or a.size is None or a.antialias or a.mode in ("bicubic", "area"),
+            "the kernels that mean the same take images and a size, and are bilinear or nearest",
+        ),
+        Gap(
+            "interpolate",
+            lambda a: a.mode == "bilinear" and a.x.dtype != "float32",
+            "the result is always float32",
+        ),
+    ),
+    leniencies=(NO_WINDOW_FITS,),
+)

@@ -1,0 +1,52 @@
+"""TensorFlow: reductions and scans."""
+
+from fuzzops.adapters.adapter import Convention, Gap
+from fuzzops.adapters.family import Family
+from fuzzops.adapters.tensorflow.limits import needs_floats, scalars_have_no_axis
+
+_REDUCTIONS = {
+    **{op: f"reduce_{op}" for op in ("sum", "mean", "prod", "all", "any", "std", "logsumexp")},
+    "amax": "reduce_max",
+    "amin": "reduce_min",
+    "var": "reduce_variance",
+    "count_nonzero": "count_nonzero",
+}
+_SPELLINGS = {
+    **{op: f"tf.math.{name}(x, dim, keepdim)" for op, name in _REDUCTIONS.items()},
+    **{
+        op: f"tf.math.{op}(tf.reshape(x, [-1])) if dim is None else tf.math.{op}(x, dim)"
+        for op in ("argmax", "argmin")
+    },
+    **{op: f"tf.math.{op}(x, dim)" for op in ("cumsum", "cumprod")},
+    "logcumsumexp": "tf.math.cumulative_logsumexp(x, dim)",
+    "vector_norm": "tf.norm(x, ord, dim[0] if isinstance(dim, tuple) else dim, keepdim)",
+}
+
+FAMILY = Family(
+    spellings=_SPELLINGS,
+    gaps=(
+        scalars_have_no_axis(" ".join(_SPELLINGS)),
+        needs_floats("logsumexp"),
+        Gap(
+            "sum mean prod cumsum cumprod vector_norm",
+            lambda a: a.dtype not in (None, a.x.dtype),
+            "the result has the dtype of the input",
+        ),
+        Gap("all any", lambda a: a.x.dtype != "bool", "it takes only bools"),
+        Gap("argmax argmin", lambda a: a.keepdim, "there is no keepdim argument"),
+        Gap("var std", lambda a: a.correction, "there is no correction"),
+        Gap("vector_norm", lambda a: a.ord <= 0, "the order must be positive"),
+        Gap(
+            "vector_norm",
+            lambda a: isinstance(a.dim, tuple) and len(a.dim) > 1,
+            "several axes mean a matrix norm",
+        ),
+    ),
+    conventions=(
+        Convention(
+            "sum prod cumsum cumprod",
+            lambda a: {"dtype": a.x.dtype},
+            "the result has the dtype of the input",
+        ),
+    ),
+)

@@ -1,0 +1,48 @@
+"""TensorFlow: shaping, joining, splitting and repeating."""
+
+from typing import Any
+
+from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.family import Family
+from fuzzops.adapters.tensorflow.limits import scalars_have_no_axis
+
+
+def _squeezes_a_long_axis(a: Any) -> bool:
+    axes = () if a.dim is None else a.dim if isinstance(a.dim, tuple) else (a.dim,)
+    return a.dim == () or any(a.x.shape[axis] != 1 for axis in axes if -a.x.ndim <= axis < a.x.ndim)
+
+
+FAMILY = Family(
+    spellings={
+        "reshape": "tf.reshape(x, tf.constant(shape, tf.int64))",
+        "squeeze": "tf.squeeze(x, dim)",
+        "unsqueeze": "tf.expand_dims(x, dim)",
+        "transpose": "swap_axes(x, dim0, dim1)",
+        "permute": "tf.transpose(x, [axis + x.ndim if axis < 0 else axis for axis in dims])",
+        "movedim": "move_axis(x, source, destination)",
+        "cat": "tf.concat(tensors, dim)",
+        "stack": "tf.stack(tensors, dim)",
+        "split": "tuple(tf.split(x, list(size), dim))",
+        "tensor_split": "tuple(tf.split(x, sections, dim))",
+        "unbind": "tuple(tf.unstack(x, axis=dim))",
+        "unfold": "move_axis(tf.signal.frame(x, size, step, axis=dim), dim % x.ndim + 1, -1)",
+        "expand": "tf.broadcast_to(x, tf.constant(size, tf.int32))",
+        "repeat": "tf.tile(x, tf.constant(repeats, tf.int32))",
+        "repeat_interleave": "tf.repeat(x, repeats, dim)",
+        "meshgrid": "tuple(tf.meshgrid(*tensors, indexing=indexing))",
+    },
+    gaps=(
+        scalars_have_no_axis("squeeze transpose movedim split tensor_split unbind unfold repeat_interleave"),
+        Gap("squeeze", _squeezes_a_long_axis, "an axis that is named must have length 1"),
+        Gap("movedim", lambda a: isinstance(a.source, tuple), "several axes are moved by a permutation"),
+        Gap("split", lambda a: isinstance(a.size, int) or -1 in a.size, "a number is that of the parts"),
+        Gap(
+            "tensor_split",
+            lambda a: isinstance(a.sections, tuple) or a.x.shape[a.dim] % a.sections,
+            "the parts must be equal",
+        ),
+        Gap("unfold", lambda a: a.size > a.x.shape[a.dim], "a window that does not fit gives no frames"),
+        Gap("expand", lambda a: -1 in a.size, "every size must be given"),
+        Gap("repeat", lambda a: len(a.repeats) != a.x.ndim, "each axis takes one count"),
+    ),
+)

@@ -1,0 +1,35 @@
+"""TensorFlow: sorting and searching."""
+
+import numpy as np
+
+from fuzzops.adapters.adapter import Convention, Gap
+from fuzzops.adapters.family import Family
+from fuzzops.adapters.tensorflow.limits import along_last, scalars_have_no_axis
+
+_DIRECTION = "'DESCENDING' if descending else 'ASCENDING'"
+_ARGSORT = f"tf.argsort(x, dim, {_DIRECTION}, stable)"
+
+FAMILY = Family(
+    spellings={
+        "sort": f"tf.sort(x, dim, {_DIRECTION}), {_ARGSORT}",
+        "argsort": _ARGSORT,
+        "topk": along_last("tuple(tf.math.top_k({x}, k, sorted, index_type=tf.int64))"),
+        "searchsorted": """tf.searchsorted(
+        x, values, 'right' if right else 'left', tf.int32 if out_int32 else tf.int64)""",
+        "bincount": "tf.math.bincount(x, weights, minlength, dtype=tf.int64)",
+    },
+    gaps=(
+        scalars_have_no_axis("sort argsort topk"),
+        Gap(
+            "sort argsort topk searchsorted",
+            lambda a: np.isnan(getattr(a, "values", a.x).values).any(),
+            "NaN is given no place in the order",
+        ),
+        Gap("topk", lambda a: not a.largest, "it finds only the largest"),
+        Gap("searchsorted", lambda a: a.x.ndim != a.values.ndim, "the two must have one rank"),
+    ),
+    conventions=(
+        Convention("sort argsort", lambda _: {"index_dtype": "int32"}, "the indices are int32"),
+        Convention("bincount", lambda _: {"widens": False}, "the result has the dtype of the weights"),
+    ),
+)

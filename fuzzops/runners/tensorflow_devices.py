@@ -1,0 +1,21 @@
+"""TensorFlow: choosing the one device that a process computes on."""
+
+import tensorflow as tf
+
+
+def use_device(device: str) -> None:
+    """Left alone, TensorFlow takes any GPU that it sees, with all of its memory."""
+    if device == "cpu":
+        tf.config.set_visible_devices([], "GPU")
+        return
+    kind, _, number = device.partition(":")
+    gpus = tf.config.list_physical_devices("GPU")
+    if kind != "cuda" or int(number or 0) >= len(gpus):
+        raise ValueError(f"TensorFlow has no device {device}")
+    gpu = gpus[int(number or 0)]
+    tf.config.set_visible_devices([gpu], "GPU")
+    tf.config.experimental.set_memory_growth(gpu, True)
+    tf.config.experimental.enable_tensor_float_32_execution(False)
+    # An op without a GPU kernel must say so, and not run on the CPU.
+    tf.config.set_soft_device_placement(False)
+    tf.device("/GPU:0").__enter__()

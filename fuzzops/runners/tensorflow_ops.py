@@ -1,0 +1,76 @@
+"""TensorFlow: bringing arguments into the layouts that its ops take."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import tensorflow as tf
+
+
+def swap_axes(x: Any, first: int, second: int) -> Any:
+    order = list(range(x.shape.rank))
+    order[first], order[second] = order[second], order[first]
+    return tf.transpose(x, order)
+
+
+def move_axis(x: Any, source: int, destination: int) -> Any:
+    order = list(range(x.shape.rank))
+    place = order[destination]
+    order.insert(place, order.pop(source))
+    return tf.transpose(x, order)
+
+
+def on_last_axis(function: Callable[[Any], Any], x: Any, dim: int) -> Any:
+    results = function(swap_axes(x, dim, -1))
+    if isinstance(results, tuple):
+        return tuple(swap_axes(each, dim, -1) for each in results)
+    return swap_axes(results, dim, -1)
+
+
+def conv_transpose(
+    x: Any,
+    filters: Any,
+    stride: Sequence[int],
+    padding: Sequence[int],
+    output_padding: Sequence[int],
+    dilation: Sequence[int],
+) -> Any:
+    """Channels come last. Not every rank takes an explicit padding, so the result is cropped."""
+    shape, kernel = tf.unstack(tf.shape(x)), tf.unstack(tf.shape(filters))
+    axes = zip(shape[1:-1], kernel[:-2], stride, output_padding, dilation, strict=True)
+    sizes = [(n - 1) * step + gap * (k - 1) + 1 + extra for n, k, step, extra, gap in axes]
+    wanted = tf.stack([shape[0], *sizes, kernel[-2]])
+    result = tf.nn.conv_transpose(x, filters, wanted, list(stride), "VALID", dilations=list(dilation))
+    return result[(slice(None), *(slice(side, -side or None) for side in padding))]
+
+
+def batch_norm(
+    x: Any,
+    mean: Any,
+    variance: Any,
+    weight: Any,
+    bias: Any,
+    training: bool,
+    momentum: float,
+    eps: float,
+    axis: int,
+    activation: Callable[[Any], Any] | None = None,
+) -> Any:
+    """The fused kernel takes four or five axes, and returns the new running statistics."""
+    image = move_axis(x, axis, -1)
+    added = max(4 - x.shape.rank, 0)
+    image = image[(None,) * added] if added else image
+    channels = tf.shape(image)[-1:]
+    result, *running = tf.raw_ops.FusedBatchNormV3(
+        x=image,
+        scale=tf.ones(channels) if weight is None else weight,
+        offset=tf.zeros(channels) if bias is None else bias,
+        mean=tf.zeros(channels) if mean is None else mean,
+        variance=tf.ones(channels) if variance is None else variance,
+        epsilon=eps,
+        exponential_avg_factor=momentum if training else 1.0,
+        data_format="NDHWC" if x.shape.rank == 5 else "NHWC",
+        is_training=training,
+    )[:3]
+    result = activation(result) if activation else result
+    result = move_axis(result[(0,) * added] if added else result, -1, axis)
+    return result if mean is None else (result, *(running if training else (mean, variance)))
