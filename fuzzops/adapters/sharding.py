@@ -1,0 +1,74 @@
+"""What the sharded modes share: their options, their calls of the runner, and the placements that suit."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from fuzzops.adapters.mode import Mode, Option
+from fuzzops.case import Case, Tensor, members
+
+_RANKS = Option("ranks", (2, 3, 3, 4))
+_PLACEMENT = Option(
+    "placement",
+    ("broadcast", "split 0", "split 0", "split -1", "split -1", "split 1", "partial"),
+    per_tensor=True,
+)
+_READER = Option("reader", (0, -1))
+"""The rank whose copy of the gathered results is judged."""
+
+KIND = "device.partition(':')[0]"
+
+
+def placement_of_new(shape: str, *others: str) -> str:
+    """A template. Options place only inputs, so a new tensor's lengths choose among its placements."""
+    choices = f"[f'split {{axis}}' for axis, length in enumerate({shape}) if length >= 4] + {list(others)}"
+    return f"({choices})[sum({shape}) % len({choices})]"
+
+
+def _is_finite(case: Case) -> bool:
+    scalars = (each for call in case.calls for each in members(call.args).values() if isinstance(each, float))
+    return all(map(math.isfinite, scalars)) and all(
+        np.isfinite(t.values).all() for t in case.tensors.values()
+    )
+
+
+def _has_no_terms(tensor: Tensor, case: Case) -> str | None:
+    if tensor.dtype == "bool":
+        return "truth values have no partial sum"
+    if any((np.signbit(part) & (part == 0)).any() for part in (tensor.values.real, tensor.values.imag)):
+        return "a partial sum loses the sign of a zero"
+    if not _is_finite(case):
+        return "a product with a partial sum is taken term by term, which holds only for finite factors"
+    return None
+
+
+def _unable(empty_shards: bool) -> Callable[[Case], str | None]:
+    def reason(case: Case) -> str | None:
+        ranks = case.staging.option(_RANKS.name, _RANKS.default)
+        for name, tensor in case.tensors.items():
+            kind, _, axis = case.staging.option(_PLACEMENT.name, _PLACEMENT.default, name).partition(" ")
+            if kind == "partial" and (found := _has_no_terms(tensor, case)):
+                return found
+            if kind == "split" and not -tensor.ndim <= int(axis) < tensor.ndim:
+                return "a tensor lacks the axis to split"
+            if kind == "split" and not empty_shards and tensor.shape[int(axis)] < ranks:
+                return "a split must leave every rank a part"
+        return None
+
+    return reason
+
+
+def sharded_mode(runner: str, gpus: str, *, empty_shards: bool) -> Mode:
+    """`runner` has `sharded` and `gradients`. `gpus` is the template of their number."""
+    ranks = f"ranks=ranks if device == 'cpu' else min(ranks, {gpus}), reader=reader"
+    return Mode(
+        build=f"sharded(program, placement, wanted, {ranks}, kind={KIND}, imported=imported)",
+        backward=f"gradients(upstreams, seeded, {ranks})",
+        runners=("ranks", runner),
+        setup=(f"require_ranks(device, {gpus})",),
+        options=(_RANKS, _PLACEMENT, _READER),
+        unable=_unable(empty_shards),
+        # Nothing is compiled, so nothing piles up, and new ranks are dear.
+        lifetime=20_000,
+    )

@@ -1,0 +1,41 @@
+"""PyTorch: DTensors on a mesh of local ranks."""
+
+from dataclasses import replace
+
+from fuzzops import dtypes
+from fuzzops.adapters.adapter import Refusal
+from fuzzops.adapters.family import Family
+from fuzzops.adapters.sharding import KIND, placement_of_new, sharded_mode
+
+_DTYPE = "dtype=getattr(torch, dtype) if dtype else None"
+_NEW = f"{_DTYPE}, placements=layout({placement_of_new('shape', 'broadcast')})"
+_LOCAL = f"{_DTYPE}, device={KIND}"
+
+_SHARDED = replace(
+    sharded_mode("torch_sharded", "torch.cuda.device_count()", empty_shards=True),
+    # Every rank would import these at its first op, which takes a second.
+    preload="import torch._dynamo, torch.distributed.tensor",
+    # Neither gloo nor NCCL sends int16.
+    dtypes=[each for each in dtypes.ALL if each != "int16"],
+    spellings={
+        "empty": f"(new := dtensor.empty(shape, {_NEW}, requires_grad=requires_grad)), new.requires_grad",
+        "zeros": f"dtensor.zeros(shape, {_NEW})",
+        "ones": f"dtensor.ones(shape, {_NEW})",
+        "full": f"dtensor.full(shape, fill_value, {_NEW})",
+        # These have no factory of DTensors.
+        "arange": f"spread(torch.arange(start, end, step, {_LOCAL}), 'split 0')",
+        "linspace": f"spread(torch.linspace(start, end, steps, {_LOCAL}), 'split 0')",
+        "logspace": f"spread(torch.logspace(start, end, steps, base, {_LOCAL}), 'split 0')",
+        "eye": f"spread(torch.eye(n, n if m is None else m, {_LOCAL}), 'split 1')",
+        "fused_scale_tril": f"""torch.tril(x * scale, diagonal) if fill_value == 0
+        else (x * scale).masked_fill(
+        spread(~torch.ones(x.shape[-2:], dtype=torch.bool, device={KIND}).tril(diagonal), 'broadcast'),
+        fill_value)""",
+    },
+    refusals=(
+        Refusal(r"does not have a sharding strategy registered", "the op has no sharding rule"),
+        Refusal(r"got mixed torch.Tensor and DTensor", "the op makes a plain tensor, so it lacks a rule"),
+    ),
+)
+
+FAMILY = Family(modes={"sharded": _SHARDED})

@@ -1,0 +1,98 @@
+"""A program on DTensors, over ranks that stay for the next program."""
+
+import os
+import tempfile
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+import torch.distributed as dist
+import torch.distributed.tensor as dtensor
+
+from fuzzops.runners.ranks import Ranks, pack, share, unpack
+
+_POOLS: dict[int, Ranks] = {}
+
+
+def layout(placement: str) -> list[Any]:
+    if placement.startswith("split"):
+        return [dtensor.Shard(int(placement.split()[1]))]
+    return [dtensor.Partial() if placement == "partial" else dtensor.Replicate()]
+
+
+def spread(tensor: Any, placement: str) -> Any:
+    """A tensor of which every rank has a copy, as a DTensor. Nothing is sent."""
+    if placement != "partial":
+        return dtensor.distribute_tensor(tensor, placements=layout(placement), src_data_rank=None)
+    mine = torch.tensor(share(tensor.shape, dist.get_rank(), dist.get_world_size()), device=tensor.device)
+    return dtensor.DTensor.from_local(tensor.masked_fill(~mine, 0), placements=layout(placement))
+
+
+def _join(state: Any, size: int, path: str, kind: str) -> None:
+    rank = int(os.environ["RANK"])
+    if kind == "cuda":
+        torch.cuda.set_device(rank)
+        torch.backends.cudnn.allow_tf32 = False
+        torch.backends.cuda.matmul.allow_fp16_reduced_precision_reduction = False
+        torch.backends.cuda.matmul.allow_bf16_reduced_precision_reduction = False
+    backend = "nccl" if kind == "cuda" else "gloo"
+    dist.init_process_group(backend, store=dist.FileStore(path, size), rank=rank, world_size=size)
+    state.kind, state.mesh = kind, dtensor.init_device_mesh(kind, (size,)).__enter__()
+
+
+def _gathered(value: Any) -> Any:
+    return value.full_tensor() if isinstance(value, dtensor.DTensor) else value
+
+
+def _sendable(values: Sequence[Any]) -> list[Any]:
+    return [each.detach().to("cpu", copy=True) if torch.is_tensor(each) else each for each in values]
+
+
+def _forward(state: Any, program: Any, inputs: list[Any], placements: list[str], wanted: list[int]) -> Any:
+    state.inputs = [spread(each.to(state.kind), how) for each, how in zip(inputs, placements, strict=True)]
+    state.leaves = [state.inputs[place].requires_grad_() for place in wanted]
+    state.results = [_gathered(each) for each in unpack(program)(*state.inputs)]
+    return _sendable(state.results)
+
+
+def _backward(state: Any, upstreams: list[Any], seeded: list[int]) -> Any:
+    results, upstreams = [state.results[place] for place in seeded], [u.to(state.kind) for u in upstreams]
+    found = torch.autograd.grad(results, state.leaves, upstreams, allow_unused=True)
+    return _sendable([_gathered(each) for each in found])
+
+
+def _prepare(before: list[int]) -> None:
+    os.environ.update(RANK=str(len(before)), GLOO_SOCKET_IFNAME="lo", NCCL_SOCKET_IFNAME="lo")
+
+
+def _pool(size: int, kind: str, imported: Sequence[str]) -> Ranks:
+    if size not in _POOLS or not _POOLS[size].pids:
+        # A file without a name is not left behind by a kill. Every rank inherits its descriptor.
+        with tempfile.TemporaryFile() as store:
+            os.set_inheritable(store.fileno(), True)
+            _POOLS[size] = Ranks(size, _prepare, kind == "cpu", imported)
+            path = f"/proc/self/fd/{store.fileno()}"
+            _POOLS[size].call(_join, size, path, kind)
+    return _POOLS[size]
+
+
+def sharded(
+    program: Any,
+    placements: list[str],
+    wanted: Sequence[int],
+    *,
+    ranks: int,
+    reader: int,
+    kind: str,
+    imported: Sequence[str],
+) -> Any:
+    def compiled(*inputs: Any) -> Any:
+        pool = _pool(ranks, kind, imported)
+        return pool.call(_forward, pack(program), _sendable(inputs), placements, wanted)[reader]
+
+    return compiled
+
+
+def gradients(upstreams: Sequence[Any], seeded: Sequence[int], *, ranks: int, reader: int) -> Any:
+    """Of the last call."""
+    return _POOLS[ranks].call(_backward, _sendable(upstreams), seeded)[reader]
