@@ -1,6 +1,6 @@
 """ONNX Runtime: the activation family."""
 
-from fuzzops.adapters.adapter import Convention, Gap
+from fuzzops.adapters.adapter import Convention, Gap, Leniency
 from fuzzops.adapters.family import Family
 from fuzzops.dtypes import FLOATS
 
@@ -29,6 +29,11 @@ FAMILY = Family(
         "silu": "op.Mul(x, op.Sigmoid(x))",
     },
     gaps=(
+        Gap(
+            "gelu",
+            lambda a: (a.x.dtype, a.approximate) == ("float64", "tanh"),
+            "the formula is specified with float32 constants",
+        ),
         Gap("threshold", lambda a: a.value != 0 or a.x.dtype not in FLOATS, "floats are replaced with zero"),
         Gap("softplus", lambda a: a.beta != 1, "there is no beta"),
     ),
@@ -37,4 +42,5 @@ FAMILY = Family(
         Convention("hardsigmoid", lambda _: {"slope": 1 / 6}, "the slope is a float attribute"),
         Convention("softplus", lambda _: {"threshold": 1e4}, "no threshold makes it linear"),
     ),
+    leniencies=(Leniency("invalid", "prelu", "the slope broadcasts along any axis"),),
 )

@@ -1,7 +1,8 @@
 """ONNX Runtime: convolutions."""
 
+from fuzzops.adapters.adapter import Gap, Refusal
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.images import need_batches, needs_batch, ranked
+from fuzzops.adapters.images import names, need_batches, needs_batch, ranked
 
 _STEPS = "strides=stride, dilations=dilation"
 
@@ -18,5 +19,16 @@ FAMILY = Family(
         ),
         "fold": f"""op.Col2Im(x, output_size, kernel_size, {_STEPS}, pads=padding * 2)""",
     },
-    gaps=(*need_batches("conv conv_transpose"), needs_batch("fold", 1)),
+    gaps=(
+        *need_batches("conv conv_transpose"),
+        needs_batch("fold", 1),
+        Gap(
+            names("conv_transpose"),
+            lambda a: any(extra >= step for extra, step in zip(a.output_padding, a.stride, strict=False)),
+            "the output padding must be less than the stride",
+        ),
+    ),
+    refusals=(
+        Refusal("Dilation not supported for AutoPadType", "same padding takes no dilation", names("conv")),
+    ),
 )

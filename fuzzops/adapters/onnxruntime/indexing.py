@@ -1,6 +1,6 @@
 """ONNX Runtime: reading and writing by index."""
 
-from fuzzops.adapters.adapter import Gap, Leniency
+from fuzzops.adapters.adapter import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.case import Tensor
 
@@ -47,5 +47,8 @@ FAMILY = Family(
         Leniency(
             "invalid", "embedding", "a negative index counts from the end", lambda a: (a.x.values < 0).any()
         ),
+    ),
+    refusals=(
+        Refusal(r"data type is not supported with Scatter\w+ opset", "the reduction does not take the dtype"),
     ),
 )

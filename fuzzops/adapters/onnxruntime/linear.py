@@ -1,10 +1,14 @@
 """ONNX Runtime: the linear family, and attention."""
 
+import math
 from typing import Any
 
+import numpy as np
+
 from fuzzops.adapters import products
-from fuzzops.adapters.adapter import Convention, Gap, Leniency
+from fuzzops.adapters.adapter import Convention, Gap, Leniency, tensors_of
 from fuzzops.adapters.family import Family
+from fuzzops.dtypes import INTEGERS, RANGES
 
 
 def _swapped(name: str) -> str:
@@ -14,6 +18,16 @@ def _swapped(name: str) -> str:
 
 def _mask_is_short(a: Any) -> bool:
     return any(mask and mask.shape[-1] != a.key.shape[-2] for mask in (a.attn_mask, a.attn_bias))
+
+
+def _has_unequal_ellipses(a: Any) -> bool:
+    terms = ((a.x, a.x_labels), (a.y, a.y_labels), (a.z, a.z_labels))
+    return len({tensor.ndim - len(labels) for tensor, labels in terms if tensor and -1 in labels}) > 1
+
+
+def _may_overflow(a: Any) -> bool:
+    sizes = (np.abs(tensor.values, dtype=float).sum() for tensor in tensors_of(a))
+    return a.x.dtype in INTEGERS and bool(math.prod(max(size, 1) for size in sizes) >= RANGES[a.x.dtype][1])
 
 
 _PROJECTED = "op.MatMul(x, op.Transpose(weight))"
@@ -34,6 +48,8 @@ FAMILY = Family(
         is_causal=int(is_causal), scale=None if scale is None else float(scale))""",
     },
     gaps=(
+        Gap("einsum", _has_unequal_ellipses, "each ellipsis must stand for as many axes"),
+        Gap("einsum", _may_overflow, "an integer sum that overflows is not specified, and saturates"),
         Gap("dot", lambda a: a.x.ndim == a.other.ndim == 2, "MatMul takes no batches of vectors"),
         Gap(_ATTENTION, lambda a: a.x.ndim != 4, "the axes are batch, heads, positions and features"),
         Gap(_ATTENTION, _mask_is_short, "a mask is padded along the keys, and not broadcast"),

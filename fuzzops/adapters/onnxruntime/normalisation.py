@@ -1,6 +1,6 @@
 """ONNX Runtime: the normalisation family."""
 
-from fuzzops.adapters.adapter import Convention, Gap, Leniency
+from fuzzops.adapters.adapter import Convention, Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 
 
@@ -55,4 +55,12 @@ FAMILY = Family(
         ),
     ),
     leniencies=(Leniency("invalid", "layer_norm rms_norm", "only an axis is given, and weights broadcast"),),
+    refusals=(
+        Refusal(r"must be at least 1, got 0", "a row must not be empty", "layer_norm rms_norm"),
+        Refusal(
+            r"(NumDimensions\(\) == 4|(alpha|beta)_ > 0.0f) was false",
+            "the kernel takes only images, and positive factors",
+            "local_response_norm",
+        ),
+    ),
 )

@@ -1,14 +1,18 @@
 """ONNX Runtime: reductions and scans."""
 
+from functools import partial
 from typing import Any
 
-from fuzzops.adapters.adapter import Gap, Leniency
+import numpy as np
+
+from fuzzops.adapters.adapter import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
-from fuzzops.dtypes import FLOATS
+from fuzzops.dtypes import FLOATS, RANGES
 
 _OVER = "[dim] if isinstance(dim, int) else dim, keepdims=int(keepdim)"
 _CAST = "cast_to(x, dtype) if dtype else x"
 _WIDE = "cast_to(x, dtype) if dtype else widened(x)"
+_SATURATES = "an integer result that overflows is not specified, and saturates"
 
 
 def _index(name: str) -> str:
@@ -17,8 +21,15 @@ def _index(name: str) -> str:
 
 
 def _reduces_nothing(a: Any) -> bool:
-    axes = range(a.x.ndim) if a.dim is None else [a.dim] if isinstance(a.dim, int) else a.dim
-    return not a.x.size and not all(a.x.shape[axis] for axis in axes)
+    return not a.x.size and bool(np.ones(a.x.shape).sum(a.dim).size)
+
+
+def _may_overflow(combine: np.ufunc, a: Any) -> bool:
+    if a.x.dtype in FLOATS or a.dtype in FLOATS:
+        return False
+    with np.errstate(over="ignore"):
+        sizes = combine.reduce(np.maximum(np.abs(a.x.values, dtype=float), combine.identity), a.dim)
+    return bool((sizes >= RANGES[a.dtype or "int64"][1]).any())
 
 
 _SPELLINGS = {
@@ -46,6 +57,8 @@ FAMILY = Family(
         Gap(" ".join(_SPELLINGS), lambda a: a.dim is not None and not a.x.ndim, "a 0-d tensor has no axis"),
         Gap("argmax argmin", lambda a: a.dim is None and a.keepdim, "keepdims needs an axis"),
         Gap("mean", _reduces_nothing, "the mean of nothing is specified as undefined"),
+        Gap("sum", partial(_may_overflow, np.add), _SATURATES),
+        Gap("prod", partial(_may_overflow, np.multiply), _SATURATES),
         Gap("logsumexp", lambda a: a.x.dtype not in FLOATS, "an integer does not become a float"),
         Gap("vector_norm", lambda a: a.ord not in (1, 2), "there are only the norms L1 and L2"),
     ),
@@ -57,4 +70,5 @@ FAMILY = Family(
             lambda a: a.probe == "invalid shape",
         ),
     ),
+    refusals=(Refusal("not defined for empty set with bool type", "no bools have no extreme", "all any"),),
 )

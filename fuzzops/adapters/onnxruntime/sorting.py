@@ -12,7 +12,16 @@ FAMILY = Family(
         "argsort": f"{_SORT}[1]",
         "unique": "chosen(op.Unique(x, axis=dim, outputs=4), True, False, return_inverse, return_counts)",
     },
-    gaps=(Gap("topk sort argsort", lambda a: not a.x.ndim, "a 0-d tensor has no axis"),),
+    gaps=(
+        Gap("topk sort argsort", lambda a: not a.x.ndim, "a 0-d tensor has no axis"),
+        Gap("topk", lambda a: a.k == 0, "k is specified to be positive"),
+        Gap("sort argsort", lambda a: not a.x.shape[a.dim], "k is specified to be positive"),
+        Gap(
+            "unique",
+            lambda a: (a.x.values != a.x.values).sum() > 1,
+            "whether NaNs are one value or many is not specified",
+        ),
+    ),
     conventions=(
         Convention("topk sort argsort", lambda _: {"nan_anywhere": True}, "NaN has no specified rank"),
         Convention("unique", lambda _: {"flat_inverse": True}, "with no axis, x is flattened"),
