@@ -17,7 +17,7 @@ _CORE = Adapter(
     view="""tf.constant(np.lib.stride_tricks.as_strided(
         storage.numpy()[offset:], shape, [step * itemsize for step in strides]).copy())""",
     dtype_name="tensor.dtype.name",
-    download="np.asarray(tensor).astype('float32') if dtype == 'bfloat16' else np.asarray(tensor)",
+    download="np.asarray(tensor.numpy(), 'float32' if dtype == 'bfloat16' else dtype)",
     named_dtype="tf.as_dtype(dtype)",
     gpus="len(tf.config.list_physical_devices('GPU'))",
     setup=("use_device(device)",),

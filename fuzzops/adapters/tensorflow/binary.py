@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from fuzzops.adapters.adapter import Convention, Gap, Variant, tensors_of
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.tensorflow.limits import like, not_promoted
@@ -37,6 +39,16 @@ def _dtype(a: Any) -> str:
 def _as_true_quotient(a: Any) -> dict[str, str]:
     wide = not a.rounding_mode and _dtype(a) not in FORMATS and itemsize(_dtype(a)) > 2
     return {"common": "float64"} if wide else {}
+
+
+def _limits_cross(a: Any) -> bool:
+    low, high = (getattr(limit, "values", limit) for limit in (a.min, a.max))
+    return low is not None and high is not None and bool(np.any(low > high))
+
+
+def _limits_widen(a: Any) -> bool:
+    shapes = [each.shape for each in tensors_of(a)]
+    return a.min is not None and a.max is not None and np.broadcast_shapes(*shapes) != a.x.shape
 
 
 FAMILY = Family(

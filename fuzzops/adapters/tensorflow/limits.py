@@ -2,29 +2,11 @@
 
 from typing import Any
 
-import numpy as np
-
-from fuzzops.adapters.adapter import Gap, Refusal, highest_rank, tensors_of
+from fuzzops.adapters.adapter import Gap, Refusal, highest_rank
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.subnormals import has_subnormals
 from fuzzops.case import Tensor
 from fuzzops.dtypes import FORMATS
-
-
-def _is_subnormal(values: Any, dtype: str) -> bool:
-    """float16 is computed in float32, where its smallest values are normal."""
-    if dtype not in FORMATS or dtype == "float16":
-        return False
-    parts = (values.real, values.imag) if np.iscomplexobj(values) else (values,)
-    return any(((part != 0) & (np.abs(part) < FORMATS[dtype].tiny)).any() for part in parts)
-
-
-def _has_subnormal(a: Any) -> bool:
-    tensors = tensors_of(a)
-    if any(_is_subnormal(each.values, each.dtype) for each in tensors):
-        return True
-    numbers = np.array([each for each in vars(a).values() if type(each) is float])
-    kinds = {each.dtype for each in tensors} | {getattr(a, "dtype", None) or "float64"}
-    return bool(numbers.size) and any(_is_subnormal(numbers, dtype) for dtype in kinds)
 
 
 def _names_an_axis_of_a_scalar(a: Any) -> bool:
@@ -64,11 +46,11 @@ def along_last(call: str) -> str:
 
 
 FAMILY = Family(
-    gaps=(Gap("", _has_subnormal, "kernels run with subnormal operands flushed to zero"),),
+    gaps=(Gap("", has_subnormals, "kernels run with subnormal operands flushed to zero"),),
     refusals=(
         Refusal(r"gradient registry has no entry|No gradient defined for operation", "it has no backward"),
         Refusal(
-            r"^UnimplementedError|[Uu]nhandled input dimensions|rank up to|[Oo]nly (supports? )?ranks? ",
+            r"^UnimplementedError|[Uu]nhandled input dimensions|rank up to|(handle|support) up to|[Oo]nly (supports? )?ranks? ",
             "the rank is limited",
             when=lambda a: highest_rank(a) > 5,
         ),
