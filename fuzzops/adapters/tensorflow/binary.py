@@ -12,7 +12,7 @@ from fuzzops.dtypes import FORMATS, itemsize
 _X, _OTHER = like("x", "other"), like("other", "x")
 _LOGICAL = "logical_and logical_or logical_xor"
 _FUNCTIONS = {
-    **{op: f"math.{op}" for op in f"add pow atan2 xlogy nextafter maximum minimum {_LOGICAL}".split()},
+    **{op: f"math.{op}" for op in ["add", "pow", "atan2", "xlogy", "nextafter", "maximum", "minimum"]},
     **{f"bitwise_{name}": f"bitwise.bitwise_{name}" for name in ("and", "or", "xor")},
     **{f"bitwise_{name}": f"bitwise.{name}" for name in ("left_shift", "right_shift")},
     "sub": "math.subtract",
@@ -54,6 +54,7 @@ def _limits_widen(a: Any) -> bool:
 FAMILY = Family(
     spellings={
         **_CALLS,
+        **{op: f"tf.math.{op}(tf.cast(x, tf.bool), tf.cast(other, tf.bool))" for op in _LOGICAL.split()},
         **{
             op: f"{_CALLS[op]} if alpha == 1 else tf.{_FUNCTIONS[op]}({_X}, {_SCALED})"
             for op in ("add", "sub")
@@ -71,9 +72,11 @@ FAMILY = Family(
         not_promoted("clamp", "x", "min", "max"),
         not_promoted("scale", "x", "scale", "bias"),
         Gap("atan2 xlogy", lambda a: _dtype(a) not in FORMATS, "integers are not promoted to floats"),
-        Gap(_LOGICAL, lambda a: a.x.dtype != "bool", "it takes only bools"),
+        not_promoted(_LOGICAL, "x", "other"),
         Gap("add mul", lambda a: _dtype(a) == "bool", "bools are no numbers"),
         Gap("bitwise_right_shift", lambda a: a.logical, "there is only the arithmetic shift"),
+        Gap("clamp", _limits_cross, "the lower limit must not be above the upper one"),
+        Gap("clamp", _limits_widen, "the limits must broadcast to x"),
     ),
     conventions=(
         Convention("div", _as_true_quotient, "int32 and int64 are documented to be divided as float64"),

@@ -68,7 +68,7 @@ FAMILY = Family(
             lambda a: max(a.dilation) > 1,
         ),
         Refusal(
-            r"[Gg]rouped convolutions? (are|is) not supported|not support grouped conv",
+            r"[Gg]rouped convolutions? (are|is) not supported|Number of channels in filter",
             "the CPU kernel has no groups",
             names("conv"),
             lambda a: a.groups > 1,

@@ -2,6 +2,7 @@
 
 from fuzzops.adapters.adapter import Fused, Gap
 from fuzzops.adapters.family import Family
+from fuzzops.dtypes import COMPLEX
 
 _SHAPE = "tf.constant(shape, tf.int64)"
 _DEFAULT = "'bool' if isinstance({0}, bool) else 'int64' if isinstance({0}, int) else 'float32'"
@@ -27,6 +28,11 @@ FAMILY = Family(
         ),
         Gap(
             "linspace", lambda a: "float" not in a.dtype or a.steps == 0, "it gives floats, and at least one"
+        ),
+        Gap(
+            "cast",
+            lambda a: a.x.dtype in COMPLEX and a.dtype == "bool",
+            "a cast to a real type drops the imaginary part",
         ),
     ),
 )

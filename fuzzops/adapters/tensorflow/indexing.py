@@ -41,6 +41,7 @@ FAMILY = Family(
             lambda a: a.padding_idx is not None or a.scale_grad_by_freq or a.max_norm is not None,
             "there is no such option",
         ),
+        Gap("scatter_nd_add", lambda a: a.index.ndim < 2, "the index must have two axes"),
     ),
     leniencies=(
         Leniency(

@@ -6,7 +6,7 @@ from fuzzops.adapters.adapter import Gap, Refusal, highest_rank
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.subnormals import has_subnormals
 from fuzzops.case import Tensor
-from fuzzops.dtypes import FORMATS
+from fuzzops.dtypes import COMPLEX, FORMATS
 
 
 def _names_an_axis_of_a_scalar(a: Any) -> bool:
@@ -20,6 +20,10 @@ def scalars_have_no_axis(ops: str) -> Gap:
 
 def needs_floats(ops: str) -> Gap:
     return Gap(ops, lambda a: a.x.dtype not in FORMATS, "integers are not promoted to floats")
+
+
+def needs_reals(ops: str) -> Gap:
+    return Gap(ops, lambda a: a.x.dtype in COMPLEX, "it takes bools, and a cast drops the imaginary part")
 
 
 def not_promoted(ops: str, *operands: str) -> Gap:
@@ -50,7 +54,7 @@ FAMILY = Family(
     refusals=(
         Refusal(r"gradient registry has no entry|No gradient defined for operation", "it has no backward"),
         Refusal(
-            r"^UnimplementedError|[Uu]nhandled input dimensions|rank up to|(handle|support) up to|[Oo]nly (supports? )?ranks? ",
+            r"^UnimplementedError|[Uu]nhandled input dimensions|(rank|handle|support) up to|[Oo]nly ranks",
             "the rank is limited",
             when=lambda a: highest_rank(a) > 5,
         ),

@@ -1,6 +1,6 @@
 """TensorFlow: linear algebra."""
 
-from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.adapter import Gap, Refusal
 from fuzzops.adapters.family import Family
 
 # The eigensolvers read the lower triangle.
@@ -34,6 +34,17 @@ FAMILY = Family(
             "slogdet eigh eigvalsh",
             lambda a: a.x.dtype.startswith("complex"),
             "real results have the complex dtype of the input",
+        ),
+        Gap("pinv", lambda a: a.hermitian, "there is no such option"),
+    ),
+    refusals=(
+        Refusal(r"must have `float`-like `dtype`", "it takes only real matrices", "pinv"),
+        Refusal(r"Gradient not defined for fast=False", "the stable method has no backward", "lstsq"),
+        Refusal(
+            r"svd gradient is not implemented",
+            "full factors have no backward",
+            "svd",
+            lambda a: a.full_matrices,
         ),
     ),
 )

@@ -1,10 +1,23 @@
 """TensorFlow: the linear family."""
 
+from typing import Any
+
 from fuzzops.adapters import products
 from fuzzops.adapters.adapter import Convention, Gap
 from fuzzops.adapters.family import Family
 
 _PRODUCT = "tf.linalg.matmul(x, weight, transpose_b=True)"
+
+
+def _broadcasts_a_label(a: Any) -> bool:
+    lengths = set()
+    for tensor, labels in ((a.x, a.x_labels), (a.y, a.y_labels), (a.z, a.z_labels)):
+        before = labels.index(-1) if -1 in labels else len(labels)
+        for place, label in enumerate(labels):
+            if label >= 0:
+                lengths.add((label, tensor.shape[place if place < before else place - len(labels)]))
+    return len(lengths) > len(dict(lengths))
+
 
 FAMILY = Family(
     spellings={
@@ -36,6 +49,7 @@ FAMILY = Family(
             lambda a: a.offset or {a.dim1, a.dim2} not in ({-2, -1}, {a.x.ndim - 2, a.x.ndim - 1}),
             "it takes the main diagonal of the last two axes",
         ),
+        Gap("einsum", _broadcasts_a_label, "only the axes of an ellipsis broadcast"),
     ),
     conventions=(Convention("trace", lambda _: {"widens": False}, "the result has the dtype of the input"),),
 )

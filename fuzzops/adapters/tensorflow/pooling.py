@@ -34,7 +34,9 @@ FAMILY = Family(
         *need_batches("avg_pool max_pool"),
         Gap(names("avg_pool max_pool"), lambda a: a.ceil_mode, "there is no ceil_mode"),
         Gap("avg_pool2d avg_pool3d", lambda a: a.divisor_override, "there is no divisor"),
-        Gap(names("max_pool"), lambda a: a.return_indices or max(a.dilation) > 1, "there is no such option"),
+        Gap(
+            names("max_pool"), lambda a: a.return_indices or set(a.dilation) != {1}, "there is no such option"
+        ),
         Gap("max_pool1d max_pool3d", _has_own_padding, "the padding is SAME or VALID"),
         Gap(
             names("avg_pool"),

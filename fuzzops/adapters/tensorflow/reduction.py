@@ -2,10 +2,10 @@
 
 from fuzzops.adapters.adapter import Convention, Gap
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.tensorflow.limits import needs_floats, scalars_have_no_axis
+from fuzzops.adapters.tensorflow.limits import needs_floats, needs_reals, scalars_have_no_axis
 
 _REDUCTIONS = {
-    **{op: f"reduce_{op}" for op in ("sum", "mean", "prod", "all", "any", "std", "logsumexp")},
+    **{op: f"reduce_{op}" for op in ("sum", "mean", "prod", "std", "logsumexp")},
     "amax": "reduce_max",
     "amin": "reduce_min",
     "var": "reduce_variance",
@@ -17,6 +17,7 @@ _SPELLINGS = {
         op: f"tf.math.{op}(tf.reshape(x, [-1])) if dim is None else tf.math.{op}(x, dim)"
         for op in ("argmax", "argmin")
     },
+    **{op: f"tf.math.reduce_{op}(tf.cast(x, tf.bool), dim, keepdim)" for op in ("all", "any")},
     **{op: f"tf.math.{op}(x, dim)" for op in ("cumsum", "cumprod")},
     "logcumsumexp": "tf.math.cumulative_logsumexp(x, dim)",
     "vector_norm": "tf.norm(x, ord, dim[0] if isinstance(dim, tuple) else dim, keepdim)",
@@ -32,7 +33,7 @@ FAMILY = Family(
             lambda a: a.dtype not in (None, a.x.dtype),
             "the result has the dtype of the input",
         ),
-        Gap("all any", lambda a: a.x.dtype != "bool", "it takes only bools"),
+        needs_reals("all any"),
         Gap("argmax argmin", lambda a: a.keepdim, "there is no keepdim argument"),
         Gap("var std", lambda a: a.correction, "there is no correction"),
         Gap("vector_norm", lambda a: a.ord <= 0, "the order must be positive"),

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.adapter import Gap, Leniency
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.tensorflow.limits import scalars_have_no_axis
 
@@ -44,5 +44,8 @@ FAMILY = Family(
         Gap("unfold", lambda a: a.size > a.x.shape[a.dim], "a window that does not fit gives no frames"),
         Gap("expand", lambda a: -1 in a.size, "every size must be given"),
         Gap("repeat", lambda a: len(a.repeats) != a.x.ndim, "each axis takes one count"),
+    ),
+    leniencies=(
+        Leniency("invalid", "meshgrid", "each tensor is flattened", lambda a: a.probe == "invalid rank"),
     ),
 )

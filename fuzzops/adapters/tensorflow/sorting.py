@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fuzzops.adapters.adapter import Convention, Gap
+from fuzzops.adapters.adapter import Convention, Gap, Leniency
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.tensorflow.limits import along_last, scalars_have_no_axis
 
@@ -31,5 +31,10 @@ FAMILY = Family(
     conventions=(
         Convention("sort argsort", lambda _: {"index_dtype": "int32"}, "the indices are int32"),
         Convention("bincount", lambda _: {"widens": False}, "the result has the dtype of the weights"),
+    ),
+    leniencies=(
+        Leniency(
+            "invalid", "bincount", "x is documented to be flattened", lambda a: a.probe == "invalid rank"
+        ),
     ),
 )

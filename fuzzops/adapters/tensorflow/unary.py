@@ -2,7 +2,7 @@
 
 from fuzzops.adapters.adapter import Gap
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.tensorflow.limits import needs_floats
+from fuzzops.adapters.tensorflow.limits import needs_floats, needs_reals
 
 _OF_FLOATS = """sqrt rsqrt reciprocal exp expm1 log log1p sin cos tan asin acos atan sinh cosh tanh asinh
     acosh atanh erf erfc erfinv lgamma digamma"""
@@ -14,12 +14,12 @@ FAMILY = Family(
         **{op: f"tf.math.bessel_{op}(x)" for op in _BESSEL.split()},
         **{f"is{kind}": f"tf.math.is_{kind}(x)" for kind in ("nan", "inf", "finite")},
         "neg": "tf.math.negative(x)",
-        "logical_not": "tf.math.logical_not(x)",
+        "logical_not": "tf.math.logical_not(tf.cast(x, tf.bool))",
         "bitwise_not": "tf.bitwise.invert(x)",
     },
     gaps=(
         needs_floats(f"{_OF_FLOATS} {_BESSEL}"),
         Gap("round", lambda a: a.decimals, "it rounds only to whole numbers"),
-        Gap("logical_not", lambda a: a.x.dtype != "bool", "it takes only bools"),
+        needs_reals("logical_not"),
     ),
 )
