@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from fuzzops.adapters import subscripts
-from fuzzops.adapters.adapter import Refusal
+from fuzzops.adapters.adapter import Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import WITHOUT, Mode, Option
 from fuzzops.adapters.paddle import CORE
@@ -11,10 +11,20 @@ from fuzzops.case import Case
 
 _TRACING = "program, inputs, stored, dynamic"
 
+_SPELLINGS = {
+    # paddle.narrow needs strides, which only eager tensors have.
+    "narrow": """paddle.slice(x, [dim], [start],
+        [2**31 - 1 if start < 0 and start + length == 0 else start + length])""",
+}
+_GAPS = (Gap("fill_diagonal", lambda _: True, "only eager tensors have the method"),)
 _REFUSALS = (
-    Refusal(r"The data type of '.*' in \w+ must be", "a static graph checks for the documented dtypes"),
+    Refusal(r"The data type of '.*' in \S+ must be", "a static graph checks for the documented dtypes"),
+    Refusal("Check data type error for op", "a static graph checks that there is a kernel for the dtype"),
+    Refusal(r"only .* in dynamic graph mode|don't support \w+ in static graph", "the call is eager only"),
     Refusal(
-        r"only .* in dynamic graph mode|don't support \w+ in static graph mode", "the call is eager only"
+        r"len\(num_or_sections\) must not be more than",
+        "a static graph makes no more parts than the axis has elements",
+        "split tensor_split",
     ),
 )
 
@@ -40,9 +50,25 @@ STATIC = Mode(
     dynamic=True,
     stores=True,
     aliases=False,
-    spellings={"setitem": f"paddle.static.setitem(x.clone(), np.s_[{subscripts.KEY}], value)"},
+    spellings={
+        **_SPELLINGS,
+        "setitem": f"paddle.static.setitem(x.clone(), np.s_[{subscripts.KEY}], value)",
+        # A Program returns only tensors.
+        "empty": """(new := paddle.empty(list(shape), dtype, requires_grad=requires_grad)),
+            paddle.full([], not new.stop_gradient, 'bool')""",
+    },
     unable=_writes,
-    refusals=(*_REFUSALS, Refusal("the IPU gives no gradients", "it trains only through an optimiser")),
+    gaps=_GAPS,
+    refusals=(
+        *_REFUSALS,
+        Refusal(
+            r"bool\(Tensor\) is not supported in static graph",
+            "max_norm branches on values",
+            "embedding",
+            lambda a: a.max_norm is not None,
+        ),
+        Refusal("the IPU gives no gradients", "it trains only through an optimiser"),
+    ),
 )
 
 _TO_STATIC = Mode(
@@ -57,7 +83,9 @@ _TO_STATIC = Mode(
     variables={"TRANSLATOR_DISABLE_NEW_ERROR": "1"},
     dynamic=True,
     stores=True,
+    spellings=_SPELLINGS,
     unable=_writes_by_method,
+    gaps=_GAPS,
     refusals=_REFUSALS,
 )
 
