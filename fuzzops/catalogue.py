@@ -3,10 +3,13 @@
 import os
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import entry_points
 
+from fuzzops.case import Case
 from fuzzops.errors import FuzzopsError, UsageError, unknown
+from fuzzops.grammar import Grammar
+from fuzzops.graph_op import GraphOp
 from fuzzops.op import DEFINED, Op
 from fuzzops.sources import Source, same_file
 
@@ -27,6 +30,25 @@ def ops() -> dict[str, Op]:
             )
         found |= declared
     return found
+
+
+@cache
+def grammar() -> Grammar:
+    found: Grammar = entry_points(group="fuzzops.graphs")["builtin"].load()
+    return found
+
+
+def has(case: Case) -> bool:
+    return all(call.op in ops() for call in case.calls)
+
+
+def op_of(case: Case) -> Op:
+    return _graph_op(case) if case.outputs else ops()[case.op]
+
+
+@lru_cache(maxsize=8)
+def _graph_op(graph: Case) -> Op:
+    return GraphOp(graph, ops())
 
 
 def load(source: Source) -> list[str]:

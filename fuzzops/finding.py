@@ -56,7 +56,9 @@ class Finding:
     """What the other targets of the run did with the same case."""
     route: str = ""
     call: str = ""
-    """For a user's kernel, which is not there to be asked when the finding is shown."""
+    """For a user's kernel, which is not there to be asked when the finding is shown; and for a program."""
+    culprit: str = ""
+    """The pass or level of optimisation with which the failure begins."""
     shrunk: bool = True
     """False when time ran out while shrinking, so that the trigger may name more than the bug needs."""
     state: str = "open"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from fuzzops.case import Tensor
+from fuzzops.case import Case, Tensor
 
 Stage = Literal["inputs", "forward", "backward", "probe"]
 
@@ -21,6 +21,8 @@ class Fault:
     """The exception, or how the process ended (`SIGFPE`, `exit status 1`)."""
     log: str = ""
     """What the process wrote to its standard streams before it ended."""
+    call: int | None = None
+    """The position of the graph's call that an exception points to."""
 
 
 @dataclass
@@ -38,3 +40,9 @@ class Outcome:
     """What a variant gave; or the first repetition that differs, and else the last."""
     gaps: Tensor | None = None
     """For a variant that writes to a view: what lies in the view's gaps afterwards."""
+    fired: tuple[str, ...] = ()
+    """The passes that changed the program."""
+    passes: tuple[str, ...] = ()
+    """The passes that were to run, if the case was run with care."""
+    pack: Case | None = None
+    """The graph that ran, if the case was only a part of it."""

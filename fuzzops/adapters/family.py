@@ -49,7 +49,7 @@ def _with_out(call: ast.Call) -> ast.Call:
 
 @dataclass(frozen=True)
 class Family:
-    """What a framework says about some ops or modes. A module of an adapter's package holds one as `FAMILY`."""
+    """What a framework says about some ops or modes. A module of its adapter holds one as `FAMILY`."""
 
     spellings: Mapping[str, str | Fused] = field(default_factory=dict)
     in_place: str = ""

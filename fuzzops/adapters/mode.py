@@ -20,8 +20,15 @@ from typing import Any
 from fuzzops.adapters.exemptions import Convention, Gap, Leniency, Refusal
 from fuzzops.case import Case
 
+PASSES = "passes"
+"""The option that names the passes to test."""
 WITHOUT = "without"
 """The option that names passes to leave out."""
+
+
+def pass_name(text: str) -> str:
+    """Without its attributes."""
+    return text.partition("(")[0]
 
 
 @dataclass(frozen=True)

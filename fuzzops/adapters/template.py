@@ -33,11 +33,19 @@ class Code:
     """A value that exists only when the printed code runs. A tensor's shape is known beforehand."""
 
     source: str
-    shape: Shape = ()
+    lengths: Shape = ()
+    varies: bool = False
+    """Whether only its rank is known."""
+
+    @property
+    def shape(self) -> Shape:
+        if self.varies:
+            raise TypeError("not known yet")
+        return self.lengths
 
     @property
     def ndim(self) -> int:
-        return len(self.shape)
+        return len(self.lengths)
 
     def __eq__(self, other: object) -> bool:
         raise TypeError("not known yet")
@@ -106,4 +114,6 @@ def render(template: str, values: Mapping[str, Any]) -> str:
     match tree:
         case ast.Call(ast.Name("setattr"), [owner, ast.Constant(str(name)), value]):
             return f"{ast.unparse(owner)}.{name} = {ast.unparse(value)}"
+        case ast.Call(ast.Attribute(owner, "__setitem__"), [ast.Subscript(_, key), value]):
+            return f"{ast.unparse(ast.Subscript(owner, key, ast.Load()))} = {ast.unparse(value)}"
     return ast.unparse(tree)

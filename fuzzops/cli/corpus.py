@@ -60,7 +60,11 @@ def replay(
             with suppress(Absent):
                 replayer.stations(each)
         chosen = catalogue.select(asked["op"]) if op else None
-        findings = [each for each in store.entries(damaged, ids or ()) if chosen is None or each.op in chosen]
+        findings = [
+            each
+            for each in store.entries(damaged, ids or ())
+            if chosen is None or any(call.op in chosen for call in each.case.calls)
+        ]
         replayer.launch({each.target for each in findings if not (targets or each.target.file)})
         for finding in findings:
             for station in places(finding, stations) if targets else (None,):

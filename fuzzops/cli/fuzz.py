@@ -24,7 +24,7 @@ def run(
         Names,
         Option(
             metavar="T",
-            help="framework[:device][@env], or a .py file of kernels. Repeatable. Default: all installed.",
+            help="framework[:device][/mode][@env], or a .py file of kernels. Repeatable. Default: all installed.",
         ),
     ] = None,
     baseline: Annotated[
@@ -34,6 +34,15 @@ def run(
     op: OpOption = None,
     dtype: Annotated[Names, Option(metavar="D", help="Only these dtypes. Repeatable.")] = None,
     check: Annotated[Names, Option(metavar="C", help=f"Only these: {', '.join(CHECKS)}. Repeatable.")] = None,
+    nodes: Annotated[
+        str | None, Option(metavar="N-M", help="Ops in a case. Default: 1 in eager mode, else 1-10.")
+    ] = None,
+    option: Annotated[
+        Names, Option(metavar="NAME=VALUE", help="Fix a switch of a mode. Repeatable. Default: drawn.")
+    ] = None,
+    passes: Annotated[
+        Names, Option("--pass", metavar="PASS", help="For the passes mode, a pass to test. Repeatable.")
+    ] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Default: a new one.")] = None,
     max_cases: Annotated[int | None, Option(metavar="N", help="Stop after this many cases.")] = None,
     jobs: Annotated[int | None, Option(metavar="N", help="Default: one for each core, up to 16.")] = None,
@@ -55,9 +64,18 @@ def run(
         "op": op,
         "dtype": dtype,
         "check": check,
+        "option": option,
+        "pass": passes,
     }
     paths = {"corpus": corpus, "json": json, "junit": junit}
-    limits = {"budget": budget, "seed": seed, "max-cases": max_cases, "jobs": jobs, "fail-on": fail_on}
+    limits = {
+        "budget": budget,
+        "seed": seed,
+        "max-cases": max_cases,
+        "jobs": jobs,
+        "fail-on": fail_on,
+        "nodes": nodes,
+    }
     asked = options.run_options(options.gathered({**lists, **paths, **limits}))
     for path in filter(None, (asked.json, asked.junit)):
         files.check_writable(path)

@@ -10,7 +10,7 @@ from typing import Any
 
 from fuzzops import catalogue, dtypes
 from fuzzops.backend import Backend
-from fuzzops.config import backends, project
+from fuzzops.config import backends, modes, project
 from fuzzops.config.tables import among
 from fuzzops.engine.settings import Settings, chosen_ops
 from fuzzops.errors import UsageError
@@ -120,6 +120,8 @@ def run_options(options: Options) -> RunOptions:
         baselines=baselines,
         backends=backends_of(options),
         op_globs=globs,
+        nodes=modes.nodes(options["nodes"]) if "nodes" in options else None,
+        choices=modes.choices(options.get("option", ()), options.get("pass", ()), subjects),
     )
     (fail_on,) = among("severity", [options.get("fail-on", SEVERITIES[-1])], SEVERITIES)
     return RunOptions(settings, options.get("json"), options.get("junit"), fail_on)

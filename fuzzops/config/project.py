@@ -12,10 +12,11 @@ from fuzzops.target import Target
 
 _KEYS: dict[str, type] = {
     "budget": str,
-    **dict.fromkeys(("target", "baseline", "op", "dtype", "check", "import"), list),
+    **dict.fromkeys(("target", "baseline", "op", "dtype", "check", "import", "option", "pass"), list),
     **dict.fromkeys(("seed", "max-cases", "jobs"), int),
     **dict.fromkeys(("corpus", "json", "junit"), str),
     "fail-on": str,
+    "nodes": str,
     "backends": dict,
 }
 

@@ -1,52 +1,21 @@
 """`case.json`: a finding as readable, versioned data. Nothing in it is ever evaluated or imported."""
 
 import json
-import math
 import os
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from fuzzops import catalogue, dtypes
-from fuzzops.case import Case, Ref, members, with_members
-from fuzzops.corpus import tensor_format
+from fuzzops.corpus import case_format
 from fuzzops.corpus.fields import Damaged, choice, get, typed
 from fuzzops.dtypes import Array
 from fuzzops.errors import UsageError
 from fuzzops.finding import CHECKS, SEVERITIES, STATES, Complaint, Finding, Identity
-from fuzzops.op import NAME, REQUIRED, Invalid
-from fuzzops.oracles.expectation import Expectation
 from fuzzops.target import Target
 
 FORMAT = 1
 MAX_BYTES = 8 << 20
 MAX_DEPTH = 16
-MAX_TENSORS = 32
-
-
-def _encode_argument(value: Any) -> Any:
-    if isinstance(value, Ref):
-        return {"tensor": value.name}
-    if isinstance(value, float) and not math.isfinite(value):
-        return {"float": str(value)}
-    return list(map(_encode_argument, value)) if isinstance(value, tuple) else value
-
-
-def _decode_argument(name: str, value: Any, tensors: dict[str, Any]) -> Any:
-    match value:
-        case {"tensor": str(tensor)} if tensor in tensors:
-            return Ref(tensor)
-        case {"float": "nan" | "inf" | "-inf" as text}:
-            return float(text)
-        case list() if len(value) > 2 * tensor_format.MAX_RANK:
-            raise Damaged(f"argument {name[:40]} is past the limit of {2 * tensor_format.MAX_RANK} entries")
-        case list():
-            return tuple(_decode_argument(name, item, tensors) for item in value)
-        case None | bool() | float() | str():
-            return value
-        case int() if dtypes.fits(value, "int64"):
-            return value
-    raise Damaged(f"argument {name[:40]} is no tensor of the case, string, 64-bit number or list of them")
 
 
 def _text(value: Any, indent: str = "") -> str:
@@ -65,12 +34,12 @@ def _text(value: Any, indent: str = "") -> str:
 def encode(finding: Finding) -> tuple[str, dict[str, Array]]:
     """The text of `case.json`, and the arrays to save beside it."""
     files: dict[str, Array] = {}
-    case = finding.case
     optional = {
         "fixed_in": finding.fixed_in,
         "reason": finding.reason,
         "route": finding.route,
         "call": finding.call,
+        "culprit": finding.culprit,
     }
     file = finding.target.file and os.path.relpath(finding.target.file)
     document = {
@@ -88,17 +57,7 @@ def encode(finding: Finding) -> tuple[str, dict[str, Array]]:
         "expected": finding.expected,
         "actual": finding.actual,
         "others": dict(finding.others),
-        "case": {
-            "tensors": {
-                name: tensor_format.encode(name, tensor, files) for name, tensor in case.tensors.items()
-            },
-            "calls": [
-                {"op": call.op, "args": {name: _encode_argument(value) for name, value in call.args.items()}}
-                for call in case.calls
-            ],
-            **({"upstream": list(case.upstream)} if case.upstream else {}),
-            **({"probe": case.probe} if case.probe else {}),
-        },
+        "case": case_format.encode(finding.case, files),
     }
     return _text(document) + "\n", files
 
@@ -137,49 +96,15 @@ def _parsed(path: Path) -> dict[str, Any]:
     return typed(document, dict, "the document")
 
 
-def _case(document: dict[str, Any], folder: Path) -> Case:
-    stored, calls = get(document, "tensors", dict), get(document, "calls", list)
-    if len(stored) > MAX_TENSORS:
-        raise Damaged(f"it is past the limit of {MAX_TENSORS} tensors")
-    if len(calls) != 1:
-        raise Damaged(f"it has {len(calls)} calls, and this fuzzops runs cases of one")
-    call = typed(calls[0], dict, "a call")
-    op = get(call, "op", str)
-    if not NAME.fullmatch(op):
-        raise Damaged('"op" is no name')
-    args = {name: _decode_argument(name, value, stored) for name, value in get(call, "args", dict).items()}
-    tensors = {}
-    for name, value in members(args).items():
-        if isinstance(value, Ref):
-            try:
-                tensors[name] = tensor_format.decode(typed(stored[value.name], dict, "it"), folder)
-            except (Damaged, OverflowError) as error:
-                raise Damaged(f"tensor {value.name[:40]}: {error}") from None
-    args = with_members(args, tensors)
-    upstream = get(document, "upstream", list, [])
-    if not all(type(number) in (int, float) and abs(number) < 1e300 for number in upstream):
-        raise Damaged('"upstream" must hold finite numbers')
-    if declared := catalogue.ops().get(op):
-        # An op may gain optional parameters, which older entries lack.
-        args = {
-            name: value for name, value in declared.completed(args).items() if value is not REQUIRED
-        } | args
-    case = Case.of(op, args, [float(number) for number in upstream], get(document, "probe", str, ""))
-    if declared:
-        try:
-            declared.check_types(args)
-            Expectation(case, {})
-        except Invalid as error:
-            raise Damaged(f"the call of {op} is not valid: {error}") from None
-    return case
-
-
 def _finding(document: dict[str, Any], folder: Path) -> Finding:
     version = get(document, "format", int)
     if version != FORMAT:
         remedy = "Upgrade fuzzops to read it" if version > FORMAT else "There is no such format"
         raise Damaged(f"it has format {version}, and this fuzzops reads format {FORMAT}. {remedy}")
-    case, target = _case(get(document, "case", dict), folder), Target.parse(get(document, "target", str))
+    case, target = (
+        case_format.decode(get(document, "case", dict), folder),
+        Target.parse(get(document, "target", str)),
+    )
     if target.file and not target.kernel:
         raise Damaged('"target" names a file, but no kernel in it')
     target = replace(target, device=target.device or "cpu")
@@ -200,7 +125,7 @@ def _finding(document: dict[str, Any], folder: Path) -> Finding:
         **{key: get(document, key, str) for key in ("title", "version")},
         **{
             key: get(document, key, str, "")
-            for key in ("expected", "actual", "route", "call", "fixed_in", "reason")
+            for key in ("expected", "actual", "route", "call", "culprit", "fixed_in", "reason")
         },
     )
 

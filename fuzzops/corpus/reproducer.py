@@ -1,225 +1,16 @@
-"""Writes `repro.py`, which needs only the framework and NumPy, and for a user's kernel its file.
-
-The calls are the adapter's own templates, so the script makes the very call that the worker made.
-"""
+"""Writes `repro.py`, which needs only the framework and NumPy, and for a user's kernel its file."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Sequence
 
-from fuzzops import catalogue, dtypes, probes
 from fuzzops.adapters.adapter import Adapter
-from fuzzops.adapters.template import Code, render
-from fuzzops.case import Tensor
-from fuzzops.corpus.script_values import array, compared
+from fuzzops.corpus import excerpts
+from fuzzops.corpus.program_script import ProgramScript
+from fuzzops.corpus.script import Script
 from fuzzops.finding import Finding
 from fuzzops.oracles.expectation import Expectation
-from fuzzops.oracles.verdict import Mismatch, Slot
-from fuzzops.outcome import NO_TENSOR, Fault, Outcome
-
-_HANG_SECONDS = 10
-_REPETITIONS = 300
-
-
-def call_source(finding: Finding, adapter: Adapter) -> str:
-    """The call that failed, which is a variant's if that did."""
-    case = finding.case
-    tensors = {name: Code(name, tensor.shape) for name, tensor in case.tensors.items()}
-    variant = adapter.variant(case) if finding.check == "variants" else None
-    template = variant.template if variant else adapter.spelling(case.op, finding.route)
-    return render(template, {**case.bound(tensors), "device": finding.target.device})
-
-
-def _indented(lines: Iterable[str]) -> list[str]:
-    return [f"    {line}" for line in lines]
-
-
-class _Script:
-    def __init__(
-        self, finding: Finding, adapter: Adapter, outcome: Outcome, expectation: Expectation
-    ) -> None:
-        self.finding, self.adapter, self.case = finding, adapter, finding.case
-        self.expectation = expectation
-        self._outputs = expectation.outputs or (
-            () if catalogue.ops()[finding.op].reference else outcome.outputs
-        )
-        self._dtype = (
-            self._outputs[0].dtype if self._outputs else catalogue.ops()[finding.op].dtype_of(self.case.args)
-        )
-        self._is_sequence = outcome.is_sequence or len(self._outputs) > 1
-        self._variant = probes.variant_of(self.case.probe) if finding.check == "variants" else ""
-        self._written: dict[str, Tensor] = {}
-        if self._variant == probes.IN_PLACE:
-            self._written = dict(list(self.case.tensors.items())[:1])
-        elif self._variant == probes.OUT:
-            outs = probes.outs(self.case.probe, outcome.outputs)
-            names = [f"out_{place}" for place in range(len(outs))] if self._is_sequence else ["out"]
-            self._written = dict(zip(names, outs, strict=True))
-
-    def _render(self, template: str, **values: Any) -> str:
-        return render(template, {"device": self.finding.target.device, **values})
-
-    def _tensor(self, name: str, tensor: Tensor) -> list[str]:
-        lines: list[str] = []
-        held = tensor.values if tensor.strides is None else tensor.storage()
-        source = self._render(
-            self.adapter.upload, array=Code(array(name, held, tensor.dtype, lines)), dtype=tensor.dtype
-        )
-        if tensor.strides is not None:
-            if name in self._written:
-                lines.append(f"storage = {source}")
-                source = "storage"
-            layout = {"shape": tensor.shape, "strides": tensor.strides, "offset": tensor.offset}
-            itemsize = dtypes.itemsize(tensor.dtype)
-            source = self._render(self.adapter.view, storage=Code(source), itemsize=itemsize, **layout)
-        if tensor.requires_grad and self.adapter.track:
-            source = self._render(self.adapter.track, tensor=Code(source))
-        lines.append(f"{name} = {source}")
-        if tensor.requires_grad and self.adapter.mark:
-            lines.append(self._render(self.adapter.mark, tensor=Code(name)))
-        return lines
-
-    def setup(self) -> list[str]:
-        return [line for line in map(self._render, self.adapter.setup) if line != "None"]
-
-    def _inputs(self) -> Iterator[str]:
-        for name, tensor in (dict(self.case.tensors) | self._written).items():
-            yield from self._tensor(name, replace(tensor, requires_grad=False) if self._variant else tensor)
-        if self._variant == probes.OUT and self._is_sequence:
-            yield f"out = ({', '.join(self._written)},)"
-
-    def _held(self, slot: Slot = 0) -> str:
-        """The expression for the tensor that is judged."""
-        if isinstance(slot, str):
-            return (
-                slot
-                if self.finding.check == probes.PURITY
-                else f"gradients[{self._differentiated.index(slot)}]"
-            )
-        if self._written:
-            return list(self._written)[slot]
-        return f"result[{slot}]" if self._is_sequence else "result"
-
-    def _calls(self, backward: bool) -> Iterator[str]:
-        yield ("" if self._written else "result = ") + call_source(self.finding, self.adapter)
-        if backward and self._outputs:
-            first = self._outputs[0]
-            yield from self._tensor(probes.UPSTREAM, self.case.upstream_tensor(first.shape, first.dtype))
-            names = {"result": Code(self._held()), "upstream": Code(probes.UPSTREAM)}
-            inputs = [Code(name) for name in self._differentiated]
-            yield f"gradients = {self._render(self.adapter.backward, inputs=inputs, **names)}"
-
-    @property
-    def _differentiated(self) -> list[str]:
-        return [name for name, tensor in self.case.tensors.items() if tensor.requires_grad]
-
-    def _download(self, source: str, dtype: str) -> str:
-        return self._render(self.adapter.download, tensor=Code(source), dtype=dtype)
-
-    def _attempted(self, lines: Iterable[str], *afterwards: str) -> list[str]:
-        """`lines`, where an exception is a right answer."""
-        handler = ["print('actual:', repr(error))", *afterwards]
-        return ["try:", *_indented(lines), "except Exception as error:", *_indented(handler)]
-
-    def _printed_call(self, backward: bool) -> list[str]:
-        # Reading the result waits for a framework that runs its kernels on another thread.
-        shown = self._download(self._held(), self._dtype) if self._outputs else f"repr({self._held()})"
-        if backward:
-            shown = f"[None if g is None else {self._download('g', self._dtype)} for g in gradients]"
-        return [*self._calls(backward), f"print('actual:', {shown})"]
-
-    def _repeated(self, lines: Iterable[str]) -> Iterator[str]:
-        """`lines` again and again, with other junk in the freed memory each time."""
-        sizes = probes.junk_sizes(
-            [*self._outputs, *(self.case.tensors[name] for name in self._differentiated)]
-        )
-        junk = self._render(
-            self.adapter.upload, array=Code("np.full(size, attempt + 0.3, 'float32')"), dtype="float32"
-        )
-        yield f"for attempt in range({_REPETITIONS}):"
-        yield from _indented([*self._inputs(), "result = gradients = None", f"for size in {sizes}:"])
-        yield from _indented(
-            _indented([f"junk = {junk}", self._download("[junk + junk for _ in range(4)][-1]", "float32")])
-        )
-        yield from _indented(lines)
-
-    def for_fault(self, fault: Fault) -> Iterator[str]:
-        if fault.kind == "hang":
-            yield f"faulthandler.dump_traceback_later({_HANG_SECONDS}, exit=True)"
-        yield f"print({'expected: ' + self.finding.expected!r})"
-        yield f"print({'actual, when found: ' + self.finding.actual!r}, flush=True)"
-        if self.finding.check == probes.DETERMINISM:
-            yield from self._repeated(self._printed_call(bool(self.case.upstream)))
-            return
-        yield from self._inputs()
-        if NO_TENSOR in fault.text:
-            yield from self._calls(False)
-            yield "print('actual:', [each.shape for each in (result if type(result) is tuple else [result])])"
-            return
-        lines = self._printed_call(fault.stage == "backward")
-        may_raise = self.expectation.outputs is None and fault.kind in ("death", "hang")
-        yield from self._attempted(lines) if may_raise else lines
-
-    def _for_acceptance(self) -> Iterator[str]:
-        yield from self._inputs()
-        yield f"print({'expected: ' + self.finding.expected!r})"
-        yield from self._attempted(self._printed_call(False))
-        yield from ("else:", "    raise SystemExit(1)")
-
-    def _for_variation(self, mismatch: Mismatch) -> Iterator[str]:
-        actual = self._download(self._held(mismatch.slot), mismatch.expected.dtype)
-        yield "first = None"
-        yield from self._repeated(
-            [
-                *self._calls(isinstance(mismatch.slot, str)),
-                f"actual = {actual}.copy()",
-                "first = actual if first is None else first",
-                "if not np.array_equal(actual, first, equal_nan=True):",
-                "    print('expected, as before:', first)",
-                "    print('actual:', actual)",
-                "    raise SystemExit(1)",
-            ]
-        )
-
-    def for_mismatch(self, mismatch: Mismatch) -> Iterator[str]:
-        if mismatch.aspect == "accepted":
-            return self._for_acceptance()
-        return (
-            self._for_variation(mismatch)
-            if self.finding.check == probes.DETERMINISM
-            else self._for_values(mismatch)
-        )
-
-    def _for_values(self, mismatch: Mismatch) -> Iterator[str]:
-        slot, expected, held = mismatch.slot, mismatch.expected, self._held(mismatch.slot)
-        is_gradient = isinstance(slot, str) and self.finding.check != probes.PURITY
-        yield from self._inputs()
-        calls = self._calls(isinstance(slot, str) and bool(self.case.upstream))
-        overlaps = any(tensor.overlaps for tensor in self._written.values())
-        yield from self._attempted(calls, "raise SystemExit(0) from None") if overlaps else calls
-        if mismatch.aspect == "number":
-            yield f"actual, expected = len(result), {expected.value}"
-            right = "actual == expected"
-        elif mismatch.wrong is None:
-            actual = self._render(self.adapter.dtype_name, tensor=Code(held))
-            yield f"actual = ({actual}, tuple({held}.shape))"
-            yield f"expected = {(expected.dtype, expected.shape)!r}"
-            right = "actual == expected"
-        else:
-            actual = self._download(held, expected.dtype)
-            if mismatch.aspect == "gaps":
-                actual = f"{self._download('storage', expected.dtype)}[{self._written[held].gaps().tolist()}]"
-            elif is_gradient:
-                actual = f"np.zeros({expected.shape}) if {held} is None else {actual}"
-            elif (expected.dtype, expected.shape) == ("bool", ()):
-                # This may be a flag such as requires_grad, which is no tensor.
-                actual = f"np.array(bool({held}))"
-            yield f"actual = {actual}"
-            right = yield from compared(expected, mismatch.wrong)
-        yield "print('expected:', expected)"
-        yield "print('actual:  ', actual)"
-        yield f"raise SystemExit(0 if {right} else 1)"
+from fuzzops.oracles.verdict import Mismatch
+from fuzzops.outcome import Fault, Outcome
 
 
 def _comment(text: str) -> str:
@@ -235,11 +26,24 @@ def source(
     preamble: Sequence[str] = (),
 ) -> str:
     """`preamble` imports what the user has named. It comes first, as it does in a worker."""
-    script = _Script(finding, adapter, outcome, expectation)
+    kind = ProgramScript if adapter.mode or finding.case.is_graph else Script
+    script = kind(finding, adapter, outcome, expectation)
     checks = script.for_fault(cause) if isinstance(cause, Fault) else script.for_mismatch(cause)
     body = "\n".join([*script.setup(), *checks])
+    imported, definitions = excerpts.needed(adapter.runners, body)
+    body = "\n".join([*definitions, body])
     imports = ["import faulthandler", "import numpy as np", *adapter.imports.splitlines()]
     used = [line for line in imports if re.search(rf"\b{re.escape(line.split()[-1])}\b", body)]
     where = f"{finding.target.kind} with {adapter.name}" if finding.target.file else finding.target.kind
     found = f"Found by fuzzops on {where} {finding.version}. Exits with 0 once the bug is gone."
-    return "\n".join([_comment(finding.title), _comment(found), *preamble, *used, "", body, ""])
+    return "\n".join(
+        [
+            _comment(finding.title),
+            _comment(found),
+            *preamble,
+            *dict.fromkeys([*used, *imported]),
+            "",
+            body,
+            "",
+        ]
+    )

@@ -19,6 +19,7 @@ from fuzzops.errors import FuzzopsError, UsageError, unknown
 from fuzzops.finding import Finding
 
 CASE, REPRODUCER = "case.json", "repro.py"
+_LONGEST_NAME = 100
 
 
 def _contents(finding: Finding, reproducer: str) -> dict[str, bytes]:
@@ -49,7 +50,7 @@ class Corpus:
             raise self._unwritable(error) from None
 
     def folder(self, finding: Finding) -> Path:
-        return self._folders.get(finding.id, self.root / finding.op / finding.id)
+        return self._folders.get(finding.id, self.root / finding.op[:_LONGEST_NAME] / finding.id)
 
     def files(self, ids: Sequence[str] = ()) -> list[Path]:
         """The case files of all entries, or of those with the given ids or unique beginnings of ids."""
@@ -77,7 +78,7 @@ class Corpus:
 
     def add(self, finding: Finding, reproducer: str) -> tuple[Finding, bool]:
         """The stored entry for `finding`, and whether it is new. No entry is ever overwritten."""
-        draft = self.root / finding.op / f".{uuid.uuid4().hex}"
+        draft = self.root / finding.op[:_LONGEST_NAME] / f".{uuid.uuid4().hex}"
         try:
             draft.mkdir(parents=True)
             for name, content in _contents(finding, reproducer).items():

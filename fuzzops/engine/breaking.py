@@ -89,7 +89,7 @@ def broken(case: Case, rng: Generator) -> Case | None:
     shapes = [tensor.shape for tensor in case.tensors.values()]
     if any(0 in shape or len(shape) > _HIGHEST_RANK for shape in shapes) or shapes[:1] == [()]:
         return None
-    op = catalogue.ops()[case.op]
+    op = catalogue.op_of(case)
     plain = case.forward_only()
     given = members(plain.args)
     choices = [

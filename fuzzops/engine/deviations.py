@@ -10,7 +10,7 @@ from fuzzops.engine.result import Result
 
 def _covers(deviation: Deviation, result: Result) -> bool:
     case = result.case
-    dtype = catalogue.ops()[case.op].dtype_of(case.args)
+    dtype = catalogue.op_of(case).dtype_of(case.args)
     stated = ((dtype, deviation.dtypes), (result.failure.check, deviation.checks))
     if not all(name in names for name, names in stated if names):
         return False

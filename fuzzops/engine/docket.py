@@ -62,6 +62,6 @@ def is_same(finding: Finding, trigger: frozenset[str]) -> bool:
     if not finding.shrunk and trigger <= known:
         return True
     # With other values a number such as `eps` could be at its default, but shrinking does not seek them.
-    parameters = catalogue.ops()[finding.op].parameters.values() if notable(known) else ()
+    parameters = catalogue.op_of(finding.case).parameters.values() if notable(known) else ()
     extra = trigger - known - {each.name for each in parameters if type(each.default) is float}
     return known - LOW_RANKS <= trigger and all(is_leftover(feature, known) for feature in extra)

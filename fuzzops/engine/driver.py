@@ -85,6 +85,7 @@ def shares(settings: Settings) -> list[Settings]:
         replace(
             settings,
             ops=ops[number::jobs] if len(ops) >= 2 * jobs else ops,
+            all_ops=ops,
             max_cases=cases and cases // jobs + (number < cases % jobs),
         )
         for number in range(jobs)
@@ -127,11 +128,12 @@ class Run:
 
     def _stored(self) -> list[Finding]:
         entries = self._corpus.entries(lambda error: self._emit(Notice(str(error))))
-        return [entry for entry in entries if entry.op in self._settings.ops]
+        return [entry for entry in entries if all(call.op in self._settings.ops for call in entry.case.calls)]
 
     def _report(self, finding: Finding, target: Target, new: bool, detected: float | None = None) -> None:
         status: Literal["new", "known", "regressed"] = "new" if new else "known"
-        if finding.must_pass(self.summary.versions[target]):
+        up = (each for each in self._roster.stations if replace(each.target, mode=target.mode) == target)
+        if finding.must_pass(next(up).version):
             status = "regressed"
         earlier = self.summary.findings.get(finding.id)
         if earlier is None or (earlier.status, status) == ("known", "regressed"):
@@ -205,9 +207,8 @@ class Run:
             stations = self._admit(servers)
             findings = self._stored() if findings is None else findings
             for number, (job, part) in enumerate(zip(self._jobs, shares(self._settings), strict=True)):
-                own = [finding for finding in findings if finding.op in part.ops]
                 job.send(catalogue.sources(self._settings.ops))
-                job.send(Order(part, number, stations, own, self._deadline))
+                job.send(Order(part, number, stations, findings, self._deadline))
             if not self._roster.starting:
                 self._broadcast(None)
             try:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from fuzzops import catalogue
+from fuzzops.adapters.mode import PASSES, pass_name
 from fuzzops.case import Case
 from fuzzops.dtypes import ALL
 from fuzzops.engine.result import Result
@@ -16,6 +17,9 @@ from fuzzops.oracles.plain import NO_KERNEL
 from fuzzops.oracles.verdict import INCONCLUSIVE
 from fuzzops.probes import INVALID
 from fuzzops.target import Target
+
+GRAPHS = "graphs"
+"""The op that graphs are counted under."""
 
 
 @dataclass
@@ -38,10 +42,19 @@ class Tally:
     """The failures that are no worse than on the baseline."""
     loose: Counter[str] = field(default_factory=Counter)
     """By op, the cases whose reference could only be treated as a black box."""
+    in_graphs: set[tuple[Target, str]] = field(default_factory=set)
+    """The ops of the graphs that have passed or failed."""
+    programs: Counter[tuple[Target, int]] = field(default_factory=Counter)
+    """By their number of calls, the structures of which a fill has passed or failed."""
+    applied: Counter[tuple[Target, str]] = field(default_factory=Counter)
+    fired: Counter[tuple[Target, str]] = field(default_factory=Counter)
+    """Of those structures, how many a pass was run on, and how many it changed."""
 
     def _note_dtype(self, among: set[tuple[Target, str, str]], target: Target, case: Case) -> None:
         if not case.probe.startswith(INVALID):
-            among.add((target, case.op, catalogue.ops()[case.op].dtype_of(case.args)))
+            among.add(
+                (target, GRAPHS if case.is_graph else case.op, catalogue.op_of(case).dtype_of(case.args))
+            )
 
     def leave_out(self, target: Target, case: Case, reason: str) -> None:
         self.reasons[target, reason] += 1
@@ -51,7 +64,7 @@ class Tally:
 
     def record(self, result: Result) -> None:
         target, case, verdict = result.target, result.case, result.verdict
-        self.verdicts[target, case.op, verdict.status] += 1
+        self.verdicts[target, GRAPHS if case.is_graph else case.op, verdict.status] += 1
         if verdict.status == "unsupported":
             self.leave_out(target, case, verdict.reason)
             return
@@ -63,7 +76,14 @@ class Tally:
             if case.elements or not case.tensors:
                 self._note_dtype(self.judged, target, case)
             self.gradients[target] += bool(result.outcome.gradients)
-            self.excused[target] += bool(verdict.reason)
+            self.excused[target] += bool(verdict.reason) and not result.plainer
+
+    def record_program(self, result: Result) -> None:
+        target, case = result.target, result.case
+        self.programs[target, len(case.calls)] += 1
+        self.in_graphs.update((target, call.op) for call in case.calls if case.is_graph)
+        self.applied.update((target, pass_name(each)) for each in case.staging.option(PASSES, ()))
+        self.fired.update((target, name) for name in {*map(pass_name, result.outcome.fired)})
 
     def add(self, other: "Tally") -> None:
         for name, counts in vars(self).items():
@@ -83,11 +103,8 @@ class Tally:
 
     def ops(self, target: Target | None = None) -> set[str]:
         """The ops of which a case has passed or failed."""
-        return {
-            op
-            for where, op, status in self.verdicts
-            if target in (None, where) and status in ("passed", "failed")
-        }
+        alone = {(where, op) for where, op, status in self.verdicts if status in ("passed", "failed")}
+        return {op for where, op in alone | self.in_graphs if target in (None, where) and op != GRAPHS}
 
 
 @dataclass(frozen=True)

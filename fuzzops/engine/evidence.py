@@ -1,13 +1,15 @@
 """Turns a shrunk failure into a finding: its title, its severity, and what every target returned."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 
 from fuzzops.ball import Ball
-from fuzzops.corpus.reproducer import call_source
+from fuzzops.corpus.program_script import program_in
+from fuzzops.corpus.script import call_source
 from fuzzops.dtypes import Array
-from fuzzops.engine import features
+from fuzzops.engine import attribution, features
 from fuzzops.engine.examiner import Examiner
 from fuzzops.engine.result import Result
 from fuzzops.finding import Finding, Identity
@@ -78,6 +80,8 @@ def expected_and_actual(result: Result, expectation: Expectation) -> tuple[str, 
 def _answer(peer: Result, cause: Mismatch | Fault) -> str:
     if peer.verdict.status == "unsupported":
         return f"unsupported: {peer.verdict.reason}"
+    if peer.plainer:
+        return f"wrong too, as on {peer.plainer.target}"
     if peer.verdict.reason:
         return f"fails too, but {peer.verdict.reason}"
     if check_of(peer.case.probe) and not peer.verdict.failure:
@@ -121,14 +125,24 @@ def finding_of(result: Result, identity: Identity, examiner: Examiner, shrunk: b
     if result.stand_in and result.stand_in.peer != target:
         expected += f", as on {result.stand_in.peer}"
     others = [
-        peer for peer, adapter in examiner.adapters.items() if peer != target and case.op in adapter.spellings
+        crew.station
+        for peer, crew in examiner.crews.items()
+        if peer != target and all(call.op in crew.station.adapter.spellings for call in case.calls)
     ]
-    peers = [examiner.examine(case, peer) for peer in others]
+    # A compilation is dear, and says nothing new about a bug that is not in a mode of the same framework.
+    others = [
+        each
+        for each in others
+        if not each.transforms or (station.transforms and each.framework == station.framework)
+    ]
+    peers = [examiner.examine(attribution.restaged(case, peer), peer.target) for peer in others]
+    culprit = attribution.culprit(result, lambda each: examiner.examine(each, target))
     finding = Finding(
         id=identity.id,
         identity=identity,
         severity=severity(result, identity.trigger),
-        title=title(result, identity.trigger),
+        title=title(result, identity.trigger) + f", after {culprit}" * bool(culprit),
+        culprit=culprit,
         case=case,
         target=target,
         version=station.version,
@@ -138,4 +152,8 @@ def finding_of(result: Result, identity: Identity, examiner: Examiner, shrunk: b
         route=result.outcome.route,
         shrunk=shrunk,
     )
+    if station.adapter.mode or case.is_graph:
+        body = [line.strip() for line in program_in(finding, station.adapter).source.splitlines()[1:]]
+        lone = re.fullmatch(r"return (?:\((.*),\)|tuple\((.*)\))|result = (.*)", body[0])
+        return replace(finding, call=lone[lone.lastindex or 0] if lone else "; ".join(body))
     return replace(finding, call=call_source(finding, station.adapter)) if station.kernel else finding

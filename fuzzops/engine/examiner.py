@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from fuzzops import catalogue
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.case import Case
-from fuzzops.engine import baseline, deviations
+from fuzzops.engine import attribution, baseline, deviations
 from fuzzops.engine.result import Result
 from fuzzops.oracles import differential, stand_in
 from fuzzops.oracles.expectation import Expectation
@@ -42,14 +43,24 @@ class Examiner:
         self._only_differential = "differential" in checks and not set(checks) & set(_AGAINST_REFERENCE)
 
     def add(self, station: Station) -> None:
+        if station.is_witness and station.target in self.crews:
+            return
+        if station.witness:
+            self.add(station.witness)
+        if station.target in self.crews:
+            self.crews[station.target].stop()
         self.crews[station.target] = Crew(station, self._interrupted)
         self.adapters[station.target] = station.adapter
-        self._baselines += [station] * station.is_baseline
+        self._baselines += [station] * (station.is_baseline and not station.is_witness)
 
     def subjects(self, op: str) -> list[Station]:
-        """The targets that have `op`, less the baselines."""
+        """The eager targets that have `op`, less the baselines and witnesses."""
         stations = (crew.station for crew in self.crews.values())
-        return [each for each in stations if op in each.adapter.spellings and not each.is_baseline]
+        return [
+            each
+            for each in stations
+            if op in each.adapter.spellings and not (each.is_baseline or each.is_witness or each.transforms)
+        ]
 
     def able(self, case: Case) -> list[Target]:
         return [target for target, adapter in self.adapters.items() if not adapter.gap(case)]
@@ -76,8 +87,8 @@ class Examiner:
         return results
 
     def _rerun(self, target: Target, cases: Sequence[Case]) -> list[Outcome]:
-        self.crews[target].submit([case for case in cases if not self.adapters[target].gap(case)], False)
-        return self.crews[target].collect(1.0, 1)
+        able = [case for case in cases if not self.adapters[target].gap(case)]
+        return list(self._outcomes(target, able).values())
 
     def _compared(
         self, case: Case, outcomes: Mapping[Target, Outcome], expectations: Mapping[Target, Expectation]
@@ -105,31 +116,36 @@ class Examiner:
         expectations: dict[Case, dict[Target, Expectation]] = {}
         shared: dict[tuple[Any, ...], Expectation] = {}
         outcomes: dict[Case, dict[Target, Outcome]] = {}
+
+        def expect(case: Case, target: Target) -> None:
+            meaning = self.adapters[target].meaning(case)
+            if (key := (case, *meaning.items())) not in shared:
+                shared[key] = Expectation(case, meaning)
+            expectations.setdefault(case, {})[target] = shared[key]
+
         try:
             for target, cases in batches.items():
                 for case in cases:
-                    meaning = self.adapters[target].meaning(case)
-                    if (key := (case, *meaning.items())) not in shared:
-                        shared[key] = Expectation(case, meaning)
-                    expectations.setdefault(case, {})[target] = shared[key]
-            for target, cases in batches.items():
-                collected = self.crews[target].collect(patience, _LOSSES_PER_BATCH)
-                for case, outcome in zip(cases, collected, strict=False):
+                    expect(case, target)
+            for target in batches:
+                for case, outcome in self.crews[target].collect(patience, _LOSSES_PER_BATCH).items():
                     outcomes.setdefault(case, {})[target] = outcome
+                    if case not in expectations:
+                        expect(case, target)
         except BaseException:
             # Their unread outcomes would be taken for those of the next batch.
             self.close()
             raise
         results = []
         for case, answers in outcomes.items():
-            verdicts = self._judged if catalogue.ops()[case.op].reference else self._compared
+            verdicts = self._judged if catalogue.op_of(case).reference else self._compared
             results += verdicts(case, answers, expectations[case])
         return results
 
     def _with_peers(self, batches: Batches, careful: bool, patience: float) -> list[Result]:
         """Where only targets can judge each other, a case runs on all that can take it."""
         cases = list(dict.fromkeys(case for batch in batches.values() for case in batch))
-        if not cases or (catalogue.ops()[cases[0].op].reference and not self._only_differential):
+        if not cases or (catalogue.op_of(cases[0]).reference and not self._only_differential):
             return self._results(batches, careful, patience)
         # Of two targets that differ the first is the measure, and that should be a baseline.
         targets = [*(each.target for each in self._baselines), *self.adapters]
@@ -147,9 +163,35 @@ class Examiner:
             results, self._baselines, lambda each: self._with_peers(each, careful, patience)
         )
 
+    def _sieved(self, target: Target, cases: Sequence[Case]) -> tuple[list[Case], list[Result]]:
+        """One call that raises takes its whole pack apart, so those that do in eager mode stay out."""
+        station = self.crews[target].station
+        if not (station.transforms and station.adapter.mode and station.adapter.mode.pack > 1 and cases[1:]):
+            return list(cases), []
+        eager = attribution.witnesses(station)[0]
+        outcomes = dict(attribution.on_witness(cases, eager, partial(self._outcomes, eager.target)))
+        refused = [case for case, outcome in outcomes.items() if outcome.fault]
+        return (
+            [case for case, outcome in outcomes.items() if not outcome.fault],
+            [Result(case, target, Outcome(), attribution.NOT_EAGER) for case in refused],
+        )
+
+    def _outcomes(self, target: Target, cases: Sequence[Case]) -> dict[Case, Outcome]:
+        self.crews[target].submit(cases, False)
+        return self.crews[target].collect(1.0, 1)
+
+    def _on_witness(self, careful: bool, witness: Station, cases: Sequence[Case]) -> dict[Case, Result]:
+        return {each.case: each for each in self._results({witness.target: cases}, careful, 1.0)}
+
     def examine_all(self, batches: Batches, careful: bool = False, patience: float = 1.0) -> list[Result]:
-        """Run each target's cases of one op."""
-        results = self._with_peers(batches, careful, patience)
+        """Run each target's cases. Those that are plain eager calls are all of one op."""
+        sieved = {target: self._sieved(target, cases) for target, cases in batches.items()}
+        results = self._with_peers({target: kept for target, (kept, _) in sieved.items()}, careful, patience)
+        for target, (_, refused) in sieved.items():
+            if (station := self.crews[target].station).transforms:
+                results = (
+                    attribution.attributed(results, station, partial(self._on_witness, careful)) + refused
+                )
         if self._baselines:
             results = self._only_worse(results, careful, patience)
         for place, result in enumerate(results):

@@ -17,6 +17,7 @@ from fuzzops.case import Case, Tensor
 from fuzzops.dtypes import FORMATS, RANGES, Array
 from fuzzops.limits import Limits
 from fuzzops.op import REQUIRED, Parameter
+from fuzzops.staging import Staging
 
 GRADIENT = "gradient of "
 LOW_RANKS = frozenset({"rank 2+", "rank 3+"})
@@ -163,9 +164,24 @@ def _of_argument(parameter: Parameter, value: Any, dtype: str, rank: int) -> Ite
             yield f"huge {name}"
 
 
+def _of_staging(staging: Staging) -> Iterator[str]:
+    if staging.stored:
+        yield "weights"
+    if staging.dynamic:
+        yield "dynamic shapes"
+    for option, value, _ in staging.choices:
+        if isinstance(value, tuple):
+            yield from (f"{option}={name}" for name in value)
+        elif type(value) is int:
+            yield option
+        else:
+            # Which axis a placement names is chance.
+            yield f"{option}={re.sub(r' -?[0-9]+$', '', str(value))}"
+
+
 def features(case: Case) -> frozenset[str]:
-    op = catalogue.ops()[case.op]
-    found = {probes.variant_of(case.probe), case.probe} - {""}
+    op = catalogue.op_of(case)
+    found = {probes.variant_of(case.probe), case.probe, *_of_staging(case.staging)} - {""}
     dtype = op.dtype_of(case.args)
     rank = next((tensor.ndim for tensor in case.tensors.values()), 0)
     for name, tensor in case.tensors.items():
@@ -185,7 +201,7 @@ def features(case: Case) -> frozenset[str]:
 
 def fixed_by(limits: Limits, case: Case) -> frozenset[str]:
     """The features that `case` has only because the kernel takes nothing else."""
-    op = catalogue.ops()[case.op]
+    op = catalogue.op_of(case)
     dtype, rank = op.dtype_of(case.args), next((tensor.ndim for tensor in case.tensors.values()), 0)
     found = {
         each for name, value in limits.fixed for each in _of_argument(op.parameters[name], value, dtype, rank)

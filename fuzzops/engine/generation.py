@@ -7,18 +7,22 @@ cheaper than drawing elements. Shrinking works on the concrete case and needs no
 from collections.abc import Collection
 from dataclasses import replace
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 import hypothesis
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops import dtypes
+from fuzzops import catalogue, dtypes
 from fuzzops.case import Case, Tensor, members, with_members
+from fuzzops.grammar import Sketch, Vocabulary
 from fuzzops.kernels.narrowing import Confiner
 from fuzzops.limits import STEERING, UNLIMITED, Limits
 from fuzzops.op import REQUIRED, Op, Recipe
 from fuzzops.oracles.expectation import is_valid
+from fuzzops.staging import Staging
+
+T = TypeVar("T")
 
 # Executions for each structure, over all targets: drawing one costs as much as about six of them.
 _EXECUTIONS, _FEWEST_FILLS = 32, 12
@@ -32,6 +36,8 @@ _ATTEMPTS = 12
 # Multiples make large tensors, of which a few fills would take seconds.
 _ELEMENTS_PER_STRUCTURE = 2**16
 _SELDOM = 0.15
+# The themes below this give plain values. Wild ones leave little of a long graph decided.
+_PLAIN_THEMES, _PLAIN_SHARE = 0.42, 0.6
 
 # Every setting is given: in CI the default profile would draw the same cases every night.
 _SETTINGS = hypothesis.settings(
@@ -46,15 +52,13 @@ _SETTINGS = hypothesis.settings(
 )
 
 
-def draw_structures(
-    strategy: st.SearchStrategy[dict[str, Any]], count: int, seed: int
-) -> list[dict[str, Any]]:
-    drawn: list[dict[str, Any]] = []
+def draw_structures(strategy: st.SearchStrategy[T], count: int, seed: int) -> list[T]:
+    drawn: list[T] = []
 
     @hypothesis.seed(seed)
     @hypothesis.settings(_SETTINGS, max_examples=count)
     @hypothesis.given(strategy)
-    def collect(structure: dict[str, Any]) -> None:
+    def collect(structure: T) -> None:
         drawn.append(structure)
 
     collect()
@@ -78,6 +82,13 @@ def _checked(op: Op, drawn: Any) -> dict[str, Any]:
         shown = f"one of {', '.join(map(str, drawn))}" if isinstance(drawn, dict) else type(drawn).__name__
         raise TypeError(f"the strategy must give a dict of the arguments of {op.heading}, not {shown}")
     return {name: _plain(value) for name, value in drawn.items()}
+
+
+def upstream(rng: np.random.Generator) -> list[float]:
+    if rng.random() < 0.3:
+        return list(map(float, rng.integers(-3, 4, _UPSTREAM_LENGTH)))
+    values: list[float] = rng.standard_normal(_UPSTREAM_LENGTH).tolist()
+    return values
 
 
 class Generator:
@@ -123,12 +134,6 @@ class Generator:
         structure = self._structures.pop()
         return self._op.completed(structure if self._op.in_balls else _checked(self._op, structure))
 
-    def _upstream(self) -> list[float]:
-        if self._rng.random() < 0.3:
-            return list(map(float, self._rng.integers(-3, 4, _UPSTREAM_LENGTH)))
-        values: list[float] = self._rng.standard_normal(_UPSTREAM_LENGTH).tolist()
-        return values
-
     def _fill(self, structure: dict[str, Any], recipes: dict[str, Recipe | Tensor]) -> Case:
         rng = self._rng
         theme, sharing, backward, every = rng.random(4).tolist()
@@ -145,7 +150,7 @@ class Generator:
                 tensor = Tensor(tensor.dtype, tensor.values, tensor.strides, tensor.offset)
             tensors[name] = tensor
         args = with_members(structure, tensors)
-        return Case.of(self._op.name, args, self._upstream() if backward < self._backward else ())
+        return Case.of(self._op.name, args, upstream(rng) if backward < self._backward else ())
 
     def _confined(self, case: Case) -> Case | None:
         if self._limits == UNLIMITED:
@@ -185,3 +190,33 @@ class Generator:
                 if len(groups) < structures and (group := self._filled(fills)):
                     groups.append(group)
         return [case for group in groups for case in group]
+
+
+class GraphGenerator:
+    """An endless, seeded source of graphs."""
+
+    def __init__(self, vocabulary: Vocabulary, rng: np.random.Generator) -> None:
+        self._rng = rng
+        # A graph that writes has no backward.
+        self._vocabularies = {False: vocabulary, True: replace(vocabulary, in_place=frozenset())}
+        self._sketches: dict[bool, list[Sketch | None]] = {False: [], True: []}
+
+    def _fill(self, sketch: Sketch, backward: bool, first: bool) -> Case:
+        rng, tensors = self._rng, {}
+        # The first fill has the weights that all share.
+        plain = first or rng.random() < _PLAIN_SHARE
+        for name, recipe in sketch.tensors.items():
+            theme = rng.random() * (_PLAIN_THEMES if plain or rng.random() < 0.5 else 1)
+            tensors[name] = recipe if isinstance(recipe, Tensor) else recipe.fill(rng, theme)
+        case = Case(tensors, sketch.calls, (1.0,), "", sketch.outputs, Staging(sketch.weights))
+        return case.changed({}) if backward else case.forward_only()
+
+    def cases(self, fills: int, backward: bool) -> list[Case]:
+        """Those of one graph. None, if the vocabulary did not reach for one this time."""
+        if not (sketches := self._sketches[backward]):
+            strategy = catalogue.grammar().graphs(self._vocabularies[backward])
+            drawn = draw_structures(strategy, _RUN, int(self._rng.integers(2**63)))
+            sketches += drawn[1:] or drawn
+        with np.errstate(all="ignore"):
+            sketch = sketches.pop()
+            return [self._fill(sketch, backward, not number) for number in range(fills)] if sketch else []

@@ -25,7 +25,7 @@ _SYMPTOMS = ("gives a wrong result", "gives a wrong gradient")
 
 def _is_unstable(case: Case, trigger: frozenset[str], run: Callable[[Case], Result]) -> bool:
     """It needs nothing but its values, and is gone both with plain values and in float64."""
-    needs = set(notable(trigger)) - catalogue.ops()[case.op].parameters.keys() - {"8+ elements"}
+    needs = set(notable(trigger)) - catalogue.op_of(case).parameters.keys() - {"8+ elements"}
     if not needs - ({"negative values"} if needs & _OF_RANGE else set()) <= _OF_RANGE:
         return False
     wide = case.in_float64()

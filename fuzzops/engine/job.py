@@ -19,13 +19,15 @@ import numpy as np
 
 from fuzzops import catalogue
 from fuzzops.case import Case
+from fuzzops.engine import attribution
 from fuzzops.engine.docket import USUAL_WAIT
-from fuzzops.engine.events import Aborted, Dropped, InternalError, Recognised, Tally
+from fuzzops.engine.events import GRAPHS, Aborted, Dropped, InternalError, Recognised, Tally
 from fuzzops.engine.examiner import Examiner
 from fuzzops.engine.generation import Generator
+from fuzzops.engine.lanes import Lane
 from fuzzops.engine.probing import with_probes, with_strided_upstreams
 from fuzzops.engine.rationing import Rationing
-from fuzzops.engine.settings import Settings
+from fuzzops.engine.settings import MOST_NODES, Settings
 from fuzzops.engine.triage import Triage
 from fuzzops.errors import FuzzopsError
 from fuzzops.finding import Complaint, Finding
@@ -86,6 +88,8 @@ class Job:
         self._fuzzing_seconds = 0.0
         self._idle: dict[str, int] = {}
         self._complete = False
+        self._lanes: list[Lane] = []
+        self._eager_targets, self._eager_share = 0, 0.0
 
     def _past(self, grace: float = 0.0) -> bool:
         return time.monotonic() > self.deadline + grace
@@ -116,6 +120,26 @@ class Job:
         self._examiner.add(station)
         if station.is_baseline:
             return
+        nodes = self._settings.nodes or range(1, MOST_NODES + 1 if station.transforms else 2)
+        if station.transforms and nodes.start == 1:
+            self._add_lane(station, range(1, 2))
+        if nodes.stop > 2:
+            self._add_lane(station, range(max(nodes.start, 2), nodes.stop))
+        if not station.transforms and nodes.start == 1:
+            self._add_generators(station)
+        witnesses = [each.target.kind for each in attribution.witnesses(station)]
+        for finding in self._order.findings:
+            if finding.target.kind == station.target.kind:
+                self._recall(finding, station)
+            elif finding.target.kind in witnesses and not finding.must_pass(station.version):
+                self._triage.learn(finding)
+
+    def _add_lane(self, station: Station, nodes: range) -> None:
+        lane = Lane(station, self._settings, self._rng.spawn(1)[0], self._backward, nodes)
+        lane.seconds = min((each.seconds for each in self._lanes), default=0.0)
+        self._lanes.append(lane)
+
+    def _add_generators(self, station: Station) -> None:
         for op, rng in self._streams.items():
             if op in station.adapter.spellings and station.limits not in self._generators.setdefault(op, {}):
                 generator = Generator(
@@ -124,24 +148,33 @@ class Job:
                 self._generators[op][station.limits] = generator
         self._spent = {op: 0.0 for op in self._streams if op in self._generators}
         self._idle = dict.fromkeys(self._spent, 0)
-        for finding in self._order.findings:
-            complaint = finding.identity.complaint
-            if complaint.target != station.target.kind or finding.op not in station.adapter.spellings:
-                continue
-            dtype = catalogue.ops()[finding.op].dtype_of(finding.case.args)
-            # Past the replay's share of the time, an entry is taken on trust.
-            if dtype not in self._settings.dtypes or (self._timed and self._share_used() > _REPLAY_SHARE):
-                if not finding.must_pass(station.version):
-                    self._triage.learn(finding)
-                continue
-            with self._guarded(finding.op):
-                if self._examiner.examine(finding.case, station.target).complaint == complaint:
-                    self._triage.learn(finding)
-                    self._driver.send(Recognised(finding, station.target))
+        self._eager_targets += 1
+
+    def _recall(self, finding: Finding, station: Station) -> None:
+        case = finding.case
+        if not all(call.op in station.adapter.spellings for call in case.calls):
+            return
+        is_ours = (
+            case.calls[-1].op in self._streams
+            and catalogue.op_of(case).dtype_of(case.args) in self._settings.dtypes
+        )
+        # Past the replay's share of the time, an entry is taken on trust. So is another job's.
+        if not is_ours or (self._timed and self._share_used() > _REPLAY_SHARE):
+            if not finding.must_pass(station.version):
+                self._triage.learn(finding)
+            return
+        with self._guarded(case.calls[-1].op):
+            if self._examiner.examine(case, station.target).complaint == finding.identity.complaint:
+                self._triage.learn(finding)
+                self._driver.send(Recognised(finding, station.target))
+
+    @property
+    def _has_work(self) -> bool:
+        return bool(self._spent or self._lanes)
 
     def _read_news(self) -> None:
         """With nothing to fuzz, wait for the targets that are still starting."""
-        while not self.news.empty() or not (self._spent or self._complete or self._past()):
+        while not self.news.empty() or not (self._has_work or self._complete or self._past()):
             with suppress(queue.Empty):
                 news = self.news.get(timeout=0.1)
                 if isinstance(news, Finding):
@@ -197,17 +230,59 @@ class Job:
                 self._triage.ripen(op, USUAL_WAIT)
         seconds = time.monotonic() - began
         self._fuzzing_seconds += seconds
+        self._eager_share += (seconds if self._timed else 1) / self._eager_targets
         self._spent[op] += min(seconds, _MOST_CHARGED_SECONDS) if self._timed else 1
         if self._idle[op] >= _IDLE_BATCHES:
             del self._spent[op]
 
+    def _fuzz_lane(self, lane: Lane) -> None:
+        tally, began, target = Tally(), time.monotonic(), lane.station.target
+        lane.idle += 1
+        with self._guarded(GRAPHS if lane.has_graphs else "programs"):
+            self._rationing.begin(self._triage.known())
+            structures: dict[Case, int] = {}
+            for number, cases in enumerate(lane.batch(self._cases_left)):
+                for case in cases:
+                    if reason := lane.station.adapter.gap(case):
+                        tally.leave_out(target, case, reason)
+                    elif len(structures) < self._cases_left and self._rationing.admits(case, target):
+                        structures[case] = number
+            results = self._examiner.examine_all({target: list(structures)})
+            for result in results:
+                self._rationing.record(result)
+                tally.record(result)
+            judged = (each for each in results if each.verdict.status in ("passed", "failed"))
+            for result in {
+                structures[each.case]: each for each in judged if each.case in structures
+            }.values():
+                tally.record_program(result)
+            self._cases_left = max(self._cases_left - len(results), 0)
+            if results:
+                lane.idle = 0
+            self._driver.send(tally)
+            self._triage.offer(results)
+            self._triage.ripen(batches=USUAL_WAIT)
+        seconds = time.monotonic() - began
+        self._fuzzing_seconds += seconds
+        lane.seconds += seconds if self._timed else 1
+        if lane.idle >= _IDLE_BATCHES:
+            self._lanes.remove(lane)
+
+    def _fuzz_next(self) -> None:
+        """Each lane gets as much time as each eager target."""
+        lane = min(self._lanes, key=lambda each: each.seconds, default=None)
+        if lane and (not self._spent or lane.seconds < self._eager_share):
+            self._fuzz_lane(lane)
+        else:
+            self._fuzz(min(self._spent, key=self._spent.__getitem__))
+
     def _triage_is_due(self, triage_seconds: float) -> bool:
         """Every op is reached first. Then new failures get up to two thirds of the time and all of the
         end, and samples of known ones a fifth."""
-        if not (self._cases_left and self._spent) or (self._timed and self._share_used() > 0.75):
+        if not (self._cases_left and self._has_work) or (self._timed and self._share_used() > 0.75):
             self._triage.ripen()
         failures, samples = self._triage.has_failures, self._triage.has_samples
-        if not (self._timed and self._spent):
+        if not (self._timed and self._has_work):
             return failures or samples
         if self._share_used() > 0.75 and failures:
             return True
@@ -228,8 +303,8 @@ class Job:
                     with self._guarded("shrinking"):
                         self._triage.step()
                     triage_seconds += time.monotonic() - began
-                elif self._cases_left and self._spent and not self._past():
-                    self._fuzz(min(self._spent, key=self._spent.__getitem__))
+                elif self._cases_left and self._has_work and not self._past():
+                    self._fuzz_next()
                 else:
                     break
         self._triage.abandon()

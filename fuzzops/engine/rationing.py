@@ -26,7 +26,7 @@ class Rationing:
         self._runs, self._losses = Counter[Identity](), Counter[Identity]()
 
     def begin(self, findings: Iterable[Finding]) -> None:
-        """Start a batch of the op that has these known `findings`."""
+        """Start a batch whose ops have these known `findings`."""
         self._crashes = [finding.identity for finding in findings if finding.severity == "crash"]
         self._matched = {}
 
@@ -39,8 +39,9 @@ class Rationing:
         chance = _DEATHS if target.device != "cpu" and case.probe == "invalid index" else 1
         if self._crashes:
             if case not in self._matched:
-                found = features(case)
-                self._matched[case] = [crash for crash in self._crashes if crash.trigger <= found]
+                own_op = [crash for crash in self._crashes if crash.complaint.op == case.op]
+                found = features(case) if own_op else frozenset()
+                self._matched[case] = [crash for crash in own_op if crash.trigger <= found]
             own = (crash for crash in self._matched[case] if crash.complaint.target == target.kind)
             chance = min([chance, *map(self._chance, own)])
         return chance >= 1 or self._rng.random() < chance

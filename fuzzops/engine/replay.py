@@ -7,6 +7,7 @@ from typing import Literal
 
 from fuzzops import catalogue
 from fuzzops.backend import Backend
+from fuzzops.engine.attribution import restaged
 from fuzzops.engine.baseline import refusal_as_failure
 from fuzzops.engine.evidence import expected_and_actual
 from fuzzops.engine.examiner import Examiner
@@ -101,13 +102,13 @@ class Replayer:
             station = station or self.own_station(finding)
         except Unavailable as error:
             return Replayed(finding, finding.target, "skipped", str(error))
-        if finding.op not in catalogue.ops():
+        if not catalogue.has(finding.case):
             cause = f"no installed package has the op {finding.op}. Name its file with --op"
             return Replayed(finding, station.target, "skipped", cause)
         examiner = self._examiner(station, finding.op)
         if (
             finding.check == "differential"
-            and not catalogue.ops()[finding.op].reference
+            and not catalogue.op_of(finding.case).reference
             and len(examiner.crews) < 2
         ):
             return Replayed(
@@ -115,7 +116,7 @@ class Replayer:
             )
         # A worker that is no fork takes seconds to start, so it is kept until it is lost.
         fresh = examiner.crews[station.target].worker(finding.op).fork
-        result = examiner.examine(finding.case, station.target, fresh=fresh, patience=1.5)
+        result = examiner.examine(restaged(finding.case, station), station.target, fresh=fresh, patience=1.5)
         return Replayed(finding, station.target, *_judged(finding, result, station, examiner))
 
     def close(self) -> None:
@@ -138,6 +139,8 @@ def _judged(finding: Finding, result: Result, station: Station, examiner: Examin
         result = lost
     if result.verdict.status == "unsupported":
         return "skipped", f"{station.target} does not support the case: {result.verdict.reason}"
+    if result.plainer and result.plainer.verdict.failure:
+        return "skipped", f"{result.plainer.target} {result.plainer.failure.symptom}, and so does this mode"
     if not result.verdict.failure:
         return ("passed", "") if must_pass else ("gone", f"it passes on {station.target} {station.version}")
     expected, actual = expected_and_actual(result, examiner.expectation(result))

@@ -33,22 +33,22 @@ def relaid(tensor: Tensor, values: Array, dropped: tuple[int, ...] = ()) -> Tens
     return replace(tensor, values=values, strides=None if plain else laid)
 
 
-def _groups(case: Case, wanted: Callable[[int], bool]) -> Iterator[tuple[int, Group]]:
+def groups(case: Case, wanted: Callable[[int], bool]) -> Iterator[tuple[int, Group]]:
     """Each length that is `wanted`, with sets of axes that have it: the likeliest to be tied first."""
     tensors = case.tensors
     for length in sorted({n for tensor in tensors.values() for n in tensor.shape if wanted(n)}, reverse=True):
         axes = tuple((name, i) for name, t in tensors.items() for i, n in enumerate(t.shape) if n == length)
-        groups: list[Group] = [axes]
+        found: list[Group] = [axes]
         for name, axis in axes:
             back = tensors[name].ndim - axis
-            groups.append(tuple((other, i) for other, i in axes if tensors[other].ndim - i == back))
-            groups.append(tuple((other, i) for other, i in axes if i == axis))
+            found.append(tuple((other, i) for other, i in axes if tensors[other].ndim - i == back))
+            found.append(tuple((other, i) for other, i in axes if i == axis))
             # An axis and the vectors that go with it, such as channels and their parameters.
-            groups.append(tuple(each for each in axes if each == (name, axis) or tensors[each[0]].ndim == 1))
-        groups += [(each,) for each in axes]
+            found.append(tuple(each for each in axes if each == (name, axis) or tensors[each[0]].ndim == 1))
+        found += [(each,) for each in axes]
         if length > 1:
-            groups += [pair for pair in itertools.combinations(axes, 2) if pair[0][0] != pair[1][0]]
-        yield from ((length, group) for group in dict.fromkeys(groups))
+            found += [pair for pair in itertools.combinations(axes, 2) if pair[0][0] != pair[1][0]]
+        yield from ((length, group) for group in dict.fromkeys(found))
 
 
 def _cut(case: Case, group: Group, cut: Callable[[Array, int], Array]) -> dict[str, Any]:
@@ -59,7 +59,7 @@ def _cut(case: Case, group: Group, cut: Callable[[Array, int], Array]) -> dict[s
 
 
 def _index_tensors(case: Case) -> dict[str, Tensor]:
-    op = catalogue.ops()[case.op]
+    op = catalogue.op_of(case)
     return {n: t for n, t in case.tensors.items() if op.parameter(n).role == "selector" and t.dtype != "bool"}
 
 
@@ -73,7 +73,7 @@ def _mended(case: Case, lengths: Mapping[int, int], shift: int = 0) -> Iterator[
         )
     followed: dict[str, Any] = {}
     for name, value in case.args.items():
-        if catalogue.ops()[case.op].parameters[name].role:
+        if catalogue.op_of(case).parameters[name].role:
             continue
         if type(value) is int and value in lengths:
             followed[name] = lengths[value]
@@ -106,7 +106,7 @@ def _parts(length: int) -> Iterator[range]:
 
 
 def one_cut(case: Case) -> Iterator[Case]:
-    for length, group in _groups(case, lambda n: n > 1):
+    for length, group in groups(case, lambda n: n > 1):
         for part in _parts(length):
             changes = _cut(case, group, lambda array, axis: array.take(part, axis))  # noqa: B023
             yield from _mended(case.changed(changes), {length: len(part)}, part.start)
@@ -138,8 +138,8 @@ def shorter_tuples(case: Case) -> Iterator[Case]:
 
 
 def fewer_axes(case: Case) -> Iterator[Case]:
-    parameters = catalogue.ops()[case.op].parameters
-    for _, group in _groups(case, lambda n: n == 1):
+    parameters = catalogue.op_of(case).parameters
+    for _, group in groups(case, lambda n: n == 1):
         changes: dict[str, Any] = {}
         for name in dict(group):
             tensor = case.tensors[name]
@@ -158,7 +158,7 @@ def fewer_axes(case: Case) -> Iterator[Case]:
 
 def merged_axes(case: Case) -> Iterator[Case]:
     """Vectors in place of tensors, or two neighbouring axes as one."""
-    parameters = catalogue.ops()[case.op].parameters
+    parameters = catalogue.op_of(case).parameters
 
     def reshaped(shape_of: Callable[[Tensor], tuple[int, ...]]) -> dict[str, Any]:
         return {
@@ -194,14 +194,14 @@ def _ones(array: Array, axis: int, length: int) -> Array:
 
 def ordinary_shapes(case: Case) -> Iterator[Case]:
     """Larger shapes, to see whether a bug needs an empty or 0-d tensor, or broadcasting."""
-    for _, group in _groups(case, lambda n: n == 0):
+    for _, group in groups(case, lambda n: n == 0):
         for length in (1, 2):
             grown = case.changed(_cut(case, group, lambda array, axis: _ones(array, axis, length)))  # noqa: B023
             yield from _mended(grown, {0: length})
     scalars = {name: relaid(t, t.values.reshape(1)) for name, t in case.tensors.items() if not t.ndim}
     for count in range(len(scalars), 0, -1):
         yield case.changed(dict(list(scalars.items())[:count]))
-    if catalogue.ops()[case.op].broadcasts:
+    if catalogue.op_of(case).broadcasts:
         shape = np.broadcast_shapes(*(tensor.shape for tensor in case.tensors.values()))
         spread = {
             name: Tensor(t.dtype, np.broadcast_to(t.values, shape).copy(), requires_grad=t.requires_grad)

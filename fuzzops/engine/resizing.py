@@ -12,7 +12,7 @@ from fuzzops.op import REQUIRED
 
 def _sizes(case: Case) -> dict[str, Any]:
     """The required integers and tuples, such as a new shape, the sizes of parts or a kernel."""
-    parameters = catalogue.ops()[case.op].parameters
+    parameters = catalogue.op_of(case).parameters
     return {
         name: value
         for name, value in case.args.items()

@@ -23,6 +23,8 @@ class Result:
     """For an op with no reference, what it was judged by."""
     is_loose: bool = False
     """Whether its reference could only be treated as a black box."""
+    plainer: "Result | None" = None
+    """That of a plainer mode, if it accounts for this one's failure."""
 
     @property
     def failure(self) -> Failure:

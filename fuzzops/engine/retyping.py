@@ -44,7 +44,7 @@ def _retyped(case: Case, old: str, new: str, rescale: bool) -> Case:
             changes[name] = replace(tensor, dtype=new, values=values)
     for name, value in case.args.items():
         if (
-            catalogue.ops()[case.op].parameter(name).role == "scalar"
+            catalogue.op_of(case).parameter(name).role == "scalar"
             and isinstance(value, (int, float))
             and dtypes.fits(value, old)
             and old not in dtypes.COMPLEX
@@ -61,7 +61,7 @@ def plainer_dtypes(case: Case) -> Iterator[Case]:
                 continue
             yield from (_retyped(case, old, new, rescale) for rescale in (False, True))
     for name, value in members(case.args).items():
-        role = catalogue.ops()[case.op].parameter(name).role
+        role = catalogue.op_of(case).parameter(name).role
         if role == "dtype" and value:
             yield from (case.changed({name: new}) for new in dtypes.ALL[: dtypes.ALL.index(value)])
         elif role == "selector" and isinstance(value, Tensor) and value.dtype == "int32":
@@ -83,7 +83,7 @@ def typed_like(case: Case, model: Case) -> Case:
             changes[name] = replace(
                 tensor, dtype=new, values=values, requires_grad=tensor.requires_grad and new in FORMATS
             )
-    parameters = catalogue.ops()[case.op].parameters
+    parameters = catalogue.op_of(case).parameters
     return case.changed(
         changes | {name: model.args[name] for name, p in parameters.items() if p.role == "dtype"}
     )

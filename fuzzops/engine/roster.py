@@ -33,7 +33,7 @@ class Roster:
         return list(found.values())
 
     def scope(self, station: Station) -> Scope:
-        return scope_of(station, self._chosen)
+        return scope_of(station, self._chosen, self._settings.choices)
 
     def _started(self, servers: fleet.Fleet, target: Target) -> list[Station]:
         if self._settings.targets:

@@ -145,7 +145,7 @@ def _plainer_tensor(case: Case, name: str, attempt: Attempt) -> Case:
 
 def plainer_values(case: Case, attempt: Attempt) -> None:
     """`attempt` says whether a candidate still fails, and then it is the one to go on from."""
-    op = catalogue.ops()[case.op]
+    op = catalogue.op_of(case)
     for name in case.tensors:
         case = _plainer_tensor(case, name, attempt)
     for name, value in case.args.items():

@@ -1,9 +1,11 @@
 """What a target is tested on, and what is left out by its own statement or for lack of a way."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from fuzzops import catalogue, probes
+from fuzzops.adapters.mode import PASSES, pass_name
 from fuzzops.kernels import narrowing
 from fuzzops.workers.station import Station
 
@@ -21,9 +23,11 @@ class Scope:
     is_kernel: bool = False
     is_stated: bool = False
     """Whether a user has said what it supports."""
+    passes: tuple[str, ...] = ()
+    """Those that it is to test."""
 
 
-def scope_of(station: Station, ops: Sequence[str]) -> Scope:
+def scope_of(station: Station, ops: Sequence[str], choices: Mapping[str, Sequence[Any]]) -> Scope:
     backend, limits, kernel = station.backend, station.limits, station.kernel
     meant = {kernel.op} if kernel else set(catalogue.matching(backend.ops))
     own = tuple(op for op in ops if op in meant)
@@ -37,4 +41,9 @@ def scope_of(station: Station, ops: Sequence[str]) -> Scope:
     labels = tuple(each.label for each in backend.deviations)
     stated = bool(kernel or reasons or labels or limits.accuracy)
     has_any = any(op in station.adapter.spellings for op in own)
-    return Scope(own, has_any, tuple(dict.fromkeys(reasons)), limits.accuracy, labels, bool(kernel), stated)
+    options = station.adapter.mode.options if station.adapter.mode else ()
+    drawn = (text for each in options if each.name == PASSES for text in choices.get(PASSES, each.values))
+    passes = tuple(dict.fromkeys(pass_name(str(text)) for text in drawn))
+    return Scope(
+        own, has_any, tuple(dict.fromkeys(reasons)), limits.accuracy, labels, bool(kernel), stated, passes
+    )

@@ -1,14 +1,17 @@
 """What a run is asked to do."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from fuzzops import catalogue, dtypes
 from fuzzops.backend import Backend
 from fuzzops.errors import UsageError
 from fuzzops.finding import CHECKS
 from fuzzops.target import Target
+
+MOST_NODES = 10
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,12 @@ class Settings:
     """With any, only what is worse than there is a finding."""
     backends: tuple[Backend, ...] = ()
     op_globs: tuple[str, ...] = ()
+    nodes: range | None = None
+    """How many calls a case has. By default one in eager mode, and up to `MOST_NODES` in the others."""
+    choices: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
+    """For options of the modes, the only values to draw."""
+    all_ops: tuple[str, ...] = ()
+    """For a job that has a share of the ops: those of the run, of which it makes graphs."""
 
 
 def chosen_ops(globs: Sequence[str], allowed: Sequence[str]) -> tuple[str, ...]:

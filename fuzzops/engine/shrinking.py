@@ -14,7 +14,7 @@ import numpy as np
 
 from fuzzops import catalogue
 from fuzzops.case import Case
-from fuzzops.engine import reshaping, resizing, retyping, rounding, simplifying
+from fuzzops.engine import reshaping, resizing, retyping, rounding, simplifying, unstaging
 from fuzzops.engine.features import features, without_gradients
 from fuzzops.engine.result import Result
 from fuzzops.oracles.expectation import is_valid, is_well_typed
@@ -27,6 +27,7 @@ _RUNS_PER_HANG = 40
 _REDUCTIONS: tuple[Reduction, ...] = (
     simplifying.plainer_probe,
     simplifying.fewer_gradients,
+    unstaging.plainer_staging,
     simplifying.all_defaults,
     simplifying.plainer_layouts,
     # Ahead of the sizes: a narrower dtype has longer vectors, and may need more elements to fail.
@@ -50,6 +51,7 @@ _REMOVALS: tuple[Reduction, ...] = (
     simplifying.plainer_layouts,
     simplifying.plainer_probe,
     simplifying.fewer_gradients,
+    unstaging.plainer_staging,
     simplifying.default_arguments,
     retyping.plainer_dtypes,
     reshaping.ordinary_shapes,
@@ -131,7 +133,7 @@ def _keeps_ties(case: Case, before: Case) -> bool:
 
     A NumPy reference broadcasts what its op's strategy would never draw, and so rejects too little.
     """
-    if catalogue.ops()[case.op].in_balls:
+    if catalogue.op_of(case).in_balls:
         return True
     pairs = [(before.tensors[n].shape, t.shape) for n, t in case.tensors.items() if n in before.tensors]
     for (old, new), (other_old, other_new) in itertools.combinations(pairs, 2):
@@ -145,7 +147,7 @@ def _keeps_ties(case: Case, before: Case) -> bool:
 
 
 def _fingerprint(case: Case) -> bytes:
-    digest = hashlib.sha256(repr((case.calls, case.upstream, case.probe)).encode())
+    digest = hashlib.sha256(repr((case.calls, case.upstream, case.probe, case.staging)).encode())
     for tensor in case.tensors.values():
         digest.update(
             repr((tensor.dtype, tensor.shape, tensor.strides, tensor.offset, tensor.requires_grad)).encode()

@@ -17,7 +17,7 @@ from fuzzops.probes import variant_of
 
 
 def _parameter(case: Case, name: str) -> Parameter:
-    return catalogue.ops()[case.op].parameter(name)
+    return catalogue.op_of(case).parameter(name)
 
 
 def data_tensors(case: Case) -> dict[str, Tensor]:
@@ -84,7 +84,7 @@ def plainer_layouts(case: Case) -> Iterator[Case]:
 
 def defaults(case: Case) -> dict[str, Any]:
     """Of the arguments that are not at theirs."""
-    parameters = catalogue.ops()[case.op].parameters
+    parameters = catalogue.op_of(case).parameters
     optional = {name: p.default for name, p in parameters.items() if p.default is not REQUIRED}
     return {name: default for name, default in optional.items() if case.args[name] != default}
 
@@ -171,7 +171,7 @@ def smaller_arguments(case: Case) -> Iterator[Case]:
 
 def ordinary_values(case: Case) -> Iterator[Case]:
     """One kind of special value replaced everywhere, with the other values left as they are."""
-    dtype = catalogue.ops()[case.op].dtype_of(case.args)
+    dtype = catalogue.op_of(case).dtype_of(case.args)
     held = {name: (tensor.values, tensor.dtype) for name, tensor in data_tensors(case).items()}
     for name, value in case.args.items():
         parameter = _parameter(case, name)

@@ -12,8 +12,9 @@ from fuzzops.case import Case
 from fuzzops.corpus import preamble, reproducer
 from fuzzops.corpus.store import REPRODUCER, Corpus
 from fuzzops.engine import evidence
-from fuzzops.engine.docket import LONGEST_WAIT, Docket, is_same
-from fuzzops.engine.events import Dropped, Found, Recognised
+from fuzzops.engine.dissection import Dissector
+from fuzzops.engine.docket import LONGEST_WAIT, USUAL_WAIT, Docket, is_same
+from fuzzops.engine.events import GRAPHS, Dropped, Found, Recognised
 from fuzzops.engine.examiner import Examiner
 from fuzzops.engine.features import (
     features,
@@ -53,6 +54,8 @@ class Triage:
         self._corpus = Corpus(corpus)
         self._examiner, self._emit, self._out_of_time = examiner, emit, out_of_time
         self._dockets: defaultdict[Complaint, Docket] = defaultdict(Docket)
+        self._dissector = Dissector(examiner, out_of_time)
+        self._steps = 0
 
     def learn(self, finding: Finding) -> None:
         known = self._dockets[finding.identity.complaint].known
@@ -64,6 +67,12 @@ class Triage:
 
     def offer(self, results: Iterable[Result]) -> None:
         """Take the failures of one batch."""
+        failed = [each for result in results if (each := result.plainer or result).verdict.failure]
+        if graphs := [each for each in failed if each.case.is_graph]:
+            self._dissector.offer(graphs, self.known())
+        self._file(each for each in failed if not each.case.is_graph)
+
+    def _file(self, results: Iterable[Result]) -> None:
         failures: defaultdict[Complaint, list[Result]] = defaultdict(list)
         for result in results:
             if result.complaint:
@@ -120,7 +129,7 @@ class Triage:
 
     @property
     def has_failures(self) -> bool:
-        return any(docket.is_due for docket in self._dockets.values())
+        return bool(self._dissector.queue) or any(docket.is_due for docket in self._dockets.values())
 
     @property
     def has_samples(self) -> bool:
@@ -129,9 +138,21 @@ class Triage:
     def step(self) -> None:
         """Examine one failure, first of a complaint that has no finding yet."""
         waiting = [(c, docket) for c, docket in self._dockets.items() if docket.is_due or docket.sample]
+        self._steps += 1
+        if self._dissector.queue and (self._steps % 2 or not any(docket.is_due for _, docket in waiting)):
+            parts = [each.plainer or each for each in self._dissector.step(self.known())]
+            self._file(parts)
+            for each in parts:
+                self.ripen(each.case.op, USUAL_WAIT)
+            return
         # A kernel's wrong result comes ahead of its wrong gradient, for which it may account.
         waiting.sort(key=lambda p: bool(p[0].target.kernel) and p[0].check != "forward")
-        complaint, docket = min(waiting, key=lambda p: (not p[1].is_due, len(p[1].known) + p[1].fruitless))
+        # What a plainer mode gets wrong was not asked about, and so comes last.
+        asked = {each.kind for each, crew in self._examiner.crews.items() if not crew.station.is_witness}
+        complaint, docket = min(
+            waiting,
+            key=lambda p: (not p[1].is_due, p[0].target not in asked, len(p[1].known) + p[1].fruitless),
+        )
         if not docket.is_due:
             sample, docket.sample = docket.sample, None
             assert sample
@@ -150,6 +171,9 @@ class Triage:
                 docket.queue.clear()
 
     def abandon(self) -> None:
+        for result in self._dissector.queue:
+            assert result.complaint
+            self._emit(Dropped(result.complaint._replace(op=GRAPHS), "not examined in time"))
         for complaint, docket in self._dockets.items():
             if any(not docket.matching(result) for result in docket.queue):
                 self._emit(Dropped(complaint, "not examined in time"))
@@ -181,7 +205,7 @@ class Triage:
             or cause.slight
         ):
             return False
-        self.offer([other])
+        self._file([other])
         return True
 
     def _varies(self, result: Result) -> bool:
@@ -191,7 +215,7 @@ class Triage:
             return False
         again = self._examiner.examine(replace(result.case, probe=DETERMINISM), result.target)
         if varies := bool(again.complaint and again.failure.check == DETERMINISM):
-            self.offer([replace(again, seen=result.seen)])
+            self._file([replace(again, seen=result.seen)])
         return varies
 
     def _in_other_dtypes(self, small: Result, trigger: frozenset[str], docket: Docket) -> Finding | None:
@@ -225,8 +249,11 @@ class Triage:
             return False
         # Waiting for a hang is dear, so only the shrunk case is confirmed.
         start = result if result.failure.hangs else self._confirmed(result)
+        if not start and result.outcome.pack:
+            self._dissector.of_pack(result)
         # A failure that depends on what earlier cases left in memory needs a fresh worker for every step.
-        for fresh in (False, True) if start else ():
+        ways = (False,) if self._examiner.adapters[result.target].mode else (False, True)
+        for fresh in ways if start else ():
             assert start
             small, finished = self._shrunk(start, docket, fresh)
             if self._stems_from_wrong_result(small):

@@ -1,7 +1,7 @@
 """Runs an op's reference on a case."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from fuzzops.case import Case, Tensor
 from fuzzops.dtypes import FORMATS
 from fuzzops.limits import PROFILES_KEY
 from fuzzops.op import Invalid, Op, Undefined, Unspecified, require
-from fuzzops.oracles import profiled
+from fuzzops.oracles import graphs, profiled
 from fuzzops.outcome import Outcome
 from fuzzops.probes import INVALID, check_of
 
@@ -30,6 +30,7 @@ class Expectation:
 
     is_loose = False
     """Whether the reference could only be treated as a black box."""
+    is_sequence = False
 
     def __init__(self, case: Case, meaning: Mapping[str, Any], disputed: Outcome | None = None) -> None:
         self._case, self._meaning = case, meaning
@@ -46,7 +47,14 @@ class Expectation:
                 given = claim is not None and claim.shape == shape
                 self._inputs[name].claimed = self._ball(claim).value if claim and given else np.zeros(shape)
             try:
-                self._refer(catalogue.ops()[case.op], disputed)
+                if case.is_graph:
+                    meanings, answers = (
+                        meaning.get(graphs.CALLS_KEY, ()),
+                        disputed.outputs if disputed else (),
+                    )
+                    self.outputs = graphs.outputs(case, self._inputs, meanings, answers)
+                else:
+                    self._refer(catalogue.ops()[case.op], disputed)
             except Undefined:
                 self.outputs = None
             except Invalid as error:
@@ -61,9 +69,11 @@ class Expectation:
         if op.reference is None:
             return
         if op.in_balls:
-            self.outputs = _listed(op.reference(**args))
+            results = op.reference(**args)
+            self.outputs, self.is_sequence = _listed(results), isinstance(results, tuple)
         else:
             self.outputs, traced = tracing.follow(op.reference, args, op.dtype_of(self._case.args))
+            self.is_sequence = len(self.outputs) > 1
             self.is_loose = not traced and any(each.dtype in FORMATS for each in self.outputs)
         if disputed and op.takes_answers and self._resembles(disputed.outputs):
             answers = tuple(each.values for each in disputed.outputs)
@@ -92,14 +102,20 @@ class Expectation:
         ball.tracked = tensor.requires_grad
         return ball
 
+    def _upstream(self, result: Ball, _: Ball) -> Ball:
+        return self._ball(self._case.upstream_tensor(result.shape, result.dtype))
+
     @cached_property
     def gradients(self) -> dict[str, Ball]:
         """By input. Empty where the result has no derivative."""
-        result = self.outputs[0] if self.outputs else None
-        if not isinstance(result, Ball) or not result.tracked:
+        outputs = self.outputs or ()
+        seeds = [outputs[place] for place in graphs.seeded(self._case) if place < len(outputs)]
+        results = [each for each in seeds if isinstance(each, Ball) and each.tracked]
+        if not results:
             return {}
         with np.errstate(all="ignore"), profiles.allowing(self._profiles):
-            found = backward(result, self._ball(self._case.upstream_tensor(result.shape, result.dtype)))
+            root = Ball(0, "bool").derived(*((each, partial(self._upstream, each)) for each in results))
+            found = backward(root, root)
             unsafe = profiled.backward_may_overflow(self._inputs.values(), self._profiles)
             # A derivative that is NaN or infinite does not exist, so nothing can be demanded there.
             return {
@@ -119,7 +135,7 @@ def _finite(gradient: Ball) -> Ball:
 
 def is_well_typed(case: Case) -> bool:
     try:
-        catalogue.ops()[case.op].check_types(case.args)
+        catalogue.op_of(case).check_types(case.args)
     except Invalid:
         return False
     return True
@@ -129,6 +145,18 @@ def is_valid(case: Case) -> bool:
     """Whether a well-typed case keeps every constraint of its op, or breaks one as its probe says."""
     try:
         Expectation(case, {})
+        check_dimensions(case)
     except Invalid:
         return False
     return True
+
+
+def check_dimensions(case: Case) -> None:
+    for dimension in case.staging.dynamic:
+        tensors = [(case.tensors[name], axis) for name, axis in dimension.axes]
+        require(all(0 <= axis < each.ndim for each, axis in tensors), "a dynamic axis is out of range")
+        require(len({each.shape[axis] for each, axis in tensors}) == 1, "a dimension has several lengths")
+        require(all(each.strides is None for each, _ in tensors), "a dynamic tensor must be contiguous")
+        require(not {name for name, _ in dimension.axes} & {*case.staging.stored}, "a weight is not dynamic")
+    if case.staging.dynamic:
+        Expectation(case.example(), {})

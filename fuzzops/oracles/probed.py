@@ -37,13 +37,22 @@ def invalid(case: Case, outcome: Outcome, adapter: Adapter, device: str) -> Verd
     return Verdict("failed", Failure(probes.INVALID, symptoms.of_fault(fault), fault, outcome.route))
 
 
+def is_written(case: Case, name: str) -> bool:
+    """A write in a graph may reach any input through a view."""
+    return any(
+        call.in_place or catalogue.ops()[call.op].parameter(argument).role == "written"
+        for call in case.calls
+        for argument, operand in call.operands.items()
+        if call.in_place or operand == name
+    )
+
+
 def purity(case: Case, outcome: Outcome) -> Verdict:
-    op = catalogue.ops()[case.op]
     for name, now in (outcome.changed or {}).items():
         if name == probes.UPSTREAM:
             before = case.upstream_tensor(outcome.outputs[0].shape, outcome.outputs[0].dtype)
             return _failed(case, outcome, "changes the upstream gradient", difference(name, before, now))
-        if op.parameter(name).role != "written":
+        if not is_written(case, name):
             return _failed(case, outcome, "changes an input", difference(name, case.tensors[name], now))
     return PASSED
 

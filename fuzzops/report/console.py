@@ -13,6 +13,7 @@ from fuzzops.engine.events import Event, Notice, Reported, Started, Summary, Tic
 from fuzzops.finding import Finding
 from fuzzops.oracles.verdict import STATUSES
 from fuzzops.report import coverage, scopes, text
+from fuzzops.target import Target
 
 _COLOURS = {"crash": "bold red", "wrong": "red", "edge": "yellow", "inexact": "cyan"}
 _FIRST_LOG_LINE, _LONGEST_SILENCE = 10.0, 60.0
@@ -142,9 +143,26 @@ class RunReport:
         for why, places in sorted(dropped.items()):
             self._screen.line(f"Failures {why}: {_some(places)}")
 
+    def _programs(self, summary: Summary, target: Target) -> None:
+        tally, passes = summary.tally, summary.scopes[target].passes
+        counts = {nodes: count for (where, nodes), count in tally.programs.items() if where == target}
+        if counts:
+            graphs = text.counted(sum(counts.values()) - counts.get(1, 0), "graph")
+            self._screen.line(
+                f"Programs on {target}: {text.counted(counts.get(1, 0), 'single call')}, {graphs}"
+            )
+        if fired := [name for name in passes if tally.fired[target, name]]:
+            rows = [
+                (name, f"{tally.applied[target, name]:,}", f"{tally.fired[target, name]:,}") for name in fired
+            ]
+            self._screen.table((f"pass on {target}", "ran", "fired"), rows, range(1, 3))
+        if idle := set(passes) - set(fired):
+            self._screen.line(f"Not tested on {target}, since they never changed a program: {_some(idle)}")
+
     def _counts(self, summary: Summary) -> None:
         tally, rows = summary.tally, []
         for target, version in summary.versions.items():
+            self._programs(summary, target)
             routes = defaultdict(list)
             for op, route in sorted(key[1:] for key in tally.routes if key[0] == target):
                 routes[route].append(op)

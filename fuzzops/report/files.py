@@ -6,7 +6,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from fuzzops.corpus.store import CASE, REPRODUCER
-from fuzzops.engine.events import Summary
+from fuzzops.engine.events import GRAPHS, Summary
 from fuzzops.errors import FuzzopsError, UsageError
 from fuzzops.oracles.verdict import STATUSES
 from fuzzops.report import text
@@ -30,6 +30,16 @@ def _target(summary: Summary, target: Target) -> dict[str, Any]:
             op: dict(zip(("judged", "unsupported"), tally.dtypes(target, op), strict=True))
             for op in scope.ops
         },
+        "graphs": {status: tally.verdicts[target, GRAPHS, status] for status in STATUSES},
+        "programs": {
+            str(nodes): count
+            for (where, nodes), count in sorted(tally.programs.items(), key=lambda each: each[0][1])
+            if where == target
+        },
+        "passes": {
+            name: {"ran": tally.applied[target, name], "fired": tally.fired[target, name]}
+            for name in scope.passes
+        },
         "fused": routes,
         "gradients": tally.gradients[target],
         "no_worse": tally.excused[target],
@@ -52,6 +62,9 @@ def as_json(summary: Summary) -> str:
             "status": each.status,
             "title": each.finding.title,
             "elements": each.finding.case.elements,
+            "nodes": len(each.finding.case.calls),
+            "others": dict(each.finding.others),
+            "culprit": each.finding.culprit or None,
             "detected_seconds": round(each.detected_seconds, 2),
             "reported_seconds": round(each.reported_seconds, 2),
             "case": str(each.folder / CASE),
@@ -87,10 +100,14 @@ def as_json(summary: Summary) -> str:
 def as_junit(summary: Summary, fail_on: str) -> str:
     """A suite for each target, with a test for each op and one for each finding."""
     root = ElementTree.Element("testsuites", name="fuzzops", time=f"{summary.seconds:.2f}")
-    for target in summary.versions:
+    # A finding may belong to a plainer mode than the one that was fuzzed.
+    for target in dict.fromkeys([*summary.versions, *(each.target for each in summary.ranked())]):
         suite = ElementTree.SubElement(root, "testsuite", name=str(target))
         findings = [each for each in summary.ranked() if each.target == target]
-        for op in sorted(set(summary.scopes[target].ops) - {each.finding.op for each in findings}):
+        for op in sorted(
+            set(summary.scopes[target].ops if target in summary.scopes else ())
+            - {each.finding.op for each in findings}
+        ):
             test = ElementTree.SubElement(suite, "testcase", classname=str(target), name=op)
             if op not in summary.tally.ops(target):
                 ElementTree.SubElement(test, "skipped", message="no case was judged")

@@ -8,10 +8,11 @@ from fuzzops import catalogue
 from fuzzops.adapters import registry
 from fuzzops.case import Tensor, members
 from fuzzops.corpus.compaction import pattern_of
-from fuzzops.corpus.reproducer import call_source
+from fuzzops.corpus.script import call_source
 from fuzzops.finding import Finding
 from fuzzops.literals import shortest
 from fuzzops.probes import OUT, STRIDED_OUT, TRANSPOSED_OUT
+from fuzzops.staging import Staging
 
 DEFAULT_CORPUS = Path("corpus")
 _MOST_VALUES = 12
@@ -57,7 +58,7 @@ def _call(finding: Finding) -> str:
     if finding.call:
         return finding.call
     framework = finding.target.framework
-    if finding.op in catalogue.ops() and framework in registry.declared():
+    if catalogue.has(finding.case) and framework in registry.declared():
         adapter = registry.adapter(framework)
         if finding.op in adapter.spellings and not adapter.gap(finding.case):
             return call_source(finding, adapter)
@@ -66,11 +67,22 @@ def _call(finding: Finding) -> str:
     return f"{finding.op}({', '.join(args)})"
 
 
+def _staging(staging: Staging) -> Iterator[tuple[str, str]]:
+    if staging.stored:
+        yield "weights", ", ".join(staging.stored)
+    for each in staging.dynamic:
+        axes = ", ".join(f"axis {axis} of {name}" for name, axis in each.axes)
+        yield "dynamic", f"{axes}; built with length {each.first}"
+    for option, value, tensor in staging.choices:
+        shown = ", ".join(value) if isinstance(value, tuple) else str(value)
+        yield option, shown + f" for {tensor}" * bool(tensor)
+
+
 def replay_command(finding: Finding, corpus: Path, flags: Sequence[str] = ()) -> str:
     where = [] if corpus == DEFAULT_CORPUS else ["--corpus", str(corpus)]
     # An entry never chooses code to import, so the command names the file.
     targets = [str(finding.target)] * bool(finding.target.file)
-    if finding.op in catalogue.ops() and not catalogue.ops()[finding.op].reference:
+    if catalogue.has(finding.case) and not catalogue.op_of(finding.case).reference:
         targets = [*finding.others, str(finding.target)]
     named = [word for target in targets for word in ("--target", target)]
     return shlex.join(["fuzzops", "replay", finding.id, *named, *flags, *where])
@@ -79,8 +91,10 @@ def replay_command(finding: Finding, corpus: Path, flags: Sequence[str] = ()) ->
 def details(finding: Finding, corpus: Path, flags: Sequence[str] = ()) -> Iterator[str]:
     """The call, its inputs, what was expected and returned, and the command that replays it."""
     route = {"kernel": "  (the fused kernel)", "composition": "  (a composition)"}.get(finding.route, "")
-    rows = [("call", _call(finding) + route)]
+    lines = _call(finding).split("; ") if finding.case.is_graph else [_call(finding) + route]
+    rows = [("" if place else "call", line) for place, line in enumerate(lines)]
     rows += [(name, _tensor(tensor)) for name, tensor in finding.case.tensors.items()]
+    rows += _staging(finding.case.staging)
     if 0 < len(finding.case.upstream) <= _MOST_VALUES:
         rows.append(("upstream", f"{list(finding.case.upstream)}, repeated"))
     if finding.case.probe in (STRIDED_OUT, TRANSPOSED_OUT):

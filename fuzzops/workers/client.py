@@ -11,6 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from fuzzops.adapters.program import Program
 from fuzzops.case import Case
 from fuzzops.errors import FuzzopsError
 from fuzzops.outcome import Fault, Outcome, Stage
@@ -55,7 +56,9 @@ class Worker:
         self._pid = 0
         self._patience = Patience(station)
         self._waiting: Sequence[Case] = ()
+        self._programs: Sequence[Program] = ()
         self._careful = False
+        self._built: set[str] = set()
 
     def _file(self, kind: str) -> Path:
         return self.station.folder / f"{self._pid}.{kind}"
@@ -122,7 +125,8 @@ class Worker:
 
     def start(self) -> None:
         """Raises `NotStarted` if the worker cannot use its device."""
-        self._start("device", self.station.framework, self.station.kernel, self.station.target.device)
+        station = self.station
+        self._start("device", station.framework, station.kernel, station.target.device, station.target.mode)
 
     def stop(self) -> None:
         """End the worker. The next case gets a fresh one."""
@@ -139,6 +143,7 @@ class Worker:
             self._file(kind).unlink(missing_ok=True)
         self._channel, self._pid = None, 0
         self._patience.restart()
+        self._built.clear()
 
     def _status(self) -> int:
         try:
@@ -149,22 +154,24 @@ class Worker:
     def _log(self) -> str:
         return self._file("log").read_bytes()[-20000:].decode(errors="replace")
 
-    def submit(self, cases: Sequence[Case], careful: bool = False) -> None:
+    def submit(self, cases: Sequence[Case], careful: bool = False, programs: Sequence[Program] = ()) -> None:
         """Start on `cases` and return at once. `collect` has the outcomes."""
-        self._waiting, self._careful = cases, careful
+        self._waiting, self._programs, self._careful = cases, programs, careful
         if not cases:
             return
-        if self._channel is None:
+        keys, mode = {program.key for program in programs}, self.station.adapter.mode
+        if self._channel is None or (mode and keys - self._built and len(self._built) >= mode.lifetime):
             self.start()
+        self._built |= keys if mode else set()
         assert self._channel
         # If the worker is dead already, `collect` learns how it ended.
         with suppress(OSError):
-            self._channel.send((cases, careful))
+            self._channel.send((cases, programs, careful))
 
     def _outcome(self, case: Case, patience: float) -> Outcome:
         outcome = Outcome()
         stage: Stage = "inputs" if self._careful else "forward"
-        timeout = self._patience.seconds(case.op, case.elements, patience)
+        timeout = self._patience.seconds(case.op, case.elements, patience, len(case.calls))
         while True:
             try:
                 kind, news = self._answer(timeout, case.op)
@@ -174,9 +181,7 @@ class Worker:
                 )
             except TimeoutError:
                 return replace(outcome, fault=Fault("hang", stage))
-            if kind == "route":
-                news = {"route": news}
-            elif kind == "begins":
+            if kind == "begins":
                 stage, news = news
             vars(outcome).update(news)
             if kind == "ends":
@@ -184,7 +189,7 @@ class Worker:
 
     def collect(self, patience: float = 1.0, losses: int = 1) -> list[Outcome]:
         """An outcome for each submitted case, but none for those after the `losses`-th lost worker."""
-        cases, outcomes = self._waiting, list[Outcome]()
+        cases, programs, outcomes = self._waiting, self._programs, list[Outcome]()
         for case in cases:
             outcomes.append(outcome := self._outcome(case, patience))
             if outcome.fault and outcome.fault.kind != "exception":
@@ -192,7 +197,7 @@ class Worker:
                 losses -= 1
                 if not losses or outcome.fault.kind == "hang":
                     break
-                self.submit(cases[len(outcomes) :], self._careful)
+                self.submit(cases[len(outcomes) :], self._careful, programs[len(outcomes) :])
         return outcomes
 
     def run_script(self, op: str, text: str, path: Path, patience: float) -> tuple[str, Any]:

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
+from fuzzops.adapters.program import Program
 from fuzzops.case import Case
 from fuzzops.outcome import Outcome
 from fuzzops.workers.client import Worker
+from fuzzops.workers.packing import Fills, Packer
 from fuzzops.workers.station import Station
 
 
@@ -22,33 +24,54 @@ class Crew:
     def __init__(self, station: Station, interrupted: Callable[[], bool]) -> None:
         self.station = station
         self._unforked = Worker(station, interrupted, fork=False)
-        self._usual = (
-            Worker(station, interrupted, fork=True) if station.target.device == "cpu" else self._unforked
-        )
+        mode = station.adapter.mode
+        forks = station.target.device == "cpu" and (not mode or mode.forks)
+        self._usual = Worker(station, interrupted, fork=True) if forks else self._unforked
         self._needs_threads: dict[str, bool] = {}
-        self._submitted: tuple[Sequence[Case], bool] = ((), False)
+        self._packer = Packer(station.adapter, station.target.device)
+        self._direct: Sequence[Case] = ()
+        self._packs: list[list[Fills]] = []
+        self._careful = False
 
     def worker(self, op: str) -> Worker:
         return self._unforked if self._needs_threads.get(op) else self._usual
 
     def submit(self, cases: Sequence[Case], careful: bool) -> None:
-        """Start on `cases`, which are all of one op."""
-        self._submitted = cases, careful
-        if cases:
+        """Start on `cases`. Those that are plain eager calls are all of one op."""
+        as_programs = self.station.adapter.mode or any(case.is_graph for case in cases)
+        self._direct, self._careful = () if as_programs else cases, careful
+        self._packs = list(self._packer.packs(cases)) if as_programs else []
+        if self._direct:
             self.worker(cases[0].op).submit(cases, careful)
 
-    def collect(self, patience: float, losses: int) -> list[Outcome]:
-        cases, careful = self._submitted
-        if not cases:
-            return []
+    def _collected(
+        self, cases: Sequence[Case], programs: Sequence[Program], patience: float, losses: int
+    ) -> list[Outcome]:
         op = cases[0].op
         outcomes = self.worker(op).collect(patience, losses)
         if _hung(outcomes) and self._usual.fork and self.station.threaded and op not in self._needs_threads:
             first = len(outcomes) - 1
-            self._unforked.submit(cases[first:], careful)
+            self._unforked.submit(cases[first:], self._careful, programs[first:])
             outcomes[first:] = self._unforked.collect(max(patience, 1), losses)
             self._needs_threads[op] = not _hung(outcomes[: first + 1])
         return outcomes
+
+    def collect(self, patience: float, losses: int) -> dict[Case, Outcome]:
+        """A case may be left without an outcome, and a pack that fails only as a whole has one of its own."""
+        if self._direct:
+            return dict(zip(self._direct, self._collected(self._direct, (), patience, losses), strict=False))
+
+        def run(fills: Fills) -> list[Outcome]:
+            cases, programs = [case for case, _ in fills], [program for _, program in fills]
+            if not cases:
+                return []
+            self.worker(cases[0].op).submit(cases, self._careful, programs)
+            return self._collected(cases, programs, patience, 1)
+
+        found: dict[Case, Outcome] = {}
+        for members in self._packs:
+            found |= self._packer.outcomes(members, run)
+        return found
 
     def stop(self) -> None:
         self._usual.stop()

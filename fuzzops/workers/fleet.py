@@ -1,4 +1,4 @@
-"""The servers of a run: finds each target's interpreter, and starts one server for each framework there.
+"""The servers of a run: finds each target's interpreter, and starts one server for each framework and mode.
 
 A user's file of kernels has a server of its own.
 """
@@ -23,7 +23,6 @@ from fuzzops.workers.client import Interrupted
 from fuzzops.workers.host import Host
 from fuzzops.workers.station import Station
 
-MODES = ("eager",)
 _IMPORT_SECONDS = 300
 
 
@@ -35,8 +34,10 @@ def check(target: Target) -> None:
         raise unknown("target", target.framework, registry.declared())
     if target.device.startswith("cpu:"):
         raise unknown("device", target.device, devices.USUAL)
-    if target.mode not in MODES:
-        raise unknown("mode", target.mode, MODES)
+    if target.mode != "eager":
+        adapters = registry.adapters() if target.file else [registry.adapter(target.framework)]
+        if target.mode not in (modes := {"eager", *(name for each in adapters for name in each.modes)}):
+            raise unknown("mode", target.mode, modes)
     if target.env:
         environments.load(target.env)
 
@@ -96,7 +97,7 @@ class Fleet:
     def _host(self, target: Target, python: str | None = None) -> Host:
         """With `python`, a new server in that interpreter takes the place of the old."""
         imports = merged(self._backends, target).imports
-        key = target.framework, os.path.realpath(target.file), target.env, imports
+        key = target.framework, os.path.realpath(target.file), target.env, target.mode, imports
         if python:
             self._hosts.pop(key).close()
         if key in self._hosts:
@@ -107,7 +108,7 @@ class Fleet:
             remedy = registry.adapter(target.framework).remedy
             raise Unavailable(f"{target.framework} is not installed. Install it with: {remedy}")
         subject = Source.of_file(target.file, self._path) if target.file else target.framework
-        self._hosts[key] = Host(subject, python, imports)
+        self._hosts[key] = Host(subject, python, imports, target.mode)
         return self._hosts[key]
 
     def launch(self, targets: Iterable[Target]) -> None:
@@ -158,6 +159,8 @@ class Fleet:
 
     def _station(self, target: Target, host: Host, framework: str) -> Station:
         assert host.greeting
+        if target.mode not in (modes := {"eager", *registry.adapter(framework).modes}):
+            raise unknown("mode", target.mode, modes)
         return Station(
             target,
             framework,

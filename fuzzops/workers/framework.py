@@ -1,7 +1,9 @@
 """An adapter with its framework imported: evaluates its templates, and moves tensors in and out."""
 
 import pkgutil
+from collections.abc import Sequence
 from importlib import import_module
+from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -19,9 +21,31 @@ class Framework:
         self._namespace: dict[str, Any] = {"np": np, "device": "cpu"}
         exec(self.adapter.imports, self._namespace)
         exec(self.adapter.preload, {})
+        self._import(self.adapter.runners)
+        self.built: dict[str, dict[str, Any]] = {}
+        """The programs that were last built, by their keys."""
         self.may_lack_backward = False
         self.without_kernel: set[tuple[str, ...]] = set()
         """The fused ops, with their dtypes, that have turned out to have no kernel."""
+
+    def _import(self, runners: Sequence[str]) -> None:
+        for name in runners:
+            self._namespace |= {k: v for k, v in vars(import_module(name)).items() if not k.startswith("__")}
+
+    def prepare(self, name: str) -> None:
+        """What a server does for the mode that its workers are for."""
+        if mode := self.adapter.modes.get(name):
+            self._import(mode.runners)
+            exec(mode.preload, dict(self._namespace))
+
+    def enter(self, name: str) -> None:
+        self.adapter = self.adapter.in_mode(name)
+        self._import(self.adapter.runners)
+
+    def define(self, code: CodeType, name: str) -> Any:
+        scope = {**self._namespace, "__name__": "__main__"}
+        exec(code, scope)
+        return scope[name]
 
     def take_kernel(self, binding: Binding, function: object) -> None:
         self.adapter = adapter_of(binding, self.adapter)

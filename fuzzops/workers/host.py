@@ -49,7 +49,9 @@ def _origins(locations: Sequence[str]) -> dict[str, str]:
 
 
 class Host:
-    def __init__(self, subject: str | Source, python: str, imports: Sequence[Source] = ()) -> None:
+    def __init__(
+        self, subject: str | Source, python: str, imports: Sequence[Source] = (), mode: str = "eager"
+    ) -> None:
         """`subject` is the name of a framework, or a file of kernels."""
         self.subject, self.python = subject, python
         self.greeting: Greeting | None = None
@@ -61,11 +63,14 @@ class Host:
         locations = {name: entry_point.value for name, entry_point in registry.declared().items()}
         adapters = [registry.adapter(subject)] if isinstance(subject, str) else registry.adapters()
         variables = {name: value for adapter in adapters for name, value in adapter.variables.items()}
+        for each in (adapter.modes[mode] for adapter in adapters if mode in adapter.modes):
+            variables |= {name: value.format(folder=self.folder) for name, value in each.variables.items()}
         ours, theirs = socket.socketpair()
         settings = {
             "framework": subject if isinstance(subject, str) else None,
             "kernels": None if isinstance(subject, str) else asdict(subject),
             "imports": [asdict(source) for source in imports],
+            "mode": mode,
             "adapters": locations,
             "packages": _origins(["fuzzops", *locations.values()]),
             "folder": str(self.folder),

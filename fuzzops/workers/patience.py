@@ -11,6 +11,7 @@ _SECONDS_PER_ELEMENT = 2e-5
 _FIRST_DEVICE_CALL_SECONDS = 30.0
 _DOUBT_SECONDS = 10.0
 _SLOWEST_FACTOR = 3
+_CALLS_PER_BUILD = 10
 COMPILE_SECONDS = 300.0
 _COMPILING = re.compile(
     r"subprocess\.py|<frozen importlib|cpp_extension|/triton/(compiler|backends)/|/numba/core/compiler"
@@ -31,6 +32,7 @@ class Patience:
     def __init__(self, station: Station) -> None:
         self._on_device = station.target.device != "cpu"
         self.may_compile = bool(station.kernel) or station.target.device_kind not in ("cpu", "cuda")
+        self._building = station.adapter.mode.seconds if station.adapter.mode else 0.0
         self._called: set[str] = set()
         self._slowest = 0.0
         self._has_hung = False
@@ -38,8 +40,9 @@ class Patience:
     def restart(self) -> None:
         self._called.clear()
 
-    def seconds(self, call: str, elements: int, factor: float) -> float:
+    def seconds(self, call: str, elements: int, factor: float, calls: int = 1) -> float:
         seconds = factor * (HANG_SECONDS + elements * _SECONDS_PER_ELEMENT)
+        seconds += self._building * (1 + calls / _CALLS_PER_BUILD)
         if self._on_device and call not in self._called:
             self._called.add(call)
             seconds += _FIRST_DEVICE_CALL_SECONDS

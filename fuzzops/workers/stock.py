@@ -45,6 +45,8 @@ class Stock:
         self._frameworks = {
             name: Framework(locations[name]) for name in dict.fromkeys(names) if name in locations
         }
+        for framework in self._frameworks.values():
+            framework.prepare(settings["mode"])
         gc.freeze()
         gc.enable()
 

@@ -53,14 +53,14 @@ class Trial:
         key = (case.op, *(tensor.dtype for tensor in case.tensors.values()))
         call = call_of(case, device=framework.device)
         if spelling.kernel and key not in framework.without_kernel and spelling.when(call):
-            self._send(("route", "kernel"))
+            self._send(("news", {"route": "kernel"}))
             try:
                 return framework.evaluate(spelling.kernel, **args)
             except Exception as error:
                 if not self._adapter.has_no_kernel(str(error)):
                     raise
                 framework.without_kernel.add(key)
-        self._send(("route", "composition"))
+        self._send(("news", {"route": "composition"}))
         return framework.evaluate(spelling.composition, **args)
 
     def _forward(self, leaves: dict[str, Any]) -> tuple[list[Any], Outcome]:
@@ -79,16 +79,23 @@ class Trial:
             framework.evaluate(adapter.differentiable, tensor=results[0])
         )
 
-    def _backward(self, leaves: dict[str, Any], result: Any, output: Tensor) -> dict[str, Tensor | None]:
-        framework = self._framework
+    def _gradients(self, leaves: dict[str, Any], results: list[Any], plain: Outcome) -> list[Any]:
+        framework, output = self._framework, plain.outputs[0]
         if probes.UPSTREAM not in self._held:
             self._given[probes.UPSTREAM] = self._case.upstream_tensor(output.shape, output.dtype)
             self._held[probes.UPSTREAM] = framework.upload(self._given[probes.UPSTREAM])
+        inputs = [leaves[name] for name, tensor in self._case.tensors.items() if tensor.requires_grad]
+        given = {"result": results[0], "inputs": inputs, "upstream": self._held[probes.UPSTREAM]}
+        return list(framework.evaluate(self._adapter.backward, **given))
+
+    def _backward(self, leaves: dict[str, Any], results: list[Any], plain: Outcome) -> None:
         names = [name for name, tensor in self._case.tensors.items() if tensor.requires_grad]
-        inputs, upstream = [leaves[name] for name in names], self._held[probes.UPSTREAM]
-        found = framework.evaluate(self._adapter.backward, result=result, inputs=inputs, upstream=upstream)
-        downloaded = [None if gradient is None else framework.download(gradient) for gradient in found]
-        return dict(zip(names, downloaded, strict=True))
+        found = self._gradients(leaves, results, plain)
+        downloaded = [None if gradient is None else self._framework.download(gradient) for gradient in found]
+        plain.gradients = dict(zip(names, downloaded, strict=True))
+
+    def blamed(self, error: Exception) -> int | None:
+        return None
 
     def _once_more(self) -> Outcome:
         leaves = self._leaves()
@@ -97,7 +104,7 @@ class Trial:
                 self._framework.evaluate(self._adapter.forget, tensor=leaves[name])
         results, again = self._forward(leaves)
         if self._has_backward(results, again.outputs):
-            again.gradients = self._backward(leaves, results[0], again.outputs[0])
+            self._backward(leaves, results, again)
         return again
 
     def _repeated(self, first: Outcome) -> Outcome:
@@ -154,7 +161,7 @@ class Trial:
         news: dict[str, Any] = {"outputs": plain.outputs, "is_sequence": plain.is_sequence}
         if self._has_backward(results, plain.outputs):
             self._begin("backward", news)
-            plain.gradients = self._backward(leaves, results[0], plain.outputs[0])
+            self._backward(leaves, results, plain)
             news = {"gradients": plain.gradients}
         del results
         probe = self._case.probe

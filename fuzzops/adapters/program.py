@@ -1,0 +1,125 @@
+"""A case as the source of a Python function, which a mode transforms and a reproducer prints.
+
+The source is the adapter's spellings with the case's arguments as literals. Every name in it is one of an
+op's parameters or is made here, so a stored case contributes no code.
+"""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from fuzzops.adapters.adapter import Adapter
+from fuzzops.adapters.mode import Mode
+from fuzzops.adapters.template import Code, render
+from fuzzops.case import Case, Tensor, with_members
+from fuzzops.graph import Step
+
+NAME = "program"
+EAGER = Mode(build=NAME)
+"""Runs a graph on a framework whose own eager calls need no mode."""
+
+
+@dataclass(frozen=True)
+class Program:
+    source: str
+    calls: tuple[int, ...]
+    """For each line, the position of its call."""
+    seeded: tuple[int, ...]
+    """The positions of the results that a gradient flows into."""
+    key: str
+    """The same for cases that one compilation serves."""
+
+
+def _dynamic_axes(case: Case) -> list[dict[int, int]]:
+    found: dict[str, dict[int, int]] = {name: {} for name in case.tensors}
+    for number, dimension in enumerate(case.staging.dynamic):
+        for name, axis in dimension.axes:
+            found[name][axis] = number
+    return list(found.values())
+
+
+def variables(case: Case, program: Program, mode: Mode) -> dict[str, Any]:
+    """Those of a mode's templates that are plain data."""
+    tensors = list(case.tensors.items())
+    return {
+        "wanted": tuple(i for i, (_, each) in enumerate(tensors) if each.requires_grad and program.seeded),
+        "seeded": program.seeded,
+        "stored": tuple(i for i, (name, _) in enumerate(tensors) if name in case.staging.stored),
+        "dynamic": _dynamic_axes(case),
+        **mode.chosen(case),
+    }
+
+
+def _spelt(step: Step, names: dict[str, str], adapter: Adapter, device: str, varying: set[str]) -> str:
+    tensors = {
+        argument: Code(name, step.case.tensors[argument].shape, name in varying)
+        for argument, name in names.items()
+    }
+    variant = adapter.variant(step.case) if step.case.probe else None
+    template = variant.template if variant else adapter.spelling(step.case.op, "composition")
+    return render(template, {**with_members(step.case.calls[0].args, tensors), "device": device})
+
+
+def _listing(name: str) -> str:
+    """A framework may give a single result bare where another gives a list of one."""
+    return f"tuple({name}) if isinstance({name}, (tuple, list)) else ({name},)"
+
+
+def _body_of_call(case: Case, step: Step, adapter: Adapter, device: str) -> Iterator[str]:
+    varying = {name for dimension in case.staging.dynamic for name, _ in dimension.axes}
+    plain = step._replace(case=Case.of(case.op, case.args))
+    call = _spelt(plain, {name: name for name in case.tensors}, adapter, device, varying)
+    if step.results is None or (step.is_sequence and len(step.results) == 1):
+        yield from (f"result = {call}", f"return {_listing('result')}")
+    else:
+        yield f"return tuple({call})" if step.is_sequence else f"return ({call},)"
+
+
+def _body_of_graph(
+    graph: Case, steps: Sequence[Step], adapter: Adapter, device: str
+) -> Iterator[tuple[int, str]]:
+    varying = {name for dimension in graph.staging.dynamic for name, _ in dimension.axes}
+    for place, (call, step) in enumerate(zip(graph.calls, steps, strict=True)):
+        text, names = _spelt(step, call.operands, adapter, device, varying), ", ".join(call.results)
+        if varying.intersection(call.operands.values()):
+            varying.update(call.results)
+        if call.in_place:
+            # Without views, a framework gives the new value and leaves the old one as it is.
+            written = next(iter(call.operands.values()))
+            yield place, text if text.startswith(f"{written}[") else f"{written} = {text}"
+            continue
+        yield place, f"{names} = {text}"
+        if step.is_sequence and len(call.results) == 1:
+            yield place, f"({names},) = {_listing(names)}"
+    yield -1, f"return ({', '.join(graph.outputs)}{',' * (len(graph.outputs) == 1)})"
+
+
+def _seeded(case: Case, steps: Sequence[Step]) -> tuple[int, ...]:
+    firsts = [bool(step.results and step.results[0].requires_grad) for step in steps]
+    if not case.is_graph:
+        return (0,) * firsts[0]
+    names = {call.results[0] for call, first in zip(case.calls, firsts, strict=True) if first}
+    return tuple(place for place, name in enumerate(case.outputs) if name in names)
+
+
+def _description(tensor: Tensor, axes: dict[int, int], stored: bool) -> tuple[Any, ...]:
+    shape = tuple(-1 - axes[axis] if axis in axes else size for axis, size in enumerate(tensor.shape))
+    values = tensor.values.tobytes() if stored else b""
+    return tensor.dtype, shape, tensor.strides, tensor.offset, tensor.requires_grad, values
+
+
+def program_of(case: Case, steps: Sequence[Step], adapter: Adapter, device: str) -> Program:
+    if case.is_graph:
+        lines = list(_body_of_graph(case, steps, adapter, device))
+    else:
+        lines = [(0, line) for line in _body_of_call(case, steps[0], adapter, device)]
+    source = "\n".join([f"def {NAME}({', '.join(case.tensors)}):", *(f"    {line}" for _, line in lines)])
+    has_backward = case.upstream and (adapter.mode.backward if adapter.mode else adapter.backward)
+    seeded = _seeded(case, steps) if has_backward else ()
+    inputs = [
+        _description(tensor, axes, name in case.staging.stored)
+        for (name, tensor), axes in zip(case.tensors.items(), _dynamic_axes(case), strict=True)
+    ]
+    key = hashlib.sha256(repr((source, seeded, inputs, case.staging)).encode()).hexdigest()[:16]
+    return Program(source, (-1, *(place for place, _ in lines)), seeded, key)

@@ -1,0 +1,86 @@
+"""The definitions of a mode's runners that a reproducer needs, as source. No runner is imported for this."""
+
+import ast
+import importlib.util
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+_PACKAGE = "fuzzops.runners"
+
+
+class _Bare(ast.NodeTransformer):
+    """Takes annotations and docstrings away."""
+
+    def visit_arg(self, node: ast.arg) -> ast.arg:
+        return ast.arg(node.arg)
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.stmt:
+        return ast.Assign([node.target], node.value, lineno=0) if node.value else node
+
+    def _definition(self, node: ast.FunctionDef | ast.ClassDef) -> ast.stmt:
+        if isinstance(node, ast.FunctionDef):
+            node.returns = None
+        body = [
+            each
+            for each in node.body
+            if not (isinstance(each, ast.Expr) and isinstance(each.value, ast.Constant))
+        ]
+        node.body = body or [ast.Pass()]
+        # The annotations of a class with a decorator or a base may be its fields.
+        kept = {
+            id(each)
+            for each in node.body
+            if isinstance(node, ast.ClassDef) and isinstance(each, ast.AnnAssign)
+        }
+        node.body = [each if id(each) in kept else self.visit(each) for each in node.body]
+        if isinstance(node, ast.FunctionDef):
+            node.args = self.visit(node.args)
+        return node
+
+    visit_FunctionDef = visit_ClassDef = _definition
+
+
+def _names(node: ast.AST) -> set[str]:
+    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+
+
+@cache
+def _statements(module: str) -> list[tuple[set[str], ast.stmt]]:
+    """Each with the names that it binds. Those of a sibling stand in the place of its import."""
+    spec = importlib.util.find_spec(module)
+    assert spec and spec.origin
+    found: list[tuple[set[str], ast.stmt]] = []
+    for node in _Bare().visit(ast.parse(Path(spec.origin).read_text("utf-8"))).body:
+        match node:
+            case ast.ImportFrom(module=str(name)) if name.startswith(_PACKAGE):
+                found += _statements(name)
+            case ast.Import() | ast.ImportFrom():
+                for alias in node.names:
+                    one = (
+                        ast.Import([alias])
+                        if isinstance(node, ast.Import)
+                        else ast.ImportFrom(node.module, [alias], 0)
+                    )
+                    found.append(({(alias.asname or alias.name).partition(".")[0]}, one))
+            case ast.FunctionDef() | ast.ClassDef():
+                found.append(({node.name}, node))
+            case ast.Assign():
+                found.append(({name for target in node.targets for name in _names(target)}, node))
+    return found
+
+
+def needed(modules: Sequence[str], script: str) -> tuple[list[str], list[str]]:
+    """The imports and the definitions that `script` reaches."""
+    statements = [each for module in modules for each in _statements(module)]
+    names, count = _names(ast.parse(script)), 0
+    while len(names) > count:
+        count = len(names)
+        names = names.union(*(_names(node) for bound, node in statements if bound & names))
+
+    def texts(imports: bool) -> Iterator[str]:
+        for bound, node in statements:
+            if bound & names and isinstance(node, (ast.Import, ast.ImportFrom)) == imports:
+                yield ast.unparse(node) + "\n" * isinstance(node, (ast.FunctionDef, ast.ClassDef))
+
+    return list(dict.fromkeys(texts(True))), list(dict.fromkeys(texts(False)))

@@ -1,0 +1,66 @@
+"""The part of a reproducer that defines a program, has its mode build it, and runs that."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from fuzzops.adapters.adapter import Adapter
+from fuzzops.adapters.program import EAGER, NAME, Program, program_of, variables
+from fuzzops.adapters.template import Code
+from fuzzops.corpus.script import Script
+from fuzzops.finding import Finding
+from fuzzops.oracles.expectation import Expectation
+from fuzzops.oracles.steps import steps
+from fuzzops.outcome import Outcome
+
+
+def program_in(finding: Finding, adapter: Adapter) -> Program:
+    return program_of(finding.case, steps(finding.case), adapter, finding.target.device)
+
+
+class ProgramScript(Script):
+    def __init__(
+        self, finding: Finding, adapter: Adapter, outcome: Outcome, expectation: Expectation
+    ) -> None:
+        super().__init__(finding, adapter, outcome, expectation)
+        self._is_sequence = True
+        self._program, self._mode = program_in(finding, adapter), adapter.mode or EAGER
+        self._variables: dict[str, Any] = variables(self.case, self._program, self._mode)
+        self._variables[NAME] = Code(NAME)
+
+    def setup(self) -> list[str]:
+        return [self._program.source, "", *super().setup()]
+
+    def _inputs(self) -> Iterator[str]:
+        case = self.case if self._program.seeded else self.case.forward_only()
+        for name, tensor in case.tensors.items():
+            yield from self._tensor(name, tensor)
+        for name, tensor in case.example().tensors.items() if case.staging.dynamic else ():
+            yield from self._tensor(f"first_{name}", tensor)
+
+    def _calls(self, backward: bool) -> Iterator[str]:
+        names, dynamic = list(self.case.tensors), self.case.staging.dynamic
+        first = [f"first_{name}" for name in names] if dynamic else names
+        built = self._render(self._mode.build, inputs=list(map(Code, first)), **self._variables)
+        callee = NAME if built == NAME else "compiled"
+        yield from [f"compiled = {built}"] * (built != NAME)
+        yield from [f"{callee}({', '.join(first)})"] * bool(dynamic)
+        yield f"result = {callee}({', '.join(names)})"
+        if backward and self._program.seeded:
+            yield from self._backward(callee)
+
+    def _backward(self, callee: str) -> Iterator[str]:
+        seeded = self._program.seeded
+        upstreams = [Code(f"upstream_{place}" if len(seeded) > 1 else "upstream") for place in seeded]
+        for upstream, output in zip(upstreams, (self._outputs[place] for place in seeded), strict=True):
+            yield from self._tensor(upstream.source, self.case.upstream_tensor(output.shape, output.dtype))
+        if self._mode.backward:
+            given = {"compiled": Code(callee), "results": Code("result"), "upstreams": upstreams}
+            inputs = list(map(Code, self.case.tensors))
+            call = self._render(self._mode.backward, inputs=inputs, **given, **self._variables)
+        else:
+            results, inputs = (
+                [Code(f"result[{place}]") for place in seeded],
+                list(map(Code, self._differentiated)),
+            )
+            call = self._render(self.adapter.backward, result=results, inputs=inputs, upstream=upstreams)
+        yield f"gradients = {call}"

@@ -1,0 +1,67 @@
+"""What the catalogue says about its ops as nodes of a graph."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
+
+from fuzzops.case import Call, Ref, Tensor, members
+from fuzzops.op import Recipe
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+Kind = Literal["moves", "smooth", "pointwise", "chooses"]
+"""How the errors of an op's operands reach its results. An op of no kind needs exact operands.
+
+- "moves": each element of the result is one of an operand's, or a constant.
+- "smooth": it has no kink, and its reference passes errors on by itself.
+- "pointwise": each element depends on one of each operand, and may have kinks and jumps.
+- "chooses": it picks elements of its first operand by their order.
+"""
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """A graph whose structure is drawn and whose values are still to come."""
+
+    tensors: Mapping[str, Recipe | Tensor]
+    calls: tuple[Call, ...]
+    outputs: tuple[str, ...]
+    weights: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """What graphs may be made of."""
+
+    ops: frozenset[str]
+    dtypes: tuple[str, ...]
+    nodes: range
+    in_place: frozenset[str] = frozenset()
+    """The ops that may write to their first tensor."""
+
+
+@dataclass(frozen=True)
+class Grammar:
+    graphs: Callable[[Vocabulary], SearchStrategy[Sketch | None]]
+    kinds: Mapping[str, Kind]
+    views: Collection[str]
+    """Ops whose result shares its operand's memory in every framework that has views."""
+    may_alias: Collection[str]
+    """Ops that do not only move data, and still may return their operand itself."""
+    regrouped: Collection[str]
+    """Arithmetic, which a compiler may put in another order."""
+    plainest: tuple[tuple[str, Mapping[str, Any]], ...]
+    """Pointwise calls on `x` that shrinking puts in the place of others, the plainest first."""
+
+    def is_view(self, call: Call) -> bool:
+        """Index tensors and backward steps make a copy."""
+        items = [item for name, item in members(call.args).items() if name not in call.args]
+        copies = any(isinstance(i, Ref) or (isinstance(i, tuple) and (i[-1] or 1) < 0) for i in items)
+        return call.op in self.views and not (copies or call.in_place)
+
+    def is_fresh(self, op: str) -> bool:
+        """Whether its result never shares memory with an operand."""
+        return self.kinds.get(op) in ("smooth", "pointwise") and op not in self.may_alias

@@ -1,0 +1,82 @@
+"""Runs the references of a graph's calls, one after the other."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from fuzzops import catalogue, tracing
+from fuzzops.ball import Ball
+from fuzzops.case import Call, Case, Tensor, with_members
+from fuzzops.op import Op, Undefined, Unspecified, require
+from fuzzops.oracles.carrying import Operands, carried
+from fuzzops.oracles.memory import Memory
+
+CALLS_KEY = "calls"
+"""In the meaning of a graph: for each call, the items of its own."""
+
+
+def _refer(op: Op, args: Mapping[str, Any], operands: Operands, **more: Any) -> tuple[Ball, ...]:
+    given = with_members(args, operands)
+    if not op.reference:
+        raise Undefined("the op has no reference")
+    if not op.in_balls:
+        return tracing.follow(op.reference, given, next(iter(operands.values())).dtype)[0]
+    results = op.reference(**given, **more)
+    return results if isinstance(results, tuple) else (results,)
+
+
+def _stands_alone(call: Call, graph: Case, uses: Counter[str]) -> bool:
+    """Whether it shares nothing with another call, as in a pack. Then it is judged as a single call is."""
+    own = all(name in graph.tensors and uses[name] == 1 for name in call.operands.values())
+    return own and not call.in_place and not any(uses[name] for name in call.results)
+
+
+def _alone(op: Op, args: Mapping[str, Any], operands: Operands, claims: list[Any]) -> tuple[Ball, ...]:
+    results = _refer(op, args, operands)
+    if not op.takes_answers or not any(claims):
+        return results
+    answers = tuple(
+        claim.values if claim and (claim.shape, claim.dtype) == (ours.shape, ours.dtype) else ours.value
+        for claim, ours in zip(claims, results, strict=False)
+    )
+    return _refer(op, args, operands, answers=answers)
+
+
+def outputs(
+    graph: Case, inputs: Mapping[str, Ball], meanings: Sequence[Any], disputed: Sequence[Tensor]
+) -> tuple[Ball, ...]:
+    """Raises `Invalid` and `Undefined`."""
+    memory, grammar = Memory(graph, inputs), catalogue.grammar()
+    uses = Counter(name for call in graph.calls for name in call.operands.values())
+    claims = dict(zip(graph.outputs, disputed, strict=False))
+    written = any(call.in_place for call in graph.calls)
+    for place, call in enumerate(graph.calls):
+        op, operands = catalogue.ops()[call.op], memory.operands(call)
+        typed = {name: Tensor(ball.dtype, ball.value) for name, ball in operands.items()}
+        op.check_types(with_members(call.args, typed))
+        args = {**call.args, **dict(meanings[place] if meanings else ())}
+        operands = {n: ball for n, ball in operands.items() if args.get(n) is call.args.get(n)}
+        if _stands_alone(call, graph, uses):
+            results = _alone(op, args, operands, [claims.get(name) for name in call.results])
+        else:
+            results = carried(
+                partial(_refer, op, args),
+                operands,
+                grammar.kinds.get(op.name),
+                inputs=frozenset(n for n, name in call.operands.items() if name in inputs and not written),
+                selectors=frozenset(name for name in operands if op.parameter(name).role == "selector"),
+                regrouped=op.name in grammar.regrouped,
+                has_answers=op.takes_answers,
+            )
+        if any(isinstance(each, Unspecified) for each in results):
+            raise Undefined("a result is not specified")
+        memory.record(call, results)
+    require(memory.values.keys() >= set(graph.outputs), "an output is no tensor of the graph")
+    return tuple(memory.values[name] for name in graph.outputs)
+
+
+def seeded(graph: Case) -> list[int]:
+    """The positions of the outputs that the upstream gradient is for."""
+    firsts = {call.results[0] for call in graph.calls if call.results}
+    return [place for place, name in enumerate(graph.outputs) if name in firsts] if graph.is_graph else [0]

@@ -1,0 +1,158 @@
+"""A case call by call, and an adapter that is asked about each of those."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from fuzzops import catalogue, dtypes, probes
+from fuzzops.adapters.adapter import Adapter, Variant
+from fuzzops.ball import Ball
+from fuzzops.case import Case, Tensor, with_members
+from fuzzops.graph import Step
+from fuzzops.limits import PROFILES_KEY
+from fuzzops.op import Invalid, Unspecified
+from fuzzops.oracles.expectation import Expectation
+from fuzzops.oracles.graphs import CALLS_KEY
+from fuzzops.oracles.memory import Memory
+
+UNDEFINED = "a step of the graph has no defined result"
+
+_FOUND: WeakKeyDictionary[Case, tuple[Step, ...]] = WeakKeyDictionary()
+
+
+def _stored(result: Ball | Unspecified) -> Tensor:
+    if isinstance(result, Unspecified):
+        return Tensor(result.dtype, np.zeros(result.shape, dtypes.CARRIER[result.dtype]))
+    return Tensor(result.dtype, dtypes.convert(result.value, result.dtype), requires_grad=result.tracked)
+
+
+def _step(case: Case) -> Step:
+    # A copy, since a value that refers to its key would never be forgotten.
+    expected = Expectation(case := replace(case), {})
+    results = None if expected.outputs is None else tuple(map(_stored, expected.outputs))
+    return Step(case, results, expected.is_sequence)
+
+
+def _ball(tensor: Tensor) -> Ball:
+    ball = Ball(tensor.values, tensor.dtype)
+    ball.tracked = tensor.requires_grad
+    return ball
+
+
+def _operand(graph: Case, memory: Memory, name: str) -> Tensor:
+    """With the layout that it has as an input, or as a view of a tensor."""
+    ball, (base, places) = memory.values[name], memory.view(name)
+    tensor = replace(_stored(ball), requires_grad=ball.tracked)
+    owner = graph.tensors.get(base)
+    if owner and owner.strides is not None:
+        places = np.tensordot(owner.strides, np.indices(owner.shape), 1).reshape(-1)[places] + owner.offset
+    if not places.ndim or not places.size or (places.reshape(-1) == np.arange(places.size)).all():
+        return tensor
+    offset = int(places.flat[0])
+    ends = (places.take(-1, axis).flat[0] - offset for axis in range(places.ndim))
+    strides = tuple(int(end // (n - 1)) if n > 1 else 1 for end, n in zip(ends, places.shape, strict=True))
+    return replace(tensor, strides=strides, offset=offset)
+
+
+def _walked(graph: Case) -> tuple[Step, ...]:
+    memory, found = Memory(graph, {name: _ball(each) for name, each in graph.tensors.items()}), []
+    for call in graph.calls:
+        memory.operands(call)
+        operands = {argument: _operand(graph, memory, name) for argument, name in call.operands.items()}
+        args = with_members(call.args, operands)
+        catalogue.ops()[call.op].check_types(args)
+        step = _step(Case.of(call.op, args, graph.upstream, probes.IN_PLACE * call.in_place))
+        if step.results is None:
+            return ()
+        shared = call.in_place and memory.is_shared(next(iter(call.operands.values())))
+        memory.record(call, tuple(map(_ball, step.results)))
+        found.append(step._replace(is_shared=shared))
+    return tuple(found)
+
+
+def steps(case: Case) -> tuple[Step, ...]:
+    """Empty for a graph that is not valid, or not defined, once its intermediates are rounded."""
+    if case not in _FOUND:
+        try:
+            with np.errstate(all="ignore"):
+                _FOUND[case] = _walked(case) if case.is_graph else (_step(case),)
+        except Invalid:
+            _FOUND[case] = ()
+    return _FOUND[case]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stepwise(Adapter):
+    """An adapter for graphs and for its mode too."""
+
+    @staticmethod
+    def of(adapter: Adapter) -> "Stepwise":
+        return Stepwise(**{each.name: getattr(adapter, each.name) for each in fields(adapter)})
+
+    def _gap_of_step(self, step: Step) -> str | None:
+        if reason := super().gap(step.case):
+            return reason
+        for result in step.results or ():
+            if result.dtype not in self.dtypes:
+                return f"{self.name} has no {result.dtype}"
+        if step.case.probe == probes.IN_PLACE and not self.variant(step.case):
+            return "the call has no form in place"
+        if step.is_shared and self.mode and not self.mode.aliases:
+            return "a write does not show in views"
+        return None
+
+    def _gap_of_graph(self, graph: Case) -> str | None:
+        if not (found := steps(graph)):
+            return UNDEFINED
+        if reason := next(filter(None, map(self._gap_of_step, found)), None):
+            return reason
+        try:
+            if CALLS_KEY in (meaning := self.meaning(graph)):
+                Expectation(graph, meaning)
+        except Invalid:
+            return "by the framework's conventions a result does not suit the next call"
+        return None
+
+    def _gap_of_staging(self, case: Case) -> str | None:
+        assert self.mode
+        options = {each.name: each for each in self.mode.options}
+        for name, value, tensor in case.staging.choices:
+            option = options.get(name)
+            fits = option and (isinstance(value, tuple) if option.several else value in option.values)
+            if option and not (fits and option.per_tensor == bool(tensor)):
+                return f"the option {name} cannot be {value}"
+        if case.staging.dynamic and not self.mode.dynamic:
+            return "the mode has no dynamic shapes"
+        return self.mode.unable(case)
+
+    def gap(self, case: Case) -> str | None:
+        reason = self._gap_of_graph(case) if case.is_graph else super().gap(case)
+        if reason or not self.mode:
+            return reason
+        if not case.is_graph and any(step.results == () for step in steps(case)):
+            return "the call has no results"
+        if case.staging.dynamic and (
+            reason := self.gap(replace(case.example(), staging=replace(case.staging, dynamic=())))
+        ):
+            return reason
+        return self._gap_of_staging(case)
+
+    def meaning(self, case: Case) -> dict[str, Any]:
+        if not case.is_graph:
+            return super().meaning(case)
+        own = [self.meaning(step.case) for step in steps(case)]
+        whole = {PROFILES_KEY: each.pop(PROFILES_KEY) for each in own if PROFILES_KEY in each}
+        return whole | {CALLS_KEY: tuple(tuple(each.items()) for each in own)} if any(own) else whole
+
+    def refusal(self, case: Case, message: str) -> str | None:
+        calls = [step.case for step in steps(case)] if case.is_graph else [case]
+        return next(filter(None, (Adapter.refusal(self, each, message) for each in calls)), None)
+
+    def waives(self, case: Case, device: str) -> bool:
+        calls = [step.case for step in steps(case)] if case.is_graph else [case]
+        return any(Adapter.waives(self, replace(each, probe=case.probe), device) for each in calls)
+
+    def variant(self, case: Case) -> Variant | None:
+        return None if case.is_graph else super().variant(case)

@@ -1,0 +1,85 @@
+"""A case in a worker, run as a program that its mode has built."""
+
+import linecache
+import re
+import traceback
+from collections.abc import Callable
+from typing import Any
+
+from fuzzops.adapters.program import EAGER, NAME, Program, variables
+from fuzzops.case import Case, Tensor
+from fuzzops.outcome import Outcome
+from fuzzops.workers.framework import Framework
+from fuzzops.workers.trial import Trial
+
+_KEPT = 4
+
+
+def with_source(text: str, path: str) -> Any:
+    """Code that `inspect` finds the source of, which some compilers need."""
+    linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)
+    return compile(text, path, "exec")
+
+
+class StagedTrial(Trial):
+    def __init__(
+        self, framework: Framework, case: Case, careful: bool, send: Callable[[Any], None], program: Program
+    ) -> None:
+        super().__init__(framework, case, careful, send)
+        self._program, self._mode = program, framework.adapter.mode or EAGER
+        self._variables = variables(case, program, self._mode)
+        self._path = f"{NAME}_{program.key}.py"
+
+    def _leaves(self) -> dict[str, Any]:
+        return super()._leaves() if self._program.seeded else dict(self._held)
+
+    def _build(self, inputs: list[Any]) -> dict[str, Any]:
+        framework, mode, case = self._framework, self._mode, self._case
+        built = {NAME: framework.define(with_source(self._program.source + "\n", self._path), NAME)}
+        if case.staging.dynamic:
+            held = [(framework.upload(each), each) for each in case.example().tensors.values()]
+            backward = bool(self._program.seeded)
+            inputs = [
+                framework.tracked(own) if backward and each.requires_grad else own for own, each in held
+            ]
+        built["compiled"] = framework.evaluate(mode.build, inputs=inputs, **built, **self._variables)
+        if case.staging.dynamic:
+            built["compiled"](*inputs)
+        return built
+
+    def _call(self, leaves: dict[str, Any]) -> Any:
+        framework, mode, kept = self._framework, self._mode, self._framework.built
+        if self._careful and mode.passes:
+            self._send(("news", {"passes": tuple(framework.evaluate(mode.passes, **self._variables))}))
+        inputs = list(leaves.values())
+        self._built = kept.pop(self._program.key, None) or self._build(inputs)
+        kept[self._program.key] = self._built
+        if len(kept) > _KEPT:
+            del kept[next(iter(kept))]
+        results = list(self._built["compiled"](*inputs))
+        if mode.fired:
+            self._send(("news", {"fired": tuple(framework.evaluate(mode.fired, **self._built))}))
+        return results
+
+    def _has_backward(self, results: list[Any], outputs: tuple[Tensor, ...]) -> bool:
+        return bool(self._program.seeded) and self._program.seeded[-1] < len(outputs)
+
+    def _gradients(self, leaves: dict[str, Any], results: list[Any], plain: Outcome) -> list[Any]:
+        framework, seeded = self._framework, self._program.seeded
+        wanted = [self._case.upstream_tensor(plain.outputs[i].shape, plain.outputs[i].dtype) for i in seeded]
+        upstreams, inputs = list(map(framework.upload, wanted)), list(leaves.values())
+        if self._mode.backward:
+            given = {"inputs": inputs, "results": results, "upstreams": upstreams}
+            return list(framework.evaluate(self._mode.backward, **given, **self._built, **self._variables))
+        given = {"result": [results[i] for i in seeded], "upstream": upstreams}
+        leaves_wanted = [inputs[i] for i in self._variables["wanted"]]
+        return list(framework.evaluate(self._adapter.backward, inputs=leaves_wanted, **given))
+
+    def blamed(self, error: Exception) -> int | None:
+        """The call that a traceback, or a compiler's message, points to."""
+        text = "".join(traceback.format_exception(error))
+        lines = re.findall(rf'{re.escape(self._path)}(?:", line |:)(\d+)', text)
+        calls = [
+            self._program.calls[int(line) - 1] for line in lines if int(line) <= len(self._program.calls)
+        ]
+        return next((call for call in reversed(calls) if call >= 0), None)
