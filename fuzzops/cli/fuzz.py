@@ -24,7 +24,7 @@ def run(
         Names,
         Option(
             metavar="T",
-            help="framework[:device][/mode][@env], or a .py file of kernels. Repeatable. Default: all installed.",
+            help="framework[:device][/mode][@env], or a .py file of kernels. Repeatable. Default: all.",
         ),
     ] = None,
     baseline: Annotated[

@@ -19,13 +19,18 @@ def program_in(finding: Finding, adapter: Adapter) -> Program:
 
 class ProgramScript(Script):
     def __init__(
-        self, finding: Finding, adapter: Adapter, outcome: Outcome, expectation: Expectation
+        self,
+        finding: Finding,
+        adapter: Adapter,
+        outcome: Outcome,
+        expectation: Expectation,
+        imported: tuple[str, ...],
     ) -> None:
         super().__init__(finding, adapter, outcome, expectation)
         self._is_sequence = True
         self._program, self._mode = program_in(finding, adapter), adapter.mode or EAGER
         self._variables: dict[str, Any] = variables(self.case, self._program, self._mode)
-        self._variables[NAME] = Code(NAME)
+        self._variables |= {NAME: Code(NAME), "imported": imported}
 
     def setup(self) -> list[str]:
         return [self._program.source, "", *super().setup()]

@@ -24,13 +24,14 @@ def source(
     adapter: Adapter,
     expectation: Expectation,
     preamble: Sequence[str] = (),
+    imported: tuple[str, ...] = (),
 ) -> str:
     """`preamble` imports what the user has named. It comes first, as it does in a worker."""
-    kind = ProgramScript if adapter.mode or finding.case.is_graph else Script
-    script = kind(finding, adapter, outcome, expectation)
+    given = finding, adapter, outcome, expectation
+    script = ProgramScript(*given, imported) if adapter.mode or finding.case.is_graph else Script(*given)
     checks = script.for_fault(cause) if isinstance(cause, Fault) else script.for_mismatch(cause)
     body = "\n".join([*script.setup(), *checks])
-    imported, definitions = excerpts.needed(adapter.runners, body)
+    of_runners, definitions = excerpts.needed(adapter.runners, body)
     body = "\n".join([*definitions, body])
     imports = ["import faulthandler", "import numpy as np", *adapter.imports.splitlines()]
     used = [line for line in imports if re.search(rf"\b{re.escape(line.split()[-1])}\b", body)]
@@ -41,7 +42,7 @@ def source(
             _comment(finding.title),
             _comment(found),
             *preamble,
-            *dict.fromkeys([*used, *imported]),
+            *dict.fromkeys([*used, *of_runners]),
             "",
             body,
             "",

@@ -44,12 +44,13 @@ def _chosen(
     for option in (each for each in options if each.per_tensor == bool(tensor)):
         values = given.get(option.name, option.values)
         if not option.several:
-            value = values[rng.integers(len(values))]
+            value = values[int(rng.integers(len(values)))]
         elif option.name in given and option.name != PASSES:
             value = tuple(values)
         elif values and (option.name == PASSES or rng.random() < _SEVERAL_SHARE):
             most = len(values) if option.name in given else min(option.usual, len(values))
-            places = rng.permutation(len(values))[: rng.integers(most) + 1]
+            count = most if option.name in given and rng.random() < 0.7 else rng.integers(most) + 1
+            places = rng.permutation(len(values))[:count]
             value = tuple(dict.fromkeys(values[place] for place in sorted(places)))
         else:
             continue
@@ -114,7 +115,7 @@ class Lane:
         ]
 
     def _dynamic(self, cases: Structure) -> Structure:
-        """Axes that are tied to nothing else, with a series of lengths. Or else a length that never changes."""
+        """With a series of lengths for some axes. At times the calls allow only the one that they have."""
         first = cases[0]
         groups = [
             g for g in reshaping.groups(first, lambda n: n > 1) if not {*dict(g[1])} & {*first.staging.stored}

@@ -287,7 +287,10 @@ class Triage:
         station, folder = crew.station, self._corpus.folder(finding)
         imports = preamble.imports(station.backend.imports, station.kernel, folder, station.has_fuzzops)
         expectation = self._examiner.expectation(result)
-        script = reproducer.source(finding, result.outcome, cause, station.adapter, expectation, imports)
+        modules = tuple(each.module for each in station.backend.imports)
+        script = reproducer.source(
+            finding, result.outcome, cause, station.adapter, expectation, imports, modules
+        )
         patience = 0.5 if result.failure.hangs else _CONFIRMING_PATIENCE
         kind, detail = crew.worker(finding.op).run_script(
             finding.op, script, folder.absolute() / REPRODUCER, patience

@@ -143,7 +143,8 @@ class Stepwise(Adapter):
         if not case.is_graph:
             return super().meaning(case)
         own = [self.meaning(step.case) for step in steps(case)]
-        whole = {PROFILES_KEY: each.pop(PROFILES_KEY) for each in own if PROFILES_KEY in each}
+        profiles = max((each.pop(PROFILES_KEY, ()) for each in own), key=len, default=())
+        whole = {PROFILES_KEY: profiles} if profiles else {}
         return whole | {CALLS_KEY: tuple(tuple(each.items()) for each in own)} if any(own) else whole
 
     def refusal(self, case: Case, message: str) -> str | None:

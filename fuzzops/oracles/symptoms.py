@@ -17,7 +17,21 @@ _OUT_OF_MEMORY = re.compile(
     r"out of memory|MemoryError|bad_alloc|can't allocate memory|ResourceExhausted", re.I
 )
 _INTERNAL = re.compile(r"INTERNAL ASSERT FAILED|^SystemError|report a bug", re.I)
-_NO_MESSAGE = re.compile(r"^\s*(\w+:\s*)?(File \"|Error Type:|-*$)")
+_NO_MESSAGE = re.compile(
+    r"^\s*(\w+:\s*)?(File \"|Error Type:|-*$|Graph execution error:|Detected at node|<stack traces)"
+)
+# What runtimes put ahead of every error, or after it, with samples.
+_BOILERPLATE = re.compile(
+    "|".join(
+        (
+            r"\{\{function_node [^}]*\}\} ?|\[Op:.*",  # {{function_node __wrapped__Pad}} text [Op:Pad]
+            r"\[ONNXRuntimeError\] : \d+ : \w+ : |Exception during initialization: ",
+            r"Non-zero status code returned while running \S+ node\. Name:'[^']*' Status Message: ",
+            # /onnxruntime_src/pad.cc:41 void f(int) const text
+            r"/onnxruntime_src/\S+:\d+ [^(]*\((?:[^()]|\([^()]*\))*\)(?: const)?(?: \[with [^\]]*\])? ",
+        )
+    )
+)
 
 # Each rule, with a sample of what it is for.
 _RULES = (
@@ -36,7 +50,7 @@ _RULES = (
 
 def headline(message: str) -> str:
     """The first line of an error that says something."""
-    lines = _COLOUR.sub("", message).splitlines()
+    lines = _BOILERPLATE.sub("", _COLOUR.sub("", message)).splitlines()
     return next((line.strip() for line in lines if not _NO_MESSAGE.match(line)), message.strip())[:300]
 
 

@@ -32,8 +32,9 @@ class Framework:
         for name in runners:
             self._namespace |= {k: v for k, v in vars(import_module(name)).items() if not k.startswith("__")}
 
-    def prepare(self, name: str) -> None:
+    def prepare(self, name: str, imported: tuple[str, ...]) -> None:
         """What a server does for the mode that its workers are for."""
+        self._namespace["imported"] = imported
         if mode := self.adapter.modes.get(name):
             self._import(mode.runners)
             exec(mode.preload, dict(self._namespace))

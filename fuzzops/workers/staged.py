@@ -52,8 +52,9 @@ class StagedTrial(Trial):
         if self._careful and mode.passes:
             self._send(("news", {"passes": tuple(framework.evaluate(mode.passes, **self._variables))}))
         inputs = list(leaves.values())
-        self._built = kept.pop(self._program.key, None) or self._build(inputs)
-        kept[self._program.key] = self._built
+        key = self._program.key
+        self._built = kept.pop(key) if key in kept else self._build(inputs)
+        kept[key] = self._built
         if len(kept) > _KEPT:
             del kept[next(iter(kept))]
         results = list(self._built["compiled"](*inputs))

@@ -46,7 +46,7 @@ class Stock:
             name: Framework(locations[name]) for name in dict.fromkeys(names) if name in locations
         }
         for framework in self._frameworks.values():
-            framework.prepare(settings["mode"])
+            framework.prepare(settings["mode"], tuple(each["module"] for each in settings["imports"]))
         gc.freeze()
         gc.enable()
 
