@@ -91,8 +91,8 @@ def _pointwise(refer: Reference, operands: Operands, inputs: frozenset[str]) -> 
     }
     vague = np.zeros(shape, bool)
     for ball in spread.values():
-        reach = np.maximum(_LARGEST_RADIUS, np.abs(ball.value) / 4) if ball.is_float else 0
-        vague = vague | ~(ball.radius <= reach) & (ball.radius != 0)
+        reach = np.maximum(_LARGEST_RADIUS, bounds.finite_magnitude(ball.value) / 4) if ball.is_float else 0
+        vague = vague | np.logical_not(ball.radius <= reach)
     # The sign of a zero that was computed is anyone's choice.
     loose = [
         n for n, b in spread.items() if b.is_float and not (_is_exact(b) and (n in inputs or b.value.all()))

@@ -72,6 +72,7 @@ class Builder:
         self._recipes: dict[str, Recipe] = {}
         self._weights: list[str] = []
         self._writable: set[str] = set()
+        self._hidden: set[str] = set()
         self._rng = np.random.default_rng(0)
 
     @property
@@ -154,6 +155,9 @@ class Builder:
             self._writable.difference_update(node.base for node in operands)
         self.calls.append(replace(call, results=names))
         self.nodes += reversed(made)
+        # The other results of an op that writes are the tensors that it was given.
+        if any(each.role == "written" for each in catalogue.ops()[name].parameters.values()):
+            self._hidden.update(names[1:])
         return made[0]
 
     def write(self, name: str, x: Node, /, **args: Any) -> Node:
@@ -178,6 +182,7 @@ class Builder:
         made = [name for call in self.calls for name in call.results]
         if made and self.one_in(4):
             unread[self.pick(made)] = None
+        unread = {name: None for name in unread if name not in self._hidden}
         used = {name for call in self.calls for name in call.operands.values()}
         recipes = {name: recipe for name, recipe in self._recipes.items() if name in used}
         return Sketch(recipes, tuple(self.calls), tuple(unread), tuple(n for n in self._weights if n in used))
