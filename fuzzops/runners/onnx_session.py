@@ -21,9 +21,13 @@ def _session(model: Any, device: str, level: str = "ORT_DISABLE_ALL", disabled: 
         provider, settings = "CUDAExecutionProvider", {"device_id": device[5:] or "0", "use_tf32": "0"}
         options.add_session_config_entry("session.disable_cpu_ep_fallback", "1")
     session = ort.InferenceSession(
-        model.SerializeToString(), options, [provider], [settings], disabled_optimizers=disabled
+        model.SerializeToString(),
+        options,
+        [provider],
+        [settings],
+        disabled_optimizers=disabled,
+        enable_fallback=0,
     )
-    session.disable_fallback()
     if session.get_providers()[0] != provider:
         raise RuntimeError(f"the session has fallen back from {provider} to the CPU")
     return session
