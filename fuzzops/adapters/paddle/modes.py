@@ -22,6 +22,10 @@ _REFUSALS = (
     Refusal("Check data type error for op", "a static graph checks that there is a kernel for the dtype"),
     Refusal(r"only .* in dynamic graph mode|don't support \w+ in static graph", "the call is eager only"),
     Refusal(
+        r"pir\.Value' object has no attribute '\w+_'",
+        "only eager tensors have the method in place",
+    ),
+    Refusal(
         r"len\(num_or_sections\) must not be more than",
         "a static graph makes no more parts than the axis has elements",
         "split tensor_split",
@@ -29,15 +33,9 @@ _REFUSALS = (
 )
 
 
-def _writes(case: Case) -> str | None:
-    if any(call.in_place for call in case.calls):
-        return "a Program's values are not written to"
-    return None
-
-
-def _writes_by_method(case: Case) -> str | None:
-    if any(call.in_place and call.op != "setitem" for call in case.calls):
-        return "Paddle warns that a converted call in place returns its result, and writes nothing"
+def _assigns(case: Case) -> str | None:
+    if any(call.in_place and call.op == "setitem" for call in case.calls):
+        return "a static graph is documented to take paddle.static.setitem in place of an assignment"
     return None
 
 
@@ -45,7 +43,7 @@ STATIC = Mode(
     build=f"""OnIpu(program, wanted) if device == 'ipu'
         else StaticWithBackward(seeded, wanted, {_TRACING}) if wanted else Static({_TRACING})""",
     backward="compiled.backward(*inputs, *upstreams)",
-    runners=("paddle_static",),
+    runners=("fuzzops.runners.paddle_static",),
     setup=[f"require_ipu() if device == 'ipu' else ({each})" for each in CORE.setup],
     dynamic=True,
     stores=True,
@@ -57,7 +55,7 @@ STATIC = Mode(
         "empty": """(new := paddle.empty(list(shape), dtype, requires_grad=requires_grad)),
             paddle.full([], not new.stop_gradient, 'bool')""",
     },
-    unable=_writes,
+    unable=_assigns,
     gaps=_GAPS,
     refusals=(
         *_REFUSALS,
@@ -78,15 +76,14 @@ _TO_STATIC = Mode(
     backward="""gradients([results[place] for place in seeded],
         [compiled.weights.get(place, inputs[place]) for place in wanted] if stored
         else [inputs[place] for place in wanted], upstreams)""",
-    runners=("paddle_to_static",),
+    runners=("fuzzops.runners.paddle_to_static",),
     # Otherwise every error is wrapped in one that starts with the same words and quotes the source.
     variables={"TRANSLATOR_DISABLE_NEW_ERROR": "1"},
     dynamic=True,
     stores=True,
     spellings=_SPELLINGS,
-    unable=_writes_by_method,
     gaps=_GAPS,
-    refusals=_REFUSALS,
+    refusals=(*_REFUSALS, Refusal("is a viewed Tensor in dygraph", "a method does not write to a view")),
 )
 
 _CONFIG = f"configure(device, ir_optim, onednn, fc_passes, threads, {WITHOUT})"
@@ -99,7 +96,7 @@ _INFERENCE = replace(
     STATIC,
     build=f"Predictor({_CONFIG}, {_TRACING})",
     backward="",
-    runners=("paddle_inference",),
+    runners=("fuzzops.runners.paddle_inference",),
     setup=None,
     plainer="static",
     options=(
