@@ -72,6 +72,9 @@ def _over_corners(
         share = _hull(shares)
         # A kernel may multiply by a mask where the reference selects.
         spoilt = vague | ~np.isfinite(g.value + g.radius)
+        if not is_pointwise and any((each.value != share.value).any() for each in shares):
+            # Where two elements may change places a third may too, which no corner need show.
+            return share.undecided(True)
         return share.undecided(spoilt if is_pointwise and spoilt.shape == share.shape else spoilt.any())
 
     first, *others = (

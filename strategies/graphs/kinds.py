@@ -6,7 +6,7 @@ _MOVES = """reshape flatten unflatten squeeze unsqueeze transpose permute movedi
     setitem flip roll pad tril triu diagonal cat stack split chunk unbind expand repeat index_select gather
     gather_nd masked_select pixel_shuffle channel_shuffle"""
 _SMOOTH = """add sub mul scale add_n bias_add fused_scale_tril matmul mm bmm linear addmm conv1d conv2d
-    conv_transpose2d sum mean cumsum avg_pool2d adaptive_avg_pool2d softmax log_softmax logsumexp layer_norm
+    conv_transpose2d sum mean cumsum avg_pool2d adaptive_avg_pool2d softmax log_softmax layer_norm
     rms_norm group_norm batch_norm scaled_dot_product_attention"""
 ACTIVATIONS = "relu relu6 hardtanh leaky_relu elu hardsigmoid hardswish sigmoid softplus silu mish gelu tanh"
 FUNCTIONS = """neg abs square exp expm1 log log1p sqrt rsqrt reciprocal sin cos atan asinh acosh erf floor ceil

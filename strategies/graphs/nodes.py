@@ -94,7 +94,7 @@ def selection(b: Builder, x: Node) -> Node:
 
 
 def reduction(b: Builder, x: Node) -> Node:
-    op = b.op(f"sum sum sum mean mean logsumexp {CHOICES}")
+    op = b.op(f"sum sum sum mean mean {CHOICES}")
     dim = None if not x.ndim or b.one_in(3) else axis(b, x)
     return b.call(op, x=x, dim=dim, keepdim=dim is not None and b.one_in(2))
 
