@@ -9,7 +9,7 @@ _CORE = Adapter(
     module="tensorflow",
     remedy="pip install tensorflow",
     imports="import tensorflow as tf",
-    runners=("tensorflow_devices", "tensorflow_ops"),
+    runners=("fuzzops.runners.tensorflow_devices", "fuzzops.runners.tensorflow_ops"),
     dtypes=dtypes.ALL,
     spellings={},
     upload="tf.constant(array.astype(tf.bfloat16.as_numpy_dtype) if dtype == 'bfloat16' else array)",

@@ -14,7 +14,7 @@ _GRAPPLER = (
     "loop_optimization",
     "dependency_optimization",
 )
-_RUNNERS = ("tensorflow_modes",)
+_RUNNERS = ("fuzzops.runners.tensorflow_modes",)
 _WEIGHTS = Option("weights", ("constants", "constants", "variables"))
 _FUNCTION = "Function(program, inputs, dynamic, stored, weights == 'variables', {})"
 _BACKWARD = "compiled_gradients(compiled, inputs, wanted, seeded, upstreams)"
