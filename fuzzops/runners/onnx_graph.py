@@ -69,8 +69,8 @@ class _Operators:
 op = _Operators()
 
 
-def as_model(inputs: list[Value], outputs: list[Value], opset: int) -> onnx.ModelProto:
-    """The opset is raised to the first one that has all the operators."""
+def as_model(inputs: list[Value], outputs: list[Value], opset: int, blanks: bool = False) -> onnx.ModelProto:
+    """The opset is raised until it has all the operators. `blanks` keeps absent last inputs, with no name."""
     sources: dict[int, Any] = {}
 
     def visit(value: Value) -> None:
@@ -82,6 +82,9 @@ def as_model(inputs: list[Value], outputs: list[Value], opset: int) -> onnx.Mode
     for output in outputs:
         visit(output)
     nodes = [each for each in sources.values() if isinstance(each, onnx.NodeProto)]
+    for node in nodes:
+        while not blanks and not node.input[-1]:
+            del node.input[-1]
     graph = helper.make_graph(
         nodes,
         "program",

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from onnx import helper, numpy_helper
 
-from fuzzops.runners.onnx_graph import Value, constant, op
+from fuzzops.runners.onnx_graph import Value, op
 
 
 def type_code(dtype: str) -> int:
@@ -26,11 +26,6 @@ def as_dtype(x: Value, dtype: str) -> Any:
 def widened(x: Value) -> Any:
     """The catalogue sums integers in int64, and ONNX in their own dtype."""
     return x if x.dtype.startswith("float") else as_dtype(x, "int64")
-
-
-def like(model: Any, operand: Any) -> Any:
-    """`operand`, which may be a number, as a tensor."""
-    return operand if isinstance(operand, Value) else constant(operand, model.dtype)
 
 
 def filled(shape: Any, value: float, dtype: str) -> Any:

@@ -51,6 +51,7 @@ def traced(
     stored: Sequence[int],
     dynamic: Sequence[dict[int, int]],
     opset: int,
+    blanks: bool,
     device: str,
     open_session: Callable[[Any, str], Any] = _session,
 ) -> Callable[..., list[Any]]:
@@ -64,7 +65,7 @@ def traced(
         values.append(fed[place])
     results = program(*values)
     outputs = list(dict.fromkeys(results))
-    session = open_session(as_model(list(fed.values()), outputs, opset), device)
+    session = open_session(as_model(list(fed.values()), outputs, opset, blanks), device)
 
     def run(*arrays: Any) -> list[Any]:
         found = session.run(None, {value.name: arrays[place] for place, value in fed.items()})

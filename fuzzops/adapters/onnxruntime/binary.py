@@ -33,7 +33,8 @@ FAMILY = Family(
     spellings={
         **{name: f"op.{operator}(x, other)" for name, operator in _OPERATORS.items()},
         **{
-            name: f"op.{name.capitalize()}(x, other if alpha == 1 else op.Mul(like(x, other), alpha))"
+            name: f"""op.{name.capitalize()}(x, other if alpha == 1
+            else op.Mul(constant(other, x.dtype) if isinstance(other, (int, float)) else other, alpha))"""
             for name in ("add", "sub")
         },
         **{
@@ -46,7 +47,8 @@ FAMILY = Family(
         },
         "ne": "op.Not(op.Equal(x, other))",
         "fmod": "op.Mod(x, other, fmod=1)",
-        "pow": "op.Pow(like(other, x), like(x, other))",
+        "pow": """op.Pow(constant(x, other.dtype) if isinstance(x, (int, float)) else x,
+        constant(other, x.dtype) if isinstance(other, (int, float)) else other)""",
         # Clip takes only single numbers, and an absent one stands for the largest finite number.
         "clamp": """op.Max(x, min) if max is None else op.Min(x, max) if min is None
         else op.Clip(x, min, max) if isinstance(min, (int, float)) or not min.ndim + max.ndim

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from fuzzops.adapters import products
-from fuzzops.adapters.adapter import Convention, Gap, Leniency, tensors_of
+from fuzzops.adapters.adapter import Convention, Gap, Leniency, Refusal, tensors_of
 from fuzzops.adapters.family import Family
 from fuzzops.dtypes import INTEGERS, RANGES
 
@@ -49,6 +49,7 @@ FAMILY = Family(
     },
     gaps=(
         Gap("einsum", _has_unequal_ellipses, "each ellipsis must stand for as many axes"),
+        Gap("einsum", products.sums_an_ellipsis, "an ellipsis must be part of the output"),
         Gap("einsum", _may_overflow, "an integer sum that overflows is not specified, and saturates"),
         Gap("dot", lambda a: a.x.ndim == a.other.ndim == 2, "MatMul takes no batches of vectors"),
         Gap(_ATTENTION, lambda a: a.x.ndim != 4, "the axes are batch, heads, positions and features"),
@@ -64,4 +65,11 @@ FAMILY = Family(
         Convention(_ATTENTION, lambda _: {"float32_attributes": True}, "the scale is a float attribute"),
     ),
     leniencies=(Leniency("invalid", "mm bmm mv dot", "MatMul takes any ranks, and broadcasts"),),
+    refusals=(
+        Refusal(
+            "(scale|head size) must be greater than 0",
+            "the kernel takes no zero scale, and no empty head",
+            _ATTENTION,
+        ),
+    ),
 )

@@ -29,17 +29,21 @@ _LEVEL = " else ".join(
     for below, level in zip(("ORT_DISABLE_ALL", *_LEVELS), _LEVELS, strict=False)
 )
 _DISABLED = f"[name for name in {PASSES}[:{_END}] if name in without]"
-_TRACED = "program, inputs, stored, dynamic, opset, device"
+_TRACED = "program, inputs, stored, dynamic, opset, blanks, device"
 
-# Kernels and fusions are registered for ranges of opsets.
-_OPSET = Option("opset", (21, 21, 23, 28))
+_FORMS = (
+    # Kernels and fusions are registered for ranges of opsets.
+    Option("opset", (21, 21, 23, 28)),
+    # An optional last input may be left out, or given with an empty name.
+    Option("blanks", (False, False, False, True)),
+)
 
 FAMILY = Family(
     modes={
-        "eager": Mode(build=f"traced({_TRACED})", options=(_OPSET,), dynamic=True, stores=True),
+        "eager": Mode(build=f"traced({_TRACED})", options=_FORMS, dynamic=True, stores=True),
         "optimised": Mode(
             build=f"traced({_TRACED}, optimising({_LEVEL} else 'ORT_ENABLE_ALL', {_DISABLED}))",
-            options=(_OPSET, Option(WITHOUT, PASSES[1:], several=True)),
+            options=(*_FORMS, Option(WITHOUT, PASSES[1:], several=True)),
             passes=f"[name for name in {PASSES}[:{_END}] if name not in without]",
             dynamic=True,
             stores=True,
