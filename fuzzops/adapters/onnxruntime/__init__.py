@@ -9,7 +9,7 @@ _CORE = Adapter(
     module="onnxruntime",
     remedy="pip install onnxruntime onnx",
     imports="",
-    runners=("onnx_graph", "onnx_idioms", "onnx_session"),
+    runners=tuple(f"fuzzops.runners.onnx_{name}" for name in ("graph", "idioms", "session")),
     # Sessions take and give NumPy arrays, which have no bfloat16, and no kernel takes complex numbers.
     dtypes=tuple(name for name in dtypes.REAL if name != "bfloat16"),
     spellings={},
