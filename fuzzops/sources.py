@@ -14,6 +14,9 @@ from fuzzops.errors import FuzzopsError
 
 _LONGEST_MESSAGE = 2000
 
+OFFERED: dict[str, object] = {}
+"""The passes that the user has named, once they are loaded. A case can choose no other function."""
+
 
 def file_being_imported() -> str:
     """The file whose top level is running, however deep in calls."""
@@ -43,6 +46,8 @@ class Source:
     """Where the import of `file` starts: its own folder, or that of its outermost package."""
     path: tuple[str, ...] = ()
     """More folders that its own imports may come from."""
+    function: str = ""
+    """One that it offers as a pass."""
 
     @staticmethod
     def of_file(file: str, path: tuple[str, ...] = ()) -> "Source":
@@ -78,7 +83,10 @@ class Source:
 
     def load(self) -> ModuleType:
         try:
-            return self._imported()
+            module = self._imported()
         except (Exception, SystemExit) as error:
             name = os.path.relpath(self.file) if self.file else self.module
             raise FuzzopsError(f"{name} cannot be imported: {explained(error, self.file)}") from error
+        if callable(function := getattr(module, self.function, None)):
+            OFFERED[self.function] = function
+        return module

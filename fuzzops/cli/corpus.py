@@ -10,7 +10,7 @@ import typer
 from typer import Argument, Option
 
 from fuzzops import catalogue
-from fuzzops.cli.flags import CorpusOption, ImportOption, OpOption
+from fuzzops.cli.flags import CorpusOption, ImportOption, OpOption, PassOption
 from fuzzops.config import options
 from fuzzops.corpus import entry_format
 from fuzzops.corpus.store import REPRODUCER, Corpus
@@ -38,13 +38,14 @@ def replay(
     ] = None,
     op: OpOption = None,
     imports: ImportOption = None,
+    passes: PassOption = None,
     strict: Annotated[
         bool, Option("--strict", help="Also fail when an open entry passes or is skipped.")
     ] = False,
 ) -> None:
     """Run stored findings again."""
     screen, store, targets = Screen(), _opened(corpus), options.targets(target or ())
-    asked = options.gathered({"op": op, "import": imports})
+    asked = options.gathered({"op": op, "import": imports, "pass": passes})
     counts: Counter[str] = Counter()
 
     def damaged(error: UsageError) -> None:

@@ -12,6 +12,10 @@ CorpusOption = Annotated[
 OpOption = Annotated[
     Names, Option(metavar="GLOB", help="Only these ops, or those of a .py file. Repeatable.")
 ]
+PassOption = Annotated[
+    Names,
+    Option("--pass", metavar="PASS", help="A Paddle pass, or FILE.py::function for torch.fx. Repeatable."),
+]
 ImportOption = Annotated[
     Names,
     Option("--import", metavar="MODULE", help="Workers import this first, to add a device. Repeatable."),

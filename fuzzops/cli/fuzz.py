@@ -8,8 +8,9 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from fuzzops.cli.flags import CorpusOption, ImportOption, Names, OpOption
+from fuzzops.cli.flags import CorpusOption, ImportOption, Names, OpOption, PassOption
 from fuzzops.config import options
+from fuzzops.config.passes import checked_servers
 from fuzzops.engine.driver import Run
 from fuzzops.errors import FuzzopsError
 from fuzzops.finding import CHECKS
@@ -40,9 +41,7 @@ def run(
     option: Annotated[
         Names, Option(metavar="NAME=VALUE", help="Fix a switch of a mode. Repeatable. Default: drawn.")
     ] = None,
-    passes: Annotated[
-        Names, Option("--pass", metavar="PASS", help="For the passes mode, a pass to test. Repeatable.")
-    ] = None,
+    passes: PassOption = None,
     seed: Annotated[int | None, Option(metavar="N", help="Default: a new one.")] = None,
     max_cases: Annotated[int | None, Option(metavar="N", help="Stop after this many cases.")] = None,
     jobs: Annotated[int | None, Option(metavar="N", help="Default: one for each core, up to 16.")] = None,
@@ -82,11 +81,13 @@ def run(
     named = [("--import", name) for name in imports or ()] + [
         ("--op", n) for n in op or () if n.endswith(".py")
     ]
-    with closing(RunReport(Screen(), [word for pair in named for word in pair])) as report:
+    named += [("--pass", name) for name in passes or () if "::" in name]
+    flags = [word for pair in named for word in pair]
+    with checked_servers(asked.settings) as servers, closing(RunReport(Screen(), flags)) as report:
         driver = Run(asked.settings, report, context.obj)
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: driver.interrupt())
-        summary = driver.execute()
+        summary = driver.execute(servers)
     # The files come first: they must not depend on anyone still reading the output.
     try:
         if asked.json:

@@ -10,7 +10,7 @@ from typing import Any
 
 from fuzzops import catalogue, dtypes
 from fuzzops.backend import Backend
-from fuzzops.config import backends, modes, project
+from fuzzops.config import backends, modes, passes, project
 from fuzzops.config.tables import among
 from fuzzops.engine.settings import Settings, chosen_ops
 from fuzzops.errors import UsageError
@@ -54,6 +54,8 @@ def gathered(flags: Options, start: Path | None = None) -> dict[str, Any]:
     given = {key: value for key, value in flags.items() if value not in (None, [])}
     if "import" in given:
         given["import"] = [backends.module(name, Path()) for name in given["import"]]
+    if "pass" in given:
+        given["pass"] = [passes.parse(text, Path()) for text in given["pass"]]
     for each in (configured, given):
         if "op" in each:
             each["op"] = load_ops(each["op"])
@@ -63,7 +65,8 @@ def gathered(flags: Options, start: Path | None = None) -> dict[str, Any]:
 
 
 def backends_of(options: Options) -> tuple[Backend, ...]:
-    everywhere = [Backend(imports=tuple(options["import"]))] if options.get("import") else []
+    imports = (*options.get("import", ()), *passes.sources(options.get("pass", ())))
+    everywhere = [Backend(imports=imports)] if imports else []
     return (*everywhere, *options.get("backends", ()))
 
 
@@ -121,7 +124,7 @@ def run_options(options: Options) -> RunOptions:
         backends=backends_of(options),
         op_globs=globs,
         nodes=modes.nodes(options["nodes"]) if "nodes" in options else None,
-        choices=modes.choices(options.get("option", ()), options.get("pass", ()), subjects),
+        choices=modes.choices(options.get("option", ()), passes.names(options.get("pass", ())), subjects),
     )
     (fail_on,) = among("severity", [options.get("fail-on", SEVERITIES[-1])], SEVERITIES)
     return RunOptions(settings, options.get("json"), options.get("junit"), fail_on)

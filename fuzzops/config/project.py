@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from fuzzops.config import backends
+from fuzzops.config import backends, passes
 from fuzzops.config.tables import read_table
 from fuzzops.errors import UsageError
 from fuzzops.target import Target
@@ -52,6 +52,8 @@ def _resolved(key: str, value: Any, folder: Path) -> Any:
         return [_target(each, folder) for each in value]
     if key == "op":
         return [_path(each, folder) if each.endswith(".py") else each for each in value]
+    if key == "pass":
+        return [passes.parse(each, folder) for each in value]
     if key == "import":
         return [backends.module(each, folder) for each in value]
     return backends.read(value, folder) if key == "backends" else value

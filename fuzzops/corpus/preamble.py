@@ -49,7 +49,9 @@ def imports(modules: Sequence[Source], kernel: Binding | None, entry: Path, has_
             f"sys.path[:0] = [{places}]",
         ]
     for module in modules:
-        lines += _statement(module, entry)
+        lines += _statement(module, entry, module.function, f"pass_{module.function}")
+    if passes := [f"{each.function!r}: pass_{each.function}" for each in modules if each.function]:
+        lines.append(f"offered = {{{', '.join(passes)}}}")
     if kernel:
         lines += () if has_fuzzops else _WITHOUT_FUZZOPS
         lines += _statement(kernel.source, entry, kernel.name, kernel.alias)

@@ -15,13 +15,13 @@ from torch.utils._pytree import tree_leaves
 
 
 def copies(tensors: Sequence[Any]) -> list[Any]:
-    return [each.detach().clone() for each in tensors]
+    return [copy.deepcopy(each.detach()) for each in tensors]
 
 
 def fx_traced(program: Callable[..., Any], inputs: Sequence[Any], level: str) -> Any:
     try:
         if level == "aten":
-            return make_fx(torch.func.functionalize(program))(*copies(inputs))
+            return make_fx(torch.func.functionalize(program), tracing_mode="fake")(*copies(inputs))
         module = torch.fx.symbolic_trace(program)
         # What depends on no input is computed while tracing, and a write to it must not outlast a call.
         for node in module.graph.find_nodes(op="get_attr"):

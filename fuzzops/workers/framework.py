@@ -13,6 +13,7 @@ from fuzzops.adapters import template
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.case import Tensor
 from fuzzops.kernels.binding import Binding, adapter_of
+from fuzzops.sources import OFFERED
 
 
 class Framework:
@@ -35,6 +36,7 @@ class Framework:
     def prepare(self, name: str, imported: tuple[str, ...]) -> None:
         """What a server does for the mode that its workers are for."""
         self._namespace["imported"] = imported
+        self._namespace["offered"] = OFFERED
         if mode := self.adapter.modes.get(name):
             self._import(mode.runners)
             exec(mode.preload, dict(self._namespace))

@@ -1,0 +1,31 @@
+"""PyTorch: a user's torch.fx passes."""
+
+from fuzzops.adapters.adapter import Refusal
+from fuzzops.adapters.family import Family
+from fuzzops.adapters.mode import PASSES, WITHOUT, Mode, Option
+
+_KEPT = f"[name for name in {PASSES} if name not in {WITHOUT}]"
+
+FAMILY = Family(
+    modes={
+        "passes": Mode(
+            build=f"after_fx_passes(program, inputs, stored, level, {_KEPT}, offered)",
+            runners=("fuzzops.runners.torch_passes",),
+            options=(
+                Option(PASSES, (), several=True),
+                Option(WITHOUT, (), several=True),
+                Option("level", ("torch", "aten")),
+            ),
+            stores=True,
+            fired="compiled.fired",
+            passes=PASSES,
+            refusals=(
+                Refusal(
+                    "no file offers the pass",
+                    "no file that was named with --pass FILE.py::function has that function",
+                ),
+                Refusal("torch.fx cannot trace the program", "no pass gets a program that fx cannot trace"),
+            ),
+        )
+    }
+)
