@@ -9,6 +9,7 @@ from typing import TypeVar
 from fuzzops.adapters.mode import WITHOUT
 from fuzzops.case import Case
 from fuzzops.engine.result import Result
+from fuzzops.oracles.symptoms import last_words
 from fuzzops.oracles.verdict import Verdict
 from fuzzops.staging import Choice, Staging
 from fuzzops.workers.station import Station
@@ -54,7 +55,11 @@ def _verdict(own: Result, plain: Result) -> Verdict | None:
     ours, theirs = own.failure, plain.verdict.failure
     if not theirs:
         raised = plain.outcome.fault and plain.outcome.fault.stage != "inputs"
-        return NOT_EAGER if raised and own.outcome.fault and not ours.costs_a_worker else None
+        if not (raised and (fault := own.outcome.fault)):
+            return None
+        # An executor with threads of its own cannot catch a kernel's refusal, and aborts with it.
+        refused = plain.verdict.status == "unsupported" and last_words(fault).startswith("what()")
+        return NOT_EAGER if refused or not ours.costs_a_worker else None
     if ours.costs_a_worker and not theirs.costs_a_worker:
         return None
     # The gradient of a wrong result is not judged, and so may be wrong too.

@@ -18,7 +18,8 @@ _OUT_OF_MEMORY = re.compile(
 )
 _INTERNAL = re.compile(r"INTERNAL ASSERT FAILED|^SystemError|report a bug", re.I)
 _NO_MESSAGE = re.compile(
-    r"^\s*(\w+:\s*)?(File \"|Error Type:|-*$|Graph execution error:|Detected at node|<stack traces)"
+    r"^\s*(\w+:\s*)?(File \"|Error Type:|-*$|Graph execution error:|Detected at node|<stack traces"
+    r"|In user code:)"
 )
 # What runtimes put ahead of every error, or after it, with samples.
 _BOILERPLATE = re.compile(

@@ -15,6 +15,9 @@ _SPELLINGS = {
     # paddle.narrow needs strides, which only eager tensors have.
     "narrow": """paddle.slice(x, [dim], [start],
         [2**31 - 1 if start < 0 and start + length == 0 else start + length])""",
+    # A dynamic length reads as -1.
+    "fused_scale_tril": """paddle.tril(x * scale, diagonal) if fill_value == 0 else paddle.masked_fill(
+        x * scale, ~paddle.tril(paddle.ones_like(x, 'bool'), diagonal), fill_value)""",
 }
 _GAPS = (Gap("fill_diagonal", lambda _: True, "only eager tensors have the method"),)
 _REFUSALS = (
@@ -33,10 +36,27 @@ _REFUSALS = (
 )
 
 
-def _assigns(case: Case) -> str | None:
+def _needs_a_length(case: Case) -> str | None:
+    """The number of a Program's values and their ranks are settled when it is built."""
+    axes = [pair for dimension in case.staging.dynamic for pair in dimension.axes]
+    varying = {name for name, _ in axes}
+    for call in case.calls:
+        if varying.isdisjoint(call.operands.values()):
+            continue
+        varying.update(call.results)
+        if call.op == "squeeze" and any(case.tensors[name].shape[axis] == 1 for name, axis in axes):
+            return "the rank of the result may depend on a dynamic length"
+        if call.op == "unbind" or (call.op == "split" and isinstance(call.args["size"], int)):
+            x = case.tensors.get(name := call.operands["x"])
+            if not x or (name, call.args["dim"] % x.ndim) in axes:
+                return "the number of results may depend on a dynamic length"
+    return None
+
+
+def _is_no_program(case: Case) -> str | None:
     if any(call.in_place and call.op == "setitem" for call in case.calls):
         return "a static graph is documented to take paddle.static.setitem in place of an assignment"
-    return None
+    return _needs_a_length(case)
 
 
 STATIC = Mode(
@@ -55,7 +75,7 @@ STATIC = Mode(
         "empty": """(new := paddle.empty(list(shape), dtype, requires_grad=requires_grad)),
             paddle.full([], not new.stop_gradient, 'bool')""",
     },
-    unable=_assigns,
+    unable=_is_no_program,
     gaps=_GAPS,
     refusals=(
         *_REFUSALS,
@@ -82,6 +102,7 @@ _TO_STATIC = Mode(
     dynamic=True,
     stores=True,
     spellings=_SPELLINGS,
+    unable=_needs_a_length,
     gaps=_GAPS,
     refusals=(*_REFUSALS, Refusal("is a viewed Tensor in dygraph", "a method does not write to a view")),
 )
