@@ -107,6 +107,11 @@ def _pointwise(refer: Reference, operands: Operands, inputs: frozenset[str]) -> 
         for ups in itertools.product((False, True), repeat=len(varied))
         if ups
     ]
+    for name in loose:
+        # Poles and jumps lie at zero, where both corners may look alike.
+        ball = spread[name]
+        if (spans := (np.abs(ball.value) <= ball.radius) & (ball.value != 0)).any():
+            corners.append({**corners[0], name: _leaf(ball, np.where(spans, 0.0, ball.value))})
     # The gradient of one that is not spread is a sum, in which the corners' errors may cancel.
     spread |= {name: b.gradient_undecided(True) for name, b in spread.items() if b.shape != shape}
     return _over_corners(refer, spread, corners, vague, not loose)

@@ -3,6 +3,7 @@
 import faulthandler
 import itertools
 import os
+import pkgutil
 import re
 import signal
 import socket
@@ -58,6 +59,10 @@ def serve(stock: Stock, channel: Channel) -> None:
     # The client asks for the stack of a silent worker, to tell a compiler from a hang.
     faulthandler.register(signal.SIGUSR1, file=2, all_threads=False)
     kind, *subject = channel.receive()
+    if kind == "service":
+        channel.send(None)
+        pkgutil.resolve_name(subject[0])(channel)
+        return
     if kind == "script":
         channel.send(None)
         confinement.cap_memory()
