@@ -27,6 +27,16 @@ def parse_pass(text: str) -> tuple[str, dict[str | None, Any]]:
     raise ValueError(f"{text!r} is not of the form name or name(attribute=value, ...)")
 
 
+def execute_afresh(traced: SimpleNamespace, *inputs: Any) -> list[Any]:
+    # As long as an Executor lives, oneDNN kernels keep their first weights. The predictor makes that right by
+    # folding constants, which Python cannot ask for on the CPU.
+    traced.executor = paddle.static.Executor()
+    try:
+        return execute(traced, *inputs)
+    finally:
+        del traced.executor
+
+
 @cache
 def register_dialects() -> None:
     # Paddle learns the oneDNN ops when it first runs a program. Before that a pass makes ops with no kernel.
@@ -67,7 +77,7 @@ def after_passes(
 ) -> Callable[..., Any]:
     traced = trace(program, inputs, stored, dynamic)
     run_passes(traced, passes)
-    compiled = partial(execute, traced)
+    compiled = partial(execute_afresh, traced)
     vars(compiled).update(fired=traced.fired)
     return compiled
 
@@ -93,11 +103,11 @@ def before_and_after(passes: Sequence[str], program: Any, inputs: Sequence[Any])
             install(state)
 
     plain, rewritten = (trace(function, tensors, stored, [()] * len(tensors)) for _ in range(2))
-    before = execute(plain, *tensors)
+    before = execute_afresh(plain, *tensors)
     run_passes(rewritten, passes)
     return SimpleNamespace(
         before=before,
-        after=execute(rewritten, *tensors),
+        after=execute_afresh(rewritten, *tensors),
         idle=[each for each in passes if each not in rewritten.fired],
         ops=[op.name() for op in rewritten.main.global_block().ops],
         listing=str(rewritten.main),
