@@ -45,7 +45,8 @@ _CORE = Adapter(
         "jax.config.update('jax_default_matmul_precision', 'highest') if device != 'cpu' else None",
         "jax.config.update('jax_platforms', 'cpu') if device == 'cpu' else None",
         """jax.config.update('jax_default_device',
-        jax.devices(device.partition(':')[0])[int(device.partition(':')[2] or 0)]) if device != 'cpu' else None""",
+        jax.devices(device.partition(':')[0])[int(device.partition(':')[2] or 0)])
+        if device != 'cpu' else None""",
     ),
     preload="import jax.export, jax.scipy.linalg, jax.scipy.special",
     variables={"XLA_PYTHON_CLIENT_PREALLOCATE": "false", "JAX_TRACEBACK_FILTERING": "off"},

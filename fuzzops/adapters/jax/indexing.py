@@ -1,7 +1,7 @@
 """JAX: indexing, and scatters, which are all written `x.at[key]`."""
 
 from fuzzops.adapters import subscripts
-from fuzzops.adapters.adapter import Gap, Leniency
+from fuzzops.adapters.adapter import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.numpy.subscripts import _orders_axes_otherwise
 
@@ -55,6 +55,18 @@ FAMILY = Family(
             "invalid",
             "gather scatter scatter_add scatter_reduce index_add index_fill",
             "the spelling builds a key from the arguments, and a key broadcasts",
+        ),
+    ),
+    refusals=(
+        Refusal(
+            "scatter_mul gradients are only implemented if",
+            "the indices would have to be promised unique",
+            "scatter_reduce",
+        ),
+        Refusal(
+            "(add|mul) does not accept dtype bool",
+            "bools have no arithmetic",
+            "scatter_add scatter_reduce index_add index_put scatter_nd_add",
         ),
     ),
 )

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.adapter import Gap, Leniency
 from fuzzops.adapters.family import Family
 from fuzzops.case import Tensor
 
@@ -21,7 +21,8 @@ FAMILY = Family(
         **{op: f"jnp.linalg.{op}(x, uplo, symmetrize_input=False)" for op in ("eigh", "eigvalsh")},
         "slogdet": "jnp.linalg.slogdet(x)[::-1]",
         "solve": "jnp.linalg.solve(x, other)",
-        "solve_triangular": """jax.scipy.linalg.solve_triangular(x, other, int(transpose), not upper, unitriangular)
+        "solve_triangular": """jax.scipy.linalg.solve_triangular(
+            x, other, int(transpose), not upper, unitriangular)
         if left else lax.linalg.triangular_solve(
             x, other, lower=not upper, transpose_a=transpose, unit_diagonal=unitriangular)""",
         "cholesky": "jnp.linalg.cholesky(x, upper=upper)",
@@ -46,5 +47,13 @@ FAMILY = Family(
             "cholesky_solve", lambda a: _may_be_vectors(a.factor, a.x), "the batches would be read otherwise"
         ),
         Gap("lstsq", lambda a: max(a.x.ndim, a.other.ndim) > 2, "it takes no batches"),
+    ),
+    leniencies=(
+        Leniency(
+            "invalid",
+            "solve_triangular cholesky_solve",
+            "the right-hand side may be a vector",
+            lambda a: a.probe == "invalid rank",
+        ),
     ),
 )

@@ -29,6 +29,12 @@ FAMILY = Family(
     leniencies=(
         Leniency(
             "invalid",
+            "tensordot",
+            "a negative count contracts nothing, as in NumPy",
+            lambda a: a.probe == "invalid count",
+        ),
+        Leniency(
+            "invalid",
             "mm bmm mv dot",
             "the function takes other ranks too",
             lambda a: a.probe == "invalid rank",

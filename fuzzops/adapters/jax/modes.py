@@ -1,11 +1,17 @@
 """JAX: eager and `jit`. Gradients are taken of a function, so eager is a mode too."""
 
+from typing import Any
+
 from fuzzops.adapters.adapter import Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import Mode
 from fuzzops.case import Case, Tensor
 
 _STATIC = "the shape of a result must not depend on values"
+
+
+def _has_a_mask(a: Any) -> bool:
+    return any(getattr(item, "dtype", "") == "bool" for item in (a.key if hasattr(a, "key") else a.indices))
 
 
 def _empties_a_dimension(case: Case) -> str | None:
@@ -44,11 +50,7 @@ FAMILY = Family(
                 Gap("repeat_interleave", lambda a: isinstance(a.repeats, Tensor), _STATIC),
                 Gap(
                     "getitem setitem index_put",
-                    lambda a: any(
-                        t.dtype == "bool"
-                        for t in getattr(a, "key", None) or getattr(a, "indices", ())
-                        if isinstance(t, Tensor)
-                    ),
+                    _has_a_mask,
                     _STATIC,
                 ),
             ),

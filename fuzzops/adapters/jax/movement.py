@@ -1,6 +1,6 @@
 """JAX: movement, masks and diagonals."""
 
-from fuzzops.adapters.adapter import Fused, Gap
+from fuzzops.adapters.adapter import Fused, Gap, Leniency
 from fuzzops.adapters.family import Family
 
 _WIDTHS = "[(0, 0)] * (x.ndim - len(pad) // 2) + list(zip(pad[-2::-2], pad[::-2]))"
@@ -30,5 +30,13 @@ FAMILY = Family(
     gaps=(
         Gap("assign", lambda a: a.out is not None, "arrays cannot be written to"),
         Gap("fill_diagonal", lambda a: a.wrap or a.offset, "it neither wraps nor takes an offset"),
+    ),
+    leniencies=(
+        Leniency(
+            "invalid",
+            "pad",
+            "padding may reflect or wrap several times, as in NumPy",
+            lambda a: a.mode != "constant",
+        ),
     ),
 )

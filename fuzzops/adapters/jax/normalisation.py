@@ -9,6 +9,10 @@ def _affine(result: str, weight: str, bias: str) -> str:
     return f"({scaled} if bias is None else {scaled} + {bias})"
 
 
+def _with_statistics(result: str) -> str:
+    return f"{result} if training else ({result}, running_mean, running_var)"
+
+
 _OTHER_AXES = "tuple(each for each in range(x.ndim) if each != axis % x.ndim)"
 _MEAN, _VARIANCE, _WEIGHT, _BIAS = (
     f"jnp.expand_dims({name}, {_OTHER_AXES})" for name in ("running_mean", "running_var", "weight", "bias")
@@ -35,11 +39,10 @@ FAMILY = Family(
             for name in ("softmax", "log_softmax")
         },
         "layer_norm": _affine(_LAYER_NORM, "weight", "bias"),
-        "batch_norm": f"{_BATCH_NORM} if training else ({_BATCH_NORM}, running_mean, running_var)",
-        "batch_norm_relu": Fused(
-            f"jax.nn.relu({_BATCH_NORM}) if training else (jax.nn.relu({_BATCH_NORM}), running_mean, running_var)"
-        ),
-        "scaled_dot_product_attention": f"{_ATTENTION}[:, 0] if x.ndim == 2 else {_ATTENTION}.swapaxes(-3, -2)",
+        "batch_norm": _with_statistics(_BATCH_NORM),
+        "batch_norm_relu": Fused(_with_statistics(f"jax.nn.relu({_BATCH_NORM})")),
+        "scaled_dot_product_attention": f"""{_ATTENTION}[:, 0] if x.ndim == 2
+        else {_ATTENTION}.swapaxes(-3, -2)""",
     },
     gaps=(
         Gap(

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from fuzzops.adapters.adapter import Convention, Gap
 from fuzzops.adapters.family import Family
 from fuzzops.dtypes import UNSIGNED
@@ -13,12 +15,8 @@ _PLAIN = ("nanmean", "all", "any", "count_nonzero", "amax", "amin", "argmax", "a
 
 
 def _has_no_freedom(a: Any) -> bool:
-    count = 1
-    for axis in (
-        range(a.x.ndim) if a.dim is None or not a.x.ndim else a.dim if isinstance(a.dim, tuple) else (a.dim,)
-    ):
-        count *= a.x.shape[axis]
-    return bool(count <= a.correction)
+    lengths = a.x.shape if a.dim is None or not a.x.ndim else np.take(a.x.shape, a.dim)
+    return bool(np.prod(lengths) <= a.correction)
 
 
 FAMILY = Family(

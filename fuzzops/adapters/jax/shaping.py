@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.adapter import Gap, Leniency
 from fuzzops.adapters.family import Family
 
 
@@ -25,8 +25,8 @@ FAMILY = Family(
         "transpose": "jnp.swapaxes(x, dim0, dim1)",
         "permute": "jnp.transpose(x, dims)",
         "movedim": "jnp.moveaxis(x, source, destination)",
-        "expand": """jnp.broadcast_to(
-        x, [x.shape[axis - len(size)] if n == -1 else n for axis, n in enumerate(size)] if -1 in size else size)""",
+        "expand": """jnp.broadcast_to(x, size if -1 not in size
+        else [x.shape[axis - len(size)] if n == -1 else n for axis, n in enumerate(size)])""",
         "repeat": "jnp.tile(x, repeats)",
         "repeat_interleave": "jnp.repeat(x, repeats, dim)",
         "broadcast_tensors": "jnp.broadcast_arrays(*tensors)",
@@ -51,4 +51,5 @@ FAMILY = Family(
             "the cuts must rise along the axis",
         ),
     ),
+    leniencies=(Leniency("invalid", "flatten", "collapse reads its axes as the bounds of a slice"),),
 )

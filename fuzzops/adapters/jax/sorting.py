@@ -11,9 +11,9 @@ _ISIN = "jnp.isin(x, test_elements, assume_unique, invert{})"
 
 FAMILY = Family(
     spellings={
-        # Downward, `sort` and `argsort` put ties in opposite orders, so the gradient would not fit the indices.
-        "sort": f"""(jnp.take_along_axis(x, {_ORDER}, dim) if descending else jnp.sort(x, dim, stable=stable)),
-        {_ORDER}""",
+        # Downward, `sort` and `argsort` order ties oppositely, so the gradient would not fit the indices.
+        "sort": f"""(jnp.take_along_axis(x, {_ORDER}, dim) if descending
+        else jnp.sort(x, dim, stable=stable)), {_ORDER}""",
         "argsort": _ORDER,
         "topk": "(lambda top: (top[0], top[1].astype('int64')))(lax.top_k(x, k, axis=dim))",
         "searchsorted": _SEARCH.format(""),
