@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from fuzzops.case import Tensor
+
 KEY = "tuple(slice(*k) if isinstance(k, tuple) else ... if isinstance(k, str) else k for k in key)"
 
 GETITEM = f"x[{KEY}]"
@@ -18,6 +20,12 @@ def setitem_on(copy: str) -> str:
 
 def steps_back(call: Any) -> bool:
     return any(isinstance(item, tuple) and (item[2] or 1) < 0 for item in call.key)
+
+
+def orders_axes_otherwise(call: Any) -> bool:
+    """Whether NumPy's rules put the axes of the index tensors elsewhere than torch's."""
+    ranks = [getattr(item, "ndim", 0) for item in call.key if isinstance(item, (int, Tensor))]
+    return any(ranks) and (not all(ranks) or (len(ranks) > 1 and "..." in call.key))
 
 
 def counts_from_the_end(call: Any) -> bool:

@@ -7,21 +7,9 @@ import numpy as np
 from fuzzops import dtypes
 from fuzzops.adapters.adapter import GPU_LENIENCIES, Adapter, Gap, Leniency, tensors_of
 from fuzzops.adapters.family import with_families
+from fuzzops.adapters.subnormals import has_subnormals
 from fuzzops.case import members
 from fuzzops.dtypes import FORMATS
-
-
-def _has_subnormals(a: Any) -> bool:
-    """float16 is computed in float32, where its subnormals are normal."""
-    tensors = [each for each in tensors_of(a) if each.dtype in FORMATS]
-    numbers = np.array([each for each in members(vars(a)).values() if isinstance(each, float)])
-    for dtype in {each.dtype for each in tensors}:
-        parts = (part for t in tensors if t.dtype == dtype for part in (t.values.real, t.values.imag))
-        tiny = FORMATS[dtypes.accumulator(dtype)].tiny
-        if any(((np.abs(each) < tiny) & (each != 0)).any() for each in (numbers, *parts)):
-            return True
-    return False
-
 
 _CORE = Adapter(
     name="jax",
@@ -38,7 +26,7 @@ _CORE = Adapter(
     download="np.asarray(tensor).astype('float32') if dtype == 'bfloat16' else np.asarray(tensor)",
     named_dtype="jnp.dtype(dtype)",
     gpus="cuda_devices()",
-    runners=("jax_devices",),
+    runners=("fuzzops.runners.jax_devices",),
     setup=(
         "jax.config.update('jax_enable_x64', True)",
         # By default a GPU multiplies float32 matrices in TF32.
@@ -52,7 +40,7 @@ _CORE = Adapter(
     variables={"XLA_PYTHON_CLIENT_PREALLOCATE": "false", "JAX_TRACEBACK_FILTERING": "off"},
     no_device=r"Unknown backend|list index out of range",
     gaps=(
-        Gap("", _has_subnormals, "XLA is documented to read subnormals as zero on some devices, the CPU too"),
+        Gap("", has_subnormals, "XLA is documented to read subnormals as zero on some devices, the CPU too"),
     ),
     leniencies=(
         *GPU_LENIENCIES,

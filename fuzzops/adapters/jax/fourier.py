@@ -1,6 +1,10 @@
 """JAX: Fourier transforms and complex numbers."""
 
+import numpy as np
+
+from fuzzops.adapters.adapter import Gap
 from fuzzops.adapters.family import Family
+from fuzzops.dtypes import COMPLEX
 
 _TRANSFORMS = ("fft", "ifft", "rfft", "irfft")
 
@@ -12,4 +16,11 @@ FAMILY = Family(
         "complex": "lax.complex(*jnp.broadcast_arrays(x, imag))",
         **{name: f"jnp.{name}(x)" for name in ("real", "imag", "conj", "angle")},
     },
+    gaps=(
+        Gap(
+            "angle",
+            lambda a: a.x.dtype not in COMPLEX and (np.signbit(a.x.values) & (a.x.values == 0)).any(),
+            "it is an arctan2, as in NumPy, so the real number -0.0 has the angle pi",
+        ),
+    ),
 )

@@ -3,7 +3,6 @@
 from fuzzops.adapters import subscripts
 from fuzzops.adapters.adapter import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.numpy.subscripts import _orders_axes_otherwise
 
 _AT_KEY = subscripts.GETITEM.replace("x[", "x.at[", 1)
 _AT_SLICES = "x.at[(slice(None),) * (dim % x.ndim) + (index,)]"
@@ -36,7 +35,7 @@ FAMILY = Family(
         Gap("gather_nd scatter_nd_add", lambda a: not a.index.shape[-1], "there must be a coordinate"),
         Gap(
             "getitem setitem",
-            _orders_axes_otherwise,
+            subscripts.orders_axes_otherwise,
             "an integer or an empty ellipsis moves the index tensors' axes, as in NumPy",
         ),
         Gap(

@@ -29,15 +29,15 @@ FAMILY = Family(
         "eager": Mode(
             build="program",
             backward="gradients_of(compiled, wanted, seeded, inputs, upstreams)",
-            runners=("jax_programs",),
+            runners=("fuzzops.runners.jax_programs",),
             # Each primitive is compiled for each shape, and kept.
             seconds=20,
             aliases=False,
         ),
         "jit": Mode(
             build=f"exported({_PROGRAM}, inputs, dynamic) if any(dynamic) else jax.jit({_PROGRAM})",
-            backward="jitted_gradients_of(compiled, tuple(wanted), tuple(seeded), inputs, upstreams)",
-            runners=("jax_programs",),
+            backward="jitted_gradients_of(compiled, wanted, seeded, inputs, upstreams)",
+            runners=("fuzzops.runners.jax_programs",),
             pack=8,
             seconds=20,
             lifetime=150,

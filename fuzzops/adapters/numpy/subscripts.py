@@ -1,18 +1,9 @@
 """NumPy: the subscripts family."""
 
-from typing import Any
-
 from fuzzops.adapters import subscripts
 from fuzzops.adapters.adapter import Gap, Variant
 from fuzzops.adapters.family import Family
-from fuzzops.case import Tensor
 from fuzzops.probes import IN_PLACE
-
-
-def _orders_axes_otherwise(call: Any) -> bool:
-    ranks = [getattr(item, "ndim", 0) for item in call.key if isinstance(item, (int, Tensor))]
-    return any(ranks) and (not all(ranks) or (len(ranks) > 1 and "..." in call.key))
-
 
 FAMILY = Family(
     spellings={
@@ -23,7 +14,7 @@ FAMILY = Family(
     gaps=(
         Gap(
             "getitem setitem",
-            _orders_axes_otherwise,
+            subscripts.orders_axes_otherwise,
             "an integer or an empty ellipsis moves the index tensors' axes",
         ),
     ),
