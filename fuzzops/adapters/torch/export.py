@@ -1,0 +1,51 @@
+"""PyTorch: torch.export, and then the exported module."""
+
+from fuzzops.adapters.adapter import Refusal
+from fuzzops.adapters.family import Family
+from fuzzops.adapters.mode import Mode, Option
+from fuzzops.adapters.torch.compile import BACKWARD
+from fuzzops.case import Case
+
+_EXPORTED = """export(program, inputs, stored, weights, strict=strict, dynamic_shapes=dims(dynamic, stored, named_dims))
+    if any(dynamic) else export(program, inputs, stored, weights, strict=strict)"""
+_LOWERED = f"""({_EXPORTED}) if decompositions == 'none'
+    else ({_EXPORTED}).run_decompositions({{}} if decompositions == 'functional' else None)"""
+
+
+def _unable(case: Case) -> str | None:
+    if case.upstream and case.staging.option("decompositions", "none") != "none":
+        return "run_decompositions gives a program for inference"
+    return None
+
+
+_EXPORT = Mode(
+    build=f"as_function(saved_and_loaded({_LOWERED}) if reloaded else ({_LOWERED}), stored)",
+    backward=BACKWARD,
+    runners=("fuzzops.runners.torch_export",),
+    # Strict export looks for the globals of a function that it inlines in that function's module.
+    preload="vars(__import__('__main__')).update(torch=torch, F=F, np=np); warm_up()",
+    pack=12,
+    seconds=30,
+    lifetime=300,
+    options=(
+        Option("strict", (False, False, True)),
+        Option("decompositions", ("none", "none", "functional", "core", "core", "core")),
+        Option("reloaded", (False, False, False, True)),
+        Option("weights", ("parameter", "buffer", "constant")),
+        Option("named_dims", (False, False, True)),
+    ),
+    dynamic=True,
+    stores=True,
+    unable=_unable,
+    refusals=(
+        Refusal(r"^Unsupported: ", "strict export cannot trace the call"),
+        Refusal(
+            r"Could not (guard on|extract specialized integer from) data-dependent",
+            "the call branches on data",
+        ),
+        Refusal(r"Constraints violated", "the program does not suit every length of a named dimension"),
+        Refusal(r"^AssertionError: Guard failed", "the exported program's guards reject the shape"),
+    ),
+)
+
+FAMILY = Family(modes={"export": _EXPORT})
