@@ -65,7 +65,7 @@ def sharded_mode(runner: str, gpus: str, *, empty_shards: bool) -> Mode:
     return Mode(
         build=f"sharded(program, placement, wanted, {ranks}, kind={KIND}, imported=imported)",
         backward=f"gradients(upstreams, seeded, {ranks})",
-        runners=("ranks", runner),
+        runners=("fuzzops.runners.ranks", f"fuzzops.runners.{runner}"),
         setup=(f"require_ranks(device, {gpus})",),
         options=(_RANKS, _PLACEMENT, _READER),
         unable=_unable(empty_shards),
