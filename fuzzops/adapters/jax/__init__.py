@@ -1,15 +1,9 @@
 """JAX."""
 
-from typing import Any
-
-import numpy as np
-
 from fuzzops import dtypes
-from fuzzops.adapters.adapter import GPU_LENIENCIES, Adapter, Gap, Leniency, tensors_of
+from fuzzops.adapters.adapter import GPU_LENIENCIES, Adapter, Gap, Leniency
 from fuzzops.adapters.family import with_families
 from fuzzops.adapters.subnormals import has_subnormals
-from fuzzops.case import members
-from fuzzops.dtypes import FORMATS
 
 _CORE = Adapter(
     name="jax",
