@@ -4,6 +4,7 @@ The source is the adapter's spellings with the case's arguments as literals. Eve
 op's parameters or is made here, so a stored case contributes no code.
 """
 
+import ast
 import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -51,6 +52,21 @@ def variables(case: Case, program: Program, mode: Mode) -> dict[str, Any]:
     }
 
 
+class _Slices(ast.NodeTransformer):
+    """Spells `np.s_[1:]` out, since a compiler cannot look into NumPy."""
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        if ast.unparse(node.value) != "np.s_" or not isinstance(node.slice, ast.Tuple):
+            return self.generic_visit(node)
+        items = [
+            ast.Call(ast.Name("slice"), [e or ast.Constant(None) for e in (i.lower, i.upper, i.step)], [])
+            if isinstance(i, ast.Slice)
+            else i
+            for i in node.slice.elts
+        ]
+        return ast.Tuple(items)
+
+
 def _spelt(step: Step, names: dict[str, str], adapter: Adapter, device: str, varying: set[str]) -> str:
     tensors = {
         argument: Code(name, step.case.tensors[argument].shape, name in varying)
@@ -58,7 +74,8 @@ def _spelt(step: Step, names: dict[str, str], adapter: Adapter, device: str, var
     }
     variant = adapter.variant(step.case) if step.case.probe else None
     template = variant.template if variant else adapter.spelling(step.case.op, "composition")
-    return render(template, {**with_members(step.case.calls[0].args, tensors), "device": device})
+    text = render(template, {**with_members(step.case.calls[0].args, tensors), "device": device})
+    return ast.unparse(_Slices().visit(ast.parse(text))) if "np.s_" in text else text
 
 
 def _listing(name: str) -> str:
