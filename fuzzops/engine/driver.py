@@ -119,6 +119,7 @@ class Run:
         summary.baselines = {each.target: each.version for each in roster.stations if each.is_baseline}
         summary.scopes |= {each.target: roster.scope(each) for each in stations if not each.is_baseline}
         if not roster.starting:
+            summary.ready = time.monotonic() - self._began
             self._emit(events.Started(summary))
         return stations
 

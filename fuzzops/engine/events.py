@@ -181,6 +181,8 @@ class Summary:
     baselines: dict[Target, str] = field(default_factory=dict)
     scopes: dict[Target, Scope] = field(default_factory=dict)
     seconds: float = 0.0
+    ready: float | None = None
+    """Seconds from the start until every target was up."""
     first_case: float | None = None
     """Seconds from the start until the first batch was judged."""
     tally: Tally = field(default_factory=Tally)

@@ -27,9 +27,9 @@ Structure = list[Case]
 
 _FILLS_OF_A_CALL, _FILLS_OF_A_GRAPH = 16, 6
 _FEWEST_STRUCTURES = 4
-_DYNAMIC_SHARE, _STORED_SHARE, _SEVERAL_SHARE = 0.15, 0.3, 0.3
+_DYNAMIC_SHARE, _STORED_SHARE, _SEVERAL_SHARE = 0.1, 0.3, 0.3
 # Lengths of one and zero make compilers build again, so they come last and a pack is smaller.
-_DYNAMIC_PACK = 0.25
+_DYNAMIC_PACK = 0.12
 _PROBES = {"": 5, probes.PURITY: 3, probes.DETERMINISM: 1}
 _ATTEMPTS = 4
 

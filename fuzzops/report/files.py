@@ -85,6 +85,7 @@ def as_json(summary: Summary) -> str:
         "format": JSON_FORMAT,
         "seed": summary.seed,
         "seconds": round(summary.seconds, 2),
+        "ready_seconds": summary.ready and round(summary.ready, 2),
         "first_case_seconds": summary.first_case and round(summary.first_case, 2),
         "cases": summary.tally.count(),
         "interrupted": summary.interrupted,

@@ -1,0 +1,71 @@
+"""torch.compile, and through it what all modes share: packs, witnesses and the shrinking of nodes."""
+
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from fuzzops.engine.attribution import ELSEWHERE, NOT_EAGER
+from fuzzops.engine.examiner import Examiner
+from fuzzops.finding import CHECKS
+from fuzzops.staging import Dimension, Staging
+
+WRONG_PASS = """
+import torch
+import torch._inductor.config
+
+def drop_the_negation(graph):
+    for node in graph.nodes:
+        if node.target is torch.ops.aten.relu.default and node.args[0].target is torch.ops.aten.neg.default:
+            node.args = node.args[0].args
+
+torch._inductor.config.post_grad_custom_post_pass = drop_the_negation
+"""
+
+
+@pytest.fixture(scope="module")
+def compiled(station):
+    started = station("torch/compile")
+    with closing(Examiner([started], CHECKS)) as examiner:
+        yield lambda *cases: {each.case: each for each in examiner.examine_all({started.target: cases})}
+
+
+def test_one_compilation_serves_many_cases_and_each_gets_its_own_verdict(compiled, call):
+    upstream = (1.0, 2.0)
+    right = [call("tril", x=[[1, number], [3, 4]], upstream=upstream) for number in (2, 5)]
+    right.append(call("amax", x=[[1, 7], [3, 4]], dim=1, upstream=upstream))
+    wrong = call("acosh", x=[1e25, 2], upstream=upstream)
+    falls_back = replace(call("equal", x=[1, 2], other=[1, 2]), upstream=upstream)
+    no_kernel = call("relu", of="bool", x=[True])
+    results = compiled(*right, wrong, falls_back, no_kernel)
+    assert [results[case].verdict.status for case in right] == ["passed"] * 3
+    assert all(results[case].outcome.gradients and results[case].outcome.pack for case in right)
+    assert results[wrong].failure.symptom == "gives a wrong result"
+    assert results[falls_back].verdict.reason == "torch.compile would fall back to eager"
+    assert results[no_kernel].verdict is NOT_EAGER
+
+
+def test_one_build_takes_a_series_of_shapes(compiled, call):
+    case = call("cumsum", x=[[1, 2, 3], [4, 5, 6]], dim=1)
+    case = replace(case, staging=Staging(dynamic=(Dimension((("x", 0),), 2),)))
+    results = compiled(*(case.with_lengths([length]) for length in (2, 5, 0)))
+    assert [each.verdict.status for each in results.values()] == ["passed"] * 3
+    assert [each.outcome.outputs[0].shape for each in results.values()] == [(2, 3), (5, 3), (0, 3)]
+
+
+def test_what_eager_gets_wrong_too_belongs_to_eager(station, call):
+    static = station("paddle/static")
+    with closing(Examiner([static], CHECKS)) as examiner:
+        result = examiner.examine(call("log_softmax", x=[1, 100], dim=0), static.target)
+    assert result.verdict is ELSEWHERE
+    assert str(result.plainer.complaint.target) == "paddle"
+
+
+def test_a_wrong_pass_is_found_and_shrunk_to_its_two_nodes(project):
+    project.write("wrong_pass.py", WRONG_PASS)
+    options = "--op neg --op relu --dtype float32 --check forward --nodes 4 --import wrong_pass.py"
+    report = project.fuzz(f"--target torch/compile {options}", cases=24)
+    (finding,) = report["findings"]
+    assert (finding["op"], finding["nodes"], finding["elements"]) == ("neg+relu", 2, 1)
+    assert finding["others"]["torch"].endswith("(right)")
+    assert project.reproduce(finding).returncode == 1
