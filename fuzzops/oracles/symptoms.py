@@ -18,14 +18,14 @@ _OUT_OF_MEMORY = re.compile(
 )
 _INTERNAL = re.compile(r"INTERNAL ASSERT FAILED|^SystemError|report a bug", re.I)
 _NO_MESSAGE = re.compile(
-    r"^\s*(\w+:\s*)?(File \"|Error Type:|-*$|Graph execution error:|Detected at node|<stack traces"
-    r"|In user code:)"
+    r"^\s*(\w+:\s*)?(File \"|Error Type:|-*$|Graph execution error:|Detected at node|<stack traces)"
 )
 # What runtimes put ahead of every error, or after it, with samples.
 _BOILERPLATE = re.compile(
     "|".join(
         (
             r"\{\{function_node [^}]*\}\} ?|\[Op:.*",  # {{function_node __wrapped__Pad}} text [Op:Pad]
+            r"(?s:In user code:.*?\n\s*(?=\w+Error: ))",  # In user code: a traceback NotFoundError: text
             r"\[ONNXRuntimeError\] : \d+ : \w+ : |Exception during initialization: ",
             r"Non-zero status code returned while running \S+ node\. Name:'[^']*' Status Message: ",
             # /onnxruntime_src/pad.cc:41 void f(int) const text

@@ -76,7 +76,7 @@ class Compiler:
 
 paddle.IPUPlace = paddle.CPUPlace
 paddle.static.IpuStrategy, paddle.static.IpuCompiledProgram = Strategy, Compiler
-compiled = OnIpu(lambda x, other: (paddle.tanh(x) + other,), wanted=())
+compiled = OnIpu(lambda x, other: (paddle.nn.functional.relu(x) + other,), wanted=())
 for length in (2, 3, 2):
     print(compiled(paddle.zeros([length]), paddle.ones([length]))[0].tolist(), len(compiled.traces))
 """

@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 from fuzzops.adapters import subscripts
-from fuzzops.adapters.adapter import Gap, Refusal
+from fuzzops.adapters.adapter import Gap, Refusal, tensors_of
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import WITHOUT, Mode, Option
 from fuzzops.adapters.paddle import CORE
+from fuzzops.adapters.subnormals import has_subnormals
 from fuzzops.case import Case
+from fuzzops.dtypes import HALVES
 
 _TRACING = "program, inputs, stored, dynamic"
 
@@ -23,6 +25,11 @@ _GAPS = (Gap("fill_diagonal", lambda _: True, "only eager tensors have the metho
 _REFUSALS = (
     Refusal(r"The data type of '.*' in \S+ must be", "a static graph checks for the documented dtypes"),
     Refusal("Check data type error for op", "a static graph checks that there is a kernel for the dtype"),
+    Refusal(
+        r"kernel output args \(0\) defs should equal",
+        "only eager mode has a kernel for the dtype, the one that makes a view",
+        when=lambda a: any(each.dtype in HALVES for each in tensors_of(a)),
+    ),
     Refusal(r"only .* in dynamic graph mode|don't support \w+ in static graph", "the call is eager only"),
     Refusal(
         r"pir\.Value' object has no attribute '\w+_'",
@@ -86,6 +93,7 @@ STATIC = Mode(
             lambda a: a.max_norm is not None,
         ),
         Refusal("the IPU gives no gradients", "it trains only through an optimiser"),
+        Refusal("must be Value, but got Variable", "the op has left the old IR, which the IPU needs"),
     ),
 )
 
@@ -128,6 +136,15 @@ _INFERENCE = replace(
         Option(WITHOUT, _DELETED.split(), several=True),
     ),
     passes=f"passes_of({_CONFIG})",
+    gaps=(*_GAPS, Gap("", has_subnormals, "a predictor runs with subnormals flushed to zero")),
+    refusals=(
+        *STATIC.refusals,
+        Refusal(
+            r"^RuntimeError: std::exception",
+            "oneDNN is documented to have bfloat16 only on some processors",
+            when=lambda a: any(each.dtype == "bfloat16" for each in tensors_of(a)),
+        ),
+    ),
 )
 
 FAMILY = Family(modes={"static": STATIC, "to_static": _TO_STATIC, "inference": _INFERENCE})
