@@ -14,7 +14,7 @@ BEGAN = time.monotonic()
 def _dispatch() -> None:
     import typer
 
-    from fuzzops.cli import corpus, fuzz, machine, ops
+    from fuzzops.cli import corpus, fuzz, machine, model, ops
 
     app = typer.Typer(
         help="A property-based fuzzer for deep-learning operators.",
@@ -24,7 +24,15 @@ def _dispatch() -> None:
         rich_markup_mode=None,
     )
     app.callback()(machine.options)
-    for command in (fuzz.run, corpus.replay, corpus.list_, corpus.show, ops.ops, machine.targets):
+    for command in (
+        fuzz.run,
+        model.model,
+        corpus.replay,
+        corpus.list_,
+        corpus.show,
+        ops.ops,
+        machine.targets,
+    ):
         app.command(command.__name__.rstrip("_"))(command)
     app.add_typer(machine.env, name="env")
     app(prog_name="fuzzops", obj=BEGAN)

@@ -1,0 +1,136 @@
+"""The inside of a worker that takes one job on a saved model.
+
+An engine's runner is a module with these functions:
+
+- `describe(files)` gives the keywords of `signature.read`.
+- `load(files, threads, without, **options)` gives a predictor that skips the passes `without`.
+- `clone(predictor)` gives one for another thread.
+- `run(predictor, feed)` gives the outputs by name.
+- `rewrite(files, folder, change)` saves the model with `change` applied to each weight, and gives its files.
+"""
+
+import io
+import queue
+import tempfile
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from fuzzops.dtypes import Array
+from fuzzops.workers.channel import Channel
+
+Tensors = dict[str, Array]
+
+_MOST_SETTINGS = 8
+"""A stored tensor with no more elements may hold exponents, bounds or the scales of a resize."""
+
+
+def pack(tensors: Tensors) -> dict[str, bytes]:
+    """NumPy's pickles do not load in its older versions, and its own format does."""
+    packed = {}
+    for name, values in tensors.items():
+        np.save(buffer := io.BytesIO(), values, allow_pickle=False)
+        packed[name] = buffer.getvalue()
+    return packed
+
+
+def unpack(packed: Mapping[str, bytes]) -> Tensors:
+    return {name: np.load(io.BytesIO(data), allow_pickle=False) for name, data in packed.items()}
+
+
+@dataclass(frozen=True)
+class Nudge:
+    """Moves each input and weight up or down by `size` of itself. `-size` moves each the other way."""
+
+    size: float
+    seed: int
+
+    def apply(self, values: Array, random: np.random.Generator) -> Array:
+        if values.dtype.kind != "f":
+            return values
+        factors = np.where(random.integers(2, size=values.shape, dtype=bool), 1 + self.size, 1 - self.size)
+        # Whole numbers may be masks, sizes or indices, which no rounding moves.
+        return np.where(values == np.rint(values), values, values * factors).astype(values.dtype)
+
+
+@dataclass(frozen=True)
+class Job:
+    runner: str
+    files: Sequence[str]
+    folder: str
+    """For scratch files. It is deleted with the server."""
+    options: Mapping[str, object] | None = None
+    """None to describe the model instead of running it."""
+    threads: int = 1
+    without: Sequence[str] = ()
+    feeds: Mapping[int, Mapping[str, bytes]] = field(default_factory=dict)
+    orders: Sequence[Sequence[int]] = ()
+    """For each predictor, the feeds that it runs in turn. Several predictors get a thread each."""
+    nudge: Nudge | None = None
+
+
+def _text(error: Exception) -> str:
+    return f"{type(error).__name__}: {error}"
+
+
+def _answer(runner: Any, predictor: Any, index: int, feed: Tensors) -> tuple[int, Any, float]:
+    began = time.perf_counter()
+    try:
+        outputs = runner.run(predictor, feed)
+    except Exception as error:
+        return index, _text(error), 0.0
+    seconds = time.perf_counter() - began
+    return index, pack(outputs), seconds
+
+
+def _load(runner: Any, job: Job, feeds: dict[int, Tensors]) -> list[Any]:
+    with tempfile.TemporaryDirectory(dir=job.folder) as folder:
+        files = job.files
+        if nudge := job.nudge:
+            random = np.random.default_rng(nudge.seed)
+            for feed in feeds.values():
+                feed |= {name: nudge.apply(values, random) for name, values in feed.items()}
+            files = runner.rewrite(
+                files, folder, lambda w: nudge.apply(w, random) if w.size > _MOST_SETTINGS else w
+            )
+        first = runner.load(files, job.threads, job.without, **(job.options or {}))
+        return [first, *(runner.clone(first) for _ in job.orders[1:])]
+
+
+def serve(channel: Channel) -> None:
+    """Sends an error's text, or the description, or None once loaded. The runs start on a word from there."""
+    job: Job = channel.receive()
+    np.seterr(all="ignore")
+    feeds = {index: unpack(feed) for index, feed in job.feeds.items()}
+    try:
+        runner = import_module(job.runner)
+        if job.options is None:
+            channel.send(runner.describe(job.files))
+            return
+        predictors = _load(runner, job, feeds)
+    except Exception as error:
+        channel.send(_text(error))
+        return
+    channel.send(None)
+    channel.receive()
+    if len(predictors) == 1:
+        for index in job.orders[0]:
+            channel.send(_answer(runner, predictors[0], index, feeds[index]))
+        return
+    answers: queue.SimpleQueue[object] = queue.SimpleQueue()
+    together = threading.Barrier(len(predictors))
+
+    def work(predictor: Any, order: Sequence[int]) -> None:
+        for index in order:
+            together.wait()
+            answers.put(_answer(runner, predictor, index, feeds[index]))
+
+    for pair in zip(predictors, job.orders, strict=True):
+        threading.Thread(target=work, args=pair, daemon=True).start()
+    for _ in range(sum(map(len, job.orders))):
+        channel.send(answers.get())

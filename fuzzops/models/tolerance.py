@@ -1,0 +1,164 @@
+"""Decides whether two runs of a model agree. There is no reference, so the model is its own yardstick.
+
+An optimisation may round differently at every step. That is like running the plain model on inputs and
+weights that are off by a few roundings, which can be measured.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from fuzzops import dtypes
+from fuzzops.dtypes import Array
+from fuzzops.models.bench import Bench, Plan
+from fuzzops.models.service import Nudge, Tensors
+from fuzzops.models.signature import Signature
+from fuzzops.outcome import Fault
+
+Status = Literal["passed", "inconclusive", "failed"]
+STATUSES: tuple[Status, ...] = ("passed", "inconclusive", "failed")
+
+
+class Allowance(NamedTuple):
+    nudge: float
+    """The relative move of inputs and weights that stands for rounding."""
+    floor: float
+    """The share of an output's largest value that is always allowed. A move this large finds near-ties."""
+
+
+# Sums are kept in float32 at every precision, so only float32 needs many roundings' worth.
+ALLOWANCES = {
+    "float32": Allowance(2.0**-19, 2.0**-15),
+    "float16": Allowance(2.0**-10, 2.0**-7),
+    "bfloat16": Allowance(2.0**-7, 2.0**-5),
+    "quantised": Allowance(2.0**-7, 2.0**-5),
+}
+_PAIRS = 3
+"""Of opposite nudges. One of each pair crosses a tie that is close enough."""
+_MARGIN = 4
+_VACUOUS = 0.25
+"""An allowance beyond this share of the output's largest value would pass a wrong answer."""
+_APPROXIMATION = 8 * dtypes.FORMATS["float32"].eps
+"""Fast tanh, erf and sigmoid have an absolute error, which is all there is to see in their tails."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    reason: str = ""
+    difference: float = 0.0
+    """The largest, as a share of its float output's largest value."""
+
+
+def _unequal(first: Array, second: Array) -> Array:
+    return np.asarray((first != second) & ~((first != first) & (second != second)))
+
+
+def identical(first: Tensors, second: Tensors) -> bool:
+    return first.keys() == second.keys() and all(
+        (a.shape, a.dtype) == (second[name].shape, second[name].dtype)
+        and a.tobytes() == second[name].tobytes()
+        for name, a in first.items()
+    )
+
+
+def _gaps(expected: Array, actual: Array) -> Array:
+    wide = np.result_type(expected.dtype, np.float64)
+    with np.errstate(all="ignore"):
+        gaps = np.abs(expected.astype(wide) - actual.astype(wide))
+    return np.where(_unequal(expected, actual), np.where(np.isnan(gaps), np.inf, gaps), 0.0)
+
+
+def _distance(expected: Array, actual: Array | None) -> float:
+    """For floats the largest gap. For anything else, such as labels, the number of unequal elements."""
+    if actual is None or (actual.shape, actual.dtype.kind) != (expected.shape, expected.dtype.kind):
+        return np.inf
+    if expected.dtype.kind in "fc":
+        return float(_gaps(expected, actual).max(initial=0))
+    return float(_unequal(expected, actual).sum())
+
+
+def _difference(name: str, expected: Array, actual: Array | None, allowed: float) -> str:
+    if actual is None:
+        return f"{name} is missing"
+    if (actual.shape, actual.dtype.kind) != (expected.shape, expected.dtype.kind):
+        return f"{name} is {actual.dtype}{list(actual.shape)}, not {expected.dtype}{list(expected.shape)}"
+    is_float = expected.dtype.kind in "fc"
+    gaps = _gaps(expected, actual) if is_float else _unequal(expected, actual)
+    worst = np.unravel_index(gaps.argmax(), gaps.shape)
+    count = int((gaps > allowed).sum() if is_float else gaps.sum())
+    beyond = f" by more than {allowed:.2g}" * is_float
+    return (
+        f"{name}{list(map(int, worst))} is {actual[worst]!s}, not {expected[worst]!s}; "
+        f"{count:,} of {expected.size:,} elements differ{beyond}"
+    )
+
+
+class Yardstick:
+    def __init__(self, bench: Bench, signature: Signature, plain: dict[int, Tensors]) -> None:
+        self._bench, self._plain = bench, plain
+        self._allowance = ALLOWANCES[signature.precision]
+        self._random_ops = signature.random_ops
+        self._movements: dict[float, dict[tuple[int, str], float]] = {}
+
+    def _measure(self, size: float) -> dict[tuple[int, str], float]:
+        moved = {(sample, name): 0.0 for sample, outputs in self._plain.items() for name in outputs}
+        for nudge in (Nudge(sign * size, seed) for seed in range(_PAIRS) for sign in (1, -1)):
+            plan = Plan(self._bench.model.engine.plain, list(self._plain), nudge=nudge)
+            answers = self._bench.run(plan).answers
+            results = {each.sample: each.result for each in answers if not isinstance(each.result, Fault)}
+            for sample, name in moved:
+                distance = _distance(self._plain[sample][name], results.get(sample, {}).get(name))
+                moved[sample, name] = max(moved[sample, name], distance)
+        return moved
+
+    def _movement(self, size: float, sample: int, name: str) -> float:
+        """Measuring loads the model six times, so it waits until a difference calls for it."""
+        if size not in self._movements:
+            self._movements[size] = self._measure(size)
+        return self._movements[size].get((sample, name), np.inf)
+
+    def _output(
+        self, sample: int, name: str, expected: Array, actual: Array | None, is_rerun: bool
+    ) -> Verdict:
+        nudge, floor = self._allowance
+        is_float, distance = expected.dtype.kind in "fc", _distance(expected, actual)
+        scale = float(np.abs(expected[np.isfinite(expected)]).max(initial=0)) if is_float else 0.0
+        share = distance / scale if scale and distance < np.inf else 0.0
+        is_finite = not is_float or np.isfinite(expected).all()
+        if is_float and expected.size and np.isnan(expected).all():
+            return Verdict("inconclusive", f"{name} is all NaN")
+        if distance <= floor * scale:
+            return Verdict("passed", difference=share)
+        if self._random_ops:
+            return Verdict("inconclusive", f"the model draws random numbers in {', '.join(self._random_ops)}")
+        if is_rerun:
+            # The yardstick would measure the very unsteadiness that it is to judge.
+            return Verdict("failed", _difference(name, expected, actual, floor * scale), share)
+        if not is_finite and distance == np.inf:
+            return Verdict("inconclusive", f"{name} holds NaN or Inf")
+        allowed = floor * scale + _MARGIN * self._movement(nudge, sample, name)
+        if distance <= allowed <= _VACUOUS * scale:
+            return Verdict("passed", difference=share)
+        if is_float and distance <= _APPROXIMATION:
+            return Verdict("inconclusive", f"{name} is too close to zero")
+        if distance <= allowed or distance <= self._movement(floor, sample, name):
+            return Verdict("inconclusive", f"rounding alone moves {name} as far, as at a near-tie")
+        return Verdict("failed", _difference(name, expected, actual, allowed), share)
+
+    def judge(self, sample: int, expected: Tensors, actual: Tensors, is_rerun: bool) -> Verdict:
+        """A rerun does the same arithmetic as `expected` did, so it gets the floor and no more."""
+        return _worst(
+            [
+                self._output(sample, name, values, actual.get(name), is_rerun)
+                for name, values in expected.items()
+            ]
+        )
+
+
+def _worst(verdicts: Sequence[Verdict]) -> Verdict:
+    nothing = Verdict("inconclusive", "the model gives no output")
+    worst = max(verdicts, key=lambda each: STATUSES.index(each.status), default=nothing)
+    return Verdict(worst.status, worst.reason, max((each.difference for each in verdicts), default=0.0))

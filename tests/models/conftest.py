@@ -1,0 +1,35 @@
+import json
+
+import onnx
+import pytest
+import typer
+
+from fuzzops.cli.model import model
+
+QUICK = {"seed": 1, "samples": 3, "repeats": 1, "threads": [1], "predictors": 1}
+
+
+@pytest.fixture
+def onnx_file(tmp_path):
+    """Saves a graph in ONNX's text form, with arrays as its weights."""
+
+    def save(graph, **weights):
+        parsed = onnx.parser.parse_model(f'<ir_version: 9, opset_import: ["": 19]> model {graph}')
+        parsed.graph.initializer.extend(onnx.numpy_helper.from_array(v, name) for name, v in weights.items())
+        onnx.save(parsed, tmp_path / "model.onnx")
+        return tmp_path / "model.onnx"
+
+    return save
+
+
+@pytest.fixture
+def examine(tmp_path, monkeypatch):
+    """Runs the command in this process. Returns its JSON report, with the exit status as `status`."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(path, **options):
+        with pytest.raises(typer.Exit) as ending:
+            model(path, **QUICK | options, json=tmp_path / "report.json")
+        return json.loads((tmp_path / "report.json").read_text()) | {"status": ending.value.exit_code}
+
+    return run
