@@ -8,6 +8,7 @@ the case's tensors and returns a tuple of results. A mode's templates may use th
 - `inputs`, a list of the framework's tensors, of which those at the positions `wanted` require a gradient;
 - `seeded`, the positions of the results that a gradient flows into. Both are empty for forward alone;
 - `stored`, the positions of the inputs that are weights. They have the same values in every call;
+- `packed`, whether the program is many cases side by side;
 - `dynamic`, for each input a dict from its dynamic axes to the number of their dimension.
 
 What `build` gives is called as `compiled(*inputs)`, many times, and returns a sequence of tensors.

@@ -30,6 +30,7 @@ class Program:
     """The positions of the results that a gradient flows into."""
     key: str
     """The same for cases that one compilation serves."""
+    is_pack: bool = False
 
 
 def _dynamic_axes(case: Case) -> list[dict[int, int]]:
@@ -46,6 +47,7 @@ def variables(case: Case, program: Program, mode: Mode) -> dict[str, Any]:
     return {
         "wanted": tuple(i for i, (_, each) in enumerate(tensors) if each.requires_grad and program.seeded),
         "seeded": program.seeded,
+        "packed": program.is_pack,
         "stored": tuple(i for i, (name, _) in enumerate(tensors) if name in case.staging.stored),
         "dynamic": _dynamic_axes(case),
         **mode.chosen(case),

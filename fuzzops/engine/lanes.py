@@ -29,8 +29,10 @@ _FILLS_OF_A_CALL, _FILLS_OF_A_GRAPH = 16, 6
 _FEWEST_STRUCTURES = 4
 _DYNAMIC_SHARE, _STORED_SHARE, _SEVERAL_SHARE = 0.1, 0.3, 0.3
 # Lengths of one and zero make compilers build again, so they come last and a pack is smaller.
-_DYNAMIC_PACK = 0.12
+_DYNAMIC_PACK = 0.1
 _PROBES = {"": 5, probes.PURITY: 3, probes.DETERMINISM: 1}
+# A graph with a backward costs over twice as much and cannot write, so the two kinds get like times.
+_BACKWARD_OF_GRAPHS = 0.6
 _ATTEMPTS = 4
 
 
@@ -69,6 +71,8 @@ class Lane:
         adapter = self._adapter = station.adapter
         self._mode = adapter.mode or EAGER
         self._backward = backward if (adapter.mode or adapter).backward else 0
+        if self.has_graphs and self._backward < 1:
+            self._backward *= _BACKWARD_OF_GRAPHS
         names = (self.has_graphs and settings.all_ops) or settings.ops
         self._ops = [catalogue.ops()[name] for name in names if name in adapter.spellings]
         self._ops = [op for op in self._ops if op.reference]

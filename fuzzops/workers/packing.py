@@ -75,7 +75,7 @@ class Packer:
             for case in cases
             for step in steps(case)
         ]
-        return cases, pack, program_of(pack, joined, self._adapter, self._device)
+        return cases, pack, replace(program_of(pack, joined, self._adapter, self._device), is_pack=True)
 
     def _alone(self, fills: Fills, run: Run) -> dict[Case, Outcome]:
         outcomes = run(fills[:1])

@@ -7,16 +7,22 @@ from fuzzops.adapters.mode import Mode
 BACKWARD = """torch.autograd.grad(
     [results[i] for i in seeded] if len(seeded) > 1 else results[seeded[0]],
     [inputs[i] for i in wanted], upstreams, allow_unused=True)"""
+# With fullgraph, what cannot be compiled raises, and does not quietly run in eager mode.
+_BUILD = "marked(program, inputs, dynamic) if any(dynamic) else torch.compile(program, fullgraph=True)"
 
 _COMPILE = Mode(
-    # With fullgraph, what cannot be compiled raises, and does not quietly run in eager mode.
-    build="""marked(program, inputs, dynamic) if any(dynamic) else torch.compile(program, fullgraph=True)""",
-    backward=BACKWARD,
-    runners=("fuzzops.runners.torch_compile",),
+    build=f"merging({_BUILD}) if packed else ({_BUILD})",
+    backward=f"merging(lambda: {BACKWARD})() if packed else {BACKWARD}",
+    runners=("fuzzops.runners.torch_compile", "fuzzops.runners.torch_merging"),
     preload="warm_up()",
-    # A cache that outlives the run would grow by gigabytes, and no program ever comes twice.
-    variables={"TORCHINDUCTOR_CACHE_DIR": "{folder}/inductor", "TORCHINDUCTOR_COMPILE_THREADS": "1"},
-    pack=40,
+    # A cache that outlives the run would grow by gigabytes, and hardly a graph ever comes twice.
+    variables={
+        "TORCHINDUCTOR_CACHE_DIR": "{folder}/inductor",
+        "TORCHINDUCTOR_FX_GRAPH_CACHE": "0",
+        "TORCHINDUCTOR_AUTOGRAD_CACHE": "0",
+        "TORCHINDUCTOR_COMPILE_THREADS": "1",
+    },
+    pack=60,
     seconds=60,
     lifetime=200,
     dynamic=True,
