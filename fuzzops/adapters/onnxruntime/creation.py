@@ -2,6 +2,7 @@
 
 from fuzzops.adapters.adapter import Gap, Leniency
 from fuzzops.adapters.family import Family
+from fuzzops.dtypes import UNSIGNED
 
 _OF_FILL = "'bool' if isinstance(fill_value, bool) else 'int64' if isinstance(fill_value, int) else 'float32'"
 _OF_RANGE = "dtype or ('int64' if all(isinstance(each, int) for each in (start, end, step)) else 'float32')"
@@ -22,6 +23,7 @@ FAMILY = Family(
         "one_hot": "op.OneHot(x, num_classes, [off_value, on_value])",
     },
     gaps=(
+        Gap("arange", lambda a: a.dtype in UNSIGNED, "Range takes no unsigned integers"),
         Gap("one_hot", lambda a: a.num_classes == -1, "the number of classes must be given"),
         Gap("one_hot", lambda a: not a.x.ndim, "the indices must have an axis"),
     ),

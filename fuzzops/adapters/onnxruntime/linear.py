@@ -67,8 +67,8 @@ FAMILY = Family(
     leniencies=(Leniency("invalid", "mm bmm mv dot", "MatMul takes any ranks, and broadcasts"),),
     refusals=(
         Refusal(
-            "(scale|head size) must be greater than 0",
-            "the kernel takes no zero scale, and no empty head",
+            "(scale|head size|sequence length) must be greater than 0",
+            "the kernel takes no zero scale, and no empty head or sequence",
             _ATTENTION,
         ),
     ),
