@@ -115,7 +115,7 @@ def model(
         files.check_writable(json)
     if out.exists() and not out.is_dir():
         raise UsageError(f"{out} is not a folder.")
-    repeated = {
+    repeated: dict[str, Sequence[object]] = {
         "--env": [env] * bool(env),
         "--import": imports or [],
         "--threads": threads or [],
