@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fuzzops.adapters.adapter import Gap, Leniency
+from fuzzops.adapters.adapter import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.case import Tensor
 
@@ -55,5 +55,11 @@ FAMILY = Family(
             "the right-hand side may be a vector",
             lambda a: a.probe == "invalid rank",
         ),
+    ),
+    refusals=(
+        Refusal(
+            "Unimplemented case of QR decomposition derivative", "only some shapes have a derivative", "qr"
+        ),
+        Refusal("JVP not implemented for full matrices", "full matrices have no derivative", "svd"),
     ),
 )

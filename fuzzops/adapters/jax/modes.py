@@ -56,7 +56,7 @@ FAMILY = Family(
             ),
             refusals=(
                 Refusal(
-                    "InconclusiveDimensionOperation",
+                    "InconclusiveDimensionOperation|[Ss]hape polymorphism",
                     "the op needs to know more about a symbolic dimension",
                 ),
             ),

@@ -1,6 +1,6 @@
 """JAX: convolutions, pooling and resizing."""
 
-from fuzzops.adapters.adapter import Gap, Leniency
+from fuzzops.adapters.adapter import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.images import names, ranked
 
@@ -64,6 +64,13 @@ FAMILY = Family(
             names("conv conv_transpose avg_pool max_pool"),
             "where no window fits the result is empty, and windows slide at any rank",
             lambda a: a.probe in ("invalid shape", "invalid rank"),
+        ),
+    ),
+    refusals=(
+        Refusal(
+            "VJP not implemented for select_and_gather",
+            "dilated windows have no derivative",
+            names("max_pool"),
         ),
     ),
 )
