@@ -15,7 +15,9 @@ class Model(flow.nn.Module):
         super().__init__()
         self.program, self.stored = program, sorted(weights)
         for place, tensor in weights.items():
-            setattr(self, f"weight{place}", flow.nn.Parameter(tensor.clone(), requires_grad=False))
+            setattr(
+                self, f"weight{place}", flow.nn.Parameter(tensor.contiguous().clone(), requires_grad=False)
+            )
 
     def forward(self, *fed: Any) -> Any:
         inputs = list(fed)
@@ -30,12 +32,13 @@ class Graph(flow.nn.Graph):
         program: Callable[..., Any],
         inputs: Sequence[Any],
         stored: Sequence[int],
+        as_is: Sequence[int],
         switches: Sequence[str],
         mlir: int,
     ) -> None:
         super().__init__()
         self.model = Model(program, {place: inputs[place] for place in stored}).eval()
-        self.stored, self.mlir = stored, mlir
+        self.stored, self.as_is, self.mlir = stored, as_is, mlir
         for name in switches:
             getattr(self.config, name)(True)
 
@@ -48,7 +51,8 @@ class Graph(flow.nn.Graph):
         return self.model(*fed)
 
     def run(self, *inputs: Any) -> Any:
-        return self(*(each for place, each in enumerate(inputs) if place not in self.stored))
+        given = [each if place in self.as_is else each.contiguous() for place, each in enumerate(inputs)]
+        return self(*(each for place, each in enumerate(given) if place not in self.stored))
 
 
 def with_gradients(

@@ -11,14 +11,21 @@ _SWITCHES = {
     "compress_memory": "enable_compress_memory",
 }
 _PAIRS = ", ".join(f"({method!r}, {option})" for option, method in _SWITCHES.items())
-_SETTINGS = f"inputs, stored, [method for method, on in ({_PAIRS}) if on], mlir"
+_SETTINGS = f"""inputs, stored, [place for place, on in enumerate(as_is) if on],
+    [method for method, on in ({_PAIRS}) if on], mlir"""
+
+_SENTINEL = "neg"
+"""nn.Graph mishandles some inputs before any op runs. This op finds that, and every other would repeat it."""
 
 
 def _unable(case: Case) -> str | None:
-    fed = (each for name, each in case.tensors.items() if name not in case.staging.stored)
-    # The abort comes before any op runs. One op keeps it as a finding, which every other would repeat.
-    if case.op != "neg" and any(each.shape[:1] == (0,) for each in fed):
-        return "nn.Graph aborts on any input whose first axis is empty"
+    for name, tensor in case.tensors.items():
+        if case.op == _SENTINEL or name in case.staging.stored:
+            continue
+        if tensor.shape[:1] == (0,):
+            return "nn.Graph aborts on any input whose first axis is empty"
+        if tensor.strides and case.staging.option("as_is", False, name):
+            return "nn.Graph makes any strided input contiguous by overwriting its storage"
     return None
 
 
@@ -32,6 +39,7 @@ _GRAPH = Mode(
     pack=6,
     options=(
         *(Option(name, (False, True)) for name in _SWITCHES),
+        Option("as_is", (False, False, True), per_tensor=True),
         Option("mlir", (0, 0, 0, 0, 1, 2, 3)),
     ),
     stores=True,

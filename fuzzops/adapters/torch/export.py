@@ -43,6 +43,9 @@ _EXPORT = Mode(
             r"Could not (guard on|extract specialized integer from) data-dependent",
             "the call branches on data",
         ),
+        Refusal(
+            r"^(DataDependentOutput|DynamicOutputShape)Exception", "the result cannot be traced without data"
+        ),
         Refusal(r"Constraints violated", "the program does not suit every length of a named dimension"),
         Refusal(r"^AssertionError: Guard failed", "the exported program's guards reject the shape"),
     ),
