@@ -9,7 +9,7 @@ from fuzzops.adapters import registry
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.op import Op
 
-FRAMEWORKS = ("torch", "paddle", "oneflow", "numpy")
+FRAMEWORKS = ("torch", "paddle", "oneflow", "jax", "tensorflow", "onnxruntime", "numpy")
 KINDS = {"float": dtypes.FLOATS, "int": dtypes.INTEGERS, "bool": ("bool",), "complex": dtypes.COMPLEX}
 
 

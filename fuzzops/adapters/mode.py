@@ -3,7 +3,8 @@
 A case reaches a mode as `program`, a function with real source, made of the adapter's spellings. It takes
 the case's tensors and returns a tuple of results. A mode's templates may use these variables:
 
-- `program`, `device`, each of the mode's options by its name, and `imported`, the modules that the user named;
+- `program`, `device`, and each of the mode's options by its name;
+- `imported`, the modules that the user named;
 - `offered`, the functions that the user named as passes, by their names;
 - `inputs`, a list of the framework's tensors, of which those at the positions `wanted` require a gradient;
 - `seeded`, the positions of the results that a gradient flows into. Both are empty for forward alone;

@@ -27,9 +27,8 @@ class _Library:
         name, arguments = f"kernel_{len(self.sources)}", [f"a{place}" for place in range(len(types))]
         parameters = ", ".join(f"{kind} {argument}" for kind, argument in zip(types, arguments, strict=True))
         call = f"try {{ {name}({', '.join(arguments)}); }} catch (...) {{ return 1; }} return 0;"
-        self.sources.append(
-            f'#define kernel {name}\n{source}\n#undef kernel\nextern "C" int run_{name}({parameters}) {{ {call} }}'
-        )
+        entry = f'extern "C" int run_{name}({parameters}) {{ {call} }}'
+        self.sources.append(f"#define kernel {name}\n{source}\n#undef kernel\n{entry}")
 
         def run(*values: Any) -> None:
             passed = (

@@ -9,8 +9,8 @@ _SMOOTH = """add sub mul scale add_n bias_add fused_scale_tril matmul mm bmm lin
     conv_transpose2d sum mean cumsum avg_pool2d adaptive_avg_pool2d softmax log_softmax layer_norm
     rms_norm group_norm batch_norm scaled_dot_product_attention"""
 ACTIVATIONS = "relu relu6 hardtanh leaky_relu elu hardsigmoid hardswish sigmoid softplus silu mish gelu tanh"
-FUNCTIONS = """neg abs square exp expm1 log log1p sqrt rsqrt reciprocal sin cos atan asinh acosh erf floor ceil
-    trunc round sign nan_to_num"""
+FUNCTIONS = """neg abs square exp expm1 log log1p sqrt rsqrt reciprocal sin cos atan asinh acosh erf floor
+    ceil trunc round sign nan_to_num"""
 COMPARISONS = "gt lt ge le eq ne"
 _POINTWISE = f"""{ACTIVATIONS} {FUNCTIONS} {COMPARISONS} div pow maximum minimum clamp where masked_fill cast
     cast_scale logical_not logical_and logical_or"""

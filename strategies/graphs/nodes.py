@@ -94,8 +94,9 @@ def selection(b: Builder, x: Node) -> Node:
 
 
 def reduction(b: Builder, x: Node) -> Node:
-    op = b.op(f"sum sum sum mean mean {CHOICES}")
-    dim = None if not x.ndim or b.one_in(3) else axis(b, x)
+    """An index, and a reduction over all axes, depend on the order of the loops that a compiler chooses."""
+    op = b.op(f"sum sum sum mean mean argmax argmin {CHOICES}")
+    dim = None if not x.ndim or b.one_in(2) else axis(b, x)
     return b.call(op, x=x, dim=dim, keepdim=dim is not None and b.one_in(2))
 
 
