@@ -74,7 +74,7 @@ def _check(passes: Sequence[str], own: Sequence[str], target: Target, servers: F
     with closing(Examiner([station], ("forward",))) as examiner:
         for text in passes if _obstacle(passes, examiner, target) else ():
             if reason := _obstacle([text], examiner, target):
-                nearest = difflib.get_close_matches(pass_name(text), own, n=1, cutoff=0.8)
+                nearest = difflib.get_close_matches(pass_name(text), own, n=1, cutoff=0.7)
                 hint = f" Did you mean {nearest[0]!r}?" if nearest and pass_name(text) not in own else ""
                 raise UsageError(f"{target} cannot run the pass {text!r}: {reason.removesuffix('.')}.{hint}")
 

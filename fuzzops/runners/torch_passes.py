@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
@@ -77,7 +76,11 @@ def after_fx_passes(
     for name in passes:
         module, changed = run_fx_pass(offered[name], module)
         fired += [name] * changed
-    compiled = partial(module)
+
+    def compiled(*tensors: Any) -> list[Any]:
+        # Tracing takes an op's tuple of results for one value.
+        return list(tree_leaves(module(*tensors)))
+
     vars(compiled).update(fired=fired)
     return compiled
 
