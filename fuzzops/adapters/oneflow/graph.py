@@ -46,6 +46,7 @@ _GRAPH = Mode(
     aliases=False,
     unable=_unable,
     refusals=(
+        Refusal(r"^NotImplementedError", "it is made of strides, which a graph's tensors lack", "select"),
         Refusal(
             r"A lazy tensor can not be applied to", "the shape of a graph's tensor cannot depend on data"
         ),
