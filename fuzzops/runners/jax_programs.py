@@ -41,4 +41,10 @@ def exported(program: Program, inputs: Sequence[Any], dynamic: Sequence[Mapping[
         for each, axes in zip(inputs, dynamic, strict=True)
     ]
     specs = jax.export.symbolic_args_specs(list(inputs), shapes)
-    return jax.jit(jax.export.export(jax.jit(program))(*specs).call)
+    jitted = jax.jit(program)
+    try:
+        jitted.trace(*specs)
+    except Exception as error:
+        # Each op words this in its own way. A failure to lower or to run is still a finding.
+        raise NotImplementedError("the program cannot be traced for every length") from error
+    return jax.jit(jax.export.export(jitted)(*specs).call)

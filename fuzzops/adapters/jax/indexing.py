@@ -8,12 +8,14 @@ _AT_KEY = subscripts.GETITEM.replace("x[", "x.at[", 1)
 _AT_SLICES = "x.at[(slice(None),) * (dim % x.ndim) + (index,)]"
 _GRID = "jnp.indices(index.shape, sparse=True)"
 _AT_ELEMENTS = f"x.at[(*{_GRID}[:dim % x.ndim], index, *{_GRID}[dim % x.ndim + 1:])]"
-_SOURCE = "src if isinstance(src, (int, float)) else src[tuple(map(slice, index.shape))]"
+_SOURCE = """src if isinstance(src, (int, float)) or src.shape == index.shape
+    else src[tuple(map(slice, index.shape))]"""
 _COORDINATES = "jnp.unstack(index, axis=-1)"
 
 FAMILY = Family(
     spellings={
         "gather": """jnp.take_along_axis(
+        x if all(x.shape[i] == n for i, n in enumerate(index.shape) if i != dim % x.ndim) else
         x[tuple(slice(None if i == dim % x.ndim else n) for i, n in enumerate(index.shape))], index, dim)""",
         "index_select": "jnp.take(x, index, dim)",
         "gather_nd": f"x[{_COORDINATES}]",

@@ -14,7 +14,9 @@ def _has_a_mask(a: Any) -> bool:
     return any(getattr(item, "dtype", "") == "bool" for item in (a.key if hasattr(a, "key") else a.indices))
 
 
-def _empties_a_dimension(case: Case) -> str | None:
+def _defies_symbols(case: Case) -> str | None:
+    if case.staging.dynamic and any(call.op == "equal" for call in case.calls):
+        return "a symbolic dimension is documented to be unequal to every number"
     for dimension in case.staging.dynamic:
         name, axis = dimension.axes[0]
         if not (dimension.first and case.tensors[name].shape[axis]):
@@ -44,7 +46,7 @@ FAMILY = Family(
             dynamic=True,
             stores=True,
             aliases=False,
-            unable=_empties_a_dimension,
+            unable=_defies_symbols,
             gaps=(
                 Gap("argwhere masked_select unique bincount", lambda _: True, _STATIC),
                 Gap("repeat_interleave", lambda a: isinstance(a.repeats, Tensor), _STATIC),
@@ -56,8 +58,8 @@ FAMILY = Family(
             ),
             refusals=(
                 Refusal(
-                    "InconclusiveDimensionOperation|[Ss]hape polymorphism",
-                    "the op needs to know more about a symbolic dimension",
+                    "cannot be traced for every length|InconclusiveDimensionOperation|[Ss]hape polymorphism",
+                    "a program with symbolic dimensions must be valid whatever their lengths",
                 ),
             ),
         ),
