@@ -45,7 +45,7 @@ def constant(data: Any, dtype: str | None = None) -> Any:
 def _node(name: str, *given: Any, outputs: int | None = None, **attributes: Any) -> Any:
     """A number gets the dtype of the tensors that share its type in the operator's schema."""
     schema = onnx.defs.get_schema(name, NEWEST_OPSET)
-    types = [schema.inputs[min(place, len(schema.inputs) - 1)].type_str for place in range(len(given))]
+    types = [each.type_str for each in schema.inputs + schema.inputs[-1:] * len(given)][: len(given)]
     bound = {kind: each.dtype for kind, each in zip(types, given, strict=True) if isinstance(each, Value)}
     inputs = [constant(each, bound.get(kind)) for kind, each in zip(types, given, strict=True)]
     names = [next(_NAMES) for _ in range(outputs or 1)]
