@@ -1,10 +1,16 @@
 import json
+from contextlib import ExitStack, closing
+from functools import cache
+from types import SimpleNamespace
 
 import onnx
 import pytest
 import typer
 
+from fuzzops.backend import Backend
 from fuzzops.cli.model import model
+from fuzzops.models import examiner
+from fuzzops.workers.fleet import Fleet
 
 QUICK = {"seed": 1, "samples": 3, "repeats": 1, "threads": [1], "predictors": 1}
 
@@ -22,10 +28,23 @@ def onnx_file(tmp_path):
     return save
 
 
+@pytest.fixture(scope="module")
+def lasting_fleet():
+    """Stands for `Fleet`, and keeps its real servers for the next test: starting them is most of the time."""
+    with ExitStack() as cleanup:
+        started = cache(
+            lambda imports: cleanup.enter_context(closing(Fleet(backends=[Backend(imports=imports)])))
+        )
+        yield lambda backends: SimpleNamespace(
+            station=started(backends[0].imports).station, close=lambda: None
+        )
+
+
 @pytest.fixture
-def examine(tmp_path, monkeypatch):
+def examine(tmp_path, monkeypatch, lasting_fleet):
     """Runs the command in this process. Returns its JSON report, with the exit status as `status`."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(examiner, "Fleet", lasting_fleet)
 
     def run(path, **options):
         with pytest.raises(typer.Exit) as ending:

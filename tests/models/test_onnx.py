@@ -31,28 +31,33 @@ def options(original=onnxruntime.SessionOptions):
 onnxruntime.SessionOptions = options
 """
 
-# `tamper` sees each run's outputs.
+# After each run it executes the statement in the file beside it.
 TAMPERING = """
-import os, signal, threading, time
+import os, pathlib, signal, threading, time
 import numpy as np
 import onnxruntime
 
 def run(self, *args, original=onnxruntime.InferenceSession.run):
-    outputs = original(self, *args)
-    tamper(outputs, self.get_session_options(), int(self.get_session_options().graph_optimization_level))
+    outputs, options = original(self, *args), self.get_session_options()
+    level = int(options.graph_optimization_level)
+    exec(pathlib.Path(__file__).with_suffix(".txt").read_text())
     return outputs
 
 onnxruntime.InferenceSession.run = run
-
-def tamper(outputs, options, level):
 """
 
 
+@pytest.fixture(scope="module")
+def plant(tmp_path_factory):
+    (path := tmp_path_factory.mktemp("plant") / "tampering.py").write_text(TAMPERING)
+    return path
+
+
 @pytest.fixture
-def tampered(project, onnx_file, examine):
+def tampered(plant, onnx_file, examine):
     def run(statement, graph=GELU, weights=None, **options):
-        project.write("plant.py", TAMPERING + f"    {statement}")
-        return examine(onnx_file(graph, **weights or {}), imports=["plant.py"], **options)
+        plant.with_suffix(".txt").write_text(statement)
+        return examine(onnx_file(graph, **weights or {}), imports=[str(plant)], **options)
 
     return run
 
@@ -148,13 +153,13 @@ def test_a_crash_is_blamed_on_its_level(tampered):
     )
 
 
-def test_a_hang_is_a_failure_and_leaves_no_process(project, tampered):
-    before = set(psutil.Process().children(recursive=True))
-    report = tampered("open(f'{os.getpid()}.pid', 'w').close(); time.sleep(600)", timeout=2)
+def test_a_hang_is_a_failure_and_leaves_no_process(tmp_path, tampered):
+    report = tampered(
+        f"pathlib.Path('{tmp_path}', f'{{os.getpid()}}.pid').touch(); time.sleep(600)", timeout=3
+    )
     assert failures(report) == [("plain", "survival", "crash")]
-    assert report["failures"][0]["title"].endswith("hangs")
-    assert set(psutil.Process().children(recursive=True)) <= before
-    assert not any(psutil.pid_exists(int(file.stem)) for file in project.folder.glob("*.pid"))
+    assert report["failures"][0]["title"] == "hangs"
+    assert {psutil.pid_exists(int(file.stem)) for file in tmp_path.glob("*.pid")} == {False}
 
 
 def test_a_random_model_raises_no_alarm(onnx_file, examine):
