@@ -71,6 +71,8 @@ class Mode:
     """The mode that a failure belongs to, if it shows there too."""
     pack: int = 1
     """How many calls to put into one compilation."""
+    slow: bool = False
+    """Whether a compilation takes about a second or more, so that shrinking must save them."""
     seconds: float = 10.0
     """How long a compilation of a few calls may take before it counts as a hang."""
     lifetime: int = 500

@@ -288,7 +288,9 @@ class Job:
             return True
         if not self._complete and self._share_used() < 0.4:
             return False  # A finding should say what the targets that are still starting return.
-        allowance = 2 if failures else 0.25 if samples and not self._past() else 0
+        # Under a slow compiler, shrinking could take all of the time that it is given.
+        share = 1 if any(lane.station.is_slow for lane in self._lanes) else 2
+        allowance = share if failures else 0.25 if samples and not self._past() else 0
         return all(self._spent.values()) and triage_seconds < allowance * self._fuzzing_seconds
 
     def run(self) -> None:

@@ -17,6 +17,7 @@ from fuzzops.case import Case
 from fuzzops.engine import reshaping, resizing, retyping, rounding, simplifying, unstaging
 from fuzzops.engine.features import features, without_gradients
 from fuzzops.engine.result import Result
+from fuzzops.engine.thrift import Thrift
 from fuzzops.oracles.expectation import is_valid, is_well_typed
 
 Reduction = Callable[[Case], Iterator[Case]]
@@ -72,11 +73,12 @@ class Shrinker:
         run: Callable[[Case], Result],
         out_of_time: Callable[[], bool],
         shunned: Collection[frozenset[str]] = (),
+        thrift: Thrift | None = None,
     ) -> None:
         """Cases that have one of the `shunned` triggers are another bug's, and are not tried."""
         self.best = result
         self._run, self._out_of_time, self._shunned = run, out_of_time, shunned
-        self._features = features(result.case)
+        self._thrift, self._features = thrift, features(result.case)
         self._tried: set[bytes] = set()
         self._runs = 0
         self._clarity = result.failure.clarity
@@ -90,20 +92,27 @@ class Shrinker:
         found = features(case)
         if not without_gradients(found) <= self._features or (must_lose_feature and found >= self._features):
             return False
+        if self._thrift and not self._thrift.allows(case, self.best.case):
+            return False
         self._tried.add(fingerprint)
         if any(trigger <= found for trigger in self._shunned) or not is_valid(case):
             return False
         result = self._run(case)
         self._runs += _RUNS_PER_HANG if result.verdict.failure and result.failure.hangs else 1
+        fails = self._is_as_bad(result)
+        if self._thrift:
+            self._thrift.record(case, self.best.case, fails)
+        if fails:
+            self._clarity = max(self._clarity, result.failure.clarity)
+            self.best, self._features = result, found
+        return fails
+
+    def _is_as_bad(self, result: Result) -> bool:
+        """A gross error stays gross: one that is barely past its bound would convince nobody."""
         if result.complaint != self.best.complaint:
             return False
-        # A gross error stays gross: one that is barely past its bound would convince nobody.
         new, old = result.failure, self.best.failure
-        if new.slight > old.slight or new.clarity < 0.8 * self._clarity:
-            return False
-        self._clarity = max(self._clarity, new.clarity)
-        self.best, self._features = result, found
-        return True
+        return new.slight <= old.slight and new.clarity >= 0.8 * self._clarity
 
     def shrink(self) -> bool:
         """Whether it came to an end before time ran out. Either way `best` is the smallest failure."""

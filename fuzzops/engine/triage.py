@@ -30,6 +30,7 @@ from fuzzops.engine.result import Result
 from fuzzops.engine.retyping import typed_like
 from fuzzops.engine.rounding import generic
 from fuzzops.engine.shrinking import Shrinker, without
+from fuzzops.engine.thrift import Thrift
 from fuzzops.finding import Complaint, Finding, Identity
 from fuzzops.oracles import symptoms
 from fuzzops.oracles.expectation import is_valid, is_well_typed
@@ -186,7 +187,10 @@ class Triage:
         # Shrinking may move to another input's gradient, but not to one that is known to be always wrong.
         triggers = [finding.identity.trigger for finding in docket.known]
         shunned = [t for t in triggers if not without_gradients(t) and not t <= features(result.case)]
-        shrinker = Shrinker(result, lambda case: self._rerun(case, result, fresh), self._out_of_time, shunned)
+        thrift = Thrift() if self._examiner.crews[result.target].station.is_slow else None
+        shrinker = Shrinker(
+            result, partial(self._rerun, like=result, fresh=fresh), self._out_of_time, shunned, thrift
+        )
         finished = shrinker.shrink()
         return shrinker.best, finished
 

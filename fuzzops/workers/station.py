@@ -40,6 +40,10 @@ class Station:
     def transforms(self) -> bool:
         return self.target.mode != "eager"
 
+    @property
+    def is_slow(self) -> bool:
+        return bool(self.adapter.mode and self.adapter.mode.slow)
+
     def _narrowed(self, adapter: Adapter) -> Adapter:
         if self.kernel:
             op = catalogue.ops()[self.kernel.op]

@@ -23,6 +23,7 @@ _COMPILE = Mode(
         "TORCHINDUCTOR_COMPILE_THREADS": "1",
     },
     pack=60,
+    slow=True,
     seconds=60,
     lifetime=200,
     dynamic=True,
