@@ -1,5 +1,6 @@
 """The part of a reproducer that defines a program, has its mode build it, and runs that."""
 
+import builtins
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,11 +11,17 @@ from fuzzops.corpus.script import Script
 from fuzzops.finding import Finding
 from fuzzops.oracles.expectation import Expectation
 from fuzzops.oracles.steps import steps
+from fuzzops.oracles.verdict import Slot
 from fuzzops.outcome import Outcome
 
 
 def program_in(finding: Finding, adapter: Adapter) -> Program:
     return program_of(finding.case, steps(finding.case), adapter, finding.target.device)
+
+
+def _variable(name: str) -> str:
+    """A tensor called `max` must not hide the built-in function from a runner's code."""
+    return name + "_" * hasattr(builtins, name)
 
 
 class ProgramScript(Script):
@@ -35,16 +42,19 @@ class ProgramScript(Script):
     def setup(self) -> list[str]:
         return [self._program.source, "", *super().setup()]
 
+    def _held(self, slot: Slot = 0) -> str:
+        return _variable(super()._held(slot))
+
     def _inputs(self) -> Iterator[str]:
         case = self.case if self._program.seeded else self.case.forward_only()
         for name, tensor in case.tensors.items():
-            yield from self._tensor(name, tensor)
+            yield from self._tensor(_variable(name), tensor)
         for name, tensor in case.example().tensors.items() if case.staging.dynamic else ():
             yield from self._tensor(f"first_{name}", tensor)
 
     def _calls(self, backward: bool) -> Iterator[str]:
-        names, dynamic = list(self.case.tensors), self.case.staging.dynamic
-        first = [f"first_{name}" for name in names] if dynamic else names
+        names, dynamic = list(map(_variable, self.case.tensors)), self.case.staging.dynamic
+        first = [f"first_{name}" for name in self.case.tensors] if dynamic else names
         built = self._render(self._mode.build, inputs=list(map(Code, first)), **self._variables)
         callee = NAME if built == NAME else "compiled"
         yield from [f"compiled = {built}"] * (built != NAME)
@@ -60,12 +70,12 @@ class ProgramScript(Script):
             yield from self._tensor(upstream.source, self.case.upstream_tensor(output.shape, output.dtype))
         if self._mode.backward:
             given = {"compiled": Code(callee), "results": Code("result"), "upstreams": upstreams}
-            inputs = list(map(Code, self.case.tensors))
+            inputs = [Code(_variable(name)) for name in self.case.tensors]
             call = self._render(self._mode.backward, inputs=inputs, **given, **self._variables)
         else:
             results, inputs = (
                 [Code(f"result[{place}]") for place in seeded],
-                list(map(Code, self._differentiated)),
+                [Code(_variable(name)) for name in self._differentiated],
             )
             call = self._render(self.adapter.backward, result=results, inputs=inputs, upstream=upstreams)
         yield f"gradients = {call}"
