@@ -7,6 +7,7 @@ from typing import Literal
 
 from fuzzops import catalogue
 from fuzzops.backend import Backend
+from fuzzops.case import Case
 from fuzzops.engine.attribution import restaged
 from fuzzops.engine.baseline import refusal_as_failure
 from fuzzops.engine.evidence import expected_and_actual
@@ -87,9 +88,9 @@ class Replayer:
                 return station
         raise Unavailable(f"{files[0]} does not offer {target.kind} here")
 
-    def _examiner(self, station: Station, op: str) -> Examiner:
-        stations = {station.target: station}
-        if not catalogue.ops()[op].reference:
+    def _examiner(self, station: Station, case: Case) -> Examiner:
+        stations, op = {station.target: station}, case.op
+        if not catalogue.op_of(case).reference:
             # In the order of a run, in which the first of two that differ is the measure.
             started = (each for listed in self._stations.values() for each in listed)
             stations = {each.target: each for each in started if op in each.adapter.spellings} | stations
@@ -105,7 +106,7 @@ class Replayer:
         if not catalogue.has(finding.case):
             cause = f"no installed package has the op {finding.op}. Name its file with --op"
             return Replayed(finding, station.target, "skipped", cause)
-        examiner = self._examiner(station, finding.op)
+        examiner = self._examiner(station, finding.case)
         if (
             finding.check == "differential"
             and not catalogue.op_of(finding.case).reference
