@@ -1,0 +1,120 @@
+"""The JAX adapter, eager and under jit, on the real framework."""
+
+import itertools
+from contextlib import closing
+from dataclasses import replace
+
+import jax
+import numpy as np
+import pytest
+
+from fuzzops import catalogue, dtypes
+from fuzzops.adapters.jax import ADAPTER
+from fuzzops.adapters.template import evaluate
+from fuzzops.case import Case, Tensor
+from fuzzops.engine.examiner import Examiner
+from fuzzops.engine.generation import Generator
+from fuzzops.finding import CHECKS
+from fuzzops.oracles.expectation import Expectation
+from fuzzops.staging import Dimension, Staging
+
+NAMES = {"jax": jax, "jnp": jax.numpy, "lax": jax.lax, "np": np}
+UPSTREAM = (1.0, -2.0, 0.5)
+
+# Eager lowers each primitive alone, so only jit sees the two together.
+WRONG_LOWERING = """
+from jax import lax
+from jax._src.interpreters import mlir
+
+right = mlir._lowerings[lax.neg_p].rule
+
+def negate(context, x, **options):
+    return [x] if getattr(x.owner, "name", "") == "stablehlo.abs" else right(context, x, **options)
+
+mlir.register_lowering(lax.neg_p, negate, cacheable=False)
+"""
+
+
+@pytest.fixture(scope="module")
+def examine(station):
+    with closing(Examiner([station("jax"), station("jax/jit")], CHECKS)) as examiner:
+
+        def results(name, *cases):
+            found = {each.case: each for each in examiner.examine_all({station(name).target: cases})}
+            return [found[case] for case in cases]
+
+        yield results
+
+
+def traced(case):
+    """The shapes and dtypes of the results, which need no compilation."""
+    tensors = {name: jax.ShapeDtypeStruct(each.shape, each.dtype) for name, each in case.tensors.items()}
+    spelling = ADAPTER.spelling(case.op, "composition")
+    with jax.enable_x64(True):
+        return jax.tree.leaves(
+            jax.eval_shape(lambda held: evaluate(spelling, NAMES, case.bound(held)), tensors)
+        )
+
+
+def test_every_spelling_gives_the_shapes_and_dtypes_of_its_reference():
+    jit, rng, checked = ADAPTER.in_mode("jit"), np.random.default_rng(0), []
+    for name in ADAPTER.spellings:
+        drawn = Generator(catalogue.ops()[name], dtypes.ALL, rng, 0).cases(2, fills=1)
+        for case in [each for each in drawn if not jit.gap(each)][-1:]:
+            if expected := Expectation(case, ADAPTER.meaning(case)).outputs:
+                found = [(each.shape, each.dtype.name, each.weak_type) for each in traced(case)]
+                assert found == [(each.shape, each.dtype, False) for each in expected], name
+                checked.append(name)
+    assert len(checked) >= 200
+
+
+def test_the_conventions_follow_the_promotion_of_jax():
+    for first, second in itertools.combinations(dtypes.ALL, 2):
+        x, other = (Tensor(name, dtypes.convert([1], name)) for name in (first, second))
+        with jax.enable_x64(True):
+            joined = jax.numpy.promote_types(first, second).name
+        if joined != "float64" or "float64" in (first, second):
+            assert ADAPTER.meaning(Case.of("mul", {"x": x, "other": other})) == {"common": joined}
+
+
+@pytest.mark.parametrize("target", ["jax", "jax/jit"])
+def test_results_and_gradients_are_right(examine, call, target):
+    image, kernel = np.arange(8.0).reshape(1, 2, 4), np.arange(12.0).reshape(2, 2, 3)
+    strided = call("mul", of="bfloat16", x=[[1, 2], [3, 4]], other=[5, 6], upstream=UPSTREAM)
+    results = examine(
+        target,
+        call("conv_transpose1d", x=image, weight=kernel, stride=(2,), output_padding=(1,), upstream=UPSTREAM),
+        call("exp", of="complex128", x=[1 + 2j, -1j], upstream=UPSTREAM),
+        strided.changed({"x": replace(strided.args["x"], strides=(1, 3), offset=2)}),
+    )
+    assert [(each.verdict.status, bool(each.outcome.gradients)) for each in results] == [("passed", True)] * 3
+
+
+def test_one_export_takes_a_series_of_shapes_and_keeps_its_weight(examine, call):
+    case = call("matmul", x=[[1, 2, 3], [4, 5, 6]], other=[1, 0, 2], upstream=UPSTREAM)
+    case = case.changed({"other": replace(case.args["other"], requires_grad=False)})
+    case = replace(case, staging=Staging(stored=("other",), dynamic=(Dimension((("x", 0),), 2),)))
+    results = examine("jax/jit", *(case.with_lengths([length]) for length in (5, 1)))
+    assert [each.verdict.status for each in results] == ["passed"] * 2
+    assert [each.outcome.gradients["x"].shape for each in results] == [(5, 3), (1, 3)]
+    assert "at least 1" in ADAPTER.modes["jit"].unable(case.with_lengths([0]))
+
+
+def test_a_program_that_needs_one_length_is_unsupported(examine, call):
+    case = call("add", x=[1, 2, 3, 4], other=[5, 6, 7, 8])
+    (result,) = examine("jax/jit", replace(case, staging=Staging(dynamic=(Dimension((("x", 0),), 4),))))
+    assert result.verdict.status == "unsupported"
+    assert "symbolic" in result.verdict.reason
+
+
+def test_only_subnormals_that_xla_flushes_are_left_out(call):
+    assert "subnormals" in ADAPTER.gap(call("sign", x=[1e-40]))
+    assert not ADAPTER.gap(call("sign", of="float16", x=[1e-7]))
+
+
+def test_a_wrong_lowering_is_found_and_shrunk_to_its_two_nodes(project):
+    project.write("plant.py", WRONG_LOWERING)
+    options = "--op abs --op neg --dtype float32 --check forward --nodes 3-6 --import plant.py"
+    finding = project.fuzz(f"--target jax/jit {options}", cases=24)["findings"][0]
+    assert (finding["target"], finding["op"], finding["nodes"]) == ("jax/jit", "abs+neg", 2)
+    assert project.reproduce(finding).returncode == 1
