@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from fuzzops.adapters.mode import Mode, Option
-from fuzzops.case import Case, Tensor, members
+from fuzzops.case import Case, Ref, Tensor, members
 
 _RANKS = Option("ranks", (2, 3, 3, 4))
 _PLACEMENT = Option(
@@ -26,6 +26,16 @@ def placement_of_new(shape: str, *others: str) -> str:
     return f"({choices})[sum({shape}) % len({choices})]"
 
 
+def _may_divide_by_zero(case: Case) -> bool:
+    for call in (each for each in case.calls if each.op == "div"):
+        divisor = call.args["other"]
+        if isinstance(divisor, Ref) and divisor.name not in case.tensors:
+            return True
+        if not np.all(case.tensors[divisor.name].values if isinstance(divisor, Ref) else divisor):
+            return True
+    return False
+
+
 def _is_finite(case: Case) -> bool:
     scalars = (each for call in case.calls for each in members(call.args).values() if isinstance(each, float))
     return all(map(math.isfinite, scalars)) and all(
@@ -38,7 +48,7 @@ def _has_no_terms(tensor: Tensor, case: Case) -> str | None:
         return "truth values have no partial sum"
     if any((np.signbit(part) & (part == 0)).any() for part in (tensor.values.real, tensor.values.imag)):
         return "a partial sum loses the sign of a zero"
-    if not _is_finite(case):
+    if not _is_finite(case) or _may_divide_by_zero(case):
         return "a product with a partial sum is taken term by term, which holds only for finite factors"
     return None
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from fuzzops.adapters.adapter import Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.sharding import KIND, placement_of_new, sharded_mode
 
@@ -22,7 +23,7 @@ _SHARDED = replace(
         "None if device == 'cpu' else __import__('os').putenv('NVIDIA_TF32_OVERRIDE', '0')",
     ),
     # Each rank imports OneFlow anew, because the import is what joins it to the others.
-    seconds=20.0,
+    seconds=40.0,
     # Sending a half type between CPU ranks aborts, whatever the op.
     dtypes=("float32", "float64", "int32", "int64", "int8", "uint8", "bool"),
     aliases=False,
@@ -42,6 +43,15 @@ _SHARDED = replace(
         flow.tensor(x, dtype=other.dtype, {_COPIED}) if isinstance(x, (int, float)) else x,
         flow.tensor(other, dtype=x.dtype, {_COPIED}) if isinstance(other, (int, float)) else other)""",
     },
+    refusals=(
+        Refusal(r"less than the supported maximum axis", "only the first six axes can be split"),
+        Refusal(r"input sbp is not valid for an inplace operation", "a write cannot change a placement"),
+        Refusal(
+            r"can't find available sbp signature|GetSbpSignatures unimplemented",
+            "the op has no sharding rule",
+        ),
+        Refusal(r"cannot be splitted by", "a split must leave every rank a part"),
+    ),
 )
 
 FAMILY = Family(modes={"sharded": _SHARDED})

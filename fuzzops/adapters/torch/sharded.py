@@ -15,6 +15,7 @@ _SHARDED = replace(
     sharded_mode("torch_sharded", "torch.cuda.device_count()", empty_shards=True),
     # Every rank would import these at its first op, which takes a second.
     preload="import torch._dynamo, torch.distributed.tensor",
+    seconds=5.0,
     # Neither gloo nor NCCL sends these.
     dtypes=[each for each in dtypes.ALL if each not in ("int16", "uint16", "uint32", "uint64")],
     spellings={
@@ -35,6 +36,17 @@ _SHARDED = replace(
     refusals=(
         Refusal(r"does not have a sharding strategy registered", "the op has no sharding rule"),
         Refusal(r"got mixed torch.Tensor and DTensor", "the op makes a plain tensor, so it lacks a rule"),
+        Refusal(
+            r"^RuntimeError: aten\.[\w.]+\s+Sharding propagation", "the result's shape depends on the data"
+        ),
+        Refusal(
+            r"Please redistribute|cannot be performed without redistribution|require placement changes"
+            r"|nll_loss cannot be evenly sharded",
+            "the op does not take this placement",
+        ),
+        Refusal(r"redistribute from .* not supported yet|from one partial type", "no such redistribution"),
+        Refusal(r"as_strided not supported|does not support _StridedShard", "DTensor has no such view"),
+        Refusal(r"requires supported stride/padding/dilation", "few convolutions can be split"),
     ),
 )
 
