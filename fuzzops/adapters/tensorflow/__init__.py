@@ -33,7 +33,7 @@ _CORE = Adapter(
         )
     ),
     no_device=r"TensorFlow has no device",
-    # It pins protobuf and NumPy, and on a GPU its own CUDA libraries, more tightly than others allow.
+    # Its limits on protobuf, h5py and ml_dtypes often conflict with those of other frameworks.
     requirements=("tensorflow",),
     python="3.12",
 )

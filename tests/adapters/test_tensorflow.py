@@ -1,0 +1,121 @@
+"""The TensorFlow adapter, on the real framework."""
+
+from collections import Counter, defaultdict
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from fuzzops import catalogue
+from fuzzops.adapters.tensorflow import ADAPTER
+from fuzzops.case import Call, Case, Ref
+from fuzzops.engine.examiner import Examiner
+from fuzzops.engine.generation import Generator
+from fuzzops.finding import CHECKS
+from fuzzops.staging import Choice, Dimension, Staging
+
+PLANT = """
+from tensorflow.python.eager.polymorphic_function import transform
+
+def drop_negation(graph):
+    for op in graph.get_operations():
+        if op.type == "Relu" and op.inputs[0].op.type == "Neg":
+            op._update_input(0, op.inputs[0].op.inputs[0])
+
+transform.FUNC_GRAPH_TRANSFORMS.append(drop_negation)
+"""
+
+
+@pytest.fixture(autouse=True)
+def without_keras(monkeypatch):
+    """TensorFlow then imports tf_keras, which is absent, in place of Keras, which takes seconds."""
+    monkeypatch.setenv("TF_USE_LEGACY_KERAS", "1")
+
+
+@pytest.fixture
+def examine(station):
+    def results(mode, cases):
+        # One server takes every mode, which saves importing TensorFlow for each.
+        started = station("tensorflow")
+        target = replace(started.target, mode=mode)
+        with closing(Examiner([replace(started, target=target)], CHECKS)) as examiner:
+            return examiner.examine_all({target: cases})
+
+    return results
+
+
+def is_ordinary(case):
+    return not ADAPTER.gap(case) and all(np.isfinite(each.values).all() for each in case.tensors.values())
+
+
+def test_every_spelling_is_right_on_ordinary_calls(examine):
+    """A wrong spelling fails on nearly all of its cases, and TensorFlow's own bugs on few."""
+    rng, cases, verdicts = np.random.default_rng(0), [], defaultdict(Counter)
+    for op in map(catalogue.ops().get, ADAPTER.spellings):
+        dtype = next(each for each in ("float32", "int64", "complex64") if each in op.dtypes)
+        cases += filter(is_ordinary, Generator(op, (dtype,), rng, 0).cases(4, fills=1))
+    for result in examine("eager", cases):
+        verdicts[result.case.op][result.verdict.status] += 1
+    assert [op for op, counts in verdicts.items() if counts["failed"] > counts["passed"]] == []
+    assert sum(counts["passed"] > 0 for counts in verdicts.values()) >= 150
+
+
+def test_a_strided_tensor_keeps_its_values(examine, call):
+    plain = call("neg", of="bfloat16", x=[[1, 2, 3], [4, 5, 6]])
+    (result,) = examine("eager", [plain.changed({"x": replace(plain.args["x"], strides=(1, 4), offset=3)})])
+    assert result.outcome.outputs[0].values.tolist() == [[-1, -2, -3], [-4, -5, -6]]
+
+
+def test_eager_has_dense_gradients_of_a_gather(examine, call):
+    (result,) = examine("eager", [call("index_select", x=[1, 2, 3], dim=0, index=[2, 2], upstream=(5,))])
+    assert result.outcome.gradients["x"].values.tolist() == [0, 0, 10]
+
+
+@pytest.mark.parametrize("weights", ["constants", "variables"])
+@pytest.mark.parametrize("mode", ["function", "xla"])
+def test_a_compiled_program_and_its_backward_take_any_length(examine, call, mode, weights):
+    case = call("linear", x=[[1, 2], [3, 4]], weight=[[1, -1], [2, 0], [0, 3]], upstream=(1,))
+    staging = Staging(("weight",), (Dimension((("x", 0),), 2),), (Choice("weights", weights),))
+    results = examine(mode, [replace(case, staging=staging).with_lengths([n]) for n in (3, 0)])
+    assert [result.verdict.status for result in results] == ["passed", "passed"]
+    assert [result.outcome.gradients["weight"].values[0].tolist() for result in results] == [[5, 8], [0, 0]]
+
+
+def test_grappler_runs_unless_its_pass_is_left_out(examine, call):
+    """Only its rewrite of `log(1 + x)` as `log1p(x)` keeps so small an x."""
+    graph = Case(
+        call("log", x=[1e-10]).tensors,
+        (
+            Call("add", {"x": Ref("x"), "other": 1.0, "alpha": 1}, ("y",)),
+            Call("log", {"x": Ref("y")}, ("z",)),
+        ),
+        outputs=("z",),
+    )
+    without = Staging(choices=(Choice("without", ("arithmetic_optimization",)),))
+    results = examine("function", [graph, replace(graph, staging=without)])
+    assert [result.outcome.outputs[0].values[0] > 0 for result in results] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("dtype", "x", "other", "flushed"),
+    [
+        ("float32", 1e-40, 1, True),
+        ("float32", 1, 1e-40, True),
+        ("float64", 1e-40, 1, False),
+        ("float16", 1e-7, 1, False),
+    ],
+)
+def test_only_operands_that_would_be_flushed_are_left_out(call, dtype, x, other, flushed):
+    assert bool(ADAPTER.gap(call("mul", of=dtype, x=[x], other=other))) == flushed
+
+
+def test_a_planted_miscompilation_is_shrunk_in_each_mode(project):
+    project.write("plant.py", PLANT)
+    targets = "--target tensorflow/function --target tensorflow/xla"
+    ops = "--op neg --op relu --dtype float32 --check forward"
+    report = project.fuzz(f"{targets} --import plant.py --nodes 3-6 {ops}", cases=80)
+    found = {(finding["target"], finding["op"], finding["nodes"]) for finding in report["findings"]}
+    assert found == {("tensorflow/function", "neg+relu", 2), ("tensorflow/xla", "neg+relu", 2)}
+    done = project.reproduce(report["findings"][0])
+    assert done.returncode == 1 and "Traceback" not in done.stderr
