@@ -50,7 +50,9 @@ def pow_(x: Ball, y: Ball) -> Ball:
     base, exponent = detached(x), detached(y)
     # Rounding may make an exponent whole, and so give a negative base a power.
     may_be_whole = (y.radius != 0) & ~(np.abs(y.value - np.rint(y.value)) > y.radius)
-    power = detached(primitive(_power, x, y).undecided((x.value < 0) & may_be_whole))
+    # C's pow gives infinity here. Many libraries, NumPy among them, take a square root, which gives NaN.
+    either = np.isneginf(x.value) & (y.value == 0.5)
+    power = detached(primitive(_power, x, y).undecided((x.value < 0) & may_be_whole | either))
 
     def of_base(g: Ball) -> Ball:
         less = y.value - 1
