@@ -79,7 +79,7 @@ def require_cuda(device: str) -> None:
         raise RuntimeError(f"ONNX Runtime is run only on cpu and cuda, not on {device}")
     if "CUDAExecutionProvider" not in ort.get_available_providers():
         raise RuntimeError("this build has no CUDAExecutionProvider: install onnxruntime-gpu")
-    _session(as_model([], [op.Neg(constant([1], "float32"))], 21), device)
+    _session(as_model([], [op.Neg(constant([1], "float32"))], 22), device)
 
 
 def count_gpus() -> int:

@@ -32,8 +32,8 @@ _DISABLED = f"[name for name in {PASSES}[:{_END}] if name in without]"
 _TRACED = "program, inputs, stored, dynamic, opset, blanks, device"
 
 _FORMS = (
-    # Kernels and fusions are registered for ranges of opsets.
-    Option("opset", (21, 21, 23, 28)),
+    # Kernels and fusions are registered for ranges of opsets. Before 22, ceil_mode means something else.
+    Option("opset", (22, 22, 23, 28)),
     # An optional last input may be left out, or given with an empty name.
     Option("blanks", (False, False, False, True)),
 )
