@@ -28,6 +28,10 @@ def widened(x: Value) -> Any:
     return x if x.dtype.startswith("float") else as_dtype(x, "int64")
 
 
+def accumulator(x: Value) -> str:
+    return "float64" if x.dtype == "float64" else "float32"
+
+
 def filled(shape: Any, value: float, dtype: str) -> Any:
     return op.ConstantOfShape(shape, value=numpy_helper.from_array(np.array([value], dtype)))
 

@@ -9,12 +9,12 @@ def _given(name: str, default: int, shape: str = "x.shape[1:2]", dtype: str = "x
 
 
 # Unless told otherwise, these operators are specified to compute in float32.
-_STASH = "stash_type=type_code('float64' if x.dtype == 'float64' else 'float32')"
+_STASH = "stash_type=type_code(accumulator(x))"
 _ROWS = f"axis=-len(normalized_shape), epsilon=float(eps), {_STASH}"
 _ROW_WEIGHT = _given("weight", 1, "normalized_shape")
 _AFFINE = f"{_given('weight', 1)}, {_given('bias', 0)}"
 _STATISTICS = ", ".join(
-    _given(name, default, dtype="'float64' if x.dtype == 'float64' else 'float32'")
+    _given(name, default, dtype="accumulator(x)")
     for name, default in (("weight", 1), ("bias", 0), ("running_mean", 0), ("running_var", 1))
 )
 _BATCH_NORM = f"op.BatchNormalization(x, {_STATISTICS}, epsilon=float(eps)"
