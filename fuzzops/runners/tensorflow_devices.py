@@ -3,11 +3,8 @@
 import tensorflow as tf
 
 
-def use_device(device: str) -> None:
-    """Left alone, TensorFlow takes any GPU that it sees, with all of its memory."""
-    if device == "cpu":
-        tf.config.set_visible_devices([], "GPU")
-        return
+def use_gpu(device: str) -> None:
+    """Left alone, TensorFlow takes every GPU that it sees, with all of its memory."""
     kind, _, number = device.partition(":")
     gpus = tf.config.list_physical_devices("GPU")
     if kind != "cuda" or int(number or 0) >= len(gpus):

@@ -20,7 +20,7 @@ _CORE = Adapter(
     download="np.asarray(tensor.numpy(), 'float32' if dtype == 'bfloat16' else dtype)",
     named_dtype="tf.as_dtype(dtype)",
     gpus="len(tf.config.list_physical_devices('GPU'))",
-    setup=("use_device(device)",),
+    setup=("tf.config.set_visible_devices([], 'GPU') if device == 'cpu' else use_gpu(device)",),
     variables={"TF_CPP_MIN_LOG_LEVEL": "2"},
     leniencies=GPU_LENIENCIES,
     no_kernel="|".join(

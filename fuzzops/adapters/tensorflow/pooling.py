@@ -23,6 +23,12 @@ def _has_own_padding(a: Any) -> bool:
     return any(a.padding) and not all(step == 1 and size == 2 * side + 1 for size, step, side in axes)
 
 
+def _overhangs(a: Any) -> bool:
+    sizes = a.x.shape[-len(a.kernel_size) :]
+    axes = zip(sizes, a.kernel_size, a.stride or a.kernel_size, a.padding, strict=True)
+    return bool(a.ceil_mode and any((n + 2 * side - size) % step for n, size, step, side in axes))
+
+
 FAMILY = Family(
     spellings={
         **{f"avg_pool{n}d": nchw(_AVERAGE.format(n=n)) for n in RANKS},
@@ -32,7 +38,7 @@ FAMILY = Family(
     },
     gaps=(
         *need_batches("avg_pool max_pool"),
-        Gap(names("avg_pool max_pool"), lambda a: a.ceil_mode, "there is no ceil_mode"),
+        Gap(names("avg_pool max_pool"), _overhangs, "there is no ceil_mode"),
         Gap("avg_pool2d avg_pool3d", lambda a: a.divisor_override, "there is no divisor"),
         Gap(
             names("max_pool"), lambda a: a.return_indices or set(a.dilation) != {1}, "there is no such option"

@@ -2,22 +2,25 @@
 
 import numpy as np
 
-from fuzzops.adapters.adapter import Convention, Gap, Leniency
+from fuzzops.adapters.adapter import Convention, Gap, Leniency, Variant
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.tensorflow.limits import along_last, scalars_have_no_axis
 
 _DIRECTION = "'DESCENDING' if descending else 'ASCENDING'"
 _ARGSORT = f"tf.argsort(x, dim, {_DIRECTION}, stable)"
+_TOP = along_last("tf.math.top_k({x}, k, sorted)")
+_WIDE_TOP = along_last("tf.math.top_k({x}, k, sorted, index_type=tf.int64)")
 
 FAMILY = Family(
     spellings={
         "sort": f"tf.sort(x, dim, {_DIRECTION}), {_ARGSORT}",
         "argsort": _ARGSORT,
-        "topk": along_last("tuple(tf.math.top_k({x}, k, sorted, index_type=tf.int64))"),
+        "topk": f"(lambda values, indices: (values, tf.cast(indices, tf.int64)))(*({_TOP}))",
         "searchsorted": """tf.searchsorted(
         x, values, 'right' if right else 'left', tf.int32 if out_int32 else tf.int64)""",
         "bincount": "tf.math.bincount(x, weights, minlength, dtype=tf.int64)",
     },
+    variants={"topk": [Variant("with int64 indices", _WIDE_TOP)]},
     gaps=(
         scalars_have_no_axis("sort argsort topk"),
         Gap(
