@@ -63,6 +63,9 @@ def with_gradients(
     def gradients(*given: Any) -> Any:
         inputs, upstreams = given[: -len(seeded)], given[-len(seeded) :]
         leaves = [inputs[place].requires_grad_() for place in wanted]
+        # An input that was fed with a gradient is no leaf in the graph.
+        for leaf in leaves:
+            leaf.retain_grad()
         results = program(*inputs)
         # A training graph needs a loss, even if no gradient flows back from the result.
         losses = [

@@ -30,7 +30,7 @@ def _unable(case: Case) -> str | None:
 
 
 _GRAPH = Mode(
-    build=f"""with_gradients(program, wanted, seeded, {_SETTINGS}) if wanted
+    build=f"""with_gradients(program, wanted, seeded, {_SETTINGS}) if len(wanted) > 0
         else Graph(program, {_SETTINGS}).run""",
     backward="compiled.gradients(*inputs, *upstreams)",
     runners=("fuzzops.runners.oneflow_graph",),
