@@ -59,6 +59,11 @@ FAMILY = Family(
             lambda a: any(extra >= step for extra, step in zip(a.output_padding, a.stride, strict=True)),
             "the result must be one that the convolution would shrink to x",
         ),
+        Gap(
+            names("conv_transpose"),
+            lambda a: a.probe.startswith("invalid") and any(a.padding),
+            "the padding is cropped by a slice, which rejects nothing",
+        ),
     ),
     refusals=(
         Refusal(
