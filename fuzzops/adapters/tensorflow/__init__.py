@@ -26,6 +26,7 @@ _CORE = Adapter(
     no_kernel="|".join(
         (
             r"not in (the )?list of allowed values",
+            r"The input data type is not supported",
             r"Could not find device for node",
             r"No OpKernel was registered",
             r"No registered '\w+' OpKernel",

@@ -3,7 +3,7 @@
 from typing import Any
 
 from fuzzops.adapters import subscripts
-from fuzzops.adapters.adapter import Gap, Leniency, tensors_of
+from fuzzops.adapters.adapter import Gap, Leniency, Refusal, tensors_of
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.tensorflow.limits import scalars_have_no_axis
 
@@ -51,4 +51,5 @@ FAMILY = Family(
             lambda a: a.device != "cpu" and a.probe == "invalid index",
         ),
     ),
+    refusals=(Refusal(r"Unhandled input dimensions: 0", "x must have an axis", "argwhere"),),
 )

@@ -39,5 +39,8 @@ FAMILY = Family(
         Leniency(
             "invalid", "bincount", "x is documented to be flattened", lambda a: a.probe == "invalid rank"
         ),
+        Leniency(
+            "invalid", "bincount", "any result has at least a negative length", lambda a: a.minlength < 0
+        ),
     ),
 )
