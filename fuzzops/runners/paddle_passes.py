@@ -14,14 +14,14 @@ import paddle
 from fuzzops.runners.paddle_static import execute, static_mode, trace
 
 
-def parse_pass(text: str) -> tuple[str, dict[str | None, Any]]:
+def parse_pass(text: str) -> tuple[str, dict[str, Any]]:
     """The name and the attributes. The text may come from a corpus, so only literals are read."""
     try:
         match ast.parse(text, mode="eval").body:
             case ast.Name(name):
                 return name, {}
             case ast.Call(ast.Name(name), [], keywords) if all(each.arg for each in keywords):
-                return name, {each.arg: ast.literal_eval(each.value) for each in keywords}
+                return name, {str(each.arg): ast.literal_eval(each.value) for each in keywords}
     except (SyntaxError, ValueError):
         pass
     raise ValueError(f"{text!r} is not of the form name or name(attribute=value, ...)")

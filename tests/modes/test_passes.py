@@ -5,9 +5,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from fuzzops.config import options
+from fuzzops.config.passes import checked_servers
 from fuzzops.engine.examiner import Examiner
 from fuzzops.engine.lanes import Lane
 from fuzzops.engine.settings import Settings
+from fuzzops.errors import UsageError
 
 EXAMPLES = Path(__file__).parent.parent.parent / "examples/passes"
 
@@ -103,8 +106,8 @@ def test_ten_of_paddle_s_fusions_fire_on_drawn_graphs(station):
 def test_a_wrong_paddle_pass_is_found_and_named(project):
     project.write("plant.py", PLANTED)
     passes = "--pass silu_fuse_pass --pass drop_relu_pass --pass matmul_add_act_fuse_pass(use_cutlass=False)"
-    options = f"--target paddle/passes --import plant.py --nodes 3-6 --dtype float32 {passes}"
-    report = project.fuzz(f"{options} {ops('tanh relu')}", cases=40)
+    flags = f"--target paddle/passes --import plant.py --nodes 3-6 --dtype float32 {passes}"
+    report = project.fuzz(f"{flags} {ops('tanh relu')}", cases=40)
     (finding,) = report["findings"]
     assert (finding["target"], finding["culprit"]) == ("paddle/passes", "drop_relu_pass")
     assert finding["nodes"] <= 3
@@ -113,8 +116,8 @@ def test_a_wrong_paddle_pass_is_found_and_named(project):
 
 def test_a_wrong_fx_pass_is_found_and_replayed_only_with_its_file(project):
     project.write("mine.py", FX_PASSES)
-    options = "--target torch/passes --pass mine.py::idle --pass mine.py::drop_relu --option level=torch"
-    report = project.fuzz(f"{options} --nodes 3-6 --dtype float32 {ops('tanh relu')}", cases=48)
+    flags = "--target torch/passes --pass mine.py::idle --pass mine.py::drop_relu --option level=torch"
+    report = project.fuzz(f"{flags} --nodes 3-6 --dtype float32 {ops('tanh relu')}", cases=48)
     (finding,) = report["findings"]
     assert (finding["culprit"], finding["nodes"] <= 3) == ("drop_relu", True)
     assert "mine" not in str(project.entry(finding))
@@ -125,18 +128,25 @@ def test_a_wrong_fx_pass_is_found_and_replayed_only_with_its_file(project):
     assert "Not tested" in report["done"].stdout
 
 
+def test_an_unknown_paddle_pass_is_a_usage_error(project):
+    done = project("run", "--target", "paddle/passes", "--pass", "silu_fuse")
+    assert done.returncode == 2
+    assert "no such pass. Did you mean 'silu_fuse_pass'?" in " ".join(done.stderr.split())
+
+
 @pytest.mark.parametrize(
-    ("flags", "message"),
+    ("passes", "message"),
     [
-        ("paddle/passes --pass silu_fuse", "no such pass. Did you mean 'silu_fuse_pass'?"),
-        ("torch/passes", "needs a pass to test"),
-        ("torch/passes --pass absent.py::fuse", "there is no file absent.py"),
-        ("torch/passes --pass absent.py", "Write absent.py::function"),
+        ([], "needs a pass to test"),
+        (["absent.py::fuse"], "there is no file absent.py"),
+        (["absent.py"], "Write absent.py::function"),
     ],
 )
-def test_a_pass_that_cannot_run_is_a_usage_error(project, flags, message):
-    done = project("run", "--target", *flags.split())
-    assert (done.returncode, message in " ".join(done.stderr.split())) == (2, True), done.stderr
+def test_an_fx_pass_needs_its_file_and_function(passes, message, tmp_path):
+    with pytest.raises(UsageError, match=message):
+        asked = options.run_options(options.gathered({"target": ["torch/passes"], "pass": passes}, tmp_path))
+        with checked_servers(asked.settings):
+            pass
 
 
 def test_check_pass_accepts_the_examples_and_says_what_is_wrong(project):
