@@ -51,6 +51,8 @@ class Graph(flow.nn.Graph):
         return self.model(*fed)
 
     def run(self, *inputs: Any) -> Any:
+        # Else the input is no leaf in the graph, and a backward would run on into the eager tensor.
+        inputs = tuple(each.requires_grad_(False) for each in inputs)
         given = [each if place in self.as_is else each.contiguous() for place, each in enumerate(inputs)]
         return self(*(each for place, each in enumerate(given) if place not in self.stored))
 
@@ -63,13 +65,12 @@ def with_gradients(
     def gradients(*given: Any) -> Any:
         inputs, upstreams = given[: -len(seeded)], given[-len(seeded) :]
         leaves = [inputs[place].requires_grad_() for place in wanted]
-        # An input that was fed with a gradient is no leaf in the graph.
-        for leaf in leaves:
-            leaf.retain_grad()
         results = program(*inputs)
-        # A training graph needs a loss, even if no gradient flows back from the result.
+        # A training graph needs a loss even if no gradient flows back, and one that no pass fuses away.
         losses = [
-            results[place] if results[place].requires_grad else upstream.clone().requires_grad_()
+            flow._C.identity(
+                results[place] if results[place].requires_grad else upstream.clone().requires_grad_()
+            )
             for place, upstream in zip(seeded, upstreams, strict=True)
         ]
         for loss in losses:
