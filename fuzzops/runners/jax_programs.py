@@ -47,4 +47,5 @@ def exported(program: Program, inputs: Sequence[Any], dynamic: Sequence[Mapping[
     except Exception as error:
         # Each op words this in its own way. A failure to lower or to run is still a finding.
         raise NotImplementedError("the program cannot be traced for every length") from error
-    return jax.jit(jax.export.export(jitted)(*specs).call)
+    compiled: Program = jax.jit(jax.export.export(jitted)(*specs).call)
+    return compiled
