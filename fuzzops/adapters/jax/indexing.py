@@ -59,6 +59,7 @@ FAMILY = Family(
         ),
     ),
     refusals=(
+        Refusal("Cannot broadcast to shape with fewer dimensions", "the value must broadcast", "setitem"),
         Refusal(
             "scatter_mul gradients are only implemented if",
             "the indices would have to be promised unique",

@@ -1,6 +1,6 @@
 """JAX: convolutions, pooling and resizing."""
 
-from fuzzops.adapters.adapter import Gap, Leniency, Refusal
+from fuzzops.adapters.adapter import Convention, Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.images import names, ranked
 
@@ -32,6 +32,8 @@ _SUMS = f"lax.reduce_window(x.astype({_WIDE}), 0.0, lax.add, {_WINDOW})"
 _COUNTS = f"""(int(np.prod(kernel_size)) if count_include_pad
     else lax.reduce_window(jnp.ones_like(x, {_WIDE}), 0.0, lax.add, {_WINDOW}))"""
 _LOWEST = "-np.inf if jnp.issubdtype(x.dtype, jnp.floating) else x.dtype.type(jnp.iinfo(x.dtype).min)"
+_SCALED = """tuple(int(n * (scale_factor[i] if isinstance(scale_factor, tuple) else scale_factor))
+    for i, n in enumerate(x.shape[2:]))"""
 
 FAMILY = Family(
     spellings={
@@ -45,8 +47,8 @@ FAMILY = Family(
             }
         ),
         "avg_pool1d": f"({_SUMS} / {_COUNTS}).astype(x.dtype)".format(n=1),
-        "interpolate": """jax.image.resize(x, x.shape[:2] + size,
-        {'nearest-exact': 'nearest', 'bicubic': 'cubic-pytorch'}.get(mode, mode), antialias)""",
+        "interpolate": f"""jax.image.resize(x, x.shape[:2] + (size or {_SCALED}),
+        {{'nearest-exact': 'nearest', 'bicubic': 'cubic-pytorch'}}.get(mode, mode), antialias)""",
     },
     gaps=(
         Gap(names("conv_transpose"), lambda a: a.groups != 1, "there are no groups"),
@@ -54,11 +56,14 @@ FAMILY = Family(
         Gap(names("max_pool"), lambda a: a.return_indices, "there are no indices"),
         Gap(
             "interpolate",
-            lambda a: a.size is None or a.mode in ("nearest", "area") or a.align_corners or a.align_mode,
-            "it takes a size, and aligns the centres of pixels",
+            lambda a: a.mode in ("nearest", "area") or a.align_corners or a.align_mode,
+            "it aligns the centres of pixels",
         ),
     ),
     leniencies=(
+        Leniency(
+            "invalid", "interpolate", "it resizes any axes, at any rank", lambda a: a.probe == "invalid rank"
+        ),
         Leniency(
             "invalid",
             names("conv conv_transpose avg_pool max_pool"),
@@ -71,6 +76,13 @@ FAMILY = Family(
             "VJP not implemented for select_and_gather",
             "dilated windows have no derivative",
             names("max_pool"),
+        ),
+    ),
+    conventions=(
+        Convention(
+            "interpolate",
+            lambda a: {"recompute_scale_factor": a.size is None},
+            "the scale follows from the sizes",
         ),
     ),
 )
