@@ -71,8 +71,8 @@ def test_a_shape_that_the_guards_reject_is_unsupported(exported, call):
 def test_a_wrong_decomposition_is_found_and_shrunk(project):
     project.write("plant.py", WRONG_DECOMPOSITION)
     report = project.fuzz(
-        "--target torch/export --import plant.py --nodes 3-6 --op neg --op relu --dtype float32 --check forward"
-        " --option decompositions=core --option strict=false --option reloaded=false",
+        "--target torch/export --import plant.py --nodes 3-6 --op neg --op relu --dtype float32"
+        " --check forward --option decompositions=core --option strict=false --option reloaded=false",
         cases=12,
     )
     (finding,) = report["findings"]

@@ -6,7 +6,8 @@ from fuzzops.adapters.mode import Mode, Option
 from fuzzops.adapters.torch.compile import BACKWARD
 from fuzzops.case import Case
 
-_EXPORTED = """export(program, inputs, stored, weights, strict=strict, dynamic_shapes=dims(dynamic, stored, named_dims))
+_EXPORTED = """export(
+    program, inputs, stored, weights, strict=strict, dynamic_shapes=dims(dynamic, stored, named_dims))
     if any(dynamic) else export(program, inputs, stored, weights, strict=strict)"""
 _LOWERED = f"""({_EXPORTED}) if decompositions == 'none'
     else ({_EXPORTED}).run_decompositions({{}} if decompositions == 'functional' else None)"""
