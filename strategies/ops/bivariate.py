@@ -50,8 +50,9 @@ def pow_(x: Ball, y: Ball) -> Ball:
     base, exponent = detached(x), detached(y)
     # Rounding may make an exponent whole, and so give a negative base a power.
     may_be_whole = (y.radius != 0) & ~(np.abs(y.value - np.rint(y.value)) > y.radius)
-    # C's pow gives infinity here. Many libraries, NumPy among them, take a square root, which gives NaN.
-    either = np.isneginf(x.value) & (y.value == 0.5)
+    # C's pow gives infinity. For a shared exponent NumPy and others take a square root, which gives NaN.
+    shared = y.size == 1 or np.broadcast_shapes(x.shape, y.shape) != y.shape
+    either = np.isneginf(x.value) & (y.value == 0.5) & shared
     power = detached(primitive(_power, x, y).undecided((x.value < 0) & may_be_whole | either))
 
     def of_base(g: Ball) -> Ball:
