@@ -40,9 +40,9 @@ FAMILY = Family(
             build=f"exported({_PROGRAM}, inputs, dynamic) if any(dynamic) else jax.jit({_PROGRAM})",
             backward="jitted_gradients_of(compiled, wanted, seeded, inputs, upstreams)",
             runners=("fuzzops.runners.jax_programs",),
-            pack=8,
+            # No packs: their calls are first tried in eager mode, which compiles for longer than jit.
             seconds=20,
-            lifetime=150,
+            lifetime=400,
             dynamic=True,
             stores=True,
             aliases=False,
