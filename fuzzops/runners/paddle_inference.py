@@ -6,6 +6,7 @@ import os
 import re
 import tempfile
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import paddle
@@ -54,13 +55,14 @@ class Predictor:
         return [results[place].clone() for place in self.order]
 
 
-def passes_of(config: Any) -> list[str]:
-    """The PIR passes that a predictor runs and can do without. Only its log tells."""
+@cache
+def passes_of(*options: Any) -> list[str]:
+    """The PIR passes that a predictor so configured runs and can do without. Only its log tells."""
     with tempfile.TemporaryFile("w+") as log:
         stderr = os.dup(2)
         os.dup2(log.fileno(), 2)
         try:
-            Predictor(config, lambda x: [paddle.exp(x)], [paddle.ones([1])], (), [()])
+            Predictor(configure(*options), lambda x: [paddle.exp(x)], [paddle.ones([1])], (), [()])
         finally:
             os.dup2(stderr, 2)
             os.close(stderr)

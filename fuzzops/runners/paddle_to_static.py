@@ -2,10 +2,21 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 import paddle
+
+
+def keep_sources_in(folder: str) -> None:
+    """Paddle writes each converted function under ~/.cache, and only an orderly exit removes them."""
+
+    def own_folder() -> str:
+        os.makedirs(path := os.path.join(folder, str(os.getpid())), exist_ok=True)
+        return path
+
+    paddle.jit.dy2static.utils.get_temp_dir = own_folder
 
 
 def input_spec(tensor: Any, dynamic_axes: Collection[int]) -> Any:

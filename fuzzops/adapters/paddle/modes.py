@@ -105,8 +105,12 @@ _TO_STATIC = Mode(
         [compiled.weights.get(place, inputs[place]) for place in wanted] if stored
         else [inputs[place] for place in wanted], upstreams)""",
     runners=("fuzzops.runners.paddle_to_static",),
-    # Otherwise every error is wrapped in one that starts with the same words and quotes the source.
-    variables={"TRANSLATOR_DISABLE_NEW_ERROR": "1"},
+    preload="import os; keep_sources_in(os.environ['FUZZOPS_CONVERTED'])",
+    variables={
+        "FUZZOPS_CONVERTED": "{folder}/converted",
+        # Otherwise every error is wrapped in one that starts with the same words and quotes the source.
+        "TRANSLATOR_DISABLE_NEW_ERROR": "1",
+    },
     dynamic=True,
     stores=True,
     spellings=_SPELLINGS,
@@ -115,7 +119,7 @@ _TO_STATIC = Mode(
     refusals=(*_REFUSALS, Refusal("is a viewed Tensor in dygraph", "a method does not write to a view")),
 )
 
-_CONFIG = f"configure(device, ir_optim, onednn, fc_passes, threads, {WITHOUT})"
+_OPTIONS = f"device, ir_optim, onednn, fc_passes, threads, {WITHOUT}"
 # With one of these gone, the ops that it would have fused reach the passes after it.
 _DELETED = """matmul_add_act_fuse_pass matmul_scale_fuse_pass matmul_elementwise_add_fuse_pass
     conv2d_bn_onednn_fuse_pass conv2d_bias_bn_onednn_fuse_pass conv2d_bias_fuse_pass constant_folding_pass
@@ -123,7 +127,7 @@ _DELETED = """matmul_add_act_fuse_pass matmul_scale_fuse_pass matmul_elementwise
 
 _INFERENCE = replace(
     STATIC,
-    build=f"Predictor({_CONFIG}, {_TRACING})",
+    build=f"Predictor(configure({_OPTIONS}), {_TRACING})",
     backward="",
     runners=("fuzzops.runners.paddle_inference",),
     setup=None,
@@ -135,8 +139,12 @@ _INFERENCE = replace(
         Option("threads", (1, 1, 1, 2, 4)),
         Option(WITHOUT, _DELETED.split(), several=True),
     ),
-    passes=f"passes_of({_CONFIG})",
-    gaps=(*_GAPS, Gap("", has_subnormals, "a predictor runs with subnormals flushed to zero")),
+    passes=f"passes_of({_OPTIONS})",
+    gaps=(
+        *_GAPS,
+        Gap("", has_subnormals, "a predictor runs with subnormals flushed to zero"),
+        Gap("batch_norm batch_norm_relu", lambda a: a.training, "saving a model ends its training mode"),
+    ),
     refusals=(
         *STATIC.refusals,
         Refusal(
