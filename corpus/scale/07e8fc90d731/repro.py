@@ -1,0 +1,85 @@
+# scale gives a wrong result (bias, float64)
+# Found by fuzzops on paddle/static 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+from contextlib import contextmanager
+from types import SimpleNamespace
+
+@contextmanager
+def static_mode():
+    paddle.enable_static()
+    try:
+        yield
+    finally:
+        paddle.disable_static()
+
+def declare(name, tensor, is_weight, dynamic_axes):
+    if is_weight:
+        zeros = paddle.nn.initializer.Constant()
+        return paddle.pir.core.create_parameter(tensor.dtype, tensor.shape, name, initializer=zeros)
+    shape = [-1 if axis in dynamic_axes else size for axis, size in enumerate(tensor.shape)]
+    return paddle.static.data(name, shape, tensor.dtype)
+
+def trace(program, inputs, stored, dynamic, wanted=()):
+    main, names = (paddle.static.Program(), [f'input_{place}' for place in range(len(inputs))])
+    with static_mode(), paddle.static.program_guard(main, paddle.static.Program()):
+        values = [declare(name, inputs[i], i in stored, dynamic[i]) for i, name in enumerate(names)]
+        for place, value in enumerate(values):
+            value.stop_gradient = place not in wanted
+        fetches = list(program(*values))
+    feeds = {name: place for place, name in enumerate(names) if place not in stored}
+    weights = {name: place for place, name in enumerate(names) if place in stored}
+    traced = SimpleNamespace(main=main, values=values, fetches=fetches, feeds=feeds, weights=weights)
+    traced.scope, traced.executor = (paddle.static.Scope(), paddle.static.Executor())
+    load_weights(traced, inputs, paddle.CPUPlace())
+    return traced
+
+def load_weights(traced, inputs, place):
+    for name, position in traced.weights.items():
+        traced.scope.var(name).get_tensor().set(inputs[position].numpy(), place)
+
+def execute(traced, *inputs):
+    feed = {name: inputs[place].numpy() for name, place in traced.feeds.items()}
+    with static_mode():
+        arrays = traced.executor.run(traced.main, feed, traced.fetches, scope=traced.scope)
+    return [paddle.to_tensor(array) for array in arrays]
+
+class Static:
+
+    def __init__(self, *tracing):
+        self.traced = trace(*tracing)
+
+    def __call__(self, *inputs):
+        load_weights(self.traced, inputs, paddle.framework._current_expected_place())
+        return execute(self.traced, *inputs)
+
+class StaticWithBackward(Static):
+
+    def __init__(self, seeded, wanted, *tracing):
+        super().__init__(*tracing, wanted)
+        self.backward = Static(*tracing, wanted)
+        traced, upstreams = (self.backward.traced, [])
+        results = [traced.fetches[place] for place in seeded]
+        with static_mode(), paddle.static.program_guard(traced.main):
+            for place, result in enumerate(results, len(traced.values)):
+                traced.feeds[f'upstream_{place}'] = place
+                upstreams.append(paddle.static.data(f'upstream_{place}', result.shape, result.dtype))
+            leaves = [traced.values[place] for place in wanted]
+            found = paddle.static.gradients(results, leaves, upstreams)
+            pairs = zip(leaves, found, strict=True)
+            traced.fetches = [paddle.zeros_like(leaf) if each is None else each for leaf, each in pairs]
+
+def program(x):
+    return (paddle.scale(x, 1, 0.1, True),)
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([1.0], 'float64'))
+compiled = StaticWithBackward((), (), program, [x], (), [{}]) if () else Static(program, [x], (), [{}])
+result = compiled(x)
+actual = result[0].numpy()
+expected = np.array([1.1])
+bound = np.array([5.8e-16])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)
