@@ -22,6 +22,7 @@ from fuzzops.runners.ranks import share
 from fuzzops.sources import Source
 from fuzzops.staging import Choice, Staging
 from fuzzops.target import Target
+from fuzzops.workers import environments
 from fuzzops.workers.fleet import Fleet
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="ranks need Linux")
@@ -129,9 +130,8 @@ def all_end(processes):
 
 
 def started(examine, call):
-    others = set(ranks_now())
     assert examine(placed(call("neg", x=MATRIX), x="split 0")).verdict.status == "passed"
-    return set(ranks_now()) | others
+    return ranks_now()
 
 
 def test_uneven_splits_partial_sums_slices_and_new_tensors(examine, call):
@@ -224,9 +224,12 @@ def test_a_placement_that_does_not_suit_is_left_out(call, x, other, placement, r
     assert unable(placed(call("div", x=x, other=other))) is None
 
 
-@pytest.mark.parametrize(("name", "plant"), [("torch", WRONG_RULE), ("oneflow", WRONG_SIGNATURE)], ids=[0, 1])
-def test_a_wrong_rule_is_found_and_shrunk(project, station, name, plant):
-    python = station(name).python if name == "oneflow" else sys.executable
+@pytest.mark.parametrize(
+    ("name", "plant"), [("torch", WRONG_RULE), ("oneflow", WRONG_SIGNATURE)], ids=["torch", "oneflow"]
+)
+def test_a_wrong_rule_is_found_and_shrunk(project, name, plant):
+    if not (python := environments.interpreter(name, "")):
+        needs_oneflow("OneFlow has no environment")
     project.write("plant.py", plant)
     options = "--op sum --op relu --dtype float32 --check forward --nodes 3-4 --import plant.py"
     report = project.fuzz(f"--target {name}/sharded {options} --option ranks=2", cases=120)
