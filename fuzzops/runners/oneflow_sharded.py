@@ -53,7 +53,8 @@ def layout(placement: str, ndim: int, kind: str) -> dict[str, Any]:
     return {"placement": flow.placement.all(kind), "sbp": sbp}
 
 
-def _spread(array: Any, dtype: str, placement: str, kind: str) -> Any:
+def _spread(sent: tuple[Any, str], placement: str, kind: str) -> Any:
+    array, dtype = sent
     rank, size = flow.env.get_rank(), flow.env.get_world_size()
     keywords = layout(placement, array.ndim, kind)
     if placement == "partial":
@@ -79,7 +80,7 @@ def _received(value: Any) -> Any:
 
 
 def _forward(state: Any, program: Any, inputs: Any, placements: Any, wanted: Any, kind: str) -> Any:
-    spread = [_spread(*each, how, kind) for each, how in zip(inputs, placements, strict=True)]
+    spread = [_spread(each, how, kind) for each, how in zip(inputs, placements, strict=True)]
     state.kind, state.leaves = kind, [spread[place].requires_grad_() for place in wanted]
     state.results = [_gathered(each) for each in unpack(program)(*spread)]
     return [_sendable(each) for each in state.results]
@@ -87,7 +88,7 @@ def _forward(state: Any, program: Any, inputs: Any, placements: Any, wanted: Any
 
 def _backward(state: Any, upstreams: list[Any], seeded: list[int]) -> Any:
     pairs = [
-        (state.results[place], _spread(*each, "broadcast", state.kind))
+        (state.results[place], _spread(each, "broadcast", state.kind))
         for place, each in zip(seeded, upstreams, strict=True)
         if state.results[place].requires_grad
     ]

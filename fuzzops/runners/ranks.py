@@ -65,7 +65,7 @@ def _serve(pipe: Any) -> None:
     while True:
         parcel, args = pickle.loads(pipe.recv_bytes())
         try:
-            answer = None, unpack(parcel)(state, *args)
+            answer: Any = None, unpack(parcel)(state, *args)
         except Exception as error:
             answer = (type(error).__name__, str(error)), None
         pipe.send_bytes(pickle.dumps(answer))
@@ -143,9 +143,9 @@ class Ranks:
             # A rank that has raised will not come to the collective in which the others may wait.
             if not (ready := connection.wait(waiting, _GRACE_SECONDS if errors else None)):
                 break
-            for pipe in ready:
+            for rank in map(self._pipes.index, ready):
                 try:
-                    answers[self._pipes.index(pipe)] = pickle.loads(pipe.recv_bytes())
+                    answers[rank] = pickle.loads(self._pipes[rank].recv_bytes())
                 except (EOFError, OSError):
                     self._die([rank for rank, each in enumerate(self._pipes) if _has_ended(each)])
             errors = [answers[rank][0] for rank in sorted(answers) if answers[rank][0]]

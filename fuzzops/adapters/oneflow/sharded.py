@@ -44,6 +44,7 @@ _SHARDED = replace(
         flow.tensor(other, dtype=x.dtype, {_COPIED}) if isinstance(other, (int, float)) else other)""",
     },
     refusals=(
+        Refusal(r"^NotImplementedError", "the op is not implemented for global tensors"),
         Refusal(r"less than the supported maximum axis", "only the first six axes can be split"),
         Refusal(r"input sbp is not valid for an inplace operation", "a write cannot change a placement"),
         Refusal(
