@@ -53,22 +53,6 @@ class Static:
         load_weights(self.traced, inputs, paddle.framework._current_expected_place())
         return execute(self.traced, *inputs)
 
-class StaticWithBackward(Static):
-
-    def __init__(self, seeded, wanted, *tracing):
-        super().__init__(*tracing, wanted)
-        self.backward = Static(*tracing, wanted)
-        traced, upstreams = (self.backward.traced, [])
-        results = [traced.fetches[place] for place in seeded]
-        with static_mode(), paddle.static.program_guard(traced.main):
-            for place, result in enumerate(results, len(traced.values)):
-                traced.feeds[f'upstream_{place}'] = place
-                upstreams.append(paddle.static.data(f'upstream_{place}', result.shape, result.dtype))
-            leaves = [traced.values[place] for place in wanted]
-            found = paddle.static.gradients(results, leaves, upstreams)
-            pairs = zip(leaves, found, strict=True)
-            traced.fetches = [paddle.zeros_like(leaf) if each is None else each for leaf, each in pairs]
-
 def program(x0, x1):
     t0 = paddle.exp(x0)
     t1 = paddle.multiply(x1, t0)
@@ -79,6 +63,6 @@ print('expected: [2.7182817]')
 print('actual, when found: TypeError: (InvalidType) Type promotion only support calculations between floating-point numbers and between complex and real numbers. But got different data type x: float32, y: int32. (at /paddle/paddle/phi/common/type_promotion.h:220)', flush=True)
 x0 = paddle.to_tensor(np.array([1], 'int32'))
 x1 = paddle.to_tensor(np.array([1.0], 'float32'))
-compiled = StaticWithBackward((), (), program, [x0, x1], (), [{}, {}]) if () else Static(program, [x0, x1], (), [{}, {}])
+compiled = Static(program, [x0, x1], (), [{}, {}])
 result = compiled(x0, x1)
 print('actual:', result[0].numpy())

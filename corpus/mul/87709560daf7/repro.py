@@ -53,28 +53,12 @@ class Static:
         load_weights(self.traced, inputs, paddle.framework._current_expected_place())
         return execute(self.traced, *inputs)
 
-class StaticWithBackward(Static):
-
-    def __init__(self, seeded, wanted, *tracing):
-        super().__init__(*tracing, wanted)
-        self.backward = Static(*tracing, wanted)
-        traced, upstreams = (self.backward.traced, [])
-        results = [traced.fetches[place] for place in seeded]
-        with static_mode(), paddle.static.program_guard(traced.main):
-            for place, result in enumerate(results, len(traced.values)):
-                traced.feeds[f'upstream_{place}'] = place
-                upstreams.append(paddle.static.data(f'upstream_{place}', result.shape, result.dtype))
-            leaves = [traced.values[place] for place in wanted]
-            found = paddle.static.gradients(results, leaves, upstreams)
-            pairs = zip(leaves, found, strict=True)
-            traced.fetches = [paddle.zeros_like(leaf) if each is None else each for leaf, each in pairs]
-
 def program(other):
     return (0.1 * other,)
 
 paddle.set_device('cpu')
 other = paddle.to_tensor(np.array([1.0], 'float64'))
-compiled = StaticWithBackward((), (), program, [other], (), [{}]) if () else Static(program, [other], (), [{}])
+compiled = Static(program, [other], (), [{}])
 result = compiled(other)
 actual = result[0].numpy()
 expected = np.array([0.1])
