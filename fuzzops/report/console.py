@@ -9,6 +9,7 @@ from rich.live import Live
 from rich.text import Text
 
 from fuzzops import catalogue
+from fuzzops.adapters.mode import pass_name
 from fuzzops.engine.events import Event, Notice, Reported, Started, Summary, Tick
 from fuzzops.finding import Finding
 from fuzzops.oracles.verdict import STATUSES
@@ -156,7 +157,9 @@ class RunReport:
                 (name, f"{tally.applied[target, name]:,}", f"{tally.fired[target, name]:,}") for name in fired
             ]
             self._screen.table((f"pass on {target}", "ran", "fired"), rows, range(1, 3))
-        if idle := set(passes) - set(fired):
+        # A pass that crashes never gets to say that it fired.
+        guilty = {pass_name(each.finding.culprit) for each in summary.findings.values()}
+        if idle := set(passes) - set(fired) - guilty:
             self._screen.line(f"Not tested on {target}, since they never changed a program: {_some(idle)}")
 
     def _counts(self, summary: Summary) -> None:

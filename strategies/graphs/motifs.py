@@ -87,8 +87,8 @@ def pooling(b: Builder, x: Node) -> Node:
     if op == "adaptive_avg_pool2d":
         return b.call(op, x=x, output_size=_pair(b, 1, 2, 3))
     window = {"kernel_size": _pair(b, 2, 3), "stride": _pair(b, 2, 1, 3), "padding": _pair(b, 0, 1)}
-    padded = {"count_include_pad": b.one_in(2)} if op == "avg_pool2d" else {}
-    return b.call(op, x=x, ceil_mode=b.one_in(2), **window, **padded)
+    padded = {"count_include_pad": not b.one_in(3)} if op == "avg_pool2d" else {}
+    return b.call(op, x=x, ceil_mode=not b.one_in(3), **window, **padded)
 
 
 def _scaled(b: Builder, x: Node) -> Node:
@@ -108,9 +108,10 @@ def scale_tril(b: Builder, x: Node) -> Node:
 
 
 def reduced_chain(b: Builder, x: Node) -> Node:
-    """A reduction of a pointwise chain, which may start from a view."""
-    if x.ndim and b.one_in(2):
-        x = nodes.view(b, x)
+    """A reduction of a pointwise chain. It mostly starts from a view, whose loops a compiler reorders."""
+    if not b.one_in(4):
+        x = ranked(b, x, 2, 3, 4)
+        x = nodes.view(b, x) if b.one_in(3) else nodes.permutation(b, x)
     for _ in range(b.pick((1, 1, 2, 3))):
         x = b.pick(nodes.POINTWISE)(b, x)
     return nodes.reduction(b, x)
@@ -155,10 +156,10 @@ def data_dependent(b: Builder, x: Node) -> Node:
 MOTIFS: dict[Rule, int] = {
     dense: 5,
     conv_block: 4,
-    pooling: 2,
+    pooling: 5,
     cast_scale: 2,
     scale_tril: 1,
-    reduced_chain: 6,
+    reduced_chain: 8,
     attention: 2,
     aliased_write: 3,
     data_dependent: 1,

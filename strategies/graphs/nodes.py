@@ -123,19 +123,21 @@ def key(b: Builder, x: Node) -> tuple[Any, ...]:
     return tuple(items)
 
 
-def view(b: Builder, x: Node) -> Node:
-    op = b.op(
-        "transpose transpose transpose permute " * (x.ndim > 1) + "narrow select unsqueeze getitem getitem"
-    )
-    dim = axis(b, x)
-    start = b.pick(range(x.shape[dim]))
+def permutation(b: Builder, x: Node) -> Node:
+    op, dim = b.op("transpose transpose transpose permute"), axis(b, x)
     if op == "transpose":
         return b.call(
             op, x=x, dim0=dim, dim1=b.pick([each for each in range(x.ndim) if each != dim % x.ndim])
         )
-    if op == "permute":
-        rest = list(range(x.ndim))
-        return b.call(op, x=x, dims=tuple(rest.pop(b.pick(range(len(rest)))) for _ in range(x.ndim)))
+    rest = list(range(x.ndim))
+    return b.call(op, x=x, dims=tuple(rest.pop(b.pick(range(len(rest)))) for _ in range(x.ndim)))
+
+
+def view(b: Builder, x: Node) -> Node:
+    if x.ndim > 1 and b.one_in(2):
+        return permutation(b, x)
+    op, dim = b.op("narrow select unsqueeze getitem getitem"), axis(b, x)
+    start = b.pick(range(x.shape[dim]))
     if op == "narrow":
         return b.call(op, x=x, dim=dim, start=start, length=b.pick(range(x.shape[dim] - start, 0, -1)))
     if op == "getitem":
