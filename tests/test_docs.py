@@ -39,7 +39,8 @@ def test_the_support_table_is_current():
 
 def test_the_listed_causes_have_their_entries():
     rows = [
-        re.findall(r"\]\((\w+/\w+)\)", line) for line in (ROOT / "corpus/README.md").read_text().splitlines()
+        re.findall(r"\]\(([\w+]+/\w+)\)", line)
+        for line in (ROOT / "corpus/README.md").read_text().splitlines()
     ]
     folders = [folder for row in rows for folder in row]
     assert sum(map(bool, rows)) >= 60

@@ -27,6 +27,7 @@ _BOILERPLATE = re.compile(
             r"\{\{function_node [^}]*\}\} ?|\[Op:.*",  # {{function_node __wrapped__Pad}} text [Op:Pad]
             r"(?s:In user code:.*?\n\s*(?=\w+Error: ))",  # In user code: a traceback NotFoundError: text
             r"backend='\w+' raised:\n",  # BackendCompilerFailed: backend='inductor' raised:
+            r"kernel, \S+\.cpp:\d+, ",  # kernel, cache/ir/cirgp.main.cpp:43, index out of bounds
             r"\[ONNXRuntimeError\] : \d+ : \w+ : |Exception during initialization: ",
             r"Non-zero status code returned while running \S+ node\. Name:'[^']*' Status Message: ",
             # /onnxruntime_src/pad.cc:41 void f(int) const text

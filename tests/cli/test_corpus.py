@@ -78,9 +78,9 @@ def test_an_absurd_argument_is_refused(project, finding):
 def test_ops(project):
     ops = {op["name"]: op for op in json.loads(project("ops", "--json").stdout)}
     counts = Counter(framework for op in ops.values() for framework in op["frameworks"])
-    assert counts >= Counter(torch=250, paddle=220, oneflow=170)
+    assert counts >= Counter(torch=250, paddle=220, oneflow=170, jax=150, tensorflow=150, onnxruntime=100)
     assert ops["tril"] == {
         "name": "tril",
         "family": "masking",
-        "frameworks": ["numpy", "oneflow", "paddle", "torch"],
+        "frameworks": ["jax", "numpy", "oneflow", "onnxruntime", "paddle", "tensorflow", "torch"],
     }

@@ -1,0 +1,18 @@
+# remainder gives a wrong result (large values)
+# Found by fuzzops on torch/compile 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+
+def program(x, other):
+    return (torch.remainder(x, other),)
+
+x = torch.from_numpy(np.array([1.0, 10000.0], 'float32'))
+other = torch.from_numpy(np.array([1.0, 0.1], 'float32'))
+compiled = torch.compile(program, fullgraph=True)
+result = compiled(x, other)
+actual = result[0].numpy(force=True)
+expected = np.array([0.0, 0.09985098987817764])
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)
