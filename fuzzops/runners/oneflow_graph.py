@@ -66,16 +66,11 @@ def with_gradients(
         inputs, upstreams = given[: -len(seeded)], given[-len(seeded) :]
         leaves = [inputs[place].requires_grad_() for place in wanted]
         results = program(*inputs)
-        # A training graph needs a loss even if no gradient flows back, and one that no pass fuses away.
-        losses = [
-            flow._C.identity(
-                results[place] if results[place].requires_grad else upstream.clone().requires_grad_()
-            )
-            for place, upstream in zip(seeded, upstreams, strict=True)
-        ]
-        for loss in losses:
-            flow._oneflow_internal.nn.graph.AddTensorAsGraphLoss(loss)
-        flow.autograd.backward(losses, list(upstreams))
+        # A graph takes one scalar loss. This one hands each result its upstream gradient exactly.
+        loss = flow.zeros((), dtype=flow.float64, device=leaves[0].device).requires_grad_()
+        for place, upstream in zip(seeded, upstreams, strict=True):
+            loss = loss + (results[place].double() * upstream.squeeze(0).double()).sum()
+        loss.clone().backward()
         return [leaf.grad for leaf in leaves]
 
     training, idle = Graph(gradients, *settings), flow.nn.Linear(1, 1)

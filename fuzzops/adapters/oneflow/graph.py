@@ -32,7 +32,8 @@ def _unable(case: Case) -> str | None:
 _GRAPH = Mode(
     build=f"""with_gradients(program, wanted, seeded, {_SETTINGS}) if len(wanted) > 0
         else Graph(program, {_SETTINGS}).run""",
-    backward="compiled.gradients(*inputs, *upstreams)",
+    # The new axis keeps an empty upstream gradient from aborting the graph.
+    backward="compiled.gradients(*inputs, *(each.unsqueeze(0) for each in upstreams))",
     runners=("fuzzops.runners.oneflow_graph",),
     # Compiling waits for a thread pool, which a fork lacks.
     forks=False,
