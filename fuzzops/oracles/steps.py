@@ -1,6 +1,8 @@
 """A case call by call, and an adapter that is asked about each of those."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -18,6 +20,9 @@ from fuzzops.oracles.graphs import CALLS_KEY
 from fuzzops.oracles.memory import Memory
 
 UNDEFINED = "a step of the graph has no defined result"
+UNSUITED = "by the framework's conventions a result does not suit the next call"
+
+Meaning = Callable[[Case], dict[str, Any]]
 
 _FOUND: WeakKeyDictionary[Case, tuple[Step, ...]] = WeakKeyDictionary()
 
@@ -28,9 +33,9 @@ def _stored(result: Ball | Unspecified) -> Tensor:
     return Tensor(result.dtype, dtypes.convert(result.value, result.dtype), requires_grad=result.tracked)
 
 
-def _step(case: Case) -> Step:
+def _step(case: Case, meaning: Meaning) -> Step:
     # A copy, since a value that refers to its key would never be forgotten.
-    expected = Expectation(case := replace(case), {})
+    expected = Expectation(case := replace(case), meaning(case))
     results = None if expected.outputs is None else tuple(map(_stored, expected.outputs))
     return Step(case, results, expected.is_sequence)
 
@@ -56,14 +61,14 @@ def _operand(graph: Case, memory: Memory, name: str) -> Tensor:
     return replace(tensor, strides=strides, offset=offset)
 
 
-def _walked(graph: Case) -> tuple[Step, ...]:
+def _walked(graph: Case, meaning: Meaning) -> tuple[Step, ...]:
     memory, found = Memory(graph, {name: _ball(each) for name, each in graph.tensors.items()}), []
     for call in graph.calls:
         memory.operands(call)
         operands = {argument: _operand(graph, memory, name) for argument, name in call.operands.items()}
         args = with_members(call.args, operands)
         catalogue.ops()[call.op].check_types(args)
-        step = _step(Case.of(call.op, args, graph.upstream, probes.IN_PLACE * call.in_place))
+        step = _step(Case.of(call.op, args, graph.upstream, probes.IN_PLACE * call.in_place), meaning)
         if step.results is None:
             return ()
         shared = call.in_place and memory.is_shared(next(iter(call.operands.values())))
@@ -72,14 +77,18 @@ def _walked(graph: Case) -> tuple[Step, ...]:
     return tuple(found)
 
 
+def _steps(case: Case, meaning: Meaning) -> tuple[Step, ...]:
+    try:
+        with np.errstate(all="ignore"):
+            return _walked(case, meaning) if case.is_graph else (_step(case, meaning),)
+    except Invalid:
+        return ()
+
+
 def steps(case: Case) -> tuple[Step, ...]:
     """Empty for a graph that is not valid, or not defined, once its intermediates are rounded."""
     if case not in _FOUND:
-        try:
-            with np.errstate(all="ignore"):
-                _FOUND[case] = _walked(case) if case.is_graph else (_step(case),)
-        except Invalid:
-            _FOUND[case] = ()
+        _FOUND[case] = _steps(case, lambda _: {})
     return _FOUND[case]
 
 
@@ -90,6 +99,17 @@ class Stepwise(Adapter):
     @staticmethod
     def of(adapter: Adapter) -> "Stepwise":
         return Stepwise(**{each.name: getattr(adapter, each.name) for each in fields(adapter)})
+
+    @cached_property
+    def _found(self) -> WeakKeyDictionary[Case, tuple[Step, ...]]:
+        return WeakKeyDictionary()
+
+    def _own_steps(self, graph: Case) -> tuple[Step, ...]:
+        """A convention may change the dtype of a result, and so the calls that take it."""
+        if graph not in self._found:
+            differs = any(self.meaning(step.case).keys() - {PROFILES_KEY} for step in steps(graph)[:-1])
+            self._found[graph] = _steps(graph, self.meaning) if differs else steps(graph)
+        return self._found[graph]
 
     def _gap_of_step(self, step: Step) -> str | None:
         if reason := super().gap(step.case):
@@ -108,11 +128,15 @@ class Stepwise(Adapter):
             return UNDEFINED
         if reason := next(filter(None, map(self._gap_of_step, found)), None):
             return reason
+        if not (own := self._own_steps(graph)):
+            return UNSUITED
+        if own is not found and (reason := next(filter(None, map(self._gap_of_step, own)), None)):
+            return reason
         try:
             if CALLS_KEY in (meaning := self.meaning(graph)):
                 Expectation(graph, meaning)
         except Invalid:
-            return "by the framework's conventions a result does not suit the next call"
+            return UNSUITED
         return None
 
     def _gap_of_staging(self, case: Case) -> str | None:
@@ -142,7 +166,7 @@ class Stepwise(Adapter):
     def meaning(self, case: Case) -> dict[str, Any]:
         if not case.is_graph:
             return super().meaning(case)
-        own = [self.meaning(step.case) for step in steps(case)]
+        own = [self.meaning(step.case) for step in self._own_steps(case)]
         profiles = max((each.pop(PROFILES_KEY, ()) for each in own), key=len, default=())
         whole = {PROFILES_KEY: profiles} if profiles else {}
         return whole | {CALLS_KEY: tuple(tuple(each.items()) for each in own)} if any(own) else whole

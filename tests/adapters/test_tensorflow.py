@@ -13,6 +13,8 @@ from fuzzops.case import Call, Case, Ref
 from fuzzops.engine.examiner import Examiner
 from fuzzops.engine.generation import Generator
 from fuzzops.finding import CHECKS
+from fuzzops.oracles.expectation import Expectation
+from fuzzops.oracles.steps import Stepwise
 from fuzzops.staging import Choice, Dimension, Staging
 
 PLANT = """
@@ -119,3 +121,17 @@ def test_a_planted_miscompilation_is_shrunk_in_each_mode(project):
     assert found == {("tensorflow/function", "neg+relu", 2), ("tensorflow/xla", "neg+relu", 2)}
     done = project.reproduce(report["findings"][0])
     assert done.returncode == 1 and "Traceback" not in done.stderr
+
+
+def test_the_calls_of_a_graph_get_the_dtypes_that_conventions_give(call):
+    """A quotient of int32 is float64 here, and float32 in the catalogue."""
+    tensors = {"x": call("neg", of="int32", x=[1]).args["x"], "y": call("neg", x=[1]).args["x"]}
+    quotient = Call("div", {"x": Ref("x"), "other": 2, "rounding_mode": None}, ("q",))
+    product, total = (
+        Case(tensors, (quotient, Call(op, {"x": Ref("q"), **args}, ("z",))), outputs=("z",))
+        for op, args in (("mul", {"other": Ref("y")}), ("cumsum", {"dim": 0, "dtype": None}))
+    )
+    adapter = Stepwise.of(ADAPTER)
+    assert adapter.gap(product) == "there is no type promotion"
+    assert adapter.gap(total) is None
+    assert Expectation(total, adapter.meaning(total)).outputs[0].dtype == "float64"
