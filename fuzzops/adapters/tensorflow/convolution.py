@@ -1,6 +1,6 @@
 """TensorFlow: convolutions. Its CPU kernels take images with the channels last."""
 
-from fuzzops.adapters.adapter import Gap, Refusal, Variant
+from fuzzops.adapters.adapter import Gap, Leniency, Refusal, Variant
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.images import RANKS, names, need_batches
 
@@ -77,6 +77,14 @@ FAMILY = Family(
             "the CPU kernel has no groups",
             names("conv"),
             lambda a: a.groups > 1,
+        ),
+    ),
+    leniencies=(
+        Leniency(
+            "invalid",
+            names("conv conv_transpose"),
+            "the batch is documented to have any number of axes",
+            lambda a: a.probe == "invalid rank" and a.x.ndim > a.weight.ndim,
         ),
     ),
 )

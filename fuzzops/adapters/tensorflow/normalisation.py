@@ -1,6 +1,6 @@
 """TensorFlow: the normalisation family, and losses."""
 
-from fuzzops.adapters.adapter import Convention, Gap
+from fuzzops.adapters.adapter import Convention, Gap, Leniency
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.tensorflow.convolution import NHWC, nchw
 from fuzzops.adapters.tensorflow.limits import scalars_have_no_axis
@@ -51,6 +51,14 @@ FAMILY = Family(
             "batch_norm batch_norm_relu local_response_norm",
             lambda _: {"float32_attributes": True},
             "the attributes of an op are float32",
+        ),
+    ),
+    leniencies=(
+        Leniency(
+            "invalid",
+            "batch_norm batch_norm_relu",
+            "statistics that are replaced whole are not read",
+            lambda a: a.training and a.momentum == 1,
         ),
     ),
 )

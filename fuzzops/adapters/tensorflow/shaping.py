@@ -18,7 +18,7 @@ FAMILY = Family(
         "squeeze": "tf.squeeze(x, dim)",
         "unsqueeze": "tf.expand_dims(x, dim)",
         "transpose": "swap_axes(x, dim0, dim1)",
-        "permute": "tf.transpose(x, [axis + x.ndim if axis < 0 else axis for axis in dims])",
+        "permute": "tf.transpose(x, [axis + x.ndim if -x.ndim <= axis < 0 else axis for axis in dims])",
         "movedim": "move_axis(x, source, destination)",
         "cat": "tf.concat(tensors, dim)",
         "stack": "tf.stack(tensors, dim)",
