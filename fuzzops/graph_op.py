@@ -19,6 +19,7 @@ class GraphOp(Op):
         roles: dict[str, set[str]] = {}
         parameters = {}
         for place, (call, op) in enumerate(zip(graph.calls, nodes, strict=True)):
+            require(call.args.keys() == op.parameters.keys(), f"{op.name} takes {', '.join(op.parameters)}")
             for argument, name in call.operands.items():
                 roles.setdefault(name, set()).add(op.parameter(argument).role)
             for name, parameter in op.parameters.items():
@@ -42,7 +43,6 @@ class GraphOp(Op):
         for name, value in members(args).items():
             require(isinstance(value, Tensor) == ("." not in name), "a tensor must be an input of the graph")
         for call, op in vars(self)["_calls"]:
-            require(call.args.keys() == op.parameters.keys(), f"{op.name} takes {', '.join(op.parameters)}")
             refs = {name: _ANY_TENSOR for name, value in members(call.args).items() if isinstance(value, Ref)}
             for name, value in with_members(call.args, refs).items():
                 require(op.parameters[name].accepts(value), f"{name} of {op.name} has the wrong type")

@@ -147,7 +147,8 @@ class Script:
 
     def for_fault(self, fault: Fault) -> Iterator[str]:
         if fault.kind == "hang":
-            yield f"faulthandler.dump_traceback_later({_HANG_SECONDS}, exit=True)"
+            building = 2 * self.adapter.mode.seconds if self.adapter.mode else 0
+            yield f"faulthandler.dump_traceback_later({_HANG_SECONDS + building:.0f}, exit=True)"
         yield f"print({'expected: ' + self.finding.expected!r})"
         yield f"print({'actual, when found: ' + self.finding.actual!r}, flush=True)"
         if self.finding.check == probes.DETERMINISM:

@@ -4,21 +4,24 @@ from collections.abc import Iterable
 
 from fuzzops import catalogue
 from fuzzops.backend import Deviation
+from fuzzops.case import Case
 from fuzzops.engine.features import features
 from fuzzops.engine.result import Result
+from fuzzops.oracles.steps import steps
 
 
-def _covers(deviation: Deviation, result: Result) -> bool:
-    case = result.case
+def _covers(deviation: Deviation, case: Case, check: str) -> bool:
     dtype = catalogue.op_of(case).dtype_of(case.args)
-    stated = ((dtype, deviation.dtypes), (result.failure.check, deviation.checks))
+    stated = ((dtype, deviation.dtypes), (check, deviation.checks))
     if not all(name in names for name, names in stated if names):
         return False
     return catalogue.matches(case.op, deviation.ops) and deviation.when <= features(case)
 
 
 def excuse(result: Result, deviations: Iterable[Deviation]) -> str:
-    """The label of the first that covers a failure. None covers a crash."""
+    """The label of the first that covers a failure, or a call of its graph. None covers a crash."""
     if not result.verdict.failure or result.is_crash:
         return ""
-    return next((each.label for each in deviations if _covers(each, result)), "")
+    calls = [step.case for step in steps(result.case)] if result.case.is_graph else [result.case]
+    check = result.failure.check
+    return next((each.label for each in deviations if any(_covers(each, call, check) for call in calls)), "")

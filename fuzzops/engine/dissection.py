@@ -2,15 +2,20 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import Literal
 
-from fuzzops import graph, probes
+from fuzzops import catalogue, graph
 from fuzzops.case import Case
 from fuzzops.engine import pruning
+from fuzzops.engine.events import GRAPHS, Dropped
 from fuzzops.engine.examiner import Examiner
 from fuzzops.engine.features import features, removable
 from fuzzops.engine.result import Result
 from fuzzops.finding import Finding
 from fuzzops.oracles.steps import steps
+from fuzzops.outcome import Fault
+from fuzzops.workers.client import Interrupted
 
 _QUEUED = 32
 
@@ -21,25 +26,53 @@ def _alone(case: Case) -> list[Case]:
     return [replace(step.case, staging=shared, probe="") for step in steps(case)]
 
 
+def _may_explain(finding: Finding, result: Result) -> bool:
+    """A wrong value may show in any later result or gradient, but a fault only as itself."""
+    known, failure = finding.identity.complaint, result.failure
+    if known.target not in (result.target.kind, replace(result.target.kind, mode="eager")):
+        return False
+    if isinstance(failure.cause, Fault) or not known.symptom.startswith("gives"):
+        return known.symptom == failure.symptom
+    is_gross_enough = failure.slight or finding.severity != "inexact"
+    return is_gross_enough and known.check in ("forward", failure.check)
+
+
 def _suspects(result: Result, known: Iterable[Finding]) -> list[int]:
-    """The calls at which a known bug may be at work."""
-    calls, found = _alone(result.case), []
+    """The calls at which a known bug may be at work. For one of a graph, that is its last."""
+    calls, found = _alone(result.case), set[int]()
     for finding in known:
-        if finding.target.framework != result.target.framework or finding.check == probes.INVALID:
+        last = finding.case.calls[-1].op
+        places = [place for place, call in enumerate(calls) if call.op == last]
+        if not (places and _may_explain(finding, result)):
             continue
-        ops = [call.op for call in finding.case.calls]
-        if finding.target.mode not in (result.target.mode, "eager") or not {*ops} <= {c.op for c in calls}:
-            continue
-        for place, call in enumerate(calls):
-            has_trigger = call.op == ops[-1] and removable(finding.identity.trigger) <= features(call)
-            found += [place] * (has_trigger or (call.op == ops[-1] and finding.case.is_graph))
-    return sorted(set(found))
+        if not finding.case.is_graph:
+            found.update(p for p in places if removable(finding.identity.trigger) <= features(calls[p]))
+        elif _kinds(finding.case) <= _kinds(result.case):
+            found.update(places)
+    return sorted(found)
+
+
+def _kinds(graph: Case) -> set[str]:
+    """Shrinking has put the plainest pointwise op in the place of any other."""
+    plainest = {name for name, _ in catalogue.grammar().plainest}
+    ops = {call.op for call in graph.calls}
+    return ops - plainest or ops
 
 
 class Dissector:
-    def __init__(self, examiner: Examiner, out_of_time: Callable[[], bool]) -> None:
-        self._examiner, self._out_of_time = examiner, out_of_time
+    def __init__(
+        self, examiner: Examiner, emit: Callable[[Dropped], None], out_of_time: Callable[[], bool]
+    ) -> None:
+        self._examiner, self._emit, self._out_of_time = examiner, emit, out_of_time
         self.queue: list[Result] = []
+
+    def _drop(self, result: Result, why: Literal["not confirmed", "not examined in time"]) -> None:
+        assert result.complaint
+        self._emit(Dropped(result.complaint._replace(op=GRAPHS), why))
+
+    def abandon(self) -> None:
+        for result in self.queue:
+            self._drop(result, "not examined in time")
 
     def offer(self, results: Iterable[Result], known: Sequence[Finding]) -> None:
         """One fill of each graph is kept. Those that no known bug may explain come first."""
@@ -69,32 +102,47 @@ class Dissector:
         again = self._examiner.examine(graph.as_single(tidy) or tidy, result.target)
         return again if again.verdict.failure else None
 
-    def of_pack(self, result: Result) -> None:
-        """For a case that fails only beside others."""
-        if result.outcome.pack and (pack := pruning.tidied(result.outcome.pack)):
-            whole = self._examiner.examine(pack, result.target)
-            self.queue += [whole] * bool(whole.verdict.failure)
+    def of_pack(self, result: Result) -> bool:
+        """For a case that fails only beside others. Whether its pack fails again."""
+        if not (result.outcome.pack and (pack := pruning.tidied(result.outcome.pack))):
+            return False
+        whole = self._examiner.examine(pack, result.target)
+        self.queue += [whole] * bool(whole.verdict.failure)
+        return bool(whole.verdict.failure)
 
-    def step(self, known: Sequence[Finding]) -> list[Result]:
-        result, examiner = self.queue.pop(0), self._examiner
+    def _failing_calls(self, result: Result) -> list[Result]:
+        examiner, target = self._examiner, result.target
+        adapter = examiner.adapters[target]
+        calls = [each for each in _alone(result.case) if not adapter.gap(each)]
+        batches = [calls] if adapter.mode else [[call] for call in calls]
+        found = (each.plainer or each for batch in batches for each in examiner.examine_all({target: batch}))
+        failing = [each for each in found if each.verdict.failure and not each.case.is_graph]
+        # They may have been packed again.
+        alone = (examiner.examine(each.case, target) if each.outcome.pack else each for each in failing)
+        return [each for each in alone if each.verdict.failure]
+
+    def _parts(self, result: Result, known: Sequence[Finding]) -> list[Result]:
         if suspects := _suspects(result, known):
             if not (rest := self._rest(result, suspects)):
                 return []
             result = rest
         if not result.case.is_graph:
             return [result]
-        adapter = examiner.adapters[result.target]
-        calls = [each for each in _alone(result.case) if not adapter.gap(each)]
-        batches = [calls] if adapter.mode else [[call] for call in calls]
-        alone = [each for batch in batches for each in examiner.examine_all({result.target: batch})]
-        if failing := [
-            each for each in alone if each.verdict.failure or (each.plainer and each.plainer.complaint)
-        ]:
+        if failing := self._failing_calls(result):
             return failing
-        start = (tidy := pruning.tidied(result.case)) and examiner.examine(tidy, result.target)
-        if not (start and start.verdict.failure):
-            self.of_pack(result)
-            return []
-        return [
-            pruning.fewest_nodes(start, lambda case: examiner.examine(case, start.target), self._out_of_time)
-        ]
+        run = partial(self._examiner.examine, target=result.target)
+        start = (tidy := pruning.tidied(result.case)) and run(tidy)
+        if start and start.verdict.failure:
+            return [pruning.fewest_nodes(start, run, self._out_of_time)]
+        if not self.of_pack(result):
+            self._drop(result, "not confirmed")
+        return []
+
+    def step(self, known: Sequence[Finding]) -> list[Result]:
+        """The failures that the next graph comes down to."""
+        result = self.queue.pop(0)
+        try:
+            return self._parts(result, known)
+        except Interrupted:
+            self._drop(result, "not examined in time")
+            raise

@@ -170,15 +170,17 @@ class Examiner:
             return list(cases), []
         eager = attribution.witnesses(station)[0]
         outcomes = dict(attribution.on_witness(cases, eager, partial(self._outcomes, eager.target)))
-        refused = [case for case, outcome in outcomes.items() if outcome.fault]
+        faults = {case: outcome.fault for case, outcome in outcomes.items() if outcome.fault}
+        crashed = [case for case, fault in faults.items() if fault.kind != "exception"][:1]
+        plainer = dict(attribution.on_witness(crashed, eager, partial(self._on_witness, False, eager)))
         return (
-            [case for case, outcome in outcomes.items() if not outcome.fault],
-            [Result(case, target, Outcome(), attribution.NOT_EAGER) for case in refused],
+            [case for case in outcomes if case not in faults],
+            [Result(c, target, Outcome(), attribution.NOT_EAGER, plainer=plainer.get(c)) for c in faults],
         )
 
     def _outcomes(self, target: Target, cases: Sequence[Case]) -> dict[Case, Outcome]:
         self.crews[target].submit(cases, False)
-        return self.crews[target].collect(1.0, 1)
+        return self.crews[target].collect(1.0, _LOSSES_PER_BATCH)
 
     def _on_witness(self, careful: bool, witness: Station, cases: Sequence[Case]) -> dict[Case, Result]:
         return {each.case: each for each in self._results({witness.target: cases}, careful, 1.0)}
@@ -192,6 +194,17 @@ class Examiner:
                 results = (
                     attribution.attributed(results, station, partial(self._on_witness, careful)) + refused
                 )
+        results = self._excused(results, careful, patience)
+        for place, result in enumerate(results):
+            if result.plainer and result.plainer.verdict.failure:
+                is_baseline = self.crews[result.plainer.target].station.is_baseline
+                (plainer,) = self._excused([result.plainer], careful, patience)
+                plainer = replace(plainer, verdict=baseline.NO_WORSE) if is_baseline else plainer
+                results[place] = replace(result, plainer=plainer)
+        return results
+
+    def _excused(self, results: list[Result], careful: bool, patience: float) -> list[Result]:
+        """By a baseline, or by a vendor's deviations."""
         if self._baselines:
             results = self._only_worse(results, careful, patience)
         for place, result in enumerate(results):

@@ -44,7 +44,11 @@ def places(finding: Finding, stations: Sequence[Station]) -> list[Station]:
     return [
         each
         for each in stations
-        if not each.kernel or (each.kernel.op == finding.op and (each.target.kind == own or not has_own))
+        if not each.kernel
+        or (
+            {each.kernel.op} == {call.op for call in finding.case.calls}
+            and (each.target.kind == own or not has_own)
+        )
     ]
 
 

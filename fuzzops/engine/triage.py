@@ -14,7 +14,7 @@ from fuzzops.corpus.store import REPRODUCER, Corpus
 from fuzzops.engine import evidence
 from fuzzops.engine.dissection import Dissector
 from fuzzops.engine.docket import LONGEST_WAIT, USUAL_WAIT, Docket, is_same
-from fuzzops.engine.events import GRAPHS, Dropped, Found, Recognised
+from fuzzops.engine.events import Dropped, Found, Recognised
 from fuzzops.engine.examiner import Examiner
 from fuzzops.engine.features import (
     features,
@@ -55,7 +55,7 @@ class Triage:
         self._corpus = Corpus(corpus)
         self._examiner, self._emit, self._out_of_time = examiner, emit, out_of_time
         self._dockets: defaultdict[Complaint, Docket] = defaultdict(Docket)
-        self._dissector = Dissector(examiner, out_of_time)
+        self._dissector = Dissector(examiner, emit, out_of_time)
         self._steps = 0
 
     def learn(self, finding: Finding) -> None:
@@ -141,7 +141,7 @@ class Triage:
         waiting = [(c, docket) for c, docket in self._dockets.items() if docket.is_due or docket.sample]
         self._steps += 1
         if self._dissector.queue and (self._steps % 2 or not any(docket.is_due for _, docket in waiting)):
-            parts = [each.plainer or each for each in self._dissector.step(self.known())]
+            parts = self._dissector.step(self.known())
             self._file(parts)
             for each in parts:
                 self.ripen(each.case.op, USUAL_WAIT)
@@ -172,9 +172,7 @@ class Triage:
                 docket.queue.clear()
 
     def abandon(self) -> None:
-        for result in self._dissector.queue:
-            assert result.complaint
-            self._emit(Dropped(result.complaint._replace(op=GRAPHS), "not examined in time"))
+        self._dissector.abandon()
         for complaint, docket in self._dockets.items():
             if any(not docket.matching(result) for result in docket.queue):
                 self._emit(Dropped(complaint, "not examined in time"))
@@ -253,8 +251,8 @@ class Triage:
             return False
         # Waiting for a hang is dear, so only the shrunk case is confirmed.
         start = result if result.failure.hangs else self._confirmed(result)
-        if not start and result.outcome.pack:
-            self._dissector.of_pack(result)
+        if not start and self._dissector.of_pack(result):
+            return False
         # A failure that depends on what earlier cases left in memory needs a fresh worker for every step.
         ways = (False,) if self._examiner.adapters[result.target].mode else (False, True)
         for fresh in ways if start else ():

@@ -80,6 +80,7 @@ def adapter_of(binding: Binding, framework: Adapter) -> Adapter:
         leniencies=leniencies,
         setup=setup,
     )
-    return (
-        replace(adapter, track="", mark="", backward="", forget="") if binding.backward is False else adapter
-    )
+    if binding.backward is not False:
+        return adapter
+    mode = adapter.mode and replace(adapter.mode, backward="")
+    return replace(adapter, track="", mark="", backward="", forget="", mode=mode)

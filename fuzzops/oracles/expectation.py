@@ -11,7 +11,7 @@ from fuzzops.ball import Ball, backward
 from fuzzops.bounds import profiles
 from fuzzops.case import Case, Tensor
 from fuzzops.dtypes import FORMATS
-from fuzzops.limits import PROFILES_KEY
+from fuzzops.limits import FINITE, PROFILES_KEY
 from fuzzops.op import Invalid, Op, Undefined, Unspecified, require
 from fuzzops.oracles import graphs, profiled
 from fuzzops.outcome import Outcome
@@ -52,7 +52,9 @@ class Expectation:
                         meaning.get(graphs.CALLS_KEY, ()),
                         disputed.outputs if disputed else (),
                     )
-                    self.outputs = graphs.outputs(case, self._inputs, meanings, answers)
+                    self.outputs = graphs.outputs(
+                        case, self._inputs, meanings, answers, FINITE in self._profiles
+                    )
                 else:
                     self._refer(catalogue.ops()[case.op], disputed)
             except Undefined:

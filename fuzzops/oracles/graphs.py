@@ -11,6 +11,7 @@ from fuzzops.case import Call, Case, Tensor, with_members
 from fuzzops.op import Op, Undefined, Unspecified, require
 from fuzzops.oracles.carrying import Operands, carried
 from fuzzops.oracles.memory import Memory
+from fuzzops.oracles.profiled import in_range
 
 CALLS_KEY = "calls"
 """In the meaning of a graph: for each call, the items of its own."""
@@ -44,9 +45,13 @@ def _alone(op: Op, args: Mapping[str, Any], operands: Operands, claims: list[Any
 
 
 def outputs(
-    graph: Case, inputs: Mapping[str, Ball], meanings: Sequence[Any], disputed: Sequence[Tensor]
+    graph: Case,
+    inputs: Mapping[str, Ball],
+    meanings: Sequence[Any],
+    disputed: Sequence[Tensor],
+    is_finite: bool,
 ) -> tuple[Ball, ...]:
-    """Raises `Invalid` and `Undefined`."""
+    """With `is_finite`, what overflows is not judged. Raises `Invalid` and `Undefined`."""
     memory, grammar = Memory(graph, inputs), catalogue.grammar()
     uses = Counter(name for call in graph.calls for name in call.operands.values())
     claims = dict(zip(graph.outputs, disputed, strict=False))
@@ -71,7 +76,7 @@ def outputs(
             )
         if any(isinstance(each, Unspecified) for each in results):
             raise Undefined("a result is not specified")
-        memory.record(call, results)
+        memory.record(call, tuple(map(in_range, results)) if is_finite else results)
     require(memory.values.keys() >= set(graph.outputs), "an output is no tensor of the graph")
     return tuple(memory.values[name] for name in graph.outputs)
 

@@ -1,6 +1,7 @@
 """What a target's profiles change in a reference's finished results. The others act on its steps."""
 
 from collections.abc import Callable, Collection, Iterable
+from typing import TypeVar
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from fuzzops.dtypes import FORMATS
 from fuzzops.limits import COMPOSED, FINITE, FLOAT32_RANGE
 from fuzzops.op import Unspecified
 
+T = TypeVar("T", bound=Ball | Unspecified)
 Outputs = tuple[Ball | Unspecified, ...]
 
 
@@ -24,7 +26,7 @@ def _tightened(own: Ball | Unspecified, wide: Ball | Unspecified, floor: float) 
     return Ball(own.value, own.dtype, error).derived((own, lambda g: g))
 
 
-def _in_range(result: Ball | Unspecified) -> Ball | Unspecified:
+def in_range(result: T) -> T | Ball:
     if not (isinstance(result, Ball) and result.is_float):
         return result
     return result.undecided(~(np.abs(result.value) + result.radius < FORMATS[result.dtype].max))
@@ -43,7 +45,7 @@ def outputs(
         # A step that is stored in float16 may still underflow, and then be scaled by an input.
         floor = bounds.underflow("float16") * max(opaque.largest(halves.values()), 1)
         found = tuple(_tightened(own, other, floor) for own, other in zip(found, wide or found, strict=True))
-    return tuple(map(_in_range, found)) if FINITE in profiles else found
+    return tuple(map(in_range, found)) if FINITE in profiles else found
 
 
 def backward_may_overflow(inputs: Iterable[Ball], profiles: Collection[str]) -> bool:

@@ -63,7 +63,12 @@ class StagedTrial(Trial):
         return results
 
     def _has_backward(self, results: list[Any], outputs: tuple[Tensor, ...]) -> bool:
-        return bool(self._program.seeded) and self._program.seeded[-1] < len(outputs)
+        framework, seeded = self._framework, self._program.seeded
+        if not seeded or seeded[-1] >= len(outputs):
+            return False
+        return not framework.may_lack_backward or all(
+            framework.evaluate(self._adapter.differentiable, tensor=results[place]) for place in seeded
+        )
 
     def _gradients(self, leaves: dict[str, Any], results: list[Any], plain: Outcome) -> list[Any]:
         framework, seeded = self._framework, self._program.seeded

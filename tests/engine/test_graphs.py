@@ -115,6 +115,7 @@ def test_a_graph_is_stored_whole(tmp_path):
         ('"first": 5', '"first": 99999999999', "past the limit"),
         ('"value": 1', '"value": {}', "plain value"),
         ('"other": 3', '"other": "3"', "wrong type"),
+        ('"x": {"tensor": "t0"}', '"y": {"tensor": "t0"}', "mul takes x, other"),
     ],
 )
 def test_a_damaged_graph_is_refused_with_its_cause(tmp_path, old, new, cause):
@@ -137,3 +138,17 @@ def test_a_damaged_graph_is_refused_with_its_cause(tmp_path, old, new, cause):
 def test_wrong_usage_names_its_cause(project, options, cause):
     done = project("run", *options.split())
     assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
+
+
+def test_a_kernel_without_a_backward_passes_in_graphs(project):
+    project.write(
+        "mine.py",
+        """
+        import fuzzops, torch
+        @fuzzops.kernel(like="relu", framework="torch", dtypes=["float32"])
+        def relu(x):
+            return torch.relu(x.detach())
+        """,
+    )
+    report = project.fuzz("--target mine.py --nodes 2-3", cases=200)
+    assert (report["findings"], report["targets"][0]["graphs"]["passed"] > 100) == ([], True)

@@ -12,6 +12,7 @@ def raised(text):
     ("one", "other"),
     [
         ("ValueError: got 3 (at /paddle/pad.cc:41)", "ValueError: got -12 (at /paddle/pad.cc:98)"),
+        ("RuntimeError: kernel, a/b.main.cpp:43, index", "RuntimeError: kernel, c/d.main.cpp:7, index"),
         ("RuntimeError: shape [2, 3] of float16", "RuntimeError: shape [] of int64"),
         ("RuntimeError: \x1b[1mError\x1b[0m at 0x7f3a\n  File a", "RuntimeError: Error at 0x55\n  File b"),
     ],
@@ -22,6 +23,8 @@ def test_one_error_has_one_symptom(one, other):
 
 def test_different_errors_stay_apart():
     assert raised("ValueError: bad rank") != raised("ValueError: bad axis")
+    wrapped = "BackendCompilerFailed: backend='inductor' raised:\n"
+    assert raised(wrapped + "KeyError: a") != raised(wrapped + "TypeError: b")
 
 
 def test_deaths():
