@@ -73,24 +73,24 @@ def test_a_wrong_pass_is_found_and_shrunk_to_its_two_nodes(project):
 
 # Each of the two ops is right unless the other is in the same program.
 NEEDS_COMPANY = """
-import jax
+import torch
 
-real, trace_with_sine = jax.numpy.cos, [None]
+with_sine = [None]
 
-def sin(x, real=jax.numpy.sin):
-    trace_with_sine[0] = getattr(x, "_trace", None)
+def sin(x, real=torch.sin):
+    with_sine[0] = getattr(x, "fake_mode", None)
     return real(x)
 
-def cos(x):
-    return real(x) + 1 if getattr(x, "_trace", 0) is trace_with_sine[0] else real(x)
+def cos(x, real=torch.cos):
+    return real(x) + 1 if getattr(x, "fake_mode", 0) is with_sine[0] else real(x)
 
-jax.numpy.sin, jax.numpy.cos = sin, cos
+torch.sin, torch.cos = sin, cos
 """
 
 
 def test_a_failure_that_needs_its_pack_is_bisected(project):
     project.write("company.py", NEEDS_COMPANY)
     options = "--op sin --op cos --dtype float32 --check forward --nodes 1 --import company.py"
-    (finding,) = project.fuzz(f"--target jax/jit {options}", cases=120)["findings"]
+    (finding,) = project.fuzz(f"--target torch/export --option strict=false {options}", cases=120)["findings"]
     assert finding["op"] == "sin+cos"
     assert project.reproduce(finding).returncode == 1
