@@ -139,8 +139,12 @@ class Builder:
             [Tensor(b.dtype, dtypes.convert(b.value, b.dtype)) for b in balls],
         )
 
-    def call(self, name: str, /, varies: bool | None = None, **args: Any) -> Node:
+    def call(self, name: str, /, **args: Any) -> Node:
         """The first result. Tensors are given as nodes."""
+        return self.sized(name, None, **args)
+
+    def sized(self, name: str, varies: bool | None, /, **args: Any) -> Node:
+        """A call of which it is known whether its result's shape depends on values."""
         call, operands, samples = self._results(name, args)
         varies = any(node.varies for node in operands) if varies is None else varies
         names = tuple(f"t{len(self.nodes) + place}" for place in range(len(samples)))

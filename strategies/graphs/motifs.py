@@ -143,14 +143,14 @@ def data_dependent(b: Builder, x: Node) -> Node:
     is_fixed = b.one_in(2)
     mask = b.given(recipe) if is_fixed else b.input("bool", x.shape)
     if b.one_in(2):
-        picked = b.call("masked_select", x=x, mask=mask, varies=True)
+        picked = b.sized("masked_select", True, x=x, mask=mask)
     else:
-        picked = b.call("gather_nd", x=x, index=b.call("argwhere", x=mask, varies=True))
+        picked = b.call("gather_nd", x=x, index=b.sized("argwhere", True, x=mask))
     if b.one_in(2):
         picked = b.pick(nodes.SHAPE_BLIND)(b, picked)
     if is_fixed:
-        return b.call("reshape", x=picked, shape=(recipe.count,), varies=False)
-    return b.call("sum", x=picked, varies=False)
+        return b.sized("reshape", False, x=picked, shape=(recipe.count,))
+    return b.sized("sum", False, x=picked)
 
 
 MOTIFS: dict[Rule, int] = {
