@@ -1,0 +1,16 @@
+# argmax gives a wrong result (NaN)
+# Found by fuzzops on tensorflow 2.22.0. Exits with 0 once the bug is gone.
+import numpy as np
+import tensorflow as tf
+
+def program(x):
+    return (tf.math.argmax(tf.reshape(x, [-1])),)
+
+tf.config.set_visible_devices([], 'GPU')
+x = tf.constant(np.array([np.nan, 1.0], 'float32'))
+result = program(x)
+actual = np.asarray(result[0].numpy(), 'int64')
+expected = np.array(0, 'int64')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if np.array_equal(actual, expected) else 1)
