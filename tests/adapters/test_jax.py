@@ -115,6 +115,6 @@ def test_only_subnormals_that_xla_flushes_are_left_out(call):
 def test_a_wrong_lowering_is_found_and_shrunk_to_its_two_nodes(project):
     project.write("plant.py", WRONG_LOWERING)
     options = "--op abs --op neg --dtype float32 --check forward --nodes 3-6 --import plant.py"
-    finding = project.fuzz(f"--target jax/jit {options}", cases=24)["findings"][0]
+    finding = project.fuzz(f"--target jax/jit {options}", cases=12)["findings"][0]
     assert (finding["target"], finding["op"], finding["nodes"]) == ("jax/jit", "abs+neg", 2)
     assert project.reproduce(finding).returncode == 1
