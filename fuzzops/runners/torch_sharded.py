@@ -1,6 +1,9 @@
 """A program on DTensors, over ranks that stay for the next program."""
 
+from __future__ import annotations
+
 import os
+import sys
 import tempfile
 from collections.abc import Sequence
 from typing import Any
@@ -28,6 +31,23 @@ def spread(tensor: Any, placement: str) -> Any:
     return dtensor.DTensor.from_local(tensor.masked_fill(~mine, 0), placements=layout(placement))
 
 
+def _bound_the_search() -> None:
+    """For an op without a rule, DTensor traces its decomposition on every combination of placements.
+
+    That can take minutes, and would pass for a deadlock. After an error here it says that there is no rule.
+    """
+    module = sys.modules.get("torch.distributed.tensor._decompositions")
+    owner: Any = getattr(module, "DecompShardingStrategy", None)
+    if candidates := getattr(owner, "_get_candidate_placements", None):
+
+        def few(schema: Any) -> Any:
+            if len(found := candidates(schema)) > 700:
+                raise NotImplementedError("too many placements to try")
+            return found
+
+        owner._get_candidate_placements = staticmethod(few)
+
+
 def _join(state: Any, size: int, path: str, kind: str) -> None:
     rank = int(os.environ["RANK"])
     if kind == "cuda":
@@ -35,6 +55,7 @@ def _join(state: Any, size: int, path: str, kind: str) -> None:
         torch.backends.cudnn.allow_tf32 = False
         torch.backends.cuda.matmul.allow_fp16_reduced_precision_reduction = False
         torch.backends.cuda.matmul.allow_bf16_reduced_precision_reduction = False
+    _bound_the_search()
     backend = "nccl" if kind == "cuda" else "gloo"
     dist.init_process_group(backend, store=dist.FileStore(path, size), rank=rank, world_size=size)
     state.kind, state.mesh = kind, dtensor.init_device_mesh(kind, (size,)).__enter__()

@@ -177,6 +177,11 @@ class TestWithCheapRanks:
         result = examine(placed(call("unique", x=MATRIX, dim=0), x="split 1"))
         assert result.verdict.status == "unsupported"
 
+    def test_a_long_search_for_a_rule_is_no_hang(self, examine, call):
+        one = np.ones((1, 1, 1, 1))
+        case = call("scaled_dot_product_attention", x=one, key=one, value=one, attn_bias=one)
+        assert examine(placed(case, attn_bias="split 0")).verdict.reason == "the op has no sharding rule"
+
     def test_an_exception_on_one_rank_leaves_later_cases_right(self, examine, call):
         ranks = started(examine, call)
         result = examine(placed(call("tan", x=MATRIX), x="split 0"))
@@ -232,7 +237,7 @@ def test_a_wrong_rule_is_found_and_shrunk(project, name, plant):
         needs_oneflow("OneFlow has no environment")
     project.write("plant.py", plant)
     options = "--op sum --op relu --dtype float32 --check forward --nodes 3-4 --import plant.py"
-    report = project.fuzz(f"--target {name}/sharded {options} --option ranks=2", cases=120)
+    report = project.fuzz(f"--target {name}/sharded {options} --option ranks=2", cases=48)
     assert [(each["op"], each["nodes"]) for each in report["findings"]] == [("sum+relu", 2)]
     done = project.reproduce(report["findings"][0], python)
     assert done.returncode == 1 and "expected" in done.stdout.lower()

@@ -1,26 +1,15 @@
 """PyTorch: DTensors on a mesh of local ranks."""
 
-import math
 from dataclasses import replace
-from typing import Any
 
 from fuzzops import dtypes
-from fuzzops.adapters.adapter import Gap, Refusal
+from fuzzops.adapters.adapter import Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.sharding import KIND, placement_of_new, sharded_mode
-from fuzzops.case import Tensor
 
 _DTYPE = "dtype=getattr(torch, dtype) if dtype else None"
 _NEW = f"{_DTYPE}, placements=layout({placement_of_new('shape', 'broadcast')})"
 _LOCAL = f"{_DTYPE}, device={KIND}"
-
-_MOST_COMBINATIONS = 1500
-
-
-def _combinations(call: Any) -> int:
-    """Of placements. For an op that it decomposes, DTensor traces each one, in about 2.5 ms."""
-    return math.prod(each.ndim + 2 for each in vars(call).values() if isinstance(each, Tensor))
-
 
 _SHARDED = replace(
     sharded_mode("torch_sharded", "torch.cuda.device_count()", empty_shards=True),
@@ -43,13 +32,6 @@ _SHARDED = replace(
         spread(~torch.ones(x.shape[-2:], dtype=torch.bool, device={KIND}).tril(diagonal), 'broadcast'),
         fill_value)""",
     },
-    gaps=(
-        Gap(
-            "",
-            lambda a: _combinations(a) > _MOST_COMBINATIONS,
-            "the search for a sharding rule would be so long as to pass for a hang",
-        ),
-    ),
     refusals=(
         Refusal(r"does not have a sharding strategy registered", "the op has no sharding rule"),
         Refusal(r"got mixed torch.Tensor and DTensor", "the op makes a plain tensor, so it lacks a rule"),
