@@ -41,7 +41,7 @@ def _bound_the_search() -> None:
     if candidates := getattr(owner, "_get_candidate_placements", None):
 
         def few(schema: Any) -> Any:
-            if len(found := candidates(schema)) > 700:
+            if len(found := candidates(schema)) > 300:
                 raise NotImplementedError("too many placements to try")
             return found
 
