@@ -19,6 +19,9 @@ _SENTINEL = "neg"
 
 
 def _unable(case: Case) -> str | None:
+    dtypes = [each.dtype for each in case.tensors.values()] + [call.args.get("dtype") for call in case.calls]
+    if "bfloat16" in dtypes and case.staging.option("mlir", 0):
+        return 'on bfloat16 the MLIR round trip exits with "unsupported oneflow data type"'
     for name, tensor in case.tensors.items():
         if case.op == _SENTINEL or name in case.staging.stored:
             continue
@@ -41,7 +44,8 @@ _GRAPH = Mode(
     options=(
         *(Option(name, (False, True)) for name in _SWITCHES),
         Option("as_is", (False, False, True), per_tensor=True),
-        Option("mlir", (0, 0, 0, 0, 1, 2, 3)),
+        # Experimental, and it ends the process on many ops, each of which is slow to shrink.
+        Option("mlir", (*[0] * 47, 1, 2, 3)),
     ),
     stores=True,
     aliases=False,
