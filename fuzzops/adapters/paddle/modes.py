@@ -9,7 +9,6 @@ from fuzzops.adapters.mode import WITHOUT, Mode, Option
 from fuzzops.adapters.paddle import CORE
 from fuzzops.adapters.subnormals import has_subnormals
 from fuzzops.case import Case
-from fuzzops.dtypes import HALVES
 
 _TRACING = "program, inputs, stored, dynamic"
 
@@ -28,7 +27,7 @@ _REFUSALS = (
     Refusal(
         r"kernel output args \(0\) defs should equal",
         "only eager mode has a kernel for the dtype, the one that makes a view",
-        when=lambda a: any(each.dtype in HALVES for each in tensors_of(a)),
+        when=lambda a: any(each.dtype != "float32" for each in tensors_of(a)),
     ),
     Refusal(r"only .* in dynamic graph mode|don't support \w+ in static graph", "the call is eager only"),
     Refusal(
@@ -150,7 +149,7 @@ _INFERENCE = replace(
         Refusal(
             r"^RuntimeError: std::exception",
             "oneDNN is documented to have bfloat16 only on some processors",
-            when=lambda a: any(each.dtype == "bfloat16" for each in tensors_of(a)),
+            when=lambda a: "bfloat16" in (getattr(a, "dtype", ""), *(each.dtype for each in tensors_of(a))),
         ),
     ),
 )
