@@ -90,6 +90,7 @@ def test_one_graph_takes_many_inputs_forward_and_backward(in_graph, options):
 
 def test_a_shape_that_depends_on_data_is_refused(in_graph, call):
     assert "cannot depend on data" in in_graph(call("argwhere", x=[0, 2])).verdict.reason
+    assert "cannot read" in in_graph(call("equal", x=[1], other=[2])).verdict.reason
 
 
 def test_one_op_stands_for_all_where_an_input_is_mishandled(started, call):

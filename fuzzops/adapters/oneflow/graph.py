@@ -51,6 +51,7 @@ _GRAPH = Mode(
     aliases=False,
     unable=_unable,
     refusals=(
+        Refusal(r"Only eager scalar tensor support", "a graph cannot read a tensor's value as it is built"),
         Refusal(r"^NotImplementedError", "it is made of strides, which a graph's tensors lack", "select"),
         Refusal(
             r"A lazy tensor can not be applied to", "the shape of a graph's tensor cannot depend on data"
