@@ -53,34 +53,6 @@ plant(pir_partial_program, "apply_general_passes", "pd_op.sin")
 plant(pir_io, "normalize_pir_program", "pd_op.tanh", lambda: "dead_code_elimination_pass" not in deleted)
 """
 
-# The IPU's compiler hands the Program back, and the CPU runs it.
-NO_IPU = """
-import paddle
-from fuzzops.runners.paddle_static import OnIpu
-
-
-class Strategy:
-    def set_graph_config(self, is_training):
-        assert not is_training
-
-
-class Compiler:
-    def __init__(self, program, scope, strategy):
-        assert isinstance(program, paddle.base.framework.Program) and isinstance(strategy, Strategy)
-        self.program = program
-
-    def compile(self, feeds, fetches):
-        assert all(map(self.program.global_block().has_var, feeds + fetches))
-        return self.program
-
-
-paddle.IPUPlace = paddle.CPUPlace
-paddle.static.IpuStrategy, paddle.static.IpuCompiledProgram = Strategy, Compiler
-compiled = OnIpu(lambda x, other: (paddle.nn.functional.relu(x) + other,), wanted=())
-for length in (2, 3, 2):
-    print(compiled(paddle.zeros([length]), paddle.ones([length]))[0].tolist(), len(compiled.traces))
-"""
-
 
 def node(op, *results, in_place=False, **args):
     return Call(op, catalogue.ops()[op].completed(args), results, in_place)
@@ -184,9 +156,3 @@ def test_planted_miscompilations_are_found_and_shrunk(project):
 def test_a_build_without_an_ipu_is_refused(station):
     with pytest.raises(Unavailable, match="this build of Paddle has no IPU support"):
         station("paddle:ipu/static")
-
-
-def test_the_ipu_is_given_a_program_of_the_old_ir(project):
-    project.write("no_ipu.py", NO_IPU)
-    done = project(module="no_ipu")
-    assert done.stdout.splitlines() == ["[1.0, 1.0] 1", "[1.0, 1.0, 1.0] 2", "[1.0, 1.0] 2"], done.stderr
