@@ -94,10 +94,14 @@ class Lane:
                 self._turns += [op.name] * (1 + options * bool(self._generators))
             self._rng.shuffle(self._turns)
         name = self._turns.pop()
-        if name not in self._generators:
-            op, limits = catalogue.ops()[name], self.station.limits
-            self._generators[name] = Generator(op, self._dtypes, self._rng, 1.0, limits)
-        cases = self._generators[name].cases(1, fills=_FILLS_OF_A_CALL)
+        op, limits = catalogue.ops()[name], self.station.limits
+        generator = self._generators.get(name)
+        if not generator:
+            generator = self._generators[name] = Generator(op, self._dtypes, self._rng, 1.0, limits)
+            # An op has few turns, and must not leave them all to the dtypes that few people use.
+            if "float32" in self._dtypes and "float32" in op.dtypes:
+                generator = Generator(op, ("float32",), self._rng, 1.0, limits)
+        cases = generator.cases(1, fills=_FILLS_OF_A_CALL)
         if not cases or self._rng.random() > _STORED_SHARE:
             return cases
         first = cases[0]
