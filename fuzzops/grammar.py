@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
-from fuzzops.case import Call, Ref, Tensor, members
+from fuzzops.case import Call, Ref, Shape, Tensor, members
 from fuzzops.op import Recipe
 
 if TYPE_CHECKING:
@@ -53,6 +53,9 @@ class Grammar:
     """Ops that do not only move data, and still may return their operand itself."""
     regrouped: Collection[str]
     """Arithmetic, which a compiler may put in another order."""
+    contractions: Mapping[str, Callable[[Mapping[str, Shape]], int]]
+    """Sums of products, which a compiler may start from what is added to them later. From the operands'
+    shapes, each function gives at least the number of terms."""
     plainest: tuple[tuple[str, Mapping[str, Any]], ...]
     """Pointwise calls on `x` that shrinking puts in the place of others, the plainest first."""
 

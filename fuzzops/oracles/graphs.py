@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from fuzzops import catalogue, tracing
+from fuzzops import bounds, catalogue, tracing
 from fuzzops.ball import Ball
 from fuzzops.case import Call, Case, Tensor, with_members
 from fuzzops.op import Op, Undefined, Unspecified, require
@@ -44,6 +44,21 @@ def _alone(op: Op, args: Mapping[str, Any], operands: Operands, claims: list[Any
     return _refer(op, args, operands, answers=answers)
 
 
+def _accumulated(
+    call: Call, operands: Operands, results: tuple[Ball, ...], terms: Counter[str]
+) -> tuple[Ball, ...]:
+    """A fused kernel may add each product to the bias in turn. `terms` tracks how many a tensor sums."""
+    grammar, count = catalogue.grammar(), max((terms[name] for name in call.operands.values()), default=0)
+    if call.op in grammar.contractions:
+        count = grammar.contractions[call.op]({name: ball.shape for name, ball in operands.items()})
+    elif call.op in grammar.regrouped and count and results[0].is_float:
+        results = (results[0].widened(bounds.carried_term(results[0].value, count, results[0].dtype)),)
+    elif grammar.kinds.get(call.op) != "moves":
+        count = 0
+    terms.update(dict.fromkeys(call.results, count))
+    return results
+
+
 def outputs(
     graph: Case,
     inputs: Mapping[str, Ball],
@@ -56,6 +71,7 @@ def outputs(
     uses = Counter(name for call in graph.calls for name in call.operands.values())
     claims = dict(zip(graph.outputs, disputed, strict=False))
     written = any(call.in_place for call in graph.calls)
+    terms: Counter[str] = Counter()
     for place, call in enumerate(graph.calls):
         op, operands = catalogue.ops()[call.op], memory.operands(call)
         typed = {name: Tensor(ball.dtype, ball.value) for name, ball in operands.items()}
@@ -71,11 +87,12 @@ def outputs(
                 grammar.kinds.get(op.name),
                 inputs=frozenset(n for n, name in call.operands.items() if name in inputs and not written),
                 selectors=frozenset(name for name in operands if op.parameter(name).role == "selector"),
-                regrouped=op.name in grammar.regrouped,
+                regrouped=op.name in grammar.regrouped or op.name in grammar.contractions,
                 has_answers=op.takes_answers,
             )
         if any(isinstance(each, Unspecified) for each in results):
             raise Undefined("a result is not specified")
+        results = _accumulated(call, operands, results, terms)
         memory.record(call, tuple(map(in_range, results)) if is_finite else results)
     require(memory.values.keys() >= set(graph.outputs), "an output is no tensor of the graph")
     return tuple(memory.values[name] for name in graph.outputs)

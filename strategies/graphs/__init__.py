@@ -82,4 +82,6 @@ def _graphs(vocabulary: Vocabulary) -> st.SearchStrategy[Sketch | None]:
     return graphs()
 
 
-GRAMMAR = Grammar(_graphs, kinds.KINDS, kinds.VIEWS, kinds.MAY_ALIAS, kinds.REGROUPED, kinds.PLAINEST)
+GRAMMAR = Grammar(
+    _graphs, kinds.KINDS, kinds.VIEWS, kinds.MAY_ALIAS, kinds.REGROUPED, kinds.CONTRACTIONS, kinds.PLAINEST
+)

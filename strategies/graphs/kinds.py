@@ -1,5 +1,9 @@
 """How errors pass through each op that may follow another. The tests hold every entry to its kind."""
 
+import math
+from collections.abc import Mapping
+
+from fuzzops.case import Shape
 from fuzzops.grammar import Kind
 
 _MOVES = """reshape flatten unflatten squeeze unsqueeze transpose permute movedim narrow select slice getitem
@@ -27,3 +31,16 @@ VIEWS = frozenset(("transpose", "permute", "narrow", "select", "unsqueeze", "get
 MAY_ALIAS = frozenset(("cast", "cast_scale", "add_n", "floor", "ceil", "trunc", "round"))
 REGROUPED = frozenset(("add", "sub", "mul", "div", "scale", "add_n", "bias_add"))
 PLAINEST = (("add", {"other": 1}), ("mul", {"other": 2}))
+
+
+def _longest_axis(shapes: Mapping[str, Shape]) -> int:
+    return max(length for shape in shapes.values() for length in (1, *shape))
+
+
+def _filter_size(shapes: Mapping[str, Shape]) -> int:
+    return max(shapes["weight"][:2]) * math.prod(shapes["weight"][2:])
+
+
+CONTRACTIONS = dict.fromkeys(("matmul", "mm", "bmm", "linear", "addmm"), _longest_axis) | dict.fromkeys(
+    ("conv1d", "conv2d", "conv_transpose2d"), _filter_size
+)

@@ -57,6 +57,18 @@ def test_an_error_grows_along_the_graph():
     assert 6e-5 < result(cancelled).error[0] < 1e-3
 
 
+@pytest.mark.parametrize(("terms", "bias"), [([4096, -4096], 1e-3), ([0.03] * 64, 2.0**20)])
+def test_a_product_may_be_summed_onto_its_bias(terms, bias):
+    values = {"x0": [terms], "x1": np.ones((len(terms), 1)), "x2": [bias]}
+    tensors = {name: Tensor("float32", np.array(each, "float32")) for name, each in values.items()}
+    calls = (node("matmul", "t0", x="x0", other="x1"), node("add", "t1", x="t0", other="x2"))
+    found, fused = (
+        result(Case(tensors, calls, outputs=("t1",))),
+        np.cumsum([bias, *terms], dtype="float32")[-1],
+    )
+    assert 8 * 2.0**-23 * found.value < abs(fused - found.value) <= found.error
+
+
 def test_a_write_shows_in_a_view_that_was_taken_before():
     calls = (
         node("transpose", "t0", x="x0", dim0=0, dim1=1),
