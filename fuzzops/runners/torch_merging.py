@@ -10,9 +10,15 @@ from typing import Any
 from unittest.mock import patch
 
 from torch._inductor.async_compile import AsyncCompile
-from torch._inductor.codecache import CppCodeCache
+from torch._inductor.codecache import CppCodeCache, CppPythonBindingsCodeCache
 
 _NUMBERS = {"float": ctypes.c_float, "double": ctypes.c_double}
+
+
+class _Cache(CppPythonBindingsCodeCache):
+    """It has the flags and the precompiled header of a lone kernel, and loads a plain library."""
+
+    _load_library_inner = staticmethod(CppCodeCache._load_library_inner)
 
 
 class _Library:
@@ -21,7 +27,7 @@ class _Library:
 
     @cached_property
     def built(self) -> Any:
-        return CppCodeCache.load("\n".join(self.sources))
+        return _Cache.load("\n".join(self.sources))
 
     def add(self, types: Sequence[str], source: str) -> Callable[..., None]:
         name, arguments = f"kernel_{len(self.sources)}", [f"a{place}" for place in range(len(types))]
