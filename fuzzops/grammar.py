@@ -56,6 +56,10 @@ class Grammar:
     contractions: Mapping[str, Callable[[Mapping[str, Shape]], int]]
     """Sums of products, which a compiler may start from what is added to them later. From the operands'
     shapes, each function gives at least the number of terms."""
+    periodic: Collection[str]
+    """Pointwise ops of which the ends of a wide bound say nothing, however large the value in it is."""
+    unordered: Callable[[Call], bool]
+    """Whether a call may give its results in any order."""
     plainest: tuple[tuple[str, Mapping[str, Any]], ...]
     """Pointwise calls on `x` that shrinking puts in the place of others, the plainest first."""
 

@@ -44,13 +44,13 @@ def _moved(ball: Ball, up: Array | bool) -> Ball:
     return _leaf(ball, np.where(np.isfinite(ball.value), end, ball.value))
 
 
-def _hull(balls: list[Ball]) -> Ball:
+def _hull(balls: list[Ball], stretch: float = 1) -> Ball:
     """Around the first, wide enough for all."""
     centre = balls[0]
     error = np.zeros(centre.shape)
     for ball in balls:
         same = (ball.value == centre.value) | ((ball.value != ball.value) & (centre.value != centre.value))
-        distance = np.abs(ball.value - centre.value) if centre.is_float else np.inf
+        distance = stretch * np.abs(ball.value - centre.value) if centre.is_float else np.inf
         reach = np.where(same, 0, distance) + (0 if ball.error is None else ball.error)
         error = np.maximum(error, np.where(np.isnan(reach), np.inf, reach))
     return Ball(centre.value, centre.dtype, error)
@@ -69,7 +69,8 @@ def _over_corners(
     def pullback(g: Ball, name: str) -> Ball:
         zeros = Ball(np.zeros(operands[name].shape), operands[name].dtype)
         shares = [backward(r[0], g).get(each[name], zeros) for r, each in zip(results, leaves, strict=True)]
-        share = _hull(shares)
+        # A slope may peak at a kink that lies between two corners.
+        share = _hull(shares, 2)
         # A kernel may multiply by a mask where the reference selects.
         spoilt = vague | ~np.isfinite(g.value + g.radius)
         if not is_pointwise and any((each.value != share.value).any() for each in shares):
@@ -85,7 +86,9 @@ def _over_corners(
     return first.derived(*sources) if results[0][0].tracked else first, *others
 
 
-def _pointwise(refer: Reference, operands: Operands, inputs: frozenset[str]) -> tuple[Ball, ...]:
+def _pointwise(
+    refer: Reference, operands: Operands, inputs: frozenset[str], periodic: bool
+) -> tuple[Ball, ...]:
     shape = broadcast(*(ball.shape for ball in operands.values()))
     # The dtype of a result may depend on which operands are 0-d, so those are not spread.
     spread = {
@@ -94,7 +97,8 @@ def _pointwise(refer: Reference, operands: Operands, inputs: frozenset[str]) -> 
     }
     vague = np.zeros(shape, bool)
     for ball in spread.values():
-        reach = np.maximum(_LARGEST_RADIUS, bounds.finite_magnitude(ball.value) / 4) if ball.is_float else 0
+        relative = 0 if periodic else bounds.finite_magnitude(ball.value) / 4
+        reach = np.maximum(_LARGEST_RADIUS, relative) if ball.is_float else 0
         vague = vague | np.logical_not(ball.radius <= reach)
     # The sign of a zero that was computed is anyone's choice.
     loose = [
@@ -157,6 +161,7 @@ def carried(
     selectors: frozenset[str],
     regrouped: bool,
     has_answers: bool,
+    periodic: bool = False,
 ) -> tuple[Ball, ...]:
     """The results of a node. `inputs` are the operands that are the graph's. Raises `Undefined`."""
     operands = {name: _as_operand(ball, regrouped) for name, ball in given.items()}
@@ -164,7 +169,7 @@ def carried(
     if inexact and any(ball.is_complex for ball in operands.values()) and kind != "moves":
         raise Undefined("errors are not carried through complex numbers")
     if kind == "pointwise" and not any(ball.is_complex for ball in operands.values()):
-        results = _pointwise(refer, operands, inputs)
+        results = _pointwise(refer, operands, inputs, periodic)
         # The other right answers of a pointwise op are all at the ends of the range.
         ends = (
             ~(np.abs(b.value) < FORMATS[b.dtype].max / 4)

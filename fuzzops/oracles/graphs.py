@@ -80,6 +80,8 @@ def outputs(
         operands = {n: ball for n, ball in operands.items() if args.get(n) is call.args.get(n)}
         if _stands_alone(call, graph, uses):
             results = _alone(op, args, operands, [claims.get(name) for name in call.results])
+        elif grammar.unordered(call):
+            raise Undefined("the order of a result is not specified")
         else:
             results = carried(
                 partial(_refer, op, args),
@@ -89,6 +91,7 @@ def outputs(
                 selectors=frozenset(name for name in operands if op.parameter(name).role == "selector"),
                 regrouped=op.name in grammar.regrouped or op.name in grammar.contractions,
                 has_answers=op.takes_answers,
+                periodic=op.name in grammar.periodic,
             )
         if any(isinstance(each, Unspecified) for each in results):
             raise Undefined("a result is not specified")

@@ -48,7 +48,7 @@ class Memory:
         require(base not in map(self._base, others), "an operand overlaps the tensor that is written to")
         require(np.unique(places).size == places.size, "the elements share their memory")
         value = self.values[base].value.copy()
-        error = np.zeros(value.shape) + self.values[base].radius
+        error = np.full(value.shape, self.values[base].radius, float)
         value.flat[places], error.flat[places] = new.value, new.radius
         self.values[base] = whole = Ball(value, old.dtype, error)
         for view, (owner, where) in self._views.items():

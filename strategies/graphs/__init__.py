@@ -83,5 +83,13 @@ def _graphs(vocabulary: Vocabulary) -> st.SearchStrategy[Sketch | None]:
 
 
 GRAMMAR = Grammar(
-    _graphs, kinds.KINDS, kinds.VIEWS, kinds.MAY_ALIAS, kinds.REGROUPED, kinds.CONTRACTIONS, kinds.PLAINEST
+    _graphs,
+    kinds.KINDS,
+    kinds.VIEWS,
+    kinds.MAY_ALIAS,
+    kinds.REGROUPED,
+    kinds.CONTRACTIONS,
+    kinds.PERIODIC,
+    kinds.is_unordered,
+    kinds.PLAINEST,
 )

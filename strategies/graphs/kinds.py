@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from fuzzops.case import Shape
+from fuzzops.case import Call, Shape
 from fuzzops.grammar import Kind
 
 _MOVES = """reshape flatten unflatten squeeze unsqueeze transpose permute movedim narrow select slice getitem
@@ -30,7 +30,12 @@ KINDS = {op: kind for kind, ops in _LISTS.items() for op in ops.split()}
 VIEWS = frozenset(("transpose", "permute", "narrow", "select", "unsqueeze", "getitem"))
 MAY_ALIAS = frozenset(("cast", "cast_scale", "add_n", "floor", "ceil", "trunc", "round"))
 REGROUPED = frozenset(("add", "sub", "mul", "div", "scale", "add_n", "bias_add"))
+PERIODIC = frozenset(("sin", "cos"))
 PLAINEST = (("add", {"other": 1}), ("mul", {"other": 2}))
+
+
+def is_unordered(call: Call) -> bool:
+    return call.op == "topk" and not call.args["sorted"]
 
 
 def _longest_axis(shapes: Mapping[str, Shape]) -> int:
