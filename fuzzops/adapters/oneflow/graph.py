@@ -49,6 +49,11 @@ _GRAPH = Mode(
     ),
     stores=True,
     aliases=False,
+    spellings={
+        # A graph returns only tensors.
+        "empty": """(new := flow.empty(shape, dtype=getattr(flow, dtype), device=device,
+        requires_grad=requires_grad)), flow.ones(1, device=device).sum() * int(new.requires_grad) > 0"""
+    },
     unable=_unable,
     refusals=(
         Refusal(r"Only eager scalar tensor support", "a graph cannot read a tensor's value as it is built"),

@@ -44,9 +44,14 @@ _SHARDED = replace(
         flow.tensor(other, dtype=x.dtype, {_COPIED}) if isinstance(other, (int, float)) else other)""",
     },
     refusals=(
-        Refusal(r"^NotImplementedError", "the op is not implemented for global tensors"),
+        Refusal(
+            r"^NotImplementedError|only support local tensor", "the op is not implemented for global tensors"
+        ),
         Refusal(r"less than the supported maximum axis", "only the first six axes can be split"),
-        Refusal(r"input sbp is not valid for an inplace operation", "a write cannot change a placement"),
+        Refusal(
+            r"input sbp is not valid for an inplace operation|no maching sbp after flitering",
+            "a write cannot change a placement",
+        ),
         Refusal(
             r"can't find available sbp signature|GetSbpSignatures unimplemented",
             "the op has no sharding rule",

@@ -39,6 +39,12 @@ _REFUSALS = (
         "a static graph makes no more parts than the axis has elements",
         "split tensor_split",
     ),
+    Refusal(
+        r"bool\(Tensor\) is not supported in static graph",
+        "max_norm branches on values",
+        "embedding",
+        lambda a: a.max_norm is not None,
+    ),
 )
 
 
@@ -85,12 +91,6 @@ STATIC = Mode(
     gaps=_GAPS,
     refusals=(
         *_REFUSALS,
-        Refusal(
-            r"bool\(Tensor\) is not supported in static graph",
-            "max_norm branches on values",
-            "embedding",
-            lambda a: a.max_norm is not None,
-        ),
         Refusal("the IPU gives no gradients", "it trains only through an optimiser"),
         Refusal("must be Value, but got Variable", "the op has left the old IR, which the IPU needs"),
     ),
