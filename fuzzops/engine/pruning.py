@@ -64,6 +64,18 @@ def _bypasses(graph: Case) -> Iterator[Case]:
                 yield replace(graph, calls=calls, outputs=outputs)
 
 
+def _out_of_place(graph: Case) -> Iterator[Case]:
+    """A new tensor in place of a write."""
+    taken = {*graph.tensors, *(name for call in graph.calls for name in call.results)}
+    fresh = next(name for number in range(len(taken) + 1) if (name := f"t{number}") not in taken)
+    for place, call in enumerate(graph.calls):
+        if call.in_place:
+            names = {next(iter(call.operands.values())): fresh}
+            later = (rewired(each, names) for each in graph.calls[place + 1 :])
+            calls = (*graph.calls[:place], replace(call, results=(fresh,), in_place=False), *later)
+            yield replace(graph, calls=calls, outputs=tuple(names.get(each, each) for each in graph.outputs))
+
+
 def _plainer_calls(graph: Case) -> Iterator[Case]:
     """So that a bug which any pointwise op shows is one finding."""
     grammar = catalogue.grammar()
@@ -102,6 +114,7 @@ _REDUCTIONS = (
     _earlier_outputs,
     _folds,
     _bypasses,
+    _out_of_place,
     _plainer_calls,
 )
 
