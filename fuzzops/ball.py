@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -23,8 +24,21 @@ Pullback = Callable[["Ball"], "Ball"]
 """From the gradient of a result to the gradient of one of its operands."""
 
 
+def _spread(array: Array, shape: Shape) -> Array:
+    """As `np.broadcast_to`, which for a single number takes several times as long."""
+    if array.ndim:
+        return np.broadcast_to(array, shape)
+    return np.ndarray(shape, array.dtype, array.tobytes(), 0, (0,) * len(shape))
+
+
+@lru_cache(maxsize=256, typed=True)
+def _rounding_of(number: Any, dtype: str) -> Any:
+    error = bounds.representation(np.array(number), dtype)
+    return None if error is None else error[()]
+
+
 class Ball:
-    __slots__ = ("claimed", "dtype", "error", "sources", "tracked", "value")
+    __slots__ = ("_radius", "claimed", "dtype", "error", "sources", "tracked", "value")
 
     def __init__(self, value: Any, dtype: str, error: Any = None) -> None:
         self.value: Array = np.asarray(value)
@@ -34,7 +48,8 @@ class Ball:
         if error is not None:
             self.error = np.asarray(error)
             if self.error.shape != self.value.shape:
-                self.error = np.broadcast_to(self.error, self.value.shape)
+                self.error = _spread(self.error, self.value.shape)
+        self._radius: Any = None
         self.tracked = False
         self.sources: Sequence[tuple[Ball, Pullback]] = ()
         self.claimed: Array | None = None
@@ -71,7 +86,12 @@ class Ball:
         """The error as an operand: a result that may have overflowed is of no further use."""
         if self.error is None:
             return 0.0
-        return bounds.unless_overflowed(self.value, self.error, self.dtype) if self.is_float else self.error
+        if self._radius is None:
+            rounds = self.is_float
+            self._radius = (
+                bounds.unless_overflowed(self.value, self.error, self.dtype) if rounds else self.error
+            )
+        return self._radius
 
     def derived(self, *sources: tuple[Ball, Pullback]) -> Ball:
         """Record how the gradient flows from this new ball back to its operands."""
@@ -84,7 +104,10 @@ class Ball:
         if not self.is_float:
             return Ball(np.array(number, dtypes.CARRIER[self.dtype]), self.dtype)
         value = np.array(number, self.value.dtype)
-        return Ball(value, self.dtype, bounds.representation(value, self.dtype))
+        if value.ndim:
+            return Ball(value, self.dtype, bounds.representation(value, self.dtype))
+        lone: Any = value[()]
+        return Ball(value, self.dtype, _rounding_of(lone, self.dtype))
 
     def widened(self, extra: Any) -> Ball:
         """The same values with `extra` more error."""
@@ -92,7 +115,7 @@ class Ball:
 
     def undecided(self, where: Any) -> Ball:
         """The same values, with any answer accepted at `where`."""
-        return self.widened(np.where(where, np.inf, 0.0)) if np.any(where) else self
+        return self.widened(np.where(where, np.inf, 0.0)) if np.count_nonzero(where) else self
 
     def gradient_undecided(self, where: Any) -> Ball:
         """The same ball, with any gradient accepted at `where`."""
@@ -239,7 +262,7 @@ class Ball:
         passed_on = None if self.error is None else add(self.radius)
         if not self.is_float:
             return Ball(dtypes.convert(value, self.dtype), self.dtype, passed_on)
-        if np.max(terms, initial=0) <= 1:
+        if (terms if type(terms) is int else np.max(terms, initial=0)) <= 1:
             return Ball(value, self.dtype, passed_on)
         magnitude = add(bounds.finite_magnitude(self.value))
         whole = bounds.all_whole(self.value, self.error)

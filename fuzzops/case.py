@@ -112,7 +112,7 @@ class Tensor:
         if self.strides is not None and 0 in self.strides:
             first = tuple(slice(None) if stride else slice(1) for stride in self.strides)
             values = np.broadcast_to(values[first], values.shape).copy()
-        return replace(self, values=values)
+        return Tensor(self.dtype, values, self.strides, self.offset, self.requires_grad)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # NumPy 1 cannot read the pickles of NumPy 2, and a worker may have either.
@@ -224,7 +224,10 @@ class Case:
 
     def bound(self, tensors: Mapping[str, Any]) -> dict[str, Any]:
         """A single call's arguments, with something else standing for each tensor."""
-        return with_members(self.calls[0].args, {name: tensors[name] for name in self.tensors})
+        args = self.calls[0].args
+        if len(tensors) == len(self.tensors) and tensors.keys() <= args.keys():
+            return {**args, **tensors}
+        return with_members(args, {name: tensors[name] for name in self.tensors})
 
     @property
     def elements(self) -> int:

@@ -59,6 +59,10 @@ class Finding:
     """For a user's kernel, which is not there to be asked when the finding is shown; and for a program."""
     culprit: str = ""
     """The pass or level of optimisation with which the failure begins."""
+    hardware: str = ""
+    """The processor, or the GPU with its driver and switches."""
+    sanitizer: str = ""
+    """What compute-sanitizer said of the case, if it was asked."""
     shrunk: bool = True
     """False when time ran out while shrinking, so that the trigger may name more than the bug needs."""
     state: str = "open"

@@ -18,7 +18,7 @@ import re
 import typing
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Protocol
 
 import numpy as np
@@ -77,11 +77,14 @@ def require(condition: object, constraint: str, breach: Breach | None = None) ->
 
 
 def require_size(shape: Sequence[int]) -> None:
+    if 0 < math.prod(shape) <= MAX_ELEMENTS and min(shape, default=1) > 0:
+        return
     require(min(shape, default=0) >= 0, "a size is negative", "count")
     elements = math.prod(max(size, 1) for size in shape)
     require(elements <= MAX_ELEMENTS, f"the result would be past the limit of {MAX_ELEMENTS:,} elements")
 
 
+@lru_cache(maxsize=64)
 def broadcast(*shapes: Shape) -> Shape:
     try:
         shape = np.broadcast_shapes(*shapes)
@@ -95,7 +98,10 @@ class Recipe(Protocol):
     """A tensor whose structure is drawn and whose values are still to come."""
 
     def fill(self, rng: np.random.Generator, theme: float) -> Tensor:
-        """`theme`, in [0, 1), picks the kind of values. A case's tensors often share it."""
+        """`theme`, in [0, 1), picks the kind of values. A case's tensors often share it.
+
+        A recipe may name those kinds in `kinds`, one for each even step of the theme.
+        """
 
 
 @dataclass(frozen=True)

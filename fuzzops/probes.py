@@ -5,6 +5,7 @@ name of one of an adapter's variants, or `STRIDED_UPSTREAM`. The names are store
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,10 +16,13 @@ from fuzzops.case import GAP_VALUE, STRIDED_UPSTREAM, Tensor, strides_for
 PURITY, DETERMINISM, INVALID = "purity", "determinism", "invalid"
 IN_PLACE, OUT = "in-place", "out="
 STRIDED_OUT, TRANSPOSED_OUT = "out= a strided view", "out= a transposed view"
+HUGE = "past 2^31 elements"
+"""A variant of every op that treats each row by itself: see `adapters/tiling.py`."""
 UPSTREAM = "upstream"
 """The name of the upstream gradient, as an input that must stay unchanged."""
 
 
+@lru_cache(maxsize=256)
 def check_of(probe: str) -> str:
     """Empty where only the plain checks judge."""
     first = "" if probe == STRIDED_UPSTREAM else probe.partition(" ")[0]

@@ -2,7 +2,9 @@
 
 import os
 import re
+import zlib
 from dataclasses import dataclass
+from functools import cached_property
 
 from fuzzops.errors import UsageError
 
@@ -48,6 +50,14 @@ class Target:
         return Target(
             self.framework, self.device_kind, self.mode, "", os.path.basename(self.file), self.kernel
         )
+
+    @cached_property
+    def _hash(self) -> int:
+        """A target is looked up a dozen times for each case. Strings hash otherwise in each process."""
+        return zlib.crc32(repr(self).encode(errors="replace"))
+
+    def __hash__(self) -> int:
+        return self._hash
 
     def __str__(self) -> str:
         name = self.framework + self.file + (f"::{self.kernel}" if self.kernel else "")

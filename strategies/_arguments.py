@@ -6,13 +6,22 @@ from hypothesis.errors import InvalidArgument
 from fuzzops.case import Shape
 from fuzzops.limits import STEERING
 
-from ._choices import between, check_name, check_order, one_in, weighted
+from ._choices import (
+    between,
+    check_name,
+    check_order,
+    composed,
+    one_in,
+    permutations,
+    sampled_from,
+    weighted,
+)
 
 PAD_MODES = ("constant", "reflect", "replicate", "circular")
 _FAR = (100, 2**15, 2**31 - 1, 2**31, 2**32, 2**32 + 1, 2**62, 2**63 - 1)
 
 
-@st.composite
+@composed
 def axes(draw: st.DrawFn, rank: int) -> int:
     """An axis of a tensor of `rank`, counted from either end. A 0-d tensor has the axes 0 and -1."""
     check_order(rank=rank)
@@ -22,25 +31,25 @@ def axes(draw: st.DrawFn, rank: int) -> int:
     return axis - max(rank, 1) if draw(one_in(3)) else axis
 
 
-@st.composite
+@composed
 def axis_tuples(draw: st.DrawFn, rank: int, *, min_size: int = 1) -> tuple[int, ...]:
     """Distinct axes of a tensor of `rank`, in any order, each counted from either end."""
     check_order(min_size=min_size, rank=rank)
-    chosen = draw(st.permutations(range(rank)))[: draw(between(min_size, rank))]
+    chosen = draw(permutations(range(rank)))[: draw(between(min_size, rank))]
     return tuple(axis - rank if draw(one_in(3)) else axis for axis in chosen)
 
 
-@st.composite
+@composed
 def offsets(draw: st.DrawFn, below: int, above: int, far: bool = True) -> int:
     """Integers inside `-below..above`, at and just past both ends, and far outside."""
     place = draw(weighted({"near": 6, "inside": 6, "edge": 5, "far": 3 if far else 0}))
     if place == "near":
-        return draw(st.sampled_from((0, 1, -1)))
+        return draw(sampled_from((0, 1, -1)))
     if place == "inside":
         return draw(between(-below, above))
     if place == "edge":
-        return draw(st.sampled_from((above, -below))) + draw(st.sampled_from((0, 1, -1, 2, -2)))
-    return draw(st.sampled_from(_FAR)) * draw(st.sampled_from((1, -1)))
+        return draw(sampled_from((above, -below))) + draw(sampled_from((0, 1, -1, 2, -2)))
+    return draw(sampled_from(_FAR)) * draw(sampled_from((1, -1)))
 
 
 def diagonals(rows: int, columns: int, *, allow_far: bool = True) -> st.SearchStrategy[int]:
@@ -55,7 +64,7 @@ def widest_padding(size: int, mode: str) -> int | None:
     return {"reflect": size - 1, "circular": size}.get(mode)
 
 
-@st.composite
+@composed
 def paddings(
     draw: st.DrawFn, shape: Shape, *, mode: str = "constant", allow_negative: bool = False
 ) -> tuple[int, ...]:
@@ -75,7 +84,7 @@ def paddings(
             f"Got {shape=}, but {mode=} needs rank 2 to 5 and trailing axes that are not empty."
         )
     crops = allow_negative and mode == "constant" and draw(one_in(5))
-    count = draw(st.sampled_from(counts))
+    count = draw(sampled_from(counts))
     widths: list[int] = []
     for size in shape[::-1][:count]:
         widest = widest_padding(size, mode)

@@ -1,15 +1,49 @@
 """Weighted choices and argument checks, on which the other strategies build."""
 
-from collections.abc import Iterable, Mapping
-from functools import cache
-from typing import Any, TypeVar
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
 from fuzzops.errors import unknown
+from fuzzops.shortcuts import with_shortcut
 
+P = ParamSpec("P")
 T = TypeVar("T")
+
+
+def composed(
+    function: Callable[Concatenate[st.DrawFn, P], T],
+) -> Callable[P, st.SearchStrategy[T]]:
+    """As Hypothesis' `composite`, with a shortcut. So are `sampled_from` and `permutations`."""
+    # Hypothesis reads the function's source, which for the whole catalogue would slow every start.
+    made = cache(lambda: st.composite(function))
+
+    @wraps(function)
+    def strategy(*args: P.args, **options: P.kwargs) -> st.SearchStrategy[T]:
+        return with_shortcut(
+            made()(*args, **options), lambda draw: function(cast(st.DrawFn, draw), *args, **options)
+        )
+
+    signature = inspect.signature(function)
+    vars(strategy)["__signature__"] = signature.replace(
+        parameters=list(signature.parameters.values())[1:], return_annotation=inspect.Signature.empty
+    )
+    return strategy
+
+
+def sampled_from(choices: Sequence[T]) -> st.SearchStrategy[T]:
+    # For a list it makes a new strategy, where equal tuples such as (0,) and (False,) might share one.
+    listed: Sequence[Any] = choices if isinstance(choices, range) else list(choices)
+    strategy = st.sampled_from(listed)
+    return with_shortcut(strategy, lambda draw: draw.random.choice(choices)) if choices else strategy
+
+
+def permutations(items: Sequence[T]) -> st.SearchStrategy[list[T]]:
+    return with_shortcut(st.permutations(items), lambda draw: draw.random.sample(items, len(items)))
 
 
 def weighted(weights: Mapping[T, int]) -> st.SearchStrategy[T]:
@@ -20,7 +54,7 @@ def weighted(weights: Mapping[T, int]) -> st.SearchStrategy[T]:
 @cache
 def _repeated(weights: tuple[tuple[Any, int], ...], types: tuple[type, ...]) -> st.SearchStrategy[Any]:
     """`types` only keeps False and 0 apart in the cache."""
-    return st.sampled_from([choice for choice, weight in weights for _ in range(weight)])
+    return sampled_from([choice for choice, weight in weights for _ in range(weight)])
 
 
 @cache
@@ -31,7 +65,7 @@ def one_in(count: int) -> st.SearchStrategy[bool]:
 @cache
 def between(low: int, high: int) -> st.SearchStrategy[int]:
     """An even choice: `integers` favours the ends and the constants of the calling program."""
-    return st.sampled_from(range(low, high + 1))
+    return sampled_from(range(low, high + 1))
 
 
 def check_order(**bounds: int) -> None:

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from fuzzops.case import Shape, strides_for
 
-from ._choices import between, one_in, weighted
+from ._choices import between, composed, one_in, permutations, weighted
 
 
 class Layout(NamedTuple):
@@ -27,7 +27,7 @@ _KINDS = weighted(
 )
 
 
-@st.composite
+@composed
 def layouts(draw: st.DrawFn, shape: Shape, *, allow_overlap: bool = True) -> Layout:
     """Layouts for `shape`: mostly contiguous; else transposed, channels-last, sliced, offset or stride-0."""
     return draw_layout(draw, shape, allow_overlap)
@@ -45,7 +45,7 @@ def draw_layout(draw: st.DrawFn, shape: Shape, allow_overlap: bool) -> Layout:
         return kind == trait or (kind == "mixed" and draw(one_in(2)))
 
     if wanted("transposed"):
-        order = order[::-1] if rank <= 2 else draw(st.permutations(order))
+        order = order[::-1] if rank <= 2 else draw(permutations(order))
     if kind == "channels-last":
         order = order[:1] + order[2:] + order[1:2]
     if wanted("sliced"):

@@ -8,7 +8,7 @@ from fuzzops.case import Shape
 from fuzzops.dtypes import HALVES
 from fuzzops.limits import STEERING
 
-from ._choices import between, check_order, one_in, weighted
+from ._choices import between, check_order, composed, one_in, weighted
 from ._steering import narrowed, ranks_among, steered_shape, steered_size
 
 _RANKS = {1: 20, 2: 24, 0: 4, 3: 16, 4: 12, 5: 4, 6: 3, 7: 1, 8: 1, 9: 1}
@@ -40,7 +40,7 @@ def _within(long: bool, low: int, high: int) -> st.SearchStrategy[int]:
     return _within(False, low, high) if long else between(low, min(high, low + 6))
 
 
-@st.composite
+@composed
 def sizes(draw: st.DrawFn, *, min_size: int = 0, max_size: int = 4097) -> int:
     """Lengths of one axis: mostly short, at times zero or around a vector or tile width."""
     check_order(min_size=min_size, max_size=max_size)
@@ -55,7 +55,7 @@ def _ranks(among: tuple[int, ...]) -> st.SearchStrategy[int]:
     return weighted({rank: _RANKS.get(rank, 1) for rank in sorted(among, key=lambda r: r or 2.5)})
 
 
-@st.composite
+@composed
 def shapes(
     draw: st.DrawFn,
     *,
@@ -93,7 +93,7 @@ def shapes(
     return steered_shape(tuple(shape), max_size, max_elements)
 
 
-@st.composite
+@composed
 def broadcastable_shapes(draw: st.DrawFn, shape: Shape) -> Shape:
     """Shapes that broadcast to `shape`: leading axes may be missing, and any axis may be 1."""
     if not (STEERING.get().broadcast and draw(one_in(2))):
@@ -102,7 +102,7 @@ def broadcastable_shapes(draw: st.DrawFn, shape: Shape) -> Shape:
     return tuple(1 if draw(one_in(3)) else size for size in shape[dropped:])
 
 
-@st.composite
+@composed
 def depths(draw: st.DrawFn, dtype: str, otherwise: int | None = None) -> int:
     """The length of an axis that is summed over: `otherwise` or any size, but often a long one.
 

@@ -13,14 +13,14 @@ from numpy.random import Generator
 from fuzzops.case import Shape, Tensor
 from fuzzops.dtypes import ALL, FORMATS, Array, convert
 
-from ._choices import check_name
+from ._choices import check_name, composed, sampled_from
 from ._dtypes import dtypes
 from ._layouts import Layout, draw_layout, layouts
 from ._shapes import broadcastable_shapes, shapes
 from ._values import fill, kinds_for
 
 _SEEDS = st.integers(0, 2**32 - 1)
-INDEX_DTYPES = st.sampled_from(("int64", "int32"))
+INDEX_DTYPES = sampled_from(("int64", "int32"))
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,12 @@ class Values:
     """Maps any values into the op's domain."""
     differentiable: bool = True
 
+    @property
+    def kinds(self) -> Sequence[str]:
+        return kinds_for(self.dtype)
+
     def fill(self, rng: Generator, theme: float) -> Tensor:
-        kinds = kinds_for(self.dtype)
+        kinds = self.kinds
         values = fill(rng, math.prod(self.shape), self.dtype, kinds[int(theme * len(kinds))])
         if self.restrict:
             values = convert(self.restrict(values), self.dtype)
@@ -74,7 +78,7 @@ def operand(draw: st.DrawFn, dtype: str, shape: Shape, writable: bool = False, *
     return Values(dtype, shape, draw_layout(draw, shape, not writable), **options)
 
 
-@st.composite
+@composed
 def operands(
     draw: st.DrawFn, dtype: str, shape: Shape, *, restrict: Callable[[Array], Array] | None = None
 ) -> Values:
@@ -92,7 +96,7 @@ def index_operand(draw: st.DrawFn, shape: Shape, limits: int | Shape, negative: 
     return Indices(draw(INDEX_DTYPES), shape, layout, limits, negative)
 
 
-@st.composite
+@composed
 def tensors(
     draw: st.DrawFn,
     *,
@@ -112,7 +116,7 @@ def tensors(
     suitable = [kind for kind in kinds_for(dtype) if kinds is None or kind in kinds]
     if not suitable:
         raise InvalidArgument(f"None of {kinds=} applies to {dtype}.")
-    kind = draw(st.sampled_from(suitable))
+    kind = draw(sampled_from(suitable))
     values = fill(np.random.default_rng(draw(_SEEDS)), math.prod(shape), dtype, kind)
     return _laid_out(dtype, values.reshape(shape), Layout() if contiguous else draw(layouts(shape)), False)
 
@@ -122,7 +126,7 @@ def masks(shape: Shape) -> st.SearchStrategy[Tensor]:
     return tensors(dtype="bool", shape=broadcastable_shapes(shape))
 
 
-@st.composite
+@composed
 def indices(
     draw: st.DrawFn, size: int, *, shape: Shape | None = None, allow_negative: bool = False
 ) -> Tensor:

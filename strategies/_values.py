@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from fuzzops.dtypes import ALL, CARRIER, FORMATS, PARTS, RANGES, Array, convert, fits
 
-from ._choices import check_name, one_in
+from ._choices import check_name, composed, one_in, sampled_from
 
 Filler = Callable[[Generator, int, str], Array]
 
@@ -18,8 +18,13 @@ Filler = Callable[[Generator, int, str], Array]
 _POWERS = (7, 8, 11, 15, 16, 24, 31, 32, 53, 63)
 
 
+def _below(rng: Generator, limit: int, size: int) -> Array:
+    """As `rng.integers`, whose checks take longer than filling a small tensor."""
+    return (rng.random(size) * limit).astype(np.int64)
+
+
 def _pick(rng: Generator, pool: Array, size: int) -> Array:
-    return pool[rng.integers(len(pool), size=size)]
+    return pool[_below(rng, len(pool), size)]
 
 
 def _signs(rng: Generator, size: int) -> Array:
@@ -44,13 +49,14 @@ def _boundary_values(dtype: str) -> Array:
 
 
 def _small_integers(rng: Generator, size: int, dtype: str) -> Array:
-    return rng.integers(0 if dtype.startswith("u") else -4, 5, size)
+    return _below(rng, 5, size) if dtype.startswith("u") else _below(rng, 9, size) - 4
 
 
 def _ordinary(rng: Generator, size: int, dtype: str) -> Array:
     if dtype in FORMATS:
         return rng.standard_normal(size)
-    return rng.integers(max(RANGES[dtype][0], -11), 12, size).astype(dtype)
+    low = max(RANGES[dtype][0], -11)
+    return (_below(rng, 12 - low, size) + low).astype(dtype)
 
 
 def _positive(rng: Generator, size: int, dtype: str) -> Array:
@@ -74,7 +80,7 @@ def _sprinkled(rng: Generator, size: int, dtype: str, pool: Array) -> Array:
     """Ordinary values with one of `pool` among them, or with several."""
     values = _ordinary(rng, size, dtype)
     count = 1 if rng.random() < 0.6 else 1 + size // 3
-    values[rng.integers(size, size=count)] = _pick(rng, pool, count)
+    values[_below(rng, size, count)] = _pick(rng, pool, count)
     return values
 
 
@@ -178,7 +184,7 @@ def kinds_for(dtype: str) -> tuple[str, ...]:
 def fill(rng: Generator, size: int, dtype: str, kind: str) -> Array:
     """`size` values of one kind. Bools are all false, all true, sparse, dense or even."""
     if dtype == "bool":
-        return rng.random(size) < (0.5, 0.5, 0.5, 0.5, 0.1, 0.9, 0, 1)[rng.integers(8)]
+        return rng.random(size) < (0.5, 0.5, 0.5, 0.5, 0.1, 0.9, 0, 1)[int(8 * rng.random())]
     if dtype in PARTS:
         values = fill(rng, size, PARTS[dtype], kind).astype(dtype)
         values.imag = fill(rng, size, PARTS[dtype], kind) if rng.random() < 0.9 else 0
@@ -191,20 +197,20 @@ _PLAIN_INTEGERS = (1, 0, 2, -1, 3, -2, 7, 100)
 _OVERSIZED = (256, -129, 65536, 1e5, 2**31, -(2**31) - 1, 2**40, 1e39, -1e39, 1e300, -1, math.inf, math.nan)
 
 
-@st.composite
+@composed
 def scalars(draw: st.DrawFn, dtype: str, *, allow_overflow: bool = False) -> float:
     """Python numbers for a tensor of `dtype`. With `allow_overflow`, at times one that does not fit it."""
     check_name("dtype", dtype, ALL)
     dtype = PARTS.get(dtype, dtype)
     if allow_overflow and dtype != "float64" and draw(one_in(8)):
-        return draw(st.sampled_from([value for value in _OVERSIZED if not fits(value, dtype)]))
+        return draw(sampled_from([value for value in _OVERSIZED if not fits(value, dtype)]))
     if dtype == "bool":
-        return draw(st.booleans())
+        return draw(one_in(2))
     if draw(one_in(3)):
         pool = (_boundary_values if draw(one_in(3)) else _special_values)(dtype).tolist()
     else:
         pool = _PLAIN_FLOATS if dtype in FORMATS else _PLAIN_INTEGERS
     # Frameworks hold a Python integer in an int64.
     held = [v for v in pool if fits(v, dtype) and (isinstance(v, float) or fits(v, "int64"))]
-    number: float = draw(st.sampled_from(held))
+    number: float = draw(sampled_from(held))
     return number

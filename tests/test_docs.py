@@ -1,6 +1,10 @@
 import re
 import runpy
+import shutil
+import subprocess
 from pathlib import Path
+
+import pytest
 
 from fuzzops import strategies
 from fuzzops.corpus import entry_format
@@ -30,6 +34,12 @@ def test_the_corpus_example_opens(tmp_path):
 def test_ci_runs_the_readme_s_test_command():
     command = (ROOT / ".ci/run").read_text().splitlines()[-1]
     assert command in (ROOT / "README.md").read_text().splitlines()
+
+
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
+def test_the_workflows_pass_actionlint():
+    done = subprocess.run(["actionlint"], cwd=ROOT, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "")
 
 
 def test_the_support_table_is_current():

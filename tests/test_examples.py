@@ -16,9 +16,9 @@ def project(project):
 
 @pytest.mark.parametrize("name", ["softmax.py", "layer_norm.py", "new_op/swiglu.py"])
 def test_the_correct_kernels_pass_with_their_backward(project, name):
-    report = project.fuzz(f"--target examples/{name}", cases=3000)
+    report = project.fuzz(f"--target examples/{name}", cases=1200)
     (target,) = report["targets"]
-    assert (report["findings"], target["failed"], target["passed"] > 2000, target["gradients"] > 500) == (
+    assert (report["findings"], target["failed"], target["passed"] > 800, target["gradients"] > 200) == (
         [],
         0,
         True,

@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Any
 
 from fuzzops import probes
+from fuzzops.adapters import tiling
 from fuzzops.adapters.exemptions import Condition as Condition
 from fuzzops.adapters.exemptions import Convention as Convention
 from fuzzops.adapters.exemptions import Gap as Gap
@@ -125,6 +126,18 @@ class Adapter:
     """Statements that load what the framework would load lazily in every new worker."""
     variables: Mapping[str, str] = field(default_factory=dict)
     """Environment variables for its workers, unless the user has set them."""
+    memory_variables: Mapping[str, str] = field(default_factory=dict)
+    """Those that hold a worker to the `{share}` of a GPU's memory, or to so many `{megabytes}`."""
+    share_memory: str = ""
+    """A call that does so, from `share` and `device`."""
+    sanitizer_variables: Mapping[str, str] = field(default_factory=dict)
+    """Those that switch off the pool of memory, within which a sanitizer sees no fault."""
+    joined: str = ""
+    """The list `tensors` as one vector. With `piece`, a batch crosses to a device and back in few copies."""
+    piece: str = ""
+    """A new tensor of `shape`, from the elements `start` to `stop` of the vector `flat`."""
+    tiled: str = ""
+    """The source of `{tensor}` repeated along each axis as the list `{repeats}` says."""
     no_kernel: str = r"(?!)"
     """The pattern of the error that says that there is no kernel for a dtype or device."""
     no_device: str = r"(?!)"
@@ -183,9 +196,11 @@ class Adapter:
         for dtype in (*(tensor.dtype for tensor in case.tensors.values()), case.args.get("dtype")):
             if dtype is not None and dtype not in self.dtypes:
                 return f"{self.name} has no {dtype}"
+        if not (gaps := self._gaps_by_op[case.op]):
+            return None
         call = call_of(case)
         try:
-            return next((gap.reason for gap in self._gaps_by_op[case.op] if gap.when(call)), None)
+            return next((gap.reason for gap in gaps if gap.when(call)), None)
         except (ArithmeticError, LookupError, ValueError):
             # Conditions are written for valid calls.
             if probes.check_of(case.probe) != probes.INVALID:
@@ -194,6 +209,10 @@ class Adapter:
 
     def variant(self, case: Case) -> Variant | None:
         """The variant that the case's probe names, if this framework has it for the call."""
+        if case.probe == probes.HUGE:
+            spelling = self.spellings[case.op]
+            can = self.tiled and isinstance(spelling, str) and not self.mode
+            return Variant(probes.HUGE, tiling.template(case, str(spelling), self.tiled)) if can else None
         name = probes.variant_of(case.probe)
         return next(
             (v for v in self.variants.get(case.op, ()) if v.name == name and v.when(call_of(case))), None
@@ -210,8 +229,9 @@ class Adapter:
         """The reference's arguments that stand for this framework's conventions."""
         changes: dict[str, Any] = {}
         # Conventions are written for valid calls.
-        if probes.check_of(case.probe) != probes.INVALID:
-            for convention in self._conventions_by_op.get(case.op, ()):
+        conventions = self._conventions_by_op.get(case.op)
+        if conventions and probes.check_of(case.probe) != probes.INVALID:
+            for convention in conventions:
                 changes.update(convention.means(call_of(case)))
         return changes
 

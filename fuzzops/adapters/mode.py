@@ -79,6 +79,7 @@ class Mode:
     """The compilations after which a worker is replaced, since compilers keep what they have made."""
     forks: bool = True
     """False if a worker must be a new interpreter."""
+    takes_all_gpus: bool = False
     options: Sequence[Option] = ()
     dynamic: bool = False
     """Whether it can build for dynamic axes."""

@@ -77,6 +77,7 @@ def sharded_mode(runner: str, gpus: str, *, empty_shards: bool) -> Mode:
         backward=f"gradients(upstreams, seeded, {ranks})",
         runners=("fuzzops.runners.ranks", f"fuzzops.runners.{runner}"),
         setup=(f"require_ranks(device, {gpus})",),
+        takes_all_gpus=True,
         options=(_RANKS, _PLACEMENT, _READER),
         unable=_unable(empty_shards),
         # Nothing is compiled, so nothing piles up, and new ranks are dear.

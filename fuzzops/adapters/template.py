@@ -9,8 +9,6 @@ import ast
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
-from types import CodeType
 from typing import Any
 
 from fuzzops.case import Shape
@@ -19,13 +17,14 @@ _PURE = (abs, all, any, bool, dict, float, int, isinstance, len, list, map, max,
 _BUILTINS = {function.__name__: function for function in (*_PURE, enumerate, sorted, tuple, zip)}
 
 
-@cache
-def _compiled(template: str) -> CodeType:
-    return compile(f"({template})", "<adapter>", "eval")
-
-
-def evaluate(template: str, namespace: Mapping[str, Any], values: Mapping[str, Any]) -> Any:
-    return eval(_compiled(template), {**namespace, **values})
+def evaluate(template: str, namespace: dict[str, Any], values: Mapping[str, Any]) -> Any:
+    """Each template becomes a function of `namespace`, which keeps it."""
+    key = template, *values
+    made = namespace.setdefault("__templates__", {})
+    if key not in made:
+        # The names are an op's parameters, or constants of ours.
+        made[key] = eval(compile(f"lambda {', '.join(values)}: ({template})", "<adapter>", "eval"), namespace)
+    return made[key](*values.values())
 
 
 @dataclass(frozen=True, eq=False)

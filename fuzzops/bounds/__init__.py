@@ -7,6 +7,7 @@ allowances that only one kind of op needs.
 
 import math
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,12 @@ CUSTOMARY = {
 """The (rtol, atol) of the sort that frameworks test with. An error within them is only `inexact`."""
 
 
+def _all(flags: Any) -> bool:
+    """As `flags.all()`, in a third of the time for a small array."""
+    return bool(np.count_nonzero(flags) == flags.size)
+
+
+@cache
 def underflow(dtype: str) -> float:
     """Kernels may flush what is subnormal in the format that they compute in.
 
@@ -43,7 +50,8 @@ def underflow(dtype: str) -> float:
 
 
 def finite_magnitude(values: Array) -> Array:
-    return np.where(np.isfinite(values), np.abs(values), 0)
+    finite, size = np.isfinite(values), np.abs(values)
+    return np.asarray(size) if _all(finite) and size.dtype != bool else np.where(finite, size, 0)
 
 
 def jitter(values: Array, dtype: str) -> Array:
@@ -59,7 +67,7 @@ def representation(values: Array, dtype: str) -> Array | None:
     """The error of rounding exact values to `dtype`, or None if it holds them all."""
     stored = dtypes.convert(values, dtype)
     exact = (stored == values) | np.isnan(values)
-    if exact.all():
+    if _all(exact):
         return None
     if values.dtype.kind == "c":
         return np.where(exact, 0, jitter(values, dtype) + underflow(dtype))
@@ -71,7 +79,7 @@ def representation(values: Array, dtype: str) -> Array | None:
 
 def unless_overflowed(values: Array, error: Array, dtype: str) -> Array:
     beyond = np.abs(values) + error > FORMATS[dtype].max
-    return np.where(beyond & np.isfinite(values), np.inf, error) if beyond.any() else error
+    return np.where(beyond & np.isfinite(values), np.inf, error) if np.count_nonzero(beyond) else error
 
 
 def rounded(
@@ -81,7 +89,7 @@ def rounded(
     error: Array = passed_on + ulps * FORMATS[dtype].eps * np.abs(values) + underflow(dtype)
     if ulps >= FUNCTION_ULPS and profiles.is_fast(dtype):
         error = error + profiles.of_function(np.abs(values), dtype)
-    if np.isfinite(error).all():
+    if _all(np.isfinite(error)):
         return error
     # A NaN or an infinity is certain unless one of `operands` could be zero or of the other sign.
     certain = np.isfinite(passed_on) if not operands else np.True_
@@ -112,18 +120,21 @@ def of_monotonic(function: Callable[[Array], Array], x: Array, dx: Any) -> Any:
 def of_matmul(a: Array, da: Any, b: Array, db: Any, dtype: str) -> tuple[Array, Array]:
     """The size of each sum's terms, and the error that the operands pass on to it."""
     size_a, size_b = finite_magnitude(a), finite_magnitude(b)
-    # Dot-product instructions for bfloat16 read subnormal operands as zero.
-    flushed = FORMATS[dtype].tiny if dtype == "bfloat16" else 0.0
-    da = da + np.where(size_a < flushed, size_a, 0) + profiles.of_factor(size_a, dtype)
-    db = db + np.where(size_b < flushed, size_b, 0) + profiles.of_factor(size_b, dtype)
+    if dtype == "bfloat16":
+        # Its dot-product instructions read subnormal operands as zero.
+        da, db = (
+            d + np.where(size < FORMATS[dtype].tiny, size, 0) for d, size in ((da, size_a), (db, size_b))
+        )
+    da, db = da + profiles.of_factor(size_a, dtype), db + profiles.of_factor(size_b, dtype)
     magnitude = size_a @ size_b
-    if not (da.any() or db.any()):
+    if not (np.count_nonzero(da) or np.count_nonzero(db)):
         return magnitude, np.zeros_like(magnitude)
+    da, db = (d if np.ndim(d) else np.full(size.shape, d) for d, size in ((da, size_a), (db, size_b)))
     return magnitude, np.abs(a) @ db + da @ (np.abs(b) + db)
 
 
 def all_whole(values: Array, error: Array | None) -> bool:
-    return (error is None or not error.any()) and bool((np.rint(values) == values).all())
+    return (error is None or not np.count_nonzero(error)) and _all(np.rint(values) == values)
 
 
 def terms_may_overflow(error: Array, dtype: str) -> Array:
@@ -143,7 +154,10 @@ def summed(
         own = np.where(magnitude <= 1 / eps, 0, own)
     error = own if passed_on is None else own + passed_on
     undecided = ~(magnitude + error <= FORMATS[dtype].max) | terms_may_overflow(error, dtype)
-    return np.where(undecided, np.inf, np.where(np.isfinite(values), error, 0))
+    finite = np.isfinite(values)
+    if _all(finite) and not np.count_nonzero(undecided) and np.shape(error) == values.shape:
+        return np.asarray(error)
+    return np.where(undecided, np.inf, np.where(finite, error, 0))
 
 
 def carried_term(values: Array, terms: int, dtype: str) -> Array:

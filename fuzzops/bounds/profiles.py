@@ -1,7 +1,7 @@
 """Accuracy profiles: the allowances that a kernel or a device asks for by name."""
 
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from typing import Any
 
@@ -22,16 +22,21 @@ FAST_ARGUMENT_ULPS = 4
 FAST_RANGE = (FORMATS["float32"].tiny, 2.0**126)
 """Fast math reads what is smaller as zero, and a quotient is zero if its divisor is larger."""
 
+_UNCHANGED = nullcontext()
 _ACTIVE: ContextVar[Collection[str]] = ContextVar("profiles", default=())
 
 
 @contextmanager
-def allowing(profiles: Collection[str]) -> Iterator[None]:
+def _switched(profiles: Collection[str]) -> Iterator[None]:
     token = _ACTIVE.set(profiles)
     try:
         yield
     finally:
         _ACTIVE.reset(token)
+
+
+def allowing(profiles: Collection[str]) -> AbstractContextManager[None]:
+    return _UNCHANGED if profiles == _ACTIVE.get() else _switched(profiles)
 
 
 def computes_in_float32(dtype: str) -> bool:

@@ -34,6 +34,7 @@ def _dispatch() -> None:
         machine.targets,
     ):
         app.command(command.__name__.rstrip("_"))(command)
+    app.add_typer(corpus.group, name="corpus")
     app.add_typer(machine.env, name="env")
     app(prog_name="fuzzops", obj=BEGAN)
 

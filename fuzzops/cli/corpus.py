@@ -1,4 +1,4 @@
-"""`fuzzops replay`, `list` and `show`."""
+"""`fuzzops replay`, `list`, `show` and `corpus merge`."""
 
 import json
 from collections import Counter
@@ -10,10 +10,11 @@ import typer
 from typer import Argument, Option
 
 from fuzzops import catalogue
-from fuzzops.cli.flags import CorpusOption, ImportOption, OpOption, PassOption
-from fuzzops.config import options
+from fuzzops.cli.flags import CorpusOption, ImportOption, OpOption, PassOption, SanitizeOption
+from fuzzops.config import options, runner
 from fuzzops.corpus import entry_format
-from fuzzops.corpus.store import REPRODUCER, Corpus
+from fuzzops.corpus.store import CASE, REPRODUCER, Corpus
+from fuzzops.engine import merging
 from fuzzops.engine.replay import Replayer, places
 from fuzzops.errors import FuzzopsError, UsageError
 from fuzzops.finding import SEVERITIES
@@ -42,6 +43,7 @@ def replay(
     strict: Annotated[
         bool, Option("--strict", help="Also fail when an open entry passes or is skipped.")
     ] = False,
+    sanitize: SanitizeOption = False,
 ) -> None:
     """Run stored findings again."""
     screen, store, targets = Screen(), _opened(corpus), options.targets(target or ())
@@ -53,7 +55,10 @@ def replay(
         counts["damaged"] += 1
 
     named = [] if targets else options.kernel_files(asked)
-    with closing(Replayer(options.backends_of(asked), named)) as replayer:
+    sanitizer = runner.sanitizer() if sanitize else ""
+    if sanitize and not sanitizer:
+        screen.problem("warning", runner.NO_SANITIZER)
+    with closing(Replayer(options.backends_of(asked), named, sanitizer)) as replayer:
         # A file of kernels may bring ops, without which its entries cannot be checked as they are read.
         replayer.launch([*targets, *named])
         stations = [station for each in targets for station in replayer.stations(each)]
@@ -73,6 +78,8 @@ def replay(
                 counts[replayed.status] += 1
                 detail = replayed.detail or finding.title
                 screen.line(f"{replayed.status:<10}  {finding.id}  {replayed.target}: {detail}")
+                if replayed.sanitizer:
+                    screen.line(f"  sanitizer  {replayed.sanitizer}")
     if findings and not counts:
         raise FuzzopsError(f"nothing was checked: no entry is for an op of {', '.join(map(str, targets))}.")
     screen.line(
@@ -87,10 +94,13 @@ def list_(
 ) -> None:
     """List the stored findings, the most severe first."""
     screen, store = Screen(), _opened(corpus)
-    findings = store.entries(lambda error: screen.problem("warning", str(error)))
-    findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
-    header = ("id", "state", "severity", "op", "target", "check", "title")
-    rows = [[str(getattr(finding, field)) for field in header] for finding in findings]
+    header, rows = entry_format.Heading._fields, []
+    for path in store.files():
+        try:
+            rows.append(entry_format.heading(path))
+        except UsageError as error:
+            screen.problem("warning", str(error))
+    rows.sort(key=lambda row: SEVERITIES.index(row.severity))
     if as_json:
         print(json.dumps([dict(zip(header, row, strict=True)) for row in rows], indent=2))
     elif rows:
@@ -109,3 +119,32 @@ def show(id: Annotated[str, Argument(metavar="ID")], corpus: CorpusOption = None
     if script.is_file():
         screen.line(f"\n{script}", "bold")
         screen.line(script.read_text("utf-8-sig", errors="replace").rstrip())
+
+
+group = typer.Typer(help="Work on whole corpora.", no_args_is_help=True, rich_markup_mode=None)
+
+
+@group.command()
+def merge(
+    sources: Annotated[list[Path], Argument(metavar="DIR...", help="The corpora to take entries from.")],
+    corpus: CorpusOption = None,
+) -> None:
+    """Copy the entries of other corpora into this one, without duplicates."""
+    screen, offered, into = Screen(), list(map(_opened, sources)), Corpus(options.corpus_path(corpus))
+    counts = Counter({"added": 0, "duplicate": 0})
+
+    def damaged(error: UsageError) -> None:
+        screen.problem("error", str(error))
+        counts["damaged"] += 1
+
+    into.check_writable()
+    for each in (each for each in offered if not each.files() and any(each.root.glob(f"*/*/*/{CASE}"))):
+        raise UsageError(f"{each.root} is no corpus, but a folder of them. Name each, as in {each.root}/*.")
+    for finding, folder, twin in merging.merge(offered, into, damaged):
+        counts["duplicate" if twin else "added"] += 1
+        if not twin:
+            screen.line(f"added  {finding.id}  {finding.target}: {finding.title}")
+        elif finding.state not in ("open", twin.state):
+            screen.problem("warning", f"{folder} is {finding.state}, but {twin.id} here stays {twin.state}.")
+    screen.line(", ".join(f"{count} {status}" for status, count in counts.items()))
+    raise typer.Exit(2 if counts["damaged"] else 0)

@@ -20,3 +20,6 @@ ImportOption = Annotated[
     Names,
     Option("--import", metavar="MODULE", help="Workers import this first, to add a device. Repeatable."),
 ]
+SanitizeOption = Annotated[
+    bool, Option("--sanitize", help="Replay the findings of GPUs under compute-sanitizer too.")
+]

@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from fuzzops.cli.flags import CorpusOption, ImportOption, Names, OpOption, PassOption
-from fuzzops.config import options
+from fuzzops.cli.flags import CorpusOption, ImportOption, Names, OpOption, PassOption, SanitizeOption
+from fuzzops.config import options, runner
 from fuzzops.config.passes import checked_servers
 from fuzzops.engine.driver import Run
 from fuzzops.errors import FuzzopsError
@@ -44,7 +44,21 @@ def run(
     passes: PassOption = None,
     seed: Annotated[int | None, Option(metavar="N", help="Default: a new one.")] = None,
     max_cases: Annotated[int | None, Option(metavar="N", help="Stop after this many cases.")] = None,
-    jobs: Annotated[int | None, Option(metavar="N", help="Default: one for each core, up to 16.")] = None,
+    jobs: Annotated[
+        int | None, Option(metavar="N", help="Default: one for each core, up to 16 a GPU.")
+    ] = None,
+    size: Annotated[
+        str | None, Option("--size", metavar="SIZE", help="large adds millions of elements. Default: small.")
+    ] = None,
+    sanitize: SanitizeOption = False,
+    shard: Annotated[str | None, Option(metavar="I/N", help="Do the I-th of N parts of the work.")] = None,
+    ray: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on this Ray cluster, or with local on a new one.")
+    ] = None,
+    state: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Where the search goes on from. Default: one for each corpus."),
+    ] = None,
     corpus: CorpusOption = None,
     json: Annotated[Path | None, Option(metavar="FILE", help="Write the summary as JSON.")] = None,
     junit: Annotated[Path | None, Option(metavar="FILE", help="Write the summary as JUnit XML.")] = None,
@@ -66,7 +80,7 @@ def run(
         "option": option,
         "pass": passes,
     }
-    paths = {"corpus": corpus, "json": json, "junit": junit}
+    paths = {"corpus": corpus, "json": json, "junit": junit, "state": state}
     limits = {
         "budget": budget,
         "seed": seed,
@@ -74,8 +88,13 @@ def run(
         "jobs": jobs,
         "fail-on": fail_on,
         "nodes": nodes,
+        "size": size,
     }
-    asked = options.run_options(options.gathered({**lists, **paths, **limits}))
+    machines = {"shard": shard, "ray": ray, "sanitize": sanitize or None}
+    given = options.gathered({**lists, **paths, **limits, **machines})
+    asked = options.run_options(given)
+    if given.get("sanitize") and not asked.settings.sanitizer:
+        Screen().problem("warning", runner.NO_SANITIZER)
     for path in filter(None, (asked.json, asked.junit)):
         files.check_writable(path)
     named = [("--import", name) for name in imports or ()] + [

@@ -38,7 +38,8 @@ def options(
 def _rows(fleet: Fleet, target: Target) -> Iterator[tuple[str, str, str]]:
     try:
         stations = fleet.stations(target) if target.device == "cpu" else [fleet.station(target)]
-        yield from ((str(station.target), station.version, "ready") for station in stations)
+        for each in stations:
+            yield str(each.target), each.version, "ready" + f": {each.hardware}" * each.is_on_gpu
     except FuzzopsError as error:
         yield str(target), "", f"unavailable: {error}"
         return

@@ -10,7 +10,7 @@ from typing import Any
 
 from fuzzops import catalogue, dtypes
 from fuzzops.backend import Backend
-from fuzzops.config import backends, modes, passes, project
+from fuzzops.config import backends, modes, passes, project, runner
 from fuzzops.config.tables import among
 from fuzzops.engine.settings import Settings, chosen_ops
 from fuzzops.errors import UsageError
@@ -21,7 +21,8 @@ from fuzzops.target import Target
 from fuzzops.workers import fleet
 
 DEFAULT_BUDGET = "1m"
-_MOST_DEFAULT_JOBS, _MOST_JOBS = 16, 256
+SIZES = ("small", "large")
+_MOST_JOBS = 256
 _NUMBER = r"(\d{1,9}(?:\.\d+)?)"
 _BUDGET = re.compile(rf"(?:{_NUMBER}h)?\s*(?:{_NUMBER}m)?\s*(?:{_NUMBER}s)?", re.ASCII)
 
@@ -86,10 +87,6 @@ def kernel_files(options: Options) -> list[Target]:
     return [target for target in map(Target.parse, options.get("target", ())) if target.file]
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 @dataclass(frozen=True)
 class RunOptions:
     settings: Settings
@@ -109,22 +106,28 @@ def run_options(options: Options) -> RunOptions:
     subjects, baselines = targets(options.get("target", ())), targets(options.get("baseline", ()))
     if baselines and not subjects:
         raise UsageError("a baseline needs a --target to be compared with.")
-    globs = tuple(options.get("op", ()))
+    globs, corpus = tuple(options.get("op", ())), options.get("corpus", DEFAULT_CORPUS)
     settings = Settings(
         ops=() if any(target.file for target in subjects) else chosen_ops(globs, allowed),
         seed=options.get("seed", secrets.randbelow(2**31)),
-        corpus=options.get("corpus", DEFAULT_CORPUS),
+        corpus=corpus,
         targets=subjects,
         budget=None if budget is None else parse_budget(budget),
         max_cases=options.get("max-cases"),
         dtypes=allowed,
         checks=among("check", options.get("check", ()), CHECKS) or CHECKS,
-        jobs=options.get("jobs", min(_cores(), _MOST_DEFAULT_JOBS)),
+        jobs=options.get("jobs", 0),
         baselines=baselines,
         backends=backends_of(options),
         op_globs=globs,
         nodes=modes.nodes(options["nodes"]) if "nodes" in options else None,
         choices=modes.choices(options.get("option", ()), passes.names(options.get("pass", ())), subjects),
+        state=runner.state(options, corpus),
+        large=among("size", [options.get("size", SIZES[0])], SIZES) == ("large",),
+        sanitizer=runner.sanitizer() if options.get("sanitize") else "",
+        ray=options.get("ray", ""),
     )
+    if "shard" in options:
+        settings = settings.part(*runner.shard(options["shard"]))
     (fail_on,) = among("severity", [options.get("fail-on", SEVERITIES[-1])], SEVERITIES)
     return RunOptions(settings, options.get("json"), options.get("junit"), fail_on)

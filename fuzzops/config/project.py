@@ -10,13 +10,13 @@ from fuzzops.config.tables import read_table
 from fuzzops.errors import UsageError
 from fuzzops.target import Target
 
+_PATHS = ("corpus", "json", "junit", "state")
 _KEYS: dict[str, type] = {
     "budget": str,
     **dict.fromkeys(("target", "baseline", "op", "dtype", "check", "import", "option", "pass"), list),
     **dict.fromkeys(("seed", "max-cases", "jobs"), int),
-    **dict.fromkeys(("corpus", "json", "junit"), str),
-    "fail-on": str,
-    "nodes": str,
+    **dict.fromkeys((*_PATHS, "fail-on", "nodes", "size", "shard", "ray"), str),
+    "sanitize": bool,
     "backends": dict,
 }
 
@@ -46,7 +46,7 @@ def _target(text: str, folder: Path) -> str:
 
 
 def _resolved(key: str, value: Any, folder: Path) -> Any:
-    if key in ("corpus", "json", "junit"):
+    if key in _PATHS:
         return Path(_path(value, folder))
     if key in ("target", "baseline"):
         return [_target(each, folder) for each in value]

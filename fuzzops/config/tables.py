@@ -5,7 +5,13 @@ from typing import Any
 
 from fuzzops.errors import UsageError, unknown
 
-_KINDS = {list: "a list of strings", tuple: "a list of tables", dict: "a table", int: "a whole number"}
+_KINDS = {
+    list: "a list of strings",
+    tuple: "a list of tables",
+    dict: "a table",
+    int: "a whole number",
+    bool: "true or false",
+}
 
 
 def _value(key: str, value: Any, kind: type) -> Any:

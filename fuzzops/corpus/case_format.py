@@ -152,6 +152,11 @@ def _unchecked(document: dict[str, Any], folder: Path) -> Case:
     return Case(tensors, tuple(calls), pattern, probe, outputs).changed({})
 
 
+def op_of(document: dict[str, Any]) -> str:
+    calls = [typed(each, dict, "a call") for each in get(document, "calls", list)]
+    return "+".join(get(each, "op", str) + "_" * get(each, "in_place", bool, False) for each in calls)
+
+
 def decode(document: dict[str, Any], folder: Path) -> Case:
     case = _unchecked(document, folder)
     case = replace(case, staging=_staging(document, dict(case.tensors)))

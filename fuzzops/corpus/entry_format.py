@@ -2,9 +2,10 @@
 
 import json
 import os
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from fuzzops.corpus import case_format
 from fuzzops.corpus.fields import Damaged, choice, get, typed
@@ -12,6 +13,8 @@ from fuzzops.dtypes import Array
 from fuzzops.errors import UsageError
 from fuzzops.finding import CHECKS, SEVERITIES, STATES, Complaint, Finding, Identity
 from fuzzops.target import Target
+
+T = TypeVar("T")
 
 FORMAT = 1
 MAX_BYTES = 8 << 20
@@ -40,6 +43,8 @@ def encode(finding: Finding) -> tuple[str, dict[str, Array]]:
         "route": finding.route,
         "call": finding.call,
         "culprit": finding.culprit,
+        "hardware": finding.hardware,
+        "sanitizer": finding.sanitizer,
     }
     file = finding.target.file and os.path.relpath(finding.target.file)
     document = {
@@ -87,20 +92,46 @@ def _parsed(path: Path) -> dict[str, Any]:
         raise Damaged(f"it is past the limit of {MAX_BYTES >> 20} MiB")
     try:
         # Given bytes, the parser finds the encoding and skips a byte-order mark.
-        document = json.loads(path.read_bytes(), object_pairs_hook=_unique)
-        _check_depth(document)
-    except RecursionError:
-        raise Damaged(f"it is nested past the limit of {MAX_DEPTH} levels") from None
+        document = typed(json.loads(path.read_bytes(), object_pairs_hook=_unique), dict, "the document")
     except (json.JSONDecodeError, UnicodeDecodeError) as error:
         raise Damaged(f"it is not JSON: {error}") from None
-    return typed(document, dict, "the document")
+    _check_format(document)
+    return document
 
 
-def _finding(document: dict[str, Any], folder: Path) -> Finding:
+class Heading(NamedTuple):
+    """What a list shows of an entry."""
+
+    id: str
+    state: str
+    severity: str
+    op: str
+    target: str
+    check: str
+    title: str
+
+
+def _check_format(document: dict[str, Any]) -> None:
     version = get(document, "format", int)
     if version != FORMAT:
         remedy = "Upgrade fuzzops to read it" if version > FORMAT else "There is no such format"
         raise Damaged(f"it has format {version}, and this fuzzops reads format {FORMAT}. {remedy}")
+
+
+def _heading(document: dict[str, Any], folder: Path) -> Heading:
+    return Heading(
+        folder.name,
+        choice(document, "state", STATES),
+        choice(document, "severity", SEVERITIES),
+        case_format.op_of(get(document, "case", dict)),
+        get(document, "target", str),
+        choice(document, "check", CHECKS),
+        get(document, "title", str),
+    )
+
+
+def _finding(document: dict[str, Any], folder: Path) -> Finding:
+    _check_depth(document)
     case, target = (
         case_format.decode(get(document, "case", dict), folder),
         Target.parse(get(document, "target", str)),
@@ -125,16 +156,38 @@ def _finding(document: dict[str, Any], folder: Path) -> Finding:
         **{key: get(document, key, str) for key in ("title", "version")},
         **{
             key: get(document, key, str, "")
-            for key in ("expected", "actual", "route", "call", "culprit", "fixed_in", "reason")
+            for key in (
+                "expected",
+                "actual",
+                "route",
+                "call",
+                "culprit",
+                "hardware",
+                "sanitizer",
+                "fixed_in",
+                "reason",
+            )
         },
     )
 
 
+def _opened(path: Path, decode: Callable[[dict[str, Any], Path], T]) -> T:
+    try:
+        return decode(_parsed(path), path.parent)
+    except OSError as error:
+        cause = error.strerror
+    except RecursionError:
+        cause = f"it is nested past the limit of {MAX_DEPTH} levels"
+    except (ValueError, UsageError) as error:
+        cause = str(error).removesuffix(".")
+    raise UsageError(f"{path} cannot be read: {cause}.")
+
+
 def read(path: Path) -> Finding:
     """Raises `UsageError`, which names the file and the cause."""
-    try:
-        return _finding(_parsed(path), path.parent)
-    except OSError as error:
-        raise UsageError(f"{path} cannot be read: {error.strerror}.") from None
-    except (ValueError, UsageError) as error:
-        raise UsageError(f"{path} cannot be read: {str(error).removesuffix('.')}.") from None
+    return _opened(path, _finding)
+
+
+def heading(path: Path) -> Heading:
+    """Many times quicker than `read`, since the tensors are not decoded and the call is not checked."""
+    return _opened(path, _heading)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from fuzzops import catalogue, dtypes, probes
+from fuzzops.adapters import tiling
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.adapters.template import Code, render
 from fuzzops.case import Tensor
@@ -24,7 +25,8 @@ _REPETITIONS = 300
 def call_source(finding: Finding, adapter: Adapter) -> str:
     """The call that failed, which is a variant's if that did."""
     case = finding.case
-    tensors = {name: Code(name, tensor.shape) for name, tensor in case.tensors.items()}
+    long = tiling.tiled(case) if case.probe == probes.HUGE else ()
+    tensors = {name: Code(name, tensor.shape, name in long) for name, tensor in case.tensors.items()}
     variant = adapter.variant(case) if finding.check == "variants" else None
     template = variant.template if variant else adapter.spelling(case.op, finding.route)
     return render(template, {**case.bound(tensors), "device": finding.target.device})
@@ -160,6 +162,10 @@ class Script:
             yield "print('actual:', [each.shape for each in (result if type(result) is tuple else [result])])"
             return
         lines = self._printed_call(fault.stage == "backward")
+        if fault.kind == "poisoned":
+            # A device may tell of its error only at the next call.
+            one = self._render(self.adapter.upload, array=Code("np.ones(1, 'float32')"), dtype="float32")
+            lines.append(f"print('afterwards:', {self._download(one, 'float32')})")
         may_raise = self.expectation.outputs is None and fault.kind in ("death", "hang")
         yield from self._attempted(lines) if may_raise else lines
 

@@ -1,13 +1,14 @@
 """A corpus: one folder for each finding, `OP/ID/`. Several runs may write to it at once."""
 
 import errno
+import glob
 import io
 import itertools
 import os
 import shutil
 import tempfile
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -54,7 +55,7 @@ class Corpus:
 
     def files(self, ids: Sequence[str] = ()) -> list[Path]:
         """The case files of all entries, or of those with the given ids or unique beginnings of ids."""
-        paths = sorted(path for path in self.root.glob(f"*/*/{CASE}") if not path.parent.name.startswith("."))
+        paths = [self.root / name for name in sorted(glob.glob(f"*/*/{CASE}", root_dir=self.root))]
         chosen = []
         for wanted in ids:
             named = [path for path in paths if path.parent.name == wanted]
@@ -78,10 +79,13 @@ class Corpus:
 
     def add(self, finding: Finding, reproducer: str) -> tuple[Finding, bool]:
         """The stored entry for `finding`, and whether it is new. No entry is ever overwritten."""
+        return self.add_files(finding, _contents(finding, reproducer))
+
+    def add_files(self, finding: Finding, contents: Mapping[str, bytes]) -> tuple[Finding, bool]:
         draft = self.root / finding.op[:_LONGEST_NAME] / f".{uuid.uuid4().hex}"
         try:
             draft.mkdir(parents=True)
-            for name, content in _contents(finding, reproducer).items():
+            for name, content in contents.items():
                 with (draft / name).open("wb") as file:
                     file.write(content)
                     file.flush()

@@ -1,6 +1,7 @@
 """What the engine tells. Jobs send the first group to the driver, which sends the second to reports."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
@@ -12,14 +13,17 @@ from fuzzops.dtypes import ALL
 from fuzzops.engine.result import Result
 from fuzzops.engine.scope import Scope
 from fuzzops.finding import SEVERITIES, Complaint, Finding
+from fuzzops.guidance.coverage import Records
 from fuzzops.kernels.binding import NOT_IMPLEMENTED
 from fuzzops.oracles.plain import NO_KERNEL
-from fuzzops.oracles.verdict import INCONCLUSIVE
+from fuzzops.oracles.verdict import INCONCLUSIVE, PASSED
 from fuzzops.probes import INVALID
+from fuzzops.sources import Source
 from fuzzops.target import Target
 
 GRAPHS = "graphs"
 """The op that graphs are counted under."""
+ACTIVITIES = ("cases", "replay", "triage")
 
 
 @dataclass
@@ -49,6 +53,13 @@ class Tally:
     applied: Counter[tuple[Target, str]] = field(default_factory=Counter)
     fired: Counter[tuple[Target, str]] = field(default_factory=Counter)
     """Of those structures, how many a pass was run on, and how many it changed."""
+    sizes: Counter[tuple[Target, str]] = field(default_factory=Counter)
+    """The cases that were judged of each of the large sizes."""
+    shapes: set[int] = field(default_factory=set)
+    elements: Counter[str] = field(default_factory=Counter)
+    """For a benchmark: a hash of each combination of input shapes, and by op the elements of the inputs."""
+    microseconds: Counter[str] = field(default_factory=Counter)
+    """What the jobs spent on each of `ACTIVITIES`."""
 
     def _note_dtype(self, among: set[tuple[Target, str, str]], target: Target, case: Case) -> None:
         if not case.probe.startswith(INVALID):
@@ -62,9 +73,23 @@ class Tally:
         if not target.file or reason in (NO_KERNEL.reason, NOT_IMPLEMENTED):
             self._note_dtype(self.refused, target, case)
 
-    def record(self, result: Result) -> None:
+    def record_all(self, results: Iterable[Result]) -> None:
+        """The fills of a structure that have passed alike are counted at once."""
+        alike: dict[tuple[int, ...], list[Result]] = {}
+        for each in results:
+            case, outcome = each.case, each.outcome
+            if each.verdict is PASSED and not (
+                outcome.route or each.is_loose or case.probe.startswith(INVALID)
+            ):
+                alike.setdefault((id(each.target), id(case.calls), bool(outcome.gradients)), []).append(each)
+            else:
+                self.record(each)
+        for group in alike.values():
+            self.record(group[0], len(group))
+
+    def record(self, result: Result, times: int = 1) -> None:
         target, case, verdict = result.target, result.case, result.verdict
-        self.verdicts[target, GRAPHS if case.is_graph else case.op, verdict.status] += 1
+        self.verdicts[target, GRAPHS if case.is_graph else case.op, verdict.status] += times
         if verdict.status == "unsupported":
             self.leave_out(target, case, verdict.reason)
             return
@@ -75,8 +100,13 @@ class Tally:
         if verdict is not INCONCLUSIVE:
             if case.elements or not case.tensors:
                 self._note_dtype(self.judged, target, case)
-            self.gradients[target] += bool(result.outcome.gradients)
+            self.gradients[target] += times * bool(result.outcome.gradients)
             self.excused[target] += bool(verdict.reason) and not result.plainer
+
+    def measure(self, cases: Iterable[Case]) -> None:
+        for case in cases:
+            self.shapes.add(hash(tuple(each.shape for each in case.tensors.values())))
+            self.elements[case.op] += case.elements
 
     def record_program(self, result: Result) -> None:
         target, case = result.target, result.case
@@ -121,6 +151,36 @@ class Recognised:
 
     finding: Finding
     target: Target
+
+
+@dataclass(frozen=True)
+class Recalled:
+    """What became of a stored finding at the start of the run."""
+
+    finding: Finding
+    target: Target
+    outcome: Literal["failed", "passed", "other", "late"]
+    """With "other" it neither passed nor failed as recorded. With "late" there was no time for it."""
+
+
+@dataclass(frozen=True)
+class Learnt:
+    """What a job knows about some ops by now."""
+
+    records: Records
+
+
+@dataclass(frozen=True)
+class Up:
+    """The targets of one machine, after a change."""
+
+    ops: tuple[str, ...]
+    sources: list[Source]
+    versions: dict[Target, str]
+    baselines: dict[Target, str]
+    scopes: dict[Target, Scope]
+    hardware: dict[Target, str]
+    starting: tuple[Target, ...]
 
 
 @dataclass(frozen=True)
@@ -176,10 +236,12 @@ class Summary:
     budget: float | None
     ops: list[str]
     corpus: Path
+    large: bool = False
     versions: dict[Target, str] = field(default_factory=dict)
     """Of the targets that are fuzzed."""
     baselines: dict[Target, str] = field(default_factory=dict)
     scopes: dict[Target, Scope] = field(default_factory=dict)
+    hardware: dict[Target, str] = field(default_factory=dict)
     seconds: float = 0.0
     ready: float | None = None
     """Seconds from the start until every target was up."""
@@ -187,11 +249,24 @@ class Summary:
     """Seconds from the start until the first batch was judged."""
     tally: Tally = field(default_factory=Tally)
     findings: dict[str, Reported] = field(default_factory=dict)
+    recalled: dict[str, Recalled] = field(default_factory=dict)
     dropped: Counter[Dropped] = field(default_factory=Counter)
     errors: dict[tuple[str, str], InternalError] = field(default_factory=dict)
     interrupted: bool = False
     failure: str = ""
     """Why the run could not do its job."""
+
+    @property
+    def unreplayed(self) -> int:
+        return sum(each.outcome == "late" for each in self.recalled.values())
+
+    def fixed(self) -> list[Recalled]:
+        """The open findings whose case passes now, and that the run has not met in another case."""
+        return [
+            each
+            for name, each in sorted(self.recalled.items())
+            if each.outcome == "passed" and each.finding.state == "open" and name not in self.findings
+        ]
 
     def ranked(self) -> list[Reported]:
         """The findings: news first, and the most severe first."""

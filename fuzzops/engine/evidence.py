@@ -146,6 +146,7 @@ def finding_of(result: Result, identity: Identity, examiner: Examiner, shrunk: b
         case=case,
         target=target,
         version=station.version,
+        hardware=station.hardware,
         expected=expected,
         actual=actual,
         others={str(peer.target): _answer(peer, result.failure.cause) for peer in peers},

@@ -1,5 +1,7 @@
 """Runs cases on targets and has them judged."""
 
+import time
+from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -35,6 +37,8 @@ class Examiner:
     ) -> None:
         self.crews: dict[Target, Crew] = {}
         self.adapters: dict[Target, Adapter] = {}
+        self.waits = defaultdict[Target, float](float)
+        """The seconds for which each target's answers were waited for."""
         self._baselines: list[Station] = []
         self._interrupted = interrupted
         for station in stations:
@@ -48,19 +52,10 @@ class Examiner:
         if station.witness:
             self.add(station.witness)
         if station.target in self.crews:
-            self.crews[station.target].stop()
+            self.crews[station.target].close()
         self.crews[station.target] = Crew(station, self._interrupted)
         self.adapters[station.target] = station.adapter
         self._baselines += [station] * (station.is_baseline and not station.is_witness)
-
-    def subjects(self, op: str) -> list[Station]:
-        """The eager targets that have `op`, less the baselines and witnesses."""
-        stations = (crew.station for crew in self.crews.values())
-        return [
-            each
-            for each in stations
-            if op in each.adapter.spellings and not (each.is_baseline or each.is_witness or each.transforms)
-        ]
 
     def able(self, case: Case) -> list[Target]:
         return [target for target, adapter in self.adapters.items() if not adapter.gap(case)]
@@ -128,7 +123,10 @@ class Examiner:
                 for case in cases:
                     expect(case, target)
             for target in batches:
-                for case, outcome in self.crews[target].collect(patience, _LOSSES_PER_BATCH).items():
+                began = time.monotonic()
+                collected = self.crews[target].collect(patience, _LOSSES_PER_BATCH)
+                self.waits[target] += 0 if careful else time.monotonic() - began
+                for case, outcome in collected.items():
                     outcomes.setdefault(case, {})[target] = outcome
                     if case not in expectations:
                         expect(case, target)
@@ -231,4 +229,4 @@ class Examiner:
 
     def close(self) -> None:
         for crew in self.crews.values():
-            crew.stop()
+            crew.close()

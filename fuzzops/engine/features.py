@@ -24,7 +24,7 @@ LOW_RANKS = frozenset({"rank 2+", "rank 3+"})
 _SLIGHT = "a slight error"
 _ORDINARY = 16
 _RANKS = (2, 3, 5, 7)
-_SIZES = (8, 256)
+_SIZES = (8, 256, 2**17)
 
 _DTYPES: dict[str, tuple[str, ...]] = {
     "float32": (),
@@ -63,6 +63,7 @@ _IMPLIED = {
     probes.TRANSPOSED_OUT: probes.OUT,
     "rank 7+": "rank 5+",
     "256+ elements": "8+ elements",
+    "131072+ elements": "256+ elements",
 }
 
 
@@ -227,7 +228,7 @@ def trigger_of(case: Case, slight: bool) -> frozenset[str]:
     found = shown_by(case, slight)
     if found & _NUMERICAL:
         # So is the length at which rounding errors have added up.
-        found -= {f"{_SIZES[-1]}+ elements"}
+        found -= {"256+ elements"}
     return frozenset(name for name in found if not (slight and _INCIDENTAL.fullmatch(name)))
 
 

@@ -4,9 +4,10 @@ Hypothesis draws the structure of a case and NumPy fills it several times, which
 cheaper than drawing elements. Shrinking works on the concrete case and needs nothing from here.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from random import Random
 from typing import Any, TypeVar
 
 import hypothesis
@@ -14,28 +15,32 @@ import numpy as np
 from hypothesis import strategies as st
 
 from fuzzops import catalogue, dtypes
-from fuzzops.case import Case, Tensor, members, with_members
+from fuzzops.case import Call, Case, Ref, Tensor, members, with_members
 from fuzzops.grammar import Sketch, Vocabulary
+from fuzzops.guidance.guide import Guide
 from fuzzops.kernels.narrowing import Confiner
 from fuzzops.limits import STEERING, UNLIMITED, Limits
 from fuzzops.op import REQUIRED, Op, Recipe
 from fuzzops.oracles.expectation import is_valid
+from fuzzops.shortcuts import Drawer
 from fuzzops.staging import Staging
 
 T = TypeVar("T")
 
-# Executions for each structure, over all targets: drawing one costs as much as about six of them.
+# Executions for each structure, over all targets, once the guide has nothing more to ask for.
 _EXECUTIONS, _FEWEST_FILLS = 32, 12
 # Hypothesis opens a run with its simplest example, and after the tenth mostly copies parts of
-# earlier ones. The nine between are independent draws, which reach the most shapes for their cost.
-_RUN = 10
+# earlier ones. Each of those between draws several structures, since a run and an example are dear.
+_RUN, _EXAMPLES = 24, 4
+_SEEDS = st.integers(0, 2**64 - 1)
 # A prime, so that the pattern falls differently on every row of the result.
 _UPSTREAM_LENGTH = 61
 # How many structures may fall outside a kernel's limits for each that is asked for.
 _ATTEMPTS = 12
 # Multiples make large tensors, of which a few fills would take seconds.
 _ELEMENTS_PER_STRUCTURE = 2**16
-_SELDOM = 0.15
+_SELDOM, _LAST_THEME = 0.15, 1 - 1e-9
+_TENTHS = tuple(f"tenth {number} of the themes" for number in range(10))
 # The themes below this give plain values. Wild ones leave little of a long graph decided.
 _PLAIN_THEMES, _PLAIN_SHARE = 0.42, 0.6
 
@@ -52,17 +57,22 @@ _SETTINGS = hypothesis.settings(
 )
 
 
-def draw_structures(strategy: st.SearchStrategy[T], count: int, seed: int) -> list[T]:
+def draw_structures(draw_one: Callable[[Drawer], T], count: int, seed: int) -> list[T]:
+    """Up to `count` independent ones."""
     drawn: list[T] = []
 
     @hypothesis.seed(seed)
-    @hypothesis.settings(_SETTINGS, max_examples=count)
-    @hypothesis.given(strategy)
-    def collect(structure: T) -> None:
-        drawn.append(structure)
+    @hypothesis.settings(_SETTINGS, max_examples=_EXAMPLES)
+    @hypothesis.given(st.data())
+    def collect(data: st.DataObject) -> None:
+        # The simplest example has no structures.
+        if own := data.draw(_SEEDS):
+            drawer = Drawer(Random(own ^ seed), data.draw)
+            for _ in range(-(-count // (_EXAMPLES - 1))):
+                drawn.append(draw_one(drawer))
 
     collect()
-    return drawn
+    return drawn[:count]
 
 
 def _plain(value: Any) -> Any:
@@ -82,6 +92,11 @@ def _checked(op: Op, drawn: Any) -> dict[str, Any]:
         shown = f"one of {', '.join(map(str, drawn))}" if isinstance(drawn, dict) else type(drawn).__name__
         raise TypeError(f"the strategy must give a dict of the arguments of {op.heading}, not {shown}")
     return {name: _plain(value) for name, value in drawn.items()}
+
+
+def _kinds(recipe: object) -> Sequence[str]:
+    """The kinds of values that a recipe's themes stand for, if it says so."""
+    return getattr(recipe, "kinds", None) or _TENTHS
 
 
 def upstream(rng: np.random.Generator) -> list[float]:
@@ -106,88 +121,109 @@ class Generator:
         self._op, self._rng, self._backward = op, rng, backward
         weights = dtypes.WEIGHTS | dict.fromkeys(op.favours, max(dtypes.WEIGHTS.values()))
         taken = [name for name in op.dtypes if name in allowed and name in (limits.dtypes or allowed)]
-        weighted = [name for name in taken for _ in range(weights[name])]
-        # Hypothesis cannot describe a cached lambda, and would fail at that in place of showing an error.
-        cached = cache(op.arguments)
-        self._strategy = st.sampled_from(weighted).flatmap(lambda dtype: cached(dtype)) if weighted else None
+        self._dtypes = [name for name in taken for _ in range(weights[name])]
+        self._arguments = cache(op.arguments)
         self._structures: list[dict[str, Any]] = []
-        self._limits, self._confiner = limits, Confiner(op, limits)
+        self.limits, self._confiner = limits, Confiner(op, limits)
         # A strategy may draw a shape and add axes to it, as to a batch of matrices. So the ranks are
         # steered in several ways, each as often as it pays.
         lowered = (tuple(rank - added for rank in limits.ranks if rank >= added) for added in range(3))
         self._steerings = [replace(limits, ranks=ranks) for ranks in dict.fromkeys([*lowered, ()])]
         self._yields = np.array([(1, 4) if place else (1, 1) for place in range(len(self._steerings))])
-        self._steering = 0
+        self._steering, self._run = 0, _RUN // 4
+
+    def _draw(self, draw: Drawer) -> dict[str, Any]:
+        structure: dict[str, Any] = draw(self._arguments(draw.random.choice(self._dtypes)))
+        return structure
 
     def _structure(self) -> dict[str, Any]:
-        if not self._structures:
+        while not self._structures:
             if len(self._steerings) > 1:
                 shares = (self._yields[:, 0] / self._yields[:, 1]) ** 2
                 self._steering = int(self._rng.choice(len(shares), p=shares / shares.sum()))
             token = STEERING.set(self._steerings[self._steering])
             try:
-                assert self._strategy is not None
-                drawn = draw_structures(self._strategy, _RUN, int(self._rng.integers(2**63)))
+                self._structures = draw_structures(self._draw, self._run, int(self._rng.integers(2**63)))
             finally:
                 STEERING.reset(token)
-            self._structures = drawn[1:] or drawn
+            self._run = min(2 * self._run, _RUN)
         structure = self._structures.pop()
         return self._op.completed(structure if self._op.in_balls else _checked(self._op, structure))
 
-    def _fill(self, structure: dict[str, Any], recipes: dict[str, Recipe | Tensor]) -> Case:
+    def _fill(self, blank: Case, recipes: Mapping[str, Recipe | Tensor], theme: float | None = None) -> Case:
+        """`blank` has the calls and the upstream gradient, which the fills of a structure share."""
         rng = self._rng
-        theme, sharing, backward, every = rng.random(4).tolist()
-        tensors = {}
+        drawn, sharing, backward, every = rng.random(4).tolist()
+        theme = drawn if theme is None else theme
+        tensors, is_tracked = dict[str, Tensor](), False
         for name, recipe in recipes.items():
-            tensor = (
-                recipe
-                if isinstance(recipe, Tensor)
-                else recipe.fill(rng, theme if sharing < 0.5 else rng.random())
-            )
-            if tensor.requires_grad and not (
-                backward < self._backward and (every < 0.7 or rng.random() < 0.5)
-            ):
-                tensor = Tensor(tensor.dtype, tensor.values, tensor.strides, tensor.offset)
+            own = theme if sharing < 0.5 or not tensors else rng.random()
+            tensor = recipe if isinstance(recipe, Tensor) else recipe.fill(rng, own)
+            if tensor.requires_grad:
+                if backward < self._backward and (every < 0.7 or rng.random() < 0.5):
+                    is_tracked = True
+                else:
+                    tensor = Tensor(tensor.dtype, tensor.values, tensor.strides, tensor.offset)
             tensors[name] = tensor
-        args = with_members(structure, tensors)
-        return Case.of(self._op.name, args, upstream(rng) if backward < self._backward else ())
+        return Case(tensors, blank.calls, blank.upstream if is_tracked else ())
 
     def _confined(self, case: Case) -> Case | None:
-        if self._limits == UNLIMITED:
+        if self.limits == UNLIMITED:
             return case
         confined, changed = self._confiner.confined(case)
         return confined if confined and (not changed or is_valid(confined)) else None
 
-    def _filled(self, fills: int) -> list[Case]:
-        """The cases of one structure. None, if it lies outside the limits."""
+    def _filled(self, fills: int, guide: Guide | None, evenly: bool) -> list[Case]:
+        """The cases of one structure. None, if it lies outside the limits or the guide has no use for it."""
         structure = self._structure()
-        given = members(structure)
-        if any(structure[name] is None for name in self._limits.seldom_none) and self._rng.random() > _SELDOM:
+        if any(structure[name] is None for name in self.limits.seldom_none) and self._rng.random() > _SELDOM:
             return []
         recipes = {
-            name: each for name, each in given.items() if hasattr(each, "fill") or isinstance(each, Tensor)
+            name: each
+            for name, each in members(structure).items()
+            if hasattr(each, "fill") or isinstance(each, Tensor)
         }
-        first = self._confined(self._fill(structure, recipes))
+        call = Call(self._op.name, with_members(structure, {name: Ref(name) for name in recipes}))
+        blank = Case({}, (call,), tuple(upstream(self._rng)) if self._backward else ())
+        kinds, theme = _kinds(next(iter(recipes.values()), None)), self._rng.random()
+        first = self._confined(self._fill(blank, recipes, theme))
         self._yields[self._steering] += (first is not None, 1)
-        if first is None:
+        if first is None or (guide and not (fills := guide.fills(first, fills))):
             return []
+        if self.limits.multiples:
+            fills = min(fills, max(_ELEMENTS_PER_STRUCTURE // max(first.elements, 1), 2))
         # More fills of nothing, or of tensors that were drawn whole, would be the same case again.
-        varies = first.elements and not all(isinstance(each, Tensor) for each in recipes.values())
-        fills = (
-            min(fills, max(_ELEMENTS_PER_STRUCTURE // max(first.elements, 1), 2))
-            if self._limits.multiples
-            else fills
-        )
-        more = (self._fill(structure, recipes) for _ in range(fills - 1 if varies else bool(recipes)))
-        return [first, *filter(None, map(self._confined, more))]
+        if not first.elements or all(isinstance(each, Tensor) for each in recipes.values()):
+            fills = min(fills, 1 + bool(recipes))
+        cases = [first]
+        if guide:
+            guide.note(first, kinds[int(theme * len(kinds))])
+        for number in range(fills - 1):
+            theme = guide.theme(kinds) if guide else self._rng.random()
+            theme = min((number + theme) / (fills - 1), _LAST_THEME) if evenly else theme
+            if case := self._confined(self._fill(blank, recipes, theme)):
+                cases.append(case)
+                if guide:
+                    guide.note(case, kinds[int(theme * len(kinds))])
+        return cases
 
-    def cases(self, structures: int, targets: int = 2, fills: int = 0) -> list[Case]:
-        """Without `fills`, each structure is filled as often as suits so many `targets`."""
+    def cases(
+        self,
+        structures: int,
+        targets: int = 2,
+        fills: int = 0,
+        guide: Guide | None = None,
+        evenly: bool = False,
+    ) -> list[Case]:
+        """Without `fills`, each structure is filled as often as suits so many `targets`, or the guide.
+
+        With `evenly` its fills span the kinds of values, for when there may never be another like it.
+        """
         fills = fills or max(_EXECUTIONS // targets, _FEWEST_FILLS)
         groups: list[list[Case]] = []
         with np.errstate(all="ignore"):
-            for _ in range(structures * _ATTEMPTS if self._strategy is not None else 0):
-                if len(groups) < structures and (group := self._filled(fills)):
+            for _ in range(structures * _ATTEMPTS if self._dtypes else 0):
+                if len(groups) < structures and (group := self._filled(fills, guide, evenly)):
                     groups.append(group)
         return [case for group in groups for case in group]
 
@@ -215,8 +251,9 @@ class GraphGenerator:
         """Those of one graph. None, if the vocabulary did not reach for one this time."""
         if not (sketches := self._sketches[backward]):
             strategy = catalogue.grammar().graphs(self._vocabularies[backward])
-            drawn = draw_structures(strategy, _RUN, int(self._rng.integers(2**63)))
-            sketches += drawn[1:] or drawn
+            sketches += draw_structures(
+                lambda draw: draw(strategy), _RUN // 2, int(self._rng.integers(2**63))
+            )
         with np.errstate(all="ignore"):
-            sketch = sketches.pop()
+            sketch = sketches.pop() if sketches else None
             return [self._fill(sketch, backward, not number) for number in range(fills)] if sketch else []

@@ -14,25 +14,39 @@ import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from fuzzops import catalogue
 from fuzzops.case import Case
-from fuzzops.engine import attribution
+from fuzzops.engine import recall
 from fuzzops.engine.docket import USUAL_WAIT
-from fuzzops.engine.events import GRAPHS, Aborted, Dropped, InternalError, Recognised, Tally
+from fuzzops.engine.enlarging import MILLIONS
+from fuzzops.engine.events import (
+    ACTIVITIES,
+    GRAPHS,
+    Aborted,
+    Dropped,
+    Found,
+    InternalError,
+    Learnt,
+    Recalled,
+    Recognised,
+    Tally,
+)
 from fuzzops.engine.examiner import Examiner
-from fuzzops.engine.generation import Generator
+from fuzzops.engine.explorer import Explorer
 from fuzzops.engine.lanes import Lane
-from fuzzops.engine.probing import with_probes, with_strided_upstreams
 from fuzzops.engine.rationing import Rationing
+from fuzzops.engine.result import Result
 from fuzzops.engine.settings import MOST_NODES, Settings
 from fuzzops.engine.triage import Triage
 from fuzzops.errors import FuzzopsError
 from fuzzops.finding import Complaint, Finding
-from fuzzops.limits import Limits
+from fuzzops.guidance.coverage import Records
 from fuzzops.oracles.symptoms import HANG
+from fuzzops.probes import HUGE
 from fuzzops.sources import explained
 from fuzzops.target import Target
 from fuzzops.workers.channel import Channel
@@ -42,12 +56,20 @@ from fuzzops.workers.station import Station
 
 # Seconds past the deadline until shrinking stops, and until waiting for a worker does.
 _SHRINKING_GRACE, LAST_GRACE = 1.5, 3.0
-_STRUCTURES_PER_BATCH = 4
-# A hang, or the start of an interpreter, must not use up the whole share of its op.
-_MOST_CHARGED_SECONDS = 0.5
 _REPLAY_SHARE = 0.25
+# Of the time for new cases.
+_SAMPLES_SHARE, _LARGE_SHARE = 0.05, 0.5
+_LARGE_TURNS = 8
 _IDLE_BATCHES = 50
 _FEW_OPS = 32
+_OBJECTS_OF_A_BATCH = 10_000
+
+
+class Inheritance(NamedTuple):
+    """What earlier runs have left."""
+
+    findings: Sequence[Finding]
+    records: Records
 
 
 @dataclass(frozen=True)
@@ -56,9 +78,10 @@ class Order:
 
     settings: Settings
     number: int
+    jobs: int
     stations: Sequence[Station]
     """Those that are up. More may follow."""
-    findings: Sequence[Finding]
+    inherited: Inheritance
     deadline: float
     """On the monotonic clock, which all processes of a machine share."""
 
@@ -68,28 +91,41 @@ class Job:
         self._order, self._settings, self._driver = order, order.settings, driver
         self._start, self.deadline = time.monotonic(), order.deadline
         self.news: queue.SimpleQueue[Finding | Station | None] = queue.SimpleQueue()
-        self._rng = np.random.default_rng([self._settings.seed, order.number])
+        self._rng = np.random.default_rng([self._settings.seed, *self._settings.stream])
         self._rationing = Rationing(self._rng)
         checks = self._settings.checks
         self._examiner = Examiner((), checks, lambda: self._past(LAST_GRACE))
         self._triage = Triage(
-            self._examiner, driver.send, lambda: self._past(_SHRINKING_GRACE), self._settings.corpus
+            self._examiner, self._tell, lambda: self._past(_SHRINKING_GRACE), self._settings
         )
-        self._backward = (
-            1.0 if checks == ("gradient",) else 0.5 if "gradient" in checks or "forward" not in checks else 0
-        )
-        self._streams = {
-            op: self._rng.spawn(1)[0] for op in self._rng.permutation(self._settings.ops).tolist()
-        }
-        self._generators: dict[str, dict[Limits, Generator]] = {}
+        self._explorer = Explorer(self._settings, self._rng, order.inherited.records)
+        for finding in order.inherited.findings:
+            self._explorer.learn(finding, False)
         self._timed = self._settings.max_cases is None
         self._cases_left = self._settings.max_cases or sys.maxsize
-        self._spent: dict[str, float] = {}
-        self._fuzzing_seconds = 0.0
-        self._idle: dict[str, int] = {}
-        self._complete = False
+        self._seconds = dict.fromkeys(ACTIVITIES, 0.0)
+        self._room, self._complete = 0, False
         self._lanes: list[Lane] = []
-        self._eager_targets, self._eager_share = 0, 0.0
+        self._eager_share = 0.0
+        self._by_size = dict.fromkeys(("", MILLIONS, HUGE), 0.0)
+        """What the eager cases of each size have cost."""
+
+    def _tell(self, event: Found | Recognised | Dropped) -> None:
+        self._driver.send(event)
+        if isinstance(event, Found):
+            self._explorer.learn(event.finding, True)
+
+    @contextmanager
+    def _timing(self, activity: str) -> Iterator[Tally]:
+        """The tally is sent afterwards."""
+        tally, began = Tally(), time.monotonic()
+        try:
+            yield tally
+        finally:
+            seconds = time.monotonic() - began
+            self._seconds[activity] += seconds
+            tally.microseconds[activity] = round(seconds * 1e6)
+            self._driver.send(tally)
 
     def _past(self, grace: float = 0.0) -> bool:
         return time.monotonic() > self.deadline + grace
@@ -117,6 +153,7 @@ class Job:
 
     def _join(self, station: Station) -> None:
         """Take on a target, and learn its stored findings. One that does not fail here explains nothing."""
+        station = station.seated(self._order.number, self._order.jobs, self._settings.large)
         self._examiner.add(station)
         if station.is_baseline:
             return
@@ -126,51 +163,45 @@ class Job:
         if nodes.stop > 2:
             self._add_lane(station, range(max(nodes.start, 2), nodes.stop))
         if not station.transforms and nodes.start == 1:
-            self._add_generators(station)
-        witnesses = [each.target.kind for each in attribution.witnesses(station)]
-        for finding in self._order.findings:
-            if finding.target.kind == station.target.kind:
-                self._recall(finding, station)
-            elif finding.target.kind in witnesses and not finding.must_pass(station.version):
-                self._triage.learn(finding)
+            self._explorer.add(station)
+        with self._timing("replay"):
+            self._replay(station)
 
     def _add_lane(self, station: Station, nodes: range) -> None:
-        lane = Lane(station, self._settings, self._rng.spawn(1)[0], self._backward, nodes)
+        lane = Lane(station, self._settings, self._rng.spawn(1)[0], nodes)
         lane.seconds = min((each.seconds for each in self._lanes), default=0.0)
         self._lanes.append(lane)
 
-    def _add_generators(self, station: Station) -> None:
-        for op, rng in self._streams.items():
-            if op in station.adapter.spellings and station.limits not in self._generators.setdefault(op, {}):
-                generator = Generator(
-                    catalogue.ops()[op], self._settings.dtypes, rng, self._backward, station.limits
-                )
-                self._generators[op][station.limits] = generator
-        self._spent = {op: 0.0 for op in self._streams if op in self._generators}
-        self._idle = dict.fromkeys(self._spent, 0)
-        self._eager_targets += 1
-
-    def _recall(self, finding: Finding, station: Station) -> None:
-        case = finding.case
-        if not all(call.op in station.adapter.spellings for call in case.calls):
-            return
-        is_ours = (
-            case.calls[-1].op in self._streams
-            and catalogue.op_of(case).dtype_of(case.args) in self._settings.dtypes
-        )
-        # Past the replay's share of the time, an entry is taken on trust. So is another job's.
-        if not is_ours or (self._timed and self._share_used() > _REPLAY_SHARE):
-            if not finding.must_pass(station.version):
+    def _replay(self, station: Station) -> None:
+        settings, stored = self._settings, self._order.inherited.findings
+        for finding in recall.of_witnesses(stored, station, settings):
+            self._triage.learn(finding)
+        for finding in recall.in_order(stored, station, settings, self._rng):
+            is_ours = recall.is_chosen(finding, settings)
+            is_late = self._timed and self._share_used() > _REPLAY_SHARE
+            recalled = Recalled(finding, station.target, "late")
+            if is_ours and not is_late and (finding.case.probe != HUGE or self._has_room):
+                with self._guarded(finding.case.calls[-1].op):
+                    recalled = recall.replayed(finding, station, self._examiner)
+            # Past the replay's share of the time, an entry is taken on trust. So is another job's.
+            is_trusted = recalled.outcome == "late" and not finding.must_pass(station.version)
+            if is_trusted or recalled.outcome == "failed":
                 self._triage.learn(finding)
-            return
-        with self._guarded(case.calls[-1].op):
-            if self._examiner.examine(case, station.target).complaint == finding.identity.complaint:
-                self._triage.learn(finding)
+            if recalled.outcome == "failed":
                 self._driver.send(Recognised(finding, station.target))
+            if is_ours:
+                self._driver.send(recalled)
+
+    @property
+    def _has_room(self) -> bool:
+        """Whether it is this job's part to run cases of over 2^31 elements. One does, or one for each GPU."""
+        places = max((len(each.gpus) for each in self._order.stations if each.is_on_gpu), default=1)
+        only_gpus = all(crew.station.is_on_gpu for crew in self._examiner.crews.values())
+        return self._settings.large and self._order.number < (places if only_gpus else 1)
 
     @property
     def _has_work(self) -> bool:
-        return bool(self._spent or self._lanes)
+        return bool(self._explorer.schedule or self._lanes)
 
     def _read_news(self) -> None:
         """With nothing to fuzz, wait for the targets that are still starting."""
@@ -179,106 +210,102 @@ class Job:
                 news = self.news.get(timeout=0.1)
                 if isinstance(news, Finding):
                     self._triage.learn(news)
+                    self._explorer.learn(news, False)
                 elif isinstance(news, Station):
                     self._join(news)
                 else:
                     self._complete = True
 
-    def _batches(self, op: str, cases: Sequence[Case], tally: Tally) -> dict[Target, list[Case]]:
-        """Each target's cases, less those that it cannot run and most of those that are known to kill it."""
-        self._rationing.begin(finding for finding in self._triage.known() if finding.op == op)
-        batches: dict[Target, list[Case]] = {each.target: [] for each in self._examiner.subjects(op)}
-        room = self._cases_left
-        for case in cases:
-            for target, batch in batches.items():
-                if reason := self._examiner.adapters[target].gap(case):
-                    tally.leave_out(target, case, reason)
-                elif room and self._rationing.admits(case, target):
-                    batch.append(case)
-                    room -= 1
-        return batches
+    def _size(self) -> str:
+        """Of the next eager batch. The large sizes wait until every op has been reached."""
+        sizes = [MILLIONS, *[HUGE] * (self._has_room and "variants" in self._settings.checks)]
+        size = min(sizes, key=self._by_size.__getitem__)
+        is_due = sum(self._by_size[each] for each in sizes) < _LARGE_SHARE * self._by_size[""]
+        return size if self._settings.large and is_due and self._explorer.schedule.has_reached_all else ""
 
-    def _cases(self, op: str) -> list[Case]:
-        """Targets with different limits take turns to have the cases made for them."""
-        generators, stations = self._generators[op], self._examiner.subjects(op)
-        adapters = [each.adapter for each in stations]
-        limits = next(iter(generators))
-        generators[limits] = generator = generators.pop(limits)
-        cases = generator.cases(_STRUCTURES_PER_BATCH, len(adapters))
-        if self._settings.checks == ("gradient",):
-            cases = [case for case in cases if case.upstream]
-        cases = with_probes(cases, self._settings.checks, adapters, self._rng)
-        strided = any(each.kernel for each in stations) and not limits.contiguous
-        return with_strided_upstreams(cases, self._rng) if strided else cases
+    def _admits(self, case: Case, target: Target) -> bool:
+        """Most of the cases that are known to kill a worker are held back."""
+        admitted = self._room > 0 and self._rationing.admits(case, target)
+        self._room -= admitted
+        return admitted
 
-    def _fuzz(self, op: str) -> None:
-        tally, began = Tally(), time.monotonic()
-        self._idle[op] += 1
+    def _count(self, results: list[Result], tally: Tally) -> None:
+        for result in results:
+            self._rationing.record(result)
+        tally.record_all(results)
+        tally.measure(each.case for each in results if self._settings.measured)
+        self._cases_left = max(self._cases_left - len(results), 0)
+
+    def _fuzz(self, tally: Tally) -> None:
+        explorer, size, began = self._explorer, self._size(), time.monotonic()
+        op = explorer.schedule.any(self._rng) if size else explorer.schedule.next()
+        stations, results, novelty = explorer.stations(op), list[Result](), 0.0
         with self._guarded(op):
-            results = self._examiner.examine_all(self._batches(op, self._cases(op), tally))
-            for result in results:
-                self._rationing.record(result)
-                tally.record(result)
-            self._cases_left -= len(results)
-            if results:
-                self._idle[op] = 0
-            self._driver.send(tally)
+            self._rationing.begin(self._triage.known(op))
+            self._room = self._cases_left
+            cases = explorer.large_cases(op, stations, size == HUGE) if size else explorer.cases(op, stations)
+            results = self._examiner.examine_all(explorer.batches(cases, stations, self._admits, tally))
+            self._count(results, tally)
+            judged = (each for each in results if size and each.verdict.status in ("passed", "failed"))
+            if size:
+                gc.collect()
+            tally.sizes.update((each.target, size) for each in judged if size != HUGE or each.outcome.other)
+            novelty = explorer.record(op, results)
             self._triage.ripen(op, 1)
             self._triage.offer(results)
-            if len(self._generators) > _FEW_OPS:
+            if explorer.ops > _FEW_OPS or size:
                 # The op's next batches are too far off to wait for.
                 self._triage.ripen(op, USUAL_WAIT)
         seconds = time.monotonic() - began
-        self._fuzzing_seconds += seconds
-        self._eager_share += (seconds if self._timed else 1) / self._eager_targets
-        self._spent[op] += min(seconds, _MOST_CHARGED_SECONDS) if self._timed else 1
-        if self._idle[op] >= _IDLE_BATCHES:
-            del self._spent[op]
+        self._eager_share += (seconds if self._timed else 1) / explorer.targets
+        self._by_size[size] += seconds if self._timed else _LARGE_TURNS if size else 1
+        if self._timed:
+            waits = {each.target: self._examiner.waits.pop(each.target, 0.0) for each in stations}
+            explorer.schedule.charge_targets(op, seconds, waits)
+        if not size:
+            cost = seconds if self._timed else len(results) + 1
+            explorer.schedule.charge(op, cost, novelty, not results)
 
-    def _fuzz_lane(self, lane: Lane) -> None:
-        tally, began, target = Tally(), time.monotonic(), lane.station.target
+    def _fuzz_lane(self, lane: Lane, tally: Tally) -> None:
+        began, target = time.monotonic(), lane.station.target
         lane.idle += 1
         with self._guarded(GRAPHS if lane.has_graphs else "programs"):
             self._rationing.begin(self._triage.known())
+            self._room = self._cases_left
             structures: dict[Case, int] = {}
             for number, cases in enumerate(lane.batch(self._cases_left)):
                 for case in cases:
                     if reason := lane.station.adapter.gap(case):
                         tally.leave_out(target, case, reason)
-                    elif len(structures) < self._cases_left and self._rationing.admits(case, target):
+                    elif self._admits(case, target):
                         structures[case] = number
             results = self._examiner.examine_all({target: list(structures)})
-            for result in results:
-                self._rationing.record(result)
-                tally.record(result)
+            self._count(results, tally)
             judged = (each for each in results if each.verdict.status in ("passed", "failed"))
             for result in {
                 structures[each.case]: each for each in judged if each.case in structures
             }.values():
                 tally.record_program(result)
-            self._cases_left = max(self._cases_left - len(results), 0)
             if results:
                 lane.idle = 0
-            self._driver.send(tally)
             self._triage.offer(results)
             self._triage.ripen(batches=USUAL_WAIT)
-        seconds = time.monotonic() - began
-        self._fuzzing_seconds += seconds
-        lane.seconds += seconds if self._timed else 1
+        lane.seconds += time.monotonic() - began if self._timed else 1
         if lane.idle >= _IDLE_BATCHES:
             self._lanes.remove(lane)
 
     def _fuzz_next(self) -> None:
         """Each lane gets as much time as each eager target."""
         lane = min(self._lanes, key=lambda each: each.seconds, default=None)
-        if lane and (not self._spent or lane.seconds < self._eager_share):
-            self._fuzz_lane(lane)
-        else:
-            self._fuzz(min(self._spent, key=self._spent.__getitem__))
+        with self._timing("cases") as tally:
+            if lane and (not self._explorer.schedule or lane.seconds < self._eager_share):
+                self._fuzz_lane(lane, tally)
+            else:
+                self._fuzz(tally)
 
-    def _triage_is_due(self, triage_seconds: float) -> bool:
+    def _triage_is_due(self) -> bool:
         """Every op is reached first. Then new failures get up to two thirds of the time and all of the
-        end, and samples of known ones a fifth."""
+        end, and samples of known ones a twentieth."""
         if not (self._cases_left and self._has_work) or (self._timed and self._share_used() > 0.75):
             self._triage.ripen()
         failures, samples = self._triage.has_failures, self._triage.has_samples
@@ -290,26 +317,26 @@ class Job:
             return False  # A finding should say what the targets that are still starting return.
         # Under a slow compiler, shrinking could take all of the time that it is given.
         share = 1 if any(lane.station.is_slow for lane in self._lanes) else 2
-        allowance = share if failures else 0.25 if samples and not self._past() else 0
-        return all(self._spent.values()) and triage_seconds < allowance * self._fuzzing_seconds
+        allowance = share if failures else _SAMPLES_SHARE if samples and not self._past() else 0
+        is_due = self._seconds["triage"] < allowance * self._seconds["cases"]
+        return is_due and self._explorer.schedule.has_reached_all
 
     def run(self) -> None:
-        triage_seconds = 0.0
         with suppress(Interrupted):
             for station in self._order.stations:
                 self._join(station)
             while not self._past(_SHRINKING_GRACE / 2):
                 self._read_news()
-                if self._triage_is_due(triage_seconds):
-                    began = time.monotonic()
-                    with self._guarded("shrinking"):
+                if self._triage_is_due():
+                    with self._timing("triage"), self._guarded("shrinking"):
                         self._triage.step()
-                    triage_seconds += time.monotonic() - began
                 elif self._cases_left and self._has_work and not self._past():
                     self._fuzz_next()
                 else:
                     break
         self._triage.abandon()
+        if self._settings.state:
+            self._driver.send(Learnt(self._explorer.records()))
         self._examiner.close()
 
 
@@ -336,6 +363,7 @@ def main() -> None:
             job = Job(driver.receive(), driver)
             # Hypothesis makes much garbage, and every full collection would walk all the loaded modules.
             gc.freeze()
+            gc.set_threshold(_OBJECTS_OF_A_BATCH)
             threading.Thread(target=_listen, args=(driver, job), daemon=True).start()
             job.run()
         except FuzzopsError as error:

@@ -33,7 +33,7 @@ _DYNAMIC_PACK = 0.1
 _PROBES = {"": 5, probes.PURITY: 3, probes.DETERMINISM: 1}
 # A graph with a backward costs over twice as much and cannot write, so the two kinds get like times.
 _BACKWARD_OF_GRAPHS = 0.6
-_ATTEMPTS = 4
+_ATTEMPTS, _VECTOR = 4, 16
 
 
 def _series(length: int) -> tuple[int, ...]:
@@ -63,14 +63,12 @@ def _chosen(
 class Lane:
     """An endless, seeded source of one target's single calls, or of its graphs."""
 
-    def __init__(
-        self, station: Station, settings: Settings, rng: np.random.Generator, backward: float, nodes: range
-    ) -> None:
+    def __init__(self, station: Station, settings: Settings, rng: np.random.Generator, nodes: range) -> None:
         self.station, self.seconds, self.idle = station, 0.0, 0
         self._settings, self._rng, self.has_graphs = settings, rng, nodes.start > 1
         adapter = self._adapter = station.adapter
         self._mode = adapter.mode or EAGER
-        self._backward = backward if (adapter.mode or adapter).backward else 0
+        self._backward = settings.backward if (adapter.mode or adapter).backward else 0
         if self.has_graphs and self._backward < 1:
             self._backward *= _BACKWARD_OF_GRAPHS
         names = (self.has_graphs and settings.all_ops) or settings.ops
@@ -95,13 +93,15 @@ class Lane:
             self._rng.shuffle(self._turns)
         name = self._turns.pop()
         op, limits = catalogue.ops()[name], self.station.limits
-        generator = self._generators.get(name)
-        if not generator:
-            generator = self._generators[name] = Generator(op, self._dtypes, self._rng, 1.0, limits)
-            # An op has few turns, and must not leave them all to the dtypes that few people use.
-            if "float32" in self._dtypes and "float32" in op.dtypes:
-                generator = Generator(op, ("float32",), self._rng, 1.0, limits)
-        cases = generator.cases(1, fills=_FILLS_OF_A_CALL)
+        is_first, cases = name not in self._generators, Structure()
+        if is_first:
+            self._generators[name] = Generator(op, self._dtypes, self._rng, 1.0, limits)
+        if is_first and "float32" in self._dtypes and "float32" in op.dtypes:
+            # An op has few turns. One goes to the commonest dtype, and to enough elements for a vector.
+            typical = Generator(op, ("float32",), self._rng, 1.0, limits)
+            drawn = (typical.cases(1, fills=_FILLS_OF_A_CALL, evenly=True) for _ in range(_ATTEMPTS))
+            cases = next((each for each in drawn if each and each[0].elements >= _VECTOR), [])
+        cases = cases or self._generators[name].cases(1, fills=_FILLS_OF_A_CALL, evenly=True)
         if not cases or self._rng.random() > _STORED_SHARE:
             return cases
         first = cases[0]

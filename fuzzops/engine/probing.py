@@ -1,5 +1,6 @@
 """Shares out a batch of cases among the checks that were asked for."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from fuzzops import probes
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.case import STRIDED_UPSTREAM, Case
 from fuzzops.engine.breaking import broken
+from fuzzops.guidance.guide import Guide
 
 # A probed case is judged by the plain checks too, so the shares only spread the probes' cost.
 _SHARES = {"": 5.0, probes.PURITY: 2.0, probes.DETERMINISM: 1.0, "variants": 2.5}
@@ -26,25 +28,33 @@ def _variants(op: str, adapters: Iterable[Adapter]) -> list[str]:
     return [probe for name in names for probe in forms.get(name, [name])]
 
 
+def chances(op: str, checks: Collection[str], adapters: Iterable[Adapter]) -> dict[str, float]:
+    """Of each probe that the checks ask for, and of none."""
+    found = Counter[str]()
+    for check, share in _SHARES.items():
+        forms = _variants(op, adapters) if check == "variants" else [check]
+        for probe in forms if check in checks or (not check and _PLAIN_CHECKS.intersection(checks)) else ():
+            found[probe] += round(1000 * share / len(forms))
+    return {probe: weight / found.total() for probe, weight in found.items()}
+
+
 def with_probes(
-    cases: Sequence[Case], checks: Collection[str], adapters: Iterable[Adapter], rng: Generator
+    cases: Sequence[Case],
+    checks: Collection[str],
+    adapters: Iterable[Adapter],
+    rng: Generator,
+    guide: Guide | None = None,
 ) -> list[Case]:
     """`cases`, which are of one op, each with a probe or none; and then some invalid ones."""
     if not cases or _PLAIN_CHECKS.issuperset(checks):
         return list(cases)
-    variants = _variants(cases[0].op, adapters)
-    asked = {*checks, *([""] if _PLAIN_CHECKS.intersection(checks) else [])} - (
-        set() if variants else {"variants"}
-    )
-    shares = {check: share for check, share in _SHARES.items() if check in asked}
     probed = []
-    if shares:
-        chances = [share / sum(shares.values()) for share in shares.values()]
-        for case, check in zip(cases, rng.choice(list(shares), len(cases), p=chances).tolist(), strict=True):
-            probe = variants[rng.integers(len(variants))] if check == "variants" else check
-            probed.append(replace(case, probe=probe) if probe else case)
+    if asked := chances(cases[0].op, checks, adapters):
+        drawn = rng.choice(list(asked), (len(cases), 2), p=list(asked.values())).tolist()
+        for case, pair in zip(cases, drawn, strict=True):
+            probed.append(guide.probed(case, pair) if guide else replace(case, probe=pair[0]))
     if probes.INVALID in checks:
-        chosen = [case for case in cases if not shares or rng.random() < _BROKEN_SHARE]
+        chosen = [case for case in cases if not asked or rng.random() < _BROKEN_SHARE]
         probed += filter(None, (broken(case, rng) for case in chosen))
     return probed
 

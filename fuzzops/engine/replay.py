@@ -8,6 +8,7 @@ from typing import Literal
 from fuzzops import catalogue
 from fuzzops.backend import Backend
 from fuzzops.case import Case
+from fuzzops.engine import sanitizing
 from fuzzops.engine.attribution import restaged
 from fuzzops.engine.baseline import refusal_as_failure
 from fuzzops.engine.evidence import expected_and_actual
@@ -16,7 +17,7 @@ from fuzzops.engine.result import Result
 from fuzzops.errors import FuzzopsError, Unavailable
 from fuzzops.finding import CHECKS, Finding
 from fuzzops.oracles import symptoms
-from fuzzops.probes import DETERMINISM, INVALID
+from fuzzops.probes import DETERMINISM, HUGE, INVALID
 from fuzzops.target import Target
 from fuzzops.workers.devices import Absent
 from fuzzops.workers.fleet import Fleet
@@ -32,6 +33,7 @@ class Replayed:
     target: Target
     status: Status
     detail: str = ""
+    sanitizer: str = ""
 
 
 def places(finding: Finding, stations: Sequence[Station]) -> list[Station]:
@@ -53,9 +55,11 @@ def places(finding: Finding, stations: Sequence[Station]) -> list[Station]:
 
 
 class Replayer:
-    def __init__(self, backends: Sequence[Backend] = (), named: Sequence[Target] = ()) -> None:
+    def __init__(
+        self, backends: Sequence[Backend] = (), named: Sequence[Target] = (), sanitizer: str = ""
+    ) -> None:
         """No file of kernels is imported unless it is `named`, or is asked for by `stations`."""
-        self._fleet, self._named = Fleet(backends=backends), named
+        self._fleet, self._named, self._sanitizer = Fleet(backends=backends), named, sanitizer
         self._stations: dict[Target, list[Station]] = {}
         self._examiners: dict[tuple[Target, ...], Examiner] = {}
 
@@ -122,7 +126,9 @@ class Replayer:
         # A worker that is no fork takes seconds to start, so it is kept until it is lost.
         fresh = examiner.crews[station.target].worker(finding.op).fork
         result = examiner.examine(restaged(finding.case, station), station.target, fresh=fresh, patience=1.5)
-        return Replayed(finding, station.target, *_judged(finding, result, station, examiner))
+        status, detail = _judged(finding, result, station, examiner)
+        said = "" if status == "skipped" else sanitizing.report(self._sanitizer, station, result.case)
+        return Replayed(finding, station.target, status, detail, said)
 
     def close(self) -> None:
         with closing(self._fleet):
@@ -130,7 +136,7 @@ class Replayer:
                 examiner.close()
 
 
-def _reads_stray_memory(finding: Finding) -> bool:
+def reads_stray_memory(finding: Finding) -> bool:
     """What such a bug leads to depends on what lies there, so any failure is taken for it."""
     stray = finding.identity.complaint.symptom == symptoms.STRAY_ACCESS
     return stray or finding.case.probe == DETERMINISM or finding.case.probe.startswith(INVALID)
@@ -146,12 +152,14 @@ def _judged(finding: Finding, result: Result, station: Station, examiner: Examin
         return "skipped", f"{station.target} does not support the case: {result.verdict.reason}"
     if result.plainer and result.plainer.verdict.failure:
         return "skipped", f"{result.plainer.target} {result.plainer.failure.symptom}, and so does this mode"
+    if finding.case.probe == HUGE and not (result.outcome.other or result.verdict.failure):
+        return "skipped", f"{station.target} has no room or no way to hold 2^31 elements"
     if not result.verdict.failure:
         return ("passed", "") if must_pass else ("gone", f"it passes on {station.target} {station.version}")
     expected, actual = expected_and_actual(result, examiner.expectation(result))
     detail = f"{finding.op} {result.failure.symptom.removesuffix(':')}: expected {expected}, got {actual}"
     if not own or not (
-        finding.identity.complaint.symptom == result.failure.symptom or _reads_stray_memory(finding)
+        finding.identity.complaint.symptom == result.failure.symptom or reads_stray_memory(finding)
     ):
         return "new", detail
     return (

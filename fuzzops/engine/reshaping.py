@@ -51,7 +51,7 @@ def groups(case: Case, wanted: Callable[[int], bool]) -> Iterator[tuple[int, Gro
         yield from ((length, group) for group in dict.fromkeys(found))
 
 
-def _cut(case: Case, group: Group, cut: Callable[[Array, int], Array]) -> dict[str, Any]:
+def resized(case: Case, group: Group, cut: Callable[[Array, int], Array]) -> dict[str, Any]:
     values = {name: case.tensors[name].values for name, _ in group}
     for name, axis in group:
         values[name] = cut(values[name], axis)
@@ -63,7 +63,7 @@ def _index_tensors(case: Case) -> dict[str, Tensor]:
     return {n: t for n, t in case.tensors.items() if op.parameter(n).role == "selector" and t.dtype != "bool"}
 
 
-def _mended(case: Case, lengths: Mapping[int, int], shift: int = 0) -> Iterator[Case]:
+def mended(case: Case, lengths: Mapping[int, int], shift: int = 0) -> Iterator[Case]:
     """`case`, and then with its indices and arguments following the `lengths` that changed."""
     yield case
     if indices := _index_tensors(case):
@@ -90,7 +90,7 @@ def all_cut(case: Case) -> Iterator[Case]:
         lengths = {n: most for tensor in case.tensors.values() for n in tensor.shape if n > most}
         if lengths:
             cut = {n: relaid(t, t.values[(slice(most),) * t.ndim]) for n, t in case.tensors.items()}
-            yield from _mended(case.changed(cut), lengths)
+            yield from mended(case.changed(cut), lengths)
 
 
 def _parts(length: int) -> Iterator[range]:
@@ -108,8 +108,8 @@ def _parts(length: int) -> Iterator[range]:
 def one_cut(case: Case) -> Iterator[Case]:
     for length, group in groups(case, lambda n: n > 1):
         for part in _parts(length):
-            changes = _cut(case, group, lambda array, axis: array.take(part, axis))  # noqa: B023
-            yield from _mended(case.changed(changes), {length: len(part)}, part.start)
+            changes = resized(case, group, lambda array, axis: array.take(part, axis))  # noqa: B023
+            yield from mended(case.changed(changes), {length: len(part)}, part.start)
 
 
 def _renumbered(value: Any, axis: int, rank: int) -> Any:
@@ -196,8 +196,8 @@ def ordinary_shapes(case: Case) -> Iterator[Case]:
     """Larger shapes, to see whether a bug needs an empty or 0-d tensor, or broadcasting."""
     for _, group in groups(case, lambda n: n == 0):
         for length in (1, 2):
-            grown = case.changed(_cut(case, group, lambda array, axis: _ones(array, axis, length)))  # noqa: B023
-            yield from _mended(grown, {0: length})
+            grown = case.changed(resized(case, group, lambda array, axis: _ones(array, axis, length)))  # noqa: B023
+            yield from mended(grown, {0: length})
     scalars = {name: relaid(t, t.values.reshape(1)) for name, t in case.tensors.items() if not t.ndim}
     for count in range(len(scalars), 0, -1):
         yield case.changed(dict(list(scalars.items())[:count]))

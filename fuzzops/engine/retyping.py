@@ -36,7 +36,7 @@ def _rescaled(values: Array, old: str, new: str) -> Array:
     return dtypes.convert(np.where(extreme, scaled, wide), new)
 
 
-def _retyped(case: Case, old: str, new: str, rescale: bool) -> Case:
+def retyped(case: Case, old: str, new: str, rescale: bool) -> Case:
     changes: dict[str, Any] = {}
     for name, tensor in data_tensors(case).items():
         if tensor.dtype == old:
@@ -59,7 +59,7 @@ def plainer_dtypes(case: Case) -> Iterator[Case]:
         for new in dtypes.ALL[: dtypes.ALL.index(old)]:
             if old in FORMATS and new not in FORMATS:
                 continue
-            yield from (_retyped(case, old, new, rescale) for rescale in (False, True))
+            yield from (retyped(case, old, new, rescale) for rescale in (False, True))
     for name, value in members(case.args).items():
         role = catalogue.op_of(case).parameter(name).role
         if role == "dtype" and value:

@@ -1,7 +1,7 @@
 """What a run is asked to do."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,7 @@ class Settings:
     dtypes: tuple[str, ...] = dtypes.ALL
     checks: tuple[str, ...] = CHECKS
     jobs: int = 1
+    """On each machine. With 0, as many as suit it."""
     baselines: tuple[Target, ...] = ()
     """With any, only what is worse than there is a finding."""
     backends: tuple[Backend, ...] = ()
@@ -36,7 +37,35 @@ class Settings:
     choices: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
     """For options of the modes, the only values to draw."""
     all_ops: tuple[str, ...] = ()
-    """For a job that has a share of the ops: those of the run, of which it makes graphs."""
+    """For a shard or a job that has a share of the ops: those of the run, of which it makes graphs."""
+    stream: tuple[int, ...] = ()
+    """Tells apart the shards, nodes and jobs that have one seed."""
+    state: Path | None = None
+    """Where what guides the search is kept between runs."""
+    large: bool = False
+    sanitizer: str = ""
+    """The program that findings on a GPU are replayed under."""
+    ray: str = ""
+    """The address of the cluster to run on."""
+    guided: bool = True
+    measured: bool = False
+    """Only benchmarks change these two."""
+
+    @property
+    def backward(self) -> float:
+        """The share of the cases that ask for gradients."""
+        if self.checks == ("gradient",):
+            return 1.0
+        return 0.5 if "gradient" in self.checks or "forward" not in self.checks else 0
+
+    def part(self, number: int, count: int) -> "Settings":
+        """Parts get different ops where there are enough, so that no two shrink the same bug."""
+        ops = self.ops[number::count] if len(self.ops) >= 2 * count else self.ops
+        return replace(self, ops=ops, all_ops=self.all_ops or self.ops, stream=(*self.stream, number))
+
+    def with_cases_of(self, number: int, count: int) -> "Settings":
+        cases = self.max_cases
+        return replace(self, max_cases=cases and cases // count + (number < cases % count))
 
 
 def chosen_ops(globs: Sequence[str], allowed: Sequence[str]) -> tuple[str, ...]:

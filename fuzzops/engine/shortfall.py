@@ -53,10 +53,13 @@ def _of_kernel(summary: Summary, settings: Settings, target: Target) -> str:
 
 
 def of_run(summary: Summary, settings: Settings) -> str:
-    """Empty if it has. Of a framework some ops may go unchecked, but each kernel must be accounted for."""
+    """Empty if it has. Some ops may go unchecked, but no kernel, nor a device that was named."""
     for target, scope in summary.scopes.items():
         if scope.is_kernel and (cause := _of_kernel(summary, settings, target)):
             return cause
+        is_named_device = target in settings.targets and target.device != "cpu" and not scope.is_kernel
+        if is_named_device and not (_has_checked(summary, settings, target) or summary.interrupted):
+            return f"nothing was checked on {target}: {_why_unchecked(summary, settings, target)}"
     if _has_checked(summary, settings, None) or summary.tally.count(None, "failed"):
         return ""
     has_kernels = any(scope.is_kernel for scope in summary.scopes.values())

@@ -19,11 +19,13 @@ from fuzzops.engine.features import features, without_gradients
 from fuzzops.engine.result import Result
 from fuzzops.engine.thrift import Thrift
 from fuzzops.oracles.expectation import is_valid, is_well_typed
+from fuzzops.probes import HUGE
 
 Reduction = Callable[[Case], Iterator[Case]]
 
 _MOST_RUNS = 2500
-_RUNS_PER_HANG = 40
+_RUNS_PER_HANG, _RUNS_PER_HUGE_CASE = 40, 200
+_ELEMENTS_PER_RUN = 2**17
 # The boldest first: each step that still crashes costs a worker.
 _REDUCTIONS: tuple[Reduction, ...] = (
     simplifying.plainer_probe,
@@ -99,6 +101,7 @@ class Shrinker:
             return False
         result = self._run(case)
         self._runs += _RUNS_PER_HANG if result.verdict.failure and result.failure.hangs else 1
+        self._runs += _RUNS_PER_HUGE_CASE if case.probe == HUGE else case.elements // _ELEMENTS_PER_RUN
         fails = self._is_as_bad(result)
         if self._thrift:
             self._thrift.record(case, self.best.case, fails)

@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
 from fuzzops.case import Case
 from fuzzops.corpus import preamble, reproducer
 from fuzzops.corpus.store import REPRODUCER, Corpus
-from fuzzops.engine import evidence
+from fuzzops.engine import evidence, sanitizing
 from fuzzops.engine.dissection import Dissector
 from fuzzops.engine.docket import LONGEST_WAIT, USUAL_WAIT, Docket, is_same
 from fuzzops.engine.events import Dropped, Found, Recognised
@@ -29,6 +29,7 @@ from fuzzops.engine.instability import same_instability
 from fuzzops.engine.result import Result
 from fuzzops.engine.retyping import typed_like
 from fuzzops.engine.rounding import generic
+from fuzzops.engine.settings import Settings
 from fuzzops.engine.shrinking import Shrinker, without
 from fuzzops.engine.thrift import Thrift
 from fuzzops.finding import Complaint, Finding, Identity
@@ -50,9 +51,9 @@ class Triage:
         examiner: Examiner,
         emit: Callable[[Found | Recognised | Dropped], None],
         out_of_time: Callable[[], bool],
-        corpus: Path,
+        settings: Settings,
     ) -> None:
-        self._corpus = Corpus(corpus)
+        self._corpus, self._sanitizer = Corpus(settings.corpus), settings.sanitizer
         self._examiner, self._emit, self._out_of_time = examiner, emit, out_of_time
         self._dockets: defaultdict[Complaint, Docket] = defaultdict(Docket)
         self._dissector = Dissector(examiner, emit, out_of_time)
@@ -63,8 +64,12 @@ class Triage:
         if all(other.identity != finding.identity for other in known):
             known.append(finding)
 
-    def known(self) -> list[Finding]:
-        return [finding for docket in self._dockets.values() for finding in docket.known]
+    def known(self, op: str = "") -> list[Finding]:
+        """Those of `op`, or all."""
+        return [finding for docket in self._of(op) for finding in docket.known]
+
+    def _of(self, op: str) -> list[Docket]:
+        return [docket for complaint, docket in self._dockets.items() if not op or complaint.op == op]
 
     def offer(self, results: Iterable[Result]) -> None:
         """Take the failures of one batch."""
@@ -124,8 +129,8 @@ class Triage:
 
     def ripen(self, op: str = "", batches: int = LONGEST_WAIT) -> None:
         """Count so many `batches` of `op` as passed. With no op, of all of them."""
-        for complaint, docket in self._dockets.items():
-            if docket.queue and op in ("", complaint.op):
+        for docket in self._of(op):
+            if docket.queue:
                 docket.age += batches
 
     @property
@@ -295,7 +300,7 @@ class Triage:
         )
         patience = 0.5 if result.failure.hangs else _CONFIRMING_PATIENCE
         kind, detail = crew.worker(finding.op).run_script(
-            finding.op, script, folder.absolute() / REPRODUCER, patience
+            finding.case, script, folder.absolute() / REPRODUCER, patience
         )
         if not isinstance(cause, Fault):
             fails = (kind, detail) == ("exit", 1)
@@ -306,6 +311,9 @@ class Triage:
         else:
             fails = kind == {"poisoned": "exception"}.get(cause.kind, cause.kind)
         if fails:
+            with suppress(Interrupted):
+                said = sanitizing.report(self._sanitizer, station, finding.case, self._out_of_time)
+                finding = replace(finding, sanitizer=said)
             self.learn(finding)
             self._emit(Found(finding, script, detected))
         return fails

@@ -36,9 +36,14 @@ def compare(slot: Slot, expected: Ball | Unspecified, actual: Tensor) -> Mismatc
         return True
     values, value, dtype = actual.values, expected.value, expected.dtype
     right = values == value
-    if right.all():
+    if np.count_nonzero(right) == value.size:
         return True
     with np.errstate(all="ignore"):
+        if dtype in dtypes.FLOATS and expected.error is not None:
+            # What most results are: finite, and inside a finite bound.
+            room = expected.error - np.abs(values - value)
+            if room.min() >= 0 and room.max() < np.inf:
+                return True
         error = np.zeros(()) if expected.error is None else expected.error
         undecided = ~np.isfinite(error)
         if dtype in dtypes.COMPLEX and expected.error is not None:

@@ -13,9 +13,9 @@ from fuzzops.case import Case, Tensor
 from fuzzops.dtypes import FORMATS
 from fuzzops.limits import FINITE, PROFILES_KEY
 from fuzzops.op import Invalid, Op, Undefined, Unspecified, require
-from fuzzops.oracles import graphs, profiled
+from fuzzops.oracles import graphs, profiled, rows
 from fuzzops.outcome import Outcome
-from fuzzops.probes import INVALID, check_of
+from fuzzops.probes import HUGE, INVALID, check_of
 
 
 class Expectation:
@@ -64,6 +64,12 @@ class Expectation:
                     raise
                 self.broken = str(error)
         require(self.broken or check_of(case.probe) != INVALID, "the call breaks no such constraint")
+        if case.probe == HUGE:
+            with np.errstate(all="ignore"):
+                alike = rows.repeat_alike(case, self.outputs, self._outputs_of)
+            # A convention that ties the rows together leaves the case valid, and without a verdict.
+            require(alike or meaning, "the op does not treat each row by itself")
+            self.outputs = self.outputs if alike else None
 
     def _refer(self, op: Op, disputed: Outcome | None) -> None:
         args = self._case.bound(self._inputs) | dict(self._meaning)

@@ -14,7 +14,9 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _HEAP_DAMAGE = re.compile(r"malloc|free\(\)|double free|corrupted|munmap_chunk|stack smashing")
 _FATAL_LINE = re.compile(r"Check failed.*|what\(\): .*|Assertion .*failed.*")
 _OUT_OF_MEMORY = re.compile(
-    r"out of memory|MemoryError|bad_alloc|can't allocate memory|ResourceExhausted", re.I
+    r"out.of.memory|MemoryError|bad_alloc|can't allocate memory|Resource_?Exhausted|_ALLOC_FAILED"
+    r"|cudaErrorMemoryAllocation|(Failed|Unable) to allocate",
+    re.I,
 )
 _INTERNAL = re.compile(r"INTERNAL ASSERT FAILED|^SystemError|report a bug", re.I)
 _NO_MESSAGE = re.compile(

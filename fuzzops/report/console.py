@@ -10,9 +10,11 @@ from rich.text import Text
 
 from fuzzops import catalogue
 from fuzzops.adapters.mode import pass_name
+from fuzzops.engine.enlarging import MILLIONS
 from fuzzops.engine.events import Event, Notice, Reported, Started, Summary, Tick
 from fuzzops.finding import Finding
 from fuzzops.oracles.verdict import STATUSES
+from fuzzops.probes import HUGE
 from fuzzops.report import coverage, scopes, text
 from fuzzops.target import Target
 
@@ -38,9 +40,16 @@ class Screen:
         """Columns that line up, with those in `numbers` to the right. Each row stays one line, for grep."""
         lines = [header, *rows]
         widths = [max(len(line[column]) for line in lines) for column in range(len(header))]
-        for line in lines:
-            cells = (c.rjust(widths[i]) if i in numbers else c.ljust(widths[i]) for i, c in enumerate(line))
-            self.line("  ".join(cells).rstrip(), "bold" if line is header else "")
+        shown = [
+            "  ".join(
+                c.rjust(widths[i]) if i in numbers else c.ljust(widths[i]) for i, c in enumerate(line)
+            ).rstrip()
+            for line in lines
+        ]
+        self.line(shown[0], "bold")
+        # Rich takes a millisecond for each line.
+        self.out.file.write("".join(f"{text.printable(line)}\n" for line in shown[1:]))
+        self.out.file.flush()
 
     def heading(self, finding: Finding, status: str, target: object) -> None:
         label = (f"{status} {finding.severity}", _COLOURS[finding.severity])
@@ -67,7 +76,7 @@ def _findings_count(summary: Summary) -> str:
 def _progress(summary: Summary) -> str:
     cases, seconds = summary.tally.count(), summary.seconds
     clock = f"{text.duration(summary.budget - seconds)} left" if summary.budget else text.duration(seconds)
-    ops = f"{len(summary.tally.ops())}/{len(summary.ops)} ops"
+    ops = f"{len(summary.tally.ops() & {*summary.ops})}/{len(summary.ops)} ops"
     return (
         f"{clock}, {cases:,} cases ({cases / max(seconds, 1e-9):,.0f}/s), {ops}, {_findings_count(summary)}"
     )
@@ -125,6 +134,7 @@ class RunReport:
             )
         for line in scopes.lines(summary):
             screen.line(line)
+        self._corpus(summary)
         self._loose_ends(summary)
         self._counts(summary)
         ending = " Interrupted." if summary.interrupted else ""
@@ -133,6 +143,14 @@ class RunReport:
             f"{cases} in {summary.seconds:.1f}s, {_findings_count(summary)}. Seed {summary.seed}.{ending}",
             "bold",
         )
+
+    def _corpus(self, summary: Summary) -> None:
+        for each in summary.fixed():
+            self._screen.line(f"fixed  {each.finding.id}  {each.target}: {each.finding.title}", "green")
+        if late := summary.unreplayed:
+            self._screen.line(
+                f"Not replayed, for lack of time or memory: {late} of {len(summary.recalled)} entries"
+            )
 
     def _loose_ends(self, summary: Summary) -> None:
         for error in summary.errors.values():
@@ -166,6 +184,11 @@ class RunReport:
         tally, rows = summary.tally, []
         for target, version in summary.versions.items():
             self._programs(summary, target)
+            if target.device_kind == "cuda":
+                self._screen.line(f"{target} ran on {summary.hardware[target]}")
+            if summary.large:
+                millions, huge = tally.sizes[target, MILLIONS], tally.sizes[target, HUGE]
+                self._screen.line(f"Large cases on {target}: {millions:,} of {MILLIONS}, {huge:,} {HUGE}")
             routes = defaultdict(list)
             for op, route in sorted(key[1:] for key in tally.routes if key[0] == target):
                 routes[route].append(op)
@@ -178,5 +201,5 @@ class RunReport:
             if missed := set(ops) - tally.ops(target):
                 self._screen.line(f"Not checked on {target}: {_some(missed)}")
             counts = (f"{tally.count(target, status):,}" for status in STATUSES)
-            rows.append((str(target), version, f"{len(tally.ops(target))}/{len(ops)}", *counts))
+            rows.append((str(target), version, f"{len(ops) - len(missed)}/{len(ops)}", *counts))
         self._screen.table(("target", "version", "ops", *STATUSES), rows, range(2, 7))

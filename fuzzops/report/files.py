@@ -6,9 +6,11 @@ from typing import Any
 from xml.etree import ElementTree
 
 from fuzzops.corpus.store import CASE, REPRODUCER
-from fuzzops.engine.events import GRAPHS, Summary
+from fuzzops.engine.enlarging import MILLIONS
+from fuzzops.engine.events import ACTIVITIES, GRAPHS, Summary
 from fuzzops.errors import FuzzopsError, UsageError
 from fuzzops.oracles.verdict import STATUSES
+from fuzzops.probes import HUGE
 from fuzzops.report import text
 from fuzzops.target import Target
 
@@ -40,6 +42,8 @@ def _target(summary: Summary, target: Target) -> dict[str, Any]:
             name: {"ran": tally.applied[target, name], "fired": tally.fired[target, name]}
             for name in scope.passes
         },
+        "hardware": summary.hardware[target],
+        "large": {"millions": tally.sizes[target, MILLIONS], "past_2_31": tally.sizes[target, HUGE]},
         "fused": routes,
         "gradients": tally.gradients[target],
         "no_worse": tally.excused[target],
@@ -65,6 +69,8 @@ def as_json(summary: Summary) -> str:
             "nodes": len(each.finding.case.calls),
             "others": dict(each.finding.others),
             "culprit": each.finding.culprit or None,
+            "hardware": each.finding.hardware,
+            "sanitizer": each.finding.sanitizer or None,
             "detected_seconds": round(each.detected_seconds, 2),
             "reported_seconds": round(each.reported_seconds, 2),
             "case": str(each.folder / CASE),
@@ -92,6 +98,18 @@ def as_json(summary: Summary) -> str:
         "targets": [_target(summary, target) for target in summary.versions],
         "baselines": [{"name": str(name), "version": version} for name, version in summary.baselines.items()],
         "findings": findings,
+        "fixed": [
+            {
+                "id": each.finding.id,
+                "op": each.finding.op,
+                "target": str(each.target),
+                "title": each.finding.title,
+            }
+            for each in summary.fixed()
+        ],
+        "replayed": len(summary.recalled) - summary.unreplayed,
+        "not_replayed": summary.unreplayed,
+        "job_seconds": {name: round(summary.tally.microseconds[name] / 1e6, 2) for name in ACTIVITIES},
         "dropped": dropped,
         "errors": [{"op": error.op, "traceback": error.traceback} for error in summary.errors.values()],
     }

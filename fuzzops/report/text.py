@@ -20,7 +20,7 @@ _MOST_VALUES = 12
 
 def printable(text: str) -> str:
     """Text from frameworks and files cannot move a terminal's cursor or break an XML document."""
-    return "".join(c if c.isprintable() or c == "\n" else "?" for c in text)
+    return text if text.isprintable() else "".join(c if c.isprintable() or c == "\n" else "?" for c in text)
 
 
 def counted(count: int, noun: str) -> str:
@@ -100,6 +100,10 @@ def details(finding: Finding, corpus: Path, flags: Sequence[str] = ()) -> Iterat
     if finding.case.probe in (STRIDED_OUT, TRANSPOSED_OUT):
         rows.append(("out", finding.case.probe.removeprefix(OUT).strip()))
     rows += [("expected", finding.expected), ("actual", finding.actual), *finding.others.items()]
+    rows += [("hardware", finding.hardware)] * (
+        finding.target.device_kind == "cuda" and bool(finding.hardware)
+    )
+    rows += [("sanitizer", finding.sanitizer)] * bool(finding.sanitizer)
     rows += [("reason", finding.reason)] * bool(finding.reason)
     rows += [("note", "time ran out before this case was fully shrunk")] * (not finding.shrunk)
     rows.append(("replay", replay_command(finding, corpus, flags)))

@@ -19,6 +19,7 @@ def _session(model: Any, device: str, level: str = "ORT_DISABLE_ALL", disabled: 
     provider, settings = "CPUExecutionProvider", {}
     if device != "cpu":
         provider, settings = "CUDAExecutionProvider", {"device_id": device[5:] or "0", "use_tf32": "0"}
+        settings["cudnn_conv_algo_search"] = "HEURISTIC"
         options.add_session_config_entry("session.disable_cpu_ep_fallback", "1")
     session = ort.InferenceSession(
         model.SerializeToString(),

@@ -7,6 +7,9 @@ import struct
 from typing import Any
 
 _LENGTH = struct.Struct("<Q")
+_BATCH_BYTES = 1 << 20
+# Anything larger would be mapped, and its pages faulted in, anew for each read.
+_CHUNK_BYTES = 120 << 10
 
 
 class Channel:
@@ -15,6 +18,8 @@ class Channel:
     def __init__(self, connection: socket.socket) -> None:
         self.socket = connection
         self._buffer = bytearray()
+        # A batch that fits is handed over without waking its reader for each part.
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _BATCH_BYTES)
 
     def send(self, message: Any) -> None:
         data = pickle.dumps(message, protocol=4)
@@ -32,7 +37,7 @@ class Channel:
             if not select.select([self.socket], [], [], timeout)[0]:
                 return False
             try:
-                data = self.socket.recv(1 << 18)
+                data = self.socket.recv(_CHUNK_BYTES)
             except ConnectionError:
                 data = b""
             if not data:

@@ -15,6 +15,7 @@ from fuzzops.adapters.program import Program
 from fuzzops.case import Case
 from fuzzops.errors import FuzzopsError
 from fuzzops.outcome import Fault, Outcome, Stage
+from fuzzops.probes import HUGE, INVALID
 from fuzzops.target import Target
 from fuzzops.workers.channel import Channel
 from fuzzops.workers.host import describe_status, last_words
@@ -46,6 +47,10 @@ class NotStarted(FuzzopsError):
         self.cause = cause
 
 
+def _is_risky(case: Case) -> bool:
+    return case.probe == HUGE or case.probe.startswith(INVALID)
+
+
 class Worker:
     def __init__(self, station: Station, interrupted: Callable[[], bool], fork: bool) -> None:
         """With `fork` the process is a fork of the server, and otherwise a new interpreter."""
@@ -59,6 +64,9 @@ class Worker:
         self._programs: Sequence[Program] = ()
         self._careful = False
         self._built: set[str] = set()
+        self._quick = 0
+        self._deadly: set[str] = set()
+        """The ops that have cost a worker. They are run stepwise from then on."""
 
     def _file(self, kind: str) -> Path:
         return self.station.folder / f"{self._pid}.{kind}"
@@ -114,7 +122,9 @@ class Worker:
             self._channel.socket.connect(str(self.station.folder / "socket"))
             self._pid = self._receive(_START_SECONDS)
             self._channel.socket.settimeout(_START_SECONDS)
-            self._channel.socket.sendall(b"F" if self.fork else b"N")
+            self._channel.send(None if self.fork else (self.station.launcher, self.station.variables))
+            if not self.fork:
+                self._receive(_START_SECONDS)
             self._channel.send(request)
             cause = self._receive(_START_SECONDS)
         except (EOFError, OSError) as error:
@@ -126,7 +136,21 @@ class Worker:
     def start(self) -> None:
         """Raises `NotStarted` if the worker cannot use its device."""
         station = self.station
-        self._start("device", station.framework, station.kernel, station.target.device, station.target.mode)
+        self._start(
+            "device",
+            station.framework,
+            station.kernel,
+            station.target.device,
+            station.target.mode,
+            station.share,
+        )
+
+    def finish(self) -> None:
+        """Let the worker end by itself, so that what it runs under can write its report."""
+        if self._channel:
+            with suppress(EOFError, OSError):
+                self._channel.socket.shutdown(socket.SHUT_WR)
+                self._receive(_START_SECONDS)
 
     def stop(self) -> None:
         """End the worker. The next case gets a fresh one."""
@@ -157,8 +181,11 @@ class Worker:
     def submit(self, cases: Sequence[Case], careful: bool = False, programs: Sequence[Program] = ()) -> None:
         """Start on `cases` and return at once. `collect` has the outcomes."""
         self._waiting, self._programs, self._careful = cases, programs, careful
+        self._quick = 0
         if not cases:
             return
+        if not (careful or programs or cases[0].op in self._deadly or self._patience.may_compile):
+            self._quick = next((n for n, each in enumerate(cases) if _is_risky(each)), len(cases))
         keys, mode = {program.key for program in programs}, self.station.adapter.mode
         if self._channel is None or (mode and keys - self._built and len(self._built) >= mode.lifetime):
             self.start()
@@ -166,12 +193,29 @@ class Worker:
         assert self._channel
         # If the worker is dead already, `collect` learns how it ended.
         with suppress(OSError):
-            self._channel.send((cases, programs, careful))
+            self._channel.send((cases, programs, careful, self._quick))
+
+    def _quick_outcomes(self, patience: float) -> tuple[list[Outcome], float]:
+        """Those of the cases that run quickly. If the worker is lost, the others start again stepwise.
+
+        The patience for those is less after a silence, which has been waited out once.
+        """
+        cases, outcomes = self._waiting, list[Outcome]()
+        op, elements = cases[0].op, max(each.elements for each in cases[: self._quick])
+        try:
+            while len(outcomes) < self._quick:
+                outcomes += self._answer(self._patience.seconds(op, elements, patience), op)
+        except (EOFError, TimeoutError) as loss:
+            patience /= 2 if isinstance(loss, TimeoutError) else 1
+            self._deadly.add(op)
+            self.stop()
+            self.submit(cases[len(outcomes) :])
+        return outcomes, patience
 
     def _outcome(self, case: Case, patience: float) -> Outcome:
         outcome = Outcome()
         stage: Stage = "inputs" if self._careful else "forward"
-        timeout = self._patience.seconds(case.op, case.elements, patience, len(case.calls))
+        timeout = self._patience.of_case(case, patience)
         while True:
             try:
                 kind, news = self._answer(timeout, case.op)
@@ -189,25 +233,29 @@ class Worker:
 
     def collect(self, patience: float = 1.0, losses: int = 1) -> list[Outcome]:
         """An outcome for each submitted case, but none for those after the `losses`-th lost worker."""
-        cases, programs, outcomes = self._waiting, self._programs, list[Outcome]()
-        for case in cases:
+        cases, programs = self._waiting, self._programs
+        outcomes, patience = self._quick_outcomes(patience) if self._quick else ([], patience)
+        for case in cases[len(outcomes) :]:
             outcomes.append(outcome := self._outcome(case, patience))
             if outcome.fault and outcome.fault.kind != "exception":
+                if self.station.launcher:
+                    self.finish()
                 self.stop()
                 losses -= 1
+                self._deadly.update(() if _is_risky(case) else [case.op])
                 if not losses or outcome.fault.kind == "hang":
                     break
                 self.submit(cases[len(outcomes) :], self._careful, programs[len(outcomes) :])
         return outcomes
 
-    def run_script(self, op: str, text: str, path: Path, patience: float) -> tuple[str, Any]:
+    def run_script(self, case: Case, text: str, path: Path, patience: float) -> tuple[str, Any]:
         """Run a script in a fresh process, as if it lay at `path`.
 
         Returns ("exit", status), ("exception", text), "death" or "hang".
         """
-        self._start("script", text, str(path))
+        self._start("script", text, str(path), case.probe == HUGE)
         try:
-            kind, detail = self._answer(self._patience.seconds(op, 0, patience), op)
+            kind, detail = self._answer(self._patience.of_case(case, patience), case.op)
         except EOFError:
             kind, detail = "death", self._status()
         except TimeoutError:

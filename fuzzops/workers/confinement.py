@@ -5,11 +5,15 @@ import ctypes
 import resource
 import signal
 import sys
+from collections.abc import Iterator
 from pathlib import Path
+
+from fuzzops.workers import hardware
 
 MEMORY_CAP = 4 << 30
 """Bytes that a worker may allocate beyond what its framework took to start."""
 
+_ROOMY_SHARE = 0.6
 _PR_SET_PDEATHSIG = 1
 
 
@@ -25,10 +29,29 @@ def die_quickly() -> None:
         signal.signal(number, signal.SIG_DFL)
 
 
-def cap_memory() -> None:
-    """Cap writable memory. A cap on the address space would stop CUDA, which reserves terabytes."""
+def _allow(more: int) -> None:
     # Without /proc, or under a lower hard limit, the worker stays as it is.
     with contextlib.suppress(OSError, ValueError):
         pages = int(Path("/proc/self/statm").read_text().split()[5])
-        cap = pages * resource.getpagesize() + MEMORY_CAP
-        resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))
+        hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
+        resource.setrlimit(resource.RLIMIT_DATA, (pages * resource.getpagesize() + more, hard))
+
+
+def cap_memory() -> None:
+    """Cap writable memory. A cap on the address space would stop CUDA, which reserves terabytes."""
+    _allow(MEMORY_CAP)
+
+
+def room() -> int:
+    """The bytes that one very large case may take."""
+    return int(hardware.free_memory() * _ROOMY_SHARE)
+
+
+@contextlib.contextmanager
+def roomy() -> Iterator[None]:
+    before = resource.getrlimit(resource.RLIMIT_DATA)
+    _allow(max(room(), MEMORY_CAP))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_DATA, before)

@@ -73,6 +73,6 @@ class Crew:
             found |= self._packer.outcomes(members, run)
         return found
 
-    def stop(self) -> None:
+    def close(self) -> None:
         self._usual.stop()
         self._unforked.stop()

@@ -19,9 +19,9 @@ class Unknown(Unavailable):
     exit_status = UsageError.exit_status
 
 
-def obstacle(station: Station, gpus: int, interrupted: Callable[[], bool]) -> Unavailable | None:
+def obstacle(station: Station, interrupted: Callable[[], bool]) -> Unavailable | None:
     target, adapter = station.target, registry.adapter(station.framework)
-    framework = f"{station.framework} {station.version}"
+    framework, gpus = f"{station.framework} {station.version}", len(station.gpus)
     if target.device == "cpu":
         return None
     if target.device_kind == "cuda":

@@ -33,8 +33,12 @@ class Environment:
     """Those that it had when it was added."""
 
 
+def home() -> Path:
+    return Path(os.environ.get("FUZZOPS_HOME") or platformdirs.user_data_dir("fuzzops")).absolute()
+
+
 def folder() -> Path:
-    return Path(os.environ.get("FUZZOPS_HOME") or platformdirs.user_data_dir("fuzzops")).absolute() / "envs"
+    return home() / "envs"
 
 
 def check_name(name: str) -> None:

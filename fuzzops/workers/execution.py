@@ -7,6 +7,9 @@ import pkgutil
 import re
 import signal
 import socket
+import time
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -14,13 +17,16 @@ import numpy as np
 
 from fuzzops.adapters.program import Program
 from fuzzops.case import Case
-from fuzzops.outcome import Fault
+from fuzzops.outcome import Fault, Outcome, Stage
 from fuzzops.workers import confinement
 from fuzzops.workers.channel import Channel
 from fuzzops.workers.framework import Framework
+from fuzzops.workers.freight import Carrier, Freight
 from fuzzops.workers.staged import StagedTrial, with_source
 from fuzzops.workers.stock import Stock
 from fuzzops.workers.trial import Trial
+
+_QUIET_SECONDS = 0.1
 
 
 def _text(error: BaseException) -> str:
@@ -28,20 +34,59 @@ def _text(error: BaseException) -> str:
 
 
 def _last_message(
-    framework: Framework, case: Case, program: Program | None, careful: bool, channel: Channel
+    carrier: Carrier, case: Case, program: Program | None, careful: bool, send: Callable[[Any], None]
 ) -> tuple[str, Any]:
-    given = framework, case, careful, channel.send
+    framework, given = carrier.framework, (carrier, case, careful, send)
     trial = StagedTrial(*given, program) if program else Trial(*given)
     try:
         return trial.run()
     except Exception as error:
         text, call = _text(error), trial.blamed(error)
     if case.upstream and framework.may_lack_backward and re.search(framework.adapter.no_backward, text):
-        channel.send(("begins", ("forward", {})))
+        send(("begins", ("forward", {})))
         forward = program and replace(program, seeded=(), key=f"{program.key}f")
-        return _last_message(framework, case.forward_only(), forward, careful, channel)
-    fault = Fault("exception" if framework.is_healthy() else "poisoned", trial.stage, text, call=call)
-    return "ends", {"fault": fault}
+        return _last_message(carrier, case.forward_only(), forward, careful, send)
+    return "ends", {"fault": Fault("exception", trial.stage, text, call=call)}
+
+
+def _stepwise(
+    framework: Framework, case: Case, program: Program | None, careful: bool, channel: Channel
+) -> None:
+    """Every stage is told as it begins, so that a lost worker is pinned on it."""
+    # A damaged heap often shows only when the case's tensors are freed, and is this case's fault.
+    # So the last message waits until they are.
+    kind, news = _last_message(Carrier(framework), case, program, careful, channel.send)
+    fault = news.get("fault")
+    # A device may tell of an error only after the results are read, and then the next case is not to blame.
+    if (fault or framework.device != "cpu") and (sickness := framework.sickness()):
+        stage: Stage = "backward" if "gradients" in news else "probe" if "other" in news else "forward"
+        news = {"fault": replace(fault, kind="poisoned") if fault else Fault("poisoned", stage, sickness)}
+    channel.send((kind, news))
+
+
+def _gathered(carrier: Carrier, case: Case) -> Outcome:
+    outcome = Outcome()
+
+    def note(message: tuple[str, Any]) -> None:
+        vars(outcome).update(message[1][1] if message[0] == "begins" else message[1])
+
+    note(_last_message(carrier, case, None, False, note))
+    return outcome
+
+
+def _quickly(framework: Framework, cases: Sequence[Case], channel: Channel) -> None:
+    """Outcomes are told many at a time. Whatever goes wrong ends the worker, and is then run stepwise."""
+    on_device = framework.device != "cpu"
+    carrier = Freight(framework, cases) if on_device and framework.adapter.joined else Carrier(framework)
+    outcomes, due = [], time.monotonic() + _QUIET_SECONDS
+    for place, case in enumerate(cases, 1):
+        outcomes.append(_gathered(carrier, case))
+        if place == len(cases) or time.monotonic() > due:
+            carrier.deliver()
+            if (on_device or any(each.fault for each in outcomes)) and framework.sickness():
+                os._exit(1)
+            channel.send(outcomes)
+            outcomes, due = [], time.monotonic() + _QUIET_SECONDS
 
 
 def _run_script(text: str, path: str) -> tuple[str, Any]:
@@ -66,13 +111,15 @@ def serve(stock: Stock, channel: Channel) -> None:
     if kind == "script":
         channel.send(None)
         confinement.cap_memory()
-        channel.send(_run_script(*subject))
+        text, path, is_huge = subject
+        with confinement.roomy() if is_huge else nullcontext():
+            channel.send(_run_script(text, path))
         return
-    name, binding, device, mode = subject
+    name, binding, device, mode, share = subject
     framework = stock.framework(name, binding)
     try:
         framework.enter(mode)
-        framework.use(device)
+        framework.use(device, share)
     except Exception as error:
         channel.send(_text(error))
         return
@@ -80,12 +127,12 @@ def serve(stock: Stock, channel: Channel) -> None:
     np.seterr(all="ignore")
     channel.send(None)
     while True:
-        cases, programs, careful = channel.receive()
+        cases, programs, careful, quick = channel.receive()
         os.ftruncate(2, 0)
-        for case, program in itertools.zip_longest(cases, programs):
-            # A damaged heap often shows only when the case's tensors are freed, and is this case's fault.
-            # So the last message waits until they are.
-            channel.send(_last_message(framework, case, program, careful, channel))
+        if quick:
+            _quickly(framework, cases[:quick], channel)
+        for case, program in itertools.zip_longest(cases[quick:], programs):
+            _stepwise(framework, case, program, careful, channel)
 
 
 def main(settings: dict[str, Any], descriptor: int) -> None:

@@ -169,28 +169,24 @@ class Fleet:
             host.greeting.threaded,
             merged(self._backends, target),
             has_fuzzops=host.python == sys.executable,
+            gpus=host.greeting.gpus[framework],
         )
 
-    def _usable(self, station: Station, host: Host) -> Station:
-        assert host.greeting
+    def _usable(self, station: Station) -> Station:
         if station.target not in self._verdicts:
-            gpus = host.greeting.gpus[station.framework]
-            self._verdicts[station.target] = devices.obstacle(station, gpus, self._interrupted)
+            self._verdicts[station.target] = devices.obstacle(station, self._interrupted)
         if obstacle := self._verdicts[station.target]:
             raise obstacle
         return station
 
     def station(self, target: Target) -> Station:
         """Of a framework."""
-        host = self._started(target)
-        return self._usable(self._station(target, host, target.framework), host)
+        return self._usable(self._station(target, self._started(target), target.framework))
 
     def stations(self, target: Target) -> list[Station]:
-        """The framework of `target` on the CPU and on each CUDA device that it reports."""
-        greeting = self._started(target).greeting
-        gpus = greeting.gpus[target.framework] if greeting else 0
-        numbered = ["cuda"] if gpus == 1 else [f"cuda:{number}" for number in range(gpus)]
-        return [self.station(replace(target, device=device)) for device in ("cpu", *numbered)]
+        """The framework of `target` on the CPU, and on the GPUs if it reports any."""
+        on_cpu = self.station(replace(target, device="cpu"))
+        return [on_cpu, self.station(replace(target, device="cuda"))] if on_cpu.gpus else [on_cpu]
 
     def _kernel_stations(self, target: Target, host: Host, kernel: Kernel) -> list[Station]:
         assert host.greeting and host.greeting.contents and isinstance(host.subject, Source)
@@ -218,7 +214,7 @@ class Fleet:
                 raise UsageError(f"{target.file}::{kernel.name}: {error}") from None
             for station in found:
                 try:
-                    stations.append(self._usable(station, host))
+                    stations.append(self._usable(station))
                 except devices.Absent as obstacle:
                     obstacles.append(obstacle)
         if not stations:

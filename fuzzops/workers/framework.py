@@ -65,33 +65,39 @@ class Framework:
     def version(self) -> str:
         return str(getattr(import_module(self.adapter.module), "__version__", "unknown"))
 
-    def use(self, device: str) -> None:
+    def use(self, device: str, share: float) -> None:
+        """`share` is of the device's memory."""
         self._namespace["device"] = device
         for call in self.adapter.setup:
             self.evaluate(call)
+        if share < 1 and self.adapter.share_memory:
+            self.evaluate(self.adapter.share_memory, share=share)
         self._round_trip()
 
     def _round_trip(self) -> None:
         if self.download(self.upload(Tensor("float32", np.ones(1, "float32")))).values[0] != 1:
             raise RuntimeError(f"a tensor changes on its way to {self.device} and back")
 
-    def is_healthy(self) -> bool:
-        """False after a sticky error, such as a device-side assert, which fails every later call."""
+    def sickness(self) -> str:
+        """A sticky error, such as a device-side assert, which fails every later call. Else empty."""
         try:
             self._round_trip()
-        except Exception:
-            return False
-        return True
+        except Exception as error:
+            return f"{type(error).__name__}: {error}"
+        return ""
 
     def with_storage(self, tensor: Tensor) -> tuple[Any, Any]:
         """The framework's tensor, and the tensor that owns its memory."""
         array = tensor.values.copy() if tensor.strides is None else tensor.storage()
         storage = self.evaluate(self.adapter.upload, array=array, dtype=tensor.dtype)
+        return self.viewed(storage, tensor), storage
+
+    def viewed(self, storage: Any, tensor: Tensor) -> Any:
         if tensor.strides is None:
-            return storage, storage
+            return storage
         layout = {"shape": tensor.shape, "strides": tensor.strides, "offset": tensor.offset}
         itemsize = dtypes.itemsize(tensor.dtype)
-        return self.evaluate(self.adapter.view, storage=storage, itemsize=itemsize, **layout), storage
+        return self.evaluate(self.adapter.view, storage=storage, itemsize=itemsize, **layout)
 
     def upload(self, tensor: Tensor) -> Any:
         return self.with_storage(tensor)[0]
@@ -102,8 +108,11 @@ class Framework:
             self.evaluate(self.adapter.mark, tensor=leaf)
         return leaf
 
+    def dtype_of(self, held: Any) -> str:
+        return str(self.evaluate(self.adapter.dtype_name, tensor=held))
+
     def download(self, held: Any) -> Tensor:
         if isinstance(held, bool):
             return Tensor("bool", np.array(held))
-        dtype = self.evaluate(self.adapter.dtype_name, tensor=held)
+        dtype = self.dtype_of(held)
         return Tensor(dtype, self.evaluate(self.adapter.download, tensor=held, dtype=dtype).copy())

@@ -2,6 +2,8 @@
 
 import re
 
+from fuzzops.case import Case
+from fuzzops.probes import HUGE
 from fuzzops.workers.station import Station
 
 HANG_SECONDS = 2.0
@@ -9,6 +11,7 @@ HANG_SECONDS = 2.0
 _SECONDS_PER_ELEMENT = 2e-5
 # A GPU loads its kernels and libraries when they are first called.
 _FIRST_DEVICE_CALL_SECONDS = 30.0
+_HUGE_SECONDS = 1800.0
 _DOUBT_SECONDS = 10.0
 _SLOWEST_FACTOR = 3
 _CALLS_PER_BUILD = 10
@@ -49,6 +52,10 @@ class Patience:
         if not self.may_compile:
             return seconds
         return max(seconds + _SLOWEST_FACTOR * self._slowest, 0 if self._has_hung else _DOUBT_SECONDS)
+
+    def of_case(self, case: Case, factor: float) -> float:
+        extra = _HUGE_SECONDS if case.probe == HUGE else 0
+        return self.seconds(case.op, case.elements, factor, len(case.calls)) + extra
 
     def answered(self, seconds: float) -> None:
         self._slowest = max(self._slowest, seconds)

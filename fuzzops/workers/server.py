@@ -45,9 +45,13 @@ def _become_worker(connection: socket.socket, folder: Path, stock: Stock, comman
         os.dup2(log, 2)
         channel = Channel(connection)
         channel.send(os.getpid())
-        if connection.recv(1) != b"F":
+        if launch := channel.receive():
+            launcher, variables = launch
+            # The client now waits, so nothing that it sends can be lost in this process's buffer.
+            channel.send(None)
             connection.set_inheritable(True)
-            os.execv(command[0], [*command, str(connection.fileno())])
+            words = [*launcher, *command, str(connection.fileno())]
+            os.execve(words[0], words, os.environ | variables)
         execution.serve(stock, channel)
     except BaseException:
         traceback.print_exc()

@@ -9,7 +9,7 @@ from typing import Any
 from fuzzops.adapters.program import EAGER, NAME, Program, variables
 from fuzzops.case import Case, Tensor
 from fuzzops.outcome import Outcome
-from fuzzops.workers.framework import Framework
+from fuzzops.workers.freight import Carrier
 from fuzzops.workers.trial import Trial
 
 _KEPT = 4
@@ -23,10 +23,10 @@ def with_source(text: str, path: str) -> Any:
 
 class StagedTrial(Trial):
     def __init__(
-        self, framework: Framework, case: Case, careful: bool, send: Callable[[Any], None], program: Program
+        self, carrier: Carrier, case: Case, careful: bool, send: Callable[[Any], None], program: Program
     ) -> None:
-        super().__init__(framework, case, careful, send)
-        self._program, self._mode = program, framework.adapter.mode or EAGER
+        super().__init__(carrier, case, careful, send)
+        self._program, self._mode = program, self._adapter.mode or EAGER
         self._variables = variables(case, program, self._mode)
         self._path = f"{NAME}_{program.key}.py"
 

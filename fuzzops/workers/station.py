@@ -1,5 +1,6 @@
 """A target whose server is up."""
 
+from collections import Counter
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +15,10 @@ from fuzzops.kernels.binding import Binding, adapter_of
 from fuzzops.limits import COMPOSED, UNLIMITED, Limits
 from fuzzops.oracles.steps import Stepwise
 from fuzzops.target import Target
+from fuzzops.workers.hardware import Gpu, processor
+
+# Each worker's context takes memory too.
+_USABLE_SHARE = 0.8
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,60 @@ class Station:
     is_baseline: bool = False
     is_witness: bool = False
     """Whether it is there only to show what a plainer mode does."""
+    gpus: tuple[Gpu, ...] = ()
+    """Those that its framework sees. Once it is `seated`, a spread target has only its job's."""
+    share: float = 1.0
+    """Of a GPU's memory, for each worker."""
+    launcher: tuple[str, ...] = ()
+    """A command that its workers run under."""
+
+    @property
+    def is_on_gpu(self) -> bool:
+        return self.target.device_kind == "cuda"
+
+    @property
+    def is_spread(self) -> bool:
+        """Whether its jobs take one GPU each."""
+        return self.target.device == "cuda" and not (self.adapter.mode and self.adapter.mode.takes_all_gpus)
+
+    @property
+    def _own_gpus(self) -> tuple[Gpu, ...]:
+        number = self.target.device.partition(":")[2]
+        return self.gpus[int(number) : int(number) + 1] if number else self.gpus
+
+    def seated(self, job: int, jobs: int, large: bool) -> "Station":
+        """For one of so many jobs. With `large`, the first on each GPU gets half of its memory."""
+        if not self.is_on_gpu:
+            return self
+        among = len(self.gpus) if self.is_spread else 1
+        company = len(range(job % among, jobs, among))
+        share = 1 / company
+        if large and company > 1:
+            share = 0.5 if job < among else 0.5 / (company - 1)
+        gpus = (self.gpus[job % among],) if self.is_spread else self.gpus
+        return replace(self, gpus=gpus, share=share * _USABLE_SHARE)
+
+    @property
+    def variables(self) -> dict[str, str]:
+        """For a worker that is a new interpreter."""
+        if not self.is_on_gpu:
+            return {}
+        found = {"CUDA_VISIBLE_DEVICES": self.gpus[0].id} if self.is_spread else {}
+        if self.share < 1:
+            amounts = {
+                "share": f"{self.share:.4f}",
+                "megabytes": int(self.share * self._own_gpus[0].bytes) >> 20,
+            }
+            found |= {name: each.format(**amounts) for name, each in self.adapter.memory_variables.items()}
+        return found | (dict(self.adapter.sanitizer_variables) if self.launcher else {})
+
+    @property
+    def hardware(self) -> str:
+        if not self.is_on_gpu:
+            return processor() if self.target.device == "cpu" else self.target.device
+        counts = Counter(each.name for each in self._own_gpus)
+        names = (f"{count} x {name}" if count > 1 else name for name, count in counts.items())
+        return ", ".join([*names, self._own_gpus[0].driver, "TF32 and cuDNN autotuning off"])
 
     @property
     def limits(self) -> Limits:

@@ -9,6 +9,7 @@ from fuzzops.kernels import inspection
 from fuzzops.kernels.binding import Binding
 from fuzzops.kernels.inspection import Contents
 from fuzzops.sources import Source
+from fuzzops.workers import hardware
 from fuzzops.workers.framework import Framework
 
 
@@ -17,7 +18,7 @@ class Greeting:
     """What a server tells the driver once it is up."""
 
     versions: dict[str, str]
-    gpus: dict[str, int]
+    gpus: dict[str, tuple[hardware.Gpu, ...]]
     """Both by framework."""
     threaded: bool
     contents: Contents | None
@@ -52,7 +53,9 @@ class Stock:
 
     def greeting(self, threaded: bool) -> Greeting:
         versions = {name: each.version() for name, each in self._frameworks.items()}
-        gpus = {name: each.evaluate(each.adapter.gpus) for name, each in self._frameworks.items()}
+        gpus = {
+            name: hardware.gpus(each.evaluate(each.adapter.gpus)) for name, each in self._frameworks.items()
+        }
         return Greeting(versions, gpus, threaded, self._contents)
 
     def framework(self, name: str, binding: Binding | None) -> Framework:

@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 
 from fuzzops import dtypes, probes
+from fuzzops.adapters import tiling
 from fuzzops.adapters.adapter import Variant, call_of
 from fuzzops.case import Case, Tensor
 from fuzzops.outcome import NO_TENSOR, Outcome, Stage
-from fuzzops.workers.framework import Framework
+from fuzzops.workers import confinement
+from fuzzops.workers.freight import Carrier
 
 _CAREFUL_REPETITIONS = 48
 
@@ -24,16 +26,16 @@ def _all_same(ours: list[Tensor | None], theirs: list[Tensor | None]) -> bool:
 
 
 class Trial:
-    def __init__(self, framework: Framework, case: Case, careful: bool, send: Callable[[Any], None]) -> None:
+    def __init__(self, carrier: Carrier, case: Case, careful: bool, send: Callable[[Any], None]) -> None:
         """With `careful`, first see that the inputs arrive, so that their bugs are not blamed on the op."""
-        self._framework, self._adapter = framework, framework.adapter
+        self._carrier, self._framework, self._adapter = carrier, carrier.framework, carrier.framework.adapter
         self._case, self._careful, self._send = case, careful, send
         self.stage: Stage = "inputs"
         self._given = dict(case.tensors)
         self._held: dict[str, Any] = {}
 
     def _upload(self) -> None:
-        self._held = {name: self._framework.upload(tensor) for name, tensor in self._given.items()}
+        self._held = {name: self._carrier.with_storage(tensor)[0] for name, tensor in self._given.items()}
 
     def _leaves(self) -> dict[str, Any]:
         return {
@@ -42,7 +44,8 @@ class Trial:
         }
 
     def _changed(self, held: dict[str, Any]) -> dict[str, Tensor]:
-        now = {name: self._framework.download(tensor) for name, tensor in held.items()}
+        now = {name: self._carrier.ordered(tensor) for name, tensor in held.items()}
+        self._carrier.deliver()
         return {name: tensor for name, tensor in now.items() if not tensor.same_as(self._given[name])}
 
     def _call(self, leaves: dict[str, Any]) -> Any:
@@ -68,7 +71,7 @@ class Trial:
         for each in _listed(value):
             if not (hasattr(each, "shape") or isinstance(each, bool)):
                 raise TypeError(f"{NO_TENSOR}, but {type(each).__name__}")
-        outputs = tuple(map(self._framework.download, _listed(value)))
+        outputs = tuple(map(self._carrier.ordered, _listed(value)))
         return _listed(value), Outcome(outputs, is_sequence=isinstance(value, (tuple, list)))
 
     def _has_backward(self, results: list[Any], outputs: tuple[Tensor, ...]) -> bool:
@@ -83,7 +86,7 @@ class Trial:
         framework, output = self._framework, plain.outputs[0]
         if probes.UPSTREAM not in self._held:
             self._given[probes.UPSTREAM] = self._case.upstream_tensor(output.shape, output.dtype)
-            self._held[probes.UPSTREAM] = framework.upload(self._given[probes.UPSTREAM])
+            self._held[probes.UPSTREAM] = self._carrier.upstream(self._case, self._given[probes.UPSTREAM])
         inputs = [leaves[name] for name, tensor in self._case.tensors.items() if tensor.requires_grad]
         given = {"result": results[0], "inputs": inputs, "upstream": self._held[probes.UPSTREAM]}
         return list(framework.evaluate(self._adapter.backward, **given))
@@ -91,7 +94,7 @@ class Trial:
     def _backward(self, leaves: dict[str, Any], results: list[Any], plain: Outcome) -> None:
         names = [name for name, tensor in self._case.tensors.items() if tensor.requires_grad]
         found = self._gradients(leaves, results, plain)
-        downloaded = [None if gradient is None else self._framework.download(gradient) for gradient in found]
+        downloaded = [None if gradient is None else self._carrier.ordered(gradient) for gradient in found]
         plain.gradients = dict(zip(names, downloaded, strict=True))
 
     def blamed(self, error: Exception) -> int | None:
@@ -121,13 +124,25 @@ class Trial:
                 junk = self._framework.upload(Tensor("float32", np.full(size, repetition + 0.3, "float32")))
                 self._framework.download([junk + junk for _ in range(4)][-1])
             again = self._once_more()
+            self._carrier.deliver()
             if not _all_same(ours, [*again.outputs, *again.gradients.values()]):
                 break
         return again
 
+    def _huge(self, variant: Variant, args: dict[str, Any]) -> Outcome | None:
+        framework, case = self._framework, self._case
+        with confinement.roomy():
+            # A fault of the repeating itself is not this op's.
+            for name, source in tiling.sources(case, self._adapter.tiled).items() if self._careful else ():
+                self._begin("inputs", {})
+                if self._changed({name: framework.evaluate(tiling.last_rows(case, source), **args)}):
+                    return None
+                self._begin("probe", {})
+            return Outcome((framework.download(framework.evaluate(variant.template, **args)),))
+
     def _varied(self, variant: Variant, plain: Outcome) -> Outcome | None:
         framework, tensors = self._framework, self._case.tensors
-        pairs = {name: framework.with_storage(tensor) for name, tensor in tensors.items()}
+        pairs = {name: self._carrier.with_storage(tensor) for name, tensor in tensors.items()}
         args = self._case.bound({name: held for name, (held, _) in pairs.items()})
         if variant.name == probes.IN_PLACE:
             name, first = next(iter(tensors.items()))
@@ -138,12 +153,14 @@ class Trial:
             outs = probes.outs(self._case.probe, plain.outputs)
             first, written = outs[0], [framework.with_storage(tensor) for tensor in outs]
             args["out"] = tuple(held for held, _ in written) if plain.is_sequence else written[0][0]
+        elif variant.name == probes.HUGE:
+            return self._huge(variant, args)
         else:
             return Outcome(
                 tuple(map(framework.download, _listed(framework.evaluate(variant.template, **args))))
             )
         framework.evaluate(variant.template, **args)
-        varied = Outcome(tuple(framework.download(held) for held, _ in written))
+        varied = Outcome(tuple(self._carrier.ordered(held) for held, _ in written))
         if (gaps := first.gaps()).size:
             varied.gaps = Tensor(first.dtype, framework.download(written[0][1]).values[gaps])
         return varied

@@ -16,7 +16,7 @@ from fuzzops import catalogue, dtypes
 from fuzzops.case import members, with_members
 from fuzzops.grammar import Grammar, Sketch, Vocabulary
 
-from .._choices import weighted
+from .._choices import composed, weighted
 from .._shapes import shapes
 from . import kinds, nodes
 from .builder import Builder, Node, Stuck
@@ -64,7 +64,7 @@ def _graphs(vocabulary: Vocabulary) -> st.SearchStrategy[Sketch | None]:
     some_size = weighted({size: _SIZES.get(size, 1) for size in vocabulary.nodes})
     some_rule, some_motif = weighted(nodes.RULES), weighted(_MOTIFS)
 
-    @st.composite
+    @composed
     def graphs(draw: st.DrawFn) -> Sketch | None:
         b, dtype = Builder(draw, vocabulary, draw(some_size)), draw(some_dtype)
         with np.errstate(all="ignore"):

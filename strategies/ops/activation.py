@@ -10,7 +10,7 @@ from fuzzops.bounds.pointwise import overflows
 from fuzzops.dtypes import FLOATS, FORMATS, NUMBERS, fits
 from fuzzops.op import Answers, Op, Scalar, require
 
-from .._choices import one_in
+from .._choices import composed, one_in, sampled_from
 from .._shapes import shapes
 from .._tensors import operand
 from .formulas import detached
@@ -124,34 +124,34 @@ def hardswish(x: Ball, *, answers: Answers = None) -> Ball:
 def _with(
     name: str, choices: Sequence[float], is_edge: bool = False
 ) -> Callable[[str], st.SearchStrategy[Arguments]]:
-    @st.composite
+    @composed
     def arguments(draw: st.DrawFn, dtype: str) -> Arguments:
-        number = draw(st.sampled_from(choices))
+        number = draw(sampled_from(choices))
         return {**draw(singles(dtype, None, (number, -number) if is_edge else (0,))), name: number}
 
     return arguments
 
 
 def _levels(dtype: str) -> st.SearchStrategy[float]:
-    return st.sampled_from(
+    return sampled_from(
         [level for level in _LEVELS if dtype in FORMATS or (type(level) is int and fits(level, dtype))]
     )
 
 
-@st.composite
+@composed
 def _hardtanhs(draw: st.DrawFn, dtype: str) -> Arguments:
     usual = fits(-1, dtype) and not draw(one_in(2))
     low, high = (-1, 1) if usual else sorted((draw(_levels(dtype)), draw(_levels(dtype))))
     return {**draw(singles(dtype, None, (low, high))), "min_val": low, "max_val": high}
 
 
-@st.composite
+@composed
 def _thresholds(draw: st.DrawFn, dtype: str) -> Arguments:
     level = draw(_levels(dtype))
     return {**draw(singles(dtype, None, (level,))), "threshold": level, "value": draw(_levels(dtype))}
 
 
-@st.composite
+@composed
 def _prelus(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes())
     shared = len(shape) < 2 or draw(one_in(3))

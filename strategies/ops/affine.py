@@ -12,7 +12,7 @@ from fuzzops.bounds import products
 from fuzzops.dtypes import FORMATS, fits
 from fuzzops.op import Op, broadcast, require, require_size
 
-from .._choices import one_in
+from .._choices import composed, one_in, sampled_from
 from .._shapes import broadcastable_shapes, shapes
 from .._tensors import operand
 from .linear import DTYPES, adjoint, expanded, pairs, product_shape, sides
@@ -116,16 +116,16 @@ def linear(x: Ball, weight: Ball, bias: Ball | None = None) -> Ball:
     return _accumulated(alike(x, bias), rows, columns, x.constant(1)).reshape(shape)
 
 
-@st.composite
+@composed
 def _added_products(draw: st.DrawFn, rank: int, dtype: str) -> Arguments:
     left, right = draw(pairs((rank, rank), dtype)).values()
     shape = draw(broadcastable_shapes(left.shape[:-1] + right.shape[-1:]))
     pool = _SCALES if dtype in FORMATS else [scale for scale in _WHOLE_SCALES if fits(scale, dtype)]
-    scales = {name: draw(st.sampled_from(pool)) for name in ("beta", "alpha") if draw(one_in(2))}
+    scales = {name: draw(sampled_from(pool)) for name in ("beta", "alpha") if draw(one_in(2))}
     return {"x": operand(draw, dtype, shape), "left": left, "right": right, **scales}
 
 
-@st.composite
+@composed
 def _linears(draw: st.DrawFn, dtype: str) -> Arguments:
     rows, inner, columns, room = sides(draw, dtype)
     batch = draw(shapes(max_rank=3, max_size=9, max_elements=room)) if draw(one_in(2)) else ()

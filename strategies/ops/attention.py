@@ -12,7 +12,7 @@ from fuzzops.case import Shape
 from fuzzops.dtypes import FLOATS, Array, accumulator
 from fuzzops.op import Op, Selector, broadcast, require, require_size
 
-from .._choices import between, one_in, weighted
+from .._choices import between, composed, one_in, weighted
 from .._shapes import broadcastable_shapes, sizes
 from .._tensors import operand
 from .formulas import detached
@@ -118,7 +118,7 @@ def _masking(draw: st.DrawFn, dtype: str, scores: Shape) -> Arguments:
     return {"attn_mask": Changed(operand(draw, "bool", shape), _first_key_seen, 0.85)}
 
 
-@st.composite
+@composed
 def _attentions(draw: st.DrawFn, dtype: str) -> Arguments:
     batch = [draw(weighted({1: 2, 2: 2, 3: 1})) for _ in range(draw(weighted({2: 12, 1: 2, 0: 1, 3: 1})))]
     grouped = bool(batch) and draw(one_in(4))

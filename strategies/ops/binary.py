@@ -11,7 +11,7 @@ from fuzzops.ball import Ball
 from fuzzops.dtypes import ALL, COMPLEX, FLOATS, FORMATS, NUMBERS, RANGES, SIGNED, Array, convert
 from fuzzops.op import Op, Scalar, Undefined, require
 
-from .._choices import one_in
+from .._choices import composed, one_in, sampled_from
 from .._values import scalars
 from .formulas import detached, spread
 from .operands import Arguments, alike, as_float
@@ -130,17 +130,17 @@ def _rest(x: Ball, y: Ball, mode: str) -> Ball:
     )
 
 
-@st.composite
+@composed
 def _sums(draw: st.DrawFn, pairs: Pairs, dtype: str) -> Arguments:
     drawn = pairs.draw(draw, dtype)
     common = result_type(*drawn.values())
     return drawn | {"alpha": draw(scalars(common)) if common != "bool" and draw(one_in(4)) else 1}
 
 
-@st.composite
+@composed
 def _divs(draw: st.DrawFn, dtype: str) -> Arguments:
     modes = (None, None, "trunc", "floor") if dtype in FLOATS else (None, "trunc", "trunc", "trunc", "floor")
-    mode = None if dtype in COMPLEX else draw(st.sampled_from(modes))
+    mode = None if dtype in COMPLEX else draw(sampled_from(modes))
     return (_WHOLE_QUOTIENTS if mode else _QUOTIENTS).draw(draw, dtype) | {"rounding_mode": mode}
 
 

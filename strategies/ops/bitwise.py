@@ -9,7 +9,7 @@ from fuzzops.ball import Ball
 from fuzzops.dtypes import INTEGERS, RANGES, Array, convert, itemsize
 from fuzzops.op import Op
 
-from .._choices import one_in
+from .._choices import composed, one_in
 from .operands import Arguments
 from .pairs import Pairs, restricted
 from .promotion import Operand
@@ -84,7 +84,7 @@ def lcm(x: Ball, y: Ball) -> Ball:
     return Ball(np.abs(convert(factor * b, x.dtype)), x.dtype).undecided(too_large)
 
 
-@st.composite
+@composed
 def _right_shifts(draw: st.DrawFn, dtype: str) -> Arguments:
     return _SHIFTS.draw(draw, dtype) | {"logical": draw(one_in(5))}
 

@@ -10,7 +10,7 @@ from fuzzops.ball import Ball
 from fuzzops.dtypes import FLOATS, FORMATS, NUMBERS, RANGES, Array, convert
 from fuzzops.op import Op, Undefined, broadcast, require
 
-from .._choices import one_in, weighted
+from .._choices import composed, one_in, weighted
 from .._shapes import shapes
 from .._tensors import INDEX_DTYPES, operand
 from .formulas import any_of, detached, primitive, product, ratio
@@ -190,7 +190,7 @@ def _without_nan(name: str, drawn: Arguments) -> Arguments:
     return restricted(drawn, name, lambda values: np.where(values != values, np.zeros_like(values), values))
 
 
-@st.composite
+@composed
 def _ldexps(draw: st.DrawFn, dtype: str) -> Arguments:
     x = operand(draw, dtype, draw(shapes()))
     other = broadcast_operand(draw, draw(INDEX_DTYPES), x.shape)

@@ -10,7 +10,7 @@ from fuzzops.ball import Ball, Pullback
 from fuzzops.dtypes import FORMATS, NUMBERS, Array
 from fuzzops.op import Op, require
 
-from .._choices import one_in, weighted
+from .._choices import composed, one_in, weighted
 from .._shapes import shapes
 from .._tensors import operand
 from .._values import scalars
@@ -93,7 +93,7 @@ def clamp(
     )
 
 
-@st.composite
+@composed
 def _clamps(draw: st.DrawFn, dtype: str) -> Arguments:
     x = operand(draw, dtype, draw(shapes()))
     names = draw(weighted({("min", "max"): 2, ("min",): 1, ("max",): 1}))

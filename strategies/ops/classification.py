@@ -12,7 +12,7 @@ from fuzzops.case import Shape, Tensor
 from fuzzops.dtypes import FLOATS, Array
 from fuzzops.op import Op, Recipe, Selector, require
 
-from .._choices import one_in, weighted
+from .._choices import composed, one_in, sampled_from, weighted
 from .._shapes import shapes
 from .._tensors import index_operand
 from .distance import without
@@ -156,7 +156,7 @@ def _targets(draw: st.DrawFn, shape: Shape) -> Arguments:
     axis = _class_axis(shape)
     classes = index_operand(draw, shape[:axis] + shape[axis + 1 :], shape[axis])
     classes = replace(classes, dtype=draw(weighted({"int64": 7, "int32": 1})))
-    ignored = draw(st.sampled_from((-100, -100, -100, 0, 1, shape[axis] - 1, shape[axis], 255, -1)))
+    ignored = draw(sampled_from((-100, -100, -100, 0, 1, shape[axis] - 1, shape[axis], 255, -1)))
     return {"target": _Ignoring(classes, ignored), "ignore_index": ignored}
 
 
@@ -165,13 +165,13 @@ def _distributions(values: Array, _: str) -> Array:
     return np.asarray(np.where(totals > 0, values / totals, 1 / values.shape[_class_axis(values.shape)]))
 
 
-@st.composite
+@composed
 def _likelihoods(draw: st.DrawFn, dtype: str) -> Arguments:
     shape, args = _scores(draw, dtype)
     return args | _targets(draw, shape)
 
 
-@st.composite
+@composed
 def _entropies(draw: st.DrawFn, dtype: str) -> Arguments:
     shape, args = _scores(draw, dtype)
     args["label_smoothing"] = draw(weighted({0.0: 8, 0.1: 2, 0.5: 1, 1.0: 1}))

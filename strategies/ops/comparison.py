@@ -10,7 +10,7 @@ from fuzzops.ball import Ball
 from fuzzops.dtypes import ALL, FLOATS, FORMATS, REAL, Array
 from fuzzops.op import Op, require
 
-from .._choices import one_in
+from .._choices import composed, one_in, sampled_from
 from .._shapes import broadcastable_shapes, shapes
 from .._tensors import operand
 from .formulas import detached
@@ -60,21 +60,21 @@ def equal(x: Ball, other: Ball) -> Ball:
     return Ball(np.array_equal(x.value, other.value), "bool")
 
 
-@st.composite
+@composed
 def _closenesses(draw: st.DrawFn, dtype: str) -> Arguments:
     drawn = _APPROXIMATE.draw(draw, dtype)
     return (drawn if draw(one_in(4)) else echoes(drawn["x"], drawn["other"])) | {
-        "rtol": draw(st.sampled_from(_RELATIVE)),
-        "atol": draw(st.sampled_from(_ABSOLUTE)),
-        "equal_nan": draw(st.booleans()),
+        "rtol": draw(sampled_from(_RELATIVE)),
+        "atol": draw(sampled_from(_ABSOLUTE)),
+        "equal_nan": draw(one_in(2)),
     }
 
 
-@st.composite
+@composed
 def _equalities(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = second = draw(shapes())
     if draw(one_in(4)):
-        second = draw(st.sampled_from((shape[::-1], (1, *shape)[:9])) | broadcastable_shapes(shape))
+        second = draw(sampled_from((shape[::-1], (1, *shape)[:9])) | broadcastable_shapes(shape))
     return echoes(*(operand(draw, dtype, each, differentiable=False) for each in (shape, second)))
 
 

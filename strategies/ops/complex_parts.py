@@ -8,7 +8,7 @@ from fuzzops.ball import Ball
 from fuzzops.dtypes import COMPLEX, FORMATS, PARTS, Array
 from fuzzops.op import Op, broadcast
 
-from .._choices import one_in
+from .._choices import composed, one_in
 from .._shapes import broadcastable_shapes, shapes
 from .._tensors import operand
 from .operands import Arguments, alike
@@ -74,12 +74,12 @@ def view_as_real(x: Ball) -> Ball:
     )
 
 
-@st.composite
+@composed
 def _numbers(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": operand(draw, dtype, draw(shapes()))}
 
 
-@st.composite
+@composed
 def _parts(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes())
     pair = (shape, draw(broadcastable_shapes(shape)))[:: -1 if draw(one_in(2)) else 1]

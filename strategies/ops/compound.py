@@ -9,7 +9,7 @@ from fuzzops.ball import Ball
 from fuzzops.dtypes import FLOATS, NUMBERS, Array
 from fuzzops.op import Op, Scalar, broadcast, require
 
-from .._choices import one_in, weighted
+from .._choices import composed, one_in, sampled_from, weighted
 from .._shapes import shapes
 from .._tensors import operand
 from .._values import scalars
@@ -67,7 +67,9 @@ def add_n(inputs: tuple[Ball, ...]) -> Ball:
     first = inputs[0]
     require(all(each.dtype == first.dtype for each in inputs), "the operands must have one dtype")
     require(all(each.shape == first.shape for each in inputs), "the shapes differ", "shape")
-    stack = Ball(np.stack([each.value for each in inputs]), first.dtype)
+    exact = all(each.error is None for each in inputs)
+    errors = None if exact else np.stack([np.broadcast_to(each.radius, each.shape) for each in inputs])
+    stack = Ball(np.stack([each.value for each in inputs]), first.dtype, errors)
     total = stack.total(lambda terms: terms.sum(0), len(inputs), narrow=True)
     return total.derived(*((each, lambda g: g) for each in inputs))
 
@@ -83,23 +85,23 @@ def _nan_for_infinity(values: Array) -> Array:
     return np.where(np.isinf(values), values.dtype.type(np.nan), values)
 
 
-@st.composite
+@composed
 def _lerps(draw: st.DrawFn, dtype: str) -> Arguments:
     drawn = _operands(draw, dtype, "x", "end", "weight")
     if not draw(one_in(4)):
         drawn = {name: replace(recipe, restrict=_nan_for_infinity) for name, recipe in drawn.items()}
     if draw(one_in(2)):
-        drawn["weight"] = float(draw(st.sampled_from((0.5, 0.25, 0.9, 0.999)) | scalars(dtype)))
+        drawn["weight"] = float(draw(sampled_from((0.5, 0.25, 0.9, 0.999)) | scalars(dtype)))
     return drawn
 
 
-@st.composite
+@composed
 def _triples(draw: st.DrawFn, dtype: str) -> Arguments:
     value = draw(scalars(dtype)) if draw(one_in(2)) else 1
     return _operands(draw, dtype, "x", "tensor1", "tensor2") | {"value": value}
 
 
-@st.composite
+@composed
 def _scales(draw: st.DrawFn, dtype: str) -> Arguments:
     return {
         "x": operand(draw, dtype, draw(shapes())),
@@ -109,7 +111,7 @@ def _scales(draw: st.DrawFn, dtype: str) -> Arguments:
     }
 
 
-@st.composite
+@composed
 def _addends(draw: st.DrawFn, dtype: str) -> Arguments:
     # Kernels unroll the sum, up to eight or nine terms at a time.
     count = draw(weighted({2: 6, 1: 2, 3: 5, 4: 2, 5: 1, 8: 1, 9: 1, 10: 1, 17: 1}))

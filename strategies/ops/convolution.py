@@ -15,7 +15,7 @@ from fuzzops.case import Shape
 from fuzzops.dtypes import COMPLEX, FLOATS, HALVES, Array
 from fuzzops.op import Op, require, require_size
 
-from .._choices import between, one_in, weighted
+from .._choices import between, composed, one_in, weighted
 from .._tensors import operand
 from . import windows
 from .operands import Arguments, alike
@@ -179,7 +179,7 @@ def _draw_windows(draw: st.DrawFn, kernel: Shape) -> tuple[Arguments, list[int]]
     return {"stride": stride, "padding": padding, "dilation": dilation}, least
 
 
-@st.composite
+@composed
 def _convolutions(draw: st.DrawFn, dtype: str, rank: int, transposed: bool = False) -> Arguments:
     batch, kernel = draw(windows.BATCHES), windows.draw_kernel(draw, rank)
     args, least = _draw_windows(draw, kernel)
@@ -210,7 +210,7 @@ def _convolutions(draw: st.DrawFn, dtype: str, rank: int, transposed: bool = Fal
     }
 
 
-@st.composite
+@composed
 def _columns(draw: st.DrawFn, dtype: str, folded: bool = False) -> Arguments:
     batch, kernel = draw(windows.BATCHES), windows.draw_kernel(draw, 2)
     args, least = _draw_windows(draw, kernel)

@@ -8,7 +8,7 @@ from fuzzops.case import Shape
 from fuzzops.dtypes import ALL, FLOATS, FORMATS
 from fuzzops.op import DType, Op, Scalar, Selector, Unspecified, require, require_size
 
-from .._choices import one_in
+from .._choices import composed, one_in
 from .._dtypes import dtypes
 from .._shapes import shapes, sizes
 from .._tensors import index_operand, operand
@@ -76,41 +76,41 @@ def one_hot(
     return brought_to(on_value, dtype).select(hot, brought_to(off_value, dtype))
 
 
-@st.composite
+@composed
 def _news(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"shape": draw(shapes()), "dtype": dtype}
 
 
-@st.composite
+@composed
 def _empties(draw: st.DrawFn, dtype: str) -> Arguments:
-    return draw(_news(dtype)) | {"requires_grad": dtype in FORMATS and draw(st.booleans())}
+    return draw(_news(dtype)) | {"requires_grad": dtype in FORMATS and draw(one_in(2))}
 
 
-@st.composite
+@composed
 def _fulls(draw: st.DrawFn, dtype: str) -> Arguments:
     drawn = draw(_news(dtype)) | {"fill_value": draw(scalars(dtype, allow_overflow=draw(one_in(3))))}
     return drawn | {"dtype": None} if dtype in SCALAR_DTYPES.values() and draw(one_in(3)) else drawn
 
 
-@st.composite
+@composed
 def _likes(draw: st.DrawFn, dtype: str) -> Arguments:
     x = operand(draw, dtype, draw(shapes()), differentiable=False)
     return {"x": x, "dtype": draw(dtypes(among=ALL)) if draw(one_in(3)) else None}
 
 
-@st.composite
+@composed
 def _full_likes(draw: st.DrawFn, dtype: str) -> Arguments:
     drawn = draw(_likes(dtype))
     return drawn | {"fill_value": draw(scalars(drawn["dtype"] or dtype, allow_overflow=draw(one_in(3))))}
 
 
-@st.composite
+@composed
 def _eyes(draw: st.DrawFn, dtype: str) -> Arguments:
     m = draw(sizes(max_size=257)) if draw(one_in(2)) else None
     return {"n": draw(sizes(max_size=129)), "dtype": dtype, "m": m}
 
 
-@st.composite
+@composed
 def _one_hots(draw: st.DrawFn, _: str) -> Arguments:
     classes = draw(sizes(min_size=1, max_size=1025))
     shape = draw(shapes(max_rank=8, max_elements=16400 // classes))
@@ -120,12 +120,12 @@ def _one_hots(draw: st.DrawFn, _: str) -> Arguments:
     return drawn | {name: draw(scalars("int64")) for name in ("on_value", "off_value") if valued}
 
 
-@st.composite
+@composed
 def _casts(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": operand(draw, dtype, draw(shapes())), "dtype": draw(dtypes(among=ALL))}
 
 
-@st.composite
+@composed
 def _cast_scales(draw: st.DrawFn, dtype: str) -> Arguments:
     result = draw(dtypes(among=FLOATS))
     return {"x": operand(draw, dtype, draw(shapes())), "dtype": result, "scale": draw(scalars(result))}

@@ -9,7 +9,7 @@ from fuzzops.dtypes import ALL, Array
 from fuzzops.op import Axis, Op, Scalar, require, require_size
 
 from .._arguments import axis_tuples, diagonals
-from .._choices import between, one_in
+from .._choices import between, composed, one_in
 from .._shapes import shapes, sizes
 from .._tensors import operand
 from .operands import Arguments
@@ -72,7 +72,7 @@ def _planes(draw: st.DrawFn, rank: int) -> Arguments:
     return dict(zip(("dim1", "dim2"), draw(axis_tuples(rank, min_size=2)), strict=False))
 
 
-@st.composite
+@composed
 def _diagonals(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(min_rank=2))
     plane = {"dim1": 0, "dim2": 1} | _planes(draw, len(shape))
@@ -80,7 +80,7 @@ def _diagonals(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": operand(draw, dtype, shape), "offset": offset, **plane}
 
 
-@st.composite
+@composed
 def _diagonal_scatters(draw: st.DrawFn, dtype: str) -> Arguments:
     args = draw(_diagonals(dtype))
     # Outside the matrix there is nothing to write.
@@ -90,20 +90,20 @@ def _diagonal_scatters(draw: st.DrawFn, dtype: str) -> Arguments:
     return {**args, "src": operand(draw, dtype, places.shape)}
 
 
-@st.composite
+@composed
 def _embeddings(draw: st.DrawFn, dtype: str) -> Arguments:
     length, offset = draw(sizes(max_size=65)), draw(diagonals(5, 5, allow_far=False))
     batch = draw(shapes(max_rank=5, max_elements=1 + 8200 // (length + abs(offset) + 1) ** 2))
     return {"x": operand(draw, dtype, (*batch, length)), "offset": offset, **_planes(draw, len(batch) + 2)}
 
 
-@st.composite
+@composed
 def _flat_diagonals(draw: st.DrawFn, dtype: str) -> Arguments:
     x = operand(draw, dtype, draw(shapes(max_elements=65)))
     return {"x": x, "offset": draw(diagonals(9, 9, allow_far=False))}
 
 
-@st.composite
+@composed
 def _diagonal_fills(draw: st.DrawFn, dtype: str) -> Arguments:
     cube = draw(one_in(5))
     shape = (draw(between(0, 5)),) * draw(between(3, 4)) if cube else draw(shapes(min_rank=2, max_rank=2))

@@ -12,7 +12,7 @@ from fuzzops.dtypes import FLOATS, Array
 from fuzzops.op import Axis, Op, broadcast, require
 
 from .._arguments import axes
-from .._choices import one_in, weighted
+from .._choices import composed, one_in, weighted
 from .._shapes import broadcastable_shapes, shapes
 from .formulas import any_of, detached
 from .normalisation import epsilon
@@ -141,21 +141,21 @@ def _pair(draw: st.DrawFn, dtype: str, shape: Shape) -> Arguments:
     return {"x": tempered(draw, dtype, first), "other": tempered(draw, dtype, second)}
 
 
-@st.composite
+@composed
 def _normalizations(draw: st.DrawFn, dtype: str) -> Arguments:
     shape, p = draw(shapes(min_rank=1, max_rank=6)), draw(ORDERS)
     dim, eps = draw(axes(len(shape))), draw(weighted({1e-12: 4, 1e-6: 1, 1e-3: 1, 2.0: 1}))
     return {"x": tempered(draw, dtype, vectors(dim, p, shape)), "p": p, "dim": dim, "eps": eps}
 
 
-@st.composite
+@composed
 def _similarities(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(min_rank=1, max_rank=6))
     eps = draw(weighted({1e-8: 10, 1e-6: 2, 1e-2: 2, 2.0: 1}))
     return _pair(draw, dtype, shape) | {"dim": draw(axes(len(shape))), "eps": eps}
 
 
-@st.composite
+@composed
 def _distances(draw: st.DrawFn, dtype: str) -> Arguments:
     p = draw(weighted(_ORDERS | {0.0: 1, -math.inf: 1, -1.0: 1}))
     shape = vectors(-1, p, draw(shapes(min_rank=1, max_rank=4 if draw(one_in(4)) else 2)))

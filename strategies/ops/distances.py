@@ -12,7 +12,7 @@ from fuzzops.bounds import products
 from fuzzops.dtypes import Array
 from fuzzops.op import Op, broadcast, require, require_size
 
-from .._choices import one_in, weighted
+from .._choices import composed, one_in, sampled_from, weighted
 from .._shapes import broadcastable_shapes, shapes, sizes
 from .._tensors import operand
 from .operands import Arguments, alike
@@ -102,7 +102,7 @@ def _moderate(values: Array) -> Array:
     return np.where(extreme, np.frexp(values)[0], values)
 
 
-@st.composite
+@composed
 def _cdists(draw: st.DrawFn, dtype: str) -> Arguments:
     length = draw(sizes(max_size=257))
     rows = draw(sizes(max_size=min(65, 2100 // max(length, 1))))
@@ -111,9 +111,7 @@ def _cdists(draw: st.DrawFn, dtype: str) -> Arguments:
     batch = draw(shapes(max_rank=3, max_size=5, max_elements=room)) if draw(one_in(2)) else ()
     args: Arguments = {"p": draw(weighted(_ORDERS))}
     if draw(one_in(2)):
-        args["compute_mode"] = draw(
-            st.sampled_from(("use_mm_for_euclid_dist", "donot_use_mm_for_euclid_dist"))
-        )
+        args["compute_mode"] = draw(sampled_from(("use_mm_for_euclid_dist", "donot_use_mm_for_euclid_dist")))
     for name, count in (("x", rows), ("other", columns)):
         shape = (*draw(broadcastable_shapes(batch)), count, length)
         args[name] = operand(draw, dtype, shape, restrict=_moderate, differentiable=args["p"] > 0)

@@ -14,7 +14,7 @@ from fuzzops.case import Shape
 from fuzzops.dtypes import COMPLEX, FLOATS, Array
 from fuzzops.op import Op, broadcast, require, require_size
 
-from .._choices import between, one_in, weighted
+from .._choices import between, composed, one_in, permutations, sampled_from, weighted
 from .._shapes import broadcastable_shapes, shapes, sizes
 from .._tensors import operand
 from .linear import expanded
@@ -133,21 +133,21 @@ def bilinear(x: Ball, other: Ball, weight: Ball, bias: Ball | None = None) -> Ba
     return total.widened(bounds.carried_term(bias.value, x.shape[-1] * other.shape[-1], x.dtype))
 
 
-@st.composite
+@composed
 def _einsums(draw: st.DrawFn, dtype: str) -> Arguments:
     batch: Shape | None = draw(shapes(max_rank=2, max_size=3)) if draw(one_in(3)) else None
     room = _MOST_PRODUCTS // max(math.prod(batch or ()), 1)
     lengths = draw(shapes(min_rank=1, max_rank=5, max_size=129, max_elements=room))
-    names = draw(st.permutations(range(len(lengths))))
+    names = draw(permutations(range(len(lengths))))
     args: Arguments = {}
     used: list[int] = []
     for name in "xyz"[: draw(weighted({1: 3, 2: 6, 3: 2}))]:
         count = 0 if draw(one_in(15)) else draw(between(1, min(len(names), 4)))
-        labels: list[int] = draw(st.permutations(names))[:count]
+        labels: list[int] = draw(permutations(names))[:count]
         own = {label: 1 if draw(one_in(25)) else lengths[label] for label in labels}
         short = [label for label in labels if own[label] <= 9]
         if draw(one_in(6)) and short:
-            labels.insert(draw(between(0, count)), draw(st.sampled_from(short)))
+            labels.insert(draw(between(0, count)), draw(sampled_from(short)))
         shape = [own[label] for label in labels]
         if batch is not None and not draw(one_in(4)):
             place = draw(between(0, len(labels))) if draw(one_in(3)) else 0
@@ -156,12 +156,12 @@ def _einsums(draw: st.DrawFn, dtype: str) -> Arguments:
         args |= {name: operand(draw, dtype, tuple(shape)), f"{name}_labels": tuple(labels)}
         used += labels
     if not draw(one_in(4)):
-        order = draw(st.permutations(sorted(set(used))))
+        order = draw(permutations(sorted(set(used))))
         args["output"] = tuple(label for label in order if not draw(one_in(8 if label < 0 else 2)))
     return args
 
 
-@st.composite
+@composed
 def _bilinears(draw: st.DrawFn, dtype: str) -> Arguments:
     features = draw(shapes(min_rank=3, max_rank=3, max_size=65, max_elements=1100))
     batch = draw(shapes(max_rank=3, max_size=3)) if draw(one_in(4)) else (draw(sizes(max_size=9)),)

@@ -10,7 +10,7 @@ from fuzzops.bounds import composite
 from fuzzops.dtypes import FLOATS
 from fuzzops.op import Op, Selector, require, require_size
 
-from .._choices import between, one_in
+from .._choices import between, composed, one_in, sampled_from
 from .._shapes import shapes, sizes
 from .._tensors import index_operand, operand
 from .distance import ORDERS, p_norm
@@ -59,7 +59,7 @@ def embedding(
     return detached(rows.select(real, 0) if zeroes_padding else rows).derived((rows, pullback))
 
 
-@st.composite
+@composed
 def _lookups(draw: st.DrawFn, dtype: str) -> Arguments:
     count, width = draw(sizes(min_size=1, max_size=65)), draw(sizes(max_size=129))
     shape = draw(shapes(max_rank=4, max_elements=8200 // max(width, 1)))
@@ -70,7 +70,7 @@ def _lookups(draw: st.DrawFn, dtype: str) -> Arguments:
         return args | {"weight": operand(draw, dtype, (count, width))}
     return args | {
         "weight": tempered(draw, dtype, (count, width), differentiable=False),
-        "max_norm": draw(st.sampled_from((1.0, 2.0, 0.1, 5.0))),
+        "max_norm": draw(sampled_from((1.0, 2.0, 0.1, 5.0))),
         "norm_type": draw(ORDERS),
     }
 

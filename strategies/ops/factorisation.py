@@ -12,7 +12,7 @@ from fuzzops.bounds import linalg
 from fuzzops.dtypes import Array
 from fuzzops.op import Answers, Op, Undefined, require, require_size
 
-from .._choices import one_in, weighted
+from .._choices import composed, one_in, weighted
 from .conditioning import (
     among_hermitian,
     conditioned,
@@ -139,18 +139,18 @@ def qr(
     return basis, triangle
 
 
-@st.composite
+@composed
 def _determinants(draw: st.DrawFn, kinds: dict[str, int], dtype: str) -> Arguments:
     return {"x": matrices(draw, dtype, stack_shape(draw), kinds=kinds, smooth=tuple(REGULAR))}
 
 
-@st.composite
+@composed
 def _choleskys(draw: st.DrawFn, dtype: str) -> Arguments:
     x = matrices(draw, dtype, stack_shape(draw), partial(hermitian, definite=True))
     return {"x": x, "upper": draw(one_in(2))}
 
 
-@st.composite
+@composed
 def _qrs(draw: st.DrawFn, dtype: str) -> Arguments:
     shape, mode = stack_shape(draw, square=False), draw(weighted({"reduced": 3, "complete": 2, "r": 1}))
     smooth = mode == "reduced" or (mode == "complete" and shape[-2] <= shape[-1])

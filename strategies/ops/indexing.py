@@ -11,7 +11,7 @@ from fuzzops.dtypes import ALL, Array, convert
 from fuzzops.op import Axis, Op, Selector, require, require_size
 
 from .._arguments import axes
-from .._choices import between, one_in, weighted
+from .._choices import between, composed, one_in, weighted
 from .._shapes import shapes, sizes
 from .._tensors import INDEX_DTYPES, index_operand, operand
 from .operands import Arguments
@@ -75,7 +75,7 @@ def argwhere(x: Ball, dtype: Literal["int64", "int32"] = "int64") -> Ball:
     return Ball(convert(np.argwhere(x.value != 0), dtype), dtype)
 
 
-@st.composite
+@composed
 def element_indices(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(min_rank=1))
     dim = draw(axes(len(shape)))
@@ -90,7 +90,7 @@ def element_indices(draw: st.DrawFn, dtype: str) -> Arguments:
     }
 
 
-@st.composite
+@composed
 def slice_indices(draw: st.DrawFn, dtype: str, negative: bool = False) -> Arguments:
     shape = draw(shapes(min_rank=1))
     dim = draw(axes(len(shape)))
@@ -99,7 +99,7 @@ def slice_indices(draw: st.DrawFn, dtype: str, negative: bool = False) -> Argume
     return {"x": operand(draw, dtype, shape), "dim": dim, "index": index}
 
 
-@st.composite
+@composed
 def coordinates(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(min_rank=1))
     depth = 0 if draw(one_in(12)) else draw(between(1, len(shape)))
@@ -110,7 +110,7 @@ def coordinates(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": operand(draw, dtype, shape), "index": index}
 
 
-@st.composite
+@composed
 def _takes(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes())
     size = math.prod(shape)
@@ -120,7 +120,7 @@ def _takes(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": operand(draw, dtype, shape), "index": index, "mode": mode}
 
 
-@st.composite
+@composed
 def _argwheres(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": operand(draw, dtype, draw(shapes()), differentiable=False), "dtype": draw(INDEX_DTYPES)}
 

@@ -11,7 +11,7 @@ from fuzzops.dtypes import ALL, Array
 from fuzzops.op import Axis, Op, require
 
 from .._arguments import axes
-from .._choices import one_in, weighted
+from .._choices import composed, one_in, weighted
 from .._shapes import shapes, sizes
 from .._tensors import operand
 from .operands import Arguments
@@ -64,20 +64,20 @@ def _parts(draw: st.DrawFn, dtype: str, shape: tuple[int, ...], axis: int | None
     return tuple(operand(draw, dtype, part) for part in parts)
 
 
-@st.composite
+@composed
 def _cats(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(min_rank=1, max_elements=2100))
     dim = draw(axes(len(shape)))
     return {"tensors": _parts(draw, dtype, shape, dim), "dim": dim}
 
 
-@st.composite
+@composed
 def _stacks(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(max_rank=8, max_elements=2100))
     return {"tensors": _parts(draw, dtype, shape, None), "dim": draw(axes(len(shape) + 1))}
 
 
-@st.composite
+@composed
 def _piles(draw: st.DrawFn, dtype: str, axis: int) -> Arguments:
     """For the op that joins along `axis` when the rank is high enough."""
     shape = draw(shapes(max_elements=2100))

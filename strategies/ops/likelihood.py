@@ -12,7 +12,7 @@ from fuzzops.case import Shape
 from fuzzops.dtypes import FLOATS, FORMATS, Array
 from fuzzops.op import Op, broadcast, require
 
-from .._choices import one_in, weighted
+from .._choices import composed, one_in, weighted
 from .._shapes import broadcastable_shapes, shapes
 from .._tensors import operand
 from .formulas import detached
@@ -133,14 +133,14 @@ def _binary(draw: st.DrawFn, dtype: str, shape: Shape) -> Arguments:
     return args
 
 
-@st.composite
+@composed
 def _of_probabilities(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(max_rank=6))
     x = Changed(Changed(operand(draw, dtype, shape), as_probabilities), _uncertain, MOSTLY)
     return {"x": x} | _binary(draw, dtype, shape)
 
 
-@st.composite
+@composed
 def _of_logits(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(max_rank=6))
     args = {"x": tempered(draw, dtype, shape)} | _binary(draw, dtype, shape)
@@ -154,7 +154,7 @@ def _logarithms(values: Array, _: str) -> Array:
     return np.where(values > 2, -values, values)
 
 
-@st.composite
+@composed
 def _divergences(draw: st.DrawFn, dtype: str) -> Arguments:
     shape, log_target = draw(shapes(max_rank=6)), draw(one_in(3))
     target = tempered(draw, dtype, shape, differentiable=draw(one_in(4)))

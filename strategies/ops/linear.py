@@ -11,7 +11,7 @@ from fuzzops.case import Shape
 from fuzzops.dtypes import COMPLEX, NUMBERS
 from fuzzops.op import Op, broadcast, require, require_size
 
-from .._choices import one_in
+from .._choices import composed, one_in, sampled_from
 from .._shapes import broadcastable_shapes, depths, shapes, sizes
 from .._steering import block
 from .._tensors import operand
@@ -97,7 +97,7 @@ def sides(draw: st.DrawFn, dtype: str) -> tuple[int, int, int, int]:
     return rows, inner, columns, max(8200 // max(rows * inner, inner * columns, rows * columns, 1), 1)
 
 
-@st.composite
+@composed
 def _matmuls(draw: st.DrawFn, dtype: str) -> Arguments:
     rows, inner, columns, room = sides(draw, dtype)
     batch = draw(shapes(max_rank=4, max_size=17, max_elements=room)) if draw(one_in(2)) else ()
@@ -112,7 +112,7 @@ def _matmuls(draw: st.DrawFn, dtype: str) -> Arguments:
     return args
 
 
-@st.composite
+@composed
 def pairs(draw: st.DrawFn, ranks: tuple[int, int], dtype: str) -> Arguments:
     rows, inner, columns, room = sides(draw, dtype)
     batch = (draw(sizes(max_size=min(room, 33))),) if ranks[0] == 3 else ()
@@ -120,16 +120,16 @@ def pairs(draw: st.DrawFn, ranks: tuple[int, int], dtype: str) -> Arguments:
     return {"x": operand(draw, dtype, (*batch, rows, inner)), "other": operand(draw, dtype, other)}
 
 
-@st.composite
+@composed
 def _dots(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(min_rank=2, max_rank=2)) if draw(one_in(5)) else (draw(depths(dtype)),)
     return {"x": operand(draw, dtype, shape), "other": operand(draw, dtype, shape)}
 
 
-@st.composite
+@composed
 def _bias_adds(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(min_rank=2, max_rank=5))
-    data_format = draw(st.sampled_from(("NCHW", "NHWC")))
+    data_format = draw(sampled_from(("NCHW", "NHWC")))
     bias = operand(draw, dtype, (shape[1 if data_format == "NCHW" else -1],))
     return {"x": operand(draw, dtype, shape), "bias": bias, "data_format": data_format}
 

@@ -12,7 +12,7 @@ from fuzzops.bounds import composite
 from fuzzops.dtypes import FLOATS, FORMATS, Array
 from fuzzops.op import Op, broadcast, require
 
-from .._choices import one_in, weighted
+from .._choices import composed, one_in, sampled_from, weighted
 from .._shapes import shapes
 from .._tensors import operand
 from .distance import ORDERS, pairwise_distance, vectors
@@ -171,24 +171,24 @@ def _losses(
 ) -> Callable[[str], st.SearchStrategy[Arguments]]:
     """Tensors of one shape named `data`, a target of `signs` or not, and one value of each option."""
 
-    @st.composite
+    @composed
     def arguments(draw: st.DrawFn, dtype: str) -> Arguments:
         shape = draw(shapes(max_rank=6))
         args: Arguments = {name: tempered(draw, dtype, shape, SOMETIMES) for name in data}
         if signs:
             args["target"] = Changed(operand(draw, dtype, shape, differentiable=False), _signs)
-        args |= {name: draw(st.sampled_from(values)) for name, values in options.items()}
+        args |= {name: draw(sampled_from(values)) for name, values in options.items()}
         return args | {"reduction": draw(REDUCTIONS)}
 
     return arguments
 
 
-@st.composite
+@composed
 def _triplets(draw: st.DrawFn, dtype: str) -> Arguments:
     p, rank = draw(ORDERS), draw(weighted({2: 6, 1: 1, 3: 1}))
     shape = vectors(-1, p, draw(shapes(min_rank=rank, max_rank=rank, max_elements=2100)))
     return {name: tempered(draw, dtype, shape) for name in ("x", "positive", "negative")} | {
-        "margin": draw(st.sampled_from([margin for margin in _MARGINS if margin > 0])),
+        "margin": draw(sampled_from([margin for margin in _MARGINS if margin > 0])),
         "p": p,
         "eps": draw(weighted({1e-6: 3, 0.0: 1, 0.5: 1})),
         "swap": draw(one_in(3)),

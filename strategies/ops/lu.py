@@ -10,6 +10,7 @@ from fuzzops.bounds import linalg
 from fuzzops.dtypes import Array
 from fuzzops.op import Answers, Op
 
+from .._choices import composed, one_in
 from .conditioning import conditioned, extremes, in_range, normwise, require_matrices
 from .matrices import DTYPES, REGULAR, independent_columns, matrices, stack_shape, transposed
 from .operands import Arguments
@@ -67,9 +68,9 @@ def lu_factor(x: Ball, *, answers: Answers = None) -> tuple[Ball, Ball]:
     return factors, Ball((pivots + 1).astype(np.int32).reshape((*batch, count)), "int32")
 
 
-@st.composite
+@composed
 def _factorised(draw: st.DrawFn, dtype: str) -> Arguments:
-    shape = stack_shape(draw, square=draw(st.booleans()))
+    shape = stack_shape(draw, square=draw(one_in(2)))
     smooth = tuple(REGULAR) if shape[-1] == shape[-2] else ()
     return {"x": matrices(draw, dtype, shape, independent_columns, smooth=smooth)}
 

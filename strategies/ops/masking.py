@@ -10,7 +10,7 @@ from fuzzops.dtypes import ALL, FLOATS, SIGNED, Array
 from fuzzops.op import Op, Scalar, Selector, broadcast, require, require_size
 
 from .._arguments import diagonals
-from .._choices import one_in, weighted
+from .._choices import composed, one_in, sampled_from, weighted
 from .._shapes import broadcastable_shapes, shapes, sizes
 from .._tensors import operand
 from .._values import scalars
@@ -73,18 +73,18 @@ def masked_scatter(x: Ball, mask: Selector, source: Ball) -> Ball:
     return written(x, places, picked(source, np.arange(places.size)))
 
 
-@st.composite
+@composed
 def _triangles(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(min_rank=2))
     return {"x": operand(draw, dtype, shape), "diagonal": draw(diagonals(*shape[-2:]))}
 
 
-@st.composite
+@composed
 def _scaled_triangles(draw: st.DrawFn, dtype: str) -> Arguments:
     return {**draw(_triangles(dtype)), "fill_value": draw(scalars(dtype)), "scale": draw(scalars(dtype))}
 
 
-@st.composite
+@composed
 def _diags(draw: st.DrawFn, dtype: str) -> Arguments:
     if draw(one_in(2)):
         shape = draw(shapes(min_rank=2, max_rank=2))
@@ -93,7 +93,7 @@ def _diags(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": operand(draw, dtype, (size,)), "diagonal": draw(diagonals(9, 9, allow_far=False))}
 
 
-@st.composite
+@composed
 def _maskings(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes())
     return {
@@ -102,13 +102,13 @@ def _maskings(draw: st.DrawFn, dtype: str) -> Arguments:
     }
 
 
-@st.composite
+@composed
 def _masked_fills(draw: st.DrawFn, dtype: str) -> Arguments:
     value = operand(draw, dtype, ()) if draw(one_in(3)) else draw(fill_values(dtype))
     return {**draw(_maskings(dtype)), "value": value}
 
 
-@st.composite
+@composed
 def _masked_scatters(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes())
     mask = mask_operand(draw, draw(broadcastable_shapes(shape)))
@@ -117,11 +117,11 @@ def _masked_scatters(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": operand(draw, dtype, shape), "mask": mask, "source": operand(draw, dtype, source)}
 
 
-@st.composite
+@composed
 def _wheres(draw: st.DrawFn, dtype: str) -> Arguments:
     sides = broadcastable_shapes(draw(shapes()))
     args: Arguments = {"condition": operand(draw, "bool", draw(sides))}
-    scalar = draw(st.sampled_from(("", "", "", "", "x", "other")))
+    scalar = draw(sampled_from(("", "", "", "", "x", "other")))
     for name in ("x", "other"):
         args[name] = draw(scalars(dtype)) if name == scalar else operand(draw, dtype, draw(sides))
     return args

@@ -10,7 +10,7 @@ from fuzzops.dtypes import ALL, Array
 from fuzzops.op import Axis, Op, Scalar, Written, require, require_size
 
 from .._arguments import axes, axis_tuples, offsets, paddings, widest_padding
-from .._choices import between, one_in, weighted
+from .._choices import between, composed, one_in, weighted
 from .._shapes import shapes
 from .._tensors import operand
 from .operands import Arguments, alike, axes_of, axis_of
@@ -100,7 +100,7 @@ def rot90(x: Ball, k: int = 1, dims: tuple[Axis, Axis] = (0, 1)) -> Ball:
     return x.move(lambda a: np.rot90(a, k, (first, second)))
 
 
-@st.composite
+@composed
 def _pads(draw: st.DrawFn, dtype: str) -> Arguments:
     mode = draw(weighted({"constant": 3, "reflect": 1, "replicate": 1, "circular": 1}))
     if mode == "constant":
@@ -115,7 +115,7 @@ def _pads(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": operand(draw, dtype, shape), "pad": pad, "mode": mode, "value": value}
 
 
-@st.composite
+@composed
 def _slices(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(min_rank=1))
     sliced = shape[: draw(between(1, len(shape)))]
@@ -130,20 +130,20 @@ def _slices(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": operand(draw, dtype, shape), "start": bounds(), "stop": bounds(), "step": step}
 
 
-@st.composite
+@composed
 def _assigns(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes())
     out = operand(draw, dtype, shape, writable=True, differentiable=False) if draw(one_in(2)) else None
     return {"x": operand(draw, dtype, shape), "out": out}
 
 
-@st.composite
+@composed
 def _flips(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes())
     return {"x": operand(draw, dtype, shape), "dims": draw(axis_tuples(max(len(shape), 1)))}
 
 
-@st.composite
+@composed
 def _rolls(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes())
     x = operand(draw, dtype, shape)
@@ -154,7 +154,7 @@ def _rolls(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": x, "shifts": tuple(draw(offsets(shape[dim], shape[dim])) for dim in dims), "dims": dims}
 
 
-@st.composite
+@composed
 def _rotations(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(min_rank=2))
     dims = draw(axis_tuples(len(shape), min_size=2))[:2]

@@ -12,13 +12,13 @@ from fuzzops.case import Shape
 from fuzzops.dtypes import FLOATS, FORMATS, Array, accumulator
 from fuzzops.op import Op, require, require_size
 
-from .._choices import between, one_in, weighted
+from .._choices import between, composed, one_in, sampled_from, weighted
 from .._shapes import shapes
 from .operands import Arguments
 from .steps import attribute, lowest, power
 from .tempering import tempered
 
-EPSILONS = st.sampled_from((1e-5, 1e-5, 1e-3, 1e-6, 1e-12, 0.1, 1.0))
+EPSILONS = sampled_from((1e-5, 1e-5, 1e-3, 1e-6, 1e-12, 0.1, 1.0))
 
 
 def moments(x: Ball, reduced: Shape) -> tuple[Ball, Ball]:
@@ -146,7 +146,7 @@ def local_response_norm(
 
 
 def affine(draw: st.DrawFn, dtype: str, shape: Shape) -> Arguments:
-    given = draw(st.sampled_from(((), *[("weight", "bias")] * 4, ("weight",), ("bias",))))
+    given = draw(sampled_from(((), *[("weight", "bias")] * 4, ("weight",), ("bias",))))
     return {name: tempered(draw, dtype, shape) for name in given}
 
 
@@ -156,13 +156,13 @@ def _rows(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": tempered(draw, dtype, shape), "normalized_shape": normalized, "eps": draw(EPSILONS)}
 
 
-@st.composite
+@composed
 def _layer_norms(draw: st.DrawFn, dtype: str) -> Arguments:
     args = _rows(draw, dtype)
     return args | affine(draw, dtype, args["normalized_shape"])
 
 
-@st.composite
+@composed
 def _rms_norms(draw: st.DrawFn, dtype: str) -> Arguments:
     args = _rows(draw, dtype)
     if not draw(one_in(4)):
@@ -177,23 +177,23 @@ def with_channels(draw: st.DrawFn, min_rank: int) -> Shape:
     return batch, max(channels, 1), *rest
 
 
-@st.composite
+@composed
 def _group_norms(draw: st.DrawFn, dtype: str) -> Arguments:
     batch, channels, *rest = with_channels(draw, 2)
     channels *= draw(weighted({1: 2, 2: 1}))
-    groups = draw(st.sampled_from([count for count in range(1, channels + 1) if not channels % count]))
+    groups = draw(sampled_from([count for count in range(1, channels + 1) if not channels % count]))
     args = {"x": tempered(draw, dtype, (batch, channels, *rest)), "num_groups": groups, "eps": draw(EPSILONS)}
     return args | affine(draw, dtype, (channels,))
 
 
-@st.composite
+@composed
 def _local_response_norms(draw: st.DrawFn, dtype: str) -> Arguments:
     return {
         "x": tempered(draw, dtype, with_channels(draw, 3)),
-        "size": draw(st.sampled_from((1, 2, 3, 3, 4, 5, 5, 9))),
-        "alpha": draw(st.sampled_from((1e-4, 1.0, 0.5, 0.01, 2.0, 0.0))),
-        "beta": draw(st.sampled_from((0.75, 0.75, 0.5, 1.0, 2.0, 0.3, 0.0))),
-        "k": draw(st.sampled_from((1.0, 1.0, 2.0, 0.1))),
+        "size": draw(sampled_from((1, 2, 3, 3, 4, 5, 5, 9))),
+        "alpha": draw(sampled_from((1e-4, 1.0, 0.5, 0.01, 2.0, 0.0))),
+        "beta": draw(sampled_from((0.75, 0.75, 0.5, 1.0, 2.0, 0.3, 0.0))),
+        "k": draw(sampled_from((1.0, 1.0, 2.0, 0.1))),
     }
 
 

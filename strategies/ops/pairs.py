@@ -13,7 +13,7 @@ from fuzzops.case import Shape, Tensor
 from fuzzops.dtypes import FORMATS, PARTS, REAL, Array, convert
 from fuzzops.op import Op, require
 
-from .._choices import one_in, weighted
+from .._choices import composed, one_in, sampled_from, weighted
 from .._dtypes import dtypes
 from .._shapes import broadcastable_shapes, shapes
 from .._tensors import Values, operand
@@ -84,7 +84,7 @@ class Pairs:
     def _number(self, draw: st.DrawFn, dtype: str, mixed: bool) -> float:
         kinds = [name for name in _NUMBERS_BY_KIND if name in self.dtypes and kind(name) > kind(dtype)]
         if mixed and kinds:
-            name = draw(st.sampled_from(kinds[::-1]))
+            name = draw(sampled_from(kinds[::-1]))
             return float(draw(scalars(name))) if name in FORMATS else draw(scalars(name))
         return draw(scalars("bool" if mixed and "bool" in self.dtypes and draw(one_in(4)) else dtype))
 
@@ -133,7 +133,7 @@ class Pairs:
         return Op(name, family, self.strategy, reference, self.dtypes, broadcasts=True)
 
 
-@st.composite
+@composed
 def _drawn(draw: st.DrawFn, pairs: Pairs, dtype: str) -> Arguments:
     return pairs.draw(draw, dtype)
 

@@ -12,7 +12,7 @@ from fuzzops.case import Shape
 from fuzzops.dtypes import Array
 from fuzzops.op import Breach, require
 
-from .._choices import one_in
+from .._choices import composed, one_in
 from .._values import scalars
 from .operands import alike
 
@@ -20,9 +20,10 @@ Reducer = Callable[[Ball, Array, int], Ball]
 """From a vector of terms, the group of each and the number of groups, to a result for each group."""
 
 
-def fill_values(dtype: str) -> st.SearchStrategy[float]:
+@composed
+def fill_values(draw: st.DrawFn, dtype: str) -> float:
     """Numbers to store in a tensor. Few are too large for it, since those calls can only show a crash."""
-    return one_in(3).flatmap(lambda overflow: scalars(dtype, allow_overflow=overflow))
+    return draw(scalars(dtype, allow_overflow=draw(one_in(3))))
 
 
 def places_of(shape: Shape) -> Array:

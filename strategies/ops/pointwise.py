@@ -16,6 +16,7 @@ from fuzzops.case import Tensor
 from fuzzops.dtypes import FORMATS, Array
 from fuzzops.op import Answers, Op
 
+from .._choices import composed
 from .._shapes import shapes
 from .._tensors import Values, operand
 from .formulas import detached
@@ -33,6 +34,10 @@ class Points:
     values: Values
     domain: Map | None
     marks: Sequence[float]
+
+    @property
+    def kinds(self) -> Sequence[str]:
+        return self.values.kinds
 
     def fill(self, rng: Generator, theme: float) -> Tensor:
         tensor = self.values.fill(rng, theme)
@@ -57,7 +62,7 @@ class Points:
         return np.asarray(marks + sides * distances * np.where(marks, np.abs(marks), 1))
 
 
-@st.composite
+@composed
 def singles(draw: st.DrawFn, dtype: str, domain: Map | None = None, marks: Sequence[float] = ()) -> Arguments:
     """`domain` maps any values into the function's. `marks` are its kinks, roots, poles and ends."""
     return {"x": Points(operand(draw, dtype, draw(shapes())), domain, marks)}

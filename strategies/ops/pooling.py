@@ -14,7 +14,7 @@ from fuzzops.case import Shape
 from fuzzops.dtypes import FLOATS, RANGES, Array, accumulator
 from fuzzops.op import Answers, Op, require, require_size
 
-from .._choices import between, one_in, weighted
+from .._choices import between, composed, one_in, weighted
 from . import candidates, windows
 from .operands import Arguments
 from .windows import OUTSIDE, RANKS, batched, draw_channels, draw_extents, draw_image, draw_steps
@@ -169,7 +169,7 @@ def _adaptive_max_pool(rank: int) -> Callable[..., Maxima]:
     return adaptive_max_pool
 
 
-@st.composite
+@composed
 def _poolings(draw: st.DrawFn, dtype: str, rank: int, maximum: bool) -> Arguments:
     batch, kernel = draw(windows.BATCHES), windows.draw_kernel(draw, rank)
     stride = None if draw(one_in(4)) else draw_steps(draw, rank)
@@ -194,7 +194,7 @@ def _poolings(draw: st.DrawFn, dtype: str, rank: int, maximum: bool) -> Argument
     return {"x": draw_image(draw, dtype, (batch, channels, *extents)), **args, **more}
 
 
-@st.composite
+@composed
 def _adaptive_poolings(draw: st.DrawFn, dtype: str, rank: int, maximum: bool) -> Arguments:
     batch = draw(windows.BATCHES)
     channels = draw_channels(draw, batch * 4**rank)

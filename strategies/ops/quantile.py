@@ -11,13 +11,13 @@ from fuzzops.bounds import reductions as allowed
 from fuzzops.dtypes import Array
 from fuzzops.op import Axis, Op, require
 
-from .._choices import one_in
+from .._choices import composed, one_in, sampled_from
 from .extrema import lanes, same
 from .operands import Arguments, axes_of
 from .reduction import reductions
 
 Interpolation = Literal["linear", "lower", "higher", "nearest", "midpoint"]
-_FRACTIONS = st.sampled_from((0.5, 0.5, 0.0, 1.0, 0.25, 0.75, 0.1, 0.3, 0.9, 0.99, 1 / 3, 0.625))
+_FRACTIONS = sampled_from((0.5, 0.5, 0.0, 1.0, 0.25, 0.75, 0.1, 0.3, 0.9, 0.99, 1 / 3, 0.625))
 
 
 def _neighbours(position: Array, length: int, interpolation: str) -> tuple[Array, Array, Array]:
@@ -77,11 +77,11 @@ def quantile(
     return result.reshape((*np.shape(q), *kept))
 
 
-@st.composite
+@composed
 def _quantiles(draw: st.DrawFn, dtype: str) -> Arguments:
     args = draw(reductions(dtype, several=False).filter(lambda args: all(args["x"].shape)))
     q = tuple(draw(st.lists(_FRACTIONS, min_size=1, max_size=3))) if draw(one_in(3)) else draw(_FRACTIONS)
-    return args | {"q": q, "interpolation": draw(st.sampled_from(("linear", *get_args(Interpolation))))}
+    return args | {"q": q, "interpolation": draw(sampled_from(("linear", *get_args(Interpolation))))}
 
 
 OPS = (Op("quantile", "reduction", _quantiles, quantile, ("float32", "float64")),)

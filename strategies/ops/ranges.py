@@ -11,7 +11,7 @@ from fuzzops.ball import Ball
 from fuzzops.dtypes import FLOATS, FORMATS, HALVES, NUMBERS, RANGES, accumulator, convert, fits
 from fuzzops.op import DType, Op, Scalar, Undefined, require, require_size
 
-from .._choices import between, one_in, weighted
+from .._choices import between, composed, one_in, sampled_from, weighted
 from .._shapes import sizes
 from .._values import scalars
 from .formulas import primitive
@@ -89,12 +89,12 @@ def _limit(draw: st.DrawFn, dtype: str) -> float:
     return number if math.isfinite(number) else 0
 
 
-@st.composite
+@composed
 def _aranges(draw: st.DrawFn, dtype: str) -> Arguments:
     count = draw(sizes(max_size=65 if dtype in HALVES else 4097))
     step: float = draw(weighted({1: 6, 2: 2, -1: 2, 3: 1, -7: 1, 100: 1}))
     if dtype in FORMATS:
-        step *= draw(st.sampled_from((1, 1, 1.0, 0.5, 0.1, 1 / 3, 1e-3)))
+        step *= draw(sampled_from((1, 1, 1.0, 0.5, 0.1, 1 / 3, 1e-3)))
         start = step * draw(
             weighted({0: 4, 1: 2, -3: 2, 0.25: 1, -count: 1, 1 if dtype in HALVES else 1e4: 1})
         )
@@ -113,7 +113,7 @@ def _aranges(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"start": start, "end": end, "step": step, "dtype": None if inferred else dtype}
 
 
-@st.composite
+@composed
 def _linspaces(draw: st.DrawFn, dtype: str) -> Arguments:
     steps = draw(sizes())
     if dtype in FORMATS or draw(one_in(6)):
@@ -123,9 +123,9 @@ def _linspaces(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"start": start, "end": end, "steps": steps, "dtype": dtype}
 
 
-@st.composite
+@composed
 def _logspaces(draw: st.DrawFn, dtype: str) -> Arguments:
-    exponents = st.sampled_from((0, 1, -1, 2.0, 0.1, 3, -2.5, 4, -4, 10, -10, 38, -37))
+    exponents = sampled_from((0, 1, -1, 2.0, 0.1, 3, -2.5, 4, -4, 10, -10, 38, -37))
     base = draw(weighted({10.0: 4, 2.0: 3, math.e: 1, 0.5: 1, 1.0: 1, 1.1: 1}))
     return {
         "start": draw(exponents),

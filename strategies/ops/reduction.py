@@ -15,7 +15,7 @@ from fuzzops.dtypes import ALL, COMPLEX, FLOATS, Array, convert
 from fuzzops.op import Axis, DType, Op, require
 
 from .._arguments import axes, axis_tuples
-from .._choices import one_in, weighted
+from .._choices import composed, one_in, sampled_from, weighted
 from .._dtypes import dtypes
 from .._shapes import deepened, shapes
 from .._tensors import operand
@@ -114,7 +114,7 @@ def _of_nonzeros(reduce: Callable[..., Any], dtype: str) -> Callable[..., Ball]:
     return reference
 
 
-@st.composite
+@composed
 def reductions(draw: st.DrawFn, dtype: str, several: bool = True, nonempty: bool = False) -> Arguments:
     shape = draw(shapes())
     form = draw(weighted({"all": 2, "one": 5, "several": 3 if several and shape else 0}))
@@ -128,14 +128,14 @@ def reductions(draw: st.DrawFn, dtype: str, several: bool = True, nonempty: bool
     return {"x": operand(draw, dtype, shape), "dim": dim, "keepdim": draw(one_in(3))}
 
 
-@st.composite
+@composed
 def result_dtypes(draw: st.DrawFn, dtype: str) -> str | None:
     if not draw(one_in(5)):
         return None
     return draw(dtypes(among=_result_kinds(dtype)))
 
 
-@st.composite
+@composed
 def _accumulations(draw: st.DrawFn, dtype: str, several: bool = True) -> Arguments:
     return {**draw(reductions(dtype, several)), "dtype": draw(result_dtypes(dtype))}
 
@@ -149,15 +149,15 @@ def _one_but_one(values: Array) -> Array:
     return np.asarray(_zero_but_one(values) == 0, values.dtype)
 
 
-@st.composite
+@composed
 def _truths(draw: st.DrawFn, dtype: str) -> Arguments:
     """In a long row, a dropped element shows only if it alone settles the answer."""
     args = draw(reductions(dtype))
-    restrict = draw(st.sampled_from((None, None, _zero_but_one, _one_but_one)))
+    restrict = draw(sampled_from((None, None, _zero_but_one, _one_but_one)))
     return args | {"x": replace(args["x"], restrict=restrict)}
 
 
-@st.composite
+@composed
 def along_one_axis(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes())
     dim = draw(axes(len(shape)))

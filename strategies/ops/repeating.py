@@ -11,7 +11,7 @@ from fuzzops.dtypes import ALL
 from fuzzops.op import Axis, Op, Selector, broadcast, require, require_size
 
 from .._arguments import axes
-from .._choices import between, one_in, weighted
+from .._choices import between, composed, one_in, permutations, sampled_from, weighted
 from .._shapes import broadcastable_shapes, shapes, sizes
 from .._tensors import index_operand, operand
 from .operands import Arguments, alike
@@ -62,7 +62,7 @@ def meshgrid(tensors: tuple[Ball, ...], indexing: Literal["ij", "xy"] = "ij") ->
     )
 
 
-@st.composite
+@composed
 def _expands(draw: st.DrawFn, dtype: str) -> Arguments:
     size = draw(shapes())
     shape = tuple(1 if draw(one_in(3)) else n for n in draw(broadcastable_shapes(size)))
@@ -71,17 +71,17 @@ def _expands(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": operand(draw, dtype, shape), "size": size}
 
 
-@st.composite
+@composed
 def _repeats(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(max_rank=7, max_elements=1100))
     repeats: list[int] = []
     for _ in range(len(shape) + draw(weighted({0: 6, 1: 2, 2: 1}))):
         most = min(room((*shape, *repeats)), 70)
         repeats.append(1 if draw(one_in(3)) else draw(sizes(max_size=most)))
-    return {"x": operand(draw, dtype, shape), "repeats": tuple(draw(st.permutations(repeats)))}
+    return {"x": operand(draw, dtype, shape), "repeats": tuple(draw(permutations(repeats)))}
 
 
-@st.composite
+@composed
 def _interleavings(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(max_elements=2100))
     dim = None if not shape or draw(one_in(4)) else draw(axes(len(shape)))
@@ -90,18 +90,18 @@ def _interleavings(draw: st.DrawFn, dtype: str) -> Arguments:
     if draw(one_in(2)):
         return {**args, "repeats": count}
     length = math.prod(shape) if dim is None else shape[dim]
-    counts = draw(st.sampled_from([(length,)] * 6 + [(1,), ()]))
+    counts = draw(sampled_from([(length,)] * 6 + [(1,), ()]))
     return {**args, "repeats": index_operand(draw, counts, count + 1)}
 
 
-@st.composite
+@composed
 def _broadcasts(draw: st.DrawFn, dtype: str) -> Arguments:
     each = broadcastable_shapes(draw(shapes(max_elements=2100)))
     count = draw(weighted({2: 5, 1: 1, 3: 3, 5: 1}))
     return {"tensors": tuple(operand(draw, dtype, draw(each)) for _ in range(count))}
 
 
-@st.composite
+@composed
 def _grids(draw: st.DrawFn, dtype: str) -> Arguments:
     lengths = draw(shapes(min_rank=1, max_rank=6, max_elements=2100))
     tensors = tuple(operand(draw, dtype, () if n == 1 and draw(one_in(3)) else (n,)) for n in lengths)

@@ -13,7 +13,7 @@ from fuzzops.dtypes import FLOATS, Array, accumulator
 from fuzzops.op import Axis, Op, Written, require
 
 from .._arguments import axes
-from .._choices import one_in
+from .._choices import composed, one_in, sampled_from
 from .._shapes import shapes
 from .normalisation import (
     EPSILONS,
@@ -29,7 +29,7 @@ from .operands import Arguments, axis_of
 from .steps import hinge
 from .tempering import tempered
 
-_MOMENTA = st.sampled_from((0.1, 0.1, 0.5, 0.9, 0.01, 0.0, 1.0))
+_MOMENTA = sampled_from((0.1, 0.1, 0.5, 0.9, 0.01, 0.0, 1.0))
 
 
 def _tracked(
@@ -144,10 +144,10 @@ def _arguments(
     return args | affine(draw, held_in, channels)
 
 
-@st.composite
+@composed
 def _batch_norms(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(min_rank=2, max_rank=5))
-    axis = draw(st.sampled_from((1, -1)) if draw(one_in(2)) else axes(len(shape)))
+    axis = draw(sampled_from((1, -1)) if draw(one_in(2)) else axes(len(shape)))
     count = math.prod(size for i, size in enumerate(shape) if i != axis % len(shape))
     training = count > 1 and not draw(one_in(3))
     running = not (training and draw(one_in(6)))
@@ -155,7 +155,7 @@ def _batch_norms(draw: st.DrawFn, dtype: str) -> Arguments:
     return args | {"training": training, "axis": axis}
 
 
-@st.composite
+@composed
 def _instance_norms(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = with_channels(draw, 3)
     if math.prod(shape[2:]) < 2:

@@ -16,7 +16,7 @@ from fuzzops.case import Shape, Tensor
 from fuzzops.dtypes import FLOATS, FORMATS, HALVES, Array, convert
 from fuzzops.op import Answers, Op, require, require_size
 
-from .._choices import between, one_in, weighted
+from .._choices import between, composed, one_in, sampled_from, weighted
 from .._shapes import sizes
 from .._tensors import Values, operand
 from . import candidates, stencils, windows
@@ -162,7 +162,7 @@ class _Points:
         return tensor.with_values(convert(values, tensor.dtype))
 
 
-@st.composite
+@composed
 def _samplings(draw: st.DrawFn, dtype: str) -> Arguments:
     mode = draw(weighted({"bilinear": 5, "nearest": 3, "bicubic": 2}))
     rank = 3 if mode != "bicubic" and draw(one_in(3)) else 2
@@ -177,12 +177,12 @@ def _samplings(draw: st.DrawFn, dtype: str) -> Arguments:
         "x": windows.draw_image(draw, dtype, shape, batch_optional=False, restrict=restrict),
         "grid": _Points(operand(draw, dtype, (batch, *points, rank)), extents),
         "mode": mode,
-        "padding_mode": draw(st.sampled_from(("zeros", "border", "reflection"))),
+        "padding_mode": draw(sampled_from(("zeros", "border", "reflection"))),
         "align_corners": draw(one_in(2)),
     }
 
 
-@st.composite
+@composed
 def _affine_grids(draw: st.DrawFn, dtype: str) -> Arguments:
     rank, batch = draw(between(2, 3)), draw(sizes(max_size=17))
     return {

@@ -12,7 +12,7 @@ from fuzzops.dtypes import ALL, FLOATS, Array, convert
 from fuzzops.op import Answers, Axis, DType, Op, require
 
 from .._arguments import axes
-from .._choices import between, one_in, weighted
+from .._choices import between, composed, one_in, weighted
 from .._shapes import shapes
 from .._tensors import operand
 from .extrema import equally_good, lanes, same
@@ -135,13 +135,13 @@ def diff(
     return x
 
 
-@st.composite
+@composed
 def _scans(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes())
     return {"x": operand(draw, dtype, shape), "dim": draw(axes(len(shape)))}
 
 
-@st.composite
+@composed
 def _differences(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(min_rank=1))
     dim, n = draw(axes(len(shape))), draw(weighted({1: 8, 2: 4, 3: 2, 0: 1, 5: 1}))

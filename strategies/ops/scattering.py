@@ -11,7 +11,7 @@ from fuzzops.ball import Ball
 from fuzzops.dtypes import ALL, FORMATS, Array
 from fuzzops.op import Axis, Op, Scalar, Selector, require
 
-from .._choices import between, one_in, weighted
+from .._choices import between, composed, one_in, weighted
 from .._tensors import operand
 from .._values import scalars
 from .indexing import (
@@ -141,7 +141,7 @@ def scatter_nd_add(x: Ball, index: Selector, updates: Ball) -> Ball:
     return _added(x, coordinate_places(x, index), updates)
 
 
-@st.composite
+@composed
 def _scatter_adds(draw: st.DrawFn, dtype: str) -> Arguments:
     args = draw(element_indices(dtype))
     shape = args["index"].shape
@@ -151,7 +151,7 @@ def _scatter_adds(draw: st.DrawFn, dtype: str) -> Arguments:
     return {**args, "src": operand(draw, dtype, shape)}
 
 
-@st.composite
+@composed
 def _scatters(draw: st.DrawFn, dtype: str) -> Arguments:
     if draw(one_in(3)):
         return {**draw(element_indices(dtype)), "src": draw(fill_values(dtype))}
@@ -163,13 +163,13 @@ def _scatters(draw: st.DrawFn, dtype: str) -> Arguments:
     return {**args, "index": distinct_operand(draw, fitted, limit, dim), "src": src}
 
 
-@st.composite
+@composed
 def _scatter_reductions(draw: st.DrawFn, dtype: str) -> Arguments:
     reduce = draw(weighted({"sum": 1, "prod": 2, "mean": 2 * (dtype in FORMATS), "amax": 2, "amin": 2}))
     return {**draw(_scatter_adds(dtype)), "reduce": reduce, "include_self": not draw(one_in(2))}
 
 
-@st.composite
+@composed
 def _index_adds(draw: st.DrawFn, dtype: str) -> Arguments:
     args = draw(slice_indices(dtype))
     shape = resized(args["x"].shape, args["dim"], math.prod(args["index"].shape))
@@ -177,13 +177,13 @@ def _index_adds(draw: st.DrawFn, dtype: str) -> Arguments:
     return {**args, "source": operand(draw, dtype, shape), "alpha": alpha}
 
 
-@st.composite
+@composed
 def _index_fills(draw: st.DrawFn, dtype: str) -> Arguments:
     value = operand(draw, dtype, ()) if draw(one_in(3)) else draw(fill_values(dtype))
     return {**draw(slice_indices(dtype, negative=draw(one_in(6)))), "value": value}
 
 
-@st.composite
+@composed
 def _scatter_nd_adds(draw: st.DrawFn, dtype: str) -> Arguments:
     args = draw(coordinates(dtype))
     *batch, depth = args["index"].shape

@@ -13,7 +13,7 @@ from fuzzops.dtypes import NUMBERS, Array
 from fuzzops.op import Answers, Axis, Op, Selector, Undefined, require, require_size
 
 from .._arguments import axes
-from .._choices import one_in, weighted
+from .._choices import composed, one_in, sampled_from, weighted
 from .._shapes import shapes, sizes
 from .._tensors import index_operand, operand
 from .operands import Arguments, alike, axis_of, cast
@@ -139,7 +139,7 @@ def _ranks(step: int, values: Array) -> Array:
     return np.asarray(values.argsort() * step % (_DISTINCT + 1), values.dtype)
 
 
-@st.composite
+@composed
 def _searches(draw: st.DrawFn, dtype: str) -> Arguments:
     wanted = draw(shapes(max_elements=600))
     rows = wanted[:-1] if draw(one_in(2)) else ()
@@ -152,7 +152,7 @@ def _searches(draw: st.DrawFn, dtype: str) -> Arguments:
     }
 
 
-@st.composite
+@composed
 def _repetitions(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes())
     dim = draw(axes(len(shape))) if shape and all(shape) and draw(one_in(3)) else None
@@ -165,7 +165,7 @@ def _repetitions(draw: st.DrawFn, dtype: str) -> Arguments:
     }
 
 
-@st.composite
+@composed
 def _memberships(draw: st.DrawFn, dtype: str) -> Arguments:
     distinct = draw(one_in(5))
     args: Arguments = {"assume_unique": distinct, "invert": draw(one_in(3))}
@@ -176,14 +176,14 @@ def _memberships(draw: st.DrawFn, dtype: str) -> Arguments:
     return args
 
 
-@st.composite
+@composed
 def _bins(draw: st.DrawFn, dtype: str) -> Arguments:
     length, bins = draw(sizes()), draw(sizes(min_size=1))
     weighed = length and (dtype != "int64" or draw(one_in(4))) and not draw(one_in(4))
     return {
         "x": index_operand(draw, (length,), bins),
         "weights": operand(draw, dtype, (length,), differentiable=False) if weighed else None,
-        "minlength": draw(st.sampled_from((0, 0, 0, 1, bins - 1, bins, bins + 3))),
+        "minlength": draw(sampled_from((0, 0, 0, 1, bins - 1, bins, bins + 3))),
     }
 
 

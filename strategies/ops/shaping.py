@@ -11,7 +11,7 @@ from fuzzops.dtypes import ALL
 from fuzzops.op import Axis, Op, require, require_size
 
 from .._arguments import axes, axis_tuples
-from .._choices import between, one_in, weighted
+from .._choices import between, composed, one_in, permutations, sampled_from, weighted
 from .._shapes import shapes
 from .._tensors import operand
 from .operands import Arguments, axes_of, axis_of
@@ -81,15 +81,15 @@ def _factors(draw: st.DrawFn, total: int, count: int) -> Shape:
     sizes = []
     for _ in range(count - 1):
         divisors = [n for n in range(1, min(total or 3, 70) + 1) if total % n == 0]
-        sizes.append(draw(st.sampled_from(divisors)))
+        sizes.append(draw(sampled_from(divisors)))
         total //= sizes[-1]
-    sizes = draw(st.permutations([*sizes, total]))
+    sizes = draw(permutations([*sizes, total]))
     if draw(one_in(3)):
         sizes[draw(between(0, count - 1)) if total else sizes.index(0)] = -1
     return tuple(sizes)
 
 
-@st.composite
+@composed
 def _reshapes(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes())
     size = math.prod(shape)
@@ -97,7 +97,7 @@ def _reshapes(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": operand(draw, dtype, shape), "shape": _factors(draw, size, count) if count else ()}
 
 
-@st.composite
+@composed
 def _flattens(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes())
     start, end = sorted((draw(axes(len(shape))) for _ in range(2)), key=lambda d: d % max(len(shape), 1))
@@ -105,7 +105,7 @@ def _flattens(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": x} if draw(one_in(5)) else {"x": x, "start_dim": start, "end_dim": end}
 
 
-@st.composite
+@composed
 def _unflattens(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(min_rank=1, max_rank=6))
     dim = draw(axes(len(shape)))
@@ -113,20 +113,20 @@ def _unflattens(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": operand(draw, dtype, shape), "dim": dim, "sizes": sizes}
 
 
-@st.composite
+@composed
 def _squeezes(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = tuple(1 if draw(one_in(3)) else size for size in draw(shapes()))
     dim = draw(st.one_of(axes(len(shape)), st.none(), axis_tuples(max(len(shape), 1))))
     return {"x": operand(draw, dtype, shape), "dim": dim}
 
 
-@st.composite
+@composed
 def _unsqueezes(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(max_rank=8))
     return {"x": operand(draw, dtype, shape), "dim": draw(axes(len(shape) + 1))}
 
 
-@st.composite
+@composed
 def _transposes(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes())
     pair = axis_tuples(len(shape), min_size=2) if len(shape) > 1 else None
@@ -134,13 +134,13 @@ def _transposes(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": operand(draw, dtype, shape), "dim0": dims[0], "dim1": dims[1]}
 
 
-@st.composite
+@composed
 def _permutes(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes())
     return {"x": operand(draw, dtype, shape), "dims": draw(axis_tuples(len(shape), min_size=len(shape)))}
 
 
-@st.composite
+@composed
 def _movedims(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(min_rank=1))
     x, source = operand(draw, dtype, shape), draw(axis_tuples(len(shape)))

@@ -10,7 +10,7 @@ from fuzzops.case import Shape
 from fuzzops.dtypes import ALL
 from fuzzops.op import Op, require, require_size
 
-from .._choices import weighted
+from .._choices import composed, weighted
 from .._shapes import shapes
 from .._tensors import operand
 from .operands import Arguments
@@ -61,7 +61,7 @@ def channel_shuffle(x: Ball, groups: int) -> Ball:
     return x.reshape(split).swapaxes(1, 2).reshape(x.shape)
 
 
-@st.composite
+@composed
 def _images(draw: st.DrawFn, dtype: str, powers: Shape) -> Arguments:
     """The channels, rows and columns are multiples of the factor to these `powers`."""
     factor, rank = draw(_FACTORS), draw(_RANKS)
@@ -70,7 +70,7 @@ def _images(draw: st.DrawFn, dtype: str, powers: Shape) -> Arguments:
     return {"x": operand(draw, dtype, (*base[:-3], *image)), "factor": factor}
 
 
-@st.composite
+@composed
 def _groupings(draw: st.DrawFn, dtype: str) -> Arguments:
     groups, rank = draw(_FACTORS), draw(_RANKS)
     batch, size, *rest = draw(shapes(min_rank=rank, max_rank=rank, max_elements=8200 // groups))

@@ -12,7 +12,7 @@ from fuzzops.dtypes import FLOATS, Array, fits
 from fuzzops.op import Answers, Axis, Op, require
 
 from .._arguments import axes
-from .._choices import weighted
+from .._choices import composed, sampled_from, weighted
 from .._shapes import shapes
 from .._tensors import operand
 from .elementary import tanh
@@ -140,19 +140,19 @@ def glu(x: Ball, dim: Axis = -1) -> Ball:
     return first * sigmoid(x.move(lambda a: np.split(a, 2, axis)[1]))
 
 
-@st.composite
+@composed
 def _softpluses(draw: st.DrawFn, dtype: str) -> Arguments:
     beta = draw(weighted({1.0: 5, 2.0: 2, 0.5: 1, 3: 1, 0.1: 1, 100.0: 1, -1.0: 1}))
     threshold = draw(weighted({20.0: 6, 1.0: 1, 5: 1, 0.0: 1, -5.0: 1, 15.0: 1, 50.0: 1, 200.0: 1}))
     return {**draw(singles(dtype, None, (threshold / beta, threshold))), "beta": beta, "threshold": threshold}
 
 
-@st.composite
+@composed
 def _gelus(draw: st.DrawFn, dtype: str) -> Arguments:
-    return {**draw(singles(dtype)), "approximate": draw(st.sampled_from(("none", "tanh")))}
+    return {**draw(singles(dtype)), "approximate": draw(sampled_from(("none", "tanh")))}
 
 
-@st.composite
+@composed
 def _glus(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = list(draw(shapes(min_rank=1, max_elements=4100)))
     dim = draw(axes(len(shape)))

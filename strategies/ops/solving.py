@@ -12,7 +12,7 @@ from fuzzops.case import Shape
 from fuzzops.dtypes import Array
 from fuzzops.op import Op, Undefined, broadcast, require, require_size
 
-from .._choices import one_in
+from .._choices import composed, one_in, sampled_from
 from .._shapes import broadcastable_shapes
 from .conditioning import conditioned, double, in_range, norm, normwise, require_matrices
 from .linear import adjoint
@@ -136,7 +136,7 @@ def matrix_power(x: Ball, n: int = 2) -> Ball:
     return Ball(np.linalg.matrix_power(values, count), x.dtype, error).derived((base, pullback))
 
 
-@st.composite
+@composed
 def _inverses(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": matrices(draw, dtype, stack_shape(draw))}
 
@@ -147,7 +147,7 @@ def _system_shapes(draw: st.DrawFn, left: bool = True) -> tuple[Shape, Shape]:
     return first + shape[-2:], second + ((shape[-1], count) if left else (count, shape[-1]))
 
 
-@st.composite
+@composed
 def _systems(draw: st.DrawFn, dtype: str) -> Arguments:
     left = not draw(one_in(4))
     shape, sides = _system_shapes(draw, left)
@@ -158,7 +158,7 @@ def _systems(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": matrices(draw, dtype, shape), "other": right_side(draw, dtype, sides), "left": left}
 
 
-@st.composite
+@composed
 def _triangular_systems(draw: st.DrawFn, dtype: str) -> Arguments:
     upper, left, unit = not draw(one_in(2)), not draw(one_in(4)), draw(one_in(3))
     shape, sides = _system_shapes(draw, left)
@@ -168,22 +168,22 @@ def _triangular_systems(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": x, "other": right_side(draw, dtype, sides), **flags}
 
 
-@st.composite
+@composed
 def _factored_systems(draw: st.DrawFn, dtype: str) -> Arguments:
     (shape, sides), upper = _system_shapes(draw), draw(one_in(2))
     factor = matrices(draw, dtype, shape, partial(triangular, upper=upper, diagonal="positive"), scaled=False)
     return {"x": right_side(draw, dtype, sides), "factor": factor, "upper": upper}
 
 
-@st.composite
+@composed
 def _factors(draw: st.DrawFn, dtype: str) -> Arguments:
     build = partial(triangular, upper=(upper := draw(one_in(2))), diagonal="positive")
     return {"x": matrices(draw, dtype, stack_shape(draw), build, scaled=False), "upper": upper}
 
 
-@st.composite
+@composed
 def _powers(draw: st.DrawFn, dtype: str) -> Arguments:
-    n = draw(st.sampled_from((2, 3, 0, 1, -1, -2, -3, 4, 5, 6, 7, 8, 10, 13, -4, -5, -8)))
+    n = draw(sampled_from((2, 3, 0, 1, -1, -2, -3, 4, 5, 6, 7, 8, 10, 13, -4, -5, -8)))
     return {"x": matrices(draw, dtype, stack_shape(draw), scaled=abs(n) < 3), "n": n}
 
 

@@ -10,7 +10,7 @@ from fuzzops.dtypes import NUMBERS, Array
 from fuzzops.op import Answers, Axis, Op, require
 
 from .._arguments import axes
-from .._choices import between, one_in, weighted
+from .._choices import between, composed, one_in, weighted
 from .._shapes import shapes
 from .._tensors import operand
 from .extrema import all_or_one_axis, equally_good, lanes, one_of, reduced_indices, same
@@ -140,7 +140,7 @@ def mode(x: Ball, dim: Axis = -1, keepdim: bool = False, *, answers: Answers = N
     return _element(x, dim, keepdim, index, None)
 
 
-@st.composite
+@composed
 def _rows(draw: st.DrawFn, dtype: str, nonempty: bool) -> tuple[Arguments, int]:
     """A tensor and an axis, and the length of that axis."""
     shape = list(draw(shapes()))
@@ -150,7 +150,7 @@ def _rows(draw: st.DrawFn, dtype: str, nonempty: bool) -> tuple[Arguments, int]:
     return {"x": operand(draw, dtype, tuple(shape)), "dim": dim}, shape[dim] if shape else 1
 
 
-@st.composite
+@composed
 def _counts(draw: st.DrawFn, length: int) -> int:
     """From 1 to `length`. Kernels switch their method by how few are asked for."""
     low, high = {"few": (1, 5), "any": (1, length), "most": (length - 1, length)}[
@@ -159,19 +159,19 @@ def _counts(draw: st.DrawFn, length: int) -> int:
     return draw(between(max(low, 1), min(high, length)))
 
 
-@st.composite
+@composed
 def _sorts(draw: st.DrawFn, dtype: str) -> Arguments:
     return draw(_rows(dtype, False))[0] | {"descending": draw(one_in(2)), "stable": draw(one_in(3))}
 
 
-@st.composite
+@composed
 def _topks(draw: st.DrawFn, dtype: str) -> Arguments:
     args, length = draw(_rows(dtype, False))
     k = 0 if not length or (args["x"].shape and draw(one_in(16))) else draw(_counts(length))
     return args | {"k": k, "largest": not draw(one_in(3)), "sorted": not draw(one_in(4))}
 
 
-@st.composite
+@composed
 def _ranked(draw: st.DrawFn, dtype: str, with_k: bool = False) -> Arguments:
     args, length = draw(_rows(dtype, True))
     return args | {"keepdim": draw(one_in(3))} | ({"k": draw(_counts(length))} if with_k else {})

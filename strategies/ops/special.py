@@ -13,7 +13,7 @@ from fuzzops.bounds.pointwise import DIGAMMA_TERMS, HALF_STEP, overflows, square
 from fuzzops.dtypes import Array
 from fuzzops.op import Answers, Op, require
 
-from .._choices import weighted
+from .._choices import composed, weighted
 from .elementary import over, within_one
 from .formulas import detached
 from .operands import Arguments
@@ -171,7 +171,7 @@ def _probabilities(values: Array) -> Array:
     return np.abs(within_one(values))
 
 
-@st.composite
+@composed
 def _logits(draw: st.DrawFn, dtype: str) -> Arguments:
     eps = draw(weighted({None: 6, 0.25: 2, 0.1: 1, 2.0**-6: 1, 1e-3: 1, 1e-6: 1, 0.0: 1, 0.5: 1}))
     marks = (0, 0.5, 1, *((eps, 1 - eps) if eps else ()))

@@ -16,7 +16,7 @@ from fuzzops.bounds import linalg
 from fuzzops.dtypes import COMPLEX, Array
 from fuzzops.op import Answers, Op, Undefined, broadcast, require, require_size
 
-from .._choices import one_in, weighted
+from .._choices import composed, one_in, sampled_from, weighted
 from . import matrices as recipes
 from .conditioning import (
     among_hermitian,
@@ -171,14 +171,14 @@ def lstsq(x: Ball, other: Ball) -> Ball:
     return pinv(x) @ other
 
 
-@st.composite
+@composed
 def _hermitians(draw: st.DrawFn, dtype: str) -> Arguments:
-    shape, uplo = stack_shape(draw), draw(st.sampled_from("LU"))
+    shape, uplo = stack_shape(draw), draw(sampled_from("LU"))
     ignored = outside(shape[-1], uplo == "U")
     return {"x": matrices(draw, dtype, shape, recipes.hermitian, ANY_RANK, _APART, ignored), "uplo": uplo}
 
 
-@st.composite
+@composed
 def _rectangles(draw: st.DrawFn, vectors: bool, dtype: str) -> Arguments:
     shape = stack_shape(draw, square=False)
     args: Arguments = {"full_matrices": True} if vectors and draw(one_in(2)) else {}
@@ -186,7 +186,7 @@ def _rectangles(draw: st.DrawFn, vectors: bool, dtype: str) -> Arguments:
     return args | {"x": matrices(draw, dtype, shape, kinds=ANY_RANK, smooth=() if free else _APART)}
 
 
-@st.composite
+@composed
 def _pinvs(draw: st.DrawFn, dtype: str) -> Arguments:
     rtol, hermitian = draw(weighted({None: 4, 1e-3: 2, 0.0: 1, 0.55: 1})), draw(one_in(3))
     build = recipes.hermitian if hermitian else recipes.general
@@ -195,7 +195,7 @@ def _pinvs(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": x, "rtol": rtol, "hermitian": hermitian}
 
 
-@st.composite
+@composed
 def _fits(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = stack_shape(draw, square=False)
     return {"x": matrices(draw, dtype, shape), "other": right_side(draw, dtype, (*shape[:-1], side(draw)))}

@@ -11,7 +11,7 @@ from fuzzops.dtypes import ALL
 from fuzzops.op import Axis, Op, Position, require, require_size
 
 from .._arguments import axes, offsets
-from .._choices import between, one_in, weighted
+from .._choices import between, composed, one_in, sampled_from, weighted
 from .._shapes import shapes, sizes
 from .._tensors import operand
 from .operands import Arguments
@@ -103,7 +103,7 @@ def _along(draw: st.DrawFn, dtype: str, least: int = 0, most: int = 4097) -> tup
     return {"x": operand(draw, dtype, resized(shape, dim, length)), "dim": dim}, length
 
 
-@st.composite
+@composed
 def _narrows(draw: st.DrawFn, dtype: str) -> Arguments:
     args, size = _along(draw, dtype)
     length = draw(counts(size))
@@ -111,20 +111,20 @@ def _narrows(draw: st.DrawFn, dtype: str) -> Arguments:
     return {**args, "start": start - size if start < size and draw(one_in(4)) else start, "length": length}
 
 
-@st.composite
+@composed
 def _selects(draw: st.DrawFn, dtype: str) -> Arguments:
     args, size = _along(draw, dtype, least=1)
     return {**args, "index": draw(counts(size - 1)) - size * draw(one_in(3))}
 
 
-@st.composite
+@composed
 def _unfolds(draw: st.DrawFn, dtype: str) -> Arguments:
     args, length = _along(draw, dtype)
     size = length if draw(one_in(8)) else draw(sizes(max_size=min(length, room(args["x"].shape) + 1)))
     return {
         **args,
         "size": size,
-        "step": draw(st.sampled_from((1, 1, 2, 3, size or 1, size + 1, length + 1))),
+        "step": draw(sampled_from((1, 1, 2, 3, size or 1, size + 1, length + 1))),
     }
 
 
@@ -132,14 +132,14 @@ def _part_count(draw: st.DrawFn, length: int) -> int:
     """Often one that divides `length`, which is all that some frameworks take."""
     if draw(one_in(2)):
         return draw(sizes(min_size=1, max_size=min(length + 2, _MOST_DRAWN_PARTS)))
-    return draw(st.sampled_from([n for n in range(1, _MOST_DRAWN_PARTS) if (length or 6) % n == 0]))
+    return draw(sampled_from([n for n in range(1, _MOST_DRAWN_PARTS) if (length or 6) % n == 0]))
 
 
 def _cuts(draw: st.DrawFn, length: int) -> list[int]:
     return sorted(draw(between(0, length)) for _ in range(draw(weighted({1: 4, 2: 4, 0: 1, 3: 2, 8: 1}))))
 
 
-@st.composite
+@composed
 def _splits(draw: st.DrawFn, dtype: str) -> Arguments:
     args, length = _along(draw, dtype)
     if draw(one_in(2)):
@@ -148,13 +148,13 @@ def _splits(draw: st.DrawFn, dtype: str) -> Arguments:
     return {**args, "size": tuple(stop - start for start, stop in ends)}
 
 
-@st.composite
+@composed
 def _chunks(draw: st.DrawFn, dtype: str) -> Arguments:
     args, length = _along(draw, dtype)
     return {**args, "chunks": _part_count(draw, length)}
 
 
-@st.composite
+@composed
 def _tensor_splits(draw: st.DrawFn, dtype: str) -> Arguments:
     args, length = _along(draw, dtype)
     if draw(one_in(2)):
@@ -165,7 +165,7 @@ def _tensor_splits(draw: st.DrawFn, dtype: str) -> Arguments:
     return {**args, "sections": tuple(cuts)}
 
 
-@st.composite
+@composed
 def _unbinds(draw: st.DrawFn, dtype: str) -> Arguments:
     return _along(draw, dtype, most=_MOST_DRAWN_PARTS)[0]
 

@@ -12,7 +12,7 @@ from fuzzops.case import Shape
 from fuzzops.dtypes import FLOATS, Array, accumulator
 from fuzzops.op import DType, Op, require
 
-from .._choices import one_in, weighted
+from .._choices import composed, one_in, sampled_from, weighted
 from .extrema import one_of
 from .operands import Arguments, as_float, axes_of, stored
 from .reduction import Axes, finished, in_either_dtype, reductions
@@ -171,16 +171,16 @@ def vector_norm(
     return finished(result, reduced, keepdim)
 
 
-@st.composite
+@composed
 def _spreads(draw: st.DrawFn, dtype: str) -> Arguments:
     correction = draw(_CORRECTIONS)
     return {**draw(reductions(dtype, nonempty=correction < 0)), "correction": correction}
 
 
-@st.composite
+@composed
 def _norms(draw: st.DrawFn, dtype: str) -> Arguments:
     order = draw(_ORDERS)
-    wider = draw(st.sampled_from(("float64", accumulator(dtype)))) if draw(one_in(6)) else None
+    wider = draw(sampled_from(("float64", accumulator(dtype)))) if draw(one_in(6)) else None
     return {**draw(reductions(dtype, nonempty=not 0 <= order < math.inf)), "ord": order, "dtype": wider}
 
 

@@ -17,7 +17,7 @@ from fuzzops.dtypes import ALL, Array
 from fuzzops.op import Op, Scalar, Selector, broadcast, require, require_size
 
 from .._arguments import offsets
-from .._choices import between, one_in, weighted
+from .._choices import between, composed, one_in, weighted
 from .._shapes import broadcastable_shapes, shapes
 from .._tensors import index_operand, operand
 from .operands import Arguments
@@ -170,13 +170,13 @@ def _value_shape(draw: st.DrawFn, shape: Shape, key: tuple[Any, ...]) -> Shape:
     return draw(broadcastable_shapes(_places(shape, balls).shape))
 
 
-@st.composite
+@composed
 def _reads(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(max_rank=7))
     return {"x": operand(draw, dtype, shape), "key": _key(draw, shape, distinct=False)}
 
 
-@st.composite
+@composed
 def _writes(draw: st.DrawFn, dtype: str) -> Arguments:
     shape, scalar = draw(shapes(max_rank=7)), draw(one_in(3))
     key = _key(draw, shape, distinct=not scalar)
@@ -186,7 +186,7 @@ def _writes(draw: st.DrawFn, dtype: str) -> Arguments:
     return {**args, "value": operand(draw, dtype, (1,) * draw(one_in(12)) + _value_shape(draw, shape, key))}
 
 
-@st.composite
+@composed
 def _puts(draw: st.DrawFn, dtype: str) -> Arguments:
     shape, accumulate = draw(shapes(min_rank=1, max_rank=6)), draw(one_in(2))
     tensors, stop = _Tensors(draw, shape, distinct=not accumulate), draw(between(1, len(shape)))

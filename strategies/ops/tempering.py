@@ -1,6 +1,6 @@
 """Recipes for composite ops. No bound decides extreme values there, so only some cases have them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,6 +30,10 @@ class Changed:
     recipe: Recipe
     change: Change
     share: float = 1
+
+    @property
+    def kinds(self) -> Sequence[str]:
+        return getattr(self.recipe, "kinds", ())
 
     def fill(self, rng: Generator, theme: float) -> Tensor:
         tensor = self.recipe.fill(rng, theme)

@@ -12,7 +12,7 @@ from fuzzops.dtypes import COMPLEX, FLOATS, SIGNED
 from fuzzops.op import Axis, Op, broadcast, require, require_size
 
 from .._arguments import axes, axis_tuples, diagonals
-from .._choices import between, one_in
+from .._choices import between, composed, one_in
 from .._shapes import shapes, sizes
 from .._tensors import operand
 from .linear import DTYPES, expanded
@@ -101,7 +101,7 @@ def _free(draw: st.DrawFn, summed: Shape, max_rank: int) -> Shape:
     return draw(shapes(max_rank=max_rank, max_elements=room))
 
 
-@st.composite
+@composed
 def _tensordots(draw: st.DrawFn, dtype: str) -> Arguments:
     summed = draw(shapes(max_rank=3, max_elements=1100))
     rows, columns = _free(draw, summed, 3), _free(draw, summed, 3)
@@ -117,7 +117,7 @@ def _tensordots(draw: st.DrawFn, dtype: str) -> Arguments:
     return args
 
 
-@st.composite
+@composed
 def _inners(draw: st.DrawFn, dtype: str) -> Arguments:
     summed = (draw(sizes()),)
     return {
@@ -126,14 +126,14 @@ def _inners(draw: st.DrawFn, dtype: str) -> Arguments:
     }
 
 
-@st.composite
+@composed
 def _factors(draw: st.DrawFn, min_rank: int, max_rank: int, dtype: str) -> Arguments:
     first = draw(shapes(min_rank=min_rank, max_rank=max_rank, max_elements=1100))
     second = draw(shapes(min_rank=min_rank, max_rank=max_rank, max_elements=8200 // max(math.prod(first), 1)))
     return {"x": operand(draw, dtype, first), "other": operand(draw, dtype, second)}
 
 
-@st.composite
+@composed
 def _vectors(draw: st.DrawFn, lengths: st.SearchStrategy[int], dtype: str) -> Arguments:
     length = draw(lengths)
     batch = draw(shapes(max_rank=4, max_elements=4200 // max(length, 1)))
@@ -145,7 +145,7 @@ def _vectors(draw: st.DrawFn, lengths: st.SearchStrategy[int], dtype: str) -> Ar
     return args
 
 
-@st.composite
+@composed
 def _traces(draw: st.DrawFn, dtype: str) -> Arguments:
     if draw(one_in(2)):
         rows = draw(sizes(max_size=129))

@@ -10,7 +10,7 @@ from fuzzops.bounds.pointwise import of_scaling
 from fuzzops.dtypes import ALL, COMPLEX, FORMATS, INTEGERS, NUMBERS, PARTS, REAL, Array
 from fuzzops.op import Answers, Op, Scalar, require
 
-from .._choices import one_in, weighted
+from .._choices import composed, one_in, weighted
 from .._values import scalars
 from .formulas import detached
 from .operands import Arguments, alike, as_float
@@ -139,14 +139,14 @@ def bitwise_not(x: Ball) -> Ball:
     return Ball(~x.value, x.dtype, x.error)
 
 
-@st.composite
+@composed
 def _rounds(draw: st.DrawFn, dtype: str) -> Arguments:
     decimals = draw(weighted({0: 8, 1: 2, 2: 2, -1: 2, 3: 1, -2: 1, 4: 1, 10: 1})) if dtype in FORMATS else 0
     marks = tuple(step / 10**decimals for step in _STEPS)
     return {**draw(singles(dtype, None, marks)), "decimals": decimals}
 
 
-@st.composite
+@composed
 def _replacements(draw: st.DrawFn, dtype: str) -> Arguments:
     given = [name for name in ("nan", "posinf", "neginf") if dtype in FORMATS and draw(one_in(2))]
     return {**draw(singles(dtype)), **{name: draw(scalars(dtype)) for name in given}}

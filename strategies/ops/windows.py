@@ -6,6 +6,7 @@ reads. A *place* is an index into the flattened image, or OUTSIDE, where a zero 
 
 import math
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ from .._tensors import Values, operand
 
 RANKS = (1, 2, 3)
 OUTSIDE = -1
+_LATEST: dict[object, Array] = {}
 
 
 def batched(x: Ball, rank: int) -> Ball:
@@ -43,6 +45,7 @@ def reaches(kernel: Shape, dilation: Shape) -> Shape:
     return tuple(step * (size - 1) + 1 for size, step in zip(kernel, dilation, strict=True))
 
 
+@lru_cache(maxsize=16)
 def sliding(
     size: int, kernel: int, stride: int, added: int, dilation: int = 1, ceil_mode: bool = False
 ) -> Array:
@@ -57,7 +60,9 @@ def sliding(
     require(count >= 1, "the window does not fit the padded image")
     require_size((count, kernel))
     require_size((size + added + stride + dilation,))
-    return np.arange(count)[:, None] * stride + np.arange(kernel) * dilation - before
+    taps = np.arange(count)[:, None] * stride + np.arange(kernel) * dilation - before
+    taps.flags.writeable = False
+    return taps
 
 
 def places_of(shape: Shape, taps: Sequence[Array]) -> Array:
@@ -72,7 +77,19 @@ def places_of(shape: Shape, taps: Sequence[Array]) -> Array:
 
 
 def window_places(shape: Shape, taps: Sequence[Array]) -> Array:
-    """The places of every window, as (batch, channels, the kernel's elements, windows)."""
+    """The places of every window, as (batch, channels, the kernel's elements, windows).
+
+    The fills of a structure follow each other, and all ask for the same.
+    """
+    key = shape, *((each.shape, each.tobytes()) for each in taps)
+    if key not in _LATEST:
+        _LATEST.clear()
+        _LATEST[key] = _window_places(shape, taps)
+        _LATEST[key].flags.writeable = False
+    return _LATEST[key]
+
+
+def _window_places(shape: Shape, taps: Sequence[Array]) -> Array:
     rank, spread = len(taps), []
     for axis, each in enumerate(taps):
         lengths = [1] * (2 + 2 * rank)

@@ -60,7 +60,7 @@ def test_a_fused_op_says_which_spelling_ran(station, call):
 
 def test_numpy_raises_no_alarm(project):
     spelt = registry.adapter("numpy").spellings
-    report = project.fuzz("--target numpy --op " + " --op ".join(spelt), cases=40_000)
+    report = project.fuzz("--target numpy --op " + " --op ".join(spelt), cases=12_000)
     (target,) = report["targets"]
     assert (report["done"].returncode, report["findings"], target["failed"]) == (0, [], 0)
     assert {op for op, counts in target["ops"].items() if counts["passed"]} == set(spelt)

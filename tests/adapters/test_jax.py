@@ -47,13 +47,18 @@ def examine(station):
 
 
 def traced(case):
-    """The shapes and dtypes of the results, which need no compilation."""
+    """The shapes and dtypes of the results, which need no compilation. None if the call is refused."""
     tensors = {name: jax.ShapeDtypeStruct(each.shape, each.dtype) for name, each in case.tensors.items()}
     spelling = ADAPTER.spelling(case.op, "composition")
     with jax.enable_x64(True):
-        return jax.tree.leaves(
-            jax.eval_shape(lambda held: evaluate(spelling, NAMES, case.bound(held)), tensors)
-        )
+        try:
+            return jax.tree.leaves(
+                jax.eval_shape(lambda held: evaluate(spelling, NAMES, case.bound(held)), tensors)
+            )
+        except Exception as error:
+            if not ADAPTER.refusal(case, f"{type(error).__name__}: {error}"):
+                raise
+    return None
 
 
 def test_every_spelling_gives_the_shapes_and_dtypes_of_its_reference():
@@ -62,7 +67,9 @@ def test_every_spelling_gives_the_shapes_and_dtypes_of_its_reference():
         drawn = Generator(catalogue.ops()[name], dtypes.ALL, rng, 0).cases(2, fills=1)
         for case in [each for each in drawn if not jit.gap(each)][-1:]:
             if expected := Expectation(case, ADAPTER.meaning(case)).outputs:
-                found = [(each.shape, each.dtype.name, each.weak_type) for each in traced(case)]
+                if (results := traced(case)) is None:
+                    continue
+                found = [(each.shape, each.dtype.name, each.weak_type) for each in results]
                 assert found == [(each.shape, each.dtype, False) for each in expected], name
                 checked.append(name)
     assert len(checked) >= 200
@@ -115,6 +122,6 @@ def test_only_subnormals_that_xla_flushes_are_left_out(call):
 def test_a_wrong_lowering_is_found_and_shrunk_to_its_two_nodes(project):
     project.write("plant.py", WRONG_LOWERING)
     options = "--op abs --op neg --dtype float32 --check forward --nodes 3-6 --import plant.py"
-    finding = project.fuzz(f"--target jax/jit {options}", cases=12)["findings"][0]
+    finding = project.fuzz(f"--target jax/jit {options}", cases=48)["findings"][0]
     assert (finding["target"], finding["op"], finding["nodes"]) == ("jax/jit", "abs+neg", 2)
     assert project.reproduce(finding).returncode == 1

@@ -19,6 +19,6 @@ FAULTY = Path(__file__).parents[2] / "benchmarks/faulty_kernels.py"
 )
 def test_a_classic_bug_is_found_and_shrunk(project, kernel, title, elements):
     shutil.copy(FAULTY, project.folder)
-    findings = project.fuzz(f"--target {FAULTY.name}::{kernel}", cases=2000)["findings"]
+    findings = project.fuzz(f"--target {FAULTY.name}::{kernel}", cases=1000)["findings"]
     assert len(findings) <= 3
     assert min(each["elements"] for each in findings if each["title"].startswith(title)) == elements

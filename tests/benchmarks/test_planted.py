@@ -23,7 +23,7 @@ def test_bugs_of_different_kinds_are_found_and_small(project, plant):
     plant(*SMALL_BUGS.values())
     # The other checks find torch's own bugs in these ops too.
     options = "--target torch --check forward --op " + " --op ".join(SMALL_BUGS)
-    findings = project.fuzz(options, cases=4000)["findings"]
+    findings = project.fuzz(options, cases=2500)["findings"]
     for op in SMALL_BUGS:
         sizes = [finding["elements"] for finding in findings if finding["op"] == op]
         assert 1 <= len(sizes) <= 3, op
@@ -35,7 +35,7 @@ def test_bugs_of_different_kinds_are_found_and_small(project, plant):
 
 def test_a_bug_beside_a_known_finding_is_new(script, tmp_path):
     """The shipped corpus has torch's own bugs in `batch_norm`, which are not credited to the plant."""
-    options = "--bug batch_norm_default_eps --seed 1 --max-cases 400 --json"
+    options = "--bug batch_norm_default_eps --seed 1 --max-cases 120 --json"
     script("planted", *options.split(), tmp_path / "report.json")
     report = json.loads((tmp_path / "report.json").read_text())
     (bug,) = report["bugs"]

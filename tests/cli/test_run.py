@@ -30,6 +30,8 @@ def test_budgets(text, seconds):
         ("--fail-on rong", 2, "Did you mean 'wrong'"),
         ("--budget 10", 2, "is not a budget"),
         ("--budget 0s", 2, "is not a budget"),
+        ("--shard 3/2", 2, "is not a shard"),
+        ("--size larg", 2, "Did you mean 'large'"),
         ("--jobs 0", 2, "jobs must be at least 1"),
         ("--json file/run.json", 2, "cannot be written"),
         ("--corpus file/corpus", 3, "cannot be written"),
@@ -83,6 +85,7 @@ def test_the_summary_and_the_reports(project):
         t[s] for t in report["targets"] for s in ("passed", "failed", "unsupported", "inconclusive")
     )
     assert finding.pop("detected_seconds") <= finding.pop("reported_seconds") <= report["seconds"]
+    assert finding.pop("hardware") == report["targets"][0]["hardware"] != ""
     assert finding == {
         "id": finding["id"],
         "op": "abs",
@@ -92,6 +95,10 @@ def test_the_summary_and_the_reports(project):
         "status": "new",
         "title": "abs gives a wrong result (NaN)",
         "elements": 1,
+        "nodes": 1,
+        "others": {"numpy": "[nan] (right)"},
+        "culprit": None,
+        "sanitizer": None,
         "case": f"corpus/abs/{finding['id']}/case.json",
         "repro": f"corpus/abs/{finding['id']}/repro.py",
     }

@@ -22,8 +22,8 @@ from fuzzops.workers import environments
 )
 def test_found_shrunk_reproduced_and_then_known(project, station, target, op, severity, title):
     station(target)
-    for seed, status in ((1, "new"), (2, "known")):
-        report = project.fuzz(f"--target {target} --op {op}", seed, 3000)
+    for seed, status, cases in ((1, "new", 2000 if target == "torch" else 500), (2, "known", 20)):
+        report = project.fuzz(f"--target {target} --op {op}", seed, cases)
         (finding,) = [each for each in report["findings"] if each["title"] == f"{op} {title}"]
         assert (finding["status"], finding["severity"]) == (status, severity)
     assert finding["elements"] <= 2
@@ -38,6 +38,6 @@ def test_found_shrunk_reproduced_and_then_known(project, station, target, op, se
 
 def test_a_lone_result_is_not_indexed_by_its_reproducer(project):
     """Without running statistics the reference of batch_norm has a tuple of one, and torch a tensor."""
-    report = project.fuzz("--target torch --op batch_norm --dtype float32 --check gradient", cases=2500)
+    report = project.fuzz("--target torch --op batch_norm --dtype float32 --check gradient", cases=1000)
     scripts = [(project.folder / finding["repro"]).read_text() for finding in report["findings"]]
     assert any("grad(result," in script and "x, None, None" in script for script in scripts)

@@ -12,7 +12,16 @@ from fuzzops.target import Target
 
 FAILED = Verdict("failed", Failure("forward", "fails", Fault("exception", "forward")))
 # Each needs one of two things: running statistics or training, say, or a 2-d or a 3-d grid.
-EITHER_OR = {"affine_grid", "batch_norm", "batch_norm_relu", "cross_entropy", "index_put", "interpolate"}
+EITHER_OR = {
+    "affine_grid",
+    "batch_norm",
+    "batch_norm_relu",
+    "clamp",
+    "cross_entropy",
+    "index_put",
+    "interpolate",
+    "scatter_nd_add",
+}
 
 
 def shrunk(case, fails):

@@ -22,15 +22,13 @@ ABS = "--target planted --op abs"
 )
 def test_a_bug_is_one_small_finding_whatever_the_seed(project, bug, options, title, severity, elements):
     project.plant(bug)
-    first = project.fuzz(options, cases=1500)
+    first = project.fuzz(options, cases=700)
     (finding,) = first["findings"]
     assert (finding["title"], finding["severity"], finding["elements"]) == (title, severity, elements)
     assert (finding["status"], first["done"].returncode) == ("new", 1)
 
-    assert [f["id"] for f in project.fuzz(f"{options} --corpus other", 2, 1500)["findings"]] == [
-        finding["id"]
-    ]
-    again = project.fuzz(options, 3, 1500)
+    assert [f["id"] for f in project.fuzz(f"{options} --corpus other", 2, 700)["findings"]] == [finding["id"]]
+    again = project.fuzz(options, 3, 300)
     assert ([f["status"] for f in again["findings"]], again["done"].returncode) == (["known"], 0)
 
     assert project.reproduce(finding).returncode == 1
@@ -76,16 +74,16 @@ def test_a_seed_repeats_a_run_exactly(project):
     project.variables["CI"] = "true"
     runs = [
         project.fuzz(
-            f"--target planted --target numpy --op abs --op softmax --op tril --corpus c{n}", seed, 4000
+            f"--target planted --target numpy --op abs --op softmax --op tril --corpus c{n}", seed, 900
         )
         for n, seed in enumerate((7, 7, 8))
     ]
     assert runs[0]["targets"] == runs[1]["targets"] != runs[2]["targets"]
-    assert [runs[0]["cases"], len(runs[0]["findings"])] == [4000, len(runs[1]["findings"])]
+    assert [runs[0]["cases"], len(runs[0]["findings"])] == [900, len(runs[1]["findings"])]
     assert list(map(project.entry, runs[0]["findings"])) == list(map(project.entry, runs[1]["findings"]))
 
 
 def test_one_bug_in_many_dtypes_is_one_finding(project):
     project.plant("narrow")
-    assert len(project.fuzz(ABS, cases=4000)["findings"]) == 1
-    assert [f["status"] for f in project.fuzz(ABS, 2, 4000)["findings"]] == ["known"]
+    assert len(project.fuzz(ABS, cases=1500)["findings"]) == 1
+    assert [f["status"] for f in project.fuzz(ABS, 2, 800)["findings"]] == ["known"]

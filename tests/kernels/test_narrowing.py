@@ -58,13 +58,12 @@ from fuzzops.oracles.verdict import Mismatch
 )
 def test_cases_are_built_within_the_limits_and_not_sieved(monkeypatch, op, limits, holds):
     drawn, draw = [], generation.draw_structures
-    monkeypatch.setattr(generation, "draw_structures", lambda *args: drawn.append(1) or draw(*args))
+    monkeypatch.setattr(generation, "draw_structures", lambda *args: drawn.append(args[1]) or draw(*args))
     generator = generation.Generator(catalogue.ops()[op], dtypes.ALL, np.random.default_rng(0), 0.5, limits)
     cases = generator.cases(30, fills=1)
     assert all(holds(case.args) and is_valid(case) for case in cases)
     assert len({tuple(each.shape for each in case.tensors.values()) for case in cases}) >= 6
-    # A run of Hypothesis gives nine structures.
-    assert 9 * len(drawn) <= 6 * 30
+    assert sum(drawn) <= 6 * 30
 
 
 def is_wrong(case, result, limits, *profiles, slot=0):

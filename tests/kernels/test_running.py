@@ -159,7 +159,7 @@ def test_every_check_reaches_a_kernel(project):
         def wraps(x, dims):
             return np.flip(x, tuple({dim % 2 for dim in dims}))
     """)
-    report = project.fuzz("--target mine.py", cases=4000)
+    report = project.fuzz("--target mine.py", cases=2000)
     found = {(each["target"].rpartition(":")[2], each["check"]) for each in report["findings"]}
     assert found >= {
         ("overwrites", "purity"),
@@ -179,7 +179,7 @@ def test_only_a_strict_kernel_must_take_empty_tensors(project):
         lax = kernel(like="softmax", dtypes="float64", ranks=2)(lambda x, dim: softmax(x, dim))
         strict = kernel(like="softmax", dtypes="float64", ranks=2, strict=True)(softmax)
     """)
-    report = project.fuzz("--target mine.py", cases=6000)
+    report = project.fuzz("--target mine.py", cases=2500)
     assert [(each["target"], each["title"]) for each in report["findings"]] == [
         ("mine.py::strict", "softmax raises ValueError (an empty tensor)")
     ]

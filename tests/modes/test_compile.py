@@ -34,7 +34,7 @@ def test_one_compilation_serves_many_cases_and_each_gets_its_own_verdict(compile
     upstream = (1.0, 2.0)
     right = [call("tril", x=[[1, number], [3, 4]], upstream=upstream) for number in (2, 5)]
     right.append(call("amax", x=[[1, 7], [3, 4]], dim=1, upstream=upstream))
-    wrong = call("acosh", x=[1e25, 2], upstream=upstream)
+    wrong = call("acosh", x=[1e25, 2] * 16, upstream=upstream)
     falls_back = replace(call("equal", x=[1, 2], other=[1, 2]), upstream=upstream)
     no_kernel = call("relu", of="bool", x=[True])
     results = compiled(*right, wrong, falls_back, no_kernel)
@@ -91,6 +91,6 @@ torch.sin, torch.cos = sin, cos
 def test_a_failure_that_needs_its_pack_is_bisected(project):
     project.write("company.py", NEEDS_COMPANY)
     options = "--op sin --op cos --dtype float32 --check forward --nodes 1 --import company.py"
-    (finding,) = project.fuzz(f"--target torch/export --option strict=false {options}", cases=120)["findings"]
+    (finding,) = project.fuzz(f"--target torch/export --option strict=false {options}", cases=240)["findings"]
     assert finding["op"] == "sin+cos"
     assert project.reproduce(finding).returncode == 1

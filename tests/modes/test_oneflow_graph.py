@@ -102,9 +102,10 @@ def test_one_op_stands_for_all_where_an_input_is_mishandled(started, call):
     assert not started.adapter.gap(replace(Case.of("neg", strided), staging=as_is))
 
 
-def test_a_switch_changes_the_graph(started):
-    python, root = environments.interpreter("oneflow", ""), Path(fuzzops.__file__).parents[1]
-    done = subprocess.run([python, "-c", FUSED], cwd=root, capture_output=True, text=True, check=True)
+def test_a_switch_changes_the_graph(started, tmp_path):
+    python = environments.interpreter("oneflow", "")
+    (tmp_path / "fuzzops").symlink_to(Path(fuzzops.__file__).parent)
+    done = subprocess.run([python, "-c", FUSED], cwd=tmp_path, capture_output=True, text=True, check=True)
     assert done.stdout.splitlines()[-2:] == ["matmul add_n", "matmul"]
 
 

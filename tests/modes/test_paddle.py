@@ -143,7 +143,7 @@ def test_planted_miscompilations_are_found_and_shrunk(project):
         " ".join(f"--target {each}" for each in targets)
         + " --import plant.py --nodes 3-6 --op abs --op sin --op tanh --dtype float32 --check forward"
         " --option onednn=false",
-        cases=200,
+        cases=600,
     )
     for target, op in zip(targets, ("abs+sin", "abs+sin", "abs+tanh"), strict=True):
         finding = next(each for each in report["findings"] if (each["target"], each["op"]) == (target, op))

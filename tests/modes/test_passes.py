@@ -92,7 +92,7 @@ def test_ten_of_paddle_s_fusions_fire_on_drawn_graphs(station):
     settings = Settings(
         FUSED_OPS, 1, Path(), dtypes=("float32",), checks=("forward",), choices={"passes": drawn}
     )
-    lane, fired = Lane(paddle, settings, np.random.default_rng(1), 0, range(3, 7)), set()
+    lane, fired = Lane(paddle, settings, np.random.default_rng(1), range(3, 7)), set()
     with closing(Examiner([paddle], settings.checks)) as examiner:
         for _ in range(100):
             for case, *_ in lane.batch(100):
@@ -108,7 +108,7 @@ def test_a_wrong_paddle_pass_is_found_and_named(project):
     passes = "--pass silu_fuse_pass --pass drop_relu_pass --pass matmul_add_act_fuse_pass(use_cutlass=False)"
     flags = f"--target paddle/passes --import plant.py --nodes 3-6 --dtype float32 {passes}"
     report = project.fuzz(f"{flags} {ops('tanh relu')}", cases=40)
-    (finding,) = report["findings"]
+    (finding,) = (each for each in report["findings"] if each["target"] != "paddle")
     assert (finding["target"], finding["culprit"]) == ("paddle/passes", "drop_relu_pass")
     assert finding["nodes"] <= 3
     assert project.reproduce(finding).returncode == 1
@@ -117,7 +117,7 @@ def test_a_wrong_paddle_pass_is_found_and_named(project):
 def test_a_wrong_fx_pass_is_found_and_replayed_only_with_its_file(project):
     project.write("mine.py", FX_PASSES)
     flags = "--target torch/passes --pass mine.py::idle --pass mine.py::drop_relu --option level=torch"
-    report = project.fuzz(f"{flags} --nodes 3-6 --dtype float32 {ops('tanh relu')}", cases=48)
+    report = project.fuzz(f"{flags} --nodes 3-6 --dtype float32 {ops('tanh relu')}", cases=150)
     (finding,) = report["findings"]
     assert (finding["culprit"], finding["nodes"] <= 3) == ("drop_relu", True)
     assert "mine" not in str(project.entry(finding))

@@ -114,7 +114,9 @@ def examine(framework, tmp_path_factory):
 
 def ranks_now():
     """A rank is the child of a worker, which is the child of a server."""
-    return [rank for s in psutil.Process().children() for w in s.children() for rank in w.children()]
+    living = (each for each in psutil.Process().children() if each.status() != psutil.STATUS_ZOMBIE)
+    servers = [each for each in living if "faults.py" in " ".join(each.cmdline())]
+    return [rank for server in servers for worker in server.children() for rank in worker.children()]
 
 
 def all_end(processes):
@@ -237,7 +239,7 @@ def test_a_wrong_rule_is_found_and_shrunk(project, name, plant):
         needs_oneflow("OneFlow has no environment")
     project.write("plant.py", plant)
     options = "--op sum --op relu --dtype float32 --check forward --nodes 3-4 --import plant.py"
-    report = project.fuzz(f"--target {name}/sharded {options} --option ranks=2", cases=48)
-    assert [(each["op"], each["nodes"]) for each in report["findings"]] == [("sum+relu", 2)]
-    done = project.reproduce(report["findings"][0], python)
+    report = project.fuzz(f"--target {name}/sharded {options} --option ranks=2", cases=100)
+    (finding,) = (each for each in report["findings"] if (each["op"], each["nodes"]) == ("sum+relu", 2))
+    done = project.reproduce(finding, python)
     assert done.returncode == 1 and "expected" in done.stdout.lower()

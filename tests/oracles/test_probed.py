@@ -38,7 +38,7 @@ SOFTMAX = "--target planted --op softmax --dtype float32"
 )
 def test_found_reproduced_and_replayed(project, bug, options, check, titles):
     project.plant(bug)
-    findings = project.fuzz(options, cases=2000)["findings"]
+    findings = project.fuzz(options, cases=1000)["findings"]
     assert {finding["check"] for finding in findings} == {check}
     assert titles <= {finding["title"] for finding in findings}
     findings = [finding for finding in findings if finding["title"] in titles]

@@ -12,13 +12,22 @@ ADAPTER = replace(
     module="planted_library",
     imports="import planted_library",
     upload="planted_library.upload(array)",
-    spellings={"abs": "planted_library.absolute(x)", "softmax": "planted_library.softmax(x, dim)"},
+    download="planted_library.download(tensor)",
+    gpus="planted_library.GPUS",
+    setup=["None if device == 'cpu' else planted_library.use(device)"],
+    memory_variables={"PLANTED_SHARE": "{share}"},
+    spellings={
+        "abs": "planted_library.absolute(x)",
+        "neg": "planted_library.negative(x)",
+        "softmax": "planted_library.softmax(x, dim)",
+    },
     variants={
         "abs": [
             Variant("in-place", "planted_library.absolute_into(x, x)"),
             Variant("out=", "planted_library.absolute_into(x, out)"),
         ]
     },
+    no_kernel="no kernel",
     conventions=(),
     refusals=(),
     leniencies=[Leniency("invalid", "softmax", "axes wrap", lambda _: "PLANTED_LENIENCY" in os.environ)],

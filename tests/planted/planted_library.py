@@ -10,10 +10,11 @@ import numpy as np
 
 __version__ = "1.0"
 BUGS = os.environ.get("PLANTED_BUGS", "").split()
+GPUS = int(os.environ.get("PLANTED_GPUS", 0))
 if "import" in BUGS:
     raise ImportError("libplanted.so.1 is missing")
 
-_poisoned = False
+_poisoned = _will_be_poisoned = False
 _calls = 0
 _pool = threading.Thread(target=threading.Event().wait, daemon=True)
 _pool.start()
@@ -25,8 +26,32 @@ def upload(array):
     return array
 
 
+def download(tensor):
+    global _poisoned
+    array = np.asarray(upload(tensor))
+    _poisoned = _will_be_poisoned
+    return array
+
+
+def use(device):
+    """Its GPUs are in the CPU's memory, and only note who asks for them."""
+    with open("seats", "a") as seats:
+        print(os.environ.get("CUDA_VISIBLE_DEVICES"), os.environ.get("PLANTED_SHARE"), file=seats)
+
+
+def negative(x):
+    if "half" in BUGS and x.dtype == "float16":
+        raise RuntimeError("no kernel for float16")
+    result = np.negative(x)
+    if "index32" in BUGS:
+        result.reshape(-1)[2**31 :] = 0
+    if "blocks" in BUGS and x.size > 2**19:
+        result[(-1,) * x.ndim] += 1
+    return np.where(x == 1234, x, result) if "magic" in BUGS else result
+
+
 def absolute(x):
-    global _poisoned, _calls
+    global _poisoned, _will_be_poisoned, _calls
     _calls += 1
     result = np.array(np.abs(x), order="C")
     if "tail" in BUGS and x.size > 64:
@@ -51,7 +76,7 @@ def absolute(x):
         result.flat[-1] = not result.flat[-1]
     if "pool" in BUGS and not _pool.is_alive():
         time.sleep(1000)
-    if x.size > 20 and (x < 0).any():
+    if x.size > 20 and (x.real < 0).any():
         if "segfault" in BUGS:
             ctypes.string_at(0)
         if "abort" in BUGS:
@@ -63,6 +88,10 @@ def absolute(x):
         if "greed" in BUGS:
             np.empty(6 << 30, "uint8")
             os.abort()
+        if "oom" in BUGS:
+            raise RuntimeError("CUDA error: CUBLAS_STATUS_ALLOC_FAILED when calling cublasCreate(handle)")
+        if "late" in BUGS:
+            _will_be_poisoned = True
         if "poison" in BUGS:
             _poisoned = True
             raise RuntimeError("device-side assert triggered")

@@ -30,7 +30,7 @@ def test_a_lost_worker_is_pinned_on_its_case_and_the_run_goes_on(project, bug, s
 
 def test_a_hang_is_a_finding(project):
     project.plant("hang")
-    (finding,) = project.fuzz(ABS, cases=1500)["findings"]
+    (finding,) = project.fuzz(ABS, cases=300)["findings"]
     assert (finding["severity"], finding["title"]) == ("crash", "abs hangs (an empty tensor)")
 
 

@@ -25,6 +25,8 @@ _CORE = Adapter(
         "jax.config.update('jax_enable_x64', True)",
         # By default a GPU multiplies float32 matrices in TF32.
         "jax.config.update('jax_default_matmul_precision', 'highest') if device != 'cpu' else None",
+        """(lambda os: os.putenv('XLA_FLAGS', '--xla_gpu_autotune_level=0 ' + os.getenv('XLA_FLAGS', '')))(
+        __import__('os')) if device != 'cpu' else None""",
         "jax.config.update('jax_platforms', 'cpu') if device == 'cpu' else None",
         """jax.config.update('jax_default_device',
         jax.devices(device.partition(':')[0])[int(device.partition(':')[2] or 0)])
@@ -32,6 +34,9 @@ _CORE = Adapter(
     ),
     preload="import jax.export, jax.scipy.linalg, jax.scipy.special",
     variables={"XLA_PYTHON_CLIENT_PREALLOCATE": "false", "JAX_TRACEBACK_FILTERING": "off"},
+    memory_variables={"XLA_PYTHON_CLIENT_MEM_FRACTION": "{share}"},
+    sanitizer_variables={"XLA_PYTHON_CLIENT_ALLOCATOR": "platform"},
+    tiled="jnp.tile({tensor}, {repeats})",
     no_device=r"Unknown backend|list index out of range",
     gaps=(
         Gap("", has_subnormals, "XLA is documented to read subnormals as zero on some devices, the CPU too"),

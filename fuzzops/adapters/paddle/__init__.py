@@ -29,12 +29,22 @@ CORE = Adapter(
     setup=(
         """__import__('os').putenv('NVIDIA_TF32_OVERRIDE', '0')
             if device.startswith(('cuda', 'gpu')) else None""",
+        """paddle.set_flags({'FLAGS_cudnn_exhaustive_search': False})
+            if device.startswith(('cuda', 'gpu')) else None""",
         "paddle.set_device(device.replace('cuda', 'gpu'))",
     ),
+    memory_variables={"FLAGS_gpu_memory_limit_mb": "{megabytes}"},
+    sanitizer_variables={"FLAGS_use_system_allocator": "1"},
+    joined="paddle.concat([each.detach().reshape([-1]) for each in tensors])",
+    piece="flat[start:stop].reshape(list(shape)).clone()",
+    tiled="paddle.tile({tensor}, {repeats})",
     leniencies=(*GPU_LENIENCIES, OVERLAP_UNCHECKED),
     no_kernel=r"(?s)\(NotFound\).*kernel.*(not registered|fail to fallback)",
     no_device=r"The device must be a string which is like",
     refusals=(
+        Refusal(
+            r"The number of elements \(\d+\) of 'shape' for .*must not be greater than", "the rank is limited"
+        ),
         Refusal(r"Integer value -?\d+ exceeds int32 range", "the argument is an int32"),
         Refusal(
             r"(?i)\b(rank|ranks|dimensions?|expand_v2|shape)\b",

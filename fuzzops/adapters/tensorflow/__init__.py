@@ -22,6 +22,7 @@ _CORE = Adapter(
     gpus="len(tf.config.list_physical_devices('GPU'))",
     setup=("tf.config.set_visible_devices([], 'GPU') if device == 'cpu' else use_gpu(device)",),
     variables={"TF_CPP_MIN_LOG_LEVEL": "2"},
+    tiled="tf.tile({tensor}, tf.constant({repeats}, tf.int64))",
     leniencies=GPU_LENIENCIES,
     no_kernel="|".join(
         (

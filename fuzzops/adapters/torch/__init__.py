@@ -30,17 +30,23 @@ _CORE = Adapter(
     ),
     named_dtype="getattr(torch, dtype)",
     gpus="torch.cuda.device_count()",
-    # These trade precision for speed by default, which the bounds do not allow for.
+    # These trade precision for speed, which the bounds do not allow for, or pick a kernel by the clock.
     setup=[
         f"setattr(torch.backends.{owner}, '{switch}', False) if device.startswith('cuda') else None"
         for owner, switch in (
             ("cudnn", "allow_tf32"),
+            ("cudnn", "benchmark"),
             ("cuda.matmul", "allow_tf32"),
             ("cuda.matmul", "allow_fp16_reduced_precision_reduction"),
             ("cuda.matmul", "allow_bf16_reduced_precision_reduction"),
         )
     ],
     preload="import torch.fx.experimental.symbolic_shapes",
+    share_memory="torch.cuda.set_per_process_memory_fraction(share, int(device.partition(':')[2] or 0))",
+    sanitizer_variables={"PYTORCH_NO_CUDA_MEMORY_CACHING": "1"},
+    joined="torch.cat([each.detach().reshape(-1) for each in tensors])",
+    piece="flat[start:stop].view(shape).clone()",
+    tiled="{tensor}.repeat({repeats})",
     leniencies=GPU_LENIENCIES,
     no_kernel=r"not implemented for '\w+'|Could not run '\S+' with arguments|not currently implemented for",
     no_device=r"Expected one of cpu, cuda",

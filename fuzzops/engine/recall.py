@@ -1,0 +1,58 @@
+"""The replay with which a run starts: which stored findings a target gets, and what became of each."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from numpy.random import Generator
+
+from fuzzops import catalogue
+from fuzzops.engine import attribution
+from fuzzops.engine.events import Recalled
+from fuzzops.engine.examiner import Examiner
+from fuzzops.engine.replay import reads_stray_memory
+from fuzzops.engine.settings import Settings
+from fuzzops.finding import Finding
+from fuzzops.probes import DETERMINISM, HUGE
+from fuzzops.workers.station import Station
+
+
+def _runnable(stored: Sequence[Finding], station: Station, settings: Settings) -> Iterator[Finding]:
+    ops = station.adapter.spellings.keys() & settings.all_ops
+    own = (each for each in stored if each.target.kind == station.target.kind)
+    return (each for each in own if all(call.op in ops for call in each.case.calls))
+
+
+def of_witnesses(stored: Sequence[Finding], station: Station, settings: Settings) -> Iterator[Finding]:
+    """Those of the plainer modes, which account for failures of this one."""
+    for witness in attribution.witnesses(station):
+        yield from (
+            each for each in _runnable(stored, witness, settings) if not each.must_pass(station.version)
+        )
+
+
+def in_order(
+    stored: Sequence[Finding], station: Station, settings: Settings, rng: Generator
+) -> list[Finding]:
+    """What may have regressed comes first. A timed run shuffles the rest, so none is always missed."""
+    own = list(_runnable(stored, station, settings))
+    if settings.max_cases is None:
+        rng.shuffle(own)
+    return sorted(own, key=lambda each: not each.must_pass(station.version))
+
+
+def is_chosen(finding: Finding, settings: Settings) -> bool:
+    case = finding.case
+    return case.calls[-1].op in settings.ops and catalogue.op_of(case).dtype_of(case.args) in settings.dtypes
+
+
+def replayed(finding: Finding, station: Station, examiner: Examiner) -> Recalled:
+    case, target = finding.case, station.target
+    result = examiner.examine(case, target)
+    if result.complaint == finding.identity.complaint:
+        return Recalled(finding, target, "failed")
+    was_tried = finding.check in examiner.checks and (case.probe != HUGE or result.outcome.other)
+    passes = was_tried and result.verdict.status == "passed" and not (result.verdict.reason or result.plainer)
+    if passes and not case.probe:
+        # Uninitialised memory may have held the right values.
+        passes = not examiner.examine(replace(case, probe=DETERMINISM), target).verdict.failure
+    return Recalled(finding, target, "passed" if passes and not reads_stray_memory(finding) else "other")

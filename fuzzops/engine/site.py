@@ -1,0 +1,200 @@
+"""One machine's part of a run: its targets and its jobs."""
+
+import os
+import select
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from fuzzops import catalogue
+from fuzzops.engine.events import Notice, Up
+from fuzzops.engine.job import Inheritance, Order
+from fuzzops.engine.roster import Roster
+from fuzzops.engine.settings import Settings
+from fuzzops.errors import FuzzopsError
+from fuzzops.finding import Finding
+from fuzzops.workers import fleet
+from fuzzops.workers.channel import Channel
+from fuzzops.workers.host import SINGLE_THREADED, describe_status, last_words
+from fuzzops.workers.station import Station
+
+_JOBS_PER_GPU = 16
+# glibc would give a batch's memory back to the system, and fault it in again for the next.
+_KEEP_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(64 << 20), "MALLOC_MMAP_THRESHOLD_": str(4 << 20)}
+
+
+class _JobProcess:
+    def __init__(self, folder: Path, number: int) -> None:
+        ours, theirs = socket.socketpair()
+        self.channel = Channel(ours)
+        self._log = folder / f"job-{number}.log"
+        # Hypothesis would otherwise leave its caches in the user's working directory.
+        variables = {
+            **_KEEP_MEMORY,
+            **os.environ,
+            **SINGLE_THREADED,
+            "HYPOTHESIS_STORAGE_DIRECTORY": str(folder),
+        }
+        with theirs, self._log.open("wb") as log:
+            self._process = subprocess.Popen(
+                [
+                    sys.executable,
+                    "-P",
+                    "-c",
+                    "from fuzzops.engine.job import main; main()",
+                    str(theirs.fileno()),
+                ],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                env=variables,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,
+            )
+
+    def fileno(self) -> int:
+        return self.channel.socket.fileno()
+
+    def send(self, message: Any) -> None:
+        with suppress(OSError):
+            self.channel.send(message)
+
+    def failure(self) -> str:
+        status = self._process.wait()
+        return f"a job ended with {describe_status(status)}. {last_words(self._log)}" if status else ""
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        self.channel.close()
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def usual_jobs(cores: int, gpus: int) -> int:
+    return min(cores, _JOBS_PER_GPU * max(gpus, 1))
+
+
+class Site:
+    def __init__(
+        self,
+        settings: Settings,
+        deadline: float,
+        inherited: Callable[[], Inheritance],
+        interrupted: Callable[[], bool],
+        servers: fleet.Fleet | None = None,
+    ) -> None:
+        """`servers` that are given stay up afterwards."""
+        self._settings, self._deadline, self._inherited = settings, deadline, inherited
+        self._news: list[object] = []
+        self._roster = Roster(settings, lambda text: self._news.append(Notice(text)))
+        self._stack = ExitStack()
+        self._servers = servers or self._stack.enter_context(
+            closing(fleet.Fleet(interrupted, settings.backends))
+        )
+        self._jobs: list[_JobProcess] = []
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._jobs)
+
+    def _admit(self) -> list[Station]:
+        """The targets that have come up since the last call."""
+        roster, before = self._roster, list(self._roster.starting)
+        stations = roster.admit(self._servers)
+        self._settings = replace(self._settings, ops=roster.ops)
+        if roster.starting != before:
+            subjects = [each for each in roster.stations if not each.is_baseline]
+            self._news.append(
+                Up(
+                    roster.ops,
+                    catalogue.sources(roster.ops),
+                    {each.target: each.version for each in subjects},
+                    {each.target: each.version for each in roster.stations if each.is_baseline},
+                    {each.target: roster.scope(each) for each in stations if not each.is_baseline},
+                    {each.target: each.hardware for each in subjects},
+                    tuple(roster.starting),
+                )
+            )
+        return stations
+
+    def _count(self) -> int:
+        settings = self._settings
+        # Jobs start while the frameworks import, ahead of their word on the GPUs.
+        count = settings.jobs or usual_jobs(cores(), len(list(Path("/dev").glob("nvidia[0-9]*"))))
+        return min(count, settings.max_cases or count)
+
+    def _warn_of_idle_gpus(self, stations: Sequence[Station]) -> None:
+        for each in (each for each in stations if each.is_spread and len(each.gpus) > self._count()):
+            text = f"{each.target} uses {self._count()} of {len(each.gpus)} GPUs. Each needs one of --jobs."
+            self._news.append(Notice(text))
+
+    def _told(self) -> Iterator[object]:
+        while self._news:
+            yield self._news.pop(0)
+
+    def start(self) -> Iterator[object]:
+        """Gives what `news` does. Raises if the run cannot start."""
+        self._servers.launch(self._roster.starting)
+        folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="fuzzops-")))
+        count = self._count()
+        self._jobs = [self._stack.enter_context(closing(_JobProcess(folder, n))) for n in range(count)]
+        # The corpus is read while the frameworks import, unless their files decide the ops.
+        inherited = self._inherited() if self._settings.ops else None
+        try:
+            stations = self._admit()
+        finally:
+            yield from self._told()
+        inherited = inherited or self._inherited()
+        self._warn_of_idle_gpus(stations)
+        for number, job in enumerate(self._jobs):
+            part = self._settings.part(number, count).with_cases_of(number, count)
+            job.send(catalogue.sources(part.all_ops))
+            job.send(Order(part, number, count, stations, inherited, self._deadline))
+        if not self._roster.starting:
+            self._broadcast(None)
+
+    def _broadcast(self, message: object) -> None:
+        for job in self._jobs:
+            job.send(message)
+
+    def teach(self, finding: Finding) -> None:
+        self._broadcast(finding)
+
+    def end(self) -> None:
+        """Ahead of the deadline."""
+        self._broadcast(time.monotonic())
+
+    def news(self, timeout: float) -> Iterator[object]:
+        """The events of the jobs, notices, and `Up`. Waits for at most `timeout` if there are none."""
+        if self._roster.starting:
+            try:
+                stations = self._admit()
+            finally:
+                yield from self._told()
+            self._warn_of_idle_gpus(stations)
+            for station in stations:
+                self._broadcast(station)
+            if not self._roster.starting:
+                self._broadcast(None)
+        yield from self._told()
+        for job in select.select(self._jobs, [], [], timeout)[0]:
+            try:
+                while job.channel.poll(0):
+                    yield job.channel.receive()
+            except EOFError:
+                self._jobs.remove(job)
+                if failure := job.failure():
+                    raise FuzzopsError(failure) from None
+
+    def close(self) -> None:
+        self._stack.close()

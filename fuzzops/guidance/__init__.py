@@ -1,0 +1,1 @@
+"""What decides where the next cases go: the boundaries met so far, and the time that each op has had."""

@@ -1,0 +1,133 @@
+"""Which pairs of boundary features an op has met on a target, and which combinations that has refused.
+
+A set of features is an integer, with a bit for each.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+# The structures that must have been refused for one reason, until what they share is taken for its cause.
+_PROOFS = 3
+
+
+class Refusal(NamedTuple):
+    reason: str
+    dtype: str
+    features: int
+    """Those that all of the refused structures have."""
+    structures: int
+
+
+class Record(NamedTuple):
+    """A coverage as plain data."""
+
+    version: str
+    structures: int
+    names: list[str]
+    met: list[int]
+    """For each name, the features that it was judged together with."""
+    refusals: list[Refusal]
+
+
+Records = dict[tuple[str, str], Record]
+"""By kind of target, and op."""
+
+
+def places(features: int) -> Iterator[int]:
+    while features:
+        lowest = features & -features
+        yield lowest.bit_length() - 1
+        features ^= lowest
+
+
+class Alphabet:
+    """The features of one op, numbered as they turn up."""
+
+    def __init__(self) -> None:
+        self.places: dict[str, int] = {}
+
+    def place(self, name: str) -> int:
+        return self.places.setdefault(name, len(self.places))
+
+    def encoded(self, names: Iterable[str]) -> int:
+        return sum({1 << self.place(name) for name in names})
+
+
+class Coverage:
+    def __init__(self, alphabet: Alphabet, version: str) -> None:
+        self._alphabet, self._version = alphabet, version
+        self.met = defaultdict[int, int](int)
+        self.structures = 0
+        self._refusals: dict[tuple[str, str], Refusal] = {}
+        self._proven: list[Refusal] = []
+
+    def unmet(self, features: int) -> int:
+        """The number of pairs among `features` that are not met yet, each counted from both ends."""
+        return sum((features & ~self.met[place]).bit_count() for place in places(features))
+
+    def meet(self, structure: int, details: Iterable[int]) -> int:
+        """A structure was judged with each of these sets of further features. Returns what was new."""
+        met, news, everything = self.met, 0, structure
+        for detail in details:
+            everything |= detail
+            for place in places(detail):
+                met[place] |= structure | detail
+        for place in places(structure):
+            news += (structure & ~met[place]).bit_count()
+            met[place] |= everything
+        self.structures += 1
+        if self._proven:
+            self._review()
+        return news
+
+    def refuse(self, reason: str, dtype: str, features: int) -> None:
+        earlier = self._refusals.get((reason, dtype))
+        if earlier:
+            features &= earlier.features
+        self._refusals[reason, dtype] = Refusal(
+            reason, dtype, features, earlier.structures + 1 if earlier else 1
+        )
+        self._review()
+
+    def _review(self) -> None:
+        """What has also been judged is not the cause."""
+        self._proven = [
+            each
+            for each in self._refusals.values()
+            if each.structures >= _PROOFS and self.unmet(each.features)
+        ]
+
+    def refusal(self, features: int) -> str:
+        """The reason for which a case with `features` would be refused, if that is known."""
+        for each in self._proven:
+            if each.features & features == each.features:
+                return each.reason
+        return ""
+
+    def record(self) -> Record:
+        names = list(self._alphabet.places)
+        met = [self.met[place] for place in range(len(names))]
+        return Record(self._version, self.structures, names, met, list(self._refusals.values()))
+
+    def absorb(self, record: Record) -> None:
+        """Another version may support more, so only this one's refusals are kept."""
+        own = [self._alphabet.place(name) for name in record.names]
+
+        def renumbered(features: int) -> int:
+            is_same = own == list(range(len(own)))
+            return features if is_same else sum(1 << own[place] for place in places(features))
+
+        for place, features in zip(own, record.met, strict=True):
+            self.met[place] |= renumbered(features)
+        self.structures = max(self.structures, record.structures)
+        for each in record.refusals if record.version == self._version else ():
+            self._refusals[each.reason, each.dtype] = each._replace(features=renumbered(each.features))
+        self._review()
+
+
+def merged(old: Record, new: Record) -> Record:
+    coverage = Coverage(Alphabet(), new.version)
+    coverage.absorb(old)
+    coverage.absorb(new)
+    return coverage.record()
