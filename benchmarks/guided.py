@@ -1,0 +1,84 @@
+"""The planted bugs that guided search finds in the whole catalogue, and uniform choice in twice the cases.
+
+python benchmarks/guided.py [--cases 40000] [--seed N]...
+
+Each seed plants one bug in every op that has any, and takes the op's bugs in turn. A bug is found when a case
+of its op fails, and passes on stock torch. Nothing is shrunk, so guided search goes without what findings
+would tell it. Uniform choice gives each op as many cases, and each structure as many fills.
+"""
+
+import argparse
+import time
+from collections import defaultdict
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+
+from fuzzops import catalogue
+from fuzzops.engine.events import Tally
+from fuzzops.engine.examiner import Examiner
+from fuzzops.engine.explorer import Explorer
+from fuzzops.engine.settings import Settings
+from fuzzops.finding import CHECKS
+from fuzzops.workers.fleet import Fleet
+from fuzzops.workers.station import Station
+from kernels.bugs import BUGS
+from trials import TORCH, replaced
+
+
+def planted(seed: int) -> dict[str, str]:
+    """By op. An operator has room for one kernel."""
+    names = defaultdict(list)
+    for bug in BUGS.values():
+        names[bug.op].append(bug.name)
+    chosen = [BUGS[each[seed % len(each)]] for each in names.values()]
+    by_operator = {bug.operator: bug for bug in (chosen if seed % 2 else chosen[::-1])}
+    return {bug.op: bug.name for bug in by_operator.values()}
+
+
+def search(
+    station: Station, stock: Examiner, bugs: dict[str, str], seed: int, cases: int, guided: bool
+) -> dict[str, int]:
+    """For each bug that is found, the cases until then."""
+    settings = Settings(tuple(catalogue.ops()), seed, Path(), max_cases=cases, guided=guided)
+    explorer, found, count = Explorer(settings, np.random.default_rng(seed), {}), dict[str, int](), 0
+    explorer.add(station)
+    with closing(Examiner([station], CHECKS)) as examiner:
+        while count < cases:
+            op = explorer.schedule.next()
+            batches = explorer.batches(explorer.cases(op, [station]), [station], lambda *_: True, Tally())
+            results = examiner.examine_all(batches, patience=0.25)
+            novelty = explorer.record(op, results)
+            explorer.schedule.charge(op, len(results) + 1, novelty * guided, not results)
+            for result in results[: cases - count]:
+                count += 1
+                is_news = op in bugs and bugs[op] not in found and result.verdict.failure
+                if is_news and not stock.examine(result.case, TORCH).verdict.failure:
+                    found[bugs[op]] = count
+    return found
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--cases", type=int, default=40_000)
+    parser.add_argument("--seed", action="append", type=int, help="default: 1 to 10")
+    asked = parser.parse_args()
+    row, totals = "{:>6}{:>9}{:>8}{:>9}{:>16}{:>11}{:>12}", np.zeros(6)
+    print(row.format("seed", "planted", "guided", "uniform", "uniform, twice", "guided s", "uniform s"))
+    with closing(Fleet()) as plain, closing(Examiner([plain.station(TORCH)], CHECKS)) as stock:
+        for seed in asked.seed or range(1, 11):
+            bugs, began = planted(seed), time.monotonic()
+            with replaced(" ".join(bugs.values())) as servers:
+                guided = search(servers.station(TORCH), stock, bugs, seed, asked.cases, True)
+                middle = time.monotonic()
+                uniform = search(servers.station(TORCH), stock, bugs, seed, 2 * asked.cases, False)
+            early = sum(count <= asked.cases for count in uniform.values())
+            counts = len(bugs), len(guided), early, len(uniform), middle - began, time.monotonic() - middle
+            totals += counts
+            print(row.format(seed, *map(round, counts)), flush=True)
+    print(row.format("all", *map(round, totals)))
+
+
+if __name__ == "__main__":
+    main()
