@@ -13,7 +13,6 @@ import pytest
 
 from fuzzops import catalogue, dtypes
 from fuzzops.case import Case, Tensor, members, with_members
-from fuzzops.engine.site import cores
 from fuzzops.errors import Unavailable
 from fuzzops.target import Target
 from fuzzops.workers.fleet import Fleet
@@ -27,12 +26,6 @@ import numpy as np
 import fuzzops
 kernel = functools.partial(fuzzops.kernel, framework="numpy")
 """
-
-
-@pytest.hookimpl(optionalhook=True)
-def pytest_xdist_auto_num_workers():
-    """One more than there are cores, since many tests wait for a hang or for another process."""
-    return cores() + 1
 
 
 class Project:

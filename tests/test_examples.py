@@ -15,6 +15,7 @@ def project(project):
 
 
 @pytest.mark.parametrize("name", ["softmax.py", "layer_norm.py", "new_op/swiglu.py"])
+@pytest.mark.slow
 def test_the_correct_kernels_pass_with_their_backward(project, name):
     report = project.fuzz(f"--target examples/{name}", cases=1200)
     (target,) = report["targets"]

@@ -26,3 +26,4 @@ jobs:
       - name: Let OneFlow's ranks have a private network
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
+      - run: .venv/bin/tox -e tests -- -m slow

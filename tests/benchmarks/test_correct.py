@@ -1,6 +1,9 @@
 import json
 
+import pytest
 
+
+@pytest.mark.slow
 def test_correct_kernels_raise_no_alarm(script, tmp_path):
     """Between them, these two methods have Welford, two passes, online softmax and fused multiply-add."""
     options = "--method sequential --method reversed --cases 3000 --seed 1 --jobs 1 --json"

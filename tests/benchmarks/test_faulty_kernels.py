@@ -17,6 +17,7 @@ FAULTY = Path(__file__).parents[2] / "benchmarks/faulty_kernels.py"
         ("crash", "softmax dies of an invalid memory access (8+ elements)", 33),
     ],
 )
+@pytest.mark.slow
 def test_a_classic_bug_is_found_and_shrunk(project, kernel, title, elements):
     shutil.copy(FAULTY, project.folder)
     findings = project.fuzz(f"--target {FAULTY.name}::{kernel}", cases=1000)["findings"]

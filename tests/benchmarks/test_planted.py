@@ -33,6 +33,7 @@ def test_bugs_of_different_kinds_are_found_and_small(project, plant):
     assert (planted.returncode, project.reproduce(findings[0]).returncode) == (1, 0)
 
 
+@pytest.mark.slow
 def test_a_bug_beside_a_known_finding_is_new(script, tmp_path):
     """The shipped corpus has torch's own bugs in `batch_norm`, which are not credited to the plant."""
     options = "--bug batch_norm_default_eps --seed 1 --max-cases 120 --json"

@@ -16,11 +16,13 @@ def bugs(witnesses):
     return [each for each in witnesses if "bug" in each]
 
 
+@pytest.mark.slow
 def test_there_are_forty_bugs_and_several_of_each_kind(bugs):
     assert len(bugs) >= 40
     assert min(Counter(bug["kind"] for bug in bugs).values()) >= 2
 
 
+@pytest.mark.slow
 def test_every_bug_changes_how_its_witness_ends(bugs):
     for bug in bugs:
         assert ("raises" if bug["kind"] == "unchecked" else "returns") in bug["stock"], bug
@@ -28,6 +30,7 @@ def test_every_bug_changes_how_its_witness_ends(bugs):
         assert bug["planted"] != bug["stock"], bug
 
 
+@pytest.mark.slow
 def test_correct_kernels_differ_from_the_stock_ones_by_rounding(witnesses):
     farthest = {each["correct"]: max(each["distances"].values()) for each in witnesses if "correct" in each}
     assert len(farthest) >= 20

@@ -25,6 +25,7 @@ CONFIG = """
 """
 
 
+@pytest.mark.slow
 def test_a_privateuse1_device_with_its_ops_dtypes_and_deviations(project):
     shutil.copy(DEVICES / "toy_torch.py", project.folder)
     done = project("run", "--target", "torch:toy")

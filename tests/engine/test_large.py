@@ -52,6 +52,7 @@ def test_only_an_op_that_treats_each_row_by_itself_goes_past_2_31(call, op, args
     assert (is_valid(case), is_valid(replace(case, probe=HUGE))) == (True, alike)
 
 
+@pytest.mark.slow
 def test_torch_is_right_past_2_31_elements(station, call):
     torch, case = station("torch"), call("neg", of="int8", x=np.arange(200).reshape(2, 100), probe=HUGE)
     if not enlarging.has_room(case, torch):

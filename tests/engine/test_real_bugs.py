@@ -36,6 +36,7 @@ def test_found_shrunk_reproduced_and_then_known(project, station, target, op, se
     assert project("replay", "--strict", finding["id"]).returncode == 0
 
 
+@pytest.mark.slow
 def test_a_lone_result_is_not_indexed_by_its_reproducer(project):
     """Without running statistics the reference of batch_norm has a tuple of one, and torch a tensor."""
     report = project.fuzz("--target torch --op batch_norm --dtype float32 --check gradient", cases=1000)

@@ -16,6 +16,7 @@ def home(project, monkeypatch):
     project.variables["FUZZOPS_HOME"] = str(project.folder / "home")
 
 
+@pytest.mark.slow
 def test_a_registered_interpreter_is_a_target(project):
     assert project("env", "add", "other", "--python", sys.executable).returncode == 0
     assert sys.executable in project("env", "list").stdout
