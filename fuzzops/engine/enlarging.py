@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from fuzzops import dtypes
 from fuzzops.adapters import tiling
-from fuzzops.case import MAX_ELEMENTS, Case
+from fuzzops.case import MAX_ELEMENTS, Case, storage_size
 from fuzzops.engine import reshaping
 from fuzzops.oracles import rows
 from fuzzops.oracles.expectation import is_valid
@@ -28,7 +28,8 @@ def _grown(case: Case, group: reshaping.Group, old: int, new: int, rng: Generato
     """Slices are repeated in no order, so that a kernel which reads the wrong one is seen."""
     picks = rng.integers(old, size=new)
     changes = reshaping.resized(case, group, lambda array, axis: array.take(picks, axis))
-    if any(each.storage().size > MAX_ELEMENTS for each in changes.values()):
+    sizes = (storage_size(t.shape, t.strides, t.offset) if t.strides else t.size for t in changes.values())
+    if max(sizes) > MAX_ELEMENTS:
         return None
     try:
         return next(filter(is_valid, reshaping.mended(case.changed(changes), {old: new})), None)

@@ -150,11 +150,10 @@ class Generator:
         structure = self._structures.pop()
         return self._op.completed(structure if self._op.in_balls else _checked(self._op, structure))
 
-    def _fill(self, blank: Case, recipes: Mapping[str, Recipe | Tensor], theme: float | None = None) -> Case:
+    def _fill(self, blank: Case, recipes: Mapping[str, Recipe | Tensor], theme: float) -> Case:
         """`blank` has the calls and the upstream gradient, which the fills of a structure share."""
         rng = self._rng
-        drawn, sharing, backward, every = rng.random(4).tolist()
-        theme = drawn if theme is None else theme
+        _, sharing, backward, every = rng.random(4).tolist()
         tensors, is_tracked = dict[str, Tensor](), False
         for name, recipe in recipes.items():
             own = theme if sharing < 0.5 or not tensors else rng.random()

@@ -127,9 +127,12 @@ class Siblings:
             donor = donors[int(self._rng.integers(len(donors)))]
             with np.errstate(all="ignore"):
                 parent, case = self._crossed(op.name, seeds, donor)
-            is_written = (op.parameter(name).role == "written" for name in case.tensors)
-            unfit = (each.overlaps or each.requires_grad for each in case.tensors.values())
-            if case is donor or not is_well_typed(case) or any(map(all, zip(is_written, unfit, strict=True))):
+            written = (each for name, each in case.tensors.items() if op.parameter(name).role == "written")
+            if (
+                case is donor
+                or not is_well_typed(case)
+                or any(t.overlaps or t.requires_grad for t in written)
+            ):
                 continue
             probe = parent.case.probe if parent.case.probe in allowed else ""
             case = replace(case if backward else case.forward_only(), probe=probe)

@@ -102,6 +102,9 @@ class Site:
             closing(fleet.Fleet(interrupted, settings.backends))
         )
         self._jobs: list[_JobProcess] = []
+        # Jobs start while the frameworks import, ahead of their word on the GPUs.
+        count = settings.jobs or usual_jobs(cores(), len(list(Path("/dev").glob("nvidia[0-9]*"))))
+        self._count = min(count, settings.max_cases or count)
 
     @property
     def is_busy(self) -> bool:
@@ -125,17 +128,12 @@ class Site:
                     tuple(roster.starting),
                 )
             )
+        self._warn_of_idle_gpus(stations)
         return stations
 
-    def _count(self) -> int:
-        settings = self._settings
-        # Jobs start while the frameworks import, ahead of their word on the GPUs.
-        count = settings.jobs or usual_jobs(cores(), len(list(Path("/dev").glob("nvidia[0-9]*"))))
-        return min(count, settings.max_cases or count)
-
     def _warn_of_idle_gpus(self, stations: Sequence[Station]) -> None:
-        for each in (each for each in stations if each.is_spread and len(each.gpus) > self._count()):
-            text = f"{each.target} uses {self._count()} of {len(each.gpus)} GPUs. Each needs one of --jobs."
+        for each in (each for each in stations if each.is_spread and len(each.gpus) > self._count):
+            text = f"{each.target} uses {self._count} of {len(each.gpus)} GPUs. Each needs one of --jobs."
             self._news.append(Notice(text))
 
     def _told(self) -> Iterator[object]:
@@ -146,7 +144,7 @@ class Site:
         """Gives what `news` does. Raises if the run cannot start."""
         self._servers.launch(self._roster.starting)
         folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="fuzzops-")))
-        count = self._count()
+        count = self._count
         self._jobs = [self._stack.enter_context(closing(_JobProcess(folder, n))) for n in range(count)]
         # The corpus is read while the frameworks import, unless their files decide the ops.
         inherited = self._inherited() if self._settings.ops else None
@@ -155,7 +153,6 @@ class Site:
         finally:
             yield from self._told()
         inherited = inherited or self._inherited()
-        self._warn_of_idle_gpus(stations)
         for number, job in enumerate(self._jobs):
             part = self._settings.part(number, count).with_cases_of(number, count)
             job.send(catalogue.sources(part.all_ops))
@@ -181,12 +178,10 @@ class Site:
                 stations = self._admit()
             finally:
                 yield from self._told()
-            self._warn_of_idle_gpus(stations)
             for station in stations:
                 self._broadcast(station)
             if not self._roster.starting:
                 self._broadcast(None)
-        yield from self._told()
         for job in select.select(self._jobs, [], [], timeout)[0]:
             try:
                 while job.channel.poll(0):

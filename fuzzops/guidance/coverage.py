@@ -113,9 +113,9 @@ class Coverage:
     def absorb(self, record: Record) -> None:
         """Another version may support more, so only this one's refusals are kept."""
         own = [self._alphabet.place(name) for name in record.names]
+        is_same = own == list(range(len(own)))
 
         def renumbered(features: int) -> int:
-            is_same = own == list(range(len(own)))
             return features if is_same else sum(1 << own[place] for place in places(features))
 
         for place, features in zip(own, record.met, strict=True):
