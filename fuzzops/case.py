@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -41,11 +42,16 @@ def strides_for(shape: Shape, order: Sequence[int], steps: Sequence[int]) -> Sha
     return tuple(strides)
 
 
+def every_other(shape: Shape) -> Shape:
+    """The strides of the plainest strided view, which skips every other element of the last axis."""
+    return strides_for(shape, range(len(shape)), [1] * (len(shape) - 1) + [2])
+
+
 def storage_size(shape: Shape, strides: Shape, offset: int) -> int:
-    return offset + 1 + sum((size - 1) * stride for size, stride in zip(shape, strides, strict=True))
+    return offset + 1 + sum(map(operator.mul, shape, strides)) - sum(strides)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, init=False)
 class Tensor:
     """A tensor's values and how they lie in memory.
 
@@ -59,6 +65,19 @@ class Tensor:
     strides: Shape | None = None
     offset: int = 0
     requires_grad: bool = False
+
+    def __init__(
+        self,
+        dtype: str,
+        values: Array,
+        strides: Shape | None = None,
+        offset: int = 0,
+        requires_grad: bool = False,
+    ) -> None:
+        # A frozen dataclass's own takes twice as long, and a case needs ten tensors on its way.
+        own = self.__dict__
+        own["dtype"], own["values"], own["strides"] = dtype, values, strides
+        own["offset"], own["requires_grad"] = offset, requires_grad
 
     @property
     def shape(self) -> Shape:
@@ -76,7 +95,8 @@ class Tensor:
         """A new flat array that holds the values at this tensor's strides and offset."""
         if self.strides is None:
             return self.values.flatten()
-        storage = np.full(storage_size(self.shape, self.strides, self.offset), GAP_VALUE, self.values.dtype)
+        storage = np.empty(storage_size(self.shape, self.strides, self.offset), self.values.dtype)
+        storage.fill(GAP_VALUE)
         self._view(storage)[...] = self.values
         return storage
 
@@ -111,17 +131,25 @@ class Tensor:
         """The same layout around other values. Along an expanded axis the first of them is kept."""
         if self.strides is not None and 0 in self.strides:
             first = tuple(slice(None) if stride else slice(1) for stride in self.strides)
-            values = np.broadcast_to(values[first], values.shape).copy()
+            kept, values = values[first], np.empty(values.shape, values.dtype)
+            values[...] = kept
         return Tensor(self.dtype, values, self.strides, self.offset, self.requires_grad)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # NumPy 1 cannot read the pickles of NumPy 2, and a worker may have either.
-        carried = (self.values.dtype.str, self.shape, self.values.tobytes())
-        return _received, (self.dtype, *carried, self.strides, self.offset, self.requires_grad)
+        values = self.values
+        carried = self.dtype, values.shape, _code_of(values.dtype), values.tobytes()
+        if self.strides is None and not self.requires_grad:
+            return _received, carried
+        return _received, (*carried, self.strides, self.offset, self.requires_grad)
 
 
-def _received(dtype: str, carrier: str, shape: Shape, data: bytes, *rest: Any) -> Tensor:
-    return Tensor(dtype, np.frombuffer(data, carrier).reshape(shape), *rest)
+# A string that recurs is pickled once for a whole batch.
+_code_of, _dtype_of = cache(operator.attrgetter("str")), cache(np.dtype)
+
+
+def _received(dtype: str, shape: Shape, code: str, data: bytes, *rest: Any) -> Tensor:
+    return Tensor(dtype, np.ndarray(shape, _dtype_of(code), data), *rest)
 
 
 @dataclass(frozen=True)
@@ -173,7 +201,7 @@ def with_members(args: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[st
     return changed
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, init=False)
 class Case:
     tensors: Mapping[str, Tensor]
     calls: tuple[Call, ...]
@@ -187,6 +215,19 @@ class Case:
     outputs: tuple[str, ...] = ()
     """The tensors that a graph returns. Empty for a single call, which returns its results."""
     staging: Staging = UNSTAGED
+
+    def __init__(
+        self,
+        tensors: Mapping[str, Tensor],
+        calls: tuple[Call, ...],
+        upstream: tuple[float, ...] = (),
+        probe: str = "",
+        outputs: tuple[str, ...] = (),
+        staging: Staging = UNSTAGED,
+    ) -> None:
+        own = self.__dict__
+        own["tensors"], own["calls"], own["upstream"] = tensors, calls, upstream
+        own["probe"], own["outputs"], own["staging"] = probe, outputs, staging
 
     @staticmethod
     def of(op: str, args: Mapping[str, Any], upstream: Sequence[float] = (), probe: str = "") -> Case:
@@ -231,7 +272,7 @@ class Case:
 
     @property
     def elements(self) -> int:
-        return sum(tensor.size for tensor in self.tensors.values())
+        return sum([tensor.values.size for tensor in self.tensors.values()])
 
     def changed(self, changes: Mapping[str, Any]) -> Case:
         args = with_members(self.args, changes)
@@ -281,10 +322,10 @@ class Case:
         pattern = dtypes.convert(self.upstream, dtype)
         if dtype in dtypes.COMPLEX:
             pattern.imag = np.roll(pattern.real, 1)
-        values, rank = pattern[np.arange(math.prod(shape)) % len(pattern)].reshape(shape), len(shape)
+        values = pattern[np.arange(math.prod(shape)) % len(pattern)].reshape(shape)
         if self.probe != STRIDED_UPSTREAM or values.size < 2:
             return Tensor(dtype, values)
-        return Tensor(dtype, values, strides_for(shape, range(rank), [1] * (rank - 1) + [2]))
+        return Tensor(dtype, values, every_other(shape))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Case, (self.tensors, self.calls, self.upstream, self.probe, self.outputs, self.staging)

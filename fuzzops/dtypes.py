@@ -90,3 +90,8 @@ def fits(value: float, dtype: str) -> bool:
         return not FORMATS[dtype].max < abs(value) < float("inf")
     low, high = RANGES[dtype]
     return low <= value <= high and value == int(value)
+
+
+def wide(values: Array) -> Array:
+    """In float64 at least. Complex values stay complex."""
+    return values.astype(np.promote_types(values.dtype, np.float64))

@@ -30,3 +30,8 @@ def unknown(kind: str, name: str, choices: Iterable[str]) -> UsageError:
     if 0 < len(known) <= 16:
         message += f" Choose from: {', '.join(known)}."
     return UsageError(message)
+
+
+def described(error: BaseException) -> str:
+    """As symptoms and refusals match it."""
+    return f"{type(error).__name__}: {error}"

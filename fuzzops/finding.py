@@ -40,6 +40,25 @@ class Identity:
         return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
+class Picture(NamedTuple):
+    """Where in a tensor the error lies. A row is the last axis, and a cell may stand for several elements."""
+
+    of: str
+    shape: tuple[int, ...]
+    columns: int
+    cells: tuple[float, ...]
+    """Row by row, the largest error as a multiple of its bound. `UNBOUNDED` where it has none to go by."""
+    wrong: int
+    """The number of elements past their bound."""
+
+    @property
+    def worst(self) -> float:
+        return max(self.cells)
+
+
+UNBOUNDED = 1e9
+
+
 @dataclass(frozen=True)
 class Finding:
     id: str
@@ -68,6 +87,16 @@ class Finding:
     state: str = "open"
     fixed_in: str = ""
     reason: str = ""
+    broken_in: str = ""
+    """The version with which it came back after it had been fixed."""
+    issue: str = ""
+    """The address of its report upstream."""
+    cause: str = ""
+    """What is wrong, in the words of whoever has looked into it."""
+    family: str = ""
+    found: str = ""
+    """The day, in UTC."""
+    picture: Picture | None = None
 
     @property
     def op(self) -> str:

@@ -44,6 +44,7 @@ Written = Annotated[Ball, "written"]
 """A tensor that the op writes to. It has no gradient, and its elements do not overlap."""
 DType = Annotated[str, "dtype"]
 
+TOO_LARGE = f"the result would be past the limit of {MAX_ELEMENTS:,} elements"
 REQUIRED = inspect.Parameter.empty
 NAME = re.compile(r"[A-Za-z_]\w{0,63}", re.ASCII)
 # Calls and reproducers have variables of these names.
@@ -81,7 +82,7 @@ def require_size(shape: Sequence[int]) -> None:
         return
     require(min(shape, default=0) >= 0, "a size is negative", "count")
     elements = math.prod(max(size, 1) for size in shape)
-    require(elements <= MAX_ELEMENTS, f"the result would be past the limit of {MAX_ELEMENTS:,} elements")
+    require(elements <= MAX_ELEMENTS, TOO_LARGE)
 
 
 @lru_cache(maxsize=64)
@@ -245,6 +246,10 @@ class Op:
     @cached_property
     def takes_answers(self) -> bool:
         return self.in_balls and "answers" in self._signature.parameters
+
+    @cached_property
+    def writes(self) -> bool:
+        return any(each.role == "written" for each in self.parameters.values())
 
     def completed(self, args: Mapping[str, Any]) -> dict[str, Any]:
         """`args` in the order of the signature, with defaults for those not given."""

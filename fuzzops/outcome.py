@@ -1,7 +1,7 @@
 """What a target did with a case."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from fuzzops.case import Case, Tensor
 
@@ -46,3 +46,7 @@ class Outcome:
     """The passes that were to run, if the case was run with care."""
     pack: Case | None = None
     """The graph that ran, if the case was only a part of it."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Without the names of its fields it takes half as long to send.
+        return Outcome, tuple(vars(self).values())

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from fuzzops import dtypes
-from fuzzops.case import GAP_VALUE, STRIDED_UPSTREAM, Tensor, strides_for
+from fuzzops.case import GAP_VALUE, STRIDED_UPSTREAM, Tensor, every_other, strides_for
 
 PURITY, DETERMINISM, INVALID = "purity", "determinism", "invalid"
 IN_PLACE, OUT = "in-place", "out="
@@ -39,7 +39,7 @@ def outs(probe: str, results: Sequence[Any]) -> list[Tensor]:
     if probe != OUT and tensors and (first := tensors[0]).ndim and first.size:
         axes, dense = range(first.ndim), [1] * first.ndim
         if probe == STRIDED_OUT:
-            layout = strides_for(first.shape, axes, [*dense[1:], 2]), 1
+            layout = every_other(first.shape), 1
         else:
             layout = strides_for(first.shape, axes[::-1], dense), 0
         tensors[0] = Tensor(first.dtype, first.values, *layout)

@@ -51,6 +51,16 @@ class Target:
             self.framework, self.device_kind, self.mode, "", os.path.basename(self.file), self.kernel
         )
 
+    def includes(self, other: "Target") -> bool:
+        """As a filter: what it leaves out of the device, the mode, the environment and the kernel is any."""
+        return (
+            (self.framework, self.kind.file) == (other.framework, other.kind.file)
+            and self.device in ("", "cpu", other.device, other.device_kind)
+            and self.mode in ("eager", other.mode)
+            and self.env in ("", other.env)
+            and self.kernel in ("", other.kernel)
+        )
+
     @cached_property
     def _hash(self) -> int:
         """A target is looked up a dozen times for each case. Strings hash otherwise in each process."""

@@ -1,5 +1,7 @@
 """Axes, diagonals and paddings."""
 
+from typing import Literal, get_args
+
 from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
@@ -17,7 +19,7 @@ from ._choices import (
     weighted,
 )
 
-PAD_MODES = ("constant", "reflect", "replicate", "circular")
+PadMode = Literal["constant", "reflect", "replicate", "circular"]
 _FAR = (100, 2**15, 2**31 - 1, 2**31, 2**32, 2**32 + 1, 2**62, 2**63 - 1)
 
 
@@ -73,7 +75,7 @@ def paddings(
     Modes other than "constant" pad one to three axes and leave one or two leading axes alone.
     With `allow_negative`, constant padding at times crops.
     """
-    check_name("mode", mode, PAD_MODES)
+    check_name("mode", mode, get_args(PadMode))
     rank = len(shape)
     if mode == "constant":
         counts = list(range(min(rank, 1), rank + 1))

@@ -11,6 +11,7 @@ from fuzzops.limits import STEERING
 from ._choices import between, check_order, composed, one_in, weighted
 from ._steering import narrowed, ranks_among, steered_shape, steered_size
 
+MOST_ELEMENTS = 8200
 _RANKS = {1: 20, 2: 24, 0: 4, 3: 16, 4: 12, 5: 4, 6: 3, 7: 1, 8: 1, 9: 1}
 _SHORT = {1: 3, 2: 4, 3: 4, 4: 2, 5: 2, 6: 1, 7: 1}
 # Both sides of the widths of vectors, warps and tiles, the narrow ones more often.
@@ -63,7 +64,7 @@ def shapes(
     max_rank: int = 9,
     min_size: int = 0,
     max_size: int = 4097,
-    max_elements: int = 8200,
+    max_elements: int = MOST_ELEMENTS,
 ) -> Shape:
     """Shapes: 0-d, empty, mostly up to rank 6, and with axes around vector and tile widths."""
     check_order(min_rank=min_rank, max_rank=max_rank)
@@ -121,5 +122,5 @@ def deepened(draw: st.DrawFn, dtype: str, shape: Shape, axis: int) -> Shape:
     lengths = list(shape)
     lengths[axis] = draw(depths(dtype, shape[axis]))
     for other in sorted(set(range(len(shape))) - {axis % len(shape)}, key=lambda each: -shape[each]):
-        lengths[other] = max(min(lengths[other], 8200 * lengths[other] // math.prod(lengths)), 1)
-    return steered_shape(tuple(lengths), narrowed(1, 4097)[1], 8200)
+        lengths[other] = max(min(lengths[other], MOST_ELEMENTS * lengths[other] // math.prod(lengths)), 1)
+    return steered_shape(tuple(lengths), narrowed(1, 4097)[1], MOST_ELEMENTS)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from hypothesis.errors import InvalidArgument
 from numpy.random import Generator
 
 from fuzzops.case import Shape, Tensor
-from fuzzops.dtypes import ALL, FORMATS, Array, convert
+from fuzzops.dtypes import ALL, FORMATS, REAL, Array, convert
 
 from ._choices import check_name, composed, sampled_from
 from ._dtypes import dtypes
@@ -34,7 +35,7 @@ class Values:
     """Maps any values into the op's domain."""
     differentiable: bool = True
 
-    @property
+    @cached_property
     def kinds(self) -> Sequence[str]:
         return kinds_for(self.dtype)
 
@@ -106,7 +107,9 @@ def tensors(
     contiguous: bool = False,
 ) -> Tensor:
     """Tensors of any dtype, shape, layout and kind of values, unless told otherwise."""
-    dtype = dtypes() if dtype is None else dtype
+    if dtype is None:
+        suited = [name for name in REAL if set(kinds or ()) & set(kinds_for(name))]
+        dtype = dtypes() if kinds is None else dtypes(among=suited or REAL)
     dtype = draw(dtype) if isinstance(dtype, st.SearchStrategy) else dtype
     check_name("dtype", dtype, ALL)
     shape = shapes() if shape is None else shape

@@ -189,7 +189,8 @@ def fill(rng: Generator, size: int, dtype: str, kind: str) -> Array:
         values = fill(rng, size, PARTS[dtype], kind).astype(dtype)
         values.imag = fill(rng, size, PARTS[dtype], kind) if rng.random() < 0.9 else 0
         return values
-    return convert(KINDS[kind][0](rng, size, dtype) if size else (), dtype)
+    values = KINDS[kind][0](rng, size, dtype) if size else np.empty(0)
+    return values if values.dtype == CARRIER[dtype] and dtype != "bfloat16" else convert(values, dtype)
 
 
 _PLAIN_FLOATS = (1.0, 0.0, 2.0, -1.0, 0.5, 3, -2, 0.1, -2.5, 1 / 3, 100.0, 1e-3, -1e4)

@@ -96,6 +96,11 @@ def project(tmp_path):
     return Project(tmp_path)
 
 
+@pytest.fixture(scope="module")
+def module_project(tmp_path_factory):
+    return Project(tmp_path_factory.mktemp("project"))
+
+
 @pytest.fixture(scope="session")
 def station():
     """Starts a real target, once for all tests. Only OneFlow and GPUs may be absent."""

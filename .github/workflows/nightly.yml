@@ -39,6 +39,7 @@ jobs:
         run: >
           .venv/bin/fuzzops run --budget "$BUDGET" --target torch:cuda --target torch:cuda/compile
           --state nightly/state.json --json reports/run.json --junit reports/run.xml
+          --html reports/run.html
       - name: Gather the new findings
         if: always()
         run: .venv/bin/fuzzops corpus merge corpus --corpus nightly/corpus

@@ -18,7 +18,7 @@ from fuzzops.adapters.exemptions import Gap as Gap
 from fuzzops.adapters.exemptions import Leniency as Leniency
 from fuzzops.adapters.exemptions import Refusal as Refusal
 from fuzzops.adapters.exemptions import call_of as call_of
-from fuzzops.adapters.exemptions import names
+from fuzzops.adapters.exemptions import covers
 from fuzzops.adapters.mode import Mode
 from fuzzops.case import Case, Tensor, members
 
@@ -29,6 +29,14 @@ def tensors_of(call: Any) -> list[Tensor]:
 
 def highest_rank(call: Any) -> int:
     return max((tensor.ndim for tensor in tensors_of(call)), default=0)
+
+
+def is_invalid(call: Any) -> bool:
+    return probes.check_of(call.probe) == probes.INVALID
+
+
+def is_mixed(call: Any) -> bool:
+    return len({tensor.dtype for tensor in tensors_of(call)}) > 1
 
 
 @dataclass(frozen=True)
@@ -136,6 +144,12 @@ class Adapter:
     """The list `tensors` as one vector. With `piece`, a batch crosses to a device and back in few copies."""
     piece: str = ""
     """A new tensor of `shape`, from the elements `start` to `stop` of the vector `flat`."""
+    wait: str = ""
+    """Waits for the list `results`. Without it, a tensor is sent to a device and back."""
+    event: str = ""
+    """A new event that is recorded on the GPU. With `start.elapsed_time(stop)` it gives milliseconds."""
+    occupy: str = ""
+    """Keeps the GPU busy for about so many `seconds`, and returns at once."""
     tiled: str = ""
     """The source of `{tensor}` repeated along each axis as the list `{repeats}` says."""
     no_kernel: str = r"(?!)"
@@ -183,7 +197,7 @@ class Adapter:
 
     @cached_property
     def _gaps_by_op(self) -> dict[str, list[Gap]]:
-        return {op: [gap for gap in self.gaps if names(gap.ops, op)] for op in self.spellings}
+        return {op: [gap for gap in self.gaps if covers(gap.ops, op)] for op in self.spellings}
 
     @cached_property
     def _conventions_by_op(self) -> dict[str, list[Convention]]:
@@ -222,7 +236,7 @@ class Adapter:
         """Whether the framework's documentation waives the check of the case's probe."""
         check, call = probes.check_of(case.probe), call_of(case, device=device)
         return any(
-            each.check == check and names(each.ops, case.op) and each.when(call) for each in self.leniencies
+            each.check == check and covers(each.ops, case.op) and each.when(call) for each in self.leniencies
         )
 
     def meaning(self, case: Case) -> dict[str, Any]:

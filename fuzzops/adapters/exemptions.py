@@ -16,7 +16,7 @@ def call_of(case: Case, **more: Any) -> SimpleNamespace:
     return SimpleNamespace(**{"probe": case.probe, **more, **case.args})
 
 
-def names(ops: str, op: str) -> bool:
+def covers(ops: str, op: str) -> bool:
     return not ops or op in ops.split()
 
 
@@ -51,7 +51,7 @@ class Refusal:
     when: Condition = lambda _: True
 
     def matches(self, case: Case, message: str) -> bool:
-        found = names(self.ops, case.op) and re.search(self.pattern, message, re.DOTALL)
+        found = covers(self.ops, case.op) and re.search(self.pattern, message, re.DOTALL)
         return bool(found and self.when(call_of(case)))
 
 

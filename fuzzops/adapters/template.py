@@ -7,7 +7,7 @@ depends only on the arguments with its value, which leaves the plain call that r
 
 import ast
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,14 +17,11 @@ _PURE = (abs, all, any, bool, dict, float, int, isinstance, len, list, map, max,
 _BUILTINS = {function.__name__: function for function in (*_PURE, enumerate, sorted, tuple, zip)}
 
 
-def evaluate(template: str, namespace: dict[str, Any], values: Mapping[str, Any]) -> Any:
-    """Each template becomes a function of `namespace`, which keeps it."""
-    key = template, *values
-    made = namespace.setdefault("__templates__", {})
-    if key not in made:
-        # The names are an op's parameters, or constants of ours.
-        made[key] = eval(compile(f"lambda {', '.join(values)}: ({template})", "<adapter>", "eval"), namespace)
-    return made[key](*values.values())
+def function(template: str, namespace: dict[str, Any], names: Iterable[str]) -> Callable[..., Any]:
+    """`names` are an op's parameters, or constants of ours."""
+    source = f"lambda {', '.join(names)}: ({template})"
+    made: Callable[..., Any] = eval(compile(source, "<adapter>", "eval"), namespace)
+    return made
 
 
 @dataclass(frozen=True, eq=False)

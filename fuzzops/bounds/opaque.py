@@ -67,6 +67,6 @@ def movement(values: Array, others: Iterable[Array]) -> Array:
     for other in others:
         if other.shape != values.shape:
             return np.full(values.shape, np.inf)
-        moved = np.abs(other.astype(np.promote_types(other.dtype, np.float64)) - values)
+        moved = np.abs(dtypes.wide(other) - values)
         error = np.maximum(error, np.nan_to_num(moved, nan=np.inf, posinf=np.inf))
     return np.asarray(MOVEMENT_FACTOR * error)

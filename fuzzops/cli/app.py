@@ -14,7 +14,7 @@ BEGAN = time.monotonic()
 def _dispatch() -> None:
     import typer
 
-    from fuzzops.cli import corpus, fuzz, machine, model, ops
+    from fuzzops.cli import bench, browse, corpus, fuzz, machine, model, ops, triage, workloads
 
     app = typer.Typer(
         help="A property-based fuzzer for deep-learning operators.",
@@ -26,14 +26,22 @@ def _dispatch() -> None:
     app.callback()(machine.options)
     for command in (
         fuzz.run,
+        workloads.import_,
+        bench.bench,
         model.model,
         corpus.replay,
-        corpus.list_,
-        corpus.show,
+        browse.list_,
+        browse.show,
+        browse.report,
+        triage.accept,
+        triage.link,
+        triage.mark_fixed,
+        triage.reopen,
+        triage.shrink,
         ops.ops,
         machine.targets,
     ):
-        app.command(command.__name__.rstrip("_"))(command)
+        app.command(command.__name__.rstrip("_").replace("_", "-"))(command)
     app.add_typer(corpus.group, name="corpus")
     app.add_typer(machine.env, name="env")
     app(prog_name="fuzzops", obj=BEGAN)

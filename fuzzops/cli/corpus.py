@@ -1,6 +1,5 @@
-"""`fuzzops replay`, `list`, `show` and `corpus merge`."""
+"""`fuzzops replay` and `corpus merge`."""
 
-import json
 from collections import Counter
 from contextlib import closing, suppress
 from pathlib import Path
@@ -10,24 +9,14 @@ import typer
 from typer import Argument, Option
 
 from fuzzops import catalogue
-from fuzzops.cli.flags import CorpusOption, ImportOption, OpOption, PassOption, SanitizeOption
+from fuzzops.cli.flags import CorpusOption, ImportOption, OpOption, PassOption, SanitizeOption, ShippedOption
 from fuzzops.config import options, runner
-from fuzzops.corpus import entry_format
-from fuzzops.corpus.store import CASE, REPRODUCER, Corpus
-from fuzzops.engine import merging
+from fuzzops.corpus.store import CASE, Corpus
+from fuzzops.engine import merging, upkeep
 from fuzzops.engine.replay import Replayer, places
 from fuzzops.errors import FuzzopsError, UsageError
-from fuzzops.finding import SEVERITIES
 from fuzzops.report.console import Screen
-from fuzzops.report.text import DEFAULT_CORPUS
 from fuzzops.workers.devices import Absent
-
-
-def _opened(given: Path | None) -> Corpus:
-    root = options.corpus_path(given)
-    if not root.is_dir() and (given or root != DEFAULT_CORPUS):
-        raise UsageError(f"there is no corpus at {root}: it is not a folder.")
-    return Corpus(root)
 
 
 def replay(
@@ -44,9 +33,15 @@ def replay(
         bool, Option("--strict", help="Also fail when an open entry passes or is skipped.")
     ] = False,
     sanitize: SanitizeOption = False,
+    update: Annotated[
+        bool, Option("--update", help="Mark what passes now as fixed, and open what is broken again.")
+    ] = False,
+    shipped: ShippedOption = False,
 ) -> None:
     """Run stored findings again."""
-    screen, store, targets = Screen(), _opened(corpus), options.targets(target or ())
+    if update and shipped:
+        raise UsageError("the shipped corpus is not updated. Copy it with: fuzzops corpus merge --shipped")
+    screen, store, targets = Screen(), options.opened_corpus(corpus, shipped), options.targets(target or ())
     asked = options.gathered({"op": op, "import": imports, "pass": passes})
     counts: Counter[str] = Counter()
 
@@ -80,6 +75,10 @@ def replay(
                 screen.line(f"{replayed.status:<10}  {finding.id}  {replayed.target}: {detail}")
                 if replayed.sanitizer:
                     screen.line(f"  sanitizer  {replayed.sanitizer}")
+                changes, said = upkeep.update(replayed) if update else ({}, "")
+                if changes:
+                    store.amend(store.folder(finding) / CASE, changes)
+                screen.lines([f"  {said}"] * bool(said))
     if findings and not counts:
         raise FuzzopsError(f"nothing was checked: no entry is for an op of {', '.join(map(str, targets))}.")
     screen.line(
@@ -89,48 +88,22 @@ def replay(
     raise typer.Exit(1 if any(counts[status] for status in failing) else 2 if counts["damaged"] else 0)
 
 
-def list_(
-    corpus: CorpusOption = None, as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False
-) -> None:
-    """List the stored findings, the most severe first."""
-    screen, store = Screen(), _opened(corpus)
-    header, rows = entry_format.Heading._fields, []
-    for path in store.files():
-        try:
-            rows.append(entry_format.heading(path))
-        except UsageError as error:
-            screen.problem("warning", str(error))
-    rows.sort(key=lambda row: SEVERITIES.index(row.severity))
-    if as_json:
-        print(json.dumps([dict(zip(header, row, strict=True)) for row in rows], indent=2))
-    elif rows:
-        screen.table(header, rows)
-    else:
-        screen.line(f"No findings in {store.root}.")
-
-
-def show(id: Annotated[str, Argument(metavar="ID")], corpus: CorpusOption = None) -> None:
-    """Show one finding and its reproducer."""
-    screen, store = Screen(), _opened(corpus)
-    (path,) = store.files([id])
-    finding = entry_format.read(path)
-    screen.finding(finding, finding.state, f"{finding.target} {finding.version}", store.root)
-    script = path.with_name(REPRODUCER)
-    if script.is_file():
-        screen.line(f"\n{script}", "bold")
-        screen.line(script.read_text("utf-8-sig", errors="replace").rstrip())
-
-
 group = typer.Typer(help="Work on whole corpora.", no_args_is_help=True, rich_markup_mode=None)
 
 
 @group.command()
 def merge(
-    sources: Annotated[list[Path], Argument(metavar="DIR...", help="The corpora to take entries from.")],
+    sources: Annotated[
+        list[Path] | None, Argument(metavar="DIR...", help="The corpora to take entries from.")
+    ] = None,
     corpus: CorpusOption = None,
+    shipped: Annotated[bool, Option("--shipped", help="Take those that are installed with fuzzops.")] = False,
 ) -> None:
     """Copy the entries of other corpora into this one, without duplicates."""
-    screen, offered, into = Screen(), list(map(_opened, sources)), Corpus(options.corpus_path(corpus))
+    offered = [*map(options.opened_corpus, sources or ()), *[options.opened_corpus(None, True)] * shipped]
+    if not offered:
+        raise UsageError("name a corpus to take entries from, or give --shipped.")
+    screen, into = Screen(), Corpus(options.corpus_path(corpus))
     counts = Counter({"added": 0, "duplicate": 0})
 
     def damaged(error: UsageError) -> None:

@@ -20,6 +20,11 @@ ImportOption = Annotated[
     Names,
     Option("--import", metavar="MODULE", help="Workers import this first, to add a device. Repeatable."),
 ]
+WorkloadOption = Annotated[
+    Names, Option(metavar="PATH", help="A file or a folder of Paddle's configs or traced calls. Repeatable.")
+]
+BatchOption = Annotated[int | None, Option(metavar="N", help="What -1 in a config's shape is. Default: 16.")]
+ShippedOption = Annotated[bool, Option("--shipped", help="Use the corpus that is installed with fuzzops.")]
 SanitizeOption = Annotated[
     bool, Option("--sanitize", help="Replay the findings of GPUs under compute-sanitizer too.")
 ]

@@ -1,21 +1,53 @@
 """`fuzzops run`."""
 
+import os
 import signal
-from contextlib import closing
+from collections.abc import Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Option
 
-from fuzzops.cli.flags import CorpusOption, ImportOption, Names, OpOption, PassOption, SanitizeOption
+from fuzzops.cli.flags import (
+    BatchOption,
+    CorpusOption,
+    ImportOption,
+    Names,
+    OpOption,
+    PassOption,
+    SanitizeOption,
+    WorkloadOption,
+)
 from fuzzops.config import options, runner
 from fuzzops.config.passes import checked_servers
 from fuzzops.engine.driver import Run
+from fuzzops.engine.events import Summary
 from fuzzops.errors import FuzzopsError
 from fuzzops.finding import CHECKS
-from fuzzops.report import files
+from fuzzops.report import files, markdown, page
 from fuzzops.report.console import RunReport, Screen
+
+
+def _write_files(summary: Summary, asked: options.RunOptions, flags: Sequence[str]) -> None:
+    document = files.as_json(summary)
+    if asked.json:
+        files.write(asked.json, document)
+    if asked.junit:
+        files.write(asked.junit, files.as_junit(summary, asked.fail_on))
+    if asked.html:
+        items = [page.Item(each.shown, each.folder) for each in summary.findings.values()]
+        files.write(asked.html, page.page(items, [page.parsed_run(document)], summary.corpus, flags))
+    # Nobody has asked for the last two, so a failure to write them does not fail the run.
+    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
+        try:
+            files.write(Path(path), markdown.job_summary(summary), "a")
+        except FuzzopsError as error:
+            Screen().problem("warning", str(error))
+    with suppress(FuzzopsError):
+        files.check_writable(last := runner.last_run(summary.corpus))
+        files.write(last, document)
 
 
 def run(
@@ -32,6 +64,8 @@ def run(
         Names, Option(metavar="T", help="Report only what is worse than on this target.")
     ] = None,
     imports: ImportOption = None,
+    workload: WorkloadOption = None,
+    batch: BatchOption = None,
     op: OpOption = None,
     dtype: Annotated[Names, Option(metavar="D", help="Only these dtypes. Repeatable.")] = None,
     check: Annotated[Names, Option(metavar="C", help=f"Only these: {', '.join(CHECKS)}. Repeatable.")] = None,
@@ -62,12 +96,17 @@ def run(
     corpus: CorpusOption = None,
     json: Annotated[Path | None, Option(metavar="FILE", help="Write the summary as JSON.")] = None,
     junit: Annotated[Path | None, Option(metavar="FILE", help="Write the summary as JUnit XML.")] = None,
+    html: Annotated[Path | None, Option(metavar="FILE", help="Write the report as one page.")] = None,
     fail_on: Annotated[
         str | None,
         Option(
             metavar="SEVERITY", help="Exit with 1 only from this severity up: crash, wrong, edge or inexact."
         ),
     ] = None,
+    verbose: Annotated[
+        int,
+        Option("--verbose", "-v", count=True, help="Show every finding and call; twice, the calls' values."),
+    ] = 0,
 ) -> None:
     """Fuzz ops, and store what fails in the corpus."""
     lists = {
@@ -79,8 +118,9 @@ def run(
         "check": check,
         "option": option,
         "pass": passes,
+        "workload": workload,
     }
-    paths = {"corpus": corpus, "json": json, "junit": junit, "state": state}
+    paths = {"corpus": corpus, "json": json, "junit": junit, "html": html, "state": state}
     limits = {
         "budget": budget,
         "seed": seed,
@@ -89,30 +129,33 @@ def run(
         "fail-on": fail_on,
         "nodes": nodes,
         "size": size,
+        "batch": batch,
     }
     machines = {"shard": shard, "ray": ray, "sanitize": sanitize or None}
     given = options.gathered({**lists, **paths, **limits, **machines})
-    asked = options.run_options(given)
+    asked = options.run_options(given | {"values": verbose > 1})
+    if asked.workload:
+        Screen().read(asked.workload)
     if given.get("sanitize") and not asked.settings.sanitizer:
         Screen().problem("warning", runner.NO_SANITIZER)
-    for path in filter(None, (asked.json, asked.junit)):
+    for path in filter(None, (asked.json, asked.junit, asked.html)):
         files.check_writable(path)
     named = [("--import", name) for name in imports or ()] + [
         ("--op", n) for n in op or () if n.endswith(".py")
     ]
     named += [("--pass", name) for name in passes or () if "::" in name]
     flags = [word for pair in named for word in pair]
-    with checked_servers(asked.settings) as servers, closing(RunReport(Screen(), flags)) as report:
+    with (
+        checked_servers(asked.settings) as servers,
+        closing(RunReport(Screen(), flags, bool(verbose))) as report,
+    ):
         driver = Run(asked.settings, report, context.obj)
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: driver.interrupt())
         summary = driver.execute(servers)
     # The files come first: they must not depend on anyone still reading the output.
     try:
-        if asked.json:
-            files.write(asked.json, files.as_json(summary))
-        if asked.junit:
-            files.write(asked.junit, files.as_junit(summary, asked.fail_on))
+        _write_files(summary, asked, flags)
     finally:
         report.summarise(summary)
     if summary.failure:

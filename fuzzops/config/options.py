@@ -4,21 +4,23 @@ import os
 import re
 import secrets
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from fuzzops import catalogue, dtypes
 from fuzzops.backend import Backend
-from fuzzops.config import backends, modes, passes, project, runner
+from fuzzops.config import backends, modes, passes, project, runner, workloads
 from fuzzops.config.tables import among
+from fuzzops.corpus import shipped
+from fuzzops.corpus.store import DEFAULT_CORPUS, Corpus
 from fuzzops.engine.settings import Settings, chosen_ops
 from fuzzops.errors import UsageError
 from fuzzops.finding import CHECKS, SEVERITIES
-from fuzzops.report.text import DEFAULT_CORPUS
 from fuzzops.sources import Source
 from fuzzops.target import Target
 from fuzzops.workers import fleet
+from fuzzops.workloads.reading import Workload
 
 DEFAULT_BUDGET = "1m"
 SIZES = ("small", "large")
@@ -76,6 +78,17 @@ def corpus_path(given: Path | None) -> Path:
     return path
 
 
+def opened_corpus(given: Path | None, is_shipped: bool = False) -> Corpus:
+    if is_shipped:
+        if given:
+            raise UsageError("give either --corpus or --shipped.")
+        return shipped.corpus()
+    root = corpus_path(given)
+    if not root.is_dir() and (given or root != DEFAULT_CORPUS):
+        raise UsageError(f"there is no corpus at {root}: it is not a folder.")
+    return Corpus(root)
+
+
 def targets(names: Sequence[str]) -> tuple[Target, ...]:
     parsed = tuple(dict.fromkeys(map(Target.parse, names)))
     for target in parsed:
@@ -93,6 +106,21 @@ class RunOptions:
     json: Path | None
     junit: Path | None
     fail_on: str
+    html: Path | None
+    workload: Workload | None
+
+
+def _with_calls(settings: Settings, workload: Workload, options: Options) -> Settings:
+    if settings.nodes or settings.large:
+        raise UsageError("a workload has its own calls and sizes, so it takes neither --nodes nor --size.")
+    entries = workloads.narrowed(workload, settings.op_globs, options.get("dtype", ()))
+    ops = tuple(dict.fromkeys(each.plan.op for each in entries))
+    calls = {
+        "workload": entries,
+        "bans": options.get("disable", ()),
+        "shows_values": options.get("values", False),
+    }
+    return replace(settings, ops=ops if settings.ops else (), op_globs=ops, state=None, **calls)
 
 
 def run_options(options: Options) -> RunOptions:
@@ -127,7 +155,11 @@ def run_options(options: Options) -> RunOptions:
         sanitizer=runner.sanitizer() if options.get("sanitize") else "",
         ray=options.get("ray", ""),
     )
+    workload = workloads.read(options) if "workload" in options else None
+    settings = _with_calls(settings, workload, options) if workload else settings
     if "shard" in options:
         settings = settings.part(*runner.shard(options["shard"]))
     (fail_on,) = among("severity", [options.get("fail-on", SEVERITIES[-1])], SEVERITIES)
-    return RunOptions(settings, options.get("json"), options.get("junit"), fail_on)
+    return RunOptions(
+        settings, options.get("json"), options.get("junit"), fail_on, options.get("html"), workload
+    )

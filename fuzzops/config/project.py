@@ -5,16 +5,18 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from fuzzops.config import backends, passes
+from fuzzops.config import backends, passes, workloads
 from fuzzops.config.tables import read_table
 from fuzzops.errors import UsageError
 from fuzzops.target import Target
 
-_PATHS = ("corpus", "json", "junit", "state")
+_PATHS = ("corpus", "json", "junit", "html", "state")
 _KEYS: dict[str, type] = {
     "budget": str,
     **dict.fromkeys(("target", "baseline", "op", "dtype", "check", "import", "option", "pass"), list),
-    **dict.fromkeys(("seed", "max-cases", "jobs"), int),
+    "workload": list,
+    "disable": tuple,
+    **dict.fromkeys(("seed", "max-cases", "jobs", "batch"), int),
     **dict.fromkeys((*_PATHS, "fail-on", "nodes", "size", "shard", "ray"), str),
     "sanitize": bool,
     "backends": dict,
@@ -52,6 +54,10 @@ def _resolved(key: str, value: Any, folder: Path) -> Any:
         return [_target(each, folder) for each in value]
     if key == "op":
         return [_path(each, folder) if each.endswith(".py") else each for each in value]
+    if key == "workload":
+        return [_path(each, folder) for each in value]
+    if key == "disable":
+        return tuple(map(workloads.ban, value))
     if key == "pass":
         return [passes.parse(each, folder) for each in value]
     if key == "import":

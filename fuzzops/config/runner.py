@@ -28,8 +28,16 @@ def state(options: Mapping[str, Any], corpus: Path) -> Path | None:
     """Each corpus and shard has a file of its own. A run that is to be repeatable has none unless asked."""
     if "state" in options or "max-cases" in options:
         return options.get("state")
-    owner = os.fsencode(f"{corpus.resolve()} {options.get('shard', '')}")
-    return environments.home() / "state" / f"{hashlib.sha256(owner).hexdigest()[:16]}.json"
+    return _own_file("state", f"{corpus.resolve()} {options.get('shard', '')}")
+
+
+def last_run(corpus: Path) -> Path:
+    """Where the JSON report of the latest run on a corpus is kept for `fuzzops report`."""
+    return _own_file("runs", str(corpus.resolve()))
+
+
+def _own_file(folder: str, owner: str) -> Path:
+    return environments.home() / folder / f"{hashlib.sha256(os.fsencode(owner)).hexdigest()[:16]}.json"
 
 
 def sanitizer() -> str:

@@ -12,6 +12,7 @@ _KINDS = {
     int: "a whole number",
     bool: "true or false",
 }
+_PLURALS = {"pass": "passes", "entry": "entries"}
 
 
 def _value(key: str, value: Any, kind: type) -> Any:
@@ -31,7 +32,9 @@ def read_table(table: Any, keys: Mapping[str, type], name: str) -> dict[str, Any
     if not isinstance(table, dict):
         raise UsageError(f"{name} must be a table.")
     lists = [key for key, kind in keys.items() if kind in (list, tuple)]
-    spellings = {other: key for key in lists for other in (f"{key}s", key.removesuffix("s"))}
+    spellings = {
+        other: key for key in lists for other in (_PLURALS.get(key, f"{key}s"), key.removesuffix("s"))
+    }
     found: dict[str, Any] = {}
     for spelt, value in table.items():
         key = spellings.get(spelt, spelt.replace("_", "-"))

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -11,14 +11,17 @@ from fuzzops.corpus import case_format
 from fuzzops.corpus.fields import Damaged, choice, get, typed
 from fuzzops.dtypes import Array
 from fuzzops.errors import UsageError
-from fuzzops.finding import CHECKS, SEVERITIES, STATES, Complaint, Finding, Identity
+from fuzzops.finding import CHECKS, SEVERITIES, STATES, UNBOUNDED, Complaint, Finding, Identity, Picture
 from fuzzops.target import Target
 
 T = TypeVar("T")
 
 FORMAT = 1
 MAX_BYTES = 8 << 20
+_MOST_CELLS = 4096
 MAX_DEPTH = 16
+_VERDICT = ("fixed_in", "broken_in", "reason", "issue", "cause")
+_OPTIONAL = (*_VERDICT, "family", "found", "route", "call", "culprit", "hardware", "sanitizer")
 
 
 def _text(value: Any, indent: str = "") -> str:
@@ -37,15 +40,7 @@ def _text(value: Any, indent: str = "") -> str:
 def encode(finding: Finding) -> tuple[str, dict[str, Array]]:
     """The text of `case.json`, and the arrays to save beside it."""
     files: dict[str, Array] = {}
-    optional = {
-        "fixed_in": finding.fixed_in,
-        "reason": finding.reason,
-        "route": finding.route,
-        "call": finding.call,
-        "culprit": finding.culprit,
-        "hardware": finding.hardware,
-        "sanitizer": finding.sanitizer,
-    }
+    optional = {key: getattr(finding, key) for key in _OPTIONAL}
     file = finding.target.file and os.path.relpath(finding.target.file)
     document = {
         "format": FORMAT,
@@ -62,6 +57,7 @@ def encode(finding: Finding) -> tuple[str, dict[str, Array]]:
         "expected": finding.expected,
         "actual": finding.actual,
         "others": dict(finding.others),
+        **({"picture": finding.picture._asdict()} if finding.picture else {}),
         "case": case_format.encode(finding.case, files),
     }
     return _text(document) + "\n", files
@@ -109,6 +105,30 @@ class Heading(NamedTuple):
     target: str
     check: str
     title: str
+    family: str
+    symptom: str
+    trigger: frozenset[str]
+    issue: str
+    cause: str
+
+    @staticmethod
+    def of(finding: Finding) -> "Heading":
+        shown = finding.state, finding.severity, finding.op, str(finding.target), finding.check, finding.title
+        traits = finding.family, finding.identity.complaint.symptom, finding.identity.trigger
+        return Heading(finding.id, *shown, *traits, finding.issue, finding.cause)
+
+
+def _trigger(document: dict[str, Any]) -> frozenset[str]:
+    return frozenset(typed(feature, str, "a feature") for feature in get(document, "trigger", list))
+
+
+def _picture(fields: dict[str, Any]) -> Picture:
+    shape = tuple(typed(each, int, "a picture's length") for each in get(fields, "shape", list))
+    cells, columns = get(fields, "cells", list), get(fields, "columns", int)
+    are_numbers = all(type(each) in (int, float) and 0 <= each <= UNBOUNDED for each in cells)
+    if not (are_numbers and 0 < columns <= len(cells) <= _MOST_CELLS):
+        raise Damaged(f'"picture" needs up to {_MOST_CELLS:,} cells, none negative, and their columns')
+    return Picture(get(fields, "of", str), shape, columns, tuple(cells), get(fields, "wrong", int))
 
 
 def _check_format(document: dict[str, Any]) -> None:
@@ -127,6 +147,11 @@ def _heading(document: dict[str, Any], folder: Path) -> Heading:
         get(document, "target", str),
         choice(document, "check", CHECKS),
         get(document, "title", str),
+        get(document, "family", str, ""),
+        get(document, "symptom", str),
+        _trigger(document),
+        get(document, "issue", str, ""),
+        get(document, "cause", str, ""),
     )
 
 
@@ -142,32 +167,20 @@ def _finding(document: dict[str, Any], folder: Path) -> Finding:
     complaint = Complaint(
         case.op, target.kind, choice(document, "check", CHECKS), get(document, "symptom", str)
     )
-    trigger = frozenset(typed(feature, str, "a feature") for feature in get(document, "trigger", list))
+    picture = get(document, "picture", dict, {})
     others = {name: typed(text, str, "a result") for name, text in get(document, "others", dict, {}).items()}
     return Finding(
         id=folder.name,
-        identity=Identity(complaint, trigger),
+        identity=Identity(complaint, _trigger(document)),
         severity=choice(document, "severity", SEVERITIES),
         case=case,
         target=target,
         others=others,
+        picture=_picture(picture) if picture else None,
         shrunk=get(document, "shrunk", bool, True),
         state=choice(document, "state", STATES),
         **{key: get(document, key, str) for key in ("title", "version")},
-        **{
-            key: get(document, key, str, "")
-            for key in (
-                "expected",
-                "actual",
-                "route",
-                "call",
-                "culprit",
-                "hardware",
-                "sanitizer",
-                "fixed_in",
-                "reason",
-            )
-        },
+        **{key: get(document, key, str, "") for key in ("expected", "actual", *_OPTIONAL)},
     )
 
 
@@ -191,3 +204,17 @@ def read(path: Path) -> Finding:
 def heading(path: Path) -> Heading:
     """Many times quicker than `read`, since the tensors are not decoded and the call is not checked."""
     return _opened(path, _heading)
+
+
+def amended(path: Path, changes: Mapping[str, Any]) -> str:
+    """The file's text with other fields. An empty one is removed, and what fuzzops does not know is kept."""
+    document = _opened(path, lambda fields, _: fields)
+    # What is new goes ahead of the long fields.
+    last: dict[str, Any] = {
+        key: document.pop(key)
+        for key in ("expected", "actual", "others", "picture", "case")
+        if key in document
+    }
+    for key, value in changes.items():
+        (last if key in last else document)[key] = value
+    return _text({key: v for key, v in (document | last).items() if v or key not in changes}) + "\n"

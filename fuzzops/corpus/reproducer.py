@@ -12,6 +12,8 @@ from fuzzops.oracles.expectation import Expectation
 from fuzzops.oracles.verdict import Mismatch
 from fuzzops.outcome import Fault, Outcome
 
+_STANDARD = ("atexit", "ctypes", "faulthandler", "os", "signal")
+
 
 def _comment(text: str) -> str:
     return "# " + "".join(character if character.isprintable() else " " for character in text)
@@ -33,8 +35,9 @@ def source(
     body = "\n".join([*script.setup(), *checks])
     of_runners, definitions = excerpts.needed(adapter.runners, body)
     body = "\n".join([*definitions, body])
-    imports = ["import faulthandler", "import numpy as np", *adapter.imports.splitlines()]
-    used = [line for line in imports if re.search(rf"\b{re.escape(line.split()[-1])}\b", body)]
+    imports = ["import numpy as np", *adapter.imports.splitlines()]
+    used = [f"import {name}" for name in _STANDARD if re.search(rf"(?<![\w.]){name}\.\w", body)]
+    used += [line for line in imports if re.search(rf"\b{re.escape(line.split()[-1])}\b", body)]
     where = f"{finding.target.kind} with {adapter.name}" if finding.target.file else finding.target.kind
     found = f"Found by fuzzops on {where} {finding.version}. Exits with 0 once the bug is gone."
     return "\n".join(

@@ -14,6 +14,7 @@ from fuzzops.adapters.template import Code, render
 from fuzzops.case import Tensor
 from fuzzops.corpus.script_values import array, compared
 from fuzzops.finding import Finding
+from fuzzops.oracles import symptoms
 from fuzzops.oracles.expectation import Expectation
 from fuzzops.oracles.verdict import Mismatch, Slot
 from fuzzops.outcome import NO_TENSOR, Fault, Outcome
@@ -148,9 +149,21 @@ class Script:
         yield from _indented(lines)
 
     def for_fault(self, fault: Fault) -> Iterator[str]:
+        """The script ends, and not with 0, for as long as the fault is there."""
+        looks_fine = (fault.kind, fault.text) == ("death", "exit status 0")
         if fault.kind == "hang":
             building = 2 * self.adapter.mode.seconds if self.adapter.mode else 0
             yield f"faulthandler.dump_traceback_later({_HANG_SECONDS + building:.0f}, exit=True)"
+        elif self.finding.identity.complaint.symptom == symptoms.STRAY_ACCESS:
+            yield "signal.signal(signal.SIGABRT, signal.SIG_DFL)  # A handler may hang on a damaged heap."
+        elif looks_fine:
+            yield "libc = ctypes.CDLL(None)"
+            yield "libc.__cxa_atexit(libc.exit, 1, None)  # The library's exit(0) must not pass for success."
+        yield from self._faulting(fault)
+        if looks_fine:
+            yield "atexit.register(os._exit, 0)"
+
+    def _faulting(self, fault: Fault) -> Iterator[str]:
         yield f"print({'expected: ' + self.finding.expected!r})"
         yield f"print({'actual, when found: ' + self.finding.actual!r}, flush=True)"
         if self.finding.check == probes.DETERMINISM:
@@ -177,14 +190,14 @@ class Script:
 
     def _for_variation(self, mismatch: Mismatch) -> Iterator[str]:
         actual = self._download(self._held(mismatch.slot), mismatch.expected.dtype)
-        yield "first = None"
+        yield "first_result = None"
         yield from self._repeated(
             [
                 *self._calls(isinstance(mismatch.slot, str)),
                 f"actual = {actual}.copy()",
-                "first = actual if first is None else first",
-                "if not np.array_equal(actual, first, equal_nan=True):",
-                "    print('expected, as before:', first)",
+                "first_result = actual if first_result is None else first_result",
+                "if not np.array_equal(actual, first_result, equal_nan=True):",
+                "    print('expected, as before:', first_result)",
                 "    print('actual:', actual)",
                 "    raise SystemExit(1)",
             ]

@@ -81,4 +81,6 @@ def compared(expected: Ball, wrong: Array) -> Generator[str, None, str]:
         yield f"bound = np.array({_numbers(bound.reshape(error.shape).tolist())})"
         right = f"(abs(actual - expected) <= bound) | {right}"
     yield f"right = {right}"
+    # With the usual eight digits, a wrong value may be printed as the right one is.
+    yield "np.set_printoptions(floatmode='unique')"
     return "right.all()"

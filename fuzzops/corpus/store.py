@@ -12,14 +12,17 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from fuzzops.corpus import entry_format
+from fuzzops.corpus.entry_format import Heading
 from fuzzops.errors import FuzzopsError, UsageError, unknown
 from fuzzops.finding import Finding
 
 CASE, REPRODUCER = "case.json", "repro.py"
+DEFAULT_CORPUS = Path("corpus")
 _LONGEST_NAME = 100
 
 
@@ -30,6 +33,23 @@ def _contents(finding: Finding, reproducer: str) -> dict[str, bytes]:
         np.save(buffer := io.BytesIO(), array, allow_pickle=False)
         contents[name] = buffer.getvalue()
     return contents
+
+
+def reproducer_in(folder: Path) -> str:
+    """Empty if there is none. A link is not followed, since a report is often published."""
+    path = folder / REPRODUCER
+    with suppress(OSError):
+        return (
+            path.read_text("utf-8-sig", errors="replace") if path.is_file() and not path.is_symlink() else ""
+        )
+    return ""
+
+
+def _write(path: Path, content: bytes) -> None:
+    with path.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 class Corpus:
@@ -77,6 +97,45 @@ class Corpus:
                 damaged(error)
         return findings
 
+    def headings(self, damaged: Callable[[UsageError], None]) -> list[Heading]:
+        found = []
+        for path in self.files():
+            try:
+                found.append(entry_format.heading(path))
+            except UsageError as error:
+                damaged(error)
+        return found
+
+    def amend(self, path: Path, changes: Mapping[str, Any]) -> None:
+        """Change fields of the case file at `path`, all at once or not at all."""
+        draft = path.with_name(f".{uuid.uuid4().hex}")
+        try:
+            _write(draft, entry_format.amended(path, changes).encode(errors="replace"))
+            draft.replace(path)
+        except OSError as error:
+            draft.unlink(missing_ok=True)
+            raise self._unwritable(error) from None
+
+    def rewrite(self, finding: Finding, reproducer: str) -> None:
+        """Put another case in the place of an entry's. Files that someone has added stay."""
+        folder = self.folder(finding)
+        draft, old = (folder.with_name(f".{uuid.uuid4().hex}") for _ in range(2))
+        try:
+            shutil.copytree(
+                folder, draft, symlinks=True, ignore=shutil.ignore_patterns(CASE, REPRODUCER, "*.npy")
+            )
+            for name, content in _contents(finding, reproducer).items():
+                _write(draft / name, content)
+            folder.rename(old)
+            draft.rename(folder)
+            shutil.rmtree(old)
+        except OSError as error:
+            raise self._unwritable(error) from None
+        finally:
+            if old.exists() and not folder.exists():
+                old.rename(folder)
+            shutil.rmtree(draft, ignore_errors=True)
+
     def add(self, finding: Finding, reproducer: str) -> tuple[Finding, bool]:
         """The stored entry for `finding`, and whether it is new. No entry is ever overwritten."""
         return self.add_files(finding, _contents(finding, reproducer))
@@ -86,10 +145,7 @@ class Corpus:
         try:
             draft.mkdir(parents=True)
             for name, content in contents.items():
-                with (draft / name).open("wb") as file:
-                    file.write(content)
-                    file.flush()
-                    os.fsync(file.fileno())
+                _write(draft / name, content)
             return self._publish(draft, finding)
         except OSError as error:
             raise self._unwritable(error) from None

@@ -113,6 +113,7 @@ class Cluster:
         for place, (node, jobs, gpus) in enumerate(nodes):
             stream = (*self._settings.stream, next(self._numbers))
             settings = replace(self._settings, jobs=jobs, stream=stream).with_cases_of(place, len(nodes))
+            settings = settings.with_calls_of(place, len(nodes))
             stored = self._inherited()
             briefing = Briefing(
                 settings,

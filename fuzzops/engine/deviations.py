@@ -7,7 +7,7 @@ from fuzzops.backend import Deviation
 from fuzzops.case import Case
 from fuzzops.engine.features import features
 from fuzzops.engine.result import Result
-from fuzzops.oracles.steps import steps
+from fuzzops.oracles.steps import calls_of
 
 
 def _covers(deviation: Deviation, case: Case, check: str) -> bool:
@@ -22,6 +22,6 @@ def excuse(result: Result, deviations: Iterable[Deviation]) -> str:
     """The label of the first that covers a failure, or a call of its graph. None covers a crash."""
     if not result.verdict.failure or result.is_crash:
         return ""
-    calls = [step.case for step in steps(result.case)] if result.case.is_graph else [result.case]
+    calls = calls_of(result.case)
     check = result.failure.check
     return next((each.label for each in deviations if any(_covers(each, call, check) for call in calls)), "")

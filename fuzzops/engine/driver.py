@@ -38,6 +38,7 @@ class Run:
         self.summary = Summary(
             settings.seed, settings.budget, list(settings.ops), settings.corpus, settings.large
         )
+        self.summary.workload = settings.workload
 
     def interrupt(self) -> None:
         """End soon, keeping what was found. This may be called from a signal handler."""
@@ -105,6 +106,8 @@ class Run:
                     outcome,
                 ):
                     summary.recalled[finding.id] = message
+            case events.Checked(place, api, target):
+                summary.checked[place, api, target] = message
             case events.Learnt(records):
                 self._state.update(records)
             case events.Dropped():
@@ -146,6 +149,7 @@ class Run:
                     raise
                 summary.failure = str(error)
         self._state.write()
+        summary.records = self._state.learnt
         summary.seconds = time.monotonic() - self._began
         summary.failure = summary.failure or self._shortfall()
         return summary

@@ -18,7 +18,7 @@ from fuzzops.workers.station import Station
 
 MILLIONS = "millions of elements"
 LEAST = 2**20
-_GROUPS, _STEP = 4, 8
+_GROUPS, _DOUBLINGS = 4, 4
 _SLOWEST_SECONDS = 0.6
 # A result, and the temporaries of an op that is made of several.
 _COPIES = 4
@@ -50,7 +50,7 @@ def millions(case: Case, rng: Generator, timed: bool) -> Case | None:
         wanted, lengths = LEAST * (1 + 2 * rng.random()), [old * 2]
         while _elements(case, group, lengths[-1] / old) < wanted:
             lengths.append(lengths[-1] + lengths[-1] // 4 + 1)
-        steps = {int(_elements(case, group, n / old)).bit_length() // _STEP.bit_length(): n for n in lengths}
+        steps = {int(_elements(case, group, n / old)).bit_length() // _DOUBLINGS: n for n in lengths}
         for length in steps.values():
             began = time.monotonic()
             if not (grown := _grown(case, group, old, length, rng)):

@@ -1,14 +1,14 @@
 """What the engine tells. Jobs send the first group to the driver, which sends the second to reports."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
 from fuzzops import catalogue
 from fuzzops.adapters.mode import PASSES, pass_name
-from fuzzops.case import Case
+from fuzzops.case import Case, Shape
 from fuzzops.dtypes import ALL
 from fuzzops.engine.result import Result
 from fuzzops.engine.scope import Scope
@@ -16,13 +16,15 @@ from fuzzops.finding import SEVERITIES, Complaint, Finding
 from fuzzops.guidance.coverage import Records
 from fuzzops.kernels.binding import NOT_IMPLEMENTED
 from fuzzops.oracles.plain import NO_KERNEL
-from fuzzops.oracles.verdict import INCONCLUSIVE, PASSED
+from fuzzops.oracles.verdict import DECIDED, INCONCLUSIVE, PASSED, STATUSES
 from fuzzops.probes import INVALID
 from fuzzops.sources import Source
 from fuzzops.target import Target
+from fuzzops.workloads.reading import Entry, Place
 
 GRAPHS = "graphs"
 """The op that graphs are counted under."""
+CALL_STATUSES = (*STATUSES, "outside the catalogue", "too large", "disabled", "not reached")
 ACTIVITIES = ("cases", "replay", "triage")
 
 
@@ -133,7 +135,7 @@ class Tally:
 
     def ops(self, target: Target | None = None) -> set[str]:
         """The ops of which a case has passed or failed."""
-        alone = {(where, op) for where, op, status in self.verdicts if status in ("passed", "failed")}
+        alone = {(where, op) for where, op, status in self.verdicts if status in DECIDED}
         return {op for where, op in alone | self.in_graphs if target in (None, where) and op != GRAPHS}
 
 
@@ -161,6 +163,28 @@ class Recalled:
     target: Target
     outcome: Literal["failed", "passed", "other", "late"]
     """With "other" it neither passed nor failed as recorded. With "late" there was no time for it."""
+
+
+@dataclass(frozen=True)
+class Checked:
+    """What became of a workload's call on a target. A later word, at a larger size, replaces it."""
+
+    place: Place
+    api: str
+    target: Target
+    status: str
+    """One of `CALL_STATUSES`."""
+    reason: str = ""
+    scaled: str = ""
+    """The smaller call that ran in its place, if one did."""
+    shapes: tuple[Shape, ...] = ()
+    difference: float | None = None
+    """The largest between a result or a gradient and the reference."""
+    backward: bool = False
+    values: tuple[tuple[str, str], ...] = ()
+    """If they were asked for: the first inputs, results and expected values, each with a label."""
+    in_float32: str = ""
+    """Where there is no kernel for its half type: "passed" or "failed", for the same call in float32."""
 
 
 @dataclass(frozen=True)
@@ -250,6 +274,10 @@ class Summary:
     tally: Tally = field(default_factory=Tally)
     findings: dict[str, Reported] = field(default_factory=dict)
     recalled: dict[str, Recalled] = field(default_factory=dict)
+    records: Records = field(default_factory=dict)
+    """The boundary features that have been met, in this run or as the state says."""
+    workload: tuple[Entry, ...] = ()
+    checked: dict[tuple[Place, str, Target], Checked] = field(default_factory=dict)
     dropped: Counter[Dropped] = field(default_factory=Counter)
     errors: dict[tuple[str, str], InternalError] = field(default_factory=dict)
     interrupted: bool = False
@@ -260,13 +288,19 @@ class Summary:
     def unreplayed(self) -> int:
         return sum(each.outcome == "late" for each in self.recalled.values())
 
-    def fixed(self) -> list[Recalled]:
-        """The open findings whose case passes now, and that the run has not met in another case."""
+    def passing(self, state: str) -> list[Recalled]:
+        """The findings in that state whose case passes now, and that the run has not met in another case."""
         return [
             each
             for name, each in sorted(self.recalled.items())
-            if each.outcome == "passed" and each.finding.state == "open" and name not in self.findings
+            if each.outcome == "passed" and each.finding.state == state and name not in self.findings
         ]
+
+    def calls(self) -> Iterator[tuple[Entry, list[Checked]]]:
+        """Each of the workload's, with what became of it on each target."""
+        for entry in self.workload:
+            keys = [(entry.place, entry.api, target) for target in self.versions]
+            yield entry, [self.checked.get(key) or Checked(*key, "not reached") for key in keys]
 
     def ranked(self) -> list[Reported]:
         """The findings: news first, and the most severe first."""

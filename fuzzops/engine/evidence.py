@@ -2,15 +2,18 @@
 
 import re
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import numpy as np
 
+from fuzzops import catalogue
 from fuzzops.ball import Ball
 from fuzzops.corpus.program_script import program_in
 from fuzzops.corpus.script import call_source
 from fuzzops.dtypes import Array
 from fuzzops.engine import attribution, features
 from fuzzops.engine.examiner import Examiner
+from fuzzops.engine.picturing import picture_of
 from fuzzops.engine.result import Result
 from fuzzops.finding import Finding, Identity
 from fuzzops.literals import shortest
@@ -100,7 +103,7 @@ def _answer(peer: Result, cause: Mismatch | Fault) -> str:
 def severity(result: Result, trigger: frozenset[str]) -> str:
     if result.is_crash:
         return "crash"
-    return "inexact" if result.failure.slight else "edge" if features.is_edge(trigger) else "wrong"
+    return "inexact" if result.is_inexact else "edge" if features.is_edge(trigger) else "wrong"
 
 
 def title(result: Result, trigger: frozenset[str]) -> str:
@@ -152,6 +155,9 @@ def finding_of(result: Result, identity: Identity, examiner: Examiner, shrunk: b
         others={str(peer.target): _answer(peer, result.failure.cause) for peer in peers},
         route=result.outcome.route,
         shrunk=shrunk,
+        family="" if case.is_graph else catalogue.op_of(case).family,
+        found=datetime.now(UTC).date().isoformat(),
+        picture=picture_of(result.failure),
     )
     if station.adapter.mode or case.is_graph:
         body = [line.strip() for line in program_in(finding, station.adapter).source.splitlines()[1:]]

@@ -2,7 +2,8 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -41,6 +42,7 @@ class Examiner:
         """The seconds for which each target's answers were waited for."""
         self._baselines: list[Station] = []
         self._interrupted = interrupted
+        self._remembered: dict[tuple[Any, ...], Expectation] | None = None
         for station in stations:
             self.add(station)
         self.checks = checks
@@ -61,7 +63,24 @@ class Examiner:
         return [target for target, adapter in self.adapters.items() if not adapter.gap(case)]
 
     def expectation(self, result: Result) -> Expectation:
-        return result.stand_in or Expectation(result.case, self.adapters[result.target].meaning(result.case))
+        return result.stand_in or self.expected(
+            result.case, self.adapters[result.target].meaning(result.case)
+        )
+
+    def expected(self, case: Case, meaning: Mapping[str, Any]) -> Expectation:
+        known = {} if self._remembered is None else self._remembered
+        if (key := (case, *meaning.items())) not in known:
+            known[key] = Expectation(case, meaning)
+        return known[key]
+
+    @contextmanager
+    def remembering(self) -> Iterator[None]:
+        """Within, no reference runs twice on a case."""
+        outer, self._remembered = self._remembered, {} if self._remembered is None else self._remembered
+        try:
+            yield
+        finally:
+            self._remembered = outer
 
     def _judged(
         self, case: Case, outcomes: Mapping[Target, Outcome], expectations: Mapping[Target, Expectation]
@@ -109,19 +128,18 @@ class Examiner:
         for target, cases in batches.items():
             self.crews[target].submit(cases, careful)
         expectations: dict[Case, dict[Target, Expectation]] = {}
-        shared: dict[tuple[Any, ...], Expectation] = {}
         outcomes: dict[Case, dict[Target, Outcome]] = {}
 
         def expect(case: Case, target: Target) -> None:
-            meaning = self.adapters[target].meaning(case)
-            if (key := (case, *meaning.items())) not in shared:
-                shared[key] = Expectation(case, meaning)
-            expectations.setdefault(case, {})[target] = shared[key]
+            expectations.setdefault(case, {})[target] = self.expected(
+                case, self.adapters[target].meaning(case)
+            )
 
         try:
-            for target, cases in batches.items():
-                for case in cases:
-                    expect(case, target)
+            with self.remembering():
+                for target, cases in batches.items():
+                    for case in cases:
+                        expect(case, target)
             for target in batches:
                 began = time.monotonic()
                 collected = self.crews[target].collect(patience, _LOSSES_PER_BATCH)

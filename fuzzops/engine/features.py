@@ -14,7 +14,7 @@ import numpy as np
 
 from fuzzops import catalogue, probes
 from fuzzops.case import Case, Tensor
-from fuzzops.dtypes import FORMATS, RANGES, Array
+from fuzzops.dtypes import FORMATS, RANGES, Array, wide
 from fuzzops.limits import Limits
 from fuzzops.op import REQUIRED, Parameter
 from fuzzops.staging import Staging
@@ -70,7 +70,7 @@ _IMPLIED = {
 def value_classes(values: Array, dtype: str) -> dict[str, Array]:
     """Where `values` has each kind of value that is not ordinary and positive."""
     with np.errstate(all="ignore"):
-        size = np.abs(values.astype(np.promote_types(values.dtype, np.float64)))
+        size = np.abs(wide(values))
     # float64 has the limits of float32 here, so that a case keeps its features when it is narrowed.
     form = FORMATS.get("float32" if dtype in ("float64", "complex128") else dtype)
     huge = size > (math.sqrt(form.max) if form else min(RANGES[dtype][1] // 2, 2**15))
@@ -86,6 +86,11 @@ def _of_values(values: Array, dtype: str) -> list[str]:
     if dtype == "bool":
         return [] if values.all() else ["zero"]
     return [name for name, where in value_classes(values, dtype).items() if where.any()]
+
+
+def of_tensors_values(case: Case) -> set[str]:
+    found = {name for each in case.tensors.values() for name in _of_values(each.values, each.dtype)}
+    return found | {"negative indices"} if "negative values" in found else found
 
 
 def _of_layout(tensor: Tensor) -> Iterator[str]:

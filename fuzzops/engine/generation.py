@@ -124,7 +124,7 @@ class Generator:
         self._dtypes = [name for name in taken for _ in range(weights[name])]
         self._arguments = cache(op.arguments)
         self._structures: list[dict[str, Any]] = []
-        self.limits, self._confiner = limits, Confiner(op, limits)
+        self.limits, self._confiner = limits, None if limits == UNLIMITED else Confiner(op, limits)
         # A strategy may draw a shape and add axes to it, as to a batch of matrices. So the ranks are
         # steered in several ways, each as often as it pays.
         lowered = (tuple(rank - added for rank in limits.ranks if rank >= added) for added in range(3))
@@ -167,13 +167,13 @@ class Generator:
         return Case(tensors, blank.calls, blank.upstream if is_tracked else ())
 
     def _confined(self, case: Case) -> Case | None:
-        if self.limits == UNLIMITED:
+        if not self._confiner:
             return case
         confined, changed = self._confiner.confined(case)
         return confined if confined and (not changed or is_valid(confined)) else None
 
     def _filled(self, fills: int, guide: Guide | None, evenly: bool) -> list[Case]:
-        """The cases of one structure. None, if it lies outside the limits or the guide has no use for it."""
+        """The cases of one structure. Empty if it lies outside the limits or the guide has no use for it."""
         structure = self._structure()
         if any(structure[name] is None for name in self.limits.seldom_none) and self._rng.random() > _SELDOM:
             return []
@@ -247,7 +247,7 @@ class GraphGenerator:
         return case.changed({}) if backward else case.forward_only()
 
     def cases(self, fills: int, backward: bool) -> list[Case]:
-        """Those of one graph. None, if the vocabulary did not reach for one this time."""
+        """Those of one graph. Empty if the vocabulary did not reach for one this time."""
         if not (sketches := self._sketches[backward]):
             strategy = catalogue.grammar().graphs(self._vocabularies[backward])
             sketches += draw_structures(

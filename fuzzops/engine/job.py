@@ -4,6 +4,7 @@ With `max_cases` no decision here reads the clock, so a seed repeats a run exact
 """
 
 import gc
+import math
 import os
 import queue
 import socket
@@ -38,7 +39,9 @@ from fuzzops.engine.events import (
 from fuzzops.engine.examiner import Examiner
 from fuzzops.engine.explorer import Explorer
 from fuzzops.engine.lanes import Lane
+from fuzzops.engine.mutation import Mutator
 from fuzzops.engine.rationing import Rationing
+from fuzzops.engine.rehearsal import Rehearsal
 from fuzzops.engine.result import Result
 from fuzzops.engine.settings import MOST_NODES, Settings
 from fuzzops.engine.triage import Triage
@@ -46,6 +49,7 @@ from fuzzops.errors import FuzzopsError
 from fuzzops.finding import Complaint, Finding
 from fuzzops.guidance.coverage import Records
 from fuzzops.oracles.symptoms import HANG
+from fuzzops.oracles.verdict import DECIDED
 from fuzzops.probes import HUGE
 from fuzzops.sources import explained
 from fuzzops.target import Target
@@ -56,7 +60,8 @@ from fuzzops.workers.station import Station
 
 # Seconds past the deadline until shrinking stops, and until waiting for a worker does.
 _SHRINKING_GRACE, LAST_GRACE = 1.5, 3.0
-_REPLAY_SHARE = 0.25
+# Of the budget: until when findings are replayed, triage waits for targets, and new cases come first.
+_REPLAY_SHARE, _STARTING_SHARE, _SEARCH_SHARE = 0.25, 0.4, 0.75
 # Of the time for new cases.
 _SAMPLES_SHARE, _LARGE_SHARE = 0.05, 0.5
 _LARGE_TURNS = 8
@@ -106,7 +111,11 @@ class Job:
         self._seconds = dict.fromkeys(ACTIVITIES, 0.0)
         self._room, self._complete = 0, False
         self._lanes: list[Lane] = []
+        self._subjects: list[Station] = []
+        """Those that a workload runs on."""
         self._eager_share = 0.0
+        self._rehearsal = Rehearsal(self._settings, self._examiner, driver.send, order.jobs)
+        self._mutator = Mutator(self._settings, self._examiner)
         self._by_size = dict.fromkeys(("", MILLIONS, HUGE), 0.0)
         """What the eager cases of each size have cost."""
 
@@ -157,6 +166,14 @@ class Job:
         self._examiner.add(station)
         if station.is_baseline:
             return
+        if self._settings.has_workload:
+            self._subjects.append(station)
+        else:
+            self._explore(station)
+        with self._timing("replay"):
+            self._replay(station)
+
+    def _explore(self, station: Station) -> None:
         nodes = self._settings.nodes or range(1, MOST_NODES + 1 if station.transforms else 2)
         if station.transforms and nodes.start == 1:
             self._add_lane(station, range(1, 2))
@@ -164,8 +181,6 @@ class Job:
             self._add_lane(station, range(max(nodes.start, 2), nodes.stop))
         if not station.transforms and nodes.start == 1:
             self._explorer.add(station)
-        with self._timing("replay"):
-            self._replay(station)
 
     def _add_lane(self, station: Station, nodes: range) -> None:
         lane = Lane(station, self._settings, self._rng.spawn(1)[0], nodes)
@@ -201,6 +216,8 @@ class Job:
 
     @property
     def _has_work(self) -> bool:
+        if self._subjects:
+            return bool(self._rehearsal or self._mutator)
         return bool(self._explorer.schedule or self._lanes)
 
     def _read_news(self) -> None:
@@ -246,7 +263,7 @@ class Job:
             cases = explorer.large_cases(op, stations, size == HUGE) if size else explorer.cases(op, stations)
             results = self._examiner.examine_all(explorer.batches(cases, stations, self._admits, tally))
             self._count(results, tally)
-            judged = (each for each in results if size and each.verdict.status in ("passed", "failed"))
+            judged = (each for each in results if size and each.verdict.status in DECIDED)
             if size:
                 gc.collect()
             tally.sizes.update((each.target, size) for each in judged if size != HUGE or each.outcome.other)
@@ -281,7 +298,7 @@ class Job:
                         structures[case] = number
             results = self._examiner.examine_all({target: list(structures)})
             self._count(results, tally)
-            judged = (each for each in results if each.verdict.status in ("passed", "failed"))
+            judged = (each for each in results if each.verdict.status in DECIDED)
             for result in {
                 structures[each.case]: each for each in judged if each.case in structures
             }.values():
@@ -294,11 +311,31 @@ class Job:
         if lane.idle >= _IDLE_BATCHES:
             self._lanes.remove(lane)
 
+    def _rehearse(self, tally: Tally) -> None:
+        """Calls grow to their full size only while that leaves time to shrink what they find."""
+        end = self._start + _SEARCH_SHARE * (self.deadline - self._start) if self._timed else math.inf
+        with self._guarded(op := self._rehearsal.next_op):
+            results = self._rehearsal.step(self._subjects, end - time.monotonic())
+            self._count(results, tally)
+            self._triage.offer(results)
+            self._triage.ripen(op)
+
+    def _mutate(self, tally: Tally) -> None:
+        with self._guarded(op := self._mutator.next_op):
+            self._rationing.begin(self._triage.known(op))
+            self._room = self._cases_left
+            results = self._examiner.examine_all(self._mutator.batches(self._subjects, self._admits, tally))
+            self._count(results, tally)
+            self._triage.offer(results)
+            self._triage.ripen(op, USUAL_WAIT)
+
     def _fuzz_next(self) -> None:
         """Each lane gets as much time as each eager target."""
         lane = min(self._lanes, key=lambda each: each.seconds, default=None)
         with self._timing("cases") as tally:
-            if lane and (not self._explorer.schedule or lane.seconds < self._eager_share):
+            if self._subjects:
+                (self._rehearse if self._rehearsal else self._mutate)(tally)
+            elif lane and (not self._explorer.schedule or lane.seconds < self._eager_share):
                 self._fuzz_lane(lane, tally)
             else:
                 self._fuzz(tally)
@@ -306,20 +343,20 @@ class Job:
     def _triage_is_due(self) -> bool:
         """Every op is reached first. Then new failures get up to two thirds of the time and all of the
         end, and samples of known ones a twentieth."""
-        if not (self._cases_left and self._has_work) or (self._timed and self._share_used() > 0.75):
+        if not (self._cases_left and self._has_work) or (self._timed and self._share_used() > _SEARCH_SHARE):
             self._triage.ripen()
         failures, samples = self._triage.has_failures, self._triage.has_samples
         if not (self._timed and self._has_work):
             return failures or samples
-        if self._share_used() > 0.75 and failures:
+        if self._share_used() > _SEARCH_SHARE and failures:
             return True
-        if not self._complete and self._share_used() < 0.4:
+        if not self._complete and self._share_used() < _STARTING_SHARE:
             return False  # A finding should say what the targets that are still starting return.
         # Under a slow compiler, shrinking could take all of the time that it is given.
         share = 1 if any(lane.station.is_slow for lane in self._lanes) else 2
         allowance = share if failures else _SAMPLES_SHARE if samples and not self._past() else 0
         is_due = self._seconds["triage"] < allowance * self._seconds["cases"]
-        return is_due and self._explorer.schedule.has_reached_all
+        return is_due and self._explorer.schedule.has_reached_all and self._rehearsal.has_reached_all
 
     def run(self) -> None:
         with suppress(Interrupted):
@@ -335,8 +372,7 @@ class Job:
                 else:
                     break
         self._triage.abandon()
-        if self._settings.state:
-            self._driver.send(Learnt(self._explorer.records()))
+        self._driver.send(Learnt(self._explorer.records()))
         self._examiner.close()
 
 

@@ -15,6 +15,7 @@ from fuzzops.adapters.program import EAGER
 from fuzzops.case import Case
 from fuzzops.engine import reshaping
 from fuzzops.engine.generation import Generator, GraphGenerator, upstream
+from fuzzops.engine.probing import PLAIN_CHECKS
 from fuzzops.engine.settings import Settings
 from fuzzops.grammar import Vocabulary
 from fuzzops.op import REQUIRED
@@ -153,7 +154,7 @@ class Lane:
 
     def _probe(self) -> str:
         checks = self._settings.checks
-        plain = not {"forward", "gradient", "differential"}.isdisjoint(checks)
+        plain = not PLAIN_CHECKS.isdisjoint(checks)
         asked = [p for p, weight in _PROBES.items() for _ in range(weight) if (p in checks if p else plain)]
         return asked[self._rng.integers(len(asked))] if asked else ""
 

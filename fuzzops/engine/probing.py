@@ -15,7 +15,7 @@ from fuzzops.guidance.guide import Guide
 # A probed case is judged by the plain checks too, so the shares only spread the probes' cost.
 _SHARES = {"": 5.0, probes.PURITY: 2.0, probes.DETERMINISM: 1.0, "variants": 2.5}
 _BROKEN_SHARE, _STRIDED_SHARE = 0.08, 0.25
-_PLAIN_CHECKS = {"forward", "gradient", "differential"}
+PLAIN_CHECKS = {"forward", "gradient", "differential"}
 
 
 def _variants(op: str, adapters: Iterable[Adapter]) -> list[str]:
@@ -33,7 +33,7 @@ def chances(op: str, checks: Collection[str], adapters: Iterable[Adapter]) -> di
     found = Counter[str]()
     for check, share in _SHARES.items():
         forms = _variants(op, adapters) if check == "variants" else [check]
-        for probe in forms if check in checks or (not check and _PLAIN_CHECKS.intersection(checks)) else ():
+        for probe in forms if check in checks or (not check and PLAIN_CHECKS.intersection(checks)) else ():
             found[probe] += round(1000 * share / len(forms))
     return {probe: weight / found.total() for probe, weight in found.items()}
 
@@ -46,7 +46,7 @@ def with_probes(
     guide: Guide | None = None,
 ) -> list[Case]:
     """`cases`, which are of one op, each with a probe or none; and then some invalid ones."""
-    if not cases or _PLAIN_CHECKS.issuperset(checks):
+    if not cases or PLAIN_CHECKS.issuperset(checks):
         return list(cases)
     probed = []
     if asked := chances(cases[0].op, checks, adapters):

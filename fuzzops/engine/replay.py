@@ -34,6 +34,9 @@ class Replayed:
     status: Status
     detail: str = ""
     sanitizer: str = ""
+    station: Station | None = None
+    result: Result | None = None
+    """Both unless it could not be run."""
 
 
 def places(finding: Finding, stations: Sequence[Station]) -> list[Station]:
@@ -128,7 +131,7 @@ class Replayer:
         result = examiner.examine(restaged(finding.case, station), station.target, fresh=fresh, patience=1.5)
         status, detail = _judged(finding, result, station, examiner)
         said = "" if status == "skipped" else sanitizing.report(self._sanitizer, station, result.case)
-        return Replayed(finding, station.target, status, detail, said)
+        return Replayed(finding, station.target, status, detail, said, station, result)
 
     def close(self) -> None:
         with closing(self._fleet):
@@ -155,7 +158,9 @@ def _judged(finding: Finding, result: Result, station: Station, examiner: Examin
     if finding.case.probe == HUGE and not (result.outcome.other or result.verdict.failure):
         return "skipped", f"{station.target} has no room or no way to hold 2^31 elements"
     if not result.verdict.failure:
-        return ("passed", "") if must_pass else ("gone", f"it passes on {station.target} {station.version}")
+        stale = ", so its acceptance matches nothing" * (finding.state == "accepted")
+        gone = f"it passes on {station.target} {station.version}{stale}"
+        return ("passed", "") if must_pass else ("gone", gone)
     expected, actual = expected_and_actual(result, examiner.expectation(result))
     detail = f"{finding.op} {result.failure.symptom.removesuffix(':')}: expected {expected}, got {actual}"
     if not own or not (

@@ -12,7 +12,7 @@ from fuzzops.outcome import Fault, Outcome
 from fuzzops.target import Target
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Result:
     case: Case
     target: Target
@@ -25,6 +25,8 @@ class Result:
     """Whether its reference could only be treated as a black box."""
     plainer: "Result | None" = None
     """That of a plainer mode, if it accounts for this one's failure."""
+    tolerated: bool | None = None
+    """For a wrong value of a workload's call that has an `atol`: whether the error is within that."""
 
     @property
     def failure(self) -> Failure:
@@ -35,6 +37,11 @@ class Result:
     def complaint(self) -> Complaint | None:
         failure = self.verdict.failure
         return Complaint(self.case.op, self.target.kind, failure.check, failure.symptom) if failure else None
+
+    @property
+    def is_inexact(self) -> bool:
+        """Of a failure. A workload's `atol` goes before the customary tolerance."""
+        return self.failure.slight if self.tolerated is None else self.tolerated
 
     @property
     def is_crash(self) -> bool:

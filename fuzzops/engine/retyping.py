@@ -36,12 +36,18 @@ def _rescaled(values: Array, old: str, new: str) -> Array:
     return dtypes.convert(np.where(extreme, scaled, wide), new)
 
 
+def _holding(tensor: Tensor, values: Array, dtype: str) -> Tensor:
+    return replace(
+        tensor, dtype=dtype, values=values, requires_grad=tensor.requires_grad and dtype in FORMATS
+    )
+
+
 def retyped(case: Case, old: str, new: str, rescale: bool) -> Case:
     changes: dict[str, Any] = {}
     for name, tensor in data_tensors(case).items():
         if tensor.dtype == old:
             values = _rescaled(tensor.values, old, new) if rescale else dtypes.convert(tensor.values, new)
-            changes[name] = replace(tensor, dtype=new, values=values)
+            changes[name] = _holding(tensor, values, new)
     for name, value in case.args.items():
         if (
             catalogue.op_of(case).parameter(name).role == "scalar"
@@ -80,9 +86,7 @@ def typed_like(case: Case, model: Case) -> Case:
                 if scalable
                 else dtypes.convert(tensor.values, new)
             )
-            changes[name] = replace(
-                tensor, dtype=new, values=values, requires_grad=tensor.requires_grad and new in FORMATS
-            )
+            changes[name] = _holding(tensor, values, new)
     parameters = catalogue.op_of(case).parameters
     return case.changed(
         changes | {name: model.args[name] for name, p in parameters.items() if p.role == "dtype"}

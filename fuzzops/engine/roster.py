@@ -21,7 +21,8 @@ class Roster:
         self.starting = list(self._wanted)
         self.ops = self._chosen = settings.ops
         # A plain run against the clock starts with the first target that is up.
-        self._waits = bool(settings.max_cases or settings.baselines or settings.backends or not settings.ops)
+        is_plain = settings.ops and not (settings.baselines or settings.backends or settings.has_workload)
+        self._waits = bool(settings.max_cases or not is_plain)
 
     @property
     def stations(self) -> list[Station]:

@@ -14,8 +14,8 @@ from fuzzops.workers.station import Station
 class Scope:
     ops: tuple[str, ...]
     """Those of the run that the target is meant to have."""
-    has_any: bool
-    """Whether it has one of them."""
+    lacks: tuple[str, ...]
+    """Those of them that it has no call for."""
     left_out: tuple[str, ...] = ()
     accuracy: tuple[str, ...] = ()
     deviations: tuple[str, ...] = ()
@@ -25,6 +25,10 @@ class Scope:
     """Whether a user has said what it supports."""
     passes: tuple[str, ...] = ()
     """Those that it is to test."""
+
+    @property
+    def has_any(self) -> bool:
+        return len(self.lacks) < len(self.ops)
 
 
 def scope_of(station: Station, ops: Sequence[str], choices: Mapping[str, Sequence[Any]]) -> Scope:
@@ -40,10 +44,10 @@ def scope_of(station: Station, ops: Sequence[str], choices: Mapping[str, Sequenc
         reasons.append(f"{len(ops) - len(own)} of {len(ops)} ops")
     labels = tuple(each.label for each in backend.deviations)
     stated = bool(kernel or reasons or labels or limits.accuracy)
-    has_any = any(op in station.adapter.spellings for op in own)
+    lacks = tuple(op for op in own if op not in station.adapter.spellings)
     options = station.adapter.mode.options if station.adapter.mode else ()
     drawn = (text for each in options if each.name == PASSES for text in choices.get(PASSES, each.values))
     passes = tuple(dict.fromkeys(pass_name(str(text)) for text in drawn))
     return Scope(
-        own, has_any, tuple(dict.fromkeys(reasons)), limits.accuracy, labels, bool(kernel), stated, passes
+        own, lacks, tuple(dict.fromkeys(reasons)), limits.accuracy, labels, bool(kernel), stated, passes
     )

@@ -10,6 +10,7 @@ from fuzzops.backend import Backend
 from fuzzops.errors import UsageError
 from fuzzops.finding import CHECKS
 from fuzzops.target import Target
+from fuzzops.workloads.reading import Ban, Entry
 
 MOST_NODES = 10
 
@@ -47,9 +48,19 @@ class Settings:
     """The program that findings on a GPU are replayed under."""
     ray: str = ""
     """The address of the cluster to run on."""
+    workload: tuple[Entry, ...] = ()
+    """With any, these calls and their mutations take the place of the ops' own cases."""
+    spare: tuple[Entry, ...] = ()
+    """For a part that has got none of those: all of them, to mutate."""
+    bans: tuple[Ban, ...] = ()
+    shows_values: bool = False
     guided: bool = True
     measured: bool = False
     """Only benchmarks change these two."""
+
+    @property
+    def has_workload(self) -> bool:
+        return bool(self.workload or self.spare)
 
     @property
     def backward(self) -> float:
@@ -61,7 +72,12 @@ class Settings:
     def part(self, number: int, count: int) -> "Settings":
         """Parts get different ops where there are enough, so that no two shrink the same bug."""
         ops = self.ops[number::count] if len(self.ops) >= 2 * count else self.ops
-        return replace(self, ops=ops, all_ops=self.all_ops or self.ops, stream=(*self.stream, number))
+        own = replace(self, ops=ops, all_ops=self.all_ops or self.ops, stream=(*self.stream, number))
+        return own.with_calls_of(number, count)
+
+    def with_calls_of(self, number: int, count: int) -> "Settings":
+        calls = self.workload[number::count]
+        return replace(self, workload=calls, spare=() if calls else self.workload or self.spare)
 
     def with_cases_of(self, number: int, count: int) -> "Settings":
         cases = self.max_cases

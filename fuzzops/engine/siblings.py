@@ -1,7 +1,7 @@
 """A bug tends to have siblings, so findings are crossed with new cases of their own and related ops."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,11 +11,9 @@ from numpy.random import Generator
 from fuzzops import catalogue, dtypes
 from fuzzops.case import Case, Tensor
 from fuzzops.engine.features import features, removable
-from fuzzops.engine.reshaping import relaid
-from fuzzops.engine.retyping import retyped
-from fuzzops.engine.simplifying import data_tensors
+from fuzzops.engine.grafting import grafted, is_sound
 from fuzzops.finding import Finding, Identity
-from fuzzops.oracles.expectation import is_valid, is_well_typed
+from fuzzops.oracles.expectation import is_valid
 from fuzzops.probes import HUGE, INVALID
 from fuzzops.target import Target
 
@@ -42,45 +40,6 @@ def _transplanted(seed: Case, donor: Case) -> Case:
         for name, each in case.tensors.items()
     }
     return replace(case, upstream=donor.upstream).changed(tensors)
-
-
-def _with_values(seed: Case, case: Case) -> Case:
-    changes = {}
-    for (name, tensor), source in zip(data_tensors(case).items(), data_tensors(seed).values(), strict=False):
-        if source.size:
-            changes[name] = tensor.with_values(
-                dtypes.convert(np.resize(source.values, tensor.shape), tensor.dtype)
-            )
-    return case.changed(changes)
-
-
-def _with_dtype(seed: Case, case: Case) -> Case:
-    old, new = (catalogue.op_of(each).dtype_of(each.args) for each in (case, seed))
-    return retyped(case, old, new, False) if (old in dtypes.FLOATS) == (new in dtypes.FLOATS) else case
-
-
-def _with_layouts(seed: Case, case: Case) -> Case:
-    changes = {}
-    for (name, tensor), source in zip(case.tensors.items(), seed.tensors.values(), strict=False):
-        if source.ndim == tensor.ndim and source.size and not catalogue.op_of(case).parameter(name).role:
-            like = replace(source, dtype=tensor.dtype, requires_grad=tensor.requires_grad)
-            laid = relaid(like, tensor.values)
-            changes[name] = laid.with_values(laid.values)
-    return case.changed(changes)
-
-
-def _with_arguments(seed: Case, case: Case) -> Case:
-    given = seed.calls[0].operands.keys() | case.calls[0].operands.keys()
-    owners = {name.rpartition("_")[0] for name in given} | given
-    return case.changed({name: v for name, v in seed.args.items() if name in case.args.keys() - owners})
-
-
-_GRAFTS: tuple[Callable[[Case, Case], Case], ...] = (
-    _with_dtype,
-    _with_values,
-    _with_layouts,
-    _with_arguments,
-)
 
 
 class Siblings:
@@ -110,11 +69,8 @@ class Siblings:
             parent = seeds[self._transplants[op] - 1]
             return parent, _transplanted(parent.case, donor)
         own = [each for each in seeds if each.op == op] if self._rng.random() < 0.3 else []
-        parent, case = (own or seeds)[self._rng.integers(len(own or seeds))], donor
-        for graft, chance in zip(_GRAFTS, self._rng.random(len(_GRAFTS)), strict=True):
-            if chance < 0.6 and is_well_typed(case):
-                case = graft(parent.case, case)
-        return parent, case
+        parent = (own or seeds)[self._rng.integers(len(own or seeds))]
+        return parent, grafted(parent.case, donor, self._rng, 0.6)
 
     def mutants(self, donors: Sequence[Case], allowed: Collection[str], backward: bool) -> Iterator[Case]:
         """Valid cases of the donors' op. Each has its parent's probe, if that is `allowed`."""
@@ -127,12 +83,7 @@ class Siblings:
             donor = donors[int(self._rng.integers(len(donors)))]
             with np.errstate(all="ignore"):
                 parent, case = self._crossed(op.name, seeds, donor)
-            written = (each for name, each in case.tensors.items() if op.parameter(name).role == "written")
-            if (
-                case is donor
-                or not is_well_typed(case)
-                or any(t.overlaps or t.requires_grad for t in written)
-            ):
+            if case is donor or not is_sound(case):
                 continue
             probe = parent.case.probe if parent.case.probe in allowed else ""
             case = replace(case if backward else case.forward_only(), probe=probe)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from fuzzops import catalogue, dtypes
-from fuzzops.case import Case, Tensor, strides_for
+from fuzzops.case import Case, Tensor, every_other
 from fuzzops.dtypes import FORMATS
 from fuzzops.engine import reshaping
 from fuzzops.engine.features import value_classes
@@ -73,7 +73,7 @@ def plainer_layouts(case: Case) -> Iterator[Case]:
     for name, tensor in views.items():
         yield case.changed({name: plain[name]})
         # Every other element is the plainest strided view, and the only one that a vector has.
-        stepped = strides_for(tensor.shape, range(tensor.ndim), [1] * (tensor.ndim - 1) + [2])
+        stepped = every_other(tensor.shape)
         if tensor.strides != stepped:
             yield case.changed({name: replace(tensor, strides=stepped, offset=0)})
         if tensor.offset:

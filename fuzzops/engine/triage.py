@@ -108,7 +108,8 @@ class Triage:
 
     def _rerun(self, case: Case, like: Result, fresh: bool = False) -> Result:
         patience = _SHRINKING_PATIENCE if like.failure.hangs else 1.0
-        return self._examiner.examine(case, like.target, fresh=fresh, patience=patience)
+        again = self._examiner.examine(case, like.target, fresh=fresh, patience=patience)
+        return replace(again, tolerated=like.tolerated)
 
     def _unexplained(self, result: Result) -> Result | None:
         """Take known triggers away while the case still fails. What then still fails is another bug."""
@@ -265,8 +266,7 @@ class Triage:
             small, finished = self._shrunk(start, docket, fresh)
             if self._stems_from_wrong_result(small):
                 return False
-            limits = self._examiner.crews[small.target].station.limits
-            trigger = trigger_of(small.case, small.failure.slight) - fixed_by(limits, small.case)
+            trigger = self._trigger(small)
             # A plainer trigger of the same bug must be known first, to take this one in.
             if finished and not nested and (rival := docket.take_without(trigger, small.failure.slight)):
                 self._investigate(rival, complaint, nested=True)
@@ -280,12 +280,25 @@ class Triage:
                 )
                 return False
             final = self._confirmed(small)
+            final = final and replace(final, tolerated=result.tolerated)
             if final and self._report(final, Identity(complaint, trigger), finished, result.seen):
                 return True
             if final or not self._examiner.crews[result.target].worker(complaint.op).fork:
                 break
         self._emit(Dropped(complaint, "not confirmed"))
         return False
+
+    def shrink_again(self, result: Result) -> bool:
+        """A stored finding's failure. Whether it was emitted anew."""
+        assert result.complaint
+        small, finished = self._shrunk(result, Docket(), fresh=False)
+        final = self._confirmed(small)
+        identity = Identity(result.complaint, self._trigger(small))
+        return bool(final and self._report(final, identity, finished, result.seen))
+
+    def _trigger(self, small: Result) -> frozenset[str]:
+        limits = self._examiner.crews[small.target].station.limits
+        return trigger_of(small.case, small.failure.slight) - fixed_by(limits, small.case)
 
     def _report(self, result: Result, identity: Identity, shrunk: bool, detected: float) -> bool:
         """Emit the finding, if its reproducer fails in the same way."""

@@ -57,7 +57,7 @@ def _parsed(path: Path) -> Records:
 class State:
     def __init__(self, path: Path | None, notice: Callable[[str], None]) -> None:
         self._path, self._notice = path, notice
-        self._learnt: Records = {}
+        self.learnt: Records = {}
 
     def _stored(self, notice: Callable[[str], None]) -> Records:
         path = self._path
@@ -76,11 +76,11 @@ class State:
 
     def update(self, records: Records) -> None:
         for key, record in records.items():
-            self._learnt[key] = merged(self._learnt[key], record) if key in self._learnt else record
+            self.learnt[key] = merged(self.learnt[key], record) if key in self.learnt else record
 
     def write(self) -> None:
         """What another run has written about other ops and targets in the meantime is kept."""
-        records = self._stored(lambda _: None) | self._learnt if self._learnt else {}
+        records = self._stored(lambda _: None) | self.learnt if self.learnt else {}
         if not (self._path and records):
             return
         targets: dict[str, dict[str, Any]] = {}

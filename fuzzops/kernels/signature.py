@@ -17,7 +17,7 @@ _SYNONYMS |= {"shape": "normalized_shape"}
 _FORMS = {"out": (probes.OUT, "out"), "inplace": (probes.IN_PLACE, "True")}
 """A parameter that gives a kernel a variant, with the variant's name and what is passed for it."""
 _SCRIPT_NAMES = "np os sys types importlib runpy pathlib here result gradients upstream storage out device"
-_SCRIPT_NAMES += " actual expected bound right first attempt size junk error"
+_SCRIPT_NAMES += " actual expected bound right first_result attempt size junk error"
 
 
 def _mismatch(kernel: Kernel, op: Op, cause: str) -> UsageError:

@@ -22,6 +22,7 @@ from typing import Any
 import numpy as np
 
 from fuzzops.dtypes import Array
+from fuzzops.errors import described
 from fuzzops.workers.channel import Channel
 
 Tensors = dict[str, Array]
@@ -74,16 +75,12 @@ class Job:
     nudge: Nudge | None = None
 
 
-def _text(error: Exception) -> str:
-    return f"{type(error).__name__}: {error}"
-
-
 def _answer(runner: Any, predictor: Any, index: int, feed: Tensors) -> tuple[int, Any, float]:
     began = time.perf_counter()
     try:
         outputs = runner.run(predictor, feed)
     except Exception as error:
-        return index, _text(error), 0.0
+        return index, described(error), 0.0
     seconds = time.perf_counter() - began
     return index, pack(outputs), seconds
 
@@ -114,7 +111,7 @@ def serve(channel: Channel) -> None:
             return
         predictors = _load(runner, job, feeds)
     except Exception as error:
-        channel.send(_text(error))
+        channel.send(described(error))
         return
     channel.send(None)
     channel.receive()

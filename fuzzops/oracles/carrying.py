@@ -161,7 +161,7 @@ def carried(
     selectors: frozenset[str],
     regrouped: bool,
     has_answers: bool,
-    periodic: bool = False,
+    periodic: bool,
 ) -> tuple[Ball, ...]:
     """The results of a node. `inputs` are the operands that are the graph's. Raises `Undefined`."""
     operands = {name: _as_operand(ball, regrouped) for name, ball in given.items()}

@@ -29,7 +29,7 @@ def _within(actual: Array, value: Array, bound: Array | float, dtype: str) -> Ar
 
 def compare(slot: Slot, expected: Ball | Unspecified, actual: Tensor) -> Mismatch | bool:
     """The mismatch; or else True if every element is right, and False if some cannot be judged."""
-    if (actual.shape, actual.dtype) != (expected.shape, expected.dtype):
+    if actual.shape != expected.shape or actual.dtype != expected.dtype:
         shown = expected if isinstance(expected, Ball) else Ball(np.zeros(expected.shape), expected.dtype)
         return Mismatch(slot, "shape" if actual.shape != expected.shape else "dtype", shown, actual)
     if isinstance(expected, Unspecified):

@@ -8,12 +8,10 @@ the reference can say who is wrong, which matters when this check runs without t
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from fuzzops import bounds
 from fuzzops.ball import Ball
 from fuzzops.case import Tensor
-from fuzzops.dtypes import FORMATS
+from fuzzops.dtypes import FORMATS, wide
 from fuzzops.oracles.comparison import compare
 from fuzzops.oracles.verdict import INCONCLUSIVE, PASSED, Mismatch, Slot, Verdict
 from fuzzops.outcome import Outcome
@@ -31,7 +29,7 @@ def _agreements(outcome: Outcome, peer: Outcome, slots: Sequence[Slot]) -> Itera
         if ours is None or theirs is None:
             yield ours is theirs
         elif theirs.dtype in FORMATS:
-            value = theirs.values.astype(np.promote_types(theirs.values.dtype, np.float64))
+            value = wide(theirs.values)
             yield compare(slot, Ball(value, theirs.dtype, bounds.close(value, theirs.dtype)), ours) is True
         else:
             yield compare(slot, Ball(theirs.values, theirs.dtype), ours) is True

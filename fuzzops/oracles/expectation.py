@@ -32,6 +32,7 @@ class Expectation:
     """Whether the reference could only be treated as a black box."""
     is_sequence = False
 
+    @np.errstate(all="ignore")
     def __init__(self, case: Case, meaning: Mapping[str, Any], disputed: Outcome | None = None) -> None:
         self._case, self._meaning = case, meaning
         self._profiles = meaning.get(PROFILES_KEY, ())
@@ -40,7 +41,7 @@ class Expectation:
         """None if the call has no defined result."""
         self.broken = ""
         """The constraint that an invalid call breaks."""
-        with np.errstate(all="ignore"), profiles.allowing(self._profiles):
+        with profiles.allowing(self._profiles):
             self._inputs = {name: self._ball(tensor) for name, tensor in case.tensors.items()}
             for name, claim in disputed.gradients.items() if disputed else ():
                 shape = self._inputs[name].shape
@@ -65,15 +66,16 @@ class Expectation:
                 self.broken = str(error)
         require(self.broken or check_of(case.probe) != INVALID, "the call breaks no such constraint")
         if case.probe == HUGE:
-            with np.errstate(all="ignore"):
-                alike = rows.repeat_alike(case, self.outputs, self._outputs_of)
+            alike = rows.repeat_alike(case, self.outputs, self._outputs_of)
             # A convention that ties the rows together leaves the case valid, and without a verdict.
             require(alike or meaning, "the op does not treat each row by itself")
             self.outputs = self.outputs if alike else None
 
     def _refer(self, op: Op, disputed: Outcome | None) -> None:
-        args = self._case.bound(self._inputs) | dict(self._meaning)
-        args.pop(PROFILES_KEY, None)
+        args = self._case.bound(self._inputs)
+        if self._meaning:
+            args |= self._meaning
+            args.pop(PROFILES_KEY, None)
         if op.reference is None:
             return
         if op.in_balls:

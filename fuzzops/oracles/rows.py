@@ -31,7 +31,7 @@ def are_plain(case: Case) -> bool:
         and all(each.size in range(1, _ROW_SIZES.stop) and each.strides is None for each in tensors)
         and next(iter(case.tensors)) in tiling.tiled(case)
         and not (case.upstream or case.is_graph)
-        and all(each.role != "written" for each in op.parameters.values())
+        and not op.writes
         and not any(isinstance(n, tuple) or (type(n) is int and abs(n) > _LARGEST_ARGUMENT) for n in numbers)
     )
 

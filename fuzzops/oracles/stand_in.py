@@ -8,7 +8,7 @@ import numpy as np
 from fuzzops.ball import Ball
 from fuzzops.bounds import opaque
 from fuzzops.case import Case, Tensor
-from fuzzops.dtypes import FLOATS, FORMATS, Array, convert
+from fuzzops.dtypes import FLOATS, FORMATS, convert, wide
 from fuzzops.oracles import plain
 from fuzzops.oracles.comparison import zeros_like
 from fuzzops.oracles.differential import result_in
@@ -20,16 +20,12 @@ from fuzzops.target import Target
 Rerun = Callable[[Target, Sequence[Case]], list[Outcome]]
 
 
-def _wide(values: Array) -> Array:
-    return values.astype(np.promote_types(values.dtype, np.float64))
-
-
 def _nearby(case: Case) -> list[Case]:
     """The case with its inputs moved by a rounding, several times; and in float64."""
     floats = {name: tensor for name, tensor in case.tensors.items() if tensor.dtype in FLOATS}
     changes = [
         {
-            name: t.with_values(convert(opaque.nudged(_wide(t.values), t.dtype, seed, place), t.dtype))
+            name: t.with_values(convert(opaque.nudged(wide(t.values), t.dtype, seed, place), t.dtype))
             for place, (name, t) in enumerate(floats.items())
         }
         for seed in range(opaque.NUDGES)
@@ -59,7 +55,7 @@ class StandIn(Expectation):
         if tensor.dtype not in FORMATS:
             moved = opaque.movement(tensor.values, others) > 0
             return Ball(tensor.values, tensor.dtype).undecided(moved | self._unsafe)
-        value = _wide(tensor.values)
+        value = wide(tensor.values)
         error = opaque.tolerance(value, tensor.dtype, self._scale) + opaque.movement(value, others)
         return Ball(value, tensor.dtype, error).undecided(self._unsafe)
 

@@ -49,7 +49,7 @@ def _ball(tensor: Tensor) -> Ball:
 def _operand(graph: Case, memory: Memory, name: str) -> Tensor:
     """With the layout that it has as an input, or as a view of a tensor."""
     ball, (base, places) = memory.values[name], memory.view(name)
-    tensor = replace(_stored(ball), requires_grad=ball.tracked)
+    tensor = _stored(ball)
     owner = graph.tensors.get(base)
     if owner and owner.strides is not None:
         places = np.tensordot(owner.strides, np.indices(owner.shape), 1).reshape(-1)[places] + owner.offset
@@ -90,6 +90,10 @@ def steps(case: Case) -> tuple[Step, ...]:
     if case not in _FOUND:
         _FOUND[case] = _steps(case, lambda _: {})
     return _FOUND[case]
+
+
+def calls_of(case: Case) -> list[Case]:
+    return [step.case for step in steps(case)] if case.is_graph else [case]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -172,12 +176,10 @@ class Stepwise(Adapter):
         return whole | {CALLS_KEY: tuple(tuple(each.items()) for each in own)} if any(own) else whole
 
     def refusal(self, case: Case, message: str) -> str | None:
-        calls = [step.case for step in steps(case)] if case.is_graph else [case]
-        return next(filter(None, (Adapter.refusal(self, each, message) for each in calls)), None)
+        return next(filter(None, (Adapter.refusal(self, each, message) for each in calls_of(case))), None)
 
     def waives(self, case: Case, device: str) -> bool:
-        calls = [step.case for step in steps(case)] if case.is_graph else [case]
-        return any(Adapter.waives(self, replace(each, probe=case.probe), device) for each in calls)
+        return any(Adapter.waives(self, replace(each, probe=case.probe), device) for each in calls_of(case))
 
     def variant(self, case: Case) -> Variant | None:
         return None if case.is_graph else super().variant(case)

@@ -15,7 +15,9 @@ _HEAP_DAMAGE = re.compile(r"malloc|free\(\)|double free|corrupted|munmap_chunk|s
 _FATAL_LINE = re.compile(r"Check failed.*|what\(\): .*|Assertion .*failed.*")
 _OUT_OF_MEMORY = re.compile(
     r"out.of.memory|MemoryError|bad_alloc|can't allocate memory|Resource_?Exhausted|_ALLOC_FAILED"
-    r"|cudaErrorMemoryAllocation|(Failed|Unable) to allocate",
+    r"|cudaErrorMemoryAllocation|(Failed|Unable) to allocate"
+    # There was no room for a thread's stack.
+    r"|Resource temporarily unavailable|can't start new thread",
     re.I,
 )
 _INTERNAL = re.compile(r"INTERNAL ASSERT FAILED|^SystemError|report a bug", re.I)

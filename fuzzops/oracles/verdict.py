@@ -11,6 +11,7 @@ from fuzzops.outcome import Fault
 
 Status = Literal["passed", "failed", "unsupported", "inconclusive"]
 STATUSES: tuple[Status, ...] = ("passed", "failed", "unsupported", "inconclusive")
+DECIDED: tuple[Status, ...] = ("passed", "failed")
 
 Slot = int | str
 """A result by its position, or by the name of an input its gradient or, for `purity`, the input itself."""

@@ -1,6 +1,6 @@
 """The console: live progress on a terminal, a plain line now and then in a log, and the summary."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
@@ -15,12 +15,13 @@ from fuzzops.engine.events import Event, Notice, Reported, Started, Summary, Tic
 from fuzzops.finding import Finding
 from fuzzops.oracles.verdict import STATUSES
 from fuzzops.probes import HUGE
-from fuzzops.report import coverage, scopes, text
+from fuzzops.report import coverage, groups, scopes, text, workloads
 from fuzzops.target import Target
+from fuzzops.workloads.reading import Workload
 
 _COLOURS = {"crash": "bold red", "wrong": "red", "edge": "yellow", "inexact": "cyan"}
 _FIRST_LOG_LINE, _LONGEST_SILENCE = 10.0, 60.0
-_MOST_NAMED = 20
+_MOST_NAMED, _MOST_LISTED, _MOST_IN_FULL, _WIDEST_TITLE = 20, 5, 8, 60
 
 
 class Screen:
@@ -47,9 +48,20 @@ class Screen:
             for line in lines
         ]
         self.line(shown[0], "bold")
+        self.lines(shown[1:])
+
+    def lines(self, lines: Iterable[str]) -> None:
         # Rich takes a millisecond for each line.
-        self.out.file.write("".join(f"{text.printable(line)}\n" for line in shown[1:]))
+        self.out.file.write("".join(f"{text.printable(line)}\n" for line in lines))
         self.out.file.flush()
+
+    def read(self, workload: Workload) -> None:
+        malformed = [each for each in workload.skipped if each.is_malformed]
+        for each in malformed[:_MOST_NAMED]:
+            self.problem("warning", f"{each.place} is malformed: {each.reason}")
+        self.line(
+            workloads.headline(workload) + " `fuzzops import` lists the others." * bool(workload.skipped)
+        )
 
     def heading(self, finding: Finding, status: str, target: object) -> None:
         label = (f"{status} {finding.severity}", _COLOURS[finding.severity])
@@ -62,30 +74,18 @@ class Screen:
         self.line("\n".join(text.details(finding, corpus, flags)))
 
 
-def _some(names: Collection[str]) -> str:
-    more = len(names) - _MOST_NAMED
-    return ", ".join(sorted(names)[:_MOST_NAMED]) + f" and {more} more (see --json)" * (more > 0)
-
-
-def _findings_count(summary: Summary) -> str:
-    counts = Counter(reported.status for reported in summary.findings.values())
-    parts = [f"{counts[status]} {status}" for status in ("new", "regressed", "known") if counts[status]]
-    return text.counted(len(summary.findings), "finding") + (f" ({', '.join(parts)})" if parts else "")
-
-
 def _progress(summary: Summary) -> str:
     cases, seconds = summary.tally.count(), summary.seconds
     clock = f"{text.duration(summary.budget - seconds)} left" if summary.budget else text.duration(seconds)
     ops = f"{len(summary.tally.ops() & {*summary.ops})}/{len(summary.ops)} ops"
-    return (
-        f"{clock}, {cases:,} cases ({cases / max(seconds, 1e-9):,.0f}/s), {ops}, {_findings_count(summary)}"
-    )
+    rate = cases / max(seconds, 1e-9)
+    return f"{clock}, {cases:,} cases ({rate:,.0f}/s), {ops}, {groups.counted_findings(summary)}"
 
 
 class RunReport:
-    def __init__(self, screen: Screen, flags: Sequence[str] = ()) -> None:
+    def __init__(self, screen: Screen, flags: Sequence[str] = (), verbose: bool = False) -> None:
         """`flags` are those of the run that a replay needs too."""
-        self._screen, self._flags = screen, flags
+        self._screen, self._flags, self._verbose = screen, flags, verbose
         self._live = (
             Live(console=screen.out, auto_refresh=False, transient=True)
             if screen.out.is_interactive
@@ -120,13 +120,11 @@ class RunReport:
 
     def summarise(self, summary: Summary) -> None:
         screen = self._screen
-        if summary.tally.verdicts:
+        if summary.tally.verdicts and (self._verbose or len(summary.ops) <= _MOST_NAMED):
             legend, header, rows = coverage.table(summary)
             screen.line(f"\n{legend}")
             screen.table(header, rows)
-        for reported in summary.ranked():
-            screen.line()
-            screen.finding(reported.shown, reported.status, reported.target, summary.corpus, self._flags)
+        self._findings(summary)
         screen.line()
         if any(each.target.file and each.status == "new" for each in summary.findings.values()):
             screen.line(
@@ -134,19 +132,52 @@ class RunReport:
             )
         for line in scopes.lines(summary):
             screen.line(line)
+        if summary.workload:
+            screen.lines(workloads.calls(summary, self._verbose))
+            screen.table(*workloads.table(summary), range(1, 1 + len(summary.versions)))
+            screen.lines(workloads.notes(summary))
         self._corpus(summary)
         self._loose_ends(summary)
         self._counts(summary)
         ending = " Interrupted." if summary.interrupted else ""
-        cases = text.counted(summary.tally.count(), "case")
+        cases, findings = text.counted(summary.tally.count(), "case"), groups.counted_findings(summary)
         screen.line(
-            f"{cases} in {summary.seconds:.1f}s, {_findings_count(summary)}. Seed {summary.seed}.{ending}",
+            f"{cases} in {summary.seconds:.1f}s, {findings}. Seed {summary.seed}.{ending}",
             "bold",
         )
 
+    def _findings(self, summary: Summary) -> None:
+        """Of many, the first is shown in full and the next groups get a line each."""
+        screen, found = self._screen, groups.of_run(summary)
+        is_brief = len(summary.findings) > _MOST_IN_FULL and not self._verbose
+        for each in found[0][:1] if is_brief else (each for group in found for each in group):
+            screen.line()
+            screen.finding(each.shown, each.status, each.target, summary.corpus, self._flags)
+        if is_brief:
+            screen.line()
+            screen.table(
+                groups.HEADER,
+                [groups.cells(each, _WIDEST_TITLE) for each in found[:_MOST_NAMED]],
+                range(3, 5),
+            )
+            shown = f"The first {_MOST_NAMED} of " * (len(found) > _MOST_NAMED) + text.counted(
+                len(found), "group"
+            )
+            where = text.corpus_flag(summary.corpus)
+            screen.line(f"{shown}. A star marks a finding that fuzzops ships as known.")
+            screen.line(f"For one finding: fuzzops show ID{where}. For a page of all: fuzzops report{where}")
+
+    def _some(self, names: Collection[str]) -> str:
+        most = len(names) if self._verbose else _MOST_LISTED
+        return ", ".join(sorted(names)[:most]) + f" and {len(names) - most} more" * (len(names) > most)
+
     def _corpus(self, summary: Summary) -> None:
-        for each in summary.fixed():
-            self._screen.line(f"fixed  {each.finding.id}  {each.target}: {each.finding.title}", "green")
+        for label, state in (("fixed", "open"), ("accepted, but no longer failing", "accepted")):
+            found = summary.passing(state)
+            for each in found[: None if self._verbose else _MOST_LISTED]:
+                self._screen.line(f"{label}  {each.finding.id}  {each.target}: {each.finding.title}", "green")
+            if not self._verbose and (more := len(found[_MOST_LISTED:])):
+                self._screen.line(f"{label}  and {more:,} more", "green")
         if late := summary.unreplayed:
             self._screen.line(
                 f"Not replayed, for lack of time or memory: {late} of {len(summary.recalled)} entries"
@@ -160,7 +191,7 @@ class RunReport:
         for each in summary.dropped:
             dropped[each.why].add(f"{each.complaint.op} on {each.complaint.target}")
         for why, places in sorted(dropped.items()):
-            self._screen.line(f"Failures {why}: {_some(places)}")
+            self._screen.line(f"Failures {why}: {self._some(places)}")
 
     def _programs(self, summary: Summary, target: Target) -> None:
         tally, passes = summary.tally, summary.scopes[target].passes
@@ -178,7 +209,9 @@ class RunReport:
         # A pass that crashes never gets to say that it fired.
         guilty = {pass_name(each.finding.culprit) for each in summary.findings.values()}
         if idle := set(passes) - set(fired) - guilty:
-            self._screen.line(f"Not tested on {target}, since they never changed a program: {_some(idle)}")
+            self._screen.line(
+                f"Not tested on {target}, since they never changed a program: {self._some(idle)}"
+            )
 
     def _counts(self, summary: Summary) -> None:
         tally, rows = summary.tally, []
@@ -192,14 +225,14 @@ class RunReport:
             routes = defaultdict(list)
             for op, route in sorted(key[1:] for key in tally.routes if key[0] == target):
                 routes[route].append(op)
-            if routes:
+            if routes and (self._verbose or len(summary.ops) <= _MOST_NAMED):
                 ran = "; ".join(
                     f"{'fused kernel' if r == 'kernel' else r}: {', '.join(ops)}" for r, ops in routes.items()
                 )
                 self._screen.line(f"Fused ops on {target} ran as {ran}")
             ops = summary.scopes[target].ops
             if missed := set(ops) - tally.ops(target):
-                self._screen.line(f"Not checked on {target}: {_some(missed)}")
+                self._screen.line(f"Not checked on {target}: {self._some(missed)}")
             counts = (f"{tally.count(target, status):,}" for status in STATUSES)
             rows.append((str(target), version, f"{len(ops) - len(missed)}/{len(ops)}", *counts))
         self._screen.table(("target", "version", "ops", *STATUSES), rows, range(2, 7))

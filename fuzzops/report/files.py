@@ -5,13 +5,15 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
+from fuzzops.corpus import shipped
+from fuzzops.corpus.entry_format import Heading
 from fuzzops.corpus.store import CASE, REPRODUCER
 from fuzzops.engine.enlarging import MILLIONS
 from fuzzops.engine.events import ACTIVITIES, GRAPHS, Summary
 from fuzzops.errors import FuzzopsError, UsageError
 from fuzzops.oracles.verdict import STATUSES
 from fuzzops.probes import HUGE
-from fuzzops.report import text
+from fuzzops.report import groups, text, workloads
 from fuzzops.target import Target
 
 JSON_FORMAT = 1
@@ -31,6 +33,12 @@ def _target(summary: Summary, target: Target) -> dict[str, Any]:
         "dtypes": {
             op: dict(zip(("judged", "unsupported"), tally.dtypes(target, op), strict=True))
             for op in scope.ops
+        },
+        "lacks": list(scope.lacks),
+        "features": {
+            op: [name for name, met in zip(record.names, record.met, strict=True) if met]
+            for op in scope.ops
+            if (record := summary.records.get((str(target.kind), op)))
         },
         "graphs": {status: tally.verdicts[target, GRAPHS, status] for status in STATUSES},
         "programs": {
@@ -55,7 +63,20 @@ def _target(summary: Summary, target: Target) -> dict[str, Any]:
     }
 
 
+def _passing(summary: Summary, state: str) -> list[dict[str, str]]:
+    return [
+        {
+            "id": each.finding.id,
+            "op": each.finding.op,
+            "target": str(each.target),
+            "title": each.finding.title,
+        }
+        for each in summary.passing(state)
+    ]
+
+
 def as_json(summary: Summary) -> str:
+    leads = {each.finding.id: group[0].finding.id for group in groups.of_run(summary) for each in group}
     findings = [
         {
             "id": each.finding.id,
@@ -66,6 +87,8 @@ def as_json(summary: Summary) -> str:
             "status": each.status,
             "title": each.finding.title,
             "elements": each.finding.case.elements,
+            "group": leads[each.finding.id],
+            "shipped": (twin := shipped.twin(Heading.of(each.finding))) and twin.id,
             "nodes": len(each.finding.case.calls),
             "others": dict(each.finding.others),
             "culprit": each.finding.culprit or None,
@@ -98,18 +121,12 @@ def as_json(summary: Summary) -> str:
         "targets": [_target(summary, target) for target in summary.versions],
         "baselines": [{"name": str(name), "version": version} for name, version in summary.baselines.items()],
         "findings": findings,
-        "fixed": [
-            {
-                "id": each.finding.id,
-                "op": each.finding.op,
-                "target": str(each.target),
-                "title": each.finding.title,
-            }
-            for each in summary.fixed()
-        ],
+        "fixed": _passing(summary, "open"),
+        "stale": _passing(summary, "accepted"),
         "replayed": len(summary.recalled) - summary.unreplayed,
         "not_replayed": summary.unreplayed,
         "job_seconds": {name: round(summary.tally.microseconds[name] / 1e6, 2) for name in ACTIVITIES},
+        "workload": workloads.run_fields(summary),
         "dropped": dropped,
         "errors": [{"op": error.op, "traceback": error.traceback} for error in summary.errors.values()],
     }
@@ -169,8 +186,9 @@ def check_writable(path: Path) -> None:
         raise UsageError(f"{path} cannot be written: {error.strerror}.") from None
 
 
-def write(path: Path, content: str) -> None:
+def write(path: Path, content: str, mode: str = "w") -> None:
     try:
-        path.write_text(content, encoding="utf-8")
+        with path.open(mode, encoding="utf-8", errors="replace") as file:
+            file.write(content)
     except OSError as error:
         raise FuzzopsError(f"{path} cannot be written: {error.strerror}.") from None

@@ -1,5 +1,6 @@
 """Findings as lines of plain text."""
 
+import math
 import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -7,14 +8,16 @@ from pathlib import Path
 from fuzzops import catalogue
 from fuzzops.adapters import registry
 from fuzzops.case import Tensor, members
+from fuzzops.corpus import shipped
 from fuzzops.corpus.compaction import pattern_of
+from fuzzops.corpus.entry_format import Heading
 from fuzzops.corpus.script import call_source
-from fuzzops.finding import Finding
+from fuzzops.corpus.store import DEFAULT_CORPUS
+from fuzzops.finding import UNBOUNDED, Finding
 from fuzzops.literals import shortest
-from fuzzops.probes import OUT, STRIDED_OUT, TRANSPOSED_OUT
+from fuzzops.probes import DETERMINISM, INVALID, OUT, STRIDED_OUT, TRANSPOSED_OUT
 from fuzzops.staging import Staging
 
-DEFAULT_CORPUS = Path("corpus")
 _MOST_VALUES = 12
 
 
@@ -54,7 +57,7 @@ def _tensor(tensor: Tensor) -> str:
     return " ".join(words + ["requires grad"] * tensor.requires_grad)
 
 
-def _call(finding: Finding) -> str:
+def call(finding: Finding) -> str:
     if finding.call:
         return finding.call
     framework = finding.target.framework
@@ -78,20 +81,28 @@ def _staging(staging: Staging) -> Iterator[tuple[str, str]]:
         yield option, shown + f" for {tensor}" * bool(tensor)
 
 
+def corpus_flag(corpus: Path) -> str:
+    """To be put at the end of a command."""
+    return "" if corpus == DEFAULT_CORPUS else f" --corpus {shlex.quote(str(corpus))}"
+
+
 def replay_command(finding: Finding, corpus: Path, flags: Sequence[str] = ()) -> str:
-    where = [] if corpus == DEFAULT_CORPUS else ["--corpus", str(corpus)]
     # An entry never chooses code to import, so the command names the file.
     targets = [str(finding.target)] * bool(finding.target.file)
     if catalogue.has(finding.case) and not catalogue.op_of(finding.case).reference:
         targets = [*finding.others, str(finding.target)]
     named = [word for target in targets for word in ("--target", target)]
-    return shlex.join(["fuzzops", "replay", finding.id, *named, *flags, *where])
+    return shlex.join(["fuzzops", "replay", finding.id, *named, *flags]) + corpus_flag(corpus)
 
 
 def details(finding: Finding, corpus: Path, flags: Sequence[str] = ()) -> Iterator[str]:
+    return aligned(facts(finding, corpus, flags))
+
+
+def facts(finding: Finding, corpus: Path, flags: Sequence[str] = ()) -> list[tuple[str, str]]:
     """The call, its inputs, what was expected and returned, and the command that replays it."""
     route = {"kernel": "  (the fused kernel)", "composition": "  (a composition)"}.get(finding.route, "")
-    lines = _call(finding).split("; ") if finding.case.is_graph else [_call(finding) + route]
+    lines = call(finding).split("; ") if finding.case.is_graph else [call(finding) + route]
     rows = [("" if place else "call", line) for place, line in enumerate(lines)]
     rows += [(name, _tensor(tensor)) for name, tensor in finding.case.tensors.items()]
     rows += _staging(finding.case.staging)
@@ -104,7 +115,34 @@ def details(finding: Finding, corpus: Path, flags: Sequence[str] = ()) -> Iterat
         finding.target.device_kind == "cuda" and bool(finding.hardware)
     )
     rows += [("sanitizer", finding.sanitizer)] * bool(finding.sanitizer)
-    rows += [("reason", finding.reason)] * bool(finding.reason)
+    verdict = (("reason", finding.reason), ("cause", finding.cause), ("issue", finding.issue))
+    rows += [row for row in verdict if row[1]]
     rows += [("note", "time ran out before this case was fully shrunk")] * (not finding.shrunk)
-    rows.append(("replay", replay_command(finding, corpus, flags)))
-    return aligned(rows)
+    if twin := not finding.cause and shipped.twin(Heading.of(finding)):
+        rows.append(("known", f"fuzzops ships it as {twin.id}. {twin.cause} {twin.issue}".strip()))
+    return [*rows, ("replay", replay_command(finding, corpus, flags))]
+
+
+def why_not_rounding(finding: Finding) -> str:
+    symptom, picture = finding.identity.complaint.symptom, finding.picture
+    if finding.check == INVALID:
+        return "The call is not valid, so the only right answer is an exception."
+    if not symptom.startswith(("gives", "changes", "writes")):
+        return "The call does not return, so no tolerance is involved."
+    if finding.check == DETERMINISM:
+        return "The same call on the same tensors gives different values, in one process and on one thread."
+    if not symptom.startswith("gives"):
+        return "Memory is changed that the call must leave alone."
+    if "wrong" not in symptom.partition(" of the ")[0] or "number" in symptom:
+        return "It is the form of the result that differs, and not its values."
+    bound = (
+        "The bound is worked out for each element from these inputs and a float64 reference. "
+        "It allows for the rounding of every step, and for sums in any order."
+    )
+    if not picture:
+        return bound
+    count = f"{picture.wrong:,} of {counted(math.prod(picture.shape), 'element')} of {picture.of}"
+    if picture.worst >= UNBOUNDED:
+        why = "the value is exact, a NaN or an infinity is out of place, or it is 1e9 times the bound"
+        return f"The error in {count} is beyond any rounding: {why}."
+    return f"The error in {count} is past its bound, by a factor of up to {picture.worst:,g}. {bound}"

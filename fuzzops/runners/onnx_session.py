@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import ctypes
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import onnxruntime as ort
 from onnx import helper
 
+from fuzzops.runners.cuda_driver import driver_gpus
 from fuzzops.runners.onnx_graph import Value, as_model, constant, op
 
 
@@ -87,8 +87,4 @@ def count_gpus() -> int:
     """Asked of the driver, since ONNX Runtime does not say."""
     if "CUDAExecutionProvider" not in ort.get_available_providers():
         return 0
-    try:
-        driver, count = ctypes.CDLL("libcuda.so.1"), ctypes.c_int()
-    except OSError:
-        return 0
-    return 0 if driver.cuInit(0) or driver.cuDeviceGetCount(ctypes.byref(count)) else count.value
+    return driver_gpus()

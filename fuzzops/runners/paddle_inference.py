@@ -18,6 +18,8 @@ def configure(
     device: str, ir_optim: bool, onednn: bool, fc_passes: bool, threads: int, without: Sequence[str]
 ) -> Any:
     config = paddle.inference.Config()
+    if not device.startswith(("cpu", "cuda", "gpu")):
+        raise RuntimeError(f"the predictor is run only on cpu and cuda, not on {device}")
     if device != "cpu":
         config.enable_use_gpu(100, int(device.partition(":")[2] or 0))
     config.enable_onednn() if onednn and device == "cpu" else config.disable_onednn()

@@ -8,7 +8,7 @@ import numpy as np
 
 from fuzzops.ball import Ball, Pullback
 from fuzzops.bounds import opaque
-from fuzzops.dtypes import FLOATS, FORMATS, HALVES, Array
+from fuzzops.dtypes import FLOATS, FORMATS, HALVES, Array, wide
 
 Call = Callable[[Mapping[str, Any]], list[Any]]
 """Runs the reference with some of its tensors replaced."""
@@ -71,7 +71,7 @@ def results(
     balls = []
     for slot, (value, dtype) in enumerate(zip(values, kinds, strict=True)):
         if dtype in FORMATS:
-            value = value.astype(np.promote_types(value.dtype, np.float64))
+            value = wide(value)
             error = opaque.movement(value, (each[slot] for each in nearby))
             ball = Ball(value, dtype, error + opaque.tolerance(value, dtype, opaque.largest(inputs.values())))
         else:

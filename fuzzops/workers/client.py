@@ -23,6 +23,7 @@ from fuzzops.workers.patience import COMPILE_SECONDS, HANG_SECONDS, Patience, is
 from fuzzops.workers.station import Station
 
 _START_SECONDS = 120.0
+_FORK_START_SECONDS = (10.0, 30.0, _START_SECONDS)
 _TICK = 0.1
 
 
@@ -56,6 +57,8 @@ class Worker:
         """With `fork` the process is a fork of the server, and otherwise a new interpreter."""
         self.station = station
         self.fork = fork
+        self._may_be_torn = fork and station.threaded
+        """A rare fork catches a framework's thread in the middle of a step, and its first call never ends."""
         self._interrupted = interrupted
         self._channel: Channel | None = None
         self._pid = 0
@@ -115,35 +118,49 @@ class Worker:
         self._patience.hung()
         raise TimeoutError
 
-    def _start(self, *request: Any) -> None:
+    def _launch(self, request: tuple[Any, ...], seconds: float) -> str | None:
+        """Why the new worker cannot do as asked, if it cannot."""
         self.stop()
         self._channel = Channel(socket.socket(socket.AF_UNIX))
-        try:
-            self._channel.socket.connect(str(self.station.folder / "socket"))
-            self._pid = self._receive(_START_SECONDS)
-            self._channel.socket.settimeout(_START_SECONDS)
-            self._channel.send(None if self.fork else (self.station.launcher, self.station.variables))
-            if not self.fork:
-                self._receive(_START_SECONDS)
-            self._channel.send(request)
-            cause = self._receive(_START_SECONDS)
-        except (EOFError, OSError) as error:
-            cause = last_words(self._file("log")) or f"its server does not answer ({error!r})"
+        self._channel.socket.connect(str(self.station.folder / "socket"))
+        self._pid = self._receive(_START_SECONDS)
+        self._channel.socket.settimeout(_START_SECONDS)
+        self._channel.send(None if self.fork else (self.station.launcher, self.station.variables))
+        if not self.fork:
+            self._receive(seconds)
+        self._channel.send(request)
+        cause: str | None = self._receive(seconds)
+        return cause
+
+    def _start(self, *request: Any) -> None:
+        for seconds in _FORK_START_SECONDS if self._may_be_torn else (_START_SECONDS,):
+            try:
+                cause = self._launch(request, seconds)
+                break
+            except (EOFError, OSError) as error:
+                cause = last_words(self._file("log")) or f"it does not answer ({error!r})"
         if cause:
             self.stop()
             raise NotStarted(self.station.target, cause)
 
-    def start(self) -> None:
+    def start(self, kind: str = "device") -> None:
         """Raises `NotStarted` if the worker cannot use its device."""
         station = self.station
         self._start(
-            "device",
+            kind,
             station.framework,
             station.kernel,
             station.target.device,
             station.target.mode,
             station.share,
         )
+
+    def ask(self, question: Any, seconds: float) -> Any:
+        """Of a worker that was started as a stopwatch. Raises EOFError or TimeoutError if it is lost."""
+        assert self._channel
+        with suppress(OSError):
+            self._channel.send(question)
+        return self._receive(seconds)
 
     def finish(self) -> None:
         """Let the worker end by itself, so that what it runs under can write its report."""
@@ -185,7 +202,9 @@ class Worker:
         if not cases:
             return
         if not (careful or programs or cases[0].op in self._deadly or self._patience.may_compile):
-            self._quick = next((n for n, each in enumerate(cases) if _is_risky(each)), len(cases))
+            self._quick = next(
+                (n for n, each in enumerate(cases) if each.probe and _is_risky(each)), len(cases)
+            )
         keys, mode = {program.key for program in programs}, self.station.adapter.mode
         if self._channel is None or (mode and keys - self._built and len(self._built) >= mode.lifetime):
             self.start()
@@ -201,7 +220,9 @@ class Worker:
         The patience for those is less after a silence, which has been waited out once.
         """
         cases, outcomes = self._waiting, list[Outcome]()
-        op, elements = cases[0].op, max(each.elements for each in cases[: self._quick])
+        # The fills of a structure share their calls, and are of one size.
+        structures = {id(each.calls): each for each in cases[: self._quick]}
+        op, elements = cases[0].op, max(each.elements for each in structures.values())
         try:
             while len(outcomes) < self._quick:
                 outcomes += self._answer(self._patience.seconds(op, elements, patience), op)
@@ -246,13 +267,11 @@ class Worker:
                 if not losses or outcome.fault.kind == "hang":
                     break
                 self.submit(cases[len(outcomes) :], self._careful, programs[len(outcomes) :])
+                if self._quick:
+                    return outcomes + self.collect(patience, losses)
         return outcomes
 
-    def run_script(self, case: Case, text: str, path: Path, patience: float) -> tuple[str, Any]:
-        """Run a script in a fresh process, as if it lay at `path`.
-
-        Returns ("exit", status), ("exception", text), "death" or "hang".
-        """
+    def _script_ending(self, case: Case, text: str, path: Path, patience: float) -> tuple[str, Any]:
         self._start("script", text, str(path), case.probe == HUGE)
         try:
             kind, detail = self._answer(self._patience.of_case(case, patience), case.op)
@@ -263,3 +282,13 @@ class Worker:
         finally:
             self.stop()
         return kind, detail
+
+    def run_script(self, case: Case, text: str, path: Path, patience: float) -> tuple[str, Any]:
+        """Run a script in a fresh process, as if it lay at `path`.
+
+        Returns ("exit", status), ("exception", text), "death" or "hang".
+        """
+        ending = self._script_ending(case, text, path, patience)
+        if ending[0] == "hang" and self._may_be_torn:
+            return self._script_ending(case, text, path, patience)
+        return ending

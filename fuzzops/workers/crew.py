@@ -24,9 +24,7 @@ class Crew:
     def __init__(self, station: Station, interrupted: Callable[[], bool]) -> None:
         self.station = station
         self._unforked = Worker(station, interrupted, fork=False)
-        mode = station.adapter.mode
-        forks = station.target.device == "cpu" and (not mode or mode.forks)
-        self._usual = Worker(station, interrupted, fork=True) if forks else self._unforked
+        self._usual = Worker(station, interrupted, fork=True) if station.may_fork else self._unforked
         self._needs_threads: dict[str, bool] = {}
         self._packer = Packer(station.adapter, station.target.device)
         self._direct: Sequence[Case] = ()

@@ -17,8 +17,9 @@ import numpy as np
 
 from fuzzops.adapters.program import Program
 from fuzzops.case import Case
+from fuzzops.errors import described
 from fuzzops.outcome import Fault, Outcome, Stage
-from fuzzops.workers import confinement
+from fuzzops.workers import confinement, stopwatch
 from fuzzops.workers.channel import Channel
 from fuzzops.workers.framework import Framework
 from fuzzops.workers.freight import Carrier, Freight
@@ -29,10 +30,6 @@ from fuzzops.workers.trial import Trial
 _QUIET_SECONDS = 0.1
 
 
-def _text(error: BaseException) -> str:
-    return f"{type(error).__name__}: {error}"
-
-
 def _last_message(
     carrier: Carrier, case: Case, program: Program | None, careful: bool, send: Callable[[Any], None]
 ) -> tuple[str, Any]:
@@ -41,7 +38,7 @@ def _last_message(
     try:
         return trial.run()
     except Exception as error:
-        text, call = _text(error), trial.blamed(error)
+        text, call = described(error), trial.blamed(error)
     if case.upstream and framework.may_lack_backward and re.search(framework.adapter.no_backward, text):
         send(("begins", ("forward", {})))
         forward = program and replace(program, seeded=(), key=f"{program.key}f")
@@ -65,13 +62,12 @@ def _stepwise(
 
 
 def _gathered(carrier: Carrier, case: Case) -> Outcome:
-    outcome = Outcome()
-
-    def note(message: tuple[str, Any]) -> None:
-        vars(outcome).update(message[1][1] if message[0] == "begins" else message[1])
-
-    note(_last_message(carrier, case, None, False, note))
-    return outcome
+    fields: dict[str, Any] = {}
+    messages: list[tuple[str, Any]] = []
+    messages.append(_last_message(carrier, case, None, False, messages.append))
+    for kind, news in messages:
+        fields |= news[1] if kind == "begins" else news
+    return Outcome(**fields)
 
 
 def _quickly(framework: Framework, cases: Sequence[Case], channel: Channel) -> None:
@@ -95,7 +91,7 @@ def _run_script(text: str, path: str) -> tuple[str, Any]:
     except SystemExit as request:
         return "exit", request.code or 0
     except Exception as error:
-        return "exception", _text(error)
+        return "exception", described(error)
     return "exit", 0
 
 
@@ -121,11 +117,13 @@ def serve(stock: Stock, channel: Channel) -> None:
         framework.enter(mode)
         framework.use(device, share)
     except Exception as error:
-        channel.send(_text(error))
+        channel.send(described(error))
         return
     confinement.cap_memory()
     np.seterr(all="ignore")
     channel.send(None)
+    if kind == "stopwatch":
+        stopwatch.serve(framework, channel)
     while True:
         cases, programs, careful, quick = channel.receive()
         os.ftruncate(2, 0)

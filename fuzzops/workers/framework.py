@@ -1,7 +1,9 @@
 """An adapter with its framework imported: evaluates its templates, and moves tensors in and out."""
 
 import pkgutil
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
 from importlib import import_module
 from types import CodeType
 from typing import Any
@@ -12,6 +14,7 @@ from fuzzops import dtypes
 from fuzzops.adapters import template
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.case import Tensor
+from fuzzops.errors import described
 from fuzzops.kernels.binding import Binding, adapter_of
 from fuzzops.sources import OFFERED
 
@@ -23,8 +26,13 @@ class Framework:
         exec(self.adapter.imports, self._namespace)
         exec(self.adapter.preload, {})
         self._import(self.adapter.runners)
+        self._functions: dict[tuple[str, ...], Callable[..., Any]] = {}
+        self._upload = template.function(self.adapter.upload, self._namespace, ("array", "dtype"))
+        self._download = template.function(self.adapter.download, self._namespace, ("tensor", "dtype"))
+        self._dtype_name = template.function(self.adapter.dtype_name, self._namespace, ("tensor",))
         self.built: dict[str, dict[str, Any]] = {}
         """The programs that were last built, by their keys."""
+        self.builds = 0
         self.may_lack_backward = False
         self.without_kernel: set[tuple[str, ...]] = set()
         """The fused ops, with their dtypes, that have turned out to have no kernel."""
@@ -59,8 +67,15 @@ class Framework:
     def device(self) -> str:
         return str(self._namespace["device"])
 
+    def bound(self, source: str, /, **values: Any) -> Callable[[], Any]:
+        """What `evaluate` does, with nothing around it that would count in a timing."""
+        return partial(template.function(source, self._namespace, values), *values.values())
+
     def evaluate(self, source: str, /, **values: Any) -> Any:
-        return template.evaluate(source, self._namespace, values)
+        key = source, *values
+        if not (function := self._functions.get(key)):
+            function = self._functions[key] = template.function(source, self._namespace, values)
+        return function(*values.values())
 
     def version(self) -> str:
         return str(getattr(import_module(self.adapter.module), "__version__", "unknown"))
@@ -78,18 +93,25 @@ class Framework:
         if self.download(self.upload(Tensor("float32", np.ones(1, "float32")))).values[0] != 1:
             raise RuntimeError(f"a tensor changes on its way to {self.device} and back")
 
+    def wait(self, results: Any) -> None:
+        if self.adapter.wait:
+            self.evaluate(self.adapter.wait, results=results)
+        elif self.device != "cpu":
+            self._round_trip()
+
     def sickness(self) -> str:
         """A sticky error, such as a device-side assert, which fails every later call. Else empty."""
         try:
             self._round_trip()
         except Exception as error:
-            return f"{type(error).__name__}: {error}"
+            return described(error)
         return ""
 
     def with_storage(self, tensor: Tensor) -> tuple[Any, Any]:
         """The framework's tensor, and the tensor that owns its memory."""
-        array = tensor.values.copy() if tensor.strides is None else tensor.storage()
-        storage = self.evaluate(self.adapter.upload, array=array, dtype=tensor.dtype)
+        if tensor.strides is None:
+            return (storage := self._upload(tensor.values.copy(), tensor.dtype)), storage
+        storage = self._upload(tensor.storage(), tensor.dtype)
         return self.viewed(storage, tensor), storage
 
     def viewed(self, storage: Any, tensor: Tensor) -> Any:
@@ -109,10 +131,10 @@ class Framework:
         return leaf
 
     def dtype_of(self, held: Any) -> str:
-        return str(self.evaluate(self.adapter.dtype_name, tensor=held))
+        return sys.intern(str(self._dtype_name(held)))
 
     def download(self, held: Any) -> Tensor:
         if isinstance(held, bool):
             return Tensor("bool", np.array(held))
         dtype = self.dtype_of(held)
-        return Tensor(dtype, self.evaluate(self.adapter.download, tensor=held, dtype=dtype).copy())
+        return Tensor(dtype, self._download(held, dtype).copy())

@@ -1,18 +1,20 @@
 """A case in a worker, run as a program that its mode has built."""
 
+import gc
 import linecache
 import re
 import traceback
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from fuzzops.adapters.program import EAGER, NAME, Program, variables
 from fuzzops.case import Case, Tensor
-from fuzzops.outcome import Outcome
 from fuzzops.workers.freight import Carrier
-from fuzzops.workers.trial import Trial
+from fuzzops.workers.trial import Pullback, Trial
 
 _KEPT = 4
+_BUILDS_BETWEEN_COLLECTIONS = 16
 
 
 def with_source(text: str, path: str) -> Any:
@@ -35,6 +37,10 @@ class StagedTrial(Trial):
 
     def _build(self, inputs: list[Any]) -> dict[str, Any]:
         framework, mode, case = self._framework, self._mode, self._case
+        framework.builds += 1
+        if not framework.builds % _BUILDS_BETWEEN_COLLECTIONS:
+            # A dropped program is a cycle of a few objects, so Python is in no hurry. It may hold threads.
+            gc.collect()
         built = {NAME: framework.define(with_source(self._program.source + "\n", self._path), NAME)}
         if case.staging.dynamic:
             held = [(framework.upload(each), each) for each in case.example().tensors.values()]
@@ -70,16 +76,19 @@ class StagedTrial(Trial):
             framework.evaluate(self._adapter.differentiable, tensor=results[place]) for place in seeded
         )
 
-    def _gradients(self, leaves: dict[str, Any], results: list[Any], plain: Outcome) -> list[Any]:
+    def _bare(self, leaves: dict[str, Any]) -> Callable[[], Any]:
+        return partial(self._built["compiled"], *leaves.values())
+
+    def _pullback(self, leaves: dict[str, Any], outputs: tuple[Tensor, ...]) -> Pullback:
         framework, seeded = self._framework, self._program.seeded
-        wanted = [self._case.upstream_tensor(plain.outputs[i].shape, plain.outputs[i].dtype) for i in seeded]
+        wanted = [self._case.upstream_tensor(outputs[i].shape, outputs[i].dtype) for i in seeded]
         upstreams, inputs = list(map(framework.upload, wanted)), list(leaves.values())
         if self._mode.backward:
-            given = {"inputs": inputs, "results": results, "upstreams": upstreams}
-            return list(framework.evaluate(self._mode.backward, **given, **self._built, **self._variables))
-        given = {"result": [results[i] for i in seeded], "upstream": upstreams}
-        leaves_wanted = [inputs[i] for i in self._variables["wanted"]]
-        return list(framework.evaluate(self._adapter.backward, inputs=leaves_wanted, **given))
+            given = {"inputs": inputs, "upstreams": upstreams, **self._built, **self._variables}
+            return lambda results: framework.evaluate(self._mode.backward, results=results, **given)
+        given = {"inputs": [inputs[i] for i in self._variables["wanted"]], "upstream": upstreams}
+        backward = self._adapter.backward
+        return lambda results: framework.evaluate(backward, result=[results[i] for i in seeded], **given)
 
     def blamed(self, error: Exception) -> int | None:
         """The call that a traceback, or a compiler's message, points to."""

@@ -12,7 +12,7 @@ from fuzzops.adapters.adapter import Adapter
 from fuzzops.backend import Backend
 from fuzzops.kernels import narrowing
 from fuzzops.kernels.binding import Binding, adapter_of
-from fuzzops.limits import COMPOSED, UNLIMITED, Limits
+from fuzzops.limits import COMPOSED, TF32, UNLIMITED, Limits
 from fuzzops.oracles.steps import Stepwise
 from fuzzops.target import Target
 from fuzzops.workers.hardware import Gpu, processor
@@ -89,7 +89,10 @@ class Station:
             return processor() if self.target.device == "cpu" else self.target.device
         counts = Counter(each.name for each in self._own_gpus)
         names = (f"{count} x {name}" if count > 1 else name for name, count in counts.items())
-        return ", ".join([*names, self._own_gpus[0].driver, "TF32 and cuDNN autotuning off"])
+        switches = (
+            "TF32 and " * (not self.kernel or TF32 not in self.limits.accuracy) + "cuDNN autotuning off"
+        )
+        return ", ".join([*names, self._own_gpus[0].driver, switches])
 
     @property
     def limits(self) -> Limits:
@@ -98,6 +101,10 @@ class Station:
     @property
     def transforms(self) -> bool:
         return self.target.mode != "eager"
+
+    @property
+    def may_fork(self) -> bool:
+        return self.target.device == "cpu" and (not self.adapter.mode or self.adapter.mode.forks)
 
     @property
     def is_slow(self) -> bool:

@@ -1,19 +1,22 @@
 """One case in a worker. Every stage is reported before the next begins, so a death can be placed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 
 from fuzzops import dtypes, probes
 from fuzzops.adapters import tiling
-from fuzzops.adapters.adapter import Variant, call_of
+from fuzzops.adapters.adapter import Fused, Variant, call_of
 from fuzzops.case import Case, Tensor
 from fuzzops.outcome import NO_TENSOR, Outcome, Stage
 from fuzzops.workers import confinement
 from fuzzops.workers.freight import Carrier
 
 _CAREFUL_REPETITIONS = 48
+
+Pullback = Callable[[list[Any]], Iterable[Any]]
+"""From a call's results to the gradients of its inputs."""
 
 
 def _listed(value: Any) -> list[Any]:
@@ -48,14 +51,18 @@ class Trial:
         self._carrier.deliver()
         return {name: tensor for name, tensor in now.items() if not tensor.same_as(self._given[name])}
 
+    def _has_kernel(self, spelling: str | Fused, key: tuple[str, ...]) -> bool:
+        if isinstance(spelling, str) or not spelling.kernel or key in self._framework.without_kernel:
+            return False
+        return bool(spelling.when(call_of(self._case, device=self._framework.device)))
+
     def _call(self, leaves: dict[str, Any]) -> Any:
         framework, case = self._framework, self._case
         spelling, args = self._adapter.spellings[case.op], case.bound(leaves)
         if isinstance(spelling, str):
             return framework.evaluate(spelling, **args)
         key = (case.op, *(tensor.dtype for tensor in case.tensors.values()))
-        call = call_of(case, device=framework.device)
-        if spelling.kernel and key not in framework.without_kernel and spelling.when(call):
+        if self._has_kernel(spelling, key):
             self._send(("news", {"route": "kernel"}))
             try:
                 return framework.evaluate(spelling.kernel, **args)
@@ -68,11 +75,12 @@ class Trial:
 
     def _forward(self, leaves: dict[str, Any]) -> tuple[list[Any], Outcome]:
         value = self._call(leaves)
-        for each in _listed(value):
+        results = _listed(value)
+        for each in results:
             if not (hasattr(each, "shape") or isinstance(each, bool)):
                 raise TypeError(f"{NO_TENSOR}, but {type(each).__name__}")
-        outputs = tuple(map(self._carrier.ordered, _listed(value)))
-        return _listed(value), Outcome(outputs, is_sequence=isinstance(value, (tuple, list)))
+        outputs = tuple(map(self._carrier.ordered, results))
+        return results, Outcome(outputs, is_sequence=isinstance(value, (tuple, list)))
 
     def _has_backward(self, results: list[Any], outputs: tuple[Tensor, ...]) -> bool:
         framework, adapter = self._framework, self._adapter
@@ -82,18 +90,18 @@ class Trial:
             framework.evaluate(adapter.differentiable, tensor=results[0])
         )
 
-    def _gradients(self, leaves: dict[str, Any], results: list[Any], plain: Outcome) -> list[Any]:
-        framework, output = self._framework, plain.outputs[0]
+    def _pullback(self, leaves: dict[str, Any], outputs: tuple[Tensor, ...]) -> Pullback:
+        framework, output = self._framework, outputs[0]
         if probes.UPSTREAM not in self._held:
             self._given[probes.UPSTREAM] = self._case.upstream_tensor(output.shape, output.dtype)
             self._held[probes.UPSTREAM] = self._carrier.upstream(self._case, self._given[probes.UPSTREAM])
         inputs = [leaves[name] for name, tensor in self._case.tensors.items() if tensor.requires_grad]
-        given = {"result": results[0], "inputs": inputs, "upstream": self._held[probes.UPSTREAM]}
-        return list(framework.evaluate(self._adapter.backward, **given))
+        given = {"inputs": inputs, "upstream": self._held[probes.UPSTREAM]}
+        return lambda results: framework.evaluate(self._adapter.backward, result=results[0], **given)
 
     def _backward(self, leaves: dict[str, Any], results: list[Any], plain: Outcome) -> None:
         names = [name for name, tensor in self._case.tensors.items() if tensor.requires_grad]
-        found = self._gradients(leaves, results, plain)
+        found = self._pullback(leaves, plain.outputs)(results)
         downloaded = [None if gradient is None else self._carrier.ordered(gradient) for gradient in found]
         plain.gradients = dict(zip(names, downloaded, strict=True))
 
@@ -191,6 +199,28 @@ class Trial:
             self._begin("probe", news)
             news = {"other": self._varied(variant, plain)}
         return "ends", news
+
+    def _bare(self, leaves: dict[str, Any]) -> Callable[[], Any]:
+        """The call, once `_call` has made it."""
+        case, spelling = self._case, self._adapter.spellings[self._case.op]
+        key = (case.op, *(tensor.dtype for tensor in case.tensors.values()))
+        route = "kernel" if self._has_kernel(spelling, key) else "composition"
+        variant = self._adapter.variant(case) if case.probe else None
+        source = variant.template if variant else self._adapter.spelling(case.op, route)
+        return self._framework.bound(source, **case.bound(leaves))
+
+    def repeatable(self) -> Callable[[], Any]:
+        """The call, with its backward if the case has one, on tensors that stay on the device."""
+        self._upload()
+        leaves, framework = self._leaves(), self._framework
+        results = _listed(self._call(leaves))
+        call = self._bare(leaves)
+        held = (each for each in results if not isinstance(each, bool))
+        outputs = tuple(Tensor(framework.dtype_of(e), np.broadcast_to(0, tuple(e.shape))) for e in held)
+        if not self._has_backward(results, outputs):
+            return call
+        pullback = self._pullback(leaves, outputs)
+        return lambda: pullback(_listed(call()))
 
     def _begin(self, stage: Stage, news: dict[str, Any]) -> None:
         self._send(("begins", (stage, news)))

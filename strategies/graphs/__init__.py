@@ -31,9 +31,8 @@ _ATTEMPTS = 60
 def _any_op(b: Builder, dtype: str) -> Node:
     """With the op's own arguments. A gradient is carried only through the ops of a kind."""
     op = catalogue.ops()[b.pick(sorted(b.vocabulary.ops))]
-    writes = any(each.role == "written" for each in op.parameters.values())
     if (
-        writes
+        op.writes
         or not op.in_balls
         or dtype not in op.dtypes
         or (op.takes_answers and op.name not in kinds.KINDS)

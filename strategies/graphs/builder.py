@@ -17,12 +17,11 @@ from fuzzops.op import Invalid, Recipe, Undefined
 
 from .._choices import between, one_in
 from .._layouts import Layout
+from .._shapes import MOST_ELEMENTS
 from .._tensors import Values, operand
 from .kinds import KINDS, MAY_ALIAS, VIEWS
 
 T = TypeVar("T")
-
-_MOST_ELEMENTS = 8200
 
 
 class Stuck(Exception):
@@ -128,9 +127,7 @@ class Builder:
         except (Invalid, Undefined):
             raise Stuck from None
         balls = found if isinstance(found, tuple) else (found,)
-        if not 0 < len(balls) <= 4 or not all(
-            isinstance(b, Ball) and b.size <= _MOST_ELEMENTS for b in balls
-        ):
+        if not 0 < len(balls) <= 4 or not all(isinstance(b, Ball) and b.size <= MOST_ELEMENTS for b in balls):
             raise Stuck
         call = Call(name, with_members(args, {key: Ref(node.name) for key, node in operands.items()}))
         return (
@@ -160,7 +157,7 @@ class Builder:
         self.calls.append(replace(call, results=names))
         self.nodes += reversed(made)
         # The other results of an op that writes are the tensors that it was given.
-        if any(each.role == "written" for each in catalogue.ops()[name].parameters.values()):
+        if catalogue.ops()[name].writes:
             self._hidden.update(names[1:])
         return made[0]
 

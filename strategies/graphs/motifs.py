@@ -139,7 +139,9 @@ def aliased_write(b: Builder, x: Node) -> Node:
 
 def data_dependent(b: Builder, x: Node) -> Node:
     """Elements that a mask picks. If their number is always the same, they return to a static shape."""
-    recipe = mask_operand(b.draw, x.shape) if x.ndim else b.pick(())
+    if not x.ndim:
+        raise Stuck
+    recipe = mask_operand(b.draw, x.shape)
     is_fixed = b.one_in(2)
     mask = b.given(recipe) if is_fixed else b.input("bool", x.shape)
     if b.one_in(2):

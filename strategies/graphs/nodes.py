@@ -10,6 +10,7 @@ from fuzzops.case import Shape
 from .._choices import between
 from .._shapes import broadcastable_shapes
 from .._tensors import index_operand
+from ..ops.placing import stretches
 from .builder import Builder, Node, Stuck
 from .kinds import ACTIVATIONS, CHOICES, COMPARISONS, FUNCTIONS
 
@@ -26,10 +27,6 @@ def axis(b: Builder, x: Node) -> int:
     return b.pick(range(x.ndim - 1, -1, -1)) - x.ndim * b.one_in(2)
 
 
-def _broadcasts(shape: Shape, to: Shape) -> bool:
-    return len(shape) <= len(to) and all(n in (1, m) for n, m in zip(shape[::-1], to[::-1], strict=False))
-
-
 def constant(b: Builder, dtype: str, shape: Shape) -> Node:
     """Made inside the graph, where a compiler may fold it."""
     op = b.op("full ones zeros arange")
@@ -42,7 +39,7 @@ def constant(b: Builder, dtype: str, shape: Shape) -> Node:
 
 def partner(b: Builder, x: Node) -> Node:
     """A second operand: an earlier tensor, a constant, a weight or a new input."""
-    earlier = [n for n in b.nodes if n.dtype == x.dtype and _broadcasts(n.shape, x.shape) and not n.varies]
+    earlier = [n for n in b.nodes if n.dtype == x.dtype and stretches(n.shape, x.shape) and not n.varies]
     way = b.pick(("earlier", "earlier", "earlier", "input", "input", "weight", "constant"))
     if way == "earlier" and (len(earlier) > 1 or b.one_in(3)):
         return b.pick(earlier)

@@ -115,7 +115,7 @@ def _masking(draw: st.DrawFn, dtype: str, scores: Shape) -> Arguments:
     if kind == "additive":
         bias = operand(draw, dtype, shape, differentiable=draw(one_in(3)))
         return {"attn_bias": Changed(bias, _biases, _NEARLY_ALWAYS)}
-    return {"attn_mask": Changed(operand(draw, "bool", shape), _first_key_seen, 0.85)}
+    return {"attn_mask": Changed(operand(draw, "bool", shape), _first_key_seen, _NEARLY_ALWAYS)}
 
 
 @composed

@@ -13,7 +13,7 @@ from fuzzops.op import Op, Undefined, broadcast, require
 from .._choices import composed, one_in, weighted
 from .._shapes import shapes
 from .._tensors import INDEX_DTYPES, operand
-from .formulas import any_of, detached, primitive, product, ratio
+from .formulas import any_of, detached, primitive, product, ratio, same
 from .operands import Arguments, stored
 from .pairs import Pairs, broadcast_operand, restricted
 from .promotion import as_stored
@@ -53,7 +53,12 @@ def pow_(x: Ball, y: Ball) -> Ball:
     # C's pow gives infinity. For a shared exponent NumPy and others take a square root, which gives NaN.
     shared = y.size == 1 or np.broadcast_shapes(x.shape, y.shape) != y.shape
     either = np.isneginf(x.value) & (y.value == 0.5) & shared
-    power = detached(primitive(_power, x, y).undecided((x.value < 0) & may_be_whole | either))
+    result = primitive(_power, x, y)
+    # It may also make an operand 0 or 1, or an exponent even, which changes what NaN, 0 and infinity give.
+    rounded = _power(as_stored(x), as_stored(y))
+    is_special = ~(np.isfinite(rounded) & np.isfinite(result.value))
+    differs = is_special & ~same(rounded, result.value)
+    power = detached(result.undecided((x.value < 0) & may_be_whole | either | differs))
 
     def of_base(g: Ball) -> Ball:
         less = y.value - 1
@@ -144,7 +149,7 @@ def heaviside(x: Ball, y: Ball) -> Ball:
     step = Ball((x.value > 0).astype(x.value.dtype), x.dtype)
     if not x.is_float:
         return y.select(x.value == 0, step)
-    step.derived((x, lambda _: Ball(np.zeros(x.shape), x.dtype)))
+    step = step.derived((x, lambda _: Ball(np.zeros(x.shape), x.dtype)))
     return y.select(x.value == 0, step).undecided(np.isnan(x.value))
 
 

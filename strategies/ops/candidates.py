@@ -10,6 +10,7 @@ from fuzzops.ball import Ball
 from fuzzops.dtypes import Array
 from fuzzops.op import Answers
 
+from .formulas import same
 from .windows import OUTSIDE, deposited, read, values_at
 
 
@@ -54,5 +55,5 @@ def nearest(x: Ball, places: Array, answers: Answers, claimed: Array | None) -> 
     eligible = np.ones(places.shape, bool)
     if answers:
         ours, theirs = values_at(x.value, places), answers[0].reshape(places[:, :, :1].shape)
-        eligible = narrowed(eligible, (ours == theirs) | ((ours != ours) & (theirs != theirs)))
+        eligible = narrowed(eligible, same(ours, theirs))
     return picked(x, places, eligible, claimed)

@@ -54,6 +54,13 @@ def isclose(x: Ball, other: Ball, rtol: float = 1e-5, atol: float = 1e-8, equal_
     return Ball(same | (finite & (margin >= 0)), "bool").undecided(doubtful & ~plain)
 
 
+def allclose(x: Ball, other: Ball, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False) -> Ball:
+    """One pair that is surely not close decides, whatever the doubtful ones are."""
+    each = isclose(x, other, rtol, atol, equal_nan)
+    doubtful = np.isinf(each.radius)
+    return Ball(each.value.all(), "bool").undecided(np.any(doubtful) and (each.value | doubtful).all())
+
+
 def equal(x: Ball, other: Ball) -> Ball:
     """Whether the shapes and all elements are the same."""
     require(x.dtype == other.dtype, "the operands must have one dtype")
@@ -89,5 +96,6 @@ OPS = (
     _test(_TRUTHS, "logical_or", np.logical_or),
     _test(_TRUTHS, "logical_xor", np.logical_xor),
     Op("isclose", "comparison", _closenesses, isclose, FLOATS, broadcasts=True),
+    Op("allclose", "comparison", _closenesses, allclose, FLOATS, broadcasts=True),
     Op("equal", "comparison", _equalities, equal),
 )

@@ -12,8 +12,7 @@ from .._choices import composed, one_in
 from .._shapes import broadcastable_shapes, shapes
 from .._tensors import operand
 from .operands import Arguments, alike
-
-_WHOLES = {part: whole for whole, part in PARTS.items()}
+from .promotion import COMPLEX_OF
 
 
 def _paired(re: Array, im: Array) -> Array:
@@ -26,12 +25,12 @@ def _paired(re: Array, im: Array) -> Array:
 def as_complex(x: Ball) -> Ball:
     if x.is_complex:
         return x
-    return Ball(_paired(x.value, np.zeros(())), _WHOLES[x.dtype], x.error).derived((x, real))
+    return Ball(_paired(x.value, np.zeros(())), COMPLEX_OF[x.dtype], x.error).derived((x, real))
 
 
 def complex_(x: Ball, imag: Ball) -> Ball:
     broadcast(x.shape, imag.shape)
-    return Ball(_paired(x.value, alike(x, imag).value), _WHOLES[x.dtype]).derived(
+    return Ball(_paired(x.value, alike(x, imag).value), COMPLEX_OF[x.dtype]).derived(
         (x, lambda g: x.gathered(real(g))), (imag, lambda g: imag.gathered(_imag(g)))
     )
 
@@ -87,10 +86,10 @@ def _parts(draw: st.DrawFn, dtype: str) -> Arguments:
 
 
 OPS = (
-    Op("complex", "complex", _parts, complex_, tuple(_WHOLES), broadcasts=True),
+    Op("complex", "complex", _parts, complex_, tuple(COMPLEX_OF), broadcasts=True),
     Op("real", "complex", _numbers, real, COMPLEX),
     Op("imag", "complex", _numbers, _imag, COMPLEX),
     Op("conj", "complex", _numbers, conj, (*COMPLEX, "float32", "int32"), favours=COMPLEX),
-    Op("angle", "complex", _numbers, angle, (*COMPLEX, *_WHOLES), favours=COMPLEX),
+    Op("angle", "complex", _numbers, angle, (*COMPLEX, *COMPLEX_OF), favours=COMPLEX),
     Op("view_as_real", "complex", _numbers, view_as_real, COMPLEX),
 )

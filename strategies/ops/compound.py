@@ -10,7 +10,7 @@ from fuzzops.dtypes import FLOATS, NUMBERS, Array
 from fuzzops.op import Op, Scalar, broadcast, require
 
 from .._choices import composed, one_in, sampled_from, weighted
-from .._shapes import shapes
+from .._shapes import MOST_ELEMENTS, shapes
 from .._tensors import operand
 from .._values import scalars
 from .formulas import any_of, detached, guarded_if_empty, product, ratio, spread
@@ -115,7 +115,7 @@ def _scales(draw: st.DrawFn, dtype: str) -> Arguments:
 def _addends(draw: st.DrawFn, dtype: str) -> Arguments:
     # Kernels unroll the sum, up to eight or nine terms at a time.
     count = draw(weighted({2: 6, 1: 2, 3: 5, 4: 2, 5: 1, 8: 1, 9: 1, 10: 1, 17: 1}))
-    shape = draw(shapes(max_elements=8200 // count))
+    shape = draw(shapes(max_elements=MOST_ELEMENTS // count))
     return {"inputs": tuple(operand(draw, dtype, shape) for _ in range(count))}
 
 

@@ -15,6 +15,7 @@ from .._tensors import index_operand, operand
 from .._values import scalars
 from . import operands
 from .operands import Arguments
+from .placing import fill_values
 from .promotion import SCALAR_DTYPES, brought_to, converted
 
 
@@ -23,6 +24,10 @@ def empty(shape: tuple[int, ...], dtype: DType, requires_grad: bool = False) -> 
     require_size(shape)
     require(dtype in FORMATS or not requires_grad, "only a float tensor can require a gradient")
     return Unspecified(shape, dtype), Ball(requires_grad, "bool")
+
+
+def empty_like(x: Ball, dtype: DType | None = None) -> tuple[Unspecified | Ball]:
+    return (Unspecified(x.shape, dtype or x.dtype),)
 
 
 def cast(x: Ball, dtype: DType) -> Ball:
@@ -88,7 +93,7 @@ def _empties(draw: st.DrawFn, dtype: str) -> Arguments:
 
 @composed
 def _fulls(draw: st.DrawFn, dtype: str) -> Arguments:
-    drawn = draw(_news(dtype)) | {"fill_value": draw(scalars(dtype, allow_overflow=draw(one_in(3))))}
+    drawn = draw(_news(dtype)) | {"fill_value": draw(fill_values(dtype))}
     return drawn | {"dtype": None} if dtype in SCALAR_DTYPES.values() and draw(one_in(3)) else drawn
 
 
@@ -101,7 +106,7 @@ def _likes(draw: st.DrawFn, dtype: str) -> Arguments:
 @composed
 def _full_likes(draw: st.DrawFn, dtype: str) -> Arguments:
     drawn = draw(_likes(dtype))
-    return drawn | {"fill_value": draw(scalars(drawn["dtype"] or dtype, allow_overflow=draw(one_in(3))))}
+    return drawn | {"fill_value": draw(fill_values(drawn["dtype"] or dtype))}
 
 
 @composed
@@ -133,6 +138,7 @@ def _cast_scales(draw: st.DrawFn, dtype: str) -> Arguments:
 
 OPS = (
     Op("empty", "creation", _empties, empty),
+    Op("empty_like", "creation", _likes, empty_like, ALL),
     Op("cast", "creation", _casts, cast, ALL),
     Op("cast_scale", "creation", _cast_scales, cast_scale),
     *_constants("zeros", 0),

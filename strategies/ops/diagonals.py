@@ -10,7 +10,7 @@ from fuzzops.op import Axis, Op, Scalar, require, require_size
 
 from .._arguments import axis_tuples, diagonals
 from .._choices import between, composed, one_in
-from .._shapes import shapes, sizes
+from .._shapes import MOST_ELEMENTS, shapes, sizes
 from .._tensors import operand
 from .operands import Arguments
 from .placing import fill_values, picked, places_of, written
@@ -93,7 +93,7 @@ def _diagonal_scatters(draw: st.DrawFn, dtype: str) -> Arguments:
 @composed
 def _embeddings(draw: st.DrawFn, dtype: str) -> Arguments:
     length, offset = draw(sizes(max_size=65)), draw(diagonals(5, 5, allow_far=False))
-    batch = draw(shapes(max_rank=5, max_elements=1 + 8200 // (length + abs(offset) + 1) ** 2))
+    batch = draw(shapes(max_rank=5, max_elements=1 + MOST_ELEMENTS // (length + abs(offset) + 1) ** 2))
     return {"x": operand(draw, dtype, (*batch, length)), "offset": offset, **_planes(draw, len(batch) + 2)}
 
 

@@ -13,7 +13,7 @@ from fuzzops.dtypes import Array
 from fuzzops.op import Op, broadcast, require, require_size
 
 from .._choices import composed, one_in, sampled_from, weighted
-from .._shapes import broadcastable_shapes, shapes, sizes
+from .._shapes import MOST_ELEMENTS, broadcastable_shapes, shapes, sizes
 from .._tensors import operand
 from .operands import Arguments, alike
 
@@ -106,8 +106,8 @@ def _moderate(values: Array) -> Array:
 def _cdists(draw: st.DrawFn, dtype: str) -> Arguments:
     length = draw(sizes(max_size=257))
     rows = draw(sizes(max_size=min(65, 2100 // max(length, 1))))
-    columns = draw(sizes(max_size=min(65, 8200 // max(length * rows, 1))))
-    room = 8200 // max(length * rows * columns, 1)
+    columns = draw(sizes(max_size=min(65, MOST_ELEMENTS // max(length * rows, 1))))
+    room = MOST_ELEMENTS // max(length * rows * columns, 1)
     batch = draw(shapes(max_rank=3, max_size=5, max_elements=room)) if draw(one_in(2)) else ()
     args: Arguments = {"p": draw(weighted(_ORDERS))}
     if draw(one_in(2)):

@@ -15,7 +15,7 @@ from fuzzops.dtypes import COMPLEX, FLOATS, Array
 from fuzzops.op import Op, broadcast, require, require_size
 
 from .._choices import between, composed, one_in, permutations, sampled_from, weighted
-from .._shapes import broadcastable_shapes, shapes, sizes
+from .._shapes import MOST_ELEMENTS, broadcastable_shapes, shapes, sizes
 from .._tensors import operand
 from .linear import expanded
 from .operands import Arguments, alike
@@ -27,7 +27,6 @@ Term = tuple[Ball, Labels]
 _ELLIPSIS = -1
 _LETTERS = len(ascii_lowercase)
 _MOST_AXES = 12
-_MOST_PRODUCTS = 8200
 
 
 def _contracted(terms: Sequence[Term], output: Labels, lengths: Mapping[int, int], regrouped: bool) -> Ball:
@@ -136,7 +135,7 @@ def bilinear(x: Ball, other: Ball, weight: Ball, bias: Ball | None = None) -> Ba
 @composed
 def _einsums(draw: st.DrawFn, dtype: str) -> Arguments:
     batch: Shape | None = draw(shapes(max_rank=2, max_size=3)) if draw(one_in(3)) else None
-    room = _MOST_PRODUCTS // max(math.prod(batch or ()), 1)
+    room = MOST_ELEMENTS // max(math.prod(batch or ()), 1)
     lengths = draw(shapes(min_rank=1, max_rank=5, max_size=129, max_elements=room))
     names = draw(permutations(range(len(lengths))))
     args: Arguments = {}

@@ -11,7 +11,7 @@ from fuzzops.dtypes import FLOATS
 from fuzzops.op import Op, Selector, require, require_size
 
 from .._choices import between, composed, one_in, sampled_from
-from .._shapes import shapes, sizes
+from .._shapes import MOST_ELEMENTS, shapes, sizes
 from .._tensors import index_operand, operand
 from .distance import ORDERS, p_norm
 from .formulas import detached
@@ -62,7 +62,7 @@ def embedding(
 @composed
 def _lookups(draw: st.DrawFn, dtype: str) -> Arguments:
     count, width = draw(sizes(min_size=1, max_size=65)), draw(sizes(max_size=129))
-    shape = draw(shapes(max_rank=4, max_elements=8200 // max(width, 1)))
+    shape = draw(shapes(max_rank=4, max_elements=MOST_ELEMENTS // max(width, 1)))
     args = {"x": index_operand(draw, shape, count), "scale_grad_by_freq": draw(one_in(4))}
     if draw(one_in(3)):
         args["padding_idx"] = draw(between(-count, count - 1))

@@ -11,12 +11,9 @@ from fuzzops.case import Shape
 from fuzzops.dtypes import NUMBERS, Array
 from fuzzops.op import Answers, Axis, Op, require
 
+from .formulas import same
 from .operands import Arguments, axes_of, axis_of
 from .reduction import Axes, finished, reductions
-
-
-def same(first: Array, second: Array) -> Array:
-    return np.asarray((first == second) | ((first != first) & (second != second)))
 
 
 def lanes(x: Ball, dim: int | None) -> tuple[Ball, int]:

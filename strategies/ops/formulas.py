@@ -70,6 +70,9 @@ def primitive(function: Callable[[Array, Array], Array], x: Ball, y: Ball) -> Ba
     passed_on = np.zeros(())
     for corner in combinations(ends(x), ends(y)) if x.error is not None or y.error is not None else ():
         moved = function(*corner)
-        same = (moved == value) | (np.isnan(moved) & np.isnan(value))
-        passed_on = np.maximum(passed_on, np.where(same, 0, np.abs(moved - value)))
+        passed_on = np.maximum(passed_on, np.where(same(moved, value), 0, np.abs(moved - value)))
     return Ball(value, x.dtype, bounds.rounded(value, passed_on, x.dtype, bounds.FUNCTION_ULPS))
+
+
+def same(first: Array, second: Array) -> Array:
+    return np.asarray((first == second) | ((first != first) & (second != second)))

@@ -12,7 +12,7 @@ from fuzzops.dtypes import COMPLEX, NUMBERS
 from fuzzops.op import Op, broadcast, require, require_size
 
 from .._choices import composed, one_in, sampled_from
-from .._shapes import broadcastable_shapes, depths, shapes, sizes
+from .._shapes import MOST_ELEMENTS, broadcastable_shapes, depths, shapes, sizes
 from .._steering import block
 from .._tensors import operand
 from .operands import Arguments, alike
@@ -92,9 +92,14 @@ def sides(draw: st.DrawFn, dtype: str) -> tuple[int, int, int, int]:
     # A tiled kernel gets several tiles each way, however large they are.
     least = 1 if block() == 1 else 3 * block()
     inner = min(inner, 3 * least) if block() >= 32 else inner
-    rows = draw(sizes(max_size=max(min(129, 8200 // max(inner, 1)), least)))
-    columns = draw(sizes(max_size=max(min(129, 8200 // max(inner, rows, 1)), least)))
-    return rows, inner, columns, max(8200 // max(rows * inner, inner * columns, rows * columns, 1), 1)
+    rows = draw(sizes(max_size=max(min(129, MOST_ELEMENTS // max(inner, 1)), least)))
+    columns = draw(sizes(max_size=max(min(129, MOST_ELEMENTS // max(inner, rows, 1)), least)))
+    return (
+        rows,
+        inner,
+        columns,
+        max(MOST_ELEMENTS // max(rows * inner, inner * columns, rows * columns, 1), 1),
+    )
 
 
 @composed

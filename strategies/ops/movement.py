@@ -1,7 +1,5 @@
 """Ops that rearrange elements."""
 
-from typing import Literal
-
 import numpy as np
 from hypothesis import strategies as st
 
@@ -9,15 +7,13 @@ from fuzzops.ball import Ball
 from fuzzops.dtypes import ALL, Array
 from fuzzops.op import Axis, Op, Scalar, Written, require, require_size
 
-from .._arguments import axes, axis_tuples, offsets, paddings, widest_padding
+from .._arguments import PadMode, axes, axis_tuples, offsets, paddings, widest_padding
 from .._choices import between, composed, one_in, weighted
 from .._shapes import shapes
 from .._tensors import operand
 from .operands import Arguments, alike, axes_of, axis_of
 from .placing import fill_values
 from .selectors import distinct_axes
-
-PadMode = Literal["constant", "reflect", "replicate", "circular"]
 
 
 def _padded_sources(size: int, before: int, after: int, mode: str) -> Array:

@@ -16,7 +16,7 @@ from .operands import cast
 Operand = Ball | Scalar
 
 SCALAR_DTYPES = {bool: "bool", int: "int64", float: "float32"}
-_COMPLEX_OF = {part: name for name, part in PARTS.items()}
+COMPLEX_OF = {part: name for name, part in PARTS.items()}
 
 
 class Typed(Protocol):
@@ -45,7 +45,7 @@ def can_meet(first: str, second: str) -> bool:
 def _join(first: str, second: str) -> str:
     low, high = sorted((first, second), key=lambda name: (kind(name), itemsize(name)))
     if high in PARTS and low in FORMATS:
-        return _COMPLEX_OF[_join(PARTS.get(low, low), PARTS[high])]
+        return COMPLEX_OF[_join(PARTS.get(low, low), PARTS[high])]
     if low == high or kind(low) < kind(high) or itemsize(low) < itemsize(high):
         return high
     return "int16" if low in SIGNED or high in SIGNED else "float32"
@@ -55,7 +55,7 @@ def _overruled(strong: str, weak: str) -> str:
     """An operand of lower standing counts only if it is of a higher kind."""
     if kind(weak) <= kind(strong):
         return strong
-    return _COMPLEX_OF.get(strong, weak) if weak in PARTS else weak
+    return COMPLEX_OF.get(strong, weak) if weak in PARTS else weak
 
 
 def result_type(*operands: Typed | float, floating: bool = False) -> str:

@@ -12,7 +12,8 @@ from fuzzops.dtypes import Array
 from fuzzops.op import Axis, Op, require
 
 from .._choices import composed, one_in, sampled_from
-from .extrema import lanes, same
+from .extrema import lanes
+from .formulas import same
 from .operands import Arguments, axes_of
 from .reduction import reductions
 

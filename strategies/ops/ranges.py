@@ -108,7 +108,7 @@ def _aranges(draw: st.DrawFn, dtype: str) -> Arguments:
         short = draw(between(0, min(int(abs(step)) - 1, 2))) if count else 0
         end = start + step * count - (short if step > 0 else -short)
         if not low <= end <= high:
-            start, end, step = min(max(2 * start - end, low), high), start, step
+            start, end = min(max(2 * start - end, low), high), start
     inferred = dtype in ("float32", "int64") and draw(one_in(3))
     return {"start": start, "end": end, "step": step, "dtype": None if inferred else dtype}
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from fuzzops import bounds
 from fuzzops.ball import Ball
 from fuzzops.case import Shape
-from fuzzops.dtypes import FLOATS, Array, accumulator
+from fuzzops.dtypes import FLOATS, accumulator
 from fuzzops.op import Axis, Op, Written, require
 
 from .._arguments import axes
@@ -130,16 +130,12 @@ def instance_norm(
     return _tracked(x, parameters, x.dtype, momentum, eps, 1, pooled, **conventions)
 
 
-def _non_negative(values: Array) -> Array:
-    return np.asarray(np.abs(values))
-
-
 def _arguments(
     draw: st.DrawFn, dtype: str, held_in: str, shape: Shape, axis: int, running: bool
 ) -> Arguments:
     channels = (shape[axis],)
     args = {"x": tempered(draw, dtype, shape), "eps": draw(EPSILONS), "momentum": draw(_MOMENTA)}
-    for name, restrict in (("running_mean", None), ("running_var", _non_negative)) if running else ():
+    for name, restrict in (("running_mean", None), ("running_var", np.abs)) if running else ():
         args[name] = tempered(draw, held_in, channels, differentiable=False, writable=True, restrict=restrict)
     return args | affine(draw, held_in, channels)
 

@@ -15,7 +15,8 @@ from .._arguments import axes
 from .._choices import between, composed, one_in, weighted
 from .._shapes import shapes
 from .._tensors import operand
-from .extrema import equally_good, lanes, same
+from .extrema import equally_good, lanes
+from .formulas import same
 from .operands import Arguments, alike, axis_of
 from .reduction import accumulated, along_one_axis, in_either_dtype
 

@@ -14,14 +14,13 @@ from fuzzops.op import require
 
 from .._choices import between, weighted
 from .._layouts import Layout, draw_layout
+from .._shapes import MOST_ELEMENTS
 from .._tensors import INDEX_DTYPES
-
-_MOST_ELEMENTS = 8200
 
 
 def room(shape: Shape) -> int:
     """How many copies of `shape` a result may hold."""
-    return max(_MOST_ELEMENTS // max(math.prod(filter(None, shape)), 1), 1)
+    return max(MOST_ELEMENTS // max(math.prod(filter(None, shape)), 1), 1)
 
 
 def axis_within(rank: int, dim: int) -> int:

@@ -11,7 +11,7 @@ from fuzzops.dtypes import ALL
 from fuzzops.op import Op, require, require_size
 
 from .._choices import composed, weighted
-from .._shapes import shapes
+from .._shapes import MOST_ELEMENTS, shapes
 from .._tensors import operand
 from .operands import Arguments
 
@@ -65,7 +65,7 @@ def channel_shuffle(x: Ball, groups: int) -> Ball:
 def _images(draw: st.DrawFn, dtype: str, powers: Shape) -> Arguments:
     """The channels, rows and columns are multiples of the factor to these `powers`."""
     factor, rank = draw(_FACTORS), draw(_RANKS)
-    base = draw(shapes(min_rank=rank, max_rank=rank, max_elements=8200 // factor**2))
+    base = draw(shapes(min_rank=rank, max_rank=rank, max_elements=MOST_ELEMENTS // factor**2))
     image = (size * factor**power for size, power in zip(base[-3:], powers, strict=True))
     return {"x": operand(draw, dtype, (*base[:-3], *image)), "factor": factor}
 
@@ -73,7 +73,7 @@ def _images(draw: st.DrawFn, dtype: str, powers: Shape) -> Arguments:
 @composed
 def _groupings(draw: st.DrawFn, dtype: str) -> Arguments:
     groups, rank = draw(_FACTORS), draw(_RANKS)
-    batch, size, *rest = draw(shapes(min_rank=rank, max_rank=rank, max_elements=8200 // groups))
+    batch, size, *rest = draw(shapes(min_rank=rank, max_rank=rank, max_elements=MOST_ELEMENTS // groups))
     return {"x": operand(draw, dtype, (batch, size * groups, *rest)), "groups": groups}
 
 

@@ -112,7 +112,8 @@ def gelu(x: Ball, approximate: Literal["none", "tanh"] = "none", *, answers: Ans
 
     # The half may be applied last.
     doubled = (x.value > 0) & np.isfinite(x.value) & overflows(2 * x.value, x.dtype)
-    result = evaluated(x, lambda a: a * gates(a), size / 2).undecided(doubled)
+    # The gate is erfc, and like it is fitted: oneDNN's polynomial for AVX-512 is off by 6 eps near -3.
+    result = evaluated(x, lambda a: a * gates(a), size / 2, series=approximate == "none").undecided(doubled)
     return _or_limit(x, differentiated(x, result, pullback), answers)
 
 

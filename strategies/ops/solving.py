@@ -88,6 +88,8 @@ def solve_triangular(
 def cholesky_solve(x: Ball, factor: Ball, upper: bool = False) -> Ball:
     """`x` is the right-hand side."""
     _require_system(factor, x)
+    if factor.value.diagonal(0, -2, -1).imag.any():
+        raise Undefined("the diagonal of a Cholesky factor is real")
     zeros = outside(factor.shape[-1], upper)
 
     def pullback(g: Ball) -> Ball:

@@ -13,7 +13,8 @@ from .._arguments import axes
 from .._choices import between, composed, one_in, weighted
 from .._shapes import shapes
 from .._tensors import operand
-from .extrema import all_or_one_axis, equally_good, lanes, one_of, reduced_indices, same
+from .extrema import all_or_one_axis, equally_good, lanes, one_of, reduced_indices
+from .formulas import same
 from .operands import Arguments, axes_of
 from .reduction import finished
 

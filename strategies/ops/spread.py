@@ -14,6 +14,7 @@ from fuzzops.op import DType, Op, require
 
 from .._choices import composed, one_in, sampled_from, weighted
 from .extrema import one_of
+from .formulas import detached
 from .operands import Arguments, as_float, axes_of, stored
 from .reduction import Axes, finished, in_either_dtype, reductions
 
@@ -21,15 +22,11 @@ _CORRECTIONS = weighted({1: 10, 0: 8, 2: 1, 0.5: 1, -1: 1, 5: 1})
 _ORDERS = weighted({2: 8, 1: 4, math.inf: 3, -math.inf: 2, 0: 2, 3: 2, 4: 1, 1.5: 1, 0.5: 1, -1: 1, -2.5: 1})
 
 
-def _untracked(x: Ball) -> Ball:
-    return Ball(x.value, x.dtype, x.error)
-
-
 def _power(base: Ball, exponent: float) -> Ball:
     """Of a base that is not negative, with no derivative."""
     if exponent in (0, 1):
         return Ball(base.value**exponent, base.dtype, base.error if exponent else None)
-    power = _untracked(base).apply(lambda a: np.maximum(a, 0) ** exponent, lambda g, _: g)
+    power = detached(base).apply(lambda a: np.maximum(a, 0) ** exponent, lambda g, _: g)
     return power.widened(allowed.of_rounded_exponent(power.value, exponent, base.dtype))
 
 
@@ -55,7 +52,7 @@ def _spread(x: Ball, dim: Axes, correction: float, keepdim: bool, root: bool) ->
         vague |= bounds.sum_is_unsafe(x.value**2, reduced, x.dtype) & (count > 1)
         return finished(Ball(squares / 0.0, x.dtype).undecided(vague), reduced, keepdim)
     moved = x.jittered()
-    centred = _untracked(moved - moved.mean(reduced))
+    centred = detached(moved - moved.mean(reduced))
     wide = (centred * centred).rounded_to(accumulator(x.dtype)).sum(reduced)
     variance = (wide / (count - correction)).rounded_to(x.dtype)
     result = _power(variance, 0.5) if root else variance
@@ -75,7 +72,7 @@ def _spread(x: Ball, dim: Axes, correction: float, keepdim: bool, root: bool) ->
         # The root has no derivative at zero, and the chain rule says so with a NaN.
         return gradient.select(~(flat & np.isnan(x.claimed)), np.nan)
 
-    return finished(_untracked(result).derived((moved, pullback)), reduced, keepdim)
+    return finished(detached(result).derived((moved, pullback)), reduced, keepdim)
 
 
 def var(x: Ball, dim: Axes = None, correction: float = 1, keepdim: bool = False) -> Ball:
@@ -91,7 +88,7 @@ def logsumexp(x: Ball, dim: Axes = None, keepdim: bool = False) -> Ball:
     x = as_float(x).jittered()
     largest = Ball(x.value.max(reduced, keepdims=True, initial=-np.inf), x.dtype)
     shift = largest.jittered()
-    result = ((_untracked(x) - shift).exp().sum(reduced).log() + shift).select(
+    result = ((detached(x) - shift).exp().sum(reduced).log() + shift).select(
         np.isfinite(largest.value), largest
     )
     # Rounding a huge logit moves its exponential by any factor, but the result only by as much as itself.
@@ -99,12 +96,12 @@ def logsumexp(x: Ball, dim: Axes = None, keepdim: bool = False) -> Ball:
     result = Ball(result.value, x.dtype, error)
 
     def pullback(g: Ball) -> Ball:
-        gradient = g * (_untracked(x) - result).exp()
+        gradient = g * (detached(x) - result).exp()
         # A composition also sends the gradient through the shift, where it cancels.
         residue = np.where(x.value == largest.value, (g - gradient.sum(reduced)).radius, 0)
         return gradient.widened(residue).undecided(~np.isfinite(result.value))
 
-    return finished(_untracked(result).derived((x, pullback)), reduced, keepdim)
+    return finished(detached(result).derived((x, pullback)), reduced, keepdim)
 
 
 def _extreme_size(x: Ball, reduced: Shape, largest: bool) -> Ball:
@@ -143,7 +140,7 @@ def _p_norm(x: Ball, reduced: Shape, order: float, given: str, guard: float) -> 
         singular = ((zero | (norm.value == 0)) & (order < 1)) | np.isinf(x.value)
         return gradient.undecided(~np.isfinite(norm.value + norm.radius) | singular)
 
-    return _untracked(norm).derived((x, in_either_dtype(pullback, given)))
+    return detached(norm).derived((x, in_either_dtype(pullback, given)))
 
 
 def vector_norm(

@@ -13,7 +13,7 @@ from fuzzops.op import Axis, Op, broadcast, require, require_size
 
 from .._arguments import axes, axis_tuples, diagonals
 from .._choices import between, composed, one_in
-from .._shapes import shapes, sizes
+from .._shapes import MOST_ELEMENTS, shapes, sizes
 from .._tensors import operand
 from .linear import DTYPES, expanded
 from .operands import Arguments, alike, axis_of, cast
@@ -97,7 +97,7 @@ def trace(x: Ball, offset: int = 0, dim1: Axis = 0, dim2: Axis = 1, *, widens: b
 
 
 def _free(draw: st.DrawFn, summed: Shape, max_rank: int) -> Shape:
-    room = max(min(8200 // max(math.prod(summed), 1), 90), 1)
+    room = max(min(MOST_ELEMENTS // max(math.prod(summed), 1), 90), 1)
     return draw(shapes(max_rank=max_rank, max_elements=room))
 
 
@@ -129,7 +129,9 @@ def _inners(draw: st.DrawFn, dtype: str) -> Arguments:
 @composed
 def _factors(draw: st.DrawFn, min_rank: int, max_rank: int, dtype: str) -> Arguments:
     first = draw(shapes(min_rank=min_rank, max_rank=max_rank, max_elements=1100))
-    second = draw(shapes(min_rank=min_rank, max_rank=max_rank, max_elements=8200 // max(math.prod(first), 1)))
+    second = draw(
+        shapes(min_rank=min_rank, max_rank=max_rank, max_elements=MOST_ELEMENTS // max(math.prod(first), 1))
+    )
     return {"x": operand(draw, dtype, first), "other": operand(draw, dtype, second)}
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from fuzzops import catalogue, dtypes
 from fuzzops.adapters.jax import ADAPTER
-from fuzzops.adapters.template import evaluate
+from fuzzops.adapters.template import function
 from fuzzops.case import Case, Tensor
 from fuzzops.engine.examiner import Examiner
 from fuzzops.engine.generation import Generator
@@ -52,9 +52,8 @@ def traced(case):
     spelling = ADAPTER.spelling(case.op, "composition")
     with jax.enable_x64(True):
         try:
-            return jax.tree.leaves(
-                jax.eval_shape(lambda held: evaluate(spelling, NAMES, case.bound(held)), tensors)
-            )
+            call = function(spelling, NAMES, case.args)
+            return jax.tree.leaves(jax.eval_shape(lambda held: call(**case.bound(held)), tensors))
         except Exception as error:
             if not ADAPTER.refusal(case, f"{type(error).__name__}: {error}"):
                 raise

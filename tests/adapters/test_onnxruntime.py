@@ -12,7 +12,7 @@ import pytest
 from fuzzops import catalogue
 from fuzzops.adapters.onnxruntime import ADAPTER
 from fuzzops.adapters.onnxruntime.sessions import PASSES
-from fuzzops.adapters.template import evaluate
+from fuzzops.adapters.template import function
 from fuzzops.engine.examiner import Examiner
 from fuzzops.engine.generation import Generator
 from fuzzops.finding import CHECKS
@@ -45,9 +45,8 @@ ort.InferenceSession = Session
 def build(program, inputs, mode=OPTIMISED, **changes):
     variables = {"stored": (), "dynamic": [{}] * len(inputs), "device": "cpu"}
     variables |= {option.name: option.default for option in mode.options}
-    return evaluate(
-        mode.build, vars(onnx_session), variables | changes | {"program": program, "inputs": inputs}
-    )
+    variables |= changes | {"program": program, "inputs": inputs}
+    return function(mode.build, vars(onnx_session), variables)(**variables)
 
 
 @pytest.fixture
@@ -142,7 +141,7 @@ def test_the_passes_are_listed_in_the_order_that_they_run(options, capfd):
     every = logged(())
     assert len(every) > 25 and every == [name for name in PASSES if name in every]
     for without in (("ORT_ENABLE_EXTENDED",), ("ConstantFolding", "ORT_ENABLE_ALL"), PASSES):
-        listed = evaluate(OPTIMISED.passes, {}, {"without": without})
+        listed = function(OPTIMISED.passes, {}, ["without"])(without)
         assert logged(without) == [name for name in listed if name in every]
 
 

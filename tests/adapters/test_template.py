@@ -1,6 +1,6 @@
 import pytest
 
-from fuzzops.adapters.template import Code, evaluate, render
+from fuzzops.adapters.template import Code, function, render
 
 X = Code("x", (2, 3))
 
@@ -23,5 +23,5 @@ def test_render_leaves_the_plain_call(template, values, source):
 
 def test_an_argument_is_never_code():
     text = "') or print('"
-    assert evaluate("str(mode)", {}, {"mode": text}) == text
+    assert function("str(mode)", {}, ["mode"])(text) == text
     assert render("f(mode)", {"mode": text}) == f"f({text!r})"

@@ -19,6 +19,7 @@ def plant(project, benchmarks):
     return choose
 
 
+@pytest.mark.slow
 def test_bugs_of_different_kinds_are_found_and_small(project, plant):
     plant(*SMALL_BUGS.values())
     # The other checks find torch's own bugs in these ops too.

@@ -95,6 +95,8 @@ def test_the_summary_and_the_reports(project):
         "status": "new",
         "title": "abs gives a wrong result (NaN)",
         "elements": 1,
+        "group": finding["id"],
+        "shipped": None,
         "nodes": 1,
         "others": {"numpy": "[nan] (right)"},
         "culprit": None,

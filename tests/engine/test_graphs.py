@@ -115,8 +115,7 @@ def test_a_pack_is_judged_as_its_members_are(call):
 
 def test_eager_graphs_raise_no_alarm_of_their_own(project):
     report = project.fuzz("--target torch --nodes 2-10 --dtype float32", cases=900)
-    # A call that is barely past its bound may pass alone, on its operand's rounded value.
-    assert [f["op"] for f in report["findings"] if f["nodes"] > 1 and "gelu" not in f["op"]] == []
+    assert [f["op"] for f in report["findings"] if f["nodes"] > 1] == []
     assert report["targets"][0]["graphs"]["passed"] > 750
 
 

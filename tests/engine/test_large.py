@@ -23,6 +23,7 @@ def test_a_case_grows_to_millions_of_elements(op):
     assert 2**20 <= max(each.size for each in grown.tensors.values()) <= 2**23
 
 
+@pytest.mark.slow
 def test_a_bug_that_needs_millions_of_elements_is_found_only_with_them(project):
     project.plant("blocks")
     options = "--target planted --op neg --dtype int32 --check forward"

@@ -88,6 +88,7 @@ torch.sin, torch.cos = sin, cos
 """
 
 
+@pytest.mark.slow
 def test_a_failure_that_needs_its_pack_is_bisected(project):
     project.write("company.py", NEEDS_COMPANY)
     options = "--op sin --op cos --dtype float32 --check forward --nodes 1 --import company.py"

@@ -56,8 +56,16 @@ def started(station):
 
 @pytest.fixture(scope="module")
 def in_graph(started):
+    """On a busy machine any graph may die of a race in OneFlow. As in a run, a death must repeat."""
+
+    def examine(case):
+        result = examiner.examine(case, started.target)
+        if result.outcome.fault and result.outcome.fault.kind == "death":
+            return examiner.examine(case, started.target, fresh=True)
+        return result
+
     with closing(Examiner([started], CHECKS)) as examiner:
-        yield lambda case: examiner.examine(case, started.target)
+        yield examine
 
 
 def layer(seed, **options):

@@ -4,6 +4,7 @@ from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
+import psutil
 import pytest
 
 from fuzzops import catalogue
@@ -95,6 +96,18 @@ def test_a_series_of_shapes_runs_forward_and_backward(station, mode, stored):
     for result in examined(station(f"paddle/{mode}"), cases):
         assert result.verdict.status == "passed"
         assert result.outcome.gradients["x0"].shape == result.case.tensors["x0"].shape
+
+
+def test_the_executors_of_past_programs_do_not_pile_up(station):
+    static = station("paddle/static")
+    before, threads = set(psutil.Process().children(recursive=True)), []
+    with closing(Examiner([static], CHECKS)) as examiner:
+        for rows in range(1, 121):
+            case = replace(layer(rows, backward=True), staging=Staging())
+            assert examiner.examine_all({static.target: [case]})[0].verdict.status == "passed"
+            (worker,) = set(psutil.Process().children(recursive=True)) - before
+            threads.append(worker.num_threads())
+    assert max(threads) <= 24 * threads[0]
 
 
 @pytest.mark.parametrize(

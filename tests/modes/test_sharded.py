@@ -232,7 +232,9 @@ def test_a_placement_that_does_not_suit_is_left_out(call, x, other, placement, r
 
 
 @pytest.mark.parametrize(
-    ("name", "plant"), [("torch", WRONG_RULE), ("oneflow", WRONG_SIGNATURE)], ids=["torch", "oneflow"]
+    ("name", "plant"),
+    [("torch", WRONG_RULE), pytest.param("oneflow", WRONG_SIGNATURE, marks=pytest.mark.slow)],
+    ids=["torch", "oneflow"],
 )
 def test_a_wrong_rule_is_found_and_shrunk(project, name, plant):
     if not (python := environments.interpreter(name, "")):

@@ -18,9 +18,15 @@ _poisoned = _will_be_poisoned = False
 _calls = 0
 _pool = threading.Thread(target=threading.Event().wait, daemon=True)
 _pool.start()
+_forks = []
+os.register_at_fork(before=lambda: _forks.append(None))
 
 
 def upload(array):
+    if "torn" in BUGS and len(_forks) == 1:
+        time.sleep(1000)
+    if "stillborn" in BUGS and len(_forks) % 2:
+        os.abort()
     if _poisoned:
         raise RuntimeError("device-side assert triggered")
     return array

@@ -108,6 +108,7 @@ def test_every_kind_covers_what_the_operands_may_be():
             selectors=frozenset(),
             regrouped=False,
             has_answers=False,
+            periodic=case.op in catalogue.grammar().periodic,
         )
         with np.errstate(all="ignore"):
             try:

@@ -1,7 +1,10 @@
 import time
+from dataclasses import replace
 
 import psutil
 import pytest
+
+from fuzzops.workers.client import Worker
 
 ABS = "--target planted --op abs --dtype float32"
 
@@ -38,6 +41,25 @@ def test_a_hang_that_only_a_fork_has_is_no_finding(project):
     project.plant("pool")
     report = project.fuzz(ABS)
     assert (report["findings"], report["targets"][0]["passed"]) == ([], 500)
+
+
+@pytest.mark.parametrize("bug", ["torn", "stillborn"])
+def test_a_fork_that_does_not_get_going_is_replaced(project, bug):
+    project.plant(bug)
+    report = project.fuzz(ABS, cases=50)
+    assert (report["findings"], report["targets"][0]["passed"]) == ([], 50)
+
+
+def test_a_script_that_hangs_in_one_fork_is_run_in_another(station, call, tmp_path):
+    script = f"""
+import os, time
+if not os.path.exists(mark := {str(tmp_path / "tried")!r}):
+    open(mark, "w").close()
+    time.sleep(1000)
+raise SystemExit(1)
+"""
+    worker = Worker(replace(station("numpy"), threaded=True), lambda: False, fork=True)
+    assert worker.run_script(call("abs", x=[1]), script, tmp_path / "repro.py", 1) == ("exit", 1)
 
 
 def test_memory_is_capped_and_running_out_is_no_finding(project):

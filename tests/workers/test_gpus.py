@@ -42,9 +42,9 @@ from fuzzops.workers.freight import Carrier, Freight
 
 framework = Framework(f"fuzzops.adapters.{sys.argv[1]}:ADAPTER")
 framework.use("cpu", 1)
-copies, evaluate = [], framework.evaluate
-crossing = framework.adapter.upload, framework.adapter.download
-framework.evaluate = lambda source, **given: (copies.append(source in crossing), evaluate(source, **given))[1]
+copies = []
+for name in ("with_storage", "download"):
+    setattr(framework, name, lambda each, move=getattr(framework, name): copies.append(1) or move(each))
 rng = np.random.default_rng(0)
 generator = Generator(catalogue.ops()["maximum"], ("float32", "float64", "int64"), rng, 0.5)
 cases = [each for each in generator.cases(30, fills=4) if each.elements and not framework.adapter.gap(each)]

@@ -36,6 +36,7 @@ _CORE = Adapter(
     variables={"XLA_PYTHON_CLIENT_PREALLOCATE": "false", "JAX_TRACEBACK_FILTERING": "off"},
     memory_variables={"XLA_PYTHON_CLIENT_MEM_FRACTION": "{share}"},
     sanitizer_variables={"XLA_PYTHON_CLIENT_ALLOCATOR": "platform"},
+    wait="jax.block_until_ready(results)",
     tiled="jnp.tile({tensor}, {repeats})",
     no_device=r"Unknown backend|list index out of range",
     gaps=(

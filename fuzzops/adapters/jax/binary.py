@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fuzzops.adapters.adapter import Convention, Gap, tensors_of
+from fuzzops.adapters.adapter import Convention, Gap, is_mixed, tensors_of
 from fuzzops.adapters.family import Family
 from fuzzops.case import Tensor
 from fuzzops.dtypes import FORMATS
@@ -67,10 +67,6 @@ def _is_weak(a: Any) -> bool:
     return any(type(getattr(a, name, None)) in higher for name in ("x", "other", "min", "max"))
 
 
-def _is_mixed(a: Any) -> bool:
-    return len({each.dtype for each in tensors_of(a)}) > 1
-
-
 def _has_scalar_exponent(a: Any) -> bool:
     return isinstance(a.other, Tensor) and not a.other.ndim and a.other.dtype not in FORMATS
 
@@ -97,13 +93,13 @@ FAMILY = Family(
         ),
         Gap(
             "bitwise_right_shift",
-            lambda a: _is_mixed(a) or (a.logical and len(tensors_of(a)) < 2),
+            lambda a: is_mixed(a) or (a.logical and len(tensors_of(a)) < 2),
             "the shifts are compared in one dtype",
         ),
         Gap("heaviside", lambda a: a.x.dtype not in FORMATS, "integers are promoted to floats"),
         Gap(
             "pow",
-            lambda a: _has_scalar_exponent(a) and _is_mixed(a) and a.x.dtype not in FORMATS,
+            lambda a: _has_scalar_exponent(a) and is_mixed(a) and a.x.dtype not in FORMATS,
             "a concrete integer exponent is documented to go to integer_pow, which does not promote",
         ),
     ),

@@ -1,6 +1,6 @@
 """JAX: normalisations and attention."""
 
-from fuzzops.adapters.adapter import Fused, Gap, Leniency
+from fuzzops.adapters.adapter import Fused, Gap, Leniency, is_mixed
 from fuzzops.adapters.family import Family
 
 
@@ -52,7 +52,7 @@ FAMILY = Family(
         ),
         Gap(
             "layer_norm batch_norm batch_norm_relu",
-            lambda a: len({t.dtype for t in vars(a).values() if hasattr(t, "dtype")}) > 1,
+            is_mixed,
             "wider parameters widen the result",
         ),
         Gap(

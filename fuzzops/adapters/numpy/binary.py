@@ -4,10 +4,10 @@ from typing import Any
 
 from fuzzops.adapters.adapter import Gap
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.numpy.unary import FLOAT
 from fuzzops.case import Tensor
 from fuzzops.dtypes import FORMATS
 
-_FLOAT = "(x if x.dtype.kind in 'fc' else x.astype('float32'))"
 _OTHER = "np.asarray(other, x.dtype)"
 _SAME_NAME = """floor_divide remainder fmod maximum minimum fmax fmin hypot nextafter logaddexp gcd lcm
     logical_and logical_or logical_xor bitwise_and bitwise_or bitwise_xor"""
@@ -47,11 +47,11 @@ FAMILY = Family(
         "div": f"""x // {_OTHER} if rounding_mode == 'floor'
         else (np.trunc(x / {_OTHER}) if x.dtype.kind == 'f'
             else (x - np.fmod(x, other)) // {_OTHER}) if rounding_mode
-        else (t := {_FLOAT}) / np.asarray(other, t.dtype)""",
+        else (t := {FLOAT}) / np.asarray(other, t.dtype)""",
         "ldexp": "np.ldexp(x, other)",
         "clamp": "np.clip(x, min, max)",
         "equal": "np.array_equal(x, other)",
-        "isclose": "np.isclose(x, other, rtol, atol, equal_nan)",
+        **{op: f"np.{op}(x, other, rtol, atol, equal_nan)" for op in ("isclose", "allclose")},
         "add_n": "np.sum(inputs, 0, inputs[0].dtype)",
     },
     gaps=(

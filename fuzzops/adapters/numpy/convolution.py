@@ -1,6 +1,6 @@
 """NumPy: convolutions."""
 
-from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.adapter import Gap, is_invalid
 from fuzzops.adapters.family import Family
 
 WIDE = "np.promote_types(x.dtype, 'float32')"
@@ -22,6 +22,6 @@ FAMILY = Family(
     },
     gaps=(
         Gap("conv2d", lambda a: a.x.ndim == 3, "the spelling is for a batch"),
-        Gap("conv2d", lambda a: a.probe.startswith("invalid"), "the spelling checks no arguments"),
+        Gap("conv2d", is_invalid, "the spelling checks no arguments"),
     ),
 )

@@ -2,17 +2,17 @@
 
 from fuzzops.adapters.adapter import Fused
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.numpy.convolution import WIDE
 
 _LOGITS = "x.astype(dtype) if dtype else x"
 # NumPy reduces no axis of a 0-d array.
 _AXIS = "dim if x.ndim else None"
 _KEPT = f"{_AXIS}, keepdims=True"
-_WIDE = "np.promote_types(x.dtype, 'float32')"
 
 
 def _batch_norm(activation: str) -> str:
     return f"""[
-        t := np.moveaxis(x, axis, -1).astype({_WIDE}),
+        t := np.moveaxis(x, axis, -1).astype({WIDE}),
         mean := t.mean(tuple(range(x.ndim - 1))) if training else running_mean,
         var := t.var(tuple(range(x.ndim - 1))) if training else running_var,
         t := (t - mean) / np.sqrt(var + eps) * (1 if weight is None else weight),
@@ -31,7 +31,7 @@ FAMILY = Family(
         (e / e.sum({_KEPT}, dtype='float64')).astype(t.dtype)][-1]""",
         "log_softmax": f"""[t := {_LOGITS}, z := t - t.max({_KEPT}, initial=-np.inf),
         (z - np.log(np.exp(z).sum({_KEPT}, dtype='float64'))).astype(t.dtype)][-1]""",
-        "layer_norm": f"""[t := x.astype({_WIDE}), axes := tuple(range(-len(normalized_shape), 0)),
+        "layer_norm": f"""[t := x.astype({WIDE}), axes := tuple(range(-len(normalized_shape), 0)),
         ((t - t.mean(axes, keepdims=True)) / np.sqrt(t.var(axes, keepdims=True) + eps)
         * (1 if weight is None else weight) + (0 if bias is None else bias)).astype(x.dtype)][-1]""",
         "batch_norm": _batch_norm("t"),

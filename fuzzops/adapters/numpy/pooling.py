@@ -1,6 +1,6 @@
 """NumPy: pooling."""
 
-from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.adapter import Gap, is_invalid
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.numpy.convolution import WIDE, WINDOWS
 
@@ -17,6 +17,6 @@ FAMILY = Family(
     gaps=(
         Gap("avg_pool2d", lambda a: a.ceil_mode, "sliding windows do not overhang"),
         Gap("avg_pool2d", lambda a: a.x.ndim == 3, "the spelling is for a batch"),
-        Gap("avg_pool2d", lambda a: a.probe.startswith("invalid"), "the spelling checks no arguments"),
+        Gap("avg_pool2d", is_invalid, "the spelling checks no arguments"),
     ),
 )

@@ -2,7 +2,7 @@
 
 from fuzzops.adapters.family import Family
 
-_FLOAT = "(x if x.dtype.kind in 'fc' else x.astype('float32'))"
+FLOAT = "(x if x.dtype.kind in 'fc' else x.astype('float32'))"
 _OF_FLOATS = "sqrt reciprocal exp exp2 expm1 log log2 log10 log1p sin cos tan sinh cosh tanh rad2deg deg2rad"
 _INVERSES = "asin acos atan asinh acosh atanh"
 _PLAIN = "abs square signbit isnan isinf isfinite isposinf isneginf logical_not bitwise_not"
@@ -10,8 +10,8 @@ _PLAIN = "abs square signbit isnan isinf isfinite isposinf isneginf logical_not 
 FAMILY = Family(
     spellings={
         **{name: f"np.{name}(x)" for name in _PLAIN.split()},
-        **{name: f"np.{name}({_FLOAT})" for name in _OF_FLOATS.split()},
-        **{name: f"np.arc{name[1:]}({_FLOAT})" for name in _INVERSES.split()},
+        **{name: f"np.{name}({FLOAT})" for name in _OF_FLOATS.split()},
+        **{name: f"np.arc{name[1:]}({FLOAT})" for name in _INVERSES.split()},
         # NumPy 1 turns integers into floats here.
         **{name: f"np.{name}(x) if x.dtype.kind == 'f' else x.copy()" for name in ("floor", "ceil", "trunc")},
         "neg": "np.negative(x)",

@@ -36,6 +36,7 @@ _CORE = Adapter(
     setup=("None if device == 'cpu' else __import__('os').putenv('NVIDIA_TF32_OVERRIDE', '0')",),
     # Naming the frames of a failed check takes a third of a second.
     variables={"GLOG_symbolize_stacktrace": "false"},
+    wait="flow._oneflow_internal.eager.Sync()",
     tiled="{tensor}.repeat(*{repeats})",
     leniencies=(*GPU_LENIENCIES, OVERLAP_UNCHECKED),
     no_kernel=r"Cannot find the kernel matching",

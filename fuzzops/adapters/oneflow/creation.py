@@ -2,9 +2,10 @@
 
 from fuzzops.adapters.adapter import Fused, Variant
 from fuzzops.adapters.family import Family
+from fuzzops.probes import IN_PLACE
 
-_DTYPE = "dtype=getattr(flow, dtype) if dtype else None"
-_NEW = f"{_DTYPE}, device=device"
+DTYPE = "dtype=getattr(flow, dtype) if dtype else None"
+_NEW = f"{DTYPE}, device=device"
 
 FAMILY = Family(
     spellings={
@@ -15,9 +16,9 @@ FAMILY = Family(
         "zeros": f"flow.zeros(shape, {_NEW})",
         "ones": f"flow.ones(shape, {_NEW})",
         "full": f"flow.full(shape, fill_value, {_NEW})",
-        "zeros_like": f"flow.zeros_like(x, {_DTYPE})",
-        "ones_like": f"flow.ones_like(x, {_DTYPE})",
-        "full_like": f"flow.full_like(x, fill_value, {_DTYPE})",
+        "zeros_like": f"flow.zeros_like(x, {DTYPE})",
+        "ones_like": f"flow.ones_like(x, {DTYPE})",
+        "full_like": f"flow.full_like(x, fill_value, {DTYPE})",
         "arange": f"flow.arange(start, end, step, {_NEW})",
         "linspace": f"flow.linspace(start, end, steps, {_NEW})",
         "logspace": f"flow.logspace(start, end, steps, base, {_NEW})",
@@ -26,7 +27,7 @@ FAMILY = Family(
     },
     variants={
         "cast": [Variant("as Tensor.to", "x.to(getattr(flow, dtype))")],
-        "zeros_like": [Variant("in-place", "x.zero_()")],
-        "full_like": [Variant("in-place", "x.fill_(fill_value)", lambda a: a.x.dtype != "bool")],
+        "zeros_like": [Variant(IN_PLACE, "x.zero_()")],
+        "full_like": [Variant(IN_PLACE, "x.fill_(fill_value)", lambda a: a.x.dtype != "bool")],
     },
 )

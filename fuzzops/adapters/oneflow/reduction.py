@@ -3,8 +3,7 @@
 from fuzzops import dtypes
 from fuzzops.adapters.adapter import Convention, Gap, Refusal
 from fuzzops.adapters.family import Family
-
-_DTYPE = "dtype=getattr(flow, dtype) if dtype else None"
+from fuzzops.adapters.oneflow.creation import DTYPE
 
 FAMILY = Family(
     spellings={
@@ -12,12 +11,12 @@ FAMILY = Family(
             name: f"flow.{name}(x) if dim is None else flow.{name}(x, dim, keepdim)"
             for name in ("sum", "mean", "prod", "all", "any", "max", "min")
         },
-        "nansum": f"flow.nansum(x, {_DTYPE}) if dim is None else flow.nansum(x, dim, keepdim, {_DTYPE})",
+        "nansum": f"flow.nansum(x, {DTYPE}) if dim is None else flow.nansum(x, dim, keepdim, {DTYPE})",
         **{name: f"flow.{name}(x, dim, keepdim)" for name in ("amax", "amin", "argmax", "argmin")},
         **{name: f"flow.{name}(x, dim, bool(correction), keepdim)" for name in ("var", "std")},
         "logsumexp": "flow.logsumexp(x, tuple(range(max(x.ndim, 1))) if dim is None else dim, keepdim)",
-        "vector_norm": f"flow.linalg.vector_norm(x, ord, dim, keepdim, {_DTYPE})",
-        **{name: f"flow.{name}(x, dim, {_DTYPE})" for name in ("cumsum", "cumprod")},
+        "vector_norm": f"flow.linalg.vector_norm(x, ord, dim, keepdim, {DTYPE})",
+        **{name: f"flow.{name}(x, dim, {DTYPE})" for name in ("cumsum", "cumprod")},
     },
     gaps=(
         Gap("sum mean prod", lambda a: a.dtype, "there is no dtype argument"),

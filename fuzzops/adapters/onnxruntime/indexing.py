@@ -1,7 +1,8 @@
 """ONNX Runtime: reading and writing by index."""
 
-from fuzzops.adapters.adapter import Gap, Leniency, Refusal
+from fuzzops.adapters.adapter import Gap, Leniency, Refusal, is_invalid
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.subscripts import counts_from_the_end
 from fuzzops.case import Tensor
 
 _INDEX = "as_dtype(index, 'int64')"
@@ -25,9 +26,7 @@ FAMILY = Family(
         Gap("gather_nd scatter_nd_add", lambda a: not a.index.shape[-1], "there must be a coordinate"),
         Gap("take", lambda a: a.mode != "raise", "there is no mode"),
         Gap("embedding", lambda a: a.max_norm is not None, "rows are not scaled"),
-        Gap(
-            "embedding", lambda a: a.probe.startswith("invalid") and a.padding_idx, "there is no padding_idx"
-        ),
+        Gap("embedding", lambda a: is_invalid(a) and a.padding_idx, "there is no padding_idx"),
         Gap(
             "scatter scatter_add scatter_reduce",
             lambda a: isinstance(a.src, Tensor) and a.src.shape != a.index.shape,
@@ -42,7 +41,7 @@ FAMILY = Family(
             "invalid",
             "gather index_select scatter scatter_add scatter_reduce",
             "a negative index counts from the end",
-            lambda a: a.probe == "invalid index" and a.index.values.min() < 0,
+            counts_from_the_end,
         ),
         Leniency(
             "invalid", "embedding", "a negative index counts from the end", lambda a: (a.x.values < 0).any()

@@ -70,5 +70,9 @@ FAMILY = Family(
             lambda a: a.probe == "invalid shape",
         ),
     ),
-    refusals=(Refusal("not defined for empty set with bool type", "no bools have no extreme", "all any"),),
+    refusals=(
+        Refusal(
+            "not defined for empty set with bool type", "an empty set of bools has no extreme", "all any"
+        ),
+    ),
 )

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fuzzops.adapters.adapter import Convention, Gap, Leniency, Refusal, Variant, tensors_of
+from fuzzops.adapters.adapter import Convention, Gap, Leniency, Refusal, Variant, is_mixed, tensors_of
 from fuzzops.adapters.family import Family
 from fuzzops.case import Tensor
 from fuzzops.dtypes import FLOATS, FORMATS
@@ -50,10 +50,6 @@ def _has_option(a: Any) -> bool:
     return bool(getattr(a, "alpha", 1) != 1 or getattr(a, "rounding_mode", None) or getattr(a, "logical", 0))
 
 
-def _is_mixed(a: Any) -> bool:
-    return len({tensor.dtype for tensor in tensors_of(a)}) > 1
-
-
 def _raises_to_number(a: Any) -> bool:
     """`pow_` takes no tensor as the exponent."""
     return not isinstance(a.other, Tensor)
@@ -61,7 +57,7 @@ def _raises_to_number(a: Any) -> bool:
 
 def _has_lone_0d(a: Any) -> bool:
     """Whether a 0-d float meets a tensor of another float dtype that has axes."""
-    return _is_mixed(a) and {a.x.dtype, a.other.dtype} <= {*FLOATS} and (not a.x.ndim) != (not a.other.ndim)
+    return is_mixed(a) and {a.x.dtype, a.other.dtype} <= {*FLOATS} and (not a.x.ndim) != (not a.other.ndim)
 
 
 def _as_two_tensors(a: Any) -> dict[str, str]:
@@ -95,7 +91,7 @@ FAMILY = Family(
             for op, (name, sign) in _OPERATORS.items()
         },
         "equal": "paddle.equal_all(x, other)",
-        "isclose": "paddle.isclose(x, other, rtol, atol, equal_nan)",
+        **{op: f"paddle.{op}(x, other, rtol, atol, equal_nan)" for op in ("isclose", "allclose")},
         "clamp": "paddle.clip(x, min, max)",
         "lerp": "paddle.lerp(x, end, weight)",
         "scale": "paddle.scale(x, scale, bias, bias_after_scale)",
@@ -118,7 +114,7 @@ FAMILY = Family(
             lambda a: a.alpha != 1 and len({tensor.dtype in FORMATS for tensor in tensors_of(a)}) > 1,
             "integers and floats are documented not to promote, and scaling by alpha only hides that",
         ),
-        Gap(f"atan2 {_BITWISE}", _is_mixed, "the operands are documented to have one dtype"),
+        Gap(f"atan2 {_BITWISE}", is_mixed, "the operands are documented to have one dtype"),
         Gap(
             "bitwise_and bitwise_or bitwise_xor",
             lambda a: not isinstance(a.other, Tensor) or (type(a.x) is int and a.other.dtype == "bool"),
@@ -126,7 +122,7 @@ FAMILY = Family(
         ),
         Gap(
             "copysign",
-            lambda a: _is_mixed(a) and a.x.dtype not in FORMATS,
+            lambda a: is_mixed(a) and a.x.dtype not in FORMATS,
             "the result is documented both to be promoted and to have the dtype of x",
         ),
         Gap("logaddexp", _has_lone_0d, "it is made of ops that promote a 0-d tensor in different ways"),
@@ -162,7 +158,7 @@ FAMILY = Family(
         ),
         Convention(
             "copysign",
-            lambda a: {} if _is_mixed(a) else {"common": a.x.dtype},
+            lambda a: {} if is_mixed(a) else {"common": a.x.dtype},
             "the result is documented to have the dtype of x",
         ),
     ),
@@ -171,16 +167,16 @@ FAMILY = Family(
             "variants",
             " ".join((*_OPERATORS, _IN_PLACE)),
             "an op in place promotes the tensor that it writes to",
-            lambda a: a.probe == IN_PLACE and _is_mixed(a) and not tensors_of(a)[-1].ndim,
+            lambda a: a.probe == IN_PLACE and is_mixed(a) and not tensors_of(a)[-1].ndim,
         ),
     ),
     refusals=(
-        Refusal("Type promotion only support", "integer tensors are not promoted", when=_is_mixed),
+        Refusal("Type promotion only support", "integer tensors are not promoted", when=is_mixed),
         Refusal("max should be greater than or equal to min", "the limits must not cross", "clamp"),
         Refusal(
             r"Input\(Input\).* (must have the same dimension|is not equal to)",
             "it does not broadcast",
-            "isclose",
+            "isclose allclose",
             lambda a: a.x.shape != a.other.shape,
         ),
     ),

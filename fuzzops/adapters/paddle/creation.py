@@ -2,6 +2,7 @@
 
 from fuzzops.adapters.adapter import Convention, Fused, Gap, Refusal, Variant
 from fuzzops.adapters.family import Family
+from fuzzops.probes import IN_PLACE
 
 _SHAPE = "paddle.to_tensor(shape, 'int64')"
 
@@ -15,6 +16,7 @@ FAMILY = Family(
         "ones": "paddle.ones(list(shape), dtype)",
         "full": "paddle.full(list(shape), fill_value, dtype)",
         "zeros_like": "paddle.zeros_like(x, dtype)",
+        "empty_like": "(paddle.empty_like(x, dtype),)",
         "ones_like": "paddle.ones_like(x, dtype)",
         "full_like": "paddle.full_like(x, fill_value, dtype)",
         "arange": "paddle.arange(start, end, step, dtype)",
@@ -25,8 +27,8 @@ FAMILY = Family(
     },
     out="zeros ones full arange linspace eye",
     variants={
-        "zeros_like": [Variant("in-place", "x.zero_()")],
-        "full_like": [Variant("in-place", "x.fill_(fill_value)")],
+        "zeros_like": [Variant(IN_PLACE, "x.zero_()")],
+        "full_like": [Variant(IN_PLACE, "x.fill_(fill_value)")],
         "full": [
             Variant(
                 "with a tensor as the shape", f"paddle.full({_SHAPE}, fill_value, dtype)", lambda a: a.shape
@@ -36,7 +38,7 @@ FAMILY = Family(
     gaps=(Gap("one_hot", lambda a: (a.on_value, a.off_value) != (1, 0), "the values are always 1 and 0"),),
     refusals=(
         Refusal(
-            "fill value should not be NaN", "fill_ takes no NaN", "full_like", lambda a: a.probe == "in-place"
+            "fill value should not be NaN", "fill_ takes no NaN", "full_like", lambda a: a.probe == IN_PLACE
         ),
         Refusal("should be larger than 0", "there must be a step", "logspace", lambda a: not a.steps),
     ),

@@ -58,6 +58,11 @@ FAMILY = Family(
             lambda a: a.x.ndim > 2 or a.x.dtype in COMPLEX,
             "it is documented for one real matrix",
         ),
+        Gap(
+            "cholesky_inverse",
+            lambda a: a.x.ndim == 2 and bool(np.tril(a.x.values.T if not a.upper else a.x.values, -1).any()),
+            "the factor is documented to be triangular",
+        ),
         Gap("solve_triangular", lambda a: not a.left, "the matrix is always on the left"),
         Gap(
             "pinv",

@@ -1,7 +1,7 @@
 """PaddlePaddle: the linear family."""
 
 from fuzzops.adapters import products
-from fuzzops.adapters.adapter import Convention, Fused, Gap, Leniency, Refusal, Variant
+from fuzzops.adapters.adapter import Convention, Fused, Gap, Leniency, Refusal, Variant, is_invalid
 from fuzzops.adapters.family import Family
 
 _MATMUL = "paddle.matmul(x, other, transpose_x, transpose_other)"
@@ -39,7 +39,7 @@ FAMILY = Family(
         Gap("einsum", products.sums_an_ellipsis, "an ellipsis is documented to be needed in the output"),
         Gap(
             "cross",
-            lambda a: a.x.shape != a.other.shape and not a.probe.startswith("invalid"),
+            lambda a: a.x.shape != a.other.shape and not is_invalid(a),
             "the shapes are documented to be equal",
         ),
     ),

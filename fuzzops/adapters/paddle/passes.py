@@ -26,7 +26,7 @@ _DRAWN = (*_GENERAL, *_FOR_CPU)
 _ONEDNN = sorted({*_FOR_CPU} - {"matmul_scale_fuse_pass", "matmul_add_act_fuse_pass"})
 
 _KEPT = f"""[name for name in {PASSES} if name not in {WITHOUT}] if device == 'cpu'
-    else [name for name in {PASSES} if name not in {WITHOUT} and name not in {_ONEDNN}]"""
+    else [name for name in {PASSES} if name not in {WITHOUT} and name.partition('(')[0] not in {_ONEDNN}]"""
 
 _PASSES = replace(
     STATIC,

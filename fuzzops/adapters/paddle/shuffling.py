@@ -1,6 +1,6 @@
 """PaddlePaddle: the shuffling family."""
 
-from fuzzops.adapters.adapter import Gap, Variant
+from fuzzops.adapters.adapter import Gap, Variant, is_invalid
 from fuzzops.adapters.family import Family
 
 _NUMBERS = {"pixel_shuffle": "factor", "pixel_unshuffle": "factor", "channel_shuffle": "groups"}
@@ -16,7 +16,7 @@ FAMILY = Family(
     gaps=(
         Gap(
             " ".join(_NUMBERS),
-            lambda a: a.x.ndim != 4 and not a.probe.startswith("invalid"),
+            lambda a: a.x.ndim != 4 and not is_invalid(a),
             "x is documented to have four axes",
         ),
     ),

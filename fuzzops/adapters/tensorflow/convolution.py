@@ -1,6 +1,6 @@
 """TensorFlow: convolutions. Its CPU kernels take images with the channels last."""
 
-from fuzzops.adapters.adapter import Gap, Leniency, Refusal, Variant
+from fuzzops.adapters.adapter import Gap, Leniency, Refusal, Variant, is_invalid
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.images import RANKS, names, need_batches
 
@@ -61,7 +61,7 @@ FAMILY = Family(
         ),
         Gap(
             names("conv_transpose"),
-            lambda a: a.probe.startswith("invalid") and any(a.padding),
+            lambda a: is_invalid(a) and any(a.padding),
             "the padding is cropped by a slice, which rejects nothing",
         ),
     ),

@@ -3,7 +3,7 @@
 from typing import Any
 
 from fuzzops.adapters import subscripts
-from fuzzops.adapters.adapter import Gap, Leniency, Refusal, tensors_of
+from fuzzops.adapters.adapter import Gap, Leniency, Refusal, is_invalid, tensors_of
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.tensorflow.limits import scalars_have_no_axis
 
@@ -11,7 +11,7 @@ _GATHERS = "gather index_select gather_nd take embedding scatter_nd_add"
 
 
 def _has_negative_index(a: Any) -> bool:
-    return bool((a.index.values < 0).any()) and not a.probe.startswith("invalid")
+    return bool((a.index.values < 0).any()) and not is_invalid(a)
 
 
 FAMILY = Family(

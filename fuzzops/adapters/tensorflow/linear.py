@@ -3,7 +3,7 @@
 from typing import Any
 
 from fuzzops.adapters import products
-from fuzzops.adapters.adapter import Convention, Gap
+from fuzzops.adapters.adapter import Convention, Gap, is_invalid
 from fuzzops.adapters.family import Family
 
 _PRODUCT = "tf.linalg.matmul(x, weight, transpose_b=True)"
@@ -14,7 +14,7 @@ def _broadcasts_a_label(a: Any) -> bool:
     for tensor, labels in ((a.x, a.x_labels), (a.y, a.y_labels), (a.z, a.z_labels)):
         before = labels.index(-1) if -1 in labels else len(labels)
         for place, label in enumerate(labels):
-            if label >= 0:
+            if label >= 0 and tensor is not None:
                 lengths.add((label, tensor.shape[place if place < before else place - len(labels)]))
     return len(lengths) > len(dict(lengths))
 
@@ -37,7 +37,7 @@ FAMILY = Family(
     gaps=(
         Gap("matmul linear", lambda a: a.x.ndim == 1, "x must be a matrix"),
         Gap("dot", lambda a: a.x.ndim == 2, "dot takes no batches"),
-        Gap("mm bmm mv dot outer", lambda a: a.probe.startswith("invalid"), "the op takes other ranks too"),
+        Gap("mm bmm mv dot outer", is_invalid, "the op takes other ranks too"),
         Gap("einsum", products.sums_an_ellipsis, "an ellipsis is not summed over"),
         Gap(
             "cross",

@@ -46,6 +46,8 @@ _CORE = Adapter(
     sanitizer_variables={"PYTORCH_NO_CUDA_MEMORY_CACHING": "1"},
     joined="torch.cat([each.detach().reshape(-1) for each in tensors])",
     piece="flat[start:stop].view(shape).clone()",
+    event="torch.cuda.current_stream(device).record_event(torch.cuda.Event(enable_timing=True))",
+    occupy="torch.cuda._sleep(int(seconds * 2e9))",
     tiled="{tensor}.repeat({repeats})",
     leniencies=GPU_LENIENCIES,
     no_kernel=r"not implemented for '\w+'|Could not run '\S+' with arguments|not currently implemented for",

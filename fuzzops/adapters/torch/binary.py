@@ -58,7 +58,9 @@ FAMILY = Family(
     spellings={
         **{op: f"torch.{op}(x, other)" for op in f"{_IN_PLACE} {_NOT_IN_PLACE} xlogy equal".split()},
         **{op: _reflectable(op) for op in _OPERATORS},
-        "isclose": "torch.isclose(x, other, rtol, atol, equal_nan)",
+        **{op: f"torch.{op}(x, other, rtol, atol, equal_nan)" for op in ("isclose", "allclose")},
+        "scale": "x * scale + bias if bias_after_scale else (x + bias) * scale",
+        "add_n": "sum(inputs[1:], inputs[0].clone())",
         "clamp": "torch.clamp(x, min, max)",
         "lerp": "torch.lerp(x, end, weight)",
         "addcmul": "torch.addcmul(x, tensor1, tensor2, value=value)",
@@ -67,7 +69,10 @@ FAMILY = Family(
     in_place=f"{_IN_PLACE} clamp lerp addcmul addcdiv",
     out=f"{_IN_PLACE} {_NOT_IN_PLACE} clamp lerp addcmul addcdiv",
     variants={op: _variants(op) for op in (*_OPERATORS, "xlogy")},
-    gaps=(Gap("bitwise_right_shift", lambda a: a.logical, "there is only the arithmetic shift"),),
+    gaps=(
+        Gap("bitwise_right_shift", lambda a: a.logical, "there is only the arithmetic shift"),
+        Gap("add_n", lambda a: a.probe == "invalid shape", "it is spelt as additions, which broadcast"),
+    ),
     refusals=(
         Refusal(r"derivative for aten::heaviside is not implemented", "it has no backward", "heaviside"),
         Refusal(

@@ -2,9 +2,10 @@
 
 from fuzzops.adapters.adapter import Fused, Gap, Refusal, Variant
 from fuzzops.adapters.family import Family
+from fuzzops.probes import IN_PLACE
 
-_DTYPE = "dtype=getattr(torch, dtype) if dtype else None"
-_NEW = f"{_DTYPE}, device=device"
+DTYPE = "dtype=getattr(torch, dtype) if dtype else None"
+_NEW = f"{DTYPE}, device=device"
 
 FAMILY = Family(
     spellings={
@@ -15,9 +16,10 @@ FAMILY = Family(
         "zeros": f"torch.zeros(shape, {_NEW})",
         "ones": f"torch.ones(shape, {_NEW})",
         "full": f"torch.full(shape, fill_value, {_NEW})",
-        "zeros_like": f"torch.zeros_like(x, {_DTYPE})",
-        "ones_like": f"torch.ones_like(x, {_DTYPE})",
-        "full_like": f"torch.full_like(x, fill_value, {_DTYPE})",
+        "empty_like": f"(torch.empty_like(x, {DTYPE}),)",
+        "zeros_like": f"torch.zeros_like(x, {DTYPE})",
+        "ones_like": f"torch.ones_like(x, {DTYPE})",
+        "full_like": f"torch.full_like(x, fill_value, {DTYPE})",
         "arange": f"torch.arange(start, end, step, {_NEW})",
         "linspace": f"torch.linspace(start, end, steps, {_NEW})",
         "logspace": f"torch.logspace(start, end, steps, base, {_NEW})",
@@ -27,10 +29,10 @@ FAMILY = Family(
     out="zeros ones full arange linspace logspace eye",
     variants={
         "cast": [Variant("as copy_", "torch.empty_like(x, dtype=getattr(torch, dtype)).copy_(x)")],
-        "zeros_like": [Variant("in-place", "x.zero_()")],
+        "zeros_like": [Variant(IN_PLACE, "x.zero_()")],
         "full_like": [
-            Variant("in-place", "x.fill_(fill_value)"),
-            Variant("as new_full", f"x.new_full(x.shape, fill_value, {_DTYPE})"),
+            Variant(IN_PLACE, "x.fill_(fill_value)"),
+            Variant("as new_full", f"x.new_full(x.shape, fill_value, {DTYPE})"),
         ],
     },
     gaps=(Gap("one_hot", lambda a: (a.on_value, a.off_value) != (1, 0), "the values are always 1 and 0"),),

@@ -2,8 +2,8 @@
 
 from fuzzops.adapters.adapter import Fused, Gap, Refusal, Variant
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.torch.creation import DTYPE
 
-_DTYPE = "dtype=getattr(torch, dtype) if dtype else None"
 _CHANNELS_FIRST = "axis % x.ndim == 1"
 _STATISTICS = "running_mean, running_var, weight, bias, training, momentum, eps"
 _BATCH_NORM = f"""F.batch_norm(x, {_STATISTICS}) if {_CHANNELS_FIRST}
@@ -16,8 +16,8 @@ def _with_statistics(result: str) -> str:
 
 FAMILY = Family(
     spellings={
-        "softmax": f"torch.softmax(x, dim, {_DTYPE})",
-        "log_softmax": f"torch.log_softmax(x, dim, {_DTYPE})",
+        "softmax": f"torch.softmax(x, dim, {DTYPE})",
+        "log_softmax": f"torch.log_softmax(x, dim, {DTYPE})",
         "layer_norm": "F.layer_norm(x, normalized_shape, weight, bias, eps)",
         "batch_norm": _with_statistics(_BATCH_NORM),
         "batch_norm_relu": Fused(_with_statistics(f"torch.relu({_BATCH_NORM})")),

@@ -3,14 +3,14 @@
 from fuzzops import probes
 from fuzzops.adapters.adapter import Convention, Gap, Variant
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.torch.creation import DTYPE
 
-_DTYPE = "dtype=getattr(torch, dtype) if dtype else None"
 _SPREAD = "(x, dim, correction=correction, keepdim=keepdim)"
 
 FAMILY = Family(
     spellings={
-        **{name: f"torch.{name}(x, dim, keepdim, {_DTYPE})" for name in ("sum", "mean", "nansum")},
-        "prod": f"torch.prod(x, {_DTYPE}) if dim is None else torch.prod(x, dim, keepdim, {_DTYPE})",
+        **{name: f"torch.{name}(x, dim, keepdim, {DTYPE})" for name in ("sum", "mean", "nansum")},
+        "prod": f"torch.prod(x, {DTYPE}) if dim is None else torch.prod(x, dim, keepdim, {DTYPE})",
         **{name: f"torch.{name}(x, dim, keepdim)" for name in ("nanmean", "all", "any", "argmax", "argmin")},
         "count_nonzero": "torch.count_nonzero(x, dim)",
         **{name: f"torch.{name}(x, () if dim is None else dim, keepdim)" for name in ("amax", "amin")},
@@ -20,8 +20,8 @@ FAMILY = Family(
         },
         **{name: f"torch.{name}{_SPREAD}" for name in ("var", "std")},
         "logsumexp": "torch.logsumexp(x, tuple(range(max(x.ndim, 1))) if dim is None else dim, keepdim)",
-        "vector_norm": f"torch.linalg.vector_norm(x, ord, dim, keepdim, {_DTYPE})",
-        **{name: f"torch.{name}(x, dim, {_DTYPE})" for name in ("cumsum", "cumprod")},
+        "vector_norm": f"torch.linalg.vector_norm(x, ord, dim, keepdim, {DTYPE})",
+        **{name: f"torch.{name}(x, dim, {DTYPE})" for name in ("cumsum", "cumprod")},
         **{name: f"torch.{name}(x, dim)" for name in ("cummax", "cummin", "logcumsumexp")},
         "diff": "torch.diff(x, n, dim, prepend, append)",
     },
@@ -30,9 +30,7 @@ FAMILY = Family(
         cumsum cumprod cummax cummin logcumsumexp diff""",
     variants={
         "prod": [
-            Variant(
-                probes.OUT, f"torch.prod(x, dim, keepdim, {_DTYPE}, out=out)", lambda a: a.dim is not None
-            )
+            Variant(probes.OUT, f"torch.prod(x, dim, keepdim, {DTYPE}, out=out)", lambda a: a.dim is not None)
         ],
         **{
             f"a{name}": [

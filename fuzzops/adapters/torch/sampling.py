@@ -10,7 +10,7 @@ FAMILY = Family(
         "grid_sample": "F.grid_sample(x, grid, mode, padding_mode, align_corners)",
         "affine_grid": "F.affine_grid(theta, size, align_corners)",
     },
-    gaps=(Gap("interpolate", lambda a: a.align_mode, "there is no align_mode"),),
+    gaps=(Gap("interpolate", lambda a: a.align_mode and not a.align_corners, "there is no align_mode"),),
     refusals=(
         Refusal(r"Expected non-zero, positive output size", "the batch may not be empty", "affine_grid"),
     ),

@@ -6,10 +6,10 @@ from fuzzops import dtypes
 from fuzzops.adapters.adapter import Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.sharding import KIND, placement_of_new, sharded_mode
+from fuzzops.adapters.torch.creation import DTYPE
 
-_DTYPE = "dtype=getattr(torch, dtype) if dtype else None"
-_NEW = f"{_DTYPE}, placements=layout({placement_of_new('shape', 'broadcast')})"
-_LOCAL = f"{_DTYPE}, device={KIND}"
+_NEW = f"{DTYPE}, placements=layout({placement_of_new('shape', 'broadcast')})"
+_LOCAL = f"{DTYPE}, device={KIND}"
 
 _SHARDED = replace(
     sharded_mode("torch_sharded", "torch.cuda.device_count()", empty_shards=True),

@@ -2,6 +2,7 @@ import math
 
 import numpy as np
 import pytest
+import torch
 
 from fuzzops.oracles.comparison import compare
 from fuzzops.oracles.expectation import Expectation, is_valid
@@ -77,6 +78,16 @@ def test_a_parameter_beyond_float32_has_no_defined_result(call):
     assert Expectation(call("threshold", x=[1e300], threshold=1e200, of="float64"), {}).outputs is None
     (result,) = Expectation(call("threshold", x=[1e300], threshold=inf, of="float64"), {}).outputs
     assert result.value.tolist() == [0]
+
+
+def test_a_fitted_gelu_passes_and_the_tanh_form_does_not(call):
+    x = torch.linspace(-7, 7, 100_001)
+    (result,) = Expectation(call("gelu", x=x.numpy()), {}).outputs
+    exact, by_tanh = (
+        (abs(torch.nn.functional.gelu(x, approximate=form).numpy() - result.value) <= result.error).mean()
+        for form in ("none", "tanh")
+    )
+    assert exact == 1 and by_tanh < 0.5
 
 
 def test_only_the_tail_of_gelu_may_cancel(call):

@@ -55,6 +55,8 @@ def tensor(dtype, values):
         ("eq", {"x": [1e-9, nan, 0.0], "other": [0, nan, -0.0]}, [False, False, True]),
         ("ge", {"x": [nan, 1], "other": 1}, [False, True]),
         ("isclose", {"x": [0, inf, 1, 2], "other": [inf, inf, 2, 1], "rtol": 0.5, "atol": 0}, [0, 1, 1, 0]),
+        ("allclose", {"x": [1, 2], "other": [2, 1], "rtol": 0.5, "atol": 0}, False),
+        ("allclose", {"x": [nan, 2], "other": [nan, 2], "equal_nan": True}, True),
         ("equal", {"x": [1], "other": [[1]]}, False),
         ("logical_xor", {"x": [nan, 2], "other": [0, 3]}, [True, False]),
         ("bitwise_xor", {"x": [-1], "other": 5, "of": "int8"}, [-6]),
@@ -142,6 +144,15 @@ def test_only_backward_of_atan2_may_promote_late(call):
     expected = Expectation(call("atan2", x=[0.1], other=tensor("float16", [0.43]), upstream=(1,)), {})
     assert expected.outputs[0].radius < 1e-6
     assert compare("x", expected.gradients["x"], tensor("float32", [2.2068775])) is True
+
+
+@pytest.mark.parametrize(
+    ("x", "dtype", "other", "answers"),
+    [(nan, "float64", 1e-200, (nan, 1)), (-0.0, "int64", -(2**53) - 1, (-inf, inf))],
+)
+def test_an_exponent_may_be_rounded_to_the_dtype_of_the_result(call, x, dtype, other, answers):
+    (result,) = Expectation(call("pow", x=[x], other=tensor(dtype, other)), {}).outputs
+    assert [compare(0, result, tensor("float32", [each])) in (True, False) for each in answers] == [True] * 2
 
 
 def test_rounding_may_make_an_exponent_whole(call):

@@ -55,12 +55,18 @@ def test_right_values(call, op, args, right):
     [
         ("inv", {"x": [[1, 2], [2, 4]]}),
         ("cholesky", {"x": SWAP}),
+        ("cholesky_inverse", {"x": [[1j]], "of": "complex64"}),
         ("svd", {"x": [[NAN]]}),
         ("pinv", {"x": [[1, 0], [0, 1e-7]]}),
     ],
 )
 def test_nothing_is_demanded_of_a_degenerate_matrix(call, op, args):
     assert Expectation(call(op, **args), {}).outputs is None
+
+
+def test_paddle_is_given_only_triangular_factors_to_invert(call):
+    gaps = [paddle.ADAPTER.gap(call("cholesky_inverse", x=LOWER, upper=upper)) for upper in (False, True)]
+    assert gaps == [None, "the factor is documented to be triangular"]
 
 
 @pytest.mark.parametrize(

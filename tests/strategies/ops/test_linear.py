@@ -6,7 +6,7 @@ import pytest
 from fuzzops import dtypes
 from fuzzops.adapters import oneflow, paddle, products
 from fuzzops.adapters.numpy import ADAPTER
-from fuzzops.adapters.template import Code, evaluate, render
+from fuzzops.adapters.template import Code, function, render
 from fuzzops.case import Tensor
 from fuzzops.op import Invalid
 from fuzzops.oracles.comparison import compare
@@ -107,7 +107,7 @@ def test_chunks_stay_within_the_bound_in_half_precision(call, variant, scale):
     rng = np.random.default_rng(0)
     x, other = (dtypes.convert(rng.standard_normal((9, 60)) * scale, "float16") for _ in range(2))
     case = call("matmul", "float16", x=x, other=other, transpose_x=True)
-    chunked = evaluate(variant.template, {}, case.args | {"x": x, "other": other})
+    chunked = function(variant.template, {}, case.args)(**case.args | {"x": x, "other": other})
     assert compare(0, Expectation(case, {}).outputs[0], Tensor("float16", chunked)) is True
 
 

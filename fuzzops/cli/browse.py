@@ -1,0 +1,144 @@
+"""`fuzzops list`, `show` and `report`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from fuzzops import catalogue
+from fuzzops.cli.flags import CorpusOption, Names, ShippedOption
+from fuzzops.config import options, runner
+from fuzzops.config.tables import among
+from fuzzops.corpus import entry_format, grouping, store
+from fuzzops.corpus.entry_format import Heading
+from fuzzops.errors import UsageError
+from fuzzops.finding import CHECKS, SEVERITIES, STATES
+from fuzzops.report import exports, files, markdown, page
+from fuzzops.report.console import Screen
+from fuzzops.report.text import counted
+from fuzzops.target import Target
+
+_COLUMNS = ("id", "state", "severity", "op", "target", "check", "title")
+_FORMS = ("markdown", *exports.FORMATS)
+_IN_A_RUN = ("new", "regressed", "known")
+
+
+def _run_in(path: Path) -> page.Run:
+    try:
+        return page.parsed_run(path.read_bytes())
+    except OSError as error:
+        raise UsageError(f"{path} cannot be read: {error.strerror}.") from None
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{path} is not what `fuzzops run --json` writes: {error}.") from None
+
+
+def _last_run(corpus: Path, screen: Screen) -> list[page.Run]:
+    try:
+        return [_run_in(path)] if (path := runner.last_run(corpus)).exists() else []
+    except UsageError as error:
+        screen.problem("warning", str(error))
+        return []
+
+
+def list_(
+    corpus: CorpusOption = None,
+    op: Annotated[
+        Names, Option(metavar="GLOB", help="Only these ops. Repeatable, as are the others.")
+    ] = None,
+    target: Annotated[Names, Option(metavar="T", help="torch stands for all its devices and modes.")] = None,
+    check: Annotated[Names, Option(metavar="C", help=f"{', '.join(CHECKS)}.")] = None,
+    severity: Annotated[Names, Option("--severity", metavar="S", help=f"{', '.join(SEVERITIES)}.")] = None,
+    status: Annotated[
+        Names,
+        Option(
+            "--status", metavar="S", help=f"{', '.join(STATES)}; or in the last run {', '.join(_IN_A_RUN)}."
+        ),
+    ] = None,
+    groups: Annotated[bool, Option("--groups", help="Only the first of each group.")] = False,
+    shipped: ShippedOption = False,
+    as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """List the stored findings in their groups, the most severe first."""
+    screen, stored = Screen(), options.opened_corpus(corpus, shipped)
+    checks, severities = among("check", check or (), CHECKS), among("severity", severity or (), SEVERITIES)
+    statuses, targets = (
+        among("status", status or (), (*STATES, *_IN_A_RUN)),
+        list(map(Target.parse, target or ())),
+    )
+    runs = _last_run(stored.root, screen) if set(statuses) & set(_IN_A_RUN) else []
+    latest = {name: word for run in runs for name, (word, _) in run.statuses.items()}
+
+    def is_chosen(each: Heading) -> bool:
+        return (
+            (not op or any(catalogue.matches(name, op) for name in (each.op, *each.op.split("+"))))
+            and (not targets or any(wanted.includes(grouping.target_of(each.target)) for wanted in targets))
+            and each.check in (checks or CHECKS)
+            and each.severity in (severities or SEVERITIES)
+            and (not statuses or each.state in statuses or latest.get(each.id) in statuses)
+        )
+
+    headings = stored.headings(lambda error: screen.problem("warning", str(error)))
+    chosen = [(group.lead.id, list(filter(is_chosen, group.members))) for group in grouping.grouped(headings)]
+    chosen = sorted(
+        (pair for pair in chosen if pair[1]), key=lambda pair: SEVERITIES.index(pair[1][0].severity)
+    )
+    rows = [(each, lead, len(found)) for lead, found in chosen for each in found[: 1 if groups else None]]
+    if as_json:
+        shown = (*_COLUMNS, "issue", "cause")
+        print(
+            json.dumps(
+                [{key: getattr(e, key) for key in shown} | {"group": lead} for e, lead, _ in rows], indent=2
+            )
+        )
+    elif rows:
+        cells = [(*each[:6], f"{lead[:6]} of {size:,}" * (size > 1), each.title) for each, lead, size in rows]
+        screen.table((*_COLUMNS[:6], "group", "title"), cells)
+    else:
+        screen.line(f"No finding in {stored.root} matches." if headings else f"No findings in {stored.root}.")
+
+
+def show(
+    id: Annotated[str, Argument(metavar="ID")],
+    corpus: CorpusOption = None,
+    form: Annotated[str | None, Option("--as", metavar="FORMAT", help=f"{', '.join(_FORMS)}.")] = None,
+    shipped: ShippedOption = False,
+) -> None:
+    """Show one finding and its reproducer, or write it as a bug report."""
+    screen, stored = Screen(), options.opened_corpus(corpus, shipped)
+    (path,) = stored.files([id])
+    finding, script = entry_format.read(path), store.reproducer_in(path.parent)
+    if form is None:
+        screen.finding(finding, finding.state, f"{finding.target} {finding.version}", stored.root)
+        if script:
+            screen.line(f"\n{path.with_name(store.REPRODUCER)}", "bold")
+            screen.line(script.rstrip())
+    elif among("format", [form], _FORMS) == ("markdown",):
+        screen.lines([markdown.bug_report(finding, script)])
+    else:
+        written, warnings = exports.written(finding, form)
+        screen.lines([written])
+        for each in warnings:
+            screen.problem("warning", each)
+
+
+def report(
+    corpus: CorpusOption = None,
+    html: Annotated[Path, Option(metavar="FILE", help="Where to write the page.")] = Path(
+        "fuzzops-report.html"
+    ),
+    run: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="What run --json wrote. Repeatable, for shards. Default: the last run."),
+    ] = None,
+    shipped: ShippedOption = False,
+) -> None:
+    """Write the corpus and the last run as one page."""
+    screen, stored = Screen(), options.opened_corpus(corpus, shipped)
+    runs = list(map(_run_in, run)) if run else _last_run(stored.root, screen)
+    files.check_writable(html)
+    findings = stored.entries(lambda error: screen.problem("warning", str(error)))
+    files.write(
+        html, page.page([page.Item(each, stored.folder(each)) for each in findings], runs, stored.root)
+    )
+    screen.line(f"Wrote {counted(len(findings), 'finding')} to {html.absolute().as_uri()}")

@@ -1,0 +1,37 @@
+"""`--workload`, and `[[tool.fuzzops.disable]]`."""
+
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from fuzzops import catalogue
+from fuzzops.config.tables import read_table
+from fuzzops.errors import UsageError
+from fuzzops.target import Target
+from fuzzops.workloads import reading
+from fuzzops.workloads.reading import Ban, Entry, Workload
+
+_KEYS: dict[str, type] = {"entry": list, "target": list, "reason": str}
+
+
+def ban(table: Any) -> Ban:
+    fields = read_table(table, _KEYS, "a table of disable")
+    if not (fields.get("entry") and fields.get("reason", "").strip()):
+        raise UsageError("a table of disable needs an entry and a reason.")
+    return Ban(tuple(fields["entry"]), fields["reason"], tuple(map(Target.parse, fields.get("target", ()))))
+
+
+def read(options: Mapping[str, Any]) -> Workload:
+    paths: Sequence[str | Path] = options.get("workload", ())
+    return reading.read(list(map(Path, paths)), options.get("batch", reading.BATCH))
+
+
+def narrowed(workload: Workload, globs: Sequence[str], dtypes: Collection[str]) -> tuple[Entry, ...]:
+    """The calls of these ops and dtypes, or of all. Raises if none is left."""
+    if not workload.entries:
+        raise UsageError("the workload has no call that fuzzops can take. `fuzzops import` says why.")
+    ops = set(catalogue.select(globs))
+    chosen = (each for each in workload.entries if each.plan.op in ops)
+    if not (entries := tuple(each for each in chosen if not dtypes or each.plan.dtype in dtypes)):
+        raise UsageError("none of the workload's calls is of the chosen ops and dtypes.")
+    return entries

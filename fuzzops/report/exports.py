@@ -1,0 +1,49 @@
+"""A finding in the formats of Paddle's tools, and what of it they cannot hold."""
+
+from collections.abc import Iterator
+
+from fuzzops import catalogue, probes
+from fuzzops.engine import features
+from fuzzops.errors import UsageError
+from fuzzops.finding import Finding
+from fuzzops.workloads import apis, call_lines, configs, writing
+from fuzzops.workloads.plan import Unmapped, demand
+from fuzzops.workloads.traced import Malformed, Traced
+
+API_TEST, BENCHMARK = FORMATS = ("paddle-api-test", "paddle-benchmark")
+
+
+def _config(call: Traced) -> str:
+    short = call.api.rpartition(".")[2]
+    api = apis.find(call.api)
+    demand(
+        apis.full_name(short) and apis.find(apis.full_name(short)) is api, f"a config cannot name {call.api}"
+    )
+    given = api.bound(call).items()
+    return configs.write(short, {n: each for n, each in given if not (each is api.defaults[n] is None)})
+
+
+def _losses(finding: Finding, call: Traced, has_variant: bool, form: str) -> Iterator[str]:
+    case, op = finding.case, catalogue.op_of(finding.case)
+    if needed := sorted(finding.identity.trigger & features.of_tensors_values(case)):
+        yield f"it depends on values, which the format cannot hold: {', '.join(needed)}"
+    elif chosen := [name for name, each in case.tensors.items() if op.parameter(name).role and each.size]:
+        yield f"it may depend on the values of {', '.join(chosen)}, which the format cannot hold"
+    is_strided = "is_contiguous" in call_lines.write(call)
+    if any(each.offset for each in case.tensors.values()) or (is_strided and form == BENCHMARK):
+        yield "it has a view, whose layout the format cannot hold"
+    if case.probe and not has_variant and not case.probe.startswith(probes.INVALID):
+        yield f"it needs more than the plain call, which the format cannot say: {case.probe}"
+    if finding.target.mode != "eager" or finding.target.framework != "paddle":
+        yield f"it was found on {finding.target}, and this is Paddle's form of the call"
+
+
+def written(finding: Finding, form: str) -> tuple[str, list[str]]:
+    """The text, and warnings."""
+    try:
+        demand(catalogue.has(finding.case), "its op is not in the catalogue")
+        call, has_variant = writing.traced(finding.case)
+        text = call_lines.write(call) if form == API_TEST else _config(call)
+    except (Unmapped, Malformed) as error:
+        raise UsageError(f"{finding.id} cannot be written as {form}: {error}.") from None
+    return text, list(_losses(finding, call, has_variant, form))

@@ -1,0 +1,38 @@
+"""The findings of a run in their groups, with what is new ahead of what is known."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from fuzzops.corpus import grouping, shipped
+from fuzzops.corpus.entry_format import Heading
+from fuzzops.engine.events import Reported, Summary
+from fuzzops.report import text
+
+HEADER = ("status", "severity", "id", "findings", "ops", "target", "title")
+_URGENCY = ("regressed", "new", "known")
+
+
+def of_run(summary: Summary) -> list[list[Reported]]:
+    found = summary.findings
+    groups = grouping.grouped(Heading.of(each.finding) for each in found.values())
+
+    def urgency(reported: Reported) -> int:
+        return _URGENCY.index(reported.status)
+
+    members = [sorted((found[each.id] for each in group.members), key=urgency) for group in groups]
+    return sorted(members, key=lambda group: urgency(group[0]))
+
+
+def counted_findings(summary: Summary) -> str:
+    counts = Counter(reported.status for reported in summary.findings.values())
+    parts = [f"{counts[status]:,} {status}" for status in ("new", "regressed", "known") if counts[status]]
+    return text.counted(len(summary.findings), "finding") + (f" ({', '.join(parts)})" if parts else "")
+
+
+def cells(group: Sequence[Reported], widest: int) -> tuple[str, ...]:
+    """A star marks one that is new to the corpus, but that fuzzops ships."""
+    lead, finding = group[0], group[0].finding
+    star = "*" * bool(lead.status == "new" and shipped.twin(Heading.of(finding)))
+    title = finding.title if len(finding.title) <= widest else f"{finding.title[: widest - 3]}..."
+    counts = f"{len(group):,}", f"{len({each.finding.op for each in group}):,}"
+    return lead.status + star, finding.severity, finding.id, *counts, str(lead.target), title

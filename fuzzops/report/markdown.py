@@ -1,0 +1,93 @@
+"""Markdown: a bug report for a framework's tracker, and the summary of a CI job."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from fuzzops import __version__
+from fuzzops.engine.events import Summary
+from fuzzops.finding import Finding
+from fuzzops.oracles.verdict import STATUSES
+from fuzzops.report import groups, text
+
+_MOST_ROWS, _WIDEST_TITLE = 50, 200
+
+
+def _ticks(content: str, least: int) -> str:
+    return "`" * max(least, *(len(run) + 1 for run in re.findall("`+", content)), 0)
+
+
+def code(content: str) -> str:
+    """Text from anywhere. Escaping is not enough, since a tracker makes links of addresses and of @names."""
+    line = " ".join(text.printable(content).split())
+    ticks, pad = _ticks(line, 1), " " * ("`" in line)
+    return f"{ticks}{pad}{line}{pad}{ticks}" if line else ""
+
+
+def _block(content: str, language: str) -> str:
+    ticks = _ticks(content, 3)
+    return f"{ticks}{language}\n{text.printable(content).rstrip()}\n{ticks}"
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    lines = (header, ["---"] * len(header), *rows)
+    return "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in lines)
+
+
+def _title(finding: Finding) -> str:
+    title = f"{finding.target}: {finding.title}"
+    return title if re.fullmatch(r"([A-Za-z0-9 ,=+/()^-]|(?<=\w)_(?=\w)|: )*", title) else code(title)
+
+
+def _sections(finding: Finding, reproducer: str) -> Iterator[str]:
+    yield f"# {_title(finding)}"
+    yield from [code(finding.cause)] * bool(finding.cause)
+    yield "## To reproduce"
+    if reproducer:
+        yield _block(reproducer, "python")
+        yield "It exits with 0 once the bug is gone."
+    else:
+        yield _block(text.call(finding), "python")
+    yield "## Expected and actual"
+    yield f"- Expected: {code(finding.expected)}\n- Actual: {code(finding.actual)}"
+    yield from [f"compute-sanitizer says {code(finding.sanitizer)}."] * bool(finding.sanitizer)
+    yield "## Why this is not rounding"
+    why = text.why_not_rounding(finding)
+    yield why if re.fullmatch(r"[\w .,:+-]*", why) else code(why)
+    yield "## What other frameworks return"
+    others = "\n".join(f"- {code(name)}: {code(answer)}" for name, answer in finding.others.items())
+    yield others or "No other was run on this case."
+    yield "## Versions and hardware"
+    facts = {
+        "Framework": f"{finding.target} {finding.version}",
+        "Hardware": finding.hardware or "not recorded",
+        "Fixed in": finding.fixed_in,
+        "Broken again in": finding.broken_in,
+        "Found by": f"fuzzops {__version__}, as {finding.id}",
+    }
+    yield "\n".join(f"- {label}: {code(value)}" for label, value in facts.items() if value)
+
+
+def bug_report(finding: Finding, reproducer: str) -> str:
+    return "\n\n".join(_sections(finding, reproducer))
+
+
+def job_summary(summary: Summary) -> str:
+    tally, found = summary.tally, groups.of_run(summary)
+    parts = [f"## fuzzops: {groups.counted_findings(summary)}"]
+    parts += [f"**The run could not do its job:** {code(summary.failure)}"] * bool(summary.failure)
+    parts.append(
+        f"{text.counted(tally.count(), 'case')} in {text.duration(summary.seconds)}, seed {summary.seed}."
+    )
+    if found:
+        cells = (groups.cells(each, _WIDEST_TITLE) for each in found[:_MOST_ROWS])
+        parts.append(table(groups.HEADER, [[code(cell) for cell in row] for row in cells]))
+        more = f"These are the first {_MOST_ROWS} of {len(found):,} groups. " * (len(found) > _MOST_ROWS)
+        parts.append(f"{more}A star marks a finding that fuzzops ships as known.")
+    for label, state in (("Fixed", "open"), ("Accepted, but no longer failing", "accepted")):
+        if passing := summary.passing(state):
+            parts.append(f"{label}: {', '.join(code(each.finding.id) for each in passing[:_MOST_ROWS])}")
+    rows = [
+        [code(str(target)), code(version), *(f"{tally.count(target, status):,}" for status in STATUSES)]
+        for target, version in summary.versions.items()
+    ]
+    return "\n\n".join([*parts, table(("target", "version", *STATUSES), rows)]) + "\n\n"

@@ -1,0 +1,188 @@
+"""The report as one page. It holds its data as JSON, and `page.js` puts text into the page only as text."""
+
+import base64
+import hashlib
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fuzzops import __version__
+from fuzzops.corpus import grouping, shipped, store
+from fuzzops.corpus.entry_format import Heading
+from fuzzops.corpus.fields import Damaged, get, typed
+from fuzzops.finding import UNBOUNDED, Finding
+from fuzzops.oracles.verdict import STATUSES
+from fuzzops.report import text
+from fuzzops.report.files import JSON_FORMAT
+
+_LONGEST_SCRIPT = 40_000
+
+
+class Item(NamedTuple):
+    finding: Finding
+    folder: Path
+
+
+class Column(NamedTuple):
+    """What a run did on one target."""
+
+    name: str
+    version: str
+    hardware: str
+    counts: dict[str, list[int]]
+    """By op, as `STATUSES`."""
+    dtypes: dict[str, list[list[str]]]
+    """By op, the judged and the unsupported."""
+    features: dict[str, list[str]]
+    lacks: list[str]
+    """The ops that it has no call for."""
+
+
+class Run(NamedTuple):
+    seconds: float
+    seed: int
+    columns: list[Column]
+    statuses: dict[str, tuple[str, float]]
+    """By id: new, known or regressed, and when it was reported."""
+    passing: dict[str, str]
+    """By id: "fixed" or "stale"."""
+
+
+def _objects(fields: dict[str, Any], key: str) -> Iterator[dict[str, Any]]:
+    return (typed(each, dict, f'an item of "{key}"') for each in get(fields, key, list, []))
+
+
+def _words(value: Any) -> list[str]:
+    return [typed(each, str, "a name") for each in typed(value, list, "a list of names")]
+
+
+def _seconds(value: Any) -> float:
+    if type(value) not in (int, float) or not 0 <= value < 1e12:
+        raise Damaged("a time must be a number of seconds")
+    return float(value)
+
+
+def _column(fields: dict[str, Any]) -> Column:
+    ops, dtypes = (
+        {op: typed(v, dict, op) for op, v in get(fields, key, dict).items()} for key in ("ops", "dtypes")
+    )
+    counts = {op: [get(each, status, int) for status in STATUSES] for op, each in ops.items()}
+    graphs = [get(get(fields, "graphs", dict, {}), status, int, 0) for status in STATUSES]
+    return Column(
+        get(fields, "name", str),
+        get(fields, "version", str),
+        get(fields, "hardware", str, ""),
+        counts | ({"(graphs)": graphs} if any(graphs) else {}),
+        {op: [_words(each.get(key)) for key in ("judged", "unsupported")] for op, each in dtypes.items()},
+        {op: _words(names) for op, names in get(fields, "features", dict, {}).items()},
+        _words(fields.get("lacks", [])),
+    )
+
+
+def parsed_run(document: str | bytes) -> Run:
+    """From what `run --json` writes. Raises ValueError."""
+    fields = typed(json.loads(document), dict, "the document")
+    if (version := get(fields, "format", int)) != JSON_FORMAT:
+        raise Damaged(f"it has format {version}, and this fuzzops reads format {JSON_FORMAT}")
+    statuses = {
+        get(each, "id", str): (get(each, "status", str), _seconds(each.get("reported_seconds")))
+        for each in _objects(fields, "findings")
+    }
+    passing = {get(each, "id", str): key for key in ("fixed", "stale") for each in _objects(fields, key)}
+    columns = list(map(_column, _objects(fields, "targets")))
+    return Run(_seconds(fields.get("seconds")), get(fields, "seed", int), columns, statuses, passing)
+
+
+def _joined(runs: Sequence[Run]) -> list[Column]:
+    """The shards of a run, as one."""
+    found: dict[str, Column] = {}
+    for column in (each for run in runs for each in run.columns):
+        whole = found.setdefault(column.name, column._replace(counts={}, dtypes={}, features={}))
+        for op, counts in column.counts.items():
+            whole.counts[op] = list(
+                map(sum, zip(counts, whole.counts.get(op, [0] * len(counts)), strict=True))
+            )
+        for op, (judged, refused) in column.dtypes.items():
+            before, others = whole.dtypes.get(op, ([], []))
+            judged = list(dict.fromkeys(before + judged))
+            whole.dtypes[op] = [
+                judged,
+                [each for each in dict.fromkeys(others + refused) if each not in judged],
+            ]
+        for op, names in column.features.items():
+            whole.features[op] = sorted({*names, *whole.features.get(op, ())})
+    return list(found.values())
+
+
+def _finding(
+    item: Item, status: tuple[str, float] | None, corpus: Path, flags: Sequence[str]
+) -> dict[str, Any]:
+    finding, script = item.finding, store.reproducer_in(item.folder)
+    twin = shipped.twin(Heading.of(finding))
+    where = text.corpus_flag(corpus)
+    return {
+        **{
+            key: getattr(finding, key)
+            for key in ("id", "op", "check", "severity", "title", "version", "found")
+        },
+        "target": str(finding.target),
+        "status": status[0] if status and finding.state != "accepted" else finding.state,
+        "seconds": status and status[1],
+        "shipped": bool(twin),
+        "issue": finding.issue if re.match(r"https?://", finding.issue) else "",
+        "facts": [row for row in text.facts(finding, corpus, flags) if row[0] != "replay"],
+        "why": text.why_not_rounding(finding),
+        "picture": finding.picture and finding.picture._asdict(),
+        "script": script if len(script) <= _LONGEST_SCRIPT else "# It is too long to be shown here.",
+        "path": str(item.folder / store.REPRODUCER),
+        "commands": [
+            text.replay_command(finding, corpus, flags),
+            f"fuzzops show {finding.id} --as markdown{where}",
+            f'fuzzops accept {finding.id} --reason "why it is by design"{where}',
+        ],
+    }
+
+
+def _data(items: Sequence[Item], runs: Sequence[Run], corpus: Path, flags: Sequence[str]) -> dict[str, Any]:
+    statuses = {name: status for run in runs for name, status in run.statuses.items()}
+    by_id = {each.finding.id: each for each in items}
+    groups = grouping.grouped(Heading.of(each.finding) for each in items)
+    columns = _joined(runs)
+    return {
+        "version": __version__,
+        "corpus": str(corpus),
+        "unbounded": UNBOUNDED,
+        "run": runs
+        and {"seconds": max(each.seconds for each in runs), "seeds": sorted({r.seed for r in runs})},
+        "passing": dict(Counter(kind for run in runs for kind in run.passing.values())),
+        "targets": [each._asdict() for each in columns],
+        "groups": [
+            {
+                "bond": group.bond,
+                "findings": [_finding(by_id[e.id], statuses.get(e.id), corpus, flags) for e in group.members],
+            }
+            for group in groups
+        ],
+    }
+
+
+def _digest(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
+
+
+def page(items: Sequence[Item], runs: Sequence[Run], corpus: Path, flags: Sequence[str] = ()) -> str:
+    html, style, script = (
+        (files(__package__) / f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
+    )
+    parts = {
+        "policy": f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}",
+        "style": style,
+        "script": script,
+        # Nothing in it can then end its element.
+        "data": json.dumps(_data(items, runs, corpus, flags), separators=(",", ":")).replace("<", "\\u003c"),
+    }
+    return re.sub(r"\{\{(\w+)\}\}", lambda found: parts[found[1]], html)

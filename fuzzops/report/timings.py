@@ -1,0 +1,147 @@
+"""Timings as a table, and as JSON lines that can be read back."""
+
+import json
+import math
+from pathlib import Path
+from typing import Any
+
+from fuzzops.case import Case
+from fuzzops.engine.contest import Row, Saved
+from fuzzops.engine.timing import Timing
+from fuzzops.errors import UsageError
+from fuzzops.workers.stopwatch import WARM_UP_CALLS
+from fuzzops.workloads.plan import Plan
+from fuzzops.workloads.reading import text_of
+from fuzzops.workloads.traced import Blank
+
+FORMAT = 1
+HEADER = ("target", "pass", "median", "spread", "device", "host", "calls", "ratio", "")
+NUMBERS = range(2, 8)
+
+
+def _time(seconds: float | None) -> str:
+    if seconds is None:
+        return "-"
+    unit, scale = next(each for each in (("s", 1.0), ("ms", 1e-3), ("us", 0.0)) if seconds >= each[1])
+    return f"{seconds / (scale or 1e-6):.3g} {unit}".replace("1e+03", "1000")
+
+
+def cells(row: Row, pace_is_binding: bool) -> tuple[str, ...]:
+    timing, entry = row.timing, row.subject.entry
+    remarks = (
+        ["SLOWER"] * row.is_slower + [row.status] * (row.status != "passed") + [row.note] * bool(row.note)
+    )
+    names = (
+        str(row.station.target) + " (baseline)" * row.station.is_baseline,
+        "with backward" if row.backward else "forward",
+    )
+    if not timing:
+        return (*names, *"-" * len(NUMBERS), ": ".join(remarks))
+    if entry and entry.repeat and timing.calls < entry.repeat and not pace_is_binding:
+        remarks.append(f"no time for repeat {entry.repeat:,}")
+    times = _time(timing.median), f"{timing.spread:.0%}", _time(timing.device), _time(timing.host)
+    return (*names, *times, f"{timing.calls:,}", f"{row.ratio:.2f}" if row.ratio else "-", ": ".join(remarks))
+
+
+def _ms(seconds: float | None) -> float | None:
+    return seconds and float(f"{seconds * 1e3:.6g}")
+
+
+def _parameters(call: Plan | Case) -> str:
+    args = (
+        {}
+        if isinstance(call, Case) and call.is_graph
+        else (Plan.of(call) if isinstance(call, Case) else call).args
+    )
+    return "".join(
+        f"{name} (Variable) - dtype: {value.dtype}, shape: {list(value.shape)}\n"
+        if isinstance(value, Blank)
+        else f"{name} ({type(value).__name__}): {value}\n"
+        for name, value in args.items()
+    )
+
+
+def _paddles(row: Row) -> dict[str, Any]:
+    """That tool's `wall_time` is what feeding the inputs takes, and here they stay on the device."""
+    entry, timing = row.subject.entry, row.timing
+    fields = {
+        "framework": "pytorch" if row.station.framework == "torch" else row.station.framework,
+        "name": entry.api.rpartition(".")[2] if entry else row.subject.call.op,
+        "device": "GPU" if row.station.is_on_gpu else row.station.target.device.upper(),
+        "consistent": row.status == "passed",
+        "num_outputs": row.outputs,
+        "diff": row.difference and min(row.difference, 1e308),
+        "parameters": _parameters(row.subject.call),
+    }
+    if not timing:
+        return fields
+    laps = {"repeat": timing.calls, "begin": WARM_UP_CALLS, "end": WARM_UP_CALLS + timing.calls}
+    total = _ms(timing.median)
+    times = {
+        "total": total,
+        "wall_time": 0,
+        "total_include_wall_time": total,
+        "gpu_time": _ms(timing.device) or 0,
+    }
+    return fields | {"speed": laps | times}
+
+
+def line(row: Row, with_paddles: bool) -> str:
+    entry, timing, station = row.subject.entry, row.timing, row.station
+    fields: dict[str, Any] = {
+        "format": FORMAT,
+        "call": row.subject.name,
+        "op": row.subject.call.op,
+        "file": entry and entry.place.file,
+        "line": entry and entry.place.line,
+        "target": str(station.target),
+        "version": station.version,
+        "hardware": station.hardware,
+        "baseline": station.is_baseline,
+        "backward": row.backward,
+        "status": row.status,
+        "note": row.note or None,
+        "ratio": row.ratio and round(row.ratio, 4),
+        "slower": row.is_slower,
+    }
+    if timing:
+        times = {name: getattr(timing, name) for name in ("median", "least", "device", "host", "yardstick")}
+        fields |= {"calls": timing.calls, **{f"{name}_ms": _ms(each) for name, each in times.items()}}
+        fields |= {"quartiles_ms": list(map(_ms, timing.quartiles)), "spread": round(timing.spread, 4)}
+    return json.dumps(fields | (_paddles(row) if with_paddles else {})) + "\n"
+
+
+def _seconds(milliseconds: Any) -> float:
+    if type(milliseconds) not in (int, float) or not 1e-13 < milliseconds < math.inf:
+        raise ValueError
+    return float(milliseconds) / 1e3
+
+
+def _saved(fields: Any) -> tuple[Saved, Timing | None]:
+    key = Saved(str(fields["call"]), str(fields["target"]), bool(fields["backward"]))
+    if "median_ms" not in fields:
+        return key, None
+    low, high = map(_seconds, fields["quartiles_ms"])
+    median, least, yardstick = (_seconds(fields[f"{name}_ms"]) for name in ("median", "least", "yardstick"))
+    return key, Timing(median, (low, high), least, 0, yardstick)
+
+
+def read(path: Path) -> tuple[dict[Saved, Timing], set[str]]:
+    """The timings of an earlier `--json`, and the hardware that they were taken on."""
+    found, hardware = dict[Saved, Timing](), set[str]()
+    lines = text_of(path).split("\n")
+    for number, each in ((n, each) for n, each in enumerate(lines, 1) if each.strip()):
+        try:
+            fields = json.loads(each)
+            if fields["format"] != FORMAT:
+                raise UsageError(
+                    f"{path}:{number} has format {fields['format']!r}, and this fuzzops reads {FORMAT}."
+                )
+            key, timing = _saved(fields)
+        except (ValueError, LookupError, TypeError, RecursionError, OverflowError):
+            raise UsageError(f"{path}:{number} is not a line that `fuzzops bench --json` writes.") from None
+        found |= {key: timing} if timing else {}
+        hardware.add(str(fields.get("hardware")))
+    if not found:
+        raise UsageError(f"{path} holds no timing.")
+    return found, hardware

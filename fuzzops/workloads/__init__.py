@@ -1,0 +1,1 @@
+"""Real calls from the files of Paddle's teams, as calls of the catalogue."""

@@ -1,0 +1,59 @@
+"""Paddle's API, as calls of the catalogue. Each module of this package has a part of it as `APIS`."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import Any
+
+from fuzzops.workloads.apis.api import Api, F
+from fuzzops.workloads.plan import TENSOR_ARGUMENT, Plan, Unmapped
+from fuzzops.workloads.traced import Blank, Traced
+
+_HOMES = ("", F, "linalg.", "fft.")
+
+
+@cache
+def table() -> dict[str, Api]:
+    """By name, without `paddle.`."""
+    modules = (import_module(f"{__name__}.{each.name}") for each in iter_modules(__path__))
+    return {name: api for module in modules for name, api in getattr(module, "APIS", {}).items()}
+
+
+def full_name(short: str) -> str:
+    """Of a function that is named without its module. Empty if there is none."""
+    return next((f"paddle.{home}{short}" for home in _HOMES if home + short in table()), "")
+
+
+def find(name: str) -> Api:
+    """A method is its function. So is a twin in place, whose writing the `variants` check fuzzes."""
+    short = name.removeprefix("paddle.")
+    for each in (short, short.removesuffix("_")):
+        if method := each.startswith("Tensor.") and each not in table() and full_name(each[7:]):
+            each = method.removeprefix("paddle.")
+        if each in table() and name != short:
+            return table()[each]
+    raise Unmapped(f"{name[:80]} is not in the catalogue")
+
+
+def _holds_tensors(value: Any) -> bool:
+    return isinstance(value, (list, tuple)) and any(isinstance(each, Blank) for each in value)
+
+
+def built(name: str, api: Api, args: Mapping[str, Any]) -> Plan:
+    try:
+        return api.build(**args)
+    except Unmapped:
+        raise
+    except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
+        # A file may give anything for any argument, and the functions of the table take them as Paddle does.
+        plain = (each for key, each in args.items() if key in api.sizes)
+        is_tensor = any(isinstance(each, Blank) or _holds_tensors(each) for each in plain)
+        raise Unmapped(
+            TENSOR_ARGUMENT if is_tensor else f"{name} is given arguments that do not fit"
+        ) from None
+
+
+def mapped(call: Traced) -> Plan:
+    api = find(call.api)
+    return built(call.api, api, api.bound(call))

@@ -1,0 +1,137 @@
+"""Paddle's subscripts, slices, gathers and scatters."""
+
+from typing import Any
+
+from fuzzops.workloads.apis.api import F, api, each_axis, like
+from fuzzops.workloads.plan import TENSOR_ARGUMENT, Plan, demand, plan
+from fuzzops.workloads.traced import Blank
+
+_REDUCTIONS = {"add": "sum", "mul": "prod", "multiply": "prod"}
+
+
+def _item(item: Any) -> Any:
+    """A list of indices stands for a tensor of its shape."""
+    if isinstance(item, slice):
+        bounds = item.start, item.stop, item.step
+        demand(Blank not in map(type, bounds), TENSOR_ARGUMENT)
+        return bounds
+    if not isinstance(item, list):
+        return "..." if item is ... else item
+    shape = []
+    while isinstance(item, list):
+        shape.append(len(item))
+        item = item[0] if item else 0
+    demand(type(item) in (int, bool), "a list of tensors is not covered as an index")
+    return Blank(tuple(shape), "bool" if type(item) is bool else "int64")
+
+
+def _key(key: Any) -> list[Any]:
+    return list(map(_item, key if isinstance(key, tuple) else [key]))
+
+
+def _strided_slice(x: Any, axes: Any, starts: Any, ends: Any, strides: Any, probe: str = "") -> Plan:
+    bounds: list[Any] = [(None, None, 1)] * (max(axis % x.ndim for axis in axes) + 1)
+    for axis, *triple in zip(axes, starts, ends, strides, strict=True):
+        bounds[axis % x.ndim] = triple
+    start, stop, step = zip(*bounds, strict=True)
+    return plan("slice", probe, x=x, start=start, stop=stop, step=step)
+
+
+def _slice(input: Any, axes: Any, starts: Any, ends: Any) -> Plan:
+    return _strided_slice(input, axes, starts, ends, [1] * len(axes))
+
+
+def _crop(x: Any, shape: Any = None, offsets: Any = None) -> Plan:
+    starts = offsets or [0] * x.ndim
+    ends = [None if n == -1 else start + n for start, n in zip(starts, shape or x.shape, strict=True)]
+    return _slice(x, range(x.ndim), starts, ends)
+
+
+def _gather(x: Any, index: Any, axis: Any = None, name: Any = None, dim: Any = None) -> Plan:
+    """A column of indices is taken for a vector. With torch's `dim` it is torch's gather."""
+    if type(index) is int:
+        dim, index = index, axis
+    if dim is not None:
+        return plan("gather", x=x, dim=dim, index=index)
+    index = index.reshaped(index.size) if index.shape[1:] == (1,) else index
+    demand(index.ndim, "gather is not covered with a 0-d index")
+    return plan("index_select", x=x, dim=axis or 0, index=index)
+
+
+def _spread(index: Blank, x: Blank, axis: int) -> Blank:
+    """Paddle broadcasts an index to x along the other axes, unless it is the longer."""
+    pairs = list(zip(index.shape, x.shape, strict=True))
+    others = [pair for place, pair in enumerate(pairs) if place != axis % x.ndim]
+    demand(
+        not any(length == 1 < own for own, length in others),
+        "a tensor that broadcasts to its index is not covered",
+    )
+    if any(own > length for own, length in others):
+        return index
+    return index.reshaped(*(own if place == axis % x.ndim else n for place, (own, n) in enumerate(pairs)))
+
+
+def _take_along_axis(arr: Any, indices: Any, axis: Any, broadcast: Any = True) -> Plan:
+    return plan("gather", x=arr, dim=axis, index=_spread(indices, arr, axis) if broadcast else indices)
+
+
+def _put_along_axis(
+    arr: Any,
+    indices: Any,
+    values: Any,
+    axis: Any,
+    reduce: str = "assign",
+    include_self: Any = True,
+    broadcast: Any = True,
+) -> Plan:
+    index = _spread(indices, arr, axis) if broadcast else indices
+    src = values.reshaped(*index.shape) if broadcast and isinstance(values, Blank) else values
+    if reduce == "assign":
+        return plan("scatter", x=arr, dim=axis, index=index, src=src)
+    src = src if isinstance(src, Blank) else arr.reshaped(*index.shape)
+    how = {"reduce": _REDUCTIONS.get(reduce, reduce), "include_self": include_self}
+    return plan("scatter_reduce", x=arr, dim=axis, index=index, src=src, **how)
+
+
+def _embedding(
+    x: Any,
+    weight: Any,
+    padding_idx: Any = None,
+    max_norm: Any = None,
+    norm_type: Any = 2.0,
+    sparse: Any = False,
+    scale_grad_by_freq: Any = False,
+) -> Plan:
+    demand(not sparse, "sparse gradients are not covered")
+    options = {"max_norm": max_norm, "norm_type": norm_type, "scale_grad_by_freq": scale_grad_by_freq}
+    return plan("embedding", x=x, weight=weight, padding_idx=padding_idx, **options)
+
+
+APIS = {
+    "Tensor.__getitem__": api(lambda x, item: plan("getitem", x=x, key=_key(item))),
+    "Tensor.__setitem__": api(lambda x, item, value: plan("setitem", x=x, key=_key(item), value=value)),
+    "slice": api(_slice),
+    "strided_slice": api(
+        lambda x, axes, starts, ends, strides: _strided_slice(
+            x, axes, starts, ends, strides, "as paddle.strided_slice" * (min(each_axis(strides, 1)) > 0)
+        )
+    ),
+    "crop": api(_crop),
+    "gather": api(_gather),
+    "index_select": like("index_select", "x index axis:dim=0", "as paddle.index_select"),
+    "gather_nd": like("gather_nd", "x index"),
+    "take": like("take", "x index mode='raise'"),
+    "take_along_axis": api(_take_along_axis),
+    "index_sample": api(lambda x, index: plan("gather", x=x, dim=1, index=index)),
+    "put_along_axis": api(_put_along_axis),
+    "scatter_add": like("scatter_add", "input:x dim index src"),
+    "scatter_reduce": like("scatter_reduce", "input:x dim index src reduce include_self=True"),
+    "index_add": like("index_add", "x index axis:dim value:source alpha=1"),
+    "index_fill": like("index_fill", "x index axis:dim value"),
+    "index_put": like("index_put", "x indices value:values accumulate=False"),
+    "scatter_nd_add": like("scatter_nd_add", "x index updates"),
+    "masked_select": like("masked_select", "x mask"),
+    "masked_scatter": like("masked_scatter", "x mask value:source"),
+    "nonzero": like("argwhere", "x as_tuple:=False"),
+    f"{F}embedding": api(_embedding),
+}

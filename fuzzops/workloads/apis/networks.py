@@ -1,0 +1,195 @@
+"""Paddle's normalisations, losses and attention."""
+
+import math
+from typing import Any
+
+from fuzzops.workloads.apis.api import F, alike, api, channels_first, each_axis, like
+from fuzzops.workloads.plan import Plan, demand, plan
+
+
+def _batch_norm(
+    x: Any,
+    running_mean: Any,
+    running_var: Any,
+    weight: Any = None,
+    bias: Any = None,
+    training: Any = False,
+    momentum: Any = 0.9,
+    epsilon: Any = 1e-5,
+    data_format: str = "NCHW",
+    use_global_stats: Any = None,
+) -> Plan:
+    """Paddle's momentum weighs the old value."""
+    tensors = {"running_mean": running_mean, "running_var": running_var, "weight": weight, "bias": bias}
+    learns = bool(training) if use_global_stats is None else not use_global_stats
+    axis = -1 if data_format.endswith("C") and x.ndim > 2 else 1
+    return plan(
+        "batch_norm",
+        x=x,
+        training=learns,
+        momentum=round(1 - momentum, 15),
+        eps=epsilon,
+        axis=axis,
+        **tensors,
+    )
+
+
+def _instance_norm(
+    x: Any,
+    running_mean: Any = None,
+    running_var: Any = None,
+    weight: Any = None,
+    bias: Any = None,
+    use_input_stats: Any = True,
+    momentum: Any = 0.9,
+    eps: Any = 1e-5,
+    data_format: str = "NCHW",
+) -> Plan:
+    """Paddle ignores all that concerns running statistics."""
+    return plan("instance_norm", x=x, weight=weight, bias=bias, eps=eps)
+
+
+def _layer_norm(
+    x: Any, normalized_shape: Any, weight: Any = None, bias: Any = None, epsilon: Any = 1e-5
+) -> Plan:
+    """Paddle's parameters are vectors."""
+    shape = each_axis(normalized_shape, 1)
+    weight, bias = (
+        each.reshaped(*shape) if each and each.size == math.prod(shape) else each for each in (weight, bias)
+    )
+    return plan("layer_norm", x=x, normalized_shape=shape, weight=weight, bias=bias, eps=epsilon)
+
+
+def _group_norm(
+    x: Any,
+    num_groups: Any,
+    epsilon: Any = 1e-5,
+    weight: Any = None,
+    bias: Any = None,
+    data_format: str = "NCHW",
+) -> Plan:
+    image, probe = channels_first(x, data_format)
+    return plan("group_norm", probe, x=image, num_groups=num_groups, weight=weight, bias=bias, eps=epsilon)
+
+
+def _local_response_norm(
+    x: Any, size: Any, alpha: Any = 1e-4, beta: Any = 0.75, k: Any = 1.0, data_format: str = "NCHW"
+) -> Plan:
+    image, probe = channels_first(x, data_format)
+    return plan("local_response_norm", probe, x=image, size=size, alpha=alpha, beta=beta, k=k)
+
+
+def _cross_entropy(
+    input: Any,
+    label: Any,
+    weight: Any = None,
+    ignore_index: Any = -100,
+    reduction: Any = "mean",
+    soft_label: Any = False,
+    axis: Any = -1,
+    use_softmax: Any = True,
+    label_smoothing: Any = 0.0,
+) -> Plan:
+    """The op has its classes on the second axis, and its labels have no axis for them."""
+    demand(use_softmax, "cross_entropy is not covered without its softmax")
+    place = axis % input.ndim
+    others = [each for each in range(input.ndim) if each != place]
+    order = [*others[:1], place, *others[1:]]
+    args = {"x": input.permuted(order), "weight": weight, "reduction": reduction}
+    if soft_label or (label.shape == input.shape and "float" in label.dtype):
+        args["probabilities"] = label.permuted(order)
+    else:
+        target = (
+            label.reshaped(*(label.shape[each] for each in others)) if label.ndim == input.ndim else label
+        )
+        args |= {"target": target, "ignore_index": ignore_index}
+    probe = "with classes last" * (place == input.ndim - 1 > 1)
+    return plan("cross_entropy", probe, label_smoothing=label_smoothing, **args)
+
+
+def _with_softmax(
+    logits: Any,
+    label: Any,
+    soft_label: Any = False,
+    ignore_index: Any = -100,
+    numeric_stable_mode: Any = True,
+    return_softmax: Any = False,
+    axis: Any = -1,
+) -> Plan:
+    return _cross_entropy(logits, label, None, ignore_index, "none", soft_label, axis)
+
+
+def _smooth_l1(
+    input: Any, label: Any, reduction: Any = "mean", delta: Any = 1.0, is_huber: Any = True
+) -> Plan:
+    op, width = ("huber_loss", "delta") if is_huber else ("smooth_l1_loss", "beta")
+    return plan(op, x=input, target=label, reduction=reduction, **{width: delta})
+
+
+def _attention_of_heads(
+    query: Any,
+    key: Any,
+    value: Any,
+    attn_mask: Any = None,
+    dropout_p: Any = 0.0,
+    is_causal: Any = False,
+    scale: Any = None,
+    enable_gqa: Any = False,
+) -> Plan:
+    demand(not dropout_p, "the result is random")
+    mask = {"attn_mask" if not attn_mask or attn_mask.dtype == "bool" else "attn_bias": attn_mask}
+    options = {"is_causal": is_causal, "scale": scale, "enable_gqa": enable_gqa}
+    return plan("scaled_dot_product_attention", x=query, key=key, value=value, **mask, **options)
+
+
+def _attention(
+    query: Any,
+    key: Any,
+    value: Any,
+    attn_mask: Any = None,
+    dropout_p: Any = 0.0,
+    is_causal: Any = False,
+    training: Any = True,
+    backend: Any = None,
+    scale: Any = None,
+    enable_gqa: Any = True,
+) -> Plan:
+    """Paddle has the heads on the third axis."""
+    query, key, value = (each.permuted([0, 2, 1, 3]) for each in (query, key, value))
+    is_grouped = query.shape[1] != key.shape[1]
+    return _attention_of_heads(
+        query, key, value, attn_mask, training and dropout_p, is_causal, scale, is_grouped
+    )
+
+
+_PAIR, _MEAN = "input:x label:target", "reduction='mean'"
+APIS = {
+    **alike("softmax log_softmax", "x axis:dim=-1 dtype=None", F),
+    **alike("mse_loss l1_loss soft_margin_loss", f"{_PAIR} {_MEAN}", F),
+    f"{F}batch_norm": api(_batch_norm),
+    f"{F}instance_norm": api(_instance_norm),
+    f"{F}layer_norm": api(_layer_norm),
+    f"{F}group_norm": api(_group_norm),
+    f"{F}rms_norm": like("rms_norm", "input:x normalized_shape weight=None eps=1e-5"),
+    f"{F}local_response_norm": api(_local_response_norm),
+    f"{F}normalize": like("normalize", "x p=2 axis:dim=1 epsilon:eps=1e-12"),
+    f"{F}cosine_similarity": like("cosine_similarity", "x1:x x2:other axis:dim=1 eps=1e-8"),
+    f"{F}pairwise_distance": like("pairwise_distance", "x y:other p=2.0 epsilon:eps=1e-6 keepdim=False"),
+    f"{F}cross_entropy": api(_cross_entropy),
+    f"{F}softmax_with_cross_entropy": api(_with_softmax),
+    f"{F}nll_loss": like("nll_loss", f"{_PAIR} weight=None ignore_index=-100 {_MEAN}"),
+    f"{F}square_error_cost": like("mse_loss", _PAIR, "as F.square_error_cost"),
+    f"{F}smooth_l1_loss": api(_smooth_l1),
+    f"{F}margin_ranking_loss": like("margin_ranking_loss", f"input:x other label:target margin=0.0 {_MEAN}"),
+    f"{F}hinge_embedding_loss": like("hinge_embedding_loss", f"{_PAIR} margin=1.0 {_MEAN}"),
+    f"{F}triplet_margin_loss": like(
+        "triplet_margin_loss", f"input:x positive negative margin=1.0 p=2 epsilon:eps=1e-6 swap=False {_MEAN}"
+    ),
+    f"{F}binary_cross_entropy": like("binary_cross_entropy", f"{_PAIR} weight=None {_MEAN}"),
+    f"{F}binary_cross_entropy_with_logits": like(
+        "binary_cross_entropy_with_logits", f"logit:x label:target weight=None {_MEAN} pos_weight=None"
+    ),
+    f"{F}kl_div": like("kl_div", f"{_PAIR} {_MEAN} log_target=False"),
+    f"{F}scaled_dot_product_attention": api(_attention),
+    f"compat.{F}scaled_dot_product_attention": api(_attention_of_heads),
+}

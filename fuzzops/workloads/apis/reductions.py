@@ -1,0 +1,105 @@
+"""Paddle's reductions, scans, sorts and searches."""
+
+import math
+from functools import partial
+from typing import Any
+
+from fuzzops.workloads.apis.api import alike, api, like
+from fuzzops.workloads.plan import Plan, demand, plan
+
+
+def _axes(axis: Any) -> Any:
+    """To Paddle an empty list is all axes."""
+    return None if axis in ([], ()) else axis
+
+
+def _reduction(op: str, x: Any, axis: Any = None, keepdim: Any = False) -> Plan:
+    return plan(op, x=x, dim=_axes(axis), keepdim=keepdim)
+
+
+def _total(op: str, x: Any, axis: Any = None, dtype: Any = None, keepdim: Any = False) -> Plan:
+    return plan(op, x=x, dim=_axes(axis), keepdim=keepdim, dtype=dtype)
+
+
+def _typed(op: str, x: Any, axis: Any = None, keepdim: Any = False, dtype: Any = None) -> Plan:
+    return _total(op, x, axis, dtype, keepdim)
+
+
+def _extreme(op: str, x: Any, axis: Any = None, keepdim: Any = False) -> Plan:
+    if _axes(axis) is None and not keepdim:
+        return plan(op, x=x)
+    return plan(f"a{op}", f"as paddle.{op}", x=x, dim=_axes(axis), keepdim=keepdim)
+
+
+def _place(op: str, x: Any, axis: Any = None, keepdim: Any = False, dtype: Any = "int64") -> Plan:
+    return plan(op, "with int32 indices" * (dtype == "int32"), x=x, dim=axis, keepdim=keepdim)
+
+
+def _spread(
+    op: str, x: Any, axis: Any = None, unbiased: Any = None, keepdim: Any = False, correction: Any = 1
+) -> Plan:
+    correction = correction if unbiased is None else int(unbiased)
+    return plan(op, x=x, dim=_axes(axis), correction=correction, keepdim=keepdim)
+
+
+def _norm(x: Any, p: Any = None, axis: Any = None, keepdim: Any = False, dtype: Any = None) -> Plan:
+    is_matrix = isinstance(axis, (list, tuple)) and len(axis) == 2
+    demand(p in (None, "fro") or not (is_matrix or p == "nuc"), "matrix norms are not in the catalogue")
+    return plan(
+        "vector_norm", x=x, ord=2 if p in (None, "fro") else p, dim=axis, keepdim=keepdim, dtype=dtype
+    )
+
+
+def _scan(op: str, x: Any, axis: Any = None, dtype: Any = None) -> Plan:
+    """Without an axis Paddle flattens."""
+    x = x.reshaped(math.prod(x.shape)) if axis is None else x
+    if op in ("cumsum", "cumprod"):
+        return plan(op, x=x, dim=axis or 0, dtype=dtype)
+    demand(dtype in (None, x.dtype if op == "logcumsumexp" else "int64"), f"{op} is not covered with a dtype")
+    return plan(op, x=x, dim=axis or 0)
+
+
+def _median(x: Any, axis: Any = None, keepdim: Any = False, mode: str = "avg") -> Plan:
+    if mode == "min":
+        return plan("median", x=x, dim=axis, keepdim=keepdim)
+    return plan("quantile", "as paddle.median", x=x, q=0.5, dim=axis, keepdim=keepdim)
+
+
+def _topk(x: Any, k: Any, axis: Any = None, largest: Any = True, sorted: Any = True) -> Plan:
+    return plan("topk", x=x, k=k, dim=-1 if axis is None else axis, largest=largest, sorted=sorted)
+
+
+def _kthvalue(x: Any, k: Any, axis: Any = None, keepdim: Any = False) -> Plan:
+    return plan("kthvalue", x=x, k=k, dim=-1 if axis is None else axis, keepdim=keepdim)
+
+
+_PLAIN = "all any amax amin nanmean logsumexp count_nonzero"
+_COUNTS = "return_inverse=False return_counts=False axis:dim=None dtype:='int64'"
+APIS = {
+    **{op: api(partial(_reduction, op)) for op in _PLAIN.split()},
+    **{op: api(partial(_total, op)) for op in ("sum", "nansum")},
+    **{op: api(partial(_typed, op)) for op in ("mean", "prod")},
+    **{op: api(partial(_extreme, op)) for op in ("max", "min")},
+    **{op: api(partial(_place, op)) for op in ("argmax", "argmin")},
+    **{op: api(partial(_spread, op)) for op in ("var", "std")},
+    **{op: api(partial(_scan, op)) for op in ("cumsum", "cumprod", "cummax", "cummin", "logcumsumexp")},
+    **alike("sort argsort", "x axis:dim=-1 descending=False stable=False"),
+    **alike("compat.sort:sort", "input:x dim=-1 descending=False stable=False"),
+    **alike("compat.max:max compat.min:min", "input:x dim=None keepdim=False"),
+    "linalg.norm": api(_norm),
+    "linalg.vector_norm": like("vector_norm", "x p:ord=2.0 axis:dim=None keepdim=False dtype=None"),
+    "diff": like("diff", "x n=1 axis:dim=-1 prepend=None append=None"),
+    "median": api(_median),
+    "quantile": like("quantile", "x q axis:dim=None keepdim=False interpolation='linear'"),
+    "topk": api(_topk),
+    "kthvalue": api(_kthvalue),
+    "mode": like("mode", "x axis:dim=-1 keepdim=False"),
+    "searchsorted": like("searchsorted", "sorted_sequence:x values out_int32=False right=False"),
+    "bucketize": like(
+        "searchsorted", "x:values sorted_sequence:x out_int32=False right=False", "as paddle.bucketize"
+    ),
+    "unique": like("unique", f"x return_index:=False {_COUNTS} sorted:=True"),
+    "unique_consecutive": like("unique_consecutive", f"x {_COUNTS}"),
+    "isin": like("isin", "x test_x:test_elements assume_unique=False invert=False"),
+    "bincount": like("bincount", "x weights=None minlength=0"),
+}

@@ -1,0 +1,145 @@
+"""The format of PaddlePaddle/benchmark: a JSON list of configs, whose shapes and values are strings."""
+
+import json
+import math
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from fuzzops.workloads import call_lines
+from fuzzops.workloads.traced import MOST_DEPTH, Blank, Malformed, blank
+
+_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
+_COMMENT = re.compile(rf"({_STRING})|(?://|#)[^\n]*")
+_MARK = re.compile(rf"{_STRING}|[][{{}}]")
+_FIELDS = "op|config_id|repeat|atol|paddle_api|torch_api"
+_START = re.compile(rf'\{{\s*"(?:param_info"|(?:{_FIELDS})"(?!\s*:\s*\{{))')
+_BETWEEN = re.compile(r"[\s,]*")
+
+
+@dataclass(frozen=True)
+class Config:
+    op: str
+    parameters: Mapping[str, Any]
+    number: int = 0
+    """Its `config_id`, or else its place in the file."""
+    repeat: int | None = None
+    atol: float | None = None
+    api: str = ""
+
+
+def _variable(info: Any, batch: int) -> Blank:
+    if not isinstance(info, dict):
+        raise Malformed("a Variable must be an object")
+    shape = info.get("shape")
+    shape = call_lines.literal(shape) if isinstance(shape, str) else shape
+    lengths = [batch if n == -1 else n for n in shape] if isinstance(shape, (list, tuple)) else shape
+    return blank(lengths, info.get("dtype"))
+
+
+def _parameter(info: Any, batch: int) -> Any:
+    kind = info.get("type") if isinstance(info, dict) else None
+    if kind in ("Variable", "numpy.ndarray"):
+        return _variable(info, batch)
+    if kind == "list<Variable>":
+        # Some tools sort the keys, which puts x10 before x2.
+        names = sorted(info.keys() - {"type"}, key=lambda name: (len(name), name))
+        return [_variable(info[name], batch) for name in names]
+    if not isinstance(kind, str) or "value" not in info:
+        raise Malformed("it needs a type, and a value or a shape")
+    if not isinstance(value := info["value"], str):
+        return value
+    if kind in ("string", "str") and value != "None":
+        return value
+    value = call_lines.literal({"true": "True", "false": "False"}.get(value, value))
+    return float(value) if kind == "float" and type(value) is int and abs(value) < 2**53 else value
+
+
+def _amount(fields: dict[str, Any], name: str, kinds: tuple[type, ...], least: int) -> Any:
+    value = fields.get(name)
+    value = call_lines.literal(value) if isinstance(value, str) else value
+    if value is not None and not (type(value) in kinds and least <= value < 2**63):
+        raise Malformed(f"{name} must be a {'whole ' * (float not in kinds)}number, at least {least}")
+    return value
+
+
+def _config(fields: Any, place: int, batch: int) -> Config:
+    if not (isinstance(fields, dict) and isinstance(fields.get("op"), str)):
+        raise Malformed('a config must be an object with "op" and "param_info"')
+    if not isinstance(infos := fields.get("param_info"), dict):
+        raise Malformed('"param_info" must be an object')
+    parameters = {}
+    for name, info in infos.items():
+        try:
+            parameters[name] = _parameter(info, batch)
+        except Malformed as error:
+            raise Malformed(f"{name[:40]}: {error}") from None
+    number, api = _amount(fields, "config_id", (int,), 0), fields.get("paddle_api")
+    config = Config(fields["op"], parameters, place if number is None else number)
+    repeat, atol = _amount(fields, "repeat", (int,), 1), _amount(fields, "atol", (int, float), 0)
+    return replace(config, repeat=repeat, atol=atol, api=api if isinstance(api, str) else "")
+
+
+def _element(text: str, start: int, stop: int) -> tuple[Any, int]:
+    """The JSON value at `start`, and its end. It is cut out, since an error counts all lines before it."""
+    depth = 0
+    if text[start] not in '[{"':
+        # A number has no mark at its end, and the search would run on through the file.
+        stop = min(stop, start + 64)
+    for mark in _MARK.finditer(text, start, stop):
+        depth += (mark[0] in "[{") - (mark[0] in "]}")
+        if depth > MOST_DEPTH:
+            raise Malformed(f"brackets are nested more than {MOST_DEPTH} deep")
+        if depth <= 0:
+            stop = mark.end()
+            break
+    try:
+        value, length = json.JSONDecoder().raw_decode(text[start:stop])
+    except json.JSONDecodeError as error:
+        raise Malformed(f"it is not JSON: {error.msg} in its line {error.lineno}") from None
+    except ValueError:
+        raise Malformed("a number has too many digits") from None
+    return value, start + length
+
+
+def parse(text: str, batch: int) -> Iterator[tuple[int, Config | Malformed]]:
+    """Each config with its first line. After one that is not JSON, the next is sought by its first key."""
+    text = _COMMENT.sub(lambda found: found[1] or "", text).rstrip()
+    at = len(text) - len(text.lstrip())
+    is_list = text.startswith("[", at)
+    at, line, counted, place, stop = at + is_list, 1, 0, 0, 0
+    while (at := _BETWEEN.match(text, at).end()) < len(text):  # type: ignore[union-attr]
+        if is_list and text[at : at + 2] == "]":
+            return
+        line, counted = line + text.count("\n", counted, at), at
+        if stop <= at:
+            stop = found.start() if (found := _START.search(text, at + 1)) else len(text)
+        start, at = at, stop
+        try:
+            fields, at = _element(text, start, stop)
+            yield line, _config(fields, place, batch)
+        except Malformed as error:
+            yield line, error
+        place += 1
+    if is_list:
+        yield line + text.count("\n", counted), Malformed("the list has no end, so the file may be cut short")
+
+
+def _info(value: Any) -> dict[str, Any]:
+    if isinstance(value, Blank):
+        return {"dtype": value.dtype, "shape": str(list(value.shape)), "type": "Variable"}
+    if isinstance(value, (list, tuple)) and value and all(isinstance(each, Blank) for each in value):
+        return {**{f"x{place}": _info(each) for place, each in enumerate(value)}, "type": "list<Variable>"}
+    if value is None or isinstance(value, str):
+        return {"type": "string", "value": str(value)}
+    if isinstance(value, float) and not math.isfinite(value):
+        return {"type": "float", "value": str(value)}
+    if not isinstance(value, (int, float, list, tuple)) or re.search(r"\w\[|slice|Ellipsis", repr(value)):
+        raise Malformed(f"a config cannot hold the argument {value!r}")
+    return {"type": type(value).__name__, "value": repr(value)}
+
+
+def write(op: str, parameters: Mapping[str, Any]) -> str:
+    config = {"op": op, "param_info": {name: _info(value) for name, value in parameters.items()}}
+    return json.dumps([config], indent=4)

@@ -1,0 +1,57 @@
+"""Smaller versions of a call. Nothing here knows an op, so each is a guess for its reference to judge."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from fuzzops import catalogue
+from fuzzops.workloads.plan import Plan
+
+_SHORTEST, _MOST_LENGTHS = 2, 64
+# Which axes of the largest tensor may be cut. Channels are often tied to a number of groups.
+_CHOICES: tuple[Callable[[int], bool], ...] = (lambda _: True, lambda axis: axis != 1, lambda axis: not axis)
+
+
+def _resized(plan: Plan, lengths: Mapping[int, int]) -> Plan:
+    blanks = plan.blanks.items()
+    return plan.changed({name: b.resized(tuple(lengths.get(n, n) for n in b.shape)) for name, b in blanks})
+
+
+def _lengths(plan: Plan, most: int, may_cut: Callable[[int], bool]) -> dict[int, int] | None:
+    """Axes of one length stay so. The batch goes first, and then whichever axis is the longest."""
+    lengths: dict[int, int] = {}
+    while (smaller := _resized(plan, lengths)).largest > most:
+        name, now = max(smaller.blanks.items(), key=lambda pair: pair[1].size)
+        axes = [axis for axis, length in enumerate(now.shape) if may_cut(axis) and length > _SHORTEST]
+        if not axes or len(lengths) > _MOST_LENGTHS:
+            return None
+        is_batch = axes[0] == 0 and name == next(iter(plan.blanks))
+        axis = 0 if is_batch else max(axes, key=now.shape.__getitem__)
+        lengths[plan.blanks[name].shape[axis]] = (now.shape[axis] + 1) // 2
+    return lengths
+
+
+def _followed(plan: Plan, lengths: Mapping[int, int]) -> Iterator[dict[str, Any]]:
+    """Arguments that may name the lengths: as they are, changed with them, or with one to be inferred."""
+    parameters = catalogue.ops()[plan.op].parameters
+
+    def new(value: Any) -> Any:
+        return tuple(map(new, value)) if isinstance(value, tuple) else lengths.get(value, value)
+
+    changes = {
+        name: changed
+        for name, value in plan.args.items()
+        if type(value) in (int, tuple) and not parameters[name].role and (changed := new(value)) != value
+    }
+    yield {}
+    yield from [changes] * bool(changes)
+    if (shape := changes.get("shape", plan.args.get("shape"))) and plan.blanks:
+        longest = shape.index(max(shape))
+        yield {"shape": tuple(-1 if axis == longest else n for axis, n in enumerate(shape))}
+        yield {"shape": (1,) * (len(shape) - 1) + (-1,)}
+
+
+def smaller(plan: Plan, most: int) -> Iterator[Plan]:
+    """Those whose inputs have at most so many elements each, the most like the call first."""
+    found = (_lengths(plan, most, may_cut) for may_cut in _CHOICES)
+    for lengths in {tuple(each.items()): each for each in found if each is not None}.values():
+        yield from (_resized(plan, lengths).changed(changes) for changes in _followed(plan, lengths))

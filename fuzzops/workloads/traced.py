@@ -1,0 +1,95 @@
+"""A call of Paddle's API as a file has it: with the shapes of its tensors, and without their values."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from fuzzops.case import Shape, strides_for
+
+MOST_DEPTH, MOST_AXES = 16, 32
+_DTYPES = {"int": "int64", "float": "float64", "complex": "complex128", "bool_": "bool", "uint16": "bfloat16"}
+_DTYPES |= {"fp16": "float16", "fp32": "float32", "fp64": "float64", "bf16": "bfloat16"}
+
+
+class Malformed(ValueError):
+    """A line or a config cannot be read."""
+
+
+@dataclass(frozen=True, slots=True)
+class Blank:
+    """A tensor whose values are still to come."""
+
+    shape: Shape
+    dtype: str
+    strides: Shape | None = None
+
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    def permuted(self, axes: Sequence[int]) -> "Blank":
+        """The same memory, with its axes in another order."""
+        if list(axes) == list(range(self.ndim)):
+            return self
+        shape = tuple(self.shape[axis] for axis in axes)
+        old = self.strides or _dense(self.shape)
+        strides = tuple(old[axis] for axis in axes)
+        return Blank(shape, self.dtype, None if strides == _dense(shape) or not self.size else strides)
+
+    def reshaped(self, *shape: int) -> "Blank":
+        return Blank(shape, self.dtype)
+
+    def resized(self, shape: Shape) -> "Blank":
+        """Other lengths, with the axes in the same order in memory."""
+        if self.strides is None or shape == self.shape:
+            return replace(self, shape=shape)
+        old = self.strides
+        order = sorted(range(self.ndim), key=lambda axis: (-old[axis], self.shape[axis] == 1))
+        return Blank(shape, self.dtype, strides_for(shape, order, [min(step, 1) for step in old]))
+
+    def __repr__(self) -> str:
+        return f"{self.dtype}{list(self.shape)}"
+
+
+def _dense(shape: Shape) -> Shape:
+    return strides_for(shape, range(len(shape)), [1] * len(shape))
+
+
+def dtype_named(name: str) -> str:
+    """From `numpy.float32`, `VarType.FP32` and the like. Paddle holds bfloat16 as uint16."""
+    last = name.rpartition(".")[2].lower()
+    return _DTYPES.get(last, last)
+
+
+def blank(shape: Any, dtype: Any, strides: Any = None) -> Blank:
+    for name, numbers in (("shape", shape), ("strides", strides or ())):
+        if not isinstance(numbers, (list, tuple)) or any(type(n) is not int or n < 0 for n in numbers):
+            raise Malformed(f"a tensor's {name} must be a list of whole numbers, none below 0")
+    if len(shape) > MOST_AXES:
+        raise Malformed(f"a tensor has more than {MOST_AXES} axes")
+    if math.prod(filter(None, shape)) >= 2**56:
+        raise Malformed("a tensor's lengths are too large for any memory")
+    if not isinstance(dtype, str):
+        raise Malformed("a tensor's dtype must be a name")
+    if strides and len(strides) != len(shape):
+        raise Malformed("a tensor needs one stride for each axis")
+    return Blank(tuple(shape), dtype_named(dtype), tuple(strides) if strides and all(shape) else None)
+
+
+@dataclass(frozen=True, slots=True)
+class Opaque:
+    """An argument that no op takes, such as a place."""
+
+    text: str
+
+
+class Traced(NamedTuple):
+    api: str
+    """As in `paddle.nn.functional.relu`."""
+    args: Sequence[Any]
+    keywords: Mapping[str, Any]

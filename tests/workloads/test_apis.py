@@ -1,0 +1,152 @@
+"""The mapping is held to Paddle itself, and to the adapter's spellings."""
+
+import json
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from fuzzops import catalogue, dtypes
+from fuzzops.adapters import registry
+from fuzzops.engine.generation import Generator
+from fuzzops.oracles.expectation import is_valid
+from fuzzops.workloads import apis, call_lines, scaling, values, writing
+from fuzzops.workloads.plan import Plan, Unmapped
+
+# Paddle's call has lost an argument of these, or is that of another op.
+NOT_THE_SAME = {
+    "empty",
+    "argwhere",
+    "bias_add",
+    "slice",
+    "batch_norm",
+    "instance_norm",
+    "layer_norm",
+    "outer",
+    "conv1d",
+    "conv2d",
+    "conv3d",
+}
+
+# Each is made as it is written, and must give what the reference gives for the call that it becomes.
+CALLS = """
+Tensor.__rsub__(T[3], 2)
+reshape(T[2, 3, 4], list[0, -1])
+tile(T[2, 3], list[2])
+split(T[2, 9], list[2, -1, 3], 1)
+slice(T[4, 5, 6], list[2, -3], list[1, -3], list[1000, -1])
+crop(T[4, 5], list[2, -1], list[1, 2])
+cumsum(T[2, 3])
+sum(T[2, 3], list[])
+std(T[4, 3], 0, False)
+median(T[4, 3], 0)
+linalg.norm(T[2, 3, 4], 1, 1)
+cross(T[2, 3, 3], T[2, 3, 3])
+tensordot(T[2, 3, 4], T[4, 3, 4], list[list[1, 2], list[1]])
+einsum("Ab,bc", T[2, 3], T[3, 4])
+F.linear(T[2, 3], T[3, 4], T[4])
+F.pad(T[2, 3], list[1, 0, 0, 2])
+F.pad(T[1, 3, 3, 4], list[1, 0, 0, 2], "reflect", data_format="NHWC")
+F.conv2d(T[1, 5, 5, 2], T[3, 2, 3, 3], None, 2, "SAME", data_format="NHWC")
+F.conv2d(T[1, 2, 5, 5], T[3, 2, 3, 3], padding=list[list[0, 0], list[0, 0], list[1, 1], list[2, 2]])
+F.conv2d_transpose(T[1, 2, 3, 3], T[2, 1, 3, 3], None, 2, 1, 0, 2, 1, list[8, 7])
+F.conv1d_transpose(T[1, 2, 3], T[2, 1, 3], None, 2, 1, 1, 2, 1)
+F.avg_pool1d(T[1, 2, 7], 3, 2, 1, False, True)
+F.avg_pool2d(T[1, 6, 5, 2], 3, 2, 1, data_format="NHWC")
+F.unfold(T[1, 2, 5, 5], 2, 1, list[1, 0, 1, 0])
+F.layer_norm(T[2, 3, 4], list[3, 4], T[12], T[12])
+F.thresholded_relu(T[9])
+"""
+AS_WRITTEN = """
+import functools, json, sys
+import numpy as np, paddle
+from fuzzops.oracles.expectation import Expectation
+from fuzzops.workloads import apis, call_lines, values
+from fuzzops.workloads.traced import Blank
+
+for line in sys.argv[1:]:
+    call = call_lines.parse(line)
+    case = values.filled(plan := apis.mapped(call), np.random.default_rng(0))
+    memories = (each.storage() for each in case.tensors.values())
+    args = [paddle.to_tensor(next(memories).reshape(e.shape)) if type(e) is Blank else e for e in call.args]
+    result = functools.reduce(getattr, call.api.split(".")[1:], paddle)(*args, **call.keywords)
+    actual = (result[1] if isinstance(result, list) else result).numpy()
+    expected = Expectation(case, {}).outputs[isinstance(result, list)].value
+    expected = np.moveaxis(expected, 1, -1) if "NHWC" in line else expected
+    print(json.dumps([line, actual.shape == expected.shape and np.allclose(actual, expected, atol=1e-5)]))
+"""
+
+
+def line(short):
+    text = short.replace("F.", "nn.functional.").replace("T[", "Tensor([")
+    parts = text.split("Tensor([")
+    return "paddle." + "Tensor([".join(
+        [parts[0], *(each.replace("]", '],"float32")', 1) for each in parts[1:])]
+    )
+
+
+def plan(short):
+    return apis.mapped(call_lines.parse(line(short)))
+
+
+def test_a_call_means_what_paddle_makes_of_it(project):
+    project.write("as_written.py", AS_WRITTEN)
+    lines = list(map(line, CALLS.strip().splitlines()))
+    done = project(*lines, module="as_written")
+    assert list(map(json.loads, done.stdout.splitlines())) == [[each, True] for each in lines], done.stderr
+
+
+def test_the_cases_of_every_op_come_back_from_paddle_s_form():
+    adapter, rng, ways = registry.adapter("paddle"), np.random.default_rng(0), Counter()
+    for name, op in catalogue.ops().items():
+        for case in Generator(op, dtypes.ALL, rng, 0).cases(6, fills=1):
+            try:
+                call = writing.traced(case)[0]
+            except Unmapped:
+                ways["gap" if adapter.gap(case) else name] += 1
+                continue
+            if name not in NOT_THE_SAME:
+                back, own = apis.mapped(call_lines.parse(call_lines.write(call))).args, Plan.of(case).args
+                assert [n for n in own if own[n] != back[n] and own[n] == own[n]] == [], name
+                ways["back"] += 1
+    assert ways.keys() == {"back", "gap", "cast_scale", "fused_scale_tril", "batch_norm_relu"}
+    assert ways["back"] > 1500
+
+
+def test_the_values_suit_the_calls_of_nearly_every_op():
+    rng, valid = np.random.default_rng(0), Counter()
+    for op in catalogue.ops().values():
+        for case in Generator(op, dtypes.ALL, rng, 0).cases(4, fills=1):
+            valid[is_valid(values.filled(Plan.of(case), rng))] += 1
+    assert valid[False] < valid[True] / 50
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "F.conv2d(T[16, 256, 56, 56], T[256, 8, 3, 3], groups=32)",
+        "reshape(T[4096, 513, 19], list[2101248, 19])",
+        "split(T[64, 35, 15000], 35, 1)",
+        "F.layer_norm(T[8, 500, 7000], list[500, 7000], T[3500000])",
+        "matmul(T[16, 35, 15000], T[15000, 100000])",
+    ],
+)
+def test_a_large_call_has_a_valid_small_version(call):
+    smaller = list(scaling.smaller(plan(call), 2**16))
+    assert all(each.largest <= 2**16 for each in smaller)
+    assert any(is_valid(values.filled(each, np.random.default_rng(0))) for each in smaller)
+
+
+@pytest.mark.parametrize(
+    ("call", "reason"),
+    [
+        ("reshape(T[4], T[2])", "given as a tensor"),
+        ("F.conv2d(T[1, 1, 4, 4], T[1, 1, 2, 2], padding=list[1, 0, 0, 0])", "differs on the two sides"),
+        ("abs(T[1], colour=1)", "the argument colour of paddle.abs"),
+        ("take_along_axis(T[1, 3], T[4, 2], 1)", "broadcasts to its index"),
+        ("diag(T[2], 0, 9)", "another padding_value"),
+    ],
+)
+def test_a_call_that_would_mean_something_else_is_not_taken(call, reason):
+    with pytest.raises(Unmapped, match=reason):
+        plan(call)
