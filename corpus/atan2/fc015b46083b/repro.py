@@ -12,6 +12,7 @@ actual = np.zeros((1,)) if gradients[0] is None else gradients[0].numpy(force=Tr
 expected = np.array([5.9604641222676946e-08])
 bound = np.array([5.6e-14])
 right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
 print('expected:', expected)
 print('actual:  ', actual)
 raise SystemExit(0 if right.all() else 1)

@@ -13,6 +13,7 @@ actual = np.zeros((1, 1, 1, 3)) if gradients[0] is None else gradients[0].numpy(
 expected = np.array([[[[0.3333333333333333, 0.3333333333333333, 0.3333333333333333]]]])
 bound = np.array([[[[4.9e-16, 4.9e-16, 4.9e-16]]]])
 right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
 print('expected:', expected)
 print('actual:  ', actual)
 raise SystemExit(0 if right.all() else 1)

@@ -9,5 +9,6 @@ print("actual, when found: ValueError: The batch size of input must be equal to 
 x = paddle.to_tensor(np.array([[1.0], [1.0]], 'float32'))
 left = paddle.to_tensor(np.array([[[1.0], [1.0]]], 'float32'))
 right = paddle.to_tensor(np.array([[[1.0]]], 'float32'))
+np.set_printoptions(floatmode='unique')
 result = paddle.baddbmm(x, left, right, beta=1, alpha=1)
 print('actual:', result.numpy())

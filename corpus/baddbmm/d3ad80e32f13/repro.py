@@ -6,6 +6,7 @@ import oneflow as flow
 x = flow.tensor(np.array([1], 'int32'), device='cpu')
 left = flow.tensor(np.array([[[1]]], 'int32'), device='cpu')
 right = flow.tensor(np.array([[[1]]], 'int32'), device='cpu')
+np.set_printoptions(floatmode='unique')
 result = flow.baddbmm(x, left, right, beta=1, alpha=1)
 actual = (str(result.dtype).removeprefix('oneflow.'), tuple(result.shape))
 expected = ('int32', (1, 1, 1))

@@ -7,6 +7,7 @@ paddle.set_device('cpu')
 x = paddle.to_tensor(np.array([[[1.0]]], 'float32'))
 left = paddle.to_tensor(np.array([[[1.0]], [[1.0]]], 'float32'))
 right = paddle.to_tensor(np.array([[[1.0]]], 'float32'))
+np.set_printoptions(floatmode='unique')
 print('expected: an exception: the sizes differ')
 try:
     result = paddle.baddbmm(x, left, right, beta=1, alpha=1)

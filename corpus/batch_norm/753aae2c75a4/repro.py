@@ -14,6 +14,7 @@ actual = np.zeros((1, 2)) if gradients[0] is None else gradients[0].numpy(force=
 expected = np.array([[0.9999950000374996, 0.9999950000374996]])
 bound = np.array([[1.4e-06, 1.4e-06]])
 right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
 print('expected:', expected)
 print('actual:  ', actual)
 raise SystemExit(0 if right.all() else 1)

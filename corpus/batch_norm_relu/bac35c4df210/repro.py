@@ -13,6 +13,7 @@ actual = np.zeros((2, 2)) if gradients[0] is None else gradients[0].numpy(force=
 expected = np.array([[0.0, -3.999760011999439e-05], [0.0, 3.999760011999439e-05]])
 bound = np.array([[330.0, 8.7e-14], [330.0, 1e-13]])
 right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
 print('expected:', expected)
 print('actual:  ', actual)
 raise SystemExit(0 if right.all() else 1)

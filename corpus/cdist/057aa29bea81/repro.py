@@ -9,6 +9,7 @@ result = torch.cdist(x, other, float('inf'), 'use_mm_for_euclid_dist_if_necessar
 actual = result.numpy(force=True)
 expected = np.array([[np.nan]])
 right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
 print('expected:', expected)
 print('actual:  ', actual)
 raise SystemExit(0 if right.all() else 1)

@@ -1,5 +1,6 @@
 # conv2d+batch_norm+leaky_relu dies of an invalid memory access (passes=conv2d_bias_bn_onednn_fuse_pass, passes=conv_activation_onednn_fuse_pass, weights), after conv_activation_onednn_fuse_pass
 # Found by fuzzops on paddle/passes 3.3.1. Exits with 0 once the bug is gone.
+import signal
 import numpy as np
 import paddle
 import paddle.nn.functional as F
@@ -105,6 +106,7 @@ def program(x0, x1, x2, x3, x4, x5, x6):
     return (t4,)
 
 paddle.set_device('cpu')
+signal.signal(signal.SIGABRT, signal.SIG_DFL)  # A handler may hang on a damaged heap.
 print('expected: [1.999995]')
 print('actual, when found: the process ends with SIGSEGV', flush=True)
 x0 = paddle.to_tensor(np.array([[[[1.0]]]], 'float32'))

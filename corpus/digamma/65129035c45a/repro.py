@@ -11,6 +11,7 @@ actual = np.zeros((1,)) if gradients[0] is None else gradients[0].numpy(force=Tr
 expected = np.array([1.6449340668482266])
 bound = np.array([9.6e-15])
 right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
 print('expected:', expected)
 print('actual:  ', actual)
 raise SystemExit(0 if right.all() else 1)

@@ -1,9 +1,11 @@
 # grid_sample dies of an invalid memory access in backward (NaN, padding_mode=border)
 # Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import signal
 import numpy as np
 import torch
 import torch.nn.functional as F
 
+signal.signal(signal.SIGABRT, signal.SIG_DFL)  # A handler may hang on a damaged heap.
 print('expected: gradients')
 print('actual, when found: the process ends with SIGSEGV', flush=True)
 x = torch.from_numpy(np.array([[[[1.0]]]], 'float32')).requires_grad_()

@@ -1,9 +1,11 @@
 # group_norm dies of an invalid memory access in backward (a strided view, weight)
 # Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import signal
 import numpy as np
 import torch
 import torch.nn.functional as F
 
+signal.signal(signal.SIGABRT, signal.SIG_DFL)  # A handler may hang on a damaged heap.
 print('expected: gradients')
 print('actual, when found: the process ends with SIGSEGV', flush=True)
 x = torch.from_numpy(np.array([1.0, 1.0], 'float32')).as_strided((1, 1, 1, 2), (2, 1, 2, 1), 0)

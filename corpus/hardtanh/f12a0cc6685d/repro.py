@@ -12,6 +12,7 @@ actual = np.zeros((1,)) if gradients[0] is None else gradients[0].detach().numpy
 expected = np.array([0.0])
 bound = np.array([9.3e-308])
 right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
 print('expected:', expected)
 print('actual:  ', actual)
 raise SystemExit(0 if right.all() else 1)

@@ -12,6 +12,7 @@ actual = np.zeros((1, 1, 1, 2, 2)) if gradients[0] is None else gradients[0].num
 expected = np.array([[[[[6.0, 2.0], [0.0, 0.0]]]]])
 bound = np.array([[[[[4.1e-05, 1.2e-05], [2e-37, 2e-37]]]]])
 right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
 print('expected:', expected)
 print('actual:  ', actual)
 raise SystemExit(0 if right.all() else 1)

@@ -1,5 +1,6 @@
 # layer_norm dies of an invalid memory access (blanks=True), after SkipLayerNormFusion
 # Found by fuzzops on onnxruntime/optimised 1.32.0. Exits with 0 once the bug is gone.
+import signal
 import numpy as np
 import itertools
 from functools import partial
@@ -116,6 +117,7 @@ def traced(program, inputs, stored, dynamic, opset, blanks, device, open_session
 def program(x):
     return (op.LayerNormalization(x, filled((1,), 1, x.dtype), None, axis=-1, epsilon=1e-05, stash_type=type_code('float64' if x.dtype == 'float64' else 'float32')),)
 
+signal.signal(signal.SIGABRT, signal.SIG_DFL)  # A handler may hang on a damaged heap.
 print('expected: [0.0]')
 print('actual, when found: the process ends with SIGSEGV', flush=True)
 x = np.array([1.0], 'float32')

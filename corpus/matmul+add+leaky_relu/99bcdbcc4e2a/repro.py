@@ -1,5 +1,6 @@
 # matmul+add+leaky_relu dies of an invalid memory access (onednn=True), after matmul_activation_fuse_pass
 # Found by fuzzops on paddle/inference 3.3.1. Exits with 0 once the bug is gone.
+import signal
 import numpy as np
 import paddle
 import paddle.nn.functional as F
@@ -81,6 +82,7 @@ def program(x0, x1, x2):
     return (t2,)
 
 paddle.set_device('cpu')
+signal.signal(signal.SIGABRT, signal.SIG_DFL)  # A handler may hang on a damaged heap.
 print('expected: [2.0]')
 print('actual, when found: the process ends with SIGSEGV', flush=True)
 x0 = paddle.to_tensor(np.array([1.0], 'float32'))

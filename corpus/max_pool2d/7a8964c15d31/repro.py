@@ -9,6 +9,7 @@ result = F.max_pool2d(x.permute(0, 2, 3, 1), (1, 1), None, (0, 0), (1, 1), ceil_
 actual = result.detach().numpy()
 expected = np.array([[[[np.nan]]]])
 right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
 print('expected:', expected)
 print('actual:  ', actual)
 raise SystemExit(0 if right.all() else 1)

@@ -10,6 +10,7 @@ gradients = (result.requires_grad and result.backward(upstream), [leaf.grad for 
 actual = np.zeros((1,)) if gradients[0] is None else gradients[0].detach().numpy()
 expected = np.array([0.0])
 right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
 print('expected:', expected)
 print('actual:  ', actual)
 raise SystemExit(0 if right.all() else 1)

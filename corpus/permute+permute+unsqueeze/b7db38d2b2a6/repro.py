@@ -1,5 +1,6 @@
 # permute+permute+unsqueeze dies of an invalid memory access (negative permute dims, passes=operator_unsqueeze_onednn_fuse_pass, passes=remove_redundant_transpose_pass), after operator_unsqueeze_onednn_fuse_pass
 # Found by fuzzops on paddle/passes 3.3.1. Exits with 0 once the bug is gone.
+import signal
 import numpy as np
 import paddle
 import ast
@@ -104,6 +105,7 @@ def program(x0):
     return (t2,)
 
 paddle.set_device('cpu')
+signal.signal(signal.SIGABRT, signal.SIG_DFL)  # A handler may hang on a damaged heap.
 print('expected: [1.0]')
 print('actual, when found: the process ends with SIGABRT', flush=True)
 x0 = paddle.to_tensor(np.array([[1.0]], 'float32'))

@@ -1,5 +1,6 @@
 # permute dies of an invalid memory access (negative dims, onednn=True), after onednn_placement_pass
 # Found by fuzzops on paddle/inference 3.3.1. Exits with 0 once the bug is gone.
+import signal
 import numpy as np
 import paddle
 import tempfile
@@ -77,6 +78,7 @@ def program(x):
     return (paddle.transpose(x, [-2, 1]),)
 
 paddle.set_device('cpu')
+signal.signal(signal.SIGABRT, signal.SIG_DFL)  # A handler may hang on a damaged heap.
 print('expected: [[1.0]]')
 print('actual, when found: the process ends with SIGABRT', flush=True)
 x = paddle.to_tensor(np.array([[1.0]], 'float32'))

@@ -40,6 +40,7 @@ actual = actual.reshape(-1)[[0, 1, 2, 3, 4, 5, 6, 7]]
 expected = np.array([1.3096623001381913, 1.5524810053732965, 0.7147576933194741, 1.0400226430185489, 0.9098403254206701, 0.9253369679425398, 0.7185284709349117, 0.4558692770156171])
 bound = np.array([0.0027, 0.0027, 0.0027, 0.0027, 0.0027, 0.0027, 0.0027, 0.0027])
 right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
 print('expected:', expected)
 print('actual:  ', actual)
 raise SystemExit(0 if right.all() else 1)

@@ -11,6 +11,7 @@ paddle.sign(x, out=out)
 actual = storage.numpy()[[0, 2]]
 expected = np.array([7.0, 7.0])
 right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
 print('expected:', expected)
 print('actual:  ', actual)
 raise SystemExit(0 if right.all() else 1)

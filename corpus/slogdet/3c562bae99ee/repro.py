@@ -13,6 +13,7 @@ actual = actual.reshape(-1)[[0, 1, 2, 3]]
 expected = np.array([2.0, -1.0, -1.0, 1.0])
 bound = np.array([0.00011, 0.00011, 0.00011, 0.00011])
 right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
 print('expected:', expected)
 print('actual:  ', actual)
 raise SystemExit(0 if right.all() else 1)

@@ -18,6 +18,7 @@ actual = np.zeros((10,)) if gradients[0] is None else gradients[0].float().numpy
 expected = np.array([-0.0, -0.0, -0.0, -0.0, -0.0, -0.0, -0.0, -0.0, -0.0, -0.0])
 bound = np.array([1.5e-37, 1.5e-37, 1.5e-37, 1.5e-37, 1.5e-37, 1.5e-37, 1.5e-37, 1.5e-37, 1.5e-37, 1.5e-37])
 right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
 print('expected:', expected)
 print('actual:  ', actual)
 raise SystemExit(0 if right.all() else 1)

@@ -12,6 +12,7 @@ actual = np.array(result.numpy().astype('uint32') << 16, 'uint32').view('float32
 expected = np.array(335.0)
 bound = np.array(5.5)
 right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
 print('expected:', expected)
 print('actual:  ', actual)
 raise SystemExit(0 if right.all() else 1)

@@ -24,6 +24,7 @@ actual = np.zeros((2, 2)) if gradients[0] is None else np.asarray(gradients[0].n
 expected = np.array([[-67968.89608248408, -34035.433189139054], [34035.43318913903, 101970.29383778099]])
 bound = np.array([[80.0, 80.0], [80.0, 80.0]])
 right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
 print('expected:', expected)
 print('actual:  ', actual)
 raise SystemExit(0 if right.all() else 1)

@@ -12,6 +12,7 @@ result = F.triplet_margin_loss(x, positive, negative, 1.0, 2.0, 1e-06, False, 'n
 actual = result.numpy()
 expected = np.array(np.inf)
 right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
 print('expected:', expected)
 print('actual:  ', actual)
 raise SystemExit(0 if right.all() else 1)

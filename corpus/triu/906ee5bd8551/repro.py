@@ -13,6 +13,7 @@ except Exception as error:
 actual = x.numpy(force=True)
 expected = np.array([[1.0], [0.0]])
 right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
 print('expected:', expected)
 print('actual:  ', actual)
 raise SystemExit(0 if right.all() else 1)

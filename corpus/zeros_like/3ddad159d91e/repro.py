@@ -9,6 +9,7 @@ x.zero_()
 actual = storage.detach().numpy()[[1]]
 expected = np.array([7.0])
 right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
 print('expected:', expected)
 print('actual:  ', actual)
 raise SystemExit(0 if right.all() else 1)
