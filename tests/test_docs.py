@@ -1,5 +1,6 @@
 import re
 import runpy
+import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -8,6 +9,7 @@ import pytest
 
 from fuzzops import strategies
 from fuzzops.corpus import entry_format
+from fuzzops.corpus.store import Corpus
 
 ROOT = Path(__file__).parent.parent
 
@@ -42,17 +44,32 @@ def test_the_workflows_pass_actionlint():
     assert (done.returncode, done.stdout) == (0, "")
 
 
-def test_the_support_table_is_current():
-    generated = runpy.run_path(str(ROOT / "docs/support_table.py"))["page"]()
-    assert generated == (ROOT / "docs/ops.md").read_text(), "run: python docs/support_table.py"
+@pytest.mark.parametrize(("script", "page"), [("support_table.py", "ops.md"), ("bug_table.py", "bugs.md")])
+def test_the_generated_pages_are_current(script, page):
+    generated = runpy.run_path(str(ROOT / "docs" / script))["page"]()
+    assert generated == (ROOT / "docs" / page).read_text(), f"run: python docs/{script}"
 
 
-def test_the_listed_causes_have_their_entries():
-    rows = [
-        re.findall(r"\]\(([\w+]+/\w+)\)", line)
-        for line in (ROOT / "corpus/README.md").read_text().splitlines()
-    ]
-    folders = [folder for row in rows for folder in row]
-    assert sum(map(bool, rows)) >= 60
-    assert len(set(folders)) == len(folders)
-    assert [folder for folder in folders if not (ROOT / "corpus" / folder / "case.json").is_file()] == []
+def test_every_shipped_entry_says_its_cause():
+    assert [each.id for each in Corpus(ROOT / "corpus").headings(pytest.fail) if not each.cause] == []
+
+
+def test_the_links_between_pages_lead_somewhere():
+    broken = []
+    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+        for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+            goal = page.parent / path if path else page
+            headings = re.findall(r"^#+ (.*)", goal.read_text(), re.M) if anchor else ()
+            anchors = [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+            broken += [(page.name, path, anchor)] * (
+                not goal.exists() or bool(anchor and anchor not in anchors)
+            )
+    assert broken == []
+
+
+def test_the_walk_through_of_triage_runs(project):
+    first, *others = map(shlex.split, block("docs/triage.md", "sh").splitlines())
+    (finding, *_) = project.fuzz(" ".join(first[2:]), cases=300)["findings"]
+    for command in others:
+        done = project(*(finding["id"] if word == "ID" else word for word in command[1:]))
+        assert (done.returncode, done.stderr) == (0, ""), command
