@@ -42,6 +42,10 @@ def strides_for(shape: Shape, order: Sequence[int], steps: Sequence[int]) -> Sha
     return tuple(strides)
 
 
+def dense_strides(shape: Shape) -> Shape:
+    return strides_for(shape, range(len(shape)), [1] * len(shape))
+
+
 def every_other(shape: Shape) -> Shape:
     """The strides of the plainest strided view, which skips every other element of the last axis."""
     return strides_for(shape, range(len(shape)), [1] * (len(shape) - 1) + [2])

@@ -1,7 +1,7 @@
 """`fuzzops replay` and `corpus merge`."""
 
 from collections import Counter
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -16,7 +16,6 @@ from fuzzops.engine import merging, upkeep
 from fuzzops.engine.replay import Replayer, places
 from fuzzops.errors import FuzzopsError, UsageError
 from fuzzops.report.console import Screen
-from fuzzops.workers.devices import Absent
 
 
 def replay(
@@ -54,12 +53,9 @@ def replay(
     if sanitize and not sanitizer:
         screen.problem("warning", runner.NO_SANITIZER)
     with closing(Replayer(options.backends_of(asked), named, sanitizer)) as replayer:
-        # A file of kernels may bring ops, without which its entries cannot be checked as they are read.
         replayer.launch([*targets, *named])
         stations = [station for each in targets for station in replayer.stations(each)]
-        for each in named:
-            with suppress(Absent):
-                replayer.stations(each)
+        replayer.load_named()
         chosen = catalogue.select(asked["op"]) if op else None
         findings = [
             each

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -17,7 +17,6 @@ from fuzzops.engine.replay import Replayer
 from fuzzops.errors import UsageError
 from fuzzops.report.console import Screen
 from fuzzops.report.text import counted
-from fuzzops.workers.devices import Absent
 
 Ids = Annotated[list[str], Argument(metavar="ID...", help="The beginning of an id is enough.")]
 GroupOption = Annotated[bool, Option("--group", help="Do so for the whole group of each.")]
@@ -107,10 +106,8 @@ def shrink(
     def damaged(error: UsageError) -> None:
         raise error
 
-    with closing(Replayer(options.backends_of(asked), named := options.kernel_files(asked))) as replayer:
-        for each in named:
-            with suppress(Absent):
-                replayer.stations(each)
+    with closing(Replayer(options.backends_of(asked), options.kernel_files(asked))) as replayer:
+        replayer.load_named()
         for finding in stored.entries(damaged, ids):
             small, reproducer = upkeep.shrunk(finding, replayer, stored.root, seconds)
             stored.rewrite(small, reproducer)

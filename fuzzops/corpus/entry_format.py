@@ -20,8 +20,8 @@ FORMAT = 1
 MAX_BYTES = 8 << 20
 _MOST_CELLS = 4096
 MAX_DEPTH = 16
-_VERDICT = ("fixed_in", "broken_in", "reason", "issue", "cause")
-_OPTIONAL = (*_VERDICT, "family", "found", "route", "call", "culprit", "hardware", "sanitizer")
+VERDICT = ("fixed_in", "broken_in", "reason", "issue", "cause")
+_OPTIONAL = (*VERDICT, "family", "found", "route", "call", "culprit", "hardware", "sanitizer")
 
 
 def _text(value: Any, indent: str = "") -> str:

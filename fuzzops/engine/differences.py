@@ -7,6 +7,7 @@ import numpy as np
 
 from fuzzops.ball import Ball
 from fuzzops.case import Tensor
+from fuzzops.dtypes import Array
 from fuzzops.engine.examiner import Examiner
 from fuzzops.engine.result import Result
 from fuzzops.oracles.verdict import Mismatch
@@ -25,12 +26,18 @@ def pairs(result: Result, examiner: Examiner) -> Iterator[Pair]:
             yield f"gradient of {name}", own, gradient
 
 
+def distances(expected: Ball, actual: Tensor) -> Array:
+    """In float64 at least, so that integers do not wrap."""
+    ours, theirs = expected.value, actual.values
+    return np.asarray(np.abs(np.subtract(ours, theirs, dtype=np.result_type(ours, theirs, "float64"))))
+
+
 @np.errstate(all="ignore")
 def _apart(expected: Ball, actual: Tensor) -> float:
     ours, theirs = expected.value, actual.values
     same = (ours == theirs) | ((ours != ours) & (theirs != theirs))
-    apart = np.abs(np.subtract(ours, theirs, dtype=np.result_type(ours, theirs, "float64")))
-    return float(np.nan_to_num(np.where(same, 0, apart), nan=np.inf, posinf=np.inf).max(initial=0))
+    apart = np.where(same, 0, distances(expected, actual))
+    return float(np.nan_to_num(apart, nan=np.inf, posinf=np.inf).max(initial=0))
 
 
 def largest(found: Iterable[Pair]) -> float | None:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from fuzzops.dtypes import Array
+from fuzzops.engine.differences import distances
 from fuzzops.finding import UNBOUNDED, Picture
 from fuzzops.oracles.verdict import Failure, Mismatch
 from fuzzops.probes import PURITY
@@ -29,8 +30,7 @@ def picture_of(failure: Failure) -> Picture | None:
     cause = failure.cause
     if not isinstance(cause, Mismatch) or cause.wrong is None:
         return None
-    ours, theirs, wrong = cause.expected.value, cause.actual.values, cause.wrong
-    errors = np.abs(np.subtract(ours, theirs, dtype=np.result_type(ours, theirs, "float64")))
+    errors, wrong = distances(cause.expected, cause.actual), cause.wrong
     ratios = np.nan_to_num(
         errors / (0 if cause.expected.error is None else cause.expected.error), nan=UNBOUNDED
     )

@@ -5,7 +5,7 @@ Every call is first checked small, so that each soon has a verdict. Then they gr
 
 import heapq
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -58,6 +58,14 @@ def _some(array: dtypes.Array, dtype: str) -> str:
     return str(shortest(array.flat[:_SHOWN], dtype))[:-1] + ", ..." * (array.size > _SHOWN) + "]"
 
 
+def _shown(result: Result, pairs: Sequence[differences.Pair]) -> Iterator[tuple[str, str]]:
+    for name, each in result.case.tensors.items():
+        yield name, _some(each.values, each.dtype)
+    for label, ball, tensor in pairs:
+        yield label, _some(tensor.values, tensor.dtype)
+        yield "expected", _some(ball.value, ball.dtype)
+
+
 class Rehearsal:
     def __init__(
         self, settings: Settings, examiner: Examiner, tell: Callable[[Checked], None], jobs: int
@@ -94,12 +102,6 @@ class Rehearsal:
     def _checked(self, entry: Entry, result: Result, scaled: str) -> Checked:
         verdict, outcome = result.verdict, result.outcome
         pairs = list(differences.pairs(result, self._examiner))
-        shown = [(name, _some(each.values, each.dtype)) for name, each in result.case.tensors.items()]
-        for label, ball, tensor in pairs:
-            shown += [
-                (label, _some(tensor.values, tensor.dtype)),
-                ("expected", _some(ball.value, ball.dtype)),
-            ]
         invalid = self._examiner.expectation(result).broken
         return Checked(
             entry.place,
@@ -113,7 +115,7 @@ class Rehearsal:
             tuple(each.shape for each in outcome.outputs),
             differences.largest(pairs),
             bool(outcome.gradients),
-            tuple(shown) if self._settings.shows_values else (),
+            tuple(_shown(result, pairs)) if self._settings.shows_values else (),
         )
 
     def _run(self, turn: _Turn, stations: Sequence[Station], style: int) -> tuple[int, list[Result]]:

@@ -1,7 +1,7 @@
 """Replays stored findings. The `replay` command and the pytest plugin both use this."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import Literal
 
@@ -73,6 +73,12 @@ class Replayer:
         if target not in self._stations:
             self._stations[target] = self._fleet.named(target)
         return self._stations[target]
+
+    def load_named(self) -> None:
+        """A file of kernels may bring ops, without which its entries cannot be checked as they are read."""
+        for each in self._named:
+            with suppress(Absent):
+                self.stations(each)
 
     def own_station(self, finding: Finding) -> Station:
         """Where it was found; or, as the environment and device number are that machine's, the same kind."""

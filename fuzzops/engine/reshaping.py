@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from fuzzops import catalogue
-from fuzzops.case import Case, Tensor, strides_for
+from fuzzops.case import Case, Tensor, dense_strides, strides_for
 from fuzzops.dtypes import Array
 
 Group = tuple[tuple[str, int], ...]
@@ -29,7 +29,7 @@ def relaid(tensor: Tensor, values: Array, dropped: tuple[int, ...] = ()) -> Tens
             steps[axis] = 1 if strides[axis] <= extent else 2
             extent = strides[axis] * sizes[axis]
     laid = strides_for(values.shape, order, steps)
-    plain = not tensor.offset and laid == strides_for(values.shape, range(len(kept)), [1] * len(kept))
+    plain = not tensor.offset and laid == dense_strides(values.shape)
     return replace(tensor, values=values, strides=None if plain else laid)
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from fuzzops.corpus.entry_format import VERDICT
 from fuzzops.engine.events import Found
 from fuzzops.engine.examiner import Examiner
 from fuzzops.engine.picturing import picture_of
@@ -16,7 +17,7 @@ from fuzzops.errors import FuzzopsError
 from fuzzops.finding import CHECKS, Finding
 from fuzzops.target import Target
 
-_KEPT = ("id", "state", "fixed_in", "broken_in", "reason", "issue", "cause", "found")
+_KEPT = ("id", "state", "found", *VERDICT)
 
 
 def update(replayed: Replayed) -> tuple[dict[str, Any], str]:

@@ -51,8 +51,12 @@ class Trial:
         self._carrier.deliver()
         return {name: tensor for name, tensor in now.items() if not tensor.same_as(self._given[name])}
 
-    def _has_kernel(self, spelling: str | Fused, key: tuple[str, ...]) -> bool:
-        if isinstance(spelling, str) or not spelling.kernel or key in self._framework.without_kernel:
+    @property
+    def _key(self) -> tuple[str, ...]:
+        return self._case.op, *(tensor.dtype for tensor in self._case.tensors.values())
+
+    def _has_kernel(self, spelling: str | Fused) -> bool:
+        if isinstance(spelling, str) or not spelling.kernel or self._key in self._framework.without_kernel:
             return False
         return bool(spelling.when(call_of(self._case, device=self._framework.device)))
 
@@ -61,15 +65,14 @@ class Trial:
         spelling, args = self._adapter.spellings[case.op], case.bound(leaves)
         if isinstance(spelling, str):
             return framework.evaluate(spelling, **args)
-        key = (case.op, *(tensor.dtype for tensor in case.tensors.values()))
-        if self._has_kernel(spelling, key):
+        if self._has_kernel(spelling):
             self._send(("news", {"route": "kernel"}))
             try:
                 return framework.evaluate(spelling.kernel, **args)
             except Exception as error:
                 if not self._adapter.has_no_kernel(str(error)):
                     raise
-                framework.without_kernel.add(key)
+                framework.without_kernel.add(self._key)
         self._send(("news", {"route": "composition"}))
         return framework.evaluate(spelling.composition, **args)
 
@@ -203,8 +206,7 @@ class Trial:
     def _bare(self, leaves: dict[str, Any]) -> Callable[[], Any]:
         """The call, once `_call` has made it."""
         case, spelling = self._case, self._adapter.spellings[self._case.op]
-        key = (case.op, *(tensor.dtype for tensor in case.tensors.values()))
-        route = "kernel" if self._has_kernel(spelling, key) else "composition"
+        route = "kernel" if self._has_kernel(spelling) else "composition"
         variant = self._adapter.variant(case) if case.probe else None
         source = variant.template if variant else self._adapter.spelling(case.op, route)
         return self._framework.bound(source, **case.bound(leaves))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from fuzzops.case import Shape, strides_for
+from fuzzops.case import Shape, dense_strides, strides_for
 
 MOST_DEPTH, MOST_AXES = 16, 32
 _DTYPES = {"int": "int64", "float": "float64", "complex": "complex128", "bool_": "bool", "uint16": "bfloat16"}
@@ -37,9 +37,9 @@ class Blank:
         if list(axes) == list(range(self.ndim)):
             return self
         shape = tuple(self.shape[axis] for axis in axes)
-        old = self.strides or _dense(self.shape)
+        old = self.strides or dense_strides(self.shape)
         strides = tuple(old[axis] for axis in axes)
-        return Blank(shape, self.dtype, None if strides == _dense(shape) or not self.size else strides)
+        return Blank(shape, self.dtype, None if strides == dense_strides(shape) or not self.size else strides)
 
     def reshaped(self, *shape: int) -> "Blank":
         return Blank(shape, self.dtype)
@@ -54,10 +54,6 @@ class Blank:
 
     def __repr__(self) -> str:
         return f"{self.dtype}{list(self.shape)}"
-
-
-def _dense(shape: Shape) -> Shape:
-    return strides_for(shape, range(len(shape)), [1] * len(shape))
 
 
 def dtype_named(name: str) -> str:

@@ -1,6 +1,5 @@
 """Paddle's API, as calls of the catalogue. Each module of this package has a part of it as `APIS`."""
 
-from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
@@ -11,6 +10,8 @@ from fuzzops.workloads.plan import TENSOR_ARGUMENT, Plan, Unmapped
 from fuzzops.workloads.traced import Blank, Traced
 
 _HOMES = ("", F, "linalg.", "fft.")
+_SIZES = """axis axes dim shape size shifts starts ends strides offsets pad perm padding output_size k
+    num_or_sections repeat_times scale_factor start end stop step"""
 
 
 @cache
@@ -40,20 +41,17 @@ def _holds_tensors(value: Any) -> bool:
     return isinstance(value, (list, tuple)) and any(isinstance(each, Blank) for each in value)
 
 
-def built(name: str, api: Api, args: Mapping[str, Any]) -> Plan:
+def mapped(call: Traced) -> Plan:
+    api = find(call.api)
+    args = api.bound(call)
     try:
         return api.build(**args)
     except Unmapped:
         raise
     except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
         # A file may give anything for any argument, and the functions of the table take them as Paddle does.
-        plain = (each for key, each in args.items() if key in api.sizes)
+        plain = (each for key, each in args.items() if key in _SIZES.split())
         is_tensor = any(isinstance(each, Blank) or _holds_tensors(each) for each in plain)
         raise Unmapped(
-            TENSOR_ARGUMENT if is_tensor else f"{name} is given arguments that do not fit"
+            TENSOR_ARGUMENT if is_tensor else f"{call.api} is given arguments that do not fit"
         ) from None
-
-
-def mapped(call: Traced) -> Plan:
-    api = find(call.api)
-    return built(call.api, api, api.bound(call))

@@ -26,7 +26,6 @@ _SYNONYMS = (
     ("value", "fill_value", "values"),
     ("return_mask", "return_indices"),
 )
-_SIZES = "axis axes dim shape size shifts starts ends strides offsets pad perm padding output_size k"
 # These say where a result goes, and not what it is.
 _IMMATERIAL = ("name", "device", "requires_grad", "pin_memory", "inplace", "out")
 
@@ -38,16 +37,6 @@ class Api:
     build: Callable[..., Plan]
     variadic: int = 0
     """The number, from 1, of a parameter whose items may be given as all the remaining arguments."""
-    sizes = (
-        *_SIZES.split(),
-        "num_or_sections",
-        "repeat_times",
-        "scale_factor",
-        "start",
-        "end",
-        "stop",
-        "step",
-    )
 
     def own_name(self, keyword: str) -> str:
         """Empty if it has no such parameter."""
@@ -109,6 +98,11 @@ def alike(names: str, signature: str, home: str = "") -> dict[str, Api]:
 def each_axis(value: Any, rank: int) -> tuple[Any, ...]:
     items = tuple(value) if isinstance(value, (list, tuple)) else (value,)
     return items * rank if len(items) == 1 else items
+
+
+def axes_or_all(axis: Any) -> Any:
+    """To Paddle an empty list is all axes."""
+    return None if axis in ([], ()) else axis
 
 
 def channels_first(x: Blank, data_format: str | None, probe: str = CHANNELS_LAST) -> tuple[Blank, str]:

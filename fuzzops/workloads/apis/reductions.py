@@ -4,21 +4,16 @@ import math
 from functools import partial
 from typing import Any
 
-from fuzzops.workloads.apis.api import alike, api, like
+from fuzzops.workloads.apis.api import alike, api, axes_or_all, like
 from fuzzops.workloads.plan import Plan, demand, plan
 
 
-def _axes(axis: Any) -> Any:
-    """To Paddle an empty list is all axes."""
-    return None if axis in ([], ()) else axis
-
-
 def _reduction(op: str, x: Any, axis: Any = None, keepdim: Any = False) -> Plan:
-    return plan(op, x=x, dim=_axes(axis), keepdim=keepdim)
+    return plan(op, x=x, dim=axes_or_all(axis), keepdim=keepdim)
 
 
 def _total(op: str, x: Any, axis: Any = None, dtype: Any = None, keepdim: Any = False) -> Plan:
-    return plan(op, x=x, dim=_axes(axis), keepdim=keepdim, dtype=dtype)
+    return plan(op, x=x, dim=axes_or_all(axis), keepdim=keepdim, dtype=dtype)
 
 
 def _typed(op: str, x: Any, axis: Any = None, keepdim: Any = False, dtype: Any = None) -> Plan:
@@ -26,9 +21,9 @@ def _typed(op: str, x: Any, axis: Any = None, keepdim: Any = False, dtype: Any =
 
 
 def _extreme(op: str, x: Any, axis: Any = None, keepdim: Any = False) -> Plan:
-    if _axes(axis) is None and not keepdim:
+    if axes_or_all(axis) is None and not keepdim:
         return plan(op, x=x)
-    return plan(f"a{op}", f"as paddle.{op}", x=x, dim=_axes(axis), keepdim=keepdim)
+    return plan(f"a{op}", f"as paddle.{op}", x=x, dim=axes_or_all(axis), keepdim=keepdim)
 
 
 def _place(op: str, x: Any, axis: Any = None, keepdim: Any = False, dtype: Any = "int64") -> Plan:
@@ -39,7 +34,7 @@ def _spread(
     op: str, x: Any, axis: Any = None, unbiased: Any = None, keepdim: Any = False, correction: Any = 1
 ) -> Plan:
     correction = correction if unbiased is None else int(unbiased)
-    return plan(op, x=x, dim=_axes(axis), correction=correction, keepdim=keepdim)
+    return plan(op, x=x, dim=axes_or_all(axis), correction=correction, keepdim=keepdim)
 
 
 def _norm(x: Any, p: Any = None, axis: Any = None, keepdim: Any = False, dtype: Any = None) -> Plan:

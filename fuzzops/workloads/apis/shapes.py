@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from fuzzops.probes import IN_PLACE
-from fuzzops.workloads.apis.api import F, alike, api, channels_first, each_axis, like
+from fuzzops.workloads.apis.api import F, alike, api, axes_or_all, channels_first, each_axis, like
 from fuzzops.workloads.plan import Plan, demand, plan
 
 
@@ -96,7 +96,7 @@ def _shuffle(op: str, name: str, x: Any, factor: Any, data_format: str) -> Plan:
 
 
 def _roll(x: Any, shifts: Any, axis: Any = None) -> Plan:
-    return plan("roll", x=x, shifts=shifts, dims=None if axis in ([], ()) else axis)
+    return plan("roll", x=x, shifts=shifts, dims=axes_or_all(axis))
 
 
 _AXES = "offset=0 axis1:dim1=0 axis2:dim2=1"
@@ -131,7 +131,7 @@ APIS = {
     "reshape": api(_reshape, variadic=2),
     "flatten": like("flatten", "x start_axis:start_dim=0 stop_axis:end_dim=-1"),
     "unflatten": like("unflatten", "x axis:dim shape:sizes"),
-    "squeeze": api(lambda x, axis=None: plan("squeeze", x=x, dim=None if axis in ([], ()) else axis)),
+    "squeeze": api(lambda x, axis=None: plan("squeeze", x=x, dim=axes_or_all(axis))),
     "unsqueeze": api(_unsqueeze),
     "transpose": api(_swapped),
     "t": api(lambda input: _transpose(input, list(range(input.ndim))[::-1])),
