@@ -1,5 +1,6 @@
 """The entry point: joins the commands, and turns an error into one message and an exit status."""
 
+import gc
 import io
 import os
 import signal
@@ -12,10 +13,14 @@ BEGAN = time.monotonic()
 
 
 def _dispatch() -> None:
+    # Imports make little garbage, and what is frozen is not walked again, not even at the exit.
+    gc.disable()
     import typer
 
     from fuzzops.cli import bench, browse, corpus, fuzz, machine, model, ops, triage, workloads
 
+    gc.freeze()
+    gc.enable()
     app = typer.Typer(
         help="A property-based fuzzer for deep-learning operators.",
         no_args_is_help=True,

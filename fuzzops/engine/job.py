@@ -400,6 +400,7 @@ def main() -> None:
             # Hypothesis makes much garbage, and every full collection would walk all the loaded modules.
             gc.freeze()
             gc.set_threshold(_OBJECTS_OF_A_BATCH)
+            gc.enable()
             threading.Thread(target=_listen, args=(driver, job), daemon=True).start()
             job.run()
         except FuzzopsError as error:

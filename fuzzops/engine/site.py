@@ -48,7 +48,8 @@ class _JobProcess:
                     sys.executable,
                     "-P",
                     "-c",
-                    "from fuzzops.engine.job import main; main()",
+                    # Collecting would only slow the imports. The job turns it on when they are done.
+                    "import gc; gc.disable(); from fuzzops.engine.job import main; main()",
                     str(theirs.fileno()),
                 ],
                 stdin=subprocess.DEVNULL,
