@@ -27,6 +27,7 @@ def test_the_correct_kernels_pass_with_their_backward(project, name):
     )
 
 
+@pytest.mark.slow
 def test_the_softmax_s_test_passes(project):
     test = project.folder / "examples/test_softmax.py"
     test.write_text(test.read_text().replace('budget="10s"', "max_cases=200, seed=1"))
@@ -34,6 +35,7 @@ def test_the_softmax_s_test_passes(project):
 
 
 @pytest.mark.skipif(not shutil.which("cc"), reason="there is no C compiler")
+@pytest.mark.slow
 def test_the_c_kernel_s_tail_bug_is_found(project):
     (finding,) = project.fuzz("--target examples/c_kernel/row_sum.py", cases=1500)["findings"]
     assert (finding["title"], finding["elements"]) == ("sum gives a wrong result (8+ elements)", 9)
@@ -48,6 +50,7 @@ def test_the_triton_kernel_passes(project, station):
     assert (report["findings"], report["targets"][0]["passed"] > 400) == ([], True)
 
 
+@pytest.mark.slow
 def test_the_adapter_is_found_once_its_package_is_installed(project):
     assert project("run", "--target", "scipy").returncode == 2
     flags = ("--no-index", "--no-deps", "--no-build-isolation", "--target", "site")

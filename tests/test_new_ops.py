@@ -39,6 +39,7 @@ def test_an_op_in_its_own_file_is_judged_shrunk_and_replayed(project):
     assert "scaled gives a wrong result" in project("list").stdout
 
 
+@pytest.mark.slow
 def test_an_op_may_stand_beside_its_kernel_or_come_from_a_package(project):
     project.write(
         "both.py", STRATEGY, f"f = fuzzops.kernel({WITH_REFERENCE}, framework='numpy')(lambda a, b: a * b)"

@@ -118,6 +118,7 @@ def test_only_subnormals_that_xla_flushes_are_left_out(call):
     assert not ADAPTER.gap(call("sign", of="float16", x=[1e-7]))
 
 
+@pytest.mark.slow
 def test_a_wrong_lowering_is_found_and_shrunk_to_its_two_nodes(project):
     project.write("plant.py", WRONG_LOWERING)
     options = "--op abs --op neg --dtype float32 --check forward --nodes 3-6 --import plant.py"

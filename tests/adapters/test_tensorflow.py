@@ -112,6 +112,7 @@ def test_only_operands_that_would_be_flushed_are_left_out(call, dtype, x, other,
     assert bool(ADAPTER.gap(call("mul", of=dtype, x=[x], other=other))) == flushed
 
 
+@pytest.mark.slow
 def test_a_planted_miscompilation_is_shrunk_in_each_mode(project):
     project.write("plant.py", PLANT)
     targets = "--target tensorflow/function --target tensorflow/xla"

@@ -139,6 +139,7 @@ def test_a_signal_keeps_the_findings_and_writes_the_summary(project, number):
     assert project.entry(report["findings"][0])["trigger"] == ["NaN"]
 
 
+@pytest.mark.slow
 def test_two_runs_share_a_corpus(project):
     project.plant("nan", "tail")
     runs = [project.start("run", *ABS.split(), "--max-cases", 3000, "--jobs", 2, "--seed", n) for n in (1, 2)]

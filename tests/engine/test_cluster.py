@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import psutil
+import pytest
 
 ABS = "--target planted --op abs --op neg --dtype float32"
 
@@ -39,6 +40,7 @@ def test_a_local_cluster_runs_the_same_engine(project):
     assert project.reproduce(report["findings"][0]).returncode == 1
 
 
+@pytest.mark.slow
 def test_a_lost_node_loses_no_finding_and_the_run_goes_on(project):
     project.plant("nan", "tail")
     project.write("nodes.py", TWO_NODES)

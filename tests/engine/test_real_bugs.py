@@ -15,8 +15,10 @@ from fuzzops.workers import environments
             "dies with SIGFPE (huge values, integers, negative values, rounding_mode=trunc)",
         ),
         ("paddle", "prod", "wrong", "gives a wrong gradient for x (zero)"),
-        ("paddle", "log_softmax", "wrong", "gives a wrong result (large values)"),
-        ("oneflow", "amax", "edge", "gives a wrong result (NaN)"),
+        pytest.param(
+            "paddle", "log_softmax", "wrong", "gives a wrong result (large values)", marks=pytest.mark.slow
+        ),
+        pytest.param("oneflow", "amax", "edge", "gives a wrong result (NaN)", marks=pytest.mark.slow),
         ("oneflow", "roll", "crash", "dies with SIGFPE (an empty tensor)"),
     ],
 )

@@ -7,9 +7,18 @@ ABS = "--target planted --op abs"
     ("bug", "options", "title", "severity", "elements"),
     [
         ("tail", ABS, "abs gives a wrong result (8+ elements)", "wrong", 65),
-        ("nan", ABS, "abs gives a wrong result (NaN)", "edge", 1),
-        ("strides", ABS, "abs gives a wrong result (a strided view)", "wrong", 2),
-        ("dtype", ABS, "abs gives a result of the wrong dtype (half precision)", "wrong", 1),
+        pytest.param("nan", ABS, "abs gives a wrong result (NaN)", "edge", 1, marks=pytest.mark.slow),
+        pytest.param(
+            "strides", ABS, "abs gives a wrong result (a strided view)", "wrong", 2, marks=pytest.mark.slow
+        ),
+        pytest.param(
+            "dtype",
+            ABS,
+            "abs gives a result of the wrong dtype (half precision)",
+            "wrong",
+            1,
+            marks=pytest.mark.slow,
+        ),
         ("raise", ABS, "abs raises RuntimeError (8+ elements, negative values)", "wrong", 21),
         (
             "max",

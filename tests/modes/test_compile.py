@@ -61,6 +61,7 @@ def test_what_eager_gets_wrong_too_belongs_to_eager(station, call):
     assert str(result.plainer.complaint.target) == "paddle"
 
 
+@pytest.mark.slow
 def test_a_wrong_pass_is_found_and_shrunk_to_its_two_nodes(project):
     project.write("wrong_pass.py", WRONG_PASS)
     options = "--op neg --op relu --dtype float32 --check forward --nodes 4 --import wrong_pass.py"

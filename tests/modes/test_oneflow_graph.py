@@ -117,6 +117,7 @@ def test_a_switch_changes_the_graph(started, tmp_path):
     assert done.stdout.splitlines()[-2:] == ["matmul add_n", "matmul"]
 
 
+@pytest.mark.slow
 def test_a_wrong_pass_is_found_and_shrunk(started, project):
     project.write("plant.py", WRONG_PASS)
     report = project.fuzz(

@@ -149,6 +149,7 @@ def test_a_dynamic_axis_is_not_unbound(station, call):
     assert adapter.gap(along) and not adapter.gap(across)
 
 
+@pytest.mark.slow
 def test_planted_miscompilations_are_found_and_shrunk(project):
     project.write("plant.py", PLANT)
     targets = [f"paddle/{mode}" for mode in ("static", "to_static", "inference")]

@@ -114,6 +114,7 @@ def test_a_wrong_paddle_pass_is_found_and_named(project):
     assert project.reproduce(finding).returncode == 1
 
 
+@pytest.mark.slow
 def test_a_wrong_fx_pass_is_found_and_replayed_only_with_its_file(project):
     project.write("mine.py", FX_PASSES)
     flags = "--target torch/passes --pass mine.py::idle --pass mine.py::drop_relu --option level=torch"

@@ -191,6 +191,7 @@ class TestWithCheapRanks:
         assert all_end(ranks)
         assert examine(placed(call("sum", x=MATRIX), x="split 0")).verdict.status == "passed"
 
+    @pytest.mark.slow
     def test_a_deadlock_is_a_hang(self, examine, call):
         ranks = started(examine, call)
         assert examine(placed(call("cos", x=MATRIX), x="split 0")).failure.symptom == symptoms.HANG
@@ -231,10 +232,9 @@ def test_a_placement_that_does_not_suit_is_left_out(call, x, other, placement, r
     assert unable(placed(call("div", x=x, other=other))) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("name", "plant"),
-    [("torch", WRONG_RULE), pytest.param("oneflow", WRONG_SIGNATURE, marks=pytest.mark.slow)],
-    ids=["torch", "oneflow"],
+    ("name", "plant"), [("torch", WRONG_RULE), ("oneflow", WRONG_SIGNATURE)], ids=["torch", "oneflow"]
 )
 def test_a_wrong_rule_is_found_and_shrunk(project, name, plant):
     if not (python := environments.interpreter(name, "")):

@@ -43,7 +43,7 @@ def test_a_hang_that_only_a_fork_has_is_no_finding(project):
     assert (report["findings"], report["targets"][0]["passed"]) == ([], 500)
 
 
-@pytest.mark.parametrize("bug", ["torn", "stillborn"])
+@pytest.mark.parametrize("bug", [pytest.param("torn", marks=pytest.mark.slow), "stillborn"])
 def test_a_fork_that_does_not_get_going_is_replaced(project, bug):
     project.plant(bug)
     report = project.fuzz(ABS, cases=50)
