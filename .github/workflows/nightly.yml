@@ -1,4 +1,5 @@
-# Red only for a new or regressed finding, or if a GPU target was not tested: see docs/nightly.md.
+# Red only for a new or regressed finding, a GPU target that was not tested or a merge that failed:
+# see docs/nightly.md.
 name: nightly
 
 on:
@@ -29,10 +30,10 @@ jobs:
           path: nightly
           key: fuzzops-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: fuzzops-
-      # The repository's entries come first, so that a verdict which was committed counts.
+      # With --add-only, what was committed counts, whatever the cache says of the same entry.
       - name: Add earlier nights' findings to the repository's
-        run: mkdir -p nightly/corpus && .venv/bin/fuzzops corpus merge nightly/corpus
-        continue-on-error: true
+        id: earlier
+        run: mkdir -p nightly/corpus && .venv/bin/fuzzops corpus merge nightly/corpus --add-only
       - name: Fuzz
         env:
           BUDGET: ${{ inputs.budget || '1h' }}
@@ -40,12 +41,14 @@ jobs:
           .venv/bin/fuzzops run --budget "$BUDGET" --target torch:cuda --target torch:cuda/compile
           --state nightly/state.json --json reports/run.json --junit reports/run.xml
           --html reports/run.html
+      # A run that found something has failed, and its findings must be kept. The corpus holds all
+      # that the cache did, so the cache is made anew and keeps no verdict that was taken back.
       - name: Gather the new findings
-        if: always()
-        run: .venv/bin/fuzzops corpus merge corpus --corpus nightly/corpus
-        continue-on-error: true
+        id: gather
+        if: always() && steps.earlier.outcome == 'success'
+        run: rm -rf nightly/corpus && .venv/bin/fuzzops corpus merge corpus --corpus nightly/corpus
       - name: Keep the corpus and the state
-        if: always()
+        if: always() && steps.gather.outcome == 'success'
         uses: actions/cache/save@v4
         with:
           path: nightly

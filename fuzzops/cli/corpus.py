@@ -1,5 +1,6 @@
 """`fuzzops replay` and `corpus merge`."""
 
+import json
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
@@ -73,7 +74,7 @@ def replay(
                     screen.line(f"  sanitizer  {replayed.sanitizer}")
                 changes, said = upkeep.update(replayed) if update else ({}, "")
                 if changes:
-                    store.amend(store.folder(finding) / CASE, changes)
+                    store.decide(store.folder(finding) / CASE, changes)
                 screen.lines([f"  {said}"] * bool(said))
     if findings and not counts:
         raise FuzzopsError(f"nothing was checked: no entry is for an op of {', '.join(map(str, targets))}.")
@@ -94,9 +95,15 @@ def merge(
     ] = None,
     corpus: CorpusOption = None,
     shipped: Annotated[bool, Option("--shipped", help="Take those that are installed with fuzzops.")] = False,
+    add_only: Annotated[
+        bool, Option("--add-only", help="Leave the entries that are here as they are.")
+    ] = False,
+    strict: Annotated[bool, Option("--strict", help="Exit with 1 if verdicts conflict.")] = False,
 ) -> None:
-    """Copy the entries of other corpora into this one, without duplicates."""
-    offered = [*map(options.opened_corpus, sources or ()), *[options.opened_corpus(None, True)] * shipped]
+    """Copy the entries of other corpora into this one, without duplicates and with their verdicts."""
+    offered = [options.opened_corpus(source) for source in sources or ()]
+    if shipped:
+        offered.append(options.opened_corpus(None, True))
     if not offered:
         raise UsageError("name a corpus to take entries from, or give --shipped.")
     screen, into = Screen(), Corpus(options.corpus_path(corpus))
@@ -109,11 +116,19 @@ def merge(
     into.check_writable()
     for each in (each for each in offered if not each.files() and any(each.root.glob(f"*/*/*/{CASE}"))):
         raise UsageError(f"{each.root} is no corpus, but a folder of them. Name each, as in {each.root}/*.")
-    for finding, folder, twin in merging.merge(offered, into, damaged):
+    for finding, folder, twin, changed, conflicts in merging.merge(offered, into, damaged, add_only):
         counts["duplicate" if twin else "added"] += 1
         if not twin:
             screen.line(f"added  {finding.id}  {finding.target}: {finding.title}")
-        elif finding.state not in ("open", twin.state):
-            screen.problem("warning", f"{folder} is {finding.state}, but {twin.id} here stays {twin.state}.")
+            continue
+        if changed:
+            screen.line(f"updated  {twin.id}  from {folder}: {', '.join(changed)}")
+        for field, *values in conflicts:
+            counts["in conflict"] += 1
+            ours, theirs = (json.dumps(value, ensure_ascii=False) for value in values)
+            screen.problem(
+                "warning",
+                f"conflict in {field}: {folder} has {theirs}, but {into.folder(twin)} keeps {ours}.",
+            )
     screen.line(", ".join(f"{count} {status}" for status, count in counts.items()))
-    raise typer.Exit(2 if counts["damaged"] else 0)
+    raise typer.Exit(2 if counts["damaged"] else 1 if strict and counts["in conflict"] else 0)

@@ -37,7 +37,7 @@ def _amend(
         wanted = named.union(*(members for members in groups if members & named))
         paths = [path for path in stored.files() if path.parent.name in wanted]
     for path, heading in [(path, entry_format.heading(path)) for path in paths]:
-        stored.amend(path, changes)
+        stored.decide(path, changes)
         screen.lines([f"{done}  {heading.id}  {heading.target}: {heading.title}"])
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from fuzzops.corpus import case_format
+from fuzzops.corpus import case_format, unknown_fields
 from fuzzops.corpus.fields import Damaged, choice, get, typed
 from fuzzops.dtypes import Array
 from fuzzops.errors import UsageError
@@ -22,11 +22,15 @@ _MOST_CELLS = 4096
 MAX_DEPTH = 16
 VERDICT = ("fixed_in", "broken_in", "reason", "issue", "cause")
 _OPTIONAL = (*VERDICT, "family", "found", "route", "call", "culprit", "hardware", "sanitizer")
+_LONG = ("expected", "actual", "others", "picture", "case")
+_REQUIRED = ("format", "title", "state", "severity", "target", "version", "check", "symptom", "trigger")
+FIELDS = (*_REQUIRED, "shrunk", *_OPTIONAL, *_LONG)
+"""Those that a `Finding` is made of."""
 
 
 def _text(value: Any, indent: str = "") -> str:
     """JSON with a line for each field, and with what is short or a list of numbers on one line."""
-    line = json.dumps(value, ensure_ascii=False, allow_nan=False)
+    line = json.dumps(value, ensure_ascii=False)
     nested = isinstance(value, list) and any(isinstance(item, dict) for item in value)
     if (indent and len(line) <= 90) or not (nested or isinstance(value, dict)):
         return line
@@ -37,8 +41,8 @@ def _text(value: Any, indent: str = "") -> str:
     return "{\n" + ",\n".join(fields) + f"\n{indent}}}"
 
 
-def encode(finding: Finding) -> tuple[str, dict[str, Array]]:
-    """The text of `case.json`, and the arrays to save beside it."""
+def encode(finding: Finding, replaced: dict[str, Any] | None = None) -> tuple[str, dict[str, Array]]:
+    """The text of `case.json`, and the arrays to save beside it. The unknown fields of `replaced` stay."""
     files: dict[str, Array] = {}
     optional = {key: getattr(finding, key) for key in _OPTIONAL}
     file = finding.target.file and os.path.relpath(finding.target.file)
@@ -60,6 +64,10 @@ def encode(finding: Finding) -> tuple[str, dict[str, Array]]:
         **({"picture": finding.picture._asdict()} if finding.picture else {}),
         "case": case_format.encode(finding.case, files),
     }
+    # What fuzzops writes is strict JSON, whatever someone else's field holds.
+    json.dumps(document, allow_nan=False)
+    if replaced:
+        unknown_fields.insert(document, unknown_fields.find(replaced, FIELDS))
     return _text(document) + "\n", files
 
 
@@ -206,15 +214,17 @@ def heading(path: Path) -> Heading:
     return _opened(path, _heading)
 
 
+def fields(path: Path) -> dict[str, Any]:
+    """The document as it stands, with what fuzzops does not know."""
+    return _opened(path, lambda document, _: document)
+
+
 def amended(path: Path, changes: Mapping[str, Any]) -> str:
     """The file's text with other fields. An empty one is removed, and what fuzzops does not know is kept."""
-    document = _opened(path, lambda fields, _: fields)
+    document = fields(path)
     # What is new goes ahead of the long fields.
-    last: dict[str, Any] = {
-        key: document.pop(key)
-        for key in ("expected", "actual", "others", "picture", "case")
-        if key in document
-    }
+    last: dict[str, Any] = {key: document.pop(key) for key in _LONG if key in document}
     for key, value in changes.items():
         (last if key in last else document)[key] = value
-    return _text({key: v for key, v in (document | last).items() if v or key not in changes}) + "\n"
+    emptied = {key for key, value in changes.items() if key in FIELDS and not value}
+    return _text({key: value for key, value in (document | last).items() if key not in emptied}) + "\n"

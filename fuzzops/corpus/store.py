@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops.corpus import entry_format
+from fuzzops.corpus import entry_format, verdicts
 from fuzzops.corpus.entry_format import Heading
 from fuzzops.errors import FuzzopsError, UsageError, unknown
 from fuzzops.finding import Finding
@@ -26,8 +26,8 @@ DEFAULT_CORPUS = Path("corpus")
 _LONGEST_NAME = 100
 
 
-def _contents(finding: Finding, reproducer: str) -> dict[str, bytes]:
-    text, arrays = entry_format.encode(finding)
+def _contents(finding: Finding, reproducer: str, replaced: dict[str, Any] | None = None) -> dict[str, bytes]:
+    text, arrays = entry_format.encode(finding, replaced)
     contents = {CASE: text.encode(errors="replace"), REPRODUCER: reproducer.encode()}
     for name, array in arrays.items():
         np.save(buffer := io.BytesIO(), array, allow_pickle=False)
@@ -50,6 +50,17 @@ def _write(path: Path, content: bytes) -> None:
         file.write(content)
         file.flush()
         os.fsync(file.fileno())
+
+
+def _own_files(document: dict[str, Any]) -> set[str]:
+    """The names of the files that fuzzops wrote for an entry."""
+    tensors = [tensor for tensor in document["case"]["tensors"].values() if isinstance(tensor, dict)]
+    return {CASE, REPRODUCER, *(str(tensor["file"]) for tensor in tensors if "file" in tensor)}
+
+
+def _move_aside(path: Path) -> None:
+    others = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    path.rename(next(other for other in others if not os.path.lexists(other)))
 
 
 class Corpus:
@@ -116,15 +127,23 @@ class Corpus:
             draft.unlink(missing_ok=True)
             raise self._unwritable(error) from None
 
+    def decide(self, path: Path, changes: Mapping[str, Any]) -> None:
+        """As `amend`, and record the verdicts that are replaced, so that no merge brings them back."""
+        self.amend(path, verdicts.with_history(entry_format.fields(path), changes))
+
     def rewrite(self, finding: Finding, reproducer: str) -> None:
-        """Put another case in the place of an entry's. Files that someone has added stay."""
+        """Put another case in the place of an entry's. Fields and files that someone has added stay."""
         folder = self.folder(finding)
         draft, old = (folder.with_name(f".{uuid.uuid4().hex}") for _ in range(2))
+        replaced = entry_format.fields(folder / CASE)
+        own = _own_files(replaced)
         try:
             shutil.copytree(
-                folder, draft, symlinks=True, ignore=shutil.ignore_patterns(CASE, REPRODUCER, "*.npy")
+                folder, draft, symlinks=True, ignore=lambda parent, _: own if Path(parent) == folder else ()
             )
-            for name, content in _contents(finding, reproducer).items():
+            for name, content in _contents(finding, reproducer, replaced).items():
+                if os.path.lexists(draft / name):
+                    _move_aside(draft / name)
                 _write(draft / name, content)
             folder.rename(old)
             draft.rename(folder)
@@ -145,6 +164,7 @@ class Corpus:
         try:
             draft.mkdir(parents=True)
             for name, content in contents.items():
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
                 _write(draft / name, content)
             return self._publish(draft, finding)
         except OSError as error:

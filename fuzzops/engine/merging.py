@@ -1,4 +1,4 @@
-"""Joins corpora, as those of the shards of one run. Nothing is overwritten or removed."""
+"""Joins corpora, as those of the shards of one run. No case is replaced, and the sources are only read."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fuzzops import catalogue
-from fuzzops.corpus.store import Corpus
+from fuzzops.corpus import entry_format, verdicts
+from fuzzops.corpus.store import CASE, Corpus
 from fuzzops.engine.docket import is_same
 from fuzzops.errors import UsageError
 from fuzzops.finding import Complaint, Finding
@@ -17,43 +18,88 @@ class Merged(NamedTuple):
     source: Path
     twin: Finding | None
     """The entry that had its bug already."""
+    changed: tuple[str, ...] = ()
+    """The fields that the twin has taken from it."""
+    conflicts: tuple[verdicts.Conflict, ...] = ()
 
 
-def _is_twin(known: Finding, finding: Finding) -> bool:
+def _twin(known: Sequence[Finding], finding: Finding) -> Finding | None:
+    """The closest of the entries that have its complaint."""
     trigger = finding.identity.trigger
-    is_open = known.state == finding.state == "open"
-    return known.identity == finding.identity or (
-        is_open and catalogue.has(known.case) and is_same(known, trigger)
+    twins = []
+    for entry in known:
+        stored = entry.identity.trigger
+        # `fuzzops shrink` keeps the id, and may leave less of the trigger.
+        is_copy = entry.id == finding.id and (stored <= trigger or trigger <= stored)
+        is_open = entry.state == finding.state == "open"
+        if (
+            is_copy
+            or stored == trigger
+            or (is_open and catalogue.has(entry.case) and is_same(entry, trigger))
+        ):
+            twins.append(entry)
+    return min(
+        twins,
+        key=lambda twin: (twin.id != finding.id, twin.identity.trigger != trigger, twin.id),
+        default=None,
     )
 
 
-def _files(folder: Path) -> dict[str, bytes]:
+def _files(folder: Path) -> Iterator[Path]:
     """A link could lead anywhere on the machine, and a corpus is often published."""
-    try:
-        for path in (each for each in folder.iterdir() if each.is_symlink() or not each.is_file()):
+    for path in folder.iterdir():
+        if path.is_symlink() or not (path.is_file() or path.is_dir()):
             raise UsageError(f"{path} is no regular file, so its entry is not merged.")
-        return {path.name: path.read_bytes() for path in folder.iterdir()}
+        if path.is_file():
+            yield path
+        elif path.name != "__pycache__":
+            yield from _files(path)
+
+
+def _contents(folder: Path) -> dict[str, bytes]:
+    try:
+        return {str(path.relative_to(folder)): path.read_bytes() for path in _files(folder)}
     except OSError as error:
         raise UsageError(f"{folder} cannot be read: {error.strerror}.") from None
 
 
-def merge(sources: Sequence[Corpus], into: Corpus, damaged: Callable[[UsageError], None]) -> Iterator[Merged]:
+def _precedence(finding: Finding) -> tuple[bool, bool, int, int]:
+    """Of twins the one that is kept has a verdict, or else the plainest trigger and the fewest elements."""
+    plainness = not finding.shrunk, len(finding.identity.trigger), finding.case.elements
+    return finding.state == "open", *plainness
+
+
+def _merge_entry(finding: Finding, folder: Path, known: list[Finding], into: Corpus) -> Merged:
+    """`known` holds the stored entries that have its complaint, and is kept up to date."""
+    twin = _twin(known, finding)
+    if not twin:
+        twin, is_new = into.add_files(finding, _contents(folder))
+        known.append(twin)
+        if is_new:
+            return Merged(twin, folder, None)
+    path = into.folder(twin) / CASE
+    changes, conflicts = verdicts.join(entry_format.fields(path), entry_format.fields(folder / CASE))
+    if changes:
+        into.amend(path, changes)
+        known[:] = [entry_format.read(path) if entry is twin else entry for entry in known]
+    return Merged(finding, folder, twin, tuple(changes), tuple(conflicts))
+
+
+def merge(
+    sources: Sequence[Corpus], into: Corpus, damaged: Callable[[UsageError], None], add_only: bool = False
+) -> Iterator[Merged]:
+    """With `add_only`, the entries that `into` has at the start are left as they are."""
     known = defaultdict[Complaint, list[Finding]](list)
-    for each in into.entries(damaged):
-        known[each.identity.complaint].append(each)
-    offered = [(each, source.folder(each)) for source in sources for each in source.entries(damaged)]
-    # Of twins the one that is kept has a verdict, or else the plainest trigger and the fewest elements.
-    offered.sort(
-        key=lambda p: (p[0].state == "open", not p[0].shrunk, len(p[0].identity.trigger), p[0].case.elements)
-    )
-    for finding, folder in offered:
-        twin = next((each for each in known[finding.identity.complaint] if _is_twin(each, finding)), None)
-        if not twin:
-            try:
-                finding, is_new = into.add_files(finding, _files(folder))
-            except UsageError as error:
-                damaged(error)
-                continue
-            known[finding.identity.complaint].append(finding)
-            twin = None if is_new else finding
-        yield Merged(finding, folder, twin)
+    for entry in into.entries(damaged):
+        known[entry.identity.complaint].append(entry)
+    settled = {complaint: list(entries) for complaint, entries in known.items()} if add_only else {}
+    offered = [(entry, source.folder(entry)) for source in sources for entry in source.entries(damaged)]
+    for finding, folder in sorted(offered, key=lambda offer: _precedence(offer[0])):
+        complaint = finding.identity.complaint
+        if twin := _twin(settled.get(complaint, ()), finding):
+            yield Merged(finding, folder, twin)
+            continue
+        try:
+            yield _merge_entry(finding, folder, known[complaint], into)
+        except UsageError as error:
+            damaged(error)

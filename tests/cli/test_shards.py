@@ -41,9 +41,8 @@ def test_a_merge_keeps_verdicts_and_names_what_it_leaves(project):
     assert (done.returncode, done.stdout.splitlines()[-1]) == (2, "2 added, 3 duplicate, 1 damaged")
     assert "accepted" in (folder / "all/abs" / first["id"] / "case.json").read_text()
     assert ids(folder / "all") == {first["id"], second["id"]}
-    assert (
-        f"is accepted, but {first['id']} here stays open"
-        in project(*["corpus", "merge", "all", "--corpus", "parts/ours"]).stderr
-    )
+    done = project("corpus", "merge", "all", "--corpus", "parts/ours")
+    kept = json.loads((folder / "parts/ours/abs" / first["id"] / "case.json").read_text())
+    assert (kept["state"], kept["reason"], done.stderr) == ("accepted", "by design", "")
     assert "secret is no regular file" in project(*["corpus", "merge", "corpus", "--corpus", "other"]).stderr
     assert "Name each, as in parts/*" in project(*["corpus", "merge", "parts"]).stderr

@@ -54,11 +54,12 @@ def test_a_replay_records_what_was_fixed_and_what_broke(project, finding):
 def test_an_entry_is_shrunk_further_and_keeps_its_id_its_verdict_and_its_files(project, finding):
     case = project.entry(finding)["case"]
     case["tensors"]["x"] = {"dtype": "float32", "shape": [5, 200], "fill": -3.0}
-    project.edit(finding, case=case, shrunk=False, issue="https://example.com/1")
+    project.edit(finding, case=case, shrunk=False, issue="https://example.com/1", owner="me")
     notes = (project.folder / finding["case"]).with_name("notes.txt")
     notes.write_text("mine")
     assert "From 1,000 elements to 65." in project("shrink", finding["id"]).stdout
     entry = project.entry(finding)
     assert (entry["issue"], "shrunk" in entry, notes.read_text()) == ("https://example.com/1", False, "mine")
+    assert entry["owner"] == "me"
     assert (entry["picture"]["cells"][-1], sum(entry["picture"]["cells"][:-1])) == (1e9, 0)
     assert project.reproduce(finding).returncode == 1
