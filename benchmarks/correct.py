@@ -49,7 +49,6 @@ def measure(method: str, settings: Settings, passes_on_stock: Callable[[Finding]
         "verdicts": verdicts,
         "seconds": round(summary.seconds, 1),
         **findings,
-        "dropped": [f"{each.complaint.op} {each.complaint.symptom}: {each.why}" for each in summary.dropped],
         "errors": [each.traceback for each in summary.errors.values()],
     }
 
@@ -61,8 +60,6 @@ def show(result: dict[str, Any]) -> None:
         print(f"  ALARM    {each['id']}  {each['title']}: expected {each['expected']}, got {each['actual']}")
     for each in result["stock"]:
         print(f"  stock    {each['id']}  {each['title']}")
-    for each in result["dropped"]:
-        print(f"  dropped  {each}")
     for each in result["errors"]:
         print(f"  error    {each}")
     sys.stdout.flush()

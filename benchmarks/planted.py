@@ -64,7 +64,6 @@ class Trial:
     catches: list[Catch] = field(default_factory=list)
     stock: dict[str, str] = field(default_factory=dict)
     """The status of each finding that stock torch has too."""
-    dropped: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
 
     @property
@@ -144,7 +143,6 @@ def _trial(bug: Bug, servers: Fleet, seed: int, known: Iterable[Path], options: 
         trial.catches.append(
             Catch(finding.id, finding.title, each.status, finding.case.elements, finding.shrunk, *times)
         )
-    trial.dropped = [f"{each.complaint.symptom}: {each.why}" for each in summary.dropped]
     trial.errors = [each.traceback for each in summary.errors.values()]
     return trial
 

@@ -39,7 +39,7 @@ class Backend:
         if self.target is None:
             return True
         exact = self.target.device in (target.device, target.device_kind)
-        return exact and self.target.kind == target.kind and self.target.env in ("", target.env)
+        return exact and self.target.by_name == target.by_name and self.target.env in ("", target.env)
 
 
 def merged(backends: Iterable[Backend], target: Target) -> Backend:

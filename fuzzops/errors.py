@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Iterable
 
+INTERRUPTED_STATUS = 130
+
 
 class FuzzopsError(Exception):
     """The run could not do its job."""

@@ -2,8 +2,9 @@
 
 import hashlib
 import json
+import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from packaging.version import InvalidVersion, Version
@@ -15,6 +16,14 @@ CHECKS = ("forward", "gradient", "differential", "determinism", "purity", "varia
 SEVERITIES = ("crash", "wrong", "edge", "inexact")
 """The most severe first."""
 STATES = ("open", "fixed", "accepted")
+CONFIRMED, UNCONFIRMED, UNEXAMINED = EVIDENCE = ("confirmed", "unconfirmed", "unexamined")
+"""An entry with either of the last two is provisional, and stands for every failure of its kind."""
+SEVERAL_CALLS = "several calls"
+MARKS = frozenset({SEVERAL_CALLS, UNCONFIRMED, UNEXAMINED})
+"""What stands in a trigger where no feature of a case is known to bring the failure about."""
+GRAPHS = "graphs"
+"""The op that graphs are counted under."""
+MOST_CALLS, MOST_REPEATS = 64, 100_000
 
 
 class Complaint(NamedTuple):
@@ -38,6 +47,51 @@ class Identity:
         op, target, check, symptom = self.complaint
         text = json.dumps([op, str(target), check, symptom, sorted(self.trigger)])
         return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+    @property
+    def evidence(self) -> str:
+        return evidence_in(self.trigger)
+
+    def kind(self, case: Case) -> "Identity":
+        """What one entry is stored for. No two graphs are alike until they have been taken apart."""
+        if self.evidence == CONFIRMED or not case.is_graph:
+            return self
+        return replace(self, complaint=self.complaint._replace(op=GRAPHS))
+
+
+def evidence_in(trigger: frozenset[str]) -> str:
+    return next((name for name in (UNCONFIRMED, UNEXAMINED) if name in trigger), CONFIRMED)
+
+
+def provisional_identity(complaint: Complaint, evidence: str, features: frozenset[str]) -> Identity:
+    return Identity(complaint, features | {evidence})
+
+
+@dataclass(frozen=True)
+class CallSequence:
+    """The calls that a new worker must make for a case to fail: those before it, its own, and those after."""
+
+    before: tuple[Case, ...] = ()
+    repeats: int = 1
+    after: tuple[Case, ...] = ()
+    """In one of these the worker dies, of what the case has damaged."""
+
+    @property
+    def calls(self) -> int:
+        return len(self.before) + self.repeats + len(self.after)
+
+
+ALONE = CallSequence()
+
+
+class Rate(NamedTuple):
+    failed: int
+    runs: int
+
+    @property
+    def repeats(self) -> int:
+        """So many calls all pass once in twenty tries."""
+        return min(math.ceil(3 * self.runs / max(self.failed, 1)), MOST_REPEATS)
 
 
 class Picture(NamedTuple):
@@ -97,6 +151,19 @@ class Finding:
     found: str = ""
     """The day, in UTC."""
     picture: Picture | None = None
+    sequence: CallSequence = ALONE
+    rate: Rate | None = None
+    """For a failure that does not come with every call."""
+    log: str = ""
+    """For a provisional entry, the last that the worker said."""
+
+    @property
+    def evidence(self) -> str:
+        return self.identity.evidence
+
+    @property
+    def kind(self) -> Identity:
+        return self.identity.kind(self.case)
 
     @property
     def op(self) -> str:

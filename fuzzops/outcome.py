@@ -1,7 +1,8 @@
 """What a target did with a case."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from fuzzops.case import Case, Tensor
 
@@ -9,6 +10,20 @@ Stage = Literal["inputs", "forward", "backward", "probe"]
 
 NO_TENSOR = "the call returns no tensor"
 """How the exception begins that a worker raises for such a call."""
+
+EXIT_CALL = "a call of sys.exit"
+"""How a process ended whose kernel made one."""
+
+
+class History(NamedTuple):
+    """The last of what a worker had run before a case: the first `length` of `ran`, which may grow."""
+
+    ran: Sequence[Case]
+    length: int
+
+    @property
+    def cases(self) -> tuple[Case, ...]:
+        return tuple(self.ran[: self.length])
 
 
 @dataclass(frozen=True)
@@ -23,6 +38,8 @@ class Fault:
     """What the process wrote to its standard streams before it ended."""
     call: int | None = None
     """The position of the graph's call that an exception points to."""
+    is_ours: bool = False
+    """Whether it is an error in fuzzops' own code, and not in the call."""
 
 
 @dataclass
@@ -46,6 +63,9 @@ class Outcome:
     """The passes that were to run, if the case was run with care."""
     pack: Case | None = None
     """The graph that ran, if the case was only a part of it."""
+    seconds: float = 0.0
+    """What the case took in the worker, if it ran stepwise."""
+    history: History | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Without the names of its fields it takes half as long to send.

@@ -3,7 +3,7 @@
 import os
 import re
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from fuzzops.errors import UsageError
@@ -44,17 +44,22 @@ class Target:
     def device_kind(self) -> str:
         return self.device.partition(":")[0]
 
-    @property
+    @cached_property
     def kind(self) -> "Target":
-        """Without what is no part of a bug's identity: device number, environment and a file's folder."""
-        return Target(
-            self.framework, self.device_kind, self.mode, "", os.path.basename(self.file), self.kernel
-        )
+        """Without what is no part of a bug's identity: device number, environment, how a path is spelt."""
+        file = self.file and os.path.relpath(self.file)
+        return Target(self.framework, self.device_kind, self.mode, "", file, self.kernel)
+
+    @property
+    def by_name(self) -> "Target":
+        """Its kind without a file's folder, which two versions of a kernel have in common."""
+        return replace(self.kind, file=os.path.basename(self.file))
 
     def includes(self, other: "Target") -> bool:
-        """As a filter: what it leaves out of the device, the mode, the environment and the kernel is any."""
+        """As a filter: what it leaves out of the folder, device, mode, environment and kernel is any."""
         return (
-            (self.framework, self.kind.file) == (other.framework, other.kind.file)
+            self.framework == other.framework
+            and self.kind.file in (other.kind.file, other.by_name.file)
             and self.device in ("", "cpu", other.device, other.device_kind)
             and self.mode in ("eager", other.mode)
             and self.env in ("", other.env)

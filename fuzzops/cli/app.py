@@ -17,7 +17,7 @@ def _dispatch() -> None:
     gc.disable()
     import typer
 
-    from fuzzops.cli import bench, browse, corpus, fuzz, machine, model, ops, triage, workloads
+    from fuzzops.cli import bench, browse, corpus, fuzz, machine, model, ops, run_reports, triage, workloads
 
     gc.freeze()
     gc.enable()
@@ -29,8 +29,8 @@ def _dispatch() -> None:
         rich_markup_mode=None,
     )
     app.callback()(machine.options)
+    app.command("run", cls=run_reports.RunCommand)(fuzz.run)
     for command in (
-        fuzz.run,
         workloads.import_,
         bench.bench,
         model.model,
@@ -53,10 +53,12 @@ def _dispatch() -> None:
 
 
 def main() -> None:
-    from fuzzops.errors import FuzzopsError
+    from fuzzops.errors import INTERRUPTED_STATUS, FuzzopsError
 
-    # SIGTERM unwinds as Ctrl-C does, so that servers and half-built environments are cleaned up.
+    # These unwind as Ctrl-C does, so that servers and half-built environments are cleaned up.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
     # The driver's NumPy does no heavy work, and starting its thread pool would only take time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A runner's locale may be ASCII, and findings are not.
@@ -65,7 +67,7 @@ def main() -> None:
     try:
         _dispatch()
     except KeyboardInterrupt:
-        sys.exit(130)
+        sys.exit(INTERRUPTED_STATUS)
     except FuzzopsError as error:
         from fuzzops.report.console import Screen
 

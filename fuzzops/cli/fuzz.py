@@ -1,15 +1,15 @@
 """`fuzzops run`."""
 
-import os
 import signal
-from collections.abc import Sequence
-from contextlib import closing, suppress
+from collections.abc import Mapping
+from contextlib import closing
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Option
 
+from fuzzops.cli import run_reports
 from fuzzops.cli.flags import (
     BatchOption,
     CorpusOption,
@@ -26,28 +26,38 @@ from fuzzops.engine.driver import Run
 from fuzzops.engine.events import Summary
 from fuzzops.errors import FuzzopsError
 from fuzzops.finding import CHECKS
-from fuzzops.report import files, markdown, page
+from fuzzops.report import files
 from fuzzops.report.console import RunReport, Screen
 
 
-def _write_files(summary: Summary, asked: options.RunOptions, flags: Sequence[str]) -> None:
-    document = files.as_json(summary)
-    if asked.json:
-        files.write(asked.json, document)
-    if asked.junit:
-        files.write(asked.junit, files.as_junit(summary, asked.fail_on))
-    if asked.html:
-        items = [page.Item(each.shown, each.folder) for each in summary.findings.values()]
-        files.write(asked.html, page.page(items, [page.parsed_run(document)], summary.corpus, flags))
-    # Nobody has asked for the last two, so a failure to write them does not fail the run.
-    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
-        try:
-            files.write(Path(path), markdown.job_summary(summary), "a")
-        except FuzzopsError as error:
-            Screen().problem("warning", str(error))
-    with suppress(FuzzopsError):
-        files.check_writable(last := runner.last_run(summary.corpus))
-        files.write(last, document)
+def _replay_flags(given: Mapping[str, Any]) -> list[str]:
+    """Those of the run that name code, which an entry never does."""
+    named = [("--import", name) for name in given["import"] or ()]
+    named += [("--op", name) for name in given["op"] or () if name.endswith(".py")]
+    named += [("--pass", name) for name in given["pass"] or () if "::" in name]
+    return [word for pair in named for word in pair]
+
+
+def _checked(flags: Mapping[str, Any], verbose: int) -> options.RunOptions:
+    given = options.gathered(flags)
+    asked = options.run_options(given | {"values": verbose > 1})
+    if asked.workload:
+        Screen().read(asked.workload)
+    if given.get("sanitize") and not asked.settings.sanitizer:
+        Screen().problem("warning", runner.NO_SANITIZER)
+    for path in filter(None, (asked.json, asked.junit, asked.html)):
+        files.check_writable(path)
+    return asked
+
+
+def _execute(asked: options.RunOptions, report: RunReport, began: float) -> Summary:
+    with checked_servers(asked.settings) as servers, closing(report):
+        driver = Run(asked.settings, report, began)
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            # Under nohup the run goes on.
+            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+                signal.signal(number, lambda *_: driver.interrupt())
+        return driver.execute(servers)
 
 
 def run(
@@ -132,32 +142,13 @@ def run(
         "batch": batch,
     }
     machines = {"shard": shard, "ray": ray, "sanitize": sanitize or None}
-    given = options.gathered({**lists, **paths, **limits, **machines})
-    asked = options.run_options(given | {"values": verbose > 1})
-    if asked.workload:
-        Screen().read(asked.workload)
-    if given.get("sanitize") and not asked.settings.sanitizer:
-        Screen().problem("warning", runner.NO_SANITIZER)
-    for path in filter(None, (asked.json, asked.junit, asked.html)):
-        files.check_writable(path)
-    named = [("--import", name) for name in imports or ()] + [
-        ("--op", n) for n in op or () if n.endswith(".py")
-    ]
-    named += [("--pass", name) for name in passes or () if "::" in name]
-    flags = [word for pair in named for word in pair]
-    with (
-        checked_servers(asked.settings) as servers,
-        closing(RunReport(Screen(), flags, bool(verbose))) as report,
-    ):
-        driver = Run(asked.settings, report, context.obj)
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: driver.interrupt())
-        summary = driver.execute(servers)
-    # The files come first: they must not depend on anyone still reading the output.
-    try:
-        _write_files(summary, asked, flags)
-    finally:
-        report.summarise(summary)
+    flags = _replay_flags(lists)
+    run_reports.keep_writing()
+    with run_reports.even_on_failure(paths):
+        asked = _checked({**lists, **paths, **limits, **machines}, verbose)
+        report = RunReport(Screen(), flags, bool(verbose))
+        summary = _execute(asked, report, context.obj)
+    run_reports.write(summary, asked, flags, report.summarise)
     if summary.failure:
         raise FuzzopsError(summary.failure)
-    raise typer.Exit(int(any(each.fails(asked.fail_on) for each in summary.findings.values())))
+    raise typer.Exit(summary.exit_status(asked.fail_on))

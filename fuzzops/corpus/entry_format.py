@@ -7,11 +7,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from fuzzops.corpus import case_format, unknown_fields
+from fuzzops.corpus import case_format, sequence_format, unknown_fields
 from fuzzops.corpus.fields import Damaged, choice, get, typed
 from fuzzops.dtypes import Array
 from fuzzops.errors import UsageError
-from fuzzops.finding import CHECKS, SEVERITIES, STATES, UNBOUNDED, Complaint, Finding, Identity, Picture
+from fuzzops.finding import (
+    CHECKS,
+    CONFIRMED,
+    SEVERITIES,
+    STATES,
+    UNBOUNDED,
+    Complaint,
+    Finding,
+    Identity,
+    Picture,
+)
+from fuzzops.oracles import symptoms
 from fuzzops.target import Target
 
 T = TypeVar("T")
@@ -21,10 +32,10 @@ MAX_BYTES = 8 << 20
 _MOST_CELLS = 4096
 MAX_DEPTH = 16
 VERDICT = ("fixed_in", "broken_in", "reason", "issue", "cause")
-_OPTIONAL = (*VERDICT, "family", "found", "route", "call", "culprit", "hardware", "sanitizer")
+_OPTIONAL = (*VERDICT, "family", "found", "route", "call", "culprit", "hardware", "sanitizer", "log")
 _LONG = ("expected", "actual", "others", "picture", "case")
 _REQUIRED = ("format", "title", "state", "severity", "target", "version", "check", "symptom", "trigger")
-FIELDS = (*_REQUIRED, "shrunk", *_OPTIONAL, *_LONG)
+FIELDS = (*_REQUIRED, "evidence", "shrunk", "kernel_file", *_OPTIONAL, *sequence_format.FIELDS, *_LONG)
 """Those that a `Finding` is made of."""
 
 
@@ -41,8 +52,13 @@ def _text(value: Any, indent: str = "") -> str:
     return "{\n" + ",\n".join(fields) + f"\n{indent}}}"
 
 
-def encode(finding: Finding, replaced: dict[str, Any] | None = None) -> tuple[str, dict[str, Array]]:
-    """The text of `case.json`, and the arrays to save beside it. The unknown fields of `replaced` stay."""
+def encode(
+    finding: Finding, root: Path = Path(), replaced: dict[str, Any] | None = None
+) -> tuple[str, dict[str, Array]]:
+    """The text of `case.json` in the corpus `root`, and the arrays to save beside it.
+
+    The unknown fields of `replaced` stay.
+    """
     files: dict[str, Array] = {}
     optional = {key: getattr(finding, key) for key in _OPTIONAL}
     file = finding.target.file and os.path.relpath(finding.target.file)
@@ -52,16 +68,19 @@ def encode(finding: Finding, replaced: dict[str, Any] | None = None) -> tuple[st
         "state": finding.state,
         "severity": finding.severity,
         "target": str(replace(finding.target, file=file)),
+        **({"kernel_file": os.path.relpath(os.path.abspath(file), root.resolve())} if file else {}),
         "version": finding.version,
         "check": finding.check,
         "symptom": finding.identity.complaint.symptom,
         "trigger": sorted(finding.identity.trigger),
+        **({} if finding.evidence == CONFIRMED else {"evidence": finding.evidence}),
         **({} if finding.shrunk else {"shrunk": False}),
         **{key: value for key, value in optional.items() if value},
         "expected": finding.expected,
         "actual": finding.actual,
         "others": dict(finding.others),
         **({"picture": finding.picture._asdict()} if finding.picture else {}),
+        **sequence_format.encode(finding, files),
         "case": case_format.encode(finding.case, files),
     }
     # What fuzzops writes is strict JSON, whatever someone else's field holds.
@@ -163,6 +182,13 @@ def _heading(document: dict[str, Any], folder: Path) -> Heading:
     )
 
 
+def _kernel_file(document: dict[str, Any], folder: Path, named: str) -> str:
+    """As seen from the corpus if it is still there, since that holds in any working directory."""
+    path = os.path.normpath(folder.parent.parent.resolve() / get(document, "kernel_file", str, ""))
+    is_there = os.path.basename(path) == os.path.basename(named) and os.path.isfile(path)
+    return os.path.relpath(path) if is_there else named
+
+
 def _finding(document: dict[str, Any], folder: Path) -> Finding:
     _check_depth(document)
     case, target = (
@@ -172,9 +198,10 @@ def _finding(document: dict[str, Any], folder: Path) -> Finding:
     if target.file and not target.kernel:
         raise Damaged('"target" names a file, but no kernel in it')
     target = replace(target, device=target.device or "cpu")
-    complaint = Complaint(
-        case.op, target.kind, choice(document, "check", CHECKS), get(document, "symptom", str)
-    )
+    if target.file:
+        target = replace(target, file=_kernel_file(document, folder, target.file))
+    symptom = symptoms.current(get(document, "symptom", str), get(document, "actual", str, ""))
+    complaint = Complaint(case.op, target.kind, choice(document, "check", CHECKS), symptom)
     picture = get(document, "picture", dict, {})
     others = {name: typed(text, str, "a result") for name, text in get(document, "others", dict, {}).items()}
     return Finding(
@@ -185,6 +212,8 @@ def _finding(document: dict[str, Any], folder: Path) -> Finding:
         target=target,
         others=others,
         picture=_picture(picture) if picture else None,
+        sequence=sequence_format.sequence(document, folder),
+        rate=sequence_format.rate(document),
         shrunk=get(document, "shrunk", bool, True),
         state=choice(document, "state", STATES),
         **{key: get(document, key, str) for key in ("title", "version")},

@@ -40,7 +40,10 @@ class ProgramScript(Script):
         self._variables |= {NAME: Code(NAME), "imported": imported}
 
     def setup(self) -> list[str]:
-        return [self._program.source, "", *super().setup()]
+        return [*self.definition(), *super().setup()]
+
+    def definition(self) -> list[str]:
+        return [self._program.source, ""]
 
     def _held(self, slot: Slot = 0) -> str:
         return _variable(super()._held(slot))

@@ -182,6 +182,17 @@ class Script:
         may_raise = self.expectation.outputs is None and fault.kind in ("death", "hang")
         yield from self._attempted(lines) if may_raise else lines
 
+    def definition(self) -> list[str]:
+        """Of the function that is called, if the script has one of its own."""
+        return []
+
+    def unchecked(self) -> Iterator[str]:
+        """Only the call, which may raise."""
+        yield from self.definition()
+        yield from self._inputs()
+        yield "with contextlib.suppress(Exception):"
+        yield from _indented(self._calls(bool(self.case.upstream) and not self._variant))
+
     def _for_acceptance(self) -> Iterator[str]:
         yield from self._inputs()
         yield f"print({'expected: ' + self.finding.expected!r})"

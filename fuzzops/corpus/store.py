@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops.corpus import entry_format, verdicts
+from fuzzops.corpus import entry_format, sequence_format, unknown_fields, verdicts
 from fuzzops.corpus.entry_format import Heading
 from fuzzops.errors import FuzzopsError, UsageError, unknown
 from fuzzops.finding import Finding
@@ -26,8 +26,10 @@ DEFAULT_CORPUS = Path("corpus")
 _LONGEST_NAME = 100
 
 
-def _contents(finding: Finding, reproducer: str, replaced: dict[str, Any] | None = None) -> dict[str, bytes]:
-    text, arrays = entry_format.encode(finding, replaced)
+def _contents(
+    finding: Finding, reproducer: str, root: Path, replaced: dict[str, Any] | None = None
+) -> dict[str, bytes]:
+    text, arrays = entry_format.encode(finding, root, replaced)
     contents = {CASE: text.encode(errors="replace"), REPRODUCER: reproducer.encode()}
     for name, array in arrays.items():
         np.save(buffer := io.BytesIO(), array, allow_pickle=False)
@@ -54,7 +56,8 @@ def _write(path: Path, content: bytes) -> None:
 
 def _own_files(document: dict[str, Any]) -> set[str]:
     """The names of the files that fuzzops wrote for an entry."""
-    tensors = [tensor for tensor in document["case"]["tensors"].values() if isinstance(tensor, dict)]
+    cases = [document["case"], *(case for side in sequence_format.SIDES for case in document.get(side) or ())]
+    tensors = [tensor for case in cases for tensor in case["tensors"].values() if isinstance(tensor, dict)]
     return {CASE, REPRODUCER, *(str(tensor["file"]) for tensor in tensors if "file" in tensor)}
 
 
@@ -141,7 +144,7 @@ class Corpus:
             shutil.copytree(
                 folder, draft, symlinks=True, ignore=lambda parent, _: own if Path(parent) == folder else ()
             )
-            for name, content in _contents(finding, reproducer, replaced).items():
+            for name, content in _contents(finding, reproducer, self.root, replaced).items():
                 if os.path.lexists(draft / name):
                     _move_aside(draft / name)
                 _write(draft / name, content)
@@ -155,9 +158,23 @@ class Corpus:
                 old.rename(folder)
             shutil.rmtree(draft, ignore_errors=True)
 
+    def remove(self, finding: Finding) -> bool:
+        """Unless someone has added a verdict, a field or a file to it. Returns whether it is gone."""
+        folder = self.folder(finding)
+        document = entry_format.fields(folder / CASE)
+        has_verdict = finding.state != "open" or any(document.get(key) for key in entry_format.VERDICT)
+        try:
+            has_files = set(os.listdir(folder)) - _own_files(document) - {"__pycache__"}
+            if has_verdict or has_files or unknown_fields.find(document, entry_format.FIELDS):
+                return False
+            shutil.rmtree(folder.rename(folder.with_name(f".{uuid.uuid4().hex}")))
+        except OSError as error:
+            raise self._unwritable(error) from None
+        return True
+
     def add(self, finding: Finding, reproducer: str) -> tuple[Finding, bool]:
         """The stored entry for `finding`, and whether it is new. No entry is ever overwritten."""
-        return self.add_files(finding, _contents(finding, reproducer))
+        return self.add_files(finding, _contents(finding, reproducer, self.root))
 
     def add_files(self, finding: Finding, contents: Mapping[str, bytes]) -> tuple[Finding, bool]:
         draft = self.root / finding.op[:_LONGEST_NAME] / f".{uuid.uuid4().hex}"
@@ -178,6 +195,7 @@ class Corpus:
             folder = draft.with_name(next(names))
             try:
                 draft.rename(folder)
+                self._folders[folder.name] = folder
                 return replace(finding, id=folder.name), True
             except OSError as error:
                 if error.errno not in (errno.ENOTEMPTY, errno.EEXIST, errno.ENOTDIR):

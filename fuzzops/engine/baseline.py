@@ -20,7 +20,11 @@ def nearest(result: Result, baselines: Sequence[Station]) -> Target | None:
     ours = result.target
 
     def likeness(theirs: Target) -> tuple[bool, ...]:
-        return theirs.kind == ours.kind, theirs.kernel == ours.kernel, theirs.framework == ours.framework
+        return (
+            theirs.by_name == ours.by_name,
+            theirs.kernel == ours.kernel,
+            theirs.framework == ours.framework,
+        )
 
     able = (each.target for each in baselines if not each.adapter.gap(result.case))
     return max(able, key=likeness, default=None)
@@ -73,7 +77,7 @@ def only_worse(
     baselines: Sequence[Station],
     run: Callable[[Mapping[Target, Sequence[Case]]], list[Result]],
 ) -> list[Result]:
-    """Only the cases that did not pass are run on a baseline. One that no baseline takes has no excuse."""
+    """Only the cases that did not pass are run on a baseline. One that no baseline has run has no excuse."""
     suspects: dict[int, tuple[Result, Target | None]] = {}
     batches: dict[Target, list[Case]] = {}
     for place, result in enumerate(results):
@@ -81,7 +85,9 @@ def only_worse(
         if is_own or not (result.verdict.failure or result.outcome.fault):
             continue
         baseline = nearest(result, baselines)
-        suspect = refusal_as_failure(result) if baseline and baseline.kind == result.target.kind else result
+        suspect = (
+            refusal_as_failure(result) if baseline and baseline.by_name == result.target.by_name else result
+        )
         if suspect.verdict.failure:
             suspects[place] = suspect, baseline
             if baseline and result.case not in batches.setdefault(baseline, []):
@@ -94,6 +100,6 @@ def only_worse(
         old = before.get((baseline, suspect.case))
         if not baseline or (old and is_worse(suspect, old)):
             reviewed[place] = suspect
-        elif results[place].verdict.failure:
+        elif old and results[place].verdict.failure:
             reviewed[place] = replace(suspect, verdict=NO_WORSE)
     return reviewed

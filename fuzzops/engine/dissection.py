@@ -3,21 +3,20 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Literal
 
 from fuzzops import catalogue, graph
 from fuzzops.case import Case
 from fuzzops.engine import pruning
-from fuzzops.engine.events import GRAPHS, Dropped
 from fuzzops.engine.examiner import Examiner
 from fuzzops.engine.features import features, removable
+from fuzzops.engine.ledger import FailedCase, Ledger
 from fuzzops.engine.result import Result
 from fuzzops.finding import Finding
 from fuzzops.oracles.steps import steps
 from fuzzops.outcome import Fault
-from fuzzops.workers.client import Interrupted
 
-_QUEUED = 32
+# Graphs that no known bug may explain, and all that wait.
+_MOST_OPEN, _QUEUED = 128, 32
 
 
 def _alone(case: Case) -> list[Case]:
@@ -37,19 +36,21 @@ def _may_explain(finding: Finding, result: Result) -> bool:
     return is_gross_enough and known.check in ("forward", failure.check)
 
 
-def _suspects(result: Result, known: Iterable[Finding]) -> list[int]:
+def _suspects(result: Result, known: Iterable[Finding]) -> dict[int, Finding]:
     """The calls at which a known bug may be at work. For one of a graph, that is its last."""
-    calls, found = _alone(result.case), set[int]()
+    calls, found = _alone(result.case), dict[int, Finding]()
     for finding in known:
         last = finding.case.calls[-1].op
         places = [place for place, call in enumerate(calls) if call.op == last]
         if not (places and _may_explain(finding, result)):
             continue
         if not finding.case.is_graph:
-            found.update(p for p in places if removable(finding.identity.trigger) <= features(calls[p]))
+            found.update(
+                (p, finding) for p in places if removable(finding.identity.trigger) <= features(calls[p])
+            )
         elif _kinds(finding.case) <= _kinds(result.case):
-            found.update(places)
-    return sorted(found)
+            found.update(dict.fromkeys(places, finding))
+    return found
 
 
 def _kinds(graph: Case) -> set[str]:
@@ -60,35 +61,38 @@ def _kinds(graph: Case) -> set[str]:
 
 
 class Dissector:
-    def __init__(
-        self, examiner: Examiner, emit: Callable[[Dropped], None], out_of_time: Callable[[], bool]
-    ) -> None:
-        self._examiner, self._emit, self._out_of_time = examiner, emit, out_of_time
-        self.queue: list[Result] = []
+    def __init__(self, examiner: Examiner, ledger: Ledger, out_of_time: Callable[[], bool]) -> None:
+        self._examiner, self._ledger, self._out_of_time = examiner, ledger, out_of_time
+        self.queue: list[FailedCase] = []
 
-    def _drop(self, result: Result, why: Literal["not confirmed", "not examined in time"]) -> None:
-        assert result.complaint
-        self._emit(Dropped(result.complaint._replace(op=GRAPHS), why))
+    def close_suspected(self, known: Sequence[Finding]) -> None:
+        """A graph that has a known bug's call is put down to that. It is taken apart if there is time."""
+        for failed in self.queue:
+            if failed.is_open and not failed.entry and (suspects := _suspects(failed.result, known)):
+                self._ledger.close(failed, suspects[min(suspects)])
 
-    def abandon(self) -> None:
-        for result in self.queue:
-            self._drop(result, "not examined in time")
-
-    def offer(self, results: Iterable[Result], known: Sequence[Finding]) -> None:
+    def offer(self, failures: Iterable[FailedCase], known: Sequence[Finding]) -> None:
         """One fill of each graph is kept. Those that no known bug may explain come first."""
-        clearest = {
-            (each.target, each.case.op): each for each in sorted(results, key=lambda r: r.failure.clarity)
-        }
+        clearest: dict[object, FailedCase] = {}
+        for failed in sorted(failures, key=lambda failed: -failed.result.failure.clarity):
+            self._ledger.join(failed, clearest.setdefault(failed.result.complaint, failed))
         self.queue += clearest.values()
-        if clearest:
-            self.queue.sort(
-                key=lambda r: (
-                    self._examiner.crews[r.target].station.is_witness,
-                    r.failure.slight,
-                    bool(_suspects(r, known)),
-                )
-            )
-            del self.queue[_QUEUED:]
+        self.close_suspected(known)
+
+        def urgency(failed: FailedCase) -> tuple[bool, ...]:
+            is_witness = self._examiner.crews[failed.result.target].station.is_witness
+            return not failed.entry, not failed.is_open, is_witness, failed.result.failure.slight
+
+        self.queue.sort(key=urgency)
+        last = {failed.kind: failed for failed in self.queue[:_MOST_OPEN] if failed.is_open}
+        for failed in self.queue[_MOST_OPEN:]:
+            if failed.is_open:
+                self._ledger.join(failed, last.setdefault(failed.kind, failed))
+        self.queue = [
+            failed
+            for place, failed in enumerate(self.queue)
+            if failed.is_open or (place < _QUEUED and failed.explanation)
+        ]
 
     def _rest(self, result: Result, places: Sequence[int]) -> Result | None:
         """The failure that is left when the suspected calls are taken away."""
@@ -101,14 +105,6 @@ class Dissector:
             return None
         again = self._examiner.examine(graph.as_single(tidy) or tidy, result.target)
         return again if again.verdict.failure else None
-
-    def of_pack(self, result: Result) -> bool:
-        """For a case that fails only beside others. Whether its pack fails again."""
-        if not (result.outcome.pack and (pack := pruning.tidied(result.outcome.pack))):
-            return False
-        whole = self._examiner.examine(pack, result.target)
-        self.queue += [whole] * bool(whole.verdict.failure)
-        return bool(whole.verdict.failure)
 
     def _failing_calls(self, result: Result) -> list[Result]:
         examiner, target = self._examiner, result.target
@@ -123,7 +119,7 @@ class Dissector:
 
     def _parts(self, result: Result, known: Sequence[Finding]) -> list[Result]:
         if suspects := _suspects(result, known):
-            if not (rest := self._rest(result, suspects)):
+            if not (rest := self._rest(result, sorted(suspects))):
                 return []
             result = rest
         if not result.case.is_graph:
@@ -134,15 +130,20 @@ class Dissector:
         start = (tidy := pruning.tidied(result.case)) and run(tidy)
         if start and start.verdict.failure:
             return [pruning.fewest_nodes(start, run, self._out_of_time)]
-        if not self.of_pack(result):
-            self._drop(result, "not confirmed")
-        return []
+        pack = result.outcome.pack and pruning.tidied(result.outcome.pack)
+        if pack and (whole := run(pack)).verdict.failure:
+            return self._parts(replace(whole, outcome=replace(whole.outcome, pack=None)), known)
+        # Triage seeks the calls that it takes.
+        return [result]
 
-    def step(self, known: Sequence[Finding]) -> list[Result]:
-        """The failures that the next graph comes down to."""
-        result = self.queue.pop(0)
-        try:
-            return self._parts(result, known)
-        except Interrupted:
-            self._drop(result, "not examined in time")
-            raise
+    def step(self, known: Sequence[Finding]) -> list[FailedCase]:
+        """The failures that the next graph comes down to. The first stands for it."""
+        failed = self.queue.pop(0)
+        parts = self._parts(failed.result, known)
+        if not parts:
+            suspects = _suspects(failed.result, known)
+            self._ledger.close(failed, suspects[min(suspects)] if suspects else None)
+        return [
+            self._ledger.move(failed, part) if failed.is_open else self._ledger.open(part, 0)
+            for part in parts
+        ]

@@ -3,26 +3,34 @@
 from dataclasses import dataclass, field
 
 from fuzzops import catalogue
-from fuzzops.engine.features import LOW_RANKS, is_leftover, notable, shown_by
+from fuzzops.engine.features import LOW_RANKS, is_leftover, notable, shown_by, slightness
+from fuzzops.engine.ledger import FailedCase
 from fuzzops.engine.result import Result
-from fuzzops.finding import Finding
+from fuzzops.finding import CONFIRMED, MARKS, Finding
 
-_QUEUED, _QUEUED_CRASHES = 24, 3
 USUAL_WAIT, LONGEST_WAIT = 4, 40
 
 
 @dataclass
 class Docket:
     known: list[Finding] = field(default_factory=list)
+    """Those whose case fails whenever it is run, and which are told apart by their triggers."""
+    unsteady: list[Finding] = field(default_factory=list)
+    """Those that need several calls, or are unconfirmed. They explain only what fails no better."""
     aliases: dict[frozenset[str], Finding] = field(default_factory=dict)
     """The triggers of known findings in other dtypes."""
-    queue: list[Result] = field(default_factory=list)
+    queue: list[FailedCase] = field(default_factory=list)
+    """The open failures, and some that a trigger has matched, to be tried without that trigger."""
     sample: Result | None = None
     """A recognised failure that is shrunk all the same, in case another bug hides behind it."""
+    failures: int = 0
     matches: int = 0
-    fruitless: int = 0
+    searches: int = 0
+    """For the calls that a failure needs."""
+    fruitless: list[tuple[frozenset[str], FailedCase]] = field(default_factory=list)
+    """Failures that led to nothing new, each with what it needed."""
     pause: int = 0
-    """Batches to pass over, so that failures which lead to nothing new cannot eat the budget."""
+    """Batches in which the like of those are not examined, so that they cannot eat the budget."""
     age: int = 0
     """The batches of the op since the first failure in the queue."""
 
@@ -31,34 +39,51 @@ class Docket:
         """Failures wait for plainer ones of their bug to turn up, and slight ones for a gross one."""
         if not self.queue:
             return False
-        first = self.queue[0].failure
+        first = self.queue[0].result.failure
         return first.costs_a_worker or self.age >= (LONGEST_WAIT if first.slight else USUAL_WAIT)
 
-    def add(self, result: Result) -> None:
+    def add(self, failures: list[FailedCase]) -> None:
         if not self.queue:
             self.age = 0
-        self.queue.append(result)
-        self.queue.sort(key=lambda each: (each.failure.slight, -each.failure.clarity, each.case.elements))
-        del self.queue[_QUEUED_CRASHES if result.failure.costs_a_worker else _QUEUED :]
+        self.queue += failures
+        self.queue.sort(key=_urgency)
 
-    def take_without(self, trigger: frozenset[str], slight: bool) -> Result | None:
+    def learn(self, finding: Finding) -> None:
+        listed = self.unsteady if finding.identity.trigger & MARKS else self.known
+        if all(other.identity != finding.identity for other in listed):
+            listed.append(finding)
+
+    def take_without(self, trigger: frozenset[str], slight: bool) -> FailedCase | None:
         """A waiting failure that lacks a part of `trigger`, and that no finding explains."""
-        for place, each in enumerate(self.queue):
-            lacks = not trigger <= shown_by(each.case, each.failure.slight)
-            if lacks and each.failure.slight <= slight and not self.matching(each):
+        for place, failed in enumerate(self.queue):
+            case, failure = failed.result.case, failed.result.failure
+            if failed.is_open and failure.slight <= slight and not trigger <= shown_by(case, failure.slight):
                 return self.queue.pop(place)
         return None
 
     def matching(self, result: Result) -> tuple[frozenset[str], Finding] | None:
         """A known trigger that `result` has, and its finding."""
-        found = shown_by(result.case, result.failure.slight) if self.known else frozenset()
         triggers = {finding.identity.trigger: finding for finding in self.known} | self.aliases
+        found = shown_by(result.case, result.failure.slight) if triggers else frozenset()
         return next((pair for pair in triggers.items() if pair[0] <= found), None)
+
+    def unsteady_like(self, result: Result) -> Finding | None:
+        """A confirmed one if there is any. A slight inaccuracy never explains a gross error."""
+        allowed = MARKS | slightness(result.failure.slight)
+        alike = [finding for finding in self.unsteady if finding.identity.trigger <= allowed]
+        return max(alike, key=lambda finding: finding.evidence == CONFIRMED, default=None)
+
+
+def _urgency(failed: FailedCase) -> tuple[bool, bool, float, int]:
+    failure = failed.result.failure
+    return not failed.entry, failure.slight, -failure.clarity, failed.result.case.elements
 
 
 def is_same(finding: Finding, trigger: frozenset[str]) -> bool:
     """Whether `trigger` is that of `finding`, although shrinking may have got stuck or been cut short."""
     known = finding.identity.trigger
+    if (known | trigger) & MARKS:
+        return known == trigger
     if not finding.shrunk and trigger <= known:
         return True
     # With other values a number such as `eps` could be at its default, but shrinking does not seek them.

@@ -2,28 +2,33 @@
 
 import math
 import time
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from functools import cache
 from typing import Literal
 
 from fuzzops import catalogue
+from fuzzops.corpus.kernel_files import rehomed
 from fuzzops.corpus.store import Corpus
 from fuzzops.engine import events, shortfall
 from fuzzops.engine.cluster import Cluster
-from fuzzops.engine.events import Event, Notice, Reported, Summary
+from fuzzops.engine.events import Event, InternalError, Notice, Reported, Summary
+from fuzzops.engine.filing import Filer
 from fuzzops.engine.job import LAST_GRACE, Inheritance
 from fuzzops.engine.settings import Settings
 from fuzzops.engine.site import Site
 from fuzzops.errors import FuzzopsError
-from fuzzops.finding import Finding
+from fuzzops.finding import Finding, Identity
 from fuzzops.guidance.state import State
 from fuzzops.target import Target
 from fuzzops.workers import fleet
 from fuzzops.workers.client import Interrupted
 
 _TICK = 0.2
+_DRIVER = "the driver"
+# A job that is cut off may have been at one large case. It has stalled if it was silent for half of the run.
+_LEAST_STALL_SECONDS = 10.0
 
 
 class Run:
@@ -34,7 +39,12 @@ class Run:
         self._corpus = Corpus(settings.corpus)
         self._state = State(settings.state, lambda text: emit(Notice(text)))
         self._starting: tuple[Target, ...] | None = None
-        self._recognised: set[object] = set()
+        self._filer = Filer(self._corpus)
+        self._ids: dict[Identity, str] = {}
+        """Of the reported entries, by the identities under which the jobs know them."""
+        self._topics: set[str] = set()
+        self._heard = began
+        self._must_end = False
         self.summary = Summary(
             settings.seed, settings.budget, list(settings.ops), settings.corpus, settings.large
         )
@@ -49,6 +59,8 @@ class Run:
 
     def _inherited(self) -> Inheritance:
         entries = self._corpus.entries(lambda error: self._emit(Notice(str(error))))
+        entries = [rehomed(entry, self._settings.targets) for entry in entries]
+        self._filer.know(entries)
         return Inheritance(entries, self._state.read())
 
     def _admit(self, up: events.Up) -> None:
@@ -73,13 +85,41 @@ class Run:
         if finding.must_pass(next(v for each, v in versions if replace(each, mode=target.mode) == target)):
             status = "regressed"
         earlier = self.summary.findings.get(finding.id)
-        if earlier is None or (earlier.status, status) == ("known", "regressed"):
+        if earlier and earlier.status != "known":
+            status = earlier.status
+        if earlier is None or (earlier.status, earlier.finding.identity) != (status, finding.identity):
             now = time.monotonic()
             times = (detected or now) - self._began, now - self._began
             reported = Reported(finding, target, status, self._corpus.folder(finding), *times)
             self.summary.findings[finding.id] = reported
-            self._recognised.add(finding.identity)
             self._emit(reported)
+
+    def _fail(self, cause: str) -> None:
+        self.summary.failure = self.summary.failure or cause
+
+    def _note(self, error: InternalError) -> None:
+        self.summary.errors.setdefault((error.op, error.cause[:40]), error)
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        """What goes wrong with one message costs no other. If the corpus is at fault, the run ends soon."""
+        try:
+            yield
+        except FuzzopsError as error:
+            self._fail(str(error))
+            self._must_end = True
+        except Exception as error:
+            self._note(InternalError.of(_DRIVER, error))
+
+    def _store(self, found: events.Found) -> Finding:
+        """One that cannot be stored is still reported."""
+        stored, new = found.finding, True
+        with self._guarded():
+            stored, new = self._filer.put(found)
+        self._ids[found.finding.identity] = stored.id
+        with self._guarded():
+            self._report(stored, found.finding.target, new, found.detected)
+        return stored
 
     def _receive(self, message: object, venue: Site | Cluster) -> None:
         summary = self.summary
@@ -90,15 +130,18 @@ class Run:
                     summary.first_case = summary.first_case or time.monotonic() - self._began
             case events.Up():
                 self._admit(message)
-            case Notice():
+            case Notice(_, topic) if not topic or topic not in self._topics:
+                self._topics.add(topic)
                 self._emit(message)
-            case events.Found(finding, reproducer, detected):
-                stored, new = self._corpus.add(finding, reproducer)
-                self._report(stored, finding.target, new, detected)
-                venue.teach(stored)
+            case events.Found():
+                venue.teach(self._store(message))
+            case events.Resolved():
+                self._filer.resolve(message)
             case events.Recognised(finding, target):
-                if finding.identity not in self._recognised:
-                    self._report(finding, target, new=False)
+                if finding.identity not in self._ids:
+                    stored = self._filer.entry(finding.identity) or finding
+                    self._ids[finding.identity] = stored.id
+                    self._report(stored, target, new=False)
             case events.Recalled(finding, _, outcome):
                 # Of several targets of one kind, the word of one on which it still fails counts.
                 if outcome == "failed" or summary.recalled.get(finding.id, message).outcome in (
@@ -110,25 +153,42 @@ class Run:
                 summary.checked[place, api, target] = message
             case events.Learnt(records):
                 self._state.update(records)
-            case events.Dropped():
-                summary.dropped[message] += 1
-            case events.InternalError(op):
-                summary.errors.setdefault((op, message.cause[:40]), message)
+            case InternalError():
+                self._note(message)
             case events.Aborted(reason):
-                raise FuzzopsError(reason)
+                self._fail(reason)
 
     def _attend(self, venue: Site | Cluster) -> None:
         ticked = 0.0
         while venue.is_busy and time.monotonic() < self._deadline + LAST_GRACE + 0.5:
-            if self.summary.interrupted and time.monotonic() < self._deadline:
+            if (self.summary.interrupted or self._must_end) and time.monotonic() < self._deadline:
                 self._deadline = time.monotonic()
                 venue.end()
             for message in venue.news(_TICK):
-                self._receive(message, venue)
+                self._heard = time.monotonic()
+                with self._guarded():
+                    self._receive(message, venue)
             if time.monotonic() > ticked + _TICK:
                 ticked = time.monotonic()
                 self.summary.seconds = ticked - self._began
-                self._emit(events.Tick(self.summary))
+                with self._guarded():
+                    self._emit(events.Tick(self.summary))
+        now = time.monotonic()
+        if venue.is_busy and now - self._heard > max(_LEAST_STALL_SECONDS, (now - self._began) / 2):
+            self._fail(f"a job stalled: nothing was heard of it in the last {now - self._heard:.0f} s")
+
+    def _close_ledger(self) -> None:
+        """Store what the jobs have left open, and see that every failed case has ended somewhere."""
+        summary = self.summary
+        for identity, count in summary.tally.settled.items():
+            if identity and identity in self._ids:
+                summary.cases[self._ids[identity]] += count
+        for unsettled in filter(None, summary.tally.unsettled.values()):
+            summary.cases[self._store(unsettled.entry).id] += unsettled.cases
+        failed, accounted = summary.tally.count(None, "failed"), sum(summary.ledger.values())
+        if failed != accounted:
+            cause = f"{failed:,} cases failed, but the ledger accounts for {accounted:,}"
+            self._note(InternalError(_DRIVER, cause, cause))
 
     def execute(self, servers: fleet.Fleet | None = None) -> Summary:
         """Raises if the run cannot start. Once it has started there is always a summary.
@@ -145,10 +205,16 @@ class Run:
             try:
                 self._attend(venue)
             except FuzzopsError as error:
-                if not summary.findings and summary.ready is None:
+                if not (summary.findings or summary.tally.verdicts) and summary.ready is None:
                     raise
-                summary.failure = str(error)
-        self._state.write()
+                self._fail(str(error))
+            except Interrupted:
+                raise
+            except Exception as error:
+                self._note(InternalError.of(_DRIVER, error))
+        self._close_ledger()
+        with self._guarded():
+            self._state.write()
         summary.records = self._state.learnt
         summary.seconds = time.monotonic() - self._began
         summary.failure = summary.failure or self._shortfall()

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal
+from traceback import format_exception
+from typing import Literal, NamedTuple
 
 from fuzzops import catalogue
 from fuzzops.adapters.mode import PASSES, pass_name
@@ -12,20 +13,38 @@ from fuzzops.case import Case, Shape
 from fuzzops.dtypes import ALL
 from fuzzops.engine.result import Result
 from fuzzops.engine.scope import Scope
-from fuzzops.finding import SEVERITIES, Complaint, Finding
+from fuzzops.errors import FuzzopsError
+from fuzzops.finding import CONFIRMED, GRAPHS, SEVERITIES, UNCONFIRMED, UNEXAMINED, Finding, Identity
 from fuzzops.guidance.coverage import Records
 from fuzzops.kernels.binding import NOT_IMPLEMENTED
 from fuzzops.oracles.plain import NO_KERNEL
 from fuzzops.oracles.verdict import DECIDED, INCONCLUSIVE, PASSED, STATUSES
 from fuzzops.probes import INVALID
-from fuzzops.sources import Source
+from fuzzops.sources import Source, explained
 from fuzzops.target import Target
 from fuzzops.workloads.reading import Entry, Place
 
-GRAPHS = "graphs"
-"""The op that graphs are counted under."""
 CALL_STATUSES = (*STATUSES, "outside the catalogue", "too large", "disabled", "not reached")
 ACTIVITIES = ("cases", "replay", "triage")
+PLACES = ("finding", "known", "excused", UNCONFIRMED, UNEXAMINED)
+"""Where a failed case can end."""
+
+
+@dataclass(frozen=True)
+class Found:
+    finding: Finding
+    reproducer: str
+    detected: float
+    """When the failure that it was shrunk from was seen, on the monotonic clock."""
+    replaces: Identity | None = None
+    """The provisional entry that it has come from."""
+
+
+class Unsettled(NamedTuple):
+    """A job's open failures of one kind, and the entry to store if they stay so."""
+
+    cases: int
+    entry: Found
 
 
 @dataclass
@@ -62,6 +81,10 @@ class Tally:
     """For a benchmark: a hash of each combination of input shapes, and by op the elements of the inputs."""
     microseconds: Counter[str] = field(default_factory=Counter)
     """What the jobs spent on each of `ACTIVITIES`."""
+    settled: Counter[Identity | None] = field(default_factory=Counter)
+    """The failed cases by the entry that explains them. Those under None are excused."""
+    unsettled: dict[tuple[tuple[int, ...], Identity], Unsettled | None] = field(default_factory=dict)
+    """The others, by job and kind. The latest word counts."""
 
     def _note_dtype(self, among: set[tuple[Target, str, str]], target: Target, case: Case) -> None:
         if not case.probe.startswith(INVALID):
@@ -140,11 +163,12 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class Found:
-    finding: Finding
-    reproducer: str
-    detected: float
-    """When the failure that it was shrunk from was seen, on the monotonic clock."""
+class Resolved:
+    """An unexamined entry has been examined. Unless a finding has taken its place, it is needed no more."""
+
+    entry: Identity
+    successor: Finding | None = None
+    """The same as unconfirmed, if its case did not fail again."""
 
 
 @dataclass(frozen=True)
@@ -208,14 +232,6 @@ class Up:
 
 
 @dataclass(frozen=True)
-class Dropped:
-    """A failure that did not become a finding."""
-
-    complaint: Complaint
-    why: Literal["not confirmed", "not examined in time"]
-
-
-@dataclass(frozen=True)
 class InternalError:
     """A bug in fuzzops or in an op's declaration. It is never a finding."""
 
@@ -223,10 +239,20 @@ class InternalError:
     traceback: str
     cause: str
 
+    @staticmethod
+    def of(op: str, error: BaseException) -> "InternalError":
+        file = catalogue.ops()[op].file if catalogue.sources([op]) else ""
+        cause = explained(error, file).removeprefix("Invalid: ")
+        return InternalError(op, "".join(format_exception(error)), cause)
+
+    @property
+    def label(self) -> str:
+        return "bug in the op" if catalogue.sources([self.op]) else "bug in fuzzops"
+
 
 @dataclass(frozen=True)
 class Aborted:
-    """A job cannot go on."""
+    """A job cannot go on, or has not done its part. The others do go on."""
 
     reason: str
 
@@ -278,11 +304,35 @@ class Summary:
     """The boundary features that have been met, in this run or as the state says."""
     workload: tuple[Entry, ...] = ()
     checked: dict[tuple[Place, str, Target], Checked] = field(default_factory=dict)
-    dropped: Counter[Dropped] = field(default_factory=Counter)
+    cases: Counter[str] = field(default_factory=Counter)
+    """By id, the failed cases that each of `findings` accounts for."""
     errors: dict[tuple[str, str], InternalError] = field(default_factory=dict)
     interrupted: bool = False
     failure: str = ""
     """Why the run could not do its job."""
+
+    @property
+    def ledger(self) -> dict[str, int]:
+        """The failed cases by where they have ended, as `PLACES`."""
+        counts = Counter({"excused": self.tally.settled[None]})
+        for name, reported in self.findings.items():
+            confirmed = "known" if reported.status == "known" else "finding"
+            evidence = reported.finding.evidence
+            counts[confirmed if evidence == CONFIRMED else evidence] += self.cases[name]
+        return {place: counts[place] for place in PLACES}
+
+    @property
+    def problem(self) -> str:
+        """Why the run cannot be trusted. Empty if it can."""
+        if self.failure or not self.errors:
+            return self.failure
+        first = next(iter(self.errors.values()))
+        return f"{first.label}, in {first.op}: {first.cause}"
+
+    def exit_status(self, least_severity: str) -> int:
+        if self.problem:
+            return FuzzopsError.exit_status
+        return int(any(reported.fails(least_severity) for reported in self.findings.values()))
 
     @property
     def unreplayed(self) -> int:
@@ -320,6 +370,8 @@ class Notice:
     """Something was passed over, and the run goes on."""
 
     text: str
+    topic: str = ""
+    """Of several notices on one, only the first is shown."""
 
 
 @dataclass(frozen=True)

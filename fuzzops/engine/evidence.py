@@ -10,12 +10,12 @@ from fuzzops import catalogue
 from fuzzops.ball import Ball
 from fuzzops.corpus.program_script import program_in
 from fuzzops.corpus.script import call_source
-from fuzzops.dtypes import Array
+from fuzzops.dtypes import ALL, Array
 from fuzzops.engine import attribution, features
 from fuzzops.engine.examiner import Examiner
 from fuzzops.engine.picturing import picture_of
 from fuzzops.engine.result import Result
-from fuzzops.finding import Finding, Identity
+from fuzzops.finding import CONFIRMED, SEVERAL_CALLS, CallSequence, Finding, Identity
 from fuzzops.literals import shortest
 from fuzzops.oracles import symptoms
 from fuzzops.oracles.differential import result_in
@@ -24,12 +24,14 @@ from fuzzops.oracles.verdict import Mismatch
 from fuzzops.outcome import Fault
 from fuzzops.probes import PURITY, UPSTREAM, check_of, variant_of
 
-_SHOWN = 8
+_SHOWN, _LOG_CHARACTERS = 8, 2000
 
 
 def _values(values: Array, dtype: str, wrong: Array | None = None) -> str:
     if not values.size:
         return f"an empty {dtype} tensor of shape {values.shape}"
+    if dtype not in ALL:
+        return f"a {dtype} tensor of shape {values.shape}"
     if values.size <= _SHOWN:
         return str(shortest(values if values.ndim <= 2 else values.ravel(), dtype))
     if wrong is None or wrong.shape != values.shape:
@@ -121,12 +123,69 @@ def title(result: Result, trigger: frozenset[str]) -> str:
     return f"{result.case.op} {symptom}" + (f" ({', '.join(needs)})" if needs else "")
 
 
-def finding_of(result: Result, identity: Identity, examiner: Examiner, shrunk: bool) -> Finding:
+def last_output(result: Result) -> str:
+    cause = result.failure.cause
+    return (cause.log or cause.text).strip()[-_LOG_CHARACTERS:] if isinstance(cause, Fault) else ""
+
+
+def _circumstance(identity: Identity, sequence: CallSequence) -> str:
+    if identity.evidence != CONFIRMED:
+        return f", {identity.evidence}"
+    if sequence.after:
+        return ", which shows in a later call"
+    if sequence.before:
+        return ", after earlier calls" if sequence.before[1:] else ", after an earlier call"
+    return ", in some calls" if SEVERAL_CALLS in identity.trigger else ""
+
+
+def outlined(result: Result, identity: Identity, examiner: Examiner, sequence: CallSequence) -> Finding:
+    """With only what can be said without the reference."""
+    case, station = result.case, examiner.crews[result.target].station
+    return Finding(
+        id=identity.id,
+        identity=identity,
+        severity=severity(result, frozenset()),
+        title=f"{case.op} {result.failure.symptom}{_circumstance(identity, sequence)}",
+        case=case,
+        target=result.target,
+        version=station.version,
+        hardware=station.hardware,
+        expected="",
+        actual="",
+        route=result.outcome.route,
+        family="" if case.is_graph else catalogue.op_of(case).family,
+        found=datetime.now(UTC).date().isoformat(),
+        sequence=sequence,
+    )
+
+
+def described(
+    result: Result, identity: Identity, needs: frozenset[str], examiner: Examiner, sequence: CallSequence
+) -> Finding:
+    """`needs` are the features that its title and its severity go by. Nothing is run."""
+    station = examiner.crews[result.target].station
+    expected, actual = expected_and_actual(result, examiner.expectation(result))
+    if result.stand_in and result.stand_in.peer != result.target:
+        expected += f", as on {result.stand_in.peer}"
+    finding = replace(
+        outlined(result, identity, examiner, sequence),
+        severity=severity(result, needs),
+        title=title(result, needs) + _circumstance(identity, sequence),
+        expected=expected,
+        actual=actual,
+        picture=picture_of(result.failure),
+    )
+    if station.adapter.mode or result.case.is_graph:
+        body = [line.strip() for line in program_in(finding, station.adapter).source.splitlines()[1:]]
+        lone = re.fullmatch(r"return (?:\((.*),\)|tuple\((.*)\))|result = (.*)", body[0])
+        return replace(finding, call=lone[lone.lastindex or 0] if lone else "; ".join(body))
+    return replace(finding, call=call_source(finding, station.adapter)) if station.kernel else finding
+
+
+def with_others(finding: Finding, result: Result, examiner: Examiner) -> Finding:
+    """With what the other targets give, and the guilty pass. An error there costs only that remark."""
     case, target = result.case, result.target
     station = examiner.crews[target].station
-    expected, actual = expected_and_actual(result, examiner.expectation(result))
-    if result.stand_in and result.stand_in.peer != target:
-        expected += f", as on {result.stand_in.peer}"
     others = [
         crew.station
         for peer, crew in examiner.crews.items()
@@ -138,29 +197,11 @@ def finding_of(result: Result, identity: Identity, examiner: Examiner, shrunk: b
         for each in others
         if not each.transforms or (station.transforms and each.framework == station.framework)
     ]
-    peers = [examiner.examine(attribution.restaged(case, peer), peer.target) for peer in others]
+    answers = {}
+    for peer in others:
+        with examiner.isolating(case.calls[-1].op):
+            answer = examiner.examine(attribution.restaged(case, peer), peer.target)
+            answers[str(peer.target)] = _answer(answer, result.failure.cause)
     culprit = attribution.culprit(result, lambda each: examiner.examine(each, target))
-    finding = Finding(
-        id=identity.id,
-        identity=identity,
-        severity=severity(result, identity.trigger),
-        title=title(result, identity.trigger) + f", after {culprit}" * bool(culprit),
-        culprit=culprit,
-        case=case,
-        target=target,
-        version=station.version,
-        hardware=station.hardware,
-        expected=expected,
-        actual=actual,
-        others={str(peer.target): _answer(peer, result.failure.cause) for peer in peers},
-        route=result.outcome.route,
-        shrunk=shrunk,
-        family="" if case.is_graph else catalogue.op_of(case).family,
-        found=datetime.now(UTC).date().isoformat(),
-        picture=picture_of(result.failure),
-    )
-    if station.adapter.mode or case.is_graph:
-        body = [line.strip() for line in program_in(finding, station.adapter).source.splitlines()[1:]]
-        lone = re.fullmatch(r"return (?:\((.*),\)|tuple\((.*)\))|result = (.*)", body[0])
-        return replace(finding, call=lone[lone.lastindex or 0] if lone else "; ".join(body))
-    return replace(finding, call=call_source(finding, station.adapter)) if station.kernel else finding
+    title = f"{finding.title}, after {culprit}" if culprit else finding.title
+    return replace(finding, others=answers, culprit=culprit, title=title)

@@ -13,12 +13,15 @@ from fuzzops.adapters.adapter import Adapter
 from fuzzops.case import Case
 from fuzzops.engine import attribution, baseline, deviations
 from fuzzops.engine.result import Result
+from fuzzops.errors import FuzzopsError
 from fuzzops.oracles import differential, stand_in
 from fuzzops.oracles.expectation import Expectation
 from fuzzops.oracles.judge import judge
-from fuzzops.oracles.verdict import Verdict
+from fuzzops.oracles.verdict import INCONCLUSIVE, Verdict
 from fuzzops.outcome import Outcome
 from fuzzops.target import Target
+from fuzzops.workers.batches import Warn
+from fuzzops.workers.client import Interrupted
 from fuzzops.workers.crew import Crew
 from fuzzops.workers.station import Station
 
@@ -35,7 +38,11 @@ class Examiner:
         stations: Sequence[Station],
         checks: Collection[str],
         interrupted: Callable[[], bool] = lambda: False,
+        warn: Warn = lambda *_: None,
+        on_error: Callable[[str, Exception], None] | None = None,
     ) -> None:
+        """With `on_error`, which takes the op too, an error in fuzzops costs only the case that met it."""
+        self._warn, self._on_error = warn, on_error
         self.crews: dict[Target, Crew] = {}
         self.adapters: dict[Target, Adapter] = {}
         self.waits = defaultdict[Target, float](float)
@@ -55,9 +62,22 @@ class Examiner:
             self.add(station.witness)
         if station.target in self.crews:
             self.crews[station.target].close()
-        self.crews[station.target] = Crew(station, self._interrupted)
+        self.crews[station.target] = Crew(station, self._interrupted, self._warn)
         self.adapters[station.target] = station.adapter
         self._baselines += [station] * (station.is_baseline and not station.is_witness)
+
+    def _contain(self, op: str, error: Exception) -> None:
+        if not self._on_error or isinstance(error, (Interrupted, FuzzopsError, BrokenPipeError)):
+            raise error
+        self._on_error(op, error)
+
+    @contextmanager
+    def isolating(self, op: str) -> Iterator[None]:
+        """An error in fuzzops ends only the block, if there is anyone to tell."""
+        try:
+            yield
+        except Exception as error:
+            self._contain(op, error)
 
     def able(self, case: Case) -> list[Target]:
         return [target for target, adapter in self.adapters.items() if not adapter.gap(case)]
@@ -89,7 +109,14 @@ class Examiner:
         checks = _AGAINST_REFERENCE if self._only_differential else self.checks
         for target, outcome in outcomes.items():
             expected = expectations[target]
-            verdict = judge(case, outcome, expected, self.adapters[target], checks, target.device)
+            try:
+                if outcome.fault and outcome.fault.is_ours:
+                    raise RuntimeError(f"in a worker:\n{outcome.fault.log}")
+                verdict = judge(case, outcome, expected, self.adapters[target], checks, target.device)
+            except Exception as error:
+                self._contain(case.calls[-1].op, error)
+                results.append(Result(case, target, outcome, INCONCLUSIVE))
+                continue
             inconclusive = "differential" in self.checks and verdict.status == "inconclusive"
             if inconclusive or (self._only_differential and not case.probe):
                 peers = [other for other in outcomes.values() if other is not outcome and other.outputs]
@@ -131,9 +158,11 @@ class Examiner:
         outcomes: dict[Case, dict[Target, Outcome]] = {}
 
         def expect(case: Case, target: Target) -> None:
-            expectations.setdefault(case, {})[target] = self.expected(
-                case, self.adapters[target].meaning(case)
-            )
+            own = expectations.setdefault(case, {})
+            try:
+                own[target] = self.expected(case, self.adapters[target].meaning(case))
+            except Exception as error:
+                self._contain(case.calls[-1].op, error)
 
         try:
             with self.remembering():
@@ -155,7 +184,12 @@ class Examiner:
         results = []
         for case, answers in outcomes.items():
             verdicts = self._judged if catalogue.op_of(case).reference else self._compared
-            results += verdicts(case, answers, expectations[case])
+            if answers.keys() <= expectations[case].keys():
+                results += verdicts(case, answers, expectations[case])
+            else:
+                results += [
+                    Result(case, target, outcome, INCONCLUSIVE) for target, outcome in answers.items()
+                ]
         return results
 
     def _with_peers(self, batches: Batches, careful: bool, patience: float) -> list[Result]:
@@ -198,6 +232,14 @@ class Examiner:
         self.crews[target].submit(cases, False)
         return self.crews[target].collect(1.0, _LOSSES_PER_BATCH)
 
+    def outcome(self, case: Case, target: Target) -> Outcome | None:
+        """Unjudged. None if the target cannot take the case."""
+        return None if self.adapters[target].gap(case) else self._outcomes(target, [case]).get(case)
+
+    def restart(self, target: Target, op: str) -> None:
+        """The op's next case gets a new worker."""
+        self.crews[target].worker(op).stop()
+
     def _on_witness(self, careful: bool, witness: Station, cases: Sequence[Case]) -> dict[Case, Result]:
         return {each.case: each for each in self._results({witness.target: cases}, careful, 1.0)}
 
@@ -234,7 +276,7 @@ class Examiner:
         if reason := self.adapters[target].gap(case):
             return Result(case, target, Outcome(), Verdict("unsupported", reason=reason))
         if fresh:
-            self.crews[target].worker(case.op).stop()
+            self.restart(target, case.op)
         (result,) = self.examine_all({target: [case]}, careful=True, patience=patience)
         is_suspect = fresh and result.verdict.failure and not self.crews[target].station.is_baseline
         if is_suspect and (old := baseline.nearest(result, self._baselines)):

@@ -223,9 +223,13 @@ def is_edge(trigger: frozenset[str]) -> bool:
     return any(name in _EDGES or name.startswith(("huge ", probes.INVALID)) for name in trigger)
 
 
+def slightness(slight: bool) -> frozenset[str]:
+    return frozenset({_SLIGHT} if slight else ())
+
+
 def shown_by(case: Case, slight: bool) -> frozenset[str]:
     """What a failure has for a trigger to match. A slight inaccuracy never explains a gross error."""
-    return features(case) | {_SLIGHT} if slight else features(case)
+    return features(case) | slightness(slight)
 
 
 def trigger_of(case: Case, slight: bool) -> frozenset[str]:

@@ -11,7 +11,6 @@ import socket
 import sys
 import threading
 import time
-import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -26,14 +25,14 @@ from fuzzops.engine.docket import USUAL_WAIT
 from fuzzops.engine.enlarging import MILLIONS
 from fuzzops.engine.events import (
     ACTIVITIES,
-    GRAPHS,
     Aborted,
-    Dropped,
     Found,
     InternalError,
     Learnt,
+    Notice,
     Recalled,
     Recognised,
+    Resolved,
     Tally,
 )
 from fuzzops.engine.examiner import Examiner
@@ -45,23 +44,24 @@ from fuzzops.engine.rehearsal import Rehearsal
 from fuzzops.engine.result import Result
 from fuzzops.engine.settings import MOST_NODES, Settings
 from fuzzops.engine.triage import Triage
+from fuzzops.engine.watchdog import Watchdog
 from fuzzops.errors import FuzzopsError
-from fuzzops.finding import Complaint, Finding
+from fuzzops.finding import GRAPHS, MARKS, UNEXAMINED, Finding
 from fuzzops.guidance.coverage import Records
-from fuzzops.oracles.symptoms import HANG
+from fuzzops.oracles.expectation import SlowReference
 from fuzzops.oracles.verdict import DECIDED
 from fuzzops.probes import HUGE
-from fuzzops.sources import explained
 from fuzzops.target import Target
 from fuzzops.workers.channel import Channel
 from fuzzops.workers.client import Interrupted
-from fuzzops.workers.patience import HANG_SECONDS
 from fuzzops.workers.station import Station
 
 # Seconds past the deadline until shrinking stops, and until waiting for a worker does.
 _SHRINKING_GRACE, LAST_GRACE = 1.5, 3.0
 # Of the budget: until when findings are replayed, triage waits for targets, and new cases come first.
 _REPLAY_SHARE, _STARTING_SHARE, _SEARCH_SHARE = 0.25, 0.4, 0.75
+# Until when the unexamined entries of earlier runs come before any new case.
+_RESUMING_SHARE = 0.6
 # Of the time for new cases.
 _SAMPLES_SHARE, _LARGE_SHARE = 0.05, 0.5
 _LARGE_TURNS = 8
@@ -94,12 +94,13 @@ class Order:
 class Job:
     def __init__(self, order: Order, driver: Channel) -> None:
         self._order, self._settings, self._driver = order, order.settings, driver
+        self._told: set[object] = set()
         self._start, self.deadline = time.monotonic(), order.deadline
         self.news: queue.SimpleQueue[Finding | Station | None] = queue.SimpleQueue()
         self._rng = np.random.default_rng([self._settings.seed, *self._settings.stream])
         self._rationing = Rationing(self._rng)
         checks = self._settings.checks
-        self._examiner = Examiner((), checks, lambda: self._past(LAST_GRACE))
+        self._examiner = Examiner((), checks, lambda: self._past(LAST_GRACE), self.warn, self._tell_error)
         self._triage = Triage(
             self._examiner, self._tell, lambda: self._past(_SHRINKING_GRACE), self._settings
         )
@@ -119,10 +120,26 @@ class Job:
         self._by_size = dict.fromkeys(("", MILLIONS, HUGE), 0.0)
         """What the eager cases of each size have cost."""
 
-    def _tell(self, event: Found | Recognised | Dropped) -> None:
+    def _tell(self, event: Found | Recognised | Resolved) -> None:
         self._driver.send(event)
         if isinstance(event, Found):
             self._explorer.learn(event.finding, True)
+
+    def warn(self, topic: str, text: str) -> None:
+        if topic not in self._told:
+            self._told.add(topic)
+            self._driver.send(Notice(text, topic))
+
+    def _tell_error(self, op: str, error: Exception) -> None:
+        if (key := (op, type(error), str(error)[:40])) not in self._told:
+            self._told.add(key)
+            self._driver.send(InternalError.of(op, error))
+
+    def _send(self, tally: Tally) -> None:
+        """The counts of a batch and the account of its failures travel as one, or not at all."""
+        self._triage.ledger.write_to(tally)
+        self._driver.send(tally)
+        vars(tally).update(vars(Tally()))
 
     @contextmanager
     def _timing(self, activity: str) -> Iterator[Tally]:
@@ -134,7 +151,7 @@ class Job:
             seconds = time.monotonic() - began
             self._seconds[activity] += seconds
             tally.microseconds[activity] = round(seconds * 1e6)
-            self._driver.send(tally)
+            self._send(tally)
 
     def _past(self, grace: float = 0.0) -> bool:
         return time.monotonic() > self.deadline + grace
@@ -143,22 +160,16 @@ class Job:
         return (time.monotonic() - self._start) / max(self.deadline - self._start, 1e-9)
 
     @contextmanager
-    def _guarded(self, op: str) -> Iterator[None]:
+    def _guarded(self, op: str = "") -> Iterator[None]:
+        """Without an op, an error is that of the failure which triage is at."""
         try:
             yield
-        except Interrupted as interruption:
-            stall, half = interruption.stall, (time.monotonic() - self._start) / 2
-            # A compiler that happens to be at work is no hang, unless it has taken most of the run.
-            if stall and (stall.silent_seconds >= HANG_SECONDS or stall.compiling_seconds > half):
-                complaint = Complaint(stall.op, stall.target.kind, "forward", HANG)
-                self._driver.send(Dropped(complaint, "not examined in time"))
+        except (Interrupted, FuzzopsError, BrokenPipeError):
             raise
-        except (FuzzopsError, BrokenPipeError):
-            raise
+        except SlowReference:
+            pass
         except Exception as error:
-            file = catalogue.ops()[op].file if catalogue.sources([op]) else ""
-            cause = explained(error, file).removeprefix("Invalid: ")
-            self._driver.send(InternalError(op, traceback.format_exc(), cause))
+            self._tell_error(op or self._triage.op, error)
 
     def _join(self, station: Station) -> None:
         """Take on a target, and learn its stored findings. One that does not fail here explains nothing."""
@@ -172,6 +183,7 @@ class Job:
             self._explore(station)
         with self._timing("replay"):
             self._replay(station)
+        self._resume(station)
 
     def _explore(self, station: Station) -> None:
         nodes = self._settings.nodes or range(1, MOST_NODES + 1 if station.transforms else 2)
@@ -189,23 +201,45 @@ class Job:
 
     def _replay(self, station: Station) -> None:
         settings, stored = self._settings, self._order.inherited.findings
+
+        def is_late() -> bool:
+            return self._timed and self._share_used() > _REPLAY_SHARE
+
         for finding in recall.of_witnesses(stored, station, settings):
             self._triage.learn(finding)
         for finding in recall.in_order(stored, station, settings, self._rng):
+            if finding.evidence == UNEXAMINED:
+                continue
             is_ours = recall.is_chosen(finding, settings)
-            is_late = self._timed and self._share_used() > _REPLAY_SHARE
             recalled = Recalled(finding, station.target, "late")
-            if is_ours and not is_late and (finding.case.probe != HUGE or self._has_room):
+            if is_ours and not is_late() and (finding.case.probe != HUGE or self._has_room):
                 with self._guarded(finding.case.calls[-1].op):
-                    recalled = recall.replayed(finding, station, self._examiner)
+                    recalled = recall.replayed(finding, station, self._examiner, is_late)
             # Past the replay's share of the time, an entry is taken on trust. So is another job's.
             is_trusted = recalled.outcome == "late" and not finding.must_pass(station.version)
-            if is_trusted or recalled.outcome == "failed":
+            # One that has passed explains nothing, unless it is known to pass at times.
+            if is_trusted or recalled.outcome == "failed" or finding.identity.trigger & MARKS:
                 self._triage.learn(finding)
             if recalled.outcome == "failed":
                 self._driver.send(Recognised(finding, station.target))
             if is_ours:
                 self._driver.send(recalled)
+
+    def _resume(self, station: Station) -> None:
+        """Examine what earlier runs had no time for."""
+        for entry, target in recall.unexamined(self._order.inherited.findings, station, self._settings):
+            is_late = self._timed and self._share_used() > _RESUMING_SHARE and self._seconds["triage"] > 0
+            if is_late or (entry.case.probe == HUGE and not self._has_room):
+                self._driver.send(Recalled(entry, target, "late"))
+                continue
+            with self._timing("triage"), self._guarded(entry.case.calls[-1].op):
+                self._triage.resume(entry, target)
+            while self._triage.has_entries and self._triage.has_failures:
+                self._examine_next()
+
+    def _examine_next(self) -> None:
+        with self._timing("triage"), self._guarded():
+            self._triage.step()
 
     @property
     def _has_room(self) -> bool:
@@ -247,11 +281,16 @@ class Job:
         return admitted
 
     def _count(self, results: list[Result], tally: Tally) -> None:
-        for result in results:
-            self._rationing.record(result)
+        """The driver knows of the failures before anything else can go wrong."""
+        self._cases_left = max(self._cases_left - len(results), 0)
         tally.record_all(results)
         tally.measure(each.case for each in results if self._settings.measured)
-        self._cases_left = max(self._cases_left - len(results), 0)
+        self._triage.offer(results)
+        if tally.count(None, "failed"):
+            self._send(tally)
+        for result in results:
+            self._rationing.record(result)
+        self._triage.check_recognised()
 
     def _fuzz(self, tally: Tally) -> None:
         explorer, size, began = self._explorer, self._size(), time.monotonic()
@@ -262,14 +301,13 @@ class Job:
             self._room = self._cases_left
             cases = explorer.large_cases(op, stations, size == HUGE) if size else explorer.cases(op, stations)
             results = self._examiner.examine_all(explorer.batches(cases, stations, self._admits, tally))
+            self._triage.ripen(op, 1)
             self._count(results, tally)
             judged = (each for each in results if size and each.verdict.status in DECIDED)
             if size:
                 gc.collect()
             tally.sizes.update((each.target, size) for each in judged if size != HUGE or each.outcome.other)
             novelty = explorer.record(op, results)
-            self._triage.ripen(op, 1)
-            self._triage.offer(results)
             if explorer.ops > _FEW_OPS or size:
                 # The op's next batches are too far off to wait for.
                 self._triage.ripen(op, USUAL_WAIT)
@@ -305,7 +343,6 @@ class Job:
                 tally.record_program(result)
             if results:
                 lane.idle = 0
-            self._triage.offer(results)
             self._triage.ripen(batches=USUAL_WAIT)
         lane.seconds += time.monotonic() - began if self._timed else 1
         if lane.idle >= _IDLE_BATCHES:
@@ -317,7 +354,6 @@ class Job:
         with self._guarded(op := self._rehearsal.next_op):
             results = self._rehearsal.step(self._subjects, end - time.monotonic())
             self._count(results, tally)
-            self._triage.offer(results)
             self._triage.ripen(op)
 
     def _mutate(self, tally: Tally) -> None:
@@ -326,7 +362,6 @@ class Job:
             self._room = self._cases_left
             results = self._examiner.examine_all(self._mutator.batches(self._subjects, self._admits, tally))
             self._count(results, tally)
-            self._triage.offer(results)
             self._triage.ripen(op, USUAL_WAIT)
 
     def _fuzz_next(self) -> None:
@@ -365,13 +400,19 @@ class Job:
             while not self._past(_SHRINKING_GRACE / 2):
                 self._read_news()
                 if self._triage_is_due():
-                    with self._timing("triage"), self._guarded("shrinking"):
-                        self._triage.step()
+                    self._examine_next()
                 elif self._cases_left and self._has_work and not self._past():
                     self._fuzz_next()
                 else:
                     break
-        self._triage.abandon()
+        with self._timing("triage"), self._guarded():
+            self._triage.abandon()
+        for target, crew in self._examiner.crews.items():
+            # A compiler that happens to be at work is no hang, unless it has taken most of the run.
+            if crew.compiling_seconds > (time.monotonic() - self._start) / 2:
+                self._driver.send(
+                    Aborted(f"{target} was compiling for most of the run. Give it a larger budget")
+                )
         self._driver.send(Learnt(self._explorer.records()))
         self._examiner.close()
 
@@ -402,6 +443,7 @@ def main() -> None:
             gc.set_threshold(_OBJECTS_OF_A_BATCH)
             gc.enable()
             threading.Thread(target=_listen, args=(driver, job), daemon=True).start()
+            Watchdog(job.warn).start()
             job.run()
         except FuzzopsError as error:
             driver.send(Aborted(str(error)))

@@ -1,4 +1,4 @@
-"""Joins corpora, as those of the shards of one run. No case is replaced, and the sources are only read."""
+"""Joins corpora, as those of the shards of one run. No finding is replaced, and the sources are only read."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from fuzzops import catalogue
 from fuzzops.corpus import entry_format, verdicts
-from fuzzops.corpus.store import CASE, Corpus
+from fuzzops.corpus.store import CASE, Corpus, reproducer_in
 from fuzzops.engine.docket import is_same
+from fuzzops.engine.filing import succeeding
 from fuzzops.errors import UsageError
-from fuzzops.finding import Complaint, Finding
+from fuzzops.finding import EVIDENCE, Complaint, Finding
 
 
 class Merged(NamedTuple):
@@ -29,6 +30,11 @@ def _twin(known: Sequence[Finding], finding: Finding) -> Finding | None:
     twins = []
     for entry in known:
         stored = entry.identity.trigger
+        if entry.evidence != finding.evidence:
+            # A provisional entry keeps its id and its day when it has been examined.
+            if (entry.id, entry.found) == (finding.id, finding.found):
+                twins.append(entry)
+            continue
         # `fuzzops shrink` keeps the id, and may leave less of the trigger.
         is_copy = entry.id == finding.id and (stored <= trigger or trigger <= stored)
         is_open = entry.state == finding.state == "open"
@@ -78,6 +84,10 @@ def _merge_entry(finding: Finding, folder: Path, known: list[Finding], into: Cor
         if is_new:
             return Merged(twin, folder, None)
     path = into.folder(twin) / CASE
+    if EVIDENCE.index(finding.evidence) < EVIDENCE.index(twin.evidence):
+        into.rewrite(examined := succeeding(finding, twin), reproducer_in(folder))
+        known[:] = [examined if entry is twin else entry for entry in known]
+        twin = examined
     changes, conflicts = verdicts.join(entry_format.fields(path), entry_format.fields(folder / CASE))
     if changes:
         into.amend(path, changes)

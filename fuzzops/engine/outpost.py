@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fuzzops import catalogue
 from fuzzops.engine.events import Found, Tally
@@ -32,9 +32,14 @@ class Briefing(NamedTuple):
     """By the calendar, since a node may wait for its resources, and monotonic clocks differ."""
 
 
-def shifted(message: object, seconds: float) -> object:
+def shifted(message: Any, seconds: float) -> Any:
     """A finding's time travels as its age."""
-    return replace(message, detected=message.detected + seconds) if isinstance(message, Found) else message
+    if isinstance(message, Found):
+        return replace(message, detected=message.detected + seconds)
+    if isinstance(message, Tally):
+        for key, unsettled in message.unsettled.items():
+            message.unsettled[key] = unsettled and unsettled._replace(entry=shifted(unsettled.entry, seconds))
+    return message
 
 
 class Outpost:
@@ -83,7 +88,7 @@ class Outpost:
             if isinstance(each, Tally):
                 total.add(each)
         others = (shifted(each, -time.monotonic()) for each in messages if not isinstance(each, Tally))
-        return [*others, total], is_busy, failure
+        return [*others, shifted(total, -time.monotonic())], is_busy, failure
 
     def teach(self, finding: Finding) -> None:
         if self._site:

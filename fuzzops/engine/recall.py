@@ -1,18 +1,19 @@
 """The replay with which a run starts: which stored findings a target gets, and what became of each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from numpy.random import Generator
 
 from fuzzops import catalogue
-from fuzzops.engine import attribution
+from fuzzops.engine import attribution, sequences
 from fuzzops.engine.events import Recalled
 from fuzzops.engine.examiner import Examiner
 from fuzzops.engine.replay import reads_stray_memory
 from fuzzops.engine.settings import Settings
-from fuzzops.finding import Finding
+from fuzzops.finding import ALONE, UNEXAMINED, Finding
 from fuzzops.probes import DETERMINISM, HUGE
+from fuzzops.target import Target
 from fuzzops.workers.station import Station
 
 
@@ -25,9 +26,23 @@ def _runnable(stored: Sequence[Finding], station: Station, settings: Settings) -
 def of_witnesses(stored: Sequence[Finding], station: Station, settings: Settings) -> Iterator[Finding]:
     """Those of the plainer modes, which account for failures of this one."""
     for witness in attribution.witnesses(station):
-        yield from (
-            each for each in _runnable(stored, witness, settings) if not each.must_pass(station.version)
-        )
+        for finding in _runnable(stored, witness, settings):
+            if finding.evidence != UNEXAMINED and not finding.must_pass(station.version):
+                yield finding
+
+
+def unexamined(
+    stored: Sequence[Finding], station: Station, settings: Settings
+) -> Iterator[tuple[Finding, Target]]:
+    """Those that the run can examine, each with its target, which may be a plainer mode."""
+    for own in (station, *attribution.witnesses(station)):
+        for finding in _runnable(stored, own, settings):
+            if (
+                finding.evidence == UNEXAMINED
+                and finding.check in settings.checks
+                and is_chosen(finding, settings)
+            ):
+                yield finding, own.target
 
 
 def in_order(
@@ -45,11 +60,17 @@ def is_chosen(finding: Finding, settings: Settings) -> bool:
     return case.calls[-1].op in settings.ops and catalogue.op_of(case).dtype_of(case.args) in settings.dtypes
 
 
-def replayed(finding: Finding, station: Station, examiner: Examiner) -> Recalled:
+def replayed(finding: Finding, station: Station, examiner: Examiner, is_late: Callable[[], bool]) -> Recalled:
     case, target = finding.case, station.target
-    result = examiner.examine(case, target)
-    if result.complaint == finding.identity.complaint:
+    complaint = finding.identity.complaint
+    if finding.sequence == ALONE:
+        result = examiner.examine(case, target)
+    else:
+        result = sequences.run(examiner, case, target, finding.sequence, complaint, is_late)[0]
+    if result.complaint == complaint or (finding.sequence != ALONE and sequences.is_like(result, complaint)):
         return Recalled(finding, target, "failed")
+    if finding.sequence != ALONE and is_late():
+        return Recalled(finding, target, "late")
     was_tried = finding.check in examiner.checks and (case.probe != HUGE or result.outcome.other)
     passes = was_tried and result.verdict.status == "passed" and not (result.verdict.reason or result.plainer)
     if passes and not case.probe:

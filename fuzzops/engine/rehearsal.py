@@ -6,6 +6,7 @@ Every call is first checked small, so that each soon has a verdict. Then they gr
 import heapq
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ from fuzzops.oracles.plain import NO_KERNEL
 from fuzzops.oracles.verdict import DECIDED, Mismatch, Verdict
 from fuzzops.outcome import Fault
 from fuzzops.workers import confinement
+from fuzzops.workers.client import Interrupted
 from fuzzops.workers.station import Station
 from fuzzops.workloads import values
 from fuzzops.workloads.reading import Entry, banned
@@ -91,8 +93,10 @@ class Rehearsal:
 
     def _judged(self, entry: Entry, result: Result) -> Result:
         if result.verdict.failure and isinstance(result.failure.cause, Fault):
-            # Earlier calls may have left the worker short of memory, or damaged.
-            result = self._examiner.examine(result.case, result.target, fresh=True)
+            with suppress(Interrupted):
+                # The framework may not even hold the inputs. A fault that is merely gone is a failure still.
+                again = self._examiner.examine(result.case, result.target, fresh=True)
+                result = again if again.verdict.status in ("failed", "unsupported") else result
         cause = result.verdict.failure and result.failure.cause
         if isinstance(cause, Mismatch) and cause.aspect == "accepted":
             # The call was traced, so more likely Paddle allows it than that it fails to check.
@@ -144,8 +148,14 @@ class Rehearsal:
         """Where no bound decides, other values are tried."""
         size, results = 0, list[Result]()
         for style in range(values.STYLES if turn.stations is None else 1):
-            with self._examiner.remembering():
-                size, more = self._run(turn, stations, style)
+            try:
+                with self._examiner.remembering():
+                    size, more = self._run(turn, stations, style)
+            except (Invalid, MemoryError, Interrupted):
+                # The verdicts on the earlier values stand.
+                if not results:
+                    raise
+                break
             results += more
             left = {
                 each.target

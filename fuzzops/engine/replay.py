@@ -2,20 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from fuzzops import catalogue
 from fuzzops.backend import Backend
 from fuzzops.case import Case
-from fuzzops.engine import sanitizing
+from fuzzops.corpus.kernel_files import rehomed
+from fuzzops.engine import sanitizing, sequences
 from fuzzops.engine.attribution import restaged
 from fuzzops.engine.baseline import refusal_as_failure
 from fuzzops.engine.evidence import expected_and_actual
 from fuzzops.engine.examiner import Examiner
 from fuzzops.engine.result import Result
 from fuzzops.errors import FuzzopsError, Unavailable
-from fuzzops.finding import CHECKS, Finding
+from fuzzops.finding import ALONE, CHECKS, UNCONFIRMED, Finding
 from fuzzops.oracles import symptoms
 from fuzzops.probes import DETERMINISM, HUGE, INVALID
 from fuzzops.target import Target
@@ -44,7 +45,7 @@ def places(finding: Finding, stations: Sequence[Station]) -> list[Station]:
 
     A kernel gets the entries of its op, but not those of another kernel that was requested too.
     """
-    own = finding.identity.complaint.target
+    own = rehomed(finding, [station.target for station in stations]).identity.complaint.target
     has_own = any(each.kernel and each.target.kind == own for each in stations)
     return [
         each
@@ -82,7 +83,7 @@ class Replayer:
 
     def own_station(self, finding: Finding) -> Station:
         """Where it was found; or, as the environment and device number are that machine's, the same kind."""
-        target = finding.target
+        target = rehomed(finding, self._named).target
         if not target.file:
             try:
                 return self.stations(target)[0]
@@ -116,6 +117,7 @@ class Replayer:
         return self._examiners[key]
 
     def replay(self, finding: Finding, station: Station | None = None) -> Replayed:
+        finding = rehomed(finding, [*self._named, *self._stations])
         try:
             station = station or self.own_station(finding)
         except Unavailable as error:
@@ -134,7 +136,16 @@ class Replayer:
             )
         # A worker that is no fork takes seconds to start, so it is kept until it is lost.
         fresh = examiner.crews[station.target].worker(finding.op).fork
-        result = examiner.examine(restaged(finding.case, station), station.target, fresh=fresh, patience=1.5)
+        case, sequence = restaged(finding.case, station), finding.sequence
+        if sequence == ALONE or station.adapter.gap(case):
+            result = examiner.examine(case, station.target, fresh=fresh, patience=1.5)
+        else:
+            before, after = (
+                tuple(restaged(call, station) for call in calls if catalogue.has(call))
+                for calls in (sequence.before, sequence.after)
+            )
+            sequence = replace(sequence, before=before, after=after)
+            result = sequences.run(examiner, case, station.target, sequence, finding.identity.complaint)[0]
         status, detail = _judged(finding, result, station, examiner)
         said = "" if status == "skipped" else sanitizing.report(self._sanitizer, station, result.case)
         return Replayed(finding, station.target, status, detail, said, station, result)
@@ -147,7 +158,7 @@ class Replayer:
 
 def reads_stray_memory(finding: Finding) -> bool:
     """What such a bug leads to depends on what lies there, so any failure is taken for it."""
-    stray = finding.identity.complaint.symptom == symptoms.STRAY_ACCESS
+    stray = finding.identity.complaint.symptom == symptoms.STRAY_ACCESS or finding.evidence == UNCONFIRMED
     return stray or finding.case.probe == DETERMINISM or finding.case.probe.startswith(INVALID)
 
 

@@ -6,11 +6,6 @@ from fuzzops.engine.settings import Settings
 from fuzzops.probes import INVALID
 from fuzzops.target import Target
 
-_REMEDIES = {
-    "not confirmed": "It may depend on timing, on earlier calls or on stray memory",
-    "not examined in time": "Give it a larger budget",
-}
-
 
 def _why_unchecked(summary: Summary, settings: Settings, target: Target | None) -> str:
     ops = summary.scopes[target].ops if target else summary.ops
@@ -41,12 +36,6 @@ def _of_kernel(summary: Summary, settings: Settings, target: Target) -> str:
     findings = [each.finding for each in summary.findings.values() if each.target.kind == target.kind]
     if any(each.state != "accepted" for each in findings):
         return ""
-    accepted = {each.identity.complaint for each in findings}
-    # A run that has news fails for that.
-    has_news = any(each.status != "known" for each in summary.findings.values())
-    for each in () if has_news else summary.dropped:
-        if each.complaint.target == target.kind and each.complaint not in accepted:
-            return f"a failure of {target} was {each.why}: it {each.complaint.symptom}. {_REMEDIES[each.why]}"
     if summary.interrupted or _has_checked(summary, settings, target):
         return ""
     return f"nothing was checked on {target}: {_why_unchecked(summary, settings, target)}"
@@ -60,11 +49,6 @@ def of_run(summary: Summary, settings: Settings) -> str:
         is_named_device = target in settings.targets and target.device != "cpu" and not scope.is_kernel
         if is_named_device and not (_has_checked(summary, settings, target) or summary.interrupted):
             return f"nothing was checked on {target}: {_why_unchecked(summary, settings, target)}"
-    if _has_checked(summary, settings, None) or summary.tally.count(None, "failed"):
+    if _has_checked(summary, settings, None) or summary.tally.count(None, "failed") or summary.findings:
         return ""
-    has_kernels = any(scope.is_kernel for scope in summary.scopes.values())
-    return (
-        ""
-        if has_kernels and summary.findings
-        else f"nothing was checked: {_why_unchecked(summary, settings, None)}"
-    )
+    return f"nothing was checked: {_why_unchecked(summary, settings, None)}"

@@ -14,11 +14,10 @@ from pathlib import Path
 from typing import Any
 
 from fuzzops import catalogue
-from fuzzops.engine.events import Notice, Up
+from fuzzops.engine.events import Aborted, Notice, Up
 from fuzzops.engine.job import Inheritance, Order
 from fuzzops.engine.roster import Roster
 from fuzzops.engine.settings import Settings
-from fuzzops.errors import FuzzopsError
 from fuzzops.finding import Finding
 from fuzzops.workers import fleet
 from fuzzops.workers.channel import Channel
@@ -190,7 +189,7 @@ class Site:
             except EOFError:
                 self._jobs.remove(job)
                 if failure := job.failure():
-                    raise FuzzopsError(failure) from None
+                    yield Aborted(failure)
 
     def close(self) -> None:
         self._stack.close()

@@ -1,68 +1,58 @@
-"""From failures to findings: recognises the known ones, and confirms and shrinks the others."""
+"""Sorts failures: puts the known ones down to their findings, and chooses which other is examined next."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from dataclasses import replace
-from functools import partial
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
 
-import numpy as np
-
-from fuzzops.case import Case
-from fuzzops.corpus import preamble, reproducer
-from fuzzops.corpus.store import REPRODUCER, Corpus
-from fuzzops.engine import evidence, sanitizing
 from fuzzops.engine.dissection import Dissector
-from fuzzops.engine.docket import LONGEST_WAIT, USUAL_WAIT, Docket, is_same
-from fuzzops.engine.events import Dropped, Found, Recognised
+from fuzzops.engine.docket import LONGEST_WAIT, USUAL_WAIT, Docket
+from fuzzops.engine.events import Found, Recognised, Resolved
 from fuzzops.engine.examiner import Examiner
-from fuzzops.engine.features import (
-    features,
-    fixed_by,
-    notable,
-    removable,
-    trigger_of,
-    without_dtypes,
-    without_gradients,
-)
-from fuzzops.engine.instability import same_instability
+from fuzzops.engine.features import shown_by, slightness
+from fuzzops.engine.investigation import Conclusion, Investigator
+from fuzzops.engine.ledger import FailedCase, Ledger
+from fuzzops.engine.recording import Recorder
 from fuzzops.engine.result import Result
-from fuzzops.engine.retyping import typed_like
-from fuzzops.engine.rounding import generic
 from fuzzops.engine.settings import Settings
-from fuzzops.engine.shrinking import Shrinker, without
-from fuzzops.engine.thrift import Thrift
-from fuzzops.finding import Complaint, Finding, Identity
-from fuzzops.oracles import symptoms
-from fuzzops.oracles.expectation import is_valid, is_well_typed
-from fuzzops.outcome import NO_TENSOR, Fault
-from fuzzops.probes import DETERMINISM
-from fuzzops.workers.client import Interrupted
+from fuzzops.finding import Complaint, Finding
+from fuzzops.target import Target
 
 _LONGEST_PAUSE = 64
-_OF_VALUES = ("forward", "gradient", "variants")
-# Multiples of the time after which a call counts as hung.
-_SHRINKING_PATIENCE, _CONFIRMING_PATIENCE = 0.2, 1.5
+# Of one complaint: the failures that wait by themselves, and their elements. More share the last one's fate.
+_MOST_OPEN, _MOST_OPEN_ELEMENTS = 128, 2**22
+# The recognised ones that are tried without their trigger. Each try of a crash costs a worker.
+_MOST_CHECKED, _MOST_CHECKED_CRASHES = 24, 3
+# Up to so many failures of a complaint are examined one by one, even if no trigger ties them together.
+_FEW_FAILURES = 32
 
 
 class Triage:
     def __init__(
         self,
         examiner: Examiner,
-        emit: Callable[[Found | Recognised | Dropped], None],
+        emit: Callable[[Found | Recognised | Resolved], None],
         out_of_time: Callable[[], bool],
         settings: Settings,
     ) -> None:
-        self._corpus, self._sanitizer = Corpus(settings.corpus), settings.sanitizer
-        self._examiner, self._emit, self._out_of_time = examiner, emit, out_of_time
+        self._examiner = examiner
         self._dockets: defaultdict[Complaint, Docket] = defaultdict(Docket)
-        self._dissector = Dissector(examiner, emit, out_of_time)
+        self._runs = Counter[tuple[Target, str]]()
+        recorder = Recorder(examiner, emit, out_of_time, settings)
+        self.ledger = Ledger(emit, recorder.as_unexamined, settings.stream)
+        self._dissector = Dissector(examiner, self.ledger, out_of_time)
+        self._investigator = Investigator(examiner, recorder, out_of_time, self, self._runs)
+        self._recognised: list[Result] = []
         self._steps = 0
+        self.op = ""
+        """That of the failure which was last examined."""
+
+    def docket(self, result: Result) -> Docket:
+        assert result.complaint
+        return self._dockets[result.complaint]
 
     def learn(self, finding: Finding) -> None:
-        known = self._dockets[finding.identity.complaint].known
-        if all(other.identity != finding.identity for other in known):
-            known.append(finding)
+        docket = self._dockets[finding.identity.complaint]
+        docket.learn(finding)
+        self._close_matching(docket)
 
     def known(self, op: str = "") -> list[Finding]:
         """Those of `op`, or all."""
@@ -71,68 +61,109 @@ class Triage:
     def _of(self, op: str) -> list[Docket]:
         return [docket for complaint, docket in self._dockets.items() if not op or complaint.op == op]
 
-    def offer(self, results: Iterable[Result]) -> None:
-        """Take the failures of one batch."""
-        failed = [each for result in results if (each := result.plainer or result).verdict.failure]
-        if graphs := [each for each in failed if each.case.is_graph]:
-            self._dissector.offer(graphs, self.known())
-        self._file(each for each in failed if not each.case.is_graph)
+    def _close_matching(self, docket: Docket) -> None:
+        for failed in docket.queue:
+            if failed.is_open and (match := docket.matching(failed.result)):
+                self.ledger.close(failed, match[1])
+        self._trim(docket)
 
-    def _file(self, results: Iterable[Result]) -> None:
-        failures: defaultdict[Complaint, list[Result]] = defaultdict(list)
+    def _trim(self, docket: Docket) -> None:
+        kept, waiting, elements = list[FailedCase](), list[FailedCase](), 0
+        for failed in docket.queue:
+            elements += failed.result.case.elements
+            if not failed.is_open:
+                most = _MOST_CHECKED_CRASHES if failed.result.failure.costs_a_worker else _MOST_CHECKED
+                if len(kept) < most and docket.matching(failed.result):
+                    kept.append(failed)
+            elif (
+                waiting
+                and not failed.entry
+                and (len(waiting) >= _MOST_OPEN or elements > _MOST_OPEN_ELEMENTS)
+            ):
+                self.ledger.join(failed, waiting[-1])
+            else:
+                kept.append(failed)
+                waiting.append(failed)
+        docket.queue = kept
+
+    def offer(self, results: Sequence[Result]) -> None:
+        """Enter the failures of one batch in the ledger. Nothing is run."""
+        failures = []
         for result in results:
-            if result.complaint:
-                failures[result.complaint].append(result)
-        for complaint, group in failures.items():
-            docket = self._dockets[complaint]
-            matches = [(result, docket.matching(result)) for result in group]
-            unknown = [result for result, finding in matches if not finding]
-            recognised = next((result for result, finding in matches if finding), None)
-            if recognised:
-                docket.matches += 1
-                # Often at first, and then on every eighth batch.
-                if docket.matches <= 4 or docket.matches % 8 == 0:
-                    unknown += filter(None, [self._unexplained(recognised)])
-                if docket.matches > 1 and docket.matches.bit_count() == 1:
-                    docket.sample = recognised
-            for result in unknown:
-                self._enqueue(result, charge=result is unknown[-1])
+            self._runs[result.target, result.case.calls[0].op] += 1
+            count, shown = int(result.verdict.status == "failed"), result.plainer or result
+            if shown.verdict.failure:
+                failures.append(self.ledger.open(shown, count))
+            elif count:
+                self.ledger.settle(result, count, None)
+        self._file(failures)
 
-    def _enqueue(self, result: Result, charge: bool) -> None:
-        assert result.complaint
-        docket = self._dockets[result.complaint]
-        if docket.pause:
-            docket.pause -= charge
-            return
-        docket.add(result)
+    def _file(self, failures: Iterable[FailedCase]) -> None:
+        graphs, by_complaint = list[FailedCase](), defaultdict[Complaint | None, list[FailedCase]](list)
+        for failed in failures:
+            (graphs if failed.result.case.is_graph else by_complaint[failed.result.complaint]).append(failed)
+        if graphs:
+            self._dissector.offer(graphs, self.known())
+        for group in by_complaint.values():
+            self._enqueue(group)
 
-    def _rerun(self, case: Case, like: Result, fresh: bool = False) -> Result:
-        patience = _SHRINKING_PATIENCE if like.failure.hangs else 1.0
-        again = self._examiner.examine(case, like.target, fresh=fresh, patience=patience)
-        return replace(again, tolerated=like.tolerated)
+    def _enqueue(self, group: Sequence[FailedCase]) -> None:
+        """Failures of one complaint."""
+        docket, recognised = self.docket(group[0].result), None
+        docket.failures += len(group)
+        for failed in group:
+            if match := docket.matching(failed.result):
+                self.ledger.close(failed, match[1])
+                recognised = recognised or failed.result
+        if recognised:
+            docket.matches += 1
+            # Often at first, and then on every eighth batch.
+            if docket.matches <= 4 or docket.matches % 8 == 0:
+                self._recognised.append(recognised)
+            if docket.matches > 1 and docket.matches.bit_count() == 1:
+                docket.sample = recognised
+        if docket.pause and any(failed.is_open for failed in group):
+            docket.pause -= 1
+            self._pass_over(group, docket)
+        if waiting := [failed for failed in group if failed.is_open]:
+            docket.add(waiting)
+            self._trim(docket)
 
-    def _unexplained(self, result: Result) -> Result | None:
-        """Take known triggers away while the case still fails. What then still fails is another bug."""
-        for _ in range(8):
-            assert result.complaint
-            match = self._dockets[result.complaint].matching(result)
-            if match is None:
-                return result
-            trigger, finding = match
-            variants = without(result.case, removable(trigger))
-            reruns = (self._rerun(case, result) for case in variants)
-            failing = next((rerun for rerun in reruns if rerun.complaint == result.complaint), None)
-            if failing is None:
-                self._emit(Recognised(finding, result.target))
-                break
-            result = failing
-        return None
+    def _pass_over(self, failures: Iterable[FailedCase], docket: Docket) -> None:
+        """Those that have what a fruitless one needed end where that did."""
+        for failed in failures:
+            if not failed.is_open or failed.entry:
+                continue
+            shown = shown_by(failed.result.case, failed.result.failure.slight)
+            for needs, earlier in reversed(docket.fruitless):
+                if needs <= shown and (needs or docket.failures > _FEW_FAILURES):
+                    self.ledger.join(failed, earlier)
+                    break
+
+    def check_recognised(self) -> None:
+        """Try some of the failures that a trigger has matched without it, since they may have two bugs."""
+        while self._recognised:
+            if other := self._investigator.unexplained(self._recognised.pop(0)):
+                self._enqueue([self.ledger.open(other, 0)])
+
+    def resume(self, entry: Finding, target: Target) -> None:
+        """Take up an unexamined entry of an earlier run. If it still fails, `step` examines it next."""
+        self.op = entry.case.calls[-1].op
+        if result := self._investigator.resumed(entry, target):
+            self._file([self.ledger.open(result, 0, entry)])
+            self.ripen(result.case.op)
 
     def ripen(self, op: str = "", batches: int = LONGEST_WAIT) -> None:
         """Count so many `batches` of `op` as passed. With no op, of all of them."""
         for docket in self._of(op):
             if docket.queue:
                 docket.age += batches
+
+    @property
+    def has_entries(self) -> bool:
+        """Whether any that `resume` has taken up is still waiting."""
+        queues = [self._dissector.queue, *(docket.queue for docket in self._dockets.values())]
+        return any(failed.entry and failed.is_open for queue in queues for failed in queue)
 
     @property
     def has_failures(self) -> bool:
@@ -143,190 +174,64 @@ class Triage:
         return any(docket.sample for docket in self._dockets.values())
 
     def step(self) -> None:
-        """Examine one failure, first of a complaint that has no finding yet."""
+        """Examine one failure, first of a complaint that has no finding yet.
+
+        It leaves its queue first. So if this raises, the failure stays open and is not tried again.
+        """
         waiting = [(c, docket) for c, docket in self._dockets.items() if docket.is_due or docket.sample]
         self._steps += 1
         if self._dissector.queue and (self._steps % 2 or not any(docket.is_due for _, docket in waiting)):
-            parts = self._dissector.step(self.known())
-            self._file(parts)
-            for each in parts:
-                self.ripen(each.case.op, USUAL_WAIT)
+            self.op = self._dissector.queue[0].result.case.calls[-1].op
+            for part in self._dissector.step(self.known()):
+                self._enqueue([part])
+                self.ripen(part.result.case.op, USUAL_WAIT)
             return
         # A kernel's wrong result comes ahead of its wrong gradient, for which it may account.
         waiting.sort(key=lambda p: bool(p[0].target.kernel) and p[0].check != "forward")
         # What a plainer mode gets wrong was not asked about, and so comes last.
         asked = {each.kind for each, crew in self._examiner.crews.items() if not crew.station.is_witness}
-        complaint, docket = min(
-            waiting,
-            key=lambda p: (not p[1].is_due, p[0].target not in asked, len(p[1].known) + p[1].fruitless),
-        )
+
+        def urgency(pair: tuple[Complaint, Docket]) -> tuple[bool, bool, bool, int]:
+            complaint, docket = pair
+            is_open = any(failed.is_open for failed in docket.queue)
+            spent = len(docket.known) + len(docket.fruitless)
+            return not docket.is_due, not is_open, complaint.target not in asked, spent
+
+        complaint, docket = min(waiting, key=urgency)
+        self.op = complaint.op
         if not docket.is_due:
             sample, docket.sample = docket.sample, None
             assert sample
-            self._investigate(sample, complaint)
-            return
-        try:
-            result = self._unexplained(docket.queue.pop(0))
-            fruitless = result and not self._investigate(result, complaint)
-        except Interrupted:
-            self._emit(Dropped(complaint, "not examined in time"))
-            raise
-        if fruitless:
-            docket.fruitless += 1
-            docket.pause = min(2**docket.fruitless // 4, _LONGEST_PAUSE)
-            if docket.pause:
-                docket.queue.clear()
+            self._investigator.reconsider(sample)
+        elif (failed := docket.queue.pop(0)).is_open:
+            self.examine(failed)
+        elif other := self._investigator.unexplained(failed.result):
+            self.examine(self.ledger.open(other, 0))
+
+    def examine(self, failed: FailedCase, nested: bool = False) -> None:
+        """One that is open, and in no queue."""
+        result, docket = failed.result, self.docket(failed.result)
+        conclusion = self._investigator.investigate(failed, nested)
+        self._conclude(failed, conclusion)
+        if not (conclusion.is_new or nested):
+            needs = conclusion.trigger & shown_by(result.case, result.failure.slight)
+            docket.fruitless.append((needs | slightness(result.failure.slight), failed))
+            docket.pause = min(2 ** len(docket.fruitless) // 4, _LONGEST_PAUSE)
+            self._pass_over(docket.queue if docket.pause else (), docket)
+        self._close_matching(docket)
+
+    def _conclude(self, failed: FailedCase, conclusion: Conclusion) -> None:
+        if conclusion.other:
+            self._file([self.ledger.move(failed, conclusion.other)])
+            if failed.entry:
+                self.ripen(conclusion.other.case.op)
+        else:
+            self.ledger.close(failed, conclusion.finding)
 
     def abandon(self) -> None:
-        self._dissector.abandon()
-        for complaint, docket in self._dockets.items():
-            if any(not docket.matching(result) for result in docket.queue):
-                self._emit(Dropped(complaint, "not examined in time"))
+        """At the end of the job. What is open after this is unexamined."""
+        self._dissector.close_suspected(self.known())
 
-    def _confirmed(self, result: Result) -> Result | None:
-        again = self._examiner.examine(result.case, result.target, fresh=True, patience=_CONFIRMING_PATIENCE)
-        return again if again.complaint == result.complaint else None
-
-    def _shrunk(self, result: Result, docket: Docket, fresh: bool) -> tuple[Result, bool]:
-        # Shrinking may move to another input's gradient, but not to one that is known to be always wrong.
-        triggers = [finding.identity.trigger for finding in docket.known]
-        shunned = [t for t in triggers if not without_gradients(t) and not t <= features(result.case)]
-        thrift = Thrift() if self._examiner.crews[result.target].station.is_slow else None
-        shrinker = Shrinker(
-            result, partial(self._rerun, like=result, fresh=fresh), self._out_of_time, shunned, thrift
-        )
-        finished = shrinker.shrink()
-        return shrinker.best, finished
-
-    def _stems_from_wrong_result(self, result: Result) -> bool:
-        """A wrong gradient is no bug of its own if the result is wrong too, and only its values hid that."""
-        cause = result.failure.cause
-        if result.case.probe or isinstance(cause, Fault) or cause.slot == 0:
-            return False
-        if not is_valid(case := generic(result.case)):
-            return False
-        other = self._examiner.examine(case, result.target)
-        if (
-            not other.complaint
-            or isinstance(cause := other.failure.cause, Fault)
-            or cause.slot != 0
-            or cause.slight
-        ):
-            return False
-        self._file([other])
-        return True
-
-    def _varies(self, result: Result) -> bool:
-        """Values that are wrong in a new way each time are a matter for the `determinism` check."""
-        asked = DETERMINISM in self._examiner.checks and result.failure.check in _OF_VALUES
-        if not asked or isinstance(result.failure.cause, Fault):
-            return False
-        again = self._examiner.examine(replace(result.case, probe=DETERMINISM), result.target)
-        if varies := bool(again.complaint and again.failure.check == DETERMINISM):
-            self._file([replace(again, seen=result.seen)])
-        return varies
-
-    def _in_other_dtypes(self, small: Result, trigger: frozenset[str], docket: Docket) -> Finding | None:
-        """The finding of which `small` is only another dtype: each case fails in the dtypes of the other.
-
-        A wrong value that needs nothing but a dtype is left apart, since nothing else ties the two.
-        """
-        rest, cause = without_dtypes(trigger), small.failure.cause
-        if not isinstance(cause, Fault) and cause.aspect == "values" and not notable(rest):
-            return None
-        for finding in docket.known:
-            known = finding.identity.trigger
-            if known == trigger or not is_same(finding, rest | (known - without_dtypes(known))):
-                continue
-            with np.errstate(all="ignore"):
-                crossed = typed_like(small.case, finding.case), typed_like(finding.case, small.case)
-            if all(
-                is_well_typed(case)
-                and is_valid(case)
-                and self._examiner.examine(case, small.target).complaint == small.complaint
-                for case in crossed
-            ):
-                docket.aliases[trigger] = finding
-                return finding
-        return None
-
-    def _investigate(self, result: Result, complaint: Complaint, nested: bool = False) -> bool:
-        """Whether the failure became a new finding."""
-        docket = self._dockets[complaint]
-        if self._varies(result):
-            return False
-        # Waiting for a hang is dear, so only the shrunk case is confirmed.
-        start = result if result.failure.hangs else self._confirmed(result)
-        if not start and self._dissector.of_pack(result):
-            return False
-        # A failure that depends on what earlier cases left in memory needs a fresh worker for every step.
-        ways = (False,) if self._examiner.adapters[result.target].mode else (False, True)
-        for fresh in ways if start else ():
-            assert start
-            small, finished = self._shrunk(start, docket, fresh)
-            if self._stems_from_wrong_result(small):
-                return False
-            trigger = self._trigger(small)
-            # A plainer trigger of the same bug must be known first, to take this one in.
-            if finished and not nested and (rival := docket.take_without(trigger, small.failure.slight)):
-                self._investigate(rival, complaint, nested=True)
-            same = next((f for f in docket.known if not finished or is_same(f, trigger)), None)
-            same = same or self._in_other_dtypes(small, trigger, docket)
-            if not same and small.target.kernel:
-                same = same_instability(small, trigger, self.known(), partial(self._rerun, like=small))
-            if same:
-                self._emit(
-                    Recognised(same, small.target) if finished else Dropped(complaint, "not examined in time")
-                )
-                return False
-            final = self._confirmed(small)
-            final = final and replace(final, tolerated=result.tolerated)
-            if final and self._report(final, Identity(complaint, trigger), finished, result.seen):
-                return True
-            if final or not self._examiner.crews[result.target].worker(complaint.op).fork:
-                break
-        self._emit(Dropped(complaint, "not confirmed"))
-        return False
-
-    def shrink_again(self, result: Result) -> bool:
-        """A stored finding's failure. Whether it was emitted anew."""
-        assert result.complaint
-        small, finished = self._shrunk(result, Docket(), fresh=False)
-        final = self._confirmed(small)
-        identity = Identity(result.complaint, self._trigger(small))
-        return bool(final and self._report(final, identity, finished, result.seen))
-
-    def _trigger(self, small: Result) -> frozenset[str]:
-        limits = self._examiner.crews[small.target].station.limits
-        return trigger_of(small.case, small.failure.slight) - fixed_by(limits, small.case)
-
-    def _report(self, result: Result, identity: Identity, shrunk: bool, detected: float) -> bool:
-        """Emit the finding, if its reproducer fails in the same way."""
-        finding = evidence.finding_of(result, identity, self._examiner, shrunk)
-        crew, cause = self._examiner.crews[result.target], result.failure.cause
-        station, folder = crew.station, self._corpus.folder(finding)
-        imports = preamble.imports(station.backend.imports, station.kernel, folder, station.has_fuzzops)
-        expectation = self._examiner.expectation(result)
-        modules = tuple(each.module for each in station.backend.imports)
-        script = reproducer.source(
-            finding, result.outcome, cause, station.adapter, expectation, imports, modules
-        )
-        patience = 0.5 if result.failure.hangs else _CONFIRMING_PATIENCE
-        kind, detail = crew.worker(finding.op).run_script(
-            finding.case, script, folder.absolute() / REPRODUCER, patience
-        )
-        if not isinstance(cause, Fault):
-            fails = (kind, detail) == ("exit", 1)
-        elif cause.kind == "exception" and kind == "exception":
-            same = symptoms.of_fault(Fault("exception", cause.stage, detail)) == result.failure.symptom
-            # What is no tensor fails in the script as soon as it is read, with another message.
-            fails = same or NO_TENSOR in cause.text
-        else:
-            fails = kind == {"poisoned": "exception"}.get(cause.kind, cause.kind)
-        if fails:
-            with suppress(Interrupted):
-                said = sanitizing.report(self._sanitizer, station, finding.case, self._out_of_time)
-                finding = replace(finding, sanitizer=said)
-            self.learn(finding)
-            self._emit(Found(finding, script, detected))
-        return fails
+    def shrink_again(self, finding: Finding, result: Result) -> None:
+        """A stored finding, with its failure. It is emitted anew if its smaller case fails too."""
+        self._investigator.shrink_again(finding, result)

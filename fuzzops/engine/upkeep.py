@@ -2,13 +2,12 @@
 
 import time
 from contextlib import closing, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from fuzzops.corpus.entry_format import VERDICT
 from fuzzops.engine.events import Found
 from fuzzops.engine.examiner import Examiner
+from fuzzops.engine.filing import succeeding
 from fuzzops.engine.picturing import picture_of
 from fuzzops.engine.replay import Replayed, Replayer, reads_stray_memory
 from fuzzops.engine.settings import Settings
@@ -16,8 +15,6 @@ from fuzzops.engine.triage import Triage
 from fuzzops.errors import FuzzopsError
 from fuzzops.finding import CHECKS, Finding
 from fuzzops.target import Target
-
-_KEPT = ("id", "state", "found", *VERDICT)
 
 
 def update(replayed: Replayed) -> tuple[dict[str, Any], str]:
@@ -54,8 +51,8 @@ def shrunk(finding: Finding, replayer: Replayer, corpus: Path, seconds: float) -
     deadline = time.monotonic() + seconds
     with closing(Examiner(stations, CHECKS)) as examiner:
         triage = Triage(examiner, events.append, lambda: time.monotonic() > deadline, Settings((), 0, corpus))
-        triage.shrink_again(replayed.result)
+        triage.shrink_again(replayed.finding, replayed.result)
     for event in events:
         if isinstance(event, Found):
-            return replace(event.finding, **{key: getattr(finding, key) for key in _KEPT}), event.reproducer
+            return succeeding(event.finding, finding), event.reproducer
     raise FuzzopsError(f"{finding.id} is left as it is: its smaller case did not fail again in a new worker.")

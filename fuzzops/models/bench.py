@@ -13,7 +13,6 @@ from fuzzops.models.service import Job, Nudge, Tensors, pack, unpack
 from fuzzops.oracles import symptoms
 from fuzzops.outcome import Fault
 from fuzzops.workers.client import Worker
-from fuzzops.workers.host import describe_status
 from fuzzops.workers.station import Station
 
 _READING_SECONDS = 120
@@ -81,7 +80,7 @@ class _Errand(Worker):
         try:
             message = self._receive(timeout)
         except EOFError:
-            return Fault("death", "forward", describe_status(self._status()), self._log())
+            return self._death("forward")
         except TimeoutError:
             return Fault("hang", "forward")
         return _raised(message)

@@ -1,5 +1,6 @@
 """Runs an op's reference on a case."""
 
+import inspect
 from collections.abc import Mapping
 from functools import cached_property, partial
 from typing import Any
@@ -16,6 +17,10 @@ from fuzzops.op import Invalid, Op, Undefined, Unspecified, require
 from fuzzops.oracles import graphs, profiled, rows
 from fuzzops.outcome import Outcome
 from fuzzops.probes import HUGE, INVALID, check_of
+
+
+class SlowReference(BaseException):
+    """Raised into a reference to stop it. It is no `Exception`, so that nothing on its way retries."""
 
 
 class Expectation:
@@ -58,7 +63,7 @@ class Expectation:
                     )
                 else:
                     self._refer(catalogue.ops()[case.op], disputed)
-            except Undefined:
+            except (Undefined, SlowReference):
                 self.outputs = None
             except Invalid as error:
                 if case.probe != f"{INVALID} {error.breach}":
@@ -70,6 +75,10 @@ class Expectation:
             # A convention that ties the rows together leaves the case valid, and without a verdict.
             require(alike or meaning, "the op does not treat each row by itself")
             self.outputs = self.outputs if alike else None
+
+    @property
+    def case(self) -> Case:
+        return self._case
 
     def _refer(self, op: Op, disputed: Outcome | None) -> None:
         args = self._case.bound(self._inputs)
@@ -125,7 +134,10 @@ class Expectation:
             return {}
         with np.errstate(all="ignore"), profiles.allowing(self._profiles):
             root = Ball(0, "bool").derived(*((each, partial(self._upstream, each)) for each in results))
-            found = backward(root, root)
+            try:
+                found = backward(root, root)
+            except SlowReference:
+                return {}
             unsafe = profiled.backward_may_overflow(self._inputs.values(), self._profiles)
             # A derivative that is NaN or infinite does not exist, so nothing can be demanded there.
             return {
@@ -133,6 +145,13 @@ class Expectation:
                 for name, ball in self._inputs.items()
                 if ball.tracked and ball in found
             }
+
+
+REFERENCE_ENTRIES = (
+    inspect.unwrap(Expectation.__init__).__code__,
+    vars(Expectation)["gradients"].func.__code__,
+)
+"""The code within which a reference runs."""
 
 
 def _listed(results: Any) -> tuple[Ball | Unspecified, ...]:

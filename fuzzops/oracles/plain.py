@@ -64,12 +64,12 @@ def check_at(fault: Fault, case: Case) -> str:
 def of_fault(case: Case, fault: Fault, route: str, expected: Expectation, adapter: Adapter) -> Verdict:
     if fault.stage == "inputs":
         return UNHELD
-    if fault.kind == "exception":
+    if not symptoms.is_crash(fault):
         if adapter.has_no_kernel(fault.text):
             return NO_KERNEL
         if reason := adapter.refusal(case, fault.text):
             return Verdict("unsupported", reason=reason)
-        if expected.outputs is None and not symptoms.is_crash(fault):
+        if expected.outputs is None:
             return INCONCLUSIVE
         if fault.stage == "backward" and not expected.gradients:
             return Verdict("unsupported", reason="the result has no derivative")

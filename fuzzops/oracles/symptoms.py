@@ -1,6 +1,7 @@
 """Symptoms: what went wrong, without the numbers and names that vary between cases of one bug."""
 
 import re
+import tempfile
 
 from fuzzops import probes
 from fuzzops.oracles.verdict import Mismatch
@@ -40,9 +41,20 @@ _BOILERPLATE = re.compile(
     )
 )
 
+# What differs each time that one case is run. The first has the folders that are for temporary files.
+_TEMPORARY = re.compile(
+    rf"(?<![\w./])(/tmp|/var/tmp|(/private)?/var/folders|/dev/shm|{re.escape(tempfile.gettempdir())})/[^\s'\"]*"
+    r"|[^\s'\"]*\btmp[a-z0-9_]{8}\b[^\s'\"]*"  # cache/tmpk3_x9a1z/kernel.so
+    r"|\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b"
+    r"|\b0x[0-9a-f]*[A-F][0-9A-Fa-f]*\b"
+    r"|\b(?=[0-9]*[a-fA-F])(?=[a-fA-F]*[0-9])[0-9a-fA-F]{12,}\b"  # 7f3a5c00e010
+)
+_FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP")
+
 # Each rule, with a sample of what it is for.
 _RULES = (
     (re.compile(r"\(at \S+\)|\[Hint:.*"), ""),  # (at /paddle/phi/kernels/cpu/pad.cc:41)
+    (_TEMPORARY, "N"),
     (
         re.compile(
             r"\b(k?b?float|k?u?int|k?bool|k?double|k?half|complex|long|char|byte|short)(\d+)?(_t)?\b", re.I
@@ -73,8 +85,15 @@ def last_words(fault: Fault) -> str:
     return match.group().strip()[:300] if match else ""
 
 
+def was_killed(fault: Fault) -> bool:
+    """By a signal that no fault of the process itself raises."""
+    return fault.kind == "death" and fault.text in _FROM_OUTSIDE
+
+
 def ran_out_of_memory(fault: Fault) -> bool:
-    return bool(_OUT_OF_MEMORY.search(fault.text + last_words(fault)))
+    """Or was killed, as by the kernel when the machine does."""
+    in_python = fault.text == "exit status 1" and "MemoryError" in fault.log.strip().rpartition("\n")[2]
+    return was_killed(fault) or in_python or bool(_OUT_OF_MEMORY.search(fault.text + last_words(fault)))
 
 
 def is_crash(fault: Fault) -> bool:
@@ -92,6 +111,13 @@ def of_fault(fault: Fault) -> str:
         return STRAY_ACCESS
     words = _normalised(last_words(fault))
     return f"dies with {fault.text}" + (f": {words}" if words else "")
+
+
+def current(symptom: str, actual: str) -> str:
+    """A stored symptom as it would be worded now. Format 1 may have a temporary path in it."""
+    if symptom.startswith("raises") and _TEMPORARY.search(symptom + " " + actual):
+        return of_fault(Fault("exception", "forward", actual))
+    return symptom
 
 
 def of_mismatch(mismatch: Mismatch) -> str:

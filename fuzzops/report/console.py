@@ -8,7 +8,6 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from fuzzops import catalogue
 from fuzzops.adapters.mode import pass_name
 from fuzzops.engine.enlarging import MILLIONS
 from fuzzops.engine.events import Event, Notice, Reported, Started, Summary, Tick
@@ -185,13 +184,9 @@ class RunReport:
 
     def _loose_ends(self, summary: Summary) -> None:
         for error in summary.errors.values():
-            label = "bug in the op" if catalogue.sources([error.op]) else "bug in fuzzops"
-            self._screen.problem(label, f"in {error.op}: {error.cause} (--json records the traceback)")
-        dropped = defaultdict(set)
-        for each in summary.dropped:
-            dropped[each.why].add(f"{each.complaint.op} on {each.complaint.target}")
-        for why, places in sorted(dropped.items()):
-            self._screen.line(f"Failures {why}: {self._some(places)}")
+            self._screen.problem(error.label, f"in {error.op}: {error.cause} (--json records the traceback)")
+        if summary.tally.count(None, "failed"):
+            self._screen.line(text.ledger(summary.ledger))
 
     def _programs(self, summary: Summary, target: Target) -> None:
         tally, passes = summary.tally, summary.scopes[target].passes

@@ -19,8 +19,7 @@ def _config(call: Traced) -> str:
     demand(
         apis.full_name(short) and apis.find(apis.full_name(short)) is api, f"a config cannot name {call.api}"
     )
-    given = api.bound(call).items()
-    return configs.write(short, {n: each for n, each in given if not (each is api.defaults[n] is None)})
+    return configs.write(short, api.bound(call))
 
 
 def _losses(finding: Finding, call: Traced, has_variant: bool, form: str) -> Iterator[str]:

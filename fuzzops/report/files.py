@@ -9,14 +9,16 @@ from fuzzops.corpus import shipped
 from fuzzops.corpus.entry_format import Heading
 from fuzzops.corpus.store import CASE, REPRODUCER
 from fuzzops.engine.enlarging import MILLIONS
-from fuzzops.engine.events import ACTIVITIES, GRAPHS, Summary
+from fuzzops.engine.events import ACTIVITIES, Summary
 from fuzzops.errors import FuzzopsError, UsageError
+from fuzzops.finding import CONFIRMED, GRAPHS, UNCONFIRMED, UNEXAMINED
 from fuzzops.oracles.verdict import STATUSES
 from fuzzops.probes import HUGE
 from fuzzops.report import groups, text, workloads
 from fuzzops.target import Target
 
 JSON_FORMAT = 1
+_WHY_DROPPED = {UNCONFIRMED: "not confirmed", UNEXAMINED: "not examined in time"}
 
 
 def _target(summary: Summary, target: Target) -> dict[str, Any]:
@@ -75,7 +77,7 @@ def _passing(summary: Summary, state: str) -> list[dict[str, str]]:
     ]
 
 
-def as_json(summary: Summary) -> str:
+def as_json(summary: Summary, status: int) -> str:
     leads = {each.finding.id: group[0].finding.id for group in groups.of_run(summary) for each in group}
     findings = [
         {
@@ -85,7 +87,11 @@ def as_json(summary: Summary) -> str:
             "check": each.finding.check,
             "severity": each.finding.severity,
             "status": each.status,
+            "evidence": each.finding.evidence,
             "title": each.finding.title,
+            "cases": summary.cases[each.finding.id],
+            "calls": each.finding.sequence.calls,
+            "rate": each.finding.rate and each.finding.rate._asdict(),
             "elements": each.finding.case.elements,
             "group": leads[each.finding.id],
             "shipped": (twin := shipped.twin(Heading.of(each.finding))) and twin.id,
@@ -103,15 +109,18 @@ def as_json(summary: Summary) -> str:
     ]
     dropped = [
         {
-            "op": each.complaint.op,
-            "target": str(each.complaint.target),
-            "symptom": each.complaint.symptom,
-            "why": each.why,
+            "op": finding.kind.complaint.op,
+            "target": str(finding.kind.complaint.target),
+            "symptom": finding.kind.complaint.symptom,
+            "why": _WHY_DROPPED[finding.evidence],
         }
-        for each in summary.dropped
+        for finding in (reported.finding for reported in summary.ranked())
+        if finding.evidence != CONFIRMED
     ]
     document = {
         "format": JSON_FORMAT,
+        "exit_status": status,
+        "problem": summary.problem or None,
         "seed": summary.seed,
         "seconds": round(summary.seconds, 2),
         "ready_seconds": summary.ready and round(summary.ready, 2),
@@ -120,6 +129,7 @@ def as_json(summary: Summary) -> str:
         "interrupted": summary.interrupted,
         "targets": [_target(summary, target) for target in summary.versions],
         "baselines": [{"name": str(name), "version": version} for name, version in summary.baselines.items()],
+        "ledger": {"failed": summary.tally.count(None, "failed"), **summary.ledger},
         "findings": findings,
         "fixed": _passing(summary, "open"),
         "stale": _passing(summary, "accepted"),
@@ -157,10 +167,10 @@ def as_junit(summary: Summary, fail_on: str) -> str:
                 test, "failure" if each.fails(fail_on) else "skipped", message=message
             )
             note.text = text.printable("\n".join(text.details(each.shown, summary.corpus)))
-    if summary.failure:
+    if summary.problem:
         suite = ElementTree.SubElement(root, "testsuite", name="fuzzops")
         test = ElementTree.SubElement(suite, "testcase", classname="fuzzops", name="run")
-        ElementTree.SubElement(test, "error", message=text.printable(summary.failure))
+        ElementTree.SubElement(test, "error", message=text.printable(summary.problem))
     for element in (root, *root):
         for attribute, tag in (
             ("tests", "testcase"),

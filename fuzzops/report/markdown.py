@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from fuzzops import __version__
 from fuzzops.engine.events import Summary
-from fuzzops.finding import Finding
+from fuzzops.finding import CONFIRMED, Finding
 from fuzzops.oracles.verdict import STATUSES
 from fuzzops.report import groups, text
 
@@ -44,7 +44,10 @@ def _sections(finding: Finding, reproducer: str) -> Iterator[str]:
     yield "## To reproduce"
     if reproducer:
         yield _block(reproducer, "python")
-        yield "It exits with 0 once the bug is gone."
+        is_confirmed = finding.evidence == CONFIRMED
+        yield "It exits with 0 once the bug is gone." if is_confirmed else "It has not been seen to fail."
+        if finding.rate:
+            yield f"The call {text.how_often(finding.rate)}."
     else:
         yield _block(text.call(finding), "python")
     yield "## Expected and actual"
@@ -74,10 +77,12 @@ def bug_report(finding: Finding, reproducer: str) -> str:
 def job_summary(summary: Summary) -> str:
     tally, found = summary.tally, groups.of_run(summary)
     parts = [f"## fuzzops: {groups.counted_findings(summary)}"]
-    parts += [f"**The run could not do its job:** {code(summary.failure)}"] * bool(summary.failure)
+    parts += [f"**The run could not do its job:** {code(summary.problem)}"] * bool(summary.problem)
     parts.append(
         f"{text.counted(tally.count(), 'case')} in {text.duration(summary.seconds)}, seed {summary.seed}."
     )
+    if summary.tally.count(None, "failed"):
+        parts.append(text.ledger(summary.ledger))
     if found:
         cells = (groups.cells(each, _WIDEST_TITLE) for each in found[:_MOST_ROWS])
         parts.append(table(groups.HEADER, [[code(cell) for cell in row] for row in cells]))

@@ -169,7 +169,9 @@ function setUpNews() {
   const passing = [["fixed", "open", "pass now"], ["stale", "accepted", "no longer fail"]]
     .filter(([key]) => data.passing[key])
     .map(([key, state, what]) => ` Of the ${state} findings, ${number(data.passing[key])} ${what}.`);
-  byId("headline").textContent = !hasRun
+  byId("headline").textContent = data.problem
+    ? `The run could not do its job: ${data.problem}`
+    : !hasRun
     ? `No run is on record for this corpus, which has ${counted(findings.length, "finding")}.`
     : (news.length
         ? `${counted(news.length, "new or regressed finding")} in ${counted(groups, "group")}.` +

@@ -174,15 +174,18 @@ def _digest(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
 
 
-def page(items: Sequence[Item], runs: Sequence[Run], corpus: Path, flags: Sequence[str] = ()) -> str:
+def page(
+    items: Sequence[Item], runs: Sequence[Run], corpus: Path, flags: Sequence[str] = (), problem: str = ""
+) -> str:
     html, style, script = (
         (files(__package__) / f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
     )
+    data = _data(items, runs, corpus, flags) | {"problem": problem}
     parts = {
         "policy": f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}",
         "style": style,
         "script": script,
         # Nothing in it can then end its element.
-        "data": json.dumps(_data(items, runs, corpus, flags), separators=(",", ":")).replace("<", "\\u003c"),
+        "data": json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
     }
     return re.sub(r"\{\{(\w+)\}\}", lambda found: parts[found[1]], html)

@@ -2,23 +2,29 @@
 
 import math
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from fuzzops import catalogue
 from fuzzops.adapters import registry
-from fuzzops.case import Tensor, members
+from fuzzops.case import Case, Tensor, members
 from fuzzops.corpus import shipped
 from fuzzops.corpus.compaction import pattern_of
 from fuzzops.corpus.entry_format import Heading
 from fuzzops.corpus.script import call_source
 from fuzzops.corpus.store import DEFAULT_CORPUS
-from fuzzops.finding import UNBOUNDED, Finding
+from fuzzops.finding import CONFIRMED, UNBOUNDED, UNCONFIRMED, UNEXAMINED, Finding, Rate
 from fuzzops.literals import shortest
 from fuzzops.probes import DETERMINISM, INVALID, OUT, STRIDED_OUT, TRANSPOSED_OUT
 from fuzzops.staging import Staging
 
-_MOST_VALUES = 12
+_MOST_VALUES, _MOST_CALLS_SHOWN = 12, 4
+_NOTES = {
+    CONFIRMED: "time ran out before this case was fully shrunk",
+    UNCONFIRMED: "it failed in a run, but no script was found that shows it again",
+    UNEXAMINED: "the run ended before this failure was examined. The next run examines it first",
+}
+_PLACES = {"finding": "in new findings", "known": "in known ones"}
 
 
 def printable(text: str) -> str:
@@ -34,6 +40,15 @@ def duration(seconds: float) -> str:
     minutes, rest = divmod(round(max(seconds, 0)), 60)
     hours, minutes = divmod(minutes, 60)
     return f"{hours}h{minutes:02}m" if hours else f"{minutes}m{rest:02}s" if minutes else f"{rest}s"
+
+
+def how_often(rate: Rate) -> str:
+    return f"failed in {rate.failed:,} of {counted(rate.runs, 'call')}"
+
+
+def ledger(counts: Mapping[str, int]) -> str:
+    parts = (f"{count:,} {_PLACES.get(place, place)}" for place, count in counts.items() if count)
+    return f"Failed cases: {', '.join(parts)}."
 
 
 def aligned(rows: Sequence[tuple[str, str]]) -> Iterator[str]:
@@ -81,6 +96,20 @@ def _staging(staging: Staging) -> Iterator[tuple[str, str]]:
         yield option, shown + f" for {tensor}" * bool(tensor)
 
 
+def _other_call(case: Case) -> str:
+    if case.is_graph:
+        return f"a graph of {case.op}"
+    args = members(case.args).items()
+    shown = (f"{name}={_tensor(value) if isinstance(value, Tensor) else repr(value)}" for name, value in args)
+    return f"{case.op}({', '.join(shown)})"
+
+
+def _other_calls(label: str, cases: Sequence[Case]) -> Iterator[tuple[str, str]]:
+    yield from ((label, _other_call(case)) for case in cases[:_MOST_CALLS_SHOWN])
+    if more := len(cases[_MOST_CALLS_SHOWN:]):
+        yield label, f"and {more:,} more"
+
+
 def corpus_flag(corpus: Path) -> str:
     """To be put at the end of a command."""
     return "" if corpus == DEFAULT_CORPUS else f" --corpus {shlex.quote(str(corpus))}"
@@ -103,21 +132,27 @@ def facts(finding: Finding, corpus: Path, flags: Sequence[str] = ()) -> list[tup
     """The call, its inputs, what was expected and returned, and the command that replays it."""
     route = {"kernel": "  (the fused kernel)", "composition": "  (a composition)"}.get(finding.route, "")
     lines = call(finding).split("; ") if finding.case.is_graph else [call(finding) + route]
-    rows = [("" if place else "call", line) for place, line in enumerate(lines)]
+    rows = list(_other_calls("earlier", finding.sequence.before))
+    rows += [("" if place else "call", line) for place, line in enumerate(lines)]
     rows += [(name, _tensor(tensor)) for name, tensor in finding.case.tensors.items()]
     rows += _staging(finding.case.staging)
     if 0 < len(finding.case.upstream) <= _MOST_VALUES:
         rows.append(("upstream", f"{list(finding.case.upstream)}, repeated"))
     if finding.case.probe in (STRIDED_OUT, TRANSPOSED_OUT):
         rows.append(("out", finding.case.probe.removeprefix(OUT).strip()))
+    rows += _other_calls("later", finding.sequence.after)
     rows += [("expected", finding.expected), ("actual", finding.actual), *finding.others.items()]
+    if finding.rate:
+        rows.append(("rate", how_often(finding.rate)))
+    if finding.log and (last := finding.log.rpartition("\n")[2]) not in finding.actual:
+        rows.append(("last said", last))
     rows += [("hardware", finding.hardware)] * (
         finding.target.device_kind == "cuda" and bool(finding.hardware)
     )
     rows += [("sanitizer", finding.sanitizer)] * bool(finding.sanitizer)
     verdict = (("reason", finding.reason), ("cause", finding.cause), ("issue", finding.issue))
     rows += [row for row in verdict if row[1]]
-    rows += [("note", "time ran out before this case was fully shrunk")] * (not finding.shrunk)
+    rows += [("note", _NOTES[finding.evidence])] * (not finding.shrunk)
     if twin := not finding.cause and shipped.twin(Heading.of(finding)):
         rows.append(("known", f"fuzzops ships it as {twin.id}. {twin.cause} {twin.issue}".strip()))
     return [*rows, ("replay", replay_command(finding, corpus, flags))]

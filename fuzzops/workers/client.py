@@ -1,55 +1,43 @@
-"""A job's handle on a worker. It replaces the worker when that dies, hangs or is poisoned."""
+"""A job's handle on a worker's process: starts it, waits for its answers, and ends it."""
 
 import math
 import os
 import signal
 import socket
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from fuzzops.adapters.program import Program
 from fuzzops.case import Case
 from fuzzops.errors import FuzzopsError
-from fuzzops.outcome import Fault, Outcome, Stage
-from fuzzops.probes import HUGE, INVALID
+from fuzzops.outcome import Fault, Stage
+from fuzzops.probes import HUGE
 from fuzzops.target import Target
 from fuzzops.workers.channel import Channel
 from fuzzops.workers.host import describe_status, last_words
-from fuzzops.workers.patience import COMPILE_SECONDS, HANG_SECONDS, Patience, is_compiling
+from fuzzops.workers.patience import COMPILE_SECONDS, Patience, is_compiling
 from fuzzops.workers.station import Station
+from fuzzops.workers.usage import OwnTime
 
 _START_SECONDS = 120.0
 _FORK_START_SECONDS = (10.0, 30.0, _START_SECONDS)
 _TICK = 0.1
-
-
-class Stall(NamedTuple):
-    """A call to a user's kernel that had not answered when the run ended."""
-
-    op: str
-    target: Target
-    silent_seconds: float
-    compiling_seconds: float
+_TICKS_BETWEEN_STACKS = 5
 
 
 class Interrupted(Exception):
     """The run is over, in the middle of a wait."""
 
-    stall: Stall | None = None
+    is_hang = False
+    """Whether a call had been silent for longer than it should take."""
 
 
 class NotStarted(FuzzopsError):
     def __init__(self, target: Target, cause: str) -> None:
         super().__init__(f"a worker for {target} did not start: {cause}")
         self.cause = cause
-
-
-def _is_risky(case: Case) -> bool:
-    return case.probe == HUGE or case.probe.startswith(INVALID)
 
 
 class Worker:
@@ -63,13 +51,8 @@ class Worker:
         self._channel: Channel | None = None
         self._pid = 0
         self._patience = Patience(station)
-        self._waiting: Sequence[Case] = ()
-        self._programs: Sequence[Program] = ()
-        self._careful = False
-        self._built: set[str] = set()
-        self._quick = 0
-        self._deadly: set[str] = set()
-        """The ops that have cost a worker. They are run stepwise from then on."""
+        self.compiling_seconds = 0.0
+        """For how long the call that has not answered yet has been in a compiler."""
 
     def _file(self, kind: str) -> Path:
         return self.station.folder / f"{self._pid}.{kind}"
@@ -82,7 +65,6 @@ class Worker:
             if self._channel.poll(_TICK):
                 return self._channel.receive()
             if self._interrupted():
-                self.stop()
                 raise Interrupted
         raise TimeoutError
 
@@ -93,29 +75,34 @@ class Worker:
         time.sleep(_TICK)
         return is_compiling(self._file("log").read_bytes()[before:].decode(errors="replace"))
 
-    def _answer(self, timeout: float, op: str) -> Any:
-        """The next message about a call. Time that it spends compiling does not count."""
-        if not self._patience.may_compile:
-            return self._receive(timeout)
-        silence, compiling = 0.0, 0.0
-        began = time.monotonic()
-        while silence < timeout and compiling < COMPILE_SECONDS:
+    def _answer(self, case: Case, patience: float, is_search: bool = False, calls: int = 1) -> Any:
+        """The next message about a call. Time in a compiler, or in wait for a core, does not count.
+
+        In the search a call may be only slow, where later it is known to have been silent before.
+        """
+        with suppress(TimeoutError):
+            return self._receive(_TICK)
+        usual, clock = self._patience.of_case(case, patience, calls), OwnTime(self._pid)
+        silence, ticks, self.compiling_seconds = _TICK, 0, 0.0
+        while self.compiling_seconds < COMPILE_SECONDS and (
+            silence < usual or silence < self._patience.doubt(case, usual, is_search and clock.is_computing)
+        ):
             try:
-                message = self._receive(wait := min(timeout - silence, HANG_SECONDS / 4))
+                message = self._receive(_TICK)
             except TimeoutError:
-                if self._is_compiling():
-                    silence, compiling = 0.0, compiling + wait
-                else:
-                    silence += wait
+                silence, ticks = silence + clock.of_last(_TICK), ticks + 1
+                if self._patience.may_compile and not ticks % _TICKS_BETWEEN_STACKS and self._is_compiling():
+                    self.compiling_seconds += _TICK * (_TICKS_BETWEEN_STACKS + 1)
+                    silence = 0.0
             except Interrupted as interruption:
-                interruption.stall = Stall(op, self.station.target, silence, compiling)
+                interruption.is_hang = silence >= usual
                 raise
             else:
-                self._patience.answered(
-                    silence if compiling else min(time.monotonic() - began, silence + wait)
-                )
+                self.compiling_seconds = 0.0
+                self._patience.answered(silence)
                 return message
-        self._patience.hung()
+        self.compiling_seconds = 0.0
+        self._patience.hung(case)
         raise TimeoutError
 
     def _launch(self, request: tuple[Any, ...], seconds: float) -> str | None:
@@ -139,6 +126,9 @@ class Worker:
                 break
             except (EOFError, OSError) as error:
                 cause = last_words(self._file("log")) or f"it does not answer ({error!r})"
+            except Interrupted:
+                self.stop()
+                raise
         if cause:
             self.stop()
             raise NotStarted(self.station.target, cause)
@@ -153,6 +143,7 @@ class Worker:
             station.target.device,
             station.target.mode,
             station.share,
+            str(station.folder),
         )
 
     def ask(self, question: Any, seconds: float) -> Any:
@@ -180,11 +171,10 @@ class Worker:
                 while self._channel.poll(1):
                     self._channel.receive()
         self._channel.close()
-        for kind in ("log", "status"):
+        for kind in ("log", "status", "progress"):
             self._file(kind).unlink(missing_ok=True)
         self._channel, self._pid = None, 0
         self._patience.restart()
-        self._built.clear()
 
     def _status(self) -> int:
         try:
@@ -192,89 +182,16 @@ class Worker:
         except (OSError, ValueError):
             raise FuzzopsError(f"the server of {self.station.target} was lost") from None
 
-    def _log(self) -> str:
-        return self._file("log").read_bytes()[-20000:].decode(errors="replace")
+    def _death(self, stage: Stage) -> Fault:
+        status = describe_status(self._status())
+        return Fault("death", stage, status, self._file("log").read_bytes()[-20000:].decode(errors="replace"))
 
-    def submit(self, cases: Sequence[Case], careful: bool = False, programs: Sequence[Program] = ()) -> None:
-        """Start on `cases` and return at once. `collect` has the outcomes."""
-        self._waiting, self._programs, self._careful = cases, programs, careful
-        self._quick = 0
-        if not cases:
-            return
-        if not (careful or programs or cases[0].op in self._deadly or self._patience.may_compile):
-            self._quick = next(
-                (n for n, each in enumerate(cases) if each.probe and _is_risky(each)), len(cases)
-            )
-        keys, mode = {program.key for program in programs}, self.station.adapter.mode
-        if self._channel is None or (mode and keys - self._built and len(self._built) >= mode.lifetime):
-            self.start()
-        self._built |= keys if mode else set()
-        assert self._channel
-        # If the worker is dead already, `collect` learns how it ended.
-        with suppress(OSError):
-            self._channel.send((cases, programs, careful, self._quick))
-
-    def _quick_outcomes(self, patience: float) -> tuple[list[Outcome], float]:
-        """Those of the cases that run quickly. If the worker is lost, the others start again stepwise.
-
-        The patience for those is less after a silence, which has been waited out once.
-        """
-        cases, outcomes = self._waiting, list[Outcome]()
-        # The fills of a structure share their calls, and are of one size.
-        structures = {id(each.calls): each for each in cases[: self._quick]}
-        op, elements = cases[0].op, max(each.elements for each in structures.values())
-        try:
-            while len(outcomes) < self._quick:
-                outcomes += self._answer(self._patience.seconds(op, elements, patience), op)
-        except (EOFError, TimeoutError) as loss:
-            patience /= 2 if isinstance(loss, TimeoutError) else 1
-            self._deadly.add(op)
-            self.stop()
-            self.submit(cases[len(outcomes) :])
-        return outcomes, patience
-
-    def _outcome(self, case: Case, patience: float) -> Outcome:
-        outcome = Outcome()
-        stage: Stage = "inputs" if self._careful else "forward"
-        timeout = self._patience.of_case(case, patience)
-        while True:
-            try:
-                kind, news = self._answer(timeout, case.op)
-            except EOFError:
-                return replace(
-                    outcome, fault=Fault("death", stage, describe_status(self._status()), self._log())
-                )
-            except TimeoutError:
-                return replace(outcome, fault=Fault("hang", stage))
-            if kind == "begins":
-                stage, news = news
-            vars(outcome).update(news)
-            if kind == "ends":
-                return outcome
-
-    def collect(self, patience: float = 1.0, losses: int = 1) -> list[Outcome]:
-        """An outcome for each submitted case, but none for those after the `losses`-th lost worker."""
-        cases, programs = self._waiting, self._programs
-        outcomes, patience = self._quick_outcomes(patience) if self._quick else ([], patience)
-        for case in cases[len(outcomes) :]:
-            outcomes.append(outcome := self._outcome(case, patience))
-            if outcome.fault and outcome.fault.kind != "exception":
-                if self.station.launcher:
-                    self.finish()
-                self.stop()
-                losses -= 1
-                self._deadly.update(() if _is_risky(case) else [case.op])
-                if not losses or outcome.fault.kind == "hang":
-                    break
-                self.submit(cases[len(outcomes) :], self._careful, programs[len(outcomes) :])
-                if self._quick:
-                    return outcomes + self.collect(patience, losses)
-        return outcomes
-
-    def _script_ending(self, case: Case, text: str, path: Path, patience: float) -> tuple[str, Any]:
+    def _script_ending(
+        self, case: Case, text: str, path: Path, patience: float, calls: int
+    ) -> tuple[str, Any]:
         self._start("script", text, str(path), case.probe == HUGE)
         try:
-            kind, detail = self._answer(self._patience.of_case(case, patience), case.op)
+            kind, detail = self._answer(case, patience, calls=calls)
         except EOFError:
             kind, detail = "death", self._status()
         except TimeoutError:
@@ -283,12 +200,14 @@ class Worker:
             self.stop()
         return kind, detail
 
-    def run_script(self, case: Case, text: str, path: Path, patience: float) -> tuple[str, Any]:
-        """Run a script in a fresh process, as if it lay at `path`.
+    def run_script(
+        self, case: Case, text: str, path: Path, patience: float, calls: int = 1
+    ) -> tuple[str, Any]:
+        """Run a script in a fresh process, as if it lay at `path`. It makes so many `calls`.
 
         Returns ("exit", status), ("exception", text), "death" or "hang".
         """
-        ending = self._script_ending(case, text, path, patience)
+        ending = self._script_ending(case, text, path, patience, calls)
         if ending[0] == "hang" and self._may_be_torn:
-            return self._script_ending(case, text, path, patience)
+            return self._script_ending(case, text, path, patience, calls)
         return ending

@@ -25,7 +25,14 @@ def die_with_parent() -> None:
 def die_quickly() -> None:
     """Stack traces and core dumps take seconds, and shrinking a crash takes dozens of deaths."""
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    for number in (signal.SIGSEGV, signal.SIGABRT, signal.SIGFPE, signal.SIGBUS, signal.SIGILL):
+    for number in (
+        signal.SIGSEGV,
+        signal.SIGABRT,
+        signal.SIGFPE,
+        signal.SIGBUS,
+        signal.SIGILL,
+        signal.SIGINT,
+    ):
         signal.signal(number, signal.SIG_DFL)
 
 

@@ -8,9 +8,11 @@ import re
 import signal
 import socket
 import time
+import traceback
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,16 +20,28 @@ import numpy as np
 from fuzzops.adapters.program import Program
 from fuzzops.case import Case
 from fuzzops.errors import described
-from fuzzops.outcome import Fault, Outcome, Stage
+from fuzzops.outcome import EXIT_CALL, Fault, Outcome, Stage
 from fuzzops.workers import confinement, stopwatch
 from fuzzops.workers.channel import Channel
 from fuzzops.workers.framework import Framework
 from fuzzops.workers.freight import Carrier, Freight
+from fuzzops.workers.progress import Progress
 from fuzzops.workers.staged import StagedTrial, with_source
 from fuzzops.workers.stock import Stock
 from fuzzops.workers.trial import Trial
 
 _QUIET_SECONDS = 0.1
+
+
+def _is_ours(error: Exception) -> bool:
+    """A slip of programming, on whose way there is no template, no runner and no kernel."""
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__))
+    return isinstance(error, (LookupError, NameError, AssertionError)) and all(
+        name.startswith("fuzzops.")
+        and not name.startswith("fuzzops.runners")
+        and name != Framework.__module__
+        for name in modules
+    )
 
 
 def _last_message(
@@ -37,8 +51,14 @@ def _last_message(
     trial = StagedTrial(*given, program) if program else Trial(*given)
     try:
         return trial.run()
+    except SystemExit as request:
+        return "ends", {"fault": Fault("death", trial.stage, EXIT_CALL, described(request))}
     except Exception as error:
         text, call = described(error), trial.blamed(error)
+        if _is_ours(error):
+            return "ends", {
+                "fault": Fault("exception", trial.stage, text, traceback.format_exc(), is_ours=True)
+            }
     if case.upstream and framework.may_lack_backward and re.search(framework.adapter.no_backward, text):
         send(("begins", ("forward", {})))
         forward = program and replace(program, seeded=(), key=f"{program.key}f")
@@ -52,34 +72,42 @@ def _stepwise(
     """Every stage is told as it begins, so that a lost worker is pinned on it."""
     # A damaged heap often shows only when the case's tensors are freed, and is this case's fault.
     # So the last message waits until they are.
+    began = time.monotonic()
     kind, news = _last_message(Carrier(framework), case, program, careful, channel.send)
     fault = news.get("fault")
     # A device may tell of an error only after the results are read, and then the next case is not to blame.
     if (fault or framework.device != "cpu") and (sickness := framework.sickness()):
         stage: Stage = "backward" if "gradients" in news else "probe" if "other" in news else "forward"
         news = {"fault": replace(fault, kind="poisoned") if fault else Fault("poisoned", stage, sickness)}
-    channel.send((kind, news))
+    channel.send((kind, news | {"seconds": time.monotonic() - began}))
 
 
-def _gathered(carrier: Carrier, case: Case) -> Outcome:
+def _gathered(carrier: Carrier, case: Case, place: int, progress: Progress) -> Outcome:
     fields: dict[str, Any] = {}
-    messages: list[tuple[str, Any]] = []
-    messages.append(_last_message(carrier, case, None, False, messages.append))
-    for kind, news in messages:
-        fields |= news[1] if kind == "begins" else news
+
+    def gather(message: tuple[str, Any]) -> None:
+        kind, news = message
+        if kind == "begins":
+            stage, news = news
+            progress.note(place, stage)
+        fields.update(news)
+
+    progress.note(place, "forward")
+    gather(_last_message(carrier, case, None, False, gather))
     return Outcome(**fields)
 
 
-def _quickly(framework: Framework, cases: Sequence[Case], channel: Channel) -> None:
+def _quickly(framework: Framework, cases: Sequence[Case], channel: Channel, progress: Progress) -> None:
     """Outcomes are told many at a time. Whatever goes wrong ends the worker, and is then run stepwise."""
     on_device = framework.device != "cpu"
     carrier = Freight(framework, cases) if on_device and framework.adapter.joined else Carrier(framework)
     outcomes, due = [], time.monotonic() + _QUIET_SECONDS
-    for place, case in enumerate(cases, 1):
-        outcomes.append(_gathered(carrier, case))
-        if place == len(cases) or time.monotonic() > due:
+    for place, case in enumerate(cases):
+        outcomes.append(_gathered(carrier, case, place, progress))
+        if place + 1 == len(cases) or time.monotonic() > due:
             carrier.deliver()
-            if (on_device or any(each.fault for each in outcomes)) and framework.sickness():
+            if (on_device or any(each.fault for each in outcomes)) and (sickness := framework.sickness()):
+                channel.send(Fault("poisoned", "forward", sickness))
                 os._exit(1)
             channel.send(outcomes)
             outcomes, due = [], time.monotonic() + _QUIET_SECONDS
@@ -111,11 +139,12 @@ def serve(stock: Stock, channel: Channel) -> None:
         with confinement.roomy() if is_huge else nullcontext():
             channel.send(_run_script(text, path))
         return
-    name, binding, device, mode, share = subject
+    name, binding, device, mode, share, folder = subject
     framework = stock.framework(name, binding)
     try:
         framework.enter(mode)
         framework.use(device, share)
+        progress = Progress(Path(folder, f"{os.getpid()}.progress"))
     except Exception as error:
         channel.send(described(error))
         return
@@ -128,9 +157,10 @@ def serve(stock: Stock, channel: Channel) -> None:
         cases, programs, careful, quick = channel.receive()
         os.ftruncate(2, 0)
         if quick:
-            _quickly(framework, cases[:quick], channel)
+            _quickly(framework, cases[:quick], channel, progress)
         for case, program in itertools.zip_longest(cases[quick:], programs):
             _stepwise(framework, case, program, careful, channel)
+        progress.note(0, "forward")
 
 
 def main(settings: dict[str, Any], descriptor: int) -> None:

@@ -1,9 +1,13 @@
 """How long a worker may be silent before its call counts as hung."""
 
+import math
 import re
+import statistics
+from collections import deque
 
 from fuzzops.case import Case
-from fuzzops.probes import HUGE
+from fuzzops.outcome import Outcome
+from fuzzops.probes import DETERMINISM, HUGE
 from fuzzops.workers.station import Station
 
 HANG_SECONDS = 2.0
@@ -14,6 +18,9 @@ _FIRST_DEVICE_CALL_SECONDS = 30.0
 _HUGE_SECONDS = 1800.0
 _DOUBT_SECONDS = 10.0
 _SLOWEST_FACTOR = 3
+_SECONDS_PER_CALL = 0.005
+# Enough for a median that a compilation or a busy moment does not move.
+_TIMINGS = 32
 _CALLS_PER_BUILD = 10
 COMPILE_SECONDS = 300.0
 _COMPILING = re.compile(
@@ -26,10 +33,23 @@ def is_compiling(stack: str) -> bool:
     return bool(_COMPILING.search(stack))
 
 
+def _growth(old: Case, new: Case) -> float:
+    """At most how many times as long `new` takes, if the work is linear in each axis."""
+    ratios = [1.0]
+    for name, tensor in new.tensors.items():
+        before = old.tensors[name].shape if name in old.tensors else ()
+        if len(before) == tensor.ndim:
+            ratios.append(math.prod(max(b / max(a, 1), 1) for a, b in zip(before, tensor.shape, strict=True)))
+        else:
+            ratios.append(tensor.size / max(math.prod(before), 1))
+    return max(ratios)
+
+
 class Patience:
     """A user's kernel or a vendor's device may compile at any call, and again in every new worker.
 
     So their first long silence gets the benefit of the doubt, and their slowest answer sets the pace.
+    They may also be slow throughout, as in an interpreter, so their small cases foretell the large ones.
     """
 
     def __init__(self, station: Station) -> None:
@@ -38,27 +58,44 @@ class Patience:
         self._building = station.adapter.mode.seconds if station.adapter.mode else 0.0
         self._called: set[str] = set()
         self._slowest = 0.0
-        self._has_hung = False
+        self._hung: set[str] = set()
+        self._timings: deque[tuple[Case, float]] = deque(maxlen=_TIMINGS)
 
     def restart(self) -> None:
         self._called.clear()
 
-    def seconds(self, call: str, elements: int, factor: float, calls: int = 1) -> float:
-        seconds = factor * (HANG_SECONDS + elements * _SECONDS_PER_ELEMENT)
-        seconds += self._building * (1 + calls / _CALLS_PER_BUILD)
-        if self._on_device and call not in self._called:
-            self._called.add(call)
+    def _foretold(self, case: Case) -> float:
+        guesses = [seconds * _growth(old, case) for old, seconds in self._timings if old.op == case.op]
+        return min(statistics.median(guesses), COMPILE_SECONDS) if guesses else 0.0
+
+    def of_case(self, case: Case, factor: float, calls: int = 1) -> float:
+        """For one stage of the case, or for a script that makes so many `calls` like it."""
+        seconds = factor * (HANG_SECONDS + case.elements * _SECONDS_PER_ELEMENT)
+        seconds += (calls - 1) * (_SECONDS_PER_CALL + self._building)
+        seconds += self._building * (1 + len(case.calls) / _CALLS_PER_BUILD)
+        if self._on_device and case.op not in self._called:
             seconds += _FIRST_DEVICE_CALL_SECONDS
-        if not self.may_compile:
-            return seconds
-        return max(seconds + _SLOWEST_FACTOR * self._slowest, 0 if self._has_hung else _DOUBT_SECONDS)
+        if case.probe == HUGE:
+            seconds += _HUGE_SECONDS
+        if self.may_compile:
+            seconds += _SLOWEST_FACTOR * max(self._slowest, calls * self._foretold(case))
+        return seconds
 
-    def of_case(self, case: Case, factor: float) -> float:
-        extra = _HUGE_SECONDS if case.probe == HUGE else 0
-        return self.seconds(case.op, case.elements, factor, len(case.calls)) + extra
+    def doubt(self, case: Case, usual: float, is_at_work: bool) -> float:
+        """For how long an op that has never hung may be silent, where `usual` is for the others."""
+        if case.op in self._hung:
+            return 0.0
+        return max(
+            _DOUBT_SECONDS if self.may_compile else 0.0, _SLOWEST_FACTOR * usual if is_at_work else 0.0
+        )
 
-    def answered(self, seconds: float) -> None:
-        self._slowest = max(self._slowest, seconds)
+    def answered(self, silence: float) -> None:
+        self._slowest = max(self._slowest, silence)
 
-    def hung(self) -> None:
-        self._has_hung = True
+    def returned(self, case: Case, outcome: Outcome) -> None:
+        self._called.add(case.op)
+        if self.may_compile and not outcome.fault and case.probe != DETERMINISM and case.elements:
+            self._timings.append((case, outcome.seconds))
+
+    def hung(self, case: Case) -> None:
+        self._hung.add(case.op)

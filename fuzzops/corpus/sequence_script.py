@@ -1,0 +1,61 @@
+"""The parts of a reproducer for a failure that takes several calls."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from textwrap import indent
+
+import numpy as np
+
+from fuzzops import probes
+from fuzzops.adapters.adapter import Adapter
+from fuzzops.case import Case, Tensor
+from fuzzops.corpus.script import Script
+from fuzzops.finding import Finding
+from fuzzops.oracles.expectation import Expectation
+from fuzzops.outcome import Outcome
+
+ScriptOf = Callable[[Finding, Outcome, Expectation], Script]
+
+
+def indented(lines: Sequence[str]) -> list[str]:
+    return [indent(line, "    ") for line in lines]
+
+
+def _scripts(case: Case, finding: Finding, adapter: Adapter, script_of: ScriptOf) -> Iterator[Script]:
+    """The plain call, and its variant if the case has one."""
+    expectation = Expectation(case, adapter.meaning(case))
+    outputs = tuple(Tensor(ball.dtype, np.zeros(ball.shape)) for ball in expectation.outputs or ())
+    outcome = Outcome(outputs, is_sequence=expectation.is_sequence)
+    has_variant = probes.check_of(case.probe) == "variants" and not adapter.mode and adapter.variant(case)
+    for check in ("forward", "variants") if has_variant else ("forward",):
+        complaint = finding.identity.complaint._replace(op=case.op, check=check)
+        identity, route = replace(finding.identity, complaint=complaint), finding.route
+        own = replace(finding, case=case, identity=identity, route=route if case.op == finding.op else "")
+        yield script_of(own, outcome, expectation)
+
+
+def unchecked(
+    cases: Sequence[Case], finding: Finding, adapter: Adapter, script_of: ScriptOf
+) -> Iterator[str]:
+    """Calls that are made only for what they leave behind, or die of."""
+    for case in cases:
+        for script in _scripts(case, finding, adapter, script_of):
+            yield from script.unchecked()
+        yield ""
+
+
+def repeated(body: Sequence[str], repeats: int) -> list[str]:
+    """`body` ends with an exit, or by a fault. Only what its failing run prints is shown."""
+    if repeats == 1:
+        return list(body)
+    return [
+        f"for _repetition in range({repeats}):",
+        "    _printed = io.StringIO()",
+        "    try:",
+        "        with contextlib.redirect_stdout(_printed):",
+        *indented(indented(indented(body))),
+        "    except SystemExit as _exit:",
+        "        if _exit.code:",
+        "            print(f'in call {_repetition + 1}:', _printed.getvalue(), sep='\\n', end='')",
+        "            raise",
+    ]
