@@ -2,7 +2,7 @@
 
 import math
 import re
-from typing import Any
+from typing import Any, cast
 
 from fuzzops.workloads.traced import MOST_DEPTH, Blank, Malformed, Opaque, Traced, blank, dtype_named
 
@@ -33,24 +33,47 @@ def _number(token: str) -> Any:
         raise Malformed(f"{token!r} is out of place") from None
 
 
+def _tensor(items: list[Any], keywords: dict[str, Any]) -> Blank:
+    """A place may follow the dtype. The target decides on that, and on which inputs get a gradient."""
+    if len(items) < 2:
+        raise Malformed("a tensor needs a shape and a dtype")
+    if len(items) > 3 or not all(isinstance(place, Opaque | str | None) for place in items[2:]):
+        raise Malformed("only a place may follow a tensor's dtype without a keyword")
+    for name in keywords:
+        if name not in ("place", "stop_gradient", "is_contiguous", "strides"):
+            raise Malformed(f"a tensor has no {name[:40]}")
+    if not keywords.get("is_contiguous", True) and keywords.get("strides") is None:
+        raise Malformed("a tensor that is not contiguous needs its strides")
+    return blank(items[0], items[1], keywords.get("strides"))
+
+
+def _real(number: float) -> float:
+    """An integer past the range of floats becomes infinite."""
+    return float(str(number))
+
+
 def _made(name: str, items: list[Any], keywords: dict[str, Any]) -> Any:
     if name == "Tensor":
-        if len(items) < 2:
-            raise Malformed("a tensor needs a shape and a dtype")
-        return blank(items[0], items[1], keywords.get("strides"))
-    if name in ("list", "tuple") and not keywords:
+        return _tensor(items, keywords)
+    if keywords:
+        return Opaque(f"{name}(...)")
+    if name in ("list", "tuple"):
         return items if name == "list" else tuple(items)
     if name == "slice" and 1 <= len(items) <= 3:
         return slice(*items)
     if name == "complex" and len(items) == 2 and all(type(each) in (int, float) for each in items):
-        return complex(*(each if abs(each) < 1e308 else math.inf for each in items))
+        return complex(*map(_real, items))
     match name, items:
         case "paddle.Size", [list(lengths)]:
             return lengths
         case "Dtype" | "VarType" | "type", [Opaque(text) | str(text)]:
             return dtype_named(text)
-        case (("float" | "numpy.float32" | "numpy.float64" | "numpy.int32" | "numpy.int64"), [item]):
-            return _WORDS.get(item, item) if isinstance(item, str) else item
+        case (("float" | "numpy.float32" | "numpy.float64"), [item]):
+            number = _WORDS.get(item) if isinstance(item, str) else item
+            if type(number) in (int, float):
+                return _real(cast(float, number))
+        case (("numpy.int32" | "numpy.int64"), [int(number)]):
+            return int(number)
     return Opaque(f"{name}(...)")
 
 

@@ -76,9 +76,11 @@ def _config(fields: Any, place: int, batch: int) -> Config:
         except Malformed as error:
             raise Malformed(f"{name[:40]}: {error}") from None
     number, api = _amount(fields, "config_id", (int,), 0), fields.get("paddle_api")
+    if not isinstance(api, str | None):
+        raise Malformed("paddle_api must be the name of a function")
     config = Config(fields["op"], parameters, place if number is None else number)
     repeat, atol = _amount(fields, "repeat", (int,), 1), _amount(fields, "atol", (int, float), 0)
-    return replace(config, repeat=repeat, atol=atol, api=api if isinstance(api, str) else "")
+    return replace(config, repeat=repeat, atol=atol, api=api or "")
 
 
 def _element(text: str, start: int, stop: int) -> tuple[Any, int]:

@@ -107,6 +107,8 @@ TENSOR_ARGUMENT = "a size, an axis or a number is given as a tensor, whose value
 def plan(op: str, probe: str = "", /, **given: Any) -> Plan:
     """Raises `Unmapped` if an argument is of a type that the op does not take."""
     declared, args = catalogue.ops()[op], {}
+    for name in given:
+        demand(name in declared.parameters, f"{op} is not covered with {name}")
     for name, parameter in declared.parameters.items():
         demand(name in given or parameter.default is not REQUIRED, f"{op} needs {name}")
         args[name] = _fitted(op, name, _tupled(given[name])) if name in given else parameter.default

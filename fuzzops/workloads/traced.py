@@ -34,6 +34,8 @@ class Blank:
 
     def permuted(self, axes: Sequence[int]) -> "Blank":
         """The same memory, with its axes in another order."""
+        if len(axes) != self.ndim:
+            raise ValueError(f"{self} does not have {len(axes)} axes")
         if list(axes) == list(range(self.ndim)):
             return self
         shape = tuple(self.shape[axis] for axis in axes)

@@ -11,7 +11,9 @@ from fuzzops.adapters import registry
 from fuzzops.engine.generation import Generator
 from fuzzops.oracles.expectation import is_valid
 from fuzzops.workloads import apis, call_lines, scaling, values, writing
+from fuzzops.workloads.apis.api import like
 from fuzzops.workloads.plan import Plan, Unmapped
+from fuzzops.workloads.traced import Blank
 
 # Paddle's call has lost an argument of these, or is that of another op.
 NOT_THE_SAME = {
@@ -56,6 +58,10 @@ F.avg_pool2d(T[1, 6, 5, 2], 3, 2, 1, data_format="NHWC")
 F.unfold(T[1, 2, 5, 5], 2, 1, list[1, 0, 1, 0])
 F.layer_norm(T[2, 3, 4], list[3, 4], T[12], T[12])
 F.thresholded_relu(T[9])
+median(T[4, 3], dim=0)
+divide(T[5], T[5], "floor")
+mean(T[2, 3], 0, False, "float64")
+linalg.norm(T[2, 3], 3, 1, False, None, "float64")
 """
 AS_WRITTEN = """
 import functools, json, sys
@@ -70,6 +76,7 @@ for line in sys.argv[1:]:
     memories = (each.storage() for each in case.tensors.values())
     args = [paddle.to_tensor(next(memories).reshape(e.shape)) if type(e) is Blank else e for e in call.args]
     result = functools.reduce(getattr, call.api.split(".")[1:], paddle)(*args, **call.keywords)
+    result = result[0] if isinstance(result, tuple) else result
     actual = (result[1] if isinstance(result, list) else result).numpy()
     expected = Expectation(case, {}).outputs[isinstance(result, list)].value
     expected = np.moveaxis(expected, 1, -1) if "NHWC" in line else expected
@@ -145,8 +152,61 @@ def test_a_large_call_has_a_valid_small_version(call):
         ("abs(T[1], colour=1)", "the argument colour of paddle.abs"),
         ("take_along_axis(T[1, 3], T[4, 2], 1)", "broadcasts to its index"),
         ("diag(T[2], 0, 9)", "another padding_value"),
+        ("abs(T[2], out=T[3])", "out of paddle.abs is covered only as None"),
+        ("linalg.norm(T[2], 2, 0, False, T[1])", "out of paddle.linalg.norm"),
+        ("abs(T[2], 'a', 'b')", "too many arguments"),
+        ("sum(T[2, 3], 0, axis=1)", "axis twice"),
+        ("sum(T[2, 3], dim=0, axis=1)", "axis twice"),
+        ("gather(T[2, 3], T[2, 3], axis=0, dim=1)", "both axis and dim"),
+        ("argmax(T[2], dtype='float32')", "another dtype"),
+        ("var(T[4], unbiased=True, correction=2)", "both unbiased and correction"),
+        ("median(T[4], mode='max')", "another mode"),
+        ("linalg.norm(T[2, 3, 4], 'fro', list[0, 1, 2])", "up to two axes"),
+        ("F.gelu(T[2], 'sigmoid')", "another approximate"),
+        ("F.avg_pool1d(T[1, 1, 4], 2, exclusive='False')", "argument exclusive"),
+        ("F.interpolate(T[1, 1, 4], 2, align_corners=T[1])", "argument align_corners"),
+        ("F.conv2d(T[1, 1, 4, 4], T[1, 1, 2, 2], data_format='NHCW')", "argument data_format"),
+        ("F.conv2d(T[1, 1, 4, 4], T[1, 1, 2, 2], data_format='NLC')", "another rank"),
+        ("F.max_pool2d(T[1, 1, 4, 4], 2, 2, [[0, 0], [1, 1], [0, 0], [0, 0]])", "the batch or the channels"),
+        ("F.conv1d_transpose(T[1, 1, 4], T[1, 1, 2], None, 2, 0, 1, output_size=8)", "output_padding"),
+        ("F.instance_norm(T[2, 4, 4, 3], data_format='NHWC')", "another data_format"),
+        ("F.softmax_with_cross_entropy(T[2, 3], T[2, 3], True, return_softmax=True)", "return_softmax"),
+        ("F.cross_entropy(T[2, 3], T[2, 5])", "several classes"),
+        ("F.cross_entropy(T[2, 3], T[2, 3], soft_label=True, axis=2)", "axis that the tensor lacks"),
+        ("F.linear(T[2, 3], T[3, 4, 5])", "do not fit"),
+        (
+            "F.scaled_dot_product_attention(T[1, 3, 4, 8], T[1, 3, 2, 8], T[1, 3, 2, 8], enable_gqa=False)",
+            "only with enable_gqa",
+        ),
+        ("slice(T[4, 5], [2], [0], [1])", "axis that the tensor lacks"),
+        ("slice(T[4, 5], [1, -1], [0, 1], [1, 2])", "same axis twice"),
+        ("Tensor.__getitem__(T[4, 5], [0, slice(1, 2)])", "array of integers"),
+        ("put_along_axis(T[2, 3], T[2, 3], T[5], 0)", "do not broadcast"),
+        ("put_along_axis(T[2, 3], T[2, 3], 0.0, 0, 'mul')", "a number for its values"),
     ],
 )
 def test_a_call_that_would_mean_something_else_is_not_taken(call, reason):
     with pytest.raises(Unmapped, match=reason):
         plan(call)
+
+
+@pytest.mark.parametrize(
+    ("call", "meaning"),
+    [
+        ("abs(T[2], name='a', out=None, device='cpu')", "abs(x=float32[2])"),
+        ("add(T[2], T[2], None)", "add(x=float32[2], other=float32[2])"),
+        ("add(T[2], T[2], alpha=2)", "add(x=float32[2], other=float32[2], alpha=2)"),
+        (
+            "linalg.norm(T[2], 3, 0, False, None, 'float64')",
+            "vector_norm(x=float32[2], ord=3, dim=0, dtype='float64')",
+        ),
+        ("median(T[4, 3], dim=0)", "median(x=float32[4, 3], dim=0)"),
+    ],
+)
+def test_an_argument_goes_to_the_parameter_that_paddle_gives_it(call, meaning):
+    assert str(plan(call)) == meaning
+
+
+def test_an_argument_that_the_op_lacks_is_not_dropped():
+    with pytest.raises(Unmapped, match="abs is not covered with alpha"):
+        like("abs", "x alpha=1").build(x=Blank((2,), "float32"), alpha=2)

@@ -85,3 +85,28 @@ def test_the_forms_of_a_value(text, value):
 def test_a_malformed_line_names_its_cause(line, cause):
     with pytest.raises(Malformed, match=cause):
         call_lines.parse(line)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("complex(-math.inf, math.nan)", "(-inf+nanj)"),
+        ("float(3)", "3.0"),
+        ("float('-inf')", "-inf"),
+        ("numpy.int64(3)", "3"),
+        ("numpy.int64(2.5)", "Opaque(text='numpy.int64(...)')"),
+        ("slice(1, step=2)", "Opaque(text='slice(...)')"),
+        ('Tensor([2], "float32", place=Place(cpu), is_contiguous=True)', "float32[2]"),
+    ],
+)
+def test_a_value_keeps_its_type_and_sign(text, value):
+    assert repr(call_lines.literal(text)) == value
+
+
+@pytest.mark.parametrize(
+    ("extra", "cause"),
+    [("is_contiguous=False", "needs its strides"), ("offset=1", "has no offset"), ("[2]", "only a place")],
+)
+def test_no_part_of_a_tensor_is_dropped(extra, cause):
+    with pytest.raises(Malformed, match=cause):
+        call_lines.literal(f'Tensor([2], "float32", {extra})')

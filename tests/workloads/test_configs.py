@@ -47,8 +47,9 @@ def test_the_batch_and_the_fields_of_a_config():
         ('[{"op": "a", "param_info": {}, "repeat": 0}]', "repeat must be a whole number"),
         ('[{"op": "a", "param_info": {"x": {"type": "Variable"}}}]', "x: a tensor's shape"),
         ('[{"op": "a", "param_info": {}}', "no end"),
+        ('[{"op": "a", "param_info": {}, "paddle_api": ["abs"]}]', "paddle_api must be"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_a_malformed_config_names_its_cause(text, cause):
     assert any(isinstance(each, Malformed) and cause in str(each) for _, each in configs.parse(text, 16))
@@ -61,7 +62,8 @@ def test_a_family_has_a_call_for_each_member():
 
 def test_a_script_s_own_tensors_and_names():
     x = Blank((2, 3, 4, 4), "float32")
-    assert calls("layer_norm", x=x) == [
+    assert calls("layer_norm", x=x) == [f"layer_norm(x={x}, normalized_shape=(3, 4, 4))"]
+    assert calls("layer_norm", x=x, begin_norm_axis=3) == [
         f"layer_norm(x={x}, normalized_shape=(4,), weight=float32[4], bias=float32[4])"
     ]
     assert calls("interp_bilinear", x=x, size=[8, 8], scale_factor=2.0) == [

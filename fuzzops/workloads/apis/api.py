@@ -1,14 +1,15 @@
 """One function of Paddle: its parameters, and the call of the catalogue that it makes."""
 
 import inspect
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from fuzzops.op import REQUIRED
+from fuzzops.workloads import harmless
 from fuzzops.workloads.call_lines import literal
 from fuzzops.workloads.plan import Plan, Unmapped, demand, plan
-from fuzzops.workloads.traced import Blank, Traced
+from fuzzops.workloads.traced import Blank, Opaque, Traced
 
 F = "nn.functional."
 CHANNELS_LAST = "with channels last"
@@ -26,8 +27,8 @@ _SYNONYMS = (
     ("value", "fill_value", "values"),
     ("return_mask", "return_indices"),
 )
-# These say where a result goes, and not what it is.
-_IMMATERIAL = ("name", "device", "requires_grad", "pin_memory", "inplace", "out")
+_LAYOUTS = (*harmless.CHANNELS_FIRST, "NLC", "NWC", "NHWC", "NDHWC")
+_OPTIONAL_SWITCHES = ("unbiased", "use_global_stats", "recompute_scale_factor")
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,10 @@ class Api:
     build: Callable[..., Plan]
     variadic: int = 0
     """The number, from 1, of a parameter whose items may be given as all the remaining arguments."""
+    keyword_only: Sequence[str] = ()
+    torch_names: Sequence[str] = ()
+    """Keywords at which Paddle changes to `torch_defaults`."""
+    torch_defaults: Mapping[str, Any] = field(default_factory=dict)
 
     def own_name(self, keyword: str) -> str:
         """Empty if it has no such parameter."""
@@ -45,38 +50,61 @@ class Api:
         others = (each for names in _SYNONYMS if keyword in names for each in names)
         return next((each for each in others if each in self.defaults), "")
 
-    def bound(self, call: Traced) -> dict[str, Any]:
-        count, args = self.variadic or len(self.defaults), list(call.args)
+    def _by_place(self, call: Traced) -> dict[str, Any]:
+        names = [name for name in self.defaults if name not in self.keyword_only]
+        count, args = self.variadic or len(names), list(call.args)
         if self.variadic and len(args) >= count and not isinstance(args[count - 1], (list, tuple)):
             args[count - 1 :] = [args[count - 1 :] if args[count:] else args[count - 1]]
-        demand(
-            all(each is None or isinstance(each, str) for each in args[count:]),
-            f"{call.api} is given too many arguments",
-        )
-        given = dict(zip(self.defaults, args, strict=False))
+        # Paddle's functions end in `name`, and some have `out` before it.
+        rest = args[count:-1] if args and isinstance(args[-1], str) else args[count:]
+        demand(all(value is None for value in rest), f"{call.api} is given too many arguments")
+        return dict(zip(names, args[:count], strict=False))
+
+    def bound(self, call: Traced) -> dict[str, Any]:
+        """Raises `Unmapped` for an argument that would be lost, or taken for what it is not."""
+        given = self._by_place(call)
         for keyword, value in call.keywords.items():
             if name := self.own_name(keyword):
+                demand(name not in given, f"{call.api} is given {name} twice")
                 given[name] = value
-            elif keyword not in _IMMATERIAL:
-                raise Unmapped(f"the argument {keyword[:40]} of {call.api} is not covered")
+            elif not harmless.is_harmless(harmless.IN_CALLS, call.api, keyword, value):
+                raise Unmapped(f"the argument {harmless.refusal(harmless.IN_CALLS, call.api, keyword)}")
+        for name, value in given.items():
+            if not _is_understood(name, value, self.defaults[name]):
+                raise Unmapped(f"the argument {name} of {call.api} has a value that is not covered")
+        if call.keywords.keys() & self.torch_names:
+            given = {**self.torch_defaults, **given}
         for name, default in self.defaults.items():
             demand(given.setdefault(name, default) is not REQUIRED, f"{call.api} is given no {name}")
         return given | ({"dtype": "bfloat16"} if given.get("dtype") == "uint16" else {})
 
 
+def _is_understood(name: str, value: Any, default: Any) -> bool:
+    """A function may only ask whether a switch is on, or whether a layout ends in C. Anything would pass."""
+    if name == "data_format":
+        return value is None or (isinstance(value, str) and value.upper() in _LAYOUTS)
+    if type(default) is bool or name in _OPTIONAL_SWITCHES:
+        return value in (True, False, None)
+    return not isinstance(value, Opaque)
+
+
 def api(build: Callable[..., Plan], variadic: int = 0) -> Api:
     """From a function that has Paddle's signature."""
     parameters = inspect.signature(build).parameters
-    return Api({name: each.default for name, each in parameters.items()}, build, variadic)
+    defaults = {name: parameter.default for name, parameter in parameters.items()}
+    named = [name for name, parameter in parameters.items() if parameter.kind is parameter.KEYWORD_ONLY]
+    return Api(defaults, build, variadic, named)
 
 
 def like(op: str, signature: str, probe: str = "", variadic: int = 0) -> Api:
     """For a function that only has other names. A word of `signature` is `PADDLES[:OURS][=DEFAULT]`.
 
-    With `PADDLES:=DEFAULT` the op has no such parameter, and only the default is covered.
+    With `PADDLES:=DEFAULT` the op has no such parameter, and only the default is covered. Those after `*` are
+    given only by keyword.
     """
     defaults, ours = {}, {}
-    for word in signature.split():
+    by_place, _, by_keyword = signature.partition("*")
+    for word in (by_place + by_keyword).split():
         names, _, default = word.partition("=")
         theirs, colon, own = names.partition(":")
         defaults[theirs], ours[theirs] = literal(default) if default else REQUIRED, own if colon else theirs
@@ -86,7 +114,7 @@ def like(op: str, signature: str, probe: str = "", variadic: int = 0) -> Api:
             demand(own or args[name] == defaults[name], f"{op} is not covered with another {name}")
         return plan(op, probe, **{own: args[name] for name, own in ours.items() if own})
 
-    return Api(defaults, build, variadic)
+    return Api(defaults, build, variadic, list(defaults)[len(by_place.split()) :])
 
 
 def alike(names: str, signature: str, home: str = "") -> dict[str, Api]:
@@ -98,6 +126,12 @@ def alike(names: str, signature: str, home: str = "") -> dict[str, Api]:
 def each_axis(value: Any, rank: int) -> tuple[Any, ...]:
     items = tuple(value) if isinstance(value, (list, tuple)) else (value,)
     return items * rank if len(items) == 1 else items
+
+
+def axis_number(axis: Any, x: Blank) -> int:
+    """Counted from the first axis."""
+    demand(-x.ndim <= axis < x.ndim, "an axis that the tensor lacks is not covered")
+    return int(axis % x.ndim)
 
 
 def axes_or_all(axis: Any) -> Any:

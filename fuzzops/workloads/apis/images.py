@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -29,7 +30,10 @@ def _padding(
         padding = {"VALID": [0], "SAME": _same(x, reaches, stride)}[padding.upper()]
     sides = each_axis(padding, rank)
     if isinstance(sides[0], (list, tuple)):
-        pairs = sides[1:-1] if is_last and len(sides) > rank else sides[-rank:]
+        pairs = sides
+        if len(sides) > rank:
+            pairs, others = (sides[1:-1], (sides[0], sides[-1])) if is_last else (sides[2:], sides[:2])
+            demand(not any(map(any, others)), "padding of the batch or the channels is not covered")
         sides = tuple(side for pair in pairs for side in pair)
     if len(sides) != 2 * rank:
         return sides
@@ -39,6 +43,7 @@ def _padding(
 
 def _image(rank: int, x: Blank, data_format: str | None) -> tuple[Blank, str]:
     demand(x.ndim == rank + 2, "an image must have a batch axis and a channel axis")
+    demand(not data_format or len(data_format) == x.ndim, "the data_format is that of another rank")
     return channels_first(x, data_format)
 
 
@@ -70,6 +75,7 @@ def _transposed(rank: int, **given: Any) -> Plan:
     dilation = (1,) * rank if str(given["padding"]).upper() == "SAME" else dilation
     padding = _padding(given["padding"], x, weight.shape[2:], stride, bool(probe))
     if given["output_size"] is not None:
+        demand(not any(extra), "output_size and output_padding are not covered together")
         axes = zip(each_axis(given["output_size"], rank), x.shape[2:], weight.shape[2:], strict=True)
         extra = tuple(
             size - (n - 1) * stride[i] + 2 * padding[i] - dilation[i] * (k - 1) - 1
@@ -124,7 +130,9 @@ def _of_rank(rank: int) -> dict[str, Api]:
         f"{F}max_pool{rank}d": Api(
             {**window, "return_mask": False, "ceil_mode": False, **layout}, partial(_pool, "max", rank)
         ),
-        f"{F}adaptive_avg_pool{rank}d": api(partial(_adaptive_average, rank)),
+        f"{F}adaptive_avg_pool{rank}d": Api(
+            {"x": REQUIRED, "output_size": REQUIRED, **layout}, partial(_adaptive_average, rank)
+        ),
         f"{F}adaptive_max_pool{rank}d": api(partial(_adaptive_maximum, rank)),
     }
 
@@ -177,7 +185,7 @@ APIS = {
         )
     ),
     f"{F}interpolate": api(_interpolate),
-    f"{F}upsample": api(_interpolate),
+    f"{F}upsample": replace(api(_interpolate), keyword_only=("recompute_scale_factor", "antialias")),
     f"{F}grid_sample": like("grid_sample", "x grid mode='bilinear' padding_mode='zeros' align_corners=True"),
     f"{F}affine_grid": like("affine_grid", "theta out_shape:size align_corners=True"),
 }

@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from fuzzops.workloads.apis.api import F, api, each_axis, like
+import numpy as np
+
+from fuzzops.workloads.apis.api import F, api, axis_number, each_axis, like
 from fuzzops.workloads.plan import TENSOR_ARGUMENT, Plan, demand, plan
 from fuzzops.workloads.traced import Blank
 
@@ -17,12 +19,10 @@ def _item(item: Any) -> Any:
         return bounds
     if not isinstance(item, list):
         return "..." if item is ... else item
-    shape = []
-    while isinstance(item, list):
-        shape.append(len(item))
-        item = item[0] if item else 0
-    demand(type(item) in (int, bool), "a list of tensors is not covered as an index")
-    return Blank(tuple(shape), "bool" if type(item) is bool else "int64")
+    indices = np.array(item, object)
+    kinds = set(map(type, indices.flat))
+    demand(kinds <= {int, bool}, "a list is covered as an index only if it is an array of integers or bools")
+    return Blank(indices.shape, "bool" if kinds == {bool} else "int64")
 
 
 def _key(key: Any) -> list[Any]:
@@ -30,9 +30,11 @@ def _key(key: Any) -> list[Any]:
 
 
 def _strided_slice(x: Any, axes: Any, starts: Any, ends: Any, strides: Any, probe: str = "") -> Plan:
-    bounds: list[Any] = [(None, None, 1)] * (max(axis % x.ndim for axis in axes) + 1)
+    axes = [axis_number(axis, x) for axis in axes]
+    demand(len(set(axes)) == len(axes), "a slice is not covered with the same axis twice")
+    bounds: list[Any] = [(None, None, 1)] * (max(axes) + 1)
     for axis, *triple in zip(axes, starts, ends, strides, strict=True):
-        bounds[axis % x.ndim] = triple
+        bounds[axis] = triple
     start, stop, step = zip(*bounds, strict=True)
     return plan("slice", probe, x=x, start=start, stop=stop, step=step)
 
@@ -47,8 +49,9 @@ def _crop(x: Any, shape: Any = None, offsets: Any = None) -> Plan:
     return _slice(x, range(x.ndim), starts, ends)
 
 
-def _gather(x: Any, index: Any, axis: Any = None, name: Any = None, dim: Any = None) -> Plan:
+def _gather(x: Any, index: Any, axis: Any = None, *, dim: Any = None) -> Plan:
     """A column of indices is taken for a vector. With torch's `dim` it is torch's gather."""
+    demand(dim is None or axis is None, "gather is given both axis and dim")
     if type(index) is int:
         dim, index = index, axis
     if dim is not None:
@@ -85,10 +88,15 @@ def _put_along_axis(
     broadcast: Any = True,
 ) -> Plan:
     index = _spread(indices, arr, axis) if broadcast else indices
-    src = values.reshaped(*index.shape) if broadcast and isinstance(values, Blank) else values
+    src = values
+    if broadcast and isinstance(values, Blank):
+        lengths = zip(values.shape[::-1], index.shape[::-1], strict=False)
+        fits = values.ndim <= index.ndim and all(own in (1, length) for own, length in lengths)
+        demand(fits, "values that do not broadcast to their index are not covered")
+        src = values.reshaped(*index.shape)
     if reduce == "assign":
         return plan("scatter", x=arr, dim=axis, index=index, src=src)
-    src = src if isinstance(src, Blank) else arr.reshaped(*index.shape)
+    demand(isinstance(src, Blank), "put_along_axis is not covered with reduce and a number for its values")
     how = {"reduce": _REDUCTIONS.get(reduce, reduce), "include_self": include_self}
     return plan("scatter_reduce", x=arr, dim=axis, index=index, src=src, **how)
 

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from fuzzops.workloads.apis.api import F, alike, api, channels_first, each_axis, like
+from fuzzops.workloads.apis.api import F, alike, api, axis_number, channels_first, each_axis, like
 from fuzzops.workloads.plan import Plan, demand, plan
 
 
@@ -45,7 +45,8 @@ def _instance_norm(
     eps: Any = 1e-5,
     data_format: str = "NCHW",
 ) -> Plan:
-    """Paddle ignores all that concerns running statistics."""
+    """Paddle's docs call all that concerns running statistics obsolete, and allow only channels first."""
+    demand(not channels_first(x, data_format)[1], "instance_norm is not covered with another data_format")
     return plan("instance_norm", x=x, weight=weight, bias=bias, eps=eps)
 
 
@@ -92,13 +93,17 @@ def _cross_entropy(
 ) -> Plan:
     """The op has its classes on the second axis, and its labels have no axis for them."""
     demand(use_softmax, "cross_entropy is not covered without its softmax")
-    place = axis % input.ndim
+    place = axis_number(axis, input)
     others = [each for each in range(input.ndim) if each != place]
     order = [*others[:1], place, *others[1:]]
     args = {"x": input.permuted(order), "weight": weight, "reduction": reduction}
     if soft_label or (label.shape == input.shape and "float" in label.dtype):
         args["probabilities"] = label.permuted(order)
     else:
+        demand(
+            label.ndim != input.ndim or label.shape[place] == 1,
+            "a label with several classes is covered only as a soft_label",
+        )
         target = (
             label.reshaped(*(label.shape[each] for each in others)) if label.ndim == input.ndim else label
         )
@@ -116,6 +121,8 @@ def _with_softmax(
     return_softmax: Any = False,
     axis: Any = -1,
 ) -> Plan:
+    """`numeric_stable_mode` chooses a kernel, and not what it computes."""
+    demand(not return_softmax, "softmax_with_cross_entropy is not covered with return_softmax")
     return _cross_entropy(logits, label, None, ignore_index, "none", soft_label, axis)
 
 
@@ -154,9 +161,10 @@ def _attention(
     scale: Any = None,
     enable_gqa: Any = True,
 ) -> Plan:
-    """Paddle has the heads on the third axis."""
+    """Paddle has the heads on the third axis. `backend` matters only for distributed tensors."""
     query, key, value = (each.permuted([0, 2, 1, 3]) for each in (query, key, value))
     is_grouped = query.shape[1] != key.shape[1]
+    demand(enable_gqa or not is_grouped, "heads that differ in number are covered only with enable_gqa")
     return _attention_of_heads(
         query, key, value, attn_mask, training and dropout_p, is_causal, scale, is_grouped
     )

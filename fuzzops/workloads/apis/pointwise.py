@@ -28,7 +28,8 @@ def _operators() -> dict[str, Api]:
     return found
 
 
-def _gelu(x: Any, approximate: Any = False) -> Plan:
+def _gelu(x: Any, approximate: Any = "none") -> Plan:
+    demand(approximate in (True, False, None, "tanh", "none"), "gelu is not covered with another approximate")
     return plan("gelu", x=x, approximate="tanh" if approximate in (True, "tanh") else "none")
 
 
@@ -52,12 +53,12 @@ APIS = {
     **alike(_UNARY, "x"),
     **alike(_BINARY, "x y:other"),
     **alike(_ACTIVATIONS, "x", F),
-    **alike("add subtract:sub", "x y:other alpha=1"),
+    **alike("add subtract:sub", "x y:other * alpha=1"),
     **alike("isclose allclose", "x y:other rtol=1e-5 atol=1e-8 equal_nan=False"),
     **alike("elu celu", "x alpha=1.0", F),
     **alike("softshrink hardshrink", "x threshold:lambd=0.5", F),
     **_operators(),
-    "divide": like("div", "x y:other rounding_mode=None"),
+    "divide": like("div", "x y:other * rounding_mode=None"),
     "bitwise_left_shift": like("bitwise_left_shift", "x y:other is_arithmetic:=True"),
     "bitwise_right_shift": api(_right_shift),
     "gammaln": like("lgamma", "x", "as paddle.gammaln"),

@@ -1,6 +1,7 @@
 """Paddle's reductions, scans, sorts and searches."""
 
 import math
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -16,8 +17,12 @@ def _total(op: str, x: Any, axis: Any = None, dtype: Any = None, keepdim: Any = 
     return plan(op, x=x, dim=axes_or_all(axis), keepdim=keepdim, dtype=dtype)
 
 
-def _typed(op: str, x: Any, axis: Any = None, keepdim: Any = False, dtype: Any = None) -> Plan:
-    return _total(op, x, axis, dtype, keepdim)
+def _product(x: Any, axis: Any = None, keepdim: Any = False, dtype: Any = None) -> Plan:
+    return _total("prod", x, axis, dtype, keepdim)
+
+
+def _mean(x: Any, axis: Any = None, keepdim: Any = False, *, dtype: Any = None) -> Plan:
+    return _total("mean", x, axis, dtype, keepdim)
 
 
 def _extreme(op: str, x: Any, axis: Any = None, keepdim: Any = False) -> Plan:
@@ -27,18 +32,25 @@ def _extreme(op: str, x: Any, axis: Any = None, keepdim: Any = False) -> Plan:
 
 
 def _place(op: str, x: Any, axis: Any = None, keepdim: Any = False, dtype: Any = "int64") -> Plan:
-    return plan(op, "with int32 indices" * (dtype == "int32"), x=x, dim=axis, keepdim=keepdim)
+    demand(dtype in ("int32", "int64"), f"{op} is not covered with another dtype")
+    return plan(op, "with int32 indices" if dtype == "int32" else "", x=x, dim=axis, keepdim=keepdim)
 
 
 def _spread(
-    op: str, x: Any, axis: Any = None, unbiased: Any = None, keepdim: Any = False, correction: Any = 1
+    op: str, x: Any, axis: Any = None, unbiased: Any = None, keepdim: Any = False, *, correction: Any = 1
 ) -> Plan:
+    demand(unbiased is None or correction == 1, f"{op} is given both unbiased and correction")
     correction = correction if unbiased is None else int(unbiased)
     return plan(op, x=x, dim=axes_or_all(axis), correction=correction, keepdim=keepdim)
 
 
-def _norm(x: Any, p: Any = None, axis: Any = None, keepdim: Any = False, dtype: Any = None) -> Plan:
-    is_matrix = isinstance(axis, (list, tuple)) and len(axis) == 2
+def _norm(
+    x: Any, p: Any = None, axis: Any = None, keepdim: Any = False, out: Any = None, dtype: Any = None
+) -> Plan:
+    demand(out is None, "the argument out of paddle.linalg.norm is covered only as None")
+    count = len(axis) if isinstance(axis, (list, tuple)) else 1
+    is_matrix = count == 2
+    demand(p != "fro" or count in (1, 2), "the Frobenius norm is covered for up to two axes")
     demand(p in (None, "fro") or not (is_matrix or p == "nuc"), "matrix norms are not in the catalogue")
     return plan(
         "vector_norm", x=x, ord=2 if p in (None, "fro") else p, dim=axis, keepdim=keepdim, dtype=dtype
@@ -55,6 +67,7 @@ def _scan(op: str, x: Any, axis: Any = None, dtype: Any = None) -> Plan:
 
 
 def _median(x: Any, axis: Any = None, keepdim: Any = False, mode: str = "avg") -> Plan:
+    demand(mode in ("avg", "min"), "median is not covered with another mode")
     if mode == "min":
         return plan("median", x=x, dim=axis, keepdim=keepdim)
     return plan("quantile", "as paddle.median", x=x, q=0.5, dim=axis, keepdim=keepdim)
@@ -73,7 +86,6 @@ _COUNTS = "return_inverse=False return_counts=False axis:dim=None dtype:='int64'
 APIS = {
     **{op: api(partial(_reduction, op)) for op in _PLAIN.split()},
     **{op: api(partial(_total, op)) for op in ("sum", "nansum")},
-    **{op: api(partial(_typed, op)) for op in ("mean", "prod")},
     **{op: api(partial(_extreme, op)) for op in ("max", "min")},
     **{op: api(partial(_place, op)) for op in ("argmax", "argmin")},
     **{op: api(partial(_spread, op)) for op in ("var", "std")},
@@ -81,10 +93,12 @@ APIS = {
     **alike("sort argsort", "x axis:dim=-1 descending=False stable=False"),
     **alike("compat.sort:sort", "input:x dim=-1 descending=False stable=False"),
     **alike("compat.max:max compat.min:min", "input:x dim=None keepdim=False"),
+    "mean": api(_mean),
+    "prod": api(_product),
     "linalg.norm": api(_norm),
-    "linalg.vector_norm": like("vector_norm", "x p:ord=2.0 axis:dim=None keepdim=False dtype=None"),
+    "linalg.vector_norm": like("vector_norm", "x p:ord=2.0 axis:dim=None keepdim=False * dtype=None"),
     "diff": like("diff", "x n=1 axis:dim=-1 prepend=None append=None"),
-    "median": api(_median),
+    "median": replace(api(_median), torch_names=("input", "dim"), torch_defaults={"mode": "min"}),
     "quantile": like("quantile", "x q axis:dim=None keepdim=False interpolation='linear'"),
     "topk": api(_topk),
     "kthvalue": api(_kthvalue),

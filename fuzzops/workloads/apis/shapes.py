@@ -138,7 +138,7 @@ APIS = {
     "moveaxis": like("movedim", "x source destination"),
     "expand_as": api(lambda x, y: plan("expand", "as expand_as", x=x, size=y.shape)),
     "tile": api(_tile, variadic=2),
-    "repeat_interleave": like("repeat_interleave", "x repeats axis:dim=None output_size:=None"),
+    "repeat_interleave": like("repeat_interleave", "x repeats axis:dim=None * output_size:=None"),
     "broadcast_tensors": like("broadcast_tensors", "input:tensors"),
     "meshgrid": like("meshgrid", "args:tensors indexing='ij'", variadic=1),
     "split": api(_split),

@@ -1,0 +1,195 @@
+"""What the scripts of Paddle's benchmark do with a config before they call a function.
+
+A script may stand for several functions, rename parameters, make tensors, or fix arguments. What it fixes is
+a default here: a value that the config states is always used.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from fuzzops import dtypes
+from fuzzops.workloads.apis.api import each_axis
+from fuzzops.workloads.plan import demand
+from fuzzops.workloads.traced import Blank
+
+Parameters = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Script:
+    functions: str
+    """Their names, with spaces between."""
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    prepare: Callable[[Parameters], None] | None = None
+    """Adds what the script makes, and removes the parameters that went into it."""
+
+
+def _align(given: Parameters) -> None:
+    """`axis` is the axis of the longer operand at which those of the shorter begin."""
+    if (axis := given.pop("axis", -1)) in (-1, None):
+        return
+    spare = abs(given["x"].ndim - given["y"].ndim)
+    demand(0 <= axis <= spare, "the parameter axis leaves no room for the shorter operand")
+    if name := spare and ("y" if given["y"].ndim < given["x"].ndim else "x"):
+        given[name] = given[name].reshaped(*given[name].shape, *[1] * (spare - axis))
+
+
+def _align_by_lengths(given: Parameters) -> None:
+    """Without an axis, each length of a shorter y goes to the next axis of x that has that length."""
+    x, y = given["x"], given["y"]
+    if "axis" not in given and y.ndim < x.ndim and y.size > 1:
+        pending, shape = list(y.shape), list[int]()
+        for length in x.shape:
+            if pending and pending[0] == length:
+                shape.append(pending.pop(0))
+            elif shape:
+                shape.append(1)
+        if not pending:
+            given["y"] = y.reshaped(*shape)
+    _align(given)
+
+
+def _channels(given: Parameters) -> int:
+    return int(given["x"].shape[-1 if given.get("data_format", "NCHW").endswith("C") else 1])
+
+
+def _group_norm(given: Parameters) -> None:
+    for name in ("weight", "bias"):
+        given.setdefault(name, given["x"].reshaped(_channels(given)))
+
+
+def _switch(given: Parameters, name: str, default: bool | None = None) -> bool:
+    value = given.pop(name, default)
+    demand(type(value) is bool, f"the parameter {name} must be True or False")
+    return bool(value)
+
+
+def _batch_norm(given: Parameters) -> None:
+    if "is_test" in given:
+        demand("training" not in given, "the parameters is_test and training are both given")
+        given["training"] = not _switch(given, "is_test")
+        # Beside is_test, False only means that the global statistics are not forced.
+        given["use_global_stats"] = _switch(given, "use_global_stats", False) or None
+    if "running_mean" not in given:
+        dtype = "float32" if given["x"].dtype in dtypes.HALVES else given["x"].dtype
+        for name in ("running_mean", "running_var", "weight", "bias"):
+            given.setdefault(name, Blank((_channels(given),), dtype))
+
+
+def _layer_norm(given: Parameters) -> None:
+    """It normalises all axes but the first. Only the layer with `begin_norm_axis` has weights by default."""
+    x, is_layer = given["x"], "begin_norm_axis" in given
+    if "normalized_shape" not in given:
+        given["normalized_shape"] = x.shape[given.pop("begin_norm_axis", 1) :]
+    for name, switch in (("weight", "scale"), ("bias", "shift")):
+        if name not in given and _switch(given, switch, is_layer):
+            given[name] = x.reshaped(*each_axis(given["normalized_shape"], 1))
+
+
+def _expand(given: Parameters) -> None:
+    """The shape may leave out the batch."""
+    if given["x"].ndim == len(given["shape"]) + 1:
+        given["shape"] = [given["x"].shape[0], *given["shape"]]
+
+
+def _interpolate(mode: str, given: Parameters) -> None:
+    for name in ("interp_mode", "mode"):
+        demand(given.pop(name, mode) == mode, f"the parameter {name} contradicts the op, which is {mode}")
+    given["mode"] = mode
+    if given.get("size"):
+        # Paddle's docs give the size precedence.
+        given["scale_factor"] = None
+    if mode in ("nearest", "area"):
+        # These have no corners to align, and their scripts do not pass it on.
+        _switch(given, "align_corners", False)
+
+
+def _add_transposed_weight(given: Parameters) -> None:
+    if "weight" not in given and "filter_size" in given:
+        x, groups = given["x"], given.get("groups") or 1
+        filters, rest = divmod(given.pop("num_filters"), groups)
+        demand(not rest, "the parameter num_filters is no multiple of groups")
+        window = each_axis(given.pop("filter_size"), x.ndim - 2)
+        given["weight"] = x.reshaped(_channels(given), filters, *window)
+
+
+def _set_value(given: Parameters) -> None:
+    """The subscripts and the number are the script's own."""
+    demand("item" not in given, "the parameter item of set_value is not covered")
+    if _switch(given, "is_tensor_value"):
+        given["item"] = (slice(None), slice(10, 500, 2))
+    else:
+        given["item"] = (slice(None), slice(0, 20), slice(None, None, 2))
+        given.setdefault("value", 10000)
+
+
+def _einsum(given: Parameters) -> None:
+    if "operands" not in given:
+        given["operands"] = [given.pop(name) for name in "xy" if name in given]
+
+
+def _cholesky(given: Parameters) -> None:
+    """It factors the product of x and its transpose."""
+    x = given["x"]
+    if x.shape[-1] != x.shape[-2]:
+        given["x"] = x.reshaped(*x.shape[:-1], x.shape[-2])
+
+
+FAMILIES = {
+    "activation": Script("relu sigmoid tanh exp log sqrt square abs sin cos sinh"),
+    "elementwise": Script("add subtract multiply divide maximum minimum pow", prepare=_align_by_lengths),
+    "reduce": Script("sum mean max min"),
+    "reduce_all_any": Script("all any"),
+    "compare": Script("equal not_equal less_than less_equal greater_than greater_equal"),
+    "logical": Script("logical_and logical_or logical_xor"),
+    "bitwise": Script("bitwise_and bitwise_or bitwise_xor"),
+    **dict.fromkeys(("arg", "arg_min_max"), Script("argmax argmin")),
+    **dict.fromkeys(("is", "isfinite_nan_inf", "isfinite_nan_inf_v2"), Script("isfinite isnan isinf")),
+}
+_MODES = ("nearest", "linear", "bilinear", "trilinear", "bicubic", "area")
+_LOSSES = ("binary_cross_entropy", "binary_cross_entropy_with_logits", "cross_entropy", "nll_loss")
+_TRANSPOSED = {rank: Script(f"conv{rank}d_transpose", prepare=_add_transposed_weight) for rank in (1, 2, 3)}
+_SCRIPTS = {
+    **FAMILIES,
+    **{op: Script(op, prepare=_align) for op in (*FAMILIES["elementwise"].functions.split(), "remainder")},
+    **{op: Script(op, defaults={"reduction": "none"}) for op in _LOSSES},
+    **dict.fromkeys(("pad1d", "pad2d", "pad3d"), Script("pad")),
+    **{
+        f"{prefix}_{mode}": Script("interpolate", prepare=partial(_interpolate, mode))
+        for prefix in ("interp", "interpolate")
+        for mode in _MODES
+    },
+    **{f"conv{rank}d_transpose": script for rank, script in _TRANSPOSED.items()},
+    **{f"conv_transpose{rank}d": script for rank, script in _TRANSPOSED.items()},
+    **dict.fromkeys(("depthwise_conv2d_transpose", "depthwise_conv_transpose2d"), _TRANSPOSED[2]),
+    "api_logsumexp": Script("logsumexp"),
+    "batch_norm": Script("batch_norm", {"data_layout": "data_format"}, prepare=_batch_norm),
+    "bincount": Script("bincount", {"w": "weights"}),
+    "cholesky": Script("cholesky", prepare=_cholesky),
+    "depthwise_conv2d": Script("conv2d"),
+    "determinant": Script("det"),
+    "einsum": Script("einsum", prepare=_einsum),
+    "elementwise_pow": Script("pow", prepare=_align),
+    "elementwise_sub": Script("subtract", prepare=_align),
+    "elementwise_sum": Script("add_n"),
+    "expand": Script("expand", prepare=_expand),
+    "fill_constant": Script("full"),
+    "group_norm": Script("group_norm", prepare=_group_norm),
+    "interpolate": Script("interpolate", {"interp_mode": "mode"}),
+    "kldiv_loss": Script("kl_div"),
+    "layer_norm": Script("layer_norm", prepare=_layer_norm),
+    "leaky_relu": Script("leaky_relu", {"alpha": "negative_slope"}),
+    "lerp": Script("lerp", {"w": "weight"}),
+    "p_norm": Script("norm", {"porder": "p"}),
+    "set_value": Script("Tensor.__setitem__", prepare=_set_value),
+    "top_k": Script("topk"),
+    "where_index": Script("nonzero"),
+}
+
+
+def script_for(op: str) -> Script:
+    """Most scripts hand the parameters to the function of their own name."""
+    return _SCRIPTS.get(op) or Script(op)
