@@ -46,8 +46,10 @@ def _parameter(info: Any, batch: int) -> Any:
         # Some tools sort the keys, which puts x10 before x2.
         names = sorted(info.keys() - {"type"}, key=lambda name: (len(name), name))
         return [_variable(info[name], batch) for name in names]
-    if not isinstance(kind, str) or "value" not in info:
+    if not isinstance(kind, str):
         raise Malformed("it needs a type, and a value or a shape")
+    if "value" not in info:
+        raise Malformed(f"it needs a value, since its type is {kind[:40]!r} and not 'Variable'")
     if not isinstance(value := info["value"], str):
         return value
     if kind in ("string", "str") and value != "None":

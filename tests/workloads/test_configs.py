@@ -48,8 +48,9 @@ def test_the_batch_and_the_fields_of_a_config():
         ('[{"op": "a", "param_info": {"x": {"type": "Variable"}}}]', "x: a tensor's shape"),
         ('[{"op": "a", "param_info": {}}', "no end"),
         ('[{"op": "a", "param_info": {}, "paddle_api": ["abs"]}]', "paddle_api must be"),
+        ('[{"op": "a", "param_info": {"x": {"type": "variable"}}}]', "'variable' and not 'Variable'"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_malformed_config_names_its_cause(text, cause):
     assert any(isinstance(each, Malformed) and cause in str(each) for _, each in configs.parse(text, 16))
