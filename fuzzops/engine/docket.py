@@ -1,5 +1,6 @@
 """What triage knows about one complaint, and which of its findings a failure belongs to."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from fuzzops import catalogue
@@ -7,6 +8,7 @@ from fuzzops.engine.features import LOW_RANKS, is_leftover, notable, shown_by, s
 from fuzzops.engine.ledger import FailedCase
 from fuzzops.engine.result import Result
 from fuzzops.finding import CONFIRMED, MARKS, Finding
+from fuzzops.oracles import symptoms
 
 USUAL_WAIT, LONGEST_WAIT = 4, 40
 
@@ -67,11 +69,21 @@ class Docket:
         found = shown_by(result.case, result.failure.slight) if triggers else frozenset()
         return next((pair for pair in triggers.items() if pair[0] <= found), None)
 
-    def unsteady_like(self, result: Result) -> Finding | None:
-        """A confirmed one if there is any. A slight inaccuracy never explains a gross error."""
-        allowed = MARKS | slightness(result.failure.slight)
-        alike = [finding for finding in self.unsteady if finding.identity.trigger <= allowed]
-        return max(alike, key=lambda finding: finding.evidence == CONFIRMED, default=None)
+
+def unsteady_like(result: Result, unsteady: Iterable[Finding]) -> Finding | None:
+    """Of the op's entries on its target, a confirmed one if any. A slight error never explains a gross one.
+
+    Which check is at work when a rare fault strikes is chance.
+    """
+    failure, allowed = result.failure, MARKS | slightness(result.failure.slight)
+    alike = [
+        finding
+        for finding in unsteady
+        if finding.identity.trigger <= allowed
+        and symptoms.of_any_check(finding.identity.complaint.symptom)
+        == symptoms.of_any_check(failure.symptom)
+    ]
+    return max(alike, key=lambda finding: finding.evidence == CONFIRMED, default=None)
 
 
 def _urgency(failed: FailedCase) -> tuple[bool, bool, float, int]:

@@ -66,6 +66,7 @@ class Dockets(Protocol):
 
     def docket(self, result: Result) -> Docket: ...
     def known(self, op: str = "") -> list[Finding]: ...
+    def unsteady(self, result: Result) -> Finding | None: ...
     def learn(self, finding: Finding) -> None: ...
     def examine(self, failed: FailedCase, nested: bool = False) -> None: ...
 
@@ -208,8 +209,8 @@ class Investigator:
                 return Conclusion(finding, trigger=trigger, is_new=True)
         if not failed:
             return None
-        finding = docket.unsteady_like(final) or self._recorder.unconfirmed(final, self._seen(final), entry)
-        docket.learn(finding)
+        finding = self._dockets.unsteady(final) or self._recorder.unconfirmed(final, self._seen(final), entry)
+        self._dockets.learn(finding)
         docket.aliases[trigger] = finding
         return Conclusion(finding, trigger=trigger)
 
@@ -280,7 +281,7 @@ class Investigator:
         result, docket = found.result, self._dockets.docket(found.result)
         assert result.complaint
         # A damaged heap may be pinned on a call whose bug is known.
-        match, unsteady = docket.matching(result), docket.unsteady_like(result)
+        match, unsteady = docket.matching(result), self._dockets.unsteady(result)
         if match or (unsteady and unsteady.evidence == CONFIRMED):
             return Conclusion(match[1] if match else unsteady)
         identity = Identity(result.complaint, frozenset({SEVERAL_CALLS}) | slightness(result.failure.slight))
@@ -293,7 +294,7 @@ class Investigator:
     def _unsteady(self, failed: FailedCase, result: Result) -> Conclusion:
         """For a failure that its case alone does not show each time."""
         docket = self._dockets.docket(result)
-        known = docket.unsteady_like(result)
+        known = self._dockets.unsteady(result)
         if known and (known.evidence == CONFIRMED or docket.searches >= _MOST_SEARCHES):
             return Conclusion(known)
         docket.searches += 1
@@ -304,7 +305,6 @@ class Investigator:
             found = found._replace(result=replace(found.result, seen=result.seen, tolerated=result.tolerated))
             conclusion = self._of_several_calls(found, known or failed.entry)
             if conclusion and conclusion.finding:
-                docket.unsteady = [other for other in docket.unsteady if other is not known]
                 if conclusion.finding.identity.complaint != result.complaint:
                     docket.unsteady.append(conclusion.finding)
                 return conclusion
@@ -322,7 +322,7 @@ class Investigator:
         else:
             rate = Rate(seen.failed + search.rate.failed, seen.runs + search.rate.runs)
             finding = self._recorder.unconfirmed(result, rate, failed.entry)
-        docket.learn(finding)
+        self._dockets.learn(finding)
         return Conclusion(finding)
 
     def resumed(self, entry: Finding, target: Target) -> Result | None:

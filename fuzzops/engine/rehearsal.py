@@ -93,10 +93,9 @@ class Rehearsal:
 
     def _judged(self, entry: Entry, result: Result) -> Result:
         if result.verdict.failure and isinstance(result.failure.cause, Fault):
+            # Earlier calls may have left the worker short of memory, or damaged.
             with suppress(Interrupted):
-                # The framework may not even hold the inputs. A fault that is merely gone is a failure still.
-                again = self._examiner.examine(result.case, result.target, fresh=True)
-                result = again if again.verdict.status in ("failed", "unsupported") else result
+                result = self._examiner.examine(result.case, result.target, fresh=True)
         cause = result.verdict.failure and result.failure.cause
         if isinstance(cause, Mismatch) and cause.aspect == "accepted":
             # The call was traced, so more likely Paddle allows it than that it fails to check.
@@ -133,7 +132,8 @@ class Rehearsal:
             own, gap = fitting.suited(case, station)
             batches[station.target] = [] if gap else [own]
             self._tell_all(entry, [station] * bool(gap and turn.stations is None), "unsupported", gap)
-        results = [self._judged(entry, each) for each in self._examiner.examine_all(batches)]
+        firsts = self._examiner.examine_all(batches)
+        results = [self._judged(entry, first) for first in firsts]
         for each in results:
             if turn.stations is None or each.verdict.status in DECIDED:
                 checked = self._checked(entry, each, scaled)
@@ -142,7 +142,13 @@ class Rehearsal:
                         checked, status="unsupported", reason=NO_KERNEL.reason, in_float32=checked.status
                     )
                 self._tell(checked)
-        return plan.largest, results
+        # A fault that a new worker does not have is not this call's, but it is a failure still.
+        unrepeated = [
+            first
+            for first, result in zip(firsts, results, strict=True)
+            if first.outcome.fault and first.verdict.failure and not result.outcome.fault
+        ]
+        return plan.largest, results + unrepeated
 
     def _attempts(self, turn: _Turn, stations: Sequence[Station]) -> tuple[int, list[Result]]:
         """Where no bound decides, other values are tried."""

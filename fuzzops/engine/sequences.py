@@ -17,6 +17,7 @@ from fuzzops.finding import ALONE, MOST_CALLS, MOST_REPEATS, CallSequence, Compl
 from fuzzops.oracles import symptoms
 from fuzzops.oracles.expectation import is_valid
 from fuzzops.oracles.verdict import Failure, Verdict
+from fuzzops.probes import INVALID, check_of
 from fuzzops.target import Target
 from fuzzops.workers.client import Interrupted
 
@@ -166,8 +167,15 @@ class SequenceSearch:
     def by_repeating(self, case: Case, seen: Rate) -> Reproduction | None:
         """`seen` is how often the op has failed like this in the search."""
         tries = min(max(_GAPS_TO_REPRODUCE * seen.runs // max(seen.failed, 1), _FEWEST_TRIES), _MOST_TRIES)
-        found = self._repeated(case, tries, _FAILURES_FOR_A_RATE)
-        return found and self._measured(self.shrunk(found), found)
+        # The probe's own calls would take a share of the failures.
+        is_plain = self._complaint.check in ("forward", "gradient") and check_of(case.probe) not in (
+            "",
+            INVALID,
+        )
+        for form in (replace(case, probe=""), case) if is_plain else (case,):
+            if found := self._repeated(form, tries, _FAILURES_FOR_A_RATE):
+                return self._measured(self.shrunk(found), found)
+        return None
 
     def _measured(self, small: Reproduction, found: Reproduction) -> Reproduction:
         """A smaller case may fail at another rate."""

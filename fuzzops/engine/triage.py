@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from fuzzops.engine.dissection import Dissector
-from fuzzops.engine.docket import LONGEST_WAIT, USUAL_WAIT, Docket
+from fuzzops.engine.docket import LONGEST_WAIT, USUAL_WAIT, Docket, unsteady_like
 from fuzzops.engine.events import Found, Recognised, Resolved
 from fuzzops.engine.examiner import Examiner
 from fuzzops.engine.features import shown_by, slightness
@@ -57,6 +57,15 @@ class Triage:
     def known(self, op: str = "") -> list[Finding]:
         """Those of `op`, or all."""
         return [finding for docket in self._of(op) for finding in docket.known]
+
+    def unsteady(self, result: Result) -> Finding | None:
+        """The entry that explains a failure which its case alone does not show each time."""
+        own = (
+            docket
+            for c, docket in self._dockets.items()
+            if (c.op, c.target) == (result.case.op, result.target.kind)
+        )
+        return unsteady_like(result, (finding for docket in own for finding in docket.unsteady))
 
     def _of(self, op: str) -> list[Docket]:
         return [docket for complaint, docket in self._dockets.items() if not op or complaint.op == op]

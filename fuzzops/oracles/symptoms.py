@@ -132,6 +132,14 @@ def of_mismatch(mismatch: Mismatch) -> str:
     return f"gives a {subject} of the wrong {mismatch.aspect}"
 
 
+def of_any_check(symptom: str) -> str:
+    """A value that is wrong now and then may be seen to be wrong, or to vary, in any form of the call."""
+    wrong = re.match(
+        r"gives a (?:wrong (?:secondary )?(result|gradient)|(result|gradient) that varies)", symptom
+    )
+    return f"gives a wrong {wrong[1] or wrong[2]}" if wrong else symptom
+
+
 def of_variant(probe: str) -> str:
     name = probes.variant_of(probe)
     return {probes.IN_PLACE: "in place", probes.OUT: "with out="}.get(name, _normalised(name))
