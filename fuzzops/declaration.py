@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from fuzzops import aliases
 from fuzzops.errors import unknown
 from fuzzops.limits import PROFILES, Limits
 from fuzzops.sources import file_being_imported
@@ -55,6 +56,15 @@ def _several(keyword: str, given: Any) -> tuple[Any, ...]:
     return items
 
 
+def _names(keyword: str, given: Any) -> list[Any]:
+    """As `_several`, and a string may hold a list with commas."""
+    return [
+        name
+        for item in _several(keyword, given)
+        for name in (map(str.strip, item.split(",")) if isinstance(item, str) else [item])
+    ]
+
+
 def _number(keyword: str, given: Any, least: int) -> int:
     if type(given) is not int or given < least:
         raise ValueError(f"{keyword} takes whole numbers from {least} up, not {given!r}")
@@ -64,16 +74,16 @@ def _number(keyword: str, given: Any, least: int) -> int:
 def _dtype(given: Any) -> str:
     """Frameworks' own dtypes print their names."""
     match = None if isinstance(given, str) else _DTYPE.search(str(given).lower())
-    return match.group() if match else str(given)
+    return match.group() if match else aliases.dtype(str(getattr(given, "__name__", given)))
 
 
 def _plain(name: str, value: Any) -> Any:
     if isinstance(value, (tuple, list)):
         return tuple(_plain(name, item) for item in value)
+    if name == "dtype" and value is not None:
+        return _dtype(value)
     if value is None or type(value) in (bool, int, float, str):
         return value
-    if name == "dtype":
-        return _dtype(value)
     raise ValueError(f"fixed {name} must be None, a number, a string or a tuple of these, not {value!r}")
 
 
@@ -154,11 +164,11 @@ def kernel(
         raise TypeError(f'framework must be a name, such as "torch", not {framework!r}')
     if not isinstance(fixed or {}, Mapping):
         raise TypeError(f'fixed must be a dict of arguments, as in {{"dim": -1}}, not {fixed!r}')
-    profiles = tuple(re.sub(r"[ _]", "-", str(name).lower()) for name in _several("accuracy", accuracy))
+    profiles = tuple(re.sub(r"[ _]", "-", str(name).lower()) for name in _names("accuracy", accuracy))
     for name in set(profiles) - set(PROFILES):
         raise ValueError(str(unknown("accuracy", name, PROFILES)))
     limits = Limits(
-        dtypes=tuple(map(_dtype, _several("dtypes", dtypes))),
+        dtypes=tuple(map(_dtype, _names("dtypes", dtypes))),
         mixed=dtypes is None,
         ranks=tuple(sorted({_number("ranks", rank, 0) for rank in _several("ranks", ranks)})),
         fixed=tuple((name, _plain(name, value)) for name, value in (fixed or {}).items()),
@@ -173,6 +183,6 @@ def kernel(
     )
     if any(factor > (max_size or factor) for _, factor in limits.multiples):
         raise ValueError(f"no size up to max_size={max_size} is a multiple of {multiple_of}")
-    where = tuple(map(str, _several("devices", devices)))
-    declaration = Declaration(op, framework, where, limits, backward, strict)
+    where = tuple(aliases.device(str(device)) for device in _names("devices", devices))
+    declaration = Declaration(op, aliases.framework(framework), where, limits, backward, strict)
     return functools.partial(_marked, declaration)

@@ -11,8 +11,8 @@ import typer
 from typer import Argument, Option
 
 from fuzzops.cli.flags import BatchOption, CorpusOption, ImportOption, Names, WorkloadOption
-from fuzzops.config import options, subjects, workloads
-from fuzzops.config.tables import among
+from fuzzops.config import names, options, subjects, workloads
+from fuzzops.config.names import among
 from fuzzops.engine.contest import Contest, Row, Rules, Subject
 from fuzzops.engine.roster import Roster
 from fuzzops.engine.settings import Settings
@@ -99,6 +99,7 @@ def bench(
         "batch": batch,
     }
     given, screen = options.gathered(flags | {"workload": paths}), Screen()
+    dtype = names.dtype_list(dtype or ())
     if against and baseline:
         raise UsageError("give either --against or --baseline.")
     if not tolerance >= 0 or (repeat is not None and repeat < 1):

@@ -8,8 +8,8 @@ from typer import Argument, Option
 
 from fuzzops import catalogue
 from fuzzops.cli.flags import CorpusOption, Names, ShippedOption
-from fuzzops.config import options, runner
-from fuzzops.config.tables import among
+from fuzzops.config import names, options, runner
+from fuzzops.config.names import among, one_of
 from fuzzops.corpus import entry_format, grouping, store
 from fuzzops.corpus.entry_format import Heading
 from fuzzops.errors import UsageError
@@ -17,7 +17,6 @@ from fuzzops.finding import CHECKS, SEVERITIES, STATES
 from fuzzops.report import exports, files, markdown, page
 from fuzzops.report.console import Screen
 from fuzzops.report.text import counted
-from fuzzops.target import Target
 
 _COLUMNS = ("id", "state", "severity", "op", "target", "check", "title")
 _FORMS = ("markdown", *exports.FORMATS)
@@ -62,16 +61,15 @@ def list_(
     """List the stored findings in their groups, the most severe first."""
     screen, stored = Screen(), options.opened_corpus(corpus, shipped)
     checks, severities = among("check", check or (), CHECKS), among("severity", severity or (), SEVERITIES)
-    statuses, targets = (
-        among("status", status or (), (*STATES, *_IN_A_RUN)),
-        list(map(Target.parse, target or ())),
-    )
+    statuses, targets = among("status", status or (), (*STATES, *_IN_A_RUN)), names.targets(target or ())
+    # An entry may be of a graph, or of an op that is not loaded.
+    globs = [glob.lower() for glob in names.op_globs(op or ())]
     runs = _last_run(stored.root, screen) if set(statuses) & set(_IN_A_RUN) else []
     latest = {name: word for run in runs for name, (word, _) in run.statuses.items()}
 
     def is_chosen(each: Heading) -> bool:
         return (
-            (not op or any(catalogue.matches(name, op) for name in (each.op, *each.op.split("+"))))
+            any(catalogue.matches(name.lower(), globs) for name in (each.op, *each.op.split("+")))
             and (not targets or any(wanted.includes(grouping.target_of(each.target)) for wanted in targets))
             and each.check in (checks or CHECKS)
             and each.severity in (severities or SEVERITIES)
@@ -113,7 +111,7 @@ def show(
         if script:
             screen.line(f"\n{path.with_name(store.REPRODUCER)}", "bold")
             screen.line(script.rstrip())
-    elif among("format", [form], _FORMS) == ("markdown",):
+    elif (form := one_of("format", form, _FORMS)) == "markdown":
         screen.lines([markdown.bug_report(finding, script)])
     else:
         written, warnings = exports.written(finding, form)

@@ -12,7 +12,7 @@ import typer
 from typer import Argument, Option
 
 from fuzzops.cli.flags import ImportOption, Names
-from fuzzops.config import backends
+from fuzzops.config import backends, names
 from fuzzops.errors import FuzzopsError, UsageError
 from fuzzops.models import saved
 from fuzzops.models.examiner import Request, examine
@@ -49,6 +49,14 @@ def _range(text: str) -> tuple[str, tuple[float, float]]:
     return name, (low, high)
 
 
+def _threads(texts: Sequence[str]) -> list[int]:
+    counts = names.split(texts)
+    for count in counts:
+        if not (re.fullmatch(r"\d{1,9}", count, re.ASCII) and 1 <= int(count) <= _MOST_THREADS):
+            raise UsageError(f"--threads takes numbers from 1 to {_MOST_THREADS}, not {count!r}.")
+    return list(map(int, counts))
+
+
 def _thread_counts() -> list[int]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return [count for count in (1, 2, 4, 8) if count <= cores]
@@ -73,10 +81,8 @@ def model(
         Option("--input", metavar="FILE", help="Use this .npz file instead of generating. Repeatable."),
     ] = None,
     threads: Annotated[
-        list[int] | None,
-        Option(
-            metavar="N", min=1, max=_MOST_THREADS, help="Repeatable. Default: 1, 2, 4 and 8, up to the cores."
-        ),
+        Names,
+        Option(metavar="N", help="Repeatable. Default: 1, 2, 4 and 8, up to the cores."),
     ] = None,
     predictors: Annotated[
         int, Option(metavar="N", min=1, max=64, help="How many run at once.")
@@ -95,6 +101,7 @@ def model(
         raise UsageError(
             "--input replaces the generated inputs, so it goes without --samples, --shape or --range."
         )
+    counts, imports = _threads(threads or ()), names.split_paths(imports or ())
     if env:
         environments.load(env)
     request = Request(
@@ -103,13 +110,13 @@ def model(
         samples=samples or _SAMPLES,
         hints=Hints(_shapes(shape or ()), dict(map(_range, ranges or ()))),
         given=given or (),
-        threads=sorted(set(threads or _thread_counts())),
+        threads=sorted(set(counts or _thread_counts())),
         predictors=predictors,
         repeats=repeats,
         timeout=timeout,
         out=out,
         env=env,
-        imports=tuple(backends.module(name, Path()) for name in imports or ()),
+        imports=tuple(backends.module(name, Path()) for name in imports),
     )
     if json:
         files.check_writable(json)
@@ -117,8 +124,8 @@ def model(
         raise UsageError(f"{out} is not a folder.")
     repeated: dict[str, Sequence[object]] = {
         "--env": [env] * bool(env),
-        "--import": imports or [],
-        "--threads": threads or [],
+        "--import": imports,
+        "--threads": counts,
         "--predictors": [predictors] * (predictors != _PREDICTORS),
         "--timeout": [timeout] * (timeout != _TIMEOUT),
     }

@@ -2,18 +2,20 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from fuzzops import catalogue, dtypes
+from fuzzops import catalogue
 from fuzzops.adapters import registry
 from fuzzops.backend import Backend, Deviation
-from fuzzops.config.tables import among, read_table
+from fuzzops.config import names
+from fuzzops.config.names import among
+from fuzzops.config.tables import read_table
 from fuzzops.errors import UsageError, unknown
 from fuzzops.finding import CHECKS
 from fuzzops.limits import PROFILES, Limits
 from fuzzops.sources import Source
-from fuzzops.target import Target
 
 _KEYS: dict[str, type] = {**dict.fromkeys(("import", "ops", "dtypes", "accuracy"), list), "deviations": tuple}
 _DEVIATION_KEYS: dict[str, type] = {**dict.fromkeys(("ops", "dtypes", "checks", "when"), list), "reason": str}
@@ -41,24 +43,24 @@ def _deviation(table: Any) -> Deviation:
     return Deviation(
         fields["reason"],
         tuple(fields.get("ops", ())),
-        among("dtype", fields.get("dtypes", ()), dtypes.ALL),
+        names.dtypes_among(fields.get("dtypes", ())),
         among("check", fields.get("checks", ()), CHECKS),
         frozenset(fields.get("when", ())),
     )
 
 
 def _backend(name: str, table: Any, folder: Path) -> Backend:
-    target, fields = Target.parse(name), read_table(table, _KEYS, "a backend")
+    target, fields = names.target(name), read_table(table, _KEYS, "a backend")
     if target.framework not in registry.declared():
         raise unknown("framework", target.framework or name, registry.declared())
     for key in ("ops", "dtypes"):
         if fields.get(key) == []:
             raise UsageError(f"{key} is empty, which would leave nothing to check.")
     limits = Limits(
-        dtypes=among("dtype", fields.get("dtypes", ()), dtypes.ALL),
+        dtypes=names.dtypes_among(fields.get("dtypes", ())),
         accuracy=among("accuracy", fields.get("accuracy", ()), PROFILES),
     )
-    imports = tuple(module(each, folder) for each in fields.get("import", ()))
+    imports = tuple(module(each, folder) for each in names.split_paths(fields.get("import", ()), folder))
     deviations = tuple(map(_deviation, fields.get("deviations", ())))
     return Backend(target, imports, tuple(fields.get("ops", ())), limits, deviations)
 
@@ -73,11 +75,18 @@ def read(tables: dict[str, Any], folder: Path) -> list[Backend]:
     return backends
 
 
-def check_ops(backends: Iterable[Backend]) -> None:
-    """This waits until the user's own ops are loaded."""
-    for backend in backends:
-        try:
-            for globs in (backend.ops, *(each.ops for each in backend.deviations)):
-                catalogue.select(globs)
-        except UsageError as error:
-            raise UsageError(f'backends."{backend.target}": {error}') from None
+def _op_globs(given: Iterable[str]) -> tuple[str, ...]:
+    globs = names.op_globs(given)
+    catalogue.select(globs)
+    return tuple(globs)
+
+
+def with_op_names(backend: Backend) -> Backend:
+    """With its ops checked and canonical. This waits until the user's own ops are loaded."""
+    try:
+        deviations = tuple(
+            replace(deviation, ops=_op_globs(deviation.ops)) for deviation in backend.deviations
+        )
+        return replace(backend, ops=_op_globs(backend.ops), deviations=deviations)
+    except UsageError as error:
+        raise UsageError(f'backends."{backend.target}": {error}') from None

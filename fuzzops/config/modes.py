@@ -6,6 +6,7 @@ from typing import Any
 
 from fuzzops.adapters import registry
 from fuzzops.adapters.mode import PASSES, Option
+from fuzzops.config.names import one_of
 from fuzzops.engine.settings import MOST_NODES
 from fuzzops.errors import UsageError, unknown
 from fuzzops.target import Target
@@ -40,12 +41,9 @@ def choices(
         name, equals, value = (part.strip() for part in text.partition("="))
         if not (equals and value):
             raise UsageError(f"{text!r} is not an option. Write NAME=VALUE.")
-        if name not in options:
-            raise (
-                unknown("option", name, options)
-                if options
-                else UsageError(f"no target has the option {name}.")
-            )
+        if not options:
+            raise UsageError(f"no target has the option {name}.")
+        name = one_of("option", name, options)
         values = {str(each).lower(): each for each in options[name].values}
         if not options[name].several and value.lower() not in values:
             raise unknown(f"value of {name}", value, values)

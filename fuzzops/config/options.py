@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from fuzzops import catalogue, dtypes
+from fuzzops import catalogue, dtypes, op_names
 from fuzzops.backend import Backend
-from fuzzops.config import backends, modes, passes, project, runner, workloads
-from fuzzops.config.tables import among
+from fuzzops.config import backends, modes, names, passes, project, runner, workloads
+from fuzzops.config.names import among, one_of
 from fuzzops.corpus import shipped
 from fuzzops.corpus.store import DEFAULT_CORPUS, Corpus
 from fuzzops.engine.settings import Settings, chosen_ops
@@ -26,7 +26,10 @@ DEFAULT_BUDGET = "1m"
 SIZES = ("small", "large")
 _MOST_JOBS = 256
 _NUMBER = r"(\d{1,9}(?:\.\d+)?)"
-_BUDGET = re.compile(rf"(?:{_NUMBER}h)?\s*(?:{_NUMBER}m)?\s*(?:{_NUMBER}s)?", re.ASCII)
+_UNITS = ("h|hrs?|hours?", "m|mins?|minutes?", "s|secs?|seconds?")
+_BUDGET = re.compile(
+    r"\s*".join(rf"(?:{_NUMBER}\s*(?:{unit}))?" for unit in _UNITS), re.ASCII | re.IGNORECASE
+)
 
 Options = Mapping[str, Any]
 
@@ -42,19 +45,20 @@ def parse_budget(text: str) -> float:
     return seconds
 
 
-def load_ops(names: Sequence[str]) -> list[str]:
+def load_ops(texts: Sequence[str]) -> list[str]:
     """Globs, with the names of its ops in place of each file. Those files are imported."""
     here = (os.getcwd(),)
-    loaded = (
-        catalogue.load(Source.of_file(name, here)) if name.endswith(".py") else [name] for name in names
-    )
-    return [glob for globs in loaded for glob in globs]
+    # First, since another of the texts may name an op of a file.
+    files = {text: catalogue.load(Source.of_file(text, here)) for text in texts if text.endswith(".py")}
+    return [glob for text in texts for glob in files.get(text) or [op_names.resolve(text)]]
 
 
 def gathered(flags: Options, start: Path | None = None) -> dict[str, Any]:
     """A flag replaces the config's value. The config's files of ops are loaded all the same."""
     configured = project.configured(start)
     given = {key: value for key, value in flags.items() if value not in (None, [])}
+    for key in given.keys() & project.WITH_PATHS:
+        given[key] = names.split_paths(map(str, given[key]))
     if "import" in given:
         given["import"] = [backends.module(name, Path()) for name in given["import"]]
     if "pass" in given:
@@ -63,7 +67,8 @@ def gathered(flags: Options, start: Path | None = None) -> dict[str, Any]:
         if "op" in each:
             each["op"] = load_ops(each["op"])
     options = configured | given
-    backends.check_ops(options.get("backends", ()))
+    if "backends" in options:
+        options["backends"] = [backends.with_op_names(backend) for backend in options["backends"]]
     return options
 
 
@@ -89,15 +94,15 @@ def opened_corpus(given: Path | None, is_shipped: bool = False) -> Corpus:
     return Corpus(root)
 
 
-def targets(names: Sequence[str]) -> tuple[Target, ...]:
-    parsed = tuple(dict.fromkeys(map(Target.parse, names)))
+def targets(texts: Sequence[str]) -> tuple[Target, ...]:
+    parsed = names.targets(texts)
     for target in parsed:
         fleet.check(target)
     return parsed
 
 
 def kernel_files(options: Options) -> list[Target]:
-    return [target for target in map(Target.parse, options.get("target", ())) if target.file]
+    return [target for target in names.targets(options.get("target", ())) if target.file]
 
 
 @dataclass(frozen=True)
@@ -113,7 +118,7 @@ class RunOptions:
 def _with_calls(settings: Settings, workload: Workload, options: Options) -> Settings:
     if settings.nodes or settings.large:
         raise UsageError("a workload has its own calls and sizes, so it takes neither --nodes nor --size.")
-    entries = workloads.narrowed(workload, settings.op_globs, options.get("dtype", ()))
+    entries = workloads.narrowed(workload, settings.op_globs, names.dtype_list(options.get("dtype", ())))
     ops = tuple(dict.fromkeys(each.plan.op for each in entries))
     calls = {
         "workload": entries,
@@ -130,7 +135,7 @@ def run_options(options: Options) -> RunOptions:
     if options.get("jobs", 1) > _MOST_JOBS:
         raise UsageError(f"jobs must be at most {_MOST_JOBS}, not {options['jobs']}.")
     budget = options.get("budget", None if "max-cases" in options else DEFAULT_BUDGET)
-    allowed = among("dtype", options.get("dtype", ()), dtypes.ALL) or dtypes.ALL
+    allowed = names.dtypes_among(options.get("dtype", ())) or dtypes.ALL
     subjects, baselines = targets(options.get("target", ())), targets(options.get("baseline", ()))
     if baselines and not subjects:
         raise UsageError("a baseline needs a --target to be compared with.")
@@ -151,7 +156,7 @@ def run_options(options: Options) -> RunOptions:
         nodes=modes.nodes(options["nodes"]) if "nodes" in options else None,
         choices=modes.choices(options.get("option", ()), passes.names(options.get("pass", ())), subjects),
         state=runner.state(options, corpus),
-        large=among("size", [options.get("size", SIZES[0])], SIZES) == ("large",),
+        large=one_of("size", options.get("size", SIZES[0]), SIZES) == "large",
         sanitizer=runner.sanitizer() if options.get("sanitize") else "",
         ray=options.get("ray", ""),
     )
@@ -159,7 +164,7 @@ def run_options(options: Options) -> RunOptions:
     settings = _with_calls(settings, workload, options) if workload else settings
     if "shard" in options:
         settings = settings.part(*runner.shard(options["shard"]))
-    (fail_on,) = among("severity", [options.get("fail-on", SEVERITIES[-1])], SEVERITIES)
+    fail_on = one_of("severity", options.get("fail-on", SEVERITIES[-1]), SEVERITIES)
     return RunOptions(
         settings, options.get("json"), options.get("junit"), fail_on, options.get("html"), workload
     )

@@ -5,11 +5,13 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from fuzzops.config import backends, passes, workloads
+from fuzzops.config import backends, names, passes, workloads
 from fuzzops.config.tables import read_table
 from fuzzops.errors import UsageError
 from fuzzops.target import Target
 
+WITH_PATHS = ("target", "baseline", "op", "import", "pass", "workload")
+"""The lists whose items may be files."""
 _PATHS = ("corpus", "json", "junit", "html", "state")
 _KEYS: dict[str, type] = {
     "budget": str,
@@ -42,6 +44,7 @@ def _path(value: str, folder: Path) -> str:
 
 
 def _target(text: str, folder: Path) -> str:
+    text = names.target_text(text)
     if not (file := Target.parse(text).file):
         return text
     return _path(file, folder) + text.rpartition(".py")[2]
@@ -50,6 +53,8 @@ def _target(text: str, folder: Path) -> str:
 def _resolved(key: str, value: Any, folder: Path) -> Any:
     if key in _PATHS:
         return Path(_path(value, folder))
+    if key in WITH_PATHS:
+        value = names.split_paths(value, folder)
     if key in ("target", "baseline"):
         return [_target(each, folder) for each in value]
     if key == "op":

@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from fuzzops import catalogue, dtypes
+from fuzzops import aliases, catalogue, dtypes
 from fuzzops.case import Shape
-from fuzzops.config.tables import among
 from fuzzops.corpus import entry_format
 from fuzzops.corpus.store import Corpus
 from fuzzops.engine.contest import Subject
@@ -49,6 +48,8 @@ def _named(op: Op, text: str) -> tuple[str, str]:
 
 def _argument(op: Op, text: str) -> tuple[str, Any]:
     name, written = _named(op, text)
+    if op.parameters[name].role == "dtype" and aliases.dtype(written) in dtypes.ALL:
+        return name, aliases.dtype(written)
     try:
         value = call_lines.literal(written)
     except Malformed as error:
@@ -85,7 +86,7 @@ def _tensors(op: Op, shapes: Sequence[str], dtype: str, given: Mapping[str, Any]
 def of_op(name: str, shapes: Sequence[str], dtype: str, arguments: Sequence[str]) -> Subject:
     if name not in catalogue.ops():
         raise unknown("op", name, catalogue.ops())
-    op, (dtype,) = catalogue.ops()[name], among("dtype", [dtype], dtypes.ALL)
+    op, dtype = catalogue.ops()[name], aliases.known_dtype(dtype, dtypes.ALL)
     given = dict(_argument(op, each) for each in arguments)
     given |= _tensors(op, shapes, dtype, given)
     usual = {"axis": -1, "dtype": dtype}

@@ -1,6 +1,6 @@
 """Reads a TOML table, naming the key or the value that is wrong."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from fuzzops.errors import UsageError, unknown
@@ -44,11 +44,3 @@ def read_table(table: Any, keys: Mapping[str, type], name: str) -> dict[str, Any
             raise UsageError(f"{key} is set twice.")
         found[key] = _value(key, value, keys[key])
     return found
-
-
-def among(kind: str, given: Sequence[str], choices: Collection[str]) -> tuple[str, ...]:
-    """The `given` names in the order of `choices`."""
-    for name in given:
-        if name not in choices:
-            raise unknown(kind, name, choices)
-    return tuple(name for name in choices if name in given)

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from fuzzops import catalogue
+from fuzzops.config import names
 from fuzzops.config.tables import read_table
 from fuzzops.errors import UsageError
-from fuzzops.target import Target
 from fuzzops.workloads import reading
 from fuzzops.workloads.reading import Ban, Entry, Workload
 
@@ -18,7 +18,7 @@ def ban(table: Any) -> Ban:
     fields = read_table(table, _KEYS, "a table of disable")
     if not (fields.get("entry") and fields.get("reason", "").strip()):
         raise UsageError("a table of disable needs an entry and a reason.")
-    return Ban(tuple(fields["entry"]), fields["reason"], tuple(map(Target.parse, fields.get("target", ()))))
+    return Ban(tuple(fields["entry"]), fields["reason"], names.targets(fields.get("target", ())))
 
 
 def read(options: Mapping[str, Any]) -> Workload:

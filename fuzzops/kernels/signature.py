@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from fuzzops import catalogue, dtypes, probes
+from fuzzops import aliases, catalogue, dtypes, op_names, probes
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.errors import UsageError, unknown
 from fuzzops.kernels.binding import Binding
@@ -94,11 +94,13 @@ def _alias(name: str, op: Op, framework: Adapter) -> str:
 def bind(kernel: Kernel, source: Source, framework: Adapter) -> Binding:
     """Raises `UsageError` if the kernel does not fit its op."""
     declaration = kernel.declaration
-    if declaration.op not in catalogue.ops():
+    like = op_names.resolve(declaration.op, framework.name)
+    # A glob is no name, even if it matches only one op.
+    if like not in catalogue.ops() or re.search(r"[*?\[]", declaration.op):
         raise unknown("op", declaration.op, catalogue.ops())
-    op, limits = catalogue.ops()[declaration.op], declaration.limits
-    for dtype in set(limits.dtypes) - set(dtypes.ALL):
-        raise unknown("dtype", dtype, dtypes.ALL)
+    op, limits = catalogue.ops()[like], declaration.limits
+    for dtype in limits.dtypes:
+        aliases.known_dtype(dtype, dtypes.ALL)
     if limits.dtypes and not set(limits.dtypes) & set(op.dtypes):
         raise UsageError(f"{op.name} takes {', '.join(op.dtypes)}, and none of those is among its dtypes.")
     if declaration.backward and not framework.backward:

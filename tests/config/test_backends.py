@@ -81,7 +81,7 @@ def test_a_deviation_excuses_no_crash_and_no_other_bug(project):
     [
         ("[tool.fuzzops.backends.troch]", "Did you mean 'torch'"),
         ("[tool.fuzzops.backends.numpy]\nops = ['sofmax']", "Did you mean 'softmax'"),
-        ("[tool.fuzzops.backends.numpy]\ndtypes = ['half']", "unknown dtype 'half'"),
+        ("[tool.fuzzops.backends.numpy]\ndtypes = ['halve']", "unknown dtype 'halve'"),
         ("[tool.fuzzops.backends.numpy]\nops = []", "would leave nothing to check"),
         ("[tool.fuzzops.backends.numpy]\nimport = ['a b']", "neither the name of a module nor a .py file"),
         ("[tool.fuzzops.backends.numpy]\ndeviations = [{ops = 'exp'}]", "a deviation needs a reason"),
