@@ -60,7 +60,7 @@ GPU_LENIENCIES = (
     Leniency(
         "determinism",
         "",
-        "GPU kernels may add with atomics and pick their algorithm, unless a flag forbids it",
+        "GPU kernels may add with atomics and pick their algorithm, so results vary within their bound",
         lambda a: a.device != "cpu",
     ),
     Leniency(

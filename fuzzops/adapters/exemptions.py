@@ -57,7 +57,10 @@ class Refusal:
 
 @dataclass(frozen=True)
 class Leniency:
-    """Calls for which the framework's documentation waives a check."""
+    """Calls for which the framework's documentation waives a check.
+
+    It excuses no crash. Where `determinism` is waived, a repeated call is still held to the bound.
+    """
 
     check: Literal["invalid", "determinism", "variants"]
     ops: str

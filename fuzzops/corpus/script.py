@@ -3,7 +3,7 @@
 The calls are the adapter's own templates, so the script makes the very call that the worker made.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -14,13 +14,14 @@ from fuzzops.adapters.template import Code, render
 from fuzzops.case import Tensor
 from fuzzops.corpus.script_values import array, compared
 from fuzzops.finding import Finding
-from fuzzops.oracles import symptoms
+from fuzzops.oracles import probed, symptoms
 from fuzzops.oracles.expectation import Expectation
 from fuzzops.oracles.verdict import Mismatch, Slot
 from fuzzops.outcome import NO_TENSOR, Fault, Outcome
 
 _HANG_SECONDS = 10
 _REPETITIONS = 300
+_SHOW_BOTH = ("print('expected:', expected)", "print('actual:  ', actual)")
 
 
 def call_source(finding: Finding, adapter: Adapter) -> str:
@@ -179,6 +180,10 @@ class Script:
             # A device may tell of its error only at the next call.
             one = self._render(self.adapter.upload, array=Code("np.ones(1, 'float32')"), dtype="float32")
             lines.append(f"print('afterwards:', {self._download(one, 'float32')})")
+        if self.expectation.broken and probed.strays_on_device(fault):
+            words = [words for words in probed.STRAY_ON_DEVICE if words in fault.text]
+            yield from self._attempted(lines, f"if {words[0]!r} in str(error):", "    raise")
+            return
         may_raise = self.expectation.outputs is None and fault.kind in ("death", "hang")
         yield from self._attempted(lines) if may_raise else lines
 
@@ -214,22 +219,35 @@ class Script:
             ]
         )
 
+    def _held_to_bound(self, mismatch: Mismatch) -> Iterator[str]:
+        """One of many calls whose results may vary."""
+        yield from self._calls(isinstance(mismatch.slot, str))
+        right = yield from self._comparison(mismatch)
+        yield f"if not {right}:"
+        yield from _indented([*_SHOW_BOTH, "raise SystemExit(1)"])
+
     def for_mismatch(self, mismatch: Mismatch) -> Iterator[str]:
         if mismatch.aspect == "accepted":
             return self._for_acceptance()
-        return (
-            self._for_variation(mismatch)
-            if self.finding.check == probes.DETERMINISM
-            else self._for_values(mismatch)
-        )
+        if self.finding.check != probes.DETERMINISM:
+            return self._for_values(mismatch)
+        if self.adapter.waives(self.case, self.finding.target.device):
+            return self._repeated(self._held_to_bound(mismatch))
+        return self._for_variation(mismatch)
 
     def _for_values(self, mismatch: Mismatch) -> Iterator[str]:
-        slot, expected, held = mismatch.slot, mismatch.expected, self._held(mismatch.slot)
-        is_gradient = isinstance(slot, str) and self.finding.check != probes.PURITY
         yield from self._inputs()
-        calls = self._calls(isinstance(slot, str) and bool(self.case.upstream))
+        calls = self._calls(isinstance(mismatch.slot, str) and bool(self.case.upstream))
         overlaps = any(tensor.overlaps for tensor in self._written.values())
         yield from self._attempted(calls, "raise SystemExit(0) from None") if overlaps else calls
+        right = yield from self._comparison(mismatch)
+        yield from _SHOW_BOTH
+        yield f"raise SystemExit(0 if {right} else 1)"
+
+    def _comparison(self, mismatch: Mismatch) -> Generator[str, None, str]:
+        """Yields the statements that set `actual` and `expected`, and returns the test of the two."""
+        slot, expected, held = mismatch.slot, mismatch.expected, self._held(mismatch.slot)
+        is_gradient = isinstance(slot, str) and self.finding.check != probes.PURITY
         if mismatch.aspect == "number":
             yield f"actual, expected = len(result), {expected.value}"
             right = "actual == expected"
@@ -248,7 +266,5 @@ class Script:
                 # This may be a flag such as requires_grad, which is no tensor.
                 actual = f"np.array(bool({held}))"
             yield f"actual = {actual}"
-            right = yield from compared(expected, mismatch.wrong)
-        yield "print('expected:', expected)"
-        yield "print('actual:  ', actual)"
-        yield f"raise SystemExit(0 if {right} else 1)"
+            right = yield from compared(expected, mismatch.wrong, self.finding.check == probes.DETERMINISM)
+        return right

@@ -14,6 +14,8 @@ from fuzzops.dtypes import CARRIER, FORMATS, Array
 from fuzzops.literals import shortest
 
 _MOST_SHOWN = 16
+# Of a wrong result a few elements are proof enough. One that varies may be wrong elsewhere the next time.
+_MOST_WRONG, _MOST_WATCHED = 8, 4096
 
 
 def _numbers(values: Any) -> str:
@@ -54,7 +56,7 @@ def _rounded_up(bound: float) -> float:
     return float(f"{bound * 1.05:.2g}")
 
 
-def compared(expected: Ball, wrong: Array) -> Generator[str, None, str]:
+def compared(expected: Ball, wrong: Array, varies: bool = False) -> Generator[str, None, str]:
     """Yields the statements that set `expected`, and returns the test that `actual` must pass."""
     value = expected.value
     error = np.zeros(value.shape) if expected.error is None else expected.error
@@ -64,7 +66,9 @@ def compared(expected: Ball, wrong: Array) -> Generator[str, None, str]:
             np.abs(np.abs(value.astype(np.promote_types(value.dtype, np.longdouble))) - limit) < error
         )
     if value.size > _MOST_SHOWN or doubtful.any():
-        places = np.flatnonzero(wrong)[:8]
+        places = np.flatnonzero(wrong)[:_MOST_WRONG]
+        if varies:
+            places = np.union1d(places, np.flatnonzero(~doubtful)[:_MOST_WATCHED])
         value, error = value.reshape(-1)[places], error.reshape(-1)[places]
         yield f"actual = actual.reshape(-1)[{places.tolist()}]"
     if not expected.is_float:

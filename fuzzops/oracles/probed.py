@@ -14,11 +14,32 @@ from fuzzops.oracles.comparison import difference
 from fuzzops.oracles.differential import result_in
 from fuzzops.oracles.expectation import Expectation
 from fuzzops.oracles.verdict import INCONCLUSIVE, PASSED, Failure, Mismatch, Slot, Verdict
-from fuzzops.outcome import Outcome
+from fuzzops.outcome import Fault, Outcome
+
+STRAY_ON_DEVICE = (
+    "illegal memory access",
+    "illegal address",
+    "misaligned address",
+    "invalid program counter",
+    "hardware stack error",
+    "not supported on global/shared address space",
+    "CUDA_ERROR_ILLEGAL_ADDRESS",
+    "CUDA_ERROR_MISALIGNED_ADDRESS",
+)
+"""How a GPU tells of what would be a segfault on the CPU. An assert or a trap has other words."""
 
 
 def _failed(case: Case, outcome: Outcome, symptom: str, mismatch: Mismatch) -> Verdict:
     return Verdict("failed", Failure(probes.check_of(case.probe), symptom, mismatch, outcome.route))
+
+
+def _faulted(case: Case, outcome: Outcome, fault: Fault) -> Verdict:
+    check = probes.check_of(case.probe)
+    return Verdict("failed", Failure(check, symptoms.of_fault(fault), fault, outcome.route))
+
+
+def strays_on_device(fault: Fault) -> bool:
+    return any(words in fault.text for words in STRAY_ON_DEVICE)
 
 
 def invalid(case: Case, outcome: Outcome, adapter: Adapter, device: str) -> Verdict:
@@ -32,9 +53,10 @@ def invalid(case: Case, outcome: Outcome, adapter: Adapter, device: str) -> Verd
         return _failed(case, outcome, f"accepts an {case.probe}", accepted)
     if fault.stage == "inputs":
         return plain.UNHELD
-    if fault.kind in ("exception", "poisoned") or symptoms.ran_out_of_memory(fault):
+    is_rejection = fault.kind in ("exception", "poisoned") and not strays_on_device(fault)
+    if is_rejection or symptoms.ran_out_of_memory(fault):
         return plain.NO_KERNEL if adapter.has_no_kernel(fault.text) else PASSED
-    return Verdict("failed", Failure(probes.INVALID, symptoms.of_fault(fault), fault, outcome.route))
+    return _faulted(case, outcome, fault)
 
 
 def is_written(case: Case, name: str) -> bool:
@@ -68,6 +90,21 @@ def determinism(case: Case, outcome: Outcome, again: Outcome, expected: Expectat
     return PASSED
 
 
+def bounded_variation(case: Case, outcome: Outcome, again: Outcome, expected: Expectation) -> Verdict:
+    """Where the bits may vary, both calls are held to the reference.
+
+    If both are wrong, the fault is not in the repeating, and is left to the plain checks.
+    """
+    first, later = (plain.of_values(call, expected, ("forward", "gradient")) for call in (outcome, again))
+    if first.failure and later.failure:
+        return INCONCLUSIVE
+    if not (failure := first.failure or later.failure):
+        return later
+    assert isinstance(failure.cause, Mismatch)
+    subject = "gradient" if isinstance(failure.cause.slot, str) else "result"
+    return _failed(case, outcome, f"gives a {subject} that varies past its bound", failure.cause)
+
+
 def variants(case: Case, outcome: Outcome, varied: Outcome, expected: Expectation) -> Verdict:
     """Both forms are held to the reference, since two right results need not have the same bits."""
     form = symptoms.of_variant(case.probe)
@@ -92,19 +129,18 @@ def verdict(
     if case.probe == probes.PURITY:
         return purity(case, outcome)
     fault = outcome.fault
-    if (not fault or fault.kind == "exception") and adapter.waives(case, device):
+    if fault and symptoms.is_crash(fault):
+        return INCONCLUSIVE if symptoms.ran_out_of_memory(fault) else _faulted(case, outcome, fault)
+    is_waived = adapter.waives(case, device)
+    if is_waived and case.probe != probes.DETERMINISM:
         return None
     if fault:
         # Elements that share their memory cannot all be written, so refusing them is right.
-        if (
-            fault.kind == "exception"
-            and case.probe == probes.IN_PLACE
-            and next(iter(case.tensors.values())).overlaps
-        ):
+        if case.probe == probes.IN_PLACE and next(iter(case.tensors.values())).overlaps:
             return PASSED
         return plain.of_fault(case, fault, outcome.route, expected, adapter)
     if outcome.other is None:
         return None
     if case.probe == probes.DETERMINISM:
-        return determinism(case, outcome, outcome.other, expected)
+        return (bounded_variation if is_waived else determinism)(case, outcome, outcome.other, expected)
     return variants(case, outcome, outcome.other, expected)

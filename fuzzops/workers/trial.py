@@ -1,5 +1,6 @@
 """One case in a worker. Every stage is reported before the next begins, so a death can be placed."""
 
+import math
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -26,6 +27,19 @@ def _listed(value: Any) -> list[Any]:
 def _all_same(ours: list[Tensor | None], theirs: list[Tensor | None]) -> bool:
     pairs = zip(ours, theirs, strict=False)
     return len(ours) == len(theirs) and all(a.same_as(b) if a and b else a is b for a, b in pairs)
+
+
+def _distance(ours: Tensor | None, theirs: Tensor | None) -> float:
+    """The largest difference, as a share of the largest finite value of `ours`."""
+    if not (ours and theirs) or (ours.shape, ours.dtype) != (theirs.shape, theirs.dtype):
+        return 0.0 if ours is theirs else math.inf
+    if ours.same_as(theirs):
+        return 0.0
+    old, new = dtypes.wide(ours.values), dtypes.wide(theirs.values)
+    differs = (old != new) & ~(np.isnan(old) & np.isnan(new))
+    largest = np.abs(old[differs] - new[differs]).max(initial=0)
+    share = float(largest / (np.abs(old[np.isfinite(old)]).max(initial=0) or 1))
+    return math.inf if math.isnan(share) else share
 
 
 class Trial:
@@ -122,12 +136,14 @@ class Trial:
         return again
 
     def _repeated(self, first: Outcome) -> Outcome:
-        """The first repetition that differs, or the last.
+        """The first repetition that differs, or the last. Where results may vary, the one that differs most.
 
         The inputs stay where they are, since their alignment may rightly change the order of a sum.
         Freed memory is overwritten each time, so that a kernel which reads it gives other results.
         """
         ours = [*first.outputs, *first.gradients.values()]
+        may_vary = self._careful and self._adapter.waives(self._case, self._framework.device)
+        farthest, largest = first, -1.0
         for repetition in range(_CAREFUL_REPETITIONS if self._careful else 1):
             if self._changed(self._held):
                 self._upload()
@@ -136,9 +152,13 @@ class Trial:
                 self._framework.download([junk + junk for _ in range(4)][-1])
             again = self._once_more()
             self._carrier.deliver()
-            if not _all_same(ours, [*again.outputs, *again.gradients.values()]):
-                break
-        return again
+            theirs = [*again.outputs, *again.gradients.values()]
+            if may_vary and len(theirs) == len(ours):
+                if (distance := max(map(_distance, ours, theirs), default=0.0)) > largest:
+                    farthest, largest = again, distance
+            elif not _all_same(ours, theirs):
+                return again
+        return farthest if may_vary else again
 
     def _huge(self, variant: Variant, args: dict[str, Any]) -> Outcome | None:
         framework, case = self._framework, self._case
