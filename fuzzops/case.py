@@ -27,6 +27,11 @@ GAP_VALUE = 7
 STRIDED_UPSTREAM = "a strided upstream gradient"
 """The one probe that only changes how the case's own data is laid out."""
 
+FIRST_RESULT = (0,)
+# Each result starts so many places further into the upstream pattern than the one before. It is a prime
+# that is the length of no pattern, and not 1, with which the results' gradients would be a symmetric matrix.
+_UPSTREAM_SHIFT = 17
+
 
 def strides_for(shape: Shape, order: Sequence[int], steps: Sequence[int]) -> Shape:
     """Strides, in elements, with the axes laid out from outermost to innermost as in `order`.
@@ -172,6 +177,8 @@ class Call:
     """In a graph, the names by which later calls refer to its results."""
     in_place: bool = False
     """In a graph: it has no results, and writes to its first tensor."""
+    seeded: tuple[int, ...] = FIRST_RESULT
+    """The positions of the results that get an upstream gradient. Any past the last result count for nothing."""
 
     @property
     def operands(self) -> dict[str, str]:
@@ -210,9 +217,9 @@ class Case:
     tensors: Mapping[str, Tensor]
     calls: tuple[Call, ...]
     upstream: tuple[float, ...] = ()
-    """The gradient that flows into the first result, repeated to fill it. Empty: forward only.
+    """The gradient that flows into each seeded result, repeated to fill it. Empty: forward only.
 
-    In a graph it flows into every output that is the first result of its call.
+    In a graph it flows only into outputs.
     """
     probe: str = ""
     """What is done besides the plain call: see `fuzzops.probes`."""
@@ -234,11 +241,19 @@ class Case:
         own["probe"], own["outputs"], own["staging"] = probe, outputs, staging
 
     @staticmethod
-    def of(op: str, args: Mapping[str, Any], upstream: Sequence[float] = (), probe: str = "") -> Case:
+    def of(
+        op: str,
+        args: Mapping[str, Any],
+        upstream: Sequence[float] = (),
+        probe: str = "",
+        *,
+        seeded: tuple[int, ...] = FIRST_RESULT,
+    ) -> Case:
         """The case of one call, whose tensors are named after its parameters."""
         tensors = {name: value for name, value in members(args).items() if isinstance(value, Tensor)}
-        call = Call(op, with_members(args, {name: Ref(name) for name in tensors}))
         backward = any(tensor.requires_grad for tensor in tensors.values())
+        refs = with_members(args, {name: Ref(name) for name in tensors})
+        call = Call(op, refs, seeded=seeded if backward else FIRST_RESULT)
         return Case(tensors, (call,), tuple(upstream) if backward else (), probe)
 
     @property
@@ -281,7 +296,7 @@ class Case:
     def changed(self, changes: Mapping[str, Any]) -> Case:
         args = with_members(self.args, changes)
         if not self.outputs:
-            case = Case.of(self.op, args, self.upstream, self.probe)
+            case = Case.of(self.op, args, self.upstream, self.probe, seeded=self.calls[0].seeded)
             kept = self.staging and self.staging.renamed({name: name for name in case.tensors})
             return replace(case, staging=kept) if kept else case
         calls = tuple(
@@ -322,11 +337,35 @@ class Case:
         }
         return self.changed(wide) if wide else self
 
-    def upstream_tensor(self, shape: Shape, dtype: str) -> Tensor:
+    @property
+    def seeded(self) -> dict[int, int]:
+        """The results that get an upstream gradient: each one's position in the case, and in its call."""
+        if not self.outputs:
+            return {place: place for place in self.calls[0].seeded}
+        places = {
+            name: place
+            for call in self.calls
+            for place, name in enumerate(call.results)
+            if place in call.seeded
+        }
+        return {position: places[name] for position, name in enumerate(self.outputs) if name in places}
+
+    @property
+    def seeds_later_results(self) -> bool:
+        return bool(self.upstream) and any(call.seeded != FIRST_RESULT for call in self.calls)
+
+    def with_seeded(self, seeded: Sequence[tuple[int, ...]]) -> Case:
+        """With these positions for each of its calls."""
+        calls = (replace(call, seeded=places) for call, places in zip(self.calls, seeded, strict=True))
+        return replace(self, calls=tuple(calls))
+
+    def upstream_tensor(self, shape: Shape, dtype: str, place: int = 0) -> Tensor:
+        """For the result at `place` among those of its call."""
         pattern = dtypes.convert(self.upstream, dtype)
         if dtype in dtypes.COMPLEX:
             pattern.imag = np.roll(pattern.real, 1)
-        values = pattern[np.arange(math.prod(shape)) % len(pattern)].reshape(shape)
+        start = place * _UPSTREAM_SHIFT
+        values = pattern[np.arange(start, start + math.prod(shape)) % len(pattern)].reshape(shape)
         if self.probe != STRIDED_UPSTREAM or values.size < 2:
             return Tensor(dtype, values)
         return Tensor(dtype, values, every_other(shape))

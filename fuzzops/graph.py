@@ -71,7 +71,7 @@ def as_single(graph: Case) -> Case | None:
     arguments = {name: argument for argument, name in call.operands.items()}
     if others or call.in_place or len(arguments) < len(call.operands):
         return None
-    case = Case.of(call.op, call.bound(graph.tensors), graph.upstream, graph.probe)
+    case = Case.of(call.op, call.bound(graph.tensors), graph.upstream, graph.probe, seeded=call.seeded)
     return replace(case, staging=graph.staging.renamed(arguments))
 
 

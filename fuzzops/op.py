@@ -222,6 +222,11 @@ class Op:
         return bool(re.search(r"\bBall\b", str(self._signature.return_annotation)))
 
     @cached_property
+    def may_have_several_results(self) -> bool:
+        """A NumPy reference does not say."""
+        return not self.in_balls or "tuple" in str(self._signature.return_annotation).lower()
+
+    @cached_property
     def parameters(self) -> dict[str, Parameter]:
         annotated = getattr(self.reference, "__annotations__", None)
         hints = typing.get_type_hints(self.reference, include_extras=True) if annotated else {}

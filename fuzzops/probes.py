@@ -22,6 +22,11 @@ UPSTREAM = "upstream"
 """The name of the upstream gradient, as an input that must stay unchanged."""
 
 
+def upstream_name(place: int) -> str:
+    """Of the upstream gradient for the result at `place`."""
+    return f"{UPSTREAM}_{place}" if place else UPSTREAM
+
+
 @lru_cache(maxsize=256)
 def check_of(probe: str) -> str:
     """Empty where only the plain checks judge."""

@@ -119,7 +119,10 @@ class Adapter:
     forget: str = ""
     """Clears the gradient of the leaf `tensor`, if another backward would add to it."""
     backward: str = ""
-    """The gradients of the list `inputs`, from `result` and `upstream`. None stands for zeros."""
+    """The gradients of the list `inputs`, from `result` and `upstream`. None stands for zeros.
+
+    Where several results get an upstream gradient, both are lists.
+    """
     differentiable: str = "True"
     """Whether a gradient can flow back from `tensor`. A user's kernel need not have one."""
     no_backward: str = r"(?!)"

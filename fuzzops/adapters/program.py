@@ -115,11 +115,13 @@ def _body_of_graph(
 
 
 def _seeded(case: Case, steps: Sequence[Step]) -> tuple[int, ...]:
-    firsts = [bool(step.results and step.results[0].requires_grad) for step in steps]
-    if not case.is_graph:
-        return (0,) * firsts[0]
-    names = {call.results[0] for call, first in zip(case.calls, firsts, strict=True) if first}
-    return tuple(place for place, name in enumerate(case.outputs) if name in names)
+    results = dict(enumerate(steps[0].results or ()))
+    if case.is_graph:
+        named: dict[str, Tensor] = {}
+        for call, step in zip(case.calls, steps, strict=True):
+            named.update(zip(call.results, step.results or (), strict=False))
+        results = {place: named[name] for place, name in enumerate(case.outputs) if name in named}
+    return tuple(place for place in case.seeded if place in results and results[place].requires_grad)
 
 
 def _description(tensor: Tensor, axes: dict[int, int], stored: bool) -> tuple[Any, ...]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from fuzzops import catalogue, dtypes
-from fuzzops.case import MAX_ELEMENTS, Call, Case, Ref, Tensor
+from fuzzops.case import FIRST_RESULT, MAX_ELEMENTS, Call, Case, Ref, Tensor
 from fuzzops.corpus import tensor_format
 from fuzzops.corpus.fields import Damaged, get, typed
 from fuzzops.dtypes import Array
@@ -47,7 +47,8 @@ def _decode_argument(name: str, value: Any, tensors: set[str]) -> Any:
 
 def _encode_call(call: Call) -> dict[str, Any]:
     args = {name: _encode_argument(value) for name, value in call.args.items()}
-    more = {"results": list(call.results), "in_place": call.in_place}
+    seeded = [] if call.seeded == FIRST_RESULT else list(call.seeded)
+    more = {"results": list(call.results), "in_place": call.in_place, "seeded": seeded}
     return {"op": call.op, "args": args, **{key: value for key, value in more.items() if value}}
 
 
@@ -85,7 +86,11 @@ def _call(document: dict[str, Any], names: set[str]) -> Call:
         args = {
             name: value for name, value in declared.completed(args).items() if value is not REQUIRED
         } | args
-    return Call(op, args, _names(document, "results"), get(document, "in_place", bool, False))
+    seeded = get(document, "seeded", list, list(FIRST_RESULT))
+    are_positions = all(type(place) is int and 0 <= place < MAX_ELEMENTS for place in seeded)
+    if not (seeded and are_positions and seeded == sorted(set(seeded))):
+        raise Damaged('"seeded" must hold positions of results, in rising order')
+    return Call(op, args, _names(document, "results"), get(document, "in_place", bool, False), tuple(seeded))
 
 
 def _tensor(stored: dict[str, Any], name: str, folder: Path) -> Tensor:
@@ -145,7 +150,7 @@ def _unchecked(document: dict[str, Any], folder: Path) -> Case:
     pattern, probe = tuple(map(float, upstream)), get(document, "probe", str, "")
     if not outputs:
         tensors = {name: _tensor(stored, name, folder) for name in calls[0].operands.values()}
-        return Case.of(calls[0].op, calls[0].bound(tensors), pattern, probe)
+        return Case.of(calls[0].op, calls[0].bound(tensors), pattern, probe, seeded=calls[0].seeded)
     if not all(_GRAPH_NAME.fullmatch(name) and name in names for name in (*names, *outputs)):
         raise Damaged("the tensors of a graph must be called x0, x1, t0, t1 and so on, and be in it")
     tensors = {name: _tensor(stored, name, folder) for name in stored}

@@ -69,8 +69,10 @@ class ProgramScript(Script):
     def _backward(self, callee: str) -> Iterator[str]:
         seeded = self._program.seeded
         upstreams = [Code(f"upstream_{place}" if len(seeded) > 1 else "upstream") for place in seeded]
-        for upstream, output in zip(upstreams, (self._outputs[place] for place in seeded), strict=True):
-            yield from self._tensor(upstream.source, self.case.upstream_tensor(output.shape, output.dtype))
+        for upstream, place in zip(upstreams, seeded, strict=True):
+            output = self._outputs[place]
+            tensor = self.case.upstream_tensor(output.shape, output.dtype, self.case.seeded[place])
+            yield from self._tensor(upstream.source, tensor)
         if self._mode.backward:
             given = {"compiled": Code(callee), "results": Code("result"), "upstreams": upstreams}
             inputs = [Code(_variable(name)) for name in self.case.tensors]

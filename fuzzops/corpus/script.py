@@ -108,12 +108,29 @@ class Script:
 
     def _calls(self, backward: bool) -> Iterator[str]:
         yield ("" if self._written else "result = ") + call_source(self.finding, self.adapter)
-        if backward and self._outputs:
+        if backward and self._outputs and self.case.seeds_later_results:
+            yield from self._backward_of_several()
+        elif backward and self._outputs:
             first = self._outputs[0]
             yield from self._tensor(probes.UPSTREAM, self.case.upstream_tensor(first.shape, first.dtype))
             names = {"result": Code(self._held()), "upstream": Code(probes.UPSTREAM)}
             inputs = [Code(name) for name in self._differentiated]
             yield f"gradients = {self._render(self.adapter.backward, inputs=inputs, **names)}"
+
+    def _backward_of_several(self) -> Iterator[str]:
+        """As in a worker, a result that is detached gets no upstream gradient."""
+        pairs = []
+        for place, output in enumerate(self._outputs):
+            if place in self.case.seeded and output.dtype in dtypes.FORMATS:
+                name = probes.upstream_name(place)
+                yield from self._tensor(name, self.case.upstream_tensor(output.shape, output.dtype, place))
+                pairs.append(f"({self._held(place)}, {name})")
+        is_live = self._render(self.adapter.differentiable, tensor=Code("pair[0]"))
+        backward = self._render(self.adapter.backward, inputs=list(map(Code, self._differentiated)))
+        yield "def gradients_from(result, upstream):"
+        yield f"    return {backward} if result else {[None] * len(self._differentiated)}"
+        yield f"seeded_pairs = [pair for pair in [{', '.join(pairs)}] if {is_live}]"
+        yield "gradients = gradients_from([y for y, _ in seeded_pairs], [g for _, g in seeded_pairs])"
 
     @property
     def _differentiated(self) -> list[str]:

@@ -21,6 +21,7 @@ from fuzzops.staging import Staging
 
 GRADIENT = "gradient of "
 LOW_RANKS = frozenset({"rank 2+", "rank 3+"})
+LATER_RESULT = "backward from a later result"
 _SLIGHT = "a slight error"
 _ORDINARY = 16
 _RANKS = (2, 3, 5, 7)
@@ -188,6 +189,8 @@ def _of_staging(staging: Staging) -> Iterator[str]:
 def features(case: Case) -> frozenset[str]:
     op = catalogue.op_of(case)
     found = {probes.variant_of(case.probe), case.probe, *_of_staging(case.staging)} - {""}
+    if case.seeds_later_results:
+        found.add(LATER_RESULT)
     dtype = op.dtype_of(case.args)
     rank = next((tensor.ndim for tensor in case.tensors.values()), 0)
     for name, tensor in case.tensors.items():

@@ -13,6 +13,7 @@ from fuzzops import catalogue, dtypes
 from fuzzops.case import MAX_ELEMENTS, Case, storage_size
 from fuzzops.engine.examiner import Examiner
 from fuzzops.engine.generation import Generator
+from fuzzops.engine.seeding import seeded_by
 from fuzzops.op import TOO_LARGE, Invalid
 from fuzzops.probes import INVALID
 from fuzzops.workers.station import Station
@@ -45,7 +46,7 @@ def _valid(plan: Plan, examiner: Examiner, rng: Rng, backward: bool, style: int)
             raise Invalid(TOO_LARGE)
     case = values.filled(plan, rng, differentiable(plan.op) if backward else (), style)
     try:
-        examiner.expected(case, {})
+        return seeded_by(case, examiner.expected(case, {}))
     except Invalid as error:
         if error.breach or str(error) == TOO_LARGE or not case.upstream:
             raise

@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 from fuzzops import catalogue, dtypes
 from fuzzops.case import Call, Case, Ref, Tensor, members, with_members
+from fuzzops.engine.seeding import Seeder
 from fuzzops.grammar import Sketch, Vocabulary
 from fuzzops.guidance.guide import Guide
 from fuzzops.kernels.narrowing import Confiner
@@ -194,14 +195,15 @@ class Generator:
         # More fills of nothing, or of tensors that were drawn whole, would be the same case again.
         if not first.elements or all(isinstance(each, Tensor) for each in recipes.values()):
             fills = min(fills, 1 + bool(recipes))
-        cases = [first]
+        seeder = Seeder()
+        cases = [first := seeder.seeded(first)]
         if guide:
             guide.note(first, kinds[int(theme * len(kinds))])
         for number in range(fills - 1):
             theme = guide.theme(kinds) if guide else self._rng.random()
             theme = min((number + theme) / (fills - 1), _LAST_THEME) if evenly else theme
             if case := self._confined(self._fill(blank, recipes, theme)):
-                cases.append(case)
+                cases.append(case := seeder.seeded(case))
                 if guide:
                     guide.note(case, kinds[int(theme * len(kinds))])
         return cases

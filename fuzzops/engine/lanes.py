@@ -16,6 +16,7 @@ from fuzzops.case import Case
 from fuzzops.engine import reshaping
 from fuzzops.engine.generation import Generator, GraphGenerator, upstream
 from fuzzops.engine.probing import PLAIN_CHECKS
+from fuzzops.engine.seeding import Seeder
 from fuzzops.engine.settings import Settings
 from fuzzops.grammar import Vocabulary
 from fuzzops.op import REQUIRED
@@ -175,7 +176,7 @@ class Lane:
             cases = self._graphs.cases(_FILLS_OF_A_GRAPH, bool(pattern)) if self._graphs else self._call()
             if not cases or (self._settings.checks == ("gradient",) and not cases[0].upstream):
                 continue
-            cases = self._alike(cases, pattern)
+            cases = list(map(Seeder().seeded, self._alike(cases, pattern)))
             cases = self._with_choices(self._dynamic(cases) if dynamic else cases, shared)
             found.append([replace(case, probe=probe) for case in cases])
         return found

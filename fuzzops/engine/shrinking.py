@@ -30,6 +30,7 @@ _ELEMENTS_PER_RUN = 2**17
 _REDUCTIONS: tuple[Reduction, ...] = (
     simplifying.plainer_probe,
     simplifying.fewer_gradients,
+    simplifying.fewer_seeded,
     unstaging.plainer_staging,
     simplifying.all_defaults,
     simplifying.plainer_layouts,
@@ -53,6 +54,7 @@ _REMOVALS: tuple[Reduction, ...] = (
     simplifying.ordinary_values,
     simplifying.plainer_layouts,
     simplifying.plainer_probe,
+    simplifying.fewer_seeded,
     simplifying.fewer_gradients,
     unstaging.plainer_staging,
     simplifying.default_arguments,

@@ -39,7 +39,7 @@ def _transplanted(seed: Case, donor: Case) -> Case:
         name: replace(each, requires_grad=name in tracked and each.dtype in dtypes.FORMATS)
         for name, each in case.tensors.items()
     }
-    return replace(case, upstream=donor.upstream).changed(tensors)
+    return replace(case, upstream=donor.upstream).with_seeded([donor.calls[0].seeded]).changed(tensors)
 
 
 class Siblings:

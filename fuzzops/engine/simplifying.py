@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from fuzzops import catalogue, dtypes
-from fuzzops.case import Case, Tensor, every_other
+from fuzzops.case import FIRST_RESULT, Case, Tensor, every_other
 from fuzzops.dtypes import FORMATS
 from fuzzops.engine import reshaping
 from fuzzops.engine.features import value_classes
@@ -43,6 +43,19 @@ def fewer_gradients(case: Case) -> Iterator[Case]:
         [set(), *(asked - {name} for name in reversed(list(case.tensors)) if name in asked)] if asked else ()
     ):
         yield _asking(case, names)
+
+
+def fewer_seeded(case: Case) -> Iterator[Case]:
+    """An upstream gradient for the first result alone; and else for half as many results of a call."""
+    if not case.seeds_later_results:
+        return
+    seeded = [call.seeded for call in case.calls]
+    yield case.with_seeded([FIRST_RESULT] * len(seeded))
+    for number, places in enumerate(seeded):
+        middle = len(places) // 2
+        for fewer in (FIRST_RESULT, places[:middle], places[middle:]):
+            if fewer and fewer != places:
+                yield case.with_seeded([*seeded[:number], fewer, *seeded[number + 1 :]])
 
 
 def earlier_gradient(case: Case) -> Iterator[Case]:

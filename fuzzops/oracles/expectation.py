@@ -121,19 +121,23 @@ class Expectation:
         ball.tracked = tensor.requires_grad
         return ball
 
-    def _upstream(self, result: Ball, _: Ball) -> Ball:
-        return self._ball(self._case.upstream_tensor(result.shape, result.dtype))
+    def _upstream(self, result: Ball, place: int, _: Ball) -> Ball:
+        return self._ball(self._case.upstream_tensor(result.shape, result.dtype, place))
 
     @cached_property
     def gradients(self) -> dict[str, Ball]:
         """By input. Empty where the result has no derivative."""
         outputs = self.outputs or ()
-        seeds = [outputs[place] for place in graphs.seeded(self._case) if place < len(outputs)]
-        results = [each for each in seeds if isinstance(each, Ball) and each.tracked]
-        if not results:
+        seeded = self._case.seeded
+        sources = [
+            (result, partial(self._upstream, result, seeded[position]))
+            for position, result in enumerate(outputs)
+            if position in seeded and isinstance(result, Ball) and result.tracked
+        ]
+        if not sources:
             return {}
         with np.errstate(all="ignore"), profiles.allowing(self._profiles):
-            root = Ball(0, "bool").derived(*((each, partial(self._upstream, each)) for each in results))
+            root = Ball(0, "bool").derived(*sources)
             try:
                 found = backward(root, root)
             except SlowReference:

@@ -99,9 +99,3 @@ def outputs(
         memory.record(call, tuple(map(in_range, results)) if is_finite else results)
     require(memory.values.keys() >= set(graph.outputs), "an output is no tensor of the graph")
     return tuple(memory.values[name] for name in graph.outputs)
-
-
-def seeded(graph: Case) -> list[int]:
-    """The positions of the outputs that the upstream gradient is for."""
-    firsts = {call.results[0] for call in graph.calls if call.results}
-    return [place for place, name in enumerate(graph.outputs) if name in firsts] if graph.is_graph else [0]

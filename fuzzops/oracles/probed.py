@@ -71,8 +71,9 @@ def is_written(case: Case, name: str) -> bool:
 
 def purity(case: Case, outcome: Outcome) -> Verdict:
     for name, now in (outcome.changed or {}).items():
-        if name == probes.UPSTREAM:
-            before = case.upstream_tensor(outcome.outputs[0].shape, outcome.outputs[0].dtype)
+        if name not in case.tensors:
+            place = next(place for place in case.seeded if probes.upstream_name(place) == name)
+            before = case.upstream_tensor(outcome.outputs[place].shape, outcome.outputs[place].dtype, place)
             return _failed(case, outcome, "changes the upstream gradient", difference(name, before, now))
         if not is_written(case, name):
             return _failed(case, outcome, "changes an input", difference(name, case.tensors[name], now))

@@ -68,7 +68,8 @@ def _walked(graph: Case, meaning: Meaning) -> tuple[Step, ...]:
         operands = {argument: _operand(graph, memory, name) for argument, name in call.operands.items()}
         args = with_members(call.args, operands)
         catalogue.ops()[call.op].check_types(args)
-        step = _step(Case.of(call.op, args, graph.upstream, probes.IN_PLACE * call.in_place), meaning)
+        probe = probes.IN_PLACE if call.in_place else ""
+        step = _step(Case.of(call.op, args, graph.upstream, probe, seeded=call.seeded), meaning)
         if step.results is None:
             return ()
         shared = call.in_place and memory.is_shared(next(iter(call.operands.values())))

@@ -26,7 +26,7 @@ def _attempt(call: Call, changed: Mapping[str, Array], like: Sequence[Array]) ->
     return [np.full(each.shape, np.nan) for each in like]
 
 
-def _pullback(call: Call, name: str, x: Array, values: Sequence[Array], unsafe: bool) -> Pullback:
+def _pullback(call: Call, name: str, x: Array, values: Sequence[Array], slot: int, unsafe: bool) -> Pullback:
     def gradient(g: Ball) -> Ball:
         if unsafe or x.size > _MOST_DIFFERENCES or opaque.is_crowded(x):
             return Ball(np.zeros(x.shape), g.dtype, np.inf)
@@ -37,12 +37,12 @@ def _pullback(call: Call, name: str, x: Array, values: Sequence[Array], unsafe: 
             for side, sign in enumerate((1, -1)):
                 moved = x.copy()
                 moved[index] += sign * steps[index]
-                change = _attempt(call, {name: moved}, values)[0] - values[0]
+                change = _attempt(call, {name: moved}, values)[slot] - values[slot]
                 slopes[side][index] = (g.value * change).sum() / (sign * steps[index])
-        slope, terms = slopes.mean(0), float((np.abs(g.value) * np.abs(values[0])).sum())
+        slope, terms = slopes.mean(0), float((np.abs(g.value) * np.abs(values[slot])).sum())
         # The two sides differ at a kink, and by how fast the slope changes elsewhere.
         error = opaque.movement(slope, slopes) + 4 * FORMATS["float64"].eps * terms / steps
-        scale = opaque.largest([g.value]) * opaque.largest(values[:1]) / size
+        scale = opaque.largest([g.value]) * opaque.largest([values[slot]]) / size
         floor = opaque.tolerance(slope, g.dtype, opaque.largest([g.value]))
         return Ball(
             slope, g.dtype, error + floor + opaque.GRADIENT_TOLERANCE * (opaque.largest([slope]) + scale)
@@ -77,13 +77,13 @@ def results(
         else:
             ball = Ball(value, dtype).undecided(np.any([each[slot] != value for each in nearby], axis=0))
         balls.append(ball.undecided(unsafe))
-    if balls and kinds[0] in FLOATS:
-        moved = opaque.movement(values[0], (each[0] for each in nearby)).max(initial=0)
-        unsafe = (
-            unsafe or kinds[0] in HALVES or not moved <= opaque.WELL_CONDITIONED * opaque.largest(values[:1])
-        )
-        real = {name: ball for name, ball in floats.items() if not ball.is_complex}
-        balls[0].derived(
-            *((ball, _pullback(call, name, inputs[name], values, unsafe)) for name, ball in real.items())
-        )
+    real = {name: ball for name, ball in floats.items() if not ball.is_complex}
+    for slot, (value, dtype) in enumerate(zip(values, kinds, strict=True)):
+        if dtype in FLOATS:
+            moved = opaque.movement(value, (others[slot] for others in nearby)).max(initial=0)
+            is_steady = moved <= opaque.WELL_CONDITIONED * opaque.largest([value])
+            undecided = unsafe or dtype in HALVES or not is_steady
+            balls[slot].derived(
+                *((x, _pullback(call, name, x.value, values, slot, undecided)) for name, x in real.items())
+            )
     return balls

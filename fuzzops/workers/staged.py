@@ -79,9 +79,10 @@ class StagedTrial(Trial):
     def _bare(self, leaves: dict[str, Any]) -> Callable[[], Any]:
         return partial(self._built["compiled"], *leaves.values())
 
-    def _pullback(self, leaves: dict[str, Any], outputs: tuple[Tensor, ...]) -> Pullback:
+    def _pullback(self, leaves: dict[str, Any], results: list[Any], outputs: tuple[Tensor, ...]) -> Pullback:
         framework, seeded = self._framework, self._program.seeded
-        wanted = [self._case.upstream_tensor(outputs[i].shape, outputs[i].dtype) for i in seeded]
+        places = self._case.seeded
+        wanted = [self._case.upstream_tensor(outputs[i].shape, outputs[i].dtype, places[i]) for i in seeded]
         upstreams, inputs = list(map(framework.upload, wanted)), list(leaves.values())
         if self._mode.backward:
             given = {"inputs": inputs, "upstreams": upstreams, **self._built, **self._variables}

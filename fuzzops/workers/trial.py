@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -101,24 +102,53 @@ class Trial:
 
     def _has_backward(self, results: list[Any], outputs: tuple[Tensor, ...]) -> bool:
         framework, adapter = self._framework, self._adapter
-        if not (self._case.upstream and adapter.backward and outputs and outputs[0].dtype in dtypes.FORMATS):
+        if not (self._case.upstream and adapter.backward and self._seeded(outputs)):
             return False
-        return not framework.may_lack_backward or bool(
-            framework.evaluate(adapter.differentiable, tensor=results[0])
+        if not framework.may_lack_backward:
+            return True
+        # A kernel that has a backward for one of its results must have it for all.
+        candidates = (
+            zip(results, outputs, strict=True)
+            if self._case.seeds_later_results
+            else [(results[0], outputs[0])]
+        )
+        return any(
+            output.dtype in dtypes.FORMATS and self._is_differentiable(result)
+            for result, output in candidates
         )
 
-    def _pullback(self, leaves: dict[str, Any], outputs: tuple[Tensor, ...]) -> Pullback:
-        framework, output = self._framework, outputs[0]
-        if probes.UPSTREAM not in self._held:
-            self._given[probes.UPSTREAM] = self._case.upstream_tensor(output.shape, output.dtype)
-            self._held[probes.UPSTREAM] = self._carrier.upstream(self._case, self._given[probes.UPSTREAM])
+    def _is_differentiable(self, result: Any) -> bool:
+        return bool(self._framework.evaluate(self._adapter.differentiable, tensor=result))
+
+    def _seeded(self, outputs: tuple[Tensor, ...]) -> list[int]:
+        places = self._case.calls[0].seeded
+        return [place for place in places if place < len(outputs) and outputs[place].dtype in dtypes.FORMATS]
+
+    def _upstream(self, place: int, output: Tensor) -> Any:
+        name, case = probes.upstream_name(place), self._case
+        if name not in self._held:
+            tensor = self._given[name] = case.upstream_tensor(output.shape, output.dtype, place)
+            self._held[name] = (
+                self._framework.upload(tensor) if place else self._carrier.upstream(case, tensor)
+            )
+        return self._held[name]
+
+    def _pullback(self, leaves: dict[str, Any], results: list[Any], outputs: tuple[Tensor, ...]) -> Pullback:
         inputs = [leaves[name] for name, tensor in self._case.tensors.items() if tensor.requires_grad]
-        given = {"inputs": inputs, "upstream": self._held[probes.UPSTREAM]}
-        return lambda results: framework.evaluate(self._adapter.backward, result=results[0], **given)
+        backward = partial(self._framework.evaluate, self._adapter.backward, inputs=inputs)
+        if not self._case.seeds_later_results:
+            upstream = self._upstream(0, outputs[0])
+            return lambda results: backward(result=results[0], upstream=upstream)
+        # Nothing flows back from a result that is detached, so its share is missing from the gradients.
+        places = [place for place in self._seeded(outputs) if self._is_differentiable(results[place])]
+        if not places:
+            return lambda _: [None] * len(inputs)
+        upstreams = [self._upstream(place, outputs[place]) for place in places]
+        return lambda results: backward(result=[results[place] for place in places], upstream=upstreams)
 
     def _backward(self, leaves: dict[str, Any], results: list[Any], plain: Outcome) -> None:
         names = [name for name, tensor in self._case.tensors.items() if tensor.requires_grad]
-        found = self._pullback(leaves, plain.outputs)(results)
+        found = self._pullback(leaves, results, plain.outputs)(results)
         downloaded = [None if gradient is None else self._carrier.ordered(gradient) for gradient in found]
         plain.gradients = dict(zip(names, downloaded, strict=True))
 
@@ -241,7 +271,7 @@ class Trial:
         outputs = tuple(Tensor(framework.dtype_of(e), np.broadcast_to(0, tuple(e.shape))) for e in held)
         if not self._has_backward(results, outputs):
             return call
-        pullback = self._pullback(leaves, outputs)
+        pullback = self._pullback(leaves, results, outputs)
         return lambda: pullback(_listed(call()))
 
     def _begin(self, stage: Stage, news: dict[str, Any]) -> None:

@@ -68,7 +68,9 @@ def _tracked(
         def updated(old: Ball, new: Ball) -> Ball:
             each = old.reshape(along) * (-share + 1) + new.rounded_to(held_in) * share
             unsafe = (is_extreme(x) | np.isnan(x.value)).any(others) | np.isinf(old.value)
-            return (each if pooled == others else each.mean(others)).reshape(old.shape).undecided(unsafe)
+            stored = (each if pooled == others else each.mean(others)).reshape(old.shape).undecided(unsafe)
+            # It is written to a buffer, which takes no part in backward.
+            return Ball(stored.value, stored.dtype, stored.error)
 
         running = list(map(updated, running, (mean, estimate)))
     return normalised(x, mean, variance, epsilon(x, eps, float32_attributes), weight, bias, pooled), *running

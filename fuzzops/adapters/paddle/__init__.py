@@ -21,7 +21,10 @@ CORE = Adapter(
     track="tensor.detach()",
     # requires_grad_() came only with 3.3.
     mark="setattr(tensor, 'stop_gradient', False)",
-    backward="paddle.grad(result, inputs, upstream, allow_unused=True)",
+    # `paddle.grad` takes no result twice, and none that is a leaf.
+    backward="""paddle.grad(
+        [y.clone() if y.is_leaf or sum(y is z for z in result) > 1 else y for y in result]
+        if isinstance(result, list) else result, inputs, upstream, allow_unused=True)""",
     differentiable="not tensor.stop_gradient",
     no_backward=r"must implement the backward function",
     named_dtype="getattr(paddle, dtype)",

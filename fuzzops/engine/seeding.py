@@ -1,0 +1,42 @@
+"""Chooses the results of a case that get an upstream gradient: all that its reference can differentiate.
+
+A worker has no reference, so the choice is stored in the case.
+"""
+
+from fuzzops import catalogue
+from fuzzops.ball import Ball
+from fuzzops.case import FIRST_RESULT, Case
+from fuzzops.graph import Step
+from fuzzops.oracles.expectation import Expectation
+from fuzzops.oracles.steps import steps
+
+
+def _differentiable(step: Step) -> tuple[int, ...]:
+    places = (place for place, result in enumerate(step.results or ()) if result.requires_grad)
+    return tuple(places) or FIRST_RESULT
+
+
+def seeded_by(case: Case, expected: Expectation) -> Case:
+    """For a single call whose reference has been run already."""
+    results = enumerate(expected.outputs or ())
+    places = tuple(place for place, result in results if isinstance(result, Ball) and result.tracked)
+    return case.with_seeded([places]) if places not in ((), case.calls[0].seeded) else case
+
+
+class Seeder:
+    """For the fills of one structure. Those that ask for the same gradients share one run of the reference."""
+
+    def __init__(self) -> None:
+        self._positions: dict[tuple[bool, ...], list[tuple[int, ...]]] = {}
+
+    def seeded(self, case: Case) -> Case:
+        ops = catalogue.ops()
+        if not (case.upstream and any(ops[call.op].may_have_several_results for call in case.calls)):
+            return case
+        asked = tuple(tensor.requires_grad for tensor in case.tensors.values())
+        if asked not in self._positions:
+            if not (found := steps(case)):
+                return case
+            self._positions[asked] = list(map(_differentiable, found))
+        seeded = self._positions[asked]
+        return case if seeded == [call.seeded for call in case.calls] else case.with_seeded(seeded)
