@@ -178,7 +178,7 @@ class Call:
     in_place: bool = False
     """In a graph: it has no results, and writes to its first tensor."""
     seeded: tuple[int, ...] = FIRST_RESULT
-    """The positions of the results that get an upstream gradient. Any past the last result count for nothing."""
+    """The positions of the results that get an upstream gradient. One past the last is ignored."""
 
     @property
     def operands(self) -> dict[str, str]:
@@ -226,6 +226,8 @@ class Case:
     outputs: tuple[str, ...] = ()
     """The tensors that a graph returns. Empty for a single call, which returns its results."""
     staging: Staging = UNSTAGED
+    guard: str = ""
+    """What lies around its tensors: see `fuzzops.guards`."""
 
     def __init__(
         self,
@@ -235,10 +237,11 @@ class Case:
         probe: str = "",
         outputs: tuple[str, ...] = (),
         staging: Staging = UNSTAGED,
+        guard: str = "",
     ) -> None:
         own = self.__dict__
         own["tensors"], own["calls"], own["upstream"] = tensors, calls, upstream
-        own["probe"], own["outputs"], own["staging"] = probe, outputs, staging
+        own["probe"], own["outputs"], own["staging"], own["guard"] = probe, outputs, staging, guard
 
     @staticmethod
     def of(
@@ -248,13 +251,14 @@ class Case:
         probe: str = "",
         *,
         seeded: tuple[int, ...] = FIRST_RESULT,
+        guard: str = "",
     ) -> Case:
         """The case of one call, whose tensors are named after its parameters."""
         tensors = {name: value for name, value in members(args).items() if isinstance(value, Tensor)}
         backward = any(tensor.requires_grad for tensor in tensors.values())
         refs = with_members(args, {name: Ref(name) for name in tensors})
         call = Call(op, refs, seeded=seeded if backward else FIRST_RESULT)
-        return Case(tensors, (call,), tuple(upstream) if backward else (), probe)
+        return Case(tensors, (call,), tuple(upstream) if backward else (), probe, guard=guard)
 
     @property
     def is_graph(self) -> bool:
@@ -296,7 +300,9 @@ class Case:
     def changed(self, changes: Mapping[str, Any]) -> Case:
         args = with_members(self.args, changes)
         if not self.outputs:
-            case = Case.of(self.op, args, self.upstream, self.probe, seeded=self.calls[0].seeded)
+            case = Case.of(
+                self.op, args, self.upstream, self.probe, seeded=self.calls[0].seeded, guard=self.guard
+            )
             kept = self.staging and self.staging.renamed({name: name for name in case.tensors})
             return replace(case, staging=kept) if kept else case
         calls = tuple(
@@ -371,4 +377,12 @@ class Case:
         return Tensor(dtype, values, every_other(shape))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Case, (self.tensors, self.calls, self.upstream, self.probe, self.outputs, self.staging)
+        return Case, (
+            self.tensors,
+            self.calls,
+            self.upstream,
+            self.probe,
+            self.outputs,
+            self.staging,
+            self.guard,
+        )

@@ -71,7 +71,9 @@ def as_single(graph: Case) -> Case | None:
     arguments = {name: argument for argument, name in call.operands.items()}
     if others or call.in_place or len(arguments) < len(call.operands):
         return None
-    case = Case.of(call.op, call.bound(graph.tensors), graph.upstream, graph.probe, seeded=call.seeded)
+    case = Case.of(
+        call.op, call.bound(graph.tensors), graph.upstream, graph.probe, seeded=call.seeded, guard=graph.guard
+    )
     return replace(case, staging=graph.staging.renamed(arguments))
 
 
@@ -92,4 +94,5 @@ def union(graphs: Sequence[Case]) -> Case:
             tuple(each for part in parts for each in part.staging.dynamic),
             tuple(dict.fromkeys(each for part in parts for each in part.staging.choices)),
         ),
+        max(part.guard for part in parts),
     )

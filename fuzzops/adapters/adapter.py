@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Any
 
 from fuzzops import probes
-from fuzzops.adapters import tiling
+from fuzzops.adapters import template, tiling
 from fuzzops.adapters.exemptions import Condition as Condition
 from fuzzops.adapters.exemptions import Convention as Convention
 from fuzzops.adapters.exemptions import Gap as Gap
@@ -92,6 +92,10 @@ class Variant:
     when: Condition = lambda _: True
 
 
+AS_UPLOAD = "upload"
+"""For `Adapter.wrap`, where `upload` itself makes no copy on the CPU."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Adapter:
     name: str
@@ -112,6 +116,11 @@ class Adapter:
     """The dtype of `tensor`, as a string."""
     download: str
     """A NumPy array, from `tensor` and `dtype`. bfloat16 comes as float32. It waits for the result."""
+    wrap: str = ""
+    """As `upload` on the CPU, but in the memory of `guarded(array)`, a copy against a guard page.
+
+    It may be `AS_UPLOAD`. If it is empty, the framework's tensors get no guard pages.
+    """
     track: str = ""
     """`tensor` as a leaf that requires a gradient. Empty if the framework has no gradients."""
     mark: str = ""
@@ -197,6 +206,16 @@ class Adapter:
     @property
     def has_devices(self) -> bool:
         return any(re.search(r"\bdevice\b", each) for each in (self.upload, *self.setup))
+
+    def wrap_on(self, device: str) -> str:
+        """The template that puts a tensor against a guard page. Empty if that cannot be done on `device`."""
+        if device != "cpu":
+            return ""
+        return self._wrapping_upload if self.wrap == AS_UPLOAD else self.wrap
+
+    @cached_property
+    def _wrapping_upload(self) -> str:
+        return template.substituted(self.upload, "array", "guarded(array)")
 
     @cached_property
     def _gaps_by_op(self) -> dict[str, list[Gap]]:

@@ -24,6 +24,16 @@ def function(template: str, namespace: dict[str, Any], names: Iterable[str]) -> 
     return made
 
 
+def substituted(template: str, name: str, expression: str) -> str:
+    """`template` with `expression` in place of the variable `name`."""
+
+    class Substitution(ast.NodeTransformer):
+        def visit_Name(self, node: ast.Name) -> ast.expr:
+            return ast.parse(expression, mode="eval").body if node.id == name else node
+
+    return ast.unparse(Substitution().visit(ast.parse(f"({template})", mode="eval")))
+
+
 @dataclass(frozen=True, eq=False)
 class Code:
     """A value that exists only when the printed code runs. A tensor's shape is known beforehand."""

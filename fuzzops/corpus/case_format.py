@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from fuzzops import catalogue, dtypes
+from fuzzops import catalogue, dtypes, guards
 from fuzzops.case import FIRST_RESULT, MAX_ELEMENTS, Call, Case, Ref, Tensor
 from fuzzops.corpus import tensor_format
 from fuzzops.corpus.fields import Damaged, get, typed
@@ -58,6 +58,7 @@ def encode(case: Case, files: dict[str, Array]) -> dict[str, Any]:
         "outputs": list(case.outputs),
         "upstream": list(case.upstream),
         "probe": case.probe,
+        "guard": case.guard,
         "stored": list(staging.stored),
         "dynamic": [{"axes": list(map(list, each.axes)), "first": each.first} for each in staging.dynamic],
         "options": [
@@ -164,7 +165,9 @@ def op_of(document: dict[str, Any]) -> str:
 
 def decode(document: dict[str, Any], folder: Path) -> Case:
     case = _unchecked(document, folder)
-    case = replace(case, staging=_staging(document, dict(case.tensors)))
+    if (guard := get(document, "guard", str, "")) and guard not in guards.ALL:
+        raise Damaged(f'"guard" must be one of: {"; ".join(guards.ALL)}')
+    case = replace(case, staging=_staging(document, dict(case.tensors)), guard=guard)
     if catalogue.has(case):
         try:
             catalogue.op_of(case).check_types(case.args)

@@ -7,11 +7,12 @@ from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from fuzzops import catalogue, dtypes, probes
+from fuzzops import catalogue, dtypes, guards, probes
 from fuzzops.adapters import tiling
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.adapters.template import Code, render
-from fuzzops.case import Tensor
+from fuzzops.case import GAP_VALUE, Tensor
+from fuzzops.corpus import excerpts
 from fuzzops.corpus.script_values import array, compared
 from fuzzops.finding import Finding
 from fuzzops.oracles import probed, symptoms
@@ -21,6 +22,7 @@ from fuzzops.outcome import NO_TENSOR, Fault, Outcome
 
 _HANG_SECONDS = 10
 _REPETITIONS = 300
+_GUARDING = {guards.PAGE_AFTER: "ending_at_guard", guards.PAGE_BEFORE: "starting_at_guard"}
 _SHOW_BOTH = ("print('expected:', expected)", "print('actual:  ', actual)")
 
 
@@ -61,6 +63,11 @@ class Script:
             outs = probes.outs(self.case.probe, outcome.outputs)
             names = [f"out_{place}" for place in range(len(outs))] if self._is_sequence else ["out"]
             self._written = dict(zip(names, outs, strict=True))
+        self._guarding = _GUARDING.get(self.case.guard, "") if adapter.wrap_on(finding.target.device) else ""
+        self._embedded: dict[str, guards.Embedded] = {}
+        if self._variant == probes.OUT and self.case.guard == guards.CANARIES:
+            embedded = {name: guards.amid_canaries(tensor) for name, tensor in self._written.items()}
+            self._embedded = {name: found for name, found in embedded.items() if found}
 
     def _render(self, template: str, **values: Any) -> str:
         return render(template, {"device": self.finding.target.device, **values})
@@ -68,13 +75,19 @@ class Script:
     def _tensor(self, name: str, tensor: Tensor) -> list[str]:
         lines: list[str] = []
         held = tensor.values if tensor.strides is None else tensor.storage()
+        storage = "storage"
+        if embedded := self._embedded.get(name):
+            tensor, held, storage = embedded.view, embedded.storage.values, f"{name}_storage"
         source = self._render(
-            self.adapter.upload, array=Code(array(name, held, tensor.dtype, lines)), dtype=tensor.dtype
+            self.adapter.wrap_on(self.finding.target.device) if self._guarding else self.adapter.upload,
+            array=Code(array(name, held, tensor.dtype, lines)),
+            dtype=tensor.dtype,
+            **({"guarded": Code(self._guarding)} if self._guarding else {}),
         )
         if tensor.strides is not None:
             if name in self._written:
-                lines.append(f"storage = {source}")
-                source = "storage"
+                lines.append(f"{storage} = {source}")
+                source = storage
             layout = {"shape": tensor.shape, "strides": tensor.strides, "offset": tensor.offset}
             itemsize = dtypes.itemsize(tensor.dtype)
             source = self._render(self.adapter.view, storage=Code(source), itemsize=itemsize, **layout)
@@ -87,6 +100,13 @@ class Script:
 
     def setup(self) -> list[str]:
         return [line for line in map(self._render, self.adapter.setup) if line != "None"]
+
+    def _definitions(self) -> Iterator[str]:
+        """What puts a tensor against a guard page. The reproducer's head imports NumPy and ctypes."""
+        if self._guarding:
+            _, definitions = excerpts.needed(["fuzzops.runners.guard_pages"], self._guarding)
+            yield "import mmap"
+            yield from "\n".join(definitions).split("\n")
 
     def _inputs(self) -> Iterator[str]:
         for name, tensor in (dict(self.case.tensors) | self._written).items():
@@ -168,6 +188,7 @@ class Script:
 
     def for_fault(self, fault: Fault) -> Iterator[str]:
         """The script ends, and not with 0, for as long as the fault is there."""
+        yield from self._definitions()
         looks_fine = (fault.kind, fault.text) == ("death", "exit status 0")
         if fault.kind == "hang":
             building = 2 * self.adapter.mode.seconds if self.adapter.mode else 0
@@ -244,13 +265,15 @@ class Script:
         yield from _indented([*_SHOW_BOTH, "raise SystemExit(1)"])
 
     def for_mismatch(self, mismatch: Mismatch) -> Iterator[str]:
+        yield from self._definitions()
         if mismatch.aspect == "accepted":
-            return self._for_acceptance()
-        if self.finding.check != probes.DETERMINISM:
-            return self._for_values(mismatch)
-        if self.adapter.waives(self.case, self.finding.target.device):
-            return self._repeated(self._held_to_bound(mismatch))
-        return self._for_variation(mismatch)
+            yield from self._for_acceptance()
+        elif self.finding.check != probes.DETERMINISM:
+            yield from self._for_values(mismatch)
+        elif self.adapter.waives(self.case, self.finding.target.device):
+            yield from self._repeated(self._held_to_bound(mismatch))
+        else:
+            yield from self._for_variation(mismatch)
 
     def _for_values(self, mismatch: Mismatch) -> Iterator[str]:
         yield from self._inputs()
@@ -261,11 +284,24 @@ class Script:
         yield from _SHOW_BOTH
         yield f"raise SystemExit(0 if {right} else 1)"
 
+    def _canaries(self) -> Iterator[str]:
+        """Sets `actual` to the places outside the `out=` tensors that were written to."""
+        yield "actual, expected = [], []"
+        for name, (storage, view, _) in self._embedded.items():
+            values = self._download(f"{name}_storage", storage.dtype)
+            canary = dtypes.convert([GAP_VALUE], storage.dtype).item()
+            yield f"changed = {values} != {canary!r}"
+            yield f"np.ndarray({view.shape}, bool, changed, {view.offset}, {view.strides})[...] = False"
+            yield f"actual += [f'{name} at {{place - {view.offset}}}' for place in np.flatnonzero(changed)]"
+
     def _comparison(self, mismatch: Mismatch) -> Generator[str, None, str]:
         """Yields the statements that set `actual` and `expected`, and returns the test of the two."""
         slot, expected, held = mismatch.slot, mismatch.expected, self._held(mismatch.slot)
         is_gradient = isinstance(slot, str) and self.finding.check != probes.PURITY
-        if mismatch.aspect == "number":
+        if mismatch.aspect == "gaps" and self._embedded:
+            yield from self._canaries()
+            right = "actual == expected"
+        elif mismatch.aspect == "number":
             yield f"actual, expected = len(result), {expected.value}"
             right = "actual == expected"
         elif mismatch.wrong is None:

@@ -79,7 +79,7 @@ def _plain(case: Case, backward: bool) -> Case:
         probes.HUGE,
     )
     kept = (is_spelling and not case.probe.startswith(probes.OUT)) or case.probe.startswith(probes.INVALID)
-    return replace(case if backward else case.forward_only(), probe=case.probe if kept else "")
+    return replace(case if backward else case.forward_only(), probe=case.probe if kept else "", guard="")
 
 
 def _tiny(case: Case) -> Case | None:

@@ -89,6 +89,7 @@ class Explorer:
     def cases(self, op: str, stations: Sequence[Station]) -> list[Case]:
         settings, adapters = self._settings, [each.adapter for each in stations]
         generator, guide = self._generator(op, stations), self._guides[op] if settings.guided else None
+        generator.guard_share = probing.guard_share(stations)
         cases = generator.cases(_STRUCTURES_PER_BATCH, len(stations), guide=guide)
         if settings.checks == ("gradient",):
             cases = [case for case in cases if case.upstream]

@@ -188,7 +188,7 @@ def _of_staging(staging: Staging) -> Iterator[str]:
 
 def features(case: Case) -> frozenset[str]:
     op = catalogue.op_of(case)
-    found = {probes.variant_of(case.probe), case.probe, *_of_staging(case.staging)} - {""}
+    found = {probes.variant_of(case.probe), case.probe, case.guard, *_of_staging(case.staging)} - {""}
     if case.seeds_later_results:
         found.add(LATER_RESULT)
     dtype = op.dtype_of(case.args)

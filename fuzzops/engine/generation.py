@@ -14,7 +14,7 @@ import hypothesis
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops import catalogue, dtypes
+from fuzzops import catalogue, dtypes, guards
 from fuzzops.case import Call, Case, Ref, Tensor, members, with_members
 from fuzzops.engine.seeding import Seeder
 from fuzzops.grammar import Sketch, Vocabulary
@@ -44,6 +44,8 @@ _SELDOM, _LAST_THEME = 0.15, 1 - 1e-9
 _TENTHS = tuple(f"tenth {number} of the themes" for number in range(10))
 # The themes below this give plain values. Wild ones leave little of a long graph decided.
 _PLAIN_THEMES, _PLAIN_SHARE = 0.42, 0.6
+# Most stray accesses are past the end, in the tail of a loop.
+_PAGE_AFTER_SHARE = 2 / 3
 
 # Every setting is given: in CI the default profile would draw the same cases every night.
 _SETTINGS = hypothesis.settings(
@@ -107,6 +109,13 @@ def upstream(rng: np.random.Generator) -> list[float]:
     return values
 
 
+def guard_page(chance: float, share: float) -> str:
+    """From a number in [0, 1): a guard for that share of the cases, and else none."""
+    if chance >= share:
+        return ""
+    return guards.PAGE_AFTER if chance < share * _PAGE_AFTER_SHARE else guards.PAGE_BEFORE
+
+
 class Generator:
     """An endless, seeded source of one op's cases."""
 
@@ -132,6 +141,8 @@ class Generator:
         self._steerings = [replace(limits, ranks=ranks) for ranks in dict.fromkeys([*lowered, ()])]
         self._yields = np.array([(1, 4) if place else (1, 1) for place in range(len(self._steerings))])
         self._steering, self._run = 0, _RUN // 4
+        self.guard_share = 0.0
+        """Of the cases, those that get guard pages."""
 
     def _draw(self, draw: Drawer) -> dict[str, Any]:
         structure: dict[str, Any] = draw(self._arguments(draw.random.choice(self._dtypes)))
@@ -154,7 +165,7 @@ class Generator:
     def _fill(self, blank: Case, recipes: Mapping[str, Recipe | Tensor], theme: float) -> Case:
         """`blank` has the calls and the upstream gradient, which the fills of a structure share."""
         rng = self._rng
-        _, sharing, backward, every = rng.random(4).tolist()
+        guarding, sharing, backward, every = rng.random(4).tolist()
         tensors, is_tracked = dict[str, Tensor](), False
         for name, recipe in recipes.items():
             own = theme if sharing < 0.5 or not tensors else rng.random()
@@ -165,7 +176,12 @@ class Generator:
                 else:
                     tensor = Tensor(tensor.dtype, tensor.values, tensor.strides, tensor.offset)
             tensors[name] = tensor
-        return Case(tensors, blank.calls, blank.upstream if is_tracked else ())
+        return Case(
+            tensors,
+            blank.calls,
+            blank.upstream if is_tracked else (),
+            guard=guard_page(guarding, self.guard_share),
+        )
 
     def _confined(self, case: Case) -> Case | None:
         if not self._confiner:

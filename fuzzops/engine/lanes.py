@@ -14,8 +14,8 @@ from fuzzops.adapters.mode import PASSES, Option
 from fuzzops.adapters.program import EAGER
 from fuzzops.case import Case
 from fuzzops.engine import reshaping
-from fuzzops.engine.generation import Generator, GraphGenerator, upstream
-from fuzzops.engine.probing import PLAIN_CHECKS
+from fuzzops.engine.generation import Generator, GraphGenerator, guard_page, upstream
+from fuzzops.engine.probing import PLAIN_CHECKS, guard_share
 from fuzzops.engine.seeding import Seeder
 from fuzzops.engine.settings import Settings
 from fuzzops.grammar import Vocabulary
@@ -78,6 +78,7 @@ class Lane:
         self._ops = [op for op in self._ops if op.reference]
         self._dtypes = tuple(name for name in settings.dtypes if name in adapter.dtypes)
         self._generators: dict[str, Generator] = {}
+        self._guard_rng = rng.spawn(1)[0]
         self._turns: list[str] = []
         self._graphs = None
         if self.has_graphs:
@@ -165,6 +166,7 @@ class Lane:
         pattern = tuple(upstream(rng)) if rng.random() < self._backward else ()
         dynamic = mode.dynamic and rng.random() < _DYNAMIC_SHARE
         probe, shared = self._probe(), tuple(_chosen(mode.options, dict(self._settings.choices), rng))
+        guard = guard_page(self._guard_rng.random(), guard_share([self.station]))
         pack = mode.pack * (_DYNAMIC_PACK if dynamic else 1)
         found: list[Structure] = []
         for _ in range(_ATTEMPTS * max(mode.pack, _FEWEST_STRUCTURES) if self._ops and self._dtypes else 0):
@@ -178,5 +180,5 @@ class Lane:
                 continue
             cases = list(map(Seeder().seeded, self._alike(cases, pattern)))
             cases = self._with_choices(self._dynamic(cases) if dynamic else cases, shared)
-            found.append([replace(case, probe=probe) for case in cases])
+            found.append([replace(case, probe=probe, guard=guard) for case in cases])
         return found

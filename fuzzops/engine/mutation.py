@@ -11,7 +11,7 @@ from fuzzops.case import Case
 from fuzzops.engine import fitting, probing, reshaping
 from fuzzops.engine.events import Tally
 from fuzzops.engine.examiner import Examiner
-from fuzzops.engine.generation import Generator
+from fuzzops.engine.generation import Generator, guard_page
 from fuzzops.engine.grafting import grafted, is_sound
 from fuzzops.engine.settings import Settings
 from fuzzops.op import Invalid
@@ -78,7 +78,12 @@ class Mutator:
     def _probed(self, cases: list[Case], stations: Sequence[Station]) -> list[Case]:
         """Half of the cases of a call that was made through a variant keep to that."""
         kept = [each for each in cases[::2] if each.probe]
-        rest = [replace(each, probe="") for each in cases if each not in kept]
+        share = probing.guard_share(stations)
+        rest = [
+            replace(case, probe="", guard=guard_page(self._rng.random(), share))
+            for case in cases
+            if case not in kept
+        ]
         adapters = [each.adapter for each in stations]
         return kept + probing.with_probes(rest, self._settings.checks, adapters, self._rng)
 

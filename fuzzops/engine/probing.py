@@ -6,15 +6,20 @@ from dataclasses import replace
 
 from numpy.random import Generator
 
-from fuzzops import probes
+from fuzzops import guards, probes
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.case import STRIDED_UPSTREAM, Case
 from fuzzops.engine.breaking import broken
 from fuzzops.guidance.guide import Guide
+from fuzzops.workers.station import Station
 
 # A probed case is judged by the plain checks too, so the shares only spread the probes' cost.
 _SHARES = {"": 5.0, probes.PURITY: 2.0, probes.DETERMINISM: 1.0, "variants": 2.5}
 _BROKEN_SHARE, _STRIDED_SHARE = 0.08, 0.25
+# The others have the framework's own memory, whose alignment may choose another kernel.
+_GUARD_PAGE_SHARE = 0.3
+# Canaries make a view of every `out=` tensor, and one that owns its storage must be tested too.
+_CANARY_SHARE = 0.6
 PLAIN_CHECKS = {"forward", "gradient", "differential"}
 
 
@@ -52,11 +57,23 @@ def with_probes(
     if asked := chances(cases[0].op, checks, adapters):
         drawn = rng.choice(list(asked), (len(cases), 2), p=list(asked.values())).tolist()
         for case, pair in zip(cases, drawn, strict=True):
-            probed.append(guide.probed(case, pair) if guide else replace(case, probe=pair[0]))
+            probe = guide.probe(case, pair) if guide else pair[0]
+            guard = case.guard
+            if probe.startswith(probes.OUT) and not guard and rng.random() < _CANARY_SHARE:
+                guard = guards.CANARIES
+            probed.append(replace(case, probe=probe, guard=guard) if probe else case)
+            if guide:
+                guide.note_probed(probed[-1], case)
     if probes.INVALID in checks:
         chosen = [case for case in cases if not asked or rng.random() < _BROKEN_SHARE]
         probed += filter(None, (broken(case, rng) for case in chosen))
     return probed
+
+
+def guard_share(stations: Iterable[Station]) -> float:
+    """Of the cases for these targets, those that are to get guard pages."""
+    able = any(station.adapter.wrap_on(station.target.device) for station in stations)
+    return _GUARD_PAGE_SHARE if able else 0.0
 
 
 def with_strided_upstreams(cases: Sequence[Case], rng: Generator) -> list[Case]:

@@ -24,7 +24,7 @@ def seeded_by(case: Case, expected: Expectation) -> Case:
 
 
 class Seeder:
-    """For the fills of one structure. Those that ask for the same gradients share one run of the reference."""
+    """For the fills of one structure. Those that ask for the same gradients share a reference run."""
 
     def __init__(self) -> None:
         self._positions: dict[tuple[bool, ...], list[tuple[int, ...]]] = {}

@@ -29,6 +29,7 @@ _ELEMENTS_PER_RUN = 2**17
 # The boldest first: each step that still crashes costs a worker.
 _REDUCTIONS: tuple[Reduction, ...] = (
     simplifying.plainer_probe,
+    simplifying.no_guard,
     simplifying.fewer_gradients,
     simplifying.fewer_seeded,
     unstaging.plainer_staging,
@@ -54,6 +55,7 @@ _REMOVALS: tuple[Reduction, ...] = (
     simplifying.ordinary_values,
     simplifying.plainer_layouts,
     simplifying.plainer_probe,
+    simplifying.no_guard,
     simplifying.fewer_seeded,
     simplifying.fewer_gradients,
     unstaging.plainer_staging,
@@ -161,7 +163,7 @@ def _keeps_ties(case: Case, before: Case) -> bool:
 
 
 def _fingerprint(case: Case) -> bytes:
-    digest = hashlib.sha256(repr((case.calls, case.upstream, case.probe, case.staging)).encode())
+    digest = hashlib.sha256(repr((case.calls, case.upstream, case.probe, case.guard, case.staging)).encode())
     for tensor in case.tensors.values():
         digest.update(
             repr((tensor.dtype, tensor.shape, tensor.strides, tensor.offset, tensor.requires_grad)).encode()

@@ -37,6 +37,11 @@ def plainer_probe(case: Case) -> Iterator[Case]:
         )
 
 
+def no_guard(case: Case) -> Iterator[Case]:
+    if case.guard:
+        yield replace(case, guard="")
+
+
 def fewer_gradients(case: Case) -> Iterator[Case]:
     asked = {name for name, tensor in case.tensors.items() if tensor.requires_grad}
     for names in (

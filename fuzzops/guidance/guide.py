@@ -6,7 +6,7 @@ out the fills grow to the number that is cheapest for each case.
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from numpy.random import Generator
 
@@ -24,6 +24,7 @@ _MOST_PASSED_OVER = 0.8
 _CANDIDATES = 3
 # Below this novelty, choosing among themes no longer pays for its time.
 _SATED = 0.2
+_NO_PROBE = "no probe"
 
 
 @dataclass(eq=False)
@@ -91,14 +92,16 @@ class Guide:
         place = self._alphabet.place
         self._cases[case] = self._structure, 1 << place(kind) | bool(case.upstream) << place("gradient")
 
-    def probed(self, case: Case, probes: Sequence[str]) -> Case:
-        """`case` with the one of `probes` that it has most to learn from."""
+    def probe(self, case: Case, probes: Sequence[str]) -> str:
+        """The one of `probes` that `case` has most to learn from."""
         structure, details = self._cases[case]
-        names = [probe or "no probe" for probe in probes]
-        best = self._best(structure, structure.features | details, names)
-        case = replace(case, probe=probes[best]) if probes[best] else case
-        self._cases[case] = structure, details | 1 << self._alphabet.place(names[best])
-        return case
+        names = [probe or _NO_PROBE for probe in probes]
+        return probes[self._best(structure, structure.features | details, names)]
+
+    def note_probed(self, probed: Case, case: Case) -> None:
+        """`probed` runs in place of `case`."""
+        structure, details = self._cases[case]
+        self._cases[probed] = structure, details | 1 << self._alphabet.place(probed.probe or _NO_PROBE)
 
     def refusal(self, case: Case, coverage: Coverage) -> str:
         """Why a target is spared `case`, if it is."""

@@ -69,7 +69,9 @@ def _walked(graph: Case, meaning: Meaning) -> tuple[Step, ...]:
         args = with_members(call.args, operands)
         catalogue.ops()[call.op].check_types(args)
         probe = probes.IN_PLACE if call.in_place else ""
-        step = _step(Case.of(call.op, args, graph.upstream, probe, seeded=call.seeded), meaning)
+        step = _step(
+            Case.of(call.op, args, graph.upstream, probe, seeded=call.seeded, guard=graph.guard), meaning
+        )
         if step.results is None:
             return ()
         shared = call.in_place and memory.is_shared(next(iter(call.operands.values())))

@@ -10,13 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops import dtypes
+from fuzzops import dtypes, guards
 from fuzzops.adapters import template
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.case import Tensor
 from fuzzops.errors import described
 from fuzzops.kernels.binding import Binding, adapter_of
 from fuzzops.sources import OFFERED
+from fuzzops.workers.guard_pool import GuardPool
 
 
 class Framework:
@@ -30,6 +31,10 @@ class Framework:
         self._upload = template.function(self.adapter.upload, self._namespace, ("array", "dtype"))
         self._download = template.function(self.adapter.download, self._namespace, ("tensor", "dtype"))
         self._dtype_name = template.function(self.adapter.dtype_name, self._namespace, ("tensor",))
+        pool = GuardPool()
+        self._guarded = {
+            side: partial(pool.guarded, at_end=side == guards.PAGE_AFTER) for side in guards.PAGES
+        }
         self.built: dict[str, dict[str, Any]] = {}
         """The programs that were last built, by their keys."""
         self.builds = 0
@@ -112,6 +117,16 @@ class Framework:
         if tensor.strides is None:
             return (storage := self._upload(tensor.values.copy(), tensor.dtype)), storage
         storage = self._upload(tensor.storage(), tensor.dtype)
+        return self.viewed(storage, tensor), storage
+
+    def has_guard_pages(self, guard: str) -> bool:
+        return guard in self._guarded and bool(self.adapter.wrap_on(self.device))
+
+    def against_guard_page(self, tensor: Tensor, guard: str) -> tuple[Any, Any]:
+        """As `with_storage`."""
+        array = tensor.values.copy() if tensor.strides is None else tensor.storage()
+        given = {"array": array, "dtype": tensor.dtype, "guarded": self._guarded[guard]}
+        storage = self.evaluate(self.adapter.wrap_on(self.device), **given)
         return self.viewed(storage, tensor), storage
 
     def viewed(self, storage: Any, tensor: Tensor) -> Any:

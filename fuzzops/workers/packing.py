@@ -59,7 +59,7 @@ class Packer:
             first = fills[0][0]
             if all(self._is_packable(case) and case.upstream == first.upstream for case, _ in fills):
                 shared = tuple(each for each in first.staging.choices if not each.tensor)
-                kinds.setdefault((first.upstream, shared), []).append(fills)
+                kinds.setdefault((first.upstream, shared, first.guard), []).append(fills)
             else:
                 yield [fills]
         for members in kinds.values():

@@ -3,14 +3,14 @@
 import math
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from fuzzops import dtypes, probes
+from fuzzops import dtypes, guards, probes
 from fuzzops.adapters import tiling
 from fuzzops.adapters.adapter import Fused, Variant, call_of
-from fuzzops.case import Case, Tensor
+from fuzzops.case import GAP_VALUE, Case, Tensor
 from fuzzops.outcome import NO_TENSOR, Outcome, Stage
 from fuzzops.workers import confinement
 from fuzzops.workers.freight import Carrier
@@ -19,6 +19,15 @@ _CAREFUL_REPETITIONS = 48
 
 Pullback = Callable[[list[Any]], Iterable[Any]]
 """From a call's results to the gradients of its inputs."""
+
+
+class _Written(NamedTuple):
+    """A tensor that a variant writes to."""
+
+    held: Any
+    storage: Any
+    outside: dtypes.Array
+    """The places in the storage that must stay as they are."""
 
 
 def _listed(value: Any) -> list[Any]:
@@ -51,9 +60,16 @@ class Trial:
         self.stage: Stage = "inputs"
         self._given = dict(case.tensors)
         self._held: dict[str, Any] = {}
+        self._is_guarded = bool(case.guard) and self._framework.has_guard_pages(case.guard)
+
+    def _placed(self, tensor: Tensor) -> tuple[Any, Any]:
+        """The framework's tensor, and the tensor that owns its memory."""
+        if self._is_guarded:
+            return self._framework.against_guard_page(tensor, self._case.guard)
+        return self._carrier.with_storage(tensor)
 
     def _upload(self) -> None:
-        self._held = {name: self._carrier.with_storage(tensor)[0] for name, tensor in self._given.items()}
+        self._held = {name: self._placed(tensor)[0] for name, tensor in self._given.items()}
 
     def _leaves(self) -> dict[str, Any]:
         return {
@@ -128,9 +144,9 @@ class Trial:
         name, case = probes.upstream_name(place), self._case
         if name not in self._held:
             tensor = self._given[name] = case.upstream_tensor(output.shape, output.dtype, place)
-            self._held[name] = (
-                self._framework.upload(tensor) if place else self._carrier.upstream(case, tensor)
-            )
+            # A carrier may have the first one on the device already.
+            is_apart = place or self._is_guarded
+            self._held[name] = self._placed(tensor)[0] if is_apart else self._carrier.upstream(case, tensor)
         return self._held[name]
 
     def _pullback(self, leaves: dict[str, Any], results: list[Any], outputs: tuple[Tensor, ...]) -> Pullback:
@@ -201,19 +217,33 @@ class Trial:
                 self._begin("probe", {})
             return Outcome((framework.download(framework.evaluate(variant.template, **args)),))
 
+    def _out(self, tensor: Tensor) -> _Written:
+        if self._case.guard == guards.CANARIES and (embedded := guards.amid_canaries(tensor)):
+            storage = self._framework.upload(embedded.storage)
+            return _Written(self._framework.viewed(storage, embedded.view), storage, embedded.outside)
+        return _Written(*self._placed(tensor), tensor.gaps())
+
+    def _gaps(self, written: list[_Written]) -> Tensor | None:
+        """What lies outside the first tensor around which something has changed."""
+        for _, storage, outside in written:
+            if outside.size:
+                now = self._framework.download(storage)
+                if (now.values[outside] != dtypes.convert([GAP_VALUE], now.dtype)).any():
+                    return Tensor(now.dtype, now.values[outside])
+        return None
+
     def _varied(self, variant: Variant, plain: Outcome) -> Outcome | None:
         framework, tensors = self._framework, self._case.tensors
-        pairs = {name: self._carrier.with_storage(tensor) for name, tensor in tensors.items()}
+        pairs = {name: self._placed(tensor) for name, tensor in tensors.items()}
         args = self._case.bound({name: held for name, (held, _) in pairs.items()})
         if variant.name == probes.IN_PLACE:
             name, first = next(iter(tensors.items()))
             if [(each.shape, each.dtype) for each in plain.outputs] != [(first.shape, first.dtype)]:
                 return None
-            written = [pairs[name]]
+            written = [_Written(*pairs[name], first.gaps())]
         elif variant.name == probes.OUT and plain.outputs:
-            outs = probes.outs(self._case.probe, plain.outputs)
-            first, written = outs[0], [framework.with_storage(tensor) for tensor in outs]
-            args["out"] = tuple(held for held, _ in written) if plain.is_sequence else written[0][0]
+            written = list(map(self._out, probes.outs(self._case.probe, plain.outputs)))
+            args["out"] = tuple(out.held for out in written) if plain.is_sequence else written[0].held
         elif variant.name == probes.HUGE:
             return self._huge(variant, args)
         else:
@@ -221,10 +251,7 @@ class Trial:
                 tuple(map(framework.download, _listed(framework.evaluate(variant.template, **args))))
             )
         framework.evaluate(variant.template, **args)
-        varied = Outcome(tuple(self._carrier.ordered(held) for held, _ in written))
-        if (gaps := first.gaps()).size:
-            varied.gaps = Tensor(first.dtype, framework.download(written[0][1]).values[gaps])
-        return varied
+        return Outcome(tuple(self._carrier.ordered(out.held) for out in written), gaps=self._gaps(written))
 
     def run(self) -> tuple[str, Any]:
         """Sends what each stage gives, but for the last, which it returns."""

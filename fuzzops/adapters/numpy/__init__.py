@@ -1,7 +1,7 @@
 """NumPy in the case's own dtype: a target that is always there, with no gradients."""
 
 from fuzzops import dtypes
-from fuzzops.adapters.adapter import OVERLAP_UNCHECKED, Adapter, Leniency
+from fuzzops.adapters.adapter import AS_UPLOAD, OVERLAP_UNCHECKED, Adapter, Leniency
 from fuzzops.adapters.family import with_families
 
 _CORE = Adapter(
@@ -12,6 +12,7 @@ _CORE = Adapter(
     dtypes=tuple(name for name in dtypes.ALL if name != "bfloat16"),
     spellings={},
     upload="array",
+    wrap=AS_UPLOAD,
     view="np.lib.stride_tricks.as_strided(storage[offset:], shape, [step * itemsize for step in strides])",
     dtype_name="tensor.dtype.name",
     download="np.asarray(tensor)",

@@ -20,6 +20,8 @@ _CORE = Adapter(
     spellings={},
     upload="""flow.tensor(array, device=device).to(flow.bfloat16) if dtype == 'bfloat16'
         else flow.tensor(array, device=device)""",
+    # It cannot take foreign memory for bfloat16.
+    wrap="flow.tensor(array).to(flow.bfloat16) if dtype == 'bfloat16' else flow.from_numpy(guarded(array))",
     view="flow.as_strided(storage, shape, strides, offset)",
     dtype_name="str(tensor.dtype).removeprefix('oneflow.')",
     download="tensor.detach().numpy()",

@@ -1,7 +1,7 @@
 """ONNX Runtime. Each op is spelt as the ONNX operator that means it, and the specification decides."""
 
 from fuzzops import dtypes
-from fuzzops.adapters.adapter import GPU_LENIENCIES, Adapter, Refusal
+from fuzzops.adapters.adapter import AS_UPLOAD, GPU_LENIENCIES, Adapter, Refusal
 from fuzzops.adapters.family import with_families
 
 _CORE = Adapter(
@@ -14,6 +14,7 @@ _CORE = Adapter(
     dtypes=tuple(name for name in dtypes.REAL if name != "bfloat16"),
     spellings={},
     upload="array",
+    wrap=AS_UPLOAD,
     view="np.lib.stride_tricks.as_strided(storage[offset:], shape, [step * itemsize for step in strides])",
     dtype_name="tensor.dtype.name",
     download="np.asarray(tensor)",

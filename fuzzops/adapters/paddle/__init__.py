@@ -14,6 +14,9 @@ CORE = Adapter(
     # Paddle takes uint16 for the bits of bfloat16, in both directions.
     upload="""paddle.to_tensor(
         np.array(array.view('uint32') >> 16, 'uint16') if dtype == 'bfloat16' else array)""",
+    wrap="""paddle.Tensor(
+        value=guarded(np.array(array.view('uint32') >> 16, 'uint16') if dtype == 'bfloat16' else array),
+        place=paddle.CPUPlace(), zero_copy=True)""",
     view="paddle.as_strided(storage, shape, strides, offset * itemsize)",
     dtype_name="str(tensor.dtype).removeprefix('paddle.')",
     download="""np.array(tensor.numpy().astype('uint32') << 16, 'uint32').view('float32')

@@ -13,6 +13,8 @@ _CORE = Adapter(
     spellings={},
     upload="""torch.from_numpy(array).to(device, torch.bfloat16) if dtype == 'bfloat16'
         else torch.from_numpy(array) if device == 'cpu' else torch.from_numpy(array).to(device)""",
+    wrap="""torch.from_numpy(guarded(np.array(array.view('uint32') >> 16, 'int16'))).view(torch.bfloat16)
+        if dtype == 'bfloat16' else torch.from_numpy(guarded(array))""",
     view="storage.as_strided(shape, strides, offset)",
     dtype_name="str(tensor.dtype).removeprefix('torch.')",
     download="(tensor.float() if dtype == 'bfloat16' else tensor).numpy(force=True)",
