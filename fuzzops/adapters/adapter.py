@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from fuzzops import probes
+from fuzzops import guards, probes
 from fuzzops.adapters import template, tiling
 from fuzzops.adapters.exemptions import Condition as Condition
 from fuzzops.adapters.exemptions import Convention as Convention
@@ -212,6 +212,12 @@ class Adapter:
         if device != "cpu":
             return ""
         return self._wrapping_upload if self.wrap == AS_UPLOAD else self.wrap
+
+    def has_guard_pages(self, case: Case, device: str) -> bool:
+        """Not to write in place to an expanded view: for that a framework may want a larger storage."""
+        if case.guard not in guards.PAGES or not self.wrap_on(device):
+            return False
+        return not (case.probe == probes.IN_PLACE and next(iter(case.tensors.values())).overlaps)
 
     @cached_property
     def _wrapping_upload(self) -> str:

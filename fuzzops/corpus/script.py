@@ -63,7 +63,8 @@ class Script:
             outs = probes.outs(self.case.probe, outcome.outputs)
             names = [f"out_{place}" for place in range(len(outs))] if self._is_sequence else ["out"]
             self._written = dict(zip(names, outs, strict=True))
-        self._guarding = _GUARDING.get(self.case.guard, "") if adapter.wrap_on(finding.target.device) else ""
+        is_guarded = adapter.has_guard_pages(self.case, finding.target.device)
+        self._guarding = _GUARDING[self.case.guard] if is_guarded else ""
         self._embedded: dict[str, guards.Embedded] = {}
         if self._variant == probes.OUT and self.case.guard == guards.CANARIES:
             embedded = {name: guards.amid_canaries(tensor) for name, tensor in self._written.items()}
@@ -78,12 +79,12 @@ class Script:
         storage = "storage"
         if embedded := self._embedded.get(name):
             tensor, held, storage = embedded.view, embedded.storage.values, f"{name}_storage"
-        source = self._render(
-            self.adapter.wrap_on(self.finding.target.device) if self._guarding else self.adapter.upload,
-            array=Code(array(name, held, tensor.dtype, lines)),
-            dtype=tensor.dtype,
-            **({"guarded": Code(self._guarding)} if self._guarding else {}),
-        )
+        given = {"array": Code(array(name, held, tensor.dtype, lines)), "dtype": tensor.dtype}
+        if self._guarding and tensor.size:
+            wrap = self.adapter.wrap_on(self.finding.target.device)
+            source = self._render(wrap, guarded=Code(self._guarding), **given)
+        else:
+            source = self._render(self.adapter.upload, **given)
         if tensor.strides is not None:
             if name in self._written:
                 lines.append(f"{storage} = {source}")

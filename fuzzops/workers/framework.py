@@ -119,9 +119,6 @@ class Framework:
         storage = self._upload(tensor.storage(), tensor.dtype)
         return self.viewed(storage, tensor), storage
 
-    def has_guard_pages(self, guard: str) -> bool:
-        return guard in self._guarded and bool(self.adapter.wrap_on(self.device))
-
     def against_guard_page(self, tensor: Tensor, guard: str) -> tuple[Any, Any]:
         """As `with_storage`."""
         array = tensor.values.copy() if tensor.strides is None else tensor.storage()

@@ -60,11 +60,12 @@ class Trial:
         self.stage: Stage = "inputs"
         self._given = dict(case.tensors)
         self._held: dict[str, Any] = {}
-        self._is_guarded = bool(case.guard) and self._framework.has_guard_pages(case.guard)
+        self._is_guarded = self._adapter.has_guard_pages(case, self._framework.device)
 
     def _placed(self, tensor: Tensor) -> tuple[Any, Any]:
         """The framework's tensor, and the tensor that owns its memory."""
-        if self._is_guarded:
+        # An empty tensor has a null pointer, which frameworks test for, and which faults by itself.
+        if self._is_guarded and tensor.size:
             return self._framework.against_guard_page(tensor, self._case.guard)
         return self._carrier.with_storage(tensor)
 
