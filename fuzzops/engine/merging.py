@@ -24,6 +24,14 @@ class Merged(NamedTuple):
     conflicts: tuple[verdicts.Conflict, ...] = ()
 
 
+def _is_similar(entry: Finding, finding: Finding) -> bool:
+    """Whether a run would take them for one bug, and nobody has found that they are two."""
+    if entry.cause and finding.cause and entry.cause != finding.cause:
+        return False
+    is_open = entry.state == finding.state == "open"
+    return is_open and catalogue.has(entry.case) and is_same(entry, finding.identity.trigger)
+
+
 def _twin(known: Sequence[Finding], finding: Finding) -> Finding | None:
     """The closest of the entries that have its complaint."""
     trigger = finding.identity.trigger
@@ -37,12 +45,7 @@ def _twin(known: Sequence[Finding], finding: Finding) -> Finding | None:
             continue
         # `fuzzops shrink` keeps the id, and may leave less of the trigger.
         is_copy = entry.id == finding.id and (stored <= trigger or trigger <= stored)
-        is_open = entry.state == finding.state == "open"
-        if (
-            is_copy
-            or stored == trigger
-            or (is_open and catalogue.has(entry.case) and is_same(entry, trigger))
-        ):
+        if is_copy or stored == trigger or _is_similar(entry, finding):
             twins.append(entry)
     return min(
         twins,

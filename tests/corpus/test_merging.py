@@ -84,6 +84,14 @@ def test_an_entry_that_was_shrunk_further_is_the_twin_of_its_old_copy(tmp_path):
     assert merge(tmp_path / "here", tmp_path / "there")[0].twin
 
 
+@pytest.mark.parametrize(("cause", "is_twin"), [("", True), ("another", False)])
+def test_a_similar_entry_with_another_cause_is_another_bug(tmp_path, cause, is_twin):
+    write(tmp_path / "here", {"cause": "one"})
+    folder = write(tmp_path / "there", {"cause": cause, "trigger": ["rank 2+"]}).parent
+    folder.rename(folder.with_name("two"))
+    assert bool(merge(tmp_path / "here", tmp_path / "there")[0].twin) == is_twin
+
+
 def test_the_flags_of_merge(project):
     path, _ = (
         write(project.folder / "corpus", {"issue": "a"}),
