@@ -36,8 +36,8 @@ def framework(text: str) -> str:
 
 
 def device(text: str) -> str:
-    kind, colon, number = text.strip().lower().partition(":")
-    return ("cuda" if kind == "gpu" else kind) + colon + number
+    """Which of a framework's devices "gpu" is, depends on its build."""
+    return text.strip().lower()
 
 
 def dtype(text: str) -> str:

@@ -18,6 +18,7 @@ def _dispatch() -> None:
     import typer
 
     from fuzzops.cli import bench, browse, corpus, fuzz, machine, model, ops, run_reports, triage, workloads
+    from fuzzops.config import names
 
     gc.freeze()
     gc.enable()
@@ -49,7 +50,7 @@ def _dispatch() -> None:
         app.command(command.__name__.rstrip("_").replace("_", "-"))(command)
     app.add_typer(corpus.group, name="corpus")
     app.add_typer(machine.env, name="env")
-    app(prog_name="fuzzops", obj=BEGAN)
+    app(names.joined_lists(sys.argv[1:]), prog_name="fuzzops", obj=BEGAN)
 
 
 def main() -> None:

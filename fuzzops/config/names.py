@@ -12,12 +12,25 @@ from fuzzops.target import Target
 
 _COMMA = re.compile(r",(?![^\[]*\])")
 """Outside of a glob's class."""
+_LIST_FLAGS = ("--op", "--dtype", "--check", "--target", "--baseline", "--severity", "--status")
 _TARGET = re.compile(r"(?P<subject>.+\.py(?:::\w+)?|[\w-]+)(:[\w:]+)?(/\w+)?(@[\w.-]+)?")
 
 
 def split(texts: Iterable[str]) -> list[str]:
     """The items of lists with commas. A text without any item stays, so that it can be refused."""
     return [item for text in texts for item in [*filter(None, map(str.strip, _COMMA.split(text)))] or [text]]
+
+
+def joined_lists(words: Iterable[str]) -> list[str]:
+    """A command line in which the shell has cut `--check forward, gradient` at the space."""
+    joined: list[str] = []
+    for word in words:
+        is_in_list = len(joined) > 1 and joined[-2] in _LIST_FLAGS and joined[-1].endswith(",")
+        if is_in_list and not word.startswith("-"):
+            joined[-1] += word
+        else:
+            joined.append(word)
+    return joined
 
 
 def split_paths(texts: Iterable[str], folder: Path = Path()) -> list[str]:

@@ -233,6 +233,7 @@ class Script:
     def unchecked(self) -> Iterator[str]:
         """Only the call, which may raise."""
         yield from self.definition()
+        yield from self._definitions()
         yield from self._inputs()
         yield "with contextlib.suppress(Exception):"
         yield from _indented(self._calls(bool(self.case.upstream) and not self._variant))

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from typing import Any
 
-_CASE = ("tensors", "calls", "outputs", "upstream", "probe", "stored", "dynamic", "options")
-_CALL = ("op", "args", "results", "in_place")
+_CASE = ("tensors", "calls", "outputs", "upstream", "probe", "guard", "stored", "dynamic", "options")
+_CALL = ("op", "args", "results", "in_place", "seeded")
 _TENSOR_VALUES = ("values", "fill", "ramp", "file", "patches")
 _TENSOR = ("dtype", "shape", "strides", "offset", "requires_grad", *_TENSOR_VALUES)
 

@@ -98,7 +98,9 @@ class Packer:
             halves = [members[place]], members[:place] + members[place + 1 :]
         found = self.outcomes(halves[0], run) | self.outcomes(halves[1], run)
         # What neither half shows is a fault of the pack itself.
-        return found if any(each.fault for each in found.values()) else found | {pack: outcome}
+        kinds = {own.fault.kind for own in found.values() if own.fault}
+        is_shown = kinds - {"exception"} or outcome.fault.kind in kinds
+        return found if is_shown else found | {pack: outcome}
 
     def outcomes(self, members: list[Fills], run: Run) -> dict[Case, Outcome]:
         if len(members) == 1:

@@ -270,7 +270,8 @@ class Trial:
             self._backward(leaves, results, plain)
             news = {"gradients": plain.gradients}
         del results
-        probe = self._case.probe
+        # A dtype that no case has is wrong already, and nothing can be made to its measure.
+        probe = self._case.probe if all(output.dtype in dtypes.CARRIER for output in plain.outputs) else ""
         if probe == probes.PURITY:
             news["changed"] = self._changed(self._held | leaves)
         elif probe == probes.DETERMINISM:

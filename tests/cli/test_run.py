@@ -21,7 +21,7 @@ def test_budgets(text, seconds):
     [
         ("--op sofmax", 2, "Did you mean 'softmax'"),
         ("--target troch", 2, "Did you mean 'torch'"),
-        ("--target torch:cdua", 2, "unknown device 'cdua'"),
+        ("--target torch:gpu", 2, "unknown device 'gpu'"),
         ("--target torch/fast", 2, "unknown mode 'fast'"),
         ("--target torch@nowhere", 2, "fuzzops env add nowhere"),
         ("--dtype float15", 2, "Did you mean 'float16'"),

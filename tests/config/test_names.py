@@ -27,7 +27,7 @@ def test_dtypes(text, dtype):
 @pytest.mark.parametrize(
     ("text", "target"),
     pairs("""pytorch=torch PaddlePaddle=paddle tf/XLA=tensorflow/xla ort=onnxruntime Torch:CUDA=torch:cuda
-        torch:gpu:1/Compile@New=torch:cuda:1/compile@New My/K.py::Add:GPU=My/K.py::Add:cuda tf.py=tf.py"""),
+        torch:Cuda:1/Compile@New=torch:cuda:1/compile@New My/K.py::Add:CUDA=My/K.py::Add:cuda tf.py=tf.py"""),
 )
 def test_targets(text, target):
     assert str(names.target(text)) == target
@@ -83,7 +83,7 @@ def test_commas_split_all_but_a_path_and_a_class(tmp_path):
 def test_the_config_takes_what_the_flags_do(tmp_path):
     (tmp_path / "pyproject.toml").write_text("""[tool.fuzzops]
         op = "F.softmax, Add"
-        target = "PyTorch:GPU,tf"
+        target = "PyTorch:CUDA,tf"
         check = "Forward, gradient"
         fail-on = "Edge"
         backends.PyTorch = {ops = "aten::add", dtypes = "half,fp32"}""")
@@ -100,7 +100,7 @@ def test_the_config_takes_what_the_flags_do(tmp_path):
 
 def test_a_declaration_is_canonical(monkeypatch):
     monkeypatch.setattr("fuzzops.declaration.DECLARED", [])
-    kernel = fuzzops.kernel("abs", framework="PyTorch", dtypes=["fp16, bf16", np.double], devices="GPU")(abs)
+    kernel = fuzzops.kernel("abs", framework="PyTorch", dtypes=["fp16, bf16", np.double], devices="CUDA")(abs)
     declared = declaration_of(kernel)
     assert (declared.framework, declared.devices) == ("torch", ("cuda",))
     assert declared.limits.dtypes == ("float16", "bfloat16", "float64")

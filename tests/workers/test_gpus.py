@@ -33,12 +33,14 @@ END
 # Runs in an interpreter of its own, since the tests import no framework that they fork from.
 FREIGHT = """
 import sys
+from pathlib import Path
 import numpy as np
 from fuzzops import catalogue
 from fuzzops.engine.generation import Generator
 from fuzzops.workers import execution
 from fuzzops.workers.framework import Framework
 from fuzzops.workers.freight import Carrier, Freight
+from fuzzops.workers.progress import Progress
 
 framework = Framework(f"fuzzops.adapters.{sys.argv[1]}:ADAPTER")
 framework.use("cpu", 1)
@@ -52,7 +54,7 @@ answers = []
 for make in (lambda: Carrier(framework), lambda: Freight(framework, cases)):
     copies.clear()
     carrier = make()
-    outcomes = [execution._gathered(carrier, case) for case in cases]
+    outcomes = [execution._gathered(carrier, case, 0, Progress(Path("progress"))) for case in cases]
     carrier.deliver()
     answers.append([t for each in outcomes for t in (*each.outputs, *each.gradients.values()) if t])
     print(sum(copies))
