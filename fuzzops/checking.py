@@ -13,6 +13,7 @@ from typing import Any
 
 import pytest
 
+from fuzzops import aliases
 from fuzzops.config import options
 from fuzzops.declaration import declaration_of
 from fuzzops.engine.driver import Run
@@ -86,7 +87,7 @@ def check(
         )
     if not isinstance(budget or "", str):
         raise UsageError(f'the budget needs its unit, as in "10s", and is not {budget!r}.')
-    target = Target.parse(f"{_located(kernel)}{f':{device}' if device else ''}")
+    target = Target.parse(f"{_located(kernel)}{f':{aliases.device(device)}' if device else ''}")
     given = {
         "budget": budget or (None if max_cases else "10s"),
         "corpus": corpus and Path(corpus),

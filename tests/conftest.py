@@ -58,7 +58,7 @@ class Project:
         )
         assert done.returncode in (0, 1), done.stderr
         report = json.loads((self.folder / "run.json").read_text())
-        assert report["errors"] == []
+        assert (report["errors"], report["exit_status"]) == ([], done.returncode)
         return report | {"done": done}
 
     def write(self, name, *texts):

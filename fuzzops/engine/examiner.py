@@ -67,7 +67,7 @@ class Examiner:
         self._baselines += [station] * (station.is_baseline and not station.is_witness)
 
     def _contain(self, op: str, error: Exception) -> None:
-        if not self._on_error or isinstance(error, (Interrupted, FuzzopsError, BrokenPipeError)):
+        if not self._on_error or isinstance(error, (Interrupted, FuzzopsError)):
             raise error
         self._on_error(op, error)
 

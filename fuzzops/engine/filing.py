@@ -60,6 +60,10 @@ class Filer:
         finding, earlier = found.finding, found.replaces and self.entry(found.replaces)
         if twin := self._twin(finding):
             self._kinds[finding.identity] = twin.kind
+            # Runs that are too short for a failure each take up its shrinking where the last left off.
+            is_smaller = finding.case.elements < twin.case.elements and finding.identity == twin.identity
+            if twin is earlier and twin.evidence == UNEXAMINED and is_smaller:
+                return self._rewritten(twin, finding, found.reproducer), False
             return twin, False
         if earlier and earlier.evidence != CONFIRMED and self._corpus.folder(earlier).is_dir():
             return self._rewritten(earlier, finding, found.reproducer), not earlier.is_at_least(

@@ -164,7 +164,7 @@ class Job:
         """Without an op, an error is that of the failure which triage is at."""
         try:
             yield
-        except (Interrupted, FuzzopsError, BrokenPipeError):
+        except (Interrupted, FuzzopsError):
             raise
         except SlowReference:
             pass
@@ -431,7 +431,7 @@ def _listen(driver: Channel, job: Job) -> None:
 
 def main() -> None:
     driver = Channel(socket.socket(fileno=int(sys.argv[1])))
-    with suppress(EOFError, BrokenPipeError):
+    with suppress(EOFError):
         try:
             # The catalogue loads while the driver may still be waiting for a file of kernels.
             catalogue.ops()

@@ -42,9 +42,22 @@ def test_budgets(text, seconds):
 )
 def test_bad_input_gets_one_message(project, options, status, message):
     (project.folder / "file").touch()
-    done = project("run", *options.split())
+    done = project("run", "--junit", "run.xml", "--json", "run.json", *options.split())
     (line,) = done.stderr.splitlines()
     assert (done.returncode, message in line) == (status, True), line
+    assert message in ElementTree.parse(project.folder / "run.xml").find(".//error").get("message")
+    if "--json" not in options:
+        report = json.loads((project.folder / "run.json").read_text())
+        assert (report["exit_status"], f"error: {report['problem']}") == (status, line)
+
+
+def test_a_command_line_that_cannot_be_parsed_replaces_the_last_report(project):
+    project.write("pyproject.toml", '[tool.fuzzops]\nhtml = "run.html"')
+    project.write("run.json", '{"exit_status": 0}')
+    assert project("run", "--bugdet", "1m", "--json", "run.json").returncode == 2
+    report = json.loads((project.folder / "run.json").read_text())
+    assert (report["exit_status"], "--bugdet" in report["problem"]) == (2, True)
+    assert "--bugdet" in (project.folder / "run.html").read_text()
 
 
 def test_the_config_gives_defaults_and_flags_win(project):
@@ -93,7 +106,11 @@ def test_the_summary_and_the_reports(project):
         "check": "forward",
         "severity": "edge",
         "status": "new",
+        "evidence": "confirmed",
         "title": "abs gives a wrong result (NaN)",
+        "cases": report["targets"][0]["failed"],
+        "calls": 1,
+        "rate": None,
         "elements": 1,
         "group": finding["id"],
         "shipped": None,
@@ -126,7 +143,7 @@ def test_fail_on(project, severity, status):
     assert project.fuzz(f"{ABS} --fail-on {severity}")["done"].returncode == status
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_keeps_the_findings_and_writes_the_summary(project, number):
     project.plant("nan")
     with project.start("run", *ABS.split(), "--budget", "10m", "--seed", 1, "--json", "run.json") as process:

@@ -51,6 +51,9 @@ def test_a_call_is_not_blamed_for_what_earlier_ones_did_to_the_worker(project):
     project.write("calls.txt", absolute((2,), (3,), (4,), (5,)))
     report = project.fuzz("--workload calls.txt --target mine.py", cases=4)
     assert [each["status"] for each in outcomes(report, "mine.py::leaking")] == ["passed"] * 4
+    assert [each["title"] for each in report["findings"]] == [
+        "abs dies with exit status 1, after earlier calls"
+    ]
 
 
 def test_the_manual_s_calls_pass_forward_and_backward_on_paddle_and_torch(project):

@@ -114,3 +114,8 @@ def test_what_is_stored_is_canonical(project):
     assert {(finding["op"], finding["check"]) for finding in report["findings"]} == {("abs", "forward")}
     listed = project("list", "--json", "--op", "aten::abs,Neg", "--status", "Open,Fixed")
     assert len(json.loads(listed.stdout)) == len(report["findings"])
+
+
+def test_a_list_that_the_shell_has_cut_at_a_space_is_joined():
+    words = ["run", "--check", "forward,", "gradient,", "purity", "--op", "abs,", "--seed", "1"]
+    assert names.joined_lists(words) == ["run", "--check", "forward,gradient,purity", *words[5:]]

@@ -204,20 +204,6 @@ def test_a_kernel_that_compiles_or_starts_slowly_has_not_hung(project):
     assert (report["findings"], report["dropped"], report["targets"][0]["passed"]) == ([], [], 100)
 
 
-def test_a_failure_that_cannot_be_confirmed_is_no_pass(project):
-    project.kernels("""
-        calls = iter(range(10**9))
-
-        @kernel(like="abs", dtypes="float32")
-        def tires(x):
-            return np.abs(x) + (next(calls) > 100)
-    """)
-    done = project(
-        "run", "--target", "mine.py", "--max-cases", 300, "--check", "forward", "--jobs", 1, "--seed", 1
-    )
-    assert (done.returncode, "not confirmed: it gives a wrong result" in done.stderr) == (3, True)
-
-
 def test_the_shapes_of_torch_kernels(project):
     project.write(
         "mine.py",

@@ -69,11 +69,12 @@ def test_memory_is_capped_and_running_out_is_no_finding(project):
     assert report["targets"][0]["inconclusive"] > 0
 
 
-def test_a_failure_that_a_fresh_worker_does_not_have_is_no_finding(project):
+def test_a_failure_in_every_fiftieth_call_is_one_finding(project):
     project.plant("flicker")
     report = project.fuzz(ABS)
-    assert (report["findings"], {each["why"] for each in report["dropped"]}) == ([], {"not confirmed"})
-    assert "Failures not confirmed: abs on planted" in report["done"].stdout
+    (finding,) = report["findings"]
+    assert (finding["evidence"], finding["cases"]) == ("confirmed", report["ledger"]["failed"])
+    assert project.reproduce(finding).returncode == 1
 
 
 def test_nothing_outlives_a_killed_driver(project):
