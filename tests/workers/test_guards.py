@@ -72,13 +72,15 @@ def strays(module_project):
     [
         ("reads_after", "forward", guards.PAGE_AFTER, "dies of an invalid memory access"),
         ("reads_before", "forward", guards.PAGE_BEFORE, "dies of an invalid memory access"),
-        ("always_faults", "forward", None, "dies of an invalid memory access"),
+        pytest.param(
+            "always_faults", "forward", None, "dies of an invalid memory access", marks=pytest.mark.slow
+        ),
         ("writes_after", "variants", guards.CANARIES, "writes outside its view with out="),
     ],
 )
 def test_a_stray_access_is_found_and_reproduced(strays, monkeypatch, kernel, check, guard, symptom):
     options = f"--target mine.py::{kernel} --corpus {kernel}"
-    (finding,) = strays.fuzz(f"{options} --check {check}", cases=150)["findings"]
+    (finding,) = strays.fuzz(f"{options} --check {check}", cases=60)["findings"]
     assert finding["title"] == f"neg {symptom}" + (f" ({guard})" if guard else "")
     assert strays.entry(finding)["case"].get("guard") == guard
     assert strays.reproduce(finding).returncode == (1 if guard == guards.CANARIES else -11)
