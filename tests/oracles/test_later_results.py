@@ -65,19 +65,37 @@ def right(x):
 """
 
 
-def test_a_kernel_needs_the_gradient_of_every_result(project):
+def wrong_gradients(project, *kernels):
+    """By kernel: the finding, and the results that its shrunk case seeds."""
     project.write("mine.py", KERNELS)
-    findings = project.fuzz("--target mine.py --check forward --check gradient", cases=200)["findings"]
-    by_kernel = {finding["target"].partition("::")[2]: finding for finding in findings}
+    targets = " ".join(f"--target mine.py::{name}" for name in kernels)
+    findings = project.fuzz(f"{targets} --check forward --check gradient", cases=120)["findings"]
     assert all("gives a wrong gradient for x" in finding["title"] for finding in findings)
-    seeded = {
-        name: project.entry(found)["case"]["calls"][0].get("seeded") for name, found in by_kernel.items()
+    return {
+        finding["target"].partition("::")[2]: (
+            finding,
+            project.entry(finding)["case"]["calls"][0].get("seeded"),
+        )
+        for finding in findings
     }
-    assert seeded.pop("first_detached")[0] == 0
-    assert seeded == {"second_detached": [1], "second_zeroed": [1], "swapped": None}
-    # The run has seen each reproducer fail.
+
+
+def test_a_detached_result_is_a_wrong_gradient(project):
+    found = wrong_gradients(project, "first_detached", "second_detached", "no_backward")
+    assert {name: seeded for name, (_, seeded) in found.items()} == {
+        "first_detached": [0, 1],
+        "second_detached": [1],
+    }
+
+
+@pytest.mark.slow
+def test_a_zeroed_or_swapped_gradient_is_wrong_until_it_is_mended(project):
+    found = wrong_gradients(project, "second_zeroed", "swapped", "right", "second_detached")
+    seeded = {name: places for name, (_, places) in found.items()}
+    assert seeded == {"second_zeroed": [1], "swapped": None, "second_detached": [1]}
+    assert project.reproduce(found["second_detached"][0]).returncode == 1
     project.variables["MENDED"] = "1"
-    assert project.reproduce(by_kernel["second_detached"]).returncode == 0
+    assert project.reproduce(found["second_detached"][0]).returncode == 0
 
 
 @pytest.mark.parametrize(
