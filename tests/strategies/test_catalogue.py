@@ -123,8 +123,13 @@ def adjoint(values):
 
 
 def loss(case):
-    result = Expectation(case, {}).outputs[0]
-    return (result.value * case.upstream_tensor(result.shape, result.dtype).values.conj()).real.sum()
+    seeded = [
+        (place, result) for place, result in enumerate(Expectation(case, {}).outputs) if place in case.seeded
+    ]
+    return sum(
+        (result.value * case.upstream_tensor(result.shape, result.dtype, place).values.conj()).real.sum()
+        for place, result in seeded
+    )
 
 
 def test_gradients_agree_with_finite_differences(op, plain_cases):
