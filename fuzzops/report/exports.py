@@ -33,6 +33,8 @@ def _losses(finding: Finding, call: Traced, has_variant: bool, form: str) -> Ite
         yield "it has a view, whose layout the format cannot hold"
     if case.probe and not has_variant and not case.probe.startswith(probes.INVALID):
         yield f"it needs more than the plain call, which the format cannot say: {case.probe}"
+    if case.guard:
+        yield f"it needs {case.guard}, which the format cannot say"
     if finding.target.mode != "eager" or finding.target.framework != "paddle":
         yield f"it was found on {finding.target}, and this is Paddle's form of the call"
 

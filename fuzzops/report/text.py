@@ -138,6 +138,8 @@ def facts(finding: Finding, corpus: Path, flags: Sequence[str] = ()) -> list[tup
     rows += _staging(finding.case.staging)
     if 0 < len(finding.case.upstream) <= _MOST_VALUES:
         rows.append(("upstream", f"{list(finding.case.upstream)}, repeated"))
+    if finding.case.seeds_later_results:
+        rows.append(("into", f"the results at {list(finding.case.seeded)}"))
     if finding.case.probe in (STRIDED_OUT, TRANSPOSED_OUT):
         rows.append(("out", finding.case.probe.removeprefix(OUT).strip()))
     rows += _other_calls("later", finding.sequence.after)
