@@ -17,7 +17,7 @@ from fuzzops import aliases
 from fuzzops.config import options
 from fuzzops.declaration import declaration_of
 from fuzzops.engine.driver import Run
-from fuzzops.engine.events import Summary
+from fuzzops.engine.events import Event, Notice, Summary
 from fuzzops.errors import UsageError
 from fuzzops.kernels.inspection import names_of_kernels
 from fuzzops.report import scopes, text
@@ -66,6 +66,11 @@ def _complaints(summary: Summary, fail_on: str) -> list[str]:
     return blocks + [summary.failure] * bool(summary.failure)
 
 
+def _warn(event: Event) -> None:
+    if isinstance(event, Notice):
+        print(text.printable(f"warning: {event.text}"), file=sys.stderr)
+
+
 def check(
     kernel: Callable[..., Any],
     budget: str | None = None,
@@ -104,7 +109,7 @@ def check(
         except Absent as error:
             skip = pytest.skip.Exception if "PYTEST_CURRENT_TEST" in os.environ else unittest.SkipTest
             raise skip(str(error)) from None
-        summary = Run(settings, lambda _: None, time.monotonic()).execute(servers)
+        summary = Run(settings, _warn, time.monotonic()).execute(servers)
     ending = f"{text.counted(summary.tally.count(), 'case')}, seed {summary.seed}"
     print("\n".join([*scopes.lines(summary), ending]))
     if complaints := _complaints(summary, asked.fail_on):

@@ -128,10 +128,9 @@ class Adapter:
     forget: str = ""
     """Clears the gradient of the leaf `tensor`, if another backward would add to it."""
     backward: str = ""
-    """The gradients of the list `inputs`, from `result` and `upstream`. None stands for zeros.
-
-    Where several results get an upstream gradient, both are lists.
-    """
+    """The gradients of the list `inputs`, from `result` and `upstream`. None stands for zeros."""
+    backward_takes_lists: bool = False
+    """Whether `result` and `upstream` may be lists, so that several results can get an upstream gradient."""
     differentiable: str = "True"
     """Whether a gradient can flow back from `tensor`. A user's kernel need not have one."""
     no_backward: str = r"(?!)"
@@ -238,6 +237,8 @@ class Adapter:
         for dtype in (*(tensor.dtype for tensor in case.tensors.values()), case.args.get("dtype")):
             if dtype is not None and dtype not in self.dtypes:
                 return f"{self.name} has no {dtype}"
+        if case.upstream and self.backward and not self.backward_takes_lists and case.seeds_later_results:
+            return f"the adapter of {self.name} takes the gradient of one result"
         if not (gaps := self._gaps_by_op[case.op]):
             return None
         call = call_of(case)

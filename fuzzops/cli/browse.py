@@ -13,7 +13,7 @@ from fuzzops.config.names import among, one_of
 from fuzzops.corpus import entry_format, grouping, store
 from fuzzops.corpus.entry_format import Heading
 from fuzzops.errors import UsageError
-from fuzzops.finding import CHECKS, SEVERITIES, STATES
+from fuzzops.finding import CHECKS, SEVERITIES, STATES, evidence_in
 from fuzzops.report import exports, files, markdown, page
 from fuzzops.report.console import Screen
 from fuzzops.report.text import counted
@@ -86,7 +86,12 @@ def list_(
         shown = (*_COLUMNS, "issue", "cause")
         print(
             json.dumps(
-                [{key: getattr(e, key) for key in shown} | {"group": lead} for e, lead, _ in rows], indent=2
+                [
+                    {key: getattr(e, key) for key in shown}
+                    | {"evidence": evidence_in(e.trigger), "group": lead}
+                    for e, lead, _ in rows
+                ],
+                indent=2,
             )
         )
     elif rows:

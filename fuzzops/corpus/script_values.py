@@ -53,7 +53,7 @@ def array(name: str, values: Array, dtype: str, lines: list[str]) -> str:
 
 
 def _rounded_up(bound: float) -> float:
-    return float(f"{bound * 1.05:.2g}")
+    return float(f"{bound * 1.005:.3g}")
 
 
 def compared(expected: Ball, wrong: Array, varies: bool = False) -> Generator[str, None, str]:

@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from fuzzops import catalogue
-from fuzzops.engine.events import Notice
+from fuzzops.engine.events import Aborted, Notice
 from fuzzops.engine.job import Inheritance
 from fuzzops.engine.outpost import Briefing, Outpost, shifted
 from fuzzops.engine.settings import Settings
@@ -161,7 +161,11 @@ class Cluster:
                 continue
             if is_busy:
                 self._asked[self._outposts[node].news.remote()] = node
-            yield from (shifted(each, time.monotonic()) for each in messages)
+            for message in messages:
+                # Every node has all of the ops, so the others do what is lost with one.
+                if isinstance(message, Aborted) and message.was_killed and set(self._asked.values()) - {node}:
+                    message = Notice(f"on the node {node[:8]}, {message.reason}")
+                yield shifted(message, time.monotonic())
             if failure and not self._asked:
                 raise failure
             if failure:

@@ -255,6 +255,7 @@ class Aborted:
     """A job cannot go on, or has not done its part. The others do go on."""
 
     reason: str
+    was_killed: bool = False
 
 
 @dataclass(frozen=True)

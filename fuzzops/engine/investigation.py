@@ -295,7 +295,9 @@ class Investigator:
         """For a failure that its case alone does not show each time."""
         docket = self._dockets.docket(result)
         known = self._dockets.unsteady(result)
-        if known and (known.evidence == CONFIRMED or docket.searches >= _MOST_SEARCHES):
+        if known and (
+            known.evidence == CONFIRMED or result.case.is_graph or docket.searches >= _MOST_SEARCHES
+        ):
             return Conclusion(known)
         docket.searches += 1
         seen = self._seen(result)

@@ -200,7 +200,7 @@ class Job:
         self._lanes.append(lane)
 
     def _replay(self, station: Station) -> None:
-        settings, stored = self._settings, self._order.inherited.findings
+        settings, stored, others = self._settings, self._order.inherited.findings, list[Result]()
 
         def is_late() -> bool:
             return self._timed and self._share_used() > _REPLAY_SHARE
@@ -214,7 +214,8 @@ class Job:
             recalled = Recalled(finding, station.target, "late")
             if is_ours and not is_late() and (finding.case.probe != HUGE or self._has_room):
                 with self._guarded(finding.case.calls[-1].op):
-                    recalled = recall.replayed(finding, station, self._examiner, is_late)
+                    recalled, failure = recall.replayed(finding, station, self._examiner, is_late)
+                    others += [failure] if failure else []
             # Past the replay's share of the time, an entry is taken on trust. So is another job's.
             is_trusted = recalled.outcome == "late" and not finding.must_pass(station.version)
             # One that has passed explains nothing, unless it is known to pass at times.
@@ -224,6 +225,10 @@ class Job:
                 self._driver.send(Recognised(finding, station.target))
             if is_ours:
                 self._driver.send(recalled)
+            self._triage.replace_damaged_workers(finding.op)
+        for failure in others:
+            with self._guarded(failure.case.calls[-1].op):
+                self._triage.take_up(failure)
 
     def _resume(self, station: Station) -> None:
         """Examine what earlier runs had no time for."""
@@ -240,6 +245,7 @@ class Job:
     def _examine_next(self) -> None:
         with self._timing("triage"), self._guarded():
             self._triage.step()
+            self._triage.replace_damaged_workers(self._triage.op)
 
     @property
     def _has_room(self) -> bool:
@@ -291,6 +297,8 @@ class Job:
         for result in results:
             self._rationing.record(result)
         self._triage.check_recognised()
+        if results:
+            self._triage.replace_damaged_workers(results[0].case.op)
 
     def _fuzz(self, tally: Tally) -> None:
         explorer, size, began = self._explorer, self._size(), time.monotonic()

@@ -82,6 +82,8 @@ class Ledger:
         elif failed.is_open and other is not failed:
             self._remove(failed)
             failed.successor = other
+            if failed.result.outcome is not other.result.outcome:
+                failed.result.outcome.history = None
             other.count, other.entry = other.count + failed.count, other.entry or failed.entry
             self._changed.add(other.kind)
 

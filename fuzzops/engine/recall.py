@@ -10,6 +10,7 @@ from fuzzops.engine import attribution, sequences
 from fuzzops.engine.events import Recalled
 from fuzzops.engine.examiner import Examiner
 from fuzzops.engine.replay import reads_stray_memory
+from fuzzops.engine.result import Result
 from fuzzops.engine.settings import Settings
 from fuzzops.finding import ALONE, UNEXAMINED, Finding
 from fuzzops.probes import DETERMINISM, HUGE
@@ -60,7 +61,10 @@ def is_chosen(finding: Finding, settings: Settings) -> bool:
     return case.calls[-1].op in settings.ops and catalogue.op_of(case).dtype_of(case.args) in settings.dtypes
 
 
-def replayed(finding: Finding, station: Station, examiner: Examiner, is_late: Callable[[], bool]) -> Recalled:
+def replayed(
+    finding: Finding, station: Station, examiner: Examiner, is_late: Callable[[], bool]
+) -> tuple[Recalled, Result | None]:
+    """With the failure, if it is not the one that is recorded."""
     case, target = finding.case, station.target
     complaint = finding.identity.complaint
     if finding.sequence == ALONE:
@@ -68,12 +72,16 @@ def replayed(finding: Finding, station: Station, examiner: Examiner, is_late: Ca
     else:
         result = sequences.run(examiner, case, target, finding.sequence, complaint, is_late)[0]
     if result.complaint == complaint or (finding.sequence != ALONE and sequences.is_like(result, complaint)):
-        return Recalled(finding, target, "failed")
+        return Recalled(finding, target, "failed"), None
     if finding.sequence != ALONE and is_late():
-        return Recalled(finding, target, "late")
+        return Recalled(finding, target, "late"), None
     was_tried = finding.check in examiner.checks and (case.probe != HUGE or result.outcome.other)
     passes = was_tried and result.verdict.status == "passed" and not (result.verdict.reason or result.plainer)
     if passes and not case.probe:
         # Uninitialised memory may have held the right values.
         passes = not examiner.examine(replace(case, probe=DETERMINISM), target).verdict.failure
-    return Recalled(finding, target, "passed" if passes and not reads_stray_memory(finding) else "other")
+    if reads_stray_memory(finding):
+        return Recalled(finding, target, "other"), None
+    return Recalled(
+        finding, target, "passed" if passes else "other"
+    ), result if result.verdict.failure else None

@@ -1,4 +1,4 @@
-"""Chooses the results of a case that get an upstream gradient: all that its reference can differentiate.
+"""Chooses the results of a case that get an upstream gradient: mostly all that its reference can differentiate.
 
 A worker has no reference, so the choice is stored in the case.
 """
@@ -9,6 +9,9 @@ from fuzzops.case import FIRST_RESULT, Case
 from fuzzops.graph import Step
 from fuzzops.oracles.expectation import Expectation
 from fuzzops.oracles.steps import steps
+
+# One structure in so many seeds only its first result: a backward must do without the others' gradients too.
+_FIRST_ALONE = 4
 
 
 def _differentiable(step: Step) -> tuple[int, ...]:
@@ -32,6 +35,8 @@ class Seeder:
     def seeded(self, case: Case) -> Case:
         ops = catalogue.ops()
         if not (case.upstream and any(ops[call.op].may_have_several_results for call in case.calls)):
+            return case
+        if not hash(case.upstream) % _FIRST_ALONE:
             return case
         asked = tuple(tensor.requires_grad for tensor in case.tensors.values())
         if asked not in self._positions:

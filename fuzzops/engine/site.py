@@ -2,6 +2,7 @@
 
 import os
 import select
+import signal
 import socket
 import subprocess
 import sys
@@ -66,9 +67,10 @@ class _JobProcess:
         with suppress(OSError):
             self.channel.send(message)
 
-    def failure(self) -> str:
+    def failure(self) -> Aborted | None:
         status = self._process.wait()
-        return f"a job ended with {describe_status(status)}. {last_words(self._log)}" if status else ""
+        reason = f"a job ended with {describe_status(status)}. {last_words(self._log)}"
+        return Aborted(reason.strip(), status == -signal.SIGKILL) if status else None
 
     def close(self) -> None:
         self._process.kill()
@@ -189,7 +191,7 @@ class Site:
             except EOFError:
                 self._jobs.remove(job)
                 if failure := job.failure():
-                    yield Aborted(failure)
+                    yield failure
 
     def close(self) -> None:
         self._stack.close()

@@ -14,6 +14,7 @@ from fuzzops.engine.recording import Recorder
 from fuzzops.engine.result import Result
 from fuzzops.engine.settings import Settings
 from fuzzops.finding import Complaint, Finding
+from fuzzops.oracles.symptoms import STRAY_ACCESS
 from fuzzops.target import Target
 
 _LONGEST_PAUSE = 64
@@ -40,6 +41,7 @@ class Triage:
         self.ledger = Ledger(emit, recorder.as_unexamined, settings.stream)
         self._dissector = Dissector(examiner, self.ledger, out_of_time)
         self._investigator = Investigator(examiner, recorder, out_of_time, self, self._runs)
+        self._straying: set[tuple[str, Target]] = set()
         self._recognised: list[Result] = []
         self._steps = 0
         self.op = ""
@@ -52,6 +54,7 @@ class Triage:
     def learn(self, finding: Finding) -> None:
         docket = self._dockets[finding.identity.complaint]
         docket.learn(finding)
+        self._note_straying(finding.identity.complaint)
         self._close_matching(docket)
 
     def known(self, op: str = "") -> list[Finding]:
@@ -60,12 +63,24 @@ class Triage:
 
     def unsteady(self, result: Result) -> Finding | None:
         """The entry that explains a failure which its case alone does not show each time."""
-        own = (
-            docket
-            for c, docket in self._dockets.items()
-            if (c.op, c.target) == (result.case.op, result.target.kind)
+        entries = (
+            finding
+            for complaint, docket in self._dockets.items()
+            if docket.unsteady and complaint.target == result.target.kind
+            for finding in docket.unsteady
+            if complaint.op == result.case.op or (finding.case.is_graph and result.case.is_graph)
         )
-        return unsteady_like(result, (finding for docket in own for finding in docket.unsteady))
+        return unsteady_like(result, entries)
+
+    def replace_damaged_workers(self, op: str) -> None:
+        """After calls of an op that is known to stray. Its victims would be other ops, and new each night."""
+        for target, crew in self._examiner.crews.items():
+            if (op, target.kind) in self._straying and crew.worker(op).fork and not crew.station.transforms:
+                self._examiner.restart(target, op)
+
+    def _note_straying(self, complaint: Complaint) -> None:
+        if complaint.symptom == STRAY_ACCESS:
+            self._straying.add((complaint.op, complaint.target))
 
     def _of(self, op: str) -> list[Docket]:
         return [docket for complaint, docket in self._dockets.items() if not op or complaint.op == op]
@@ -120,6 +135,7 @@ class Triage:
         """Failures of one complaint."""
         docket, recognised = self.docket(group[0].result), None
         docket.failures += len(group)
+        self._note_straying(group[0].kind.complaint)
         for failed in group:
             if match := docket.matching(failed.result):
                 self.ledger.close(failed, match[1])
@@ -154,6 +170,10 @@ class Triage:
         while self._recognised:
             if other := self._investigator.unexplained(self._recognised.pop(0)):
                 self._enqueue([self.ledger.open(other, 0)])
+
+    def take_up(self, result: Result) -> None:
+        """A failure that is no case of the search, as when a stored one fails in a new way."""
+        self._file([self.ledger.open(result, 0)])
 
     def resume(self, entry: Finding, target: Target) -> None:
         """Take up an unexamined entry of an earlier run. If it still fails, `step` examines it next."""

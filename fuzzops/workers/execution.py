@@ -78,7 +78,9 @@ def _stepwise(
     # A device may tell of an error only after the results are read, and then the next case is not to blame.
     if (fault or framework.device != "cpu") and (sickness := framework.sickness()):
         stage: Stage = "backward" if "gradients" in news else "probe" if "other" in news else "forward"
-        news = {"fault": replace(fault, kind="poisoned") if fault else Fault("poisoned", stage, sickness)}
+        # A library may word the first error in its own way, and only the second names the cause.
+        poisoned = fault and replace(fault, kind="poisoned", text=f"{fault.text}\n{sickness}")
+        news = {"fault": poisoned or Fault("poisoned", stage, sickness)}
     channel.send((kind, news | {"seconds": time.monotonic() - began}))
 
 

@@ -186,3 +186,10 @@ def test_faults(call, fault, status):
         judge(case, Outcome(fault=fault), Expectation(case, {}), registry.adapter("torch"), CHECKS).status
         == status
     )
+
+
+@pytest.mark.parametrize(("error", "status"), [("SystemError", "failed"), ("ValueError", "unsupported")])
+def test_no_refusal_excuses_an_internal_error(call, error, status):
+    case, paddle = call("abs", x=np.ones((1,) * 7)), registry.adapter("paddle")
+    outcome = Outcome(fault=Fault("exception", "forward", f"{error}: the rank of the input is 7"))
+    assert judge(case, outcome, Expectation(case, {}), paddle, CHECKS).status == status

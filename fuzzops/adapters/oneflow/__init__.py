@@ -29,6 +29,7 @@ _CORE = Adapter(
     # detach() would lose the storage offset.
     forget="setattr(tensor, 'grad', None)",
     # flow.autograd.grad raises for an input that the result does not depend on.
+    backward_takes_lists=True,
     backward="""([y.backward(u, retain_graph=True) for y, u in zip(result, upstream) if y.requires_grad]
         if isinstance(result, list) else result.requires_grad and result.backward(upstream),
         [leaf.grad for leaf in inputs])[1]""",

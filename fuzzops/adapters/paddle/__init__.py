@@ -25,6 +25,7 @@ CORE = Adapter(
     # requires_grad_() came only with 3.3.
     mark="setattr(tensor, 'stop_gradient', False)",
     # `paddle.grad` takes no result twice, and none that is a leaf.
+    backward_takes_lists=True,
     backward="""paddle.grad(
         [y.clone() if y.is_leaf or sum(y is z for z in result) > 1 else y for y in result]
         if isinstance(result, list) else result, inputs, upstream, allow_unused=True)""",

@@ -19,6 +19,7 @@ _CORE = Adapter(
     dtype_name="str(tensor.dtype).removeprefix('torch.')",
     download="(tensor.float() if dtype == 'bfloat16' else tensor).numpy(force=True)",
     track="tensor.requires_grad_()",
+    backward_takes_lists=True,
     backward="torch.autograd.grad(result, inputs, upstream, allow_unused=True)",
     differentiable="tensor.requires_grad",
     no_backward="|".join(
