@@ -50,7 +50,7 @@ def _range(text: str) -> tuple[str, tuple[float, float]]:
 
 
 def _threads(texts: Sequence[str]) -> list[int]:
-    counts = names.split(texts)
+    counts = names.split(map(str, texts))
     for count in counts:
         if not (re.fullmatch(r"\d{1,9}", count, re.ASCII) and 1 <= int(count) <= _MOST_THREADS):
             raise UsageError(f"--threads takes numbers from 1 to {_MOST_THREADS}, not {count!r}.")

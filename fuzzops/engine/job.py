@@ -5,11 +5,8 @@ With `max_cases` no decision here reads the clock, so a seed repeats a run exact
 
 import gc
 import math
-import os
 import queue
-import socket
 import sys
-import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -18,7 +15,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzops import catalogue
 from fuzzops.case import Case
 from fuzzops.engine import recall
 from fuzzops.engine.docket import USUAL_WAIT
@@ -44,7 +40,6 @@ from fuzzops.engine.rehearsal import Rehearsal
 from fuzzops.engine.result import Result
 from fuzzops.engine.settings import MOST_NODES, Settings
 from fuzzops.engine.triage import Triage
-from fuzzops.engine.watchdog import Watchdog
 from fuzzops.errors import FuzzopsError
 from fuzzops.finding import GRAPHS, MARKS, UNEXAMINED, Finding
 from fuzzops.guidance.coverage import Records
@@ -67,7 +62,6 @@ _SAMPLES_SHARE, _LARGE_SHARE = 0.05, 0.5
 _LARGE_TURNS = 8
 _IDLE_BATCHES = 50
 _FEW_OPS = 32
-_OBJECTS_OF_A_BATCH = 10_000
 
 
 class Inheritance(NamedTuple):
@@ -423,36 +417,3 @@ class Job:
                 )
         self._driver.send(Learnt(self._explorer.records()))
         self._examiner.close()
-
-
-def _listen(driver: Channel, job: Job) -> None:
-    """Takes findings, targets, None once all are up, and an early deadline. The job ends with the driver."""
-    with suppress(EOFError, OSError):
-        while True:
-            message = driver.receive()
-            if isinstance(message, float):
-                job.deadline = min(job.deadline, message)
-            else:
-                job.news.put(message)
-    os._exit(1)
-
-
-def main() -> None:
-    driver = Channel(socket.socket(fileno=int(sys.argv[1])))
-    with suppress(EOFError):
-        try:
-            # The catalogue loads while the driver may still be waiting for a file of kernels.
-            catalogue.ops()
-            for source in driver.receive():
-                catalogue.load(source)
-            job = Job(driver.receive(), driver)
-            # Hypothesis makes much garbage, and every full collection would walk all the loaded modules.
-            gc.freeze()
-            gc.set_threshold(_OBJECTS_OF_A_BATCH)
-            gc.enable()
-            threading.Thread(target=_listen, args=(driver, job), daemon=True).start()
-            Watchdog(job.warn).start()
-            job.run()
-        except FuzzopsError as error:
-            driver.send(Aborted(str(error)))
-    os._exit(0)

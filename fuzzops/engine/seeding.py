@@ -1,4 +1,4 @@
-"""Chooses the results of a case that get an upstream gradient: mostly all that its reference can differentiate.
+"""Chooses the results of a case that get an upstream gradient: mostly all that have a derivative.
 
 A worker has no reference, so the choice is stored in the case.
 """

@@ -49,7 +49,7 @@ class _JobProcess:
                     "-P",
                     "-c",
                     # Collecting would only slow the imports. The job turns it on when they are done.
-                    "import gc; gc.disable(); from fuzzops.engine.job import main; main()",
+                    "import gc; gc.disable(); from fuzzops.engine.job_process import main; main()",
                     str(theirs.fileno()),
                 ],
                 stdin=subprocess.DEVNULL,

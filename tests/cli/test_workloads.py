@@ -49,7 +49,7 @@ def test_a_call_is_not_blamed_for_what_earlier_ones_did_to_the_worker(project):
             return np.abs(x)
     """)
     project.write("calls.txt", absolute((2,), (3,), (4,), (5,)))
-    report = project.fuzz("--workload calls.txt --target mine.py", cases=4)
+    report = project.fuzz("--workload calls.txt --target mine.py", cases=5)
     assert [each["status"] for each in outcomes(report, "mine.py::leaking")] == ["passed"] * 4
     assert [each["title"] for each in report["findings"]] == [
         "abs dies with exit status 1, after earlier calls"

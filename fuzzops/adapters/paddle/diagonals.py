@@ -1,6 +1,6 @@
 """PaddlePaddle: the diagonals family."""
 
-from fuzzops.adapters.adapter import Refusal, Variant
+from fuzzops.adapters.adapter import Variant
 from fuzzops.adapters.family import Family
 from fuzzops.probes import IN_PLACE
 
@@ -16,5 +16,4 @@ FAMILY = Family(
         "fill_diagonal": [Variant(IN_PLACE, "x.fill_diagonal_(value, offset, wrap)")],
         "diagonal_scatter": [Variant(IN_PLACE, "x.fill_diagonal_tensor_(src, offset, dim1, dim2)")],
     },
-    refusals=(Refusal("Null autograd_meta", "the op has no gradient", "diag_embed"),),
 )

@@ -97,7 +97,6 @@ def test_only_meaningless_calls_have_a_breach(call, op, args, breach):
 @pytest.mark.parametrize(
     ("target", "op", "args"),
     [
-        ("paddle", "diag_embed", {"x": [1], "upstream": (1,)}),
         ("paddle", "meshgrid", {"tensors": ([1],), "upstream": (1,)}),
         ("paddle", "broadcast_tensors", {"tensors": ([1],), "upstream": (1,)}),
         ("paddle", "repeat_interleave", {"x": [1], "repeats": 0}),
