@@ -34,7 +34,7 @@ def _values(values: Array, dtype: str, wrong: Array | None = None) -> str:
         return f"a {dtype} tensor of shape {values.shape}"
     if values.size <= _SHOWN:
         return str(shortest(values if values.ndim <= 2 else values.ravel(), dtype))
-    if wrong is None or wrong.shape != values.shape:
+    if wrong is None or wrong.shape != values.shape or not wrong.any():
         return f"a {dtype} tensor of shape {values.shape}"
     first = tuple(np.argwhere(wrong)[0].tolist())
     return f"{shortest(values[first], dtype)} at {list(first)}"

@@ -1,6 +1,6 @@
 """Examines one failure: confirms it, shrinks it, and says which entry it belongs to."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, Protocol
@@ -15,6 +15,7 @@ from fuzzops.engine.features import (
     features,
     notable,
     removable,
+    shown_by,
     slightness,
     without_dtypes,
     without_gradients,
@@ -202,6 +203,15 @@ class Investigator:
         assert final.complaint
         trigger, entry = self._recorder.trigger(final), failed.entry if failed else None
         identity, docket = Identity(final.complaint, trigger), self._dockets.docket(final)
+        # Had this finding been known first, it would have explained the case of that entry.
+        earlier = self._dockets.unsteady(final)
+        if (
+            not entry
+            and earlier
+            and earlier.evidence != CONFIRMED
+            and trigger <= shown_by(earlier.case, True)
+        ):
+            entry = earlier
         may_repeat = not (final.failure.hangs or final.case.probe in (DETERMINISM, HUGE))
         for sequence in (ALONE, CallSequence(repeats=_SCRIPT_REPEATS)) if may_repeat else (ALONE,):
             if finding := self._recorder.confirmed(final, identity, finished, entry, sequence):
@@ -209,7 +219,7 @@ class Investigator:
                 return Conclusion(finding, trigger=trigger, is_new=True)
         if not failed:
             return None
-        finding = self._dockets.unsteady(final) or self._recorder.unconfirmed(final, self._seen(final), entry)
+        finding = earlier or self._recorder.unconfirmed(final, self._seen(final), entry)
         self._dockets.learn(finding)
         docket.aliases[trigger] = finding
         return Conclusion(finding, trigger=trigger)
@@ -239,11 +249,18 @@ class Investigator:
             final = self._in_new_worker(small)
             if final.complaint == small.complaint:
                 return self._as_finding(failed, final, finished) if self._is_steady(final) else None
-            if small.failure.hangs and (excuse := self._otherwise(failed, small, final)):
-                return excuse
+            if small.failure.hangs:
+                return self._unshrunk_hang(failed, start)
             if not crew.worker(small.case.op).fork:
                 break
         return None
+
+    def _unshrunk_hang(self, failed: FailedCase | None, result: Result) -> Conclusion | None:
+        """Shrinking has little patience, and may have ended on a case that is only slow. So may this be."""
+        again = self._in_new_worker(result)
+        if again.complaint == result.complaint:
+            return self._as_finding(failed, again, finished=False)
+        return self._otherwise(failed, result, again)
 
     def _pack_of(self, result: Result) -> Result | None:
         """For a case that fails only beside others: its pack, if that fails again."""
@@ -266,30 +283,54 @@ class Investigator:
             conclusion = self._otherwise(failed, result, start)
         return conclusion or self._unsteady(failed, result)
 
-    def reconsider(self, sample: Result) -> None:
-        """A recognised failure is shrunk in full, in case another bug hides behind it."""
-        if not self._variation(sample):
-            start = sample if sample.failure.hangs else self._in_new_worker(sample)
-            if start.complaint == sample.complaint:
-                self._shrunk_and_told(None, start, nested=False)
+    def reconsider(self, sample: Result) -> Result | None:
+        """Shrink a recognised failure in full, in case it hides another. Returns one of another complaint."""
+        if other := self._variation(sample):
+            return other
+        start = sample if sample.failure.hangs else self._in_new_worker(sample)
+        conclusion = (
+            self._shrunk_and_told(None, start, False) if start.complaint == sample.complaint else None
+        )
+        return conclusion.other if conclusion else None
 
     def _search(self, result: Result) -> SequenceSearch:
         assert result.complaint
         return SequenceSearch(self._examiner, result.target, result.complaint, self._out_of_time)
 
-    def _of_several_calls(self, found: Reproduction, replaced: Finding | None) -> Conclusion | None:
-        result, docket = found.result, self._dockets.docket(found.result)
-        assert result.complaint
-        # A damaged heap may be pinned on a call whose bug is known.
-        match, unsteady = docket.matching(result), self._dockets.unsteady(result)
-        if match or (unsteady and unsteady.evidence == CONFIRMED):
-            return Conclusion(match[1] if match else unsteady)
-        identity = Identity(result.complaint, frozenset({SEVERAL_CALLS}) | slightness(result.failure.slight))
-        finding = self._recorder.confirmed(result, identity, True, replaced, found.sequence, found.rate)
-        if not finding:
+    def _known_damage(self, result: Result, suspects: Iterable[Case]) -> Finding | None:
+        """For a death by a stray access: the finding of that kind whose trigger one of `suspects` has."""
+        if result.failure.symptom != symptoms.STRAY_ACCESS:
             return None
-        self._dockets.learn(finding)
-        return Conclusion(finding, is_new=True)
+        straying = [
+            finding
+            for finding in self._dockets.known()
+            if (finding.target.kind, finding.identity.complaint.symptom)
+            == (result.target.kind, symptoms.STRAY_ACCESS)
+        ]
+        matches = (
+            finding
+            for case in suspects
+            for finding in straying
+            if finding.op == case.op and finding.identity.trigger <= features(case)
+        )
+        return next(matches, None)
+
+    def _of_several_calls(self, found: Reproduction, replaced: Finding | None) -> Conclusion | None:
+        result, unsteady = found.result, self._dockets.unsteady(found.result)
+        assert result.complaint
+        if known := self._known_damage(result, [result.case]):
+            return Conclusion(known)
+        if unsteady and unsteady.evidence == CONFIRMED:
+            return Conclusion(unsteady)
+        identity = Identity(result.complaint, frozenset({SEVERAL_CALLS}) | slightness(result.failure.slight))
+        tried = [found.sequence]
+        if result.failure.symptom == symptoms.STRAY_ACCESS and found.sequence.repeats < _SCRIPT_REPEATS:
+            tried.append(replace(found.sequence, repeats=_SCRIPT_REPEATS))
+        for sequence in tried:
+            if finding := self._recorder.confirmed(result, identity, True, replaced, sequence, found.rate):
+                self._dockets.learn(finding)
+                return Conclusion(finding, is_new=True)
+        return None
 
     def _unsteady(self, failed: FailedCase, result: Result) -> Conclusion:
         """For a failure that its case alone does not show each time."""
@@ -310,6 +351,9 @@ class Investigator:
                 if conclusion.finding.identity.complaint != result.complaint:
                     docket.unsteady.append(conclusion.finding)
                 return conclusion
+        history = result.outcome.history.cases if result.outcome.history else ()
+        if damage := self._known_damage(result, [result.case, *reversed(history)]):
+            return Conclusion(damage)
         if self._out_of_time():
             raise Interrupted
         if known or found:

@@ -231,7 +231,8 @@ class Triage:
         if not docket.is_due:
             sample, docket.sample = docket.sample, None
             assert sample
-            self._investigator.reconsider(sample)
+            if other := self._investigator.reconsider(sample):
+                self.take_up(other)
         elif (failed := docket.queue.pop(0)).is_open:
             self.examine(failed)
         elif other := self._investigator.unexplained(failed.result):
@@ -243,7 +244,10 @@ class Triage:
         conclusion = self._investigator.investigate(failed, nested)
         self._conclude(failed, conclusion)
         if not (conclusion.is_new or nested):
-            needs = conclusion.trigger & shown_by(result.case, result.failure.slight)
+            needs = shown_by(result.case, result.failure.slight)
+            # What has excused one case says little of the others.
+            if conclusion.finding or conclusion.other:
+                needs &= conclusion.trigger
             docket.fruitless.append((needs | slightness(result.failure.slight), failed))
             docket.pause = min(2 ** len(docket.fruitless) // 4, _LONGEST_PAUSE)
             self._pass_over(docket.queue if docket.pause else (), docket)
