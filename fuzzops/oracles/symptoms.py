@@ -12,7 +12,7 @@ STRAY_ACCESS = "dies of an invalid memory access"
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 # Where a write out of bounds shows depends on what lay there, and so does the signal.
-_HEAP_DAMAGE = re.compile(r"malloc|free\(\)|double free|corrupted|munmap_chunk|stack smashing")
+_HEAP_DAMAGE = re.compile(r"malloc|realloc\(\)|free\(\)|double free|corrupted|munmap_chunk|stack smashing")
 _FATAL_LINE = re.compile(r"Check failed.*|what\(\): .*|Assertion .*failed.*")
 _OUT_OF_MEMORY = re.compile(
     r"out.of.memory|MemoryError|bad_alloc|can't allocate memory|Resource_?Exhausted|_ALLOC_FAILED"

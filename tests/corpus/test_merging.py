@@ -136,3 +136,14 @@ def test_a_rewrite_keeps_the_fields_and_files_of_others(tmp_path):
     sizes = {file.name: np.load(file).size for file in path.parent.glob("*.npy")}
     assert sizes == {"x.npy": 5000, "mine.npy": 1, "x-2.npy": 2}
     assert (path.parent / "first/repro.py").exists()
+
+
+def test_an_entry_that_a_shard_has_examined_replaces_its_unexamined_copy(tmp_path):
+    unexamined = {"trigger": ["unexamined"], "shrunk": False, "found": "2026-01-02"}
+    stored = write(tmp_path / "ours", unexamined | {"issue": "i"})
+    write(tmp_path / "theirs", {"trigger": ["NaN"], "found": "2026-01-02"})
+    write(tmp_path / "stale", unexamined)
+    merge(tmp_path / "ours", tmp_path / "theirs", tmp_path / "stale")
+    finding = entry_format.read(stored)
+    assert (finding.evidence, finding.identity.trigger, finding.issue) == ("confirmed", {"NaN"}, "i")
+    assert Corpus(tmp_path / "ours").files() == [stored]

@@ -129,6 +129,7 @@ def test_an_unexamined_failure_is_news_once_and_the_next_run_examines_it_first(p
     assert len(list(project.folder.glob("corpus/*/*"))) == 1
 
 
+@pytest.mark.slow
 def test_an_unexamined_entry_that_a_finding_explains_is_removed(project):
     project.kernels(WRONG)
     (known,) = project.fuzz("--target mine.py --corpus earlier", cases=50)["findings"]

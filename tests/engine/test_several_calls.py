@@ -99,6 +99,7 @@ def test_a_death_in_a_quick_batch_that_never_comes_again_is_stored_as_unconfirme
     assert again["fixed"] == []
 
 
+@pytest.mark.slow
 def test_a_rare_failure_does_not_hide_a_steady_one(project):
     rare = "    def mine(x): return np.abs(x) + (next(calls) % 120 == 0)"
     only_finding(project, rare)
