@@ -140,7 +140,8 @@ class Ball:
         if self.error is None:
             error = bounds.representation(self.value, dtype)
         else:
-            error = bounds.rounded(self.value, self.radius, dtype)
+            # What is rounded may lie at the ball's edge, far from a small centre.
+            error = bounds.rounded(self.value, self.radius * (1 + dtypes.FORMATS[dtype].eps), dtype)
         return Ball(self.value, dtype, error).derived((self, lambda g: g.rounded_to(self.dtype)))
 
     def _operand(self, other: Ball | float) -> Ball:

@@ -60,7 +60,7 @@ class Script:
         if self._variant == probes.IN_PLACE:
             self._written = dict(list(self.case.tensors.items())[:1])
         elif self._variant == probes.OUT:
-            outs = probes.outs(self.case.probe, outcome.outputs)
+            outs = probes.outs(self.case.probe, outcome.outputs or self._outputs)
             names = [f"out_{place}" for place in range(len(outs))] if self._is_sequence else ["out"]
             self._written = dict(zip(names, outs, strict=True))
         is_guarded = adapter.has_guard_pages(self.case, finding.target.device)

@@ -4,11 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from textwrap import indent
 
-import numpy as np
-
 from fuzzops import probes
 from fuzzops.adapters.adapter import Adapter
-from fuzzops.case import Case, Tensor
+from fuzzops.case import Case
 from fuzzops.corpus.script import Script
 from fuzzops.finding import Finding
 from fuzzops.oracles.expectation import Expectation
@@ -24,8 +22,7 @@ def indented(lines: Sequence[str]) -> list[str]:
 def _scripts(case: Case, finding: Finding, adapter: Adapter, script_of: ScriptOf) -> Iterator[Script]:
     """The plain call, and its variant if the case has one."""
     expectation = Expectation(case, adapter.meaning(case))
-    outputs = tuple(Tensor(ball.dtype, np.zeros(ball.shape)) for ball in expectation.outputs or ())
-    outcome = Outcome(outputs, is_sequence=expectation.is_sequence)
+    outcome = Outcome(is_sequence=expectation.is_sequence)
     has_variant = probes.check_of(case.probe) == "variants" and not adapter.mode and adapter.variant(case)
     for check in ("forward", "variants") if has_variant else ("forward",):
         complaint = finding.identity.complaint._replace(op=case.op, check=check)

@@ -17,7 +17,8 @@ from fuzzops.finding import ALONE, MOST_CALLS, MOST_REPEATS, CallSequence, Compl
 from fuzzops.oracles import symptoms
 from fuzzops.oracles.expectation import is_valid
 from fuzzops.oracles.verdict import Failure, Verdict
-from fuzzops.probes import INVALID, check_of
+from fuzzops.outcome import Fault, Outcome
+from fuzzops.probes import INVALID, PURITY, check_of
 from fuzzops.target import Target
 from fuzzops.workers.client import Interrupted
 
@@ -49,16 +50,26 @@ def is_like(result: Result, complaint: Complaint) -> bool:
     )
 
 
+def _lost_by(case: Case, target: Target, fault: Fault) -> Result:
+    """The fault may be that of another call, whose stage and check say nothing of this one."""
+    check = check_of(case.probe)
+    if check in ("", PURITY):
+        check = "gradient" if case.upstream else "forward"
+    fault = replace(fault, stage="backward" if check == "gradient" else "forward")
+    return Result(
+        case, target, Outcome(fault=fault), Verdict("failed", Failure(check, symptoms.of_fault(fault), fault))
+    )
+
+
 def _first_loss(
     examiner: Examiner, cases: Sequence[Case], target: Target, complaint: Complaint
-) -> tuple[int, Result] | None:
+) -> Fault | None:
     """Runs the cases unjudged, until one loses its worker as the complaint says."""
-    for place, case in enumerate(cases):
+    for case in cases:
         outcome = examiner.outcome(case, target)
-        fault = outcome and outcome.fault
-        if outcome and fault and fault.kind != "exception" and symptoms.of_fault(fault) == complaint.symptom:
-            failure = Failure(complaint.check, complaint.symptom, fault)
-            return place, Result(case, target, outcome, Verdict("failed", failure))
+        fault = outcome.fault if outcome else None
+        if fault and fault.kind != "exception" and symptoms.of_fault(fault) == complaint.symptom:
+            return fault
     return None
 
 
@@ -76,7 +87,7 @@ def run(
     """
     examiner.restart(target, case.op)
     if lost := _first_loss(examiner, sequence.before, target, complaint):
-        return replace(lost[1], case=case), 1
+        return _lost_by(case, target, lost), 1
     done, most = 0, min(_LARGEST_BATCH, max(_ELEMENTS_OF_A_BATCH // max(case.elements, 1), 1))
     while True:
         copies = [replace(case) for _ in range(min(done + 1, most, sequence.repeats - done))]
@@ -89,7 +100,7 @@ def run(
         if done >= sequence.repeats or is_late():
             break
     lost = _first_loss(examiner, sequence.after, target, complaint)
-    return replace(lost[1], case=case) if lost else ordered[-1], done
+    return _lost_by(case, target, lost) if lost else ordered[-1], done
 
 
 def is_steady(examiner: Examiner, result: Result) -> bool:
@@ -223,7 +234,8 @@ class SequenceSearch:
             ):
                 return self._measured(self.shrunk(found), found)
         sequence = CallSequence(after=tuple(calls[1:]))
-        return self.shrunk(Reproduction(replace(result, case=calls[0]), sequence))
+        assert isinstance(result.failure.cause, Fault)
+        return self.shrunk(Reproduction(_lost_by(calls[0], self._target, result.failure.cause), sequence))
 
     def by_history(self, result: Result) -> Reproduction | None:
         """From what the worker had run before the failure."""

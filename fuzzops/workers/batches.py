@@ -123,7 +123,10 @@ class BatchWorker(Worker):
 
     def _loss(self, start: int, fault: Fault) -> _Loss:
         place, stage = progress.read(self._file("progress"))
-        place = max(start + place, len(self._outcomes))
+        place += start
+        if place < len(self._outcomes):
+            # It was lost between two cases.
+            place, stage = len(self._outcomes), "forward"
         ran = [*self._ran, *self._cases[len(self._outcomes) : place]]
         return _Loss(place, replace(fault, stage=stage), History(ran, len(ran)))
 

@@ -5,6 +5,7 @@ import pytest
 
 from fuzzops import catalogue, dtypes
 from fuzzops.adapters import registry
+from fuzzops.ball import Ball
 from fuzzops.case import Tensor
 from fuzzops.engine.generation import Generator
 from fuzzops.finding import CHECKS
@@ -193,3 +194,9 @@ def test_no_refusal_excuses_an_internal_error(call, error, status):
     case, paddle = call("abs", x=np.ones((1,) * 7)), registry.adapter("paddle")
     outcome = Outcome(fault=Fault("exception", "forward", f"{error}: the rank of the input is 7"))
     assert judge(case, outcome, Expectation(case, {}), paddle, CHECKS).status == status
+
+
+def test_a_cast_rounds_what_lies_at_the_edge_of_a_ball():
+    edge = np.exp(-64)
+    stored = Ball(np.zeros(1), "float64", np.full(1, edge)).rounded_to("float32")
+    assert edge < float(np.float32(edge)) <= stored.error[0] < edge * (1 + 1e-6)
