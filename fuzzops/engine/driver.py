@@ -27,8 +27,6 @@ from fuzzops.workers.client import Interrupted
 
 _TICK = 0.2
 _DRIVER = "the driver"
-# A job that is cut off may have been at one large case. It has stalled if it was silent for half of the run.
-_LEAST_STALL_SECONDS = 10.0
 
 
 class Run:
@@ -43,7 +41,6 @@ class Run:
         self._ids: dict[Identity, str] = {}
         """Of the reported entries, by the identities under which the jobs know them."""
         self._topics: set[str] = set()
-        self._heard = began
         self._must_end = False
         self.summary = Summary(
             settings.seed, settings.budget, list(settings.ops), settings.corpus, settings.large
@@ -165,7 +162,6 @@ class Run:
                 self._deadline = time.monotonic()
                 venue.end()
             for message in venue.news(_TICK):
-                self._heard = time.monotonic()
                 with self._guarded():
                     self._receive(message, venue)
             if time.monotonic() > ticked + _TICK:
@@ -173,9 +169,6 @@ class Run:
                 self.summary.seconds = ticked - self._began
                 with self._guarded():
                     self._emit(events.Tick(self.summary))
-        now = time.monotonic()
-        if venue.is_busy and now - self._heard > max(_LEAST_STALL_SECONDS, (now - self._began) / 2):
-            self._fail(f"a job stalled: nothing was heard of it in the last {now - self._heard:.0f} s")
 
     def _close_ledger(self) -> None:
         """Store what the jobs have left open, and see that every failed case has ended somewhere."""

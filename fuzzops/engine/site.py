@@ -16,7 +16,7 @@ from typing import Any
 
 from fuzzops import catalogue
 from fuzzops.engine.events import Aborted, Notice, Up
-from fuzzops.engine.job import Inheritance, Order
+from fuzzops.engine.job import LAST_GRACE, Inheritance, Order
 from fuzzops.engine.roster import Roster
 from fuzzops.engine.settings import Settings
 from fuzzops.finding import Finding
@@ -26,6 +26,9 @@ from fuzzops.workers.host import SINGLE_THREADED, describe_status, last_words
 from fuzzops.workers.station import Station
 
 _JOBS_PER_GPU = 16
+# A job that does not end may be at one large case. It has stalled if it was silent for half of the run,
+# within these limits.
+_LEAST_STALL_SECONDS, _MOST_STALL_SECONDS = 10.0, 300.0
 # glibc would give a batch's memory back to the system, and fault it in again for the next.
 _KEEP_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(64 << 20), "MALLOC_MMAP_THRESHOLD_": str(4 << 20)}
 
@@ -34,6 +37,7 @@ class _JobProcess:
     def __init__(self, folder: Path, number: int) -> None:
         ours, theirs = socket.socketpair()
         self.channel = Channel(ours)
+        self.heard = time.monotonic()
         self._log = folder / f"job-{number}.log"
         # Hypothesis would otherwise leave its caches in the user's working directory.
         variables = {
@@ -97,6 +101,7 @@ class Site:
     ) -> None:
         """`servers` that are given stay up afterwards."""
         self._settings, self._deadline, self._inherited = settings, deadline, inherited
+        self._began = time.monotonic()
         self._news: list[object] = []
         self._roster = Roster(settings, lambda text: self._news.append(Notice(text)))
         self._stack = ExitStack()
@@ -171,7 +176,16 @@ class Site:
 
     def end(self) -> None:
         """Ahead of the deadline."""
-        self._broadcast(time.monotonic())
+        self._deadline = min(self._deadline, time.monotonic())
+        self._broadcast(self._deadline)
+
+    def _stalls(self) -> Iterator[Aborted]:
+        if (now := time.monotonic()) < self._deadline + LAST_GRACE:
+            return
+        longest = min(max((now - self._began) / 2, _LEAST_STALL_SECONDS), _MOST_STALL_SECONDS)
+        for job in self._jobs:
+            if (silence := now - job.heard) > longest:
+                yield Aborted(f"a job stalled: nothing was heard of it in the last {silence:.0f} s")
 
     def news(self, timeout: float) -> Iterator[object]:
         """The events of the jobs, notices, and `Up`. Waits for at most `timeout` if there are none."""
@@ -185,6 +199,7 @@ class Site:
             if not self._roster.starting:
                 self._broadcast(None)
         for job in select.select(self._jobs, [], [], timeout)[0]:
+            job.heard = time.monotonic()
             try:
                 while job.channel.poll(0):
                     yield job.channel.receive()
@@ -192,6 +207,7 @@ class Site:
                 self._jobs.remove(job)
                 if failure := job.failure():
                     yield failure
+        yield from self._stalls()
 
     def close(self) -> None:
         self._stack.close()

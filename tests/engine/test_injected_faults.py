@@ -141,6 +141,15 @@ def test_an_unexamined_entry_that_a_finding_explains_is_removed(project):
     assert [folder.name for folder in project.folder.glob("corpus/*/*")] == [known["id"]]
 
 
+@pytest.mark.slow
+def test_a_job_that_stalls_beside_one_that_works_is_no_pass(project):
+    once = "lambda: os.path.exists('stalled') or (open('stalled', 'w'), time.sleep(1000))"
+    project.kernels(WRONG.replace("3 * x", "2 * x").replace("lambda: time.sleep(1000)", once))
+    project.variables["INJECT"] = f"{IN_A_JOB['generation']},stall"
+    done = project("run", "--target", "mine.py", "--jobs", 2, "--budget", "25s")
+    assert (done.returncode, "error: a job stalled" in done.stderr) == (3, True)
+
+
 def test_a_slow_reference_costs_only_its_own_case(project):
     project.kernels(WRONG)
     project.variables["INJECT"] = "oracles.expectation:Expectation,_refer,20,stall"
