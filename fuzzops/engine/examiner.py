@@ -110,8 +110,6 @@ class Examiner:
         for target, outcome in outcomes.items():
             expected = expectations[target]
             try:
-                if outcome.fault and outcome.fault.is_ours:
-                    raise RuntimeError(f"in a worker:\n{outcome.fault.log}")
                 verdict = judge(case, outcome, expected, self.adapters[target], checks, target.device)
             except Exception as error:
                 self._contain(case.calls[-1].op, error)
@@ -278,6 +276,9 @@ class Examiner:
         if fresh:
             self.restart(target, case.op)
         (result,) = self.examine_all({target: [case]}, careful=True, patience=patience)
+        # In a worker that has run other cases, our own code may only have met the memory that they damaged.
+        if fresh and (fault := result.outcome.fault) and fault.is_ours:
+            self._contain(case.calls[-1].op, RuntimeError(f"in a worker:\n{fault.log}"))
         is_suspect = fresh and result.verdict.failure and not self.crews[target].station.is_baseline
         if is_suspect and (old := baseline.nearest(result, self._baselines)):
             for again in baseline.second_looks(result):

@@ -134,6 +134,8 @@ class Job:
         self._triage.ledger.write_to(tally)
         self._driver.send(tally)
         vars(tally).update(vars(Tally()))
+        if self._triage.ledger.describe():
+            self._send(tally)
 
     @contextmanager
     def _timing(self, activity: str) -> Iterator[Tally]:

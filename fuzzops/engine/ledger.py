@@ -35,13 +35,14 @@ class Ledger:
     def __init__(
         self,
         emit: Callable[[Recognised | Resolved], None],
-        as_unexamined: Callable[[FailedCase], Found],
+        as_unexamined: Callable[[FailedCase, bool], Found],
         job: tuple[int, ...] = (),
     ) -> None:
         self._emit, self._as_unexamined, self._job = emit, as_unexamined, job
         self._open = defaultdict[Identity, dict[FailedCase, None]](dict)
         self._changed: set[Identity] = set()
         self._drafts: dict[Identity, tuple[Result, Found]] = {}
+        self._outlined: dict[Identity, FailedCase] = {}
         self._settled = Counter[Identity | None]()
         self._told: set[Identity] = set()
 
@@ -108,8 +109,17 @@ class Ledger:
         drafted = self._drafts.get(kind)
         if not drafted or all(failed.result is not drafted[0] for failed in waiting):
             first = min(waiting, key=lambda failed: (not failed.entry, failed.result.case.elements))
-            self._drafts[kind] = drafted = first.result, self._as_unexamined(first)
+            self._drafts[kind] = drafted = first.result, self._as_unexamined(first, False)
+            self._outlined[kind] = first
         return Unsettled(sum(failed.count for failed in waiting), drafted[1])
+
+    def describe(self) -> bool:
+        """Fill in the entries that were written in outline, since that runs their references. If any."""
+        outlined, self._outlined = self._outlined, {}
+        for kind, failed in outlined.items():
+            self._drafts[kind] = failed.result, self._as_unexamined(failed, True)
+            self._changed.add(kind)
+        return bool(outlined)
 
     def write_to(self, tally: Tally) -> None:
         """What has changed since the last call."""

@@ -101,7 +101,12 @@ class Recorder:
         return finding
 
     def _provisional(
-        self, result: Result, kind: str, replaced: Finding | None, sequence: CallSequence
+        self,
+        result: Result,
+        kind: str,
+        replaced: Finding | None,
+        sequence: CallSequence,
+        in_full: bool = True,
     ) -> Found:
         """Nothing is run, and an error of ours leaves only the entry's description poorer."""
         assert result.complaint
@@ -109,16 +114,17 @@ class Recorder:
         finding = evidence.outlined(result, identity, self._examiner, sequence)
         script = reproducer.placeholder(finding)
         with self._examiner.isolating(result.case.calls[-1].op):
-            # What the case needs is not known, so nothing makes it less severe but an invalid call.
-            needs = frozenset({result.case.probe} if self._examiner.expectation(result).broken else ())
-            finding = evidence.described(result, identity, needs, self._examiner, sequence)
-            if result.case.elements <= _MOST_UNSHRUNK_ELEMENTS:
+            if in_full:
+                # What the case needs is not known, so nothing makes it less severe but an invalid call.
+                needs = frozenset({result.case.probe} if self._examiner.expectation(result).broken else ())
+                finding = evidence.described(result, identity, needs, self._examiner, sequence)
+            if in_full and result.case.elements <= _MOST_UNSHRUNK_ELEMENTS:
                 script = self._script(finding, result)
         finding = replace(finding, shrunk=False, log=evidence.last_output(result))
         return Found(finding, script, result.seen, replaced.identity if replaced else None)
 
-    def as_unexamined(self, failed: FailedCase) -> Found:
-        return self._provisional(failed.result, UNEXAMINED, failed.entry, ALONE)
+    def as_unexamined(self, failed: FailedCase, in_full: bool) -> Found:
+        return self._provisional(failed.result, UNEXAMINED, failed.entry, ALONE, in_full)
 
     def unconfirmed(
         self, result: Result, rate: Rate, replaced: Finding | None, sequence: CallSequence = ALONE
