@@ -346,7 +346,9 @@ class Investigator:
         found = search.by_repeating(result.case, seen) or search.by_history(result)
         if found:
             found = found._replace(result=replace(found.result, seen=result.seen, tolerated=result.tolerated))
-            conclusion = self._of_several_calls(found, known or failed.entry)
+            # Damage that is pinned on another op is no reason to give up this op's entry.
+            replaced = known if known and known.op == found.result.case.op else None
+            conclusion = self._of_several_calls(found, replaced or failed.entry)
             if conclusion and conclusion.finding:
                 if conclusion.finding.identity.complaint != result.complaint:
                     docket.unsteady.append(conclusion.finding)
