@@ -17,9 +17,9 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
-from fuzzops import catalogue, dtypes
+from fuzzops.core import catalogue, dtypes
+from fuzzops.core.finding import Finding
 from fuzzops.engine.settings import Settings
-from fuzzops.finding import Finding
 from kernels.correct import IMPLEMENTATIONS, METHODS
 from trials import TORCH, fuzz, replaced, stock_torch
 

@@ -155,7 +155,7 @@ def _planted(visit: Visit, wrong: list[str], right: list[str]) -> Figures:
 
 def tests(visit: Visit) -> Figures:
     chosen = "real_gpu or cuda" if visit.device == "cuda" else "spread or runs_out"
-    files = (checkout.ROOT / "tests/workers" / name for name in ("test_gpus.py", "test_canaries.py"))
+    files = (checkout.ROOT / "tests/worker" / name for name in ("test_gpus.py", "test_canaries.py"))
     done = visit.python("-m", "pytest", "-qrsf", "-p", "no:cacheprovider", "-k", chosen, *files, seconds=220)
     summary = done.stdout.strip().splitlines()[-1]
     return {"passed": done.returncode == 0 and "passed" in summary, "summary": summary}

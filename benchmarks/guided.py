@@ -21,13 +21,13 @@ from pathlib import Path
 
 import numpy as np
 
-from fuzzops import catalogue
-from fuzzops.engine.examiner import Examiner
-from fuzzops.engine.explorer import Explorer
+from fuzzops.core import catalogue
+from fuzzops.core.finding import CHECKS
 from fuzzops.engine.settings import Settings
-from fuzzops.finding import CHECKS
-from fuzzops.workers.fleet import Fleet
-from fuzzops.workers.station import Station
+from fuzzops.execute.executor import Examiner
+from fuzzops.execute.live_target import Station
+from fuzzops.execute.server_pool import Fleet
+from fuzzops.generate.eager import Explorer
 from kernels.bugs import BUGS
 from trials import TORCH, cpu_seconds, replaced
 

@@ -26,12 +26,12 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
-from fuzzops import catalogue
+from fuzzops.core import catalogue
+from fuzzops.core.finding import Finding
 from fuzzops.corpus.store import Corpus
 from fuzzops.engine.events import Event, Reported, Tick
 from fuzzops.engine.settings import Settings
-from fuzzops.finding import Finding
-from fuzzops.workers.fleet import Fleet
+from fuzzops.execute.server_pool import Fleet
 from kernels.bugs import BUGS, Bug
 from trials import TORCH, fuzz, replaced, stock_torch
 

@@ -19,10 +19,10 @@ from collections import Counter
 from pathlib import Path
 
 import handwritten
+from fuzzops.core.target import Target
 from fuzzops.engine.driver import Run
 from fuzzops.engine.events import Event, Tick
 from fuzzops.engine.settings import Settings
-from fuzzops.target import Target
 from trials import cpu_seconds
 
 _HERE = Path(__file__).resolve().parent

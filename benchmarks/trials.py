@@ -14,16 +14,16 @@ from unittest import mock
 
 import psutil
 
+from fuzzops.core.errors import FuzzopsError
+from fuzzops.core.finding import Finding
+from fuzzops.core.target import Target
 from fuzzops.engine.driver import Run
 from fuzzops.engine.events import Event, Summary
-from fuzzops.engine.replay import Replayer
-from fuzzops.engine.rounding import generic
 from fuzzops.engine.settings import Settings
-from fuzzops.errors import FuzzopsError
-from fuzzops.finding import Finding
-from fuzzops.oracles.expectation import is_valid
-from fuzzops.target import Target
-from fuzzops.workers import fleet
+from fuzzops.execute import server_pool
+from fuzzops.reference.expectation import is_valid
+from fuzzops.replay.replay import Replayer
+from fuzzops.shrink.values import generic
 
 TORCH = Target("torch")
 # Some of torch's own bugs read stray memory, and so pass now and then.
@@ -40,17 +40,17 @@ def cpu_seconds() -> float:
 
 
 @contextmanager
-def replaced(kernels: str) -> Iterator[fleet.Fleet]:
+def replaced(kernels: str) -> Iterator[server_pool.Fleet]:
     """A torch server with the bugs or methods that `kernels` names."""
     path = os.pathsep.join(filter(None, [str(Path(__file__).resolve().parent), os.environ.get("PYTHONPATH")]))
-    with closing(fleet.Fleet()) as servers:
+    with closing(server_pool.Fleet()) as servers:
         with mock.patch.dict(os.environ, PYTHONPATH=path, REPLACED_KERNELS=kernels):
             servers.launch([TORCH])
         servers.station(TORCH)
         yield servers
 
 
-def fuzz(servers: fleet.Fleet, settings: Settings, enough: Callable[[Event], bool]) -> Summary:
+def fuzz(servers: server_pool.Fleet, settings: Settings, enough: Callable[[Event], bool]) -> Summary:
     """What `fuzzops run` does. `enough` sees every event, and may end the run as Ctrl-C would."""
 
     def attend(event: Event) -> None:

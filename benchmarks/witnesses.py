@@ -21,7 +21,7 @@ import torch
 import torch.fx.experimental.symbolic_shapes
 
 import kernels
-from fuzzops.workers import confinement
+from fuzzops.worker import rlimits
 from kernels.bugs import BUGS
 from kernels.correct import IMPLEMENTATIONS, METHODS
 
@@ -30,8 +30,8 @@ _HANG_SECONDS, _LONGEST_SECONDS = 1, 120
 
 
 def _call(names: str, function: Callable[[], object], parent: Connection) -> None:
-    confinement.die_quickly()
-    confinement.die_with_parent()
+    rlimits.die_quickly()
+    rlimits.die_with_parent()
     kernels.install(names)
     parent.send("ready")
     try:

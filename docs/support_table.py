@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from fuzzops import catalogue, dtypes
 from fuzzops.adapters import registry
 from fuzzops.adapters.adapter import Adapter
-from fuzzops.op import Op
+from fuzzops.core import catalogue, dtypes
+from fuzzops.core.op import Op
 
 FRAMEWORKS = ("torch", "paddle", "oneflow", "jax", "tensorflow", "onnxruntime", "numpy")
 KINDS = {"float": dtypes.FLOATS, "int": dtypes.INTEGERS, "bool": ("bool",), "complex": dtypes.COMPLEX}

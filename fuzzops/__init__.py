@@ -8,13 +8,13 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from fuzzops.declaration import kernel
+from fuzzops.kernels.decorator import kernel
 
 if TYPE_CHECKING:
     from fuzzops.adapters.adapter import Adapter, Convention, Gap, Leniency, Refusal, Variant
-    from fuzzops.checking import check
-    from fuzzops.op import Axis, Op, Scalar, Selector, require
-    from fuzzops.pass_checking import check_pass
+    from fuzzops.api.check import check
+    from fuzzops.api.check_pass import check_pass
+    from fuzzops.core.op import Axis, Op, Scalar, Selector, require
 
 __version__ = "0.1.0"
 __all__ = [
@@ -35,9 +35,9 @@ __all__ = [
 ]
 
 _HOMES = {
-    "check": "checking",
-    "check_pass": "pass_checking",
-    **dict.fromkeys(("Axis", "Op", "Scalar", "Selector", "require"), "op"),
+    "check": "api.check",
+    "check_pass": "api.check_pass",
+    **dict.fromkeys(("Axis", "Op", "Scalar", "Selector", "require"), "core.op"),
     **dict.fromkeys(("Adapter", "Convention", "Gap", "Leniency", "Refusal", "Variant"), "adapters.adapter"),
 }
 

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 import pytest
 
 if TYPE_CHECKING:
-    from fuzzops.engine.replay import Replayer
+    from fuzzops.replay.replay import Replayer
 
 _ID = re.compile(r"[0-9a-f]{12}(-\d+)?")
 _REPLAYER: pytest.StashKey[Replayer] = pytest.StashKey()
@@ -39,7 +39,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> EntryFile 
 def _replayer(config: pytest.Config) -> Replayer:
     """The project's config says which files of kernels and ops, and which modules, may be imported."""
     from fuzzops.config import options
-    from fuzzops.engine.replay import Replayer
+    from fuzzops.replay.replay import Replayer
 
     if _REPLAYER not in config.stash:
         asked = options.gathered({}, config.rootpath)
@@ -55,8 +55,8 @@ class EntryFile(pytest.File):
 
 class Entry(pytest.Item):
     def runtest(self) -> None:
+        from fuzzops.core.errors import FuzzopsError, Unavailable
         from fuzzops.corpus import entry_format
-        from fuzzops.errors import FuzzopsError, Unavailable
 
         try:
             replayer = _replayer(self.config)

@@ -8,8 +8,8 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
-from fuzzops.errors import unknown
-from fuzzops.shortcuts import with_shortcut
+from fuzzops.core.errors import unknown
+from fuzzops.core.shortcuts import with_shortcut
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
-from fuzzops.dtypes import ALL, REAL, WEIGHTS
+from fuzzops.core.dtypes import ALL, REAL, WEIGHTS
 
 from ._choices import check_name, weighted
 

@@ -4,9 +4,9 @@ from functools import cache
 from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
-from fuzzops.case import Shape
-from fuzzops.dtypes import HALVES
-from fuzzops.limits import STEERING
+from fuzzops.core.case import Shape
+from fuzzops.core.dtypes import HALVES
+from fuzzops.core.limits import STEERING
 
 from ._choices import between, check_order, composed, one_in, weighted
 from ._steering import narrowed, ranks_among, steered_shape, steered_size

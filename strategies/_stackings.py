@@ -3,7 +3,7 @@
 An op belongs here only if nothing in one fill can widen the bound of another. The tests hold each to that.
 """
 
-from fuzzops.grammar import Stacking
+from fuzzops.core.grammar import Stacking
 
 _POINTWISE = """relu relu6 hardtanh threshold leaky_relu elu celu selu softshrink hardshrink hardsigmoid
     hardswish sigmoid logsigmoid softplus silu mish gelu softsign tanhshrink

@@ -4,8 +4,8 @@ import math
 
 from hypothesis import strategies as st
 
-from fuzzops.case import Shape
-from fuzzops.limits import STEERING
+from fuzzops.core.case import Shape
+from fuzzops.core.limits import STEERING
 
 from ._choices import one_in
 

@@ -8,7 +8,7 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from fuzzops.dtypes import ALL, CARRIER, FORMATS, PARTS, RANGES, Array, convert, fits
+from fuzzops.core.dtypes import ALL, CARRIER, FORMATS, PARTS, RANGES, Array, convert, fits
 
 from ._choices import check_name, composed, one_in, sampled_from
 

@@ -11,11 +11,11 @@ import hypothesis
 import numpy as np
 import pytest
 
-from fuzzops import catalogue, dtypes
-from fuzzops.case import Case, Tensor, members, with_members
-from fuzzops.errors import Unavailable
-from fuzzops.target import Target
-from fuzzops.workers.fleet import Fleet
+from fuzzops.core import catalogue, dtypes
+from fuzzops.core.case import Case, Tensor, members, with_members
+from fuzzops.core.errors import Unavailable
+from fuzzops.core.target import Target
+from fuzzops.execute.server_pool import Fleet
 
 hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 hypothesis.settings.load_profile("seeded")

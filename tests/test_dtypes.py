@@ -2,8 +2,8 @@ import ml_dtypes
 import numpy as np
 import pytest
 
-from fuzzops import dtypes
-from fuzzops.literals import shortest
+from fuzzops.core import dtypes
+from fuzzops.core.literals import shortest
 
 
 def test_bfloat16_rounds_as_ml_dtypes_does():

@@ -1,7 +1,7 @@
 import pytest
 
-from fuzzops.errors import UsageError
-from fuzzops.target import Target
+from fuzzops.core.errors import UsageError
+from fuzzops.core.target import Target
 
 
 @pytest.mark.parametrize("text", ["torch", "torch:cuda:1", "torch/compile", "paddle:cuda/static@new-2.1"])

@@ -10,7 +10,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from fuzzops import guards, probes
 from fuzzops.adapters import template, tiling
 from fuzzops.adapters.exemptions import Condition as Condition
 from fuzzops.adapters.exemptions import Convention as Convention
@@ -20,7 +19,8 @@ from fuzzops.adapters.exemptions import Refusal as Refusal
 from fuzzops.adapters.exemptions import call_of as call_of
 from fuzzops.adapters.exemptions import covers
 from fuzzops.adapters.mode import Mode
-from fuzzops.case import Case, Tensor, members
+from fuzzops.core import guards, probes
+from fuzzops.core.case import Case, Tensor, members
 
 
 def tensors_of(call: Any) -> list[Tensor]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any, Literal
 
-from fuzzops.case import Case
+from fuzzops.core.case import Case
 
 Condition = Callable[[Any], object]
 """A test of a call. It is given the arguments as attributes, with tensors as `Tensor`, and `probe`."""

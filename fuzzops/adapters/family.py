@@ -16,7 +16,7 @@ from fuzzops.adapters.adapter import (
     Variant,
 )
 from fuzzops.adapters.mode import Mode
-from fuzzops.probes import IN_PLACE, OUT
+from fuzzops.core.probes import IN_PLACE, OUT
 
 
 def _rewritten(spelling: str | Fused, change: Callable[[ast.Call], ast.Call]) -> str:

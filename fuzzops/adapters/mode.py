@@ -21,7 +21,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fuzzops.adapters.exemptions import Convention, Gap, Leniency, Refusal
-from fuzzops.case import Case
+from fuzzops.core.case import Case
 
 PASSES = "passes"
 """The option that names the passes to test."""

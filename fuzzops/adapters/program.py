@@ -13,8 +13,8 @@ from typing import Any
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.adapters.mode import Mode
 from fuzzops.adapters.template import Code, render
-from fuzzops.case import Case, Tensor, with_members
-from fuzzops.graph import Step
+from fuzzops.core.case import Case, Tensor, with_members
+from fuzzops.core.graph import Step
 
 NAME = "program"
 EAGER = Mode(build=NAME)

@@ -4,7 +4,7 @@ from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 
 from fuzzops.adapters.adapter import Adapter
-from fuzzops.errors import FuzzopsError, unknown
+from fuzzops.core.errors import FuzzopsError, unknown
 
 
 @cache

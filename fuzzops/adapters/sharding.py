@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from fuzzops.adapters.mode import Mode, Option
-from fuzzops.case import Case, Ref, Tensor, members
+from fuzzops.core.case import Case, Ref, Tensor, members
 
 _RANKS = Option("ranks", (2, 3, 3, 4))
 _PLACEMENT = Option(

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from fuzzops.adapters.adapter import tensors_of
-from fuzzops.case import members
-from fuzzops.dtypes import FORMATS, accumulator
+from fuzzops.core.case import members
+from fuzzops.core.dtypes import FORMATS, accumulator
 
 
 def has_subnormals(call: Any) -> bool:

@@ -3,7 +3,7 @@
 If the op treats each row by itself, the last rows of the result must be the small case's result.
 """
 
-from fuzzops.case import Case
+from fuzzops.core.case import Case
 
 ELEMENTS = 2**31
 

@@ -54,7 +54,7 @@ def _dispatch() -> None:
 
 
 def main() -> None:
-    from fuzzops.errors import INTERRUPTED_STATUS, FuzzopsError
+    from fuzzops.core.errors import INTERRUPTED_STATUS, FuzzopsError
 
     if not hasattr(os, "fork"):
         print(

@@ -10,19 +10,19 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from fuzzops.bench.compare import Contest, Row, Rules, Subject
+from fuzzops.bench.timing import Pace
 from fuzzops.cli.flags import BatchOption, CorpusOption, ImportOption, Names, WorkloadOption
 from fuzzops.config import names, options, subjects, workloads
 from fuzzops.config.names import among
-from fuzzops.engine.contest import Contest, Row, Rules, Subject
-from fuzzops.engine.roster import Roster
+from fuzzops.core.errors import FuzzopsError, UsageError
 from fuzzops.engine.settings import Settings
-from fuzzops.engine.timing import Pace
-from fuzzops.errors import FuzzopsError, UsageError
+from fuzzops.engine.targets import Roster
+from fuzzops.execute.live_target import Station
+from fuzzops.execute.server_pool import Fleet
 from fuzzops.report import files, timings
 from fuzzops.report.console import Screen
 from fuzzops.report.text import counted
-from fuzzops.workers.fleet import Fleet
-from fuzzops.workers.station import Station
 
 _DIRECTIONS = {"forward": False, "backward": True}
 

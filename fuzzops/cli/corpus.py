@@ -9,14 +9,15 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from fuzzops import catalogue
 from fuzzops.cli.flags import CorpusOption, ImportOption, OpOption, PassOption, SanitizeOption, ShippedOption
 from fuzzops.config import options, runner
+from fuzzops.core import catalogue
+from fuzzops.core.errors import FuzzopsError, UsageError
 from fuzzops.corpus.store import CASE, Corpus
-from fuzzops.engine import merging, upkeep
-from fuzzops.engine.replay import Replayer, places
-from fuzzops.errors import FuzzopsError, UsageError
+from fuzzops.replay.replay import Replayer, places
+from fuzzops.replay.update import updates
 from fuzzops.report.console import Screen
+from fuzzops.triage.merge import merge_corpora
 
 
 def replay(
@@ -72,7 +73,7 @@ def replay(
                 screen.line(f"{replayed.status:<10}  {finding.id}  {replayed.target}: {detail}")
                 if replayed.sanitizer:
                     screen.line(f"  sanitizer  {replayed.sanitizer}")
-                changes, said = upkeep.update(replayed) if update else ({}, "")
+                changes, said = updates(replayed) if update else ({}, "")
                 if changes:
                     store.decide(store.folder(finding) / CASE, changes)
                 screen.lines([f"  {said}"] * bool(said))
@@ -116,7 +117,7 @@ def merge(
     into.check_writable()
     for each in (each for each in offered if not each.files() and any(each.root.glob(f"*/*/*/{CASE}"))):
         raise UsageError(f"{each.root} is no corpus, but a folder of them. Name each, as in {each.root}/*.")
-    for finding, folder, twin, changed, conflicts in merging.merge(offered, into, damaged, add_only):
+    for finding, folder, twin, changed, conflicts in merge_corpora(offered, into, damaged, add_only):
         counts["duplicate" if twin else "added"] += 1
         if not twin:
             screen.line(f"added  {finding.id}  {finding.target}: {finding.title}")

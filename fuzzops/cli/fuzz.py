@@ -22,10 +22,10 @@ from fuzzops.cli.flags import (
 )
 from fuzzops.config import options, runner
 from fuzzops.config.passes import checked_servers
+from fuzzops.core.errors import FuzzopsError
+from fuzzops.core.finding import CHECKS
 from fuzzops.engine.driver import Run
 from fuzzops.engine.events import Summary
-from fuzzops.errors import FuzzopsError
-from fuzzops.finding import CHECKS
 from fuzzops.report import files
 from fuzzops.report.console import RunReport, Screen
 

@@ -11,12 +11,12 @@ import fuzzops
 from fuzzops.adapters import registry
 from fuzzops.cli.flags import ImportOption
 from fuzzops.config.options import backends_of, gathered
-from fuzzops.errors import FuzzopsError, UsageError, unknown
+from fuzzops.core.errors import FuzzopsError, UsageError, unknown
+from fuzzops.core.target import Target
+from fuzzops.execute import build_environment, environments
+from fuzzops.execute.devices import USUAL
+from fuzzops.execute.server_pool import Fleet
 from fuzzops.report.console import Screen
-from fuzzops.target import Target
-from fuzzops.workers import environments, provision
-from fuzzops.workers.devices import USUAL
-from fuzzops.workers.fleet import Fleet
 
 env = typer.Typer(
     help="Manage the interpreters that targets run in.", no_args_is_help=True, rich_markup_mode=None
@@ -91,7 +91,7 @@ def add(
     if python is not None:
         environment = environments.add(name, python)
     elif name in buildable:
-        environment = provision.build(buildable[name], screen.line)
+        environment = build_environment.build(buildable[name], screen.line)
     else:
         remedy = f"Register an existing interpreter with: fuzzops env add {name} --python PATH"
         raise UsageError(f"{unknown('recipe', name, buildable)} {remedy}")

@@ -13,14 +13,14 @@ from typer import Argument, Option
 
 from fuzzops.cli.flags import ImportOption, Names
 from fuzzops.config import backends, names
-from fuzzops.errors import FuzzopsError, UsageError
+from fuzzops.core.errors import FuzzopsError, UsageError
+from fuzzops.execute import environments
 from fuzzops.models import saved
-from fuzzops.models.examiner import Request, examine
+from fuzzops.models.checker import Request, examine
 from fuzzops.models.inputs import Hints
 from fuzzops.report import files
 from fuzzops.report.console import Screen
 from fuzzops.report.model import ModelReport, as_json
-from fuzzops.workers import environments
 
 _SAMPLES, _PREDICTORS, _TIMEOUT = 8, 3, 120
 _MOST_THREADS = 256

@@ -7,11 +7,11 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from fuzzops import catalogue
 from fuzzops.adapters import registry
-from fuzzops.ball import Ball
 from fuzzops.config import options
-from fuzzops.op import REQUIRED, Op, Parameter
+from fuzzops.core import catalogue
+from fuzzops.core.op import REQUIRED, Op, Parameter
+from fuzzops.reference.ball import Ball
 from fuzzops.report.console import Screen
 from fuzzops.report.text import aligned
 

@@ -12,10 +12,10 @@ from typing import Any
 from typer.core import TyperCommand
 
 from fuzzops.config import options, project, runner
+from fuzzops.core.errors import INTERRUPTED_STATUS, FuzzopsError, UsageError
+from fuzzops.core.finding import SEVERITIES
 from fuzzops.corpus.store import DEFAULT_CORPUS
 from fuzzops.engine.events import InternalError, Summary
-from fuzzops.errors import INTERRUPTED_STATUS, FuzzopsError, UsageError
-from fuzzops.finding import SEVERITIES
 from fuzzops.report import files, markdown, page
 from fuzzops.report.console import Screen
 

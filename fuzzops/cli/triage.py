@@ -11,10 +11,10 @@ from typer import Argument, Option
 
 from fuzzops.cli.flags import CorpusOption, ImportOption, Names, OpOption, PassOption
 from fuzzops.config import options
+from fuzzops.core.errors import UsageError
 from fuzzops.corpus import entry_format, grouping
-from fuzzops.engine import upkeep
-from fuzzops.engine.replay import Replayer
-from fuzzops.errors import UsageError
+from fuzzops.replay import update
+from fuzzops.replay.replay import Replayer
 from fuzzops.report.console import Screen
 from fuzzops.report.text import counted
 
@@ -109,7 +109,7 @@ def shrink(
     with closing(Replayer(options.backends_of(asked), options.kernel_files(asked))) as replayer:
         replayer.load_named()
         for finding in stored.entries(damaged, ids):
-            small, reproducer = upkeep.shrunk(finding, replayer, stored.root, seconds)
+            small, reproducer = update.shrunk(finding, replayer, stored.root, seconds)
             stored.rewrite(small, reproducer)
             screen.finding(small, small.state, small.target, stored.root)
             screen.line(f"From {counted(finding.case.elements, 'element')} to {small.case.elements:,}.")

@@ -6,16 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from fuzzops import catalogue
 from fuzzops.adapters import registry
-from fuzzops.backend import Backend, Deviation
 from fuzzops.config import names
 from fuzzops.config.names import among
 from fuzzops.config.tables import read_table
-from fuzzops.errors import UsageError, unknown
-from fuzzops.finding import CHECKS
-from fuzzops.limits import PROFILES, Limits
-from fuzzops.sources import Source
+from fuzzops.core import catalogue
+from fuzzops.core.backend import Backend, Deviation
+from fuzzops.core.errors import UsageError, unknown
+from fuzzops.core.finding import CHECKS
+from fuzzops.core.limits import PROFILES, Limits
+from fuzzops.core.user_files import Source
 
 _KEYS: dict[str, type] = {**dict.fromkeys(("import", "ops", "dtypes", "accuracy"), list), "deviations": tuple}
 _DEVIATION_KEYS: dict[str, type] = {**dict.fromkeys(("ops", "dtypes", "checks", "when"), list), "reason": str}

@@ -7,9 +7,9 @@ from typing import Any
 from fuzzops.adapters import registry
 from fuzzops.adapters.mode import PASSES, Option
 from fuzzops.config.names import one_of
+from fuzzops.core.errors import UsageError, unknown
+from fuzzops.core.target import Target
 from fuzzops.engine.settings import MOST_NODES
-from fuzzops.errors import UsageError, unknown
-from fuzzops.target import Target
 
 
 def nodes(text: str) -> range:

@@ -5,10 +5,10 @@ import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from fuzzops import aliases, dtypes, op_names
-from fuzzops.adapters import registry
-from fuzzops.errors import unknown
-from fuzzops.target import Target
+from fuzzops.adapters import op_names, registry
+from fuzzops.core import aliases, dtypes
+from fuzzops.core.errors import unknown
+from fuzzops.core.target import Target
 
 _COMMA = re.compile(r",(?![^\[]*\])")
 """Outside of a glob's class."""

@@ -8,18 +8,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from fuzzops import catalogue, dtypes, op_names
-from fuzzops.backend import Backend
+from fuzzops.adapters import op_names
 from fuzzops.config import backends, modes, names, passes, project, runner, workloads
 from fuzzops.config.names import among, one_of
+from fuzzops.core import catalogue, dtypes
+from fuzzops.core.backend import Backend
+from fuzzops.core.errors import UsageError
+from fuzzops.core.finding import CHECKS, SEVERITIES
+from fuzzops.core.target import Target
+from fuzzops.core.user_files import Source
 from fuzzops.corpus import shipped
 from fuzzops.corpus.store import DEFAULT_CORPUS, Corpus
 from fuzzops.engine.settings import Settings, chosen_ops
-from fuzzops.errors import UsageError
-from fuzzops.finding import CHECKS, SEVERITIES
-from fuzzops.sources import Source
-from fuzzops.target import Target
-from fuzzops.workers import fleet
+from fuzzops.execute import server_pool
 from fuzzops.workloads.reading import Workload
 
 DEFAULT_BUDGET = "1m"
@@ -97,7 +98,7 @@ def opened_corpus(given: Path | None, is_shipped: bool = False) -> Corpus:
 def targets(texts: Sequence[str]) -> tuple[Target, ...]:
     parsed = names.targets(texts)
     for target in parsed:
-        fleet.check(target)
+        server_pool.check(target)
     return parsed
 
 

@@ -10,17 +10,17 @@ import numpy as np
 
 from fuzzops.adapters import registry
 from fuzzops.adapters.mode import PASSES, pass_name
-from fuzzops.case import Case, Tensor
 from fuzzops.config import backends
-from fuzzops.engine.examiner import Examiner
+from fuzzops.core.case import Case, Tensor
+from fuzzops.core.compile_options import Choice, Staging
+from fuzzops.core.errors import UsageError
+from fuzzops.core.limits import UNLIMITED
+from fuzzops.core.outcome import Fault
+from fuzzops.core.target import Target
+from fuzzops.core.user_files import Source
 from fuzzops.engine.settings import Settings
-from fuzzops.errors import UsageError
-from fuzzops.limits import UNLIMITED
-from fuzzops.outcome import Fault
-from fuzzops.sources import Source
-from fuzzops.staging import Choice, Staging
-from fuzzops.target import Target
-from fuzzops.workers.fleet import Fleet
+from fuzzops.execute.executor import Examiner
+from fuzzops.execute.server_pool import Fleet
 
 Pass = str | Source
 """The name of a pass that a framework has, or a function in a user's file."""

@@ -7,8 +7,8 @@ from typing import Any
 
 from fuzzops.config import backends, names, passes, workloads
 from fuzzops.config.tables import read_table
-from fuzzops.errors import UsageError
-from fuzzops.target import Target
+from fuzzops.core.errors import UsageError
+from fuzzops.core.target import Target
 
 WITH_PATHS = ("target", "baseline", "op", "import", "pass", "workload")
 """The lists whose items may be files."""

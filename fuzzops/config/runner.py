@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from fuzzops.errors import UsageError
-from fuzzops.workers import environments
+from fuzzops.core.errors import UsageError
+from fuzzops.execute import environments
 
 SANITIZER = "compute-sanitizer"
 NO_SANITIZER = f"{SANITIZER} is not on PATH, nor in CUDA_HOME, so --sanitize does nothing."

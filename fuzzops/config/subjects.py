@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from fuzzops import aliases, catalogue, dtypes
-from fuzzops.case import Shape
+from fuzzops.bench.compare import Subject
+from fuzzops.core import aliases, catalogue, dtypes
+from fuzzops.core.case import Shape
+from fuzzops.core.errors import UsageError, unknown
+from fuzzops.core.op import REQUIRED, Op
 from fuzzops.corpus import entry_format
 from fuzzops.corpus.store import Corpus
-from fuzzops.engine.contest import Subject
-from fuzzops.errors import UsageError, unknown
-from fuzzops.op import REQUIRED, Op
 from fuzzops.workloads import call_lines, traced
 from fuzzops.workloads.plan import Unmapped, plan
 from fuzzops.workloads.reading import Entry

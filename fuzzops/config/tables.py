@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from fuzzops.errors import UsageError, unknown
+from fuzzops.core.errors import UsageError, unknown
 
 _KINDS = {
     list: "a list of strings",

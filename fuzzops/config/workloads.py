@@ -4,10 +4,10 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from fuzzops import catalogue
 from fuzzops.config import names
 from fuzzops.config.tables import read_table
-from fuzzops.errors import UsageError
+from fuzzops.core import catalogue
+from fuzzops.core.errors import UsageError
 from fuzzops.workloads import reading
 from fuzzops.workloads.reading import Ban, Entry, Workload
 

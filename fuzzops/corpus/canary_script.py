@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from fuzzops import dtypes, guards
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.adapters.template import Code, render
-from fuzzops.case import Case, Shape, dense_strides
+from fuzzops.core import dtypes, guards
+from fuzzops.core.case import Case, Shape, dense_strides
 
 _FLANK = guards.FLANK_COUNT
 _ALLOCATIONS = "padded_allocations"

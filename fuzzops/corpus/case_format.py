@@ -6,14 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from fuzzops import catalogue, dtypes, guards
-from fuzzops.case import FIRST_RESULT, MAX_ELEMENTS, Call, Case, Ref, Tensor
+from fuzzops.core import catalogue, dtypes, guards
+from fuzzops.core.case import FIRST_RESULT, MAX_ELEMENTS, Call, Case, Ref, Tensor
+from fuzzops.core.compile_options import Choice, Dimension, Staging
+from fuzzops.core.dtypes import Array
+from fuzzops.core.op import NAME, REQUIRED, Invalid
 from fuzzops.corpus import tensor_format
 from fuzzops.corpus.fields import Damaged, get, typed
-from fuzzops.dtypes import Array
-from fuzzops.op import NAME, REQUIRED, Invalid
-from fuzzops.oracles.expectation import Expectation, check_dimensions
-from fuzzops.staging import Choice, Dimension, Staging
+from fuzzops.reference.expectation import Expectation, check_dimensions
 
 MAX_TENSORS, MAX_CALLS = 256, 128
 # These become variables of a program, where no other name is like them.

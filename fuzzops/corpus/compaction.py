@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fuzzops import dtypes
-from fuzzops.dtypes import Array
+from fuzzops.core import dtypes
+from fuzzops.core.dtypes import Array
 
 LISTED = 12
 """Up to this many values are always written out."""

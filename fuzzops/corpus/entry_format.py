@@ -7,11 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from fuzzops.corpus import case_format, sequence_format, unknown_fields
-from fuzzops.corpus.fields import Damaged, choice, get, typed
-from fuzzops.dtypes import Array
-from fuzzops.errors import UsageError
-from fuzzops.finding import (
+from fuzzops.checks import symptoms
+from fuzzops.core.dtypes import Array
+from fuzzops.core.errors import UsageError
+from fuzzops.core.finding import (
     CHECKS,
     CONFIRMED,
     SEVERITIES,
@@ -22,8 +21,9 @@ from fuzzops.finding import (
     Identity,
     Picture,
 )
-from fuzzops.oracles import symptoms
-from fuzzops.target import Target
+from fuzzops.core.target import Target
+from fuzzops.corpus import case_format, sequence_format, unknown_fields
+from fuzzops.corpus.fields import Damaged, choice, get, typed
 
 T = TypeVar("T")
 

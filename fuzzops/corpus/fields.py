@@ -2,7 +2,7 @@
 
 from typing import Any, TypeVar
 
-from fuzzops.errors import unknown
+from fuzzops.core.errors import unknown
 
 T = TypeVar("T")
 _NAMES = {dict: "an object", list: "a list", str: "a string", int: "a whole number", bool: "true or false"}

@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from fuzzops import probes
+from fuzzops.core import probes
+from fuzzops.core.errors import UsageError
+from fuzzops.core.finding import SEVERITIES
+from fuzzops.core.target import Target
 from fuzzops.corpus.entry_format import Heading
-from fuzzops.errors import UsageError
-from fuzzops.finding import SEVERITIES
-from fuzzops.target import Target
 
 # Features that a framework handles in one place for all its ops, with the names of their groups.
 _SHARED = {

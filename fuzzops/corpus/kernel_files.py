@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from fuzzops.finding import Finding
-from fuzzops.sources import same_file
-from fuzzops.target import Target
+from fuzzops.core.finding import Finding
+from fuzzops.core.target import Target
+from fuzzops.core.user_files import same_file
 
 
 def _shared_parts(first: str, second: str) -> int:

@@ -4,8 +4,8 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from fuzzops.core.user_files import Source
 from fuzzops.kernels.binding import Binding
-from fuzzops.sources import Source
 
 _WITHOUT_FUZZOPS = (
     "import importlib.util, types",

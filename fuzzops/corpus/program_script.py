@@ -7,12 +7,12 @@ from typing import Any
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.adapters.program import EAGER, NAME, Program, program_of, variables
 from fuzzops.adapters.template import Code
+from fuzzops.checks.verdict import Slot
+from fuzzops.core.finding import Finding
+from fuzzops.core.outcome import Outcome
 from fuzzops.corpus.script import Script
-from fuzzops.finding import Finding
-from fuzzops.oracles.expectation import Expectation
-from fuzzops.oracles.steps import steps
-from fuzzops.oracles.verdict import Slot
-from fuzzops.outcome import Outcome
+from fuzzops.reference.expectation import Expectation
+from fuzzops.reference.steps import steps
 
 
 def program_in(finding: Finding, adapter: Adapter) -> Program:

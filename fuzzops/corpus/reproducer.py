@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 
 from fuzzops.adapters.adapter import Adapter
+from fuzzops.checks.verdict import Mismatch
+from fuzzops.core.finding import CONFIRMED, Finding
+from fuzzops.core.outcome import EXIT_CALL, Fault, Outcome
 from fuzzops.corpus import excerpts, sequence_script
 from fuzzops.corpus.program_script import ProgramScript
 from fuzzops.corpus.script import Script
-from fuzzops.finding import CONFIRMED, Finding
-from fuzzops.oracles.expectation import Expectation
-from fuzzops.oracles.verdict import Mismatch
-from fuzzops.outcome import EXIT_CALL, Fault, Outcome
+from fuzzops.reference.expectation import Expectation
 
 _STANDARD = ("atexit", "contextlib", "ctypes", "faulthandler", "io", "os", "signal", "sys")
 

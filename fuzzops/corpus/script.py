@@ -7,19 +7,19 @@ from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from fuzzops import catalogue, dtypes, guards, probes
 from fuzzops.adapters import tiling
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.adapters.template import Code, render
-from fuzzops.case import GAP_VALUE, Tensor
+from fuzzops.checks import probed, symptoms
+from fuzzops.checks.verdict import Mismatch, Slot
+from fuzzops.core import catalogue, dtypes, guards, probes
+from fuzzops.core.case import GAP_VALUE, Tensor
+from fuzzops.core.finding import Finding
+from fuzzops.core.outcome import NO_TENSOR, Fault, Outcome
 from fuzzops.corpus import excerpts
 from fuzzops.corpus.canary_script import CanaryScript
 from fuzzops.corpus.script_values import array, compared
-from fuzzops.finding import Finding
-from fuzzops.oracles import probed, symptoms
-from fuzzops.oracles.expectation import Expectation
-from fuzzops.oracles.verdict import Mismatch, Slot
-from fuzzops.outcome import NO_TENSOR, Fault, Outcome
+from fuzzops.reference.expectation import Expectation
 
 _HANG_SECONDS = 10
 _REPETITIONS = 300

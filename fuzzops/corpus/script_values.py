@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops.ball import Ball
+from fuzzops.core.dtypes import CARRIER, FORMATS, Array
+from fuzzops.core.literals import shortest
 from fuzzops.corpus import compaction
-from fuzzops.dtypes import CARRIER, FORMATS, Array
-from fuzzops.literals import shortest
+from fuzzops.reference.ball import Ball
 
 _MOST_SHOWN = 16
 # Of a wrong result a few elements are proof enough. One that varies may be wrong elsewhere the next time.

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from fuzzops.case import Case
+from fuzzops.core.case import Case
+from fuzzops.core.dtypes import Array
+from fuzzops.core.finding import MOST_CALLS, MOST_REPEATS, CallSequence, Finding, Rate
 from fuzzops.corpus import case_format
 from fuzzops.corpus.fields import Damaged, get, typed
-from fuzzops.dtypes import Array
-from fuzzops.finding import MOST_CALLS, MOST_REPEATS, CallSequence, Finding, Rate
 
 SIDES = ("before", "after")
 FIELDS = ("rate", "repeats", *SIDES)

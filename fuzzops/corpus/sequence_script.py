@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from textwrap import indent
 
-from fuzzops import probes
 from fuzzops.adapters.adapter import Adapter
-from fuzzops.case import Case
+from fuzzops.core import probes
+from fuzzops.core.case import Case
+from fuzzops.core.finding import Finding
+from fuzzops.core.outcome import Outcome
 from fuzzops.corpus.script import Script
-from fuzzops.finding import Finding
-from fuzzops.oracles.expectation import Expectation
-from fuzzops.outcome import Outcome
+from fuzzops.reference.expectation import Expectation
 
 ScriptOf = Callable[[Finding, Outcome, Expectation], Script]
 

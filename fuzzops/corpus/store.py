@@ -16,10 +16,10 @@ from typing import Any
 
 import numpy as np
 
+from fuzzops.core.errors import FuzzopsError, UsageError, unknown
+from fuzzops.core.finding import Finding
 from fuzzops.corpus import entry_format, sequence_format, unknown_fields, verdicts
 from fuzzops.corpus.entry_format import Heading
-from fuzzops.errors import FuzzopsError, UsageError, unknown
-from fuzzops.finding import Finding
 
 CASE, REPRODUCER = "case.json", "repro.py"
 DEFAULT_CORPUS = Path("corpus")

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops import dtypes
-from fuzzops.case import MAX_ELEMENTS, Shape, Tensor, storage_size
+from fuzzops.core import dtypes
+from fuzzops.core.case import MAX_ELEMENTS, Shape, Tensor, storage_size
+from fuzzops.core.dtypes import CARRIER, FORMATS, Array
+from fuzzops.core.literals import shortest
 from fuzzops.corpus import compaction
 from fuzzops.corpus.compaction import bits
 from fuzzops.corpus.fields import Damaged, choice, get, typed
-from fuzzops.dtypes import CARRIER, FORMATS, Array
-from fuzzops.literals import shortest
 
 MAX_RANK = 32
 _MOST_INLINE = 4096

@@ -8,22 +8,22 @@ from dataclasses import replace
 from functools import cache
 from typing import Literal
 
-from fuzzops import catalogue
+from fuzzops.core import catalogue
+from fuzzops.core.errors import FuzzopsError
+from fuzzops.core.finding import Finding, Identity
+from fuzzops.core.target import Target
 from fuzzops.corpus.kernel_files import rehomed
 from fuzzops.corpus.store import Corpus
-from fuzzops.engine import events, shortfall
-from fuzzops.engine.cluster import Cluster
+from fuzzops.engine import events, nothing_checked
 from fuzzops.engine.events import Event, InternalError, Notice, Reported, Summary
-from fuzzops.engine.filing import Filer
 from fuzzops.engine.job import LAST_GRACE, Inheritance
+from fuzzops.engine.node import Site
+from fuzzops.engine.ray import Cluster
 from fuzzops.engine.settings import Settings
-from fuzzops.engine.site import Site
-from fuzzops.errors import FuzzopsError
-from fuzzops.finding import Finding, Identity
-from fuzzops.guidance.state import State
-from fuzzops.target import Target
-from fuzzops.workers import fleet
-from fuzzops.workers.client import Interrupted
+from fuzzops.execute import server_pool
+from fuzzops.execute.worker_handle import Interrupted
+from fuzzops.generate.state import State
+from fuzzops.triage.filing import Filer
 
 _TICK = 0.2
 _DRIVER = "the driver"
@@ -183,7 +183,7 @@ class Run:
             cause = f"{failed:,} cases failed, but the ledger accounts for {accounted:,}"
             self._note(InternalError(_DRIVER, cause, cause))
 
-    def execute(self, servers: fleet.Fleet | None = None) -> Summary:
+    def execute(self, servers: server_pool.Fleet | None = None) -> Summary:
         """Raises if the run cannot start. Once it has started there is always a summary.
 
         `servers` that are given stay up afterwards.
@@ -215,10 +215,10 @@ class Run:
 
     def _shortfall(self) -> str:
         summary, settings = self.summary, self._settings
-        starting = settings.targets or fleet.installed() if self._starting is None else self._starting
+        starting = settings.targets or server_pool.installed() if self._starting is None else self._starting
         late = ", ".join(map(str, starting))
         if not summary.versions or (late and settings.targets):
             return f"{late} was still starting when the run ended"
         if late:
             self._emit(Notice(f"{late} was still starting when the run ended"))
-        return shortfall.of_run(summary, settings)
+        return nothing_checked.of_run(summary, settings)

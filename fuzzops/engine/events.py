@@ -7,21 +7,21 @@ from pathlib import Path
 from traceback import format_exception
 from typing import Literal, NamedTuple
 
-from fuzzops import catalogue
 from fuzzops.adapters.mode import PASSES, pass_name
-from fuzzops.case import Case, Shape
-from fuzzops.dtypes import ALL
-from fuzzops.engine.result import Result
-from fuzzops.engine.scope import Scope
-from fuzzops.errors import FuzzopsError
-from fuzzops.finding import CONFIRMED, GRAPHS, SEVERITIES, UNCONFIRMED, UNEXAMINED, Finding, Identity
-from fuzzops.guidance.coverage import Records
+from fuzzops.checks.plain import NO_KERNEL
+from fuzzops.checks.result import Result
+from fuzzops.checks.verdict import DECIDED, INCONCLUSIVE, PASSED, STATUSES
+from fuzzops.core import catalogue
+from fuzzops.core.case import Case, Shape
+from fuzzops.core.dtypes import ALL
+from fuzzops.core.errors import FuzzopsError
+from fuzzops.core.finding import CONFIRMED, GRAPHS, SEVERITIES, UNCONFIRMED, UNEXAMINED, Finding, Identity
+from fuzzops.core.probes import INVALID
+from fuzzops.core.target import Target
+from fuzzops.core.user_files import Source, explained
+from fuzzops.execute.scope import Scope
+from fuzzops.generate.coverage import Records
 from fuzzops.kernels.binding import NOT_IMPLEMENTED
-from fuzzops.oracles.plain import NO_KERNEL
-from fuzzops.oracles.verdict import DECIDED, INCONCLUSIVE, PASSED, STATUSES
-from fuzzops.probes import INVALID
-from fuzzops.sources import Source, explained
-from fuzzops.target import Target
 from fuzzops.workloads.reading import Entry, Place
 
 CALL_STATUSES = (*STATUSES, "outside the catalogue", "too large", "disabled", "not reached")

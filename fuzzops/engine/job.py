@@ -13,7 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzops.engine import pacing, recall
+from fuzzops.checks.result import Result
+from fuzzops.core.errors import FuzzopsError
+from fuzzops.core.finding import MARKS, UNEXAMINED, Finding
+from fuzzops.core.probes import HUGE
 from fuzzops.engine.events import (
     ACTIVITIES,
     Aborted,
@@ -26,21 +29,19 @@ from fuzzops.engine.events import (
     Resolved,
     Tally,
 )
-from fuzzops.engine.examiner import Examiner
-from fuzzops.engine.heap import HeapTrimmer
-from fuzzops.engine.rehearsal import Rehearsal
-from fuzzops.engine.result import Result
 from fuzzops.engine.search import Search
 from fuzzops.engine.settings import Settings
-from fuzzops.engine.triage import Triage
-from fuzzops.errors import FuzzopsError
-from fuzzops.finding import MARKS, UNEXAMINED, Finding
-from fuzzops.guidance.coverage import Records
-from fuzzops.oracles.expectation import SlowReference
-from fuzzops.probes import HUGE
-from fuzzops.workers.channel import Channel
-from fuzzops.workers.client import Interrupted
-from fuzzops.workers.station import Station
+from fuzzops.execute.executor import Examiner
+from fuzzops.execute.heap import HeapTrimmer
+from fuzzops.execute.live_target import Station
+from fuzzops.execute.worker_handle import Interrupted
+from fuzzops.generate import pacing
+from fuzzops.generate.coverage import Records
+from fuzzops.generate.workload import Rehearsal
+from fuzzops.reference.expectation import SlowReference
+from fuzzops.replay import recall
+from fuzzops.triage.triage import Triage
+from fuzzops.worker.channel import Channel
 
 # Seconds past the deadline until shrinking stops, and until waiting for a worker does.
 _SHRINKING_GRACE, LAST_GRACE = 1.5, 3.0

@@ -7,13 +7,13 @@ import sys
 import threading
 from contextlib import suppress
 
-from fuzzops import catalogue
+from fuzzops.core import catalogue
+from fuzzops.core.errors import FuzzopsError
 from fuzzops.engine.events import Aborted, Retired
 from fuzzops.engine.job import Job
-from fuzzops.engine.watchdog import Watchdog
-from fuzzops.errors import FuzzopsError
-from fuzzops.workers.channel import Channel
-from fuzzops.workers.client import NotStarted
+from fuzzops.execute.watchdog import Watchdog
+from fuzzops.execute.worker_handle import NotStarted
+from fuzzops.worker.channel import Channel
 
 _OBJECTS_OF_A_BATCH = 10_000
 

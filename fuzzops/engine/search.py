@@ -8,27 +8,27 @@ from contextlib import AbstractContextManager
 
 import numpy as np
 
-from fuzzops.case import Case
-from fuzzops.engine.compiled_shapes import CompiledShapesExplorer, has_own_batches
-from fuzzops.engine.docket import USUAL_WAIT
-from fuzzops.engine.enlarging import MILLIONS
+from fuzzops.checks.result import Result
+from fuzzops.checks.verdict import DECIDED
+from fuzzops.core.case import Case
+from fuzzops.core.finding import GRAPHS, Finding
+from fuzzops.core.probes import HUGE
+from fuzzops.core.target import Target
 from fuzzops.engine.events import Tally
-from fuzzops.engine.examiner import Examiner
-from fuzzops.engine.explorer import Batch, Explorer
-from fuzzops.engine.lanes import Lane
-from fuzzops.engine.mutation import Mutator
-from fuzzops.engine.pacing import Shares
-from fuzzops.engine.rationing import Rationing
-from fuzzops.engine.rehearsal import Rehearsal
-from fuzzops.engine.result import Result
 from fuzzops.engine.settings import MOST_NODES, Settings
-from fuzzops.engine.triage import Triage
-from fuzzops.finding import GRAPHS, Finding
-from fuzzops.guidance.coverage import Records
-from fuzzops.oracles.verdict import DECIDED
-from fuzzops.probes import HUGE
-from fuzzops.target import Target
-from fuzzops.workers.station import Station
+from fuzzops.execute.executor import Examiner
+from fuzzops.execute.live_target import Station
+from fuzzops.generate.compiled_shapes import CompiledShapesExplorer, has_own_batches
+from fuzzops.generate.coverage import Records
+from fuzzops.generate.crash_throttle import Rationing
+from fuzzops.generate.eager import Batch, Explorer
+from fuzzops.generate.large import MILLIONS
+from fuzzops.generate.pacing import Shares
+from fuzzops.generate.programs import Lane
+from fuzzops.generate.workload import Rehearsal
+from fuzzops.generate.workload_mutants import Mutator
+from fuzzops.triage.buckets import USUAL_WAIT
+from fuzzops.triage.triage import Triage
 
 # Of the time for eager cases of the usual size.
 _LARGE_SHARE = 0.5

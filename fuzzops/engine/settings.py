@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from fuzzops import catalogue, dtypes
-from fuzzops.backend import Backend
-from fuzzops.errors import UsageError
-from fuzzops.finding import CHECKS
-from fuzzops.target import Target
+from fuzzops.core import catalogue, dtypes
+from fuzzops.core.backend import Backend
+from fuzzops.core.errors import UsageError
+from fuzzops.core.finding import CHECKS
+from fuzzops.core.target import Target
 from fuzzops.workloads.reading import Ban, Entry
 
 MOST_NODES = 10

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 from fuzzops.adapters.adapter import GPU_LENIENCIES, Adapter, Leniency, Refusal, Variant, tensors_of
-from fuzzops.limits import TF32, Limits
-from fuzzops.outcome import NO_TENSOR
-from fuzzops.sources import Source
+from fuzzops.core.limits import TF32, Limits
+from fuzzops.core.outcome import NO_TENSOR
+from fuzzops.core.user_files import Source
 
 NOT_IMPLEMENTED = "the kernel raises NotImplementedError"
 

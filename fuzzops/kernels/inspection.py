@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from fuzzops.declaration import DECLARED, Declaration, declaration_of
-from fuzzops.sources import Source, same_file
+from fuzzops.core.user_files import Source, same_file
+from fuzzops.kernels.decorator import DECLARED, Declaration, declaration_of
 
 
 class Slot(NamedTuple):
@@ -106,6 +106,6 @@ def contents(module: ModuleType, source: Source) -> Contents:
         method = ".apply" if is_class and hasattr(function, "apply") and hasattr(function, "backward") else ""
         kernels.append(Kernel(name, declaration, _slots(function), is_class, method))
     lost = [name for name, each in DECLARED if each not in named and same_file(each.file, source.file)]
-    ops = {op.name: op.file for op in getattr(sys.modules.get("fuzzops.op"), "DEFINED", ())}
+    ops = {op.name: op.file for op in getattr(sys.modules.get("fuzzops.core.op"), "DEFINED", ())}
     roots = _import_roots() - {source.folder}
     return Contents(tuple(kernels), tuple(lost), ops, tuple(each for each in source.path if each in roots))

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops import probes
 from fuzzops.adapters.adapter import Adapter, Condition, Convention, Gap, call_of, tensors_of
-from fuzzops.bounds import profiles
-from fuzzops.case import STRIDED_UPSTREAM, Case, Tensor, members, strides_for
-from fuzzops.dtypes import FLOATS, FORMATS, INTEGERS, Array
-from fuzzops.limits import FAST_MATH, FINITE, PROFILES_KEY, Limits
-from fuzzops.op import Op
+from fuzzops.core import probes
+from fuzzops.core.case import STRIDED_UPSTREAM, Case, Tensor, members, strides_for
+from fuzzops.core.dtypes import FLOATS, FORMATS, INTEGERS, Array
+from fuzzops.core.limits import FAST_MATH, FINITE, PROFILES_KEY, Limits
+from fuzzops.core.op import Op
+from fuzzops.reference.bounds import profiles
 
 _PAIR = ("x", "other")
 

@@ -4,13 +4,14 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from fuzzops import aliases, catalogue, dtypes, op_names, probes
+from fuzzops.adapters import op_names
 from fuzzops.adapters.adapter import Adapter
-from fuzzops.errors import UsageError, unknown
+from fuzzops.core import aliases, catalogue, dtypes, probes
+from fuzzops.core.errors import UsageError, unknown
+from fuzzops.core.op import REQUIRED, Op
+from fuzzops.core.user_files import Source
 from fuzzops.kernels.binding import Binding
 from fuzzops.kernels.inspection import Kernel, Slot
-from fuzzops.op import REQUIRED, Op
-from fuzzops.sources import Source
 
 _SYNONYMS = {"axis": "dim", "axes": "dims", "epsilon": "eps", "keepdims": "keepdim", "dim": "axis"}
 _SYNONYMS |= {"shape": "normalized_shape"}

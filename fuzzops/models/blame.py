@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
-from fuzzops.models.bench import Bench, Plan, Transcript
+from fuzzops.models.jobs import Bench, Plan, Transcript
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from fuzzops import dtypes
-from fuzzops.dtypes import Array
-from fuzzops.errors import FuzzopsError, UsageError, unknown
+from fuzzops.core import dtypes
+from fuzzops.core.dtypes import Array
+from fuzzops.core.errors import FuzzopsError, UsageError, unknown
 from fuzzops.models.service import Tensors
 from fuzzops.models.signature import Input, Shape, Signature
 

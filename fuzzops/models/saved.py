@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from fuzzops.errors import UsageError
+from fuzzops.core.errors import UsageError
 from fuzzops.models.engines import ONNX_RUNTIME, PADDLE, Engine
 
 _WEIGHTS = ".pdiparams"

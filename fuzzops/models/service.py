@@ -21,9 +21,9 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops.dtypes import Array
-from fuzzops.errors import described
-from fuzzops.workers.channel import Channel
+from fuzzops.core.dtypes import Array
+from fuzzops.core.errors import described
+from fuzzops.worker.channel import Channel
 
 Tensors = dict[str, Array]
 

@@ -10,12 +10,12 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from fuzzops import dtypes
-from fuzzops.dtypes import Array
-from fuzzops.models.bench import Bench, Plan
+from fuzzops.core import dtypes
+from fuzzops.core.dtypes import Array
+from fuzzops.core.outcome import Fault
+from fuzzops.models.jobs import Bench, Plan
 from fuzzops.models.service import Nudge, Tensors
 from fuzzops.models.signature import Signature
-from fuzzops.outcome import Fault
 
 Status = Literal["passed", "inconclusive", "failed"]
 STATUSES: tuple[Status, ...] = ("passed", "inconclusive", "failed")

@@ -9,13 +9,13 @@ from rich.live import Live
 from rich.text import Text
 
 from fuzzops.adapters.mode import pass_name
-from fuzzops.engine.enlarging import MILLIONS
+from fuzzops.checks.verdict import STATUSES
+from fuzzops.core.finding import Finding
+from fuzzops.core.probes import HUGE
+from fuzzops.core.target import Target
 from fuzzops.engine.events import Event, Notice, Reported, Started, Summary, Tick
-from fuzzops.finding import Finding
-from fuzzops.oracles.verdict import STATUSES
-from fuzzops.probes import HUGE
+from fuzzops.generate.large import MILLIONS
 from fuzzops.report import coverage, groups, scopes, text, workloads
-from fuzzops.target import Target
 from fuzzops.workloads.reading import Workload
 
 _COLOURS = {"crash": "bold red", "wrong": "red", "edge": "yellow", "inexact": "cyan"}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fuzzops import dtypes
+from fuzzops.core import dtypes
 from fuzzops.engine.events import Summary
 
 _GROUPS = (dtypes.FLOATS, dtypes.SIGNED, dtypes.UNSIGNED, ("bool",), dtypes.COMPLEX)

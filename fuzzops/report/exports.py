@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from fuzzops import catalogue, probes
-from fuzzops.engine import features
-from fuzzops.errors import UsageError
-from fuzzops.finding import Finding
+from fuzzops.core import catalogue, features, probes
+from fuzzops.core.errors import UsageError
+from fuzzops.core.finding import Finding
 from fuzzops.workloads import apis, call_lines, configs, writing
 from fuzzops.workloads.plan import Unmapped, demand
 from fuzzops.workloads.traced import Malformed, Traced

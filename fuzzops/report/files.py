@@ -5,17 +5,17 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
+from fuzzops.checks.verdict import STATUSES
+from fuzzops.core.errors import FuzzopsError, UsageError
+from fuzzops.core.finding import CONFIRMED, GRAPHS, UNCONFIRMED, UNEXAMINED
+from fuzzops.core.probes import HUGE
+from fuzzops.core.target import Target
 from fuzzops.corpus import shipped
 from fuzzops.corpus.entry_format import Heading
 from fuzzops.corpus.store import CASE, REPRODUCER
-from fuzzops.engine.enlarging import MILLIONS
 from fuzzops.engine.events import ACTIVITIES, Summary
-from fuzzops.errors import FuzzopsError, UsageError
-from fuzzops.finding import CONFIRMED, GRAPHS, UNCONFIRMED, UNEXAMINED
-from fuzzops.oracles.verdict import STATUSES
-from fuzzops.probes import HUGE
+from fuzzops.generate.large import MILLIONS
 from fuzzops.report import groups, text, workloads
-from fuzzops.target import Target
 
 JSON_FORMAT = 1
 _WHY_DROPPED = {UNCONFIRMED: "not confirmed", UNEXAMINED: "not examined in time"}

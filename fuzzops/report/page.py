@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fuzzops import __version__
+from fuzzops.checks.verdict import STATUSES
+from fuzzops.core.finding import UNBOUNDED, Finding
 from fuzzops.corpus import grouping, shipped, store
 from fuzzops.corpus.entry_format import Heading
 from fuzzops.corpus.fields import Damaged, get, typed
-from fuzzops.finding import UNBOUNDED, Finding
-from fuzzops.oracles.verdict import STATUSES
 from fuzzops.report import text
 from fuzzops.report.files import JSON_FORMAT
 

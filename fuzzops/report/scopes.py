@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from fuzzops.core.target import Target
 from fuzzops.engine.events import Summary
 from fuzzops.report.text import aligned, counted
-from fuzzops.target import Target
 
 _FEW_CASES = 100
 

@@ -5,18 +5,18 @@ import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from fuzzops import catalogue
 from fuzzops.adapters import registry
-from fuzzops.case import Case, Tensor, members
+from fuzzops.core import catalogue
+from fuzzops.core.case import Case, Tensor, members
+from fuzzops.core.compile_options import Staging
+from fuzzops.core.finding import CONFIRMED, UNBOUNDED, UNCONFIRMED, UNEXAMINED, Finding, Rate
+from fuzzops.core.literals import shortest
+from fuzzops.core.probes import DETERMINISM, INVALID, OUT, STRIDED_OUT, TRANSPOSED_OUT
 from fuzzops.corpus import shipped
 from fuzzops.corpus.compaction import pattern_of
 from fuzzops.corpus.entry_format import Heading
 from fuzzops.corpus.script import call_source
 from fuzzops.corpus.store import DEFAULT_CORPUS
-from fuzzops.finding import CONFIRMED, UNBOUNDED, UNCONFIRMED, UNEXAMINED, Finding, Rate
-from fuzzops.literals import shortest
-from fuzzops.probes import DETERMINISM, INVALID, OUT, STRIDED_OUT, TRANSPOSED_OUT
-from fuzzops.staging import Staging
 
 _MOST_VALUES, _MOST_CALLS_SHOWN = 12, 4
 _NOTES = {

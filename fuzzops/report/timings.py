@@ -5,11 +5,11 @@ import math
 from pathlib import Path
 from typing import Any
 
-from fuzzops.case import Case
-from fuzzops.engine.contest import Row, Saved
-from fuzzops.engine.timing import Timing
-from fuzzops.errors import UsageError
-from fuzzops.workers.stopwatch import WARM_UP_CALLS
+from fuzzops.bench.compare import Row, Saved
+from fuzzops.bench.timing import Timing
+from fuzzops.core.case import Case
+from fuzzops.core.errors import UsageError
+from fuzzops.worker.timer import WARM_UP_CALLS
 from fuzzops.workloads.plan import Plan
 from fuzzops.workloads.reading import text_of
 from fuzzops.workloads.traced import Blank

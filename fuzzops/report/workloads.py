@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from fuzzops.checks.verdict import DECIDED
 from fuzzops.engine.events import CALL_STATUSES, Checked, Summary
-from fuzzops.oracles.verdict import DECIDED
 from fuzzops.report import text
 from fuzzops.workloads.reading import Ban, Entry, Place, Skipped, Workload
 

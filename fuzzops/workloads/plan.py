@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops import catalogue, dtypes
-from fuzzops.case import Case, Tensor, dense_strides, members, with_members
-from fuzzops.op import REQUIRED
+from fuzzops.core import catalogue, dtypes
+from fuzzops.core.case import Case, Tensor, dense_strides, members, with_members
+from fuzzops.core.op import REQUIRED
 from fuzzops.workloads.traced import Blank
 
 _ANY_TENSOR = Tensor("bool", np.zeros(0, bool))

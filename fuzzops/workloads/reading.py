@@ -8,8 +8,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from fuzzops.errors import UsageError
-from fuzzops.target import Target
+from fuzzops.core.errors import UsageError
+from fuzzops.core.target import Target
 from fuzzops.workloads import apis, call_lines, config_calls, configs
 from fuzzops.workloads.plan import Plan, Unmapped
 from fuzzops.workloads.traced import Malformed

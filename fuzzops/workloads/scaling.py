@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from fuzzops import catalogue
+from fuzzops.core import catalogue
 from fuzzops.workloads.plan import Plan
 
 _SHORTEST, _MOST_LENGTHS = 2, 64

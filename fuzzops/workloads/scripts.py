@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from fuzzops import dtypes
+from fuzzops.core import dtypes
 from fuzzops.workloads.apis.api import each_axis
 from fuzzops.workloads.plan import demand
 from fuzzops.workloads.traced import Blank

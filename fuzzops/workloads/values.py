@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from fuzzops import catalogue, dtypes
-from fuzzops.case import Case, Shape, Tensor, with_members
-from fuzzops.dtypes import FORMATS, Array
+from fuzzops.core import catalogue, dtypes
+from fuzzops.core.case import Case, Shape, Tensor, with_members
+from fuzzops.core.dtypes import FORMATS, Array
 from fuzzops.workloads.plan import Plan
 from fuzzops.workloads.traced import Blank
 

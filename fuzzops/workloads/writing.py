@@ -3,10 +3,10 @@
 import ast
 from typing import Any
 
-from fuzzops import probes
 from fuzzops.adapters import registry
 from fuzzops.adapters.template import Code, render
-from fuzzops.case import Case
+from fuzzops.core import probes
+from fuzzops.core.case import Case
 from fuzzops.workloads.plan import Plan, Unmapped, demand
 from fuzzops.workloads.traced import Blank, Traced
 

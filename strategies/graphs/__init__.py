@@ -12,9 +12,9 @@ from pkgutil import iter_modules
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops import catalogue, dtypes
-from fuzzops.case import members, with_members
-from fuzzops.grammar import Grammar, Sketch, Vocabulary
+from fuzzops.core import catalogue, dtypes
+from fuzzops.core.case import members, with_members
+from fuzzops.core.grammar import Grammar, Sketch, Vocabulary
 
 from .._choices import composed, weighted
 from .._shapes import shapes

@@ -8,12 +8,12 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from fuzzops import catalogue, dtypes
-from fuzzops.ball import Ball
-from fuzzops.case import Call, Ref, Shape, Tensor, members, with_members
-from fuzzops.dtypes import Array
-from fuzzops.grammar import Sketch, Vocabulary
-from fuzzops.op import Invalid, Recipe, Undefined
+from fuzzops.core import catalogue, dtypes
+from fuzzops.core.case import Call, Ref, Shape, Tensor, members, with_members
+from fuzzops.core.dtypes import Array
+from fuzzops.core.grammar import Sketch, Vocabulary
+from fuzzops.core.op import Invalid, Recipe, Undefined
+from fuzzops.reference.ball import Ball
 
 from .._choices import between, one_in
 from .._layouts import Layout

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Mapping
 
-from fuzzops.case import Call, Shape
-from fuzzops.grammar import Kind
+from fuzzops.core.case import Call, Shape
+from fuzzops.core.grammar import Kind
 
 _MOVES = """reshape flatten unflatten squeeze unsqueeze transpose permute movedim narrow select slice getitem
     setitem flip roll pad tril triu diagonal cat stack split chunk unbind expand repeat index_select gather

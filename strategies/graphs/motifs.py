@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fuzzops.case import Shape
+from fuzzops.core.case import Shape
 
 from ..ops.selectors import mask_operand
 from . import nodes

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from fuzzops import dtypes
-from fuzzops.case import Shape
+from fuzzops.core import dtypes
+from fuzzops.core.case import Shape
 
 from .._choices import between
 from .._shapes import broadcastable_shapes

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.bounds.pointwise import overflows
-from fuzzops.dtypes import FLOATS, FORMATS, NUMBERS, fits
-from fuzzops.op import Answers, Op, Scalar, require
+from fuzzops.core.dtypes import FLOATS, FORMATS, NUMBERS, fits
+from fuzzops.core.op import Answers, Op, Scalar, require
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds.pointwise import overflows
 
 from .._choices import composed, one_in, sampled_from
 from .._shapes import shapes

@@ -5,12 +5,12 @@ import math
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops import bounds
-from fuzzops.ball import Ball
-from fuzzops.bounds import composite
-from fuzzops.case import Shape
-from fuzzops.dtypes import FLOATS, Array, accumulator
-from fuzzops.op import Op, Selector, broadcast, require, require_size
+from fuzzops.core.case import Shape
+from fuzzops.core.dtypes import FLOATS, Array, accumulator
+from fuzzops.core.op import Op, Selector, broadcast, require, require_size
+from fuzzops.reference import bounds
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds import composite
 
 from .._choices import between, composed, one_in, weighted
 from .._shapes import broadcastable_shapes, sizes

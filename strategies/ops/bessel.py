@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops.ball import Ball
-from fuzzops.bounds.pointwise import overflows
-from fuzzops.dtypes import Array
-from fuzzops.op import Op
+from fuzzops.core.dtypes import Array
+from fuzzops.core.op import Op
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds.pointwise import overflows
 
 from .pointwise import Function, Map, evaluated
 from .special import from_scipy, special_op

@@ -6,10 +6,10 @@ from typing import Literal
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops import bounds
-from fuzzops.ball import Ball
-from fuzzops.dtypes import ALL, COMPLEX, FLOATS, FORMATS, NUMBERS, RANGES, SIGNED, Array, convert
-from fuzzops.op import Op, Scalar, Undefined, require
+from fuzzops.core.dtypes import ALL, COMPLEX, FLOATS, FORMATS, NUMBERS, RANGES, SIGNED, Array, convert
+from fuzzops.core.op import Op, Scalar, Undefined, require
+from fuzzops.reference import bounds
+from fuzzops.reference.ball import Ball
 
 from .._choices import composed, one_in, sampled_from
 from .._values import scalars

@@ -5,9 +5,9 @@ import math
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.dtypes import INTEGERS, RANGES, Array, convert, itemsize
-from fuzzops.op import Op
+from fuzzops.core.dtypes import INTEGERS, RANGES, Array, convert, itemsize
+from fuzzops.core.op import Op
+from fuzzops.reference.ball import Ball
 
 from .._choices import composed, one_in
 from .operands import Arguments

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops import bounds
-from fuzzops.ball import Ball
-from fuzzops.dtypes import FLOATS, FORMATS, NUMBERS, RANGES, Array, convert
-from fuzzops.op import Op, Undefined, broadcast, require
+from fuzzops.core.dtypes import FLOATS, FORMATS, NUMBERS, RANGES, Array, convert
+from fuzzops.core.op import Op, Undefined, broadcast, require
+from fuzzops.reference import bounds
+from fuzzops.reference.ball import Ball
 
 from .._choices import composed, one_in, weighted
 from .._shapes import shapes

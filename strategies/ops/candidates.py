@@ -5,10 +5,10 @@ Places and masks are (batch, channels, candidates, results).
 
 import numpy as np
 
-from fuzzops import bounds
-from fuzzops.ball import Ball
-from fuzzops.dtypes import Array
-from fuzzops.op import Answers
+from fuzzops.core.dtypes import Array
+from fuzzops.core.op import Answers
+from fuzzops.reference import bounds
+from fuzzops.reference.ball import Ball
 
 from .formulas import same
 from .windows import OUTSIDE, deposited, read, values_at

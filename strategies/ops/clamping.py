@@ -6,9 +6,9 @@ from functools import reduce
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball, Pullback
-from fuzzops.dtypes import FORMATS, NUMBERS, Array
-from fuzzops.op import Op, require
+from fuzzops.core.dtypes import FORMATS, NUMBERS, Array
+from fuzzops.core.op import Op, require
+from fuzzops.reference.ball import Ball, Pullback
 
 from .._choices import composed, one_in, weighted
 from .._shapes import shapes

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.dtypes import ALL, FLOATS, FORMATS, REAL, Array
-from fuzzops.op import Op, require
+from fuzzops.core.dtypes import ALL, FLOATS, FORMATS, REAL, Array
+from fuzzops.core.op import Op, require
+from fuzzops.reference.ball import Ball
 
 from .._choices import composed, one_in, sampled_from
 from .._shapes import broadcastable_shapes, shapes

@@ -3,10 +3,10 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops import bounds
-from fuzzops.ball import Ball
-from fuzzops.dtypes import COMPLEX, FORMATS, PARTS, Array
-from fuzzops.op import Op, broadcast
+from fuzzops.core.dtypes import COMPLEX, FORMATS, PARTS, Array
+from fuzzops.core.op import Op, broadcast
+from fuzzops.reference import bounds
+from fuzzops.reference.ball import Ball
 
 from .._choices import composed, one_in
 from .._shapes import broadcastable_shapes, shapes

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.dtypes import FLOATS, NUMBERS, Array
-from fuzzops.op import Op, Scalar, broadcast, require
+from fuzzops.core.dtypes import FLOATS, NUMBERS, Array
+from fuzzops.core.op import Op, Scalar, broadcast, require
+from fuzzops.reference.ball import Ball
 
 from .._choices import composed, one_in, sampled_from, weighted
 from .._shapes import MOST_ELEMENTS, shapes

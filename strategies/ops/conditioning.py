@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops import bounds
-from fuzzops.ball import Ball, Pullback
-from fuzzops.bounds import linalg
-from fuzzops.dtypes import PARTS, Array
-from fuzzops.op import Undefined, require
+from fuzzops.core.dtypes import PARTS, Array
+from fuzzops.core.op import Undefined, require
+from fuzzops.reference import bounds
+from fuzzops.reference.ball import Ball, Pullback
+from fuzzops.reference.bounds import linalg
 
 from .matrices import transposed
 

@@ -8,12 +8,12 @@ from typing import Literal
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops import bounds
-from fuzzops.ball import Ball
-from fuzzops.bounds import convolution, resampling
-from fuzzops.case import Shape
-from fuzzops.dtypes import COMPLEX, FLOATS, HALVES, Array
-from fuzzops.op import Op, require, require_size
+from fuzzops.core.case import Shape
+from fuzzops.core.dtypes import COMPLEX, FLOATS, HALVES, Array
+from fuzzops.core.op import Op, require, require_size
+from fuzzops.reference import bounds
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds import convolution, resampling
 
 from .._choices import between, composed, one_in, weighted
 from .._tensors import operand

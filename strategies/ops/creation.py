@@ -3,10 +3,10 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.case import Shape
-from fuzzops.dtypes import ALL, FLOATS, FORMATS
-from fuzzops.op import DType, Op, Scalar, Selector, Unspecified, require, require_size
+from fuzzops.core.case import Shape
+from fuzzops.core.dtypes import ALL, FLOATS, FORMATS
+from fuzzops.core.op import DType, Op, Scalar, Selector, Unspecified, require, require_size
+from fuzzops.reference.ball import Ball
 
 from .._choices import composed, one_in
 from .._dtypes import dtypes

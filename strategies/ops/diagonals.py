@@ -3,10 +3,10 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.case import Shape
-from fuzzops.dtypes import ALL, Array
-from fuzzops.op import Axis, Op, Scalar, require, require_size
+from fuzzops.core.case import Shape
+from fuzzops.core.dtypes import ALL, Array
+from fuzzops.core.op import Axis, Op, Scalar, require, require_size
+from fuzzops.reference.ball import Ball
 
 from .._arguments import axis_tuples, diagonals
 from .._choices import between, composed, one_in

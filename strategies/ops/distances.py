@@ -6,11 +6,11 @@ from typing import Literal
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops import bounds
-from fuzzops.ball import Ball
-from fuzzops.bounds import products
-from fuzzops.dtypes import Array
-from fuzzops.op import Op, broadcast, require, require_size
+from fuzzops.core.dtypes import Array
+from fuzzops.core.op import Op, broadcast, require, require_size
+from fuzzops.reference import bounds
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds import products
 
 from .._choices import composed, one_in, sampled_from, weighted
 from .._shapes import MOST_ELEMENTS, broadcastable_shapes, shapes, sizes

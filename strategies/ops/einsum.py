@@ -7,12 +7,12 @@ from string import ascii_lowercase
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops import bounds
-from fuzzops.ball import Ball, Pullback
-from fuzzops.bounds import products
-from fuzzops.case import Shape
-from fuzzops.dtypes import COMPLEX, FLOATS, Array
-from fuzzops.op import Op, broadcast, require, require_size
+from fuzzops.core.case import Shape
+from fuzzops.core.dtypes import COMPLEX, FLOATS, Array
+from fuzzops.core.op import Op, broadcast, require, require_size
+from fuzzops.reference import bounds
+from fuzzops.reference.ball import Ball, Pullback
+from fuzzops.reference.bounds import products
 
 from .._choices import between, composed, one_in, permutations, sampled_from, weighted
 from .._shapes import MOST_ELEMENTS, broadcastable_shapes, shapes, sizes

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from fuzzops.ball import Ball
-from fuzzops.bounds.pointwise import overflows
-from fuzzops.dtypes import ALL, Array
-from fuzzops.op import Answers, Op
+from fuzzops.core.dtypes import ALL, Array
+from fuzzops.core.op import Answers, Op
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds.pointwise import overflows
 
 from .pointwise import Function, Map, accepting, evaluated, promoted
 

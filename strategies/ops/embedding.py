@@ -5,10 +5,10 @@ import math
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.bounds import composite
-from fuzzops.dtypes import FLOATS
-from fuzzops.op import Op, Selector, require, require_size
+from fuzzops.core.dtypes import FLOATS
+from fuzzops.core.op import Op, Selector, require, require_size
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds import composite
 
 from .._choices import between, composed, one_in, sampled_from
 from .._shapes import MOST_ELEMENTS, shapes, sizes

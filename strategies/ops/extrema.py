@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.case import Shape
-from fuzzops.dtypes import NUMBERS, Array
-from fuzzops.op import Answers, Axis, Op, require
+from fuzzops.core.case import Shape
+from fuzzops.core.dtypes import NUMBERS, Array
+from fuzzops.core.op import Answers, Axis, Op, require
+from fuzzops.reference.ball import Ball
 
 from .formulas import same
 from .operands import Arguments, axes_of, axis_of

@@ -6,9 +6,9 @@ from itertools import product as combinations
 
 import numpy as np
 
-from fuzzops import bounds
-from fuzzops.ball import Ball
-from fuzzops.dtypes import Array
+from fuzzops.core.dtypes import Array
+from fuzzops.reference import bounds
+from fuzzops.reference.ball import Ball
 
 
 def detached(x: Ball) -> Ball:

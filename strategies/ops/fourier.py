@@ -9,11 +9,11 @@ from typing import Literal, get_args
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.bounds import fourier as allowed
-from fuzzops.case import Shape
-from fuzzops.dtypes import ALL, COMPLEX, FORMATS, Array
-from fuzzops.op import Axis, Op, require, require_size
+from fuzzops.core.case import Shape
+from fuzzops.core.dtypes import ALL, COMPLEX, FORMATS, Array
+from fuzzops.core.op import Axis, Op, require, require_size
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds import fourier as allowed
 
 from .._arguments import axes, axis_tuples
 from .._choices import between, composed, one_in, sampled_from, weighted

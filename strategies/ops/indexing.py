@@ -6,9 +6,9 @@ from typing import Literal
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.dtypes import ALL, Array, convert
-from fuzzops.op import Axis, Op, Selector, require, require_size
+from fuzzops.core.dtypes import ALL, Array, convert
+from fuzzops.core.op import Axis, Op, Selector, require, require_size
+from fuzzops.reference.ball import Ball
 
 from .._arguments import axes
 from .._choices import between, composed, one_in, weighted

@@ -9,11 +9,11 @@ from typing import Literal
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.bounds import resampling
-from fuzzops.case import Shape
-from fuzzops.dtypes import FLOATS, Array, accumulator
-from fuzzops.op import Answers, Op, require, require_size
+from fuzzops.core.case import Shape
+from fuzzops.core.dtypes import FLOATS, Array, accumulator
+from fuzzops.core.op import Answers, Op, require, require_size
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds import resampling
 
 from .._choices import between, composed, one_in, sampled_from, weighted
 from . import candidates, stencils, windows

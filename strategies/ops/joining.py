@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.dtypes import ALL, Array
-from fuzzops.op import Axis, Op, require
+from fuzzops.core.dtypes import ALL, Array
+from fuzzops.core.op import Axis, Op, require
+from fuzzops.reference.ball import Ball
 
 from .._arguments import axes
 from .._choices import composed, one_in, weighted

@@ -5,12 +5,12 @@ from typing import Literal
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops import bounds
-from fuzzops.ball import Ball
-from fuzzops.bounds import composite
-from fuzzops.case import Shape
-from fuzzops.dtypes import FLOATS, FORMATS, Array
-from fuzzops.op import Op, broadcast, require
+from fuzzops.core.case import Shape
+from fuzzops.core.dtypes import FLOATS, FORMATS, Array
+from fuzzops.core.op import Op, broadcast, require
+from fuzzops.reference import bounds
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds import composite
 
 from .._choices import composed, one_in, weighted
 from .._shapes import broadcastable_shapes, shapes

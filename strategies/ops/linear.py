@@ -6,10 +6,10 @@ from typing import Literal
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.case import Shape
-from fuzzops.dtypes import COMPLEX, NUMBERS
-from fuzzops.op import Op, broadcast, require, require_size
+from fuzzops.core.case import Shape
+from fuzzops.core.dtypes import COMPLEX, NUMBERS
+from fuzzops.core.op import Op, broadcast, require, require_size
+from fuzzops.reference.ball import Ball
 
 from .._choices import composed, one_in, sampled_from
 from .._shapes import MOST_ELEMENTS, broadcastable_shapes, depths, shapes, sizes

@@ -7,10 +7,10 @@ from typing import Literal
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.bounds import composite
-from fuzzops.dtypes import FLOATS, FORMATS, Array
-from fuzzops.op import Op, broadcast, require
+from fuzzops.core.dtypes import FLOATS, FORMATS, Array
+from fuzzops.core.op import Op, broadcast, require
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds import composite
 
 from .._choices import composed, one_in, sampled_from, weighted
 from .._shapes import shapes

@@ -5,10 +5,10 @@ import math
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.bounds import linalg
-from fuzzops.dtypes import Array
-from fuzzops.op import Answers, Op
+from fuzzops.core.dtypes import Array
+from fuzzops.core.op import Answers, Op
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds import linalg
 
 from .._choices import composed, one_in
 from .conditioning import conditioned, extremes, in_range, normwise, require_matrices

@@ -5,9 +5,9 @@ import math
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.dtypes import ALL, FLOATS, SIGNED, Array
-from fuzzops.op import Op, Scalar, Selector, broadcast, require, require_size
+from fuzzops.core.dtypes import ALL, FLOATS, SIGNED, Array
+from fuzzops.core.op import Op, Scalar, Selector, broadcast, require, require_size
+from fuzzops.reference.ball import Ball
 
 from .._arguments import diagonals
 from .._choices import composed, one_in, sampled_from, weighted

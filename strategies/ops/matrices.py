@@ -9,9 +9,9 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from fuzzops.bounds import linalg
-from fuzzops.case import Shape, Tensor
-from fuzzops.dtypes import COMPLEX, FORMATS, Array, convert
+from fuzzops.core.case import Shape, Tensor
+from fuzzops.core.dtypes import COMPLEX, FORMATS, Array, convert
+from fuzzops.reference.bounds import linalg
 
 from .._choices import between, one_in, weighted
 from .._layouts import Layout, draw_layout

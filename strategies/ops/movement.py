@@ -3,9 +3,9 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.dtypes import ALL, Array
-from fuzzops.op import Axis, Op, Scalar, Written, require, require_size
+from fuzzops.core.dtypes import ALL, Array
+from fuzzops.core.op import Axis, Op, Scalar, Written, require, require_size
+from fuzzops.reference.ball import Ball
 
 from .._arguments import PadMode, axes, axis_tuples, offsets, paddings, widest_padding
 from .._choices import between, composed, one_in, weighted

@@ -6,11 +6,11 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.lib.stride_tricks import sliding_window_view
 
-from fuzzops import bounds
-from fuzzops.ball import Ball
-from fuzzops.case import Shape
-from fuzzops.dtypes import FLOATS, FORMATS, Array, accumulator
-from fuzzops.op import Op, require, require_size
+from fuzzops.core.case import Shape
+from fuzzops.core.dtypes import FLOATS, FORMATS, Array, accumulator
+from fuzzops.core.op import Op, require, require_size
+from fuzzops.reference import bounds
+from fuzzops.reference.ball import Ball
 
 from .._choices import between, composed, one_in, sampled_from, weighted
 from .._shapes import shapes

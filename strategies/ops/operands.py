@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops import bounds
-from fuzzops.ball import Ball
-from fuzzops.case import Shape
-from fuzzops.dtypes import FORMATS, RANGES, convert, fits
-from fuzzops.op import Undefined, require
+from fuzzops.core.case import Shape
+from fuzzops.core.dtypes import FORMATS, RANGES, convert, fits
+from fuzzops.core.op import Undefined, require
+from fuzzops.reference import bounds
+from fuzzops.reference.ball import Ball
 
 Arguments = dict[str, Any]
 

@@ -8,10 +8,10 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from fuzzops.ball import Ball
-from fuzzops.case import Shape, Tensor
-from fuzzops.dtypes import FORMATS, PARTS, REAL, Array, convert
-from fuzzops.op import Op, require
+from fuzzops.core.case import Shape, Tensor
+from fuzzops.core.dtypes import FORMATS, PARTS, REAL, Array, convert
+from fuzzops.core.op import Op, require
+from fuzzops.reference.ball import Ball
 
 from .._choices import composed, one_in, sampled_from, weighted
 from .._dtypes import dtypes

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzops.ball import Ball
-from fuzzops.bounds import jitter
-from fuzzops.bounds.pointwise import of_attribute
-from fuzzops.dtypes import Array, fits
-from fuzzops.op import Undefined
+from fuzzops.core.dtypes import Array, fits
+from fuzzops.core.op import Undefined
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds import jitter
+from fuzzops.reference.bounds.pointwise import of_attribute
 
 from .formulas import detached
 from .operands import alike

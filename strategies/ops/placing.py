@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball, Pullback
-from fuzzops.case import Shape
-from fuzzops.dtypes import Array
-from fuzzops.op import Breach, require
+from fuzzops.core.case import Shape
+from fuzzops.core.dtypes import Array
+from fuzzops.core.op import Breach, require
+from fuzzops.reference.ball import Ball, Pullback
 
 from .._choices import composed, one_in
 from .._values import scalars

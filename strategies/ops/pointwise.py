@@ -8,13 +8,14 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from fuzzops import bounds, dtypes
-from fuzzops.ball import Ball
-from fuzzops.bounds import pointwise as allowances
-from fuzzops.bounds import profiles
-from fuzzops.case import Tensor
-from fuzzops.dtypes import FORMATS, Array
-from fuzzops.op import Answers, Op
+from fuzzops.core import dtypes
+from fuzzops.core.case import Tensor
+from fuzzops.core.dtypes import FORMATS, Array
+from fuzzops.core.op import Answers, Op
+from fuzzops.reference import bounds
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds import pointwise as allowances
+from fuzzops.reference.bounds import profiles
 
 from .._choices import composed
 from .._shapes import shapes

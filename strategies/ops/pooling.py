@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops import bounds
-from fuzzops.ball import Ball
-from fuzzops.case import Shape
-from fuzzops.dtypes import FLOATS, RANGES, Array, accumulator
-from fuzzops.op import Answers, Op, require, require_size
+from fuzzops.core.case import Shape
+from fuzzops.core.dtypes import FLOATS, RANGES, Array, accumulator
+from fuzzops.core.op import Answers, Op, require, require_size
+from fuzzops.reference import bounds
+from fuzzops.reference.ball import Ball
 
 from .._choices import between, composed, one_in, weighted
 from . import candidates, windows

@@ -5,11 +5,11 @@ from typing import Protocol
 
 import numpy as np
 
-from fuzzops import bounds
-from fuzzops.ball import Ball
-from fuzzops.case import Shape
-from fuzzops.dtypes import FORMATS, PARTS, RANGES, SIGNED, UNSIGNED, Array, convert, fits, itemsize
-from fuzzops.op import Scalar, Undefined, broadcast, require
+from fuzzops.core.case import Shape
+from fuzzops.core.dtypes import FORMATS, PARTS, RANGES, SIGNED, UNSIGNED, Array, convert, fits, itemsize
+from fuzzops.core.op import Scalar, Undefined, broadcast, require
+from fuzzops.reference import bounds
+from fuzzops.reference.ball import Ball
 
 from .operands import cast
 

@@ -5,11 +5,11 @@ from typing import Literal, get_args
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops import bounds
-from fuzzops.ball import Ball
-from fuzzops.bounds import reductions as allowed
-from fuzzops.dtypes import Array
-from fuzzops.op import Axis, Op, require
+from fuzzops.core.dtypes import Array
+from fuzzops.core.op import Axis, Op, require
+from fuzzops.reference import bounds
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds import reductions as allowed
 
 from .._choices import composed, one_in, sampled_from
 from .extrema import lanes

@@ -6,10 +6,10 @@ from fractions import Fraction
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops import bounds
-from fuzzops.ball import Ball
-from fuzzops.dtypes import FLOATS, FORMATS, HALVES, NUMBERS, RANGES, accumulator, convert, fits
-from fuzzops.op import DType, Op, Scalar, Undefined, require, require_size
+from fuzzops.core.dtypes import FLOATS, FORMATS, HALVES, NUMBERS, RANGES, accumulator, convert, fits
+from fuzzops.core.op import DType, Op, Scalar, Undefined, require, require_size
+from fuzzops.reference import bounds
+from fuzzops.reference.ball import Ball
 
 from .._choices import between, composed, one_in, sampled_from, weighted
 from .._shapes import sizes

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops import bounds
-from fuzzops.ball import Ball, Pullback
-from fuzzops.case import Shape
-from fuzzops.dtypes import ALL, COMPLEX, FLOATS, Array, convert
-from fuzzops.op import Axis, DType, Op, require
+from fuzzops.core.case import Shape
+from fuzzops.core.dtypes import ALL, COMPLEX, FLOATS, Array, convert
+from fuzzops.core.op import Axis, DType, Op, require
+from fuzzops.reference import bounds
+from fuzzops.reference.ball import Ball, Pullback
 
 from .._arguments import axes, axis_tuples
 from .._choices import composed, one_in, sampled_from, weighted

@@ -6,9 +6,9 @@ from typing import Literal
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.dtypes import ALL
-from fuzzops.op import Axis, Op, Selector, broadcast, require, require_size
+from fuzzops.core.dtypes import ALL
+from fuzzops.core.op import Axis, Op, Selector, broadcast, require, require_size
+from fuzzops.reference.ball import Ball
 
 from .._arguments import axes
 from .._choices import between, composed, one_in, permutations, sampled_from, weighted

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops import bounds
-from fuzzops.ball import Ball
-from fuzzops.case import Shape
-from fuzzops.dtypes import FLOATS, accumulator
-from fuzzops.op import Axis, Op, Written, require
+from fuzzops.core.case import Shape
+from fuzzops.core.dtypes import FLOATS, accumulator
+from fuzzops.core.op import Axis, Op, Written, require
+from fuzzops.reference import bounds
+from fuzzops.reference.ball import Ball
 
 from .._arguments import axes
 from .._choices import composed, one_in, sampled_from

@@ -10,11 +10,11 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from fuzzops.ball import Ball
-from fuzzops.bounds import resampling
-from fuzzops.case import Shape, Tensor
-from fuzzops.dtypes import FLOATS, FORMATS, HALVES, Array, convert
-from fuzzops.op import Answers, Op, require, require_size
+from fuzzops.core.case import Shape, Tensor
+from fuzzops.core.dtypes import FLOATS, FORMATS, HALVES, Array, convert
+from fuzzops.core.op import Answers, Op, require, require_size
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds import resampling
 
 from .._choices import between, composed, one_in, sampled_from, weighted
 from .._shapes import sizes

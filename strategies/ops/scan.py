@@ -5,11 +5,11 @@ from collections.abc import Callable
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops import bounds
-from fuzzops.ball import Ball
-from fuzzops.bounds import reductions as allowed
-from fuzzops.dtypes import ALL, FLOATS, Array, convert
-from fuzzops.op import Answers, Axis, DType, Op, require
+from fuzzops.core.dtypes import ALL, FLOATS, Array, convert
+from fuzzops.core.op import Answers, Axis, DType, Op, require
+from fuzzops.reference import bounds
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds import reductions as allowed
 
 from .._arguments import axes
 from .._choices import between, composed, one_in, weighted

@@ -7,9 +7,9 @@ from typing import Literal
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.dtypes import ALL, FORMATS, Array
-from fuzzops.op import Axis, Op, Scalar, Selector, require
+from fuzzops.core.dtypes import ALL, FORMATS, Array
+from fuzzops.core.op import Axis, Op, Scalar, Selector, require
+from fuzzops.reference.ball import Ball
 
 from .._choices import between, composed, one_in, weighted
 from .._tensors import operand

@@ -7,10 +7,10 @@ from functools import partial
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.case import Shape
-from fuzzops.dtypes import NUMBERS, Array
-from fuzzops.op import Answers, Axis, Op, Selector, Undefined, require, require_size
+from fuzzops.core.case import Shape
+from fuzzops.core.dtypes import NUMBERS, Array
+from fuzzops.core.op import Answers, Axis, Op, Selector, Undefined, require, require_size
+from fuzzops.reference.ball import Ball
 
 from .._arguments import axes
 from .._choices import composed, one_in, sampled_from, weighted

@@ -7,10 +7,10 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from fuzzops.ball import Ball
-from fuzzops.case import Shape, Tensor
-from fuzzops.dtypes import Array
-from fuzzops.op import require
+from fuzzops.core.case import Shape, Tensor
+from fuzzops.core.dtypes import Array
+from fuzzops.core.op import require
+from fuzzops.reference.ball import Ball
 
 from .._choices import between, weighted
 from .._layouts import Layout, draw_layout

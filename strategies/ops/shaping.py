@@ -5,10 +5,10 @@ import math
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.case import Shape
-from fuzzops.dtypes import ALL
-from fuzzops.op import Axis, Op, require, require_size
+from fuzzops.core.case import Shape
+from fuzzops.core.dtypes import ALL
+from fuzzops.core.op import Axis, Op, require, require_size
+from fuzzops.reference.ball import Ball
 
 from .._arguments import axes, axis_tuples
 from .._choices import between, composed, one_in, permutations, sampled_from, weighted

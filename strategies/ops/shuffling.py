@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.case import Shape
-from fuzzops.dtypes import ALL
-from fuzzops.op import Op, require, require_size
+from fuzzops.core.case import Shape
+from fuzzops.core.dtypes import ALL
+from fuzzops.core.op import Op, require, require_size
+from fuzzops.reference.ball import Ball
 
 from .._choices import composed, weighted
 from .._shapes import MOST_ELEMENTS, shapes

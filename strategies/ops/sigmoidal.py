@@ -6,10 +6,10 @@ from typing import Literal
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.bounds.pointwise import EXPONENTIAL_TAIL, GAUSSIAN_TAIL, overflows
-from fuzzops.dtypes import FLOATS, Array, fits
-from fuzzops.op import Answers, Axis, Op, require
+from fuzzops.core.dtypes import FLOATS, Array, fits
+from fuzzops.core.op import Answers, Axis, Op, require
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds.pointwise import EXPONENTIAL_TAIL, GAUSSIAN_TAIL, overflows
 
 from .._arguments import axes
 from .._choices import composed, sampled_from, weighted

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from fuzzops.ball import Ball
-from fuzzops.bounds import composite
-from fuzzops.case import Shape
-from fuzzops.dtypes import FLOATS
-from fuzzops.op import Axis, DType, Op, require
+from fuzzops.core.case import Shape
+from fuzzops.core.dtypes import FLOATS
+from fuzzops.core.op import Axis, DType, Op, require
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds import composite
 
 from .formulas import detached
 from .operands import axes_of, stored

@@ -5,12 +5,12 @@ from functools import partial
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops import bounds
-from fuzzops.ball import Ball
-from fuzzops.bounds import linalg
-from fuzzops.case import Shape
-from fuzzops.dtypes import Array
-from fuzzops.op import Op, Undefined, broadcast, require, require_size
+from fuzzops.core.case import Shape
+from fuzzops.core.dtypes import Array
+from fuzzops.core.op import Op, Undefined, broadcast, require, require_size
+from fuzzops.reference import bounds
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds import linalg
 
 from .._choices import composed, one_in, sampled_from
 from .._shapes import broadcastable_shapes

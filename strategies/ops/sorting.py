@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.dtypes import NUMBERS, Array
-from fuzzops.op import Answers, Axis, Op, require
+from fuzzops.core.dtypes import NUMBERS, Array
+from fuzzops.core.op import Answers, Axis, Op, require
+from fuzzops.reference.ball import Ball
 
 from .._arguments import axes
 from .._choices import between, composed, one_in, weighted

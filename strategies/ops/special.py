@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.bounds import underflow
-from fuzzops.bounds.pointwise import DIGAMMA_TERMS, HALF_STEP, overflows, square_is_unsafe
-from fuzzops.dtypes import Array
-from fuzzops.op import Answers, Op, require
+from fuzzops.core.dtypes import Array
+from fuzzops.core.op import Answers, Op, require
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds import underflow
+from fuzzops.reference.bounds.pointwise import DIGAMMA_TERMS, HALF_STEP, overflows, square_is_unsafe
 
 from .._choices import composed, weighted
 from .elementary import over, within_one

@@ -10,11 +10,11 @@ from typing import Literal
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops import bounds
-from fuzzops.ball import Ball
-from fuzzops.bounds import linalg
-from fuzzops.dtypes import COMPLEX, Array
-from fuzzops.op import Answers, Op, Undefined, broadcast, require, require_size
+from fuzzops.core.dtypes import COMPLEX, Array
+from fuzzops.core.op import Answers, Op, Undefined, broadcast, require, require_size
+from fuzzops.reference import bounds
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds import linalg
 
 from .._choices import composed, one_in, sampled_from, weighted
 from . import matrices as recipes

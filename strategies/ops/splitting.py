@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.dtypes import ALL
-from fuzzops.op import Axis, Op, Position, require, require_size
+from fuzzops.core.dtypes import ALL
+from fuzzops.core.op import Axis, Op, Position, require, require_size
+from fuzzops.reference.ball import Ball
 
 from .._arguments import axes, offsets
 from .._choices import between, composed, one_in, sampled_from, weighted

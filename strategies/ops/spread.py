@@ -5,12 +5,12 @@ import math
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops import bounds
-from fuzzops.ball import Ball
-from fuzzops.bounds import reductions as allowed
-from fuzzops.case import Shape
-from fuzzops.dtypes import FLOATS, Array, accumulator
-from fuzzops.op import DType, Op, require
+from fuzzops.core.case import Shape
+from fuzzops.core.dtypes import FLOATS, Array, accumulator
+from fuzzops.core.op import DType, Op, require
+from fuzzops.reference import bounds
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds import reductions as allowed
 
 from .._choices import composed, one_in, sampled_from, weighted
 from .extrema import one_of

@@ -8,10 +8,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from fuzzops.ball import Ball
-from fuzzops.bounds import resampling
-from fuzzops.dtypes import Array
-from fuzzops.op import Answers
+from fuzzops.core.dtypes import Array
+from fuzzops.core.op import Answers
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds import resampling
 
 SHARP, SMOOTH = -0.75, -0.5
 """The parameter of Keys' cubic kernel: the frameworks' own, and Pillow's, which antialiasing follows."""

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops import bounds
-from fuzzops.ball import Ball
-from fuzzops.bounds import composite, profiles
-from fuzzops.case import Shape
-from fuzzops.dtypes import Array
+from fuzzops.core.case import Shape
+from fuzzops.core.dtypes import Array
+from fuzzops.reference import bounds
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds import composite, profiles
 
 from .formulas import detached
 

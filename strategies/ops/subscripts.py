@@ -11,10 +11,10 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.case import Shape, Tensor
-from fuzzops.dtypes import ALL, Array
-from fuzzops.op import Op, Scalar, Selector, broadcast, require, require_size
+from fuzzops.core.case import Shape, Tensor
+from fuzzops.core.dtypes import ALL, Array
+from fuzzops.core.op import Op, Scalar, Selector, broadcast, require, require_size
+from fuzzops.reference.ball import Ball
 
 from .._arguments import offsets
 from .._choices import between, composed, one_in, weighted

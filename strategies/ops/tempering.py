@@ -8,10 +8,10 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from fuzzops.bounds import composite
-from fuzzops.case import Shape, Tensor
-from fuzzops.dtypes import Array, convert
-from fuzzops.op import Recipe
+from fuzzops.core.case import Shape, Tensor
+from fuzzops.core.dtypes import Array, convert
+from fuzzops.core.op import Recipe
+from fuzzops.reference.bounds import composite
 
 from .._tensors import operand
 

@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.case import Shape
-from fuzzops.dtypes import COMPLEX, FLOATS, SIGNED
-from fuzzops.op import Axis, Op, broadcast, require, require_size
+from fuzzops.core.case import Shape
+from fuzzops.core.dtypes import COMPLEX, FLOATS, SIGNED
+from fuzzops.core.op import Axis, Op, broadcast, require, require_size
+from fuzzops.reference.ball import Ball
 
 from .._arguments import axes, axis_tuples, diagonals
 from .._choices import between, composed, one_in

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.bounds.pointwise import of_scaling
-from fuzzops.dtypes import ALL, COMPLEX, FORMATS, INTEGERS, NUMBERS, PARTS, REAL, Array
-from fuzzops.op import Answers, Op, Scalar, require
+from fuzzops.core.dtypes import ALL, COMPLEX, FORMATS, INTEGERS, NUMBERS, PARTS, REAL, Array
+from fuzzops.core.op import Answers, Op, Scalar, require
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds.pointwise import of_scaling
 
 from .._choices import composed, one_in, weighted
 from .._values import scalars

@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.ball import Ball
-from fuzzops.case import Shape, strides_for
-from fuzzops.dtypes import FORMATS, Array
-from fuzzops.op import require, require_size
+from fuzzops.core.case import Shape, strides_for
+from fuzzops.core.dtypes import FORMATS, Array
+from fuzzops.core.op import require, require_size
+from fuzzops.reference.ball import Ball
 
 from .._choices import one_in, weighted
 from .._layouts import Layout

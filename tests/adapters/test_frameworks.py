@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from fuzzops import dtypes
 from fuzzops.adapters import registry
-from fuzzops.case import Case, Tensor
-from fuzzops.engine.examiner import Examiner
-from fuzzops.finding import CHECKS
+from fuzzops.core import dtypes
+from fuzzops.core.case import Case, Tensor
+from fuzzops.core.finding import CHECKS
+from fuzzops.execute.executor import Examiner
 
 TARGETS = ["numpy", "torch", "paddle", "oneflow", "torch:cuda", "paddle:cuda", "oneflow:cuda"]
 

@@ -8,20 +8,20 @@ import pytest
 
 from fuzzops.adapters import registry, template
 from fuzzops.adapters.program import EAGER
-from fuzzops.case import Tensor
+from fuzzops.checks.judge import judge
+from fuzzops.core.case import Tensor
+from fuzzops.core.finding import CHECKS
+from fuzzops.core.limits import Limits
+from fuzzops.core.outcome import Fault, Outcome
 from fuzzops.corpus import excerpts
-from fuzzops.finding import CHECKS
+from fuzzops.execute.packing import Packer
 from fuzzops.kernels.binding import Binding, adapter_of
-from fuzzops.limits import Limits
-from fuzzops.oracles.expectation import Expectation
-from fuzzops.oracles.judge import judge
-from fuzzops.outcome import Fault, Outcome
-from fuzzops.workers.packing import Packer
+from fuzzops.reference.expectation import Expectation
 
 # Inductor raises this for bfloat16 on a GPU below sm_80, and Dynamo words the error.
 SKIPPED_FRAME = """
 import sys, torch
-from fuzzops.errors import described
+from fuzzops.core.errors import described
 
 def backend(graph, inputs):
     raise torch._dynamo.exc.SkipFrame("BF16 is not supported")

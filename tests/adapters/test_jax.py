@@ -8,15 +8,15 @@ import jax
 import numpy as np
 import pytest
 
-from fuzzops import catalogue, dtypes
 from fuzzops.adapters.jax import ADAPTER
 from fuzzops.adapters.template import function
-from fuzzops.case import Case, Tensor
-from fuzzops.engine.examiner import Examiner
-from fuzzops.engine.generation import Generator
-from fuzzops.finding import CHECKS
-from fuzzops.oracles.expectation import Expectation
-from fuzzops.staging import Dimension, Staging
+from fuzzops.core import catalogue, dtypes
+from fuzzops.core.case import Case, Tensor
+from fuzzops.core.compile_options import Dimension, Staging
+from fuzzops.core.finding import CHECKS
+from fuzzops.execute.executor import Examiner
+from fuzzops.generate.cases import Generator
+from fuzzops.reference.expectation import Expectation
 
 NAMES = {"jax": jax, "jnp": jax.numpy, "lax": jax.lax, "np": np}
 UPSTREAM = (1.0, -2.0, 0.5)

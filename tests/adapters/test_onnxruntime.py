@@ -10,13 +10,13 @@ import onnx
 import onnxruntime as ort
 import pytest
 
-from fuzzops import catalogue
 from fuzzops.adapters.onnxruntime import ADAPTER
 from fuzzops.adapters.onnxruntime.sessions import PASSES
 from fuzzops.adapters.template import function
-from fuzzops.engine.examiner import Examiner
-from fuzzops.engine.generation import Generator
-from fuzzops.finding import CHECKS
+from fuzzops.core import catalogue
+from fuzzops.core.finding import CHECKS
+from fuzzops.execute.executor import Examiner
+from fuzzops.generate.cases import Generator
 from fuzzops.runners import onnx_session
 from fuzzops.runners.onnx_graph import op
 

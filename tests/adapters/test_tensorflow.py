@@ -7,15 +7,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from fuzzops import catalogue
 from fuzzops.adapters.tensorflow import ADAPTER
-from fuzzops.case import Call, Case, Ref
-from fuzzops.engine.examiner import Examiner
-from fuzzops.engine.generation import Generator
-from fuzzops.finding import CHECKS
-from fuzzops.oracles.expectation import Expectation
-from fuzzops.oracles.steps import Stepwise
-from fuzzops.staging import Choice, Dimension, Staging
+from fuzzops.core import catalogue
+from fuzzops.core.case import Call, Case, Ref
+from fuzzops.core.compile_options import Choice, Dimension, Staging
+from fuzzops.core.finding import CHECKS
+from fuzzops.execute.executor import Examiner
+from fuzzops.generate.cases import Generator
+from fuzzops.reference.expectation import Expectation
+from fuzzops.reference.steps import Stepwise
 
 PLANT = """
 from tensorflow.python.eager.polymorphic_function import transform

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from fuzzops.engine.timing import Timing, is_slower
+from fuzzops.bench.timing import Timing, is_slower
 from fuzzops.workloads import configs
 from fuzzops.workloads.traced import Blank
 

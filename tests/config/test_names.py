@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import fuzzops
-from fuzzops import op_names
+from fuzzops.adapters import op_names
 from fuzzops.config import names, options
-from fuzzops.declaration import declaration_of
-from fuzzops.errors import UsageError
+from fuzzops.core.errors import UsageError
+from fuzzops.kernels.decorator import declaration_of
 
 
 def pairs(text):
@@ -99,7 +99,7 @@ def test_the_config_takes_what_the_flags_do(tmp_path):
 
 
 def test_a_declaration_is_canonical(monkeypatch):
-    monkeypatch.setattr("fuzzops.declaration.DECLARED", [])
+    monkeypatch.setattr("fuzzops.kernels.decorator.DECLARED", [])
     kernel = fuzzops.kernel("abs", framework="PyTorch", dtypes=["fp16, bf16", np.double], devices="CUDA")(abs)
     declared = declaration_of(kernel)
     assert (declared.framework, declared.devices) == ("torch", ("cuda",))

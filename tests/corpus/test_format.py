@@ -8,15 +8,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fuzzops import catalogue, dtypes
 from fuzzops import strategies as fs
-from fuzzops.case import Case, Tensor
+from fuzzops.core import catalogue, dtypes
+from fuzzops.core.case import Case, Tensor
+from fuzzops.core.errors import UsageError
+from fuzzops.core.finding import Complaint, Finding, Identity
+from fuzzops.core.target import Target
 from fuzzops.corpus import entry_format
 from fuzzops.corpus.store import Corpus
-from fuzzops.engine.generation import Generator
-from fuzzops.errors import UsageError
-from fuzzops.finding import Complaint, Finding, Identity
-from fuzzops.target import Target
+from fuzzops.generate.cases import Generator
 
 # Format 1 as it is released. This must open in every later release.
 FORMAT_1 = """{

@@ -7,7 +7,7 @@ import pytest
 
 from fuzzops.corpus import entry_format
 from fuzzops.corpus.store import Corpus
-from fuzzops.engine import merging
+from fuzzops.triage.merge import merge_corpora
 
 X = {"dtype": "float32", "shape": [2], "values": [1.0, 2.0]}
 CASE = {"tensors": {"x": X}, "calls": [{"op": "abs", "args": {"x": {"tensor": "x"}}}]}
@@ -25,7 +25,7 @@ def write(root, fields):
 
 
 def merge(into, *sources, add_only=False):
-    return list(merging.merge(list(map(Corpus, sources)), Corpus(into), pytest.fail, add_only))
+    return list(merge_corpora(list(map(Corpus, sources)), Corpus(into), pytest.fail, add_only))
 
 
 @pytest.mark.parametrize(
@@ -116,7 +116,7 @@ def test_subfolders_are_copied_without_bytecode_and_links_in_them_are_refused(tm
     assert copied == {"case.json", "repro.py", "notes", "mine.py"}
     (folder / "notes/link").symlink_to(tmp_path / "here")
     errors = []
-    assert not list(merging.merge([Corpus(tmp_path / "there")], Corpus(tmp_path / "other"), errors.append))
+    assert not list(merge([Corpus(tmp_path / "there")], Corpus(tmp_path / "other"), errors.append))
     assert "link is no regular file" in str(errors[0])
 
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from fuzzops.core.errors import UsageError
+from fuzzops.core.finding import CallSequence, Complaint, Finding, Identity, Rate
+from fuzzops.core.target import Target
 from fuzzops.corpus import entry_format
 from fuzzops.corpus.store import Corpus
-from fuzzops.errors import UsageError
-from fuzzops.finding import CallSequence, Complaint, Finding, Identity, Rate
-from fuzzops.target import Target
 
 
 @pytest.fixture

@@ -4,16 +4,16 @@ from pathlib import Path
 
 import pytest
 
+from fuzzops.checks.result import Result
+from fuzzops.checks.verdict import Failure, Verdict
+from fuzzops.core.finding import CHECKS
+from fuzzops.core.outcome import Fault, Outcome
 from fuzzops.engine.events import Tally
-from fuzzops.engine.examiner import Examiner
-from fuzzops.engine.investigation import Investigator
-from fuzzops.engine.result import Result
 from fuzzops.engine.settings import Settings
-from fuzzops.engine.triage import Triage
-from fuzzops.finding import CHECKS
-from fuzzops.oracles.verdict import Failure, Verdict
-from fuzzops.outcome import Fault, Outcome
-from fuzzops.workers.client import Interrupted
+from fuzzops.execute.executor import Examiner
+from fuzzops.execute.worker_handle import Interrupted
+from fuzzops.triage.investigation import Investigator
+from fuzzops.triage.triage import Triage
 
 
 @pytest.mark.parametrize(("trigger", "is_explained"), [("NaN", True), ("an empty tensor", False)])

@@ -48,15 +48,15 @@ WRONG = """
 """
 
 IN_A_JOB = {
-    "generation": "engine.explorer:Explorer,cases,3",
-    "running": "workers.crew:Crew,collect,3",
+    "generation": "generate.eager:Explorer,cases,3",
+    "running": "execute.target_workers:Crew,collect,3",
     # In the second batch, so that there are failures to lose.
-    "judging": "engine.examiner,judge,50",
-    "sorting": "engine.triage:Triage,_file,2",
-    "confirming": "engine.investigation:Investigator,_in_new_worker,1",
-    "shrinking": "engine.shrinking:Shrinker,_attempt,3",
-    "describing": "engine.evidence,described,1",
-    "reproducing": "workers.client:Worker,run_script,1",
+    "judging": "execute.executor,judge,50",
+    "sorting": "triage.triage:Triage,_file,2",
+    "confirming": "triage.investigation:Investigator,_in_new_worker,1",
+    "shrinking": "shrink.shrinker:Shrinker,_attempt,3",
+    "describing": "triage.evidence,described,1",
+    "reproducing": "execute.worker_handle:Worker,run_script,1",
 }
 IN_THE_DRIVER = {
     "storing": "corpus.store,_write,1",
@@ -154,7 +154,7 @@ def test_a_job_that_stalls_beside_one_that_works_is_no_pass(project):
 
 def test_a_slow_reference_costs_only_its_own_case(project):
     project.kernels(WRONG)
-    project.variables["INJECT"] = "oracles.expectation:Expectation,_refer,20,stall"
+    project.variables["INJECT"] = "reference.expectation:Expectation,_refer,20,stall"
     report = project.fuzz("--target mine.py", cases=150)
     assert [finding["evidence"] for finding in report["findings"]] == ["confirmed"]
     assert "the reference of twice was stopped" in report["done"].stderr

@@ -6,9 +6,9 @@ from random import Random
 
 from hypothesis import strategies as st
 
-from fuzzops.engine.generation import draw_structures
-from fuzzops.engine.histories import MOST_IN_MEMORY, MOST_ON_DISK, Histories
-from fuzzops.outcome import History, Outcome
+from fuzzops.core.outcome import History, Outcome
+from fuzzops.generate.cases import draw_structures
+from fuzzops.triage.histories import MOST_IN_MEMORY, MOST_ON_DISK, Histories
 
 
 def test_drawing_leaves_nothing_behind():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from fuzzops.workers import environments
+from fuzzops.execute import environments
 
 
 @pytest.mark.parametrize(

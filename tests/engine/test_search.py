@@ -6,21 +6,21 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from fuzzops.engine.compiled_shapes import CompiledShapesExplorer, has_own_batches
+from fuzzops.checks.result import Result
+from fuzzops.checks.verdict import INCONCLUSIVE, PASSED
+from fuzzops.core.outcome import Outcome
+from fuzzops.core.target import Target
 from fuzzops.engine.events import Tally
-from fuzzops.engine.examiner import Examiner
-from fuzzops.engine.explorer import Explorer
-from fuzzops.engine.lanes import Lane
-from fuzzops.engine.rehearsal import Rehearsal
-from fuzzops.engine.result import Result
 from fuzzops.engine.search import Search
 from fuzzops.engine.settings import Settings
-from fuzzops.engine.triage import Triage
-from fuzzops.oracles.verdict import INCONCLUSIVE, PASSED
-from fuzzops.outcome import Outcome
-from fuzzops.target import Target
-from fuzzops.workers.crew import Crew
-from fuzzops.workers.station import Station
+from fuzzops.execute.executor import Examiner
+from fuzzops.execute.live_target import Station
+from fuzzops.execute.target_workers import Crew
+from fuzzops.generate.compiled_shapes import CompiledShapesExplorer, has_own_batches
+from fuzzops.generate.eager import Explorer
+from fuzzops.generate.programs import Lane
+from fuzzops.generate.workload import Rehearsal
+from fuzzops.triage.triage import Triage
 
 
 def unstarted(name):

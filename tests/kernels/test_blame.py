@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from fuzzops.core.outcome import Outcome
+from fuzzops.execute.timeouts import Patience
 from fuzzops.kernels.binding import Binding
-from fuzzops.outcome import Outcome
-from fuzzops.workers.patience import Patience
 
 ABS = '@kernel(like="abs", dtypes="float32")'
 

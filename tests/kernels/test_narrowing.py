@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
 
-from fuzzops import catalogue, dtypes
 from fuzzops.adapters import registry
-from fuzzops.case import Tensor
-from fuzzops.engine import generation
+from fuzzops.checks.compare import compare
+from fuzzops.checks.verdict import Mismatch
+from fuzzops.core import catalogue, dtypes
+from fuzzops.core.case import Tensor
+from fuzzops.core.limits import COMPOSED, Limits
+from fuzzops.generate.cases import Generator, draw_structures
 from fuzzops.kernels.narrowing import narrowed
-from fuzzops.limits import COMPOSED, Limits
-from fuzzops.oracles.comparison import compare
-from fuzzops.oracles.expectation import Expectation, is_valid
-from fuzzops.oracles.verdict import Mismatch
+from fuzzops.reference.expectation import Expectation, is_valid
 
 
 @pytest.mark.parametrize(
@@ -57,9 +57,11 @@ from fuzzops.oracles.verdict import Mismatch
     ],
 )
 def test_cases_are_built_within_the_limits_and_not_sieved(monkeypatch, op, limits, holds):
-    drawn, draw = [], generation.draw_structures
-    monkeypatch.setattr(generation, "draw_structures", lambda *args: drawn.append(args[1]) or draw(*args))
-    generator = generation.Generator(catalogue.ops()[op], dtypes.ALL, np.random.default_rng(0), 0.5, limits)
+    drawn, draw = [], draw_structures
+    monkeypatch.setattr(
+        "fuzzops.generate.cases.draw_structures", lambda *args: drawn.append(args[1]) or draw(*args)
+    )
+    generator = Generator(catalogue.ops()[op], dtypes.ALL, np.random.default_rng(0), 0.5, limits)
     cases = generator.cases(30, fills=1)
     assert all(holds(case.args) and is_valid(case) for case in cases)
     assert len({tuple(each.shape for each in case.tensors.values()) for case in cases}) >= 6

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from fuzzops.workers import environments
+from fuzzops.execute import environments
 
 LOSES_SIGN = """
     @kernel(like="abs", dtypes="float32")

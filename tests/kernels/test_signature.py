@@ -4,9 +4,9 @@ import pytest
 
 import fuzzops
 from fuzzops.adapters import registry
-from fuzzops.errors import UsageError
+from fuzzops.core.errors import UsageError
+from fuzzops.core.user_files import Source
 from fuzzops.kernels import inspection, signature
-from fuzzops.sources import Source
 
 
 def bound(function, **keywords):

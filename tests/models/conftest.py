@@ -7,10 +7,10 @@ import onnx
 import pytest
 import typer
 
-from fuzzops.backend import Backend
 from fuzzops.cli.model import model
-from fuzzops.models import examiner
-from fuzzops.workers.fleet import Fleet
+from fuzzops.core.backend import Backend
+from fuzzops.execute.server_pool import Fleet
+from fuzzops.models import checker
 
 QUICK = {"seed": 1, "samples": 3, "repeats": 1, "threads": [1], "predictors": 1}
 
@@ -44,7 +44,7 @@ def lasting_fleet():
 def examine(tmp_path, monkeypatch, lasting_fleet):
     """Runs the command in this process. Returns its JSON report, with the exit status as `status`."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(examiner, "Fleet", lasting_fleet)
+    monkeypatch.setattr(checker, "Fleet", lasting_fleet)
 
     def run(path, **options):
         with pytest.raises(typer.Exit) as ending:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from fuzzops.errors import UsageError
+from fuzzops.core.errors import UsageError
 from fuzzops.models import inputs, signature
 from fuzzops.models.inputs import Hints
 

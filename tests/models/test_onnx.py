@@ -5,7 +5,7 @@ import numpy as np
 import psutil
 import pytest
 
-from fuzzops.errors import FuzzopsError, UsageError
+from fuzzops.core.errors import FuzzopsError, UsageError
 
 RANDOM = np.random.default_rng(0)
 TABLE, MATRIX = (RANDOM.standard_normal(shape).astype("float32") for shape in ((11, 8), (8, 8)))

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from fuzzops.errors import UsageError
+from fuzzops.core.errors import UsageError
 
 EXPORT = """
 import paddle

@@ -2,7 +2,7 @@ import pickle
 
 import pytest
 
-from fuzzops.errors import UsageError
+from fuzzops.core.errors import UsageError
 from fuzzops.models import saved
 
 PIR = b'{"base_code": {"magic": "pir"}}'

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from fuzzops.engine.attribution import ELSEWHERE, NOT_EAGER
-from fuzzops.engine.examiner import Examiner
-from fuzzops.finding import CHECKS
-from fuzzops.staging import Dimension, Staging
+from fuzzops.core.compile_options import Dimension, Staging
+from fuzzops.core.finding import CHECKS
+from fuzzops.execute.executor import Examiner
+from fuzzops.execute.mode_blame import ELSEWHERE, NOT_EAGER
 
 WRONG_PASS = """
 import torch

@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 
 import fuzzops
-from fuzzops import catalogue
-from fuzzops.case import Call, Case, Ref, Tensor
-from fuzzops.engine.examiner import Examiner
-from fuzzops.finding import CHECKS
-from fuzzops.staging import Choice, Staging
-from fuzzops.workers import environments
+from fuzzops.core import catalogue
+from fuzzops.core.case import Call, Case, Ref, Tensor
+from fuzzops.core.compile_options import Choice, Staging
+from fuzzops.core.finding import CHECKS
+from fuzzops.execute import environments
+from fuzzops.execute.executor import Examiner
 
 WRONG_PASS = """
 import oneflow as flow

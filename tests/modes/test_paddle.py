@@ -7,12 +7,12 @@ import numpy as np
 import psutil
 import pytest
 
-from fuzzops import catalogue
-from fuzzops.case import Call, Case, Ref, Tensor
-from fuzzops.engine.examiner import Examiner
-from fuzzops.errors import Unavailable
-from fuzzops.finding import CHECKS
-from fuzzops.staging import Choice, Dimension, Staging
+from fuzzops.core import catalogue
+from fuzzops.core.case import Call, Case, Ref, Tensor
+from fuzzops.core.compile_options import Choice, Dimension, Staging
+from fuzzops.core.errors import Unavailable
+from fuzzops.core.finding import CHECKS
+from fuzzops.execute.executor import Examiner
 
 # Each transformation loses an abs ahead of another op. The predictor's is another op than the executor's,
 # since a failure that both have belongs to the static mode.

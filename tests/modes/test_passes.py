@@ -7,10 +7,10 @@ import pytest
 
 from fuzzops.config import options
 from fuzzops.config.passes import checked_servers
-from fuzzops.engine.examiner import Examiner
-from fuzzops.engine.lanes import Lane
+from fuzzops.core.errors import UsageError
 from fuzzops.engine.settings import Settings
-from fuzzops.errors import UsageError
+from fuzzops.execute.executor import Examiner
+from fuzzops.generate.programs import Lane
 
 EXAMPLES = Path(__file__).parent.parent.parent / "examples/passes"
 
@@ -52,7 +52,7 @@ paddle.pir.PassManager = Manager
 CHECKS = """
 import paddle, pytest, torch
 from fuzzops import check_pass
-from fuzzops.errors import UsageError
+from fuzzops.core.errors import UsageError
 from mine import drop_relu, idle
 
 def squashed(x):

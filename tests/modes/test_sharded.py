@@ -13,17 +13,17 @@ import psutil
 import pytest
 
 from fuzzops.adapters import registry
-from fuzzops.backend import Backend
-from fuzzops.engine.examiner import Examiner
-from fuzzops.errors import Unavailable
-from fuzzops.finding import CHECKS
-from fuzzops.oracles import symptoms
+from fuzzops.checks import symptoms
+from fuzzops.core.backend import Backend
+from fuzzops.core.compile_options import Choice, Staging
+from fuzzops.core.errors import Unavailable
+from fuzzops.core.finding import CHECKS
+from fuzzops.core.target import Target
+from fuzzops.core.user_files import Source
+from fuzzops.execute import environments
+from fuzzops.execute.executor import Examiner
+from fuzzops.execute.server_pool import Fleet
 from fuzzops.runners.ranks import share
-from fuzzops.sources import Source
-from fuzzops.staging import Choice, Staging
-from fuzzops.target import Target
-from fuzzops.workers import environments
-from fuzzops.workers.fleet import Fleet
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="ranks need Linux")
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from fuzzops.engine.examiner import Examiner
-from fuzzops.finding import CHECKS
-from fuzzops.staging import Choice, Dimension, Staging
+from fuzzops.core.compile_options import Choice, Dimension, Staging
+from fuzzops.core.finding import CHECKS
+from fuzzops.execute.executor import Examiner
 
 WRONG_DECOMPOSITION = """
 import torch

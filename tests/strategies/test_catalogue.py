@@ -7,16 +7,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from fuzzops import catalogue, dtypes
-from fuzzops.case import MAX_ELEMENTS, Tensor, members
-from fuzzops.engine.examiner import Examiner
-from fuzzops.engine.features import features
-from fuzzops.engine.generation import Generator
-from fuzzops.engine.probing import with_probes
-from fuzzops.finding import CHECKS
-from fuzzops.op import REQUIRED
-from fuzzops.oracles.expectation import Expectation, is_valid, is_well_typed
-from fuzzops.workers import environments
+from fuzzops.core import catalogue, dtypes
+from fuzzops.core.case import MAX_ELEMENTS, Tensor, members
+from fuzzops.core.features import features
+from fuzzops.core.finding import CHECKS
+from fuzzops.core.op import REQUIRED
+from fuzzops.execute import environments
+from fuzzops.execute.executor import Examiner
+from fuzzops.generate.cases import Generator
+from fuzzops.generate.probing import with_probes
+from fuzzops.reference.expectation import Expectation, is_valid, is_well_typed
 
 UNUSUAL = {"an empty tensor", "a 0-d tensor", "rank 7+", "NaN", "huge values", "tiny values", "256+ elements"}
 

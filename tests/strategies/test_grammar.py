@@ -7,15 +7,15 @@ from functools import cache, partial
 import numpy as np
 import pytest
 
-from fuzzops import catalogue, dtypes
-from fuzzops.ball import Ball, backward
-from fuzzops.case import with_members
-from fuzzops.engine.generation import GraphGenerator
-from fuzzops.grammar import Vocabulary
-from fuzzops.op import Undefined
-from fuzzops.oracles.carrying import carried
-from fuzzops.oracles.expectation import Expectation
-from fuzzops.oracles.steps import steps
+from fuzzops.core import catalogue, dtypes
+from fuzzops.core.case import with_members
+from fuzzops.core.grammar import Vocabulary
+from fuzzops.core.op import Undefined
+from fuzzops.generate.cases import GraphGenerator
+from fuzzops.reference.ball import Ball, backward
+from fuzzops.reference.expectation import Expectation
+from fuzzops.reference.propagation import carried
+from fuzzops.reference.steps import steps
 
 KINDS = catalogue.grammar().kinds
 WRITES = frozenset({"setitem", "add", "mul", "relu", "neg"})

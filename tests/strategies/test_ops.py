@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from fuzzops.oracles.expectation import Expectation, is_valid
+from fuzzops.reference.expectation import Expectation, is_valid
 
 inf, nan = np.inf, np.nan
 

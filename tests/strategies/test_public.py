@@ -6,8 +6,8 @@ from hypothesis import find, given, settings
 from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
-from fuzzops import dtypes
 from fuzzops import strategies as fs
+from fuzzops.core import dtypes
 
 SEARCH = settings(max_examples=3000, database=None, derandomize=True)
 FLOATS = fs.tensors(dtype="float32", shape=(6,), contiguous=True).map(lambda tensor: tensor.values)

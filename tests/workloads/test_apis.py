@@ -6,11 +6,11 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from fuzzops import catalogue, dtypes
 from fuzzops.adapters import registry
-from fuzzops.case import Tensor
-from fuzzops.engine.generation import Generator
-from fuzzops.oracles.expectation import is_valid
+from fuzzops.core import catalogue, dtypes
+from fuzzops.core.case import Tensor
+from fuzzops.generate.cases import Generator
+from fuzzops.reference.expectation import is_valid
 from fuzzops.workloads import apis, call_lines, scaling, values, writing
 from fuzzops.workloads.apis.api import like
 from fuzzops.workloads.plan import Plan, Unmapped
@@ -67,7 +67,7 @@ linalg.norm(T[2, 3], 3, 1, False, None, "float64")
 AS_WRITTEN = """
 import functools, json, sys
 import numpy as np, paddle
-from fuzzops.oracles.expectation import Expectation
+from fuzzops.reference.expectation import Expectation
 from fuzzops.workloads import apis, call_lines, values
 from fuzzops.workloads.traced import Blank
 

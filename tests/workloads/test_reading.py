@@ -1,6 +1,6 @@
 import pytest
 
-from fuzzops.errors import UsageError
+from fuzzops.core.errors import UsageError
 from fuzzops.workloads import configs, reading
 from fuzzops.workloads.traced import Blank
 

@@ -1,9 +1,9 @@
 """JAX."""
 
-from fuzzops import dtypes
 from fuzzops.adapters.adapter import GPU_LENIENCIES, Adapter, Gap, Leniency
 from fuzzops.adapters.family import with_families
 from fuzzops.adapters.subnormals import has_subnormals
+from fuzzops.core import dtypes
 
 # By default a GPU multiplies float32 matrices in TF32.
 _TF32_OFF = "jax.config.update('jax_default_matmul_precision', 'highest') if device != 'cpu' else None"

@@ -2,7 +2,7 @@
 
 from fuzzops.adapters.adapter import Convention, Gap
 from fuzzops.adapters.family import Family
-from fuzzops.dtypes import FORMATS
+from fuzzops.core.dtypes import FORMATS
 
 _NAMES = {
     **{name: name for name in ("relu", "relu6", "selu", "silu", "mish", "sigmoid", "softplus")},

@@ -4,8 +4,8 @@ from typing import Any
 
 from fuzzops.adapters.adapter import Convention, Gap, is_mixed, tensors_of
 from fuzzops.adapters.family import Family
-from fuzzops.case import Tensor
-from fuzzops.dtypes import FORMATS
+from fuzzops.core.case import Tensor
+from fuzzops.core.dtypes import FORMATS
 
 _SAME_NAME = """floor_divide remainder fmod pow maximum minimum fmax fmin gcd lcm logical_and logical_or
     logical_xor bitwise_and bitwise_or bitwise_xor bitwise_left_shift"""

@@ -4,7 +4,7 @@ import numpy as np
 
 from fuzzops.adapters.adapter import Gap
 from fuzzops.adapters.family import Family
-from fuzzops.dtypes import COMPLEX
+from fuzzops.core.dtypes import COMPLEX
 
 _TRANSFORMS = ("fft", "ifft", "rfft", "irfft")
 

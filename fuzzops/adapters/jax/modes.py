@@ -5,7 +5,7 @@ from typing import Any
 from fuzzops.adapters.adapter import Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import Mode
-from fuzzops.case import Case, Tensor
+from fuzzops.core.case import Case, Tensor
 
 _STATIC = "the shape of a result must not depend on values"
 

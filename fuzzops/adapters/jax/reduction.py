@@ -6,7 +6,7 @@ import numpy as np
 
 from fuzzops.adapters.adapter import Convention, Gap
 from fuzzops.adapters.family import Family
-from fuzzops.dtypes import UNSIGNED
+from fuzzops.core.dtypes import UNSIGNED
 
 # JAX reduces no axis of a 0-d array.
 _AXIS = "dim if x.ndim else None"

@@ -2,7 +2,7 @@
 
 from fuzzops.adapters.adapter import Gap
 from fuzzops.adapters.family import Family
-from fuzzops.dtypes import FORMATS
+from fuzzops.core.dtypes import FORMATS
 
 _OF_FLOATS = """sqrt reciprocal exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh
     asinh acosh atanh rad2deg deg2rad sinc"""

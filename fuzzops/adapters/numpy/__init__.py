@@ -1,8 +1,8 @@
 """NumPy in the case's own dtype: a target that is always there, with no gradients."""
 
-from fuzzops import dtypes
 from fuzzops.adapters.adapter import AS_UPLOAD, OVERLAP_UNCHECKED, Adapter, Leniency
 from fuzzops.adapters.family import with_families
+from fuzzops.core import dtypes
 
 _CORE = Adapter(
     name="numpy",

@@ -5,8 +5,8 @@ from typing import Any
 from fuzzops.adapters.adapter import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.numpy.unary import FLOAT
-from fuzzops.case import Tensor
-from fuzzops.dtypes import FORMATS
+from fuzzops.core.case import Tensor
+from fuzzops.core.dtypes import FORMATS
 
 _OTHER = "np.asarray(other, x.dtype)"
 _SAME_NAME = """floor_divide remainder fmod maximum minimum fmax fmin hypot nextafter logaddexp gcd lcm

@@ -2,7 +2,7 @@
 
 from fuzzops.adapters.adapter import Fused, Gap
 from fuzzops.adapters.family import Family
-from fuzzops.dtypes import FORMATS
+from fuzzops.core.dtypes import FORMATS
 
 FAMILY = Family(
     spellings={

@@ -1,6 +1,5 @@
 """OneFlow."""
 
-from fuzzops import dtypes
 from fuzzops.adapters.adapter import (
     GPU_LENIENCIES,
     OVERLAP_UNCHECKED,
@@ -10,6 +9,7 @@ from fuzzops.adapters.adapter import (
     tensors_of,
 )
 from fuzzops.adapters.family import with_families
+from fuzzops.core import dtypes
 
 _TF32_OFF = "None if device == 'cpu' else __import__('os').putenv('NVIDIA_TF32_OVERRIDE', '0')"
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from fuzzops.adapters.adapter import Convention, Gap, Refusal, Variant, tensors_of
 from fuzzops.adapters.family import Family
-from fuzzops.case import Tensor
-from fuzzops.dtypes import FORMATS, HALVES
-from fuzzops.probes import IN_PLACE
+from fuzzops.core.case import Tensor
+from fuzzops.core.dtypes import FORMATS, HALVES
+from fuzzops.core.probes import IN_PLACE
 
 _PLAIN = """mul pow fmod maximum minimum atan2 logaddexp eq ne lt le gt ge equal
     logical_and logical_or logical_xor"""

@@ -2,7 +2,7 @@
 
 from fuzzops.adapters.adapter import Fused, Variant
 from fuzzops.adapters.family import Family
-from fuzzops.probes import IN_PLACE
+from fuzzops.core.probes import IN_PLACE
 
 DTYPE = "dtype=getattr(flow, dtype) if dtype else None"
 _NEW = f"{DTYPE}, device=device"

@@ -3,7 +3,7 @@
 from fuzzops.adapters.adapter import Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import Mode, Option
-from fuzzops.case import Case
+from fuzzops.core.case import Case
 
 _SWITCHES = {
     "fuse_cast_scale": "allow_fuse_cast_scale",

@@ -1,8 +1,8 @@
 """OneFlow: the normalisation family."""
 
-from fuzzops import dtypes
 from fuzzops.adapters.adapter import Convention, Fused, Gap, Refusal
 from fuzzops.adapters.family import Family
+from fuzzops.core import dtypes
 
 _NORMALIZATION = """moving_mean=running_mean, moving_variance=running_var,
     gamma=weight, beta=bias, axis=axis % x.ndim, epsilon=eps, momentum=momentum, is_training=training"""

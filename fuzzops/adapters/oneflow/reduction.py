@@ -1,9 +1,9 @@
 """OneFlow: reductions and scans."""
 
-from fuzzops import dtypes
 from fuzzops.adapters.adapter import Convention, Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.oneflow.creation import DTYPE
+from fuzzops.core import dtypes
 
 FAMILY = Family(
     spellings={

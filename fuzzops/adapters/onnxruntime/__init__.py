@@ -1,8 +1,8 @@
 """ONNX Runtime. Each op is spelt as the ONNX operator that means it, and the specification decides."""
 
-from fuzzops import dtypes
 from fuzzops.adapters.adapter import AS_UPLOAD, GPU_LENIENCIES, Adapter, Refusal
 from fuzzops.adapters.family import with_families
+from fuzzops.core import dtypes
 
 _CORE = Adapter(
     name="onnxruntime",

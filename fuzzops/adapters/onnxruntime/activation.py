@@ -2,7 +2,7 @@
 
 from fuzzops.adapters.adapter import Convention, Gap, Leniency
 from fuzzops.adapters.family import Family
-from fuzzops.dtypes import FLOATS
+from fuzzops.core.dtypes import FLOATS
 
 # These operators are specified to give zero wherever their comparisons are false, and so for NaN.
 _KEEPING_NAN = "op.Where(op.IsNaN(x), x, {})"

@@ -4,7 +4,7 @@ from typing import Any
 
 from fuzzops.adapters.adapter import Gap, Refusal, tensors_of
 from fuzzops.adapters.family import Family
-from fuzzops.dtypes import FLOATS
+from fuzzops.core.dtypes import FLOATS
 
 _OPERATORS = {
     "mul": "Mul",

@@ -2,7 +2,7 @@
 
 from fuzzops.adapters.adapter import Gap, Leniency
 from fuzzops.adapters.family import Family
-from fuzzops.dtypes import UNSIGNED
+from fuzzops.core.dtypes import UNSIGNED
 
 _OF_FILL = "'bool' if isinstance(fill_value, bool) else 'int64' if isinstance(fill_value, int) else 'float32'"
 _OF_RANGE = "dtype or ('int64' if all(isinstance(each, int) for each in (start, end, step)) else 'float32')"

@@ -3,7 +3,7 @@
 from fuzzops.adapters.adapter import Gap, Leniency, Refusal, is_invalid
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.subscripts import counts_from_the_end
-from fuzzops.case import Tensor
+from fuzzops.core.case import Tensor
 
 _INDEX = "as_dtype(index, 'int64')"
 

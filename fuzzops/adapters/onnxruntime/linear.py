@@ -8,7 +8,7 @@ import numpy as np
 from fuzzops.adapters import products
 from fuzzops.adapters.adapter import Convention, Gap, Leniency, Refusal, tensors_of
 from fuzzops.adapters.family import Family
-from fuzzops.dtypes import INTEGERS, RANGES
+from fuzzops.core.dtypes import INTEGERS, RANGES
 
 
 def _swapped(name: str) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from fuzzops.adapters.adapter import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
-from fuzzops.dtypes import FLOATS, RANGES
+from fuzzops.core.dtypes import FLOATS, RANGES
 
 _OVER = "[dim] if isinstance(dim, int) else dim, keepdims=int(keepdim)"
 _CAST = "cast_to(x, dtype) if dtype else x"

@@ -2,7 +2,7 @@
 
 from fuzzops.adapters.adapter import Gap
 from fuzzops.adapters.family import Family
-from fuzzops.dtypes import FLOATS
+from fuzzops.core.dtypes import FLOATS
 
 _SAME_NAME = """abs neg sign floor ceil round sqrt reciprocal exp log sin cos tan asin acos atan sinh cosh
     tanh asinh acosh atanh erf"""

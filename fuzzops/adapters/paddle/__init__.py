@@ -1,8 +1,8 @@
 """PaddlePaddle."""
 
-from fuzzops import dtypes
 from fuzzops.adapters.adapter import GPU_LENIENCIES, OVERLAP_UNCHECKED, Adapter, Refusal, highest_rank
 from fuzzops.adapters.family import with_families
+from fuzzops.core import dtypes
 
 _TF32_OFF = """__import__('os').putenv('NVIDIA_TF32_OVERRIDE', '0')
     if device.startswith(('cuda', 'gpu')) else None"""

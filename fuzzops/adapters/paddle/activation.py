@@ -2,7 +2,7 @@
 
 from fuzzops.adapters.adapter import Convention, Refusal, Variant
 from fuzzops.adapters.family import Family
-from fuzzops.probes import IN_PLACE
+from fuzzops.core.probes import IN_PLACE
 
 _PLAIN = "relu6 selu silu mish softsign tanhshrink hardsigmoid hardswish"
 _WITH_TWINS = {

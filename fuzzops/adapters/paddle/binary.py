@@ -4,9 +4,9 @@ from typing import Any
 
 from fuzzops.adapters.adapter import Convention, Gap, Leniency, Refusal, Variant, is_mixed, tensors_of
 from fuzzops.adapters.family import Family
-from fuzzops.case import Tensor
-from fuzzops.dtypes import FLOATS, FORMATS
-from fuzzops.probes import IN_PLACE, OUT
+from fuzzops.core.case import Tensor
+from fuzzops.core.dtypes import FLOATS, FORMATS
+from fuzzops.core.probes import IN_PLACE, OUT
 
 _NUMBER = "isinstance(x, (int, float)) or isinstance(other, (int, float))"
 # Paddle's name, and the operator that its users write with a Python number.

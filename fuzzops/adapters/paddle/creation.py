@@ -2,7 +2,7 @@
 
 from fuzzops.adapters.adapter import Convention, Fused, Gap, Refusal, Variant
 from fuzzops.adapters.family import Family
-from fuzzops.probes import IN_PLACE
+from fuzzops.core.probes import IN_PLACE
 
 _SHAPE = "paddle.to_tensor(shape, 'int64')"
 

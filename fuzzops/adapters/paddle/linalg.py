@@ -4,8 +4,8 @@ import numpy as np
 
 from fuzzops.adapters.adapter import Gap, Refusal, Variant
 from fuzzops.adapters.family import Family
-from fuzzops.dtypes import COMPLEX
-from fuzzops.probes import OUT
+from fuzzops.core.dtypes import COMPLEX
+from fuzzops.core.probes import OUT
 
 _POSITIVE_SIDES = "the sides are documented to be positive, so no basis is promised for an empty matrix"
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from fuzzops.adapters.adapter import Convention, Gap, Variant
 from fuzzops.adapters.family import Family
-from fuzzops.dtypes import FORMATS
+from fuzzops.core.dtypes import FORMATS
 
 
 def _cross_entropy(logits: str, soft_labels: str, axis: str) -> str:

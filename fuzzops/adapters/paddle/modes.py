@@ -8,7 +8,7 @@ from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import WITHOUT, Mode, Option
 from fuzzops.adapters.paddle import CORE
 from fuzzops.adapters.subnormals import has_subnormals
-from fuzzops.case import Case
+from fuzzops.core.case import Case
 
 _TRACING = "program, inputs, stored, dynamic"
 

@@ -4,8 +4,8 @@ import math
 
 from fuzzops.adapters.adapter import Convention, Fused, Gap, Refusal, Variant, tensors_of
 from fuzzops.adapters.family import Family
-from fuzzops.dtypes import HALVES
-from fuzzops.probes import IN_PLACE
+from fuzzops.core.dtypes import HALVES
+from fuzzops.core.probes import IN_PLACE
 
 # Paddle's momentum weighs the old value.
 _STATISTICS = "running_mean, running_var, weight, bias, training, 1 - momentum, eps"

@@ -1,9 +1,9 @@
 """PaddlePaddle: reductions and scans."""
 
-from fuzzops import dtypes, probes
 from fuzzops.adapters.adapter import Convention, Gap, Leniency, Refusal, Variant
 from fuzzops.adapters.family import Family
-from fuzzops.dtypes import COMPLEX
+from fuzzops.core import dtypes, probes
+from fuzzops.core.dtypes import COMPLEX
 
 FAMILY = Family(
     spellings={

@@ -3,7 +3,7 @@
 from fuzzops.adapters.adapter import Leniency, Variant
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.subscripts import counts_from_the_end
-from fuzzops.probes import IN_PLACE, OUT
+from fuzzops.core.probes import IN_PLACE, OUT
 
 FAMILY = Family(
     spellings={

@@ -1,8 +1,8 @@
 """PaddlePaddle: sorting and searching."""
 
-from fuzzops import probes
 from fuzzops.adapters.adapter import Convention, Refusal, Variant
 from fuzzops.adapters.family import Family
+from fuzzops.core import probes
 
 FAMILY = Family(
     spellings={

@@ -3,7 +3,7 @@
 from fuzzops.adapters import subscripts
 from fuzzops.adapters.adapter import Variant
 from fuzzops.adapters.family import Family
-from fuzzops.probes import IN_PLACE
+from fuzzops.core.probes import IN_PLACE
 
 FAMILY = Family(
     spellings={

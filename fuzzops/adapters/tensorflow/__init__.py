@@ -1,8 +1,8 @@
 """TensorFlow."""
 
-from fuzzops import dtypes
 from fuzzops.adapters.adapter import GPU_LENIENCIES, Adapter
 from fuzzops.adapters.family import with_families
+from fuzzops.core import dtypes
 
 _TF32_OFF = "None if device == 'cpu' else tf.config.experimental.enable_tensor_float_32_execution(False)"
 

@@ -7,7 +7,7 @@ import numpy as np
 from fuzzops.adapters.adapter import Convention, Gap, Variant, tensors_of
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.tensorflow.limits import like, not_promoted
-from fuzzops.dtypes import FORMATS, itemsize
+from fuzzops.core.dtypes import FORMATS, itemsize
 
 _X, _OTHER = like("x", "other"), like("other", "x")
 _LOGICAL = "logical_and logical_or logical_xor"

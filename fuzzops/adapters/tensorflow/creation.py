@@ -2,7 +2,7 @@
 
 from fuzzops.adapters.adapter import Fused, Gap
 from fuzzops.adapters.family import Family
-from fuzzops.dtypes import COMPLEX
+from fuzzops.core.dtypes import COMPLEX
 
 _SHAPE = "tf.constant(shape, tf.int64)"
 _DEFAULT = "'bool' if isinstance({0}, bool) else 'int64' if isinstance({0}, int) else 'float32'"

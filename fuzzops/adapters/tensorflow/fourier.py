@@ -5,7 +5,7 @@ from typing import Any
 from fuzzops.adapters.adapter import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.tensorflow.limits import along_last, needs_floats
-from fuzzops.dtypes import COMPLEX
+from fuzzops.core.dtypes import COMPLEX
 
 _RANK = "len(dim or range(x.ndim))"
 

@@ -5,8 +5,8 @@ from typing import Any
 from fuzzops.adapters.adapter import Gap, Refusal, highest_rank
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.subnormals import has_subnormals
-from fuzzops.case import Tensor
-from fuzzops.dtypes import COMPLEX, FORMATS
+from fuzzops.core.case import Tensor
+from fuzzops.core.dtypes import COMPLEX, FORMATS
 
 
 def _names_an_axis_of_a_scalar(a: Any) -> bool:

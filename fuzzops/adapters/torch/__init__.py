@@ -1,8 +1,8 @@
 """PyTorch."""
 
-from fuzzops import dtypes
 from fuzzops.adapters.adapter import GPU_LENIENCIES, Adapter
 from fuzzops.adapters.family import with_families
+from fuzzops.core import dtypes
 
 
 def _off(owner: str, switch: str) -> str:

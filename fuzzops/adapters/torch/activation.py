@@ -2,7 +2,7 @@
 
 from fuzzops.adapters.adapter import Variant
 from fuzzops.adapters.family import Family
-from fuzzops.probes import IN_PLACE
+from fuzzops.core.probes import IN_PLACE
 
 _WITH_FLAG = {
     **dict.fromkeys(("relu6", "selu", "silu", "mish", "hardsigmoid", "hardswish"), "x"),

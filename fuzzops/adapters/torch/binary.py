@@ -4,8 +4,8 @@ from typing import Any
 
 from fuzzops.adapters.adapter import Gap, Refusal, Variant
 from fuzzops.adapters.family import Family
-from fuzzops.case import Tensor
-from fuzzops.probes import IN_PLACE, OUT
+from fuzzops.core.case import Tensor
+from fuzzops.core.probes import IN_PLACE, OUT
 
 _OPERATORS = {
     "add": "+",

@@ -4,7 +4,7 @@ from fuzzops.adapters.adapter import Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import Mode, Option
 from fuzzops.adapters.torch.compile import BACKWARD
-from fuzzops.case import Case
+from fuzzops.core.case import Case
 
 _EXPORTED = """export(
     program, inputs, stored, weights, strict=strict, dynamic_shapes=dims(dynamic, stored, named_dims))

@@ -2,7 +2,7 @@
 
 from fuzzops.adapters.adapter import Gap, Leniency, Refusal, Variant
 from fuzzops.adapters.family import Family
-from fuzzops.probes import IN_PLACE, OUT
+from fuzzops.core.probes import IN_PLACE, OUT
 
 FAMILY = Family(
     spellings={

@@ -2,7 +2,7 @@
 
 from fuzzops.adapters.adapter import Refusal, Variant
 from fuzzops.adapters.family import Family
-from fuzzops.probes import OUT
+from fuzzops.core.probes import OUT
 
 FAMILY = Family(
     spellings={

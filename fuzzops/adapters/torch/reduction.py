@@ -1,9 +1,9 @@
 """PyTorch: reductions and scans."""
 
-from fuzzops import probes
 from fuzzops.adapters.adapter import Convention, Gap, Variant
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.torch.creation import DTYPE
+from fuzzops.core import probes
 
 _SPREAD = "(x, dim, correction=correction, keepdim=keepdim)"
 

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from fuzzops import dtypes
 from fuzzops.adapters.adapter import Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.sharding import KIND, placement_of_new, sharded_mode
 from fuzzops.adapters.torch.creation import DTYPE
+from fuzzops.core import dtypes
 
 _NEW = f"{DTYPE}, placements=layout({placement_of_new('shape', 'broadcast')})"
 _LOCAL = f"{DTYPE}, device={KIND}"

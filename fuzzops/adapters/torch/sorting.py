@@ -1,8 +1,8 @@
 """PyTorch: sorting and searching."""
 
-from fuzzops import probes
 from fuzzops.adapters.adapter import Variant
 from fuzzops.adapters.family import Family
+from fuzzops.core import probes
 
 _RETURNS = "return_inverse=return_inverse, return_counts=return_counts, dim=dim"
 

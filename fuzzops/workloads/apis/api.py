@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from fuzzops.op import REQUIRED
+from fuzzops.core.op import REQUIRED
 from fuzzops.workloads import harmless
 from fuzzops.workloads.call_lines import literal
 from fuzzops.workloads.plan import Plan, Unmapped, demand, plan

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from fuzzops.op import REQUIRED
+from fuzzops.core.op import REQUIRED
 from fuzzops.workloads.apis.api import Api, F, api, channels_first, each_axis, like
 from fuzzops.workloads.plan import Plan, demand, plan
 from fuzzops.workloads.traced import Blank

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from fuzzops.probes import IN_PLACE
+from fuzzops.core.probes import IN_PLACE
 from fuzzops.workloads.apis.api import F, alike, api, axes_or_all, channels_first, each_axis, like
 from fuzzops.workloads.plan import Plan, demand, plan
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import torch
 
-from fuzzops.oracles.comparison import compare
-from fuzzops.oracles.expectation import Expectation, is_valid
+from fuzzops.checks.compare import compare
+from fuzzops.reference.expectation import Expectation, is_valid
 
 inf, nan = np.inf, np.nan
 LN2, LN3 = math.log(2), math.log(3)

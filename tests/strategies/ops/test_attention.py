@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from fuzzops.oracles.expectation import Expectation
+from fuzzops.reference.expectation import Expectation
 
 TABLE = [[3, 4], [0.3, 0.4]]
 # The scores are 0 and log 3 for both queries.

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from fuzzops import dtypes
 from fuzzops.adapters.paddle import ADAPTER as PADDLE
-from fuzzops.case import Tensor
-from fuzzops.oracles.comparison import compare
-from fuzzops.oracles.expectation import Expectation, is_valid
-from fuzzops.outcome import Outcome
+from fuzzops.checks.compare import compare
+from fuzzops.core import dtypes
+from fuzzops.core.case import Tensor
+from fuzzops.core.outcome import Outcome
+from fuzzops.reference.expectation import Expectation, is_valid
 
 inf, nan, pi = np.inf, np.nan, np.pi
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from fuzzops.adapters import oneflow, paddle
-from fuzzops.op import Invalid
-from fuzzops.oracles.expectation import Expectation
+from fuzzops.core.op import Invalid
+from fuzzops.reference.expectation import Expectation
 
 ROW, SQUARE = [[[1, 2, 3, 4]]], np.arange(9).reshape(1, 1, 3, 3)
 

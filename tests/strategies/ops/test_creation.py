@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from fuzzops.oracles.expectation import Expectation, is_valid
+from fuzzops.reference.expectation import Expectation, is_valid
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from fuzzops.case import Tensor
-from fuzzops.op import Invalid
-from fuzzops.oracles.expectation import Expectation
-from fuzzops.outcome import Outcome
+from fuzzops.core.case import Tensor
+from fuzzops.core.op import Invalid
+from fuzzops.core.outcome import Outcome
+from fuzzops.reference.expectation import Expectation
 
 GRID = [[1, 2, 3], [4, 5, 6]]
 WHOLE = (None, None, None)

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from fuzzops.adapters import paddle
-from fuzzops.case import Tensor
-from fuzzops.oracles import plain
-from fuzzops.oracles.expectation import Expectation
-from fuzzops.outcome import Outcome
+from fuzzops.checks import plain
+from fuzzops.core.case import Tensor
+from fuzzops.core.outcome import Outcome
+from fuzzops.reference.expectation import Expectation
 
 NAN, ROOT = float("nan"), math.sqrt(0.5)
 A, DEFINITE, LOWER = [[1, 2], [3, 4]], [[4, 2], [2, 10]], [[2, 0], [1, 3]]

@@ -3,14 +3,14 @@
 import numpy as np
 import pytest
 
-from fuzzops import dtypes
 from fuzzops.adapters import oneflow, paddle, products
 from fuzzops.adapters.numpy import ADAPTER
 from fuzzops.adapters.template import Code, function, render
-from fuzzops.case import Tensor
-from fuzzops.op import Invalid
-from fuzzops.oracles.comparison import compare
-from fuzzops.oracles.expectation import Expectation
+from fuzzops.checks.compare import compare
+from fuzzops.core import dtypes
+from fuzzops.core.case import Tensor
+from fuzzops.core.op import Invalid
+from fuzzops.reference.expectation import Expectation
 
 NAN, INF = float("nan"), float("inf")
 A, B = [[1, 2], [3, 4]], [[0, 1], [1, 1]]

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from fuzzops.op import Invalid
-from fuzzops.oracles.expectation import Expectation
+from fuzzops.core.op import Invalid
+from fuzzops.reference.expectation import Expectation
 
 inf = np.inf
 LN2, LN3 = np.log([2, 3])

@@ -5,10 +5,10 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from fuzzops.engine.examiner import Examiner
-from fuzzops.finding import CHECKS
-from fuzzops.op import Invalid
-from fuzzops.oracles.expectation import Expectation
+from fuzzops.core.finding import CHECKS
+from fuzzops.core.op import Invalid
+from fuzzops.execute.executor import Examiner
+from fuzzops.reference.expectation import Expectation
 
 GRID = [[1, 2, 3], [4, 5, 6]]
 

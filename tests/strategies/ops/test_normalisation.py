@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from fuzzops.oracles.expectation import Expectation
+from fuzzops.reference.expectation import Expectation
 
 inf = np.inf
 ROOT = np.sqrt(2)

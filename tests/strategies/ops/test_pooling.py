@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from fuzzops.adapters import oneflow, torch
-from fuzzops.case import Tensor
-from fuzzops.oracles import plain
-from fuzzops.oracles.expectation import Expectation
-from fuzzops.oracles.verdict import Mismatch
-from fuzzops.outcome import Outcome
+from fuzzops.checks import plain
+from fuzzops.checks.verdict import Mismatch
+from fuzzops.core.case import Tensor
+from fuzzops.core.outcome import Outcome
+from fuzzops.reference.expectation import Expectation
 
 inf, nan = np.inf, np.nan
 ROW = [[1, 5, 3, 7, 2]]

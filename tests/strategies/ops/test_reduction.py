@@ -5,9 +5,9 @@ import math
 import numpy as np
 import pytest
 
-from fuzzops.case import Tensor
-from fuzzops.oracles.expectation import Expectation
-from fuzzops.outcome import Outcome
+from fuzzops.core.case import Tensor
+from fuzzops.core.outcome import Outcome
+from fuzzops.reference.expectation import Expectation
 
 inf, nan, log = np.inf, np.nan, math.log
 

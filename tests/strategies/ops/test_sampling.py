@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from fuzzops.case import Tensor
-from fuzzops.oracles.comparison import compare
-from fuzzops.oracles.expectation import Expectation
-from fuzzops.outcome import Outcome
+from fuzzops.checks.compare import compare
+from fuzzops.core.case import Tensor
+from fuzzops.core.outcome import Outcome
+from fuzzops.reference.expectation import Expectation
 
 inf, nan = np.inf, np.nan
 

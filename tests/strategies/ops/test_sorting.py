@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from fuzzops.adapters.paddle import ADAPTER as PADDLE
-from fuzzops.case import Tensor
-from fuzzops.oracles.expectation import Expectation
-from fuzzops.outcome import Outcome
+from fuzzops.core.case import Tensor
+from fuzzops.core.outcome import Outcome
+from fuzzops.reference.expectation import Expectation
 
 inf, nan = np.inf, np.nan
 BOTH = {"return_inverse": True, "return_counts": True}

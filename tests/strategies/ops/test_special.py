@@ -4,9 +4,9 @@ import mpmath
 import numpy as np
 import pytest
 
-from fuzzops import catalogue
-from fuzzops.ball import Ball
-from fuzzops.oracles.expectation import Expectation
+from fuzzops.core import catalogue
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.expectation import Expectation
 
 inf, nan = np.inf, np.nan
 

@@ -3,9 +3,9 @@ import math
 import numpy as np
 import pytest
 
-from fuzzops.oracles.comparison import compare
-from fuzzops.oracles.expectation import Expectation
-from fuzzops.outcome import Outcome
+from fuzzops.checks.compare import compare
+from fuzzops.core.outcome import Outcome
+from fuzzops.reference.expectation import Expectation
 
 inf, nan = np.inf, np.nan
 

@@ -1,0 +1,1 @@
+"""`fuzzops bench`: times the calls of a workload where their results are right."""

@@ -1,0 +1,159 @@
+"""Times one call on several targets. They take turns, so that what else the machine does hits all alike."""
+
+import statistics
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fuzzops.adapters.program import program_of
+from fuzzops.checks import symptoms
+from fuzzops.core.case import Case
+from fuzzops.execute.live_target import Station
+from fuzzops.execute.timeouts import COMPILE_SECONDS
+from fuzzops.execute.worker_handle import Worker
+from fuzzops.reference.steps import steps
+from fuzzops.worker.timer import Lap
+
+_LAPS, _FEWEST_LAPS = 15, 5
+# A timing with more spread than this goes on, up to so many times as long.
+_STEADY, _PATIENCE = 0.05, 3
+# A config's `repeat` is cut short past so many times the usual time.
+_REPEAT_PATIENCE = 10
+
+
+class Untimed(Exception):
+    """A target raised, died or hung while it was timed."""
+
+
+class Pace(NamedTuple):
+    seconds: float
+    """For a target, if no number of calls is given."""
+    calls: int | None = None
+    is_binding: bool = False
+
+
+class Timing(NamedTuple):
+    """In seconds for each call."""
+
+    median: float
+    quartiles: tuple[float, float]
+    least: float
+    calls: int
+    yardstick: float
+    device: float | None = None
+    host: float | None = None
+
+    @property
+    def spread(self) -> float:
+        return (self.quartiles[1] - self.quartiles[0]) / self.median
+
+
+def _median(values: Iterable[float | None]) -> float | None:
+    known = [each for each in values if each is not None]
+    return statistics.median(known) if known else None
+
+
+class Runner:
+    """A target's worker, with a call loaded."""
+
+    def __init__(self, station: Station) -> None:
+        # A fork lacks the threads that a framework may hand its work to.
+        fork = station.may_fork and not station.threaded
+        self.station, self._worker, self._is_up = station, Worker(station, lambda: False, fork), False
+
+    def _ask(self, question: Any, seconds: float) -> Any:
+        try:
+            answer = self._worker.ask(question, seconds)
+        except (EOFError, TimeoutError) as loss:
+            self.close()
+            raise Untimed("it hangs" if isinstance(loss, TimeoutError) else "its process ends") from None
+        if isinstance(answer, str):
+            self.close()
+            raise Untimed(symptoms.headline(answer))
+        return answer
+
+    def load(self, case: Case) -> float:
+        """Returns the seconds of a call, roughly."""
+        if not self._is_up:
+            self._worker.start("stopwatch")
+            self._is_up = True
+        adapter, device = self.station.adapter, self.station.target.device
+        program = program_of(case, steps(case), adapter, device) if adapter.mode or case.is_graph else None
+        return max(float(self._ask((case, program), COMPILE_SECONDS)), 1e-8)
+
+    def lap(self, count: int, expected: float) -> Lap:
+        lap: Lap = self._ask(count, COMPILE_SECONDS + 10 * count * expected)
+        return lap
+
+    def close(self) -> None:
+        """The next call gets a new process."""
+        self._worker.stop()
+        self._is_up = False
+
+
+@dataclass
+class _Race:
+    runner: Runner
+    seconds: float
+    pace: Pace
+    laps: list[Lap] = field(default_factory=list)
+    calls: int = 0
+    spent: float = 0.0
+
+    def timing(self) -> Timing:
+        low, median, high = np.percentile([each.wall for each in self.laps], (25, 50, 75)).tolist()
+        least, yardstick = (
+            min(each.wall for each in self.laps),
+            statistics.median(e.yardstick for e in self.laps),
+        )
+        device, host = _median(each.device for each in self.laps), _median(each.host for each in self.laps)
+        return Timing(median, (low, high), least, self.calls, yardstick, device, host)
+
+    def _count(self) -> int:
+        """Of the next lap. 0 at the end."""
+        pace, done = self.pace, len(self.laps)
+        if pace.calls:
+            fitting = max(int(_REPEAT_PATIENCE * pace.seconds / self.seconds), _FEWEST_LAPS)
+            total = pace.calls if pace.is_binding else min(pace.calls, fitting)
+            return -(-(total - self.calls) // max(_LAPS - done, 1))
+        if done >= _FEWEST_LAPS and self.spent >= pace.seconds * (
+            _PATIENCE if self.timing().spread > _STEADY else 1
+        ):
+            return 0
+        return max(round(pace.seconds / _LAPS / self.seconds), 1)
+
+    def advance(self) -> bool:
+        if count := self._count():
+            began = time.monotonic()
+            self.laps.append(self.runner.lap(count, self.seconds))
+            self.calls, self.spent = self.calls + count, self.spent + time.monotonic() - began
+        return bool(count)
+
+
+def timed(entrants: Sequence[tuple[Runner, Case]], pace: Pace) -> list[Timing | Untimed]:
+    races: dict[int, _Race] = {}
+    found: dict[int, Timing | Untimed] = {}
+    while left := [place for place in range(len(entrants)) if place not in found]:
+        for place in left:
+            runner, case = entrants[place]
+            try:
+                if place not in races:
+                    races[place] = _Race(runner, runner.load(case), pace)
+                elif not races[place].advance():
+                    found[place] = races[place].timing()
+            except Untimed as error:
+                found[place] = error
+    return [found[place] for place in range(len(entrants))]
+
+
+def is_slower(new: Timing, old: Timing, tolerance: float, is_saved: bool) -> bool:
+    """By more than the tolerance in the median and at best, and with the middle halves of the laps apart.
+
+    Against a saved timing, as much is forgiven as the machine as a whole has slowed down.
+    """
+    drift = max(new.yardstick / old.yardstick, 1) if is_saved else 1
+    ratio = min(new.median / old.median, new.least / old.least) / drift
+    return ratio > 1 + tolerance and new.quartiles[0] > old.quartiles[1]

@@ -1,0 +1,102 @@
+"""For an op with no reference: another target's results stand in for one."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from fuzzops.checks import plain
+from fuzzops.checks.compare import zeros_like
+from fuzzops.checks.differential import result_in
+from fuzzops.checks.verdict import INCONCLUSIVE, PASSED, Mismatch, Slot, Verdict
+from fuzzops.core.case import Case, Tensor
+from fuzzops.core.dtypes import FLOATS, FORMATS, convert, wide
+from fuzzops.core.outcome import Outcome
+from fuzzops.core.target import Target
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds import opaque
+from fuzzops.reference.expectation import Expectation
+
+Rerun = Callable[[Target, Sequence[Case]], list[Outcome]]
+
+
+def _nearby(case: Case) -> list[Case]:
+    """The case with its inputs moved by a rounding, several times; and in float64."""
+    floats = {name: tensor for name, tensor in case.tensors.items() if tensor.dtype in FLOATS}
+    changes = [
+        {
+            name: t.with_values(convert(opaque.nudged(wide(t.values), t.dtype, seed, place), t.dtype))
+            for place, (name, t) in enumerate(floats.items())
+        }
+        for seed in range(opaque.NUDGES)
+    ]
+    return [replace(each, probe="") for each in (*map(case.changed, changes), case.in_float64())]
+
+
+class StandIn(Expectation):
+    """What `peer` gave, with a customary tolerance. In a dispute, also with how far its results move."""
+
+    def __init__(
+        self, case: Case, peer: Target, outcome: Outcome, rerun: Rerun, nearby: Sequence[Outcome] = ()
+    ) -> None:
+        self._case, self._outcome, self._rerun, self._nearby = case, outcome, rerun, nearby
+        self.peer, self.broken = peer, ""
+        floats = [tensor for tensor in case.tensors.values() if tensor.dtype in FORMATS]
+        self._unsafe = any(opaque.is_extreme(tensor.values, tensor.dtype) for tensor in floats)
+        self._scale = opaque.largest(tensor.values for tensor in floats)
+        self._second: StandIn | None = None
+        with np.errstate(all="ignore"):
+            self.outputs = tuple(self._bounded(slot, each) for slot, each in enumerate(outcome.outputs))
+            given = {name: each or zeros_like(case.tensors[name]) for name, each in outcome.gradients.items()}
+            self.gradients = {name: self._bounded(name, each) for name, each in given.items()}
+
+    def _bounded(self, slot: Slot, tensor: Tensor) -> Ball:
+        others = [other.values for each in self._nearby if (other := result_in(each, slot))]
+        if tensor.dtype not in FORMATS:
+            moved = opaque.movement(tensor.values, others) > 0
+            return Ball(tensor.values, tensor.dtype).undecided(moved | self._unsafe)
+        value = wide(tensor.values)
+        error = opaque.tolerance(value, tensor.dtype, self._scale) + opaque.movement(value, others)
+        return Ball(value, tensor.dtype, error).undecided(self._unsafe)
+
+    def disputed_by(self, outcome: Outcome) -> Expectation:
+        if not self._second:
+            with np.errstate(all="ignore"):
+                nearby = self._rerun(self.peer, _nearby(self._case))
+            self._second = StandIn(self._case, self.peer, self._outcome, self._rerun, nearby)
+        return self._second
+
+    def admits(self, outcome: Outcome) -> bool:
+        comparisons = (*plain.forward(self, outcome), *plain.gradient(self, outcome))
+        return not any(isinstance(each, Mismatch) for each in comparisons)
+
+
+def _is_finite(outcome: Outcome) -> bool:
+    return all(
+        np.isfinite(each.values).all() for each in (*outcome.outputs, *outcome.gradients.values()) if each
+    )
+
+
+def chosen(case: Case, outcomes: Mapping[Target, Outcome], rerun: Rerun) -> tuple[StandIn | None, bool]:
+    """The target that most others agree with, or the first of several such; and whether any other does."""
+    answers = {target: outcome for target, outcome in outcomes.items() if outcome.outputs}
+    best, most = None, 0
+    # Nothing can be held against a result that is not finite, or a backward that is not there.
+    for target, outcome in sorted(
+        answers.items(), key=lambda each: (not _is_finite(each[1]), not each[1].gradients)
+    ):
+        candidate = StandIn(case, target, outcome, rerun)
+        if (count := sum(map(candidate.admits, answers.values()))) > most:
+            best, most = candidate, count
+        if 2 * most >= len(answers):
+            break
+    return best, most > 1
+
+
+def as_difference(verdict: Verdict, is_alone: bool) -> Verdict:
+    """Nobody knows who is right, so a wrong result is only a different one. Alone, none has passed."""
+    failure = verdict.failure
+    if failure and failure.check in ("forward", "gradient") and failure.is_of_a_result:
+        symptom = failure.symptom.replace("a wrong", "a different").replace("the wrong", "a different")
+        return Verdict("failed", replace(failure, check="differential", symptom=symptom))
+    return INCONCLUSIVE if is_alone and verdict is PASSED else verdict

@@ -1,0 +1,56 @@
+"""What the config says about a vendor's device or build."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from fuzzops.core.limits import UNLIMITED, Limits
+from fuzzops.core.target import Target
+from fuzzops.core.user_files import Source
+
+
+@dataclass(frozen=True)
+class Deviation:
+    """Failures that the vendor knows and stands by. An empty field matches everything."""
+
+    reason: str
+    ops: tuple[str, ...] = ()
+    dtypes: tuple[str, ...] = ()
+    checks: tuple[str, ...] = ()
+    when: frozenset[str] = frozenset()
+    """Features that the case must all have."""
+
+    @property
+    def label(self) -> str:
+        return f"known deviation: {self.reason}"
+
+
+@dataclass(frozen=True)
+class Backend:
+    target: Target | None = None
+    """None for every target."""
+    imports: tuple[Source, ...] = ()
+    ops: tuple[str, ...] = ()
+    """Globs of the ops that it supports; all if empty."""
+    limits: Limits = UNLIMITED
+    deviations: tuple[Deviation, ...] = ()
+
+    def covers(self, target: Target) -> bool:
+        """A backend that names no device number or environment stands for all of them."""
+        if self.target is None:
+            return True
+        exact = self.target.device in (target.device, target.device_kind)
+        return exact and self.target.by_name == target.by_name and self.target.env in ("", target.env)
+
+
+def merged(backends: Iterable[Backend], target: Target) -> Backend:
+    """All that is said about `target`. Imports and deviations add up, and else the last word counts."""
+    whole = Backend()
+    for each in (backend for backend in backends if backend.covers(target)):
+        limits = replace(
+            whole.limits,
+            dtypes=each.limits.dtypes or whole.limits.dtypes,
+            accuracy=each.limits.accuracy or whole.limits.accuracy,
+        )
+        imports = tuple(dict.fromkeys(whole.imports + each.imports))
+        whole = Backend(None, imports, each.ops or whole.ops, limits, whole.deviations + each.deviations)
+    return whole

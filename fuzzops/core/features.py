@@ -1,0 +1,280 @@
+"""Features: the ways in which a case differs from the plainest one.
+
+The features that a shrunk case still needs are its trigger. A stronger feature implies the weaker
+ones (an infinity is also huge, and large), so a trigger matches every case that has at least as
+much. The names are stored in corpora and hashed into ids: changing one needs a migration.
+"""
+
+import math
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from fuzzops.core import catalogue, probes
+from fuzzops.core.case import Case, Tensor
+from fuzzops.core.compile_options import Staging
+from fuzzops.core.dtypes import FORMATS, RANGES, Array, wide
+from fuzzops.core.limits import Limits
+from fuzzops.core.op import REQUIRED, Parameter
+
+GRADIENT = "gradient of "
+LOW_RANKS = frozenset({"rank 2+", "rank 3+"})
+LATER_RESULT = "backward from a later result"
+_SLIGHT = "a slight error"
+_ORDINARY = 16
+_RANKS = (2, 3, 5, 7)
+_SIZES = (8, 256, 2**17)
+
+_DTYPES: dict[str, tuple[str, ...]] = {
+    "float32": (),
+    "float64": ("float64",),
+    "float16": ("half precision",),
+    "bfloat16": ("half precision", "bfloat16"),
+    "int32": ("integers",),
+    "int64": ("integers", "int64"),
+    "int8": ("integers", "narrow integers"),
+    "int16": ("integers", "narrow integers", "int16"),
+    "uint8": ("integers", "narrow integers", "unsigned integers"),
+    "uint16": ("integers", "narrow integers", "unsigned integers", "uint16"),
+    "uint32": ("integers", "unsigned integers"),
+    "uint64": ("integers", "int64", "unsigned integers"),
+    "complex64": ("complex numbers",),
+    "complex128": ("complex numbers", "float64"),
+    "bool": ("integers", "narrow integers", "bool"),
+}
+_EDGES = ("NaN", "infinity", "huge values", "tiny values", "an empty tensor")
+_NUMERICAL = frozenset({"large values", "small values", "half precision"})
+_INCIDENTAL = re.compile(r"(negative|large|small|tiny) values|zero|\d+\+ elements|rank \d\+")
+
+_IMPLIED = {
+    "infinity": "huge values",
+    "huge values": "large values",
+    "tiny values": "small values",
+    "bfloat16": "half precision",
+    "int64": "integers",
+    "narrow integers": "integers",
+    "int16": "narrow integers",
+    "unsigned integers": "integers",
+    "bool": "narrow integers",
+    "a transposed view": "a strided view",
+    "an expanded view": "a strided view",
+    probes.STRIDED_OUT: probes.OUT,
+    probes.TRANSPOSED_OUT: probes.OUT,
+    "rank 7+": "rank 5+",
+    "256+ elements": "8+ elements",
+    "131072+ elements": "256+ elements",
+}
+
+
+def value_classes(values: Array, dtype: str) -> dict[str, Array]:
+    """Where `values` has each kind of value that is not ordinary and positive."""
+    with np.errstate(all="ignore"):
+        size = np.abs(wide(values))
+    # float64 has the limits of float32 here, so that a case keeps its features when it is narrowed.
+    form = FORMATS.get("float32" if dtype in ("float64", "complex128") else dtype)
+    huge = size > (math.sqrt(form.max) if form else min(RANGES[dtype][1] // 2, 2**15))
+    classes = {"huge values": huge, "large values": huge | (size > _ORDINARY)}
+    if form:
+        tiny, small = ((size < limit) & (size > 0) for limit in (math.sqrt(form.tiny), 1 / _ORDINARY))
+        classes = {"NaN": np.isnan(size), "infinity": np.isinf(size), **classes}
+        classes |= {"tiny values": tiny, "small values": small}
+    return classes | {"zero": size == 0, "negative values": values.real < 0}
+
+
+def _of_values(values: Array, dtype: str) -> list[str]:
+    if dtype == "bool":
+        return [] if values.all() else ["zero"]
+    return [name for name, where in value_classes(values, dtype).items() if where.any()]
+
+
+def of_tensors_values(case: Case) -> set[str]:
+    found = {name for each in case.tensors.values() for name in _of_values(each.values, each.dtype)}
+    return found | {"negative indices"} if "negative values" in found else found
+
+
+def _of_layout(tensor: Tensor) -> Iterator[str]:
+    if tensor.strides is None:
+        return
+    if tensor.offset:
+        yield "a storage offset"
+    axes = [(stride, size) for stride, size in zip(tensor.strides, tensor.shape, strict=True) if size > 1]
+    steps = [stride for stride, _ in axes if stride]
+    if len(steps) < len(axes):
+        yield "an expanded view"
+    if steps != sorted(steps, reverse=True):
+        yield "a transposed view"
+    # Odd strides on axes of length 1 count too: kernels tell memory formats by them.
+    if tensor.strides != tuple(math.prod(tensor.shape[axis + 1 :]) for axis in range(tensor.ndim)):
+        yield "a strided view"
+
+
+def _of_tensor(parameter: Parameter, tensor: Tensor) -> Iterator[str]:
+    yield from _of_layout(tensor)
+    if parameter.default is not REQUIRED:
+        yield parameter.name
+    if tensor.requires_grad:
+        yield GRADIENT + parameter.name
+    if not tensor.size:
+        yield "an empty tensor"
+    yield from (f"rank {rank}+" for rank in _RANKS if tensor.ndim >= rank)
+    yield from (f"{size}+ elements" for size in _SIZES if math.prod(filter(None, tensor.shape)) >= size)
+    if parameter.role != "selector":
+        yield from _DTYPES[tensor.dtype]
+        yield from _of_values(tensor.values, tensor.dtype)
+    elif tensor.dtype != "bool":
+        if tensor.dtype == "int32":
+            yield "int32 indices"
+        if (tensor.values < 0).any():
+            yield "negative indices"
+
+
+def _of_key(item: Any) -> Iterator[str]:
+    """What one member of an index expression is."""
+    if isinstance(item, Tensor):
+        yield "a mask" if item.dtype == "bool" else "a tensor"
+    elif isinstance(item, tuple):
+        yield from ["a slice"] * any(bound is not None for bound in item)
+        yield from ["a step"] * (item[-1] not in (None, 1))
+    else:
+        yield "an integer" if isinstance(item, int) else str(item)
+
+
+def _of_argument(parameter: Parameter, value: Any, dtype: str, rank: int) -> Iterator[str]:
+    name = parameter.name
+    if value == parameter.default or (value is None and parameter.default is REQUIRED):
+        return
+    if isinstance(value, str) and parameter.role != "dtype":
+        yield f"{name}={value}"
+    elif parameter.default is not REQUIRED:
+        yield name
+    if parameter.role == "dtype":
+        yield from (f"{name}: {kind}" for kind in _DTYPES.get(value, ()))
+    elif parameter.role == "selector" and isinstance(value, tuple):
+        yield from (f"{kind} in {name}" for item in value for kind in _of_key(item))
+    elif isinstance(value, tuple) and any(isinstance(item, Tensor) for item in value):
+        yield from (f"{count}+ {name}" for count in (2, 3) if len(value) >= count)
+    elif parameter.role == "scalar" and isinstance(value, (int, float)):
+        if parameter.default is REQUIRED:
+            yield f"scalar {name}"
+        yield from _of_values(np.array(float(value)), dtype)
+    else:
+        numbers = [item for item in (value if isinstance(value, tuple) else (value,)) if type(item) is int]
+        if any(number < 0 for number in numbers):
+            yield f"negative {name}"
+        if type(value) is int and not value and parameter.default is REQUIRED and not parameter.role:
+            yield f"zero {name}"
+        if parameter.role == "axis" and len({number % max(rank, 1) for number in numbers}) < len(numbers):
+            yield f"repeated {name}"
+        if any(abs(number) >= 2**15 for number in numbers):
+            yield f"huge {name}"
+
+
+def _of_staging(staging: Staging) -> Iterator[str]:
+    if staging.stored:
+        yield "weights"
+    if staging.dynamic:
+        yield "dynamic shapes"
+    for option, value, _ in staging.choices:
+        if isinstance(value, tuple):
+            yield from (f"{option}={name}" for name in value)
+        elif type(value) is int:
+            yield option
+        else:
+            # Which axis a placement names is chance.
+            yield f"{option}={re.sub(r' -?[0-9]+$', '', str(value))}"
+
+
+def features(case: Case) -> frozenset[str]:
+    op = catalogue.op_of(case)
+    found = {probes.variant_of(case.probe), case.probe, case.guard, *_of_staging(case.staging)} - {""}
+    if case.seeds_later_results:
+        found.add(LATER_RESULT)
+    dtype = op.dtype_of(case.args)
+    rank = next((tensor.ndim for tensor in case.tensors.values()), 0)
+    for name, tensor in case.tensors.items():
+        found.update(_of_tensor(op.parameter(name), tensor))
+    for name, value in case.args.items():
+        if not isinstance(value, Tensor):
+            found.update(_of_argument(op.parameters[name], value, dtype, rank))
+    data = [tensor for name, tensor in case.tensors.items() if op.parameter(name).role != "selector"]
+    if len({tensor.dtype for tensor in data}) > 1 and op.broadcasts:
+        found.add("mixed dtypes")
+    if data and not any(tensor.ndim for tensor in data):
+        found.add("a 0-d tensor")
+    if op.broadcasts and len({tensor.shape for tensor in case.tensors.values() if tensor.ndim}) > 1:
+        found.add("broadcasting")
+    return frozenset(found)
+
+
+def fixed_by(limits: Limits, case: Case) -> frozenset[str]:
+    """The features that `case` has only because the kernel takes nothing else."""
+    op = catalogue.op_of(case)
+    dtype, rank = op.dtype_of(case.args), next((tensor.ndim for tensor in case.tensors.values()), 0)
+    found = {
+        each for name, value in limits.fixed for each in _of_argument(op.parameters[name], value, dtype, rank)
+    }
+    found |= {f"rank {least}+" for least in _RANKS if least <= min(limits.ranks, default=0)}
+    if limits.dtypes:
+        found |= set.intersection(*(set(_DTYPES[name]) for name in limits.dtypes))
+    return frozenset(found)
+
+
+def is_edge(trigger: frozenset[str]) -> bool:
+    """Whether a bug needs NaN, an infinity, extremes, an empty tensor or an invalid call."""
+    return any(name in _EDGES or name.startswith(("huge ", probes.INVALID)) for name in trigger)
+
+
+def slightness(slight: bool) -> frozenset[str]:
+    return frozenset({_SLIGHT} if slight else ())
+
+
+def shown_by(case: Case, slight: bool) -> frozenset[str]:
+    """What a failure has for a trigger to match. A slight inaccuracy never explains a gross error."""
+    return features(case) | slightness(slight)
+
+
+def trigger_of(case: Case, slight: bool) -> frozenset[str]:
+    """The trigger of a shrunk case. Where a small inaccuracy first shows is chance, and no part of it."""
+    found = shown_by(case, slight)
+    if found & _NUMERICAL:
+        # So is the length at which rounding errors have added up.
+        found -= {"256+ elements"}
+    return frozenset(name for name in found if not (slight and _INCIDENTAL.fullmatch(name)))
+
+
+def removable(trigger: frozenset[str]) -> frozenset[str]:
+    return trigger - {_SLIGHT}
+
+
+def is_leftover(feature: str, trigger: frozenset[str]) -> bool:
+    """Whether shrinking may be left with `feature` by chance, in a bug that needs only `trigger`."""
+    if feature.endswith(" elements"):
+        # Rounding errors add up, so fewer elements may need values that shrinking cannot find.
+        return bool(trigger & _NUMERICAL)
+    if feature == "float64":
+        # What cancels or overflows in float64 does so at other values in float32.
+        return bool(trigger & {"large values", "small values"})
+    return feature in ("negative values", _SLIGHT, *LOW_RANKS) or feature.startswith(GRADIENT)
+
+
+def without_gradients(found: Iterable[str]) -> frozenset[str]:
+    return frozenset(name for name in found if not name.startswith(GRADIENT))
+
+
+def without_dtypes(found: Iterable[str]) -> frozenset[str]:
+    kinds = {kind for implied in _DTYPES.values() for kind in implied}
+    return frozenset(name for name in found if name.rpartition(": ")[2] not in kinds)
+
+
+def notable(trigger: frozenset[str]) -> list[str]:
+    """The features worth naming in a title: not those that others imply, nor a low rank."""
+    implied = {_IMPLIED.get(name) for name in trigger} | {_SLIGHT, *LOW_RANKS}
+    implied |= {
+        name.removeprefix(prefix)
+        for name in trigger
+        for prefix in ("negative ", "huge ", "repeated ")
+        if name.startswith(prefix)
+    }
+    return sorted(without_gradients(trigger) - implied, key=str.lower)

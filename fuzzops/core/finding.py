@@ -1,0 +1,186 @@
+"""A finding: a failure with an identity, a severity and a smallest case."""
+
+import hashlib
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from packaging.version import InvalidVersion, Version
+
+from fuzzops.core.case import Case
+from fuzzops.core.target import Target
+
+CHECKS = ("forward", "gradient", "differential", "determinism", "purity", "variants", "invalid")
+SEVERITIES = ("crash", "wrong", "edge", "inexact")
+"""The most severe first."""
+STATES = ("open", "fixed", "accepted")
+CONFIRMED, UNCONFIRMED, UNEXAMINED = EVIDENCE = ("confirmed", "unconfirmed", "unexamined")
+"""An entry with either of the last two is provisional, and stands for every failure of its kind."""
+SEVERAL_CALLS = "several calls"
+MARKS = frozenset({SEVERAL_CALLS, UNCONFIRMED, UNEXAMINED})
+"""What stands in a trigger where no feature of a case is known to bring the failure about."""
+GRAPHS = "graphs"
+"""The op that graphs are counted under."""
+MOST_CALLS, MOST_REPEATS = 64, 100_000
+
+
+class Complaint(NamedTuple):
+    """What can be seen of a failure without shrinking it."""
+
+    op: str
+    target: Target
+    """The kind of target: see `Target.kind`."""
+    check: str
+    symptom: str
+
+
+@dataclass(frozen=True)
+class Identity:
+    complaint: Complaint
+    trigger: frozenset[str]
+    """The features that the shrunk case still needs."""
+
+    @property
+    def id(self) -> str:
+        op, target, check, symptom = self.complaint
+        text = json.dumps([op, str(target), check, symptom, sorted(self.trigger)])
+        return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+    @property
+    def evidence(self) -> str:
+        return evidence_in(self.trigger)
+
+    def kind(self, case: Case) -> "Identity":
+        """What one entry is stored for. No two graphs are alike until they have been taken apart."""
+        if self.evidence == CONFIRMED or not case.is_graph:
+            return self
+        return replace(self, complaint=self.complaint._replace(op=GRAPHS))
+
+
+def evidence_in(trigger: frozenset[str]) -> str:
+    return next((name for name in (UNCONFIRMED, UNEXAMINED) if name in trigger), CONFIRMED)
+
+
+def provisional_identity(complaint: Complaint, evidence: str, features: frozenset[str]) -> Identity:
+    return Identity(complaint, features | {evidence})
+
+
+@dataclass(frozen=True)
+class CallSequence:
+    """The calls that a new worker must make for a case to fail: those before it, its own, and those after."""
+
+    before: tuple[Case, ...] = ()
+    repeats: int = 1
+    after: tuple[Case, ...] = ()
+    """In one of these the worker dies, of what the case has damaged."""
+
+    @property
+    def calls(self) -> int:
+        return len(self.before) + self.repeats + len(self.after)
+
+
+ALONE = CallSequence()
+
+
+class Rate(NamedTuple):
+    failed: int
+    runs: int
+
+    @property
+    def repeats(self) -> int:
+        """So many calls all pass once in twenty tries."""
+        return min(math.ceil(3 * self.runs / max(self.failed, 1)), MOST_REPEATS)
+
+
+class Picture(NamedTuple):
+    """Where in a tensor the error lies. A row is the last axis, and a cell may stand for several elements."""
+
+    of: str
+    shape: tuple[int, ...]
+    columns: int
+    cells: tuple[float, ...]
+    """Row by row, the largest error as a multiple of its bound. `UNBOUNDED` where it has none to go by."""
+    wrong: int
+    """The number of elements past their bound."""
+
+    @property
+    def worst(self) -> float:
+        return max(self.cells)
+
+
+UNBOUNDED = 1e9
+
+
+@dataclass(frozen=True)
+class Finding:
+    id: str
+    identity: Identity
+    severity: str
+    title: str
+    case: Case
+    target: Target
+    version: str
+    """The framework's version when this was found."""
+    expected: str
+    actual: str
+    others: Mapping[str, str] = field(default_factory=dict)
+    """What the other targets of the run did with the same case."""
+    route: str = ""
+    call: str = ""
+    """For a user's kernel, which is not there to be asked when the finding is shown; and for a program."""
+    culprit: str = ""
+    """The pass or level of optimisation with which the failure begins."""
+    hardware: str = ""
+    """The processor, or the GPU with its driver and switches."""
+    sanitizer: str = ""
+    """What compute-sanitizer said of the case, if it was asked."""
+    shrunk: bool = True
+    """False when time ran out while shrinking, so that the trigger may name more than the bug needs."""
+    state: str = "open"
+    fixed_in: str = ""
+    reason: str = ""
+    broken_in: str = ""
+    """The version with which it came back after it had been fixed."""
+    issue: str = ""
+    """The address of its report upstream."""
+    cause: str = ""
+    """What is wrong, in the words of whoever has looked into it."""
+    family: str = ""
+    found: str = ""
+    """The day, in UTC."""
+    picture: Picture | None = None
+    sequence: CallSequence = ALONE
+    rate: Rate | None = None
+    """For a failure that does not come with every call."""
+    log: str = ""
+    """For a provisional entry, the last that the worker said."""
+
+    @property
+    def evidence(self) -> str:
+        return self.identity.evidence
+
+    @property
+    def kind(self) -> Identity:
+        return self.identity.kind(self.case)
+
+    @property
+    def op(self) -> str:
+        return self.identity.complaint.op
+
+    @property
+    def check(self) -> str:
+        return self.identity.complaint.check
+
+    def is_at_least(self, severity: str) -> bool:
+        return SEVERITIES.index(self.severity) <= SEVERITIES.index(severity)
+
+    def must_pass(self, version: str) -> bool:
+        """Whether this is recorded as fixed in `version` of its framework."""
+        if self.state != "fixed":
+            return False
+        try:
+            return Version(Version(version).public) >= Version(Version(self.fixed_in).public)
+        except InvalidVersion:
+            return True

@@ -1,0 +1,227 @@
+"""One machine's part of a run: its targets and its jobs."""
+
+import os
+import select
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from fuzzops.core import catalogue
+from fuzzops.core.finding import Finding
+from fuzzops.engine.events import Aborted, Notice, Retired, Up
+from fuzzops.engine.job import LAST_GRACE, Inheritance, Order
+from fuzzops.engine.settings import Settings
+from fuzzops.engine.targets import Roster
+from fuzzops.execute import server_pool, sizing
+from fuzzops.execute.live_target import Station
+from fuzzops.execute.server_handle import SINGLE_THREADED, describe_status, last_words
+from fuzzops.worker import hardware
+from fuzzops.worker.channel import Channel
+
+# A job that does not end may be at one large case. It has stalled if it was silent for half of the run,
+# within these limits.
+_LEAST_STALL_SECONDS, _MOST_STALL_SECONDS = 10.0, 300.0
+# glibc would give a batch's memory back to the system, and fault it in again for the next.
+_KEEP_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(64 << 20), "MALLOC_MMAP_THRESHOLD_": str(4 << 20)}
+
+
+class _JobProcess:
+    def __init__(self, folder: Path, number: int) -> None:
+        ours, theirs = socket.socketpair()
+        self.channel = Channel(ours)
+        self.heard = time.monotonic()
+        self._log = folder / f"job-{number}.log"
+        # Hypothesis would otherwise leave its caches in the user's working directory.
+        variables = {
+            **_KEEP_MEMORY,
+            **os.environ,
+            **SINGLE_THREADED,
+            "HYPOTHESIS_STORAGE_DIRECTORY": str(folder),
+        }
+        with theirs, self._log.open("wb") as log:
+            self._process = subprocess.Popen(
+                [
+                    sys.executable,
+                    "-P",
+                    "-c",
+                    # Collecting would only slow the imports. The job turns it on when they are done.
+                    "import gc; gc.disable(); from fuzzops.engine.job_process import main; main()",
+                    str(theirs.fileno()),
+                ],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                env=variables,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,
+            )
+
+    def fileno(self) -> int:
+        return self.channel.socket.fileno()
+
+    def send(self, message: Any) -> None:
+        with suppress(OSError):
+            self.channel.send(message)
+
+    def failure(self) -> Aborted | None:
+        status = self._process.wait()
+        reason = f"a job ended with {describe_status(status)}. {last_words(self._log)}"
+        return Aborted(reason.strip(), status == -signal.SIGKILL) if status else None
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        self.channel.close()
+
+
+class Site:
+    def __init__(
+        self,
+        settings: Settings,
+        deadline: float,
+        inherited: Callable[[], Inheritance],
+        interrupted: Callable[[], bool],
+        servers: server_pool.Fleet | None = None,
+    ) -> None:
+        """`servers` that are given stay up afterwards."""
+        self._settings, self._deadline, self._inherited = settings, deadline, inherited
+        self._began = time.monotonic()
+        self._news: list[object] = []
+        self._roster = Roster(settings, lambda text: self._news.append(Notice(text)), interrupted)
+        self._stack = ExitStack()
+        self._servers = servers or self._stack.enter_context(
+            closing(server_pool.Fleet(interrupted, settings.backends))
+        )
+        self._stack.callback(self._roster.close)
+        self._jobs: list[_JobProcess] = []
+        self._count = self._retired = 0
+
+    def _wanted_jobs(self, stations: Sequence[Station]) -> int:
+        settings = self._settings
+        count = settings.jobs or sizing.usual_jobs(hardware.cores(), hardware.memory_limit(), stations)
+        count = min(count, settings.most_jobs or count)
+        return min(count, settings.max_cases or count)
+
+    def _keep_jobs(self, count: int, folder: Path) -> None:
+        while len(self._jobs) > count:
+            self._jobs.pop().close()
+        for number in range(len(self._jobs), count):
+            self._jobs.append(self._stack.enter_context(closing(_JobProcess(folder, number))))
+        self._count = count
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._jobs)
+
+    def _admit(self) -> list[Station]:
+        """The targets that have come up since the last call."""
+        roster, before = self._roster, list(self._roster.starting)
+        stations = roster.admit(self._servers)
+        self._settings = replace(self._settings, ops=roster.ops)
+        if roster.starting != before:
+            subjects = [each for each in roster.stations if not each.is_baseline]
+            self._news.append(
+                Up(
+                    roster.ops,
+                    catalogue.sources(roster.ops),
+                    {each.target: each.version for each in subjects},
+                    {each.target: each.version for each in roster.stations if each.is_baseline},
+                    {each.target: roster.scope(each) for each in stations if not each.is_baseline},
+                    {each.target: each.hardware for each in subjects},
+                    tuple(roster.starting),
+                )
+            )
+        return stations
+
+    def _warn_of_idle_gpus(self, stations: Sequence[Station]) -> None:
+        for each in (each for each in stations if each.is_spread and len(each.gpus) > self._count):
+            text = f"{each.target} uses {self._count} of {len(each.gpus)} GPUs. Each needs one of --jobs."
+            self._news.append(Notice(text))
+
+    def _told(self) -> Iterator[object]:
+        while self._news:
+            yield self._news.pop(0)
+
+    def start(self) -> Iterator[object]:
+        """Gives what `news` does. Raises if the run cannot start."""
+        self._servers.launch(self._roster.starting)
+        folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="fuzzops-")))
+        # Jobs start while the frameworks import, ahead of their word on the GPUs.
+        self._keep_jobs(self._wanted_jobs(()), folder)
+        # The corpus is read while the frameworks import, unless their files decide the ops.
+        inherited = self._inherited() if self._settings.ops else None
+        try:
+            stations = self._admit()
+            self._keep_jobs(count := self._wanted_jobs(stations), folder)
+            self._warn_of_idle_gpus(stations)
+        finally:
+            yield from self._told()
+        inherited = inherited or self._inherited()
+        for number, job in enumerate(self._jobs):
+            part = self._settings.part(number, count).with_cases_of(number, count)
+            job.send(catalogue.sources(part.all_ops))
+            job.send(Order(part, number, count, stations, inherited, self._deadline))
+        if not self._roster.starting:
+            self._broadcast(None)
+
+    def _broadcast(self, message: object) -> None:
+        for job in self._jobs:
+            job.send(message)
+
+    def teach(self, finding: Finding) -> None:
+        self._broadcast(finding)
+
+    def end(self) -> None:
+        """Ahead of the deadline."""
+        self._deadline = min(self._deadline, time.monotonic())
+        self._broadcast(self._deadline)
+
+    def _stalls(self) -> Iterator[Aborted]:
+        if (now := time.monotonic()) < self._deadline + LAST_GRACE:
+            return
+        longest = min(max((now - self._began) / 2, _LEAST_STALL_SECONDS), _MOST_STALL_SECONDS)
+        for job in self._jobs:
+            if (silence := now - job.heard) > longest:
+                yield Aborted(f"a job stalled: nothing was heard of it in the last {silence:.0f} s")
+
+    def _retirement(self, retired: Retired) -> Notice | Aborted:
+        self._retired += 1
+        if self._retired == self._count:
+            return Aborted(retired.reason)
+        return Notice(
+            f"{retired.reason.removesuffix('.')}. Its job has ended, and so has the search of its ops."
+        )
+
+    def news(self, timeout: float) -> Iterator[object]:
+        """The events of the jobs, notices, and `Up`. Waits for at most `timeout` if there are none."""
+        if self._roster.starting:
+            try:
+                stations = self._admit()
+            finally:
+                yield from self._told()
+            for station in stations:
+                self._broadcast(station)
+            if not self._roster.starting:
+                self._broadcast(None)
+        for job in select.select(self._jobs, [], [], timeout)[0]:
+            job.heard = time.monotonic()
+            try:
+                while job.channel.poll(0):
+                    message = job.channel.receive()
+                    yield self._retirement(message) if isinstance(message, Retired) else message
+            except EOFError:
+                self._jobs.remove(job)
+                if failure := job.failure():
+                    yield failure
+        yield from self._stalls()
+
+    def close(self) -> None:
+        self._stack.close()

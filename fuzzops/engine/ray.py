@@ -1,0 +1,177 @@
+"""A run on a Ray cluster: a site on each node, all of which tell one driver.
+
+Every node has all of the ops, and a stream of cases of its own. So no work is lost with a node, and one
+that joins later can start at once. Only the driver's machine holds the corpus.
+"""
+
+import importlib
+import itertools
+import os
+import secrets
+import signal
+import site
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from fuzzops.core import catalogue
+from fuzzops.core.errors import FuzzopsError
+from fuzzops.core.finding import Finding
+from fuzzops.engine.events import Aborted, Notice
+from fuzzops.engine.job import Inheritance
+from fuzzops.engine.ray_node import Briefing, Outpost, shifted
+from fuzzops.engine.settings import Settings
+from fuzzops.execute.sizing import most_jobs
+
+LOCAL = "local"
+_CENSUS_SECONDS, _CLOSING_SECONDS = 5.0, 2.0
+# Ray reads the first as it is imported. Despite its name, it keeps a new cluster on loopback on Linux too.
+_PRIVATE = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
+
+
+@contextmanager
+def private_start(folder: Path) -> Iterator[None]:
+    """In this, a new cluster listens on loopback, and reports to nobody.
+
+    Even with its statistics off, Ray asks the clouds' metadata services where it is, unless the home
+    folder has a cluster's config.
+    """
+    (folder / "ray_bootstrap_config.yaml").write_text("{}")
+    before = dict(os.environ)
+    os.environ.setdefault("RAY_AUTH_TOKEN", secrets.token_hex(32))
+    os.environ.update(_PRIVATE, PYTHONUSERBASE=site.getuserbase(), HOME=str(folder))
+    try:
+        yield
+    finally:
+        os.environ.clear()
+        os.environ.update(before)
+
+
+class Cluster:
+    """Has the methods of `Site`."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        deadline: float,
+        inherited: Callable[[], Inheritance],
+        interrupted: Callable[[], bool],
+    ) -> None:
+        self._settings, self._deadline, self._inherited = settings, deadline, inherited
+        self._interrupted, self._stack = interrupted, ExitStack()
+        self._ray: Any = None
+        self._outposts: dict[str, Any] = {}
+        self._asked: dict[Any, str] = {}
+        """The node of each question that is not answered yet."""
+        self._taught: list[Finding] = []
+        self._census, self._numbers = 0.0, itertools.count()
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._asked)
+
+    def _connect(self) -> None:
+        address = self._settings.ray
+        with ExitStack() as starting:
+            if address == LOCAL:
+                folder = self._stack.enter_context(tempfile.TemporaryDirectory(prefix="fuzzops-"))
+                starting.enter_context(private_start(Path(folder)))
+            try:
+                self._ray = importlib.import_module("ray")
+            except ImportError:
+                raise FuzzopsError("--ray needs Ray. Install it with: pip install ray") from None
+            # Ray would end the process on SIGTERM, without the run's reports.
+            starting.callback(signal.signal, signal.SIGTERM, signal.getsignal(signal.SIGTERM))
+            own = {"include_dashboard": False} if address == LOCAL else {}
+            try:
+                self._ray.init(address, logging_level="error", log_to_driver=False, **own)
+            except (ConnectionError, ValueError, RuntimeError) as error:
+                raise FuzzopsError(f"there is no Ray cluster at {address}: {error}") from None
+        self._stack.callback(self._ray.shutdown)
+
+    def _new_nodes(self) -> list[tuple[str, int, int]]:
+        """Those that can take the targets, each with the cores and GPUs to ask it for."""
+        kinds = {each.device_kind for each in (*self._settings.targets, *self._settings.baselines)}
+        found = []
+        for node in self._ray.nodes():
+            cores, gpus = (int(node["Resources"].get(name, 0)) for name in ("CPU", "GPU"))
+            gpus = 0 if kinds == {"cpu"} else gpus
+            suits = node["Alive"] and cores and (gpus or "cuda" not in kinds)
+            if suits and node["NodeID"] not in self._outposts:
+                found.append(
+                    (node["NodeID"], min(self._settings.jobs or most_jobs(cores, gpus), cores), gpus)
+                )
+        return found
+
+    def _settle(self, nodes: list[tuple[str, int, int]]) -> None:
+        self._census = time.monotonic()
+        pinned = importlib.import_module("ray.util.scheduling_strategies").NodeAffinitySchedulingStrategy
+        for place, (node, jobs, gpus) in enumerate(nodes):
+            stream = (*self._settings.stream, next(self._numbers))
+            settings = replace(self._settings, most_jobs=jobs, stream=stream)
+            settings = settings.with_cases_of(place, len(nodes)).with_calls_of(place, len(nodes))
+            stored = self._inherited()
+            briefing = Briefing(
+                settings,
+                stored._replace(findings=[*stored.findings, *self._taught]),
+                catalogue.sources(settings.all_ops or settings.ops),
+                os.getcwd(),
+                os.path.expanduser("~") if settings.ray == LOCAL else "",
+                time.time() + self._deadline - time.monotonic(),
+            )
+            resources = {"num_cpus": jobs, "num_gpus": gpus, "scheduling_strategy": pinned(node, soft=False)}
+            self._outposts[node] = self._ray.remote(**resources)(Outpost).remote(briefing)
+            self._asked[self._outposts[node].news.remote()] = node
+
+    def start(self) -> Iterator[object]:
+        self._connect()
+        if not (nodes := self._new_nodes()[: self._settings.max_cases]):
+            needs = " and a GPU" * any(each.device_kind == "cuda" for each in self._settings.targets)
+            raise FuzzopsError(f"no node of the Ray cluster has a core{needs}.")
+        self._settle(nodes)
+        yield from ()
+
+    def teach(self, finding: Finding) -> None:
+        self._taught.append(finding)
+        for node in self._asked.values():
+            self._outposts[node].teach.remote(finding)
+
+    def end(self) -> None:
+        for node in self._asked.values():
+            self._outposts[node].end.remote()
+
+    def news(self, timeout: float) -> Iterator[object]:
+        is_open = not (self._settings.max_cases or self._interrupted())
+        if is_open and time.monotonic() > self._census + _CENSUS_SECONDS:
+            self._settle(self._new_nodes())
+        self._ray.wait(list(self._asked), timeout=timeout)
+        for question in self._ray.wait(list(self._asked), num_returns=len(self._asked), timeout=0)[0]:
+            node = self._asked.pop(question)
+            try:
+                messages, is_busy, failure = self._ray.get(question)
+            except self._ray.exceptions.RayError as error:
+                cause = str(error).strip().rpartition("\n")[2][:200]
+                if not self._asked:
+                    raise FuzzopsError(f"the last node of the Ray cluster was lost: {cause}") from None
+                yield Notice(f"the node {node[:8]} was lost, and the run goes on without it: {cause}")
+                continue
+            if is_busy:
+                self._asked[self._outposts[node].news.remote()] = node
+            for message in messages:
+                # Every node has all of the ops, so the others do what is lost with one.
+                if isinstance(message, Aborted) and message.was_killed and set(self._asked.values()) - {node}:
+                    message = Notice(f"on the node {node[:8]}, {message.reason}")
+                yield shifted(message, time.monotonic())
+            if failure and not self._asked:
+                raise failure
+            if failure:
+                yield Notice(f"the node {node[:8]} has left the run: {failure}")
+
+    def close(self) -> None:
+        with self._stack, suppress(Exception):
+            closed = [each.close.remote() for each in self._outposts.values()]
+            self._ray.wait(closed, num_returns=len(closed), timeout=_CLOSING_SECONDS)

@@ -1,0 +1,96 @@
+"""The targets of a run as they come up, and the ops that they leave it with."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from fuzzops.core.errors import FuzzopsError, Unavailable, UsageError
+from fuzzops.core.target import Target
+from fuzzops.engine.settings import Settings, chosen_ops
+from fuzzops.execute import server_pool, sizing
+from fuzzops.execute.live_target import Station
+from fuzzops.execute.scope import Scope, scope_of
+from fuzzops.execute.self_test import SelfTests
+from fuzzops.runners.cuda_driver import driver_gpus
+
+
+class Roster:
+    def __init__(
+        self,
+        settings: Settings,
+        notice: Callable[[str], None],
+        interrupted: Callable[[], bool] = lambda: False,
+    ) -> None:
+        self._settings, self._notice = settings, notice
+        for target in set(settings.targets) & set(settings.baselines):
+            raise UsageError(f"{target} cannot be its own baseline.")
+        self._wanted = [*(settings.targets or server_pool.installed()), *settings.baselines]
+        self._up: dict[Target, list[Station]] = {}
+        self.starting = list(self._wanted)
+        self.ops = self._chosen = settings.ops
+        # A plain run against the clock starts with the first target that is up.
+        is_plain = settings.ops and not (settings.baselines or settings.backends or settings.has_workload)
+        # The targets on a GPU decide how many jobs there are, and share its memory.
+        on_gpu = any(target.device_kind == "cuda" for target in self._wanted)
+        self._waits = bool(
+            settings.max_cases or not is_plain or on_gpu or (not settings.targets and driver_gpus())
+        )
+        self._self_tests = SelfTests(interrupted)
+        self._testing: dict[Target, list[Station]] = {}
+
+    @property
+    def stations(self) -> list[Station]:
+        """In the order in which they were asked for."""
+        found: dict[Target, Station] = {}
+        for station in (each for target in self._wanted for each in self._up.get(target, ())):
+            if found.setdefault(station.target, station).is_baseline != station.is_baseline:
+                raise UsageError(f"{station.target} cannot be its own baseline.")
+        workers = max(sizing.gpu_workers(list(found.values())), 1)
+        return [replace(station, gpu_workers=workers) for station in found.values()]
+
+    def scope(self, station: Station) -> Scope:
+        return scope_of(station, self._chosen, self._settings.choices)
+
+    def _started(self, servers: server_pool.Fleet, target: Target) -> list[Station]:
+        if self._settings.targets:
+            is_baseline = target in self._settings.baselines
+            return [replace(each, is_baseline=is_baseline) for each in servers.named(target, self._notice)]
+        try:
+            return servers.stations(target)
+        except Unavailable as error:
+            self._notice(str(error))
+            return []
+
+    def _is_chosen(self, station: Station) -> bool:
+        """A kernel is not, if the run leaves out its op or all of its dtypes."""
+        taken = set(station.limits.dtypes or self._settings.dtypes) & set(self._settings.dtypes)
+        return not station.kernel or (station.kernel.op in self.ops and bool(taken))
+
+    def _settle_ops(self) -> None:
+        self.ops = self._chosen = self.ops or chosen_ops(self._settings.op_globs, self._settings.dtypes)
+        self._up = {target: list(filter(self._is_chosen, each)) for target, each in self._up.items()}
+        meant = {op for each in self.stations if not each.is_baseline for op in self.scope(each).ops}
+        if not meant:
+            names = ", ".join(map(str, self._settings.targets or self._wanted))
+            raise UsageError(f"{names} has nothing for the chosen ops and dtypes.")
+        self.ops = tuple(op for op in self.ops if op in meant)
+
+    def admit(self, servers: server_pool.Fleet) -> list[Station]:
+        """The stations that have come up since the last call."""
+        before = {station.target for station in self.stations}
+        for target in [each for each in self.starting if self._waits or servers.has_answered(each)]:
+            if target not in self._testing:
+                self._testing[target] = self._started(servers, target)
+                for station in self._testing[target]:
+                    self._self_tests.begin(station)
+        for target, stations in list(self._testing.items()):
+            if self._waits or all(map(self._self_tests.has_ended, stations)):
+                self._up[target] = list(map(self._self_tests.proven, self._testing.pop(target)))
+                self.starting.remove(target)
+        if not (self.starting or self.stations):
+            raise FuzzopsError("no target started")
+        if self._waits:
+            self._settle_ops()
+        return [station for station in self.stations if station.target not in before]
+
+    def close(self) -> None:
+        self._self_tests.close()

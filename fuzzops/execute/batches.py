@@ -1,0 +1,265 @@
+"""Runs batches of cases in a worker, and replaces it when it dies, hangs, leaks or is poisoned."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from fuzzops.adapters.program import Program
+from fuzzops.checks import symptoms
+from fuzzops.core.case import Case
+from fuzzops.core.outcome import Fault, History, Outcome, Stage
+from fuzzops.core.probes import HUGE, INVALID
+from fuzzops.execute.leaks import MemoryGrowth
+from fuzzops.execute.live_target import Station
+from fuzzops.execute.worker_handle import Interrupted, Worker
+from fuzzops.worker import progress
+
+# The history holds several batches, and costs a job a few megabytes for each worker.
+_REMEMBERED_CASES, _REMEMBERED_ELEMENTS = 1024, 2**21
+# A case that is killed this often is what the OOM killer is after.
+_KILLS_PER_CASE = 2
+
+Warn = Callable[[str, str], None]
+"""Takes a topic, of which only the first warning is worth showing, and a text."""
+
+
+def _is_risky(case: Case) -> bool:
+    return case.probe == HUGE or case.probe.startswith(INVALID)
+
+
+def _cost_the_worker(outcome: Outcome) -> bool:
+    return bool(outcome.fault and outcome.fault.kind != "exception")
+
+
+class _Loss(NamedTuple):
+    """A worker that was lost while it ran quickly, and the place of its case among those submitted."""
+
+    place: int
+    fault: Fault
+    history: History
+
+
+class BatchWorker(Worker):
+    def __init__(self, station: Station, interrupted: Callable[[], bool], fork: bool, warn: Warn) -> None:
+        super().__init__(station, interrupted, fork)
+        self._warn = warn
+        self._cases: Sequence[Case] = ()
+        self._programs: Sequence[Program] = ()
+        self._careful = False
+        self._outcomes: list[Outcome] = []
+        """Those of the first of `_cases`."""
+        self._quick = 0
+        self._built: set[str] = set()
+        self._deadly: set[str] = set()
+        """The ops that have cost a worker. They are run stepwise from then on."""
+        self._deadly_if_invalid: set[str] = set()
+        """Those whose invalid calls have cost a worker that ran quickly."""
+        self._ran: list[Case] = []
+        self._ran_elements = 0
+        self._growth = MemoryGrowth(0)
+        self._measured = 0
+        self._calls_of_a_leak = 1
+        """Running out of memory after fewer calls is the case's own doing."""
+
+    def _replace(self) -> None:
+        self.start()
+        self._built, self._ran, self._ran_elements = set(), [], 0
+        self._growth = MemoryGrowth(self._pid)
+
+    def _warn_of_leak(self, growth: MemoryGrowth) -> None:
+        self._warn(f"leak of {self.station.target}", growth.warning(self.station.target))
+
+    def submit(self, cases: Sequence[Case], careful: bool = False, programs: Sequence[Program] = ()) -> None:
+        """Start on `cases` and return at once. `collect` has the outcomes."""
+        self._cases, self._programs, self._careful, self._outcomes = cases, programs, careful, []
+        # A device's libraries take gigabytes as they load, so there only running out tells of a leak.
+        if self._channel and self.station.target.device == "cpu" and self._growth.is_excessive:
+            self._warn_of_leak(self._growth)
+            self.stop()
+        is_suspect = bool(cases) and cases[0].op in self._deadly
+        self._send_rest(not (careful or programs or is_suspect or self._patience.may_compile))
+
+    def _must_be_stepwise(self, case: Case) -> bool:
+        """On a device each step is a wait, and of the invalid calls only a bad index often poisons it."""
+        if self.station.target.device == "cpu" or case.op in self._deadly_if_invalid:
+            return _is_risky(case)
+        return case.probe in (HUGE, f"{INVALID} index")
+
+    def _send_rest(self, may_be_quick: bool = False) -> None:
+        self._measured = done = len(self._outcomes)
+        cases, programs = self._cases[done:], self._programs[done:]
+        self._quick = 0
+        if not cases:
+            return
+        if may_be_quick:
+            self._quick = next(
+                (n for n, case in enumerate(cases) if case.probe and self._must_be_stepwise(case)), len(cases)
+            )
+        keys, mode = {program.key for program in programs}, self.station.adapter.mode
+        if self._channel is None or (mode and keys - self._built and len(self._built) >= mode.lifetime):
+            self._replace()
+        self._built |= keys if mode else set()
+        assert self._channel
+        # If the worker is dead already, `collect` learns how it ended.
+        with suppress(OSError):
+            self._channel.send((cases, programs, self._careful, self._quick))
+
+    def _accept(self, outcomes: Sequence[Outcome], elements: int) -> None:
+        """Those of the next cases, which have about so many elements each."""
+        if len(self._ran) > 2 * _REMEMBERED_CASES or self._ran_elements > 2 * _REMEMBERED_ELEMENTS:
+            # Earlier outcomes still refer to the old list.
+            old, self._ran, self._ran_elements = self._ran, [], 0
+            for case in reversed(old[-_REMEMBERED_CASES:]):
+                self._ran_elements += case.elements
+                if self._ran_elements > _REMEMBERED_ELEMENTS:
+                    break
+                self._ran.append(case)
+            self._ran.reverse()
+            self._ran_elements = min(self._ran_elements, _REMEMBERED_ELEMENTS)
+        ran, done = self._ran, len(self._outcomes)
+        for length, outcome in enumerate(outcomes, len(ran)):
+            outcome.history = History(ran, length)
+        ran += self._cases[done : done + len(outcomes)]
+        self._ran_elements += elements * len(outcomes)
+        self._outcomes += outcomes
+
+    def _measure(self) -> None:
+        if self._channel and (calls := len(self._outcomes) - self._measured) > 0:
+            self._growth.note(self._cases[0].op, calls)
+        self._measured = len(self._outcomes)
+
+    def _loss(self, start: int, fault: Fault) -> _Loss:
+        place, stage = progress.read(self._file("progress"))
+        place += start
+        if place < len(self._outcomes):
+            # It was lost between two cases.
+            place, stage = len(self._outcomes), "forward"
+        ran = [*self._ran, *self._cases[len(self._outcomes) : place]]
+        return _Loss(place, replace(fault, stage=stage), History(ran, len(ran)))
+
+    def _collect_quickly(self, patience: float) -> _Loss | None:
+        start, end = len(self._outcomes), len(self._outcomes) + self._quick
+        # The fills of a structure share their calls, and are of one size.
+        structures = {id(case.calls): case for case in self._cases[start:end]}.values()
+        sizes = [case.elements for case in structures]
+        largest = max(structures, key=lambda case: case.elements)
+        while len(self._outcomes) < end:
+            try:
+                answer = self._answer(largest, patience, is_search=True)
+            except EOFError:
+                answer = self._death("forward")
+            except TimeoutError:
+                answer = Fault("hang", "forward")
+            except Interrupted as interruption:
+                if not interruption.is_hang:
+                    raise
+                answer = Fault("hang", "forward")
+            if isinstance(answer, Fault):
+                return self._loss(start, answer)
+            if any(outcome.fault and symptoms.ran_out_of_memory(outcome.fault) for outcome in answer):
+                # Stepwise, it is told from a leak.
+                self._deadly.add(largest.op)
+            self._accept(answer, sum(sizes) // len(sizes))
+        self._patience.returned(largest, self._outcomes[-1])
+        return None
+
+    def _outcome(self, case: Case, patience: float) -> Outcome:
+        outcome = Outcome()
+        stage: Stage = "inputs" if self._careful else "forward"
+        while True:
+            try:
+                kind, news = self._answer(case, patience, is_search=not self._careful)
+            except EOFError:
+                return replace(outcome, fault=self._death(stage))
+            except TimeoutError:
+                return replace(outcome, fault=Fault("hang", stage))
+            except Interrupted as interruption:
+                if self._careful or not interruption.is_hang:
+                    raise
+                return replace(outcome, fault=Fault("hang", stage))
+            if kind == "begins":
+                stage, news = news
+            vars(outcome).update(news)
+            if kind == "ends":
+                self._patience.returned(case, outcome)
+                return outcome
+
+    def _warn_of_kill(self, fault: Fault) -> None:
+        target = self.station.target
+        self._warn(
+            f"kill of {target}",
+            f"a worker of {target} was killed from outside with {fault.text}, as when the machine is short "
+            "of memory. Its case is run again, and is inconclusive if it is killed again.",
+        )
+
+    def _own_outcome(self, case: Case, patience: float) -> Outcome:
+        """That of a new worker, if this one was killed or earlier cases may have taken its memory."""
+        outcome, kills = self._outcome(case, patience), 1
+        while outcome.fault and symptoms.was_killed(outcome.fault) and kills < _KILLS_PER_CASE:
+            self._warn_of_kill(outcome.fault)
+            outcome, kills = self._in_new_worker(case, patience), kills + 1
+        if outcome.fault and symptoms.ran_out_of_memory(outcome.fault):
+            self._measure()
+            if (growth := self._growth).calls >= self._calls_of_a_leak:
+                outcome = self._in_new_worker(case, patience)
+                if outcome.fault and symptoms.ran_out_of_memory(outcome.fault):
+                    self._calls_of_a_leak *= 2
+                else:
+                    self._warn_of_leak(growth)
+        return outcome
+
+    def _in_new_worker(self, case: Case, patience: float) -> Outcome:
+        self.stop()
+        self._send_rest()
+        return self._outcome(case, patience)
+
+    def _collect_stepwise(self, patience: float, losses: int) -> None:
+        while len(self._outcomes) < len(self._cases):
+            case = self._cases[len(self._outcomes)]
+            self._accept([outcome := self._own_outcome(case, patience)], case.elements)
+            if outcome.fault and outcome.fault.kind != "exception":
+                if self.station.launcher:
+                    self.finish()
+                self.stop()
+                losses -= 1
+                self._deadly.update(() if _is_risky(case) else [case.op])
+                if not losses or outcome.fault.kind == "hang":
+                    return
+                self._send_rest()
+
+    def _unrepeated(self, loss: _Loss) -> dict[Case, Outcome]:
+        """A loss that did not come again when the cases ran stepwise is a failure all the same."""
+        if symptoms.was_killed(loss.fault):
+            self._warn_of_kill(loss.fault)
+        if symptoms.ran_out_of_memory(loss.fault) or any(
+            map(_cost_the_worker, self._outcomes[: loss.place + 1])
+        ):
+            return {}
+        known = self._outcomes[loss.place] if loss.place < len(self._outcomes) else Outcome()
+        fault = loss.fault if known.outputs else replace(loss.fault, stage="forward")
+        return {self._cases[loss.place]: replace(known, fault=fault, history=loss.history)}
+
+    def collect(self, patience: float = 1.0, losses: int = 1) -> dict[Case, Outcome]:
+        """The outcomes of the submitted cases, but none after a hang or the `losses`-th lost worker.
+
+        If the run ends meanwhile, a batch of the search gives those that it has.
+        """
+        loss = None
+        try:
+            if self._quick and (loss := self._collect_quickly(patience)):
+                # A silence has been waited out once.
+                patience /= 2 if loss.fault.kind == "hang" else 1
+                # The valid cases are answered before the first invalid one begins.
+                is_invalid = _is_risky(self._cases[len(self._outcomes)])
+                (self._deadly_if_invalid if is_invalid else self._deadly).add(self._cases[0].op)
+                self.stop()
+                self._send_rest()
+            self._collect_stepwise(patience, losses)
+        except Interrupted:
+            self.stop()
+            if self._careful or self._programs:
+                raise
+        self._measure()
+        found = dict(zip(self._cases, self._outcomes, strict=False))
+        return found | self._unrepeated(loss) if loss else found

@@ -1,0 +1,52 @@
+"""How far a result is from the reference, in absolute terms, as Paddle's tools count."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from fuzzops.checks.result import Result
+from fuzzops.checks.verdict import Mismatch
+from fuzzops.core.case import Tensor
+from fuzzops.core.dtypes import Array
+from fuzzops.execute.executor import Examiner
+from fuzzops.reference.ball import Ball
+
+Pair = tuple[str, Ball, Tensor]
+"""A label, what was expected and what was given."""
+
+
+def pairs(result: Result, examiner: Examiner) -> Iterator[Pair]:
+    expected, outcome = examiner.expectation(result), result.outcome
+    for place, (ball, tensor) in enumerate(zip(expected.outputs or (), outcome.outputs, strict=False)):
+        if isinstance(ball, Ball) and ball.shape == tensor.shape:
+            yield "result" + f" {place}" * (len(outcome.outputs) > 1), ball, tensor
+    for name, gradient in outcome.gradients.items():
+        if gradient and (own := expected.gradients.get(name)) and own.shape == gradient.shape:
+            yield f"gradient of {name}", own, gradient
+
+
+def distances(expected: Ball, actual: Tensor) -> Array:
+    """In float64 at least, so that integers do not wrap."""
+    ours, theirs = expected.value, actual.values
+    return np.asarray(np.abs(np.subtract(ours, theirs, dtype=np.result_type(ours, theirs, "float64"))))
+
+
+@np.errstate(all="ignore")
+def _apart(expected: Ball, actual: Tensor) -> float:
+    ours, theirs = expected.value, actual.values
+    same = (ours == theirs) | ((ours != ours) & (theirs != theirs))
+    apart = np.where(same, 0, distances(expected, actual))
+    return float(np.nan_to_num(apart, nan=np.inf, posinf=np.inf).max(initial=0))
+
+
+def largest(found: Iterable[Pair]) -> float | None:
+    return max((_apart(ball, tensor) for _, ball, tensor in found), default=None)
+
+
+def with_tolerance(result: Result, atol: float | None) -> Result:
+    """A config's `atol` never makes a failure pass. It says whether that is `inexact` or worse."""
+    cause = result.verdict.failure and result.failure.cause
+    if atol is None or not isinstance(cause, Mismatch) or cause.aspect != "values":
+        return result
+    return replace(result, tolerated=_apart(cause.expected, cause.actual) <= atol)

@@ -1,0 +1,339 @@
+"""Runs cases on targets and has them judged."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from fuzzops.adapters.adapter import Adapter
+from fuzzops.checks import differential, peer_reference, stacks
+from fuzzops.checks.judge import judge
+from fuzzops.checks.result import Result
+from fuzzops.checks.verdict import INCONCLUSIVE, PASSED, Verdict
+from fuzzops.core import catalogue
+from fuzzops.core.case import Case
+from fuzzops.core.errors import FuzzopsError
+from fuzzops.core.outcome import Outcome
+from fuzzops.core.target import Target
+from fuzzops.execute import baseline, deviations, mode_blame
+from fuzzops.execute.batches import Warn
+from fuzzops.execute.live_target import Station
+from fuzzops.execute.target_workers import Crew
+from fuzzops.execute.worker_handle import Interrupted
+from fuzzops.reference.expectation import Expectation
+
+# A batch that keeps killing its worker is cut short, so that it cannot eat the budget.
+_LOSSES_PER_BATCH = 3
+_AGAINST_REFERENCE = ("forward", "gradient")
+
+Batches = Mapping[Target, Sequence[Case]]
+
+
+def _nothing() -> None:
+    pass
+
+
+class Examiner:
+    def __init__(
+        self,
+        stations: Sequence[Station],
+        checks: Collection[str],
+        interrupted: Callable[[], bool] = lambda: False,
+        warn: Warn = lambda *_: None,
+        on_error: Callable[[str, Exception], None] | None = None,
+    ) -> None:
+        """With `on_error`, which takes the op too, an error in fuzzops costs only the case that met it."""
+        self._warn, self._on_error = warn, on_error
+        self.crews: dict[Target, Crew] = {}
+        self.adapters: dict[Target, Adapter] = {}
+        self.waits = defaultdict[Target, float](float)
+        """The seconds for which each target's answers were waited for."""
+        self.cuts_short = False
+        """Whether a batch ends at the first worker that it costs, where a new one takes seconds."""
+        self._baselines: list[Station] = []
+        self._interrupted = interrupted
+        self._remembered: dict[tuple[Any, ...], Expectation] | None = None
+        for station in stations:
+            self.add(station)
+        self.checks = checks
+        self._only_differential = "differential" in checks and not set(checks) & set(_AGAINST_REFERENCE)
+
+    def add(self, station: Station) -> None:
+        if station.is_witness and station.target in self.crews:
+            return
+        if station.witness:
+            self.add(station.witness)
+        if station.target in self.crews:
+            self.crews[station.target].close()
+        self.crews[station.target] = Crew(station, self._interrupted, self._warn)
+        self.adapters[station.target] = station.adapter
+        self._baselines += [station] * (station.is_baseline and not station.is_witness)
+
+    def _contain(self, op: str, error: Exception) -> None:
+        if not self._on_error or isinstance(error, (Interrupted, FuzzopsError)):
+            raise error
+        self._on_error(op, error)
+
+    @contextmanager
+    def isolating(self, op: str) -> Iterator[None]:
+        """An error in fuzzops ends only the block, if there is anyone to tell."""
+        try:
+            yield
+        except Exception as error:
+            self._contain(op, error)
+
+    def able(self, case: Case) -> list[Target]:
+        return [target for target, adapter in self.adapters.items() if not adapter.gap(case)]
+
+    def expectation(self, result: Result) -> Expectation:
+        return result.stand_in or self.expected(
+            result.case, self.adapters[result.target].meaning(result.case)
+        )
+
+    def expected(self, case: Case, meaning: Mapping[str, Any]) -> Expectation:
+        known = {} if self._remembered is None else self._remembered
+        if (key := (case, *meaning.items())) not in known:
+            known[key] = Expectation(case, meaning)
+        return known[key]
+
+    @contextmanager
+    def remembering(self) -> Iterator[None]:
+        """Within, no reference runs twice on a case."""
+        outer, self._remembered = self._remembered, {} if self._remembered is None else self._remembered
+        try:
+            yield
+        finally:
+            self._remembered = outer
+
+    def _judged(
+        self, case: Case, outcomes: Mapping[Target, Outcome], expectations: Mapping[Target, Expectation]
+    ) -> list[Result]:
+        """A target with no expectation has been cleared by a stack."""
+        results = []
+        checks = _AGAINST_REFERENCE if self._only_differential else self.checks
+        for target, outcome in outcomes.items():
+            if (expected := expectations.get(target)) is None:
+                results.append(Result(case, target, outcome, PASSED))
+                continue
+            try:
+                verdict = judge(case, outcome, expected, self.adapters[target], checks, target.device)
+            except Exception as error:
+                self._contain(case.calls[-1].op, error)
+                results.append(Result(case, target, outcome, INCONCLUSIVE))
+                continue
+            inconclusive = "differential" in self.checks and verdict.status == "inconclusive"
+            if inconclusive or (self._only_differential and not case.probe):
+                peers = [other for other in outcomes.values() if other is not outcome and other.outputs]
+                if self._only_differential:
+                    verdict = differential.alone(verdict, outcome, peers)
+                elif expected.outputs is not None:
+                    verdict = differential.settle(outcome, peers)
+            results.append(Result(case, target, outcome, verdict, is_loose=expected.is_loose))
+        return results
+
+    def _rerun(self, target: Target, cases: Sequence[Case]) -> list[Outcome]:
+        able = [case for case in cases if not self.adapters[target].gap(case)]
+        return list(self._outcomes(target, able).values())
+
+    def _compared(
+        self, case: Case, outcomes: Mapping[Target, Outcome], expectations: Mapping[Target, Expectation]
+    ) -> list[Result]:
+        """The results of an op with no reference."""
+        peer, has_company = peer_reference.chosen(case, outcomes, self._rerun)
+        checks = [*self.checks, *_AGAINST_REFERENCE] if "differential" in self.checks else self.checks
+        results = []
+        for target, outcome in outcomes.items():
+            verdict = judge(
+                case, outcome, peer or expectations[target], self.adapters[target], checks, target.device
+            )
+            is_alone = bool(
+                peer and peer.peer == target and not has_company and set(checks) & set(_AGAINST_REFERENCE)
+            )
+            results.append(
+                Result(case, target, outcome, peer_reference.as_difference(verdict, is_alone), stand_in=peer)
+            )
+        return results
+
+    def _stacks(self, batches: Batches) -> dict[Target, list[stacks.Stack]]:
+        """Targets that have the same fills and conventions share a stack."""
+        found: dict[Target, list[stacks.Stack]] = {target: [] for target in batches}
+        made: dict[tuple[Any, ...], stacks.Stack | None] = {}
+        for target, cases in batches.items() if "forward" in self.checks else ():
+            asked = cases if "gradient" in self.checks else [case for case in cases if not case.upstream]
+            for fills in stacks.groups(asked):
+                # If a convention raises, it does so again for each fill.
+                with suppress(Exception):
+                    meanings = [self.adapters[target].meaning(case) for case in fills]
+                    if meanings.count(meanings[0]) < len(fills):
+                        continue
+                    if (key := (*fills, *meanings[0].items())) not in made:
+                        made[key] = stacks.stack_of(fills, meanings[0])
+                    if stack := made[key]:
+                        found[target].append(stack)
+        return found
+
+    def _results(
+        self, batches: Batches, careful: bool, patience: float, meanwhile: Callable[[], None] = _nothing
+    ) -> list[Result]:
+        """The references are computed while the workers are busy."""
+        for target, cases in batches.items():
+            self.crews[target].submit(cases, careful)
+        expectations = defaultdict[Case, dict[Target, Expectation]](dict)
+        outcomes = defaultdict[Case, dict[Target, Outcome]](dict)
+        unjudged: set[Case] = set()
+
+        def expect(cases: Iterable[Case], target: Target) -> None:
+            for case in cases:
+                try:
+                    expectations[case][target] = self.expected(case, self.adapters[target].meaning(case))
+                except Exception as error:
+                    self._contain(case.calls[-1].op, error)
+                    unjudged.add(case)
+
+        try:
+            stacked, alone = self._stacks(batches), dict[Target, set[Case]]()
+            with self.remembering():
+                for target, cases in batches.items():
+                    fills = {case for stack in stacked[target] for case in stack.fills}
+                    expect((case for case in cases if case not in fills), target)
+                    alone[target] = set(cases) - fills
+                meanwhile()
+                for target in batches:
+                    began = time.monotonic()
+                    is_cut = self.cuts_short and not self.crews[target].station.has_cheap_workers
+                    collected = self.crews[target].collect(patience, 1 if is_cut else _LOSSES_PER_BATCH)
+                    self.waits[target] += 0 if careful else time.monotonic() - began
+                    for case, outcome in collected.items():
+                        outcomes[case][target] = outcome
+                    seen = alone[target].union(*(stack.cleared(collected) for stack in stacked[target]))
+                    expect((case for case in collected if case not in seen), target)
+        except BaseException:
+            # Their unread outcomes would be taken for those of the next batch.
+            self.close()
+            raise
+        results = []
+        for case, answers in outcomes.items():
+            if case in unjudged:
+                results += [
+                    Result(case, target, outcome, INCONCLUSIVE) for target, outcome in answers.items()
+                ]
+            else:
+                verdicts = self._judged if catalogue.op_of(case).reference else self._compared
+                results += verdicts(case, answers, expectations[case])
+        return results
+
+    def _with_peers(
+        self, batches: Batches, careful: bool, patience: float, meanwhile: Callable[[], None] = _nothing
+    ) -> list[Result]:
+        """Where only targets can judge each other, a case runs on all that can take it."""
+        cases = list(dict.fromkeys(case for batch in batches.values() for case in batch))
+        if not cases or (catalogue.op_of(cases[0]).reference and not self._only_differential):
+            return self._results(batches, careful, patience, meanwhile)
+        # Of two targets that differ the first is the measure, and that should be a baseline.
+        targets = [*(each.target for each in self._baselines), *self.adapters]
+        everywhere: dict[Target, list[Case]] = {target: [] for target in targets}
+        for case in cases:
+            for target in self.able(case):
+                everywhere[target].append(case)
+        asked = {(target, case) for target, batch in batches.items() for case in batch}
+        results = self._results(everywhere, careful, patience, meanwhile)
+        return [each for each in results if (each.target, each.case) in asked]
+
+    def _only_worse(self, results: list[Result], careful: bool, patience: float) -> list[Result]:
+        return baseline.only_worse(
+            results, self._baselines, lambda each: self._with_peers(each, careful, patience)
+        )
+
+    def _sieved(self, target: Target, cases: Sequence[Case]) -> tuple[list[Case], list[Result]]:
+        """One call that raises takes its whole pack apart, so those that do in eager mode stay out."""
+        station = self.crews[target].station
+        if not (station.transforms and station.adapter.mode and station.adapter.mode.pack > 1 and cases[1:]):
+            return list(cases), []
+        eager = mode_blame.witnesses(station)[0]
+        outcomes = dict(mode_blame.on_witness(cases, eager, partial(self._outcomes, eager.target)))
+        faults = {case: outcome.fault for case, outcome in outcomes.items() if outcome.fault}
+        crashed = [case for case, fault in faults.items() if fault.kind != "exception"][:1]
+        plainer = dict(mode_blame.on_witness(crashed, eager, partial(self._on_witness, False, eager)))
+        return (
+            [case for case in outcomes if case not in faults],
+            [Result(c, target, Outcome(), mode_blame.NOT_EAGER, plainer=plainer.get(c)) for c in faults],
+        )
+
+    def _outcomes(self, target: Target, cases: Sequence[Case]) -> dict[Case, Outcome]:
+        self.crews[target].submit(cases, False)
+        return self.crews[target].collect(1.0, _LOSSES_PER_BATCH)
+
+    def outcome(self, case: Case, target: Target) -> Outcome | None:
+        """Unjudged. None if the target cannot take the case."""
+        return None if self.adapters[target].gap(case) else self._outcomes(target, [case]).get(case)
+
+    def restart(self, target: Target, op: str) -> None:
+        """The op's next case gets a new worker."""
+        self.crews[target].worker(op).stop()
+
+    def _on_witness(self, careful: bool, witness: Station, cases: Sequence[Case]) -> dict[Case, Result]:
+        return {each.case: each for each in self._results({witness.target: cases}, careful, 1.0)}
+
+    def examine_all(
+        self,
+        batches: Batches,
+        careful: bool = False,
+        patience: float = 1.0,
+        meanwhile: Callable[[], None] = _nothing,
+    ) -> list[Result]:
+        """Run each target's cases. Those that are plain eager calls are all of one op.
+
+        `meanwhile` is called once, while the workers are busy. It must not use this examiner.
+        """
+        sieved = {target: self._sieved(target, cases) for target, cases in batches.items()}
+        kept = {target: cases for target, (cases, _) in sieved.items()}
+        results = self._with_peers(kept, careful, patience, meanwhile)
+        for target, (_, refused) in sieved.items():
+            if (station := self.crews[target].station).transforms:
+                results = (
+                    mode_blame.attributed(results, station, partial(self._on_witness, careful)) + refused
+                )
+        results = self._excused(results, careful, patience)
+        for place, result in enumerate(results):
+            if result.plainer and result.plainer.verdict.failure:
+                is_baseline = self.crews[result.plainer.target].station.is_baseline
+                (plainer,) = self._excused([result.plainer], careful, patience)
+                plainer = replace(plainer, verdict=baseline.NO_WORSE) if is_baseline else plainer
+                results[place] = replace(result, plainer=plainer)
+        return results
+
+    def _excused(self, results: list[Result], careful: bool, patience: float) -> list[Result]:
+        """By a baseline, or by a vendor's deviations."""
+        if self._baselines:
+            results = self._only_worse(results, careful, patience)
+        for place, result in enumerate(results):
+            stated = result.verdict.failure and self.crews[result.target].station.backend.deviations
+            if stated and (label := deviations.excuse(result, stated)):
+                results[place] = replace(result, verdict=Verdict("unsupported", reason=label))
+        return results
+
+    def examine(self, case: Case, target: Target, *, fresh: bool = False, patience: float = 1.0) -> Result:
+        """Run one case with care. With `fresh`, no earlier case can have had a part in the outcome."""
+        if reason := self.adapters[target].gap(case):
+            return Result(case, target, Outcome(), Verdict("unsupported", reason=reason))
+        if fresh:
+            self.restart(target, case.op)
+        (result,) = self.examine_all({target: [case]}, careful=True, patience=patience)
+        # In a worker that has run other cases, our own code may only have met the memory that they damaged.
+        if fresh and (fault := result.outcome.fault) and fault.is_ours:
+            self._contain(case.calls[-1].op, RuntimeError(f"in a worker:\n{fault.log}"))
+        is_suspect = fresh and result.verdict.failure and not self.crews[target].station.is_baseline
+        if is_suspect and (old := baseline.nearest(result, self._baselines)):
+            for again in baseline.second_looks(result):
+                if not baseline.is_worse(
+                    result, self.examine(again, old, fresh=self.crews[old].worker(case.op).is_cheap)
+                ):
+                    return replace(result, verdict=baseline.NO_WORSE)
+        return result
+
+    def close(self) -> None:
+        for crew in self.crews.values():
+            crew.close()

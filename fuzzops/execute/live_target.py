@@ -1,0 +1,152 @@
+"""A target whose server is up."""
+
+from collections import Counter
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from fuzzops.adapters import registry
+from fuzzops.adapters.adapter import Adapter
+from fuzzops.core import catalogue
+from fuzzops.core.backend import Backend
+from fuzzops.core.limits import COMPOSED, TF32, UNLIMITED, Limits
+from fuzzops.core.target import Target
+from fuzzops.kernels import narrowing
+from fuzzops.kernels.binding import Binding, adapter_of
+from fuzzops.reference.steps import Stepwise
+from fuzzops.worker.hardware import Gpu, processor, visibility_variable
+
+USABLE_SHARE = 0.8
+"""Of a GPU's memory, for tensors. The workers' contexts take the rest."""
+
+
+@dataclass(frozen=True)
+class Station:
+    target: Target
+    framework: str
+    version: str
+    folder: Path
+    threaded: bool = True
+    """Whether the framework has started threads, which a fork lacks."""
+    backend: Backend = field(default_factory=Backend)
+    kernel: Binding | None = None
+    has_fuzzops: bool = True
+    """Whether its interpreter is the driver's."""
+    is_baseline: bool = False
+    is_witness: bool = False
+    """Whether it is there only to show what a plainer mode does."""
+    gpus: tuple[Gpu, ...] = ()
+    """Those that its framework sees. Once it is `seated`, a spread target has only its job's."""
+    share: float = 1.0
+    """Of a GPU's memory, for each worker."""
+    launcher: tuple[str, ...] = ()
+    """A command that its workers run under."""
+    has_started_cuda: bool = False
+    """Whether its server has, so that no fork of it can use a GPU."""
+    has_worked: bool = False
+    """Whether it has passed its self-test, so that a worker which does not start is worth another try."""
+    gpu_workers: int = 1
+    """How many workers each job has on its GPU, for all the targets of the run."""
+
+    @property
+    def is_on_gpu(self) -> bool:
+        return self.target.device_kind == "cuda"
+
+    @property
+    def is_spread(self) -> bool:
+        """Whether its jobs take one GPU each."""
+        return self.target.device == "cuda" and not (self.adapter.mode and self.adapter.mode.takes_all_gpus)
+
+    @property
+    def own_gpus(self) -> tuple[Gpu, ...]:
+        number = self.target.device.partition(":")[2]
+        return self.gpus[int(number) : int(number) + 1] if number else self.gpus
+
+    def seated(self, job: int, jobs: int, large: bool) -> "Station":
+        """For one of so many jobs. With `large`, the first on each GPU gets half of its memory."""
+        if not self.is_on_gpu:
+            return self
+        among = len(self.gpus) if self.is_spread else 1
+        company = len(range(job % among, jobs, among))
+        share = 1 / company
+        if large and company > 1:
+            share = 0.5 if job < among else 0.5 / (company - 1)
+        gpus = (self.gpus[job % among],) if self.is_spread else self.gpus
+        return replace(self, gpus=gpus, share=share * USABLE_SHARE / self.gpu_workers)
+
+    @property
+    def variables(self) -> dict[str, str]:
+        """For its workers."""
+        if not self.is_on_gpu:
+            # A backward pass would start the driver in each fork. A user's kernel may have a use for it.
+            is_needless = self.gpus and self.target.device == "cpu" and not self.target.file
+            return {visibility_variable(): ""} if is_needless else {}
+        found = {visibility_variable(): self.gpus[0].id} if self.is_spread else {}
+        if self.share < 1:
+            amounts = {
+                "share": f"{self.share:.4f}",
+                "megabytes": int(self.share * self.own_gpus[0].bytes) >> 20,
+            }
+            found |= {name: each.format(**amounts) for name, each in self.adapter.memory_variables.items()}
+        return found | (dict(self.adapter.sanitizer_variables) if self.launcher else {})
+
+    @property
+    def hardware(self) -> str:
+        if not self.is_on_gpu:
+            return processor() if self.target.device == "cpu" else self.target.device
+        counts = Counter(each.name for each in self.own_gpus)
+        names = (f"{count} x {name}" if count > 1 else name for name, count in counts.items())
+        switches = (
+            "TF32 and " * (not self.kernel or TF32 not in self.limits.accuracy) + "cuDNN autotuning off"
+        )
+        return ", ".join([*names, self.own_gpus[0].driver, switches])
+
+    @property
+    def limits(self) -> Limits:
+        return self.kernel.limits if self.kernel else self.backend.limits
+
+    @property
+    def transforms(self) -> bool:
+        return self.target.mode != "eager"
+
+    @property
+    def may_fork(self) -> bool:
+        if self.launcher or (self.adapter.mode and not self.adapter.mode.forks):
+            return False
+        if self.is_on_gpu:
+            return self.adapter.forks_on_gpu and not self.has_started_cuda
+        return self.target.device == "cpu"
+
+    @property
+    def has_cheap_workers(self) -> bool:
+        """Whether a new one takes milliseconds. On a device it needs a context, and loads every kernel."""
+        return self.may_fork and self.target.device == "cpu"
+
+    @property
+    def is_slow(self) -> bool:
+        return bool(self.adapter.mode and self.adapter.mode.slow)
+
+    def _narrowed(self, adapter: Adapter) -> Adapter:
+        if self.kernel:
+            op = catalogue.ops()[self.kernel.op]
+            return narrowing.narrowed(adapter_of(self.kernel, adapter), [op], self.limits, COMPOSED)
+        if not self.backend.ops and self.limits == UNLIMITED:
+            return adapter
+        ops = [catalogue.ops()[name] for name in catalogue.matching(self.backend.ops)]
+        return narrowing.narrowed(adapter, ops, self.limits)
+
+    @cached_property
+    def adapter(self) -> Adapter:
+        return Stepwise.of(self._narrowed(registry.adapter(self.framework).in_mode(self.target.mode)))
+
+    @property
+    def witness(self) -> "Station | None":
+        """The next plainer mode, on the same server."""
+        if not (self.transforms and self.adapter.mode):
+            return None
+        return replace(self, target=replace(self.target, mode=self.adapter.mode.plainer), is_witness=True)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The adapter holds functions, and is made again on the other side.
+        return Station, tuple(getattr(self, each.name) for each in fields(self))

@@ -1,0 +1,53 @@
+"""What a target is tested on, and what is left out by its own statement or for lack of a way."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from fuzzops.adapters.mode import PASSES, pass_name
+from fuzzops.core import catalogue, probes
+from fuzzops.execute.live_target import Station
+from fuzzops.kernels import narrowing
+
+
+@dataclass(frozen=True)
+class Scope:
+    ops: tuple[str, ...]
+    """Those of the run that the target is meant to have."""
+    lacks: tuple[str, ...]
+    """Those of them that it has no call for."""
+    left_out: tuple[str, ...] = ()
+    accuracy: tuple[str, ...] = ()
+    deviations: tuple[str, ...] = ()
+    """Their labels."""
+    is_kernel: bool = False
+    is_stated: bool = False
+    """Whether a user has said what it supports."""
+    passes: tuple[str, ...] = ()
+    """Those that it is to test."""
+
+    @property
+    def has_any(self) -> bool:
+        return len(self.lacks) < len(self.ops)
+
+
+def scope_of(station: Station, ops: Sequence[str], choices: Mapping[str, Sequence[Any]]) -> Scope:
+    backend, limits, kernel = station.backend, station.limits, station.kernel
+    meant = {kernel.op} if kernel else set(catalogue.matching(backend.ops))
+    own = tuple(op for op in ops if op in meant)
+    reasons = [gap.reason for op in own for gap in narrowing.gaps(catalogue.ops()[op], limits)]
+    if kernel and kernel.backward is False:
+        reasons.append("backward")
+    if kernel and not kernel.variants:
+        reasons.append(f"{probes.IN_PLACE} and {probes.OUT} forms")
+    if not kernel and len(own) < len(ops):
+        reasons.append(f"{len(ops) - len(own)} of {len(ops)} ops")
+    labels = tuple(each.label for each in backend.deviations)
+    stated = bool(kernel or reasons or labels or limits.accuracy)
+    lacks = tuple(op for op in own if op not in station.adapter.spellings)
+    options = station.adapter.mode.options if station.adapter.mode else ()
+    drawn = (text for each in options if each.name == PASSES for text in choices.get(PASSES, each.values))
+    passes = tuple(dict.fromkeys(pass_name(str(text)) for text in drawn))
+    return Scope(
+        own, lacks, tuple(dict.fromkeys(reasons)), limits.accuracy, labels, bool(kernel), stated, passes
+    )

@@ -1,0 +1,235 @@
+"""A job's handle on a worker's process: starts it, waits for its answers, and ends it."""
+
+import math
+import os
+import signal
+import socket
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from fuzzops.core.case import Case
+from fuzzops.core.errors import FuzzopsError
+from fuzzops.core.outcome import Fault, Stage
+from fuzzops.core.probes import HUGE
+from fuzzops.core.target import Target
+from fuzzops.execute.live_target import Station
+from fuzzops.execute.server_handle import describe_status, last_words
+from fuzzops.execute.timeouts import COMPILE_SECONDS, Patience, is_compiling
+from fuzzops.execute.usage import OwnTime
+from fuzzops.worker.channel import Channel
+
+_START_SECONDS = 120.0
+_FORK_START_SECONDS = (10.0, 30.0, _START_SECONDS)
+# A GPU may be full for a moment, or still be held by the worker that was just ended.
+_RETRY_PAUSES = (1, 4, 15)
+_TICK = 0.1
+_TICKS_BETWEEN_STACKS = 5
+
+
+class Interrupted(Exception):
+    """The run is over, in the middle of a wait."""
+
+    is_hang = False
+    """Whether a call had been silent for longer than it should take."""
+
+
+class NotStarted(FuzzopsError):
+    def __init__(self, target: Target, cause: str) -> None:
+        super().__init__(f"a worker for {target} did not start: {cause}")
+        self.cause = cause
+
+
+class Worker:
+    def __init__(self, station: Station, interrupted: Callable[[], bool], fork: bool) -> None:
+        """With `fork` the process is a fork of the server, and otherwise a new interpreter."""
+        self.station = station
+        self.fork = fork
+        self._may_be_torn = fork and station.threaded
+        """A rare fork catches a framework's thread in the middle of a step, and its first call never ends."""
+        self._interrupted = interrupted
+        self._channel: Channel | None = None
+        self._child = 0
+        """The server's child, after which its files are named."""
+        self._pid = 0
+        """The worker itself, which under a launcher is another process."""
+        self._patience = Patience(station)
+        self.compiling_seconds = 0.0
+        """For how long the call that has not answered yet has been in a compiler."""
+
+    @property
+    def is_cheap(self) -> bool:
+        return self.fork and self.station.has_cheap_workers
+
+    def _file(self, kind: str) -> Path:
+        return self.station.folder / f"{self._pid if kind == 'progress' else self._child}.{kind}"
+
+    def _receive(self, timeout: float) -> Any:
+        """Raises EOFError if the worker is dead, and TimeoutError if it is silent."""
+        assert self._channel
+        # Ticks are counted, not timed, so that suspending the whole run does not look like a hang.
+        for _ in range(math.ceil(timeout / _TICK)):
+            if self._channel.poll(_TICK):
+                return self._channel.receive()
+            if self._interrupted():
+                raise Interrupted
+        raise TimeoutError
+
+    def _is_compiling(self) -> bool:
+        before = self._file("log").stat().st_size
+        with suppress(ProcessLookupError):
+            os.kill(self._pid, signal.SIGUSR1)
+        time.sleep(_TICK)
+        return is_compiling(self._file("log").read_bytes()[before:].decode(errors="replace"))
+
+    def _answer(self, case: Case, patience: float, is_search: bool = False, calls: int = 1) -> Any:
+        """The next message about a call. Time in a compiler, or in wait for a core, does not count.
+
+        In the search a call may be only slow, where later it is known to have been silent before.
+        """
+        with suppress(TimeoutError):
+            return self._receive(_TICK)
+        usual, clock = self._patience.of_case(case, patience, calls), OwnTime(self._pid)
+        silence, ticks, self.compiling_seconds = _TICK, 0, 0.0
+        while self.compiling_seconds < COMPILE_SECONDS and (
+            silence < usual or silence < self._patience.doubt(case, usual, is_search and clock.is_computing)
+        ):
+            try:
+                message = self._receive(_TICK)
+            except TimeoutError:
+                silence, ticks = silence + clock.of_last(_TICK), ticks + 1
+                if self._patience.may_compile and not ticks % _TICKS_BETWEEN_STACKS and self._is_compiling():
+                    self.compiling_seconds += _TICK * (_TICKS_BETWEEN_STACKS + 1)
+                    silence = 0.0
+            except Interrupted as interruption:
+                interruption.is_hang = silence >= usual
+                raise
+            else:
+                self.compiling_seconds = 0.0
+                self._patience.answered(silence)
+                return message
+        self.compiling_seconds = 0.0
+        self._patience.hung(case)
+        raise TimeoutError
+
+    def _launch(self, request: tuple[Any, ...], seconds: float) -> str | None:
+        """Why the new worker cannot do as asked, if it cannot."""
+        self.stop()
+        self._channel = Channel(socket.socket(socket.AF_UNIX))
+        self._channel.socket.connect(str(self.station.folder / "socket"))
+        self._child = self._pid = self._receive(_START_SECONDS)
+        self._channel.socket.settimeout(_START_SECONDS)
+        self._channel.send((self.fork, self.station.launcher, self.station.variables))
+        if not self.fork:
+            self._receive(seconds)
+        self._pid = self._receive(seconds)
+        self._channel.send(request)
+        cause: str | None = self._receive(seconds)
+        return cause
+
+    def _attempt(self, request: tuple[Any, ...]) -> str | None:
+        """As `_launch`, but a worker that dies or stays silent has a cause too."""
+        for seconds in _FORK_START_SECONDS if self._may_be_torn else (_START_SECONDS,):
+            try:
+                return self._launch(request, seconds)
+            except (EOFError, OSError) as error:
+                cause = last_words(self._file("log")) or f"it does not answer ({error!r})"
+            except Interrupted:
+                self.stop()
+                raise
+        return cause
+
+    def _pause(self, seconds: float) -> None:
+        for _ in range(math.ceil(seconds / _TICK)):
+            if self._interrupted():
+                raise Interrupted
+            time.sleep(_TICK)
+
+    def _start(self, *request: Any) -> None:
+        pauses = list(_RETRY_PAUSES if self.station.has_worked else ())
+        while cause := self._attempt(request):
+            self.stop()
+            if not pauses:
+                raise NotStarted(self.station.target, cause)
+            self._pause(pauses.pop(0))
+
+    def start(self, kind: str = "device") -> None:
+        """Raises `NotStarted` if the worker cannot use its device."""
+        station = self.station
+        self._start(
+            kind,
+            station.framework,
+            station.kernel,
+            station.target.device,
+            station.target.mode,
+            station.share,
+            str(station.folder),
+        )
+
+    def ask(self, question: Any, seconds: float) -> Any:
+        """Of a worker that was started as a stopwatch. Raises EOFError or TimeoutError if it is lost."""
+        assert self._channel
+        with suppress(OSError):
+            self._channel.send(question)
+        return self._receive(seconds)
+
+    def finish(self) -> None:
+        """Let the worker end by itself, so that what it runs under can write its report."""
+        if self._channel:
+            with suppress(EOFError, OSError):
+                self._channel.socket.shutdown(socket.SHUT_WR)
+                self._receive(_START_SECONDS)
+
+    def stop(self) -> None:
+        """End the worker. The next case gets a fresh one."""
+        if self._channel is None:
+            return
+        if self._child and not self._file("status").exists():
+            for pid in {self._pid, self._child}:
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
+            with suppress(EOFError):
+                while self._channel.poll(1):
+                    self._channel.receive()
+        self._channel.close()
+        for kind in ("log", "status", "progress"):
+            self._file(kind).unlink(missing_ok=True)
+        self._channel, self._child, self._pid = None, 0, 0
+
+    def _status(self) -> int:
+        try:
+            return int(self._file("status").read_text())
+        except (OSError, ValueError):
+            raise FuzzopsError(f"the server of {self.station.target} was lost") from None
+
+    def _death(self, stage: Stage) -> Fault:
+        status = describe_status(self._status())
+        return Fault("death", stage, status, self._file("log").read_bytes()[-20000:].decode(errors="replace"))
+
+    def _script_ending(
+        self, case: Case, text: str, path: Path, patience: float, calls: int
+    ) -> tuple[str, Any]:
+        self._start("script", text, str(path), case.probe == HUGE)
+        try:
+            kind, detail = self._answer(case, patience, calls=calls)
+        except EOFError:
+            kind, detail = "death", self._status()
+        except TimeoutError:
+            kind, detail = "hang", None
+        finally:
+            self.stop()
+        return kind, detail
+
+    def run_script(
+        self, case: Case, text: str, path: Path, patience: float, calls: int = 1
+    ) -> tuple[str, Any]:
+        """Run a script in a fresh process, as if it lay at `path`. It makes so many `calls`.
+
+        Returns ("exit", status), ("exception", text), "death" or "hang".
+        """
+        ending = self._script_ending(case, text, path, patience, calls)
+        if ending[0] == "hang" and self._may_be_torn:
+            return self._script_ending(case, text, path, patience, calls)
+        return ending

@@ -1,0 +1,1 @@
+"""Sources of cases, and the guidance that steers them."""

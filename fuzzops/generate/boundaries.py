@@ -1,0 +1,101 @@
+"""The boundary features of a call: the classes into which its structure falls.
+
+They are finer than the features of a trigger, and are part of no identity, so they may be changed freely.
+"""
+
+import bisect
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from fuzzops.core import catalogue
+from fuzzops.core.case import Case, Shape, Tensor
+
+# The least of each class. Lengths change class past the widths of vectors, warps and tiles.
+_LENGTHS, _RANKS, _COUNTS = (0, 1, 2, 8, 33, 129, 1025), (0, 1, 2, 3, 4, 5, 7), (0, 1, 2, 3, 8, 2**15)
+_VECTOR = 8
+
+
+@lru_cache(maxsize=1024)
+def _class(number: int, starts: tuple[int, ...]) -> str:
+    place = bisect.bisect(starts, number)
+    low, high = starts[place - 1], starts[place] - 1 if place < len(starts) else None
+    return str(low) if low == high else f"{low}+" if high is None else f"{low}-{high}"
+
+
+def _layouts(tensor: Tensor) -> Iterator[str]:
+    if tensor.strides is None:
+        return
+    steps = [step for step, length in zip(tensor.strides, tensor.shape, strict=True) if length > 1]
+    yield from ["offset"] * bool(tensor.offset)
+    if 0 in steps:
+        yield "expanded"
+    elif steps != sorted(steps, reverse=True):
+        yield "transposed"
+    elif steps and steps[-1] > 1:
+        yield "stepped"
+    elif steps and steps[0] * next(n for n in tensor.shape if n > 1) > tensor.size:
+        yield "sliced"
+
+
+def _of_shape(shape: Shape) -> Iterator[str]:
+    yield f"rank {_class(len(shape), _RANKS)}"
+    yield f"{_class(math.prod(shape), _LENGTHS)} elements"
+    if shape:
+        yield f"rows of {_class(shape[-1], _LENGTHS)}"
+        yield from ["rows with a tail"] * (shape[-1] > _VECTOR and shape[-1] % _VECTOR > 0)
+    if len(shape) > 1:
+        yield "wide" if shape[-1] > shape[-2] else "tall" if shape[-1] < shape[-2] else "square"
+
+
+def _of_operand(tensor: Tensor, first: Tensor) -> Iterator[str]:
+    if tensor.dtype != first.dtype:
+        yield "of another dtype" if tensor.dtype[0] == first.dtype[0] else tensor.dtype
+    yield "0-d" if not tensor.ndim else "alike" if tensor.shape == first.shape else "of another shape"
+
+
+def _of_axis(axis: int, shape: Shape) -> Iterator[str]:
+    yield from ["negative"] * (axis < 0)
+    if -len(shape) <= axis < len(shape):
+        place = axis % len(shape)
+        yield "last" if place == len(shape) - 1 else "inner" if place else "first"
+        yield f"of length {_class(shape[axis], _LENGTHS)}"
+
+
+def _of_number(number: float) -> str:
+    if not math.isfinite(number) or number in (0, 1):
+        return f"{number:g}"
+    return "negative" if number < 0 else "below 1" if number < 1 else "above 1" if number < 2**7 else "large"
+
+
+def _of_argument(role: str, value: Any, shape: Shape) -> Iterator[str]:
+    if isinstance(value, tuple):
+        yield f"of {_class(len(value), _COUNTS)}"
+        if plain := [item for item in value if not isinstance(item, (Tensor, tuple))]:
+            yield from ["uneven"] * (len(set(plain)) > 1)
+            yield from (each for item in plain for each in _of_argument(role, item, shape))
+    elif type(value) is int and role == "axis":
+        yield from _of_axis(value, shape)
+    elif type(value) is int and role != "scalar":
+        yield "negative" if value < 0 else _class(value, _COUNTS)
+        yield from ["past an axis"] * (abs(value) > min(shape[-2:], default=math.inf))
+    else:
+        yield _of_number(value) if type(value) in (int, float) else str(value)
+
+
+def of(case: Case) -> list[str]:
+    """Its dtype comes first."""
+    op = catalogue.op_of(case)
+    found, first = [op.dtype_of(case.args)], next(iter(case.tensors.values()), None)
+    shape = first.shape if first else ()
+    found += _of_shape(shape) if first else ()
+    for name, tensor in case.tensors.items():
+        owner = op.parameter(name).name
+        found += (f"{owner} {each}" for each in _layouts(tensor))
+        if first and tensor is not first:
+            found += (f"{owner} {each}" for each in _of_operand(tensor, first))
+    for name, value in case.args.items():
+        if not isinstance(value, Tensor):
+            found += (f"{name} {each}" for each in _of_argument(op.parameters[name].role, value, shape))
+    return found

@@ -1,0 +1,68 @@
+"""Grafts the dtype, values, layouts or arguments of one case onto another of a related op."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import Generator
+
+from fuzzops.core import catalogue, dtypes
+from fuzzops.core.case import Case
+from fuzzops.reference.expectation import is_well_typed
+from fuzzops.shrink.arguments import data_tensors
+from fuzzops.shrink.dtypes import retyped
+from fuzzops.shrink.shapes import relaid
+
+
+def _with_values(seed: Case, case: Case) -> Case:
+    changes = {}
+    for (name, tensor), source in zip(data_tensors(case).items(), data_tensors(seed).values(), strict=False):
+        if source.size:
+            changes[name] = tensor.with_values(
+                dtypes.convert(np.resize(source.values, tensor.shape), tensor.dtype)
+            )
+    return case.changed(changes)
+
+
+def _with_dtype(seed: Case, case: Case) -> Case:
+    old, new = (catalogue.op_of(each).dtype_of(each.args) for each in (case, seed))
+    return retyped(case, old, new, False) if (old in dtypes.FLOATS) == (new in dtypes.FLOATS) else case
+
+
+def _with_layouts(seed: Case, case: Case) -> Case:
+    changes = {}
+    for (name, tensor), source in zip(case.tensors.items(), seed.tensors.values(), strict=False):
+        if source.ndim == tensor.ndim and source.size and not catalogue.op_of(case).parameter(name).role:
+            like = replace(source, dtype=tensor.dtype, requires_grad=tensor.requires_grad)
+            laid = relaid(like, tensor.values)
+            changes[name] = laid.with_values(laid.values)
+    return case.changed(changes)
+
+
+def _with_arguments(seed: Case, case: Case) -> Case:
+    given = seed.calls[0].operands.keys() | case.calls[0].operands.keys()
+    owners = {name.rpartition("_")[0] for name in given} | given
+    return case.changed({name: v for name, v in seed.args.items() if name in case.args.keys() - owners})
+
+
+_GRAFTS: tuple[Callable[[Case, Case], Case], ...] = (
+    _with_dtype,
+    _with_values,
+    _with_layouts,
+    _with_arguments,
+)
+
+
+def grafted(seed: Case, case: Case, rng: Generator, share: float) -> Case:
+    """`case` with about that share of the traits of `seed`. It need not be valid."""
+    for graft, chance in zip(_GRAFTS, rng.random(len(_GRAFTS)), strict=True):
+        if chance < share and is_well_typed(case):
+            case = graft(seed, case)
+    return case
+
+
+def is_sound(case: Case) -> bool:
+    """Whether its reference may be asked if it is valid."""
+    op = catalogue.op_of(case)
+    written = (each for name, each in case.tensors.items() if op.parameter(name).role == "written")
+    return is_well_typed(case) and not any(each.overlaps or each.requires_grad for each in written)

@@ -1,0 +1,97 @@
+"""The file in which the search is kept between runs. It is only a cache: losing it does no harm."""
+
+import json
+import os
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from fuzzops.generate.coverage import Record, Records, Refusal, merged
+
+FORMAT = 1
+_MAX_BYTES, _MAX_NAMES = 256 << 20, 1024
+
+
+class _Foreign(Exception):
+    """The file may be of worth to someone, and is left alone."""
+
+
+def _encoded(record: Record) -> dict[str, Any]:
+    return {
+        "version": record.version,
+        "structures": record.structures,
+        "met": {name: f"{features:x}" for name, features in zip(record.names, record.met, strict=True)},
+        "refusals": [
+            [each.reason, each.dtype, f"{each.features:x}", each.structures] for each in record.refusals
+        ],
+    }
+
+
+def _decoded(fields: dict[str, Any]) -> Record:
+    names = list(fields["met"])
+    met = [int(features, 16) for features in fields["met"].values()]
+    refusals = [
+        Refusal(str(why), str(dtype), int(bits, 16), int(n)) for why, dtype, bits, n in fields["refusals"]
+    ]
+    sets = (*met, *(each.features for each in refusals))
+    if len(names) > _MAX_NAMES or not all(0 <= each < 1 << len(names) for each in sets):
+        raise ValueError("a set of features has one without a name")
+    return Record(str(fields["version"]), int(fields["structures"]), names, met, refusals)
+
+
+def _parsed(path: Path) -> Records:
+    if not path.is_file() or path.stat().st_size > _MAX_BYTES:
+        raise _Foreign(f"it is no regular file of at most {_MAX_BYTES >> 20} MiB")
+    data = path.read_bytes()
+    if data.strip() and b"fuzzops_state" not in data.replace(b"\0", b""):
+        raise _Foreign("it holds something else")
+    document = json.loads(data)
+    if document["fuzzops_state"] != FORMAT:
+        raise _Foreign(f"it has format {document['fuzzops_state']!r}, and this fuzzops reads format {FORMAT}")
+    targets = document["targets"].items()
+    return {(target, op): _decoded(fields) for target, ops in targets for op, fields in ops.items()}
+
+
+class State:
+    def __init__(self, path: Path | None, notice: Callable[[str], None]) -> None:
+        self._path, self._notice = path, notice
+        self.learnt: Records = {}
+
+    def _stored(self, notice: Callable[[str], None]) -> Records:
+        path = self._path
+        try:
+            return _parsed(path) if path and path.exists() else {}
+        except (_Foreign, OSError) as error:
+            self._path = None
+            cause = error.strerror if isinstance(error, OSError) else error
+            notice(f"the state {path} is neither used nor written: {cause}.")
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError):
+            notice(f"the state {path} is damaged, so the search starts afresh.")
+        return {}
+
+    def read(self) -> Records:
+        return self._stored(self._notice)
+
+    def update(self, records: Records) -> None:
+        for key, record in records.items():
+            self.learnt[key] = merged(self.learnt[key], record) if key in self.learnt else record
+
+    def write(self) -> None:
+        """What another run has written about other ops and targets in the meantime is kept."""
+        records = self._stored(lambda _: None) | self.learnt if self.learnt else {}
+        if not (self._path and records):
+            return
+        targets: dict[str, dict[str, Any]] = {}
+        for (target, op), record in sorted(records.items()):
+            targets.setdefault(target, {})[op] = _encoded(record)
+        draft = self._path.with_name(f".{uuid.uuid4().hex}")
+        try:
+            draft.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_text(json.dumps({"fuzzops_state": FORMAT, "targets": targets}))
+            os.replace(draft, self._path)
+        except OSError as error:
+            self._notice(f"the state {self._path} cannot be written: {error.strerror}.")
+            with suppress(OSError):
+                draft.unlink()

@@ -1,0 +1,198 @@
+"""Runs an op's reference on a case."""
+
+import inspect
+from collections.abc import Mapping
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from fuzzops.core import catalogue
+from fuzzops.core.case import Case, Tensor
+from fuzzops.core.dtypes import FORMATS
+from fuzzops.core.limits import FINITE, PROFILES_KEY
+from fuzzops.core.op import Invalid, Op, Undefined, Unspecified, require
+from fuzzops.core.outcome import Outcome
+from fuzzops.core.probes import HUGE, INVALID, check_of
+from fuzzops.reference import rows, tracing
+from fuzzops.reference.ball import Ball, backward
+from fuzzops.reference.bounds import all_set, profiles
+from fuzzops.reference.graph import CALLS_KEY, graph_outputs
+from fuzzops.reference.profiles import Outputs, backward_may_overflow, profiled_outputs
+
+
+class SlowReference(BaseException):
+    """Raised into a reference to stop it. It is no `Exception`, so that nothing on its way retries."""
+
+
+class Expectation:
+    """The right results of a case, with their bounds.
+
+    Raises `Invalid` if the case is not valid, or not invalid in the way that its probe says.
+
+    `meaning` holds a target's conventions and profiles. With the `disputed` outcome of a target, this is
+    the second opinion: it works in extended precision, and where several results or subgradients are
+    right, it takes the target's own if that is one of them.
+    """
+
+    is_loose = False
+    """Whether the reference could only be treated as a black box."""
+    is_sequence = False
+
+    @np.errstate(all="ignore")
+    def __init__(self, case: Case, meaning: Mapping[str, Any], disputed: Outcome | None = None) -> None:
+        self._case, self._meaning = case, meaning
+        self._profiles = meaning.get(PROFILES_KEY, ())
+        self._precision = np.float64 if disputed is None else np.longdouble
+        self.outputs: tuple[Ball | Unspecified, ...] | None = None
+        """None if the call has no defined result."""
+        self.broken = ""
+        """The constraint that an invalid call breaks."""
+        with profiles.allowing(self._profiles):
+            self._inputs = {name: self._ball(tensor) for name, tensor in case.tensors.items()}
+            for name, claim in disputed.gradients.items() if disputed else ():
+                shape = self._inputs[name].shape
+                given = claim is not None and claim.shape == shape
+                self._inputs[name].claimed = self._ball(claim).value if claim and given else np.zeros(shape)
+            try:
+                if case.is_graph:
+                    meanings, answers = (
+                        meaning.get(CALLS_KEY, ()),
+                        disputed.outputs if disputed else (),
+                    )
+                    self.outputs = graph_outputs(
+                        case, self._inputs, meanings, answers, FINITE in self._profiles
+                    )
+                else:
+                    self._refer(catalogue.ops()[case.op], disputed)
+            except (Undefined, SlowReference):
+                self.outputs = None
+            except Invalid as error:
+                if case.probe != f"{INVALID} {error.breach}":
+                    raise
+                self.broken = str(error)
+        require(self.broken or check_of(case.probe) != INVALID, "the call breaks no such constraint")
+        if case.probe == HUGE:
+            alike = rows.repeat_alike(case, self.outputs, self._outputs_of)
+            # A convention that ties the rows together leaves the case valid, and without a verdict.
+            require(alike or meaning, "the op does not treat each row by itself")
+            self.outputs = self.outputs if alike else None
+
+    @property
+    def case(self) -> Case:
+        return self._case
+
+    def _refer(self, op: Op, disputed: Outcome | None) -> None:
+        args = self._case.bound(self._inputs)
+        if self._meaning:
+            args |= self._meaning
+            args.pop(PROFILES_KEY, None)
+        if op.reference is None:
+            return
+        if op.in_balls:
+            results = op.reference(**args)
+            self.outputs, self.is_sequence = _listed(results), isinstance(results, tuple)
+        else:
+            self.outputs, traced = tracing.follow(op.reference, args, op.dtype_of(self._case.args))
+            self.is_sequence = len(self.outputs) > 1
+            self.is_loose = not traced and any(each.dtype in FORMATS for each in self.outputs)
+        if disputed and op.takes_answers and self._resembles(disputed.outputs):
+            answers = tuple(each.values for each in disputed.outputs)
+            self.outputs = _listed(op.reference(**args, answers=answers))
+        if self._profiles:
+            self.outputs = profiled_outputs(self.outputs, self._case, self._profiles, self._outputs_of)
+
+    def _outputs_of(self, case: Case) -> Outputs:
+        try:
+            return Expectation(case, self._meaning).outputs or ()
+        except Invalid:
+            return ()
+
+    def disputed_by(self, outcome: Outcome) -> "Expectation":
+        return Expectation(self._case, self._meaning, outcome)
+
+    def _resembles(self, outputs: tuple[Tensor, ...]) -> bool:
+        ours = [(each.shape, each.dtype) for each in self.outputs or ()]
+        return ours == [(each.shape, each.dtype) for each in outputs]
+
+    def _ball(self, tensor: Tensor) -> Ball:
+        values = tensor.values
+        if tensor.dtype in FORMATS:
+            values = values.astype(np.promote_types(values.dtype, self._precision))
+        ball = Ball(values, tensor.dtype)
+        ball.tracked = tensor.requires_grad
+        return ball
+
+    def _upstream(self, result: Ball, place: int, _: Ball) -> Ball:
+        return self._ball(self._case.upstream_tensor(result.shape, result.dtype, place))
+
+    @cached_property
+    def gradients(self) -> dict[str, Ball]:
+        """By input. Empty where the result has no derivative."""
+        outputs = self.outputs or ()
+        seeded = self._case.seeded
+        sources = [
+            (result, partial(self._upstream, result, seeded[position]))
+            for position, result in enumerate(outputs)
+            if position in seeded and isinstance(result, Ball) and result.tracked
+        ]
+        if not sources:
+            return {}
+        with np.errstate(all="ignore"), profiles.allowing(self._profiles):
+            root = Ball(0, "bool").derived(*sources)
+            try:
+                found = backward(root, root)
+            except SlowReference:
+                return {}
+            unsafe = backward_may_overflow(self._inputs.values(), self._profiles)
+            # A derivative that is NaN or infinite does not exist, so nothing can be demanded there.
+            return {
+                name: _finite(found[ball]).undecided(unsafe)
+                for name, ball in self._inputs.items()
+                if ball.tracked and ball in found
+            }
+
+
+REFERENCE_ENTRIES = (
+    inspect.unwrap(Expectation.__init__).__code__,
+    vars(Expectation)["gradients"].func.__code__,
+)
+"""The code within which a reference runs."""
+
+
+def _listed(results: Any) -> tuple[Ball | Unspecified, ...]:
+    return results if isinstance(results, tuple) else (results,)
+
+
+def _finite(gradient: Ball) -> Ball:
+    finite = np.isfinite(gradient.value)
+    return gradient if all_set(finite) else gradient.undecided(~finite)
+
+
+def is_well_typed(case: Case) -> bool:
+    try:
+        catalogue.op_of(case).check_types(case.args)
+    except Invalid:
+        return False
+    return True
+
+
+def is_valid(case: Case) -> bool:
+    """Whether a well-typed case keeps every constraint of its op, or breaks one as its probe says."""
+    try:
+        Expectation(case, {})
+        check_dimensions(case)
+    except Invalid:
+        return False
+    return True
+
+
+def check_dimensions(case: Case) -> None:
+    for dimension in case.staging.dynamic:
+        tensors = [(case.tensors[name], axis) for name, axis in dimension.axes]
+        require(all(0 <= axis < each.ndim for each, axis in tensors), "a dynamic axis is out of range")
+        require(len({each.shape[axis] for each, axis in tensors}) == 1, "a dimension has several lengths")
+        require(all(each.strides is None for each, _ in tensors), "a dynamic tensor must be contiguous")
+        require(not {name for name, _ in dimension.axes} & {*case.staging.stored}, "a weight is not dynamic")
+    if case.staging.dynamic:
+        Expectation(case.example(), {})

@@ -1,0 +1,1 @@
+"""Runs stored findings again, and brings them up to date."""

@@ -1,0 +1,153 @@
+"""Shrinks a failing graph to the fewest nodes. What is left is then shrunk as any case is."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from fuzzops.checks.result import Result
+from fuzzops.core import catalogue
+from fuzzops.core.case import Call, Case, Ref, Tensor, with_members
+from fuzzops.core.graph import as_single, pruned, rewired
+from fuzzops.reference.expectation import is_valid, is_well_typed
+from fuzzops.reference.steps import steps
+
+
+def _without(graph: Case, place: int) -> tuple[Call, ...]:
+    return graph.calls[:place] + graph.calls[place + 1 :]
+
+
+def _with_call(graph: Case, place: int, call: Call) -> Case:
+    return replace(graph, calls=(*graph.calls[:place], call, *graph.calls[place + 1 :]))
+
+
+def _fewer_outputs(graph: Case) -> Iterator[Case]:
+    """By halves, which also bisects a pack."""
+    outputs, size = graph.outputs, len(graph.outputs)
+    while size > 1:
+        size = -(-size // 2)
+        for start in range(0, len(outputs), size):
+            yield replace(graph, outputs=outputs[start : start + size])
+            yield replace(graph, outputs=outputs[:start] + outputs[start + size :])
+
+
+def _earlier_outputs(graph: Case) -> Iterator[Case]:
+    for call in graph.calls:
+        for name in {*call.results} - {*graph.outputs} and call.results[:1]:
+            yield replace(graph, outputs=(name,))
+
+
+def folded(graph: Case, place: int) -> Case:
+    """With the results of a call as inputs, in the layout that they had. A write is left out."""
+    call, found = graph.calls[place], steps(graph)
+    tensors: dict[str, Tensor] = {}
+    for later, step in reversed(list(zip(graph.calls, found, strict=True))):
+        tensors |= {name: step.case.tensors[a] for a, name in later.operands.items() if name in call.results}
+    outputs = tuple(name for name in graph.outputs if name not in call.results)
+    return replace(graph, tensors={**graph.tensors, **tensors}, calls=_without(graph, place), outputs=outputs)
+
+
+def _folds(graph: Case) -> Iterator[Case]:
+    for place in range(len(graph.calls)):
+        yield (smaller := folded(graph, place))
+        if graph.staging.dynamic:
+            yield replace(smaller, staging=replace(graph.staging, dynamic=()))
+
+
+def _bypasses(graph: Case) -> Iterator[Case]:
+    """An operand in place of a result that is like it."""
+    for place, (call, step) in enumerate(zip(graph.calls, steps(graph), strict=True)):
+        for argument, name in call.operands.items() if len(call.results) == 1 and step.results else ():
+            operand, result = step.case.tensors[argument], (step.results or ())[0]
+            if (operand.shape, operand.dtype) == (result.shape, result.dtype):
+                names = {call.results[0]: name}
+                outputs = tuple(dict.fromkeys(names.get(each, each) for each in graph.outputs))
+                calls = tuple(rewired(each, names) for each in _without(graph, place))
+                yield replace(graph, calls=calls, outputs=outputs)
+
+
+def _out_of_place(graph: Case) -> Iterator[Case]:
+    """A new tensor in place of a write."""
+    taken = {*graph.tensors, *(name for call in graph.calls for name in call.results)}
+    fresh = next(name for number in range(len(taken) + 1) if (name := f"t{number}") not in taken)
+    for place, call in enumerate(graph.calls):
+        if call.in_place:
+            names = {next(iter(call.operands.values())): fresh}
+            later = (rewired(each, names) for each in graph.calls[place + 1 :])
+            calls = (*graph.calls[:place], replace(call, results=(fresh,), in_place=False), *later)
+            yield replace(graph, calls=calls, outputs=tuple(names.get(each, each) for each in graph.outputs))
+
+
+def _plainer_calls(graph: Case) -> Iterator[Case]:
+    """So that a bug which any pointwise op shows is one finding."""
+    grammar = catalogue.grammar()
+    for place, call in enumerate(graph.calls):
+        op = catalogue.ops()[call.op]
+        for argument in call.operands.keys() & op.parameters.keys():
+            if op.parameters[argument].default is None:
+                yield _with_call(graph, place, replace(call, args=with_members(call.args, {argument: None})))
+        if not (grammar.kinds.get(call.op) == "pointwise" or call.op in grammar.regrouped or call.in_place):
+            continue
+        for name, args in grammar.plainest:
+            plain = [
+                replace(call, op=name, args=catalogue.ops()[name].completed({"x": Ref(operand), **args}))
+                for operand in call.operands.values()
+            ]
+            if call.op == name and len(call.operands) == 1:
+                break
+            yield from (_with_call(graph, place, each) for each in plain)
+
+
+def _forward_only(graph: Case) -> Iterator[Case]:
+    if graph.upstream:
+        yield graph.forward_only()
+
+
+def _plainer_staging(graph: Case) -> Iterator[Case]:
+    """Weights and dynamic axes would keep nodes from being folded."""
+    if graph.staging.stored or graph.staging.dynamic or graph.probe:
+        yield replace(graph, probe="", staging=replace(graph.staging, stored=(), dynamic=()))
+
+
+_REDUCTIONS = (
+    _fewer_outputs,
+    _plainer_staging,
+    _forward_only,
+    _earlier_outputs,
+    _folds,
+    _bypasses,
+    _out_of_place,
+    _plainer_calls,
+)
+
+
+def tidied(graph: Case) -> Case | None:
+    """None if nothing is left, or it is not valid."""
+    if not graph.outputs or not (graph := pruned(graph)).calls:
+        return None
+    return graph if is_well_typed(graph) and is_valid(graph) and steps(graph) else None
+
+
+def is_like(new: Result, old: Result) -> bool:
+    """Which result is wrong changes with the outputs, and a wrong result accounts for a wrong gradient."""
+    if not new.verdict.failure or new.failure.slight > old.failure.slight:
+        return False
+    ours, theirs = (each.failure.symptom.replace("secondary ", "") for each in (new, old))
+    return ours in (theirs, theirs.replace("gradient", "result"))
+
+
+def fewest_nodes(result: Result, run: Callable[[Case], Result], out_of_time: Callable[[], bool]) -> Result:
+    best, tried, before = result, set(), None
+    while before is not best and best.case.is_graph:
+        before = best
+        for candidate in (each for reduction in _REDUCTIONS for each in reduction(before.case)):
+            if out_of_time():
+                return best
+            if not (graph := tidied(candidate)):
+                continue
+            shapes = [(each.shape, each.strides, each.requires_grad) for each in graph.tensors.values()]
+            if (key := repr((graph.calls, graph.outputs, graph.staging, graph.probe, shapes))) in tried:
+                continue
+            tried.add(key)
+            if is_like(new := run(as_single(graph) or graph), best):
+                best = new
+                break
+    return best

@@ -1,0 +1,207 @@
+"""Turns a shrunk failure into a finding: its title, its severity, and what every target returned."""
+
+import re
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import numpy as np
+
+from fuzzops.checks import symptoms
+from fuzzops.checks.differential import result_in
+from fuzzops.checks.result import Result
+from fuzzops.checks.verdict import Mismatch
+from fuzzops.core import catalogue, features
+from fuzzops.core.dtypes import ALL, Array
+from fuzzops.core.finding import CONFIRMED, SEVERAL_CALLS, CallSequence, Finding, Identity
+from fuzzops.core.literals import shortest
+from fuzzops.core.outcome import Fault
+from fuzzops.core.probes import PURITY, UPSTREAM, check_of, variant_of
+from fuzzops.corpus.program_script import program_in
+from fuzzops.corpus.script import call_source
+from fuzzops.execute import mode_blame
+from fuzzops.execute.executor import Examiner
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.expectation import Expectation
+from fuzzops.triage.picture import picture_of
+
+_SHOWN, _LOG_CHARACTERS = 8, 2000
+
+
+def _values(values: Array, dtype: str, wrong: Array | None = None) -> str:
+    if not values.size:
+        return f"an empty {dtype} tensor of shape {values.shape}"
+    if dtype not in ALL:
+        return f"a {dtype} tensor of shape {values.shape}"
+    if values.size <= _SHOWN:
+        return str(shortest(values if values.ndim <= 2 else values.ravel(), dtype))
+    if wrong is None or wrong.shape != values.shape or not wrong.any():
+        return f"a {dtype} tensor of shape {values.shape}"
+    first = tuple(np.argwhere(wrong)[0].tolist())
+    return f"{shortest(values[first], dtype)} at {list(first)}"
+
+
+def _fault(fault: Fault) -> str:
+    if fault.kind == "hang":
+        return "no answer"
+    if fault.kind == "death":
+        words = symptoms.last_words(fault)
+        return f"the process ends with {fault.text}" + (f": {words}" if words else "")
+    return symptoms.headline(fault.text) + ("; every later call fails" if fault.kind == "poisoned" else "")
+
+
+def _shown(values: Array, dtype: str, cause: Mismatch | Fault) -> str:
+    if isinstance(cause, Fault):
+        return _values(values, dtype)
+    return (
+        _values(values, dtype, cause.wrong)
+        if cause.aspect not in ("shape", "dtype")
+        else f"{dtype} of shape {values.shape}"
+    )
+
+
+def expected_and_actual(result: Result, expectation: Expectation) -> tuple[str, str]:
+    cause = result.failure.cause
+    if expectation.broken:
+        actual = (
+            _fault(cause) if isinstance(cause, Fault) else _values(cause.actual.values, cause.actual.dtype)
+        )
+        return f"an exception: {expectation.broken}", actual
+    if isinstance(cause, Fault):
+        if expectation.outputs is None:
+            return "any result, or an exception", _fault(cause)
+        first = next(iter(expectation.outputs), None)
+        if cause.stage != "backward" and isinstance(first, Ball):
+            return _values(first.value, first.dtype), _fault(cause)
+        return "gradients" if cause.stage == "backward" else "a result", _fault(cause)
+    expected = _shown(cause.expected.value, cause.expected.dtype, cause)
+    if cause.wrong is not None:
+        if cause.expected.error is not None and (bound := float(cause.expected.error[cause.wrong].max())):
+            expected += f" ± {bound:.1g}"
+        if cause.wrong.size > _SHOWN:
+            expected += f" ({cause.wrong.sum()} of {cause.wrong.size} elements differ)"
+    return expected, _shown(cause.actual.values, cause.actual.dtype, cause)
+
+
+def _answer(peer: Result, cause: Mismatch | Fault) -> str:
+    if peer.verdict.status == "unsupported":
+        return f"unsupported: {peer.verdict.reason}"
+    if peer.plainer:
+        return f"wrong too, as on {peer.plainer.target}"
+    if peer.verdict.reason:
+        return f"fails too, but {peer.verdict.reason}"
+    if check_of(peer.case.probe) and not peer.verdict.failure:
+        probed = peer.outcome.other or peer.outcome.changed is not None or peer.outcome.fault
+        return "has no such form" if not probed else "rejects it" if peer.outcome.fault else "passes"
+    if check_of(peer.case.probe):
+        return peer.failure.symptom
+    tensor = result_in(peer.outcome, cause.slot if isinstance(cause, Mismatch) else 0)
+    if peer.outcome.fault and (peer.verdict.failure or not tensor):
+        return _fault(peer.outcome.fault)
+    remark = {"passed": " (right)", "failed": " (wrong too)"}.get(peer.verdict.status, "")
+    remark = "" if peer.stand_in else remark
+    return _shown(tensor.values, tensor.dtype, cause) + remark if tensor else "no gradient"
+
+
+def severity(result: Result, trigger: frozenset[str]) -> str:
+    if result.is_crash:
+        return "crash"
+    return "inexact" if result.is_inexact else "edge" if features.is_edge(trigger) else "wrong"
+
+
+def title(result: Result, trigger: frozenset[str]) -> str:
+    cause, symptom = result.failure.cause, result.failure.symptom
+    if isinstance(cause, Fault):
+        if cause.kind == "exception":
+            symptom = f"raises {symptoms.headline(cause.text).partition(':')[0]}"
+        symptom = symptom.partition(":")[0] + " in backward" * (cause.stage == "backward")
+    elif isinstance(cause.slot, str) and cause.slot != UPSTREAM:
+        symptom += f"{',' if result.failure.check == PURITY else ' for'} {cause.slot}"
+    probe = result.case.probe
+    # The symptom of a mismatch names the probe already.
+    named = {variant_of(probe)} if isinstance(cause, Mismatch) and check_of(probe) else set()
+    needs = [feature for feature in features.notable(trigger) if feature not in named]
+    return f"{result.case.op} {symptom}" + (f" ({', '.join(needs)})" if needs else "")
+
+
+def last_output(result: Result) -> str:
+    cause = result.failure.cause
+    return (cause.log or cause.text).strip()[-_LOG_CHARACTERS:] if isinstance(cause, Fault) else ""
+
+
+def _circumstance(identity: Identity, sequence: CallSequence) -> str:
+    if identity.evidence != CONFIRMED:
+        return f", {identity.evidence}"
+    if sequence.after:
+        return ", which shows in a later call"
+    if sequence.before:
+        return ", after earlier calls" if sequence.before[1:] else ", after an earlier call"
+    return ", in some calls" if SEVERAL_CALLS in identity.trigger else ""
+
+
+def outlined(result: Result, identity: Identity, examiner: Examiner, sequence: CallSequence) -> Finding:
+    """With only what can be said without the reference."""
+    case, station = result.case, examiner.crews[result.target].station
+    return Finding(
+        id=identity.id,
+        identity=identity,
+        severity=severity(result, frozenset()),
+        title=f"{case.op} {result.failure.symptom}{_circumstance(identity, sequence)}",
+        case=case,
+        target=result.target,
+        version=station.version,
+        hardware=station.hardware,
+        expected="",
+        actual="",
+        route=result.outcome.route,
+        family="" if case.is_graph else catalogue.op_of(case).family,
+        found=datetime.now(UTC).date().isoformat(),
+        sequence=sequence,
+    )
+
+
+def described(
+    result: Result, identity: Identity, needs: frozenset[str], examiner: Examiner, sequence: CallSequence
+) -> Finding:
+    """`needs` are the features that its title and its severity go by. Nothing is run."""
+    station = examiner.crews[result.target].station
+    expected, actual = expected_and_actual(result, examiner.expectation(result))
+    if result.stand_in and result.stand_in.peer != result.target:
+        expected += f", as on {result.stand_in.peer}"
+    finding = replace(
+        outlined(result, identity, examiner, sequence),
+        severity=severity(result, needs),
+        title=title(result, needs) + _circumstance(identity, sequence),
+        expected=expected,
+        actual=actual,
+        picture=picture_of(result.failure),
+    )
+    if station.adapter.mode or result.case.is_graph:
+        body = [line.strip() for line in program_in(finding, station.adapter).source.splitlines()[1:]]
+        lone = re.fullmatch(r"return (?:\((.*),\)|tuple\((.*)\))|result = (.*)", body[0])
+        return replace(finding, call=lone[lone.lastindex or 0] if lone else "; ".join(body))
+    return replace(finding, call=call_source(finding, station.adapter)) if station.kernel else finding
+
+
+def with_others(finding: Finding, result: Result, examiner: Examiner) -> Finding:
+    """With what the other targets give, and the guilty pass. An error there costs only that remark."""
+    case, target = result.case, result.target
+    station = examiner.crews[target].station
+    others = [
+        crew.station
+        for peer, crew in examiner.crews.items()
+        if peer != target and all(call.op in crew.station.adapter.spellings for call in case.calls)
+    ]
+    # A compilation is dear, and says nothing new about a bug that is not in a mode of the same framework.
+    others = [
+        each
+        for each in others
+        if not each.transforms or (station.transforms and each.framework == station.framework)
+    ]
+    answers = {}
+    for peer in others:
+        with examiner.isolating(case.calls[-1].op):
+            answer = examiner.examine(mode_blame.restaged(case, peer), peer.target)
+            answers[str(peer.target)] = _answer(answer, result.failure.cause)
+    culprit = mode_blame.culprit(result, lambda each: examiner.examine(each, target))
+    title = f"{finding.title}, after {culprit}" if culprit else finding.title
+    return replace(finding, others=answers, culprit=culprit, title=title)

@@ -1,0 +1,43 @@
+"""A picture of where a result is wrong, small enough to be stored with its finding."""
+
+import numpy as np
+
+from fuzzops.checks.verdict import Failure, Mismatch
+from fuzzops.core.dtypes import Array
+from fuzzops.core.finding import UNBOUNDED, Picture
+from fuzzops.core.probes import PURITY
+from fuzzops.execute.differences import distances
+
+_ROWS, _COLUMNS = 16, 48
+
+
+def _subject(failure: Failure, cause: Mismatch) -> str:
+    if cause.aspect == "gaps":
+        return "the storage around the view"
+    if cause.aspect == "canaries":
+        return "the canaries"
+    if isinstance(cause.slot, int):
+        return f"result {cause.slot}" if cause.slot else "the result"
+    return f"the input {cause.slot}" if failure.check == PURITY else f"the gradient of {cause.slot}"
+
+
+def _pooled(ratios: Array, axis: int, most: int) -> Array:
+    length = ratios.shape[axis]
+    return np.maximum.reduceat(ratios, np.arange(min(length, most)) * length // min(length, most), axis)
+
+
+@np.errstate(all="ignore")
+def picture_of(failure: Failure) -> Picture | None:
+    """None unless it is values that are wrong."""
+    cause = failure.cause
+    if not isinstance(cause, Mismatch) or cause.wrong is None:
+        return None
+    errors, wrong = distances(cause.expected, cause.actual), cause.wrong
+    ratios = np.nan_to_num(
+        errors / (0 if cause.expected.error is None else cause.expected.error), nan=UNBOUNDED
+    )
+    # Rounding to two digits must not move a cell across the bound.
+    ratios = np.where(wrong, np.clip(ratios, 1.1, UNBOUNDED), np.where(ratios <= 1, ratios, 0))
+    grid = _pooled(_pooled(ratios.reshape(-1, (wrong.shape or (1,))[-1]), 0, _ROWS), 1, _COLUMNS)
+    cells = tuple(float(f"{each:.2g}") if each >= 0.01 else 0 for each in grid.reshape(-1).tolist())
+    return Picture(_subject(failure, cause), wrong.shape, grid.shape[1], cells, int(wrong.sum()))

@@ -1,0 +1,149 @@
+"""Makes the entry for a failure, with its reproducer, and tells the driver of it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from fuzzops.checks import symptoms
+from fuzzops.checks.result import Result
+from fuzzops.core.features import fixed_by, slightness, trigger_of
+from fuzzops.core.finding import (
+    ALONE,
+    MARKS,
+    UNCONFIRMED,
+    UNEXAMINED,
+    CallSequence,
+    Finding,
+    Identity,
+    Rate,
+    provisional_identity,
+)
+from fuzzops.core.outcome import NO_TENSOR, Fault
+from fuzzops.corpus import preamble, reproducer
+from fuzzops.corpus.store import REPRODUCER, Corpus
+from fuzzops.engine.events import Found, Resolved
+from fuzzops.engine.settings import Settings
+from fuzzops.execute.executor import Examiner
+from fuzzops.execute.worker_handle import Interrupted
+from fuzzops.triage import evidence
+from fuzzops.triage.ledger import FailedCase
+from fuzzops.triage.sanitizer import report
+
+CONFIRMING_PATIENCE = 1.5
+"""A multiple of the time after which a call counts as hung."""
+_SCRIPT_HANG_PATIENCE = 0.5
+# Writing more values as source would take a search longer than it is worth before they are shrunk.
+_MOST_UNSHRUNK_ELEMENTS = 2**16
+
+
+class Recorder:
+    def __init__(
+        self,
+        examiner: Examiner,
+        emit: Callable[[Found | Resolved], None],
+        out_of_time: Callable[[], bool],
+        settings: Settings,
+    ) -> None:
+        self._examiner, self._emit, self._out_of_time = examiner, emit, out_of_time
+        self._corpus, self._sanitizer = Corpus(settings.corpus), settings.sanitizer
+
+    def trigger(self, small: Result) -> frozenset[str]:
+        limits = self._examiner.crews[small.target].station.limits
+        return trigger_of(small.case, small.failure.slight) - fixed_by(limits, small.case)
+
+    def _script(self, finding: Finding, result: Result) -> str:
+        examiner, folder = self._examiner, self._corpus.folder(finding)
+        station = examiner.crews[result.target].station
+        return reproducer.source(
+            finding,
+            result.outcome,
+            result.failure.cause,
+            station.adapter,
+            examiner.expectation(result),
+            preamble.imports(station.backend.imports, station.kernel, folder, station.has_fuzzops),
+            tuple(source.module for source in station.backend.imports),
+        )
+
+    def _fails(self, script: str, finding: Finding, result: Result) -> bool:
+        """Whether the reproducer fails in the same way."""
+        patience = _SCRIPT_HANG_PATIENCE if result.failure.hangs else CONFIRMING_PATIENCE
+        path = self._corpus.folder(finding).absolute() / REPRODUCER
+        worker, cause = self._examiner.crews[result.target].worker(finding.op), result.failure.cause
+        kind, detail = worker.run_script(finding.case, script, path, patience, finding.sequence.calls)
+        if not isinstance(cause, Fault):
+            return (kind, detail) == ("exit", 1)
+        if cause.kind == kind == "exception":
+            same = symptoms.of_fault(Fault("exception", cause.stage, detail)) == result.failure.symptom
+            # What is no tensor fails in the script as soon as it is read, with another message.
+            return same or NO_TENSOR in cause.text
+        return kind == {"poisoned": "exception"}.get(cause.kind, cause.kind)
+
+    def confirmed(
+        self,
+        result: Result,
+        identity: Identity,
+        shrunk: bool,
+        replaced: Finding | None,
+        sequence: CallSequence = ALONE,
+        rate: Rate | None = None,
+    ) -> Finding | None:
+        """Emit the finding, if its reproducer fails. It takes the place of a provisional entry."""
+        station = self._examiner.crews[result.target].station
+        needs = self.trigger(result) if identity.trigger & MARKS else identity.trigger
+        finding = evidence.described(result, identity, needs, self._examiner, sequence)
+        finding = evidence.with_others(replace(finding, shrunk=shrunk, rate=rate), result, self._examiner)
+        script = self._script(finding, result)
+        if not self._fails(script, finding, result):
+            return None
+        with suppress(Interrupted):
+            said = report(self._sanitizer, station, finding.case, self._out_of_time)
+            finding = replace(finding, sanitizer=said)
+        self._emit(Found(finding, script, result.seen, replaced.identity if replaced else None))
+        return finding
+
+    def _provisional(
+        self,
+        result: Result,
+        kind: str,
+        replaced: Finding | None,
+        sequence: CallSequence,
+        in_full: bool = True,
+    ) -> Found:
+        """Nothing is run, and an error of ours leaves only the entry's description poorer."""
+        assert result.complaint
+        identity = provisional_identity(result.complaint, kind, slightness(result.failure.slight))
+        finding = evidence.outlined(result, identity, self._examiner, sequence)
+        script = reproducer.placeholder(finding)
+        with self._examiner.isolating(result.case.calls[-1].op):
+            if in_full:
+                # What the case needs is not known, so nothing makes it less severe but an invalid call.
+                needs = frozenset({result.case.probe} if self._examiner.expectation(result).broken else ())
+                finding = evidence.described(result, identity, needs, self._examiner, sequence)
+            if in_full and result.case.elements <= _MOST_UNSHRUNK_ELEMENTS:
+                script = self._script(finding, result)
+        finding = replace(finding, shrunk=False, log=evidence.last_output(result))
+        return Found(finding, script, result.seen, replaced.identity if replaced else None)
+
+    def as_unexamined(self, failed: FailedCase, in_full: bool) -> Found:
+        return self._provisional(failed.result, UNEXAMINED, failed.entry, ALONE, in_full)
+
+    def unconfirmed(
+        self, result: Result, rate: Rate, replaced: Finding | None, sequence: CallSequence = ALONE
+    ) -> Finding:
+        if sequence is ALONE:
+            sequence = CallSequence(repeats=rate.repeats)
+        found = self._provisional(result, UNCONFIRMED, replaced, sequence)
+        self._emit(found := replace(found, finding=replace(found.finding, rate=rate)))
+        return found.finding
+
+    def not_repeated(self, entry: Finding, rate: Rate) -> Finding:
+        """An unexamined entry whose case passes is unconfirmed from now on. It has not failed in this run."""
+        trigger = entry.identity.trigger - MARKS
+        identity = provisional_identity(entry.identity.complaint, UNCONFIRMED, trigger)
+        title = entry.title.replace(f", {UNEXAMINED}", f", {UNCONFIRMED}")
+        finding = replace(entry, identity=identity, title=title, rate=rate)
+        self._emit(Resolved(entry.identity, finding))
+        return finding
+
+    def resolve(self, entry: Finding) -> None:
+        self._emit(Resolved(entry.identity))

@@ -1,0 +1,71 @@
+"""What a server has imported: one framework, or a user's file and the frameworks of its kernels."""
+
+import gc
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+from fuzzops.core.user_files import Source
+from fuzzops.kernels import inspection
+from fuzzops.kernels.binding import Binding
+from fuzzops.kernels.inspection import Contents
+from fuzzops.runners import cuda_driver
+from fuzzops.worker import hardware
+from fuzzops.worker.framework import Framework
+
+
+@dataclass(frozen=True)
+class Greeting:
+    """What a server tells the driver once it is up."""
+
+    versions: dict[str, str]
+    gpus: dict[str, tuple[hardware.Gpu, ...]]
+    """Both by framework."""
+    threaded: bool
+    contents: Contents | None
+    has_started_cuda: bool
+
+
+def _source(fields: dict[str, Any]) -> Source:
+    return Source(**{**fields, "path": tuple(fields["path"])})
+
+
+class Stock:
+    def __init__(self, settings: dict[str, Any], warms_up: bool = False) -> None:
+        """`warms_up` is for a process that will fork workers for the CPU."""
+        warnings.simplefilter("ignore")
+        # Collecting takes a third of the import. In a fork it would also touch, and so copy, every page.
+        gc.disable()
+        # These come first, since they may set what the framework reads as it starts.
+        for fields in settings["imports"]:
+            _source(fields).load()
+        names, self._contents = [settings["framework"]], None
+        if settings["kernels"]:
+            source = _source(settings["kernels"])
+            self._module = source.load()
+            self._contents = inspection.contents(self._module, source)
+            names = [kernel.declaration.framework for kernel in self._contents.kernels]
+        locations = settings["adapters"]
+        self._frameworks = {
+            name: Framework(locations[name]) for name in dict.fromkeys(names) if name in locations
+        }
+        for framework in self._frameworks.values():
+            framework.prepare(settings["mode"], tuple(each["module"] for each in settings["imports"]))
+            # Where there is a GPU, compiling for the CPU starts CUDA too, and every fork would fail.
+            if warms_up and not framework.evaluate(framework.adapter.gpus):
+                framework.warm_up(settings["mode"])
+        gc.freeze()
+        gc.enable()
+
+    def greeting(self, threaded: bool) -> Greeting:
+        versions = {name: each.version() for name, each in self._frameworks.items()}
+        gpus = {
+            name: hardware.gpus(each.evaluate(each.adapter.gpus)) for name, each in self._frameworks.items()
+        }
+        return Greeting(versions, gpus, threaded, self._contents, cuda_driver.has_started())
+
+    def framework(self, name: str, binding: Binding | None) -> Framework:
+        framework = self._frameworks[name]
+        if binding:
+            framework.take_kernel(binding, getattr(self._module, binding.name))
+        return framework

@@ -1,0 +1,105 @@
+"""A case in a worker, run as a program that its mode has built."""
+
+import gc
+import linecache
+import re
+import traceback
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from fuzzops.adapters.program import EAGER, NAME, Program, variables
+from fuzzops.core import guards
+from fuzzops.core.case import Case, Tensor
+from fuzzops.worker.run_case import Pullback, Trial
+from fuzzops.worker.transfer import Carrier
+
+_KEPT = 4
+_BUILDS_BETWEEN_COLLECTIONS = 16
+
+
+def with_source(text: str, path: str) -> Any:
+    """Code that `inspect` finds the source of, which some compilers need."""
+    linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)
+    return compile(text, path, "exec")
+
+
+class StagedTrial(Trial):
+    def __init__(
+        self, carrier: Carrier, case: Case, careful: bool, send: Callable[[Any], None], program: Program
+    ) -> None:
+        super().__init__(carrier, case, careful, send)
+        self._program, self._mode = program, self._adapter.mode or EAGER
+        self._variables = variables(case, program, self._mode)
+        self._path = f"{NAME}_{program.key}.py"
+
+    def _leaves(self) -> dict[str, Any]:
+        return super()._leaves() if self._program.seeded else dict(self._held)
+
+    def _build(self, inputs: list[Any]) -> dict[str, Any]:
+        framework, mode, case = self._framework, self._mode, self._case
+        framework.builds += 1
+        if not framework.builds % _BUILDS_BETWEEN_COLLECTIONS:
+            # A dropped program is a cycle of a few objects, so Python is in no hurry. It may hold threads.
+            gc.collect()
+        built = {NAME: framework.define(with_source(self._program.source + "\n", self._path), NAME)}
+        if case.staging.dynamic:
+            held = [(framework.upload(each), each) for each in case.example().tensors.values()]
+            backward = bool(self._program.seeded)
+            inputs = [
+                framework.tracked(own) if backward and each.requires_grad else own for own, each in held
+            ]
+        built["compiled"] = framework.evaluate(mode.build, inputs=inputs, **built, **self._variables)
+        if case.staging.dynamic:
+            built["compiled"](*inputs)
+        return built
+
+    def _call(self, leaves: dict[str, Any]) -> Any:
+        framework, mode, kept = self._framework, self._mode, self._framework.built
+        if self._careful and mode.passes:
+            self._send(("news", {"passes": tuple(framework.evaluate(mode.passes, **self._variables))}))
+        inputs = list(leaves.values())
+        key = self._program.key
+        self._built = kept.pop(key) if key in kept else self._build(inputs)
+        kept[key] = self._built
+        if len(kept) > _KEPT:
+            del kept[next(iter(kept))]
+        results = list(self._built["compiled"](*inputs))
+        if mode.fired:
+            self._send(("news", {"fired": tuple(framework.evaluate(mode.fired, **self._built))}))
+        return results
+
+    def _has_backward(self, results: list[Any], outputs: tuple[Tensor, ...]) -> bool:
+        framework, seeded = self._framework, self._program.seeded
+        if not seeded or seeded[-1] >= len(outputs):
+            return False
+        return not framework.may_lack_backward or all(
+            framework.evaluate(self._adapter.differentiable, tensor=results[place]) for place in seeded
+        )
+
+    def _bare(self, leaves: dict[str, Any]) -> Callable[[], Any]:
+        return partial(self._built["compiled"], *leaves.values())
+
+    def _pullback(self, leaves: dict[str, Any], results: list[Any], outputs: tuple[Tensor, ...]) -> Pullback:
+        framework, seeded = self._framework, self._program.seeded
+        places = self._case.seeded
+        wanted = [self._case.upstream_tensor(outputs[i].shape, outputs[i].dtype, places[i]) for i in seeded]
+        upstreams, inputs = (
+            [self._placed(tensor, guards.UPSTREAM)[0] for tensor in wanted],
+            list(leaves.values()),
+        )
+        if self._mode.backward:
+            given = {"inputs": inputs, "upstreams": upstreams, **self._built, **self._variables}
+            return lambda results: framework.evaluate(self._mode.backward, results=results, **given)
+        given = {"inputs": [inputs[i] for i in self._variables["wanted"]], "upstream": upstreams}
+        backward = self._adapter.backward
+        return lambda results: framework.evaluate(backward, result=[results[i] for i in seeded], **given)
+
+    def blamed(self, error: Exception) -> int | None:
+        """The call that a traceback, or a compiler's message, points to."""
+        text = "".join(traceback.format_exception(error))
+        lines = re.findall(rf'{re.escape(self._path)}(?:", line |:)(\d+)', text)
+        calls = [
+            self._program.calls[int(line) - 1] for line in lines if int(line) <= len(self._program.calls)
+        ]
+        return next((call for call in reversed(calls) if call >= 0), None)

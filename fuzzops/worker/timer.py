@@ -1,0 +1,106 @@
+"""The inside of a worker that times one call. It is sent a case, and then numbers of calls to make."""
+
+import gc
+import time
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fuzzops.adapters.program import Program
+from fuzzops.core.case import Case
+from fuzzops.core.errors import described
+from fuzzops.worker import rlimits
+from fuzzops.worker.channel import Channel
+from fuzzops.worker.framework import Framework
+from fuzzops.worker.run_case import Trial
+from fuzzops.worker.run_compiled import StagedTrial
+from fuzzops.worker.transfer import Carrier
+
+WARM_UP_CALLS, _WARM_UP_SECONDS = 2, 0.05
+# So few launches that they all fit into a GPU's queue.
+_QUEUED_CALLS = 16
+
+
+class Lap(NamedTuple):
+    """Seconds for each call."""
+
+    wall: float
+    device: float | None
+    host: float | None
+    """On a GPU: what it takes to queue the call."""
+    yardstick: float
+    """For a fixed piece of work, which tells how fast the machine is just now."""
+
+
+def _yardstick() -> float:
+    began, values = time.perf_counter(), np.ones(4096)
+    for _ in range(64):
+        values = np.sqrt(values + sum(range(100)))
+    return time.perf_counter() - began
+
+
+class Stopwatch:
+    def __init__(self, framework: Framework, case: Case, program: Program | None) -> None:
+        given = Carrier(framework), case, False, lambda _: None
+        self._framework = framework
+        self._call: Callable[[], Any] = (
+            StagedTrial(*given, program) if program else Trial(*given)
+        ).repeatable()
+
+    def _queued(self, count: int) -> tuple[float, Any]:
+        call, results, began = self._call, None, time.perf_counter()
+        for _ in range(count):
+            results = call()
+        return time.perf_counter() - began, results
+
+    def _seconds(self, count: int) -> float:
+        began = time.perf_counter()
+        self._framework.wait(self._queued(count)[1])
+        return (time.perf_counter() - began) / count
+
+    def warm_up(self) -> float:
+        """Returns the seconds of a call."""
+        self._seconds(WARM_UP_CALLS - 1)
+        count = 1
+        while (seconds := self._seconds(count)) * count < _WARM_UP_SECONDS / 2:
+            count *= 2
+        return seconds
+
+    def _on_gpu(self, count: int, wall: float) -> tuple[float | None, float]:
+        """The GPU is kept busy while the calls are queued, so that the events hold no wait for the host."""
+        framework, adapter = self._framework, self._framework.adapter
+        if adapter.occupy:
+            framework.evaluate(adapter.occupy, seconds=min(2 * wall * count, 0.02))
+        start = framework.evaluate(adapter.event or "None")
+        host, results = self._queued(count)
+        stop = framework.evaluate(adapter.event or "None")
+        framework.wait(results)
+        return start.elapsed_time(stop) / 1e3 / count if adapter.event else None, host / count
+
+    def lap(self, count: int) -> Lap:
+        gc.disable()
+        try:
+            wall = self._seconds(count)
+            is_gpu = self._framework.device.startswith("cuda")
+            device, host = self._on_gpu(min(count, _QUEUED_CALLS), wall) if is_gpu else (None, None)
+            return Lap(wall, device, host, _yardstick())
+        finally:
+            gc.enable()
+
+
+def serve(framework: Framework, channel: Channel) -> None:
+    """An error is answered with its text."""
+    stopwatch = None
+    with rlimits.roomy():
+        while True:
+            question = channel.receive()
+            try:
+                if stopwatch and isinstance(question, int):
+                    channel.send(stopwatch.lap(question))
+                    continue
+                stopwatch = None
+                stopwatch = Stopwatch(framework, *question)
+                channel.send(stopwatch.warm_up())
+            except Exception as error:
+                channel.send(described(error))

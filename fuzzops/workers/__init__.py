@@ -1,1 +1,0 @@
-"""The processes that run cases, and the interpreters that they live in."""

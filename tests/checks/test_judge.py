@@ -1,0 +1,202 @@
+"""Other correct algorithms pass, and the usual mistakes fail."""
+
+import numpy as np
+import pytest
+
+from fuzzops.adapters import registry
+from fuzzops.checks.judge import judge
+from fuzzops.core import catalogue, dtypes
+from fuzzops.core.case import Tensor
+from fuzzops.core.finding import CHECKS
+from fuzzops.core.outcome import Fault, Outcome
+from fuzzops.generate.cases import Generator
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.expectation import Expectation
+
+nan, inf = np.nan, np.inf
+
+
+def verdict(case, result, dtype=None, framework="torch", **gradients):
+    dtype = dtype or case.tensors["x"].dtype
+    returned = {name: Tensor(dtype, dtypes.convert(values, dtype)) for name, values in gradients.items()}
+    adapter = registry.adapter(framework)
+    outcome = Outcome((Tensor(dtype, dtypes.convert(result, dtype)),), returned)
+    return judge(case, outcome, Expectation(case, adapter.meaning(case)), adapter, CHECKS)
+
+
+def online_softmax(row):
+    largest, total = row[0], row.dtype.type(1)
+    for value in row[1:]:
+        new = np.maximum(largest, value)
+        total, largest = total * np.exp(largest - new) + np.exp(value - new), new
+    return np.exp(row - largest) * (1 / total)
+
+
+def welford_norm(row):
+    mean = squares = row.dtype.type(0)
+    for count, value in enumerate(row, 1):
+        delta = value - mean
+        mean += delta / count
+        squares += delta * (value - mean)
+    scale = 1 / np.sqrt(squares / len(row) + 1e-5)
+    return row * scale - mean * scale
+
+
+@pytest.mark.parametrize("dtype", dtypes.FLOATS)
+@pytest.mark.parametrize(
+    ("op", "kernel"),
+    [
+        ("sum", lambda row: row[::-1].cumsum()[-1]),
+        ("mean", lambda row: (row / len(row)).cumsum()[-1]),
+        ("prod", lambda row: np.sort(row).prod()),
+        ("softmax", online_softmax),
+        ("log_softmax", lambda row: row - (row.max() + np.log(np.exp(row - row.max()).sum()))),
+        ("layer_norm", welford_norm),
+    ],
+)
+def test_another_correct_algorithm_passes(call, op, kernel, dtype):
+    statuses = []
+    for drawn in Generator(catalogue.ops()["abs"], [dtype], np.random.default_rng(0), 0).cases(40):
+        row = drawn.tensors["x"].values.reshape(-1)[:600].astype(dtypes.accumulator(dtype))
+        if row.size and np.isfinite(row).all():
+            args = {"dim": 0} if "softmax" in op else {"normalized_shape": row.shape} if "norm" in op else {}
+            with np.errstate(all="ignore"):
+                statuses.append(verdict(call(op, dtype, x=row, **args), kernel(row)).status)
+    assert "failed" not in statuses
+    assert statuses.count("passed") > 0.7 * len(statuses)
+
+
+def test_a_dropped_term_shows_at_any_length(call):
+    case = call("sum", x=np.ones(100_000))
+    assert [verdict(case, total).status for total in (100_000, 99_999)] == ["passed", "failed"]
+
+
+def test_a_narrow_accumulator_fails(call):
+    assert verdict(call("sum", "float16", x=np.ones(4096)), 2048).status == "failed"
+
+
+def test_a_one_pass_variance_fails(call):
+    row = (3000 + 0.1 * np.random.default_rng(0).standard_normal(16)).astype("float32")
+    result = (row - row.mean()) / np.sqrt(abs((row * row).mean() - row.mean() ** 2) + 1e-5)
+    assert verdict(call("layer_norm", x=row, normalized_shape=(16,)), result).status == "failed"
+
+
+def test_twenty_units_in_the_last_place_are_inexact(call):
+    case = call("exp", x=[1.5])
+    assert verdict(case, [np.exp(1.5) * (1 + 2 * 2**-23)]).status == "passed"
+    assert verdict(case, [np.exp(1.5) * (1 + 20 * 2**-23)]).failure.slight
+    assert not verdict(case, [np.exp(1.5) * 1.01]).failure.slight
+
+
+@pytest.mark.parametrize(
+    ("op", "args", "result", "status"),
+    [
+        ("mul", {"x": [1e30], "other": [1e30]}, [inf], "passed"),
+        ("mul", {"x": [1e19], "other": [1e19]}, [inf], "failed"),
+        ("sum", {"x": [3e38, 3e38, -3e38]}, inf, "inconclusive"),
+        ("sum", {"x": [3e38, 3e38, -3e38]}, 3e38, "passed"),
+        ("sum", {"x": [inf, -inf]}, 0, "failed"),
+        ("mean", {"x": [6e4, 6e4], "of": "float16"}, inf, "failed"),
+        ("log_softmax", {"x": [0, -inf], "dim": 0}, [0, -64], "failed"),
+        ("relu", {"x": [nan]}, [0], "failed"),
+        ("div", {"x": [1], "other": [0.1], "rounding_mode": "floor"}, [9], "passed"),
+        ("div", {"x": [1], "other": [0.1], "rounding_mode": "floor"}, [10], "passed"),
+        ("div", {"x": [6], "other": [3], "rounding_mode": "floor"}, [1], "failed"),
+        ("flip", {"x": [1, 2], "dims": (0,)}, [2, 1 + 2**-23], "failed"),
+    ],
+)
+def test_verdicts_at_the_edges(call, op, args, result, status):
+    assert verdict(call(op, **args), result).status == status
+
+
+def test_an_undefined_cast_is_judged_only_at_its_other_elements(call):
+    case = call("cast", x=[nan, 2.5], dtype="int32")
+    assert [verdict(case, result, "int32").status for result in ([-5, 2], [0, 3])] == [
+        "inconclusive",
+        "failed",
+    ]
+
+
+def test_shape_then_dtype(call):
+    case = call("abs", x=[1, 2])
+    assert verdict(case, [[1, 2]], "float64").failure.symptom == "gives a result of the wrong shape"
+    assert verdict(case, [1, 2], "float64").failure.symptom == "gives a result of the wrong dtype"
+
+
+def test_ties_follow_the_framework_s_documentation(call):
+    case = call("argmax", x=[5, 1, 5])
+    assert verdict(case, 2, "int64", "torch").status == "failed"
+    assert [verdict(case, index, "int64", "paddle").status for index in (2, 1)] == ["passed", "failed"]
+
+
+@pytest.mark.parametrize(
+    ("op", "args", "result", "gradients", "status"),
+    [
+        ("abs", {"x": [0]}, [0], {"x": [-2]}, "passed"),
+        ("relu", {"x": [0]}, [0], {"x": [2]}, "passed"),
+        ("relu", {"x": [0]}, [0], {"x": [-1]}, "failed"),
+        ("amax", {"x": [3, 3, 1]}, 3, {"x": [0, 2, 0]}, "passed"),
+        ("amax", {"x": [3, 3, 1]}, 3, {"x": [2, 2, 0]}, "failed"),
+        ("amax", {"x": [3, 3, 1]}, 3, {"x": [0, 0, 0]}, "failed"),
+        ("maximum", {"x": [1], "other": [1]}, [1], {"x": [2], "other": [0]}, "passed"),
+        ("maximum", {"x": [1], "other": [1]}, [1], {"x": [2], "other": [2]}, "failed"),
+        ("sqrt", {"x": [0]}, [0], {"x": [0]}, "inconclusive"),
+    ],
+)
+def test_any_valid_subgradient_passes(call, op, args, result, gradients, status):
+    assert verdict(call(op, upstream=(2,), **args), result, **gradients).status == status
+
+
+def test_a_gradient_whose_terms_can_overflow_is_inconclusive(call):
+    scaled = call("add", x=[1, 1], other=[1], alpha=3e38, upstream=(2, -3))
+    assert verdict(scaled, [3e38, 3e38], other=[nan]).status == "inconclusive"
+    weight = np.reshape([-2e38, -2e38, 2e38], (1, 1, 3, 1))
+    conv = call("conv2d", x=np.zeros((1, 1, 5, 1)), weight=weight, upstream=(1,))
+    gradient = np.reshape([-2e38, -inf, -inf, 0, 2e38], (1, 1, 5, 1))
+    assert verdict(conv, np.zeros((1, 1, 3, 1)), x=gradient).status == "inconclusive"
+
+
+def test_an_empty_sum_may_be_scaled_afterwards(call):
+    for op, args in (("add", {"other": [1], "alpha": nan}), ("div", {"other": [0]})):
+        case = call(op, x=np.zeros(0), upstream=(1,), **args)
+        assert [verdict(case, [], other=[value]).status for value in (0, nan)] == ["passed", "inconclusive"]
+
+
+def test_a_divisor_may_scale_a_stored_mean(call):
+    pooled = {"op": "avg_pool2d", "of": "float16", "kernel_size": (2, 2), "divisor_override": 1}
+    assert verdict(call(x=[[[[6e-8, 6e-8], [0, 0]]]], **pooled), [[[[0]]]]).status == "passed"
+    assert verdict(call(x=[[[[1, 1], [0, 0]]]], **pooled), [[[[1]]]]).status == "failed"
+
+
+@pytest.mark.parametrize(
+    ("fault", "status"),
+    [
+        (
+            Fault("exception", "forward", "NotImplementedError: \"abs\" not implemented for 'Float'"),
+            "unsupported",
+        ),
+        (Fault("exception", "forward", "RuntimeError: CUDA out of memory"), "inconclusive"),
+        (Fault("exception", "forward", "RuntimeError: no"), "failed"),
+        (Fault("death", "inputs", "SIGSEGV"), "unsupported"),
+        (Fault("death", "forward", "SIGSEGV"), "failed"),
+    ],
+)
+def test_faults(call, fault, status):
+    case = call("abs", x=[1])
+    assert (
+        judge(case, Outcome(fault=fault), Expectation(case, {}), registry.adapter("torch"), CHECKS).status
+        == status
+    )
+
+
+@pytest.mark.parametrize(("error", "status"), [("SystemError", "failed"), ("ValueError", "unsupported")])
+def test_no_refusal_excuses_an_internal_error(call, error, status):
+    case, paddle = call("abs", x=np.ones((1,) * 7)), registry.adapter("paddle")
+    outcome = Outcome(fault=Fault("exception", "forward", f"{error}: the rank of the input is 7"))
+    assert judge(case, outcome, Expectation(case, {}), paddle, CHECKS).status == status
+
+
+def test_a_cast_rounds_what_lies_at_the_edge_of_a_ball():
+    edge = np.exp(-64)
+    stored = Ball(np.zeros(1), "float64", np.full(1, edge)).rounded_to("float32")
+    assert edge < float(np.float32(edge)) <= stored.error[0] < edge * (1 + 1e-6)

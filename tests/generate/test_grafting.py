@@ -1,0 +1,29 @@
+import numpy as np
+import pytest
+
+from fuzzops.adapters import jax, oneflow, onnxruntime, paddle, tensorflow, torch
+from fuzzops.core import catalogue
+from fuzzops.corpus import case_format
+from fuzzops.generate.cases import Generator
+from fuzzops.generate.grafting import grafted, is_sound
+from fuzzops.reference.expectation import is_valid
+
+ADAPTERS = [each.ADAPTER for each in (jax, oneflow, onnxruntime, paddle, tensorflow, torch)]
+
+
+@pytest.mark.parametrize("op", ["fftshift", "add", "where", "cumsum", "cat", "cast", "index_put", "einsum"])
+def test_whatever_is_grafted_can_be_offered_to_a_target_and_stored(op, tmp_path):
+    rng, declared = np.random.default_rng(0), catalogue.ops()[op]
+    cases = list(Generator(declared, declared.dtypes, rng, 0.5).cases(100, fills=1))
+    with np.errstate(all="ignore"):
+        mutants = [grafted(cases[a], cases[b], rng, 0.6) for a, b in rng.integers(len(cases), size=(300, 2))]
+        valid = [each for each in mutants if is_sound(each) and is_valid(each)]
+    assert len(valid) > 50
+    for each in valid:
+        assert all(adapter.gap(each) != "" for adapter in ADAPTERS)
+        files = {}
+        document = case_format.encode(each, files)
+        for name, array in files.items():
+            np.save(tmp_path / name, array)
+        read = case_format.decode(document, tmp_path)
+        assert all(tensor.same_as(each.tensors[name]) for name, tensor in read.tensors.items())
