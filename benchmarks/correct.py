@@ -26,9 +26,13 @@ from trials import TORCH, fuzz, replaced, stock_torch
 
 def in_replaced_code(finding: Finding) -> bool:
     """Whether it is about values that surely are not the stock kernel's."""
-    operators = [each.operator for each in IMPLEMENTATIONS if finding.op in each.ops and each.whole]
+    operators = [
+        implementation.operator
+        for implementation in IMPLEMENTATIONS
+        if finding.op in implementation.ops and implementation.whole
+    ]
     checks = {"gradient" if "backward" in operator else "forward" for operator in operators}
-    return finding.check in checks and finding.identity.complaint.symptom.startswith("gives a wrong")
+    return finding.check in checks and finding.identity.signature.symptom.startswith("gives a wrong")
 
 
 def measure(method: str, settings: Settings, passes_on_stock: Callable[[Finding], bool]) -> dict[str, Any]:
@@ -38,7 +42,7 @@ def measure(method: str, settings: Settings, passes_on_stock: Callable[[Finding]
     for (_, _, status), count in summary.tally.verdicts.items():
         verdicts[status] += count
     findings: dict[str, list[dict[str, str]]] = {"alarms": [], "stock": []}
-    for finding in (each.finding for each in summary.ranked()):
+    for finding in (reported.finding for reported in summary.ranked()):
         fields = {name: getattr(finding, name) for name in ("id", "op", "title", "expected", "actual")}
         findings["alarms" if in_replaced_code(finding) or passes_on_stock(finding) else "stock"].append(
             fields
@@ -49,19 +53,22 @@ def measure(method: str, settings: Settings, passes_on_stock: Callable[[Finding]
         "verdicts": verdicts,
         "seconds": round(summary.seconds, 1),
         **findings,
-        "errors": [each.traceback for each in summary.errors.values()],
+        "errors": [error.traceback for error in summary.errors.values()],
     }
 
 
 def show(result: dict[str, Any]) -> None:
     verdicts = ", ".join(f"{count:,} {status}" for status, count in result["verdicts"].most_common())
     print(f"{result['method']}: {result['cases']:,} cases in {result['seconds']} s ({verdicts})")
-    for each in result["alarms"]:
-        print(f"  ALARM    {each['id']}  {each['title']}: expected {each['expected']}, got {each['actual']}")
-    for each in result["stock"]:
-        print(f"  stock    {each['id']}  {each['title']}")
-    for each in result["errors"]:
-        print(f"  error    {each}")
+    for finding in result["alarms"]:
+        print(
+            f"  ALARM    {finding['id']}  {finding['title']}: "
+            f"expected {finding['expected']}, got {finding['actual']}"
+        )
+    for finding in result["stock"]:
+        print(f"  stock    {finding['id']}  {finding['title']}")
+    for error in result["errors"]:
+        print(f"  error    {error}")
     sys.stdout.flush()
 
 
@@ -75,7 +82,7 @@ def main() -> int:
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep each method's corpus here")
     parser.add_argument("--json", type=Path, metavar="FILE")
     options = parser.parse_args()
-    reached = {op for each in IMPLEMENTATIONS for op in each.ops}
+    reached = {op for implementation in IMPLEMENTATIONS for op in implementation.ops}
     ops = tuple(
         op for op in catalogue.ops() if op in reached and any(fnmatch(op, glob) for glob in options.op or "*")
     )
@@ -95,7 +102,10 @@ def main() -> int:
             )
             results.append(measure(method, settings, passes_on_stock))
             show(results[-1])
-    cases, alarms = sum(each["cases"] for each in results), sum(len(each["alarms"]) for each in results)
+    cases, alarms = (
+        sum(result["cases"] for result in results),
+        sum(len(result["alarms"]) for result in results),
+    )
     print(f"{alarms} alarms in {cases:,} cases of {len(ops)} ops")
     if options.json:
         report = {"cases": cases, "alarms": alarms, "ops": ops, "methods": results}

@@ -148,7 +148,9 @@ def _titles(report: Figures) -> list[str]:
 def _planted(visit: Visit, wrong: list[str], right: list[str]) -> Figures:
     """Each of the `wrong` kernels must have a confirmed finding, and the `right` ones none of any kind."""
     reports = {name: visit.kernel(name) for name in (*wrong, *right)}
-    evidence = {name: {each["evidence"] for each in report["findings"]} for name, report in reports.items()}
+    evidence = {
+        name: {finding["evidence"] for finding in report["findings"]} for name, report in reports.items()
+    }
     passed = all("confirmed" in evidence[name] for name in wrong) and not any(map(evidence.get, right))
     return {"passed": passed} | {name: _titles(report) for name, report in reports.items()}
 
@@ -172,7 +174,7 @@ def triton(visit: Visit) -> Figures:
 def recovery(visit: Visit) -> Figures:
     """The assert is pinned on the smallest case that has it, and the run goes on after it."""
     report = visit.kernel("asserts")
-    sizes, passed = [each["elements"] for each in report["findings"]], report["targets"][0]["passed"]
+    sizes, passed = [finding["elements"] for finding in report["findings"]], report["targets"][0]["passed"]
     return {"passed": sizes == [21] and passed > 0, "findings": _titles(report), "cases_passed": passed}
 
 
@@ -189,7 +191,9 @@ def sanitize(visit: Visit) -> Figures:
         raise Skipped("compute-sanitizer needs a GPU")
     expected = {"read_out_of_bounds": "Invalid __global__ read", "dropped_tail": "no memory errors"}
     reports = {name: visit.kernel(name, "--sanitize") for name in expected}
-    said = {name: [each["sanitizer"] for each in report["findings"]] for name, report in reports.items()}
+    said = {
+        name: [finding["sanitizer"] for finding in report["findings"]] for name, report in reports.items()
+    }
     if not any(any(texts) for texts in said.values()) and not shutil.which("compute-sanitizer"):
         raise Skipped("compute-sanitizer is not installed")
     return {"passed": all(any(expected[name] in str(text) for text in said[name]) for name in said), **said}

@@ -24,10 +24,10 @@ import numpy as np
 from fuzzops.core import catalogue
 from fuzzops.core.finding import CHECKS
 from fuzzops.engine.settings import Settings
-from fuzzops.execute.executor import Examiner
-from fuzzops.execute.live_target import Station
-from fuzzops.execute.server_pool import Fleet
-from fuzzops.generate.eager import Explorer
+from fuzzops.execute.executor import Executor
+from fuzzops.execute.live_target import LiveTarget
+from fuzzops.execute.server_pool import ServerPool
+from fuzzops.generate.eager import EagerSource
 from kernels.bugs import BUGS
 from trials import TORCH, cpu_seconds, replaced
 
@@ -37,7 +37,7 @@ def planted(seed: int) -> dict[str, str]:
     names = defaultdict(list)
     for bug in BUGS.values():
         names[bug.op].append(bug.name)
-    chosen = [BUGS[each[seed % len(each)]] for each in names.values()]
+    chosen = [BUGS[name[seed % len(name)]] for name in names.values()]
     by_operator = {bug.operator: bug for bug in (chosen if seed % 2 else chosen[::-1])}
     return {bug.op: bug.name for bug in by_operator.values()}
 
@@ -58,8 +58,8 @@ def _timer(seconds: float) -> Callable[[], bool]:
 
 
 def search(
-    station: Station,
-    stock: Examiner,
+    live_target: LiveTarget,
+    stock: Executor,
     bugs: dict[str, str],
     seed: int,
     cases: int,
@@ -69,16 +69,16 @@ def search(
 ) -> dict[str, int]:
     """For each bug that is found, the cases until then. With CPU `seconds`, ops are charged their time."""
     settings = Settings(tuple(ops or catalogue.ops()), seed, Path(), max_cases=cases, guided=guided)
-    explorer, found, count = Explorer(settings, np.random.default_rng(seed), {}), dict[str, int](), 0
-    explorer.add(station)
-    with closing(Examiner([station], CHECKS)) as examiner:
+    eager_source, found, count = EagerSource(settings, np.random.default_rng(seed), {}), dict[str, int](), 0
+    eager_source.add(live_target)
+    with closing(Executor([live_target], CHECKS)) as executor:
         is_over, last = _timer(seconds), time.monotonic()
         while count < cases and not is_over():
-            batch = explorer.batch(op := explorer.next_op(), [station])
-            results = examiner.examine_all(batch.by_target(lambda *_: True), patience=0.25)
-            novelty = explorer.record(batch, results)
+            batch = eager_source.batch(op := eager_source.next_op(), [live_target])
+            results = executor.examine_all(batch.by_target(lambda *_: True), patience=0.25)
+            novelty = eager_source.record(batch, results)
             cost, last = time.monotonic() - last if seconds else len(results) + 1, time.monotonic()
-            explorer.schedule.charge(op, cost, novelty * guided, not results)
+            eager_source.schedule.charge(op, cost, novelty * guided, not results)
             for result in results[: cases - count]:
                 count += 1
                 is_news = op in bugs and bugs[op] not in found and result.verdict.failure
@@ -90,12 +90,12 @@ def search(
 def in_fixed_time(seeds: Collection[int], seconds: float, planted_only: bool) -> None:
     row, totals = "{:>6}{:>9}{:>8}", np.zeros(2, int)
     print(row.format("seed", "planted", "found"))
-    with closing(Fleet()) as plain, closing(Examiner([plain.station(TORCH)], CHECKS)) as stock:
+    with closing(ServerPool()) as plain, closing(Executor([plain.live_target(TORCH)], CHECKS)) as stock:
         for seed in seeds:
             bugs = planted(seed)
             with replaced(" ".join(bugs.values())) as servers:
                 ops = bugs if planted_only else ()
-                found = search(servers.station(TORCH), stock, bugs, seed, sys.maxsize, True, ops, seconds)
+                found = search(servers.live_target(TORCH), stock, bugs, seed, sys.maxsize, True, ops, seconds)
             totals += len(bugs), len(found)
             print(row.format(seed, len(bugs), len(found)), flush=True)
     print(row.format("all", *totals))
@@ -113,13 +113,13 @@ def main() -> None:
         return
     row, totals = "{:>6}{:>9}{:>8}{:>9}{:>16}{:>11}{:>12}", np.zeros(6)
     print(row.format("seed", "planted", "guided", "uniform", "uniform, twice", "guided s", "uniform s"))
-    with closing(Fleet()) as plain, closing(Examiner([plain.station(TORCH)], CHECKS)) as stock:
+    with closing(ServerPool()) as plain, closing(Executor([plain.live_target(TORCH)], CHECKS)) as stock:
         for seed in asked.seed or range(1, 11):
             bugs, began = planted(seed), time.monotonic()
             with replaced(" ".join(bugs.values())) as servers:
-                guided = search(servers.station(TORCH), stock, bugs, seed, asked.cases, True)
+                guided = search(servers.live_target(TORCH), stock, bugs, seed, asked.cases, True)
                 middle = time.monotonic()
-                uniform = search(servers.station(TORCH), stock, bugs, seed, 2 * asked.cases, False)
+                uniform = search(servers.live_target(TORCH), stock, bugs, seed, 2 * asked.cases, False)
             early = sum(count <= asked.cases for count in uniform.values())
             counts = len(bugs), len(guided), early, len(uniform), middle - began, time.monotonic() - middle
             totals += counts

@@ -90,9 +90,9 @@ class Test:
 
     def check(self, args: Arrays, backward: bool) -> None:
         held = [torch.from_numpy(a) if isinstance(a, np.ndarray) else a for a in args]
-        floats = [each for each in held if torch.is_tensor(each) and each.is_floating_point()]
-        for each in floats if backward else ():
-            each.requires_grad_()
+        floats = [tensor for tensor in held if torch.is_tensor(tensor) and tensor.is_floating_point()]
+        for tensor in floats if backward else ():
+            tensor.requires_grad_()
         wide = [a.astype(float) if isinstance(a, np.ndarray) and a.dtype.kind == "f" else a for a in args]
         result = self.kernel(*held)
         np.testing.assert_allclose(result.detach().numpy(), self.reference(*wide), rtol=1e-3, atol=1e-1)

@@ -44,11 +44,11 @@ def main() -> None:
             fuzzed(f"{HERE}/faulty_kernels.py::{name}", "10s", seed)["findings"]
             for seed in range(options.seeds)
         ]
-        firsts = [min(run, key=lambda each: each["reported_seconds"]) for run in runs if run]
-        seconds = [each["reported_seconds"] for each in firsts] or [float("nan")]
+        firsts = [min(run, key=lambda finding: finding["reported_seconds"]) for run in runs if run]
+        seconds = [first["reported_seconds"] for first in firsts] or [float("nan")]
         print(
             f"{name}: found in {len(firsts)} of {len(runs)}, shrunk after {statistics.median(seconds):.1f} s "
-            f"(at most {max(seconds):.1f}), elements {[each['elements'] for each in firsts]}, "
+            f"(at most {max(seconds):.1f}), elements {[first['elements'] for first in firsts]}, "
             f"findings {[len(run) for run in runs]}",
             flush=True,
         )

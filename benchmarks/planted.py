@@ -31,7 +31,7 @@ from fuzzops.core.finding import Finding
 from fuzzops.corpus.store import Corpus
 from fuzzops.engine.events import Event, Reported, Tick
 from fuzzops.engine.settings import Settings
-from fuzzops.execute.server_pool import Fleet
+from fuzzops.execute.server_pool import ServerPool
 from kernels.bugs import BUGS, Bug
 from trials import TORCH, fuzz, replaced, stock_torch
 
@@ -68,7 +68,7 @@ class Trial:
 
     @property
     def hit(self) -> bool:
-        return any(each.in_time for each in self.catches)
+        return any(caught.in_time for caught in self.catches)
 
 
 @dataclass
@@ -90,7 +90,7 @@ class Score:
         """None unless a known finding failed again in that trial."""
         if not self.beside_known or "known" not in self.beside_known.stock.values():
             return None
-        return any(each.status == "new" for each in self.beside_known.catches)
+        return any(caught.status == "new" for caught in self.beside_known.catches)
 
 
 @cache
@@ -121,7 +121,9 @@ class Watch:
         return event.summary.seconds - event.summary.first_case > patience
 
 
-def _trial(bug: Bug, servers: Fleet, seed: int, known: Iterable[Path], options: argparse.Namespace) -> Trial:
+def _trial(
+    bug: Bug, servers: ServerPool, seed: int, known: Iterable[Path], options: argparse.Namespace
+) -> Trial:
     watch = Watch(bug, options)
     with tempfile.TemporaryDirectory() as corpus:
         for folder in known:
@@ -132,18 +134,19 @@ def _trial(bug: Bug, servers: Fleet, seed: int, known: Iterable[Path], options: 
         if options.keep:
             shutil.copytree(corpus, options.keep / bug.name, dirs_exist_ok=True)
     trial = Trial(seed, summary.tally.count())
-    for each in summary.findings.values():
-        finding = each.finding
-        if not any(each is other for other in watch.caused):
-            trial.stock[finding.id] = each.status
+    for reported in summary.findings.values():
+        finding = reported.finding
+        if not any(reported is other for other in watch.caused):
+            trial.stock[finding.id] = reported.status
             continue
         times = (
-            round(max(at - summary.first_case, 0), 2) for at in (each.detected_seconds, each.reported_seconds)
+            round(max(at - summary.first_case, 0), 2)
+            for at in (reported.detected_seconds, reported.reported_seconds)
         )
         trial.catches.append(
-            Catch(finding.id, finding.title, each.status, finding.case.elements, finding.shrunk, *times)
+            Catch(finding.id, finding.title, reported.status, finding.case.elements, finding.shrunk, *times)
         )
-    trial.errors = [each.traceback for each in summary.errors.values()]
+    trial.errors = [error.traceback for error in summary.errors.values()]
     return trial
 
 
@@ -172,9 +175,9 @@ def figures(scores: list[Score]) -> dict[str, Any]:
         "hits": sum(trial.hit for trial in trials),
         "bugs_hit_on_every_seed": sum(all(trial.hit for trial in score.trials) for score in scores),
         "bugs_never_found": [score.bug for score in scores if not score.findings],
-        "median_seconds_to_detect": _median(each.detected for each in firsts),
-        "median_seconds_to_report": _median(each.reported for each in firsts),
-        "median_elements": _median(each.elements for each in firsts),
+        "median_seconds_to_detect": _median(first.detected for first in firsts),
+        "median_seconds_to_report": _median(first.reported for first in firsts),
+        "median_elements": _median(first.elements for first in firsts),
         "median_findings": _median(score.findings for score in scores if score.findings),
         "most_findings_in_a_trial": max(len(trial.catches) for trial in trials),
         "over_three_over_all_seeds": [score.bug for score in scores if score.findings > 3],
@@ -234,8 +237,12 @@ def _options() -> argparse.Namespace:
 def main() -> None:
     options = _options()
     shipped = Corpus(SHIPPED)
-    stored = [each for each in shipped.entries(partial(print, file=sys.stderr)) if each.target.kind == TORCH]
-    known = [[shipped.folder(each) for each in stored if each.op == BUGS[name].op] for name in options.bug]
+    stored = [
+        entry for entry in shipped.entries(partial(print, file=sys.stderr)) if entry.target.kind == TORCH
+    ]
+    known = [
+        [shipped.folder(finding) for finding in stored if finding.op == BUGS[name].op] for name in options.bug
+    ]
     print(
         _row("bug", "kind", "hits", "detect s", "report s", "elements", "findings", "beside known"),
         flush=True,
@@ -247,8 +254,8 @@ def main() -> None:
             scores.append(score)
     groups = {"all": scores, "blind": [score for score in scores if score.blind]}
     totals = {name: figures(group) for name, group in groups.items() if group}
-    for name, each in totals.items():
-        summarise(name, each)
+    for name, total in totals.items():
+        summarise(name, total)
     if options.json:
         bugs = [asdict(score) | {"findings": score.findings, "figures": figures([score])} for score in scores]
         options.json.write_text(json.dumps({**totals, "bugs": bugs}, indent=1) + "\n")

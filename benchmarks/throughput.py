@@ -140,9 +140,9 @@ def main() -> None:
         ratios = []
         for op in asked.op or handwritten.TESTS:
             drawn, cpu = handwritten.run(op, backward, asked.seconds / 3)
-            arrays = [[each for each in args if hasattr(each, "shape")] for args in drawn]
-            their_shapes = len({tuple(each.shape for each in case) for case in arrays}) / cpu
-            their_elements = statistics.mean(sum(each.size for each in case) for case in arrays)
+            arrays = [[tensor for tensor in args if hasattr(tensor, "shape")] for args in drawn]
+            their_shapes = len({tuple(tensor.shape for tensor in case) for case in arrays}) / cpu
+            their_elements = statistics.mean(sum(tensor.size for tensor in case) for case in arrays)
             limit = len(drawn) / handwritten.bare(op, backward, drawn)
             rate, shapes, elements = fuzzed(op, backward, asked.seconds)
             ratios.append(rate / (len(drawn) / cpu))

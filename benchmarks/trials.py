@@ -40,17 +40,17 @@ def cpu_seconds() -> float:
 
 
 @contextmanager
-def replaced(kernels: str) -> Iterator[server_pool.Fleet]:
+def replaced(kernels: str) -> Iterator[server_pool.ServerPool]:
     """A torch server with the bugs or methods that `kernels` names."""
     path = os.pathsep.join(filter(None, [str(Path(__file__).resolve().parent), os.environ.get("PYTHONPATH")]))
-    with closing(server_pool.Fleet()) as servers:
+    with closing(server_pool.ServerPool()) as servers:
         with mock.patch.dict(os.environ, PYTHONPATH=path, REPLACED_KERNELS=kernels):
             servers.launch([TORCH])
-        servers.station(TORCH)
+        servers.live_target(TORCH)
         yield servers
 
 
-def fuzz(servers: server_pool.Fleet, settings: Settings, enough: Callable[[Event], bool]) -> Summary:
+def fuzz(servers: server_pool.ServerPool, settings: Settings, enough: Callable[[Event], bool]) -> Summary:
     """What `fuzzops run` does. `enough` sees every event, and may end the run as Ctrl-C would."""
 
     def attend(event: Event) -> None:
@@ -76,4 +76,4 @@ def stock_torch() -> Iterator[Callable[[Finding], bool]]:
     """Tells whether a finding's case passes on torch as it was shipped."""
     with closing(Replayer()) as replayer:
         replayer.launch([TORCH])
-        yield lambda finding: all(replayer.replay(each).status == "gone" for each in _tellers(finding))
+        yield lambda finding: all(replayer.replay(teller).status == "gone" for teller in _tellers(finding))

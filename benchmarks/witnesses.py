@@ -60,12 +60,12 @@ def ending(names: str, function: Callable[[], object], seconds: float = _LONGEST
 def _described(witness: Callable[[], object]) -> list[str]:
     value = witness()
     parts = value if isinstance(value, tuple) else (value,)
-    return [f"{each.dtype} {each.tolist()}" if torch.is_tensor(each) else str(each) for each in parts]
+    return [f"{part.dtype} {part.tolist()}" if torch.is_tensor(part) else str(part) for part in parts]
 
 
 def _results() -> list[np.ndarray]:
     x = torch.from_numpy(np.random.default_rng(0).standard_normal((40, 40), np.float32))
-    return [each.witness(x).numpy() for each in IMPLEMENTATIONS]
+    return [implementation.witness(x).numpy() for implementation in IMPLEMENTATIONS]
 
 
 def main() -> None:

@@ -21,7 +21,9 @@ frameworks' Python sources, so some may share a root in C++. fuzzops has reporte
 def lines() -> Iterator[str]:
     findings = [entry_format.read(path) for path in Corpus(DOCS.parent / "corpus").files()]
     groups = grouping.grouped(map(entry_format.Heading.of, findings))
-    versions = {each.id: f"{each.target.framework} {each.version.partition('+')[0]}" for each in findings}
+    versions = {
+        finding.id: f"{finding.target.framework} {finding.version.partition('+')[0]}" for finding in findings
+    }
     sections = defaultdict(list)
     for group in groups:
         sections[versions[group.lead.id]].append(group)
@@ -29,8 +31,8 @@ def lines() -> Iterator[str]:
     for name, own in sorted(sections.items()):
         yield f"\n## {name}\n\n| severity | target | cause | entries |\n| --- | --- | --- | --- |"
         for group in own:
-            lead, targets = group.lead, ", ".join(sorted({each.target for each in group.members}))
-            links = ", ".join(f"[{each.op}](../corpus/{each.op}/{each.id})" for each in group.members)
+            lead, targets = group.lead, ", ".join(sorted({member.target for member in group.members}))
+            links = ", ".join(f"[{member.op}](../corpus/{member.op}/{member.id})" for member in group.members)
             cause = (lead.cause or lead.title).replace("|", "\\|")
             yield f"| {lead.severity} | {targets} | {cause} | {links} |"
 

@@ -64,7 +64,7 @@ class Entry(pytest.Item):
             if finding.target.file:
                 # Its file may bring its op, against which the entry is checked as it is read.
                 with suppress(Unavailable):
-                    replayer.own_station(finding)
+                    replayer.own_live_target(finding)
                 finding = entry_format.read(self.path)
             replayed = replayer.replay(finding)
         except FuzzopsError as error:

@@ -121,6 +121,6 @@ def deepened(draw: st.DrawFn, dtype: str, shape: Shape, axis: int) -> Shape:
         return shape
     lengths = list(shape)
     lengths[axis] = draw(depths(dtype, shape[axis]))
-    for other in sorted(set(range(len(shape))) - {axis % len(shape)}, key=lambda each: -shape[each]):
+    for other in sorted(set(range(len(shape))) - {axis % len(shape)}, key=lambda axis: -shape[axis]):
         lengths[other] = max(min(lengths[other], MOST_ELEMENTS * lengths[other] // math.prod(lengths)), 1)
     return steered_shape(tuple(lengths), narrowed(1, 4097)[1], MOST_ELEMENTS)

@@ -39,9 +39,9 @@ class Values:
     def kinds(self) -> Sequence[str]:
         return kinds_for(self.dtype)
 
-    def fill(self, rng: Generator, theme: float) -> Tensor:
+    def fill(self, rng: Generator, value_kind: float) -> Tensor:
         kinds = self.kinds
-        values = fill(rng, math.prod(self.shape), self.dtype, kinds[int(theme * len(kinds))])
+        values = fill(rng, math.prod(self.shape), self.dtype, kinds[int(value_kind * len(kinds))])
         if self.restrict:
             values = convert(self.restrict(values), self.dtype)
         return _laid_out(self.dtype, values.reshape(self.shape), self.layout, self.differentiable)
@@ -57,12 +57,12 @@ class Indices:
     limits: int | Shape
     negative: bool = False
 
-    def fill(self, rng: Generator, theme: float) -> Tensor:
+    def fill(self, rng: Generator, value_kind: float) -> Tensor:
         limits = np.array(self.limits, np.int64)
         places = rng.random(self.shape)
-        if theme > 0.85:
+        if value_kind > 0.85:
             places = np.full(self.shape, rng.random())
-        elif theme > 0.7:
+        elif value_kind > 0.7:
             places = np.rint(places)
         values = np.minimum((places * limits).astype(np.int64), limits - 1)
         if self.negative:

@@ -15,7 +15,7 @@ from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import Case, Tensor, members, with_members
 from fuzzops.core.errors import Unavailable
 from fuzzops.core.target import Target
-from fuzzops.execute.server_pool import Fleet
+from fuzzops.execute.server_pool import ServerPool
 
 hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 hypothesis.settings.load_profile("seeded")
@@ -102,13 +102,13 @@ def module_project(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def station():
+def live_target():
     """Starts a real target, once for all tests. Only OneFlow and GPUs may be absent."""
-    with closing(Fleet()) as fleet:
+    with closing(ServerPool()) as server_pool:
 
         def start(name):
             try:
-                return fleet.station(Target.parse(name))
+                return server_pool.live_target(Target.parse(name))
             except Unavailable as error:
                 if "cuda" in name or (name == "oneflow" and not os.environ.get("FUZZOPS_REQUIRE_ONEFLOW")):
                     pytest.skip(str(error))

@@ -51,7 +51,9 @@ def test_the_generated_pages_are_current(script, page):
 
 
 def test_every_shipped_entry_says_its_cause():
-    assert [each.id for each in Corpus(ROOT / "corpus").headings(pytest.fail) if not each.cause] == []
+    assert [
+        heading.id for heading in Corpus(ROOT / "corpus").headings(pytest.fail) if not heading.cause
+    ] == []
 
 
 def test_the_links_between_pages_lead_somewhere():
@@ -60,7 +62,7 @@ def test_the_links_between_pages_lead_somewhere():
         for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
             goal = page.parent / path if path else page
             headings = re.findall(r"^#+ (.*)", goal.read_text(), re.M) if anchor else ()
-            anchors = [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+            anchors = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
             broken += [(page.name, path, anchor)] * (
                 not goal.exists() or bool(anchor and anchor not in anchors)
             )

@@ -42,10 +42,10 @@ def test_the_c_kernel_s_tail_bug_is_found(project):
     assert project.reproduce(finding).returncode == 1
 
 
-def test_the_triton_kernel_passes(project, station):
+def test_the_triton_kernel_passes(project, live_target):
     if not importlib.util.find_spec("triton"):
         pytest.skip("Triton is not installed, and its kernels need a GPU")
-    station("torch:cuda")
+    live_target("torch:cuda")
     report = project.fuzz("--target examples/triton_softmax.py")
     assert (report["findings"], report["targets"][0]["passed"] > 400) == ([], True)
 

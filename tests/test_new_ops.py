@@ -61,7 +61,7 @@ def test_an_op_with_no_reference_is_judged_by_the_majority(project):
     (finding,) = report["findings"]
     assert (finding["target"], finding["check"]) == ("mine.py::wrong", "differential")
     assert project.entry(finding)["expected"].endswith("as on mine.py::right")
-    assert [each["failed"] for each in report["targets"][1:]] == [0, 0]
+    assert [target_report["failed"] for target_report in report["targets"][1:]] == [0, 0]
     assert project.reproduce(finding).returncode == 1
     command = re.search(r"replay +fuzzops (.*)", report["done"].stdout)[1]
     assert "1 reproduced" in project(*command.split()).stdout
@@ -103,4 +103,4 @@ def test_with_no_reference_a_missing_gradient_is_a_difference_on_either_side(pro
     kernels = "lacks = kernel(lambda x, gain: x * gain.detach())\nhas = kernel(lambda x, gain: x * gain)"
     project.write("mine.py", "import fuzzops, my_ops\nkernel = fuzzops.kernel(like='scaled')", kernels)
     findings = project.fuzz("--target mine.py", cases=400)["findings"]
-    assert [each["title"] for each in findings] == ["scaled gives a different gradient for gain"]
+    assert [finding["title"] for finding in findings] == ["scaled gives a different gradient for gain"]

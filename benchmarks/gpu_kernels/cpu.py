@@ -54,7 +54,7 @@ def asserts(x):
 
 def _in_tf32(x, y):
     """With 10 bits of each mantissa."""
-    x, y = ((each.view(torch.int32) & -(2**13)).view(torch.float32) for each in (x, y))
+    x, y = ((operand.view(torch.int32) & -(2**13)).view(torch.float32) for operand in (x, y))
     return x @ y
 
 

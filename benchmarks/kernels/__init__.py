@@ -11,7 +11,7 @@ def install(names: str) -> None:
     """`names` are those of bugs or methods, with spaces between them."""
     for name in names.split():
         if name in METHODS:
-            for each in IMPLEMENTATIONS:
-                replace(each.operator, partial(each.kernel, METHODS[name]))
+            for implementation in IMPLEMENTATIONS:
+                replace(implementation.operator, partial(implementation.kernel, METHODS[name]))
         else:
             replace(BUGS[name].operator, BUGS[name].kernel)

@@ -22,7 +22,7 @@ def replace(name: str, kernel: Kernel) -> None:
     """`name` is an ATen operator with its overload, such as `sum.dim_IntList`."""
     overload = operator.attrgetter(name if "." in name else f"{name}.default")(torch.ops.aten)
     stock = torch.library.get_kernel(overload, "CPU")
-    tensors = [n for n, each in enumerate(overload._schema.arguments) if str(each.type) == "Tensor"]
+    tensors = [n for n, argument in enumerate(overload._schema.arguments) if str(argument.type) == "Tensor"]
 
     def call_stock(keys: torch.DispatchKeySet, *args: Any, **options: Any) -> Any:
         # A Python number that torch had wrapped arrives unwrapped, and `call_boxed` cannot wrap it again.

@@ -5,7 +5,7 @@ import torch
 
 def _is_matrix_product(node):
     is_call = isinstance(node, torch.fx.Node) and node.target in (torch.matmul, torch.mm)
-    return is_call and all(len(each.meta["tensor_meta"].shape) == 2 for each in node.args)
+    return is_call and all(len(operand.meta["tensor_meta"].shape) == 2 for operand in node.args)
 
 
 def _may_write(node):
@@ -23,7 +23,7 @@ def fuse_addmm(module):
         product, bias = node.args
         if not _is_matrix_product(product) or not isinstance(bias, torch.fx.Node):
             continue
-        before, added, after = (each.meta["tensor_meta"] for each in (product, bias, node))
+        before, added, after = (operand.meta["tensor_meta"] for operand in (product, bias, node))
         # addmm neither promotes dtypes nor broadcasts the product.
         fits = before.dtype == added.dtype and before.dtype.is_floating_point and before.shape == after.shape
         if fits and len(product.users) == 1 and bias is not product and node.kwargs.get("alpha", 1) == 1:

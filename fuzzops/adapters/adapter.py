@@ -217,7 +217,7 @@ class Adapter:
             self,
             mode=mode,
             dtypes=mode.dtypes or self.dtypes,
-            spellings={op: mode.spellings.get(op, each) for op, each in self.spellings.items()},
+            spellings={op: mode.spellings.get(op, spelling) for op, spelling in self.spellings.items()},
             setup=self.setup if mode.setup is None else mode.setup,
             runners=(*self.runners, *mode.runners),
             gaps=(*self.gaps, *mode.gaps),
@@ -228,7 +228,7 @@ class Adapter:
 
     @property
     def has_devices(self) -> bool:
-        return any(re.search(r"\bdevice\b", each) for each in (self.upload, *self.setup))
+        return any(re.search(r"\bdevice\b", source) for source in (self.upload, *self.setup))
 
     def wrap_on(self, device: str) -> str:
         """The template that puts a tensor against a guard page. Empty if that cannot be done on `device`."""
@@ -263,7 +263,10 @@ class Adapter:
 
     @cached_property
     def _conventions_by_op(self) -> dict[str, list[Convention]]:
-        return {op: [each for each in self.conventions if op in each.ops.split()] for op in self.spellings}
+        return {
+            op: [convention for convention in self.conventions if op in convention.ops.split()]
+            for op in self.spellings
+        }
 
     def gap(self, case: Case) -> str | None:
         """The reason why `case` cannot be run on this framework, if there is one."""
@@ -302,11 +305,13 @@ class Adapter:
         """Whether the framework's documentation waives the check of the case's probe."""
         check = probes.check_of(case.probe)
         return any(
-            each.check == check and covers(each.ops, case.op) and each.when(call_of(case, device=device))
-            for each in self.leniencies
+            leniency.check == check
+            and covers(leniency.ops, case.op)
+            and leniency.when(call_of(case, device=device))
+            for leniency in self.leniencies
         )
 
-    def meaning(self, case: Case) -> dict[str, Any]:
+    def reference_kwargs(self, case: Case) -> dict[str, Any]:
         """The reference's arguments that stand for this framework's conventions."""
         changes: dict[str, Any] = {}
         # Conventions are written for valid calls.

@@ -82,8 +82,14 @@ def with_families(adapter: Adapter, package: str) -> Adapter:
         spellings={op: spelling for family in families for op, spelling in family.spellings.items()},
         variants=variants,
         modes={name: mode for family in families for name, mode in family.modes.items()},
-        gaps=[*adapter.gaps, *(each for family in families for each in family.gaps)],
-        conventions=[*adapter.conventions, *(each for family in families for each in family.conventions)],
-        refusals=[*adapter.refusals, *(each for family in families for each in family.refusals)],
-        leniencies=[*adapter.leniencies, *(each for family in families for each in family.leniencies)],
+        gaps=[*adapter.gaps, *(gap for family in families for gap in family.gaps)],
+        conventions=[
+            *adapter.conventions,
+            *(convention for family in families for convention in family.conventions),
+        ],
+        refusals=[*adapter.refusals, *(refusal for family in families for refusal in family.refusals)],
+        leniencies=[
+            *adapter.leniencies,
+            *(leniency for family in families for leniency in family.leniencies),
+        ],
     )

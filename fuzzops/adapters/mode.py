@@ -71,7 +71,7 @@ class Mode:
     """Environment variables, unless the user has set them. `{folder}` is deleted after the run."""
     setup: Sequence[str] | None = None
     """In place of the adapter's. What one raises says why a device cannot be used."""
-    plainer: str = "eager"
+    simpler: str = "eager"
     """The mode that a failure belongs to, if it shows there too."""
     pack: int = 1
     """How many calls to put into one compilation."""
@@ -114,10 +114,10 @@ class Mode:
 
     def chosen(self, case: Case) -> dict[str, Any]:
         """Each option's value for `case`."""
-        given = case.staging
+        given = case.compile_options
         return {
-            each.name: [given.option(each.name, each.default, name) for name in case.tensors]
-            if each.per_tensor
-            else given.option(each.name, each.default)
-            for each in self.options
+            option.name: [given.option(option.name, option.default, name) for name in case.tensors]
+            if option.per_tensor
+            else given.option(option.name, option.default)
+            for option in self.options
         }

@@ -35,7 +35,7 @@ class Program:
 
 def _dynamic_axes(case: Case) -> list[dict[int, int]]:
     found: dict[str, dict[int, int]] = {name: {} for name in case.tensors}
-    for number, dimension in enumerate(case.staging.dynamic):
+    for number, dimension in enumerate(case.compile_options.dynamic):
         for name, axis in dimension.axes:
             found[name][axis] = number
     return list(found.values())
@@ -45,10 +45,12 @@ def variables(case: Case, program: Program, mode: Mode) -> dict[str, Any]:
     """Those of a mode's templates that are plain data."""
     tensors = list(case.tensors.items())
     return {
-        "wanted": tuple(i for i, (_, each) in enumerate(tensors) if each.requires_grad and program.seeded),
+        "wanted": tuple(
+            i for i, (_, tensor) in enumerate(tensors) if tensor.requires_grad and program.seeded
+        ),
         "seeded": program.seeded,
         "packed": program.is_pack,
-        "stored": tuple(i for i, (name, _) in enumerate(tensors) if name in case.staging.stored),
+        "stored": tuple(i for i, (name, _) in enumerate(tensors) if name in case.compile_options.stored),
         "dynamic": _dynamic_axes(case),
         **mode.chosen(case),
     }
@@ -86,7 +88,7 @@ def _listing(name: str) -> str:
 
 
 def _body_of_call(case: Case, step: Step, adapter: Adapter, device: str) -> Iterator[str]:
-    varying = {name for dimension in case.staging.dynamic for name, _ in dimension.axes}
+    varying = {name for dimension in case.compile_options.dynamic for name, _ in dimension.axes}
     plain = step._replace(case=Case.of(case.op, case.args))
     call = _spelt(plain, {name: name for name in case.tensors}, adapter, device, varying)
     if step.results is None or (step.is_sequence and len(step.results) == 1):
@@ -98,7 +100,7 @@ def _body_of_call(case: Case, step: Step, adapter: Adapter, device: str) -> Iter
 def _body_of_graph(
     graph: Case, steps: Sequence[Step], adapter: Adapter, device: str
 ) -> Iterator[tuple[int, str]]:
-    varying = {name for dimension in graph.staging.dynamic for name, _ in dimension.axes}
+    varying = {name for dimension in graph.compile_options.dynamic for name, _ in dimension.axes}
     for place, (call, step) in enumerate(zip(graph.calls, steps, strict=True)):
         text, names = _spelt(step, call.operands, adapter, device, varying), ", ".join(call.results)
         if varying.intersection(call.operands.values()):
@@ -139,8 +141,8 @@ def program_of(case: Case, steps: Sequence[Step], adapter: Adapter, device: str)
     has_backward = case.upstream and (adapter.mode.backward if adapter.mode else adapter.backward)
     seeded = _seeded(case, steps) if has_backward else ()
     inputs = [
-        _description(tensor, axes, name in case.staging.stored)
+        _description(tensor, axes, name in case.compile_options.stored)
         for (name, tensor), axes in zip(case.tensors.items(), _dynamic_axes(case), strict=True)
     ]
-    key = hashlib.sha256(repr((source, seeded, inputs, case.staging)).encode()).hexdigest()[:16]
+    key = hashlib.sha256(repr((source, seeded, inputs, case.compile_options)).encode()).hexdigest()[:16]
     return Program(source, (-1, *(place for place, _ in lines)), seeded, key)

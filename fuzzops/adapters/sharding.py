@@ -27,7 +27,7 @@ def placement_of_new(shape: str, *others: str) -> str:
 
 
 def _may_divide_by_zero(case: Case) -> bool:
-    for call in (each for each in case.calls if each.op == "div"):
+    for call in (call for call in case.calls if call.op == "div"):
         divisor = call.args["other"]
         if isinstance(divisor, Ref) and divisor.name not in case.tensors:
             return True
@@ -37,7 +37,9 @@ def _may_divide_by_zero(case: Case) -> bool:
 
 
 def _is_finite(case: Case) -> bool:
-    scalars = (each for call in case.calls for each in members(call.args).values() if isinstance(each, float))
+    scalars = (
+        member for call in case.calls for member in members(call.args).values() if isinstance(member, float)
+    )
     return all(map(math.isfinite, scalars)) and all(
         np.isfinite(t.values).all() for t in case.tensors.values()
     )
@@ -55,9 +57,11 @@ def _has_no_terms(tensor: Tensor, case: Case) -> str | None:
 
 def _unable(empty_shards: bool) -> Callable[[Case], str | None]:
     def reason(case: Case) -> str | None:
-        ranks = case.staging.option(_RANKS.name, _RANKS.default)
+        ranks = case.compile_options.option(_RANKS.name, _RANKS.default)
         for name, tensor in case.tensors.items():
-            kind, _, axis = case.staging.option(_PLACEMENT.name, _PLACEMENT.default, name).partition(" ")
+            kind, _, axis = case.compile_options.option(_PLACEMENT.name, _PLACEMENT.default, name).partition(
+                " "
+            )
             if kind == "partial" and (found := _has_no_terms(tensor, case)):
                 return found
             if kind == "split" and not -tensor.ndim <= int(axis) < tensor.ndim:

@@ -12,10 +12,10 @@ from fuzzops.core.dtypes import FORMATS, accumulator
 def has_subnormals(call: Any) -> bool:
     """In a tensor, or as a number in a dtype of the call. Those of float16 are normal in its accumulator."""
     tensors = tensors_of(call)
-    numbers = np.array([each for each in members(vars(call)).values() if isinstance(each, float)])
-    for dtype in {getattr(call, "dtype", ""), *(each.dtype for each in tensors)} & FORMATS.keys():
+    numbers = np.array([member for member in members(vars(call)).values() if isinstance(member, float)])
+    for dtype in {getattr(call, "dtype", ""), *(tensor.dtype for tensor in tensors)} & FORMATS.keys():
         parts = (part for t in tensors if t.dtype == dtype for part in (t.values.real, t.values.imag))
         tiny = FORMATS[accumulator(dtype)].tiny
-        if any(((np.abs(each) < tiny) & (each != 0)).any() for each in (numbers, *parts)):
+        if any(((np.abs(part) < tiny) & (part != 0)).any() for part in (numbers, *parts)):
             return True
     return False

@@ -98,7 +98,7 @@ class _Folder(ast.NodeTransformer):
         test = self.visit(node.test)
         if isinstance(test, ast.Constant):
             return self.visit(node.body if test.value else node.orelse)
-        if isinstance(test, ast.Tuple) and all(isinstance(each, ast.Constant) for each in test.elts):
+        if isinstance(test, ast.Tuple) and all(isinstance(item, ast.Constant) for item in test.elts):
             return self.visit(node.body if test.elts else node.orelse)
         return ast.IfExp(test, self.visit(node.body), self.visit(node.orelse))
 

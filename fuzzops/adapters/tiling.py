@@ -10,7 +10,7 @@ ELEMENTS = 2**31
 
 def tiled(case: Case) -> list[str]:
     """The tensors that are repeated: the first, and those that have its rank and its rows."""
-    like = [(each.ndim, each.shape[:1]) for each in case.tensors.values()]
+    like = [(tensor.ndim, tensor.shape[:1]) for tensor in case.tensors.values()]
     return [
         name for name, own in zip(case.tensors, like, strict=True) if own == like[0] and name in case.args
     ]

@@ -22,7 +22,7 @@ from fuzzops.engine.driver import Run
 from fuzzops.engine.events import Event, Notice, Summary
 from fuzzops.execute.devices import Absent
 from fuzzops.execute.server_handle import IN_WORKER
-from fuzzops.execute.server_pool import Fleet
+from fuzzops.execute.server_pool import ServerPool
 from fuzzops.kernels.decorator import declaration_of
 from fuzzops.kernels.inspection import names_of_kernels
 from fuzzops.report import scopes, text
@@ -52,15 +52,15 @@ def _own_path() -> list[str]:
     return [folder for folder in sys.path if isinstance(folder, str) and not folder.startswith(usual)]
 
 
-def _complaints(summary: Summary, fail_on: str) -> list[str]:
+def _signatures(summary: Summary, fail_on: str) -> list[str]:
     """A stored finding that still fails is a failure too, unless it has been accepted."""
     blocks = []
-    for each in summary.ranked():
-        finding = each.finding
+    for reported in summary.ranked():
+        finding = reported.finding
         if finding.state != "accepted" and finding.is_at_least(fail_on):
-            lines = text.details(each.shown, summary.corpus)
+            lines = text.details(reported.shown, summary.corpus)
             blocks.append(
-                "\n".join([f"{finding.title}  [{each.status} {finding.severity} {finding.id}]", *lines])
+                "\n".join([f"{finding.title}  [{reported.status} {finding.severity} {finding.id}]", *lines])
             )
     blocks += [error.traceback for error in summary.errors.values()]
     return blocks + [summary.failure] * bool(summary.failure)
@@ -103,7 +103,7 @@ def check(
     chosen |= {key: value for key, value in given.items() if value is not None}
     asked = options.run_options(chosen | {"target": [str(replace(target, device=""))], "jobs": 1})
     settings = replace(asked.settings, targets=(target,))
-    with closing(Fleet(backends=settings.backends, path=_own_path())) as servers:
+    with closing(ServerPool(backends=settings.backends, path=_own_path())) as servers:
         try:
             servers.named(target)
         except Absent as error:
@@ -112,5 +112,5 @@ def check(
         summary = Run(settings, _warn, time.monotonic()).execute(servers)
     ending = f"{text.counted(summary.tally.count(), 'case')}, seed {summary.seed}"
     print("\n".join([*scopes.lines(summary), ending]))
-    if complaints := _complaints(summary, asked.fail_on):
-        raise AssertionError(text.printable("\n\n".join([*complaints, ending])))
+    if signatures := _signatures(summary, asked.fail_on):
+        raise AssertionError(text.printable("\n\n".join([*signatures, ending])))

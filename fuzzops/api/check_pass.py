@@ -18,7 +18,7 @@ Pass = str | Callable[..., Any]
 
 def _framework_of(passes: Sequence[Pass], inputs: Sequence[Any]) -> str:
     """Paddle's passes are names, and those of torch.fx are functions."""
-    are_names = {isinstance(each, str) for each in passes}
+    are_names = {isinstance(is_name, str) for is_name in passes}
     if len(are_names) != 1:
         raise UsageError("give the names of Paddle passes, or torch.fx passes as functions, and not both.")
     name = "paddle" if are_names.pop() else "torch"
@@ -85,10 +85,10 @@ def check_pass(
     name = _framework_of(listed, inputs)
     seen = import_module(f"fuzzops.runners.{name}_passes").before_and_after(listed, program, inputs)
     download = Framework(registry.declared()[name].value).download
-    complaints = [
-        *(f"{each} did not change the program, so it was not tested" for each in seen.idle),
+    signatures = [
+        *(f"{name} did not change the program, so it was not tested" for name in seen.idle),
         *_differences([*map(download, seen.before)], [*map(download, seen.after)], tolerance),
         *_miscounts(ops or {}, Counter(seen.ops)),
     ]
-    if complaints:
-        raise AssertionError("\n".join([*complaints, "", "After the passes:", seen.listing.strip()]))
+    if signatures:
+        raise AssertionError("\n".join([*signatures, "", "After the passes:", seen.listing.strip()]))

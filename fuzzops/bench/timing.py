@@ -11,7 +11,7 @@ import numpy as np
 from fuzzops.adapters.program import program_of
 from fuzzops.checks import symptoms
 from fuzzops.core.case import Case
-from fuzzops.execute.live_target import Station
+from fuzzops.execute.live_target import LiveTarget
 from fuzzops.execute.timeouts import COMPILE_SECONDS
 from fuzzops.execute.worker_handle import Worker
 from fuzzops.reference.steps import steps
@@ -19,16 +19,16 @@ from fuzzops.worker.timer import Lap
 
 _LAPS, _FEWEST_LAPS = 15, 5
 # A timing with more spread than this goes on, up to so many times as long.
-_STEADY, _PATIENCE = 0.05, 3
+_STEADY, _EXTRA_TIME = 0.05, 3
 # A config's `repeat` is cut short past so many times the usual time.
-_REPEAT_PATIENCE = 10
+_REPEAT_TIMEOUT_SCALE = 10
 
 
 class Untimed(Exception):
     """A target raised, died or hung while it was timed."""
 
 
-class Pace(NamedTuple):
+class TimingBudget(NamedTuple):
     seconds: float
     """For a target, if no number of calls is given."""
     calls: int | None = None
@@ -42,7 +42,7 @@ class Timing(NamedTuple):
     quartiles: tuple[float, float]
     least: float
     calls: int
-    yardstick: float
+    calibration: float
     device: float | None = None
     host: float | None = None
 
@@ -52,17 +52,21 @@ class Timing(NamedTuple):
 
 
 def _median(values: Iterable[float | None]) -> float | None:
-    known = [each for each in values if each is not None]
+    known = [value for value in values if value is not None]
     return statistics.median(known) if known else None
 
 
 class Runner:
     """A target's worker, with a call loaded."""
 
-    def __init__(self, station: Station) -> None:
+    def __init__(self, live_target: LiveTarget) -> None:
         # A fork lacks the threads that a framework may hand its work to.
-        fork = station.may_fork and not station.threaded
-        self.station, self._worker, self._is_up = station, Worker(station, lambda: False, fork), False
+        fork = live_target.may_fork and not live_target.threaded
+        self.live_target, self._worker, self._is_up = (
+            live_target,
+            Worker(live_target, lambda: False, fork),
+            False,
+        )
 
     def _ask(self, question: Any, seconds: float) -> Any:
         try:
@@ -78,9 +82,9 @@ class Runner:
     def load(self, case: Case) -> float:
         """Returns the seconds of a call, roughly."""
         if not self._is_up:
-            self._worker.start("stopwatch")
+            self._worker.start("timer")
             self._is_up = True
-        adapter, device = self.station.adapter, self.station.target.device
+        adapter, device = self.live_target.adapter, self.live_target.target.device
         program = program_of(case, steps(case), adapter, device) if adapter.mode or case.is_graph else None
         return max(float(self._ask((case, program), COMPILE_SECONDS)), 1e-8)
 
@@ -95,35 +99,35 @@ class Runner:
 
 
 @dataclass
-class _Race:
+class _Measurement:
     runner: Runner
     seconds: float
-    pace: Pace
+    timing_budget: TimingBudget
     laps: list[Lap] = field(default_factory=list)
     calls: int = 0
     spent: float = 0.0
 
     def timing(self) -> Timing:
-        low, median, high = np.percentile([each.wall for each in self.laps], (25, 50, 75)).tolist()
-        least, yardstick = (
-            min(each.wall for each in self.laps),
-            statistics.median(e.yardstick for e in self.laps),
+        low, median, high = np.percentile([lap.wall for lap in self.laps], (25, 50, 75)).tolist()
+        least, calibration = (
+            min(lap.wall for lap in self.laps),
+            statistics.median(e.calibration for e in self.laps),
         )
-        device, host = _median(each.device for each in self.laps), _median(each.host for each in self.laps)
-        return Timing(median, (low, high), least, self.calls, yardstick, device, host)
+        device, host = _median(lap.device for lap in self.laps), _median(lap.host for lap in self.laps)
+        return Timing(median, (low, high), least, self.calls, calibration, device, host)
 
     def _count(self) -> int:
         """Of the next lap. 0 at the end."""
-        pace, done = self.pace, len(self.laps)
-        if pace.calls:
-            fitting = max(int(_REPEAT_PATIENCE * pace.seconds / self.seconds), _FEWEST_LAPS)
-            total = pace.calls if pace.is_binding else min(pace.calls, fitting)
+        timing_budget, done = self.timing_budget, len(self.laps)
+        if timing_budget.calls:
+            fitting = max(int(_REPEAT_TIMEOUT_SCALE * timing_budget.seconds / self.seconds), _FEWEST_LAPS)
+            total = timing_budget.calls if timing_budget.is_binding else min(timing_budget.calls, fitting)
             return -(-(total - self.calls) // max(_LAPS - done, 1))
-        if done >= _FEWEST_LAPS and self.spent >= pace.seconds * (
-            _PATIENCE if self.timing().spread > _STEADY else 1
+        if done >= _FEWEST_LAPS and self.spent >= timing_budget.seconds * (
+            _EXTRA_TIME if self.timing().spread > _STEADY else 1
         ):
             return 0
-        return max(round(pace.seconds / _LAPS / self.seconds), 1)
+        return max(round(timing_budget.seconds / _LAPS / self.seconds), 1)
 
     def advance(self) -> bool:
         if count := self._count():
@@ -133,17 +137,17 @@ class _Race:
         return bool(count)
 
 
-def timed(entrants: Sequence[tuple[Runner, Case]], pace: Pace) -> list[Timing | Untimed]:
-    races: dict[int, _Race] = {}
+def timed(entrants: Sequence[tuple[Runner, Case]], timing_budget: TimingBudget) -> list[Timing | Untimed]:
+    measurements: dict[int, _Measurement] = {}
     found: dict[int, Timing | Untimed] = {}
     while left := [place for place in range(len(entrants)) if place not in found]:
         for place in left:
             runner, case = entrants[place]
             try:
-                if place not in races:
-                    races[place] = _Race(runner, runner.load(case), pace)
-                elif not races[place].advance():
-                    found[place] = races[place].timing()
+                if place not in measurements:
+                    measurements[place] = _Measurement(runner, runner.load(case), timing_budget)
+                elif not measurements[place].advance():
+                    found[place] = measurements[place].timing()
             except Untimed as error:
                 found[place] = error
     return [found[place] for place in range(len(entrants))]
@@ -154,6 +158,6 @@ def is_slower(new: Timing, old: Timing, tolerance: float, is_saved: bool) -> boo
 
     Against a saved timing, as much is forgiven as the machine as a whole has slowed down.
     """
-    drift = max(new.yardstick / old.yardstick, 1) if is_saved else 1
+    drift = max(new.calibration / old.calibration, 1) if is_saved else 1
     ratio = min(new.median / old.median, new.least / old.least) / drift
     return ratio > 1 + tolerance and new.quartiles[0] > old.quartiles[1]

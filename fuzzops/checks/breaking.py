@@ -92,7 +92,7 @@ def broken(case: Case, rng: Generator) -> Case | None:
     plain = case.forward_only()
     given = members(plain.args)
     choices = [
-        (name, each) for name, value in given.items() for each in _changes(op.parameter(name).role, value)
+        (name, change) for name, value in given.items() for change in _changes(op.parameter(name).role, value)
     ]
     takes_any_shape = len(shapes) == 1 and catalogue.grammar().stackings.get(op.name) == "pointwise"
     for _ in range(_ATTEMPTS if choices else 0):

@@ -74,9 +74,9 @@ def compare(slot: Slot, expected: Ball | Unspecified, actual: Tensor) -> Mismatc
             return Mismatch(slot, "values", expected, actual, np.asarray(wrong))
         rtol, atol = bounds.CUSTOMARY[dtypes.PARTS.get(dtype, dtype)]
         customary = error + atol + rtol * bounds.finite_magnitude(value)
-        slight = bool(_within(values, value, customary, dtype)[wrong].all())
+        inexact = bool(_within(values, value, customary, dtype)[wrong].all())
         excess = np.nan_to_num(np.asarray(np.abs(values - value) / error)[wrong], nan=np.inf).max()
-        return Mismatch(slot, "values", expected, actual, np.asarray(wrong), slight, float(excess))
+        return Mismatch(slot, "values", expected, actual, np.asarray(wrong), inexact, float(excess))
 
 
 def difference(slot: Slot, before: Tensor, after: Tensor) -> Mismatch:

@@ -30,10 +30,12 @@ def _nearby(case: Case) -> list[Case]:
         }
         for seed in range(opaque.NUDGES)
     ]
-    return [replace(each, probe="") for each in (*map(case.changed, changes), case.in_float64())]
+    return [
+        replace(nearby_case, probe="") for nearby_case in (*map(case.changed, changes), case.in_float64())
+    ]
 
 
-class StandIn(Expectation):
+class PeerReference(Expectation):
     """What `peer` gave, with a customary tolerance. In a dispute, also with how far its results move."""
 
     def __init__(
@@ -44,14 +46,17 @@ class StandIn(Expectation):
         floats = [tensor for tensor in case.tensors.values() if tensor.dtype in FORMATS]
         self._unsafe = any(opaque.is_extreme(tensor.values, tensor.dtype) for tensor in floats)
         self._scale = opaque.largest(tensor.values for tensor in floats)
-        self._second: StandIn | None = None
+        self._second: PeerReference | None = None
         with np.errstate(all="ignore"):
-            self.outputs = tuple(self._bounded(slot, each) for slot, each in enumerate(outcome.outputs))
-            given = {name: each or zeros_like(case.tensors[name]) for name, each in outcome.gradients.items()}
-            self.gradients = {name: self._bounded(name, each) for name, each in given.items()}
+            self.outputs = tuple(self._bounded(slot, output) for slot, output in enumerate(outcome.outputs))
+            given = {
+                name: gradient or zeros_like(case.tensors[name])
+                for name, gradient in outcome.gradients.items()
+            }
+            self.gradients = {name: self._bounded(name, tensor) for name, tensor in given.items()}
 
     def _bounded(self, slot: Slot, tensor: Tensor) -> Ball:
-        others = [other.values for each in self._nearby if (other := result_in(each, slot))]
+        others = [other.values for outcome in self._nearby if (other := result_in(outcome, slot))]
         if tensor.dtype not in FORMATS:
             moved = opaque.movement(tensor.values, others) > 0
             return Ball(tensor.values, tensor.dtype).undecided(moved | self._unsafe)
@@ -63,29 +68,31 @@ class StandIn(Expectation):
         if not self._second:
             with np.errstate(all="ignore"):
                 nearby = self._rerun(self.peer, _nearby(self._case))
-            self._second = StandIn(self._case, self.peer, self._outcome, self._rerun, nearby)
+            self._second = PeerReference(self._case, self.peer, self._outcome, self._rerun, nearby)
         return self._second
 
     def admits(self, outcome: Outcome) -> bool:
         comparisons = (*plain.forward(self, outcome), *plain.gradient(self, outcome))
-        return not any(isinstance(each, Mismatch) for each in comparisons)
+        return not any(isinstance(comparison, Mismatch) for comparison in comparisons)
 
 
 def _is_finite(outcome: Outcome) -> bool:
     return all(
-        np.isfinite(each.values).all() for each in (*outcome.outputs, *outcome.gradients.values()) if each
+        np.isfinite(tensor.values).all()
+        for tensor in (*outcome.outputs, *outcome.gradients.values())
+        if tensor
     )
 
 
-def chosen(case: Case, outcomes: Mapping[Target, Outcome], rerun: Rerun) -> tuple[StandIn | None, bool]:
+def chosen(case: Case, outcomes: Mapping[Target, Outcome], rerun: Rerun) -> tuple[PeerReference | None, bool]:
     """The target that most others agree with, or the first of several such; and whether any other does."""
     answers = {target: outcome for target, outcome in outcomes.items() if outcome.outputs}
     best, most = None, 0
     # Nothing can be held against a result that is not finite, or a backward that is not there.
     for target, outcome in sorted(
-        answers.items(), key=lambda each: (not _is_finite(each[1]), not each[1].gradients)
+        answers.items(), key=lambda pair: (not _is_finite(pair[1]), not pair[1].gradients)
     ):
-        candidate = StandIn(case, target, outcome, rerun)
+        candidate = PeerReference(case, target, outcome, rerun)
         if (count := sum(map(candidate.admits, answers.values()))) > most:
             best, most = candidate, count
         if 2 * most >= len(answers):

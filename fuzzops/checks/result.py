@@ -4,10 +4,10 @@ import time
 from dataclasses import dataclass, field
 
 from fuzzops.checks import symptoms
-from fuzzops.checks.peer_reference import StandIn
+from fuzzops.checks.peer_reference import PeerReference
 from fuzzops.checks.verdict import Failure, Verdict
 from fuzzops.core.case import Case
-from fuzzops.core.finding import Complaint
+from fuzzops.core.finding import Signature
 from fuzzops.core.outcome import Fault, Outcome
 from fuzzops.core.target import Target
 
@@ -19,12 +19,12 @@ class Result:
     outcome: Outcome
     verdict: Verdict
     seen: float = field(default_factory=time.monotonic)
-    stand_in: StandIn | None = None
+    peer_reference: PeerReference | None = None
     """For an op with no reference, what it was judged by."""
     is_loose: bool = False
     """Whether its reference could only be treated as a black box."""
-    plainer: "Result | None" = None
-    """That of a plainer mode, if it accounts for this one's failure."""
+    base_result: "Result | None" = None
+    """That of a simpler mode, if it accounts for this one's failure."""
     tolerated: bool | None = None
     """For a wrong value of a workload's call that has an `atol`: whether the error is within that."""
 
@@ -34,14 +34,14 @@ class Result:
         return self.verdict.failure
 
     @property
-    def complaint(self) -> Complaint | None:
+    def signature(self) -> Signature | None:
         failure = self.verdict.failure
-        return Complaint(self.case.op, self.target.kind, failure.check, failure.symptom) if failure else None
+        return Signature(self.case.op, self.target.kind, failure.check, failure.symptom) if failure else None
 
     @property
     def is_inexact(self) -> bool:
         """Of a failure. A workload's `atol` goes before the customary tolerance."""
-        return self.failure.slight if self.tolerated is None else self.tolerated
+        return self.failure.inexact if self.tolerated is None else self.tolerated
 
     @property
     def is_crash(self) -> bool:

@@ -93,10 +93,10 @@ def _adds_nothing(case: Case, outcome: Outcome) -> bool:
 class Stack(Expectation):
     """The right results of several fills. Raises whatever the reference raises for one of them."""
 
-    def __init__(self, fills: Sequence[Case], meaning: Mapping[str, Any]) -> None:
+    def __init__(self, fills: Sequence[Case], reference_kwargs: Mapping[str, Any]) -> None:
         self.fills, self._stacking = fills, catalogue.grammar().stackings[fills[0].op]
         with stacking.of(len(fills)):
-            super().__init__(_as_one(fills, self._stacking), meaning)
+            super().__init__(_as_one(fills, self._stacking), reference_kwargs)
         for result in self.outputs or ():
             length = result.shape[0] if result.shape else 0
             if not length or (length % len(fills) if self._stacking == "batch" else length != len(fills)):
@@ -190,12 +190,15 @@ def groups(cases: Sequence[Case]) -> list[list[Case]]:
     return parts
 
 
-def stack_of(fills: Sequence[Case], meaning: Mapping[str, Any]) -> Stack | None:
-    """None if the fills must be judged one by one. `meaning` holds a target's conventions."""
-    if PROFILES_KEY in meaning or meaning.keys() & catalogue.op_of(fills[0]).parameters.keys():
+def stack_of(fills: Sequence[Case], reference_kwargs: Mapping[str, Any]) -> Stack | None:
+    """None if the fills must be judged one by one. `reference_kwargs` holds a target's conventions."""
+    if (
+        PROFILES_KEY in reference_kwargs
+        or reference_kwargs.keys() & catalogue.op_of(fills[0]).parameters.keys()
+    ):
         return None
     try:
-        stack = Stack(fills, meaning)
+        stack = Stack(fills, reference_kwargs)
     except Exception:
         # If this is more than the fault of one fill, or a limit on size, each fill will raise it too.
         return None

@@ -29,7 +29,7 @@ class Mismatch:
     actual: Tensor
     wrong: Array | None = None
     """For wrong values, where they are."""
-    slight: bool = False
+    inexact: bool = False
     """Whether every wrong value is inside the tolerance that frameworks customarily test with."""
     excess: float = math.inf
     """The largest error, in multiples of its bound."""
@@ -44,11 +44,11 @@ class Failure:
     route: str = ""
 
     @property
-    def slight(self) -> bool:
-        return isinstance(self.cause, Mismatch) and self.cause.slight
+    def inexact(self) -> bool:
+        return isinstance(self.cause, Mismatch) and self.cause.inexact
 
     @property
-    def clarity(self) -> float:
+    def error_ratio(self) -> float:
         """How far past its bound it is, up to where nobody could take it for rounding."""
         return min(self.cause.excess if isinstance(self.cause, Mismatch) else math.inf, 30)
 

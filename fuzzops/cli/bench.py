@@ -10,16 +10,16 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from fuzzops.bench.compare import Contest, Row, Rules, Subject
-from fuzzops.bench.timing import Pace
+from fuzzops.bench.compare import Benchmark, Row, Rules, Subject
+from fuzzops.bench.timing import TimingBudget
 from fuzzops.cli.flags import BatchOption, CorpusOption, ImportOption, Names, WorkloadOption
 from fuzzops.config import names, options, subjects, workloads
 from fuzzops.config.names import among
 from fuzzops.core.errors import FuzzopsError, UsageError
 from fuzzops.engine.settings import Settings
-from fuzzops.engine.targets import Roster
-from fuzzops.execute.live_target import Station
-from fuzzops.execute.server_pool import Fleet
+from fuzzops.engine.targets import TargetSet
+from fuzzops.execute.live_target import LiveTarget
+from fuzzops.execute.server_pool import ServerPool
 from fuzzops.report import files, timings
 from fuzzops.report.console import Screen
 from fuzzops.report.text import counted
@@ -27,25 +27,29 @@ from fuzzops.report.text import counted
 _DIRECTIONS = {"forward": False, "backward": True}
 
 
-def _stations(fleet: Fleet, given: options.Options, screen: Screen) -> list[Station]:
+def _live_targets(server_pool: ServerPool, given: options.Options, screen: Screen) -> list[LiveTarget]:
     """The baseline comes first."""
     targets, baselines = (options.targets(given.get(key, ())) for key in ("target", "baseline"))
     if baselines and (baselines[1:] or not targets):
         raise UsageError("give one baseline, and a --target to be compared with it.")
-    roster = Roster(Settings((), 0, Path(), targets), lambda text: screen.problem("warning", text))
-    fleet.launch([*baselines, *roster.starting])
-    old = [replace(each, is_baseline=True) for target in baselines for each in fleet.named(target)]
-    with closing(roster):
-        return [each.seated(0, 1, False) for each in (*old, *roster.admit(fleet))]
+    target_set = TargetSet(Settings((), 0, Path(), targets), lambda text: screen.problem("warning", text))
+    server_pool.launch([*baselines, *target_set.starting])
+    old = [
+        replace(live_target, is_baseline=True)
+        for target in baselines
+        for live_target in server_pool.named(target)
+    ]
+    with closing(target_set):
+        return [live_target.seated(0, 1, False) for live_target in (*old, *target_set.admit(server_pool))]
 
 
 def _verdict(rows: Sequence[Row], is_held: bool) -> tuple[str, int]:
-    own = [each for each in rows if not each.station.is_baseline]
-    wrong, slower = sum(each.status == "wrong" for each in own), sum(each.is_slower for each in own)
-    count, compared = sum(bool(each.timing) for each in own), sum(bool(each.ratio) for each in own)
+    own = [row for row in rows if not row.live_target.is_baseline]
+    wrong, slower = sum(row.status == "wrong" for row in own), sum(row.is_slower for row in own)
+    count, compared = sum(bool(row.timing) for row in own), sum(bool(row.ratio) for row in own)
     if not (wrong or count) or (is_held and not (wrong or compared)):
         cause = next(
-            (f"{each.station.target}: {each.note}" for each in rows if each.note and not each.timing), ""
+            (f"{row.live_target.target}: {row.note}" for row in rows if row.note and not row.timing), ""
         )
         cause = cause or "no call is valid and has this pass" * (not count)
         what = "compared" if count else "timed"
@@ -90,8 +94,8 @@ def bench(
     ] = False,
 ) -> None:
     """Check calls, and time them on several targets."""
-    ids = [each for each in what or () if re.fullmatch(r"[0-9a-f]+", each) and not Path(each).exists()]
-    paths = [*(each for each in what or () if each not in ids), *(workload or ())]
+    ids = [word for word in what or () if re.fullmatch(r"[0-9a-f]+", word) and not Path(word).exists()]
+    paths = [*(word for word in what or () if word not in ids), *(workload or ())]
     flags = {
         "target": target,
         "baseline": baseline and [baseline],
@@ -109,10 +113,10 @@ def bench(
         raise UsageError("--shape and --arg need an --op.")
     saved, hardware = timings.read(against) if against else (None, set())
     directions = tuple(
-        _DIRECTIONS[each] for each in among("pass", [only] if only else [*_DIRECTIONS], _DIRECTIONS)
+        _DIRECTIONS[name] for name in among("pass", [only] if only else [*_DIRECTIONS], _DIRECTIONS)
     )
-    pace = Pace(options.parse_budget(time), repeat, bool(repeat))
-    rules = Rules(pace, tolerance, directions, saved, given.get("disable", ()))
+    timing_budget = TimingBudget(options.parse_budget(time), repeat, bool(repeat))
+    rules = Rules(timing_budget, tolerance, directions, saved, given.get("disable", ()))
     if json:
         files.check_writable(json)
 
@@ -132,16 +136,16 @@ def bench(
         return found
 
     rows: list[Row] = []
-    with closing(Fleet(backends=options.backends_of(given))) as fleet:
+    with closing(ServerPool(backends=options.backends_of(given))) as server_pool:
         # A file of kernels may bring the op.
         early = [] if options.kernel_files(given) else chosen()
-        stations = _stations(fleet, given | ({"baseline": ()} if against else {}), screen)
-        if against and not hardware & {each.hardware for each in stations}:
+        live_targets = _live_targets(server_pool, given | ({"baseline": ()} if against else {}), screen)
+        if against and not hardware & {live_target.hardware for live_target in live_targets}:
             screen.problem("warning", f"{against} was taken on other hardware: {', '.join(sorted(hardware))}")
         try:
-            with closing(Contest(stations, rules)) as contest:
+            with closing(Benchmark(live_targets, rules)) as benchmark:
                 for subject in early or chosen():
-                    rows += (own := list(contest.rows(subject)))
+                    rows += (own := list(benchmark.rows(subject)))
                     if own:
                         screen.line(f"\n{f'{subject.entry.place}  ' if subject.entry else ''}{subject.name}")
                         screen.table(
@@ -149,7 +153,9 @@ def bench(
                         )
         finally:
             if json and rows:
-                files.write(json, "".join(timings.line(each, paddle_fields) for each in rows))
-    summary, status = _verdict(rows, bool(against) or any(each.is_baseline for each in stations))
+                files.write(json, "".join(timings.line(row, paddle_fields) for row in rows))
+    summary, status = _verdict(
+        rows, bool(against) or any(live_target.is_baseline for live_target in live_targets)
+    )
     screen.line(f"\n{summary}", "bold")
     raise typer.Exit(status)

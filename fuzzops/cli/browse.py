@@ -67,13 +67,15 @@ def list_(
     runs = _last_run(stored.root, screen) if set(statuses) & set(_IN_A_RUN) else []
     latest = {name: word for run in runs for name, (word, _) in run.statuses.items()}
 
-    def is_chosen(each: Heading) -> bool:
+    def is_chosen(heading: Heading) -> bool:
         return (
-            any(catalogue.matches(name.lower(), globs) for name in (each.op, *each.op.split("+")))
-            and (not targets or any(wanted.includes(grouping.target_of(each.target)) for wanted in targets))
-            and each.check in (checks or CHECKS)
-            and each.severity in (severities or SEVERITIES)
-            and (not statuses or each.state in statuses or latest.get(each.id) in statuses)
+            any(catalogue.matches(name.lower(), globs) for name in (heading.op, *heading.op.split("+")))
+            and (
+                not targets or any(wanted.includes(grouping.target_of(heading.target)) for wanted in targets)
+            )
+            and heading.check in (checks or CHECKS)
+            and heading.severity in (severities or SEVERITIES)
+            and (not statuses or heading.state in statuses or latest.get(heading.id) in statuses)
         )
 
     headings = stored.headings(lambda error: screen.problem("warning", str(error)))
@@ -81,7 +83,9 @@ def list_(
     chosen = sorted(
         (pair for pair in chosen if pair[1]), key=lambda pair: SEVERITIES.index(pair[1][0].severity)
     )
-    rows = [(each, lead, len(found)) for lead, found in chosen for each in found[: 1 if groups else None]]
+    rows = [
+        (heading, lead, len(found)) for lead, found in chosen for heading in found[: 1 if groups else None]
+    ]
     if as_json:
         shown = (*_COLUMNS, "issue", "cause")
         print(
@@ -95,7 +99,7 @@ def list_(
             )
         )
     elif rows:
-        cells = [(*each[:6], f"{lead[:6]} of {size:,}" * (size > 1), each.title) for each, lead, size in rows]
+        cells = [(*row[:6], f"{lead[:6]} of {size:,}" * (size > 1), row.title) for row, lead, size in rows]
         screen.table((*_COLUMNS[:6], "group", "title"), cells)
     else:
         screen.line(f"No finding in {stored.root} matches." if headings else f"No findings in {stored.root}.")
@@ -121,8 +125,8 @@ def show(
     else:
         written, warnings = exports.written(finding, form)
         screen.lines([written])
-        for each in warnings:
-            screen.problem("warning", each)
+        for warning in warnings:
+            screen.problem("warning", warning)
 
 
 def report(
@@ -142,6 +146,7 @@ def report(
     files.check_writable(html)
     findings = stored.entries(lambda error: screen.problem("warning", str(error)))
     files.write(
-        html, page.page([page.Item(each, stored.folder(each)) for each in findings], runs, stored.root)
+        html,
+        page.page([page.Item(finding, stored.folder(finding)) for finding in findings], runs, stored.root),
     )
     screen.line(f"Wrote {counted(len(findings), 'finding')} to {html.absolute().as_uri()}")

@@ -56,18 +56,18 @@ def replay(
         screen.problem("warning", runner.NO_SANITIZER)
     with closing(Replayer(options.backends_of(asked), named, sanitizer)) as replayer:
         replayer.launch([*targets, *named])
-        stations = [station for each in targets for station in replayer.stations(each)]
+        live_targets = [live_target for target in targets for live_target in replayer.live_targets(target)]
         replayer.load_named()
         chosen = catalogue.select(asked["op"]) if op else None
         findings = [
-            each
-            for each in store.entries(damaged, ids or ())
-            if chosen is None or any(call.op in chosen for call in each.case.calls)
+            entry
+            for entry in store.entries(damaged, ids or ())
+            if chosen is None or any(call.op in chosen for call in entry.case.calls)
         ]
-        replayer.launch({each.target for each in findings if not (targets or each.target.file)})
+        replayer.launch({finding.target for finding in findings if not (targets or finding.target.file)})
         for finding in findings:
-            for station in places(finding, stations) if targets else (None,):
-                replayed = replayer.replay(finding, station)
+            for live_target in places(finding, live_targets) if targets else (None,):
+                replayed = replayer.replay(finding, live_target)
                 counts[replayed.status] += 1
                 detail = replayed.detail or finding.title
                 screen.line(f"{replayed.status:<10}  {finding.id}  {replayed.target}: {detail}")
@@ -115,8 +115,10 @@ def merge(
         counts["damaged"] += 1
 
     into.check_writable()
-    for each in (each for each in offered if not each.files() and any(each.root.glob(f"*/*/*/{CASE}"))):
-        raise UsageError(f"{each.root} is no corpus, but a folder of them. Name each, as in {each.root}/*.")
+    for empty in (
+        corpus for corpus in offered if not corpus.files() and any(corpus.root.glob(f"*/*/*/{CASE}"))
+    ):
+        raise UsageError(f"{empty.root} is no corpus, but a folder of them. Name each, as in {empty.root}/*.")
     for finding, folder, twin, changed, conflicts in merge_corpora(offered, into, damaged, add_only):
         counts["duplicate" if twin else "added"] += 1
         if not twin:

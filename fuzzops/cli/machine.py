@@ -15,7 +15,7 @@ from fuzzops.core.errors import FuzzopsError, UsageError, unknown
 from fuzzops.core.target import Target
 from fuzzops.execute import build_environment, environments
 from fuzzops.execute.devices import USUAL
-from fuzzops.execute.server_pool import Fleet
+from fuzzops.execute.server_pool import ServerPool
 from fuzzops.report.console import Screen
 
 env = typer.Typer(
@@ -35,18 +35,24 @@ def options(
     """A property-based fuzzer for deep-learning operators."""
 
 
-def _rows(fleet: Fleet, target: Target) -> Iterator[tuple[str, str, str]]:
+def _rows(server_pool: ServerPool, target: Target) -> Iterator[tuple[str, str, str]]:
     try:
-        stations = fleet.stations(target) if target.device == "cpu" else [fleet.station(target)]
-        for each in stations:
-            yield str(each.target), each.version, "ready" + f": {each.hardware}" * each.is_on_gpu
+        live_targets = (
+            server_pool.live_targets(target) if target.device == "cpu" else [server_pool.live_target(target)]
+        )
+        for live_target in live_targets:
+            yield (
+                str(live_target.target),
+                live_target.version,
+                "ready" + f": {live_target.hardware}" * live_target.is_on_gpu,
+            )
     except FuzzopsError as error:
         yield str(target), "", f"unavailable: {error}"
         return
-    if target.device == "cpu" and len(stations) == 1 and stations[0].adapter.gpus != "0":
+    if target.device == "cpu" and len(live_targets) == 1 and live_targets[0].adapter.gpus != "0":
         cuda = Target(target.framework, "cuda", env=target.env)
         try:
-            fleet.station(cuda)
+            server_pool.live_target(cuda)
         except FuzzopsError as error:
             yield str(cuda), "", f"unavailable: {error}"
 
@@ -74,10 +80,14 @@ def targets(imports: ImportOption = None) -> None:
         ]
         wanted += [Target(name, env=environment.name) for name in others]
     backends = backends_of(gathered({"import": imports}))
-    wanted += [each.target for each in backends if each.target and each.target.device_kind not in USUAL]
-    with closing(Fleet(backends=backends)) as fleet:
-        fleet.launch(wanted)
-        screen.table(("target", "version", "status"), [row for each in wanted for row in _rows(fleet, each)])
+    wanted += [
+        backend.target for backend in backends if backend.target and backend.target.device_kind not in USUAL
+    ]
+    with closing(ServerPool(backends=backends)) as server_pool:
+        server_pool.launch(wanted)
+        screen.table(
+            ("target", "version", "status"), [row for target in wanted for row in _rows(server_pool, target)]
+        )
 
 
 @env.command()
@@ -103,7 +113,10 @@ def add(
 def list_() -> None:
     """List the registered environments."""
     screen = Screen()
-    rows = [(each.name, ", ".join(each.frameworks), each.python) for each in _registered(screen)]
+    rows = [
+        (environment.name, ", ".join(environment.frameworks), environment.python)
+        for environment in _registered(screen)
+    ]
     screen.table(("name", "frameworks", "python"), rows)
 
 

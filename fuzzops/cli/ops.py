@@ -46,7 +46,7 @@ def _parameter(parameter: Parameter) -> dict[str, Any]:
 
 def _record(op: Op, in_full: bool) -> dict[str, Any]:
     record = {"name": op.name, "family": op.family, "frameworks": _frameworks(op)}
-    parameters = [_parameter(each) for each in op.parameters.values()]
+    parameters = [_parameter(parameter) for parameter in op.parameters.values()]
     return (
         record | {"signature": op.heading, "parameters": parameters, "dtypes": op.dtypes}
         if in_full
@@ -55,7 +55,7 @@ def _record(op: Op, in_full: bool) -> dict[str, Any]:
 
 
 def _describe(screen: Screen, op: Op) -> None:
-    rows = [(each.name, _type(each.annotation)) for each in op.parameters.values()]
+    rows = [(parameter.name, _type(parameter.annotation)) for parameter in op.parameters.values()]
     rows += [("dtypes", ", ".join(op.dtypes)), ("frameworks", ", ".join(_frameworks(op)) or "none")]
     screen.line(op.heading, "bold")
     if note := " ".join((op.reference.__doc__ or "").partition("\n\n")[0].split()) if op.reference else "":

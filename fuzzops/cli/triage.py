@@ -32,7 +32,8 @@ def _amend(
     if group:
         named = {path.parent.name for path in paths}
         groups = (
-            {each.id for each in found.members} for found in grouping.grouped(stored.headings(lambda _: None))
+            {member.id for member in found.members}
+            for found in grouping.grouped(stored.headings(lambda _: None))
         )
         wanted = named.union(*(members for members in groups if members & named))
         paths = [path for path in stored.files() if path.parent.name in wanted]

@@ -15,23 +15,23 @@ from fuzzops.core.backend import Backend, Deviation
 from fuzzops.core.errors import UsageError, unknown
 from fuzzops.core.finding import CHECKS
 from fuzzops.core.limits import PROFILES, Limits
-from fuzzops.core.user_files import Source
+from fuzzops.core.user_files import UserFile
 
 _KEYS: dict[str, type] = {**dict.fromkeys(("import", "ops", "dtypes", "accuracy"), list), "deviations": tuple}
 _DEVIATION_KEYS: dict[str, type] = {**dict.fromkeys(("ops", "dtypes", "checks", "when"), list), "reason": str}
 
 
-def module(name: str, folder: Path) -> Source:
+def module(name: str, folder: Path) -> UserFile:
     """A file, or a module by its name: one in `folder` if it is there, and else an installed one."""
     if name.endswith(".py"):
         if not (file := folder / os.path.expanduser(name)).is_file():
             raise UsageError(f"there is no file {name} to import.")
-        return Source.of_file(str(file))
+        return UserFile.of_file(str(file))
     if not all(part.isidentifier() for part in name.split(".")):
         raise UsageError(f"{name!r} is neither the name of a module nor a .py file.")
     stem = folder.absolute().joinpath(*name.split("."))
     local = next((file for file in (stem.with_suffix(".py"), stem / "__init__.py") if file.is_file()), None)
-    return Source(name, str(local), str(folder.absolute())) if local else Source(name)
+    return UserFile(name, str(local), str(folder.absolute())) if local else UserFile(name)
 
 
 def _deviation(table: Any) -> Deviation:
@@ -60,7 +60,7 @@ def _backend(name: str, table: Any, folder: Path) -> Backend:
         dtypes=names.dtypes_among(fields.get("dtypes", ())),
         accuracy=among("accuracy", fields.get("accuracy", ()), PROFILES),
     )
-    imports = tuple(module(each, folder) for each in names.split_paths(fields.get("import", ()), folder))
+    imports = tuple(module(path, folder) for path in names.split_paths(fields.get("import", ()), folder))
     deviations = tuple(map(_deviation, fields.get("deviations", ())))
     return Backend(target, imports, tuple(fields.get("ops", ())), limits, deviations)
 

@@ -37,14 +37,14 @@ def choices(
     options, found = _options(targets), dict[str, tuple[Any, ...]]()
     if passes and PASSES not in options:
         raise UsageError("a pass needs a target that runs passes: paddle/passes or torch/passes.")
-    for text in [*given, *(f"{PASSES}={each}" for each in passes)]:
+    for text in [*given, *(f"{PASSES}={name}" for name in passes)]:
         name, equals, value = (part.strip() for part in text.partition("="))
         if not (equals and value):
             raise UsageError(f"{text!r} is not an option. Write NAME=VALUE.")
         if not options:
             raise UsageError(f"no target has the option {name}.")
         name = one_of("option", name, options)
-        values = {str(each).lower(): each for each in options[name].values}
+        values = {str(value).lower(): value for value in options[name].values}
         if not options[name].several and value.lower() not in values:
             raise unknown(f"value of {name}", value, values)
         found[name] = (*found.get(name, ()), value if options[name].several else values[value.lower()])

@@ -16,7 +16,7 @@ from fuzzops.core.backend import Backend
 from fuzzops.core.errors import UsageError
 from fuzzops.core.finding import CHECKS, SEVERITIES
 from fuzzops.core.target import Target
-from fuzzops.core.user_files import Source
+from fuzzops.core.user_files import UserFile
 from fuzzops.corpus import shipped
 from fuzzops.corpus.store import DEFAULT_CORPUS, Corpus
 from fuzzops.engine.settings import Settings, chosen_ops
@@ -50,7 +50,7 @@ def load_ops(texts: Sequence[str]) -> list[str]:
     """Globs, with the names of its ops in place of each file. Those files are imported."""
     here = (os.getcwd(),)
     # First, since another of the texts may name an op of a file.
-    files = {text: catalogue.load(Source.of_file(text, here)) for text in texts if text.endswith(".py")}
+    files = {text: catalogue.load(UserFile.of_file(text, here)) for text in texts if text.endswith(".py")}
     return [glob for text in texts for glob in files.get(text) or [op_names.resolve(text)]]
 
 
@@ -64,9 +64,9 @@ def gathered(flags: Options, start: Path | None = None) -> dict[str, Any]:
         given["import"] = [backends.module(name, Path()) for name in given["import"]]
     if "pass" in given:
         given["pass"] = [passes.parse(text, Path()) for text in given["pass"]]
-    for each in (configured, given):
-        if "op" in each:
-            each["op"] = load_ops(each["op"])
+    for layer in (configured, given):
+        if "op" in layer:
+            layer["op"] = load_ops(layer["op"])
     options = configured | given
     if "backends" in options:
         options["backends"] = [backends.with_op_names(backend) for backend in options["backends"]]
@@ -120,7 +120,7 @@ def _with_calls(settings: Settings, workload: Workload, options: Options) -> Set
     if settings.nodes or settings.large:
         raise UsageError("a workload has its own calls and sizes, so it takes neither --nodes nor --size.")
     entries = workloads.narrowed(workload, settings.op_globs, names.dtype_list(options.get("dtype", ())))
-    ops = tuple(dict.fromkeys(each.plan.op for each in entries))
+    ops = tuple(dict.fromkeys(entry.plan.op for entry in entries))
     calls = {
         "workload": entries,
         "bans": options.get("disable", ()),

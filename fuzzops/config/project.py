@@ -56,17 +56,17 @@ def _resolved(key: str, value: Any, folder: Path) -> Any:
     if key in WITH_PATHS:
         value = names.split_paths(value, folder)
     if key in ("target", "baseline"):
-        return [_target(each, folder) for each in value]
+        return [_target(text, folder) for text in value]
     if key == "op":
-        return [_path(each, folder) if each.endswith(".py") else each for each in value]
+        return [_path(text, folder) if text.endswith(".py") else text for text in value]
     if key == "workload":
-        return [_path(each, folder) for each in value]
+        return [_path(text, folder) for text in value]
     if key == "disable":
         return tuple(map(workloads.ban, value))
     if key == "pass":
-        return [passes.parse(each, folder) for each in value]
+        return [passes.parse(text, folder) for text in value]
     if key == "import":
-        return [backends.module(each, folder) for each in value]
+        return [backends.module(text, folder) for text in value]
     return backends.read(value, folder) if key == "backends" else value
 
 
@@ -74,7 +74,7 @@ def configured(start: Path | None = None) -> dict[str, Any]:
     """The options in the nearest pyproject.toml from `start` upward. Its paths are relative to it."""
     start = (start or Path.cwd()).absolute()
     path = next(
-        (file for each in (start, *start.parents) if (file := each / "pyproject.toml").is_file()), None
+        (file for folder in (start, *start.parents) if (file := folder / "pyproject.toml").is_file()), None
     )
     if not path:
         return {}

@@ -22,12 +22,12 @@ _MASKS = ("mask", "condition", "attn_mask")
 
 
 def of_entries(entries: Sequence[Entry]) -> list[Subject]:
-    return [Subject(str(each.plan), each.plan, each) for each in entries]
+    return [Subject(str(entry.plan), entry.plan, entry) for entry in entries]
 
 
 def of_findings(ids: Sequence[str], corpus: Path) -> list[Subject]:
     findings = map(entry_format.read, Corpus(corpus).files(ids)) if ids else ()
-    return [Subject(f"{each.op} {each.id}", each.case) for each in findings]
+    return [Subject(f"{finding.op} {finding.id}", finding.case) for finding in findings]
 
 
 def _shape(text: str) -> Shape:
@@ -69,12 +69,12 @@ def _tensors(op: Op, shapes: Sequence[str], dtype: str, given: Mapping[str, Any]
     found: dict[str, Any] = {
         name: blank(name, text) for name, text in (_named(op, s) for s in shapes if "=" in s)
     }
-    left, last = [each for each in shapes if "=" not in each], None
+    left, last = [shape for shape in shapes if "=" not in shape], None
     for name, parameter in op.parameters.items():
         if not parameter.takes_tensors or name in found or name in given:
             continue
         if left and "tuple" in str(parameter.annotation).partition("[")[0]:
-            found[name], left = [blank(name, each) for each in left], []
+            found[name], left = [blank(name, shape_given) for shape_given in left], []
         elif left or (last is not None and parameter.default is REQUIRED):
             last = left.pop(0) if left else last
             found[name] = blank(name, last or "")
@@ -87,7 +87,7 @@ def of_op(name: str, shapes: Sequence[str], dtype: str, arguments: Sequence[str]
     if name not in catalogue.ops():
         raise unknown("op", name, catalogue.ops())
     op, dtype = catalogue.ops()[name], aliases.known_dtype(dtype, dtypes.ALL)
-    given = dict(_argument(op, each) for each in arguments)
+    given = dict(_argument(op, argument) for argument in arguments)
     given |= _tensors(op, shapes, dtype, given)
     usual = {"axis": -1, "dtype": dtype}
     for key, parameter in op.parameters.items():

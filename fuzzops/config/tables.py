@@ -20,7 +20,9 @@ def _value(key: str, value: Any, kind: type) -> Any:
         return [value]
     item = str if kind is list else dict if kind is tuple else None
     fits = (
-        isinstance(value, list) and all(type(each) is item for each in value) if item else type(value) is kind
+        isinstance(value, list) and all(type(element) is item for element in value)
+        if item
+        else type(value) is kind
     )
     if not fits:
         raise UsageError(f"{key} must be {_KINDS.get(kind, 'a string')}, not {value!r}.")

@@ -31,7 +31,7 @@ def narrowed(workload: Workload, globs: Sequence[str], dtypes: Collection[str]) 
     if not workload.entries:
         raise UsageError("the workload has no call that fuzzops can take. `fuzzops import` says why.")
     ops = set(catalogue.select(globs))
-    chosen = (each for each in workload.entries if each.plan.op in ops)
-    if not (entries := tuple(each for each in chosen if not dtypes or each.plan.dtype in dtypes)):
+    chosen = (entry for entry in workload.entries if entry.plan.op in ops)
+    if not (entries := tuple(entry for entry in chosen if not dtypes or entry.plan.dtype in dtypes)):
         raise UsageError("none of the workload's calls is of the chosen ops and dtypes.")
     return entries

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from fuzzops.core.limits import UNLIMITED, Limits
 from fuzzops.core.target import Target
-from fuzzops.core.user_files import Source
+from fuzzops.core.user_files import UserFile
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Deviation:
 class Backend:
     target: Target | None = None
     """None for every target."""
-    imports: tuple[Source, ...] = ()
+    imports: tuple[UserFile, ...] = ()
     ops: tuple[str, ...] = ()
     """Globs of the ops that it supports; all if empty."""
     limits: Limits = UNLIMITED
@@ -45,12 +45,14 @@ class Backend:
 def merged(backends: Iterable[Backend], target: Target) -> Backend:
     """All that is said about `target`. Imports and deviations add up, and else the last word counts."""
     whole = Backend()
-    for each in (backend for backend in backends if backend.covers(target)):
+    for covering in (backend for backend in backends if backend.covers(target)):
         limits = replace(
             whole.limits,
-            dtypes=each.limits.dtypes or whole.limits.dtypes,
-            accuracy=each.limits.accuracy or whole.limits.accuracy,
+            dtypes=covering.limits.dtypes or whole.limits.dtypes,
+            accuracy=covering.limits.accuracy or whole.limits.accuracy,
         )
-        imports = tuple(dict.fromkeys(whole.imports + each.imports))
-        whole = Backend(None, imports, each.ops or whole.ops, limits, whole.deviations + each.deviations)
+        imports = tuple(dict.fromkeys(whole.imports + covering.imports))
+        whole = Backend(
+            None, imports, covering.ops or whole.ops, limits, whole.deviations + covering.deviations
+        )
     return whole

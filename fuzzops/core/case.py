@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from fuzzops.core import dtypes
-from fuzzops.core.compile_options import UNSTAGED, Staging
+from fuzzops.core.compile_options import NO_COMPILE_OPTIONS, CompileOptions
 from fuzzops.core.dtypes import Array
 
 Shape = tuple[int, ...]
@@ -251,7 +251,7 @@ class Case:
     """What is done besides the plain call: see `fuzzops.core.probes`."""
     outputs: tuple[str, ...] = ()
     """The tensors that a graph returns. Empty for a single call, which returns its results."""
-    staging: Staging = UNSTAGED
+    compile_options: CompileOptions = NO_COMPILE_OPTIONS
     guard: str = ""
     """What lies around its tensors: see `fuzzops.core.guards`."""
 
@@ -262,12 +262,17 @@ class Case:
         upstream: tuple[float, ...] = (),
         probe: str = "",
         outputs: tuple[str, ...] = (),
-        staging: Staging = UNSTAGED,
+        compile_options: CompileOptions = NO_COMPILE_OPTIONS,
         guard: str = "",
     ) -> None:
         own = self.__dict__
         own["tensors"], own["calls"], own["upstream"] = tensors, calls, upstream
-        own["probe"], own["outputs"], own["staging"], own["guard"] = probe, outputs, staging, guard
+        own["probe"], own["outputs"], own["compile_options"], own["guard"] = (
+            probe,
+            outputs,
+            compile_options,
+            guard,
+        )
 
     @staticmethod
     def of(
@@ -308,7 +313,7 @@ class Case:
         found: dict[str, Any] = dict(self.tensors)
         for place, call in enumerate(self.calls):
             for name, value in call.args.items():
-                if not any(isinstance(each, Ref) for each in members({name: value}).values()):
+                if not any(isinstance(member, Ref) for member in members({name: value}).values()):
                     found[f"{place}.{name}"] = value
         return found
 
@@ -329,20 +334,22 @@ class Case:
             case = Case.of(
                 self.op, args, self.upstream, self.probe, seeded=self.calls[0].seeded, guard=self.guard
             )
-            kept = self.staging and self.staging.renamed({name: name for name in case.tensors})
-            return replace(case, staging=kept) if kept else case
+            kept = self.compile_options and self.compile_options.renamed(
+                {name: name for name in case.tensors}
+            )
+            return replace(case, compile_options=kept) if kept else case
         calls = tuple(
             replace(call, args={name: args.get(f"{place}.{name}", old) for name, old in call.args.items()})
             for place, call in enumerate(self.calls)
         )
         tensors = {name: args[name] for name in self.tensors}
-        backward = any(getattr(each, "requires_grad", False) for each in tensors.values())
+        backward = any(getattr(tensor, "requires_grad", False) for tensor in tensors.values())
         return replace(self, tensors=tensors, calls=calls, upstream=self.upstream if backward else ())
 
     def with_lengths(self, lengths: Sequence[int]) -> Case:
         """With a new length for each dynamic dimension. The values repeat to fill it."""
         changed: dict[str, Tensor] = {}
-        for dimension, length in zip(self.staging.dynamic, lengths, strict=True):
+        for dimension, length in zip(self.compile_options.dynamic, lengths, strict=True):
             for name, axis in dimension.axes:
                 tensor = changed.get(name, self.tensors[name])
                 if tensor.shape[axis]:
@@ -355,20 +362,20 @@ class Case:
 
     def example(self) -> Case:
         """The case that its program is built with."""
-        return self.with_lengths([dimension.first for dimension in self.staging.dynamic])
+        return self.with_lengths([dimension.first for dimension in self.compile_options.dynamic])
 
     def forward_only(self) -> Case:
-        return self.changed({name: each.untracked() for name, each in self.tensors.items()})
+        return self.changed({name: tensor.untracked() for name, tensor in self.tensors.items()})
 
     def with_probe(self, probe: str, guard: str) -> Case:
-        return Case(self.tensors, self.calls, self.upstream, probe, self.outputs, self.staging, guard)
+        return Case(self.tensors, self.calls, self.upstream, probe, self.outputs, self.compile_options, guard)
 
     def in_float64(self) -> Case:
         """Itself, if it has no narrower floats."""
         wide = {
-            name: replace(each, dtype="float64", values=each.values.astype(np.float64))
-            for name, each in self.tensors.items()
-            if each.dtype in dtypes.FLOATS and each.dtype != "float64"
+            name: replace(tensor, dtype="float64", values=tensor.values.astype(np.float64))
+            for name, tensor in self.tensors.items()
+            if tensor.dtype in dtypes.FLOATS and tensor.dtype != "float64"
         }
         return self.changed(wide) if wide else self
 
@@ -410,6 +417,6 @@ class Case:
             self.upstream,
             self.probe,
             self.outputs,
-            self.staging,
+            self.compile_options,
             self.guard,
         )

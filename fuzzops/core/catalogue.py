@@ -11,9 +11,9 @@ from fuzzops.core.errors import FuzzopsError, UsageError, unknown
 from fuzzops.core.grammar import Grammar
 from fuzzops.core.graph_op import GraphOp
 from fuzzops.core.op import DEFINED, Op
-from fuzzops.core.user_files import Source, same_file
+from fuzzops.core.user_files import UserFile, same_file
 
-_LOADED: dict[str, Source] = {}
+_LOADED: dict[str, UserFile] = {}
 
 
 @cache
@@ -51,7 +51,7 @@ def _graph_op(graph: Case) -> Op:
     return GraphOp(graph, ops())
 
 
-def load(source: Source) -> list[str]:
+def load(source: UserFile) -> list[str]:
     """Add the ops that a user's file defines. Returns their names."""
     known, shown = ops(), os.path.relpath(source.file)
     if not os.path.isfile(source.file):
@@ -70,7 +70,7 @@ def load(source: Source) -> list[str]:
     return list(own)
 
 
-def sources(names: Sequence[str]) -> list[Source]:
+def sources(names: Sequence[str]) -> list[UserFile]:
     """What another process must load to have these ops."""
     return list(dict.fromkeys(_LOADED[name] for name in names if name in _LOADED))
 

@@ -25,7 +25,7 @@ class Choice(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Staging:
+class CompileOptions:
     stored: tuple[str, ...] = ()
     dynamic: tuple[Dimension, ...] = ()
     choices: tuple[Choice, ...] = ()
@@ -36,23 +36,25 @@ class Staging:
     def option(self, name: str, default: Any, tensor: str = "") -> Any:
         return next((c.value for c in self.choices if (c.option, c.tensor) == (name, tensor)), default)
 
-    def renamed(self, names: Mapping[str, str]) -> Staging:
+    def renamed(self, names: Mapping[str, str]) -> CompileOptions:
         """What is said of the tensors in `names`, under their new names."""
         if not self:
             return self
         dimensions = (
-            Dimension(tuple((names[name], axis) for name, axis in each.axes if name in names), each.first)
-            for each in self.dynamic
+            Dimension(
+                tuple((names[name], axis) for name, axis in dimension.axes if name in names), dimension.first
+            )
+            for dimension in self.dynamic
         )
-        return Staging(
+        return CompileOptions(
             tuple(names[name] for name in self.stored if name in names),
-            tuple(each for each in dimensions if each.axes),
+            tuple(dimension for dimension in dimensions if dimension.axes),
             tuple(
-                each._replace(tensor=names.get(each.tensor, ""))
-                for each in self.choices
-                if not each.tensor or each.tensor in names
+                choice._replace(tensor=names.get(choice.tensor, ""))
+                for choice in self.choices
+                if not choice.tensor or choice.tensor in names
             ),
         )
 
 
-UNSTAGED = Staging()
+NO_COMPILE_OPTIONS = CompileOptions()

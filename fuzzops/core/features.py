@@ -14,7 +14,7 @@ import numpy as np
 
 from fuzzops.core import catalogue, probes
 from fuzzops.core.case import Case, Tensor
-from fuzzops.core.compile_options import Staging
+from fuzzops.core.compile_options import CompileOptions
 from fuzzops.core.dtypes import FORMATS, RANGES, Array, wide
 from fuzzops.core.limits import Limits
 from fuzzops.core.op import REQUIRED, Parameter
@@ -22,7 +22,7 @@ from fuzzops.core.op import REQUIRED, Parameter
 GRADIENT = "gradient of "
 LOW_RANKS = frozenset({"rank 2+", "rank 3+"})
 LATER_RESULT = "backward from a later result"
-_SLIGHT = "a slight error"
+_INEXACT = "a slight error"
 _ORDINARY = 16
 _RANKS = (2, 3, 5, 7)
 _SIZES = (8, 256, 2**17)
@@ -90,7 +90,7 @@ def _of_values(values: Array, dtype: str) -> list[str]:
 
 
 def of_tensors_values(case: Case) -> set[str]:
-    found = {name for each in case.tensors.values() for name in _of_values(each.values, each.dtype)}
+    found = {name for tensor in case.tensors.values() for name in _of_values(tensor.values, tensor.dtype)}
     return found | {"negative indices"} if "negative values" in found else found
 
 
@@ -171,12 +171,12 @@ def _of_argument(parameter: Parameter, value: Any, dtype: str, rank: int) -> Ite
             yield f"huge {name}"
 
 
-def _of_staging(staging: Staging) -> Iterator[str]:
-    if staging.stored:
+def _of_compile_options(compile_options: CompileOptions) -> Iterator[str]:
+    if compile_options.stored:
         yield "weights"
-    if staging.dynamic:
+    if compile_options.dynamic:
         yield "dynamic shapes"
-    for option, value, _ in staging.choices:
+    for option, value, _ in compile_options.choices:
         if isinstance(value, tuple):
             yield from (f"{option}={name}" for name in value)
         elif type(value) is int:
@@ -188,7 +188,12 @@ def _of_staging(staging: Staging) -> Iterator[str]:
 
 def features(case: Case) -> frozenset[str]:
     op = catalogue.op_of(case)
-    found = {probes.variant_of(case.probe), case.probe, case.guard, *_of_staging(case.staging)} - {""}
+    found = {
+        probes.variant_of(case.probe),
+        case.probe,
+        case.guard,
+        *_of_compile_options(case.compile_options),
+    } - {""}
     if case.seeds_later_results:
         found.add(LATER_RESULT)
     dtype = op.dtype_of(case.args)
@@ -213,7 +218,9 @@ def fixed_by(limits: Limits, case: Case) -> frozenset[str]:
     op = catalogue.op_of(case)
     dtype, rank = op.dtype_of(case.args), next((tensor.ndim for tensor in case.tensors.values()), 0)
     found = {
-        each for name, value in limits.fixed for each in _of_argument(op.parameters[name], value, dtype, rank)
+        feature
+        for name, value in limits.fixed
+        for feature in _of_argument(op.parameters[name], value, dtype, rank)
     }
     found |= {f"rank {least}+" for least in _RANKS if least <= min(limits.ranks, default=0)}
     if limits.dtypes:
@@ -226,26 +233,26 @@ def is_edge(trigger: frozenset[str]) -> bool:
     return any(name in _EDGES or name.startswith(("huge ", probes.INVALID)) for name in trigger)
 
 
-def slightness(slight: bool) -> frozenset[str]:
-    return frozenset({_SLIGHT} if slight else ())
+def inexactness(inexact: bool) -> frozenset[str]:
+    return frozenset({_INEXACT} if inexact else ())
 
 
-def shown_by(case: Case, slight: bool) -> frozenset[str]:
+def shown_by(case: Case, inexact: bool) -> frozenset[str]:
     """What a failure has for a trigger to match. A slight inaccuracy never explains a gross error."""
-    return features(case) | slightness(slight)
+    return features(case) | inexactness(inexact)
 
 
-def trigger_of(case: Case, slight: bool) -> frozenset[str]:
+def trigger_of(case: Case, inexact: bool) -> frozenset[str]:
     """The trigger of a shrunk case. Where a small inaccuracy first shows is chance, and no part of it."""
-    found = shown_by(case, slight)
+    found = shown_by(case, inexact)
     if found & _NUMERICAL:
         # So is the length at which rounding errors have added up.
         found -= {"256+ elements"}
-    return frozenset(name for name in found if not (slight and _INCIDENTAL.fullmatch(name)))
+    return frozenset(name for name in found if not (inexact and _INCIDENTAL.fullmatch(name)))
 
 
 def removable(trigger: frozenset[str]) -> frozenset[str]:
-    return trigger - {_SLIGHT}
+    return trigger - {_INEXACT}
 
 
 def is_leftover(feature: str, trigger: frozenset[str]) -> bool:
@@ -256,7 +263,7 @@ def is_leftover(feature: str, trigger: frozenset[str]) -> bool:
     if feature == "float64":
         # What cancels or overflows in float64 does so at other values in float32.
         return bool(trigger & {"large values", "small values"})
-    return feature in ("negative values", _SLIGHT, *LOW_RANKS) or feature.startswith(GRADIENT)
+    return feature in ("negative values", _INEXACT, *LOW_RANKS) or feature.startswith(GRADIENT)
 
 
 def without_gradients(found: Iterable[str]) -> frozenset[str]:
@@ -270,7 +277,7 @@ def without_dtypes(found: Iterable[str]) -> frozenset[str]:
 
 def notable(trigger: frozenset[str]) -> list[str]:
     """The features worth naming in a title: not those that others imply, nor a low rank."""
-    implied = {_IMPLIED.get(name) for name in trigger} | {_SLIGHT, *LOW_RANKS}
+    implied = {_IMPLIED.get(name) for name in trigger} | {_INEXACT, *LOW_RANKS}
     implied |= {
         name.removeprefix(prefix)
         for name in trigger

@@ -26,7 +26,7 @@ GRAPHS = "graphs"
 MOST_CALLS, MOST_REPEATS = 64, 100_000
 
 
-class Complaint(NamedTuple):
+class Signature(NamedTuple):
     """What can be seen of a failure without shrinking it."""
 
     op: str
@@ -38,13 +38,13 @@ class Complaint(NamedTuple):
 
 @dataclass(frozen=True)
 class Identity:
-    complaint: Complaint
+    signature: Signature
     trigger: frozenset[str]
     """The features that the shrunk case still needs."""
 
     @property
     def id(self) -> str:
-        op, target, check, symptom = self.complaint
+        op, target, check, symptom = self.signature
         text = json.dumps([op, str(target), check, symptom, sorted(self.trigger)])
         return hashlib.sha256(text.encode()).hexdigest()[:12]
 
@@ -56,15 +56,15 @@ class Identity:
         """What one entry is stored for. No two graphs are alike until they have been taken apart."""
         if self.evidence == CONFIRMED or not case.is_graph:
             return self
-        return replace(self, complaint=self.complaint._replace(op=GRAPHS))
+        return replace(self, signature=self.signature._replace(op=GRAPHS))
 
 
 def evidence_in(trigger: frozenset[str]) -> str:
     return next((name for name in (UNCONFIRMED, UNEXAMINED) if name in trigger), CONFIRMED)
 
 
-def provisional_identity(complaint: Complaint, evidence: str, features: frozenset[str]) -> Identity:
-    return Identity(complaint, features | {evidence})
+def provisional_identity(signature: Signature, evidence: str, features: frozenset[str]) -> Identity:
+    return Identity(signature, features | {evidence})
 
 
 @dataclass(frozen=True)
@@ -167,11 +167,11 @@ class Finding:
 
     @property
     def op(self) -> str:
-        return self.identity.complaint.op
+        return self.identity.signature.op
 
     @property
     def check(self) -> str:
-        return self.identity.complaint.check
+        return self.identity.signature.check
 
     def is_at_least(self, severity: str) -> bool:
         return SEVERITIES.index(self.severity) <= SEVERITIES.index(severity)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from fuzzops.core.case import Call, Case, Ref, Tensor, with_members
-from fuzzops.core.compile_options import Staging
+from fuzzops.core.compile_options import CompileOptions
 
 
 class Step(NamedTuple):
@@ -33,7 +33,7 @@ def renamed(graph: Case, names: Mapping[str, str]) -> Case:
         tensors={inputs[name]: tensor for name, tensor in graph.tensors.items()},
         calls=tuple(rewired(call, names) for call in graph.calls),
         outputs=tuple(names.get(name, name) for name in graph.outputs),
-        staging=graph.staging.renamed(inputs),
+        compile_options=graph.compile_options.renamed(inputs),
     )
 
 
@@ -74,7 +74,7 @@ def as_single(graph: Case) -> Case | None:
     case = Case.of(
         call.op, call.bound(graph.tensors), graph.upstream, graph.probe, seeded=call.seeded, guard=graph.guard
     )
-    return replace(case, staging=graph.staging.renamed(arguments))
+    return replace(case, compile_options=graph.compile_options.renamed(arguments))
 
 
 def union(graphs: Sequence[Case]) -> Case:
@@ -89,10 +89,10 @@ def union(graphs: Sequence[Case]) -> Case:
         max((part.upstream for part in parts), key=len),
         max(part.probe for part in parts),
         tuple(name for part in parts for name in part.outputs),
-        Staging(
-            tuple(name for part in parts for name in part.staging.stored),
-            tuple(each for part in parts for each in part.staging.dynamic),
-            tuple(dict.fromkeys(each for part in parts for each in part.staging.choices)),
+        CompileOptions(
+            tuple(name for part in parts for name in part.compile_options.stored),
+            tuple(dimension for part in parts for dimension in part.compile_options.dynamic),
+            tuple(dict.fromkeys(choice for part in parts for choice in part.compile_options.choices)),
         ),
         max(part.guard for part in parts),
     )

@@ -98,10 +98,10 @@ def broadcast(*shapes: Shape) -> Shape:
 class Recipe(Protocol):
     """A tensor whose structure is drawn and whose values are still to come."""
 
-    def fill(self, rng: np.random.Generator, theme: float) -> Tensor:
-        """`theme`, in [0, 1), picks the kind of values. A case's tensors often share it.
+    def fill(self, rng: np.random.Generator, value_kind: float) -> Tensor:
+        """`value_kind`, in [0, 1), picks the kind of values. A case's tensors often share it.
 
-        A recipe may name those kinds in `kinds`, one for each even step of the theme.
+        A recipe may name those kinds in `kinds`, one for each even step of the value kind.
         """
 
 
@@ -240,10 +240,10 @@ class Op:
         hints = typing.get_type_hints(self.reference, include_extras=True) if annotated else {}
         return {
             name: Parameter(
-                name, each.default, hints[name] if self.in_balls else _loosened(name, hints.get(name))
+                name, parameter.default, hints[name] if self.in_balls else _loosened(name, hints.get(name))
             )
-            for name, each in self._signature.parameters.items()
-            if each.kind is each.POSITIONAL_OR_KEYWORD
+            for name, parameter in self._signature.parameters.items()
+            if parameter.kind is parameter.POSITIONAL_OR_KEYWORD
         }
 
     @property
@@ -262,7 +262,7 @@ class Op:
 
     @cached_property
     def writes(self) -> bool:
-        return any(each.role == "written" for each in self.parameters.values())
+        return any(parameter.role == "written" for parameter in self.parameters.values())
 
     def completed(self, args: Mapping[str, Any]) -> dict[str, Any]:
         """`args` in the order of the signature, with defaults for those not given."""

@@ -38,7 +38,7 @@ def explained(error: BaseException, file: str) -> str:
 
 
 @dataclass(frozen=True)
-class Source:
+class UserFile:
     module: str
     file: str = ""
     """Absolute. Empty for a module that is installed."""
@@ -50,14 +50,14 @@ class Source:
     """One that it offers as a pass."""
 
     @staticmethod
-    def of_file(file: str, path: tuple[str, ...] = ()) -> "Source":
+    def of_file(file: str, path: tuple[str, ...] = ()) -> "UserFile":
         file = os.path.abspath(file)
         folder, name = os.path.split(file)
         parts = [] if name == "__init__.py" else [name.removesuffix(".py")]
         while os.path.isfile(os.path.join(folder, "__init__.py")) and os.path.basename(folder).isidentifier():
             folder, package = os.path.split(folder)
             parts.insert(0, package)
-        return Source(".".join(parts), file, folder, path)
+        return UserFile(".".join(parts), file, folder, path)
 
     @property
     def has_importable_name(self) -> bool:

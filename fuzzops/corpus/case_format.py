@@ -8,7 +8,7 @@ from typing import Any
 
 from fuzzops.core import catalogue, dtypes, guards
 from fuzzops.core.case import FIRST_RESULT, MAX_ELEMENTS, Call, Case, Ref, Tensor
-from fuzzops.core.compile_options import Choice, Dimension, Staging
+from fuzzops.core.compile_options import Choice, CompileOptions, Dimension
 from fuzzops.core.dtypes import Array
 from fuzzops.core.op import NAME, REQUIRED, Invalid
 from fuzzops.corpus import tensor_format
@@ -53,17 +53,20 @@ def _encode_call(call: Call) -> dict[str, Any]:
 
 
 def encode(case: Case, files: dict[str, Array]) -> dict[str, Any]:
-    staging = case.staging
+    compile_options = case.compile_options
     optional = {
         "outputs": list(case.outputs),
         "upstream": list(case.upstream),
         "probe": case.probe,
         "guard": case.guard,
-        "stored": list(staging.stored),
-        "dynamic": [{"axes": list(map(list, each.axes)), "first": each.first} for each in staging.dynamic],
+        "stored": list(compile_options.stored),
+        "dynamic": [
+            {"axes": list(map(list, dimension.axes)), "first": dimension.first}
+            for dimension in compile_options.dynamic
+        ],
         "options": [
             {"name": name, "value": _encode_argument(value), **({"tensor": tensor} if tensor else {})}
-            for name, value, tensor in staging.choices
+            for name, value, tensor in compile_options.choices
         ],
     }
     return {
@@ -103,36 +106,43 @@ def _tensor(stored: dict[str, Any], name: str, folder: Path) -> Tensor:
 
 def _dimension(document: dict[str, Any], tensors: dict[str, Tensor]) -> Dimension:
     axes, first = get(document, "axes", list), get(document, "first", int)
-    for each in axes or [None]:
-        if not (isinstance(each, list) and list(map(type, each)) == [str, int] and each[0] in tensors):
+    for element in axes or [None]:
+        if not (
+            isinstance(element, list) and list(map(type, element)) == [str, int] and element[0] in tensors
+        ):
             raise Damaged('"axes" must hold pairs of a tensor of the case and an axis')
     return Dimension(tuple((name, axis) for name, axis in axes), first)
 
 
 def _choice(document: dict[str, Any], tensors: dict[str, Tensor]) -> Choice:
     name, value, tensor = get(document, "name", str), document.get("value"), get(document, "tensor", str, "")
-    is_names = isinstance(value, list) and all(isinstance(each, str) for each in value)
+    is_names = isinstance(value, list) and all(isinstance(name, str) for name in value)
     if not (is_names or isinstance(value, (int, str))) or (tensor and tensor not in tensors):
         raise Damaged(f"the option {name[:40]} needs a plain value, and may name only a tensor of the case")
     return Choice(name, tuple(value) if isinstance(value, list) else value, tensor)
 
 
-def _staging(document: dict[str, Any], tensors: dict[str, Tensor]) -> Staging:
+def _compile_options(document: dict[str, Any], tensors: dict[str, Tensor]) -> CompileOptions:
     if not tensors.keys() >= {*(stored := _names(document, "stored"))}:
         raise Damaged('"stored" names no tensor of the case')
     dynamic, choices = (
-        [typed(each, dict, "an entry") for each in get(document, key, list, [])]
+        [typed(element, dict, "an entry") for element in get(document, key, list, [])]
         for key in ("dynamic", "options")
     )
-    dimensions = tuple(_dimension(each, tensors) for each in dynamic)
+    dimensions = tuple(_dimension(dimension, tensors) for dimension in dynamic)
     for name, tensor in tensors.items():
-        firsts = {axis: each.first for each in dimensions for owner, axis in each.axes if owner == name}
+        firsts = {
+            axis: dimension.first
+            for dimension in dimensions
+            for owner, axis in dimension.axes
+            if owner == name
+        }
         lengths = [firsts.get(axis, length) for axis, length in enumerate(tensor.shape)]
         if firsts and (
-            min(firsts.values()) < 0 or math.prod(max(each, 1) for each in lengths) > MAX_ELEMENTS
+            min(firsts.values()) < 0 or math.prod(max(length, 1) for length in lengths) > MAX_ELEMENTS
         ):
             raise Damaged(f'"first" is negative, or past the limit of {MAX_ELEMENTS:,} elements')
-    return Staging(stored, dimensions, tuple(_choice(each, tensors) for each in choices))
+    return CompileOptions(stored, dimensions, tuple(_choice(choice, tensors) for choice in choices))
 
 
 def _unchecked(document: dict[str, Any], folder: Path) -> Case:
@@ -142,8 +152,8 @@ def _unchecked(document: dict[str, Any], folder: Path) -> Case:
     outputs, names, calls = _names(document, "outputs"), set(stored), []
     if not listed or (len(listed) > 1 and not outputs):
         raise Damaged(f'it has {len(listed)} calls and {len(outputs)} "outputs"')
-    for each in listed:
-        calls.append(_call(typed(each, dict, "a call"), names if outputs else set(stored)))
+    for call_fields in listed:
+        calls.append(_call(typed(call_fields, dict, "a call"), names if outputs else set(stored)))
         names.update(calls[-1].results)
     upstream = get(document, "upstream", list, [])
     if not all(type(number) in (int, float) and abs(number) < 1e300 for number in upstream):
@@ -159,15 +169,15 @@ def _unchecked(document: dict[str, Any], folder: Path) -> Case:
 
 
 def op_of(document: dict[str, Any]) -> str:
-    calls = [typed(each, dict, "a call") for each in get(document, "calls", list)]
-    return "+".join(get(each, "op", str) + "_" * get(each, "in_place", bool, False) for each in calls)
+    calls = [typed(call_fields, dict, "a call") for call_fields in get(document, "calls", list)]
+    return "+".join(get(call, "op", str) + "_" * get(call, "in_place", bool, False) for call in calls)
 
 
 def decode(document: dict[str, Any], folder: Path) -> Case:
     case = _unchecked(document, folder)
     if (guard := get(document, "guard", str, "")) and guard not in guards.ALL:
         raise Damaged(f'"guard" must be one of: {"; ".join(guards.ALL)}')
-    case = replace(case, staging=_staging(document, dict(case.tensors)), guard=guard)
+    case = replace(case, compile_options=_compile_options(document, dict(case.tensors)), guard=guard)
     if catalogue.has(case):
         try:
             catalogue.op_of(case).check_types(case.args)

@@ -16,10 +16,10 @@ from fuzzops.core.finding import (
     SEVERITIES,
     STATES,
     UNBOUNDED,
-    Complaint,
     Finding,
     Identity,
     Picture,
+    Signature,
 )
 from fuzzops.core.target import Target
 from fuzzops.corpus import case_format, sequence_format, unknown_fields
@@ -71,7 +71,7 @@ def encode(
         **({"kernel_file": os.path.relpath(os.path.abspath(file), root.resolve())} if file else {}),
         "version": finding.version,
         "check": finding.check,
-        "symptom": finding.identity.complaint.symptom,
+        "symptom": finding.identity.signature.symptom,
         "trigger": sorted(finding.identity.trigger),
         **({} if finding.evidence == CONFIRMED else {"evidence": finding.evidence}),
         **({} if finding.shrunk else {"shrunk": False}),
@@ -141,7 +141,7 @@ class Heading(NamedTuple):
     @staticmethod
     def of(finding: Finding) -> "Heading":
         shown = finding.state, finding.severity, finding.op, str(finding.target), finding.check, finding.title
-        traits = finding.family, finding.identity.complaint.symptom, finding.identity.trigger
+        traits = finding.family, finding.identity.signature.symptom, finding.identity.trigger
         return Heading(finding.id, *shown, *traits, finding.issue, finding.cause)
 
 
@@ -150,9 +150,9 @@ def _trigger(document: dict[str, Any]) -> frozenset[str]:
 
 
 def _picture(fields: dict[str, Any]) -> Picture:
-    shape = tuple(typed(each, int, "a picture's length") for each in get(fields, "shape", list))
+    shape = tuple(typed(length, int, "a picture's length") for length in get(fields, "shape", list))
     cells, columns = get(fields, "cells", list), get(fields, "columns", int)
-    are_numbers = all(type(each) in (int, float) and 0 <= each <= UNBOUNDED for each in cells)
+    are_numbers = all(type(cell) in (int, float) and 0 <= cell <= UNBOUNDED for cell in cells)
     if not (are_numbers and 0 < columns <= len(cells) <= _MOST_CELLS):
         raise Damaged(f'"picture" needs up to {_MOST_CELLS:,} cells, none negative, and their columns')
     return Picture(get(fields, "of", str), shape, columns, tuple(cells), get(fields, "wrong", int))
@@ -201,12 +201,12 @@ def _finding(document: dict[str, Any], folder: Path) -> Finding:
     if target.file:
         target = replace(target, file=_kernel_file(document, folder, target.file))
     symptom = symptoms.current(get(document, "symptom", str), get(document, "actual", str, ""))
-    complaint = Complaint(case.op, target.kind, choice(document, "check", CHECKS), symptom)
+    signature = Signature(case.op, target.kind, choice(document, "check", CHECKS), symptom)
     picture = get(document, "picture", dict, {})
     others = {name: typed(text, str, "a result") for name, text in get(document, "others", dict, {}).items()}
     return Finding(
         id=folder.name,
-        identity=Identity(complaint, _trigger(document)),
+        identity=Identity(signature, _trigger(document)),
         severity=choice(document, "severity", SEVERITIES),
         case=case,
         target=target,

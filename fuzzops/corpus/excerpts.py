@@ -22,18 +22,18 @@ class _Bare(ast.NodeTransformer):
         if isinstance(node, ast.FunctionDef):
             node.returns = None
         body = [
-            each
-            for each in node.body
-            if not (isinstance(each, ast.Expr) and isinstance(each.value, ast.Constant))
+            statement
+            for statement in node.body
+            if not (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant))
         ]
         node.body = body or [ast.Pass()]
         # The annotations of a class with a decorator or a base may be its fields.
         kept = {
-            id(each)
-            for each in node.body
-            if isinstance(node, ast.ClassDef) and isinstance(each, ast.AnnAssign)
+            id(statement)
+            for statement in node.body
+            if isinstance(node, ast.ClassDef) and isinstance(statement, ast.AnnAssign)
         }
-        node.body = [each if id(each) in kept else self.visit(each) for each in node.body]
+        node.body = [statement if id(statement) in kept else self.visit(statement) for statement in node.body]
         if isinstance(node, ast.FunctionDef):
             node.args = self.visit(node.args)
         return node
@@ -42,7 +42,7 @@ class _Bare(ast.NodeTransformer):
 
 
 def _names(node: ast.AST) -> set[str]:
-    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+    return {child.id for child in ast.walk(node) if isinstance(child, ast.Name)}
 
 
 @cache
@@ -72,7 +72,7 @@ def _statements(module: str) -> list[tuple[set[str], ast.stmt]]:
 
 def needed(modules: Sequence[str], script: str) -> tuple[list[str], list[str]]:
     """The imports and the definitions that `script` reaches."""
-    statements = [each for module in modules for each in _statements(module)]
+    statements = [statement for module in modules for statement in _statements(module)]
     names, count = _names(ast.parse(script)), 0
     while len(names) > count:
         count = len(names)

@@ -64,7 +64,7 @@ def _owner(heading: Heading) -> str:
 
 
 def _telling(heading: Heading) -> str:
-    invalid = next((each for each in heading.trigger if each.startswith(probes.INVALID)), "")
+    invalid = next((feature for feature in heading.trigger if feature.startswith(probes.INVALID)), "")
     return invalid or next((label for name, label in _TELLING.items() if name in heading.trigger), "")
 
 
@@ -107,15 +107,15 @@ def rank(heading: Heading) -> tuple[int, bool, bool, int]:
 
 
 def grouped(headings: Iterable[Heading]) -> list[Group]:
-    ranked: Sequence[Heading] = sorted(headings, key=lambda each: (rank(each), each.op, each.id))
+    ranked: Sequence[Heading] = sorted(headings, key=lambda heading: (rank(heading), heading.op, heading.id))
     ops = defaultdict[Key, set[str]](set)
-    for each in ranked:
-        ops[_owner(each), _telling(each)].add(each.op)
+    for heading in ranked:
+        ops[_owner(heading), _telling(heading)].add(heading.op)
     widespread = {
         key for key, names in ops.items() if key[1] in _SHARED.values() and len(names) >= _WIDESPREAD
     }
     groups: dict[Key, Group] = {}
-    for each in ranked:
-        key, bond = _key(each, widespread)
-        groups.setdefault(key, Group([], bond)).members.append(each)
+    for heading in ranked:
+        key, bond = _key(heading, widespread)
+        groups.setdefault(key, Group([], bond)).members.append(heading)
     return sorted(groups.values(), key=lambda group: (rank(group.lead)[:3], -len(group.members)))

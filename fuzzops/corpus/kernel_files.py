@@ -30,5 +30,5 @@ def rehomed(finding: Finding, named: Iterable[Target]) -> Finding:
     if not files:
         return finding
     target = replace(finding.target, file=max(files, key=lambda file: _shared_parts(file, own)))
-    complaint = finding.identity.complaint._replace(target=target.kind)
-    return replace(finding, target=target, identity=replace(finding.identity, complaint=complaint))
+    signature = finding.identity.signature._replace(target=target.kind)
+    return replace(finding, target=target, identity=replace(finding.identity, signature=signature))

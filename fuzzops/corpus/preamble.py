@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from fuzzops.core.user_files import Source
+from fuzzops.core.user_files import UserFile
 from fuzzops.kernels.binding import Binding
 
 _WITHOUT_FUZZOPS = (
@@ -25,7 +25,7 @@ def _places(entry: Path, folder: str) -> list[str]:
     return [_from(entry, folder), *[repr(seen_from_here)] * apart]
 
 
-def _statement(source: Source, entry: Path, name: str = "", alias: str = "") -> list[str]:
+def _statement(source: UserFile, entry: Path, name: str = "", alias: str = "") -> list[str]:
     if not source.has_importable_name:
         run = f"runpy.run_path({_from(entry, source.file)})"
         return ["import runpy", f"{alias} = {run}[{name!r}]" if name else run]
@@ -34,7 +34,7 @@ def _statement(source: Source, entry: Path, name: str = "", alias: str = "") -> 
     return [f"from {source.module} import {name}" + f" as {alias}" * (alias != name)]
 
 
-def imports(modules: Sequence[Source], kernel: Binding | None, entry: Path, has_fuzzops: bool) -> list[str]:
+def imports(modules: Sequence[UserFile], kernel: Binding | None, entry: Path, has_fuzzops: bool) -> list[str]:
     """For a script in the folder `entry`."""
     sources = [*modules, *([kernel.source] if kernel else [])]
     folders = dict.fromkeys(
@@ -50,7 +50,7 @@ def imports(modules: Sequence[Source], kernel: Binding | None, entry: Path, has_
         ]
     for module in modules:
         lines += _statement(module, entry, module.function, f"pass_{module.function}")
-    if passes := [f"{each.function!r}: pass_{each.function}" for each in modules if each.function]:
+    if passes := [f"{module.function!r}: pass_{module.function}" for module in modules if module.function]:
         lines.append(f"offered = {{{', '.join(passes)}}}")
     if kernel:
         lines += () if has_fuzzops else _WITHOUT_FUZZOPS

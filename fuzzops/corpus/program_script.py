@@ -52,11 +52,11 @@ class ProgramScript(Script):
         case = self.case if self._program.seeded else self.case.forward_only()
         for name, tensor in case.tensors.items():
             yield from self._tensor(_variable(name), tensor)
-        for name, tensor in case.example().tensors.items() if case.staging.dynamic else ():
+        for name, tensor in case.example().tensors.items() if case.compile_options.dynamic else ():
             yield from self._tensor(f"first_{name}", tensor)
 
     def _calls(self, backward: bool) -> Iterator[str]:
-        names, dynamic = list(map(_variable, self.case.tensors)), self.case.staging.dynamic
+        names, dynamic = list(map(_variable, self.case.tensors)), self.case.compile_options.dynamic
         first = [f"first_{name}" for name in self.case.tensors] if dynamic else names
         built = self._render(self._mode.build, inputs=list(map(Code, first)), **self._variables)
         callee = NAME if built == NAME else "compiled"

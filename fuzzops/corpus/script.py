@@ -204,7 +204,7 @@ class Script:
         if fault.kind == "hang":
             building = 2 * self.adapter.mode.seconds if self.adapter.mode else 0
             yield f"faulthandler.dump_traceback_later({_HANG_SECONDS + building:.0f}, exit=True)"
-        elif self.finding.identity.complaint.symptom == symptoms.STRAY_ACCESS:
+        elif self.finding.identity.signature.symptom == symptoms.STRAY_ACCESS:
             yield "signal.signal(signal.SIGABRT, signal.SIG_DFL)  # A handler may hang on a damaged heap."
         elif looks_fine:
             yield "libc = ctypes.CDLL(None)"

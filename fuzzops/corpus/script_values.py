@@ -81,7 +81,7 @@ def compared(expected: Ball, wrong: Array, varies: bool = False) -> Generator[st
     yield f"expected = np.array({_numbers(stored.tolist())})"
     right = "(actual == expected) | (np.isnan(actual) & np.isnan(expected))"
     if error.any():
-        bound = np.array([_rounded_up(each) for each in error.astype(np.float64).reshape(-1).tolist()])
+        bound = np.array([_rounded_up(bound) for bound in error.astype(np.float64).reshape(-1).tolist()])
         yield f"bound = np.array({_numbers(bound.reshape(error.shape).tolist())})"
         right = f"(abs(actual - expected) <= bound) | {right}"
     yield f"right = {right}"

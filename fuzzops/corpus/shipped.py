@@ -12,24 +12,26 @@ from fuzzops.corpus.store import Corpus
 
 def corpus() -> Corpus:
     spec = find_spec("fuzzops.shipped")
-    installed = (Path(each) for each in (spec and spec.submodule_search_locations) or ())
+    installed = (Path(folder) for folder in (spec and spec.submodule_search_locations) or ())
     # In a checkout it lies beside the package.
     return Corpus(next(filter(Path.is_dir, installed), Path(__file__).parents[2] / "corpus"))
 
 
-def _complaint(heading: Heading) -> tuple[object, ...]:
+def _signature(heading: Heading) -> tuple[object, ...]:
     return heading.op, target_of(heading.target).kind, heading.check, heading.symptom
 
 
 @cache
-def _by_complaint() -> dict[tuple[object, ...], list[Heading]]:
+def _by_signature() -> dict[tuple[object, ...], list[Heading]]:
     found = defaultdict(list)
-    for each in corpus().headings(lambda _: None):
-        found[_complaint(each)].append(each)
+    for heading in corpus().headings(lambda _: None):
+        found[_signature(heading)].append(heading)
     return found
 
 
 def twin(heading: Heading) -> Heading | None:
     """The shipped entry that fails in the same way, and whose trigger this one has."""
-    alike = [each for each in _by_complaint().get(_complaint(heading), ()) if each.trigger <= heading.trigger]
-    return max(alike, key=lambda each: len(each.trigger), default=None)
+    alike = [
+        known for known in _by_signature().get(_signature(heading), ()) if known.trigger <= heading.trigger
+    ]
+    return max(alike, key=lambda heading: len(heading.trigger), default=None)

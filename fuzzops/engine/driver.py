@@ -16,8 +16,8 @@ from fuzzops.corpus.kernel_files import rehomed
 from fuzzops.corpus.store import Corpus
 from fuzzops.engine import events, nothing_checked
 from fuzzops.engine.events import Event, InternalError, Notice, Reported, Summary
-from fuzzops.engine.job import LAST_GRACE, Inheritance
-from fuzzops.engine.node import Site
+from fuzzops.engine.job import LAST_GRACE, PriorState
+from fuzzops.engine.node import Node
 from fuzzops.engine.ray import Cluster
 from fuzzops.engine.settings import Settings
 from fuzzops.execute import server_pool
@@ -54,15 +54,15 @@ class Run:
     def _over(self) -> bool:
         return self.summary.interrupted or time.monotonic() > self._deadline
 
-    def _inherited(self) -> Inheritance:
+    def _inherited(self) -> PriorState:
         entries = self._corpus.entries(lambda error: self._emit(Notice(str(error))))
         entries = [rehomed(entry, self._settings.targets) for entry in entries]
         self._filer.know(entries)
-        return Inheritance(entries, self._state.read())
+        return PriorState(entries, self._state.read())
 
     def _admit(self, up: events.Up) -> None:
         summary = self.summary
-        for source in (each for each in up.sources if each not in catalogue.sources(up.ops)):
+        for source in (source for source in up.sources if source not in catalogue.sources(up.ops)):
             catalogue.load(source)
         summary.ops = list(up.ops)
         # The newest word has the order in which the targets were asked for.
@@ -79,7 +79,9 @@ class Run:
     def _report(self, finding: Finding, target: Target, new: bool, detected: float | None = None) -> None:
         status: Literal["new", "known", "regressed"] = "new" if new else "known"
         versions = (self.summary.versions | self.summary.baselines).items()
-        if finding.must_pass(next(v for each, v in versions if replace(each, mode=target.mode) == target)):
+        if finding.must_pass(
+            next(version for own, version in versions if replace(own, mode=target.mode) == target)
+        ):
             status = "regressed"
         earlier = self.summary.findings.get(finding.id)
         if earlier and earlier.status != "known":
@@ -118,7 +120,7 @@ class Run:
             self._report(stored, found.finding.target, new, found.detected)
         return stored
 
-    def _receive(self, message: object, venue: Site | Cluster) -> None:
+    def _receive(self, message: object, venue: Node | Cluster) -> None:
         summary = self.summary
         match message:
             case events.Tally():
@@ -131,7 +133,7 @@ class Run:
                 self._topics.add(topic)
                 self._emit(message)
             case events.Found():
-                venue.teach(self._store(message))
+                venue.add_known(self._store(message))
             case events.Resolved():
                 self._filer.resolve(message)
             case events.Recognised(finding, target):
@@ -155,13 +157,13 @@ class Run:
             case events.Aborted(reason):
                 self._fail(reason)
 
-    def _attend(self, venue: Site | Cluster) -> None:
+    def _attend(self, venue: Node | Cluster) -> None:
         ticked = 0.0
         while venue.is_busy and time.monotonic() < self._deadline + LAST_GRACE + 0.5:
             if (self.summary.interrupted or self._must_end) and time.monotonic() < self._deadline:
                 self._deadline = time.monotonic()
                 venue.end()
-            for message in venue.news(_TICK):
+            for message in venue.poll(_TICK):
                 with self._guarded():
                     self._receive(message, venue)
             if time.monotonic() > ticked + _TICK:
@@ -183,7 +185,7 @@ class Run:
             cause = f"{failed:,} cases failed, but the ledger accounts for {accounted:,}"
             self._note(InternalError(_DRIVER, cause, cause))
 
-    def execute(self, servers: server_pool.Fleet | None = None) -> Summary:
+    def execute(self, servers: server_pool.ServerPool | None = None) -> Summary:
         """Raises if the run cannot start. Once it has started there is always a summary.
 
         `servers` that are given stay up afterwards.
@@ -191,7 +193,7 @@ class Run:
         summary = self.summary
         self._corpus.check_writable()
         given = self._settings, self._deadline, cache(self._inherited), self._over
-        venue = Cluster(*given) if self._settings.ray else Site(*given, servers)
+        venue = Cluster(*given) if self._settings.ray else Node(*given, servers)
         with closing(venue), suppress(Interrupted):
             for message in venue.start():
                 self._receive(message, venue)

@@ -18,7 +18,7 @@ from fuzzops.core.errors import FuzzopsError
 from fuzzops.core.finding import CONFIRMED, GRAPHS, SEVERITIES, UNCONFIRMED, UNEXAMINED, Finding, Identity
 from fuzzops.core.probes import INVALID
 from fuzzops.core.target import Target
-from fuzzops.core.user_files import Source, explained
+from fuzzops.core.user_files import UserFile, explained
 from fuzzops.execute.scope import Scope
 from fuzzops.generate.coverage import Records
 from fuzzops.kernels.binding import NOT_IMPLEMENTED
@@ -101,14 +101,16 @@ class Tally:
     def record_all(self, results: Iterable[Result]) -> None:
         """The fills of a structure that have passed alike are counted at once."""
         alike: dict[tuple[int, ...], list[Result]] = {}
-        for each in results:
-            case, outcome = each.case, each.outcome
-            if each.verdict is PASSED and not (
-                outcome.route or each.is_loose or case.probe.startswith(INVALID)
+        for result in results:
+            case, outcome = result.case, result.outcome
+            if result.verdict is PASSED and not (
+                outcome.route or result.is_loose or case.probe.startswith(INVALID)
             ):
-                alike.setdefault((id(each.target), id(case.calls), bool(outcome.gradients)), []).append(each)
+                alike.setdefault((id(result.target), id(case.calls), bool(outcome.gradients)), []).append(
+                    result
+                )
             else:
-                self.record(each)
+                self.record(result)
         for group in alike.values():
             self.record(group[0], len(group))
 
@@ -126,18 +128,20 @@ class Tally:
             if case.elements or not case.tensors:
                 self._note_dtype(self.judged, target, case)
             self.gradients[target] += times * bool(result.outcome.gradients)
-            self.excused[target] += bool(verdict.reason) and not result.plainer
+            self.excused[target] += bool(verdict.reason) and not result.base_result
 
     def measure(self, cases: Iterable[Case]) -> None:
         for case in cases:
-            self.shapes.add(hash(tuple(each.shape for each in case.tensors.values())))
+            self.shapes.add(hash(tuple(tensor.shape for tensor in case.tensors.values())))
             self.elements[case.op] += case.elements
 
     def record_program(self, result: Result) -> None:
         target, case = result.target, result.case
         self.programs[target, len(case.calls)] += 1
         self.in_graphs.update((target, call.op) for call in case.calls if case.is_graph)
-        self.applied.update((target, pass_name(each)) for each in case.staging.option(PASSES, ()))
+        self.applied.update(
+            (target, pass_name(compiler_pass)) for compiler_pass in case.compile_options.option(PASSES, ())
+        )
         self.fired.update((target, name) for name in {*map(pass_name, result.outcome.fired)})
 
     def add(self, other: "Tally") -> None:
@@ -223,7 +227,7 @@ class Up:
     """The targets of one machine, after a change."""
 
     ops: tuple[str, ...]
-    sources: list[Source]
+    sources: list[UserFile]
     versions: dict[Target, str]
     baselines: dict[Target, str]
     scopes: dict[Target, Scope]
@@ -344,14 +348,14 @@ class Summary:
 
     @property
     def unreplayed(self) -> int:
-        return sum(each.outcome == "late" for each in self.recalled.values())
+        return sum(recalled.outcome == "late" for recalled in self.recalled.values())
 
     def passing(self, state: str) -> list[Recalled]:
         """The findings in that state whose case passes now, and that the run has not met in another case."""
         return [
-            each
-            for name, each in sorted(self.recalled.items())
-            if each.outcome == "passed" and each.finding.state == state and name not in self.findings
+            recalled
+            for name, recalled in sorted(self.recalled.items())
+            if recalled.outcome == "passed" and recalled.finding.state == state and name not in self.findings
         ]
 
     def calls(self) -> Iterator[tuple[Entry, list[Checked]]]:

@@ -31,13 +31,13 @@ from fuzzops.engine.events import (
 )
 from fuzzops.engine.search import Search
 from fuzzops.engine.settings import Settings
-from fuzzops.execute.executor import Examiner
+from fuzzops.execute.executor import Executor
 from fuzzops.execute.heap import HeapTrimmer
-from fuzzops.execute.live_target import Station
+from fuzzops.execute.live_target import LiveTarget
 from fuzzops.execute.worker_handle import Interrupted
 from fuzzops.generate import pacing
 from fuzzops.generate.coverage import Records
-from fuzzops.generate.workload import Rehearsal
+from fuzzops.generate.workload import WorkloadSource
 from fuzzops.reference.expectation import SlowReference
 from fuzzops.replay import recall
 from fuzzops.triage.triage import Triage
@@ -49,7 +49,7 @@ _SHRINKING_GRACE, LAST_GRACE = 1.5, 3.0
 _REPLAY_SHARE, _RESUMING_SHARE = 0.25, 0.6
 
 
-class Inheritance(NamedTuple):
+class PriorState(NamedTuple):
     """What earlier runs have left."""
 
     findings: Sequence[Finding]
@@ -57,43 +57,43 @@ class Inheritance(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Order:
+class JobConfig:
     """One job's share of a run."""
 
     settings: Settings
     number: int
     jobs: int
-    stations: Sequence[Station]
+    live_targets: Sequence[LiveTarget]
     """Those that are up. More may follow."""
-    inherited: Inheritance
+    prior: PriorState
     deadline: float
     """On the monotonic clock, which all processes of a machine share."""
 
 
 class Job:
-    def __init__(self, order: Order, driver: Channel) -> None:
-        self._order, self._settings, self._driver = order, order.settings, driver
+    def __init__(self, config: JobConfig, driver: Channel) -> None:
+        self._config, self._settings, self._driver = config, config.settings, driver
         self._told: set[object] = set()
-        self._start, self.deadline = time.monotonic(), order.deadline
-        self.news: queue.SimpleQueue[Finding | Station | None] = queue.SimpleQueue()
+        self._start, self.deadline = time.monotonic(), config.deadline
+        self.messages: queue.SimpleQueue[Finding | LiveTarget | None] = queue.SimpleQueue()
         self._rng = np.random.default_rng([self._settings.seed, *self._settings.stream])
         checks = self._settings.checks
-        self._examiner = Examiner((), checks, lambda: self._past(LAST_GRACE), self.warn, self._tell_error)
+        self._executor = Executor((), checks, lambda: self._past(LAST_GRACE), self.warn, self._tell_error)
         self._triage = Triage(
-            self._examiner, self._tell, lambda: self._past(_SHRINKING_GRACE), self._settings
+            self._executor, self._tell, lambda: self._past(_SHRINKING_GRACE), self._settings
         )
-        rehearsal = Rehearsal(self._settings, self._examiner, driver.send, order.jobs)
+        workload_source = WorkloadSource(self._settings, self._executor, driver.send, config.jobs)
         self._search = Search(
             self._settings,
             self._rng,
-            order.inherited.records,
-            self._examiner,
+            config.prior.records,
+            self._executor,
             self._triage,
-            rehearsal,
+            workload_source,
             self._guarded,
             self._send,
         )
-        for finding in order.inherited.findings:
+        for finding in config.prior.findings:
             self._search.learn(finding, False)
         self._timed = self._settings.max_cases is None
         self._seconds = dict.fromkeys(ACTIVITIES, 0.0)
@@ -152,41 +152,41 @@ class Job:
         except Exception as error:
             self._tell_error(op or self._triage.op, error)
 
-    def _join(self, station: Station) -> None:
+    def _join(self, live_target: LiveTarget) -> None:
         """Take on a target, and learn its stored findings. One that does not fail here explains nothing."""
-        station = station.seated(self._order.number, self._order.jobs, self._settings.large)
-        self._examiner.add(station)
-        if station.is_baseline:
+        live_target = live_target.seated(self._config.number, self._config.jobs, self._settings.large)
+        self._executor.add(live_target)
+        if live_target.is_baseline:
             return
-        self._search.add(station)
+        self._search.add(live_target)
         with self._timing("replay"):
-            self._replay(station)
-        self._resume(station)
+            self._replay(live_target)
+        self._resume(live_target)
 
-    def _replay(self, station: Station) -> None:
-        settings, stored, others = self._settings, self._order.inherited.findings, list[Result]()
+    def _replay(self, live_target: LiveTarget) -> None:
+        settings, stored, others = self._settings, self._config.prior.findings, list[Result]()
 
         def is_late() -> bool:
             return self._timed and self._share_used() > _REPLAY_SHARE
 
-        for finding in recall.of_witnesses(stored, station, settings):
+        for finding in recall.of_base_modes(stored, live_target, settings):
             self._triage.learn(finding)
-        for finding in recall.in_order(stored, station, settings, self._rng):
+        for finding in recall.in_order(stored, live_target, settings, self._rng):
             if finding.evidence == UNEXAMINED:
                 continue
             is_ours = recall.is_chosen(finding, settings)
-            recalled = Recalled(finding, station.target, "late")
+            recalled = Recalled(finding, live_target.target, "late")
             if is_ours and not is_late() and (finding.case.probe != HUGE or self._has_room):
                 with self._guarded(finding.case.calls[-1].op):
-                    recalled, failure = recall.replayed(finding, station, self._examiner, is_late)
+                    recalled, failure = recall.replayed(finding, live_target, self._executor, is_late)
                     others += [failure] if failure else []
             # Past the replay's share of the time, an entry is taken on trust. So is another job's.
-            is_trusted = recalled.outcome == "late" and not finding.must_pass(station.version)
+            is_trusted = recalled.outcome == "late" and not finding.must_pass(live_target.version)
             # One that has passed explains nothing, unless it is known to pass at times.
             if is_trusted or recalled.outcome == "failed" or finding.identity.trigger & MARKS:
                 self._triage.learn(finding)
             if recalled.outcome == "failed":
-                self._driver.send(Recognised(finding, station.target))
+                self._driver.send(Recognised(finding, live_target.target))
             if is_ours:
                 self._driver.send(recalled)
             self._triage.replace_damaged_workers(finding.op)
@@ -194,9 +194,9 @@ class Job:
             with self._guarded(failure.case.calls[-1].op):
                 self._triage.take_up(failure)
 
-    def _resume(self, station: Station) -> None:
+    def _resume(self, live_target: LiveTarget) -> None:
         """Examine what earlier runs had no time for."""
-        for entry, target in recall.unexamined(self._order.inherited.findings, station, self._settings):
+        for entry, target in recall.unexamined(self._config.prior.findings, live_target, self._settings):
             is_late = self._timed and self._share_used() > _RESUMING_SHARE and self._seconds["triage"] > 0
             if is_late or (entry.case.probe == HUGE and not self._has_room):
                 self._driver.send(Recalled(entry, target, "late"))
@@ -214,20 +214,25 @@ class Job:
     @property
     def _has_room(self) -> bool:
         """Whether it is this job's part to run cases of over 2^31 elements. One does, or one for each GPU."""
-        places = max((len(each.gpus) for each in self._order.stations if each.is_on_gpu), default=1)
-        only_gpus = all(crew.station.is_on_gpu for crew in self._examiner.crews.values())
-        return self._settings.large and self._order.number < (places if only_gpus else 1)
+        places = max(
+            (len(live_target.gpus) for live_target in self._config.live_targets if live_target.is_on_gpu),
+            default=1,
+        )
+        only_gpus = all(
+            target_workers.live_target.is_on_gpu for target_workers in self._executor.workers.values()
+        )
+        return self._settings.large and self._config.number < (places if only_gpus else 1)
 
-    def _read_news(self) -> None:
+    def _read_messages(self) -> None:
         """With nothing to fuzz, wait for the targets that are still starting."""
-        while not self.news.empty() or not (self._search.has_work or self._complete or self._past()):
+        while not self.messages.empty() or not (self._search.has_work or self._complete or self._past()):
             with suppress(queue.Empty):
-                news = self.news.get(timeout=0.1)
-                if isinstance(news, Finding):
-                    self._triage.learn(news)
-                    self._search.learn(news, False)
-                elif isinstance(news, Station):
-                    self._join(news)
+                messages = self.messages.get(timeout=0.1)
+                if isinstance(messages, Finding):
+                    self._triage.learn(messages)
+                    self._search.learn(messages, False)
+                elif isinstance(messages, LiveTarget):
+                    self._join(messages)
                 else:
                     self._complete = True
 
@@ -239,7 +244,7 @@ class Job:
     def _triage_is_due(self) -> bool:
         search, triage, share_used = self._search, self._triage, self._share_used()
         if not (search.cases_left and search.has_work) or (self._timed and share_used > pacing.SEARCH_SHARE):
-            triage.ripen()
+            triage.age()
         if not (self._timed and search.has_work):
             return triage.has_failures or triage.has_samples
         progress = pacing.Progress(
@@ -255,11 +260,11 @@ class Job:
     def run(self) -> None:
         trimmer = HeapTrimmer()
         with suppress(Interrupted):
-            for station in self._order.stations:
-                self._join(station)
+            for live_target in self._config.live_targets:
+                self._join(live_target)
             while not self._past(_SHRINKING_GRACE / 2):
                 trimmer.trim_if_due()
-                self._read_news()
+                self._read_messages()
                 if self._triage_is_due():
                     self._examine_next()
                 elif self._search.cases_left and self._search.has_work and not self._past():
@@ -267,15 +272,15 @@ class Job:
                 else:
                     break
         with self._timing("triage"), self._guarded():
-            while not self.news.empty():
-                if isinstance(news := self.news.get(), Finding):
-                    self._triage.learn(news)
+            while not self.messages.empty():
+                if isinstance(messages := self.messages.get(), Finding):
+                    self._triage.learn(messages)
             self._triage.abandon()
-        for target, crew in self._examiner.crews.items():
+        for target, target_workers in self._executor.workers.items():
             # A compiler that happens to be at work is no hang, unless it has taken most of the run.
-            if crew.compiling_seconds > (time.monotonic() - self._start) / 2:
+            if target_workers.compiling_seconds > (time.monotonic() - self._start) / 2:
                 self._driver.send(
                     Aborted(f"{target} was compiling for most of the run. Give it a larger budget")
                 )
         self._driver.send(Learnt(self._search.records()))
-        self._examiner.close()
+        self._executor.close()

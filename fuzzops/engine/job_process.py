@@ -1,4 +1,4 @@
-"""The process of a job: takes its order from the site, and listens to it while the job runs."""
+"""The process of a job: takes its config from the node, and listens to it while the job runs."""
 
 import gc
 import os
@@ -26,7 +26,7 @@ def _listen(driver: Channel, job: Job) -> None:
             if isinstance(message, float):
                 job.deadline = min(job.deadline, message)
             else:
-                job.news.put(message)
+                job.messages.put(message)
     os._exit(1)
 
 

@@ -17,11 +17,11 @@ from typing import Any
 from fuzzops.core import catalogue
 from fuzzops.core.finding import Finding
 from fuzzops.engine.events import Aborted, Notice, Retired, Up
-from fuzzops.engine.job import LAST_GRACE, Inheritance, Order
+from fuzzops.engine.job import LAST_GRACE, JobConfig, PriorState
 from fuzzops.engine.settings import Settings
-from fuzzops.engine.targets import Roster
+from fuzzops.engine.targets import TargetSet
 from fuzzops.execute import server_pool, sizing
-from fuzzops.execute.live_target import Station
+from fuzzops.execute.live_target import LiveTarget
 from fuzzops.execute.server_handle import SINGLE_THREADED, describe_status, last_words
 from fuzzops.worker import hardware
 from fuzzops.worker.channel import Channel
@@ -82,31 +82,31 @@ class _JobProcess:
         self.channel.close()
 
 
-class Site:
+class Node:
     def __init__(
         self,
         settings: Settings,
         deadline: float,
-        inherited: Callable[[], Inheritance],
+        prior: Callable[[], PriorState],
         interrupted: Callable[[], bool],
-        servers: server_pool.Fleet | None = None,
+        servers: server_pool.ServerPool | None = None,
     ) -> None:
         """`servers` that are given stay up afterwards."""
-        self._settings, self._deadline, self._inherited = settings, deadline, inherited
+        self._settings, self._deadline, self._inherited = settings, deadline, prior
         self._began = time.monotonic()
-        self._news: list[object] = []
-        self._roster = Roster(settings, lambda text: self._news.append(Notice(text)), interrupted)
+        self._pending: list[object] = []
+        self._target_set = TargetSet(settings, lambda text: self._pending.append(Notice(text)), interrupted)
         self._stack = ExitStack()
         self._servers = servers or self._stack.enter_context(
-            closing(server_pool.Fleet(interrupted, settings.backends))
+            closing(server_pool.ServerPool(interrupted, settings.backends))
         )
-        self._stack.callback(self._roster.close)
+        self._stack.callback(self._target_set.close)
         self._jobs: list[_JobProcess] = []
         self._count = self._retired = 0
 
-    def _wanted_jobs(self, stations: Sequence[Station]) -> int:
+    def _wanted_jobs(self, live_targets: Sequence[LiveTarget]) -> int:
         settings = self._settings
-        count = settings.jobs or sizing.usual_jobs(hardware.cores(), hardware.memory_limit(), stations)
+        count = settings.jobs or sizing.usual_jobs(hardware.cores(), hardware.memory_limit(), live_targets)
         count = min(count, settings.most_jobs or count)
         return min(count, settings.max_cases or count)
 
@@ -121,62 +121,71 @@ class Site:
     def is_busy(self) -> bool:
         return bool(self._jobs)
 
-    def _admit(self) -> list[Station]:
+    def _admit(self) -> list[LiveTarget]:
         """The targets that have come up since the last call."""
-        roster, before = self._roster, list(self._roster.starting)
-        stations = roster.admit(self._servers)
-        self._settings = replace(self._settings, ops=roster.ops)
-        if roster.starting != before:
-            subjects = [each for each in roster.stations if not each.is_baseline]
-            self._news.append(
+        target_set, before = self._target_set, list(self._target_set.starting)
+        live_targets = target_set.admit(self._servers)
+        self._settings = replace(self._settings, ops=target_set.ops)
+        if target_set.starting != before:
+            subjects = [live_target for live_target in target_set.live_targets if not live_target.is_baseline]
+            self._pending.append(
                 Up(
-                    roster.ops,
-                    catalogue.sources(roster.ops),
-                    {each.target: each.version for each in subjects},
-                    {each.target: each.version for each in roster.stations if each.is_baseline},
-                    {each.target: roster.scope(each) for each in stations if not each.is_baseline},
-                    {each.target: each.hardware for each in subjects},
-                    tuple(roster.starting),
+                    target_set.ops,
+                    catalogue.sources(target_set.ops),
+                    {subject.target: subject.version for subject in subjects},
+                    {
+                        live_target.target: live_target.version
+                        for live_target in target_set.live_targets
+                        if live_target.is_baseline
+                    },
+                    {
+                        live_target.target: target_set.scope(live_target)
+                        for live_target in live_targets
+                        if not live_target.is_baseline
+                    },
+                    {subject.target: subject.hardware for subject in subjects},
+                    tuple(target_set.starting),
                 )
             )
-        return stations
+        return live_targets
 
-    def _warn_of_idle_gpus(self, stations: Sequence[Station]) -> None:
-        for each in (each for each in stations if each.is_spread and len(each.gpus) > self._count):
-            text = f"{each.target} uses {self._count} of {len(each.gpus)} GPUs. Each needs one of --jobs."
-            self._news.append(Notice(text))
+    def _warn_of_idle_gpus(self, live_targets: Sequence[LiveTarget]) -> None:
+        for live_target in live_targets:
+            if live_target.is_spread and (gpus := len(live_target.gpus)) > self._count:
+                text = f"{live_target.target} uses {self._count} of {gpus} GPUs. Each needs one of --jobs."
+                self._pending.append(Notice(text))
 
     def _told(self) -> Iterator[object]:
-        while self._news:
-            yield self._news.pop(0)
+        while self._pending:
+            yield self._pending.pop(0)
 
     def start(self) -> Iterator[object]:
-        """Gives what `news` does. Raises if the run cannot start."""
-        self._servers.launch(self._roster.starting)
+        """Gives what `poll` does. Raises if the run cannot start."""
+        self._servers.launch(self._target_set.starting)
         folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="fuzzops-")))
         # Jobs start while the frameworks import, ahead of their word on the GPUs.
         self._keep_jobs(self._wanted_jobs(()), folder)
         # The corpus is read while the frameworks import, unless their files decide the ops.
-        inherited = self._inherited() if self._settings.ops else None
+        prior = self._inherited() if self._settings.ops else None
         try:
-            stations = self._admit()
-            self._keep_jobs(count := self._wanted_jobs(stations), folder)
-            self._warn_of_idle_gpus(stations)
+            live_targets = self._admit()
+            self._keep_jobs(count := self._wanted_jobs(live_targets), folder)
+            self._warn_of_idle_gpus(live_targets)
         finally:
             yield from self._told()
-        inherited = inherited or self._inherited()
+        prior = prior or self._inherited()
         for number, job in enumerate(self._jobs):
             part = self._settings.part(number, count).with_cases_of(number, count)
             job.send(catalogue.sources(part.all_ops))
-            job.send(Order(part, number, count, stations, inherited, self._deadline))
-        if not self._roster.starting:
+            job.send(JobConfig(part, number, count, live_targets, prior, self._deadline))
+        if not self._target_set.starting:
             self._broadcast(None)
 
     def _broadcast(self, message: object) -> None:
         for job in self._jobs:
             job.send(message)
 
-    def teach(self, finding: Finding) -> None:
+    def add_known(self, finding: Finding) -> None:
         self._broadcast(finding)
 
     def end(self) -> None:
@@ -200,16 +209,16 @@ class Site:
             f"{retired.reason.removesuffix('.')}. Its job has ended, and so has the search of its ops."
         )
 
-    def news(self, timeout: float) -> Iterator[object]:
+    def poll(self, timeout: float) -> Iterator[object]:
         """The events of the jobs, notices, and `Up`. Waits for at most `timeout` if there are none."""
-        if self._roster.starting:
+        if self._target_set.starting:
             try:
-                stations = self._admit()
+                live_targets = self._admit()
             finally:
                 yield from self._told()
-            for station in stations:
-                self._broadcast(station)
-            if not self._roster.starting:
+            for live_target in live_targets:
+                self._broadcast(live_target)
+            if not self._target_set.starting:
                 self._broadcast(None)
         for job in select.select(self._jobs, [], [], timeout)[0]:
             job.heard = time.monotonic()

@@ -9,7 +9,7 @@ from fuzzops.engine.settings import Settings
 
 def _why_unchecked(summary: Summary, settings: Settings, target: Target | None) -> str:
     ops = summary.scopes[target].ops if target else summary.ops
-    for error in (each for each in summary.errors.values() if each.op in ops):
+    for error in (error for error in summary.errors.values() if error.op in ops):
         return f"in {error.op}: {error.cause}"
     if not any(scope.has_any for scope in summary.scopes.values()):
         return f"{next(iter(summary.scopes))} has no such op"
@@ -33,8 +33,10 @@ def _has_checked(summary: Summary, settings: Settings, target: Target | None) ->
 
 
 def _of_kernel(summary: Summary, settings: Settings, target: Target) -> str:
-    findings = [each.finding for each in summary.findings.values() if each.target.kind == target.kind]
-    if any(each.state != "accepted" for each in findings):
+    findings = [
+        finding.finding for finding in summary.findings.values() if finding.target.kind == target.kind
+    ]
+    if any(finding.state != "accepted" for finding in findings):
         return ""
     if summary.interrupted or _has_checked(summary, settings, target):
         return ""

@@ -1,4 +1,4 @@
-"""A run on a Ray cluster: a site on each node, all of which tell one driver.
+"""A run on a Ray cluster: a `Node` on each machine, all of which report to one driver.
 
 Every node has all of the ops, and a stream of cases of its own. So no work is lost with a node, and one
 that joins later can start at once. Only the driver's machine holds the corpus.
@@ -9,21 +9,21 @@ import itertools
 import os
 import secrets
 import signal
-import site
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from site import getuserbase
 from typing import Any
 
 from fuzzops.core import catalogue
 from fuzzops.core.errors import FuzzopsError
 from fuzzops.core.finding import Finding
 from fuzzops.engine.events import Aborted, Notice
-from fuzzops.engine.job import Inheritance
-from fuzzops.engine.ray_node import Briefing, Outpost, shifted
+from fuzzops.engine.job import PriorState
+from fuzzops.engine.ray_node import NodeConfig, RayNode, shifted
 from fuzzops.engine.settings import Settings
 from fuzzops.execute.sizing import most_jobs
 
@@ -43,7 +43,7 @@ def private_start(folder: Path) -> Iterator[None]:
     (folder / "ray_bootstrap_config.yaml").write_text("{}")
     before = dict(os.environ)
     os.environ.setdefault("RAY_AUTH_TOKEN", secrets.token_hex(32))
-    os.environ.update(_PRIVATE, PYTHONUSERBASE=site.getuserbase(), HOME=str(folder))
+    os.environ.update(_PRIVATE, PYTHONUSERBASE=getuserbase(), HOME=str(folder))
     try:
         yield
     finally:
@@ -52,19 +52,19 @@ def private_start(folder: Path) -> Iterator[None]:
 
 
 class Cluster:
-    """Has the methods of `Site`."""
+    """Has the methods of `Node`."""
 
     def __init__(
         self,
         settings: Settings,
         deadline: float,
-        inherited: Callable[[], Inheritance],
+        prior: Callable[[], PriorState],
         interrupted: Callable[[], bool],
     ) -> None:
-        self._settings, self._deadline, self._inherited = settings, deadline, inherited
+        self._settings, self._deadline, self._inherited = settings, deadline, prior
         self._interrupted, self._stack = interrupted, ExitStack()
         self._ray: Any = None
-        self._outposts: dict[str, Any] = {}
+        self._ray_nodes: dict[str, Any] = {}
         self._asked: dict[Any, str] = {}
         """The node of each question that is not answered yet."""
         self._taught: list[Finding] = []
@@ -95,13 +95,13 @@ class Cluster:
 
     def _new_nodes(self) -> list[tuple[str, int, int]]:
         """Those that can take the targets, each with the cores and GPUs to ask it for."""
-        kinds = {each.device_kind for each in (*self._settings.targets, *self._settings.baselines)}
+        kinds = {target.device_kind for target in (*self._settings.targets, *self._settings.baselines)}
         found = []
         for node in self._ray.nodes():
             cores, gpus = (int(node["Resources"].get(name, 0)) for name in ("CPU", "GPU"))
             gpus = 0 if kinds == {"cpu"} else gpus
             suits = node["Alive"] and cores and (gpus or "cuda" not in kinds)
-            if suits and node["NodeID"] not in self._outposts:
+            if suits and node["NodeID"] not in self._ray_nodes:
                 found.append(
                     (node["NodeID"], min(self._settings.jobs or most_jobs(cores, gpus), cores), gpus)
                 )
@@ -115,7 +115,7 @@ class Cluster:
             settings = replace(self._settings, most_jobs=jobs, stream=stream)
             settings = settings.with_cases_of(place, len(nodes)).with_calls_of(place, len(nodes))
             stored = self._inherited()
-            briefing = Briefing(
+            config = NodeConfig(
                 settings,
                 stored._replace(findings=[*stored.findings, *self._taught]),
                 catalogue.sources(settings.all_ops or settings.ops),
@@ -124,27 +124,27 @@ class Cluster:
                 time.time() + self._deadline - time.monotonic(),
             )
             resources = {"num_cpus": jobs, "num_gpus": gpus, "scheduling_strategy": pinned(node, soft=False)}
-            self._outposts[node] = self._ray.remote(**resources)(Outpost).remote(briefing)
-            self._asked[self._outposts[node].news.remote()] = node
+            self._ray_nodes[node] = self._ray.remote(**resources)(RayNode).remote(config)
+            self._asked[self._ray_nodes[node].poll.remote()] = node
 
     def start(self) -> Iterator[object]:
         self._connect()
         if not (nodes := self._new_nodes()[: self._settings.max_cases]):
-            needs = " and a GPU" * any(each.device_kind == "cuda" for each in self._settings.targets)
+            needs = " and a GPU" * any(target.device_kind == "cuda" for target in self._settings.targets)
             raise FuzzopsError(f"no node of the Ray cluster has a core{needs}.")
         self._settle(nodes)
         yield from ()
 
-    def teach(self, finding: Finding) -> None:
+    def add_known(self, finding: Finding) -> None:
         self._taught.append(finding)
         for node in self._asked.values():
-            self._outposts[node].teach.remote(finding)
+            self._ray_nodes[node].add_known.remote(finding)
 
     def end(self) -> None:
         for node in self._asked.values():
-            self._outposts[node].end.remote()
+            self._ray_nodes[node].end.remote()
 
-    def news(self, timeout: float) -> Iterator[object]:
+    def poll(self, timeout: float) -> Iterator[object]:
         is_open = not (self._settings.max_cases or self._interrupted())
         if is_open and time.monotonic() > self._census + _CENSUS_SECONDS:
             self._settle(self._new_nodes())
@@ -160,7 +160,7 @@ class Cluster:
                 yield Notice(f"the node {node[:8]} was lost, and the run goes on without it: {cause}")
                 continue
             if is_busy:
-                self._asked[self._outposts[node].news.remote()] = node
+                self._asked[self._ray_nodes[node].poll.remote()] = node
             for message in messages:
                 # Every node has all of the ops, so the others do what is lost with one.
                 if isinstance(message, Aborted) and message.was_killed and set(self._asked.values()) - {node}:
@@ -173,5 +173,5 @@ class Cluster:
 
     def close(self) -> None:
         with self._stack, suppress(Exception):
-            closed = [each.close.remote() for each in self._outposts.values()]
+            closed = [ray_node.close.remote() for ray_node in self._ray_nodes.values()]
             self._ray.wait(closed, num_returns=len(closed), timeout=_CLOSING_SECONDS)

@@ -1,4 +1,4 @@
-"""A site on a node of a cluster, as an actor that the driver asks for news."""
+"""A `Node` as a Ray actor, which the driver polls."""
 
 import os
 import time
@@ -10,20 +10,20 @@ from typing import Any, NamedTuple
 from fuzzops.core import catalogue
 from fuzzops.core.errors import FuzzopsError
 from fuzzops.core.finding import Finding
-from fuzzops.core.user_files import Source
+from fuzzops.core.user_files import UserFile
 from fuzzops.engine.events import Found, Tally
-from fuzzops.engine.job import Inheritance
-from fuzzops.engine.node import Site
+from fuzzops.engine.job import PriorState
+from fuzzops.engine.node import Node
 from fuzzops.engine.settings import Settings
 from fuzzops.execute.worker_handle import Interrupted
 
 _GATHERING_SECONDS = 0.2
 
 
-class Briefing(NamedTuple):
+class NodeConfig(NamedTuple):
     settings: Settings
-    inherited: Inheritance
-    sources: Sequence[Source]
+    prior: PriorState
+    sources: Sequence[UserFile]
     folder: str
     """The driver's working directory, which the user's files are named from."""
     home: str
@@ -42,62 +42,62 @@ def shifted(message: Any, seconds: float) -> Any:
     return message
 
 
-class Outpost:
-    def __init__(self, briefing: Briefing) -> None:
-        self._briefing = briefing
+class RayNode:
+    def __init__(self, config: NodeConfig) -> None:
+        self._config = config
         with suppress(OSError):
-            os.chdir(briefing.folder)
-        if briefing.home:
-            os.environ["HOME"] = briefing.home
-        self._site: Site | None = None
+            os.chdir(config.folder)
+        if config.home:
+            os.environ["HOME"] = config.home
+        self._node: Node | None = None
 
-    def _started(self) -> Site:
-        briefing = self._briefing
-        for source in briefing.sources:
+    def _started(self) -> Node:
+        config = self._config
+        for source in config.sources:
             catalogue.load(source)
-        deadline = time.monotonic() + briefing.deadline - time.time()
-        return Site(
-            briefing.settings, deadline, lambda: briefing.inherited, lambda: time.monotonic() > deadline
-        )
+        deadline = time.monotonic() + config.deadline - time.time()
+        return Node(config.settings, deadline, lambda: config.prior, lambda: time.monotonic() > deadline)
 
     def _gather(self, messages: list[object]) -> None:
         """A finding leaves at once, so that it is not lost with the node."""
-        if not self._site:
-            self._site = self._started()
-            messages += self._site.start()
+        if not self._node:
+            self._node = self._started()
+            messages += self._node.start()
         until = time.monotonic() + _GATHERING_SECONDS
-        while self._site.is_busy and (left := until - time.monotonic()) > 0:
-            for message in self._site.news(left):
+        while self._node.is_busy and (left := until - time.monotonic()) > 0:
+            for message in self._node.poll(left):
                 messages.append(message)
                 until = 0 if isinstance(message, Found) else until
 
-    def news(self) -> tuple[list[object], bool, FuzzopsError | None]:
+    def poll(self) -> tuple[list[object], bool, FuzzopsError | None]:
         """What has happened, whether more will, and why not."""
         messages: list[object] = []
         failure, is_busy, total = None, False, Tally()
         try:
             self._gather(messages)
-            is_busy = bool(self._site and self._site.is_busy)
+            is_busy = bool(self._node and self._node.is_busy)
         except FuzzopsError as error:
             failure = error
         except Interrupted:
             pass
         if not is_busy:
             self.close()
-        for each in messages:
-            if isinstance(each, Tally):
-                total.add(each)
-        others = (shifted(each, -time.monotonic()) for each in messages if not isinstance(each, Tally))
+        for message in messages:
+            if isinstance(message, Tally):
+                total.add(message)
+        others = (
+            shifted(message, -time.monotonic()) for message in messages if not isinstance(message, Tally)
+        )
         return [*others, shifted(total, -time.monotonic())], is_busy, failure
 
-    def teach(self, finding: Finding) -> None:
-        if self._site:
-            self._site.teach(finding)
+    def add_known(self, finding: Finding) -> None:
+        if self._node:
+            self._node.add_known(finding)
 
     def end(self) -> None:
-        if self._site:
-            self._site.end()
+        if self._node:
+            self._node.end()
 
     def close(self) -> None:
-        if self._site:
-            self._site.close()
+        if self._node:
+            self._node.close()

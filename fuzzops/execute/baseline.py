@@ -10,12 +10,12 @@ from fuzzops.core.case import Case
 from fuzzops.core.outcome import Fault
 from fuzzops.core.probes import DETERMINISM, INVALID, check_of
 from fuzzops.core.target import Target
-from fuzzops.execute.live_target import Station
+from fuzzops.execute.live_target import LiveTarget
 
 NO_WORSE = Verdict("failed", reason="no worse than on the baseline")
 
 
-def nearest(result: Result, baselines: Sequence[Station]) -> Target | None:
+def nearest(result: Result, baselines: Sequence[LiveTarget]) -> Target | None:
     """Of those that can take the case, the one that is most like its target."""
     ours = result.target
 
@@ -26,7 +26,7 @@ def nearest(result: Result, baselines: Sequence[Station]) -> Target | None:
             theirs.framework == ours.framework,
         )
 
-    able = (each.target for each in baselines if not each.adapter.gap(result.case))
+    able = (live_target.target for live_target in baselines if not live_target.adapter.gap(result.case))
     return max(able, key=likeness, default=None)
 
 
@@ -48,8 +48,8 @@ def _raised(result: Result) -> bool:
 
 def is_worse(new: Result, old: Result) -> bool:
     before = old.verdict.failure
-    if new.failure.check == "differential" and new.stand_in:
-        return new.stand_in.peer == old.target
+    if new.failure.check == "differential" and new.peer_reference:
+        return new.peer_reference.peer == old.target
     if old.verdict is plain.UNHELD:
         return False
     if not before:
@@ -58,7 +58,7 @@ def is_worse(new: Result, old: Result) -> bool:
     if new.is_crash:
         # A wrong value may be the same stray access, with more luck.
         return isinstance(before.cause, Fault) and not old.is_crash
-    return before.slight and not new.failure.slight
+    return before.inexact and not new.failure.inexact
 
 
 def second_looks(result: Result) -> list[Case]:
@@ -74,14 +74,14 @@ def second_looks(result: Result) -> list[Case]:
 
 def only_worse(
     results: Sequence[Result],
-    baselines: Sequence[Station],
+    baselines: Sequence[LiveTarget],
     run: Callable[[Mapping[Target, Sequence[Case]]], list[Result]],
 ) -> list[Result]:
     """Only the cases that did not pass are run on a baseline. One that no baseline has run has no excuse."""
     suspects: dict[int, tuple[Result, Target | None]] = {}
     batches: dict[Target, list[Case]] = {}
     for place, result in enumerate(results):
-        is_own = any(result.target == each.target for each in baselines)
+        is_own = any(result.target == live_target.target for live_target in baselines)
         if is_own or not (result.verdict.failure or result.outcome.fault):
             continue
         baseline = nearest(result, baselines)
@@ -93,7 +93,7 @@ def only_worse(
             if baseline and result.case not in batches.setdefault(baseline, []):
                 batches[baseline].append(result.case)
     before: dict[tuple[Target | None, Case], Result] = {
-        (each.target, each.case): each for each in run(batches)
+        (result.target, result.case): result for result in run(batches)
     }
     reviewed = list(results)
     for place, (suspect, baseline) in suspects.items():

@@ -11,7 +11,7 @@ from fuzzops.core.case import Case
 from fuzzops.core.outcome import Fault, History, Outcome, Stage
 from fuzzops.core.probes import HUGE, INVALID
 from fuzzops.execute.leaks import MemoryGrowth
-from fuzzops.execute.live_target import Station
+from fuzzops.execute.live_target import LiveTarget
 from fuzzops.execute.worker_handle import Interrupted, Worker
 from fuzzops.worker import progress
 
@@ -41,12 +41,14 @@ class _Loss(NamedTuple):
 
 
 class BatchWorker(Worker):
-    def __init__(self, station: Station, interrupted: Callable[[], bool], fork: bool, warn: Warn) -> None:
-        super().__init__(station, interrupted, fork)
+    def __init__(
+        self, live_target: LiveTarget, interrupted: Callable[[], bool], fork: bool, warn: Warn
+    ) -> None:
+        super().__init__(live_target, interrupted, fork)
         self._warn = warn
         self._cases: Sequence[Case] = ()
         self._programs: Sequence[Program] = ()
-        self._careful = False
+        self._verify = False
         self._outcomes: list[Outcome] = []
         """Those of the first of `_cases`."""
         self._quick = 0
@@ -68,21 +70,21 @@ class BatchWorker(Worker):
         self._growth = MemoryGrowth(self._pid)
 
     def _warn_of_leak(self, growth: MemoryGrowth) -> None:
-        self._warn(f"leak of {self.station.target}", growth.warning(self.station.target))
+        self._warn(f"leak of {self.live_target.target}", growth.warning(self.live_target.target))
 
-    def submit(self, cases: Sequence[Case], careful: bool = False, programs: Sequence[Program] = ()) -> None:
+    def submit(self, cases: Sequence[Case], verify: bool = False, programs: Sequence[Program] = ()) -> None:
         """Start on `cases` and return at once. `collect` has the outcomes."""
-        self._cases, self._programs, self._careful, self._outcomes = cases, programs, careful, []
+        self._cases, self._programs, self._verify, self._outcomes = cases, programs, verify, []
         # A device's libraries take gigabytes as they load, so there only running out tells of a leak.
-        if self._channel and self.station.target.device == "cpu" and self._growth.is_excessive:
+        if self._channel and self.live_target.target.device == "cpu" and self._growth.is_excessive:
             self._warn_of_leak(self._growth)
             self.stop()
         is_suspect = bool(cases) and cases[0].op in self._deadly
-        self._send_rest(not (careful or programs or is_suspect or self._patience.may_compile))
+        self._send_rest(not (verify or programs or is_suspect or self._timeouts.may_compile))
 
     def _must_be_stepwise(self, case: Case) -> bool:
         """On a device each step is a wait, and of the invalid calls only a bad index often poisons it."""
-        if self.station.target.device == "cpu" or case.op in self._deadly_if_invalid:
+        if self.live_target.target.device == "cpu" or case.op in self._deadly_if_invalid:
             return _is_risky(case)
         return case.probe in (HUGE, f"{INVALID} index")
 
@@ -96,14 +98,14 @@ class BatchWorker(Worker):
             self._quick = next(
                 (n for n, case in enumerate(cases) if case.probe and self._must_be_stepwise(case)), len(cases)
             )
-        keys, mode = {program.key for program in programs}, self.station.adapter.mode
+        keys, mode = {program.key for program in programs}, self.live_target.adapter.mode
         if self._channel is None or (mode and keys - self._built and len(self._built) >= mode.lifetime):
             self._replace()
         self._built |= keys if mode else set()
         assert self._channel
         # If the worker is dead already, `collect` learns how it ended.
         with suppress(OSError):
-            self._channel.send((cases, programs, self._careful, self._quick))
+            self._channel.send((cases, programs, self._verify, self._quick))
 
     def _accept(self, outcomes: Sequence[Outcome], elements: int) -> None:
         """Those of the next cases, which have about so many elements each."""
@@ -138,7 +140,7 @@ class BatchWorker(Worker):
         ran = [*self._ran, *self._cases[len(self._outcomes) : place]]
         return _Loss(place, replace(fault, stage=stage), History(ran, len(ran)))
 
-    def _collect_quickly(self, patience: float) -> _Loss | None:
+    def _collect_quickly(self, timeout_scale: float) -> _Loss | None:
         start, end = len(self._outcomes), len(self._outcomes) + self._quick
         # The fills of a structure share their calls, and are of one size.
         structures = {id(case.calls): case for case in self._cases[start:end]}.values()
@@ -146,7 +148,7 @@ class BatchWorker(Worker):
         largest = max(structures, key=lambda case: case.elements)
         while len(self._outcomes) < end:
             try:
-                answer = self._answer(largest, patience, is_search=True)
+                answer = self._answer(largest, timeout_scale, is_search=True)
             except EOFError:
                 answer = self._death("forward")
             except TimeoutError:
@@ -161,65 +163,65 @@ class BatchWorker(Worker):
                 # Stepwise, it is told from a leak.
                 self._deadly.add(largest.op)
             self._accept(answer, sum(sizes) // len(sizes))
-        self._patience.returned(largest, self._outcomes[-1])
+        self._timeouts.returned(largest, self._outcomes[-1])
         return None
 
-    def _outcome(self, case: Case, patience: float) -> Outcome:
+    def _outcome(self, case: Case, timeout_scale: float) -> Outcome:
         outcome = Outcome()
-        stage: Stage = "inputs" if self._careful else "forward"
+        stage: Stage = "inputs" if self._verify else "forward"
         while True:
             try:
-                kind, news = self._answer(case, patience, is_search=not self._careful)
+                kind, fields = self._answer(case, timeout_scale, is_search=not self._verify)
             except EOFError:
                 return replace(outcome, fault=self._death(stage))
             except TimeoutError:
                 return replace(outcome, fault=Fault("hang", stage))
             except Interrupted as interruption:
-                if self._careful or not interruption.is_hang:
+                if self._verify or not interruption.is_hang:
                     raise
                 return replace(outcome, fault=Fault("hang", stage))
             if kind == "begins":
-                stage, news = news
-            vars(outcome).update(news)
+                stage, fields = fields
+            vars(outcome).update(fields)
             if kind == "ends":
-                self._patience.returned(case, outcome)
+                self._timeouts.returned(case, outcome)
                 return outcome
 
     def _warn_of_kill(self, fault: Fault) -> None:
-        target = self.station.target
+        target = self.live_target.target
         self._warn(
             f"kill of {target}",
             f"a worker of {target} was killed from outside with {fault.text}, as when the machine is short "
             "of memory. Its case is run again, and is inconclusive if it is killed again.",
         )
 
-    def _own_outcome(self, case: Case, patience: float) -> Outcome:
+    def _own_outcome(self, case: Case, timeout_scale: float) -> Outcome:
         """That of a new worker, if this one was killed or earlier cases may have taken its memory."""
-        outcome, kills = self._outcome(case, patience), 1
+        outcome, kills = self._outcome(case, timeout_scale), 1
         while outcome.fault and symptoms.was_killed(outcome.fault) and kills < _KILLS_PER_CASE:
             self._warn_of_kill(outcome.fault)
-            outcome, kills = self._in_new_worker(case, patience), kills + 1
+            outcome, kills = self._in_new_worker(case, timeout_scale), kills + 1
         if outcome.fault and symptoms.ran_out_of_memory(outcome.fault):
             self._measure()
             if (growth := self._growth).calls >= self._calls_of_a_leak:
-                outcome = self._in_new_worker(case, patience)
+                outcome = self._in_new_worker(case, timeout_scale)
                 if outcome.fault and symptoms.ran_out_of_memory(outcome.fault):
                     self._calls_of_a_leak *= 2
                 else:
                     self._warn_of_leak(growth)
         return outcome
 
-    def _in_new_worker(self, case: Case, patience: float) -> Outcome:
+    def _in_new_worker(self, case: Case, timeout_scale: float) -> Outcome:
         self.stop()
         self._send_rest()
-        return self._outcome(case, patience)
+        return self._outcome(case, timeout_scale)
 
-    def _collect_stepwise(self, patience: float, losses: int) -> None:
+    def _collect_stepwise(self, timeout_scale: float, losses: int) -> None:
         while len(self._outcomes) < len(self._cases):
             case = self._cases[len(self._outcomes)]
-            self._accept([outcome := self._own_outcome(case, patience)], case.elements)
+            self._accept([outcome := self._own_outcome(case, timeout_scale)], case.elements)
             if outcome.fault and outcome.fault.kind != "exception":
-                if self.station.launcher:
+                if self.live_target.launcher:
                     self.finish()
                 self.stop()
                 losses -= 1
@@ -240,25 +242,25 @@ class BatchWorker(Worker):
         fault = loss.fault if known.outputs else replace(loss.fault, stage="forward")
         return {self._cases[loss.place]: replace(known, fault=fault, history=loss.history)}
 
-    def collect(self, patience: float = 1.0, losses: int = 1) -> dict[Case, Outcome]:
+    def collect(self, timeout_scale: float = 1.0, losses: int = 1) -> dict[Case, Outcome]:
         """The outcomes of the submitted cases, but none after a hang or the `losses`-th lost worker.
 
         If the run ends meanwhile, a batch of the search gives those that it has.
         """
         loss = None
         try:
-            if self._quick and (loss := self._collect_quickly(patience)):
+            if self._quick and (loss := self._collect_quickly(timeout_scale)):
                 # A silence has been waited out once.
-                patience /= 2 if loss.fault.kind == "hang" else 1
+                timeout_scale /= 2 if loss.fault.kind == "hang" else 1
                 # The valid cases are answered before the first invalid one begins.
                 is_invalid = _is_risky(self._cases[len(self._outcomes)])
                 (self._deadly_if_invalid if is_invalid else self._deadly).add(self._cases[0].op)
                 self.stop()
                 self._send_rest()
-            self._collect_stepwise(patience, losses)
+            self._collect_stepwise(timeout_scale, losses)
         except Interrupted:
             self.stop()
-            if self._careful or self._programs:
+            if self._verify or self._programs:
                 raise
         self._measure()
         found = dict(zip(self._cases, self._outcomes, strict=False))

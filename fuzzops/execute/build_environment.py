@@ -13,7 +13,7 @@ from fuzzops.adapters.adapter import Adapter
 from fuzzops.core.errors import FuzzopsError, UsageError
 from fuzzops.execute import environments
 from fuzzops.execute.environments import Environment
-from fuzzops.execute.server_handle import Host
+from fuzzops.execute.server_handle import ServerHandle
 
 Progress = Callable[[str], None]
 
@@ -64,9 +64,9 @@ def _step(command: Sequence[str], progress: Progress) -> None:
 
 
 def _check_import(adapter: Adapter, python: str) -> None:
-    with closing(Host(adapter.name, python)) as host:
+    with closing(ServerHandle(adapter.name, python)) as server:
         try:
-            host.wait(600)
+            server.wait(600)
         except FuzzopsError as error:
             raise FuzzopsError(f"{adapter.name} was installed but does not import: {error}") from None
 

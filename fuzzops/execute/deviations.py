@@ -24,4 +24,11 @@ def excuse(result: Result, deviations: Iterable[Deviation]) -> str:
         return ""
     calls = calls_of(result.case)
     check = result.failure.check
-    return next((each.label for each in deviations if any(_covers(each, call, check) for call in calls)), "")
+    return next(
+        (
+            deviation.label
+            for deviation in deviations
+            if any(_covers(deviation, call, check) for call in calls)
+        ),
+        "",
+    )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from fuzzops.adapters import registry
 from fuzzops.core.errors import Unavailable, UsageError
-from fuzzops.execute.live_target import Station
+from fuzzops.execute.live_target import LiveTarget
 from fuzzops.execute.worker_handle import NotStarted, Worker
 
 USUAL = ("cpu", "cuda")
@@ -19,9 +19,9 @@ class Unknown(Unavailable):
     exit_status = UsageError.exit_status
 
 
-def obstacle(station: Station, interrupted: Callable[[], bool]) -> Unavailable | None:
-    target, adapter = station.target, registry.adapter(station.framework)
-    framework, gpus = f"{station.framework} {station.version}", len(station.gpus)
+def obstacle(live_target: LiveTarget, interrupted: Callable[[], bool]) -> Unavailable | None:
+    target, adapter = live_target.target, registry.adapter(live_target.framework)
+    framework, gpus = f"{live_target.framework} {live_target.version}", len(live_target.gpus)
     if target.device == "cpu":
         return None
     if target.device_kind == "cuda":
@@ -32,8 +32,8 @@ def obstacle(station: Station, interrupted: Callable[[], bool]) -> Unavailable |
             "It needs a CUDA build of the framework, a driver and a visible GPU."
         )
     if not adapter.has_devices:
-        return Unknown(f"unknown device {target.device!r}: {station.framework} runs only on the CPU.")
-    worker = Worker(station, interrupted, fork=False)
+        return Unknown(f"unknown device {target.device!r}: {live_target.framework} runs only on the CPU.")
+    worker = Worker(live_target, interrupted, fork=False)
     try:
         worker.start()
     except NotStarted as error:

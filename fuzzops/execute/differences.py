@@ -9,15 +9,15 @@ from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import Mismatch
 from fuzzops.core.case import Tensor
 from fuzzops.core.dtypes import Array
-from fuzzops.execute.executor import Examiner
+from fuzzops.execute.executor import Executor
 from fuzzops.reference.ball import Ball
 
 Pair = tuple[str, Ball, Tensor]
 """A label, what was expected and what was given."""
 
 
-def pairs(result: Result, examiner: Examiner) -> Iterator[Pair]:
-    expected, outcome = examiner.expectation(result), result.outcome
+def pairs(result: Result, executor: Executor) -> Iterator[Pair]:
+    expected, outcome = executor.expectation(result), result.outcome
     for place, (ball, tensor) in enumerate(zip(expected.outputs or (), outcome.outputs, strict=False)):
         if isinstance(ball, Ball) and ball.shape == tensor.shape:
             yield "result" + f" {place}" * (len(outcome.outputs) > 1), ball, tensor

@@ -20,8 +20,8 @@ from fuzzops.core.outcome import Outcome
 from fuzzops.core.target import Target
 from fuzzops.execute import baseline, deviations, mode_blame
 from fuzzops.execute.batches import Warn
-from fuzzops.execute.live_target import Station
-from fuzzops.execute.target_workers import Crew
+from fuzzops.execute.live_target import LiveTarget
+from fuzzops.execute.target_workers import TargetWorkers
 from fuzzops.execute.worker_handle import Interrupted
 from fuzzops.reference.expectation import Expectation
 
@@ -36,10 +36,10 @@ def _nothing() -> None:
     pass
 
 
-class Examiner:
+class Executor:
     def __init__(
         self,
-        stations: Sequence[Station],
+        live_targets: Sequence[LiveTarget],
         checks: Collection[str],
         interrupted: Callable[[], bool] = lambda: False,
         warn: Warn = lambda *_: None,
@@ -47,30 +47,30 @@ class Examiner:
     ) -> None:
         """With `on_error`, which takes the op too, an error in fuzzops costs only the case that met it."""
         self._warn, self._on_error = warn, on_error
-        self.crews: dict[Target, Crew] = {}
+        self.workers: dict[Target, TargetWorkers] = {}
         self.adapters: dict[Target, Adapter] = {}
         self.waits = defaultdict[Target, float](float)
         """The seconds for which each target's answers were waited for."""
         self.cuts_short = False
         """Whether a batch ends at the first worker that it costs, where a new one takes seconds."""
-        self._baselines: list[Station] = []
+        self._baselines: list[LiveTarget] = []
         self._interrupted = interrupted
         self._remembered: dict[tuple[Any, ...], Expectation] | None = None
-        for station in stations:
-            self.add(station)
+        for live_target in live_targets:
+            self.add(live_target)
         self.checks = checks
         self._only_differential = "differential" in checks and not set(checks) & set(_AGAINST_REFERENCE)
 
-    def add(self, station: Station) -> None:
-        if station.is_witness and station.target in self.crews:
+    def add(self, live_target: LiveTarget) -> None:
+        if live_target.is_base_mode and live_target.target in self.workers:
             return
-        if station.witness:
-            self.add(station.witness)
-        if station.target in self.crews:
-            self.crews[station.target].close()
-        self.crews[station.target] = Crew(station, self._interrupted, self._warn)
-        self.adapters[station.target] = station.adapter
-        self._baselines += [station] * (station.is_baseline and not station.is_witness)
+        if live_target.base_mode:
+            self.add(live_target.base_mode)
+        if live_target.target in self.workers:
+            self.workers[live_target.target].close()
+        self.workers[live_target.target] = TargetWorkers(live_target, self._interrupted, self._warn)
+        self.adapters[live_target.target] = live_target.adapter
+        self._baselines += [live_target] * (live_target.is_baseline and not live_target.is_base_mode)
 
     def _contain(self, op: str, error: Exception) -> None:
         if not self._on_error or isinstance(error, (Interrupted, FuzzopsError)):
@@ -89,14 +89,14 @@ class Examiner:
         return [target for target, adapter in self.adapters.items() if not adapter.gap(case)]
 
     def expectation(self, result: Result) -> Expectation:
-        return result.stand_in or self.expected(
-            result.case, self.adapters[result.target].meaning(result.case)
+        return result.peer_reference or self.expected(
+            result.case, self.adapters[result.target].reference_kwargs(result.case)
         )
 
-    def expected(self, case: Case, meaning: Mapping[str, Any]) -> Expectation:
+    def expected(self, case: Case, reference_kwargs: Mapping[str, Any]) -> Expectation:
         known = {} if self._remembered is None else self._remembered
-        if (key := (case, *meaning.items())) not in known:
-            known[key] = Expectation(case, meaning)
+        if (key := (case, *reference_kwargs.items())) not in known:
+            known[key] = Expectation(case, reference_kwargs)
         return known[key]
 
     @contextmanager
@@ -153,7 +153,13 @@ class Examiner:
                 peer and peer.peer == target and not has_company and set(checks) & set(_AGAINST_REFERENCE)
             )
             results.append(
-                Result(case, target, outcome, peer_reference.as_difference(verdict, is_alone), stand_in=peer)
+                Result(
+                    case,
+                    target,
+                    outcome,
+                    peer_reference.as_difference(verdict, is_alone),
+                    peer_reference=peer,
+                )
             )
         return results
 
@@ -166,21 +172,21 @@ class Examiner:
             for fills in stacks.groups(asked):
                 # If a convention raises, it does so again for each fill.
                 with suppress(Exception):
-                    meanings = [self.adapters[target].meaning(case) for case in fills]
-                    if meanings.count(meanings[0]) < len(fills):
+                    kwargs_list = [self.adapters[target].reference_kwargs(case) for case in fills]
+                    if kwargs_list.count(kwargs_list[0]) < len(fills):
                         continue
-                    if (key := (*fills, *meanings[0].items())) not in made:
-                        made[key] = stacks.stack_of(fills, meanings[0])
+                    if (key := (*fills, *kwargs_list[0].items())) not in made:
+                        made[key] = stacks.stack_of(fills, kwargs_list[0])
                     if stack := made[key]:
                         found[target].append(stack)
         return found
 
     def _results(
-        self, batches: Batches, careful: bool, patience: float, meanwhile: Callable[[], None] = _nothing
+        self, batches: Batches, verify: bool, timeout_scale: float, meanwhile: Callable[[], None] = _nothing
     ) -> list[Result]:
         """The references are computed while the workers are busy."""
         for target, cases in batches.items():
-            self.crews[target].submit(cases, careful)
+            self.workers[target].submit(cases, verify)
         expectations = defaultdict[Case, dict[Target, Expectation]](dict)
         outcomes = defaultdict[Case, dict[Target, Outcome]](dict)
         unjudged: set[Case] = set()
@@ -188,7 +194,9 @@ class Examiner:
         def expect(cases: Iterable[Case], target: Target) -> None:
             for case in cases:
                 try:
-                    expectations[case][target] = self.expected(case, self.adapters[target].meaning(case))
+                    expectations[case][target] = self.expected(
+                        case, self.adapters[target].reference_kwargs(case)
+                    )
                 except Exception as error:
                     self._contain(case.calls[-1].op, error)
                     unjudged.add(case)
@@ -203,9 +211,11 @@ class Examiner:
                 meanwhile()
                 for target in batches:
                     began = time.monotonic()
-                    is_cut = self.cuts_short and not self.crews[target].station.has_cheap_workers
-                    collected = self.crews[target].collect(patience, 1 if is_cut else _LOSSES_PER_BATCH)
-                    self.waits[target] += 0 if careful else time.monotonic() - began
+                    is_cut = self.cuts_short and not self.workers[target].live_target.has_cheap_workers
+                    collected = self.workers[target].collect(
+                        timeout_scale, 1 if is_cut else _LOSSES_PER_BATCH
+                    )
+                    self.waits[target] += 0 if verify else time.monotonic() - began
                     for case, outcome in collected.items():
                         outcomes[case][target] = outcome
                     seen = alone[target].union(*(stack.cleared(collected) for stack in stacked[target]))
@@ -226,45 +236,50 @@ class Examiner:
         return results
 
     def _with_peers(
-        self, batches: Batches, careful: bool, patience: float, meanwhile: Callable[[], None] = _nothing
+        self, batches: Batches, verify: bool, timeout_scale: float, meanwhile: Callable[[], None] = _nothing
     ) -> list[Result]:
         """Where only targets can judge each other, a case runs on all that can take it."""
         cases = list(dict.fromkeys(case for batch in batches.values() for case in batch))
         if not cases or (catalogue.op_of(cases[0]).reference and not self._only_differential):
-            return self._results(batches, careful, patience, meanwhile)
+            return self._results(batches, verify, timeout_scale, meanwhile)
         # Of two targets that differ the first is the measure, and that should be a baseline.
-        targets = [*(each.target for each in self._baselines), *self.adapters]
+        targets = [*(live_target.target for live_target in self._baselines), *self.adapters]
         everywhere: dict[Target, list[Case]] = {target: [] for target in targets}
         for case in cases:
             for target in self.able(case):
                 everywhere[target].append(case)
         asked = {(target, case) for target, batch in batches.items() for case in batch}
-        results = self._results(everywhere, careful, patience, meanwhile)
-        return [each for each in results if (each.target, each.case) in asked]
+        results = self._results(everywhere, verify, timeout_scale, meanwhile)
+        return [result for result in results if (result.target, result.case) in asked]
 
-    def _only_worse(self, results: list[Result], careful: bool, patience: float) -> list[Result]:
+    def _only_worse(self, results: list[Result], verify: bool, timeout_scale: float) -> list[Result]:
         return baseline.only_worse(
-            results, self._baselines, lambda each: self._with_peers(each, careful, patience)
+            results, self._baselines, lambda batch: self._with_peers(batch, verify, timeout_scale)
         )
 
     def _sieved(self, target: Target, cases: Sequence[Case]) -> tuple[list[Case], list[Result]]:
         """One call that raises takes its whole pack apart, so those that do in eager mode stay out."""
-        station = self.crews[target].station
-        if not (station.transforms and station.adapter.mode and station.adapter.mode.pack > 1 and cases[1:]):
+        live_target = self.workers[target].live_target
+        if not (
+            live_target.transforms
+            and live_target.adapter.mode
+            and live_target.adapter.mode.pack > 1
+            and cases[1:]
+        ):
             return list(cases), []
-        eager = mode_blame.witnesses(station)[0]
-        outcomes = dict(mode_blame.on_witness(cases, eager, partial(self._outcomes, eager.target)))
+        eager = mode_blame.base_modes(live_target)[0]
+        outcomes = dict(mode_blame.on_base_mode(cases, eager, partial(self._outcomes, eager.target)))
         faults = {case: outcome.fault for case, outcome in outcomes.items() if outcome.fault}
         crashed = [case for case, fault in faults.items() if fault.kind != "exception"][:1]
-        plainer = dict(mode_blame.on_witness(crashed, eager, partial(self._on_witness, False, eager)))
+        in_eager = dict(mode_blame.on_base_mode(crashed, eager, partial(self._on_base_mode, False, eager)))
         return (
             [case for case in outcomes if case not in faults],
-            [Result(c, target, Outcome(), mode_blame.NOT_EAGER, plainer=plainer.get(c)) for c in faults],
+            [Result(c, target, Outcome(), mode_blame.NOT_EAGER, base_result=in_eager.get(c)) for c in faults],
         )
 
     def _outcomes(self, target: Target, cases: Sequence[Case]) -> dict[Case, Outcome]:
-        self.crews[target].submit(cases, False)
-        return self.crews[target].collect(1.0, _LOSSES_PER_BATCH)
+        self.workers[target].submit(cases, False)
+        return self.workers[target].collect(1.0, _LOSSES_PER_BATCH)
 
     def outcome(self, case: Case, target: Target) -> Outcome | None:
         """Unjudged. None if the target cannot take the case."""
@@ -272,68 +287,70 @@ class Examiner:
 
     def restart(self, target: Target, op: str) -> None:
         """The op's next case gets a new worker."""
-        self.crews[target].worker(op).stop()
+        self.workers[target].worker(op).stop()
 
-    def _on_witness(self, careful: bool, witness: Station, cases: Sequence[Case]) -> dict[Case, Result]:
-        return {each.case: each for each in self._results({witness.target: cases}, careful, 1.0)}
+    def _on_base_mode(self, verify: bool, base_mode: LiveTarget, cases: Sequence[Case]) -> dict[Case, Result]:
+        return {result.case: result for result in self._results({base_mode.target: cases}, verify, 1.0)}
 
     def examine_all(
         self,
         batches: Batches,
-        careful: bool = False,
-        patience: float = 1.0,
+        verify: bool = False,
+        timeout_scale: float = 1.0,
         meanwhile: Callable[[], None] = _nothing,
     ) -> list[Result]:
         """Run each target's cases. Those that are plain eager calls are all of one op.
 
-        `meanwhile` is called once, while the workers are busy. It must not use this examiner.
+        `meanwhile` is called once, while the workers are busy. It must not use this executor.
         """
         sieved = {target: self._sieved(target, cases) for target, cases in batches.items()}
         kept = {target: cases for target, (cases, _) in sieved.items()}
-        results = self._with_peers(kept, careful, patience, meanwhile)
+        results = self._with_peers(kept, verify, timeout_scale, meanwhile)
         for target, (_, refused) in sieved.items():
-            if (station := self.crews[target].station).transforms:
+            if (live_target := self.workers[target].live_target).transforms:
                 results = (
-                    mode_blame.attributed(results, station, partial(self._on_witness, careful)) + refused
+                    mode_blame.attributed(results, live_target, partial(self._on_base_mode, verify)) + refused
                 )
-        results = self._excused(results, careful, patience)
+        results = self._excused(results, verify, timeout_scale)
         for place, result in enumerate(results):
-            if result.plainer and result.plainer.verdict.failure:
-                is_baseline = self.crews[result.plainer.target].station.is_baseline
-                (plainer,) = self._excused([result.plainer], careful, patience)
-                plainer = replace(plainer, verdict=baseline.NO_WORSE) if is_baseline else plainer
-                results[place] = replace(result, plainer=plainer)
+            if result.base_result and result.base_result.verdict.failure:
+                is_baseline = self.workers[result.base_result.target].live_target.is_baseline
+                (base_result,) = self._excused([result.base_result], verify, timeout_scale)
+                base_result = replace(base_result, verdict=baseline.NO_WORSE) if is_baseline else base_result
+                results[place] = replace(result, base_result=base_result)
         return results
 
-    def _excused(self, results: list[Result], careful: bool, patience: float) -> list[Result]:
+    def _excused(self, results: list[Result], verify: bool, timeout_scale: float) -> list[Result]:
         """By a baseline, or by a vendor's deviations."""
         if self._baselines:
-            results = self._only_worse(results, careful, patience)
+            results = self._only_worse(results, verify, timeout_scale)
         for place, result in enumerate(results):
-            stated = result.verdict.failure and self.crews[result.target].station.backend.deviations
+            stated = result.verdict.failure and self.workers[result.target].live_target.backend.deviations
             if stated and (label := deviations.excuse(result, stated)):
                 results[place] = replace(result, verdict=Verdict("unsupported", reason=label))
         return results
 
-    def examine(self, case: Case, target: Target, *, fresh: bool = False, patience: float = 1.0) -> Result:
+    def examine(
+        self, case: Case, target: Target, *, fresh: bool = False, timeout_scale: float = 1.0
+    ) -> Result:
         """Run one case with care. With `fresh`, no earlier case can have had a part in the outcome."""
         if reason := self.adapters[target].gap(case):
             return Result(case, target, Outcome(), Verdict("unsupported", reason=reason))
         if fresh:
             self.restart(target, case.op)
-        (result,) = self.examine_all({target: [case]}, careful=True, patience=patience)
+        (result,) = self.examine_all({target: [case]}, verify=True, timeout_scale=timeout_scale)
         # In a worker that has run other cases, our own code may only have met the memory that they damaged.
         if fresh and (fault := result.outcome.fault) and fault.is_ours:
             self._contain(case.calls[-1].op, RuntimeError(f"in a worker:\n{fault.log}"))
-        is_suspect = fresh and result.verdict.failure and not self.crews[target].station.is_baseline
+        is_suspect = fresh and result.verdict.failure and not self.workers[target].live_target.is_baseline
         if is_suspect and (old := baseline.nearest(result, self._baselines)):
             for again in baseline.second_looks(result):
                 if not baseline.is_worse(
-                    result, self.examine(again, old, fresh=self.crews[old].worker(case.op).is_cheap)
+                    result, self.examine(again, old, fresh=self.workers[old].worker(case.op).is_cheap)
                 ):
                     return replace(result, verdict=baseline.NO_WORSE)
         return result
 
     def close(self) -> None:
-        for crew in self.crews.values():
-            crew.close()
+        for target_workers in self.workers.values():
+            target_workers.close()

@@ -14,7 +14,7 @@ from fuzzops.core.limits import COMPOSED, TF32, UNLIMITED, Limits
 from fuzzops.core.target import Target
 from fuzzops.kernels import narrowing
 from fuzzops.kernels.binding import Binding, adapter_of
-from fuzzops.reference.steps import Stepwise
+from fuzzops.reference.steps import GraphAdapter
 from fuzzops.worker.hardware import Gpu, processor, visibility_variable
 
 USABLE_SHARE = 0.8
@@ -22,7 +22,7 @@ USABLE_SHARE = 0.8
 
 
 @dataclass(frozen=True)
-class Station:
+class LiveTarget:
     target: Target
     framework: str
     version: str
@@ -34,8 +34,8 @@ class Station:
     has_fuzzops: bool = True
     """Whether its interpreter is the driver's."""
     is_baseline: bool = False
-    is_witness: bool = False
-    """Whether it is there only to show what a plainer mode does."""
+    is_base_mode: bool = False
+    """Whether it is there only to show what a simpler mode does."""
     gpus: tuple[Gpu, ...] = ()
     """Those that its framework sees. Once it is `seated`, a spread target has only its job's."""
     share: float = 1.0
@@ -63,7 +63,7 @@ class Station:
         number = self.target.device.partition(":")[2]
         return self.gpus[int(number) : int(number) + 1] if number else self.gpus
 
-    def seated(self, job: int, jobs: int, large: bool) -> "Station":
+    def seated(self, job: int, jobs: int, large: bool) -> "LiveTarget":
         """For one of so many jobs. With `large`, the first on each GPU gets half of its memory."""
         if not self.is_on_gpu:
             return self
@@ -88,14 +88,16 @@ class Station:
                 "share": f"{self.share:.4f}",
                 "megabytes": int(self.share * self.own_gpus[0].bytes) >> 20,
             }
-            found |= {name: each.format(**amounts) for name, each in self.adapter.memory_variables.items()}
+            found |= {
+                name: template.format(**amounts) for name, template in self.adapter.memory_variables.items()
+            }
         return found | (dict(self.adapter.sanitizer_variables) if self.launcher else {})
 
     @property
     def hardware(self) -> str:
         if not self.is_on_gpu:
             return processor() if self.target.device == "cpu" else self.target.device
-        counts = Counter(each.name for each in self.own_gpus)
+        counts = Counter(gpu.name for gpu in self.own_gpus)
         names = (f"{count} x {name}" if count > 1 else name for name, count in counts.items())
         switches = (
             "TF32 and " * (not self.kernel or TF32 not in self.limits.accuracy) + "cuDNN autotuning off"
@@ -138,15 +140,15 @@ class Station:
 
     @cached_property
     def adapter(self) -> Adapter:
-        return Stepwise.of(self._narrowed(registry.adapter(self.framework).in_mode(self.target.mode)))
+        return GraphAdapter.of(self._narrowed(registry.adapter(self.framework).in_mode(self.target.mode)))
 
     @property
-    def witness(self) -> "Station | None":
-        """The next plainer mode, on the same server."""
+    def base_mode(self) -> "LiveTarget | None":
+        """The next simpler mode, on the same server."""
         if not (self.transforms and self.adapter.mode):
             return None
-        return replace(self, target=replace(self.target, mode=self.adapter.mode.plainer), is_witness=True)
+        return replace(self, target=replace(self.target, mode=self.adapter.mode.simpler), is_base_mode=True)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The adapter holds functions, and is made again on the other side.
-        return Station, tuple(getattr(self, each.name) for each in fields(self))
+        return LiveTarget, tuple(getattr(self, field.name) for field in fields(self))

@@ -11,42 +11,42 @@ from fuzzops.checks.result import Result
 from fuzzops.checks.symptoms import last_words
 from fuzzops.checks.verdict import Verdict
 from fuzzops.core.case import Case
-from fuzzops.core.compile_options import Choice, Staging
-from fuzzops.execute.live_target import Station
+from fuzzops.core.compile_options import Choice, CompileOptions
+from fuzzops.execute.live_target import LiveTarget
 
 T = TypeVar("T")
 
-ELSEWHERE = Verdict("failed", reason="a plainer mode is wrong in the same way")
+ELSEWHERE = Verdict("failed", reason="a simpler mode is wrong in the same way")
 NOT_EAGER = Verdict("unsupported", reason="the call does not return in eager mode either")
 
 
-def witnesses(station: Station) -> list[Station]:
+def base_modes(live_target: LiveTarget) -> list[LiveTarget]:
     """The plainest first."""
-    return [*witnesses(plainer), plainer] if (plainer := station.witness) else []
+    return [*base_modes(base), base] if (base := live_target.base_mode) else []
 
 
-def restaged(case: Case, station: Station) -> Case:
-    """With only the staging that the station's mode has."""
-    staging, mode = case.staging, station.adapter.mode
-    options = [each.name for each in mode.options] if mode else []
-    kept = Staging(
-        staging.stored if mode and mode.stores else (),
-        staging.dynamic if mode and mode.dynamic else (),
-        tuple(each for each in staging.choices if each.option in options),
+def with_options_of(case: Case, live_target: LiveTarget) -> Case:
+    """With only the compile options that the live target's mode has."""
+    compile_options, mode = case.compile_options, live_target.adapter.mode
+    options = [option.name for option in mode.options] if mode else []
+    kept = CompileOptions(
+        compile_options.stored if mode and mode.stores else (),
+        compile_options.dynamic if mode and mode.dynamic else (),
+        tuple(choice for choice in compile_options.choices if choice.option in options),
     )
-    return case if kept == staging else replace(case, staging=kept)
+    return case if kept == compile_options else replace(case, compile_options=kept)
 
 
-def on_witness(
-    cases: Sequence[Case], witness: Station, run: Callable[[Sequence[Case]], Mapping[Case, T]]
+def on_base_mode(
+    cases: Sequence[Case], base_mode: LiveTarget, run: Callable[[Sequence[Case]], Mapping[Case, T]]
 ) -> Iterator[tuple[Case, T]]:
     by_op: defaultdict[str, dict[Case, Case]] = defaultdict(dict)
     for case in cases:
-        if not witness.adapter.gap(plain := restaged(case, witness)):
+        if not base_mode.adapter.gap(plain := with_options_of(case, base_mode)):
             by_op[case.op][plain] = case
     for originals in by_op.values():
         yield from (
-            (originals[case], each) for case, each in run(list(originals)).items() if case in originals
+            (originals[case], result) for case, result in run(list(originals)).items() if case in originals
         )
 
 
@@ -64,35 +64,37 @@ def _verdict(own: Result, plain: Result) -> Verdict | None:
         return None
     # The gradient of a wrong result is not judged, and so may be wrong too.
     same = ours.check == theirs.check or theirs.check == "forward"
-    return ELSEWHERE if same and theirs.slight <= ours.slight else None
+    return ELSEWHERE if same and theirs.inexact <= ours.inexact else None
 
 
 def attributed(
     results: Sequence[Result],
-    station: Station,
-    run: Callable[[Station, Sequence[Case]], Mapping[Case, Result]],
+    live_target: LiveTarget,
+    run: Callable[[LiveTarget, Sequence[Case]], Mapping[Case, Result]],
 ) -> list[Result]:
-    """Of `results`, the failures on `station` are run on its witnesses."""
+    """Of `results`, the failures on `live_target` are run on its base modes."""
     found = list(results)
-    for witness in witnesses(station):
-        places = {r.case: i for i, r in enumerate(found) if r.target == station.target and r.verdict.failure}
-        for case, plain in on_witness(list(places), witness, partial(run, witness)):
+    for base_mode in base_modes(live_target):
+        places = {
+            r.case: i for i, r in enumerate(found) if r.target == live_target.target and r.verdict.failure
+        }
+        for case, plain in on_base_mode(list(places), base_mode, partial(run, base_mode)):
             if verdict := _verdict(own := found[places[case]], plain):
-                found[places[case]] = replace(own, verdict=verdict, plainer=plain)
+                found[places[case]] = replace(own, verdict=verdict, base_result=plain)
     return found
 
 
 def culprit(result: Result, examine: Callable[[Case], Result]) -> str:
     """The last of the shortest run of passes that still fails. Empty if it fails without any."""
-    staging, passes = result.case.staging, result.outcome.passes
-    others = tuple(each for each in staging.choices if each.option != WITHOUT)
+    compile_options, passes = result.case.compile_options, result.outcome.passes
+    others = tuple(choice for choice in compile_options.choices if choice.option != WITHOUT)
 
     def fails(count: int) -> bool:
-        left_out = tuple(dict.fromkeys([*staging.option(WITHOUT, ()), *passes[count:]]))
+        left_out = tuple(dict.fromkeys([*compile_options.option(WITHOUT, ()), *passes[count:]]))
         left_out = tuple(name for name in left_out if name not in passes[:count])
         choices = (*others, Choice(WITHOUT, left_out))
-        again = examine(replace(result.case, staging=replace(staging, choices=choices)))
-        return bool(again.verdict.failure or again.plainer)
+        again = examine(replace(result.case, compile_options=replace(compile_options, choices=choices)))
+        return bool(again.verdict.failure or again.base_result)
 
     low, high = 0, len(passes)
     if not passes or fails(low):

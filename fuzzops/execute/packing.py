@@ -24,11 +24,11 @@ _FEW_FAULTS = 2
 
 def _part(outcome: Outcome, inputs: dict[str, str], outputs: slice, pack: Case) -> Outcome:
     """`inputs` maps the pack's names to the member's."""
-    changed = outcome.changed and {inputs[n]: each for n, each in outcome.changed.items() if n in inputs}
+    changed = outcome.changed and {inputs[n]: tensor for n, tensor in outcome.changed.items() if n in inputs}
     return replace(
         outcome,
         outputs=outcome.outputs[outputs],
-        gradients={inputs[name]: each for name, each in outcome.gradients.items() if name in inputs},
+        gradients={inputs[name]: gradient for name, gradient in outcome.gradients.items() if name in inputs},
         changed=changed,
         other=outcome.other and _part(outcome.other, inputs, outputs, pack),
         pack=pack,
@@ -62,7 +62,7 @@ class Packer:
         for fills in self._fills(cases):
             first = fills[0][0]
             if all(self._is_packable(case) and case.upstream == first.upstream for case, _ in fills):
-                shared = tuple(each for each in first.staging.choices if not each.tensor)
+                shared = tuple(choice for choice in first.compile_options.choices if not choice.tensor)
                 kinds.setdefault((first.upstream, shared, first.guard), []).append(fills)
             else:
                 yield [fills]
@@ -88,7 +88,7 @@ class Packer:
             outcomes += run(fills[1:])
         traits = _traits(fills[0][0])
         self._runs.update(traits)
-        self._faults.update(traits if any(each.fault for each in outcomes) else ())
+        self._faults.update(traits if any(outcome.fault for outcome in outcomes) else ())
         return {case: outcome for (case, _), outcome in zip(fills, outcomes, strict=False)}
 
     def _apart(self, members: list[Fills], pack: Case, outcome: Outcome, run: Run) -> dict[Case, Outcome]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from fuzzops.adapters.mode import PASSES, pass_name
 from fuzzops.core import catalogue, probes
-from fuzzops.execute.live_target import Station
+from fuzzops.execute.live_target import LiveTarget
 from fuzzops.kernels import narrowing
 
 
@@ -31,8 +31,8 @@ class Scope:
         return len(self.lacks) < len(self.ops)
 
 
-def scope_of(station: Station, ops: Sequence[str], choices: Mapping[str, Sequence[Any]]) -> Scope:
-    backend, limits, kernel = station.backend, station.limits, station.kernel
+def scope_of(live_target: LiveTarget, ops: Sequence[str], choices: Mapping[str, Sequence[Any]]) -> Scope:
+    backend, limits, kernel = live_target.backend, live_target.limits, live_target.kernel
     meant = {kernel.op} if kernel else set(catalogue.matching(backend.ops))
     own = tuple(op for op in ops if op in meant)
     reasons = [gap.reason for op in own for gap in narrowing.gaps(catalogue.ops()[op], limits)]
@@ -42,11 +42,13 @@ def scope_of(station: Station, ops: Sequence[str], choices: Mapping[str, Sequenc
         reasons.append(f"{probes.IN_PLACE} and {probes.OUT} forms")
     if not kernel and len(own) < len(ops):
         reasons.append(f"{len(ops) - len(own)} of {len(ops)} ops")
-    labels = tuple(each.label for each in backend.deviations)
+    labels = tuple(deviation.label for deviation in backend.deviations)
     stated = bool(kernel or reasons or labels or limits.accuracy)
-    lacks = tuple(op for op in own if op not in station.adapter.spellings)
-    options = station.adapter.mode.options if station.adapter.mode else ()
-    drawn = (text for each in options if each.name == PASSES for text in choices.get(PASSES, each.values))
+    lacks = tuple(op for op in own if op not in live_target.adapter.spellings)
+    options = live_target.adapter.mode.options if live_target.adapter.mode else ()
+    drawn = (
+        text for option in options if option.name == PASSES for text in choices.get(PASSES, option.values)
+    )
     passes = tuple(dict.fromkeys(pass_name(str(text)) for text in drawn))
     return Scope(
         own, lacks, tuple(dict.fromkeys(reasons)), limits.accuracy, labels, bool(kernel), stated, passes

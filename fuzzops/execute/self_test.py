@@ -16,8 +16,8 @@ from fuzzops.checks.result import Result
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import Case, Tensor
 from fuzzops.core.errors import FuzzopsError
-from fuzzops.execute.executor import Examiner
-from fuzzops.execute.live_target import Station
+from fuzzops.execute.executor import Executor
+from fuzzops.execute.live_target import LiveTarget
 from fuzzops.execute.worker_handle import Interrupted, NotStarted
 
 # One that passes is enough, so that a bug in an op is still a finding.
@@ -26,7 +26,7 @@ _FEWEST_FAILED_OPS = 2
 _VALUES, _OTHER_VALUES = (1, 2, 3), (1, 2, 4)
 _CHECKS = ("forward",)
 # Nothing is cached yet, and the machine is at its busiest.
-_PATIENCE = 3.0
+_TIMEOUT_SCALE = 3.0
 _MOST_AT_ONCE = 16
 
 
@@ -34,9 +34,11 @@ class SelfTestFailed(FuzzopsError):
     """The message gives the cause and the remedy."""
 
 
-def _subjects(station: Station) -> list[Station]:
-    """What stands for a station: the framework under a user's kernel, and each of its GPUs by itself."""
-    plain = replace(station, kernel=None, is_baseline=False, backend=replace(station.backend, deviations=()))
+def _subjects(live_target: LiveTarget) -> list[LiveTarget]:
+    """What stands for a live target: the framework under a user's kernel, and each of its GPUs by itself."""
+    plain = replace(
+        live_target, kernel=None, is_baseline=False, backend=replace(live_target.backend, deviations=())
+    )
     if plain.is_spread:
         return [replace(plain, gpus=(gpu,)) for gpu in plain.gpus]
     return [plain]
@@ -47,30 +49,30 @@ def _case(op: str, dtype: str, values: tuple[int, ...]) -> Case:
     return Case.of(op, catalogue.ops()[op].completed({"x": x}))
 
 
-def _pairs(station: Station) -> Iterator[tuple[Case, Case]]:
+def _pairs(live_target: LiveTarget) -> Iterator[tuple[Case, Case]]:
     """Two calls that differ in one element, of each op that the target claims to have."""
     for op in _OPS:
         for dtype in sorted(catalogue.ops()[op].dtypes, key=lambda name: name != "float32"):
-            if not station.adapter.gap(case := _case(op, dtype, _VALUES)):
+            if not live_target.adapter.gap(case := _case(op, dtype, _VALUES)):
                 yield case, _case(op, dtype, _OTHER_VALUES)
                 break
 
 
-def _remedy(station: Station) -> str:
-    mode = station.adapter.mode
+def _remedy(live_target: LiveTarget) -> str:
+    mode = live_target.adapter.mode
     if mode and mode.needs:
         return f"The mode needs {mode.needs}."
-    if station.is_on_gpu:
-        gpu = station.own_gpus[0]
-        return f"It needs free memory on {gpu.name}, and a build of {station.framework} that supports it."
-    if station.target.device != "cpu":
+    if live_target.is_on_gpu:
+        gpu = live_target.own_gpus[0]
+        return f"It needs free memory on {gpu.name}, and a build of {live_target.framework} that supports it."
+    if live_target.target.device != "cpu":
         return "Check the device's driver, and the module that adds the device."
-    return f"Install it again with: {station.adapter.remedy}"
+    return f"Install it again with: {live_target.adapter.remedy}"
 
 
-def _failure(station: Station, subject: str, cause: str) -> SelfTestFailed:
+def _failure(live_target: LiveTarget, subject: str, cause: str) -> SelfTestFailed:
     cause = symptoms.headline(cause).removesuffix(".")
-    return SelfTestFailed(f"{station.target} {subject}: {cause}. {_remedy(station)}")
+    return SelfTestFailed(f"{live_target.target} {subject}: {cause}. {_remedy(live_target)}")
 
 
 def _cause(result: Result) -> str:
@@ -80,49 +82,49 @@ def _cause(result: Result) -> str:
     return f"it {failure.symptom}" if failure else result.verdict.reason or "its result could not be judged"
 
 
-def _misses_wrong_answer(examiner: Examiner, right: Result, other: Case) -> bool:
+def _misses_wrong_answer(executor: Executor, right: Result, other: Case) -> bool:
     """The target's answer to the other call is offered as its answer to the first."""
-    outcome = examiner.outcome(other, right.target)
+    outcome = executor.outcome(other, right.target)
     if not outcome or outcome.fault:
         return True
-    adapter, expected = examiner.adapters[right.target], examiner.expectation(right)
+    adapter, expected = executor.adapters[right.target], executor.expectation(right)
     return not judge(right.case, outcome, expected, adapter, _CHECKS, right.target.device).failure
 
 
-def _try(station: Station, examiner: Examiner) -> None:
+def _try(live_target: LiveTarget, executor: Executor) -> None:
     failed: list[Result] = []
-    for case, other in _pairs(station):
-        result = examiner.examine(case, station.target, patience=_PATIENCE)
+    for case, other in _pairs(live_target):
+        result = executor.examine(case, live_target.target, timeout_scale=_TIMEOUT_SCALE)
         if result.verdict.status == "passed":
-            if _misses_wrong_answer(examiner, result, other):
+            if _misses_wrong_answer(executor, result, other):
                 cause = f"after a right result of {case.op}, other inputs gave the same or none"
-                raise _failure(station, "would not show a wrong answer", cause)
+                raise _failure(live_target, "would not show a wrong answer", cause)
             return
         # A vendor's device may lack any op, but the CPU and CUDA have these.
-        if result.verdict.status != "unsupported" or station.target.device_kind in ("cpu", "cuda"):
-            failed.append(result.plainer or result)
+        if result.verdict.status != "unsupported" or live_target.target.device_kind in ("cpu", "cuda"):
+            failed.append(result.base_result or result)
     if len(failed) >= _FEWEST_FAILED_OPS:
         ops = [result.case.op for result in failed]
         subject = f"cannot compute even {', '.join(ops[:-1])} or {ops[-1]} of three numbers"
-        raise _failure(examiner.crews[failed[0].target].station, subject, _cause(failed[0]))
+        raise _failure(executor.workers[failed[0].target].live_target, subject, _cause(failed[0]))
 
 
-def _run(station: Station, interrupted: Callable[[], bool]) -> None:
-    with closing(Examiner([station], _CHECKS, interrupted)) as examiner:
+def _run(live_target: LiveTarget, interrupted: Callable[[], bool]) -> None:
+    with closing(Executor([live_target], _CHECKS, interrupted)) as executor:
         try:
-            _try(station, examiner)
+            _try(live_target, executor)
         except NotStarted as error:
-            raise _failure(station, "cannot start a worker", error.cause) from None
+            raise _failure(live_target, "cannot start a worker", error.cause) from None
 
 
-def _needs_new_interpreters(station: Station, interrupted: Callable[[], bool]) -> bool:
+def _needs_new_interpreters(live_target: LiveTarget, interrupted: Callable[[], bool]) -> bool:
     """An import may have made the GPU useless to a fork in a way that the server cannot see."""
     try:
-        _run(station, interrupted)
+        _run(live_target, interrupted)
     except SelfTestFailed:
-        if not (station.is_on_gpu and station.may_fork):
+        if not (live_target.is_on_gpu and live_target.may_fork):
             raise
-        _run(replace(station, has_started_cuda=True), interrupted)
+        _run(replace(live_target, has_started_cuda=True), interrupted)
         return True
     return False
 
@@ -135,10 +137,10 @@ class SelfTests:
         self._threads = ThreadPoolExecutor(_MOST_AT_ONCE)
         self._tests: dict[object, Future[bool]] = {}
 
-    def begin(self, station: Station) -> list[Future[bool]]:
+    def begin(self, live_target: LiveTarget) -> list[Future[bool]]:
         """The kernels of a file share their tests."""
         tests = []
-        for subject in _subjects(station):
+        for subject in _subjects(live_target):
             key = subject.folder, subject.framework, subject.target.device, subject.gpus
             if key not in self._tests:
                 self._tests[key] = self._threads.submit(
@@ -147,15 +149,17 @@ class SelfTests:
             tests.append(self._tests[key])
         return tests
 
-    def has_ended(self, station: Station) -> bool:
+    def has_ended(self, live_target: LiveTarget) -> bool:
         """One that the end of the run has cut short has not."""
-        tests = self.begin(station)
+        tests = self.begin(live_target)
         return all(test.done() and not isinstance(test.exception(), Interrupted) for test in tests)
 
-    def proven(self, station: Station) -> Station:
-        """The station as it was seen to work. Waits for its tests, and raises `SelfTestFailed`."""
-        needs = [test.result() for test in self.begin(station)]
-        return replace(station, has_worked=True, has_started_cuda=station.has_started_cuda or any(needs))
+    def proven(self, live_target: LiveTarget) -> LiveTarget:
+        """The live target as it was seen to work. Waits for its tests, and raises `SelfTestFailed`."""
+        needs = [test.result() for test in self.begin(live_target)]
+        return replace(
+            live_target, has_worked=True, has_started_cuda=live_target.has_started_cuda or any(needs)
+        )
 
     def close(self) -> None:
         self._is_closed = True

@@ -17,11 +17,11 @@ from pathlib import Path
 
 from fuzzops.adapters import registry
 from fuzzops.core.errors import FuzzopsError
-from fuzzops.core.user_files import Source
+from fuzzops.core.user_files import UserFile
 from fuzzops.worker import boot
 from fuzzops.worker.channel import Channel
 from fuzzops.worker.hardware import visibility_variable
-from fuzzops.worker.loaded_frameworks import Greeting
+from fuzzops.worker.loaded_frameworks import ServerInfo
 
 SINGLE_THREADED = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 """Jobs are what uses the cores, and a pool of threads does not survive a fork."""
@@ -50,18 +50,18 @@ def _origins(locations: Sequence[str]) -> dict[str, str]:
     return {spec.name: spec.origin for spec in specs if spec and spec.origin}
 
 
-class Host:
+class ServerHandle:
     def __init__(
         self,
-        subject: str | Source,
+        subject: str | UserFile,
         python: str,
-        imports: Sequence[Source] = (),
+        imports: Sequence[UserFile] = (),
         mode: str = "eager",
         warms_up: bool = False,
     ) -> None:
         """`subject` is the name of a framework, or a file of kernels. `warms_up` is for a mode on the CPU."""
         self.subject, self.python = subject, python
-        self.greeting: Greeting | None = None
+        self.info: ServerInfo | None = None
         self._failure = ""
         self.launched = time.monotonic()
         # The path of a socket may have only about a hundred bytes.
@@ -70,8 +70,10 @@ class Host:
         locations = {name: entry_point.value for name, entry_point in registry.declared().items()}
         adapters = [registry.adapter(subject)] if isinstance(subject, str) else registry.adapters()
         variables = {name: value for adapter in adapters for name, value in adapter.variables.items()}
-        for each in (adapter.modes[mode] for adapter in adapters if mode in adapter.modes):
-            variables |= {name: value.format(folder=self.folder) for name, value in each.variables.items()}
+        for mode_data in (adapter.modes[mode] for adapter in adapters if mode in adapter.modes):
+            variables |= {
+                name: value.format(folder=self.folder) for name, value in mode_data.variables.items()
+            }
         hidden = {visibility_variable(): ""} if warms_up and isinstance(subject, str) else {}
         ours, theirs = socket.socketpair()
         settings = {
@@ -104,16 +106,16 @@ class Host:
     def wait(self, timeout: float) -> bool:
         """Whether its imports are done after at most `timeout`. Raises if they never will be."""
         try:
-            if not (self.greeting or self._failure) and self._channel.poll(timeout):
+            if not (self.info or self._failure) and self._channel.poll(timeout):
                 answer = self._channel.receive()
-                self.greeting, self._failure = (None, answer) if isinstance(answer, str) else (answer, "")
+                self.info, self._failure = (None, answer) if isinstance(answer, str) else (answer, "")
         except EOFError:
             status = self._process.wait() if self._process else 1
             cause = last_words(self.folder / "server.log")
             self._failure = cause if status == 1 and cause else f"{describe_status(status)} {cause}".strip()
         if self._failure:
             raise FuzzopsError(self._failure)
-        return bool(self.greeting)
+        return bool(self.info)
 
     def close(self) -> None:
         if self._process and self._process.returncode is None:

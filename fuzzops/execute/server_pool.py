@@ -15,10 +15,10 @@ from fuzzops.core import catalogue
 from fuzzops.core.backend import Backend, merged
 from fuzzops.core.errors import FuzzopsError, Unavailable, UsageError, unknown
 from fuzzops.core.target import DEVICE, Target
-from fuzzops.core.user_files import Source, same_file
+from fuzzops.core.user_files import UserFile, same_file
 from fuzzops.execute import devices, environments
-from fuzzops.execute.live_target import Station
-from fuzzops.execute.server_handle import Host
+from fuzzops.execute.live_target import LiveTarget
+from fuzzops.execute.server_handle import ServerHandle
 from fuzzops.execute.worker_handle import Interrupted
 from fuzzops.kernels import signature
 from fuzzops.kernels.inspection import Contents, Kernel
@@ -36,7 +36,7 @@ def check(target: Target) -> None:
         raise unknown("device", target.device, devices.USUAL)
     if target.mode != "eager":
         adapters = registry.adapters() if target.file else [registry.adapter(target.framework)]
-        if target.mode not in (modes := {"eager", *(name for each in adapters for name in each.modes)}):
+        if target.mode not in (modes := {"eager", *(name for adapter in adapters for name in adapter.modes)}):
             raise unknown("mode", target.mode, modes)
     if target.env:
         environments.load(target.env)
@@ -50,7 +50,9 @@ def installed() -> list[Target]:
 
 def _home_of_missing(failure: str) -> str | None:
     """The interpreter that has the framework for lack of which an import failed."""
-    lacking = [each.name for each in registry.adapters() if f"No module named '{each.module}'" in failure]
+    lacking = [
+        adapter.name for adapter in registry.adapters() if f"No module named '{adapter.module}'" in failure
+    ]
     return environments.interpreter(lacking[0], "") if lacking else None
 
 
@@ -81,7 +83,7 @@ def _devices(target: Target, kernel: Kernel) -> list[str]:
     return [target.device] if target.device_kind in kinds or not stated else []
 
 
-class Fleet:
+class ServerPool:
     def __init__(
         self,
         interrupted: Callable[[], bool] = lambda: False,
@@ -91,41 +93,41 @@ class Fleet:
         """A kernel file may import from the working directory and from the folders in `path`."""
         self._interrupted, self._backends = interrupted, backends
         self._path = tuple(dict.fromkeys(map(os.path.abspath, [*path, os.curdir])))
-        self._hosts: dict[object, Host] = {}
+        self._servers: dict[object, ServerHandle] = {}
         self._verdicts: dict[Target, Unavailable | None] = {}
 
-    def _host(self, target: Target, python: str | None = None) -> Host:
+    def _server(self, target: Target, python: str | None = None) -> ServerHandle:
         """With `python`, a new server in that interpreter takes the place of the old."""
         imports = merged(self._backends, target).imports
         warms_up = target.mode != "eager" and target.device in ("", "cpu")
         key = target.framework, os.path.realpath(target.file), target.env, target.mode, imports, warms_up
         if python:
-            self._hosts.pop(key).close()
-        if key in self._hosts:
-            return self._hosts[key]
+            self._servers.pop(key).close()
+        if key in self._servers:
+            return self._servers[key]
         if target.file:
             python = python or (environments.load(target.env).python if target.env else sys.executable)
         elif not (python := environments.interpreter(target.framework, target.env)):
             remedy = registry.adapter(target.framework).remedy
             raise Unavailable(f"{target.framework} is not installed. Install it with: {remedy}")
-        subject = Source.of_file(target.file, self._path) if target.file else target.framework
-        self._hosts[key] = Host(subject, python, imports, target.mode, warms_up)
-        return self._hosts[key]
+        subject = UserFile.of_file(target.file, self._path) if target.file else target.framework
+        self._servers[key] = ServerHandle(subject, python, imports, target.mode, warms_up)
+        return self._servers[key]
 
     def launch(self, targets: Iterable[Target]) -> None:
-        """Let the frameworks import side by side. `station` reports those that cannot."""
+        """Let the frameworks import side by side. `live_target` reports those that cannot."""
         for target in targets:
             try:
                 check(target)
-                self._host(target)
+                self._server(target)
             except FuzzopsError:
                 continue
 
     def has_answered(self, target: Target) -> bool:
         """Whether its server is up, or has failed."""
         try:
-            host = self._host(target)
-            return host.wait(0) or time.monotonic() > host.launched + _IMPORT_SECONDS
+            server = self._server(target)
+            return server.wait(0) or time.monotonic() > server.launched + _IMPORT_SECONDS
         except FuzzopsError:
             return True
 
@@ -137,94 +139,97 @@ class Fleet:
             return failure
         return f"{failure} Install it again with: {registry.adapter(target.framework).remedy}"
 
-    def _started(self, target: Target) -> Host:
+    def _started(self, target: Target) -> ServerHandle:
         try:
             check(target)
         except UsageError as error:
             raise Unavailable(str(error)) from None
-        host = self._host(target)
+        server = self._server(target)
         try:
-            while not host.wait(0.05):
+            while not server.wait(0.05):
                 if self._interrupted():
                     raise Interrupted
-                if time.monotonic() > host.launched + _IMPORT_SECONDS:
+                if time.monotonic() > server.launched + _IMPORT_SECONDS:
                     raise FuzzopsError(f"it was still importing after {_IMPORT_SECONDS} s")
         except FuzzopsError as error:
-            if target.file and not target.env and host.python == sys.executable:
+            if target.file and not target.env and server.python == sys.executable:
                 python = _home_of_missing(str(error))
-                if python and python != host.python:
-                    self._host(target, python)
+                if python and python != server.python:
+                    self._server(target, python)
                     return self._started(target)
             raise Unavailable(self._failure(target, str(error))) from None
-        return host
+        return server
 
-    def _station(self, target: Target, host: Host, framework: str) -> Station:
-        assert host.greeting
+    def _live_target(self, target: Target, server: ServerHandle, framework: str) -> LiveTarget:
+        assert server.info
         if target.mode not in (modes := {"eager", *registry.adapter(framework).modes}):
             raise unknown("mode", target.mode, modes)
-        return Station(
+        return LiveTarget(
             target,
             framework,
-            host.greeting.versions[framework],
-            host.folder,
-            host.greeting.threaded,
+            server.info.versions[framework],
+            server.folder,
+            server.info.threaded,
             merged(self._backends, target),
-            has_fuzzops=host.python == sys.executable,
-            gpus=host.greeting.gpus[framework],
-            has_started_cuda=host.greeting.has_started_cuda,
+            has_fuzzops=server.python == sys.executable,
+            gpus=server.info.gpus[framework],
+            has_started_cuda=server.info.has_started_cuda,
         )
 
-    def _usable(self, station: Station) -> Station:
-        if station.target not in self._verdicts:
-            self._verdicts[station.target] = devices.obstacle(station, self._interrupted)
-        if obstacle := self._verdicts[station.target]:
+    def _usable(self, live_target: LiveTarget) -> LiveTarget:
+        if live_target.target not in self._verdicts:
+            self._verdicts[live_target.target] = devices.obstacle(live_target, self._interrupted)
+        if obstacle := self._verdicts[live_target.target]:
             raise obstacle
-        return station
+        return live_target
 
-    def station(self, target: Target) -> Station:
+    def live_target(self, target: Target) -> LiveTarget:
         """Of a framework."""
-        return self._usable(self._station(target, self._started(target), target.framework))
+        return self._usable(self._live_target(target, self._started(target), target.framework))
 
-    def stations(self, target: Target) -> list[Station]:
+    def live_targets(self, target: Target) -> list[LiveTarget]:
         """The framework of `target` on the CPU, and on the GPUs if it reports any."""
-        on_cpu = self.station(replace(target, device="cpu"))
-        return [on_cpu, self.station(replace(target, device="cuda"))] if on_cpu.gpus else [on_cpu]
+        on_cpu = self.live_target(replace(target, device="cpu"))
+        return [on_cpu, self.live_target(replace(target, device="cuda"))] if on_cpu.gpus else [on_cpu]
 
-    def _kernel_stations(self, target: Target, host: Host, kernel: Kernel) -> list[Station]:
-        assert host.greeting and host.greeting.contents and isinstance(host.subject, Source)
-        contents, declaration = host.greeting.contents, kernel.declaration
-        source = replace(host.subject, path=contents.path)
+    def _kernel_live_targets(self, target: Target, server: ServerHandle, kernel: Kernel) -> list[LiveTarget]:
+        assert server.info and server.info.contents and isinstance(server.subject, UserFile)
+        contents, declaration = server.info.contents, kernel.declaration
+        source = replace(server.subject, path=contents.path)
         if file := contents.op_files.get(declaration.op):
             known = catalogue.ops().get(declaration.op)
             if not (known and same_file(known.file, file)):
-                catalogue.load(Source.of_file(file, (source.folder, *source.path)))
+                catalogue.load(UserFile.of_file(file, (source.folder, *source.path)))
         binding = signature.bind(kernel, source, registry.adapter(declaration.framework))
         places = [replace(target, kernel=kernel.name, device=device) for device in _devices(target, kernel)]
-        return [replace(self._station(each, host, declaration.framework), kernel=binding) for each in places]
+        return [
+            replace(self._live_target(place, server, declaration.framework), kernel=binding)
+            for place in places
+        ]
 
-    def named(self, target: Target, notice: Callable[[str], None] = lambda _: None) -> list[Station]:
+    def named(self, target: Target, notice: Callable[[str], None] = lambda _: None) -> list[LiveTarget]:
         """Of a framework; or of a file's kernels, less those whose device is absent."""
         if not target.file:
-            return [self.station(target)]
-        host = self._started(target)
-        assert host.greeting and host.greeting.contents
-        stations, obstacles = [], []
-        for kernel in _chosen(target, host.greeting.contents, notice):
+            return [self.live_target(target)]
+        server = self._started(target)
+        assert server.info and server.info.contents
+        live_targets, obstacles = [], []
+        for kernel in _chosen(target, server.info.contents, notice):
             try:
-                found = self._kernel_stations(target, host, kernel)
+                found = self._kernel_live_targets(target, server, kernel)
             except UsageError as error:
                 raise UsageError(f"{target.file}::{kernel.name}: {error}") from None
-            for station in found:
+            for live_target in found:
                 try:
-                    stations.append(self._usable(station))
+                    live_targets.append(self._usable(live_target))
                 except devices.Absent as obstacle:
                     obstacles.append(obstacle)
-        if not stations:
+        if not live_targets:
             raise obstacles[0] if obstacles else UsageError(f"no kernel of {target} states that device.")
-        for each in obstacles:
-            notice(str(each))
-        return stations
+        for missing in obstacles:
+            notice(str(missing))
+        return live_targets
 
     def close(self) -> None:
-        while self._hosts:
-            self._hosts.popitem()[1].close()
+        while self._servers:
+            self._servers.popitem()[1].close()

@@ -7,7 +7,7 @@ from fuzzops.adapters.program import Program
 from fuzzops.core.case import Case
 from fuzzops.core.outcome import Outcome
 from fuzzops.execute.batches import BatchWorker, Warn
-from fuzzops.execute.live_target import Station
+from fuzzops.execute.live_target import LiveTarget
 from fuzzops.execute.packing import Fills, Packer
 from fuzzops.execute.worker_handle import Interrupted
 
@@ -18,7 +18,7 @@ def _hung(outcomes: Mapping[Case, Outcome]) -> Case | None:
     )
 
 
-class Crew:
+class TargetWorkers:
     """A fork has none of its parent's threads, so a kernel that hands work to a pool waits for ever.
 
     That hang is ours and not the framework's. So if the server has threads, an op's first hang is
@@ -26,59 +26,61 @@ class Crew:
     """
 
     def __init__(
-        self, station: Station, interrupted: Callable[[], bool], warn: Warn = lambda *_: None
+        self, live_target: LiveTarget, interrupted: Callable[[], bool], warn: Warn = lambda *_: None
     ) -> None:
-        self.station = station
-        self._unforked = BatchWorker(station, interrupted, False, warn)
-        self._usual = BatchWorker(station, interrupted, True, warn) if station.may_fork else self._unforked
+        self.live_target = live_target
+        self._unforked = BatchWorker(live_target, interrupted, False, warn)
+        self._usual = (
+            BatchWorker(live_target, interrupted, True, warn) if live_target.may_fork else self._unforked
+        )
         self._needs_threads: dict[str, bool] = {}
-        self._packer = Packer(station.adapter, station.target.device)
+        self._packer = Packer(live_target.adapter, live_target.target.device)
         self._direct: Sequence[Case] = ()
         self._packs: list[list[Fills]] = []
-        self._careful = self._has_run = False
+        self._verify = self._has_run = False
 
     def worker(self, op: str) -> BatchWorker:
         return self._unforked if self._needs_threads.get(op) else self._usual
 
-    def submit(self, cases: Sequence[Case], careful: bool) -> None:
+    def submit(self, cases: Sequence[Case], verify: bool) -> None:
         """Start on `cases`. Those that are plain eager calls are all of one op."""
-        as_programs = self.station.adapter.mode or any(case.is_graph for case in cases)
-        self._direct, self._careful = () if as_programs else cases, careful
+        as_programs = self.live_target.adapter.mode or any(case.is_graph for case in cases)
+        self._direct, self._verify = () if as_programs else cases, verify
         self._packs = list(self._packer.packs(cases)) if as_programs else []
         if not self._direct:
             return
-        if self.station.kernel and not self._has_run:
+        if self.live_target.kernel and not self._has_run:
             # Its small cases tell how long the large ones may take.
             self._direct = sorted(cases, key=lambda case: case.elements)
         self._has_run = self._has_run or len(cases) > 1
-        self.worker(cases[0].op).submit(self._direct, careful)
+        self.worker(cases[0].op).submit(self._direct, verify)
 
     def _collected(
-        self, cases: Sequence[Case], programs: Sequence[Program], patience: float, losses: int
+        self, cases: Sequence[Case], programs: Sequence[Program], timeout_scale: float, losses: int
     ) -> dict[Case, Outcome]:
         op = cases[0].op
-        outcomes = self.worker(op).collect(patience, losses)
-        may_be_ours = self._usual.fork and self.station.threaded and op not in self._needs_threads
+        outcomes = self.worker(op).collect(timeout_scale, losses)
+        may_be_ours = self._usual.fork and self.live_target.threaded and op not in self._needs_threads
         if may_be_ours and (hung := _hung(outcomes)):
             first = cases.index(hung)
             # If the run ends first, a hang of the search stands, to be examined by the next.
-            with nullcontext() if self._careful or programs else suppress(Interrupted):
-                self._unforked.submit(cases[first:], self._careful, programs[first:])
-                outcomes |= self._unforked.collect(max(patience, 1), losses)
+            with nullcontext() if self._verify or programs else suppress(Interrupted):
+                self._unforked.submit(cases[first:], self._verify, programs[first:])
+                outcomes |= self._unforked.collect(max(timeout_scale, 1), losses)
                 self._needs_threads[op] = _hung(outcomes) is not hung
         return outcomes
 
-    def collect(self, patience: float, losses: int) -> dict[Case, Outcome]:
+    def collect(self, timeout_scale: float, losses: int) -> dict[Case, Outcome]:
         """A case may be left without an outcome, and a pack that fails only as a whole has one of its own."""
         if self._direct:
-            return self._collected(self._direct, (), patience, losses)
+            return self._collected(self._direct, (), timeout_scale, losses)
 
         def run(fills: Fills) -> list[Outcome]:
             cases, programs = [case for case, _ in fills], [program for _, program in fills]
             if not cases:
                 return []
-            self.worker(cases[0].op).submit(cases, self._careful, programs)
-            return list(self._collected(cases, programs, patience, 1).values())
+            self.worker(cases[0].op).submit(cases, self._verify, programs)
+            return list(self._collected(cases, programs, timeout_scale, 1).values())
 
         found: dict[Case, Outcome] = {}
         for members in self._packs:

@@ -8,7 +8,7 @@ from collections import deque
 from fuzzops.core.case import Case
 from fuzzops.core.outcome import Outcome
 from fuzzops.core.probes import DETERMINISM, HUGE
-from fuzzops.execute.live_target import Station
+from fuzzops.execute.live_target import LiveTarget
 
 HANG_SECONDS = 2.0
 """For one stage of a small case."""
@@ -45,17 +45,17 @@ def _growth(old: Case, new: Case) -> float:
     return max(ratios)
 
 
-class Patience:
+class Timeouts:
     """A user's kernel or a vendor's device may compile at any call, and again in every new worker.
 
     So their first long silence gets the benefit of the doubt, and their slowest answer sets the pace.
     They may also be slow throughout, as in an interpreter, so their small cases foretell the large ones.
     """
 
-    def __init__(self, station: Station) -> None:
-        self._on_device = station.target.device != "cpu"
-        self.may_compile = bool(station.kernel) or station.target.device_kind not in ("cpu", "cuda")
-        self._building = station.adapter.mode.seconds if station.adapter.mode else 0.0
+    def __init__(self, live_target: LiveTarget) -> None:
+        self._on_device = live_target.target.device != "cpu"
+        self.may_compile = bool(live_target.kernel) or live_target.target.device_kind not in ("cpu", "cuda")
+        self._building = live_target.adapter.mode.seconds if live_target.adapter.mode else 0.0
         self._slowest = 0.0
         self._hung: set[str] = set()
         self._timings: deque[tuple[Case, float]] = deque(maxlen=_TIMINGS)

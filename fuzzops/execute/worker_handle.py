@@ -15,9 +15,9 @@ from fuzzops.core.errors import FuzzopsError
 from fuzzops.core.outcome import Fault, Stage
 from fuzzops.core.probes import HUGE
 from fuzzops.core.target import Target
-from fuzzops.execute.live_target import Station
+from fuzzops.execute.live_target import LiveTarget
 from fuzzops.execute.server_handle import describe_status, last_words
-from fuzzops.execute.timeouts import COMPILE_SECONDS, Patience, is_compiling
+from fuzzops.execute.timeouts import COMPILE_SECONDS, Timeouts, is_compiling
 from fuzzops.execute.usage import OwnTime
 from fuzzops.worker.channel import Channel
 
@@ -43,11 +43,11 @@ class NotStarted(FuzzopsError):
 
 
 class Worker:
-    def __init__(self, station: Station, interrupted: Callable[[], bool], fork: bool) -> None:
+    def __init__(self, live_target: LiveTarget, interrupted: Callable[[], bool], fork: bool) -> None:
         """With `fork` the process is a fork of the server, and otherwise a new interpreter."""
-        self.station = station
+        self.live_target = live_target
         self.fork = fork
-        self._may_be_torn = fork and station.threaded
+        self._may_be_torn = fork and live_target.threaded
         """A rare fork catches a framework's thread in the middle of a step, and its first call never ends."""
         self._interrupted = interrupted
         self._channel: Channel | None = None
@@ -55,16 +55,16 @@ class Worker:
         """The server's child, after which its files are named."""
         self._pid = 0
         """The worker itself, which under a launcher is another process."""
-        self._patience = Patience(station)
+        self._timeouts = Timeouts(live_target)
         self.compiling_seconds = 0.0
         """For how long the call that has not answered yet has been in a compiler."""
 
     @property
     def is_cheap(self) -> bool:
-        return self.fork and self.station.has_cheap_workers
+        return self.fork and self.live_target.has_cheap_workers
 
     def _file(self, kind: str) -> Path:
-        return self.station.folder / f"{self._pid if kind == 'progress' else self._child}.{kind}"
+        return self.live_target.folder / f"{self._pid if kind == 'progress' else self._child}.{kind}"
 
     def _receive(self, timeout: float) -> Any:
         """Raises EOFError if the worker is dead, and TimeoutError if it is silent."""
@@ -84,23 +84,23 @@ class Worker:
         time.sleep(_TICK)
         return is_compiling(self._file("log").read_bytes()[before:].decode(errors="replace"))
 
-    def _answer(self, case: Case, patience: float, is_search: bool = False, calls: int = 1) -> Any:
+    def _answer(self, case: Case, timeout_scale: float, is_search: bool = False, calls: int = 1) -> Any:
         """The next message about a call. Time in a compiler, or in wait for a core, does not count.
 
         In the search a call may be only slow, where later it is known to have been silent before.
         """
         with suppress(TimeoutError):
             return self._receive(_TICK)
-        usual, clock = self._patience.of_case(case, patience, calls), OwnTime(self._pid)
+        usual, clock = self._timeouts.of_case(case, timeout_scale, calls), OwnTime(self._pid)
         silence, ticks, self.compiling_seconds = _TICK, 0, 0.0
         while self.compiling_seconds < COMPILE_SECONDS and (
-            silence < usual or silence < self._patience.doubt(case, usual, is_search and clock.is_computing)
+            silence < usual or silence < self._timeouts.doubt(case, usual, is_search and clock.is_computing)
         ):
             try:
                 message = self._receive(_TICK)
             except TimeoutError:
                 silence, ticks = silence + clock.of_last(_TICK), ticks + 1
-                if self._patience.may_compile and not ticks % _TICKS_BETWEEN_STACKS and self._is_compiling():
+                if self._timeouts.may_compile and not ticks % _TICKS_BETWEEN_STACKS and self._is_compiling():
                     self.compiling_seconds += _TICK * (_TICKS_BETWEEN_STACKS + 1)
                     silence = 0.0
             except Interrupted as interruption:
@@ -108,20 +108,20 @@ class Worker:
                 raise
             else:
                 self.compiling_seconds = 0.0
-                self._patience.answered(silence)
+                self._timeouts.answered(silence)
                 return message
         self.compiling_seconds = 0.0
-        self._patience.hung(case)
+        self._timeouts.hung(case)
         raise TimeoutError
 
     def _launch(self, request: tuple[Any, ...], seconds: float) -> str | None:
         """Why the new worker cannot do as asked, if it cannot."""
         self.stop()
         self._channel = Channel(socket.socket(socket.AF_UNIX))
-        self._channel.socket.connect(str(self.station.folder / "socket"))
+        self._channel.socket.connect(str(self.live_target.folder / "socket"))
         self._child = self._pid = self._receive(_START_SECONDS)
         self._channel.socket.settimeout(_START_SECONDS)
-        self._channel.send((self.fork, self.station.launcher, self.station.variables))
+        self._channel.send((self.fork, self.live_target.launcher, self.live_target.variables))
         if not self.fork:
             self._receive(seconds)
         self._pid = self._receive(seconds)
@@ -148,28 +148,28 @@ class Worker:
             time.sleep(_TICK)
 
     def _start(self, *request: Any) -> None:
-        pauses = list(_RETRY_PAUSES if self.station.has_worked else ())
+        pauses = list(_RETRY_PAUSES if self.live_target.has_worked else ())
         while cause := self._attempt(request):
             self.stop()
             if not pauses:
-                raise NotStarted(self.station.target, cause)
+                raise NotStarted(self.live_target.target, cause)
             self._pause(pauses.pop(0))
 
     def start(self, kind: str = "device") -> None:
         """Raises `NotStarted` if the worker cannot use its device."""
-        station = self.station
+        live_target = self.live_target
         self._start(
             kind,
-            station.framework,
-            station.kernel,
-            station.target.device,
-            station.target.mode,
-            station.share,
-            str(station.folder),
+            live_target.framework,
+            live_target.kernel,
+            live_target.target.device,
+            live_target.target.mode,
+            live_target.share,
+            str(live_target.folder),
         )
 
     def ask(self, question: Any, seconds: float) -> Any:
-        """Of a worker that was started as a stopwatch. Raises EOFError or TimeoutError if it is lost."""
+        """Of a worker that was started as a timer. Raises EOFError or TimeoutError if it is lost."""
         assert self._channel
         with suppress(OSError):
             self._channel.send(question)
@@ -202,18 +202,18 @@ class Worker:
         try:
             return int(self._file("status").read_text())
         except (OSError, ValueError):
-            raise FuzzopsError(f"the server of {self.station.target} was lost") from None
+            raise FuzzopsError(f"the server of {self.live_target.target} was lost") from None
 
     def _death(self, stage: Stage) -> Fault:
         status = describe_status(self._status())
         return Fault("death", stage, status, self._file("log").read_bytes()[-20000:].decode(errors="replace"))
 
     def _script_ending(
-        self, case: Case, text: str, path: Path, patience: float, calls: int
+        self, case: Case, text: str, path: Path, timeout_scale: float, calls: int
     ) -> tuple[str, Any]:
         self._start("script", text, str(path), case.probe == HUGE)
         try:
-            kind, detail = self._answer(case, patience, calls=calls)
+            kind, detail = self._answer(case, timeout_scale, calls=calls)
         except EOFError:
             kind, detail = "death", self._status()
         except TimeoutError:
@@ -223,13 +223,13 @@ class Worker:
         return kind, detail
 
     def run_script(
-        self, case: Case, text: str, path: Path, patience: float, calls: int = 1
+        self, case: Case, text: str, path: Path, timeout_scale: float, calls: int = 1
     ) -> tuple[str, Any]:
         """Run a script in a fresh process, as if it lay at `path`. It makes so many `calls`.
 
         Returns ("exit", status), ("exception", text), "death" or "hang".
         """
-        ending = self._script_ending(case, text, path, patience, calls)
+        ending = self._script_ending(case, text, path, timeout_scale, calls)
         if ending[0] == "hang" and self._may_be_torn:
-            return self._script_ending(case, text, path, patience, calls)
+            return self._script_ending(case, text, path, timeout_scale, calls)
         return ending

@@ -74,7 +74,7 @@ def _of_argument(role: str, value: Any, shape: Shape) -> Iterator[str]:
         yield f"of {_class(len(value), _COUNTS)}"
         if plain := [item for item in value if not isinstance(item, (Tensor, tuple))]:
             yield from ["uneven"] * (len(set(plain)) > 1)
-            yield from (each for item in plain for each in _of_argument(role, item, shape))
+            yield from (name for item in plain for name in _of_argument(role, item, shape))
     elif type(value) is int and role == "axis":
         yield from _of_axis(value, shape)
     elif type(value) is int and role != "scalar":
@@ -92,10 +92,10 @@ def of(case: Case) -> list[str]:
     found += _of_shape(shape) if first else ()
     for name, tensor in case.tensors.items():
         owner = op.parameter(name).name
-        found += (f"{owner} {each}" for each in _layouts(tensor))
+        found += (f"{owner} {layout}" for layout in _layouts(tensor))
         if first and tensor is not first:
-            found += (f"{owner} {each}" for each in _of_operand(tensor, first))
+            found += (f"{owner} {name}" for name in _of_operand(tensor, first))
     for name, value in case.args.items():
         if not isinstance(value, Tensor):
-            found += (f"{name} {each}" for each in _of_argument(op.parameters[name].role, value, shape))
+            found += (f"{name} {feature}" for feature in _of_argument(op.parameters[name].role, value, shape))
     return found

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 from fuzzops.core import catalogue, dtypes, guards
 from fuzzops.core.case import Call, Case, Ref, Tensor, members, with_members
-from fuzzops.core.compile_options import Staging
+from fuzzops.core.compile_options import CompileOptions
 from fuzzops.core.grammar import Sketch, Vocabulary
 from fuzzops.core.limits import STEERING, UNLIMITED, Limits
 from fuzzops.core.op import REQUIRED, Op, Recipe
@@ -43,10 +43,11 @@ _UPSTREAM_LENGTH = 61
 _ATTEMPTS = 12
 # Multiples make large tensors, of which a few fills would take seconds.
 _ELEMENTS_PER_STRUCTURE = 2**16
-_SELDOM, _LAST_THEME = 0.15, 1 - 1e-9
+_SELDOM, _LAST_VALUE_KIND = 0.15, 1 - 1e-9
+# The state file stores these names.
 _TENTHS = tuple(f"tenth {number} of the themes" for number in range(10))
-# The themes below this give plain values. Wild ones leave little of a long graph decided.
-_PLAIN_THEMES, _PLAIN_SHARE = 0.42, 0.6
+# The value kinds below this give plain values. Wild ones leave little of a long graph decided.
+_PLAIN_VALUE_KINDS, _PLAIN_SHARE = 0.42, 0.6
 
 # Every setting is given: in CI the default profile would draw the same cases every night.
 _SETTINGS = hypothesis.settings(
@@ -93,7 +94,7 @@ def _plain(value: Any) -> Any:
 
 
 def _checked(op: Op, drawn: Any) -> dict[str, Any]:
-    required = {name for name, each in op.parameters.items() if each.default is REQUIRED}
+    required = {name for name, parameter in op.parameters.items() if parameter.default is REQUIRED}
     if not (isinstance(drawn, dict) and required <= drawn.keys() <= op.parameters.keys()):
         shown = f"one of {', '.join(map(str, drawn))}" if isinstance(drawn, dict) else type(drawn).__name__
         raise TypeError(f"the strategy must give a dict of the arguments of {op.heading}, not {shown}")
@@ -101,7 +102,7 @@ def _checked(op: Op, drawn: Any) -> dict[str, Any]:
 
 
 def _kinds(recipe: object) -> Sequence[str]:
-    """The kinds of values that a recipe's themes stand for, if it says so."""
+    """The names of a recipe's kinds of values, in even steps of `value_kind`."""
     return getattr(recipe, "kinds", None) or _TENTHS
 
 
@@ -160,13 +161,13 @@ class Generator:
         structure = self._structures.pop()
         return self._op.completed(structure if self._op.in_balls else _checked(self._op, structure))
 
-    def _fill(self, blank: Case, recipes: Mapping[str, Recipe | Tensor], theme: float) -> Case:
+    def _fill(self, blank: Case, recipes: Mapping[str, Recipe | Tensor], value_kind: float) -> Case:
         """`blank` has the calls and the upstream gradient, which the fills of a structure share."""
         rng = self._rng
         guarding, sharing, backward, every = rng.random(4).tolist()
         tensors, is_tracked = dict[str, Tensor](), False
         for name, recipe in recipes.items():
-            own = theme if sharing < 0.5 or not tensors else rng.random()
+            own = value_kind if sharing < 0.5 or not tensors else rng.random()
             tensor = recipe if isinstance(recipe, Tensor) else recipe.fill(rng, own)
             if tensor.requires_grad:
                 if backward < self._backward and (every < 0.7 or rng.random() < 0.5):
@@ -193,14 +194,14 @@ class Generator:
         if any(structure[name] is None for name in self.limits.seldom_none) and self._rng.random() > _SELDOM:
             return []
         recipes = {
-            name: each
-            for name, each in members(structure).items()
-            if hasattr(each, "fill") or isinstance(each, Tensor)
+            name: member
+            for name, member in members(structure).items()
+            if hasattr(member, "fill") or isinstance(member, Tensor)
         }
         call = Call(self._op.name, with_members(structure, {name: Ref(name) for name in recipes}))
         blank = Case({}, (call,), tuple(upstream(self._rng)) if self._backward else ())
-        kinds, theme = _kinds(next(iter(recipes.values()), None)), self._rng.random()
-        first = self._confined(self._fill(blank, recipes, theme))
+        kinds, value_kind = _kinds(next(iter(recipes.values()), None)), self._rng.random()
+        first = self._confined(self._fill(blank, recipes, value_kind))
         if self._confiner:
             self._yields[self._steering] += (first is not None, 1)
         if first is None or (guide and not (fills := guide.fills(first, fills))):
@@ -208,19 +209,19 @@ class Generator:
         if self.limits.multiples:
             fills = min(fills, max(_ELEMENTS_PER_STRUCTURE // max(first.elements, 1), 2))
         # More fills of nothing, or of tensors that were drawn whole, would be the same case again.
-        if not first.elements or all(isinstance(each, Tensor) for each in recipes.values()):
+        if not first.elements or all(isinstance(recipe, Tensor) for recipe in recipes.values()):
             fills = min(fills, 1 + bool(recipes))
         seeder = Seeder()
         cases = [first := seeder.seeded(first)]
         if guide:
-            guide.note(first, kinds[int(theme * len(kinds))])
+            guide.note(first, kinds[int(value_kind * len(kinds))])
         for number in range(fills - 1):
-            theme = guide.theme(kinds) if guide else self._rng.random()
-            theme = min((number + theme) / (fills - 1), _LAST_THEME) if evenly else theme
-            if case := self._confined(self._fill(blank, recipes, theme)):
+            value_kind = guide.value_kind(kinds) if guide else self._rng.random()
+            value_kind = min((number + value_kind) / (fills - 1), _LAST_VALUE_KIND) if evenly else value_kind
+            if case := self._confined(self._fill(blank, recipes, value_kind)):
                 cases.append(case := seeder.seeded(case))
                 if guide:
-                    guide.note(case, kinds[int(theme * len(kinds))])
+                    guide.note(case, kinds[int(value_kind * len(kinds))])
         return cases
 
     def cases(
@@ -259,9 +260,9 @@ class GraphGenerator:
         # The first fill has the weights that all share.
         plain = first or rng.random() < _PLAIN_SHARE
         for name, recipe in sketch.tensors.items():
-            theme = rng.random() * (_PLAIN_THEMES if plain or rng.random() < 0.5 else 1)
-            tensors[name] = recipe if isinstance(recipe, Tensor) else recipe.fill(rng, theme)
-        case = Case(tensors, sketch.calls, (1.0,), "", sketch.outputs, Staging(sketch.weights))
+            value_kind = rng.random() * (_PLAIN_VALUE_KINDS if plain or rng.random() < 0.5 else 1)
+            tensors[name] = recipe if isinstance(recipe, Tensor) else recipe.fill(rng, value_kind)
+        case = Case(tensors, sketch.calls, (1.0,), "", sketch.outputs, CompileOptions(sketch.weights))
         return case.changed({}) if backward else case.forward_only()
 
     def cases(self, fills: int, backward: bool) -> list[Case]:

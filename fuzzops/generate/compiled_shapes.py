@@ -12,11 +12,11 @@ from fuzzops.adapters.mode import Mode
 from fuzzops.core import probes
 from fuzzops.core.case import Case
 from fuzzops.engine.settings import Settings
-from fuzzops.execute.live_target import Station
+from fuzzops.execute.live_target import LiveTarget
 from fuzzops.generate import probing
 from fuzzops.generate.cases import Generator
 from fuzzops.generate.coverage import Records
-from fuzzops.generate.eager import Explorer
+from fuzzops.generate.eager import EagerSource
 from fuzzops.generate.guide import Guide
 
 # These may have any probe. An invalid call, a variant and the junk of `determinism` are each compiled anew.
@@ -28,15 +28,15 @@ _STRUCTURES_PER_OP = 64
 _SHARE_WITH_MUTANT = 0.3
 
 
-def has_own_batches(station: Station, settings: Settings) -> bool:
+def has_own_batches(live_target: LiveTarget, settings: Settings) -> bool:
     """Not if targets are only compared with each other, which takes the same cases on all."""
     only_compared = probing.PLAIN_CHECKS.intersection(settings.checks) == {"differential"}
-    return bool(station.adapter.mode and station.adapter.mode.fills) and not only_compared
+    return bool(live_target.adapter.mode and live_target.adapter.mode.fills) and not only_compared
 
 
 def _recompiles(case: Case, modes: Sequence[Mode]) -> bool:
     calls = (calls for mode in modes for calls in mode.recompiles)
-    return any(covers(each.ops, case.op) and each.when(call_of(case)) for each in calls)
+    return any(covers(call.ops, case.op) and call.when(call_of(case)) for call in calls)
 
 
 def _with_one_backward(cases: Sequence[Case]) -> list[Case]:
@@ -61,17 +61,17 @@ class _ManyFillsGuide(Guide):
         return _FIRST_FILLS if _recompiles(first, self._modes) else most
 
 
-class CompiledShapesExplorer(Explorer):
+class CompiledShapesSource(EagerSource):
     structures_per_batch = 1
 
     def __init__(self, settings: Settings, rng: Rng, records: Records) -> None:
         super().__init__(settings, rng, records)
         self._modes: list[Mode] = []
 
-    def add(self, station: Station) -> None:
-        assert station.adapter.mode
-        self._modes.append(station.adapter.mode)
-        super().add(station)
+    def add(self, live_target: LiveTarget) -> None:
+        assert live_target.adapter.mode
+        self._modes.append(live_target.adapter.mode)
+        super().add(live_target)
 
     def _new_guide(self, rng: Rng) -> Guide:
         return _ManyFillsGuide(rng, self._modes)
@@ -83,15 +83,19 @@ class CompiledShapesExplorer(Explorer):
             fills = min(fills, cases // (_STRUCTURES_PER_OP * self.ops * self.targets))
         return max(fills, _FIRST_FILLS)
 
-    def _drawn(self, generator: Generator, stations: Sequence[Station], guide: Guide | None) -> list[Case]:
+    def _drawn(
+        self, generator: Generator, live_targets: Sequence[LiveTarget], guide: Guide | None
+    ) -> list[Case]:
         return _with_one_backward(generator.cases(self.structures_per_batch, fills=self._fills, guide=guide))
 
-    def _probed(self, cases: Sequence[Case], stations: Sequence[Station], guide: Guide | None) -> list[Case]:
+    def _probed(
+        self, cases: Sequence[Case], live_targets: Sequence[LiveTarget], guide: Guide | None
+    ) -> list[Case]:
         if not (free := _FREE_CHECKS.intersection(self._settings.checks)):
-            return super()._probed(cases, stations, guide)
-        adapters = [station.adapter for station in stations]
+            return super()._probed(cases, live_targets, guide)
+        adapters = [live_target.adapter for live_target in live_targets]
         more = probing.with_probes(cases[_FIRST_FILLS:], free, adapters, self._rng, guide)
-        return more + super()._probed(cases[:_FIRST_FILLS], stations, guide)
+        return more + super()._probed(cases[:_FIRST_FILLS], live_targets, guide)
 
     def _donors(self, cases: Sequence[Case]) -> Sequence[Case]:
         is_due = self.first_pass.is_over and self._rng.random() < _SHARE_WITH_MUTANT

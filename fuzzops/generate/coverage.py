@@ -67,18 +67,18 @@ class Coverage:
 
     def meet(self, structure: int, details: Iterable[int]) -> int:
         """A structure was judged with each of these sets of further features. Returns what was new."""
-        met, news, everything = self.met, 0, structure
+        met, new_pairs, everything = self.met, 0, structure
         for detail in details:
             everything |= detail
             for place in places(detail):
                 met[place] |= structure | detail
         for place in places(structure):
-            news += (structure & ~met[place]).bit_count()
+            new_pairs += (structure & ~met[place]).bit_count()
             met[place] |= everything
         self.structures += 1
         if self._proven:
             self._review()
-        return news
+        return new_pairs
 
     def refuse(self, reason: str, dtype: str, features: int) -> None:
         earlier = self._refusals.get((reason, dtype))
@@ -92,16 +92,16 @@ class Coverage:
     def _review(self) -> None:
         """What has also been judged is not the cause."""
         self._proven = [
-            each
-            for each in self._refusals.values()
-            if each.structures >= _PROOFS and self.unmet(each.features)
+            refusal
+            for refusal in self._refusals.values()
+            if refusal.structures >= _PROOFS and self.unmet(refusal.features)
         ]
 
     def refusal(self, features: int) -> str:
         """The reason for which a case with `features` would be refused, if that is known."""
-        for each in self._proven:
-            if each.features & features == each.features:
-                return each.reason
+        for refusal in self._proven:
+            if refusal.features & features == refusal.features:
+                return refusal.reason
         return ""
 
     def record(self) -> Record:
@@ -120,8 +120,10 @@ class Coverage:
         for place, features in zip(own, record.met, strict=True):
             self.met[place] |= renumbered(features)
         self.structures = max(self.structures, record.structures)
-        for each in record.refusals if record.version == self._version else ():
-            self._refusals[each.reason, each.dtype] = each._replace(features=renumbered(each.features))
+        for refusal in record.refusals if record.version == self._version else ():
+            self._refusals[refusal.reason, refusal.dtype] = refusal._replace(
+                features=renumbered(refusal.features)
+            )
         self._review()
 
 

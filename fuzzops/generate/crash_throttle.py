@@ -29,12 +29,12 @@ class _Rejections:
     def __init__(self) -> None:
         self._runs, self._losses = Counter[_Kind](), Counter[_Kind]()
         self._probe_runs, self._probe_losses = Counter[str](), Counter[str]()
-        self.on_trial = set[_Kind]()
+        self.untested = set[_Kind]()
         """The kinds whose first case is in this batch."""
 
     def chance(self, case: Case) -> float:
         kind = case.op, case.probe
-        if kind in self.on_trial and not self._runs[kind]:
+        if kind in self.untested and not self._runs[kind]:
             return 0
         # What the probe has cost in all ops counts as one run of this op.
         elsewhere = self._probe_losses[case.probe] / (self._probe_runs[case.probe] + 1)
@@ -56,7 +56,7 @@ def _may_assert(case: Case, target: Target) -> bool:
     return target.device != "cpu" and probes.check_of(case.probe) == probes.INVALID
 
 
-class Rationing:
+class CrashThrottle:
     """A trigger may be wider than its crash, so cases are held back only as far as they really crash."""
 
     def __init__(self, rng: Generator) -> None:
@@ -71,10 +71,10 @@ class Rationing:
         self._crashes = [finding.identity for finding in findings if finding.severity == "crash"]
         self._matched = {}
         for rejections in self._rejections.values():
-            rejections.on_trial.clear()
+            rejections.untested.clear()
 
     def _chance(self, crash: Identity) -> float:
-        allowed = _HANGS if crash.complaint.symptom == HANG else _DEATHS
+        allowed = _HANGS if crash.signature.symptom == HANG else _DEATHS
         return allowed * (self._runs[crash] + 1) / (self._losses[crash] + 1)
 
     def admits(self, case: Case, target: Target) -> bool:
@@ -82,20 +82,20 @@ class Rationing:
         chance = rejections.chance(case) if rejections else 1
         if self._crashes:
             if case not in self._matched:
-                own_op = [crash for crash in self._crashes if crash.complaint.op == case.op]
+                own_op = [crash for crash in self._crashes if crash.signature.op == case.op]
                 found = features(case) if own_op else frozenset()
                 self._matched[case] = [crash for crash in own_op if crash.trigger <= found]
-            own = (crash for crash in self._matched[case] if crash.complaint.target == target.kind)
+            own = (crash for crash in self._matched[case] if crash.signature.target == target.kind)
             chance = min([chance, *map(self._chance, own)])
         admitted = chance >= 1 or self._rng.random() < chance
         if admitted and rejections:
-            rejections.on_trial.add((case.op, case.probe))
+            rejections.untested.add((case.op, case.probe))
         return admitted
 
     def record(self, result: Result) -> None:
         if _may_assert(result.case, result.target):
             self._rejections[result.target].record(result)
         for crash in self._matched.get(result.case, ()):
-            if crash.complaint.target == result.target.kind:
+            if crash.signature.target == result.target.kind:
                 self._runs[crash] += 1
                 self._losses[crash] += bool(result.verdict.failure and result.failure.costs_a_worker)

@@ -34,15 +34,15 @@ def _transplanted(seed: Case, donor: Case) -> Case:
             args[name] = first if isinstance(value, Tensor) and first else value
     case = Case.of(donor.op, args, donor.upstream)
     # Only the op's own strategy knows which of its tensors have a gradient.
-    tracked = {name for name, each in donor.tensors.items() if each.requires_grad}
+    tracked = {name for name, tensor in donor.tensors.items() if tensor.requires_grad}
     tensors = {
-        name: replace(each, requires_grad=name in tracked and each.dtype in dtypes.FORMATS)
-        for name, each in case.tensors.items()
+        name: replace(tensor, requires_grad=name in tracked and tensor.dtype in dtypes.FORMATS)
+        for name, tensor in case.tensors.items()
     }
     return replace(case, upstream=donor.upstream).with_seeded([donor.calls[0].seeded]).changed(tensors)
 
 
-class Siblings:
+class Crossover:
     def __init__(self, rng: Generator) -> None:
         self._rng = rng
         self._seeds = defaultdict[str, list[Finding]](list)
@@ -68,7 +68,7 @@ class Siblings:
             self._transplants[op] += 1
             parent = seeds[self._transplants[op] - 1]
             return parent, _transplanted(parent.case, donor)
-        own = [each for each in seeds if each.op == op] if self._rng.random() < 0.3 else []
+        own = [seed for seed in seeds if seed.op == op] if self._rng.random() < 0.3 else []
         parent = (own or seeds)[self._rng.integers(len(own or seeds))]
         return parent, grafted(parent.case, donor, self._rng, 0.6)
 

@@ -25,7 +25,7 @@ def _with_values(seed: Case, case: Case) -> Case:
 
 
 def _with_dtype(seed: Case, case: Case) -> Case:
-    old, new = (catalogue.op_of(each).dtype_of(each.args) for each in (case, seed))
+    old, new = (catalogue.op_of(either).dtype_of(either.args) for either in (case, seed))
     return retyped(case, old, new, False) if (old in dtypes.FLOATS) == (new in dtypes.FLOATS) else case
 
 
@@ -64,5 +64,5 @@ def grafted(seed: Case, case: Case, rng: Generator, share: float) -> Case:
 def is_sound(case: Case) -> bool:
     """Whether its reference may be asked if it is valid."""
     op = catalogue.op_of(case)
-    written = (each for name, each in case.tensors.items() if op.parameter(name).role == "written")
-    return is_well_typed(case) and not any(each.overlaps or each.requires_grad for each in written)
+    written = (tensor for name, tensor in case.tensors.items() if op.parameter(name).role == "written")
+    return is_well_typed(case) and not any(tensor.overlaps or tensor.requires_grad for tensor in written)

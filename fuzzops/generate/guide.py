@@ -25,7 +25,7 @@ _SMOOTHING, _SMOOTHING_OF_GAINS = 0.05, 0.2
 # Some stale structures must run, or the novelty could never fall.
 _MOST_PASSED_OVER = 0.8
 _CANDIDATES = 3
-# Below this novelty, choosing among themes no longer pays for its time.
+# Below this novelty, choosing among value kinds no longer pays for its time.
 _SATED = 0.2
 _NO_PROBE = "no probe"
 
@@ -69,11 +69,11 @@ class Guide:
         """How many cases the structure of `first` deserves. The calls that follow are about it."""
         names = boundaries.of(first)
         features, is_doubted = self._alphabet.encoded(names), self._rng.random() < _DOUBT
-        takers = [each for each in self.coverages.values() if not each.refusal(features)]
+        takers = [coverage for coverage in self.coverages.values() if not coverage.refusal(features)]
         self._structure = _Structure(features, names[0], takers, is_doubted)
         if not takers:
             return 1
-        gain = max(each.unmet(features) for each in takers)
+        gain = max(live_target.unmet(features) for live_target in takers)
         is_stale = gain < self._usual_gain and self._rng.random() < _MOST_PASSED_OVER * self.novelty
         self._usual_gain += _SMOOTHING_OF_GAINS * (gain - self._usual_gain)
         return 0 if is_stale else round(_FEWEST_FILLS + (most - _FEWEST_FILLS) * (1 - self.novelty) ** 3)
@@ -90,14 +90,14 @@ class Guide:
         tried.add(best_place)
         return best
 
-    def theme(self, kinds: Sequence[str]) -> float:
-        """For the next fill. `kinds` are what the themes stand for, in even steps."""
+    def value_kind(self, kinds: Sequence[str]) -> float:
+        """For the next fill. `kinds` are what the value kinds stand for, in even steps."""
         assert self._structure
         if self.novelty < _SATED:
             return self._rng.random()
-        themes: list[float] = self._rng.random(_CANDIDATES).tolist()
-        names = [kinds[int(theme * len(kinds))] for theme in themes]
-        return themes[self._best(self._structure, self._structure.features, names)]
+        value_kinds: list[float] = self._rng.random(_CANDIDATES).tolist()
+        names = [kinds[int(value_kind * len(kinds))] for value_kind in value_kinds]
+        return value_kinds[self._best(self._structure, self._structure.features, names)]
 
     def note(self, case: Case, kind: str) -> None:
         assert self._structure

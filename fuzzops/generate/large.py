@@ -10,7 +10,7 @@ from fuzzops.adapters import tiling
 from fuzzops.core import dtypes
 from fuzzops.core.case import MAX_ELEMENTS, Case, storage_size
 from fuzzops.core.probes import HUGE
-from fuzzops.execute.live_target import Station
+from fuzzops.execute.live_target import LiveTarget
 from fuzzops.reference import rows
 from fuzzops.reference.expectation import is_valid
 from fuzzops.shrink.shapes import Group, axis_groups, mended, resized
@@ -44,7 +44,7 @@ def _elements(case: Case, group: Group, factor: float) -> float:
 
 def millions(case: Case, rng: Generator, timed: bool) -> Case | None:
     """It grows by steps, so that a reference whose cost grows faster is given up in time."""
-    groups = list(axis_groups(case, bool)) if all(each.size for each in case.tensors.values()) else []
+    groups = list(axis_groups(case, bool)) if all(tensor.size for tensor in case.tensors.values()) else []
     for place in rng.permutation(len(groups))[:_GROUPS].tolist():
         old, group = groups[place]
         wanted, lengths = LEAST * (1 + 2 * rng.random()), [old * 2]
@@ -62,25 +62,32 @@ def millions(case: Case, rng: Generator, timed: bool) -> Case | None:
     return None
 
 
-def has_room(case: Case, station: Station) -> bool:
+def has_room(case: Case, live_target: LiveTarget) -> bool:
     sizes = [dtypes.itemsize(case.tensors[name].dtype) for name in tiling.tiled(case)]
     needed = tiling.ELEMENTS * (sum(sizes) + (_COPIES - 1) * max(sizes))
-    if station.is_on_gpu:
-        return needed < station.share * station.gpus[0].bytes
-    return station.target.device == "cpu" and needed < rlimits.room()
+    if live_target.is_on_gpu:
+        return needed < live_target.share * live_target.gpus[0].bytes
+    return live_target.target.device == "cpu" and needed < rlimits.room()
 
 
-def takes(case: Case, station: Station) -> bool:
+def takes(case: Case, live_target: LiveTarget) -> bool:
     """Whether a target can repeat the rows of `case` past 2^31 elements."""
-    adapter = station.adapter
+    adapter = live_target.adapter
     return bool(
-        not station.kernel and adapter.variant(case) and has_room(case, station) and not adapter.gap(case)
+        not live_target.kernel
+        and adapter.variant(case)
+        and has_room(case, live_target)
+        and not adapter.gap(case)
     )
 
 
-def huge(cases: Iterable[Case], stations: Sequence[Station]) -> Case | None:
+def huge(cases: Iterable[Case], live_targets: Sequence[LiveTarget]) -> Case | None:
     """The first that can stand for a case of over 2^31 elements."""
-    for case in (replace(each.forward_only(), probe=HUGE) for each in cases):
-        if rows.are_plain(case) and any(takes(case, each) for each in stations) and is_valid(case):
+    for case in (replace(case.forward_only(), probe=HUGE) for case in cases):
+        if (
+            rows.are_plain(case)
+            and any(takes(case, live_target) for live_target in live_targets)
+            and is_valid(case)
+        ):
             return case
     return None

@@ -10,7 +10,7 @@ from fuzzops.adapters.adapter import Adapter
 from fuzzops.checks.breaking import broken
 from fuzzops.core import guards, probes
 from fuzzops.core.case import STRIDED_UPSTREAM, Case
-from fuzzops.execute.live_target import Station
+from fuzzops.execute.live_target import LiveTarget
 from fuzzops.generate.guide import Guide
 
 # A probed case is judged by the plain checks too, so the shares only spread the probes' cost.
@@ -70,10 +70,10 @@ def with_probes(
     return probed
 
 
-def guard_share(stations: Sequence[Station]) -> guards.Shares:
+def guard_share(live_targets: Sequence[LiveTarget]) -> guards.Shares:
     """Of the cases for these targets. Each guard changes nothing on a target that cannot have it."""
-    pages = any(station.adapter.wrap_on(station.target.device) for station in stations)
-    flanks = any(station.adapter.wants_flanks(station.target.device) for station in stations)
+    pages = any(live_target.adapter.wrap_on(live_target.target.device) for live_target in live_targets)
+    flanks = any(live_target.adapter.wants_flanks(live_target.target.device) for live_target in live_targets)
     return guards.Shares(_GUARD_SHARE if pages else 0.0, _GUARD_SHARE if flanks else 0.0)
 
 

@@ -16,11 +16,11 @@ from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import DECIDED
 from fuzzops.core import catalogue, probes
 from fuzzops.core.case import Case
-from fuzzops.core.compile_options import Choice, Dimension, Staging
+from fuzzops.core.compile_options import Choice, CompileOptions, Dimension
 from fuzzops.core.grammar import Vocabulary
 from fuzzops.core.op import REQUIRED
 from fuzzops.engine.settings import Settings
-from fuzzops.execute.live_target import Station
+from fuzzops.execute.live_target import LiveTarget
 from fuzzops.generate.cases import Generator, GraphGenerator, upstream
 from fuzzops.generate.first_pass import FirstPass
 from fuzzops.generate.probing import PLAIN_CHECKS, guard_share
@@ -50,7 +50,7 @@ def _series(length: int) -> tuple[int, ...]:
 def _chosen(
     options: Sequence[Option], given: Mapping[str, Sequence[Any]], rng: np.random.Generator, tensor: str = ""
 ) -> Iterator[Choice]:
-    for option in (each for each in options if each.per_tensor == bool(tensor)):
+    for option in (option for option in options if option.per_tensor == bool(tensor)):
         values = given.get(option.name, option.values)
         if not option.several:
             value = values[int(rng.integers(len(values)))]
@@ -67,13 +67,15 @@ def _chosen(
             yield Choice(option.name, value, tensor)
 
 
-class Lane:
+class ProgramSource:
     """An endless, seeded source of one target's single calls, or of its graphs."""
 
-    def __init__(self, station: Station, settings: Settings, rng: np.random.Generator, nodes: range) -> None:
-        self.station, self.idle = station, 0
+    def __init__(
+        self, live_target: LiveTarget, settings: Settings, rng: np.random.Generator, nodes: range
+    ) -> None:
+        self.live_target, self.idle = live_target, 0
         self._settings, self._rng, self.has_graphs = settings, rng, nodes.start > 1
-        adapter = self._adapter = station.adapter
+        adapter = self._adapter = live_target.adapter
         self._mode = adapter.mode or EAGER
         self._backward = settings.backward if (adapter.mode or adapter).backward else 0
         if self.has_graphs and self._backward < 1:
@@ -87,10 +89,10 @@ class Lane:
         self._turns: list[str] = []
         self._in_batch: list[str] = []
         self.first_pass = FirstPass(_TURNS_TO_REACH)
-        self.first_pass.add(station.target, () if self.has_graphs else (op.name for op in self._ops))
+        self.first_pass.add(live_target.target, () if self.has_graphs else (op.name for op in self._ops))
         self._graphs = None
         if self.has_graphs:
-            forms = {op: [each.name for each in listed] for op, listed in adapter.variants.items()}
+            forms = {op: [option.name for option in listed] for op, listed in adapter.variants.items()}
             in_place = frozenset(op for op, listed in forms.items() if probes.IN_PLACE in listed)
             words = Vocabulary(frozenset(op.name for op in self._ops), self._dtypes, nodes, in_place)
             self._graphs = GraphGenerator(words, rng)
@@ -101,14 +103,14 @@ class Lane:
             return unreached
         if not self._turns:
             for op in self._ops:
-                options = sum(each.default is not REQUIRED for each in op.parameters.values())
+                options = sum(parameter.default is not REQUIRED for parameter in op.parameters.values())
                 self._turns += [op.name] * (1 + options * bool(self._generators))
             self._rng.shuffle(self._turns)
         return self._turns.pop()
 
     def _call(self) -> Structure:
         self._in_batch.append(name := self._next_op())
-        op, limits = catalogue.ops()[name], self.station.limits
+        op, limits = catalogue.ops()[name], self.live_target.limits
         is_first, cases = name not in self._generators, Structure()
         if is_first:
             self._generators[name] = Generator(op, self._dtypes, self._rng, 1.0, limits)
@@ -116,23 +118,23 @@ class Lane:
             # An op has few turns. One goes to the commonest dtype, and to enough elements for a vector.
             typical = Generator(op, ("float32",), self._rng, 1.0, limits)
             drawn = (typical.cases(1, fills=_FILLS_OF_A_CALL, evenly=True) for _ in range(_ATTEMPTS))
-            cases = next((each for each in drawn if each and each[0].elements >= _VECTOR), [])
+            cases = next((fills for fills in drawn if fills and fills[0].elements >= _VECTOR), [])
         cases = cases or self._generators[name].cases(1, fills=_FILLS_OF_A_CALL, evenly=True)
         if not cases or self._rng.random() > _STORED_SHARE:
             return cases
         first = cases[0]
         stored = tuple(name for name in list(first.tensors)[1:] if not is_written(first, name))
-        return [replace(case, staging=Staging(stored)) for case in cases]
+        return [replace(case, compile_options=CompileOptions(stored)) for case in cases]
 
     def _alike(self, cases: Structure, pattern: tuple[float, ...]) -> Structure:
         """The fills with the same weights, and asking for the same gradients."""
         first = cases[0]
-        stored = first.staging.stored if self._mode.stores else ()
+        stored = first.compile_options.stored if self._mode.stores else ()
         weights = {name: replace(first.tensors[name], requires_grad=False) for name in stored}
-        asked = {name: bool(pattern) and each.requires_grad for name, each in first.tensors.items()}
+        asked = {name: bool(pattern) and tensor.requires_grad for name, tensor in first.tensors.items()}
         return [
-            replace(case, upstream=pattern, staging=Staging(stored)).changed(
-                {name: replace(each, requires_grad=asked[name]) for name, each in case.tensors.items()}
+            replace(case, upstream=pattern, compile_options=CompileOptions(stored)).changed(
+                {name: replace(tensor, requires_grad=asked[name]) for name, tensor in case.tensors.items()}
                 | weights
             )
             for case in cases
@@ -142,16 +144,23 @@ class Lane:
         """With a series of lengths for some axes. At times the calls allow only the one that they have."""
         first = cases[0]
         groups = [
-            g for g in axis_groups(first, lambda n: n > 1) if not {*dict(g[1])} & {*first.staging.stored}
+            g
+            for g in axis_groups(first, lambda n: n > 1)
+            if not {*dict(g[1])} & {*first.compile_options.stored}
         ]
         for place in self._rng.permutation(len(groups))[: 2 * _ATTEMPTS].tolist():
             length, axes = groups[place]
-            staging = replace(first.staging, dynamic=(Dimension(axes, length),))
-            sources = [replace(case, staging=staging) for case in (cases * 6)[: max(len(cases), 6)]]
+            compile_options = replace(first.compile_options, dynamic=(Dimension(axes, length),))
+            sources = [
+                replace(case, compile_options=compile_options) for case in (cases * 6)[: max(len(cases), 6)]
+            ]
             lengths = _series(length)
             lengths = (lengths[:-2] * len(sources))[: len(sources) - 2] + lengths[-2:]
             if is_valid(sources[1].with_lengths([length + 1])) or self._rng.random() < 0.05:
-                resized = (case.with_lengths([each]) for case, each in zip(sources, lengths, strict=True))
+                resized = (
+                    case.with_lengths([lengths_drawn])
+                    for case, lengths_drawn in zip(sources, lengths, strict=True)
+                )
                 own = sources[0].with_lengths([length])
                 return (
                     [case if is_valid(case) else replace(own) for case in resized] if is_valid(own) else cases
@@ -161,11 +170,11 @@ class Lane:
     def _with_choices(self, cases: Structure, shared: tuple[Choice, ...]) -> Structure:
         options, given = self._mode.options, dict(self._settings.choices)
         for _ in range(_ATTEMPTS):
-            own = (each for name in cases[0].tensors for each in _chosen(options, given, self._rng, name))
-            staging = replace(cases[0].staging, choices=(*shared, *own))
-            if not self._mode.unable(replace(cases[0], staging=staging)):
+            own = (choice for name in cases[0].tensors for choice in _chosen(options, given, self._rng, name))
+            compile_options = replace(cases[0].compile_options, choices=(*shared, *own))
+            if not self._mode.unable(replace(cases[0], compile_options=compile_options)):
                 break
-        return [replace(case, staging=staging) for case in cases]
+        return [replace(case, compile_options=compile_options) for case in cases]
 
     def _probe(self) -> str:
         checks = self._settings.checks
@@ -179,11 +188,11 @@ class Lane:
         pattern = tuple(upstream(rng)) if rng.random() < self._backward else ()
         dynamic = mode.dynamic and rng.random() < _DYNAMIC_SHARE
         probe, shared = self._probe(), tuple(_chosen(mode.options, dict(self._settings.choices), rng))
-        guard = guard_share([self.station]).guard(self._guard_rng.random())
+        guard = guard_share([self.live_target]).guard(self._guard_rng.random())
         pack = mode.pack * (_DYNAMIC_PACK if dynamic else 1)
         found: list[Structure] = []
         for _ in range(_ATTEMPTS * max(mode.pack, _FEWEST_STRUCTURES) if self._ops and self._dtypes else 0):
-            calls = sum(len(each[0].calls) for each in found)
+            calls = sum(len(fills[0].calls) for fills in found)
             if sum(map(len, found)) >= room or (
                 calls >= pack if mode.pack > 1 else len(found) >= _FEWEST_STRUCTURES
             ):
@@ -199,7 +208,7 @@ class Lane:
     def record(self, results: Sequence[Result]) -> None:
         """Ends a batch, also one that met an error."""
         self.idle = 0 if results else self.idle + 1
-        target, reached = self.station.target, {r.case.op for r in results if r.verdict.status in DECIDED}
+        target, reached = self.live_target.target, {r.case.op for r in results if r.verdict.status in DECIDED}
         for op in self._in_batch:
             self.first_pass.record(op, [target], [target] if op in reached else [])
         self._in_batch = []

@@ -24,7 +24,8 @@ def _encoded(record: Record) -> dict[str, Any]:
         "structures": record.structures,
         "met": {name: f"{features:x}" for name, features in zip(record.names, record.met, strict=True)},
         "refusals": [
-            [each.reason, each.dtype, f"{each.features:x}", each.structures] for each in record.refusals
+            [refusal.reason, refusal.dtype, f"{refusal.features:x}", refusal.structures]
+            for refusal in record.refusals
         ],
     }
 
@@ -35,8 +36,8 @@ def _decoded(fields: dict[str, Any]) -> Record:
     refusals = [
         Refusal(str(why), str(dtype), int(bits, 16), int(n)) for why, dtype, bits, n in fields["refusals"]
     ]
-    sets = (*met, *(each.features for each in refusals))
-    if len(names) > _MAX_NAMES or not all(0 <= each < 1 << len(names) for each in sets):
+    sets = (*met, *(refusal.features for refusal in refusals))
+    if len(names) > _MAX_NAMES or not all(0 <= checks < 1 << len(names) for checks in sets):
         raise ValueError("a set of features has one without a name")
     return Record(str(fields["version"]), int(fields["structures"]), names, met, refusals)
 

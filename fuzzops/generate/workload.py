@@ -23,8 +23,8 @@ from fuzzops.core.outcome import Fault
 from fuzzops.engine.events import Checked
 from fuzzops.engine.settings import Settings
 from fuzzops.execute import differences
-from fuzzops.execute.executor import Examiner
-from fuzzops.execute.live_target import Station
+from fuzzops.execute.executor import Executor
+from fuzzops.execute.live_target import LiveTarget
 from fuzzops.execute.worker_handle import Interrupted
 from fuzzops.generate import workload_cases
 from fuzzops.worker import rlimits
@@ -45,16 +45,16 @@ class _Turn(NamedTuple):
     seconds: float
     number: int
     most: int
-    stations: tuple[Station, ...] | None = None
+    live_targets: tuple[LiveTarget, ...] | None = None
     is_widened: bool = False
 
 
 def _next_size(largest: int, reached: int) -> int:
     """0 if there is none."""
     if largest <= MAX_ELEMENTS:
-        step = next((each for each in _STEPS[:-1] if reached < each), largest)
+        step = next((step for step in _STEPS[:-1] if reached < step), largest)
         return 0 if reached >= largest else largest if largest <= _NEAR * step else step
-    return next((each for each in _STEPS if reached < each), 0)
+    return next((step for step in _STEPS if reached < step), 0)
 
 
 def _some(array: dtypes.Array, dtype: str) -> str:
@@ -62,18 +62,18 @@ def _some(array: dtypes.Array, dtype: str) -> str:
 
 
 def _shown(result: Result, pairs: Sequence[differences.Pair]) -> Iterator[tuple[str, str]]:
-    for name, each in result.case.tensors.items():
-        yield name, _some(each.values, each.dtype)
+    for name, given in result.case.tensors.items():
+        yield name, _some(given.values, given.dtype)
     for label, ball, tensor in pairs:
         yield label, _some(tensor.values, tensor.dtype)
         yield "expected", _some(ball.value, ball.dtype)
 
 
-class Rehearsal:
+class WorkloadSource:
     def __init__(
-        self, settings: Settings, examiner: Examiner, tell: Callable[[Checked], None], jobs: int
+        self, settings: Settings, executor: Executor, tell: Callable[[Checked], None], jobs: int
     ) -> None:
-        self._settings, self._examiner, self._tell, self._jobs = settings, examiner, tell, jobs
+        self._settings, self._executor, self._tell, self._jobs = settings, executor, tell, jobs
         self._entries = settings.workload
         self._turns = [_Turn(0, n, _next_size(e.plan.largest, 0)) for n, e in enumerate(self._entries)]
 
@@ -82,21 +82,21 @@ class Rehearsal:
 
     @property
     def has_reached_all(self) -> bool:
-        return not self._turns or self._turns[0].stations is not None
+        return not self._turns or self._turns[0].live_targets is not None
 
     @property
     def next_op(self) -> str:
         return self._entries[self._turns[0].number].plan.op
 
-    def _tell_all(self, entry: Entry, stations: Sequence[Station], status: str, reason: str) -> None:
-        for each in stations:
-            self._tell(Checked(entry.place, entry.api, each.target, status, reason))
+    def _tell_all(self, entry: Entry, live_targets: Sequence[LiveTarget], status: str, reason: str) -> None:
+        for live_target in live_targets:
+            self._tell(Checked(entry.place, entry.api, live_target.target, status, reason))
 
     def _judged(self, entry: Entry, result: Result) -> Result:
         if result.verdict.failure and isinstance(result.failure.cause, Fault):
             # Earlier calls may have left the worker short of memory, or damaged.
             with suppress(Interrupted):
-                result = self._examiner.examine(result.case, result.target, fresh=True)
+                result = self._executor.examine(result.case, result.target, fresh=True)
         cause = result.verdict.failure and result.failure.cause
         if isinstance(cause, Mismatch) and cause.aspect == "accepted":
             # The call was traced, so more likely Paddle allows it than that it fails to check.
@@ -105,8 +105,8 @@ class Rehearsal:
 
     def _checked(self, entry: Entry, result: Result, scaled: str) -> Checked:
         verdict, outcome = result.verdict, result.outcome
-        pairs = list(differences.pairs(result, self._examiner))
-        invalid = self._examiner.expectation(result).broken
+        pairs = list(differences.pairs(result, self._executor))
+        invalid = self._executor.expectation(result).broken
         return Checked(
             entry.place,
             entry.api,
@@ -116,28 +116,28 @@ class Rehearsal:
             if verdict.failure
             else verdict.reason or (invalid and f"rejected: {invalid}"),
             scaled,
-            tuple(each.shape for each in outcome.outputs),
+            tuple(output.shape for output in outcome.outputs),
             differences.largest(pairs),
             bool(outcome.gradients),
             tuple(_shown(result, pairs)) if self._settings.shows_values else (),
         )
 
-    def _run(self, turn: _Turn, stations: Sequence[Station], style: int) -> tuple[int, list[Result]]:
+    def _run(self, turn: _Turn, live_targets: Sequence[LiveTarget], style: int) -> tuple[int, list[Result]]:
         """Returns the size that was reached too. What was decided at a smaller size is not taken back."""
         entry, settings = self._entries[turn.number], self._settings
         rng = np.random.default_rng([settings.seed, entry.place.line, style])
         asked = entry.plan.widened() if turn.is_widened else entry.plan
-        plan, case = workload_cases.fit(asked, turn.most, self._examiner, rng, bool(settings.backward), style)
+        plan, case = workload_cases.fit(asked, turn.most, self._executor, rng, bool(settings.backward), style)
         scaled, batches = "" if plan is asked else str(plan), {}
-        for station in stations:
-            own, gap = workload_cases.suited(case, station)
-            batches[station.target] = [] if gap else [own]
-            self._tell_all(entry, [station] * bool(gap and turn.stations is None), "unsupported", gap)
-        firsts = self._examiner.examine_all(batches)
+        for live_target in live_targets:
+            own, gap = workload_cases.suited(case, live_target)
+            batches[live_target.target] = [] if gap else [own]
+            self._tell_all(entry, [live_target] * bool(gap and turn.live_targets is None), "unsupported", gap)
+        firsts = self._executor.examine_all(batches)
         results = [self._judged(entry, first) for first in firsts]
-        for each in results:
-            if turn.stations is None or each.verdict.status in DECIDED:
-                checked = self._checked(entry, each, scaled)
+        for judged in results:
+            if turn.live_targets is None or judged.verdict.status in DECIDED:
+                checked = self._checked(entry, judged, scaled)
                 if turn.is_widened:
                     checked = replace(
                         checked, status="unsupported", reason=NO_KERNEL.reason, in_float32=checked.status
@@ -151,13 +151,13 @@ class Rehearsal:
         ]
         return plan.largest, results + unrepeated
 
-    def _attempts(self, turn: _Turn, stations: Sequence[Station]) -> tuple[int, list[Result]]:
+    def _attempts(self, turn: _Turn, live_targets: Sequence[LiveTarget]) -> tuple[int, list[Result]]:
         """Where no bound decides, other values are tried."""
         size, results = 0, list[Result]()
-        for style in range(values.STYLES if turn.stations is None else 1):
+        for style in range(values.STYLES if turn.live_targets is None else 1):
             try:
-                with self._examiner.remembering():
-                    size, more = self._run(turn, stations, style)
+                with self._executor.remembering():
+                    size, more = self._run(turn, live_targets, style)
             except (Invalid, MemoryError, Interrupted):
                 # The verdicts on the earlier values stand.
                 if not results:
@@ -165,41 +165,47 @@ class Rehearsal:
                 break
             results += more
             left = {
-                each.target
-                for each in more
-                if each.verdict.status == "inconclusive" and not each.verdict.reason
+                result.target
+                for result in more
+                if result.verdict.status == "inconclusive" and not result.verdict.reason
             }
-            if not (stations := [each for each in stations if each.target in left]):
+            if not (
+                live_targets := [live_target for live_target in live_targets if live_target.target in left]
+            ):
                 break
         return size, results
 
-    def _allowed(self, entry: Entry, stations: Sequence[Station]) -> list[Station]:
-        reasons = [banned(self._settings.bans, entry, each.target) for each in stations]
-        for station, reason in zip(stations, reasons, strict=True):
-            self._tell_all(entry, [station] * bool(reason), "disabled", reason)
-        return [station for station, reason in zip(stations, reasons, strict=True) if not reason]
+    def _allowed(self, entry: Entry, live_targets: Sequence[LiveTarget]) -> list[LiveTarget]:
+        reasons = [banned(self._settings.bans, entry, live_target.target) for live_target in live_targets]
+        for live_target, reason in zip(live_targets, reasons, strict=True):
+            self._tell_all(entry, [live_target] * bool(reason), "disabled", reason)
+        return [live_target for live_target, reason in zip(live_targets, reasons, strict=True) if not reason]
 
-    def step(self, subjects: Sequence[Station], seconds_left: float) -> list[Result]:
+    def step(self, subjects: Sequence[LiveTarget], seconds_left: float) -> list[Result]:
         turn, began = heapq.heappop(self._turns), time.monotonic()
-        entry, is_first = self._entries[turn.number], turn.stations is None
-        stations = self._allowed(entry, subjects) if turn.stations is None else turn.stations
+        entry, is_first = self._entries[turn.number], turn.live_targets is None
+        live_targets = self._allowed(entry, subjects) if turn.live_targets is None else turn.live_targets
         has_room = turn.most * _BYTES_PER_ELEMENT * self._jobs < (rlimits.room() or np.inf)
-        if not stations or not (is_first or (has_room and turn.seconds < seconds_left)):
+        if not live_targets or not (is_first or (has_room and turn.seconds < seconds_left)):
             return []
         try:
-            size, results = self._attempts(turn, stations)
+            size, results = self._attempts(turn, live_targets)
         except (Invalid, MemoryError) as error:
             is_large = isinstance(error, MemoryError) or str(error) == TOO_LARGE
             status = "too large" if is_large else "outside the catalogue"
-            self._tell_all(entry, stations if is_first else (), status, str(error))
+            self._tell_all(entry, live_targets if is_first else (), status, str(error))
             size, results = 0, []
-            growing = tuple(stations) if is_large and is_first else ()
+            growing = tuple(live_targets) if is_large and is_first else ()
         else:
-            passed = {each.target for each in results if each.verdict.status == "passed"}
-            growing = tuple(each for each in stations if each.target in passed and not turn.is_widened)
-            lacking = {each.target for each in results if each.verdict == NO_KERNEL}
+            passed = {result.target for result in results if result.verdict.status == "passed"}
+            growing = tuple(
+                live_target
+                for live_target in live_targets
+                if live_target.target in passed and not turn.is_widened
+            )
+            lacking = {result.target for result in results if result.verdict == NO_KERNEL}
             if is_first and lacking and entry.plan.widened() != entry.plan:
-                own = tuple(each for each in stations if each.target in lacking)
+                own = tuple(live_target for live_target in live_targets if live_target.target in lacking)
                 heapq.heappush(
                     self._turns, _Turn(_SECONDS_PER_ELEMENT / 2, turn.number, turn.most, own, True)
                 )

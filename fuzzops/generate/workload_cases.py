@@ -13,8 +13,8 @@ from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import MAX_ELEMENTS, Case, storage_size
 from fuzzops.core.op import TOO_LARGE, Invalid
 from fuzzops.core.probes import INVALID
-from fuzzops.execute.executor import Examiner
-from fuzzops.execute.live_target import Station
+from fuzzops.execute.executor import Executor
+from fuzzops.execute.live_target import LiveTarget
 from fuzzops.generate.cases import Generator
 from fuzzops.generate.seeding import seeded_by
 from fuzzops.workloads import scaling, values
@@ -33,35 +33,35 @@ class Fit(NamedTuple):
 def differentiable(op: str) -> frozenset[str]:
     """The parameters that the op's own strategy ever asks the gradient of."""
     declared = catalogue.ops()[op]
-    floats = [each for each in declared.dtypes if each in dtypes.FORMATS][:1]
+    floats = [dtype for dtype in declared.dtypes if dtype in dtypes.FORMATS][:1]
     cases = Generator(declared, floats, np.random.default_rng(0), 1).cases(24, fills=2)
-    tracked = (name for case in cases for name, each in case.tensors.items() if each.requires_grad)
+    tracked = (name for case in cases for name, tensor in case.tensors.items() if tensor.requires_grad)
     return frozenset(declared.parameter(name).name for name in tracked)
 
 
-def _valid(plan: Plan, examiner: Examiner, rng: Rng, backward: bool, style: int) -> Case:
+def _valid(plan: Plan, executor: Executor, rng: Rng, backward: bool, style: int) -> Case:
     """Raises `Invalid`. A call that has no gradient with its arguments goes forward only."""
-    for each in plan.blanks.values():
-        if (storage_size(each.shape, each.strides, 0) if each.strides else each.size) > MAX_ELEMENTS:
+    for blank in plan.blanks.values():
+        if (storage_size(blank.shape, blank.strides, 0) if blank.strides else blank.size) > MAX_ELEMENTS:
             raise Invalid(TOO_LARGE)
     case = values.filled(plan, rng, differentiable(plan.op) if backward else (), style)
     try:
-        return seeded_by(case, examiner.expected(case, {}))
+        return seeded_by(case, executor.expected(case, {}))
     except Invalid as error:
         if error.breach or str(error) == TOO_LARGE or not case.upstream:
             raise
-        examiner.expected(case := case.forward_only(), {})
+        executor.expected(case := case.forward_only(), {})
     return case
 
 
-def fit(plan: Plan, most: int, examiner: Examiner, rng: Rng, backward: bool, style: int = 0) -> Fit:
+def fit(plan: Plan, most: int, executor: Executor, rng: Rng, backward: bool, style: int = 0) -> Fit:
     """The call itself if no input has more than `most` elements, and else a smaller one. Raises `Invalid`.
 
     A small call that every framework must reject gives an invalid case.
     """
     if plan.largest <= most:
         try:
-            return Fit(plan, _valid(plan, examiner, rng, backward, style))
+            return Fit(plan, _valid(plan, executor, rng, backward, style))
         except Invalid as error:
             if error.breach:
                 return Fit(plan, replace(values.filled(plan, rng), probe=f"{INVALID} {error.breach}"))
@@ -70,7 +70,7 @@ def fit(plan: Plan, most: int, examiner: Examiner, rng: Rng, backward: bool, sty
     for divisor in _FURTHER:
         for smaller in scaling.smaller(plan, max(min(most, plan.largest // 2) // divisor, 1)):
             with suppress(Invalid):
-                return Fit(smaller, _valid(smaller, examiner, rng, backward, style))
+                return Fit(smaller, _valid(smaller, executor, rng, backward, style))
     raise Invalid(TOO_LARGE)
 
 
@@ -78,15 +78,15 @@ def _forms(case: Case) -> Iterator[Case]:
     yield case
     if case.upstream:
         others = list(case.tensors.items())[1:]
-        yield case.changed({name: replace(each, requires_grad=False) for name, each in others})
+        yield case.changed({name: replace(tensor, requires_grad=False) for name, tensor in others})
         yield case.forward_only()
 
 
-def suited(case: Case, station: Station) -> tuple[Case, str]:
+def suited(case: Case, live_target: LiveTarget) -> tuple[Case, str]:
     """With only the gradients that the target has, and else the reason why it cannot run the case at all."""
-    if station.transforms and case.probe and not case.probe.startswith(INVALID):
+    if live_target.transforms and case.probe and not case.probe.startswith(INVALID):
         case = replace(case, probe="")
-    elif station.transforms and case.probe:
+    elif live_target.transforms and case.probe:
         return case, "an invalid call is run only eagerly"
-    able = next((each for each in _forms(case) if not station.adapter.gap(each)), None)
-    return able or case, "" if able else station.adapter.gap(case) or ""
+    able = next((form for form in _forms(case) if not live_target.adapter.gap(form)), None)
+    return able or case, "" if able else live_target.adapter.gap(case) or ""

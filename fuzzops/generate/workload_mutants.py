@@ -13,8 +13,8 @@ from fuzzops.core.probes import INVALID
 from fuzzops.core.target import Target
 from fuzzops.engine.events import Tally
 from fuzzops.engine.settings import Settings
-from fuzzops.execute.executor import Examiner
-from fuzzops.execute.live_target import Station
+from fuzzops.execute.executor import Executor
+from fuzzops.execute.live_target import LiveTarget
 from fuzzops.generate import probing, workload_cases
 from fuzzops.generate.cases import Generator
 from fuzzops.generate.grafting import grafted, is_sound
@@ -32,8 +32,8 @@ _IDLE_BATCHES = 20
 class Mutator:
     """The ops take turns, so that one of which there are hundreds of calls does not crowd out the others."""
 
-    def __init__(self, settings: Settings, examiner: Examiner) -> None:
-        self._settings, self._examiner = settings, examiner
+    def __init__(self, settings: Settings, executor: Executor) -> None:
+        self._settings, self._executor = settings, executor
         self._rng = np.random.default_rng([settings.seed, *settings.stream, 1])
         self._donors: dict[str, Generator] = {}
         by_op: dict[str, deque[tuple[Entry, int]]] = {}
@@ -67,7 +67,7 @@ class Mutator:
             if not donor.elements and donor.tensors:
                 continue
             try:
-                case = workload_cases.fit(entry.plan, _MOST_ELEMENTS, self._examiner, rng, backward).case
+                case = workload_cases.fit(entry.plan, _MOST_ELEMENTS, self._executor, rng, backward).case
             except (Invalid, MemoryError):
                 return
             if case.probe.startswith(INVALID):
@@ -76,35 +76,37 @@ class Mutator:
             mutant = grafted(donor, case, rng, _GRAFTED_SHARE)
             yield mutant if is_sound(mutant) and is_valid(mutant) else case
 
-    def _probed(self, cases: list[Case], stations: Sequence[Station]) -> list[Case]:
+    def _probed(self, cases: list[Case], live_targets: Sequence[LiveTarget]) -> list[Case]:
         """Half of the cases of a call that was made through a variant keep to that."""
-        kept = [each for each in cases[::2] if each.probe]
-        share = probing.guard_share(stations)
+        kept = [case for case in cases[::2] if case.probe]
+        share = probing.guard_share(live_targets)
         rest = [
             replace(case, probe="", guard=share.guard(self._rng.random()))
             for case in cases
             if case not in kept
         ]
-        adapters = [each.adapter for each in stations]
+        adapters = [live_target.adapter for live_target in live_targets]
         return kept + probing.with_probes(rest, self._settings.checks, adapters, self._rng)
 
     def batches(
-        self, subjects: Sequence[Station], admits: Callable[[Case, Target], bool], tally: Tally
+        self, subjects: Sequence[LiveTarget], admits: Callable[[Case, Target], bool], tally: Tally
     ) -> dict[Target, list[Case]]:
         queue = self._queues.popleft()
         entry, idle = queue.popleft()
-        stations = [each for each in subjects if not banned(self._settings.bans, entry, each.target)]
-        batches: dict[Target, list[Case]] = {each.target: [] for each in stations}
-        count = _COMPILED_MUTANTS if any(each.is_slow for each in stations) else _MUTANTS
+        live_targets = [
+            subject for subject in subjects if not banned(self._settings.bans, entry, subject.target)
+        ]
+        batches: dict[Target, list[Case]] = {live_target.target: [] for live_target in live_targets}
+        count = _COMPILED_MUTANTS if any(live_target.is_slow for live_target in live_targets) else _MUTANTS
         try:
             with np.errstate(all="ignore"):
-                cases = self._probed(list(self._mutants(entry, count)), stations) if stations else []
-            for case, station in ((case, station) for case in cases for station in stations):
-                own, gap = workload_cases.suited(case, station)
+                cases = self._probed(list(self._mutants(entry, count)), live_targets) if live_targets else []
+            for case, live_target in ((case, live_target) for case in cases for live_target in live_targets):
+                own, gap = workload_cases.suited(case, live_target)
                 if gap:
-                    tally.leave_out(station.target, own, gap)
-                elif admits(own, station.target):
-                    batches[station.target].append(own)
+                    tally.leave_out(live_target.target, own, gap)
+                elif admits(own, live_target.target):
+                    batches[live_target.target].append(own)
         finally:
             idle = 0 if any(batches.values()) else idle + 1
             queue += [(entry, idle)] * (idle < _IDLE_BATCHES)

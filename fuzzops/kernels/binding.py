@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fuzzops.adapters.adapter import GPU_LENIENCIES, Adapter, Leniency, Refusal, Variant, tensors_of
 from fuzzops.core.limits import TF32, Limits
 from fuzzops.core.outcome import NO_TENSOR
-from fuzzops.core.user_files import Source
+from fuzzops.core.user_files import UserFile
 
 NOT_IMPLEMENTED = "the kernel raises NotImplementedError"
 
@@ -14,7 +14,7 @@ NOT_IMPLEMENTED = "the kernel raises NotImplementedError"
 class Binding:
     """A kernel that has been matched to its op."""
 
-    source: Source
+    source: UserFile
     name: str
     alias: str
     """Its name in `call`, where its own may be taken."""
@@ -63,7 +63,9 @@ def adapter_of(binding: Binding, framework: Adapter) -> Adapter:
         refusals[-1] = replace(refusals[-1], pattern=rf"^(?!.*({framework.no_backward}))NotImplementedError")
     # What a framework waives for all of its ops is about its own spellings, or about the GPU.
     leniencies = [
-        each for each in framework.leniencies if each.ops or each.check != "invalid" or each in GPU_LENIENCIES
+        leniency
+        for leniency in framework.leniencies
+        if leniency.ops or leniency.check != "invalid" or leniency in GPU_LENIENCIES
     ]
     if not binding.strict:
         refusals += _excuses(binding)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from fuzzops.core.user_files import Source, same_file
+from fuzzops.core.user_files import UserFile, same_file
 from fuzzops.kernels.decorator import DECLARED, Declaration, declaration_of
 
 
@@ -70,12 +70,12 @@ def _slots(function: Callable[..., Any]) -> tuple[Slot, ...] | None:
         return None
     return tuple(
         Slot(
-            each.name,
-            each.kind is each.KEYWORD_ONLY,
-            None if each.default is each.empty else repr(each.default),
+            parameter.name,
+            parameter.kind is parameter.KEYWORD_ONLY,
+            None if parameter.default is parameter.empty else repr(parameter.default),
         )
-        for each in parameters
-        if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
+        for parameter in parameters
+        if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
     )
 
 
@@ -97,7 +97,7 @@ def _import_roots() -> set[str]:
     return roots
 
 
-def contents(module: ModuleType, source: Source) -> Contents:
+def contents(module: ModuleType, source: UserFile) -> Contents:
     named = names_of_kernels(module)
     kernels = []
     for declaration, name in named.items():
@@ -105,7 +105,11 @@ def contents(module: ModuleType, source: Source) -> Contents:
         is_class = isinstance(function, type)
         method = ".apply" if is_class and hasattr(function, "apply") and hasattr(function, "backward") else ""
         kernels.append(Kernel(name, declaration, _slots(function), is_class, method))
-    lost = [name for name, each in DECLARED if each not in named and same_file(each.file, source.file)]
+    lost = [
+        name
+        for name, declaration in DECLARED
+        if declaration not in named and same_file(declaration.file, source.file)
+    ]
     ops = {op.name: op.file for op in getattr(sys.modules.get("fuzzops.core.op"), "DEFINED", ())}
     roots = _import_roots() - {source.folder}
-    return Contents(tuple(kernels), tuple(lost), ops, tuple(each for each in source.path if each in roots))
+    return Contents(tuple(kernels), tuple(lost), ops, tuple(root for root in source.path if root in roots))

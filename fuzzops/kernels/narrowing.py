@@ -21,7 +21,9 @@ _PAIR = ("x", "other")
 def _data(op: Op, call: Any) -> list[Tensor]:
     named = members(vars(call)).items()
     tensors = (
-        each for name, each in named if isinstance(each, Tensor) and op.parameter(name).role != "selector"
+        tensor
+        for name, tensor in named
+        if isinstance(tensor, Tensor) and op.parameter(name).role != "selector"
     )
     return [tensor for tensor in tensors if tensor.dtype in op.dtypes or op.in_balls]
 
@@ -43,7 +45,7 @@ def _is_strided(call: Any) -> bool:
 
 
 def _is_not_finite(op: Op, call: Any) -> bool:
-    scalars = (getattr(call, name) for name, each in op.parameters.items() if each.role == "scalar")
+    scalars = (getattr(call, name) for name, parameter in op.parameters.items() if parameter.role == "scalar")
     if any(isinstance(number, float) and not math.isfinite(number) for number in scalars):
         return True
     return not all(np.isfinite(tensor.values).all() for tensor in tensors_of(call))
@@ -51,7 +53,7 @@ def _is_not_finite(op: Op, call: Any) -> bool:
 
 def _differs(op: Op, call: Any) -> bool:
     pair = [getattr(call, name) for name in _PAIR if name in op.parameters]
-    if not all(isinstance(each, Tensor) for each in pair):
+    if not all(isinstance(operand, Tensor) for operand in pair):
         return True
     if op.broadcasts:
         return len({tensor.shape for tensor in tensors_of(call)}) > 1
@@ -168,8 +170,8 @@ class Confiner:
         if self._sentinel is not None and (skipped := _skipped(tensor, self._sentinel)).any():
             tensor = tensor.with_values(np.where(skipped, 0, tensor.values))
         if limits.finite and not (finite := np.isfinite(tensor.values)).all():
-            stand_in = tensor.values[finite][0] if finite.any() else tensor.values.dtype.type(1)
-            tensor = tensor.with_values(np.where(finite, tensor.values, stand_in))
+            peer_reference = tensor.values[finite][0] if finite.any() else tensor.values.dtype.type(1)
+            tensor = tensor.with_values(np.where(finite, tensor.values, peer_reference))
         return tensor.with_values(_within_fast_range(tensor)) if FAST_MATH in limits.accuracy else tensor
 
     def confined(self, case: Case) -> tuple[Case | None, bool]:

@@ -9,7 +9,7 @@ from fuzzops.adapters.adapter import Adapter
 from fuzzops.core import aliases, catalogue, dtypes, probes
 from fuzzops.core.errors import UsageError, unknown
 from fuzzops.core.op import REQUIRED, Op
-from fuzzops.core.user_files import Source
+from fuzzops.core.user_files import UserFile
 from fuzzops.kernels.binding import Binding
 from fuzzops.kernels.inspection import Kernel, Slot
 
@@ -34,7 +34,7 @@ def _fixed(kernel: Kernel, op: Op) -> dict[str, Any]:
         if not op.parameters[name].accepts(value):
             raise _mismatch(kernel, op, f"{op.name} does not take {value!r} for {name}.")
     if limits.last_axis and not op.row_shape:
-        axes = [each for each in op.parameters.values() if each.role == "axis"]
+        axes = [parameter for parameter in op.parameters.values() if parameter.role == "axis"]
         if len(axes) != 1:
             raise _mismatch(kernel, op, f"last_axis needs one axis argument, and {op.name} has {len(axes)}.")
         fixed[axes[0].name] = -1 if axes[0].accepts(-1) else (-1,)
@@ -46,7 +46,9 @@ def _matched(kernel: Kernel, op: Op, implied: set[str]) -> dict[Slot, str]:
     names = list(op.parameters)
     slots = kernel.slots
     if slots is None:
-        slots = tuple(Slot(n, False, None) for n, each in op.parameters.items() if each.default is REQUIRED)
+        slots = tuple(
+            Slot(n, False, None) for n, parameter in op.parameters.items() if parameter.default is REQUIRED
+        )
     own = {slot.name for slot in slots}
     matched = {}
     for slot in slots:
@@ -92,7 +94,7 @@ def _alias(name: str, op: Op, framework: Adapter) -> str:
     return name
 
 
-def bind(kernel: Kernel, source: Source, framework: Adapter) -> Binding:
+def bind(kernel: Kernel, source: UserFile, framework: Adapter) -> Binding:
     """Raises `UsageError` if the kernel does not fit its op."""
     declaration = kernel.declaration
     like = op_names.resolve(declaration.op, framework.name)
@@ -112,7 +114,7 @@ def bind(kernel: Kernel, source: Source, framework: Adapter) -> Binding:
     implied = {*fixed, *([op.row_shape] if limits.last_axis else [])}
     matched = _matched(kernel, op, implied)
     absent = op.parameters.keys() - {*matched.values(), *implied}
-    fixed |= {name: each.default for name, each in op.parameters.items() if name in absent}
+    fixed |= {name: parameter.default for name, parameter in op.parameters.items() if name in absent}
 
     named_dtype = f"({framework.named_dtype}) if dtype else None"
     given = {slot: named_dtype if name == "dtype" else name for slot, name in matched.items()}
@@ -122,7 +124,9 @@ def bind(kernel: Kernel, source: Source, framework: Adapter) -> Binding:
     callee = alias + kernel.method
     variants = [(_FORMS[s.name][0], _call(callee, slots, given | {s: _FORMS[s.name][1]})) for s in forms]
     nullable = [
-        n for n, each in op.parameters.items() if each.accepts(None) and (op.in_balls or each.default is None)
+        n
+        for n, parameter in op.parameters.items()
+        if parameter.accepts(None) and (op.in_balls or parameter.default is None)
     ]
     required = [name for slot, name in matched.items() if slot.default != "None" and name in nullable]
     return Binding(

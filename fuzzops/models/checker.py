@@ -13,8 +13,8 @@ from fuzzops.core.backend import Backend
 from fuzzops.core.errors import UsageError
 from fuzzops.core.outcome import Fault
 from fuzzops.core.target import Target
-from fuzzops.core.user_files import Source
-from fuzzops.execute.server_pool import Fleet
+from fuzzops.core.user_files import UserFile
+from fuzzops.execute.server_pool import ServerPool
 from fuzzops.models import inputs, signature
 from fuzzops.models.blame import Blame, blame
 from fuzzops.models.engines import Variant
@@ -22,7 +22,7 @@ from fuzzops.models.jobs import Answer, Bench, Plan, Transcript, explain
 from fuzzops.models.results import Examination, Failure, Latency, Tally
 from fuzzops.models.saved import SavedModel
 from fuzzops.models.service import Tensors, pack
-from fuzzops.models.tolerance import Verdict, Yardstick, identical
+from fuzzops.models.tolerance import NoiseTolerance, Verdict, identical
 
 _WARM_UP = 2
 
@@ -45,7 +45,7 @@ class Request:
     timeout: float
     out: Path
     env: str = ""
-    imports: tuple[Source, ...] = ()
+    imports: tuple[UserFile, ...] = ()
 
 
 def _outputs(answers: Sequence[Answer]) -> Expected:
@@ -57,11 +57,11 @@ def _kind(result: Tensors | Fault) -> str:
     return result.kind if isinstance(result, Fault) else "wrong"
 
 
-class _Examiner:
+class _ModelChecker:
     def __init__(self, request: Request, bench: Bench, report: Examination, listener: Listener) -> None:
         self._request, self._bench, self._report, self._listener = request, bench, report, listener
         self._plain: Expected = {}
-        self._yardstick = Yardstick(bench, report.signature, self._plain)
+        self._tolerance = NoiseTolerance(bench, report.signature, self._plain)
         self._needed_passes: Sequence[str] = ()
 
     def _verdicts(
@@ -75,7 +75,7 @@ class _Examiner:
             if not isinstance(answer.result, Fault):
                 yield (
                     answer,
-                    self._yardstick.judge(answer.sample, expected[answer.sample], answer.result, is_rerun),
+                    self._tolerance.judge(answer.sample, expected[answer.sample], answer.result, is_rerun),
                 )
             elif symptoms.ran_out_of_memory(answer.result):
                 yield answer, Verdict("inconclusive", "memory ran out")
@@ -181,18 +181,18 @@ class _Examiner:
 def examine(request: Request, listener: Listener) -> Examination:
     began = time.monotonic()
     # The server imports the runner, so that its many forks need not.
-    backend = Backend(imports=(*request.imports, Source(request.model.engine.runner)))
-    with closing(Fleet(backends=[backend])) as fleet:
-        station = fleet.station(Target(request.model.engine.framework, env=request.env))
-        bench = Bench(request.model, station, request.timeout)
+    backend = Backend(imports=(*request.imports, UserFile(request.model.engine.runner)))
+    with closing(ServerPool(backends=[backend])) as server_pool:
+        live_target = server_pool.live_target(Target(request.model.engine.framework, env=request.env))
+        bench = Bench(request.model, live_target, request.timeout)
         described = signature.read(**bench.describe())
         inputs.check_dtypes(described)
         bench.feeds = [inputs.load(path, described) for path in request.given] or inputs.generate(
             described, request.hints, request.seed, request.samples
         )
         shapes = [{name: list(values.shape) for name, values in feed.items()} for feed in bench.feeds]
-        report = Examination(request.model, station.version, request.seed, described, shapes)
+        report = Examination(request.model, live_target.version, request.seed, described, shapes)
         listener(report)
-        _Examiner(request, bench, report, listener).examine()
+        _ModelChecker(request, bench, report, listener).examine()
     report.seconds = time.monotonic() - began
     return report

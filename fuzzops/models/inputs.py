@@ -12,7 +12,7 @@ from fuzzops.core import dtypes
 from fuzzops.core.dtypes import Array
 from fuzzops.core.errors import FuzzopsError, UsageError, unknown
 from fuzzops.models.service import Tensors
-from fuzzops.models.signature import Input, Shape, Signature
+from fuzzops.models.signature import Input, ModelInterface, Shape
 
 _BATCHES = (1, 2, 3, 1, 4, 2, 5, 1)
 _LENGTHS = (16, 7, 33, 1, 64, 12, 3, 49)
@@ -41,9 +41,14 @@ def _fits(shape: Sequence[int | None], declared: Shape | None) -> bool:
     )
 
 
-def _check(signature: Signature, hints: Hints) -> None:
-    inputs = {each.name: each for each in signature.inputs}
-    axes = {size for each in inputs.values() for size in each.shape or () if isinstance(size, str) and size}
+def _check(signature: ModelInterface, hints: Hints) -> None:
+    inputs = {model_input.name: model_input for model_input in signature.inputs}
+    axes = {
+        size
+        for model_input in inputs.values()
+        for size in model_input.shape or ()
+        if isinstance(size, str) and size
+    }
     for name, shapes in hints.shapes.items():
         if name not in inputs and name not in axes:
             raise unknown("input or axis", name, [*inputs, *axes])
@@ -56,10 +61,11 @@ def _check(signature: Signature, hints: Hints) -> None:
             raise unknown("input", name, inputs)
         if not all(dtypes.fits(end, inputs[name].dtype) for end in ends):
             raise UsageError(f"--range {name}: {ends[0]:g} to {ends[1]:g} does not fit {inputs[name].dtype}.")
-    for each in inputs.values():
-        if each.shape is None and each.name not in hints.shapes:
+    for model_input in inputs.values():
+        if model_input.shape is None and model_input.name not in hints.shapes:
             raise UsageError(
-                f"the model does not say the rank of {each.name}. Add --shape {each.name}=N,N,..."
+                f"the model does not say the rank of {model_input.name}. "
+                f"Add --shape {model_input.name}=N,N,..."
             )
 
 
@@ -74,7 +80,7 @@ def _guess(axis: int, rank: int, name: str, sample: int) -> int:
     return sizes[(sample + sample % 2 * 2 * (axis % 2 == 0)) % len(sizes)]
 
 
-def _shapes(signature: Signature, hints: Hints, sample: int) -> dict[str, list[int]]:
+def _shapes(signature: ModelInterface, hints: Hints, sample: int) -> dict[str, list[int]]:
     """Axes of one name get one size. So do nameless ones at one place in different inputs."""
     asked = {name: shapes[sample % len(shapes)] for name, shapes in hints.shapes.items()}
     declared = {e.name: [""] * len(asked[e.name]) if e.shape is None else e.shape for e in signature.inputs}
@@ -121,13 +127,15 @@ def _values(spec: Input, shape: list[int], hints: Hints, sample: int, random: np
     return random.uniform(0, 1, shape) if sample % 3 == 1 else random.standard_normal(shape)
 
 
-def check_dtypes(signature: Signature) -> None:
-    for each in signature.inputs:
-        if each.dtype not in dtypes.REAL or each.dtype == "bfloat16":
-            raise FuzzopsError(f"the input {each.name} is a {each.dtype}, which fuzzops cannot feed.")
+def check_dtypes(signature: ModelInterface) -> None:
+    for model_input in signature.inputs:
+        if model_input.dtype not in dtypes.REAL or model_input.dtype == "bfloat16":
+            raise FuzzopsError(
+                f"the input {model_input.name} is a {model_input.dtype}, which fuzzops cannot feed."
+            )
 
 
-def generate(signature: Signature, hints: Hints, seed: int, count: int) -> list[Tensors]:
+def generate(signature: ModelInterface, hints: Hints, seed: int, count: int) -> list[Tensors]:
     _check(signature, hints)
     feeds = []
     for sample in range(count):
@@ -138,8 +146,13 @@ def generate(signature: Signature, hints: Hints, seed: int, count: int) -> list[
                 raise UsageError(
                     f"{name} would be {spell(shape)}, which is too large. Give a smaller --shape."
                 )
-        drawn = [(each, _values(each, shapes[each.name], hints, sample, random)) for each in signature.inputs]
-        feeds.append({each.name: dtypes.convert(values, each.dtype) for each, values in drawn})
+        drawn = [
+            (model_input, _values(model_input, shapes[model_input.name], hints, sample, random))
+            for model_input in signature.inputs
+        ]
+        feeds.append(
+            {model_input.name: dtypes.convert(values, model_input.dtype) for model_input, values in drawn}
+        )
     return feeds
 
 
@@ -155,7 +168,7 @@ def save(feed: Tensors, path: Path) -> None:
         raise FuzzopsError(f"{path} cannot be written: {error.strerror}.") from None
 
 
-def load(path: Path, signature: Signature) -> Tensors:
+def load(path: Path, signature: ModelInterface) -> Tensors:
     try:
         with np.lib.npyio.NpzFile(path.open("rb"), own_fid=True, allow_pickle=False) as archive:
             feed = {name: np.asarray(archive[name]) for name in archive.files}
@@ -163,17 +176,20 @@ def load(path: Path, signature: Signature) -> Tensors:
         raise UsageError(f"{path} cannot be read: {error.strerror or error}.") from None
     except Exception as error:
         raise UsageError(f"{path} is no .npz file of plain arrays: {error}.") from None
-    names = [each.name for each in signature.inputs]
+    names = [model_input.name for model_input in signature.inputs]
     if set(feed) != set(names):
         raise UsageError(
             f"{path} holds {', '.join(feed) or 'nothing'}, but the inputs are {', '.join(names)}."
         )
-    for each in signature.inputs:
-        values = feed[each.name]
-        if values.dtype.name != each.dtype or not _fits(values.shape, each.shape):
+    for model_input in signature.inputs:
+        values = feed[model_input.name]
+        if values.dtype.name != model_input.dtype or not _fits(values.shape, model_input.shape):
             raise UsageError(
-                f"{path}: {each.name} is {values.dtype.name}{spell(values.shape)}, "
-                f"but the model takes {each.dtype}{spell(each.shape)}."
+                f"{path}: {model_input.name} is {values.dtype.name}{spell(values.shape)}, "
+                f"but the model takes {model_input.dtype}{spell(model_input.shape)}."
             )
     # The file may be in Fortran's order, or in the other byte order.
-    return {each.name: dtypes.convert(feed[each.name], each.dtype) for each in signature.inputs}
+    return {
+        model_input.name: dtypes.convert(feed[model_input.name], model_input.dtype)
+        for model_input in signature.inputs
+    }

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from fuzzops.checks import symptoms
 from fuzzops.core.errors import FuzzopsError, UsageError
 from fuzzops.core.outcome import Fault
-from fuzzops.execute.live_target import Station
+from fuzzops.execute.live_target import LiveTarget
 from fuzzops.execute.worker_handle import Worker
 from fuzzops.models.engines import Variant
 from fuzzops.models.saved import SavedModel
@@ -62,7 +62,7 @@ def explain(fault: Fault) -> str:
     return f"raises {symptoms.headline(message)}"
 
 
-class _Errand(Worker):
+class _ModelWorker(Worker):
     def begin(self, job: Job) -> None:
         self._start("service", "fuzzops.models.service:serve")
         self.tell(job)
@@ -95,32 +95,32 @@ def _rotated(order: Sequence[int], by: int) -> list[int]:
 
 
 class Bench:
-    def __init__(self, model: SavedModel, station: Station, timeout: float) -> None:
+    def __init__(self, model: SavedModel, live_target: LiveTarget, timeout: float) -> None:
         """`timeout` is for loading the model once, or running it once."""
-        self.model, self._station, self._timeout = model, station, timeout
+        self.model, self._live_target, self._timeout = model, live_target, timeout
         self.feeds: list[Tensors] = []
         self._fork = True
         files = [str(file.absolute()) for file in model.files]
-        self._job = Job(model.engine.runner, files, str(station.folder))
+        self._job = Job(model.engine.runner, files, str(live_target.folder))
 
-    def _errand(self, job: Job, cleanup: ExitStack) -> _Errand:
-        errand = _Errand(self._station, lambda: False, self._fork)
-        cleanup.callback(errand.stop)
-        errand.begin(job)
-        return errand
+    def _start_worker(self, job: Job, cleanup: ExitStack) -> _ModelWorker:
+        worker = _ModelWorker(self._live_target, lambda: False, self._fork)
+        cleanup.callback(worker.stop)
+        worker.begin(job)
+        return worker
 
     def describe(self) -> dict[str, Any]:
-        patience = max(self._timeout, _READING_SECONDS)
+        seconds = max(self._timeout, _READING_SECONDS)
         with ExitStack() as cleanup:
-            answer: dict[str, Any] | Fault = self._errand(self._job, cleanup).hear(patience)
+            answer: dict[str, Any] | Fault = self._start_worker(self._job, cleanup).hear(seconds)
         if not isinstance(answer, Fault):
             return answer
         if answer.kind == "hang":
-            raise FuzzopsError(f"{self.model} was not read within {patience} s. Raise --timeout.")
+            raise FuzzopsError(f"{self.model} was not read within {seconds} s. Raise --timeout.")
         raise self.unreadable(answer)
 
     def unreadable(self, fault: Fault) -> UsageError:
-        framework = f"{self._station.framework} {self._station.version}"
+        framework = f"{self._live_target.framework} {self._live_target.version}"
         return UsageError(
             f"{self.model} cannot be loaded by {framework}: {explain(fault).removeprefix('raises ')}"
         )
@@ -137,21 +137,21 @@ class Bench:
         )
         transcript = Transcript()
         with ExitStack() as cleanup:
-            errands = []
+            workers = []
             for process in range(plan.processes):
-                orders = [_rotated(plan.order, process + each) for each in range(plan.predictors)]
-                errand = self._errand(replace(job, orders=orders), cleanup)
-                transcript.unloaded = errand.hear(self._timeout)
-                ran = re.findall(self.model.engine.pass_in_log, errand.log())
+                orders = [_rotated(plan.order, process + predictor) for predictor in range(plan.predictors)]
+                worker = self._start_worker(replace(job, orders=orders), cleanup)
+                transcript.unloaded = worker.hear(self._timeout)
+                ran = re.findall(self.model.engine.pass_in_log, worker.log())
                 transcript.passes = list(dict.fromkeys(ran))
                 if transcript.unloaded:
                     return transcript
-                errands.append((errand, orders[0]))
-            for errand, _ in errands:
-                errand.tell("start")
+                workers.append((worker, orders[0]))
+            for worker, _ in workers:
+                worker.tell("start")
             for turn in range(len(plan.order) * plan.predictors):
-                for errand, order in errands:
-                    heard = errand.hear(self._timeout * plan.predictors * plan.processes)
+                for worker, order in workers:
+                    heard = worker.hear(self._timeout * plan.predictors * plan.processes)
                     if isinstance(heard, Fault):
                         transcript.answers.append(Answer(order[turn // plan.predictors], heard))
                         return transcript

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fuzzops.models.blame import Blame
 from fuzzops.models.saved import SavedModel
-from fuzzops.models.signature import Signature
+from fuzzops.models.signature import ModelInterface
 
 
 @dataclass
@@ -46,7 +46,7 @@ class Examination:
     model: SavedModel
     version: str
     seed: int
-    signature: Signature
+    signature: ModelInterface
     shapes: list[dict[str, list[int]]]
     """Of each sample's inputs."""
     rejected: dict[int, str] = field(default_factory=dict)

@@ -49,10 +49,16 @@ def _head(path: Path) -> bytes:
 
 def _only(candidates: list[Path], path: Path) -> Path:
     found = [
-        each for each in candidates if each.is_file() and (each.suffix.lower() != ".json" or _is_pir(each))
+        candidate
+        for candidate in candidates
+        if candidate.is_file() and (candidate.suffix.lower() != ".json" or _is_pir(candidate))
     ]
     # A Paddle model that is saved in both formats is one model.
-    found = [each for each in found if each.suffix != ".pdmodel" or each.with_suffix(".json") not in found]
+    found = [
+        candidate
+        for candidate in found
+        if candidate.suffix != ".pdmodel" or candidate.with_suffix(".json") not in found
+    ]
     if len(found) > 1:
         raise UsageError(f"{path} could be any of {', '.join(map(str, found))}. Name one.")
     if not found:
@@ -62,7 +68,9 @@ def _only(candidates: list[Path], path: Path) -> Path:
 
 def _program(path: Path) -> Path:
     if path.is_dir():
-        return _only(sorted(each for each in path.iterdir() if each.suffix.lower() in _SUFFIXES), path)
+        return _only(
+            sorted(candidate for candidate in path.iterdir() if candidate.suffix.lower() in _SUFFIXES), path
+        )
     if path.suffix == _WEIGHTS:
         return _only([path.with_suffix(suffix) for suffix in (".json", ".pdmodel")], path)
     return path if path.exists() else _only([Path(f"{path}{suffix}") for suffix in _SUFFIXES], path)

@@ -28,7 +28,7 @@ class Input:
 
 
 @dataclass(frozen=True)
-class Signature:
+class ModelInterface:
     inputs: tuple[Input, ...]
     precision: str
     """The coarsest arithmetic in the model: float32, float16, bfloat16 or quantised."""
@@ -41,7 +41,7 @@ def read(
     tables: Sequence[tuple[str, int]],
     dtypes: Collection[str],
     random: Collection[str],
-) -> Signature:
+) -> ModelInterface:
     """`nodes` are in order, each with its op, inputs and outputs. `tables` pairs an index with its rows."""
     limits = defaultdict[str, list[int]](list)
     for index, rows in tables:
@@ -53,8 +53,8 @@ def read(
     if any(_QUANTISED.search(op) for op, _, _ in nodes) or any(d.startswith("float8") for d in present):
         present.add("quantised")
     # Nothing counts as finer than float32, in which passes keep the factors that they fold.
-    precision = next((each for each in ("quantised", "bfloat16", "float16") if each in present), "float32")
-    return Signature(
+    precision = next((word for word in ("quantised", "bfloat16", "float16") if word in present), "float32")
+    return ModelInterface(
         tuple(Input(name, dtype, shape, min(limits[name], default=None)) for name, dtype, shape in inputs),
         precision,
         tuple(sorted(set(random))),

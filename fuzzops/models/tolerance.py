@@ -1,4 +1,4 @@
-"""Decides whether two runs of a model agree. There is no reference, so the model is its own yardstick.
+"""Decides whether two runs of a model agree. There is no reference, so the model's own noise is the measure.
 
 An optimisation may round differently at every step. That is like running the plain model on inputs and
 weights that are off by a few roundings, which can be measured.
@@ -15,7 +15,7 @@ from fuzzops.core.dtypes import Array
 from fuzzops.core.outcome import Fault
 from fuzzops.models.jobs import Bench, Plan
 from fuzzops.models.service import Nudge, Tensors
-from fuzzops.models.signature import Signature
+from fuzzops.models.signature import ModelInterface
 
 Status = Literal["passed", "inconclusive", "failed"]
 STATUSES: tuple[Status, ...] = ("passed", "inconclusive", "failed")
@@ -96,8 +96,8 @@ def _difference(name: str, expected: Array, actual: Array | None, allowed: float
     )
 
 
-class Yardstick:
-    def __init__(self, bench: Bench, signature: Signature, plain: dict[int, Tensors]) -> None:
+class NoiseTolerance:
+    def __init__(self, bench: Bench, signature: ModelInterface, plain: dict[int, Tensors]) -> None:
         self._bench, self._plain = bench, plain
         self._allowance = ALLOWANCES[signature.precision]
         self._random_ops = signature.random_ops
@@ -108,7 +108,9 @@ class Yardstick:
         for nudge in (Nudge(sign * size, seed) for seed in range(_PAIRS) for sign in (1, -1)):
             plan = Plan(self._bench.model.engine.plain, list(self._plain), nudge=nudge)
             answers = self._bench.run(plan).answers
-            results = {each.sample: each.result for each in answers if not isinstance(each.result, Fault)}
+            results = {
+                answer.sample: answer.result for answer in answers if not isinstance(answer.result, Fault)
+            }
             for sample, name in moved:
                 distance = _distance(self._plain[sample][name], results.get(sample, {}).get(name))
                 moved[sample, name] = max(moved[sample, name], distance)
@@ -135,7 +137,7 @@ class Yardstick:
         if self._random_ops:
             return Verdict("inconclusive", f"the model draws random numbers in {', '.join(self._random_ops)}")
         if is_rerun:
-            # The yardstick would measure the very unsteadiness that it is to judge.
+            # The tolerance would measure the very unsteadiness that it is to judge.
             return Verdict("failed", _difference(name, expected, actual, floor * scale), share)
         if not is_finite and distance == np.inf:
             return Verdict("inconclusive", f"{name} holds NaN or Inf")
@@ -160,5 +162,5 @@ class Yardstick:
 
 def _worst(verdicts: Sequence[Verdict]) -> Verdict:
     nothing = Verdict("inconclusive", "the model gives no output")
-    worst = max(verdicts, key=lambda each: STATUSES.index(each.status), default=nothing)
-    return Verdict(worst.status, worst.reason, max((each.difference for each in verdicts), default=0.0))
+    worst = max(verdicts, key=lambda verdict: STATUSES.index(verdict.status), default=nothing)
+    return Verdict(worst.status, worst.reason, max((verdict.difference for verdict in verdicts), default=0.0))

@@ -20,8 +20,8 @@ class Memory:
         """For each view its base, and the places of its elements there."""
         self._writable = {
             name
-            for name, each in graph.tensors.items()
-            if not (each.overlaps or name in graph.staging.stored)
+            for name, tensor in graph.tensors.items()
+            if not (tensor.overlaps or name in graph.compile_options.stored)
         }
         self._backward = bool(graph.upstream)
 

@@ -30,9 +30,9 @@ class Expectation:
 
     Raises `Invalid` if the case is not valid, or not invalid in the way that its probe says.
 
-    `meaning` holds a target's conventions and profiles. With the `disputed` outcome of a target, this is
-    the second opinion: it works in extended precision, and where several results or subgradients are
-    right, it takes the target's own if that is one of them.
+    `reference_kwargs` holds a target's conventions and profiles. With the `disputed` outcome of a target,
+    this is the second opinion: it works in extended precision, and where several results or subgradients
+    are right, it takes the target's own if that is one of them.
     """
 
     is_loose = False
@@ -40,9 +40,11 @@ class Expectation:
     is_sequence = False
 
     @np.errstate(all="ignore")
-    def __init__(self, case: Case, meaning: Mapping[str, Any], disputed: Outcome | None = None) -> None:
-        self._case, self._meaning = case, meaning
-        self._profiles = meaning.get(PROFILES_KEY, ())
+    def __init__(
+        self, case: Case, reference_kwargs: Mapping[str, Any], disputed: Outcome | None = None
+    ) -> None:
+        self._case, self._reference_kwargs = case, reference_kwargs
+        self._profiles = reference_kwargs.get(PROFILES_KEY, ())
         self._precision = np.float64 if disputed is None else np.longdouble
         self.outputs: tuple[Ball | Unspecified, ...] | None = None
         """None if the call has no defined result."""
@@ -56,12 +58,12 @@ class Expectation:
                 self._inputs[name].claimed = self._ball(claim).value if claim and given else np.zeros(shape)
             try:
                 if case.is_graph:
-                    meanings, answers = (
-                        meaning.get(CALLS_KEY, ()),
+                    kwargs_list, answers = (
+                        reference_kwargs.get(CALLS_KEY, ()),
                         disputed.outputs if disputed else (),
                     )
                     self.outputs = graph_outputs(
-                        case, self._inputs, meanings, answers, FINITE in self._profiles
+                        case, self._inputs, kwargs_list, answers, FINITE in self._profiles
                     )
                 else:
                     self._refer(catalogue.ops()[case.op], disputed)
@@ -75,7 +77,7 @@ class Expectation:
         if case.probe == HUGE:
             alike = rows.repeat_alike(case, self.outputs, self._outputs_of)
             # A convention that ties the rows together leaves the case valid, and without a verdict.
-            require(alike or meaning, "the op does not treat each row by itself")
+            require(alike or reference_kwargs, "the op does not treat each row by itself")
             self.outputs = self.outputs if alike else None
 
     @property
@@ -84,8 +86,8 @@ class Expectation:
 
     def _refer(self, op: Op, disputed: Outcome | None) -> None:
         args = self._case.bound(self._inputs)
-        if self._meaning:
-            args |= self._meaning
+        if self._reference_kwargs:
+            args |= self._reference_kwargs
             args.pop(PROFILES_KEY, None)
         if op.reference is None:
             return
@@ -95,25 +97,25 @@ class Expectation:
         else:
             self.outputs, traced = tracing.follow(op.reference, args, op.dtype_of(self._case.args))
             self.is_sequence = len(self.outputs) > 1
-            self.is_loose = not traced and any(each.dtype in FORMATS for each in self.outputs)
+            self.is_loose = not traced and any(output.dtype in FORMATS for output in self.outputs)
         if disputed and op.takes_answers and self._resembles(disputed.outputs):
-            answers = tuple(each.values for each in disputed.outputs)
+            answers = tuple(output.values for output in disputed.outputs)
             self.outputs = _listed(op.reference(**args, answers=answers))
         if self._profiles:
             self.outputs = profiled_outputs(self.outputs, self._case, self._profiles, self._outputs_of)
 
     def _outputs_of(self, case: Case) -> Outputs:
         try:
-            return Expectation(case, self._meaning).outputs or ()
+            return Expectation(case, self._reference_kwargs).outputs or ()
         except Invalid:
             return ()
 
     def disputed_by(self, outcome: Outcome) -> "Expectation":
-        return Expectation(self._case, self._meaning, outcome)
+        return Expectation(self._case, self._reference_kwargs, outcome)
 
     def _resembles(self, outputs: tuple[Tensor, ...]) -> bool:
-        ours = [(each.shape, each.dtype) for each in self.outputs or ()]
-        return ours == [(each.shape, each.dtype) for each in outputs]
+        ours = [(result.shape, result.dtype) for result in self.outputs or ()]
+        return ours == [(output.shape, output.dtype) for output in outputs]
 
     def _ball(self, tensor: Tensor) -> Ball:
         values = tensor.values
@@ -188,11 +190,14 @@ def is_valid(case: Case) -> bool:
 
 
 def check_dimensions(case: Case) -> None:
-    for dimension in case.staging.dynamic:
+    for dimension in case.compile_options.dynamic:
         tensors = [(case.tensors[name], axis) for name, axis in dimension.axes]
-        require(all(0 <= axis < each.ndim for each, axis in tensors), "a dynamic axis is out of range")
-        require(len({each.shape[axis] for each, axis in tensors}) == 1, "a dimension has several lengths")
-        require(all(each.strides is None for each, _ in tensors), "a dynamic tensor must be contiguous")
-        require(not {name for name, _ in dimension.axes} & {*case.staging.stored}, "a weight is not dynamic")
-    if case.staging.dynamic:
+        require(all(0 <= axis < tensor.ndim for tensor, axis in tensors), "a dynamic axis is out of range")
+        require(len({tensor.shape[axis] for tensor, axis in tensors}) == 1, "a dimension has several lengths")
+        require(all(tensor.strides is None for tensor, _ in tensors), "a dynamic tensor must be contiguous")
+        require(
+            not {name for name, _ in dimension.axes} & {*case.compile_options.stored},
+            "a weight is not dynamic",
+        )
+    if case.compile_options.dynamic:
         Expectation(case.example(), {})

@@ -15,7 +15,7 @@ from fuzzops.reference.profiles import in_range
 from fuzzops.reference.propagation import Operands, carried
 
 CALLS_KEY = "calls"
-"""In the meaning of a graph: for each call, the items of its own."""
+"""In a graph's reference kwargs: for each call, the items of its own."""
 
 
 def _refer(op: Op, args: Mapping[str, Any], operands: Operands, **more: Any) -> tuple[Ball, ...]:
@@ -63,7 +63,7 @@ def _accumulated(
 def graph_outputs(
     graph: Case,
     inputs: Mapping[str, Ball],
-    meanings: Sequence[Any],
+    kwargs_list: Sequence[Any],
     disputed: Sequence[Tensor],
     is_finite: bool,
 ) -> tuple[Ball, ...]:
@@ -77,7 +77,7 @@ def graph_outputs(
         op, operands = catalogue.ops()[call.op], memory.operands(call)
         typed = {name: Tensor(ball.dtype, ball.value) for name, ball in operands.items()}
         op.check_types(with_members(call.args, typed))
-        args = {**call.args, **dict(meanings[place] if meanings else ())}
+        args = {**call.args, **dict(kwargs_list[place] if kwargs_list else ())}
         operands = {n: ball for n, ball in operands.items() if args.get(n) is call.args.get(n)}
         if _stands_alone(call, graph, uses):
             results = _alone(op, args, operands, [claims.get(name) for name in call.results])
@@ -94,7 +94,7 @@ def graph_outputs(
                 has_answers=op.takes_answers,
                 periodic=op.name in grammar.periodic,
             )
-        if any(isinstance(each, Unspecified) for each in results):
+        if any(isinstance(result, Unspecified) for result in results):
             raise Undefined("a result is not specified")
         results = _accumulated(call, operands, results, terms)
         memory.record(call, tuple(map(in_range, results)) if is_finite else results)

@@ -36,11 +36,13 @@ def profiled_outputs(
     found: Outputs, case: Case, profiles: Collection[str], refer: Callable[[Case], Outputs]
 ) -> Outputs:
     """`refer` gives the reference's results for another case, or none."""
-    halves = {name: each.values for name, each in case.tensors.items() if each.dtype == "float16"}
+    halves = {name: tensor.values for name, tensor in case.tensors.items() if tensor.dtype == "float16"}
     if FLOAT32_RANGE in profiles and halves:
         # bfloat16 has the range of float32 and is coarser than float16, so its bound covers both.
         wide = refer(
-            case.changed({name: Tensor("bfloat16", each.astype("float32")) for name, each in halves.items()})
+            case.changed(
+                {name: Tensor("bfloat16", values.astype("float32")) for name, values in halves.items()}
+            )
         )
         # A step that is stored in float16 may still underflow, and then be scaled by an input.
         floor = bounds.underflow("float16") * max(opaque.largest(halves.values()), 1)
@@ -50,7 +52,7 @@ def profiled_outputs(
 
 def backward_may_overflow(inputs: Iterable[Ball], profiles: Collection[str]) -> bool:
     """Autograd multiplies the upstream gradient by an input, where a fused backward would not."""
-    floats = (each for each in inputs if each.is_float)
+    floats = (operand for operand in inputs if operand.is_float)
     return COMPOSED in profiles and any(
         opaque.largest([x.value]) > FORMATS[x.dtype].max / composite.HEADROOM for x in floats
     )

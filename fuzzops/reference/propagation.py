@@ -61,19 +61,22 @@ def _over_corners(
 ) -> tuple[Ball, ...]:
     """With `at_centre` the operands are exact, and only the gradient needs the corners."""
     leaves = [{name: _leaf(ball, ball.value) for name, ball in operands.items()}, *corners]
-    results = [refer(each) for each in leaves]
+    results = [refer(tensor) for tensor in leaves]
     is_pointwise = bool(vague.ndim)
-    if any([r.shape for r in each] != [r.shape for r in results[0]] for each in results):
+    if any([r.shape for r in result] != [r.shape for r in results[0]] for result in results):
         raise Undefined("the shape of a result depends on a rounding")
 
     def pullback(g: Ball, name: str) -> Ball:
         zeros = Ball(np.zeros(operands[name].shape), operands[name].dtype)
-        shares = [backward(r[0], g).get(each[name], zeros) for r, each in zip(results, leaves, strict=True)]
+        shares = [
+            backward(r[0], g).get(own_leaves[name], zeros)
+            for r, own_leaves in zip(results, leaves, strict=True)
+        ]
         # A slope may peak at a kink that lies between two corners.
         share = _hull(shares, 2)
         # A kernel may multiply by a mask where the reference selects.
         spoilt = vague | ~np.isfinite(g.value + g.radius)
-        if not is_pointwise and any((each.value != share.value).any() for each in shares):
+        if not is_pointwise and any((result.value != share.value).any() for result in shares):
             # Where two elements may change places a third may too, which no corner need show.
             return share.undecided(True)
         return share.undecided(spoilt if is_pointwise and spoilt.shape == share.shape else spoilt.any())
@@ -135,7 +138,7 @@ def _choosing(refer: Reference, operands: Operands) -> tuple[Ball, ...]:
     if not ball.is_float:
         raise Undefined("any of several equal integers may be chosen")
     vague = np.asarray(not np.isfinite(ball.value + ball.radius).all())
-    only_values = not ball.tracked and all(each.is_float for each in refer(operands))
+    only_values = not ball.tracked and all(result.is_float for result in refer(operands))
     patterns = itertools.islice(_patterns(ball.shape), 2 if only_values else None)
     return _over_corners(refer, operands, [{name: _moved(ball, up)} for up in patterns], vague, False)
 

@@ -28,7 +28,7 @@ def are_plain(case: Case) -> bool:
         tensors
         and tensors[0].ndim
         and tensors[0].size in _ROW_SIZES
-        and all(each.size in range(1, _ROW_SIZES.stop) and each.strides is None for each in tensors)
+        and all(tensor.size in range(1, _ROW_SIZES.stop) and tensor.strides is None for tensor in tensors)
         and next(iter(case.tensors)) in tiling.tiled(case)
         and not (case.upstream or case.is_graph)
         and not op.writes

@@ -22,7 +22,7 @@ from fuzzops.reference.graph import CALLS_KEY
 UNDEFINED = "a step of the graph has no defined result"
 UNSUITED = "by the framework's conventions a result does not suit the next call"
 
-Meaning = Callable[[Case], dict[str, Any]]
+ReferenceKwargs = Callable[[Case], dict[str, Any]]
 
 _FOUND: WeakKeyDictionary[Case, tuple[Step, ...]] = WeakKeyDictionary()
 
@@ -33,9 +33,9 @@ def _stored(result: Ball | Unspecified) -> Tensor:
     return Tensor(result.dtype, dtypes.convert(result.value, result.dtype), requires_grad=result.tracked)
 
 
-def _step(case: Case, meaning: Meaning) -> Step:
+def _step(case: Case, reference_kwargs: ReferenceKwargs) -> Step:
     # A copy, since a value that refers to its key would never be forgotten.
-    expected = Expectation(case := replace(case), meaning(case))
+    expected = Expectation(case := replace(case), reference_kwargs(case))
     results = None if expected.outputs is None else tuple(map(_stored, expected.outputs))
     return Step(case, results, expected.is_sequence)
 
@@ -61,8 +61,8 @@ def _operand(graph: Case, memory: Memory, name: str) -> Tensor:
     return replace(tensor, strides=strides, offset=offset)
 
 
-def _walked(graph: Case, meaning: Meaning) -> tuple[Step, ...]:
-    memory, found = Memory(graph, {name: _ball(each) for name, each in graph.tensors.items()}), []
+def _walked(graph: Case, reference_kwargs: ReferenceKwargs) -> tuple[Step, ...]:
+    memory, found = Memory(graph, {name: _ball(tensor) for name, tensor in graph.tensors.items()}), []
     for call in graph.calls:
         memory.operands(call)
         operands = {argument: _operand(graph, memory, name) for argument, name in call.operands.items()}
@@ -70,7 +70,8 @@ def _walked(graph: Case, meaning: Meaning) -> tuple[Step, ...]:
         catalogue.ops()[call.op].check_types(args)
         probe = probes.IN_PLACE if call.in_place else ""
         step = _step(
-            Case.of(call.op, args, graph.upstream, probe, seeded=call.seeded, guard=graph.guard), meaning
+            Case.of(call.op, args, graph.upstream, probe, seeded=call.seeded, guard=graph.guard),
+            reference_kwargs,
         )
         if step.results is None:
             return ()
@@ -80,10 +81,10 @@ def _walked(graph: Case, meaning: Meaning) -> tuple[Step, ...]:
     return tuple(found)
 
 
-def _steps(case: Case, meaning: Meaning) -> tuple[Step, ...]:
+def _steps(case: Case, reference_kwargs: ReferenceKwargs) -> tuple[Step, ...]:
     try:
         with np.errstate(all="ignore"):
-            return _walked(case, meaning) if case.is_graph else (_step(case, meaning),)
+            return _walked(case, reference_kwargs) if case.is_graph else (_step(case, reference_kwargs),)
     except Invalid:
         return ()
 
@@ -100,12 +101,12 @@ def calls_of(case: Case) -> list[Case]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Stepwise(Adapter):
+class GraphAdapter(Adapter):
     """An adapter for graphs and for its mode too."""
 
     @staticmethod
-    def of(adapter: Adapter) -> "Stepwise":
-        return Stepwise(**{each.name: getattr(adapter, each.name) for each in fields(adapter)})
+    def of(adapter: Adapter) -> "GraphAdapter":
+        return GraphAdapter(**{field.name: getattr(adapter, field.name) for field in fields(adapter)})
 
     @cached_property
     def _found(self) -> WeakKeyDictionary[Case, tuple[Step, ...]]:
@@ -114,8 +115,10 @@ class Stepwise(Adapter):
     def _own_steps(self, graph: Case) -> tuple[Step, ...]:
         """A convention may change the dtype of a result, and so the calls that take it."""
         if graph not in self._found:
-            differs = any(self.meaning(step.case).keys() - {PROFILES_KEY} for step in steps(graph)[:-1])
-            self._found[graph] = _steps(graph, self.meaning) if differs else steps(graph)
+            differs = any(
+                self.reference_kwargs(step.case).keys() - {PROFILES_KEY} for step in steps(graph)[:-1]
+            )
+            self._found[graph] = _steps(graph, self.reference_kwargs) if differs else steps(graph)
         return self._found[graph]
 
     def _gap_of_step(self, step: Step) -> str | None:
@@ -140,21 +143,21 @@ class Stepwise(Adapter):
         if own is not found and (reason := next(filter(None, map(self._gap_of_step, own)), None)):
             return reason
         try:
-            if CALLS_KEY in (meaning := self.meaning(graph)):
-                Expectation(graph, meaning)
+            if CALLS_KEY in (reference_kwargs := self.reference_kwargs(graph)):
+                Expectation(graph, reference_kwargs)
         except Invalid:
             return UNSUITED
         return None
 
-    def _gap_of_staging(self, case: Case) -> str | None:
+    def _gap_of_compile_options(self, case: Case) -> str | None:
         assert self.mode
-        options = {each.name: each for each in self.mode.options}
-        for name, value, tensor in case.staging.choices:
+        options = {option.name: option for option in self.mode.options}
+        for name, value, tensor in case.compile_options.choices:
             option = options.get(name)
             fits = option and (isinstance(value, tuple) if option.several else value in option.values)
             if option and not (fits and option.per_tensor == bool(tensor)):
                 return f"the option {name} cannot be {value}"
-        if case.staging.dynamic and not self.mode.dynamic:
+        if case.compile_options.dynamic and not self.mode.dynamic:
             return "the mode has no dynamic shapes"
         return self.mode.unable(case)
 
@@ -164,25 +167,27 @@ class Stepwise(Adapter):
             return reason
         if not case.is_graph and any(step.results == () for step in steps(case)):
             return "the call has no results"
-        if case.staging.dynamic and (
-            reason := self.gap(replace(case.example(), staging=replace(case.staging, dynamic=())))
+        if case.compile_options.dynamic and (
+            reason := self.gap(
+                replace(case.example(), compile_options=replace(case.compile_options, dynamic=()))
+            )
         ):
             return reason
-        return self._gap_of_staging(case)
+        return self._gap_of_compile_options(case)
 
-    def meaning(self, case: Case) -> dict[str, Any]:
+    def reference_kwargs(self, case: Case) -> dict[str, Any]:
         if not case.is_graph:
-            return super().meaning(case)
-        own = [self.meaning(step.case) for step in self._own_steps(case)]
-        profiles = max((each.pop(PROFILES_KEY, ()) for each in own), key=len, default=())
+            return super().reference_kwargs(case)
+        own = [self.reference_kwargs(step.case) for step in self._own_steps(case)]
+        profiles = max((kwargs.pop(PROFILES_KEY, ()) for kwargs in own), key=len, default=())
         whole = {PROFILES_KEY: profiles} if profiles else {}
-        return whole | {CALLS_KEY: tuple(tuple(each.items()) for each in own)} if any(own) else whole
+        return whole | {CALLS_KEY: tuple(tuple(kwargs.items()) for kwargs in own)} if any(own) else whole
 
     def refusal(self, case: Case, message: str) -> str | None:
-        return next(filter(None, (Adapter.refusal(self, each, message) for each in calls_of(case))), None)
+        return next(filter(None, (Adapter.refusal(self, call, message) for call in calls_of(case))), None)
 
     def waives(self, case: Case, device: str) -> bool:
-        return any(Adapter.waives(self, replace(each, probe=case.probe), device) for each in calls_of(case))
+        return any(Adapter.waives(self, replace(call, probe=case.probe), device) for call in calls_of(case))
 
     def variant(self, case: Case) -> Variant | None:
         return None if case.is_graph else super().variant(case)

@@ -13,31 +13,33 @@ from fuzzops.core.target import Target
 from fuzzops.engine.events import Recalled
 from fuzzops.engine.settings import Settings
 from fuzzops.execute import mode_blame
-from fuzzops.execute.executor import Examiner
-from fuzzops.execute.live_target import Station
+from fuzzops.execute.executor import Executor
+from fuzzops.execute.live_target import LiveTarget
 from fuzzops.replay.replay import reads_stray_memory
 from fuzzops.triage import sequences
 
 
-def _runnable(stored: Sequence[Finding], station: Station, settings: Settings) -> Iterator[Finding]:
-    ops = station.adapter.spellings.keys() & settings.all_ops
-    own = (each for each in stored if each.target.kind == station.target.kind)
-    return (each for each in own if all(call.op in ops for call in each.case.calls))
+def _runnable(stored: Sequence[Finding], live_target: LiveTarget, settings: Settings) -> Iterator[Finding]:
+    ops = live_target.adapter.spellings.keys() & settings.all_ops
+    own = (finding for finding in stored if finding.target.kind == live_target.target.kind)
+    return (finding for finding in own if all(call.op in ops for call in finding.case.calls))
 
 
-def of_witnesses(stored: Sequence[Finding], station: Station, settings: Settings) -> Iterator[Finding]:
-    """Those of the plainer modes, which account for failures of this one."""
-    for witness in mode_blame.witnesses(station):
-        for finding in _runnable(stored, witness, settings):
-            if finding.evidence != UNEXAMINED and not finding.must_pass(station.version):
+def of_base_modes(
+    stored: Sequence[Finding], live_target: LiveTarget, settings: Settings
+) -> Iterator[Finding]:
+    """Those of the simpler modes, which account for failures of this one."""
+    for base_mode in mode_blame.base_modes(live_target):
+        for finding in _runnable(stored, base_mode, settings):
+            if finding.evidence != UNEXAMINED and not finding.must_pass(live_target.version):
                 yield finding
 
 
 def unexamined(
-    stored: Sequence[Finding], station: Station, settings: Settings
+    stored: Sequence[Finding], live_target: LiveTarget, settings: Settings
 ) -> Iterator[tuple[Finding, Target]]:
-    """Those that the run can examine, each with its target, which may be a plainer mode."""
-    for own in (station, *mode_blame.witnesses(station)):
+    """Those that the run can examine, each with its target, which may be a simpler mode."""
+    for own in (live_target, *mode_blame.base_modes(live_target)):
         for finding in _runnable(stored, own, settings):
             if (
                 finding.evidence == UNEXAMINED
@@ -48,13 +50,13 @@ def unexamined(
 
 
 def in_order(
-    stored: Sequence[Finding], station: Station, settings: Settings, rng: Generator
+    stored: Sequence[Finding], live_target: LiveTarget, settings: Settings, rng: Generator
 ) -> list[Finding]:
     """What may have regressed comes first. A timed run shuffles the rest, so none is always missed."""
-    own = list(_runnable(stored, station, settings))
+    own = list(_runnable(stored, live_target, settings))
     if settings.max_cases is None:
         rng.shuffle(own)
-    return sorted(own, key=lambda each: not each.must_pass(station.version))
+    return sorted(own, key=lambda finding: not finding.must_pass(live_target.version))
 
 
 def is_chosen(finding: Finding, settings: Settings) -> bool:
@@ -63,24 +65,26 @@ def is_chosen(finding: Finding, settings: Settings) -> bool:
 
 
 def replayed(
-    finding: Finding, station: Station, examiner: Examiner, is_late: Callable[[], bool]
+    finding: Finding, live_target: LiveTarget, executor: Executor, is_late: Callable[[], bool]
 ) -> tuple[Recalled, Result | None]:
     """With the failure, if it is not the one that is recorded."""
-    case, target = finding.case, station.target
-    complaint = finding.identity.complaint
+    case, target = finding.case, live_target.target
+    signature = finding.identity.signature
     if finding.sequence == ALONE:
-        result = examiner.examine(case, target)
+        result = executor.examine(case, target)
     else:
-        result = sequences.run(examiner, case, target, finding.sequence, complaint, is_late)[0]
-    if result.complaint == complaint or (finding.sequence != ALONE and sequences.is_like(result, complaint)):
+        result = sequences.run(executor, case, target, finding.sequence, signature, is_late)[0]
+    if result.signature == signature or (finding.sequence != ALONE and sequences.is_like(result, signature)):
         return Recalled(finding, target, "failed"), None
     if finding.sequence != ALONE and is_late():
         return Recalled(finding, target, "late"), None
-    was_tried = finding.check in examiner.checks and (case.probe != HUGE or result.outcome.other)
-    passes = was_tried and result.verdict.status == "passed" and not (result.verdict.reason or result.plainer)
+    was_tried = finding.check in executor.checks and (case.probe != HUGE or result.outcome.other)
+    passes = (
+        was_tried and result.verdict.status == "passed" and not (result.verdict.reason or result.base_result)
+    )
     if passes and not case.probe:
         # Uninitialised memory may have held the right values.
-        passes = not examiner.examine(replace(case, probe=DETERMINISM), target).verdict.failure
+        passes = not executor.examine(replace(case, probe=DETERMINISM), target).verdict.failure
     if reads_stray_memory(finding):
         return Recalled(finding, target, "other"), None
     return Recalled(

@@ -10,7 +10,7 @@ from fuzzops.core.finding import CHECKS, Finding
 from fuzzops.core.target import Target
 from fuzzops.engine.events import Found
 from fuzzops.engine.settings import Settings
-from fuzzops.execute.executor import Examiner
+from fuzzops.execute.executor import Executor
 from fuzzops.replay.replay import Replayed, Replayer, reads_stray_memory
 from fuzzops.triage.filing import succeeding
 from fuzzops.triage.picture import picture_of
@@ -19,10 +19,10 @@ from fuzzops.triage.triage import Triage
 
 def updates(replayed: Replayed) -> tuple[dict[str, Any], str]:
     """The fields to change, and what that means or why it is not done."""
-    finding, station, result = replayed.finding, replayed.station, replayed.result
-    if not (station and result) or station.target.kind != finding.target.kind:
+    finding, live_target, result = replayed.finding, replayed.live_target, replayed.result
+    if not (live_target and result) or live_target.target.kind != finding.target.kind:
         return {}, ""
-    version = station.version
+    version = live_target.version
     if replayed.status == "regressed":
         return {"state": "open", "fixed_in": "", "broken_in": version}, f"open again, as broken in {version}"
     if replayed.status == "reproduced" and not finding.picture and (picture := picture_of(result.failure)):
@@ -32,7 +32,7 @@ def updates(replayed: Replayed) -> tuple[dict[str, Any], str]:
     if version == finding.version and not finding.target.file:
         if reads_stray_memory(finding):
             return {}, "left open: the version is the same, and the bug depends on what lies in memory"
-        if station.hardware != finding.hardware:
+        if live_target.hardware != finding.hardware:
             return {}, "left open: the version is the same, and it may have been found on other hardware"
     return {"state": "fixed", "fixed_in": version, "broken_in": ""}, f"fixed in {version}"
 
@@ -40,17 +40,17 @@ def updates(replayed: Replayed) -> tuple[dict[str, Any], str]:
 def shrunk(finding: Finding, replayer: Replayer, corpus: Path, seconds: float) -> tuple[Finding, str]:
     """With its reproducer. It keeps its id and its verdict. Raises if it does not fail here as it did."""
     replayed = replayer.replay(finding)
-    if replayed.status not in ("reproduced", "regressed") or not (replayed.station and replayed.result):
+    if replayed.status not in ("reproduced", "regressed") or not (replayed.live_target and replayed.result):
         raise FuzzopsError(f"{finding.id} cannot be shrunk, since it is {replayed.status}: {replayed.detail}")
-    stations = [replayed.station]
+    live_targets = [replayed.live_target]
     for name in finding.others:
         with suppress(FuzzopsError):
             # An entry never chooses a file to import.
-            stations += [] if (peer := Target.parse(name)).file else replayer.stations(peer)
+            live_targets += [] if (peer := Target.parse(name)).file else replayer.live_targets(peer)
     events: list[object] = []
     deadline = time.monotonic() + seconds
-    with closing(Examiner(stations, CHECKS)) as examiner:
-        triage = Triage(examiner, events.append, lambda: time.monotonic() > deadline, Settings((), 0, corpus))
+    with closing(Executor(live_targets, CHECKS)) as executor:
+        triage = Triage(executor, events.append, lambda: time.monotonic() > deadline, Settings((), 0, corpus))
         triage.shrink_again(replayed.finding, replayed.result)
     for event in events:
         if isinstance(event, Found):

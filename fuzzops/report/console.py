@@ -55,9 +55,9 @@ class Screen:
         self.out.file.flush()
 
     def read(self, workload: Workload) -> None:
-        malformed = [each for each in workload.skipped if each.is_malformed]
-        for each in malformed[:_MOST_NAMED]:
-            self.problem("warning", f"{each.place} is malformed: {each.reason}")
+        malformed = [skip for skip in workload.skipped if skip.is_malformed]
+        for skip in malformed[:_MOST_NAMED]:
+            self.problem("warning", f"{skip.place} is malformed: {skip.reason}")
         self.line(
             workloads.headline(workload) + " `fuzzops import` lists the others." * bool(workload.skipped)
         )
@@ -125,7 +125,7 @@ class RunReport:
             screen.table(header, rows)
         self._findings(summary)
         screen.line()
-        if any(each.target.file and each.status == "new" for each in summary.findings.values()):
+        if any(finding.target.file and finding.status == "new" for finding in summary.findings.values()):
             screen.line(
                 "If a kernel is not meant for such a call, say so in its keywords: help(fuzzops.kernel)."
             )
@@ -149,14 +149,14 @@ class RunReport:
         """Of many, the first is shown in full and the next groups get a line each."""
         screen, found = self._screen, groups.of_run(summary)
         is_brief = len(summary.findings) > _MOST_IN_FULL and not self._verbose
-        for each in found[0][:1] if is_brief else (each for group in found for each in group):
+        for reported in found[0][:1] if is_brief else (member for group in found for member in group):
             screen.line()
-            screen.finding(each.shown, each.status, each.target, summary.corpus, self._flags)
+            screen.finding(reported.shown, reported.status, reported.target, summary.corpus, self._flags)
         if is_brief:
             screen.line()
             screen.table(
                 groups.HEADER,
-                [groups.cells(each, _WIDEST_TITLE) for each in found[:_MOST_NAMED]],
+                [groups.cells(group, _WIDEST_TITLE) for group in found[:_MOST_NAMED]],
                 range(3, 5),
             )
             shown = f"The first {_MOST_NAMED} of " * (len(found) > _MOST_NAMED) + text.counted(
@@ -173,8 +173,10 @@ class RunReport:
     def _corpus(self, summary: Summary) -> None:
         for label, state in (("fixed", "open"), ("accepted, but no longer failing", "accepted")):
             found = summary.passing(state)
-            for each in found[: None if self._verbose else _MOST_LISTED]:
-                self._screen.line(f"{label}  {each.finding.id}  {each.target}: {each.finding.title}", "green")
+            for reported in found[: None if self._verbose else _MOST_LISTED]:
+                self._screen.line(
+                    f"{label}  {reported.finding.id}  {reported.target}: {reported.finding.title}", "green"
+                )
             if not self._verbose and (more := len(found[_MOST_LISTED:])):
                 self._screen.line(f"{label}  and {more:,} more", "green")
         if late := summary.unreplayed:
@@ -202,7 +204,7 @@ class RunReport:
             ]
             self._screen.table((f"pass on {target}", "ran", "fired"), rows, range(1, 3))
         # A pass that crashes never gets to say that it fired.
-        guilty = {pass_name(each.finding.culprit) for each in summary.findings.values()}
+        guilty = {pass_name(finding.finding.culprit) for finding in summary.findings.values()}
         if idle := set(passes) - set(fired) - guilty:
             self._screen.line(
                 f"Not tested on {target}, since they never changed a program: {self._some(idle)}"

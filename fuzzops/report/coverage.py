@@ -14,7 +14,7 @@ Table = tuple[str, list[str], list[list[str]]]
 
 def _spelt_out(summary: Summary) -> Iterator[list[str]]:
     for op in sorted(summary.ops):
-        for target in (each for each, scope in summary.scopes.items() if op in scope.ops):
+        for target in (target for target, scope in summary.scopes.items() if op in scope.ops):
             yield [
                 op,
                 str(target),
@@ -28,7 +28,7 @@ def _marks(judged: list[str], unsupported: list[str]) -> str:
 
 
 def table(summary: Summary) -> Table:
-    if len(summary.ops) <= _MOST_SPELT_OUT or all(each.is_kernel for each in summary.scopes.values()):
+    if len(summary.ops) <= _MOST_SPELT_OUT or all(scope.is_kernel for scope in summary.scopes.values()):
         return "Dtypes:", ["op", "target", "judged", "unsupported"], list(_spelt_out(summary))
     order = " / ".join(" ".join(group) for group in _GROUPS)
     rows = [

@@ -25,10 +25,10 @@ def _losses(finding: Finding, call: Traced, has_variant: bool, form: str) -> Ite
     case, op = finding.case, catalogue.op_of(finding.case)
     if needed := sorted(finding.identity.trigger & features.of_tensors_values(case)):
         yield f"it depends on values, which the format cannot hold: {', '.join(needed)}"
-    elif chosen := [name for name, each in case.tensors.items() if op.parameter(name).role and each.size]:
+    elif chosen := [name for name, tensor in case.tensors.items() if op.parameter(name).role and tensor.size]:
         yield f"it may depend on the values of {', '.join(chosen)}, which the format cannot hold"
     is_strided = "is_contiguous" in call_lines.write(call)
-    if any(each.offset for each in case.tensors.values()) or (is_strided and form == BENCHMARK):
+    if any(tensor.offset for tensor in case.tensors.values()) or (is_strided and form == BENCHMARK):
         yield "it has a view, whose layout the format cannot hold"
     if case.probe and not has_variant and not case.probe.startswith(probes.INVALID):
         yield f"it needs more than the plain call, which the format cannot say: {case.probe}"

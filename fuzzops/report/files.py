@@ -45,7 +45,7 @@ def _target(summary: Summary, target: Target) -> dict[str, Any]:
         "graphs": {status: tally.verdicts[target, GRAPHS, status] for status in STATUSES},
         "programs": {
             str(nodes): count
-            for (where, nodes), count in sorted(tally.programs.items(), key=lambda each: each[0][1])
+            for (where, nodes), count in sorted(tally.programs.items(), key=lambda pair: pair[0][1])
             if where == target
         },
         "passes": {
@@ -68,50 +68,52 @@ def _target(summary: Summary, target: Target) -> dict[str, Any]:
 def _passing(summary: Summary, state: str) -> list[dict[str, str]]:
     return [
         {
-            "id": each.finding.id,
-            "op": each.finding.op,
-            "target": str(each.target),
-            "title": each.finding.title,
+            "id": reported.finding.id,
+            "op": reported.finding.op,
+            "target": str(reported.target),
+            "title": reported.finding.title,
         }
-        for each in summary.passing(state)
+        for reported in summary.passing(state)
     ]
 
 
 def as_json(summary: Summary, status: int) -> str:
-    leads = {each.finding.id: group[0].finding.id for group in groups.of_run(summary) for each in group}
+    leads = {
+        reported.finding.id: group[0].finding.id for group in groups.of_run(summary) for reported in group
+    }
     findings = [
         {
-            "id": each.finding.id,
-            "op": each.finding.op,
-            "target": str(each.target),
-            "check": each.finding.check,
-            "severity": each.finding.severity,
-            "status": each.status,
-            "evidence": each.finding.evidence,
-            "title": each.finding.title,
-            "cases": summary.cases[each.finding.id],
-            "calls": each.finding.sequence.calls,
-            "rate": each.finding.rate and each.finding.rate._asdict(),
-            "elements": each.finding.case.elements,
-            "group": leads[each.finding.id],
-            "shipped": (twin := shipped.twin(Heading.of(each.finding))) and twin.id,
-            "nodes": len(each.finding.case.calls),
-            "others": dict(each.finding.others),
-            "culprit": each.finding.culprit or None,
-            "hardware": each.finding.hardware,
-            "sanitizer": each.finding.sanitizer or None,
-            "detected_seconds": round(each.detected_seconds, 2),
-            "reported_seconds": round(each.reported_seconds, 2),
-            "case": str(each.folder / CASE),
-            "repro": str(each.folder / REPRODUCER),
+            "id": reported.finding.id,
+            "op": reported.finding.op,
+            "target": str(reported.target),
+            "check": reported.finding.check,
+            "severity": reported.finding.severity,
+            "status": reported.status,
+            "evidence": reported.finding.evidence,
+            "title": reported.finding.title,
+            "cases": summary.cases[reported.finding.id],
+            "calls": reported.finding.sequence.calls,
+            "rate": reported.finding.rate and reported.finding.rate._asdict(),
+            "elements": reported.finding.case.elements,
+            "group": leads[reported.finding.id],
+            "shipped": (twin := shipped.twin(Heading.of(reported.finding))) and twin.id,
+            "nodes": len(reported.finding.case.calls),
+            "others": dict(reported.finding.others),
+            "culprit": reported.finding.culprit or None,
+            "hardware": reported.finding.hardware,
+            "sanitizer": reported.finding.sanitizer or None,
+            "detected_seconds": round(reported.detected_seconds, 2),
+            "reported_seconds": round(reported.reported_seconds, 2),
+            "case": str(reported.folder / CASE),
+            "repro": str(reported.folder / REPRODUCER),
         }
-        for each in summary.ranked()
+        for reported in summary.ranked()
     ]
     dropped = [
         {
-            "op": finding.kind.complaint.op,
-            "target": str(finding.kind.complaint.target),
-            "symptom": finding.kind.complaint.symptom,
+            "op": finding.kind.signature.op,
+            "target": str(finding.kind.signature.target),
+            "symptom": finding.kind.signature.symptom,
             "why": _WHY_DROPPED[finding.evidence],
         }
         for finding in (reported.finding for reported in summary.ranked())
@@ -146,27 +148,27 @@ def as_json(summary: Summary, status: int) -> str:
 def as_junit(summary: Summary, fail_on: str) -> str:
     """A suite for each target, with a test for each op and one for each finding."""
     root = ElementTree.Element("testsuites", name="fuzzops", time=f"{summary.seconds:.2f}")
-    # A finding may belong to a plainer mode than the one that was fuzzed.
-    for target in dict.fromkeys([*summary.versions, *(each.target for each in summary.ranked())]):
+    # A finding may belong to a simpler mode than the one that was fuzzed.
+    for target in dict.fromkeys([*summary.versions, *(reported.target for reported in summary.ranked())]):
         suite = ElementTree.SubElement(root, "testsuite", name=str(target))
-        findings = [each for each in summary.ranked() if each.target == target]
+        findings = [reported for reported in summary.ranked() if reported.target == target]
         for op in sorted(
             set(summary.scopes[target].ops if target in summary.scopes else ())
-            - {each.finding.op for each in findings}
+            - {finding.finding.op for finding in findings}
         ):
             test = ElementTree.SubElement(suite, "testcase", classname=str(target), name=op)
             if op not in summary.tally.ops(target):
                 ElementTree.SubElement(test, "skipped", message="no case was judged")
-        for each in findings:
-            finding = each.finding
+        for reported in findings:
+            finding = reported.finding
             test = ElementTree.SubElement(
                 suite, "testcase", classname=str(target), name=f"{finding.op}[{finding.id}]"
             )
-            message = text.printable(f"{each.status} {finding.severity}: {finding.title}")
+            message = text.printable(f"{reported.status} {finding.severity}: {finding.title}")
             note = ElementTree.SubElement(
-                test, "failure" if each.fails(fail_on) else "skipped", message=message
+                test, "failure" if reported.fails(fail_on) else "skipped", message=message
             )
-            note.text = text.printable("\n".join(text.details(each.shown, summary.corpus)))
+            note.text = text.printable("\n".join(text.details(reported.shown, summary.corpus)))
     if summary.problem:
         suite = ElementTree.SubElement(root, "testsuite", name="fuzzops")
         test = ElementTree.SubElement(suite, "testcase", classname="fuzzops", name="run")

@@ -14,12 +14,12 @@ _URGENCY = ("regressed", "new", "known")
 
 def of_run(summary: Summary) -> list[list[Reported]]:
     found = summary.findings
-    groups = grouping.grouped(Heading.of(each.finding) for each in found.values())
+    groups = grouping.grouped(Heading.of(reported.finding) for reported in found.values())
 
     def urgency(reported: Reported) -> int:
         return _URGENCY.index(reported.status)
 
-    members = [sorted((found[each.id] for each in group.members), key=urgency) for group in groups]
+    members = [sorted((found[member.id] for member in group.members), key=urgency) for group in groups]
     return sorted(members, key=lambda group: urgency(group[0]))
 
 
@@ -34,5 +34,5 @@ def cells(group: Sequence[Reported], widest: int) -> tuple[str, ...]:
     lead, finding = group[0], group[0].finding
     star = "*" * bool(lead.status == "new" and shipped.twin(Heading.of(finding)))
     title = finding.title if len(finding.title) <= widest else f"{finding.title[: widest - 3]}..."
-    counts = f"{len(group):,}", f"{len({each.finding.op for each in group}):,}"
+    counts = f"{len(group):,}", f"{len({reported.finding.op for reported in group}):,}"
     return lead.status + star, finding.severity, finding.id, *counts, str(lead.target), title

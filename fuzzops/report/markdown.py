@@ -84,13 +84,15 @@ def job_summary(summary: Summary) -> str:
     if summary.tally.count(None, "failed"):
         parts.append(text.ledger(summary.ledger))
     if found:
-        cells = (groups.cells(each, _WIDEST_TITLE) for each in found[:_MOST_ROWS])
+        cells = (groups.cells(group, _WIDEST_TITLE) for group in found[:_MOST_ROWS])
         parts.append(table(groups.HEADER, [[code(cell) for cell in row] for row in cells]))
         more = f"These are the first {_MOST_ROWS} of {len(found):,} groups. " * (len(found) > _MOST_ROWS)
         parts.append(f"{more}A star marks a finding that fuzzops ships as known.")
     for label, state in (("Fixed", "open"), ("Accepted, but no longer failing", "accepted")):
         if passing := summary.passing(state):
-            parts.append(f"{label}: {', '.join(code(each.finding.id) for each in passing[:_MOST_ROWS])}")
+            parts.append(
+                f"{label}: {', '.join(code(reported.finding.id) for reported in passing[:_MOST_ROWS])}"
+            )
     rows = [
         [code(str(target)), code(version), *(f"{tally.count(target, status):,}" for status in STATUSES)]
         for target, version in summary.versions.items()

@@ -44,7 +44,10 @@ class ModelReport:
             f"{event.model} on {engine}, {event.signature.precision}, {samples}, seed {event.seed}"
         )
         for line in text.aligned(
-            [(each.name, each.dtype + spell(each.shape)) for each in event.signature.inputs]
+            [
+                (model_input.name, model_input.dtype + spell(model_input.shape))
+                for model_input in event.signature.inputs
+            ]
         ):
             self._screen.line(line)
         self._screen.line()
@@ -56,11 +59,11 @@ class ModelReport:
         self._screen.line(f"\nLatency for {_shapes(report.shapes[report.timed])}")
         rows = [
             (
-                each.variant,
-                str(each.threads),
-                *(f"{1e3 * f(each.seconds):.3f}" for f in (statistics.median, min)),
+                latency.variant,
+                str(latency.threads),
+                *(f"{1e3 * f(latency.seconds):.3f}" for f in (statistics.median, min)),
             )
-            for each in report.latencies
+            for latency in report.latencies
         ]
         self._screen.table(("variant", "threads", "median ms", "best ms"), rows, range(1, 4))
 
@@ -119,26 +122,26 @@ def as_json(report: Examination) -> str:
         ],
         "latency": [
             {
-                "variant": each.variant,
-                "threads": each.threads,
+                "variant": latency.variant,
+                "threads": latency.threads,
                 "sample": report.timed,
-                "median_ms": 1e3 * statistics.median(each.seconds),
-                "best_ms": 1e3 * min(each.seconds),
+                "median_ms": 1e3 * statistics.median(latency.seconds),
+                "best_ms": 1e3 * min(latency.seconds),
             }
-            for each in report.latencies
+            for latency in report.latencies
         ],
         "failures": [
             {
-                "check": each.check,
-                "variant": each.variant,
-                "severity": each.severity,
-                "title": each.title,
-                "level": each.blame.level or None,
-                "pass": each.blame.guilty or None,
-                "cured": each.blame.cured,
-                "inputs": list(map(str, each.inputs)),
+                "check": failure.check,
+                "variant": failure.variant,
+                "severity": failure.severity,
+                "title": failure.title,
+                "level": failure.blame.level or None,
+                "pass": failure.blame.guilty or None,
+                "cured": failure.blame.cured,
+                "inputs": list(map(str, failure.inputs)),
             }
-            for each in report.failures
+            for failure in report.failures
         ],
         "error": report.shortfall or None,
     }

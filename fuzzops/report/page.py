@@ -53,11 +53,11 @@ class Run(NamedTuple):
 
 
 def _objects(fields: dict[str, Any], key: str) -> Iterator[dict[str, Any]]:
-    return (typed(each, dict, f'an item of "{key}"') for each in get(fields, key, list, []))
+    return (typed(element, dict, f'an item of "{key}"') for element in get(fields, key, list, []))
 
 
 def _words(value: Any) -> list[str]:
-    return [typed(each, str, "a name") for each in typed(value, list, "a list of names")]
+    return [typed(element, str, "a name") for element in typed(value, list, "a list of names")]
 
 
 def _seconds(value: Any) -> float:
@@ -70,14 +70,14 @@ def _column(fields: dict[str, Any]) -> Column:
     ops, dtypes = (
         {op: typed(v, dict, op) for op, v in get(fields, key, dict).items()} for key in ("ops", "dtypes")
     )
-    counts = {op: [get(each, status, int) for status in STATUSES] for op, each in ops.items()}
+    counts = {op: [get(tally, status, int) for status in STATUSES] for op, tally in ops.items()}
     graphs = [get(get(fields, "graphs", dict, {}), status, int, 0) for status in STATUSES]
     return Column(
         get(fields, "name", str),
         get(fields, "version", str),
         get(fields, "hardware", str, ""),
         counts | ({"(graphs)": graphs} if any(graphs) else {}),
-        {op: [_words(each.get(key)) for key in ("judged", "unsupported")] for op, each in dtypes.items()},
+        {op: [_words(dtype.get(key)) for key in ("judged", "unsupported")] for op, dtype in dtypes.items()},
         {op: _words(names) for op, names in get(fields, "features", dict, {}).items()},
         _words(fields.get("lacks", [])),
     )
@@ -89,10 +89,10 @@ def parsed_run(document: str | bytes) -> Run:
     if (version := get(fields, "format", int)) != JSON_FORMAT:
         raise Damaged(f"it has format {version}, and this fuzzops reads format {JSON_FORMAT}")
     statuses = {
-        get(each, "id", str): (get(each, "status", str), _seconds(each.get("reported_seconds")))
-        for each in _objects(fields, "findings")
+        get(item, "id", str): (get(item, "status", str), _seconds(item.get("reported_seconds")))
+        for item in _objects(fields, "findings")
     }
-    passing = {get(each, "id", str): key for key in ("fixed", "stale") for each in _objects(fields, key)}
+    passing = {get(item, "id", str): key for key in ("fixed", "stale") for item in _objects(fields, key)}
     columns = list(map(_column, _objects(fields, "targets")))
     return Run(_seconds(fields.get("seconds")), get(fields, "seed", int), columns, statuses, passing)
 
@@ -100,7 +100,7 @@ def parsed_run(document: str | bytes) -> Run:
 def _joined(runs: Sequence[Run]) -> list[Column]:
     """The shards of a run, as one."""
     found: dict[str, Column] = {}
-    for column in (each for run in runs for each in run.columns):
+    for column in (column for run in runs for column in run.columns):
         whole = found.setdefault(column.name, column._replace(counts={}, dtypes={}, features={}))
         for op, counts in column.counts.items():
             whole.counts[op] = list(
@@ -111,7 +111,7 @@ def _joined(runs: Sequence[Run]) -> list[Column]:
             judged = list(dict.fromkeys(before + judged))
             whole.dtypes[op] = [
                 judged,
-                [each for each in dict.fromkeys(others + refused) if each not in judged],
+                [name for name in dict.fromkeys(others + refused) if name not in judged],
             ]
         for op, names in column.features.items():
             whole.features[op] = sorted({*names, *whole.features.get(op, ())})
@@ -149,17 +149,17 @@ def _finding(
 
 def _data(items: Sequence[Item], runs: Sequence[Run], corpus: Path, flags: Sequence[str]) -> dict[str, Any]:
     statuses = {name: status for run in runs for name, status in run.statuses.items()}
-    by_id = {each.finding.id: each for each in items}
-    groups = grouping.grouped(Heading.of(each.finding) for each in items)
+    by_id = {item.finding.id: item for item in items}
+    groups = grouping.grouped(Heading.of(item.finding) for item in items)
     columns = _joined(runs)
     return {
         "version": __version__,
         "corpus": str(corpus),
         "unbounded": UNBOUNDED,
         "run": runs
-        and {"seconds": max(each.seconds for each in runs), "seeds": sorted({r.seed for r in runs})},
+        and {"seconds": max(run.seconds for run in runs), "seeds": sorted({r.seed for r in runs})},
         "passing": dict(Counter(kind for run in runs for kind in run.passing.values())),
-        "targets": [each._asdict() for each in columns],
+        "targets": [column._asdict() for column in columns],
         "groups": [
             {
                 "bond": group.bond,

@@ -8,7 +8,7 @@ from pathlib import Path
 from fuzzops.adapters import registry
 from fuzzops.core import catalogue
 from fuzzops.core.case import Case, Tensor, members
-from fuzzops.core.compile_options import Staging
+from fuzzops.core.compile_options import CompileOptions
 from fuzzops.core.finding import CONFIRMED, UNBOUNDED, UNCONFIRMED, UNEXAMINED, Finding, Rate
 from fuzzops.core.literals import shortest
 from fuzzops.core.probes import DETERMINISM, INVALID, OUT, STRIDED_OUT, TRANSPOSED_OUT
@@ -85,13 +85,13 @@ def call(finding: Finding) -> str:
     return f"{finding.op}({', '.join(args)})"
 
 
-def _staging(staging: Staging) -> Iterator[tuple[str, str]]:
-    if staging.stored:
-        yield "weights", ", ".join(staging.stored)
-    for each in staging.dynamic:
-        axes = ", ".join(f"axis {axis} of {name}" for name, axis in each.axes)
-        yield "dynamic", f"{axes}; built with length {each.first}"
-    for option, value, tensor in staging.choices:
+def _compile_options(compile_options: CompileOptions) -> Iterator[tuple[str, str]]:
+    if compile_options.stored:
+        yield "weights", ", ".join(compile_options.stored)
+    for dimension in compile_options.dynamic:
+        axes = ", ".join(f"axis {axis} of {name}" for name, axis in dimension.axes)
+        yield "dynamic", f"{axes}; built with length {dimension.first}"
+    for option, value, tensor in compile_options.choices:
         shown = ", ".join(value) if isinstance(value, tuple) else str(value)
         yield option, shown + f" for {tensor}" * bool(tensor)
 
@@ -135,7 +135,7 @@ def facts(finding: Finding, corpus: Path, flags: Sequence[str] = ()) -> list[tup
     rows = list(_other_calls("earlier", finding.sequence.before))
     rows += [("" if place else "call", line) for place, line in enumerate(lines)]
     rows += [(name, _tensor(tensor)) for name, tensor in finding.case.tensors.items()]
-    rows += _staging(finding.case.staging)
+    rows += _compile_options(finding.case.compile_options)
     if 0 < len(finding.case.upstream) <= _MOST_VALUES:
         rows.append(("upstream", f"{list(finding.case.upstream)}, repeated"))
     if finding.case.seeds_later_results:
@@ -161,7 +161,7 @@ def facts(finding: Finding, corpus: Path, flags: Sequence[str] = ()) -> list[tup
 
 
 def why_not_rounding(finding: Finding) -> str:
-    symptom, picture = finding.identity.complaint.symptom, finding.picture
+    symptom, picture = finding.identity.signature.symptom, finding.picture
     if finding.check == INVALID:
         return "The call is not valid, so the only right answer is an exception."
     if not symptom.startswith(("gives", "changes", "writes")):

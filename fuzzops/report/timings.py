@@ -15,6 +15,8 @@ from fuzzops.workloads.reading import text_of
 from fuzzops.workloads.traced import Blank
 
 FORMAT = 1
+# Its name in the stored lines.
+_CALIBRATION = "yardstick"
 HEADER = ("target", "pass", "median", "spread", "device", "host", "calls", "ratio", "")
 NUMBERS = range(2, 8)
 
@@ -22,22 +24,22 @@ NUMBERS = range(2, 8)
 def _time(seconds: float | None) -> str:
     if seconds is None:
         return "-"
-    unit, scale = next(each for each in (("s", 1.0), ("ms", 1e-3), ("us", 0.0)) if seconds >= each[1])
+    unit, scale = next(unit for unit in (("s", 1.0), ("ms", 1e-3), ("us", 0.0)) if seconds >= unit[1])
     return f"{seconds / (scale or 1e-6):.3g} {unit}".replace("1e+03", "1000")
 
 
-def cells(row: Row, pace_is_binding: bool) -> tuple[str, ...]:
+def cells(row: Row, budget_is_binding: bool) -> tuple[str, ...]:
     timing, entry = row.timing, row.subject.entry
     remarks = (
         ["SLOWER"] * row.is_slower + [row.status] * (row.status != "passed") + [row.note] * bool(row.note)
     )
     names = (
-        str(row.station.target) + " (baseline)" * row.station.is_baseline,
+        str(row.live_target.target) + " (baseline)" * row.live_target.is_baseline,
         "with backward" if row.backward else "forward",
     )
     if not timing:
         return (*names, *"-" * len(NUMBERS), ": ".join(remarks))
-    if entry and entry.repeat and timing.calls < entry.repeat and not pace_is_binding:
+    if entry and entry.repeat and timing.calls < entry.repeat and not budget_is_binding:
         remarks.append(f"no time for repeat {entry.repeat:,}")
     times = _time(timing.median), f"{timing.spread:.0%}", _time(timing.device), _time(timing.host)
     return (*names, *times, f"{timing.calls:,}", f"{row.ratio:.2f}" if row.ratio else "-", ": ".join(remarks))
@@ -65,9 +67,9 @@ def _paddles(row: Row) -> dict[str, Any]:
     """That tool's `wall_time` is what feeding the inputs takes, and here they stay on the device."""
     entry, timing = row.subject.entry, row.timing
     fields = {
-        "framework": "pytorch" if row.station.framework == "torch" else row.station.framework,
+        "framework": "pytorch" if row.live_target.framework == "torch" else row.live_target.framework,
         "name": entry.api.rpartition(".")[2] if entry else row.subject.call.op,
-        "device": "GPU" if row.station.is_on_gpu else row.station.target.device.upper(),
+        "device": "GPU" if row.live_target.is_on_gpu else row.live_target.target.device.upper(),
         "consistent": row.status == "passed",
         "num_outputs": row.outputs,
         "diff": row.difference and min(row.difference, 1e308),
@@ -87,17 +89,17 @@ def _paddles(row: Row) -> dict[str, Any]:
 
 
 def line(row: Row, with_paddles: bool) -> str:
-    entry, timing, station = row.subject.entry, row.timing, row.station
+    entry, timing, live_target = row.subject.entry, row.timing, row.live_target
     fields: dict[str, Any] = {
         "format": FORMAT,
         "call": row.subject.name,
         "op": row.subject.call.op,
         "file": entry and entry.place.file,
         "line": entry and entry.place.line,
-        "target": str(station.target),
-        "version": station.version,
-        "hardware": station.hardware,
-        "baseline": station.is_baseline,
+        "target": str(live_target.target),
+        "version": live_target.version,
+        "hardware": live_target.hardware,
+        "baseline": live_target.is_baseline,
         "backward": row.backward,
         "status": row.status,
         "note": row.note or None,
@@ -105,8 +107,9 @@ def line(row: Row, with_paddles: bool) -> str:
         "slower": row.is_slower,
     }
     if timing:
-        times = {name: getattr(timing, name) for name in ("median", "least", "device", "host", "yardstick")}
-        fields |= {"calls": timing.calls, **{f"{name}_ms": _ms(each) for name, each in times.items()}}
+        times = {name: getattr(timing, name) for name in ("median", "least", "device", "host")}
+        times[_CALIBRATION] = timing.calibration
+        fields |= {"calls": timing.calls, **{f"{name}_ms": _ms(time) for name, time in times.items()}}
         fields |= {"quartiles_ms": list(map(_ms, timing.quartiles)), "spread": round(timing.spread, 4)}
     return json.dumps(fields | (_paddles(row) if with_paddles else {})) + "\n"
 
@@ -122,17 +125,19 @@ def _saved(fields: Any) -> tuple[Saved, Timing | None]:
     if "median_ms" not in fields:
         return key, None
     low, high = map(_seconds, fields["quartiles_ms"])
-    median, least, yardstick = (_seconds(fields[f"{name}_ms"]) for name in ("median", "least", "yardstick"))
-    return key, Timing(median, (low, high), least, 0, yardstick)
+    median, least, calibration = (
+        _seconds(fields[f"{name}_ms"]) for name in ("median", "least", _CALIBRATION)
+    )
+    return key, Timing(median, (low, high), least, 0, calibration)
 
 
 def read(path: Path) -> tuple[dict[Saved, Timing], set[str]]:
     """The timings of an earlier `--json`, and the hardware that they were taken on."""
     found, hardware = dict[Saved, Timing](), set[str]()
     lines = text_of(path).split("\n")
-    for number, each in ((n, each) for n, each in enumerate(lines, 1) if each.strip()):
+    for number, line in ((n, line) for n, line in enumerate(lines, 1) if line.strip()):
         try:
-            fields = json.loads(each)
+            fields = json.loads(line)
             if fields["format"] != FORMAT:
                 raise UsageError(
                     f"{path}:{number} has format {fields['format']!r}, and this fuzzops reads {FORMAT}."

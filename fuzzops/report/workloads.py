@@ -22,18 +22,18 @@ def _described(entry: Entry) -> dict[str, Any]:
     return _where(entry.place) | fields | {"repeat": entry.repeat, "atol": entry.atol}
 
 
-def _skipped(each: Skipped) -> dict[str, Any]:
-    return _where(each.place) | {"reason": each.reason, "malformed": each.is_malformed}
+def _skipped(skip: Skipped) -> dict[str, Any]:
+    return _where(skip.place) | {"reason": skip.reason, "malformed": skip.is_malformed}
 
 
 def headline(workload: Workload) -> str:
     entries, skipped = workload.entries, workload.skipped
     line = f"Took {len(entries):,} of {text.counted(len(entries) + len(skipped), 'call')}"
-    places = [each.place for each in entries] + [each.place for each in skipped]
-    if configs := {each for each in places if each.config is not None}:
-        taken = configs.intersection(each.place for each in entries)
+    places = [entry.place for entry in entries] + [skip.place for skip in skipped]
+    if configs := {place for place in places if place.config is not None}:
+        taken = configs.intersection(entry.place for entry in entries)
         line += f" ({len(taken):,} of {text.counted(len(configs), 'config')})"
-    ops = text.counted(len({each.plan.op for each in entries}), "op")
+    ops = text.counted(len({entry.plan.op for entry in entries}), "op")
     return f"{line} from {text.counted(workload.files, 'file')}, for {ops}."
 
 
@@ -42,7 +42,7 @@ def _by_reason(title: str, pairs: Sequence[tuple[str, Place]], in_full: bool) ->
     for reason, place in pairs:
         found[reason][place] = None
     yield from [f"{title}:"] * bool(found)
-    for reason, places in sorted(found.items(), key=lambda each: -len(each[1])):
+    for reason, places in sorted(found.items(), key=lambda pair: -len(pair[1])):
         shown = list(places)[: None if in_full else _MOST_PLACES]
         yield f"  {reason} ({len(places):,})"
         yield from (f"    {place}" for place in shown)
@@ -59,9 +59,9 @@ def _disabled(workload: Workload, bans: Sequence[Ban]) -> list[tuple[str, Place]
 
 
 def imported(workload: Workload, bans: Sequence[Ban], verbose: bool) -> Iterator[str]:
-    yield from (f"{each.place}  {each.api} -> {each.plan}" for each in workload.entries if verbose)
-    malformed = [(each.reason, each.place) for each in workload.skipped if each.is_malformed]
-    unmapped = [(each.reason, each.place) for each in workload.skipped if not each.is_malformed]
+    yield from (f"{entry.place}  {entry.api} -> {entry.plan}" for entry in workload.entries if verbose)
+    malformed = [(skip.reason, skip.place) for skip in workload.skipped if skip.is_malformed]
+    unmapped = [(skip.reason, skip.place) for skip in workload.skipped if not skip.is_malformed]
     yield from _by_reason("Not taken", unmapped, verbose)
     yield from _by_reason("Malformed", malformed, True)
     yield from _by_reason("Taken, but disabled", _disabled(workload, bans), verbose)
@@ -86,7 +86,7 @@ def _label(checked: Checked) -> str:
 def _outcome(checked: Checked) -> str:
     words = [_label(checked), *filter(None, [checked.reason])]
     if checked.shapes:
-        words.append(f"gives {' '.join(str(list(each)) for each in checked.shapes[:4])}")
+        words.append(f"gives {' '.join(str(list(shape)) for shape in checked.shapes[:4])}")
     if checked.difference is not None:
         words.append(f"largest difference {checked.difference:.3g}" + " with gradients" * checked.backward)
     return ", ".join(words) + f", as {checked.scaled}" * bool(checked.scaled)
@@ -96,19 +96,23 @@ def calls(summary: Summary, verbose: bool) -> Iterator[str]:
     """Without `verbose`, only the first calls that have failed."""
     count = 0
     for entry, outcomes in summary.calls():
-        if shown := [each for each in outcomes if verbose or "failed" in (each.status, each.in_float32)]:
+        if shown := [
+            outcome for outcome in outcomes if verbose or "failed" in (outcome.status, outcome.in_float32)
+        ]:
             if (count := count + 1) > _MOST_PLACES and not verbose:
                 yield "More calls have failed, which -v and --json list."
                 return
             yield f"{entry.place}  {entry.plan}"
-        for each in shown:
-            yield f"  {each.target}: {_outcome(each)}"
-            yield from (f"  {line}" for line in text.aligned(each.values))
+        for checked in shown:
+            yield f"  {checked.target}: {_outcome(checked)}"
+            yield from (f"  {line}" for line in text.aligned(checked.values))
 
 
 def table(summary: Summary) -> tuple[list[str], list[list[str]]]:
-    counts = Counter((_label(each), each.target) for _, outcomes in summary.calls() for each in outcomes)
-    labels = [each for status in CALL_STATUSES for each in (status, status + _SCALED)]
+    counts = Counter(
+        (_label(outcome), outcome.target) for _, outcomes in summary.calls() for outcome in outcomes
+    )
+    labels = [label for status in CALL_STATUSES for label in (status, status + _SCALED)]
     labels[(place := labels.index("unsupported") + 1) : place] = map(_WIDENED.format, DECIDED)
     rows = [
         [label, *(f"{counts[label, target]:,}" for target in summary.versions)]
@@ -119,28 +123,30 @@ def table(summary: Summary) -> tuple[list[str], list[list[str]]]:
 
 
 def notes(summary: Summary) -> Iterator[str]:
-    outcomes = [each for _, found in summary.calls() for each in found]
-    disabled = Counter((each.target, each.reason) for each in outcomes if each.status == "disabled")
+    outcomes = [checked for _, found in summary.calls() for checked in found]
+    disabled = Counter(
+        (outcome.target, outcome.reason) for outcome in outcomes if outcome.status == "disabled"
+    )
     for (target, reason), count in disabled.items():
         yield f"Disabled on {target}: {text.counted(count, 'call')}: {reason}"
-    if any(each.scaled for each in outcomes):
+    if any(outcome.scaled for outcome in outcomes):
         yield "Calls were scaled down where the budget, the memory or the reference had no room for them."
 
 
 def run_fields(summary: Summary) -> list[dict[str, Any]]:
-    def fields(each: Checked) -> dict[str, Any]:
+    def fields(checked: Checked) -> dict[str, Any]:
         return {
-            "status": each.status,
-            "reason": each.reason or None,
-            "scaled": each.scaled or None,
-            "in_float32": each.in_float32 or None,
-            "shapes": each.shapes,
+            "status": checked.status,
+            "reason": checked.reason or None,
+            "scaled": checked.scaled or None,
+            "in_float32": checked.in_float32 or None,
+            "shapes": checked.shapes,
             # JSON has no infinity.
-            "difference": each.difference and min(each.difference, 1e308),
-            "backward": each.backward,
+            "difference": checked.difference and min(checked.difference, 1e308),
+            "backward": checked.backward,
         }
 
     return [
-        _described(entry) | {"targets": {str(each.target): fields(each) for each in outcomes}}
+        _described(entry) | {"targets": {str(outcome.target): fields(outcome) for outcome in outcomes}}
         for entry, outcomes in summary.calls()
     ]

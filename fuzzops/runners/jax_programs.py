@@ -17,12 +17,12 @@ def gradients_of(
     upstreams: Sequence[Any],
 ) -> list[Any]:
     def seeded_results(leaves: dict[int, Any]) -> list[Any]:
-        results = program(*(leaves.get(place, each) for place, each in enumerate(inputs)))
+        results = program(*(leaves.get(place, tensor) for place, tensor in enumerate(inputs)))
         return [results[place] for place in seeded]
 
     _, pullback = jax.vjp(seeded_results, {place: inputs[place] for place in wanted})
     # JAX's complex cotangents are the conjugates of gradients.
-    (found,) = pullback([each.conj() if each.dtype.kind == "c" else each for each in upstreams])
+    (found,) = pullback([tensor.conj() if tensor.dtype.kind == "c" else tensor for tensor in upstreams])
     return [found[place].conj() if found[place].dtype.kind == "c" else found[place] for place in wanted]
 
 
@@ -31,14 +31,14 @@ jitted_gradients_of = jax.jit(gradients_of, static_argnums=(0, 1, 2))
 
 def with_weights(program: Program, weights: Mapping[int, Any]) -> Program:
     """What a traced function closes over is a constant, which XLA may fold."""
-    return lambda *inputs: program(*(weights.get(place, each) for place, each in enumerate(inputs)))
+    return lambda *inputs: program(*(weights.get(place, tensor) for place, tensor in enumerate(inputs)))
 
 
 def exported(program: Program, inputs: Sequence[Any], dynamic: Sequence[Mapping[int, int]]) -> Program:
     """Traced and lowered once, with a symbol for each dynamic dimension."""
     shapes = [
-        ", ".join(f"d{axes[axis]}" if axis in axes else "_" for axis in range(each.ndim))
-        for each, axes in zip(inputs, dynamic, strict=True)
+        ", ".join(f"d{axes[axis]}" if axis in axes else "_" for axis in range(tensor.ndim))
+        for tensor, axes in zip(inputs, dynamic, strict=True)
     ]
     specs = jax.export.symbolic_args_specs(list(inputs), shapes)
     jitted = jax.jit(program)

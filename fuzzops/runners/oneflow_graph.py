@@ -52,9 +52,11 @@ class Graph(flow.nn.Graph):
 
     def run(self, *inputs: Any) -> Any:
         # Else the input is no leaf in the graph, and a backward would run on into the eager tensor.
-        inputs = tuple(each.requires_grad_(False) for each in inputs)
-        given = [each if place in self.as_is else each.contiguous() for place, each in enumerate(inputs)]
-        return self(*(each for place, each in enumerate(given) if place not in self.stored))
+        inputs = tuple(tensor.requires_grad_(False) for tensor in inputs)
+        given = [
+            tensor if place in self.as_is else tensor.contiguous() for place, tensor in enumerate(inputs)
+        ]
+        return self(*(tensor for place, tensor in enumerate(given) if place not in self.stored))
 
 
 def with_gradients(

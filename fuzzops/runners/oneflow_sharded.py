@@ -22,7 +22,7 @@ def _isolate(before: list[int]) -> None:
     libc = ctypes.CDLL(None, use_errno=True)
     if before:
         spaces = [os.open(f"/proc/{before[0]}/ns/{name}", os.O_RDONLY) for name in ("user", "net")]
-        failed = any(libc.setns(each, 0) for each in spaces)
+        failed = any(libc.setns(space, 0) for space in spaces)
     else:
         failed = libc.unshare(_CLONE_NEWUSER | _CLONE_NEWNET)
     if failed:
@@ -80,16 +80,16 @@ def _received(value: Any) -> Any:
 
 
 def _forward(state: Any, program: Any, inputs: Any, placements: Any, wanted: Any, kind: str) -> Any:
-    spread = [_spread(each, how, kind) for each, how in zip(inputs, placements, strict=True)]
+    spread = [_spread(tensor, how, kind) for tensor, how in zip(inputs, placements, strict=True)]
     state.kind, state.leaves = kind, [spread[place].requires_grad_() for place in wanted]
-    state.results = [_gathered(each) for each in unpack(program)(*spread)]
-    return [_sendable(each) for each in state.results]
+    state.results = [_gathered(tensor) for tensor in unpack(program)(*spread)]
+    return [_sendable(result) for result in state.results]
 
 
 def _backward(state: Any, upstreams: list[Any], seeded: list[int]) -> Any:
     pairs = [
-        (state.results[place], _spread(each, "broadcast", state.kind))
-        for place, each in zip(seeded, upstreams, strict=True)
+        (state.results[place], _spread(tensor, "broadcast", state.kind))
+        for place, tensor in zip(seeded, upstreams, strict=True)
         if state.results[place].requires_grad
     ]
     if pairs:
@@ -120,13 +120,13 @@ def sharded(
     imported: Sequence[str],
 ) -> Any:
     def compiled(*inputs: Any) -> Any:
-        args = pack(program), [_sendable(each) for each in inputs], placements, wanted, kind
-        return [_received(each) for each in _pool(ranks, imported).call(_forward, *args)[reader]]
+        args = pack(program), [_sendable(tensor) for tensor in inputs], placements, wanted, kind
+        return [_received(tensor) for tensor in _pool(ranks, imported).call(_forward, *args)[reader]]
 
     return compiled
 
 
 def gradients(upstreams: Sequence[Any], seeded: Sequence[int], *, ranks: int, reader: int) -> Any:
     """Of the last call."""
-    found = _POOLS[ranks].call(_backward, [_sendable(each) for each in upstreams], seeded)[reader]
-    return [_received(each) for each in found]
+    found = _POOLS[ranks].call(_backward, [_sendable(tensor) for tensor in upstreams], seeded)[reader]
+    return [_received(tensor) for tensor in found]

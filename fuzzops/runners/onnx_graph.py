@@ -27,8 +27,10 @@ class Value:
     def shape(self) -> tuple[Any, ...]:
         """A length that is known only when the model runs is a vector of one element."""
         return tuple(
-            each.dim_value if each.HasField("dim_value") else op.Shape(self, start=axis, end=axis + 1)
-            for axis, each in enumerate(self.kind.tensor_type.shape.dim)
+            dimension.dim_value
+            if dimension.HasField("dim_value")
+            else op.Shape(self, start=axis, end=axis + 1)
+            for axis, dimension in enumerate(self.kind.tensor_type.shape.dim)
         )
 
 
@@ -36,8 +38,8 @@ def constant(data: Any, dtype: str | None = None) -> Any:
     """Numbers as an initializer, by default of int64. A list may hold lengths from `Value.shape`."""
     if data is None or isinstance(data, Value):
         return data
-    if isinstance(data, (list, tuple)) and any(isinstance(each, Value) for each in data):
-        return op.Concat(*(each if isinstance(each, Value) else [each] for each in data), axis=0)
+    if isinstance(data, (list, tuple)) and any(isinstance(operand, Value) for operand in data):
+        return op.Concat(*(operand if isinstance(operand, Value) else [operand] for operand in data), axis=0)
     tensor = numpy_helper.from_array(np.array(data, dtype or "int64"), next(_NAMES))
     return Value(helper.make_tensor_type_proto(tensor.data_type, tensor.dims), tensor, name=tensor.name)
 
@@ -45,19 +47,27 @@ def constant(data: Any, dtype: str | None = None) -> Any:
 def _node(name: str, *given: Any, outputs: int | None = None, **attributes: Any) -> Any:
     """A number gets the dtype of the tensors that share its type in the operator's schema."""
     schema = onnx.defs.get_schema(name, NEWEST_OPSET)
-    types = [each.type_str for each in schema.inputs + schema.inputs[-1:] * len(given)][: len(given)]
-    bound = {kind: each.dtype for kind, each in zip(types, given, strict=True) if isinstance(each, Value)}
-    inputs = [constant(each, bound.get(kind)) for kind, each in zip(types, given, strict=True)]
+    types = [formal.type_str for formal in schema.inputs + schema.inputs[-1:] * len(given)][: len(given)]
+    bound = {
+        kind: tensor.dtype for kind, tensor in zip(types, given, strict=True) if isinstance(tensor, Value)
+    }
+    inputs = [constant(operand, bound.get(kind)) for kind, operand in zip(types, given, strict=True)]
     names = [next(_NAMES) for _ in range(outputs or 1)]
-    node = helper.make_node(name, [each.name if each else "" for each in inputs], names, **attributes)
+    node = helper.make_node(
+        name, [operand.name if operand else "" for operand in inputs], names, **attributes
+    )
     operands = list(filter(None, inputs))
     kinds = onnx.shape_inference.infer_node_outputs(
         schema,
         node,
-        {each.name: each.kind for each in operands},
-        {each.name: each.source for each in operands if isinstance(each.source, onnx.TensorProto)},
+        {operand.name: operand.kind for operand in operands},
+        {
+            operand.name: operand.source
+            for operand in operands
+            if isinstance(operand.source, onnx.TensorProto)
+        },
     )
-    results = tuple(Value(kinds[each], node, operands, each) for each in names)
+    results = tuple(Value(kinds[name], node, operands, name) for name in names)
     return results if outputs else results[0]
 
 
@@ -81,16 +91,19 @@ def as_model(inputs: list[Value], outputs: list[Value], opset: int, blanks: bool
 
     for output in outputs:
         visit(output)
-    nodes = [each for each in sources.values() if isinstance(each, onnx.NodeProto)]
+    nodes = [source for source in sources.values() if isinstance(source, onnx.NodeProto)]
     for node in nodes:
         while not blanks and not node.input[-1]:
             del node.input[-1]
     graph = helper.make_graph(
         nodes,
         "program",
-        [helper.make_value_info(each.name, each.kind) for each in inputs],
-        [helper.make_tensor_value_info(each.name, each.kind.tensor_type.elem_type, None) for each in outputs],
-        [each for each in sources.values() if isinstance(each, onnx.TensorProto)],
+        [helper.make_value_info(tensor.name, tensor.kind) for tensor in inputs],
+        [
+            helper.make_tensor_value_info(output.name, output.kind.tensor_type.elem_type, None)
+            for output in outputs
+        ],
+        [source for source in sources.values() if isinstance(source, onnx.TensorProto)],
     )
     while not all(onnx.defs.has(node.op_type, opset) for node in nodes):
         opset += 1

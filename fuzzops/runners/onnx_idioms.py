@@ -37,7 +37,9 @@ def filled(shape: Any, value: float, dtype: str) -> Any:
 
 
 def product(lengths: Any) -> Any:
-    return op.ReduceProd(lengths) if any(isinstance(each, Value) for each in lengths) else math.prod(lengths)
+    return (
+        op.ReduceProd(lengths) if any(isinstance(length, Value) for length in lengths) else math.prod(lengths)
+    )
 
 
 def with_indices_in_planes(x: Value, pooled: Any) -> Any:

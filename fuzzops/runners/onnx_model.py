@@ -65,7 +65,9 @@ def describe(files: Sequence[str]) -> dict[str, Any]:
         "inputs": [_input(value) for value in model.graph.input if value.name not in constants],
         "nodes": [(node.op_type, list(node.input), list(node.output)) for node in nodes],
         "tables": [(n.input[1], constants[n.input[0]].dims[_attribute(n, "axis")]) for n in lookups],
-        "dtypes": {_dtype(code) for code in (*casts, *(each.data_type for each in constants.values()))},
+        "dtypes": {
+            _dtype(code) for code in (*casts, *(constant.data_type for constant in constants.values()))
+        },
         "random": [node.op_type for node in nodes if node.op_type.startswith(_RANDOM)] + training,
     }
 

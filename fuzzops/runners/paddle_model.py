@@ -69,8 +69,10 @@ def _describe_legacy(path: str) -> dict[str, Any]:
     field = (
         "dense_tensor" if "dense_tensor" in framework_pb2.VarType.DESCRIPTOR.fields_by_name else "lod_tensor"
     )
-    variables = [each for block in program.blocks for each in block.vars if each.type.HasField(field)]
-    tensors = {each.name: getattr(each.type, field).tensor for each in variables}
+    variables = [
+        variable for block in program.blocks for variable in block.vars if variable.type.HasField(field)
+    ]
+    tensors = {variable.name: getattr(variable.type, field).tensor for variable in variables}
     dtypes = {name: _dtype(framework_pb2.VarType.Type.Name(t.data_type)) for name, t in tensors.items()}
     found: dict[str, Any] = {"inputs": [], "nodes": [], "tables": [], "random": []}
     for op in (op for block in program.blocks for op in block.ops):
@@ -81,10 +83,13 @@ def _describe_legacy(path: str) -> dict[str, Any]:
             found["inputs"].append((outputs[0], dtypes[outputs[0]], shape))
         if op.type.startswith("lookup_table"):
             found["tables"].append((slots["Ids"][0], tensors[slots["W"][0]].dims[0]))
-        if _is_random(op.type, any(each.name == "is_test" and each.b for each in op.attrs)):
+        if _is_random(op.type, any(attribute.name == "is_test" and attribute.b for attribute in op.attrs)):
             found["random"].append(op.type)
         found["nodes"].append((op.type, slots.get("X") or slots.get("Input", []), outputs))
-    return found | {"dtypes": set(dtypes.values()), "stored": any(each.persistable for each in variables)}
+    return found | {
+        "dtypes": set(dtypes.values()),
+        "stored": any(variable.persistable for variable in variables),
+    }
 
 
 def _weights(data: bytes | bytearray) -> Iterator[Any]:

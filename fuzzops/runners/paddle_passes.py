@@ -20,8 +20,8 @@ def parse_pass(text: str) -> tuple[str, dict[str, Any]]:
         match ast.parse(text, mode="eval").body:
             case ast.Name(name):
                 return name, {}
-            case ast.Call(ast.Name(name), [], keywords) if all(each.arg for each in keywords):
-                return name, {str(each.arg): ast.literal_eval(each.value) for each in keywords}
+            case ast.Call(ast.Name(name), [], keywords) if all(keyword.arg for keyword in keywords):
+                return name, {str(keyword.arg): ast.literal_eval(keyword.value) for keyword in keywords}
     except (SyntaxError, ValueError):
         pass
     raise ValueError(f"{text!r} is not of the form name or name(attribute=value, ...)")
@@ -89,7 +89,7 @@ def before_and_after(passes: Sequence[str], program: Any, inputs: Sequence[Any])
     slots = [(table, name) for table in tables for name in table if table[name] is not None]
     state = [table[name] for table, name in slots]
     tensors = [*inputs, *state]
-    stored = [place for place, each in enumerate(tensors) if place >= len(inputs) or each.persistable]
+    stored = [place for place, tensor in enumerate(tensors) if place >= len(inputs) or tensor.persistable]
 
     def install(values: Sequence[Any]) -> None:
         for (table, name), value in zip(slots, values, strict=True):
@@ -108,7 +108,7 @@ def before_and_after(passes: Sequence[str], program: Any, inputs: Sequence[Any])
     return SimpleNamespace(
         before=before,
         after=execute_afresh(rewritten, *tensors),
-        idle=[each for each in passes if each not in rewritten.fired],
+        idle=[name for name in passes if name not in rewritten.fired],
         ops=[op.name() for op in rewritten.main.global_block().ops],
         listing=str(rewritten.main),
     )

@@ -90,7 +90,7 @@ class StaticWithBackward(Static):
             leaves = [traced.values[place] for place in wanted]
             found = paddle.static.gradients(results, leaves, upstreams)
             pairs = zip(leaves, found, strict=True)
-            traced.fetches = [paddle.zeros_like(leaf) if each is None else each for leaf, each in pairs]
+            traced.fetches = [paddle.zeros_like(leaf) if grad is None else grad for leaf, grad in pairs]
 
 
 def require_ipu() -> None:

@@ -41,7 +41,7 @@ def pack(function: Any, parcel: dict[str, Any] | None = None) -> dict[str, Any]:
     parcel[function.__name__] = ("code", marshal.dumps(function.__code__))
     codes = [function.__code__]
     for code in codes:
-        codes += [each for each in code.co_consts if isinstance(each, types.CodeType)]
+        codes += [constant for constant in code.co_consts if isinstance(constant, types.CodeType)]
         for name in code.co_names:
             value = None if name in parcel else function.__globals__.get(name)
             if isinstance(value, types.FunctionType):
@@ -121,7 +121,7 @@ class Ranks:
             os.waitid(os.P_PID, self.pids[rank], os.WEXITED | os.WNOWAIT)
         statuses = self.close()
         words = [os.pread(log.fileno(), 1 << 20, 0).decode(errors="replace") for log in self._logs]
-        rank = min(dead, key=lambda each: (bool(re.search(_LOST_PEER, words[each])), each))
+        rank = min(dead, key=lambda rank_id: (bool(re.search(_LOST_PEER, words[rank_id])), rank_id))
         print(f"{words[rank]}\nrank {rank} ended with status {statuses[rank]}", file=sys.stderr, flush=True)
         if statuses[rank] < 0:
             with contextlib.suppress(OSError):
@@ -147,7 +147,7 @@ class Ranks:
                 try:
                     answers[rank] = pickle.loads(self._pipes[rank].recv_bytes())
                 except (EOFError, OSError):
-                    self._die([rank for rank, each in enumerate(self._pipes) if _has_ended(each)])
+                    self._die([rank for rank, pipe in enumerate(self._pipes) if _has_ended(pipe)])
             errors = [answers[rank][0] for rank in sorted(answers) if answers[rank][0]]
         if errors:
             if errors != errors[:1] * len(self._pipes):

@@ -23,7 +23,7 @@ def taped(
         targets = [tf.identity(results[place]) for place in seeded]
     gradients = tape.gradient(targets, leaves, list(upstreams))
     # The gradient of a gather is sparse.
-    return [None if each is None else tf.convert_to_tensor(each) for each in gradients]
+    return [None if gradient is None else tf.convert_to_tensor(gradient) for gradient in gradients]
 
 
 def grappler(without: Sequence[str], passes: Sequence[str]) -> dict[str, Any]:

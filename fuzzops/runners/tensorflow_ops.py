@@ -22,7 +22,7 @@ def move_axis(x: Any, source: int, destination: int) -> Any:
 def on_last_axis(function: Callable[[Any], Any], x: Any, dim: int) -> Any:
     results = function(swap_axes(x, dim, -1))
     if isinstance(results, tuple):
-        return tuple(swap_axes(each, dim, -1) for each in results)
+        return tuple(swap_axes(result, dim, -1) for result in results)
     return swap_axes(results, dim, -1)
 
 

@@ -26,7 +26,7 @@ class Model(torch.nn.Module):
 
 
 def without_weights(items: Sequence[Any], stored: Sequence[int]) -> list[Any]:
-    return [each for place, each in enumerate(items) if place not in stored]
+    return [item for place, item in enumerate(items) if place not in stored]
 
 
 def export(

@@ -14,7 +14,7 @@ from torch.utils._pytree import tree_leaves
 
 
 def copies(tensors: Sequence[Any]) -> list[Any]:
-    return [copy.deepcopy(each.detach()) for each in tensors]
+    return [copy.deepcopy(tensor.detach()) for tensor in tensors]
 
 
 def fx_traced(program: Callable[..., Any], inputs: Sequence[Any], level: str) -> Any:

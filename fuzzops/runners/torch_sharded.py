@@ -66,20 +66,22 @@ def _gathered(value: Any) -> Any:
 
 
 def _sendable(values: Sequence[Any]) -> list[Any]:
-    return [each.detach().to("cpu", copy=True) if torch.is_tensor(each) else each for each in values]
+    return [value.detach().to("cpu", copy=True) if torch.is_tensor(value) else value for value in values]
 
 
 def _forward(state: Any, program: Any, inputs: list[Any], placements: list[str], wanted: list[int]) -> Any:
-    state.inputs = [spread(each.to(state.kind), how) for each, how in zip(inputs, placements, strict=True)]
+    state.inputs = [
+        spread(tensor.to(state.kind), how) for tensor, how in zip(inputs, placements, strict=True)
+    ]
     state.leaves = [state.inputs[place].requires_grad_() for place in wanted]
-    state.results = [_gathered(each) for each in unpack(program)(*state.inputs)]
+    state.results = [_gathered(tensor) for tensor in unpack(program)(*state.inputs)]
     return _sendable(state.results)
 
 
 def _backward(state: Any, upstreams: list[Any], seeded: list[int]) -> Any:
     results, upstreams = [state.results[place] for place in seeded], [u.to(state.kind) for u in upstreams]
     found = torch.autograd.grad(results, state.leaves, upstreams, allow_unused=True)
-    return _sendable([_gathered(each) for each in found])
+    return _sendable([_gathered(tensor) for tensor in found])
 
 
 def _prepare(before: list[int]) -> None:

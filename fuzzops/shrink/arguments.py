@@ -30,7 +30,7 @@ def _asking(case: Case, names: set[str]) -> Case:
     return case.changed({n: replace(t, requires_grad=n in names) for n, t in case.tensors.items()})
 
 
-def plainer_probe(case: Case) -> Iterator[Case]:
+def simpler_probe(case: Case) -> Iterator[Case]:
     if case.probe:
         yield from (
             replace(case, probe=probe) for probe in ("", variant_of(case.probe)) if probe != case.probe
@@ -72,7 +72,7 @@ def earlier_gradient(case: Case) -> Iterator[Case]:
             yield _asking(case, {name})
 
 
-def plainer_upstream(case: Case) -> Iterator[Case]:
+def simpler_upstream(case: Case) -> Iterator[Case]:
     for pattern in ((1.0,), (1.0, 2.0), (1.0, 2.0, 3.0, 5.0, 7.0), tuple(map(float, range(1, 14)))):
         if len(pattern) < len(case.upstream):
             yield replace(case, upstream=pattern)
@@ -83,7 +83,7 @@ def plainer_upstream(case: Case) -> Iterator[Case]:
         yield replace(case, upstream=rounded)
 
 
-def plainer_layouts(case: Case) -> Iterator[Case]:
+def simpler_layouts(case: Case) -> Iterator[Case]:
     views = {name: tensor for name, tensor in case.tensors.items() if tensor.strides is not None}
     plain = {name: replace(tensor, strides=None, offset=0) for name, tensor in views.items()}
     if len(views) > 1:
@@ -176,7 +176,7 @@ def smaller_arguments(case: Case) -> Iterator[Case]:
             continue
         rank = next((t.ndim for t in case.tensors.values()), 0) if parameter.role == "axis" else 0
         if type(value) is int:
-            # A required count of zero is a feature, so one is plainer.
+            # A required count of zero is a feature, so one is simpler.
             is_zero_count = not value and parameter.default is REQUIRED and not parameter.role
             yield from (
                 case.changed({name: number}) for number in ([1] if is_zero_count else _smaller(value, rank))

@@ -11,11 +11,11 @@ _HALVING = "half of the elements"
 
 def _structure(case: Case) -> object:
     tensors = [(t.dtype, t.shape, t.strides, t.offset, t.requires_grad) for t in case.tensors.values()]
-    weights = [case.tensors[name].values.tobytes() for name in case.staging.stored]
-    return case.calls, case.staging, tensors, weights
+    weights = [case.tensors[name].values.tobytes() for name in case.compile_options.stored]
+    return case.calls, case.compile_options, tensors, weights
 
 
-class Thrift:
+class CompileBudget:
     """A step must take a feature or half of the elements away. What has held out a few times is needed."""
 
     def __init__(self) -> None:
@@ -28,7 +28,7 @@ class Thrift:
         if _structure(case) == _structure(best):
             return True
         gains = self._gains(case, best)
-        return bool(gains) and all(self._refusals[each] < _TRIES for each in gains)
+        return bool(gains) and all(self._refusals[gain] < _TRIES for gain in gains)
 
     def record(self, case: Case, best: Case, fails: bool) -> None:
         if fails:
@@ -36,5 +36,5 @@ class Thrift:
         elif _structure(case) != _structure(best):
             # Of several features that went together, any may be the one that is needed.
             gains = self._gains(case, best)
-            for each in gains:
-                self._refusals[each] += 1 / len(gains)
+            for gain in gains:
+                self._refusals[gain] += 1 / len(gains)

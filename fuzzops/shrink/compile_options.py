@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from fuzzops.core.case import Case
-from fuzzops.core.compile_options import UNSTAGED, Dimension
+from fuzzops.core.compile_options import NO_COMPILE_OPTIONS, Dimension
 
 
 def _with(case: Case, **changes: Any) -> Case:
-    return replace(case, staging=replace(case.staging, **changes))
+    return replace(case, compile_options=replace(case.compile_options, **changes))
 
 
 def _less(items: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
@@ -18,17 +18,23 @@ def _less(items: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
     yield from (items[:place] + items[place + 1 :] for place in range(len(items)))
 
 
-def plainer_staging(case: Case) -> Iterator[Case]:
-    staging = case.staging
-    if not staging:
+def simpler_compile_options(case: Case) -> Iterator[Case]:
+    compile_options = case.compile_options
+    if not compile_options:
         return
-    yield replace(case, staging=UNSTAGED)
-    yield from (_with(case, dynamic=less) for less in _less(staging.dynamic))
-    yield from (_with(case, stored=less) for less in _less(staging.stored))
-    yield from (_with(case, choices=less) for less in _less(staging.choices))
-    for place, choice in enumerate(staging.choices):
+    yield replace(case, compile_options=NO_COMPILE_OPTIONS)
+    yield from (_with(case, dynamic=less) for less in _less(compile_options.dynamic))
+    yield from (_with(case, stored=less) for less in _less(compile_options.stored))
+    yield from (_with(case, choices=less) for less in _less(compile_options.choices))
+    for place, choice in enumerate(compile_options.choices):
         for less in filter(None, _less(choice.value)) if isinstance(choice.value, tuple) else ():
-            choices = (*staging.choices[:place], choice._replace(value=less), *staging.choices[place + 1 :])
+            choices = (
+                *compile_options.choices[:place],
+                choice._replace(value=less),
+                *compile_options.choices[place + 1 :],
+            )
             yield _with(case, choices=choices)
-    if any(each.first > 2 for each in staging.dynamic):
-        yield _with(case, dynamic=tuple(Dimension(each.axes, 2) for each in staging.dynamic))
+    if any(dimension.first > 2 for dimension in compile_options.dynamic):
+        yield _with(
+            case, dynamic=tuple(Dimension(dimension.axes, 2) for dimension in compile_options.dynamic)
+        )

@@ -60,7 +60,7 @@ def retyped(case: Case, old: str, new: str, rescale: bool) -> Case:
     return case.changed(changes)
 
 
-def plainer_dtypes(case: Case) -> Iterator[Case]:
+def simpler_dtypes(case: Case) -> Iterator[Case]:
     for old in dict.fromkeys(tensor.dtype for tensor in data_tensors(case).values()):
         for new in dtypes.ALL[: dtypes.ALL.index(old)]:
             if old in FORMATS and new not in FORMATS:

@@ -48,8 +48,8 @@ def folded(graph: Case, place: int) -> Case:
 def _folds(graph: Case) -> Iterator[Case]:
     for place in range(len(graph.calls)):
         yield (smaller := folded(graph, place))
-        if graph.staging.dynamic:
-            yield replace(smaller, staging=replace(graph.staging, dynamic=()))
+        if graph.compile_options.dynamic:
+            yield replace(smaller, compile_options=replace(graph.compile_options, dynamic=()))
 
 
 def _bypasses(graph: Case) -> Iterator[Case]:
@@ -59,8 +59,8 @@ def _bypasses(graph: Case) -> Iterator[Case]:
             operand, result = step.case.tensors[argument], (step.results or ())[0]
             if (operand.shape, operand.dtype) == (result.shape, result.dtype):
                 names = {call.results[0]: name}
-                outputs = tuple(dict.fromkeys(names.get(each, each) for each in graph.outputs))
-                calls = tuple(rewired(each, names) for each in _without(graph, place))
+                outputs = tuple(dict.fromkeys(names.get(output, output) for output in graph.outputs))
+                calls = tuple(rewired(later_call, names) for later_call in _without(graph, place))
                 yield replace(graph, calls=calls, outputs=outputs)
 
 
@@ -71,12 +71,14 @@ def _out_of_place(graph: Case) -> Iterator[Case]:
     for place, call in enumerate(graph.calls):
         if call.in_place:
             names = {next(iter(call.operands.values())): fresh}
-            later = (rewired(each, names) for each in graph.calls[place + 1 :])
+            later = (rewired(call, names) for call in graph.calls[place + 1 :])
             calls = (*graph.calls[:place], replace(call, results=(fresh,), in_place=False), *later)
-            yield replace(graph, calls=calls, outputs=tuple(names.get(each, each) for each in graph.outputs))
+            yield replace(
+                graph, calls=calls, outputs=tuple(names.get(output, output) for output in graph.outputs)
+            )
 
 
-def _plainer_calls(graph: Case) -> Iterator[Case]:
+def _simpler_calls(graph: Case) -> Iterator[Case]:
     """So that a bug which any pointwise op shows is one finding."""
     grammar = catalogue.grammar()
     for place, call in enumerate(graph.calls):
@@ -93,7 +95,7 @@ def _plainer_calls(graph: Case) -> Iterator[Case]:
             ]
             if call.op == name and len(call.operands) == 1:
                 break
-            yield from (_with_call(graph, place, each) for each in plain)
+            yield from (_with_call(graph, place, candidate) for candidate in plain)
 
 
 def _forward_only(graph: Case) -> Iterator[Case]:
@@ -101,21 +103,21 @@ def _forward_only(graph: Case) -> Iterator[Case]:
         yield graph.forward_only()
 
 
-def _plainer_staging(graph: Case) -> Iterator[Case]:
+def _simpler_compile_options(graph: Case) -> Iterator[Case]:
     """Weights and dynamic axes would keep nodes from being folded."""
-    if graph.staging.stored or graph.staging.dynamic or graph.probe:
-        yield replace(graph, probe="", staging=replace(graph.staging, stored=(), dynamic=()))
+    if graph.compile_options.stored or graph.compile_options.dynamic or graph.probe:
+        yield replace(graph, probe="", compile_options=replace(graph.compile_options, stored=(), dynamic=()))
 
 
 _REDUCTIONS = (
     _fewer_outputs,
-    _plainer_staging,
+    _simpler_compile_options,
     _forward_only,
     _earlier_outputs,
     _folds,
     _bypasses,
     _out_of_place,
-    _plainer_calls,
+    _simpler_calls,
 )
 
 
@@ -128,9 +130,9 @@ def tidied(graph: Case) -> Case | None:
 
 def is_like(new: Result, old: Result) -> bool:
     """Which result is wrong changes with the outputs, and a wrong result accounts for a wrong gradient."""
-    if not new.verdict.failure or new.failure.slight > old.failure.slight:
+    if not new.verdict.failure or new.failure.inexact > old.failure.inexact:
         return False
-    ours, theirs = (each.failure.symptom.replace("secondary ", "") for each in (new, old))
+    ours, theirs = (failed.failure.symptom.replace("secondary ", "") for failed in (new, old))
     return ours in (theirs, theirs.replace("gradient", "result"))
 
 
@@ -138,13 +140,17 @@ def fewest_nodes(result: Result, run: Callable[[Case], Result], out_of_time: Cal
     best, tried, before = result, set(), None
     while before is not best and best.case.is_graph:
         before = best
-        for candidate in (each for reduction in _REDUCTIONS for each in reduction(before.case)):
+        for candidate in (candidate for reduction in _REDUCTIONS for candidate in reduction(before.case)):
             if out_of_time():
                 return best
             if not (graph := tidied(candidate)):
                 continue
-            shapes = [(each.shape, each.strides, each.requires_grad) for each in graph.tensors.values()]
-            if (key := repr((graph.calls, graph.outputs, graph.staging, graph.probe, shapes))) in tried:
+            shapes = [
+                (tensor.shape, tensor.strides, tensor.requires_grad) for tensor in graph.tensors.values()
+            ]
+            if (
+                key := repr((graph.calls, graph.outputs, graph.compile_options, graph.probe, shapes))
+            ) in tried:
                 continue
             tried.add(key)
             if is_like(new := run(as_single(graph) or graph), best):

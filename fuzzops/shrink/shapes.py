@@ -44,8 +44,10 @@ def axis_groups(case: Case, wanted: Callable[[int], bool]) -> Iterator[tuple[int
             found.append(tuple((other, i) for other, i in axes if tensors[other].ndim - i == back))
             found.append(tuple((other, i) for other, i in axes if i == axis))
             # An axis and the vectors that go with it, such as channels and their parameters.
-            found.append(tuple(each for each in axes if each == (name, axis) or tensors[each[0]].ndim == 1))
-        found += [(each,) for each in axes]
+            found.append(
+                tuple(place for place in axes if place == (name, axis) or tensors[place[0]].ndim == 1)
+            )
+        found += [(axis,) for axis in axes]
         if length > 1:
             found += [pair for pair in itertools.combinations(axes, 2) if pair[0][0] != pair[1][0]]
         yield from ((length, group) for group in dict.fromkeys(found))

@@ -1,7 +1,7 @@
 """Shrinks a failing case, and takes a trigger away from one.
 
 It works on the concrete case, so it does not matter where the case came from. A candidate is taken
-only if it is valid, fails with the same complaint, and has no feature that the case had not. So
+only if it is valid, fails with the same signature, and has no feature that the case had not. So
 shrinking cannot slide into another bug by bringing in that bug's trigger.
 """
 
@@ -28,16 +28,16 @@ from fuzzops.shrink.arguments import (
     fewer_seeded,
     no_guard,
     ordinary_values,
-    plainer_layouts,
-    plainer_probe,
-    plainer_upstream,
+    simpler_layouts,
+    simpler_probe,
+    simpler_upstream,
     smaller_arguments,
 )
-from fuzzops.shrink.compile_budget import Thrift
-from fuzzops.shrink.compile_options import plainer_staging
-from fuzzops.shrink.dtypes import plainer_dtypes
+from fuzzops.shrink.compile_budget import CompileBudget
+from fuzzops.shrink.compile_options import simpler_compile_options
+from fuzzops.shrink.dtypes import simpler_dtypes
 from fuzzops.shrink.shapes import all_cut, fewer_axes, merged_axes, one_cut, ordinary_shapes
-from fuzzops.shrink.values import all_plain, generic, plainer_values
+from fuzzops.shrink.values import all_plain, generic, simpler_values
 
 Reduction = Callable[[Case], Iterator[Case]]
 
@@ -46,19 +46,19 @@ _RUNS_PER_HANG, _RUNS_PER_HUGE_CASE = 40, 200
 _ELEMENTS_PER_RUN = 2**17
 # The boldest first: each step that still crashes costs a worker.
 _REDUCTIONS: tuple[Reduction, ...] = (
-    plainer_probe,
+    simpler_probe,
     no_guard,
     fewer_gradients,
     fewer_seeded,
-    plainer_staging,
+    simpler_compile_options,
     all_defaults,
-    plainer_layouts,
+    simpler_layouts,
     # Ahead of the sizes: a narrower dtype has longer vectors, and may need more elements to fail.
-    plainer_dtypes,
+    simpler_dtypes,
     all_cut,
     shape_arguments.all_ones,
     default_arguments,
-    plainer_upstream,
+    simpler_upstream,
     one_cut,
     fewer_axes,
     smaller_arguments,
@@ -71,14 +71,14 @@ _REDUCTIONS: tuple[Reduction, ...] = (
 # The gentlest first: what is left should show any other bug that the case has.
 _REMOVALS: tuple[Reduction, ...] = (
     ordinary_values,
-    plainer_layouts,
-    plainer_probe,
+    simpler_layouts,
+    simpler_probe,
     no_guard,
     fewer_seeded,
     fewer_gradients,
-    plainer_staging,
+    simpler_compile_options,
     default_arguments,
-    plainer_dtypes,
+    simpler_dtypes,
     ordinary_shapes,
     smaller_arguments,
     merged_axes,
@@ -97,15 +97,15 @@ class Shrinker:
         run: Callable[[Case], Result],
         out_of_time: Callable[[], bool],
         shunned: Collection[frozenset[str]] = (),
-        thrift: Thrift | None = None,
+        compile_budget: CompileBudget | None = None,
     ) -> None:
         """Cases that have one of the `shunned` triggers are another bug's, and are not tried."""
         self.best = result
         self._run, self._out_of_time, self._shunned = run, out_of_time, shunned
-        self._thrift, self._features = thrift, features(result.case)
+        self._compile_budget, self._features = compile_budget, features(result.case)
         self._tried: set[bytes] = set()
         self._runs = 0
-        self._clarity = result.failure.clarity
+        self._error_ratio = result.failure.error_ratio
 
     def _attempt(self, case: Case, must_lose_feature: bool = False) -> bool:
         if self._out_of_time() or self._runs >= _MOST_RUNS:
@@ -116,7 +116,7 @@ class Shrinker:
         found = features(case)
         if not without_gradients(found) <= self._features or (must_lose_feature and found >= self._features):
             return False
-        if self._thrift and not self._thrift.allows(case, self.best.case):
+        if self._compile_budget and not self._compile_budget.allows(case, self.best.case):
             return False
         self._tried.add(fingerprint)
         if any(trigger <= found for trigger in self._shunned) or not is_valid(case):
@@ -125,19 +125,19 @@ class Shrinker:
         self._runs += _RUNS_PER_HANG if result.verdict.failure and result.failure.hangs else 1
         self._runs += _RUNS_PER_HUGE_CASE if case.probe == HUGE else case.elements // _ELEMENTS_PER_RUN
         fails = self._is_as_bad(result)
-        if self._thrift:
-            self._thrift.record(case, self.best.case, fails)
+        if self._compile_budget:
+            self._compile_budget.record(case, self.best.case, fails)
         if fails:
-            self._clarity = max(self._clarity, result.failure.clarity)
+            self._error_ratio = max(self._error_ratio, result.failure.error_ratio)
             self.best, self._features = result, found
         return fails
 
     def _is_as_bad(self, result: Result) -> bool:
         """A gross error stays gross: one that is barely past its bound would convince nobody."""
-        if result.complaint != self.best.complaint:
+        if result.signature != self.best.signature:
             return False
         new, old = result.failure, self.best.failure
-        return new.slight <= old.slight and new.clarity >= 0.8 * self._clarity
+        return new.inexact <= old.inexact and new.error_ratio >= 0.8 * self._error_ratio
 
     def shrink(self) -> bool:
         """Whether it came to an end before time ran out. Either way `best` is the smallest failure."""
@@ -156,7 +156,7 @@ class Shrinker:
                         while any(map(self._attempt, reduction(self.best.case))):
                             pass
                     any(self._attempt(case, True) for case in shape_arguments.grown(self.best.case))
-                    plainer_values(self.best.case, self._attempt)
+                    simpler_values(self.best.case, self._attempt)
         except _Halt:
             return self._runs >= _MOST_RUNS
         return True
@@ -181,7 +181,9 @@ def _keeps_ties(case: Case, before: Case) -> bool:
 
 
 def _fingerprint(case: Case) -> bytes:
-    digest = hashlib.sha256(repr((case.calls, case.upstream, case.probe, case.guard, case.staging)).encode())
+    digest = hashlib.sha256(
+        repr((case.calls, case.upstream, case.probe, case.guard, case.compile_options)).encode()
+    )
     for tensor in case.tensors.values():
         digest.update(
             repr((tensor.dtype, tensor.shape, tensor.strides, tensor.offset, tensor.requires_grad)).encode()

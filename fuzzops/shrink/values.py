@@ -1,4 +1,4 @@
-"""Plainer values for a case: ones wherever a value does not matter, and round numbers where it does."""
+"""Simpler values for a case: ones wherever a value does not matter, and round numbers where it does."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -45,7 +45,7 @@ def _ladder(dtype: str) -> tuple[Any, ...]:
     return tuple(dict.fromkeys([*rungs, high, low]))
 
 
-def _plainer(value: float, dtype: str) -> Iterator[float]:
+def _simpler(value: float, dtype: str) -> Iterator[float]:
     for rung in _ladder(dtype):
         if rung == value or rung != rung:
             return
@@ -58,7 +58,7 @@ def _plainer(value: float, dtype: str) -> Iterator[float]:
 
 
 def _rounded(value: Any, dtype: str) -> Iterator[Any]:
-    yield from _plainer(value, dtype)
+    yield from _simpler(value, dtype)
     if dtype in dtypes.COMPLEX:
         if value not in _ladder(dtype):
             yield complex(float(f"{value.real:.1g}"), float(f"{value.imag:.1g}"))
@@ -129,7 +129,7 @@ class _Values:
                 parts += np.array_split(part, 2)
 
 
-def _plainer_tensor(case: Case, name: str, attempt: Attempt) -> Case:
+def _simpler_tensor(case: Case, name: str, attempt: Attempt) -> Case:
     values, dtype = _Values(case, name, attempt), case.tensors[name].dtype
     is_data = name in data_tensors(case) and dtype != "bool"
     if is_data and len(np.unique(values.flat)) > _MOST_DISTINCT:
@@ -139,18 +139,18 @@ def _plainer_tensor(case: Case, name: str, attempt: Attempt) -> Case:
     distinct = np.unique(values.flat)
     for value in distinct.tolist() if is_data and len(distinct) <= _MOST_DISTINCT else ():
         where = (values.flat == value) if value == value else np.isnan(values.flat)
-        any(values.put(where, plainer) for plainer in _rounded(value, dtype))
+        any(values.put(where, simpler) for simpler in _rounded(value, dtype))
     return values.case
 
 
-def plainer_values(case: Case, attempt: Attempt) -> None:
+def simpler_values(case: Case, attempt: Attempt) -> None:
     """`attempt` says whether a candidate still fails, and then it is the one to go on from."""
     op = catalogue.op_of(case)
     for name in case.tensors:
-        case = _plainer_tensor(case, name, attempt)
+        case = _simpler_tensor(case, name, attempt)
     for name, value in case.args.items():
         parameter = op.parameters[name]
         if parameter.role == "scalar" and isinstance(value, (int, float)) and value != parameter.default:
             dtype = "float64" if isinstance(value, float) else "bool" if isinstance(value, bool) else "int64"
-            candidates = (case.changed({name: plainer}) for plainer in _rounded(value, dtype))
+            candidates = (case.changed({name: simpler}) for simpler in _rounded(value, dtype))
             case = next(filter(attempt, candidates), case)

@@ -1,4 +1,4 @@
-"""What triage knows about one complaint, and which of its findings a failure belongs to."""
+"""What triage knows about one signature, and which of its findings a failure belongs to."""
 
 from collections import deque
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from fuzzops.checks import symptoms
 from fuzzops.checks.result import Result
 from fuzzops.core import catalogue
-from fuzzops.core.features import LOW_RANKS, is_leftover, notable, shown_by, slightness
+from fuzzops.core.features import LOW_RANKS, inexactness, is_leftover, notable, shown_by
 from fuzzops.core.finding import CONFIRMED, MARKS, Finding
 from fuzzops.triage.ledger import FailedCase
 
@@ -17,7 +17,7 @@ _MOST_FRUITLESS = 64
 
 
 @dataclass
-class Docket:
+class FailureBucket:
     known: list[Finding] = field(default_factory=list)
     """Those whose case fails whenever it is run, and which are told apart by their triggers."""
     unsteady: list[Finding] = field(default_factory=list)
@@ -43,11 +43,11 @@ class Docket:
 
     @property
     def is_due(self) -> bool:
-        """Failures wait for plainer ones of their bug to turn up, and slight ones for a gross one."""
+        """Failures wait for simpler ones of their bug to turn up, and slight ones for a gross one."""
         if not self.queue:
             return False
         first = self.queue[0].result.failure
-        return first.costs_a_worker or self.age >= (LONGEST_WAIT if first.slight else USUAL_WAIT)
+        return first.costs_a_worker or self.age >= (LONGEST_WAIT if first.inexact else USUAL_WAIT)
 
     def add(self, failures: list[FailedCase]) -> None:
         if not self.queue:
@@ -60,18 +60,22 @@ class Docket:
         if all(other.identity != finding.identity for other in listed):
             listed.append(finding)
 
-    def take_without(self, trigger: frozenset[str], slight: bool) -> FailedCase | None:
+    def take_without(self, trigger: frozenset[str], inexact: bool) -> FailedCase | None:
         """A waiting failure that lacks a part of `trigger`, and that no finding explains."""
         for place, failed in enumerate(self.queue):
             case, failure = failed.result.case, failed.result.failure
-            if failed.is_open and failure.slight <= slight and not trigger <= shown_by(case, failure.slight):
+            if (
+                failed.is_open
+                and failure.inexact <= inexact
+                and not trigger <= shown_by(case, failure.inexact)
+            ):
                 return self.queue.pop(place)
         return None
 
     def matching(self, result: Result) -> tuple[frozenset[str], Finding] | None:
         """A known trigger that `result` has, and its finding."""
         triggers = {finding.identity.trigger: finding for finding in self.known} | self.aliases
-        found = shown_by(result.case, result.failure.slight) if triggers else frozenset()
+        found = shown_by(result.case, result.failure.inexact) if triggers else frozenset()
         return next((pair for pair in triggers.items() if pair[0] <= found), None)
 
 
@@ -80,12 +84,12 @@ def unsteady_like(result: Result, unsteady: Iterable[Finding]) -> Finding | None
 
     Which check is at work when a rare fault strikes is chance.
     """
-    failure, allowed = result.failure, MARKS | slightness(result.failure.slight)
+    failure, allowed = result.failure, MARKS | inexactness(result.failure.inexact)
     alike = [
         finding
         for finding in unsteady
         if finding.identity.trigger <= allowed
-        and symptoms.of_any_check(finding.identity.complaint.symptom)
+        and symptoms.of_any_check(finding.identity.signature.symptom)
         == symptoms.of_any_check(failure.symptom)
     ]
     return max(alike, key=lambda finding: finding.evidence == CONFIRMED, default=None)
@@ -93,7 +97,7 @@ def unsteady_like(result: Result, unsteady: Iterable[Finding]) -> Finding | None
 
 def _urgency(failed: FailedCase) -> tuple[bool, bool, float, int]:
     failure = failed.result.failure
-    return not failed.entry, failure.slight, -failure.clarity, failed.result.case.elements
+    return not failed.entry, failure.inexact, -failure.error_ratio, failed.result.case.elements
 
 
 def is_same(finding: Finding, trigger: frozenset[str]) -> bool:
@@ -105,5 +109,5 @@ def is_same(finding: Finding, trigger: frozenset[str]) -> bool:
         return True
     # With other values a number such as `eps` could be at its default, but shrinking does not seek them.
     parameters = catalogue.op_of(finding.case).parameters.values() if notable(known) else ()
-    extra = trigger - known - {each.name for each in parameters if type(each.default) is float}
+    extra = trigger - known - {parameter.name for parameter in parameters if type(parameter.default) is float}
     return known - LOW_RANKS <= trigger and all(is_leftover(feature, known) for feature in extra)

@@ -19,7 +19,7 @@ from fuzzops.core.probes import PURITY, UPSTREAM, check_of, variant_of
 from fuzzops.corpus.program_script import program_in
 from fuzzops.corpus.script import call_source
 from fuzzops.execute import mode_blame
-from fuzzops.execute.executor import Examiner
+from fuzzops.execute.executor import Executor
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.expectation import Expectation
 from fuzzops.triage.picture import picture_of
@@ -85,8 +85,8 @@ def expected_and_actual(result: Result, expectation: Expectation) -> tuple[str, 
 def _answer(peer: Result, cause: Mismatch | Fault) -> str:
     if peer.verdict.status == "unsupported":
         return f"unsupported: {peer.verdict.reason}"
-    if peer.plainer:
-        return f"wrong too, as on {peer.plainer.target}"
+    if peer.base_result:
+        return f"wrong too, as on {peer.base_result.target}"
     if peer.verdict.reason:
         return f"fails too, but {peer.verdict.reason}"
     if check_of(peer.case.probe) and not peer.verdict.failure:
@@ -98,7 +98,7 @@ def _answer(peer: Result, cause: Mismatch | Fault) -> str:
     if peer.outcome.fault and (peer.verdict.failure or not tensor):
         return _fault(peer.outcome.fault)
     remark = {"passed": " (right)", "failed": " (wrong too)"}.get(peer.verdict.status, "")
-    remark = "" if peer.stand_in else remark
+    remark = "" if peer.peer_reference else remark
     return _shown(tensor.values, tensor.dtype, cause) + remark if tensor else "no gradient"
 
 
@@ -138,9 +138,9 @@ def _circumstance(identity: Identity, sequence: CallSequence) -> str:
     return ", in some calls" if SEVERAL_CALLS in identity.trigger else ""
 
 
-def outlined(result: Result, identity: Identity, examiner: Examiner, sequence: CallSequence) -> Finding:
+def outlined(result: Result, identity: Identity, executor: Executor, sequence: CallSequence) -> Finding:
     """With only what can be said without the reference."""
-    case, station = result.case, examiner.crews[result.target].station
+    case, live_target = result.case, executor.workers[result.target].live_target
     return Finding(
         id=identity.id,
         identity=identity,
@@ -148,8 +148,8 @@ def outlined(result: Result, identity: Identity, examiner: Examiner, sequence: C
         title=f"{case.op} {result.failure.symptom}{_circumstance(identity, sequence)}",
         case=case,
         target=result.target,
-        version=station.version,
-        hardware=station.hardware,
+        version=live_target.version,
+        hardware=live_target.hardware,
         expected="",
         actual="",
         route=result.outcome.route,
@@ -160,48 +160,49 @@ def outlined(result: Result, identity: Identity, examiner: Examiner, sequence: C
 
 
 def described(
-    result: Result, identity: Identity, needs: frozenset[str], examiner: Examiner, sequence: CallSequence
+    result: Result, identity: Identity, needs: frozenset[str], executor: Executor, sequence: CallSequence
 ) -> Finding:
     """`needs` are the features that its title and its severity go by. Nothing is run."""
-    station = examiner.crews[result.target].station
-    expected, actual = expected_and_actual(result, examiner.expectation(result))
-    if result.stand_in and result.stand_in.peer != result.target:
-        expected += f", as on {result.stand_in.peer}"
+    live_target = executor.workers[result.target].live_target
+    expected, actual = expected_and_actual(result, executor.expectation(result))
+    if result.peer_reference and result.peer_reference.peer != result.target:
+        expected += f", as on {result.peer_reference.peer}"
     finding = replace(
-        outlined(result, identity, examiner, sequence),
+        outlined(result, identity, executor, sequence),
         severity=severity(result, needs),
         title=title(result, needs) + _circumstance(identity, sequence),
         expected=expected,
         actual=actual,
         picture=picture_of(result.failure),
     )
-    if station.adapter.mode or result.case.is_graph:
-        body = [line.strip() for line in program_in(finding, station.adapter).source.splitlines()[1:]]
+    if live_target.adapter.mode or result.case.is_graph:
+        body = [line.strip() for line in program_in(finding, live_target.adapter).source.splitlines()[1:]]
         lone = re.fullmatch(r"return (?:\((.*),\)|tuple\((.*)\))|result = (.*)", body[0])
         return replace(finding, call=lone[lone.lastindex or 0] if lone else "; ".join(body))
-    return replace(finding, call=call_source(finding, station.adapter)) if station.kernel else finding
+    return replace(finding, call=call_source(finding, live_target.adapter)) if live_target.kernel else finding
 
 
-def with_others(finding: Finding, result: Result, examiner: Examiner) -> Finding:
+def with_others(finding: Finding, result: Result, executor: Executor) -> Finding:
     """With what the other targets give, and the guilty pass. An error there costs only that remark."""
     case, target = result.case, result.target
-    station = examiner.crews[target].station
+    live_target = executor.workers[target].live_target
     others = [
-        crew.station
-        for peer, crew in examiner.crews.items()
-        if peer != target and all(call.op in crew.station.adapter.spellings for call in case.calls)
+        target_workers.live_target
+        for peer, target_workers in executor.workers.items()
+        if peer != target
+        and all(call.op in target_workers.live_target.adapter.spellings for call in case.calls)
     ]
     # A compilation is dear, and says nothing new about a bug that is not in a mode of the same framework.
     others = [
-        each
-        for each in others
-        if not each.transforms or (station.transforms and each.framework == station.framework)
+        peer
+        for peer in others
+        if not peer.transforms or (live_target.transforms and peer.framework == live_target.framework)
     ]
     answers = {}
     for peer in others:
-        with examiner.isolating(case.calls[-1].op):
-            answer = examiner.examine(mode_blame.restaged(case, peer), peer.target)
+        with executor.isolating(case.calls[-1].op):
+            answer = executor.examine(mode_blame.with_options_of(case, peer), peer.target)
             answers[str(peer.target)] = _answer(answer, result.failure.cause)
-    culprit = mode_blame.culprit(result, lambda each: examiner.examine(each, target))
+    culprit = mode_blame.culprit(result, lambda smaller: executor.examine(smaller, target))
     title = f"{finding.title}, after {culprit}" if culprit else finding.title
     return replace(finding, others=answers, culprit=culprit, title=title)

@@ -14,8 +14,8 @@ _MOST_WORDINGS = 8
 
 
 def _in_any_words(finding: Finding) -> Identity:
-    complaint = finding.kind.complaint
-    return replace(finding.kind, complaint=complaint._replace(symptom=complaint.symptom.partition(":")[0]))
+    signature = finding.kind.signature
+    return replace(finding.kind, signature=signature._replace(symptom=signature.symptom.partition(":")[0]))
 
 
 def succeeding(finding: Finding, earlier: Finding) -> Finding:

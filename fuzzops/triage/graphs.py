@@ -10,7 +10,7 @@ from fuzzops.core.case import Case
 from fuzzops.core.features import features, removable
 from fuzzops.core.finding import Finding
 from fuzzops.core.outcome import Fault
-from fuzzops.execute.executor import Examiner
+from fuzzops.execute.executor import Executor
 from fuzzops.reference.steps import steps
 from fuzzops.shrink.graph import fewest_nodes, folded, tidied
 from fuzzops.triage.ledger import FailedCase, Ledger
@@ -21,18 +21,18 @@ _MOST_OPEN, _QUEUED = 128, 32
 
 def _alone(case: Case) -> list[Case]:
     """Each call as a case, with the options that are for the whole program."""
-    shared = case.staging.renamed({})
-    return [replace(step.case, staging=shared, probe="") for step in steps(case)]
+    shared = case.compile_options.renamed({})
+    return [replace(step.case, compile_options=shared, probe="") for step in steps(case)]
 
 
 def _may_explain(finding: Finding, result: Result) -> bool:
     """A wrong value may show in any later result or gradient, but a fault only as itself."""
-    known, failure = finding.identity.complaint, result.failure
+    known, failure = finding.identity.signature, result.failure
     if known.target not in (result.target.kind, replace(result.target.kind, mode="eager")):
         return False
     if isinstance(failure.cause, Fault) or not known.symptom.startswith("gives"):
         return known.symptom == failure.symptom
-    is_gross_enough = failure.slight or finding.severity != "inexact"
+    is_gross_enough = failure.inexact or finding.severity != "inexact"
     return is_gross_enough and known.check in ("forward", failure.check)
 
 
@@ -60,9 +60,9 @@ def _kinds(graph: Case) -> set[str]:
     return ops - plainest or ops
 
 
-class Dissector:
-    def __init__(self, examiner: Examiner, ledger: Ledger, out_of_time: Callable[[], bool]) -> None:
-        self._examiner, self._ledger, self._out_of_time = examiner, ledger, out_of_time
+class GraphIsolator:
+    def __init__(self, executor: Executor, ledger: Ledger, out_of_time: Callable[[], bool]) -> None:
+        self._executor, self._ledger, self._out_of_time = executor, ledger, out_of_time
         self.queue: list[FailedCase] = []
 
     def close_suspected(self, known: Sequence[Finding]) -> None:
@@ -74,14 +74,14 @@ class Dissector:
     def offer(self, failures: Iterable[FailedCase], known: Sequence[Finding]) -> None:
         """One fill of each graph is kept. Those that no known bug may explain come first."""
         clearest: dict[object, FailedCase] = {}
-        for failed in sorted(failures, key=lambda failed: -failed.result.failure.clarity):
-            self._ledger.join(failed, clearest.setdefault(failed.result.complaint, failed))
+        for failed in sorted(failures, key=lambda failed: -failed.result.failure.error_ratio):
+            self._ledger.join(failed, clearest.setdefault(failed.result.signature, failed))
         self.queue += clearest.values()
         self.close_suspected(known)
 
         def urgency(failed: FailedCase) -> tuple[bool, ...]:
-            is_witness = self._examiner.crews[failed.result.target].station.is_witness
-            return not failed.entry, not failed.is_open, is_witness, failed.result.failure.slight
+            is_base_mode = self._executor.workers[failed.result.target].live_target.is_base_mode
+            return not failed.entry, not failed.is_open, is_base_mode, failed.result.failure.inexact
 
         self.queue.sort(key=urgency)
         last = {failed.kind: failed for failed in self.queue[:_MOST_OPEN] if failed.is_open}
@@ -96,26 +96,32 @@ class Dissector:
 
     def _rest(self, result: Result, places: Sequence[int]) -> Result | None:
         """The failure that is left when the suspected calls are taken away."""
-        rest = replace(result.case, staging=replace(result.case.staging, dynamic=()))
+        rest = replace(result.case, compile_options=replace(result.case.compile_options, dynamic=()))
         for place in reversed(places):
             if not (rest.outputs and steps(rest)):
                 return None
             rest = folded(rest, place)
         if not (tidy := tidied(rest)):
             return None
-        again = self._examiner.examine(graph.as_single(tidy) or tidy, result.target)
+        again = self._executor.examine(graph.as_single(tidy) or tidy, result.target)
         return again if again.verdict.failure else None
 
     def _failing_calls(self, result: Result) -> list[Result]:
-        examiner, target = self._examiner, result.target
-        adapter = examiner.adapters[target]
-        calls = [each for each in _alone(result.case) if not adapter.gap(each)]
+        executor, target = self._executor, result.target
+        adapter = executor.adapters[target]
+        calls = [candidate for candidate in _alone(result.case) if not adapter.gap(candidate)]
         batches = [calls] if adapter.mode else [[call] for call in calls]
-        found = (each.plainer or each for batch in batches for each in examiner.examine_all({target: batch}))
-        failing = [each for each in found if each.verdict.failure and not each.case.is_graph]
+        found = (
+            result.base_result or result
+            for batch in batches
+            for result in executor.examine_all({target: batch})
+        )
+        failing = [result for result in found if result.verdict.failure and not result.case.is_graph]
         # They may have been packed again.
-        alone = (examiner.examine(each.case, target) if each.outcome.pack else each for each in failing)
-        return [each for each in alone if each.verdict.failure]
+        alone = (
+            executor.examine(result.case, target) if result.outcome.pack else result for result in failing
+        )
+        return [result for result in alone if result.verdict.failure]
 
     def _parts(self, result: Result, known: Sequence[Finding]) -> list[Result]:
         if suspects := _suspects(result, known):
@@ -126,7 +132,7 @@ class Dissector:
             return [result]
         if failing := self._failing_calls(result):
             return failing
-        run = partial(self._examiner.examine, target=result.target)
+        run = partial(self._executor.examine, target=result.target)
         start = (tidy := tidied(result.case)) and run(tidy)
         if start and start.verdict.failure:
             return [fewest_nodes(start, run, self._out_of_time)]

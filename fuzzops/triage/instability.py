@@ -30,7 +30,7 @@ def _is_unstable(case: Case, trigger: frozenset[str], run: Callable[[Case], Resu
         return False
     wide = case.in_float64()
     for other in (generic(case), *([] if wide is case else [wide])):
-        if not is_valid(other) or ((result := run(other)).verdict.failure and not result.failure.slight):
+        if not is_valid(other) or ((result := run(other)).verdict.failure and not result.failure.inexact):
             return False
     return True
 
@@ -43,12 +43,19 @@ def same_instability(
         return None
     earlier = _SYMPTOMS[: _SYMPTOMS.index(small.failure.symptom) + 1]
     rivals = [
-        each
-        for each in known
-        if (each.state, each.target.kind) == ("open", small.target.kind)
-        and each.identity.complaint.symptom in earlier
-        and (small.failure.slight or each.severity != "inexact")
+        finding
+        for finding in known
+        if (finding.state, finding.target.kind) == ("open", small.target.kind)
+        and finding.identity.signature.symptom in earlier
+        and (small.failure.inexact or finding.severity != "inexact")
     ]
     if not (rivals and _is_unstable(small.case, trigger, run)):
         return None
-    return next((each for each in rivals if _is_unstable(each.case, each.identity.trigger, run)), None)
+    return next(
+        (
+            live_target
+            for live_target in rivals
+            if _is_unstable(live_target.case, live_target.identity.trigger, run)
+        ),
+        None,
+    )

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from fuzzops.checks.result import Result
-from fuzzops.core.features import slightness
+from fuzzops.core.features import inexactness
 from fuzzops.core.finding import UNEXAMINED, Finding, Identity, provisional_identity
 from fuzzops.engine.events import Found, Recognised, Resolved, Tally, Unsettled
 
@@ -47,8 +47,8 @@ class Ledger:
         self._told: set[Identity] = set()
 
     def open(self, result: Result, count: int = 1, entry: Finding | None = None) -> FailedCase:
-        assert result.complaint
-        identity = provisional_identity(result.complaint, UNEXAMINED, slightness(result.failure.slight))
+        assert result.signature
+        identity = provisional_identity(result.signature, UNEXAMINED, inexactness(result.failure.inexact))
         failed = FailedCase(result, identity.kind(result.case), count, entry)
         self._open[failed.kind][failed] = None
         self._changed.add(failed.kind)
@@ -97,7 +97,7 @@ class Ledger:
 
     def note_progress(self, failed: FailedCase, smaller: Result) -> None:
         """If time runs out now, this is the case to store."""
-        if failed.is_open and smaller.complaint == failed.result.complaint:
+        if failed.is_open and smaller.signature == failed.result.signature:
             failed.result = smaller
             self._changed.add(failed.kind)
 

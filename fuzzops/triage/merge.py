@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fuzzops.core import catalogue
 from fuzzops.core.errors import UsageError
-from fuzzops.core.finding import EVIDENCE, Complaint, Finding
+from fuzzops.core.finding import EVIDENCE, Finding, Signature
 from fuzzops.corpus import entry_format, verdicts
 from fuzzops.corpus.store import CASE, Corpus, reproducer_in
 from fuzzops.triage.buckets import is_same
@@ -33,7 +33,7 @@ def _is_similar(entry: Finding, finding: Finding) -> bool:
 
 
 def _twin(known: Sequence[Finding], finding: Finding) -> Finding | None:
-    """The closest of the entries that have its complaint."""
+    """The closest of the entries that have its signature."""
     trigger = finding.identity.trigger
     twins = []
     for entry in known:
@@ -79,7 +79,7 @@ def _precedence(finding: Finding) -> tuple[bool, bool, int, int]:
 
 
 def _merge_entry(finding: Finding, folder: Path, known: list[Finding], into: Corpus) -> Merged:
-    """`known` holds the stored entries that have its complaint, and is kept up to date."""
+    """`known` holds the stored entries that have its signature, and is kept up to date."""
     twin = _twin(known, finding)
     if not twin:
         twin, is_new = into.add_files(finding, _contents(folder))
@@ -102,17 +102,17 @@ def merge_corpora(
     sources: Sequence[Corpus], into: Corpus, damaged: Callable[[UsageError], None], add_only: bool = False
 ) -> Iterator[Merged]:
     """With `add_only`, the entries that `into` has at the start are left as they are."""
-    known = defaultdict[Complaint, list[Finding]](list)
+    known = defaultdict[Signature, list[Finding]](list)
     for entry in into.entries(damaged):
-        known[entry.identity.complaint].append(entry)
-    settled = {complaint: list(entries) for complaint, entries in known.items()} if add_only else {}
+        known[entry.identity.signature].append(entry)
+    settled = {signature: list(entries) for signature, entries in known.items()} if add_only else {}
     offered = [(entry, source.folder(entry)) for source in sources for entry in source.entries(damaged)]
     for finding, folder in sorted(offered, key=lambda offer: _precedence(offer[0])):
-        complaint = finding.identity.complaint
-        if twin := _twin(settled.get(complaint, ()), finding):
+        signature = finding.identity.signature
+        if twin := _twin(settled.get(signature, ()), finding):
             yield Merged(finding, folder, twin)
             continue
         try:
-            yield _merge_entry(finding, folder, known[complaint], into)
+            yield _merge_entry(finding, folder, known[signature], into)
         except UsageError as error:
             damaged(error)

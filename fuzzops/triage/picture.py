@@ -39,5 +39,5 @@ def picture_of(failure: Failure) -> Picture | None:
     # Rounding to two digits must not move a cell across the bound.
     ratios = np.where(wrong, np.clip(ratios, 1.1, UNBOUNDED), np.where(ratios <= 1, ratios, 0))
     grid = _pooled(_pooled(ratios.reshape(-1, (wrong.shape or (1,))[-1]), 0, _ROWS), 1, _COLUMNS)
-    cells = tuple(float(f"{each:.2g}") if each >= 0.01 else 0 for each in grid.reshape(-1).tolist())
+    cells = tuple(float(f"{share:.2g}") if share >= 0.01 else 0 for share in grid.reshape(-1).tolist())
     return Picture(_subject(failure, cause), wrong.shape, grid.shape[1], cells, int(wrong.sum()))

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from fuzzops.checks import symptoms
 from fuzzops.checks.result import Result
-from fuzzops.core.features import fixed_by, slightness, trigger_of
+from fuzzops.core.features import fixed_by, inexactness, trigger_of
 from fuzzops.core.finding import (
     ALONE,
     MARKS,
@@ -23,15 +23,15 @@ from fuzzops.corpus import preamble, reproducer
 from fuzzops.corpus.store import REPRODUCER, Corpus
 from fuzzops.engine.events import Found, Resolved
 from fuzzops.engine.settings import Settings
-from fuzzops.execute.executor import Examiner
+from fuzzops.execute.executor import Executor
 from fuzzops.execute.worker_handle import Interrupted
 from fuzzops.triage import evidence
 from fuzzops.triage.ledger import FailedCase
 from fuzzops.triage.sanitizer import report
 
-CONFIRMING_PATIENCE = 1.5
+CONFIRMING_TIMEOUT_SCALE = 1.5
 """A multiple of the time after which a call counts as hung."""
-_SCRIPT_HANG_PATIENCE = 0.5
+_SCRIPT_HANG_TIMEOUT_SCALE = 0.5
 # Writing more values as source would take a search longer than it is worth before they are shrunk.
 _MOST_UNSHRUNK_ELEMENTS = 2**16
 
@@ -39,37 +39,39 @@ _MOST_UNSHRUNK_ELEMENTS = 2**16
 class Recorder:
     def __init__(
         self,
-        examiner: Examiner,
+        executor: Executor,
         emit: Callable[[Found | Resolved], None],
         out_of_time: Callable[[], bool],
         settings: Settings,
     ) -> None:
-        self._examiner, self._emit, self._out_of_time = examiner, emit, out_of_time
+        self._executor, self._emit, self._out_of_time = executor, emit, out_of_time
         self._corpus, self._sanitizer = Corpus(settings.corpus), settings.sanitizer
 
     def trigger(self, small: Result) -> frozenset[str]:
-        limits = self._examiner.crews[small.target].station.limits
-        return trigger_of(small.case, small.failure.slight) - fixed_by(limits, small.case)
+        limits = self._executor.workers[small.target].live_target.limits
+        return trigger_of(small.case, small.failure.inexact) - fixed_by(limits, small.case)
 
     def _script(self, finding: Finding, result: Result) -> str:
-        examiner, folder = self._examiner, self._corpus.folder(finding)
-        station = examiner.crews[result.target].station
+        executor, folder = self._executor, self._corpus.folder(finding)
+        live_target = executor.workers[result.target].live_target
         return reproducer.source(
             finding,
             result.outcome,
             result.failure.cause,
-            station.adapter,
-            examiner.expectation(result),
-            preamble.imports(station.backend.imports, station.kernel, folder, station.has_fuzzops),
-            tuple(source.module for source in station.backend.imports),
+            live_target.adapter,
+            executor.expectation(result),
+            preamble.imports(
+                live_target.backend.imports, live_target.kernel, folder, live_target.has_fuzzops
+            ),
+            tuple(source.module for source in live_target.backend.imports),
         )
 
     def _fails(self, script: str, finding: Finding, result: Result) -> bool:
         """Whether the reproducer fails in the same way."""
-        patience = _SCRIPT_HANG_PATIENCE if result.failure.hangs else CONFIRMING_PATIENCE
+        timeout_scale = _SCRIPT_HANG_TIMEOUT_SCALE if result.failure.hangs else CONFIRMING_TIMEOUT_SCALE
         path = self._corpus.folder(finding).absolute() / REPRODUCER
-        worker, cause = self._examiner.crews[result.target].worker(finding.op), result.failure.cause
-        kind, detail = worker.run_script(finding.case, script, path, patience, finding.sequence.calls)
+        worker, cause = self._executor.workers[result.target].worker(finding.op), result.failure.cause
+        kind, detail = worker.run_script(finding.case, script, path, timeout_scale, finding.sequence.calls)
         if not isinstance(cause, Fault):
             return (kind, detail) == ("exit", 1)
         if cause.kind == kind == "exception":
@@ -88,15 +90,15 @@ class Recorder:
         rate: Rate | None = None,
     ) -> Finding | None:
         """Emit the finding, if its reproducer fails. It takes the place of a provisional entry."""
-        station = self._examiner.crews[result.target].station
+        live_target = self._executor.workers[result.target].live_target
         needs = self.trigger(result) if identity.trigger & MARKS else identity.trigger
-        finding = evidence.described(result, identity, needs, self._examiner, sequence)
-        finding = evidence.with_others(replace(finding, shrunk=shrunk, rate=rate), result, self._examiner)
+        finding = evidence.described(result, identity, needs, self._executor, sequence)
+        finding = evidence.with_others(replace(finding, shrunk=shrunk, rate=rate), result, self._executor)
         script = self._script(finding, result)
         if not self._fails(script, finding, result):
             return None
         with suppress(Interrupted):
-            said = report(self._sanitizer, station, finding.case, self._out_of_time)
+            said = report(self._sanitizer, live_target, finding.case, self._out_of_time)
             finding = replace(finding, sanitizer=said)
         self._emit(Found(finding, script, result.seen, replaced.identity if replaced else None))
         return finding
@@ -110,15 +112,15 @@ class Recorder:
         in_full: bool = True,
     ) -> Found:
         """Nothing is run, and an error of ours leaves only the entry's description poorer."""
-        assert result.complaint
-        identity = provisional_identity(result.complaint, kind, slightness(result.failure.slight))
-        finding = evidence.outlined(result, identity, self._examiner, sequence)
+        assert result.signature
+        identity = provisional_identity(result.signature, kind, inexactness(result.failure.inexact))
+        finding = evidence.outlined(result, identity, self._executor, sequence)
         script = reproducer.placeholder(finding)
-        with self._examiner.isolating(result.case.calls[-1].op):
+        with self._executor.isolating(result.case.calls[-1].op):
             if in_full:
                 # What the case needs is not known, so nothing makes it less severe but an invalid call.
-                needs = frozenset({result.case.probe} if self._examiner.expectation(result).broken else ())
-                finding = evidence.described(result, identity, needs, self._examiner, sequence)
+                needs = frozenset({result.case.probe} if self._executor.expectation(result).broken else ())
+                finding = evidence.described(result, identity, needs, self._executor, sequence)
             if in_full and result.case.elements <= _MOST_UNSHRUNK_ELEMENTS:
                 script = self._script(finding, result)
         finding = replace(finding, shrunk=False, log=evidence.last_output(result))
@@ -139,7 +141,7 @@ class Recorder:
     def not_repeated(self, entry: Finding, rate: Rate) -> Finding:
         """An unexamined entry whose case passes is unconfirmed from now on. It has not failed in this run."""
         trigger = entry.identity.trigger - MARKS
-        identity = provisional_identity(entry.identity.complaint, UNCONFIRMED, trigger)
+        identity = provisional_identity(entry.identity.signature, UNCONFIRMED, trigger)
         title = entry.title.replace(f", {UNEXAMINED}", f", {UNCONFIRMED}")
         finding = replace(entry, identity=identity, title=title, rate=rate)
         self._emit(Resolved(entry.identity, finding))

@@ -10,11 +10,11 @@ from pathlib import Path
 from fuzzops.core.case import Case
 from fuzzops.core.errors import FuzzopsError
 from fuzzops.core.outcome import Outcome
-from fuzzops.execute.live_target import Station
-from fuzzops.execute.target_workers import Crew
+from fuzzops.execute.live_target import LiveTarget
+from fuzzops.execute.target_workers import TargetWorkers
 
 # Instrumented kernels load and run many times slower.
-_PATIENCE = 60.0
+_TIMEOUT_SCALE = 60.0
 _LONGEST = 400
 _NOISE = re.compile(r"COMPUTE-SANITIZER$|ERROR SUMMARY: 0 errors|Target application returned an error")
 
@@ -41,10 +41,10 @@ def _has_returned(outcome: Outcome | None) -> bool:
 
 
 def report(
-    program: str, station: Station, case: Case, interrupted: Callable[[], bool] = lambda: False
+    program: str, live_target: LiveTarget, case: Case, interrupted: Callable[[], bool] = lambda: False
 ) -> str:
     """Empty where there is nothing to ask."""
-    if not (program and station.is_on_gpu):
+    if not (program and live_target.is_on_gpu):
         return ""
     # Canaries are memory that the kernel may touch, as far as the sanitizer knows.
     case = replace(case, guard="")
@@ -52,13 +52,13 @@ def report(
         log = Path(folder, "log")
         # Frameworks try calls of the API that are meant to fail.
         launcher = (program, "--tool", "memcheck", "--report-api-errors", "no", "--log-file", str(log))
-        with closing(Crew(replace(station, launcher=launcher), interrupted)) as crew:
+        with closing(TargetWorkers(replace(live_target, launcher=launcher), interrupted)) as target_workers:
             try:
-                crew.submit([case], True)
-                outcome = crew.collect(_PATIENCE, 1).get(case)
+                target_workers.submit([case], True)
+                outcome = target_workers.collect(_TIMEOUT_SCALE, 1).get(case)
             except FuzzopsError as error:
                 return f"it could not be run: {error}"
-            crew.worker(case.op).finish()
+            target_workers.worker(case.op).finish()
         if not log.is_file():
             return "it wrote no report"
         return verdict(log.read_text(errors="replace"), _has_returned(outcome))

@@ -13,11 +13,11 @@ from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import Failure, Verdict
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import Case
-from fuzzops.core.finding import ALONE, MOST_CALLS, MOST_REPEATS, CallSequence, Complaint, Rate
+from fuzzops.core.finding import ALONE, MOST_CALLS, MOST_REPEATS, CallSequence, Rate, Signature
 from fuzzops.core.outcome import Fault, Outcome
 from fuzzops.core.probes import INVALID, PURITY, check_of
 from fuzzops.core.target import Target
-from fuzzops.execute.executor import Examiner
+from fuzzops.execute.executor import Executor
 from fuzzops.execute.worker_handle import Interrupted
 from fuzzops.reference.expectation import is_valid
 from fuzzops.shrink.shrinker import Shrinker
@@ -42,11 +42,11 @@ class Reproduction(NamedTuple):
     """Of a case that is repeated."""
 
 
-def is_like(result: Result, complaint: Complaint) -> bool:
+def is_like(result: Result, signature: Signature) -> bool:
     """The stage at which a damaged process dies is chance."""
     failure = result.verdict.failure
-    return bool(failure and failure.symptom == complaint.symptom) and (
-        result.failure.costs_a_worker or result.failure.check == complaint.check
+    return bool(failure and failure.symptom == signature.symptom) and (
+        result.failure.costs_a_worker or result.failure.check == signature.check
     )
 
 
@@ -62,56 +62,56 @@ def _lost_by(case: Case, target: Target, fault: Fault) -> Result:
 
 
 def _first_loss(
-    examiner: Examiner, cases: Sequence[Case], target: Target, complaint: Complaint
+    executor: Executor, cases: Sequence[Case], target: Target, signature: Signature
 ) -> Fault | None:
-    """Runs the cases unjudged, until one loses its worker as the complaint says."""
+    """Runs the cases unjudged, until one loses its worker as the signature says."""
     for case in cases:
-        outcome = examiner.outcome(case, target)
+        outcome = executor.outcome(case, target)
         fault = outcome.fault if outcome else None
-        if fault and fault.kind != "exception" and symptoms.of_fault(fault) == complaint.symptom:
+        if fault and fault.kind != "exception" and symptoms.of_fault(fault) == signature.symptom:
             return fault
     return None
 
 
 def run(
-    examiner: Examiner,
+    executor: Executor,
     case: Case,
     target: Target,
     sequence: CallSequence,
-    complaint: Complaint,
+    signature: Signature,
     is_late: Callable[[], bool] = lambda: False,
 ) -> tuple[Result, int]:
-    """In a new worker. The first failure like `complaint` or else the last result, and the calls of `case`.
+    """In a new worker. The first failure like `signature` or else the last result, and the calls of `case`.
 
     A worker that is lost in any call of the sequence counts against `case`.
     """
-    examiner.restart(target, case.op)
-    if lost := _first_loss(examiner, sequence.before, target, complaint):
+    executor.restart(target, case.op)
+    if lost := _first_loss(executor, sequence.before, target, signature):
         return _lost_by(case, target, lost), 1
     done, most = 0, min(_LARGEST_BATCH, max(_ELEMENTS_OF_A_BATCH // max(case.elements, 1), 1))
     while True:
         copies = [replace(case) for _ in range(min(done + 1, most, sequence.repeats - done))]
-        results = {result.case: result for result in examiner.examine_all({target: copies})}
+        results = {result.case: result for result in executor.examine_all({target: copies})}
         if not (ordered := [results[copy] for copy in copies if copy in results]):
             raise Interrupted
         for done, result in enumerate(ordered, done + 1):  # noqa: B020
-            if is_like(result, complaint):
+            if is_like(result, signature):
                 return result, done
         if done >= sequence.repeats or is_late():
             break
-    lost = _first_loss(examiner, sequence.after, target, complaint)
+    lost = _first_loss(executor, sequence.after, target, signature)
     return _lost_by(case, target, lost) if lost else ordered[-1], done
 
 
-def is_steady(examiner: Examiner, result: Result) -> bool:
+def is_steady(executor: Executor, result: Result) -> bool:
     """Whether a case that has just failed in a new worker does so each time."""
-    case, target, complaint = result.case, result.target, result.complaint
-    assert complaint
+    case, target, signature = result.case, result.target, result.signature
+    assert signature
     if not result.failure.costs_a_worker and case.elements * _STEADY_CALLS <= _ELEMENTS_OF_A_BATCH:
-        again = examiner.examine_all({target: [replace(case) for _ in range(_STEADY_CALLS)]})
-        if all(is_like(other, complaint) for other in again):
+        again = executor.examine_all({target: [replace(case) for _ in range(_STEADY_CALLS)]})
+        if all(is_like(other, signature) for other in again):
             return True
-    return all(is_like(examiner.examine(case, target, fresh=True), complaint) for _ in range(_STEADY_WORKERS))
+    return all(is_like(executor.examine(case, target, fresh=True), signature) for _ in range(_STEADY_WORKERS))
 
 
 @np.errstate(all="ignore")
@@ -131,26 +131,26 @@ class SequenceSearch:
     """Each stage has a limit in seconds, also in a run with `max_cases`: no seed repeats these failures."""
 
     def __init__(
-        self, examiner: Examiner, target: Target, complaint: Complaint, out_of_time: Callable[[], bool]
+        self, executor: Executor, target: Target, signature: Signature, out_of_time: Callable[[], bool]
     ) -> None:
-        self._examiner, self._target, self._complaint = examiner, target, complaint
+        self._executor, self._target, self._signature = executor, target, signature
         self._out_of_time, self._deadline = out_of_time, math.inf
         self.rate = Rate(0, 0)
         """Of all the repetitions that `by_repeating` and `first_failure` have made."""
 
     def _begin_stage(self) -> None:
-        is_cheap = self._examiner.crews[self._target].worker(self._complaint.op).is_cheap
+        is_cheap = self._executor.workers[self._target].worker(self._signature.op).is_cheap
         self._deadline = time.monotonic() + (_STAGE_SECONDS if is_cheap else _UNFORKED_STAGE_SECONDS)
 
     def _is_late(self) -> bool:
         return time.monotonic() > self._deadline or self._out_of_time()
 
     def _run(self, case: Case, sequence: CallSequence) -> tuple[Result, int]:
-        return run(self._examiner, case, self._target, sequence, self._complaint, self._is_late)
+        return run(self._executor, case, self._target, sequence, self._signature, self._is_late)
 
     def _shows(self, case: Case, sequence: CallSequence) -> Result | None:
         result = self._run(case, sequence)[0]
-        return result if is_like(result, self._complaint) else None
+        return result if is_like(result, self._signature) else None
 
     def _repeated(self, case: Case, tries: int, failures: int) -> Reproduction | None:
         """Counts the calls until so many failures, each in a new worker."""
@@ -159,7 +159,7 @@ class SequenceSearch:
         rate, failure, longest = Rate(0, 0), None, 0
         while rate.failed < failures and not (rate.runs and self._is_late()):
             result, calls = self._run(case, CallSequence(repeats=tries))
-            has_failed = is_like(result, self._complaint)
+            has_failed = is_like(result, self._signature)
             rate = Rate(rate.failed + has_failed, rate.runs + calls)
             if not has_failed:
                 break
@@ -179,7 +179,7 @@ class SequenceSearch:
         """`seen` is how often the op has failed like this in the search."""
         tries = min(max(_GAPS_TO_REPRODUCE * seen.runs // max(seen.failed, 1), _FEWEST_TRIES), _MOST_TRIES)
         # The probe's own calls would take a share of the failures.
-        is_plain = self._complaint.check in ("forward", "gradient") and check_of(case.probe) not in (
+        is_plain = self._signature.check in ("forward", "gradient") and check_of(case.probe) not in (
             "",
             INVALID,
         )
@@ -213,11 +213,11 @@ class SequenceSearch:
         case = result.outcome.pack or result.case
         if result.failure.costs_a_worker:
             calls = [*history, case] * _HISTORY_TRIES
-            self._examiner.restart(self._target, case.op)
+            self._executor.restart(self._target, case.op)
             for place in range(len(calls) if history else 0):
                 if self._is_late():
                     break
-                if _first_loss(self._examiner, calls[place : place + 1], self._target, self._complaint):
+                if _first_loss(self._executor, calls[place : place + 1], self._target, self._signature):
                     return calls[:place], calls[place]
             return None
         # Most need only the last few calls.
@@ -246,7 +246,7 @@ class SequenceSearch:
         before, case = self._needed(*failing), failing[1]
         if len(before) > MOST_CALLS or not (failure := self._shows(case, CallSequence(tuple(before)))):
             return None
-        if self._complaint.symptom == symptoms.STRAY_ACCESS:
+        if self._signature.symptom == symptoms.STRAY_ACCESS:
             return self._pinned([*before, case], failure)
         return self.shrunk(Reproduction(failure, CallSequence(tuple(before))))
 
@@ -255,7 +255,7 @@ class SequenceSearch:
 
         def labelled(candidate: Case) -> Result:
             found = attempt(candidate)
-            if is_like(found, self._complaint) and found.failure.costs_a_worker:
+            if is_like(found, self._signature) and found.failure.costs_a_worker:
                 found = replace(found, verdict=result.verdict)
             return replace(found, case=candidate)
 

@@ -10,7 +10,7 @@ import numpy as np
 from fuzzops.core import dtypes, guards
 from fuzzops.core.case import Case, Shape, Tensor, dense_strides
 from fuzzops.core.outcome import Stage, Stray
-from fuzzops.worker.transfer import MOST_ELEMENTS, Carrier
+from fuzzops.worker.transfer import MOST_ELEMENTS, Transfer
 
 _FLANK = guards.FLANK_COUNT
 
@@ -28,8 +28,12 @@ def _flank(dtype: str, value: int, count: int = _FLANK) -> Tensor:
 
 
 class Canaries:
-    def __init__(self, carrier: Carrier, case: Case) -> None:
-        self._carrier, self._framework, self._adapter = carrier, carrier.framework, carrier.framework.adapter
+    def __init__(self, transfer: Transfer, case: Case) -> None:
+        self._transfer, self._framework, self._adapter = (
+            transfer,
+            transfer.framework,
+            transfer.framework.adapter,
+        )
         self._pads_allocations = self._adapter.pads_allocations(case)
         self._flanks: dict[Tensor, Any] = {}
         self._watched: list[_Watched] = []
@@ -47,7 +51,7 @@ class Canaries:
         """`tensor` and its storage, as a copy of `storage` amid canaries."""
         flank = _flank(tensor.dtype, guards.canary_value(is_written))
         if flank not in self._flanks:
-            self._flanks[flank] = self._carrier.constant(flank)[0]
+            self._flanks[flank] = self._transfer.constant(flank)[0]
         held = self._flanks[flank]
         whole = self._framework.evaluate(self._adapter.joined, tensors=[held, storage, held])
         self._watched.append(_Watched(whole, owner, flank))
@@ -69,17 +73,17 @@ class Canaries:
         if (length := whole.shape[0]) > MOST_ELEMENTS:
             ends = [self._inner(whole, start, (_FLANK,), dtype) for start in (0, length - _FLANK)]
             whole = self._framework.evaluate(self._adapter.joined, tensors=ends)
-        return self._carrier.ordered(whole)
+        return self._transfer.ordered(whole)
 
     def check(self, stage: Stage) -> None:
-        """As any order, it needs `Carrier.secure` before the tensors are used again."""
+        """As any order, it needs `Transfer.secure` before the tensors are used again."""
         sides = []
         for tail in self._allocations.canaries() if self._allocations else ():
             expected = _flank("uint8", guards.TAIL["value"], guards.TAIL["count"])
-            sides.append((guards.ALLOCATED, True, expected, self._carrier.ordered(tail).values))
+            sides.append((guards.ALLOCATED, True, expected, self._transfer.ordered(tail).values))
         if sides:
             # A kernel may keep a tensor, and resize it in a later call.
-            self._carrier.secure()
+            self._transfer.secure()
         for whole, owner, flank in self._watched:
             values = self._flanks_of(whole, flank.dtype).values
             sides += [(owner, True, flank, values[-_FLANK:]), (owner, False, flank, values[:_FLANK])]
@@ -91,4 +95,4 @@ class Canaries:
                         Stray(stage, owner, is_after, expected, Tensor(expected.dtype, values))
                     )
 
-        self._carrier.on_delivery(compare)
+        self._transfer.on_delivery(compare)

@@ -111,7 +111,7 @@ class Framework:
         elif self.device != "cpu":
             self._round_trip()
 
-    def sickness(self) -> str:
+    def device_error(self) -> str:
         """A sticky error, such as a device-side assert, which fails every later call. Else empty."""
         try:
             self._round_trip()

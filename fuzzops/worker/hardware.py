@@ -40,7 +40,7 @@ def processor() -> str:
     """With its widest vectors, on which it depends which kernels run."""
     info = _text("/proc/cpuinfo")
     name, words = re.search(r"model name\s*: (.+)", info), set(info.split())
-    widest = [each for each in _WIDEST_FIRST if each in words][:1]
+    widest = [word for word in _WIDEST_FIRST if word in words][:1]
     return ", ".join([name[1] if name else platform.machine(), *widest])
 
 
@@ -93,7 +93,7 @@ def _gpu(identifier: str, description: dict[str, Any] | None) -> Gpu:
 
 def gpus(count: int) -> tuple[Gpu, ...]:
     """The first `count` that are visible."""
-    listed = [each.strip() for each in os.environ.get(visibility_variable(), "").split(",") if each]
+    listed = [word.strip() for word in os.environ.get(visibility_variable(), "").split(",") if word]
     described = dict(enumerate(cuda_driver.visible_gpus() if count else ()))
     return tuple(
         _gpu(listed[ordinal] if ordinal < len(listed) else str(ordinal), described.get(ordinal))

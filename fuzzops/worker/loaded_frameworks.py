@@ -5,7 +5,7 @@ import warnings
 from dataclasses import dataclass
 from typing import Any
 
-from fuzzops.core.user_files import Source
+from fuzzops.core.user_files import UserFile
 from fuzzops.kernels import inspection
 from fuzzops.kernels.binding import Binding
 from fuzzops.kernels.inspection import Contents
@@ -15,7 +15,7 @@ from fuzzops.worker.framework import Framework
 
 
 @dataclass(frozen=True)
-class Greeting:
+class ServerInfo:
     """What a server tells the driver once it is up."""
 
     versions: dict[str, str]
@@ -26,11 +26,11 @@ class Greeting:
     has_started_cuda: bool
 
 
-def _source(fields: dict[str, Any]) -> Source:
-    return Source(**{**fields, "path": tuple(fields["path"])})
+def _source(fields: dict[str, Any]) -> UserFile:
+    return UserFile(**{**fields, "path": tuple(fields["path"])})
 
 
-class Stock:
+class LoadedFrameworks:
     def __init__(self, settings: dict[str, Any], warms_up: bool = False) -> None:
         """`warms_up` is for a process that will fork workers for the CPU."""
         warnings.simplefilter("ignore")
@@ -50,19 +50,20 @@ class Stock:
             name: Framework(locations[name]) for name in dict.fromkeys(names) if name in locations
         }
         for framework in self._frameworks.values():
-            framework.prepare(settings["mode"], tuple(each["module"] for each in settings["imports"]))
+            framework.prepare(settings["mode"], tuple(imported["module"] for imported in settings["imports"]))
             # Where there is a GPU, compiling for the CPU starts CUDA too, and every fork would fail.
             if warms_up and not framework.evaluate(framework.adapter.gpus):
                 framework.warm_up(settings["mode"])
         gc.freeze()
         gc.enable()
 
-    def greeting(self, threaded: bool) -> Greeting:
-        versions = {name: each.version() for name, each in self._frameworks.items()}
+    def info(self, threaded: bool) -> ServerInfo:
+        versions = {name: framework.version() for name, framework in self._frameworks.items()}
         gpus = {
-            name: hardware.gpus(each.evaluate(each.adapter.gpus)) for name, each in self._frameworks.items()
+            name: hardware.gpus(framework.evaluate(framework.adapter.gpus))
+            for name, framework in self._frameworks.items()
         }
-        return Greeting(versions, gpus, threaded, self._contents, cuda_driver.has_started())
+        return ServerInfo(versions, gpus, threaded, self._contents, cuda_driver.has_started())
 
     def framework(self, name: str, binding: Binding | None) -> Framework:
         framework = self._frameworks[name]

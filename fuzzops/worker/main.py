@@ -25,11 +25,11 @@ from fuzzops.core.probes import INVALID
 from fuzzops.worker import rlimits, timer
 from fuzzops.worker.channel import Channel
 from fuzzops.worker.framework import Framework
-from fuzzops.worker.loaded_frameworks import Stock
+from fuzzops.worker.loaded_frameworks import LoadedFrameworks
 from fuzzops.worker.progress import Progress
-from fuzzops.worker.run_case import Trial
-from fuzzops.worker.run_compiled import StagedTrial, with_source
-from fuzzops.worker.transfer import Carrier, Freight
+from fuzzops.worker.run_case import CaseRun
+from fuzzops.worker.run_compiled import CompiledRun, with_source
+from fuzzops.worker.transfer import BatchedTransfer, Transfer
 
 _QUIET_SECONDS = 0.1
 
@@ -46,98 +46,98 @@ def _is_ours(error: Exception) -> bool:
 
 
 def _last_message(
-    carrier: Carrier, case: Case, program: Program | None, careful: bool, send: Callable[[Any], None]
+    transfer: Transfer, case: Case, program: Program | None, verify: bool, send: Callable[[Any], None]
 ) -> tuple[str, Any]:
-    framework, given = carrier.framework, (carrier, case, careful, send)
-    trial = StagedTrial(*given, program) if program else Trial(*given)
+    framework, given = transfer.framework, (transfer, case, verify, send)
+    case_run = CompiledRun(*given, program) if program else CaseRun(*given)
     try:
-        return trial.run()
+        return case_run.run()
     except SystemExit as request:
-        return "ends", {"fault": Fault("death", trial.stage, EXIT_CALL, described(request))}
+        return "ends", {"fault": Fault("death", case_run.stage, EXIT_CALL, described(request))}
     except Exception as error:
-        text, call = described(error), trial.blamed(error)
+        text, call = described(error), case_run.blamed(error)
         if _is_ours(error):
             return "ends", {
-                "fault": Fault("exception", trial.stage, text, traceback.format_exc(), is_ours=True)
+                "fault": Fault("exception", case_run.stage, text, traceback.format_exc(), is_ours=True)
             }
     if case.upstream and framework.may_lack_backward and re.search(framework.adapter.no_backward, text):
         send(("begins", ("forward", {})))
         forward = program and replace(program, seeded=(), key=f"{program.key}f")
-        return _last_message(carrier, case.forward_only(), forward, careful, send)
+        return _last_message(transfer, case.forward_only(), forward, verify, send)
     if framework.adapter.has_flanks(case):
         # Amid canaries a storage cannot grow, and a kernel may object to being watched.
         send(("begins", ("forward", {})))
-        kind, news = _last_message(carrier, replace(case, guard=""), program, careful, send)
+        kind, fields = _last_message(transfer, replace(case, guard=""), program, verify, send)
         # A poisoned device takes no inputs any more.
-        if "fault" not in news or news["fault"].stage != "inputs" or trial.stage == "inputs":
-            return kind, news
-    return "ends", {"fault": Fault("exception", trial.stage, text, call=call)}
+        if "fault" not in fields or fields["fault"].stage != "inputs" or case_run.stage == "inputs":
+            return kind, fields
+    return "ends", {"fault": Fault("exception", case_run.stage, text, call=call)}
 
 
 def _stepwise(
-    framework: Framework, case: Case, program: Program | None, careful: bool, channel: Channel
+    framework: Framework, case: Case, program: Program | None, verify: bool, channel: Channel
 ) -> None:
     """Every stage is told as it begins, so that a lost worker is pinned on it."""
     # A damaged heap often shows only when the case's tensors are freed, and is this case's fault.
     # So the last message waits until they are.
     began = time.monotonic()
-    kind, news = _last_message(Carrier(framework), case, program, careful, channel.send)
-    fault = news.get("fault")
+    kind, fields = _last_message(Transfer(framework), case, program, verify, channel.send)
+    fault = fields.get("fault")
     # A device may tell of an error only after the results are read, and then the next case is not to blame.
-    if (fault or framework.device != "cpu") and (sickness := framework.sickness()):
-        stage: Stage = "backward" if "gradients" in news else "probe" if "other" in news else "forward"
+    if (fault or framework.device != "cpu") and (device_error := framework.device_error()):
+        stage: Stage = "backward" if "gradients" in fields else "probe" if "other" in fields else "forward"
         # A library may word the first error in its own way, and only the second names the cause.
-        poisoned = fault and replace(fault, kind="poisoned", text=f"{fault.text}\n{sickness}")
-        news = {"fault": poisoned or Fault("poisoned", stage, sickness)}
-    channel.send((kind, news | {"seconds": time.monotonic() - began}))
+        poisoned = fault and replace(fault, kind="poisoned", text=f"{fault.text}\n{device_error}")
+        fields = {"fault": poisoned or Fault("poisoned", stage, device_error)}
+    channel.send((kind, fields | {"seconds": time.monotonic() - began}))
 
 
-def _gathered(carrier: Carrier, case: Case, place: int, progress: Progress) -> Outcome:
-    fields: dict[str, Any] = {}
+def _gathered(transfer: Transfer, case: Case, place: int, progress: Progress) -> Outcome:
+    gathered: dict[str, Any] = {}
 
     def gather(message: tuple[str, Any]) -> None:
-        kind, news = message
+        kind, fields = message
         if kind == "begins":
-            stage, news = news
+            stage, fields = fields
             progress.note(place, stage)
-        fields.update(news)
+        gathered.update(fields)
 
     progress.note(place, "forward")
-    gather(_last_message(carrier, case, None, False, gather))
-    return Outcome(**fields)
+    gather(_last_message(transfer, case, None, False, gather))
+    return Outcome(**gathered)
 
 
-def _carrier(framework: Framework, cases: Sequence[Case]) -> Carrier:
+def _transfer(framework: Framework, cases: Sequence[Case]) -> Transfer:
     if framework.device != "cpu" and framework.adapter.joined:
         # Alone, the inputs that cannot be moved are pinned on their case.
         with suppress(Exception):
-            return Freight(framework, cases)
-    return Carrier(framework)
+            return BatchedTransfer(framework, cases)
+    return Transfer(framework)
 
 
 def _end_if_poisoned(framework: Framework, channel: Channel) -> None:
-    if sickness := framework.sickness():
-        channel.send(Fault("poisoned", "forward", sickness))
+    if device_error := framework.device_error():
+        channel.send(Fault("poisoned", "forward", device_error))
         os._exit(1)
 
 
 def _quickly(framework: Framework, cases: Sequence[Case], channel: Channel, progress: Progress) -> None:
     """Outcomes are told many at a time. Whatever goes wrong ends the worker, and is then run stepwise."""
-    carrier = _carrier(framework, cases)
+    transfer = _transfer(framework, cases)
     # An invalid call may damage the results that are still on the device.
     valid = next((place for place, case in enumerate(cases) if case.probe.startswith(INVALID)), 0)
     outcomes, due = [], time.monotonic() + _QUIET_SECONDS
     for place, case in enumerate(cases):
-        outcomes.append(_gathered(carrier, case, place, progress))
+        outcomes.append(_gathered(transfer, case, place, progress))
         if place + 1 in (valid, len(cases)) or time.monotonic() > due:
             try:
-                carrier.deliver()
+                transfer.deliver()
             except Exception:
                 _end_if_poisoned(framework, channel)
                 # A result cannot be joined to the others, as when it is on another device.
                 places = range(place + 1 - len(outcomes), place + 1)
-                outcomes = [_gathered(Carrier(framework), cases[own], own, progress) for own in places]
-            if framework.device != "cpu" or any(each.fault for each in outcomes):
+                outcomes = [_gathered(Transfer(framework), cases[own], own, progress) for own in places]
+            if framework.device != "cpu" or any(outcome.fault for outcome in outcomes):
                 _end_if_poisoned(framework, channel)
             channel.send(outcomes)
             outcomes, due = [], time.monotonic() + _QUIET_SECONDS
@@ -153,7 +153,7 @@ def _run_script(text: str, path: str) -> tuple[str, Any]:
     return "exit", 0
 
 
-def serve(stock: Stock, channel: Channel) -> None:
+def serve(frameworks: LoadedFrameworks, channel: Channel) -> None:
     rlimits.die_quickly()
     # The client asks for the stack of a silent worker, to tell a compiler from a hang.
     faulthandler.register(signal.SIGUSR1, file=2, all_threads=False)
@@ -171,7 +171,7 @@ def serve(stock: Stock, channel: Channel) -> None:
             channel.send(_run_script(text, path))
         return
     name, binding, device, mode, share, folder = subject
-    framework = stock.framework(name, binding)
+    framework = frameworks.framework(name, binding)
     try:
         framework.enter(mode)
         framework.use(device, share)
@@ -182,17 +182,17 @@ def serve(stock: Stock, channel: Channel) -> None:
     rlimits.cap_memory()
     np.seterr(all="ignore")
     channel.send(None)
-    if kind == "stopwatch":
+    if kind == "timer":
         timer.serve(framework, channel)
     while True:
-        cases, programs, careful, quick = channel.receive()
+        cases, programs, verify, quick = channel.receive()
         os.ftruncate(2, 0)
         if quick:
             _quickly(framework, cases[:quick], channel, progress)
         for case, program in itertools.zip_longest(cases[quick:], programs):
-            _stepwise(framework, case, program, careful, channel)
+            _stepwise(framework, case, program, verify, channel)
         progress.note(0, "forward")
 
 
 def main(settings: dict[str, Any], descriptor: int) -> None:
-    serve(Stock(settings), Channel(socket.socket(fileno=descriptor)))
+    serve(LoadedFrameworks(settings), Channel(socket.socket(fileno=descriptor)))

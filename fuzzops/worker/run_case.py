@@ -15,9 +15,9 @@ from fuzzops.core.case import GAP_VALUE, Case, Tensor
 from fuzzops.core.outcome import NO_TENSOR, Outcome, Stage
 from fuzzops.worker import rlimits
 from fuzzops.worker.canaries import Canaries
-from fuzzops.worker.transfer import Carrier
+from fuzzops.worker.transfer import Transfer
 
-_CAREFUL_REPETITIONS = 48
+_VERIFY_REPETITIONS = 48
 
 Pullback = Callable[[list[Any]], Iterable[Any]]
 """From a call's results to the gradients of its inputs."""
@@ -55,16 +55,20 @@ def _distance(ours: Tensor | None, theirs: Tensor | None) -> float:
     return math.inf if math.isnan(share) else share
 
 
-class Trial:
-    def __init__(self, carrier: Carrier, case: Case, careful: bool, send: Callable[[Any], None]) -> None:
-        """With `careful`, first see that the inputs arrive, so that their bugs are not blamed on the op."""
-        self._carrier, self._framework, self._adapter = carrier, carrier.framework, carrier.framework.adapter
-        self._case, self._careful, self._send = case, careful, send
+class CaseRun:
+    def __init__(self, transfer: Transfer, case: Case, verify: bool, send: Callable[[Any], None]) -> None:
+        """With `verify`, first see that the inputs arrive, so that their bugs are not blamed on the op."""
+        self._transfer, self._framework, self._adapter = (
+            transfer,
+            transfer.framework,
+            transfer.framework.adapter,
+        )
+        self._case, self._verify, self._send = case, verify, send
         self.stage: Stage = "inputs"
         self._given = dict(case.tensors)
         self._held: dict[str, Any] = {}
         self._is_guarded = bool(case.guard) and self._adapter.has_guard_pages(case, self._framework.device)
-        self._canaries = Canaries(carrier, case) if self._adapter.has_flanks(case) else None
+        self._canaries = Canaries(transfer, case) if self._adapter.has_flanks(case) else None
         self._allocating = self._canaries.allocating if self._canaries else nullcontext
 
     def _flanked(
@@ -74,19 +78,19 @@ class Trial:
             return self._canaries.around(pair[1], tensor, owner, is_written)
         return pair
 
-    def _checked(self, news: dict[str, Any]) -> dict[str, Any]:
-        """`news` of a stage that has ended, with what the canaries say."""
+    def _checked(self, fields: dict[str, Any]) -> dict[str, Any]:
+        """`fields` of a stage that has ended, with what the canaries say."""
         if self._canaries:
             self._canaries.check(self.stage)
-            news["strays"] = self._canaries.strays
-        return news
+            fields["strays"] = self._canaries.strays
+        return fields
 
     def _placed(self, tensor: Tensor, owner: str = guards.INPUT, is_written: bool = False) -> tuple[Any, Any]:
         """The framework's tensor, and the tensor that owns its memory."""
         # An empty tensor has a null pointer, which frameworks test for, and which faults by itself.
         if self._is_guarded and tensor.size:
             return self._framework.against_guard_page(tensor, self._case.guard)
-        return self._flanked(self._carrier.with_storage(tensor), tensor, owner, is_written)
+        return self._flanked(self._transfer.with_storage(tensor), tensor, owner, is_written)
 
     def _upload(self) -> None:
         self._held = {name: self._placed(tensor)[0] for name, tensor in self._case.tensors.items()}
@@ -99,17 +103,17 @@ class Trial:
 
     def _changed(self, held: dict[str, Any]) -> dict[str, Tensor]:
         """Those that are not as they were given. It is filled on delivery."""
-        now = {name: self._carrier.ordered(tensor) for name, tensor in held.items()}
+        now = {name: self._transfer.ordered(tensor) for name, tensor in held.items()}
         changed: dict[str, Tensor] = {}
         differing = ((name, tensor) for name, tensor in now.items() if not tensor.same_as(self._given[name]))
-        self._carrier.on_delivery(partial(changed.update, differing))
+        self._transfer.on_delivery(partial(changed.update, differing))
         return changed
 
     def _results(self, held: Iterable[Any]) -> tuple[Tensor, ...]:
-        results = tuple(map(self._carrier.ordered, held))
+        results = tuple(map(self._transfer.ordered, held))
         # A user's kernel may give every result in one buffer.
         if self._adapter.is_kernel:
-            self._carrier.secure()
+            self._transfer.secure()
         return results
 
     @property
@@ -127,14 +131,14 @@ class Trial:
         if isinstance(spelling, str):
             return framework.evaluate(spelling, **args)
         if self._has_kernel(spelling):
-            self._send(("news", {"route": "kernel"}))
+            self._send(("fields", {"route": "kernel"}))
             try:
                 return framework.evaluate(spelling.kernel, **args)
             except Exception as error:
                 if not self._adapter.has_no_kernel(str(error)):
                     raise
                 framework.without_kernel.add(self._key)
-        self._send(("news", {"route": "composition"}))
+        self._send(("fields", {"route": "composition"}))
         return framework.evaluate(spelling.composition, **args)
 
     def _forward(self, leaves: dict[str, Any]) -> tuple[list[Any], Outcome]:
@@ -142,9 +146,9 @@ class Trial:
             value = self._call(leaves)
         is_sequence = isinstance(value, (tuple, list))
         results = list(value) if is_sequence else [value]
-        for each in results:
-            if not (hasattr(each, "shape") or isinstance(each, bool)):
-                raise TypeError(f"{NO_TENSOR}, but {type(each).__name__}")
+        for result in results:
+            if not (hasattr(result, "shape") or isinstance(result, bool)):
+                raise TypeError(f"{NO_TENSOR}, but {type(result).__name__}")
         return results, Outcome(self._results(results), is_sequence=is_sequence)
 
     def _has_backward(self, results: list[Any], outputs: tuple[Tensor, ...]) -> bool:
@@ -180,7 +184,7 @@ class Trial:
         if self._is_guarded:
             pair = self._placed(self._given[name])
         else:
-            pair = self._carrier.upstream(case, output.shape, output.dtype, place)
+            pair = self._transfer.upstream(case, output.shape, output.dtype, place)
         if self._canaries:
             pair = self._flanked(pair, self._given[name], guards.UPSTREAM, False)
         self._held[name] = pair[0]
@@ -202,7 +206,7 @@ class Trial:
     def _backward(self, leaves: dict[str, Any], results: list[Any], plain: Outcome) -> None:
         names = [name for name, tensor in self._case.tensors.items() if tensor.requires_grad]
         # A backward may write to the results, or to the inputs of which they are views.
-        self._carrier.secure()
+        self._transfer.secure()
         pullback = self._pullback(leaves, results, plain.outputs)
         with self._allocating():
             found = list(pullback(results))
@@ -227,21 +231,21 @@ class Trial:
         """The first repetition that differs, or the last. Where results may vary, the one that differs most.
 
         The inputs stay where they are, since their alignment may rightly change the order of a sum.
-        A carrier that defers cannot tell whether they have changed, and gives new ones, aligned alike.
+        A transfer that defers cannot tell whether they have changed, and gives new ones, aligned alike.
         Freed memory is overwritten each time, so that a kernel which reads it gives other results.
         """
         ours = [*first.outputs, *first.gradients.values()]
-        may_vary = self._careful and self._adapter.waives(self._case, self._framework.device)
+        may_vary = self._verify and self._adapter.waives(self._case, self._framework.device)
         farthest, largest = first, -1.0
-        for repetition in range(_CAREFUL_REPETITIONS):
+        for repetition in range(_VERIFY_REPETITIONS):
             if self._canaries:
                 self._canaries.forget()
-            if self._carrier.defers or self._changed(self._held):
+            if self._transfer.defers or self._changed(self._held):
                 self._upload()
             for size in probes.junk_sizes([tensor for tensor in ours if tensor]):
-                self._carrier.overwrite_freed(size, repetition + 0.3)
+                self._transfer.overwrite_freed(size, repetition + 0.3)
             again = self._once_more()
-            if not self._careful:
+            if not self._verify:
                 return again
             theirs = [*again.outputs, *again.gradients.values()]
             if may_vary and len(theirs) == len(ours):
@@ -255,7 +259,7 @@ class Trial:
         framework, case = self._framework, self._case
         with rlimits.roomy():
             # A fault of the repeating itself is not this op's.
-            for name, source in tiling.sources(case, self._adapter.tiled).items() if self._careful else ():
+            for name, source in tiling.sources(case, self._adapter.tiled).items() if self._verify else ():
                 self._begin("inputs", {})
                 if self._changed({name: framework.evaluate(tiling.last_rows(case, source), **args)}):
                     return None
@@ -264,16 +268,16 @@ class Trial:
 
     def _out(self, tensor: Tensor) -> _Written:
         if self._case.guard == guards.CANARIES and (embedded := guards.amid_canaries(tensor)):
-            storage = self._carrier.constant(embedded.storage)[0]
+            storage = self._transfer.constant(embedded.storage)[0]
             return _Written(self._framework.viewed(storage, embedded.view), storage, embedded.outside)
-        place = self._placed if self._is_guarded else self._carrier.constant
+        place = self._placed if self._is_guarded else self._transfer.constant
         return _Written(*self._flanked(place(tensor), tensor, guards.OUT, True), tensor.gaps)
 
     def _with_gaps(self, written: list[_Written]) -> Outcome:
         """Its `gaps` are what lies outside the first tensor around which something has changed."""
         outcome = Outcome(self._results([out.held for out in written]))
         places = [(out.storage, out.outside()) for out in written]
-        storages = [(self._carrier.ordered(storage), outside) for storage, outside in places if outside.size]
+        storages = [(self._transfer.ordered(storage), outside) for storage, outside in places if outside.size]
 
         def compare() -> None:
             for now, outside in storages:
@@ -281,7 +285,7 @@ class Trial:
                     outcome.gaps = Tensor(now.dtype, now.values[outside])
                     return
 
-        self._carrier.on_delivery(compare)
+        self._transfer.on_delivery(compare)
         return outcome
 
     def _varied(self, variant: Variant, plain: Outcome) -> Outcome | None:
@@ -295,7 +299,7 @@ class Trial:
         args = self._case.bound({name: held for name, (held, _) in pairs.items()})
         if variant.name == probes.IN_PLACE:
             name, first = next(iter(tensors.items()))
-            if [(each.shape, each.dtype) for each in plain.outputs] != [(first.shape, first.dtype)]:
+            if [(output.shape, output.dtype) for output in plain.outputs] != [(first.shape, first.dtype)]:
                 return None
             written = [_Written(*pairs[name], first.gaps)]
         elif variant.name == probes.OUT and plain.outputs:
@@ -313,30 +317,30 @@ class Trial:
         """Sends what each stage gives, but for the last, which it returns."""
         self._upload()
         leaves = self._leaves()
-        if self._careful:
+        if self._verify:
             for name in self._changed(leaves):
                 raise ValueError(f"the framework does not hold the input {name} as it was given")
             self._send(("begins", ("forward", {})))
         self.stage = "forward"
         results, plain = self._forward(leaves)
-        news = self._checked({"outputs": plain.outputs, "is_sequence": plain.is_sequence})
+        fields = self._checked({"outputs": plain.outputs, "is_sequence": plain.is_sequence})
         if self._has_backward(results, plain.outputs):
-            self._begin("backward", news)
+            self._begin("backward", fields)
             self._backward(leaves, results, plain)
-            news = self._checked({"gradients": plain.gradients})
+            fields = self._checked({"gradients": plain.gradients})
         del results
         # A dtype that no case has is wrong already, and nothing can be made to its measure.
         if not (probe := self._case.probe) or any(out.dtype not in dtypes.CARRIER for out in plain.outputs):
-            return "ends", news
+            return "ends", fields
         if probe == probes.PURITY:
-            news["changed"] = self._changed(self._held | leaves)
+            fields["changed"] = self._changed(self._held | leaves)
         elif probe == probes.DETERMINISM:
-            self._begin("probe", news)
-            news = {"other": self._repeated(plain)}
+            self._begin("probe", fields)
+            fields = {"other": self._repeated(plain)}
         elif variant := self._adapter.variant(self._case):
-            self._begin("probe", news)
-            news = self._checked({"other": self._varied(variant, plain)})
-        return "ends", news
+            self._begin("probe", fields)
+            fields = self._checked({"other": self._varied(variant, plain)})
+        return "ends", fields
 
     def _bare(self, leaves: dict[str, Any]) -> Callable[[], Any]:
         """The call, once `_call` has made it."""
@@ -352,13 +356,13 @@ class Trial:
         leaves, framework = self._leaves(), self._framework
         results = _listed(self._call(leaves))
         call = self._bare(leaves)
-        held = (each for each in results if not isinstance(each, bool))
+        held = (result for result in results if not isinstance(result, bool))
         outputs = tuple(Tensor(framework.dtype_of(e), np.broadcast_to(0, tuple(e.shape))) for e in held)
         if not self._has_backward(results, outputs):
             return call
         pullback = self._pullback(leaves, results, outputs)
         return lambda: pullback(_listed(call()))
 
-    def _begin(self, stage: Stage, news: dict[str, Any]) -> None:
-        self._send(("begins", (stage, news)))
+    def _begin(self, stage: Stage, fields: dict[str, Any]) -> None:
+        self._send(("begins", (stage, fields)))
         self.stage = stage

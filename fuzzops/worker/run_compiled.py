@@ -11,8 +11,8 @@ from typing import Any
 from fuzzops.adapters.program import EAGER, NAME, Program, variables
 from fuzzops.core import guards
 from fuzzops.core.case import Case, Tensor
-from fuzzops.worker.run_case import Pullback, Trial
-from fuzzops.worker.transfer import Carrier
+from fuzzops.worker.run_case import CaseRun, Pullback
+from fuzzops.worker.transfer import Transfer
 
 _KEPT = 4
 _BUILDS_BETWEEN_COLLECTIONS = 16
@@ -24,11 +24,11 @@ def with_source(text: str, path: str) -> Any:
     return compile(text, path, "exec")
 
 
-class StagedTrial(Trial):
+class CompiledRun(CaseRun):
     def __init__(
-        self, carrier: Carrier, case: Case, careful: bool, send: Callable[[Any], None], program: Program
+        self, transfer: Transfer, case: Case, verify: bool, send: Callable[[Any], None], program: Program
     ) -> None:
-        super().__init__(carrier, case, careful, send)
+        super().__init__(transfer, case, verify, send)
         self._program, self._mode = program, self._adapter.mode or EAGER
         self._variables = variables(case, program, self._mode)
         self._path = f"{NAME}_{program.key}.py"
@@ -43,21 +43,21 @@ class StagedTrial(Trial):
             # A dropped program is a cycle of a few objects, so Python is in no hurry. It may hold threads.
             gc.collect()
         built = {NAME: framework.define(with_source(self._program.source + "\n", self._path), NAME)}
-        if case.staging.dynamic:
-            held = [(framework.upload(each), each) for each in case.example().tensors.values()]
+        if case.compile_options.dynamic:
+            held = [(framework.upload(tensor), tensor) for tensor in case.example().tensors.values()]
             backward = bool(self._program.seeded)
             inputs = [
-                framework.tracked(own) if backward and each.requires_grad else own for own, each in held
+                framework.tracked(own) if backward and tensor.requires_grad else own for own, tensor in held
             ]
         built["compiled"] = framework.evaluate(mode.build, inputs=inputs, **built, **self._variables)
-        if case.staging.dynamic:
+        if case.compile_options.dynamic:
             built["compiled"](*inputs)
         return built
 
     def _call(self, leaves: dict[str, Any]) -> Any:
         framework, mode, kept = self._framework, self._mode, self._framework.built
-        if self._careful and mode.passes:
-            self._send(("news", {"passes": tuple(framework.evaluate(mode.passes, **self._variables))}))
+        if self._verify and mode.passes:
+            self._send(("fields", {"passes": tuple(framework.evaluate(mode.passes, **self._variables))}))
         inputs = list(leaves.values())
         key = self._program.key
         self._built = kept.pop(key) if key in kept else self._build(inputs)
@@ -66,7 +66,7 @@ class StagedTrial(Trial):
             del kept[next(iter(kept))]
         results = list(self._built["compiled"](*inputs))
         if mode.fired:
-            self._send(("news", {"fired": tuple(framework.evaluate(mode.fired, **self._built))}))
+            self._send(("fields", {"fired": tuple(framework.evaluate(mode.fired, **self._built))}))
         return results
 
     def _has_backward(self, results: list[Any], outputs: tuple[Tensor, ...]) -> bool:

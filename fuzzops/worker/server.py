@@ -1,6 +1,6 @@
 """A process that imports one framework, or a user's kernels, and makes a worker for each connection.
 
-A worker is a fork, or a new interpreter where `Station.may_fork` says so. CUDA does not survive a fork,
+A worker is a fork, or a new interpreter where `LiveTarget.may_fork` says so. CUDA does not survive a fork,
 so the server avoids starting it. In the server's folder, `PID.log` has what a worker printed and
 `PID.status` how it ended. The server and its workers end when the driver's channel closes.
 """
@@ -19,7 +19,7 @@ from typing import Any
 from fuzzops.core.errors import FuzzopsError
 from fuzzops.worker import rlimits
 from fuzzops.worker.channel import Channel
-from fuzzops.worker.loaded_frameworks import Stock
+from fuzzops.worker.loaded_frameworks import LoadedFrameworks
 from fuzzops.worker.main import serve
 
 
@@ -36,7 +36,9 @@ def _has_other_threads() -> bool:
     return not tasks.is_dir() or len(list(tasks.iterdir())) > 2
 
 
-def _become_worker(connection: socket.socket, folder: Path, stock: Stock, command: list[str]) -> None:
+def _become_worker(
+    connection: socket.socket, folder: Path, frameworks: LoadedFrameworks, command: list[str]
+) -> None:
     try:
         signal.set_wakeup_fd(-1)
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
@@ -54,7 +56,7 @@ def _become_worker(connection: socket.socket, folder: Path, stock: Stock, comman
             connection.set_inheritable(True)
             words = [*launcher, *command, str(connection.fileno())]
             os.execv(words[0], words)
-        serve(stock, channel)
+        serve(frameworks, channel)
     except BaseException:
         traceback.print_exc()
     finally:
@@ -67,7 +69,7 @@ def main(settings: dict[str, Any], command: list[str]) -> None:
     driver.socket.set_inheritable(False)
     threading.Thread(target=_end_with_driver, args=(driver, folder), daemon=True).start()
     try:
-        stock = Stock(settings, settings["warms_up"])
+        frameworks = LoadedFrameworks(settings, settings["warms_up"])
     except FuzzopsError as error:
         driver.send(str(error))
         return
@@ -78,7 +80,7 @@ def main(settings: dict[str, Any], command: list[str]) -> None:
     wake.setblocking(False)
     signal.set_wakeup_fd(wake.fileno())
     signal.signal(signal.SIGCHLD, lambda *_: None)
-    driver.send(stock.greeting(_has_other_threads()))
+    driver.send(frameworks.info(_has_other_threads()))
     workers: dict[int, socket.socket] = {}
     while True:
         ready = select.select([listener, woken], [], [])[0]
@@ -97,4 +99,4 @@ def main(settings: dict[str, Any], command: list[str]) -> None:
                 continue
             for inherited in (listener, *workers.values()):
                 inherited.close()
-            _become_worker(connection, folder, stock, command)
+            _become_worker(connection, folder, frameworks, command)

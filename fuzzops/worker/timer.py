@@ -13,9 +13,9 @@ from fuzzops.core.errors import described
 from fuzzops.worker import rlimits
 from fuzzops.worker.channel import Channel
 from fuzzops.worker.framework import Framework
-from fuzzops.worker.run_case import Trial
-from fuzzops.worker.run_compiled import StagedTrial
-from fuzzops.worker.transfer import Carrier
+from fuzzops.worker.run_case import CaseRun
+from fuzzops.worker.run_compiled import CompiledRun
+from fuzzops.worker.transfer import Transfer
 
 WARM_UP_CALLS, _WARM_UP_SECONDS = 2, 0.05
 # So few launches that they all fit into a GPU's queue.
@@ -29,23 +29,23 @@ class Lap(NamedTuple):
     device: float | None
     host: float | None
     """On a GPU: what it takes to queue the call."""
-    yardstick: float
+    calibration: float
     """For a fixed piece of work, which tells how fast the machine is just now."""
 
 
-def _yardstick() -> float:
+def _calibration() -> float:
     began, values = time.perf_counter(), np.ones(4096)
     for _ in range(64):
         values = np.sqrt(values + sum(range(100)))
     return time.perf_counter() - began
 
 
-class Stopwatch:
+class Timer:
     def __init__(self, framework: Framework, case: Case, program: Program | None) -> None:
-        given = Carrier(framework), case, False, lambda _: None
+        given = Transfer(framework), case, False, lambda _: None
         self._framework = framework
         self._call: Callable[[], Any] = (
-            StagedTrial(*given, program) if program else Trial(*given)
+            CompiledRun(*given, program) if program else CaseRun(*given)
         ).repeatable()
 
     def _queued(self, count: int) -> tuple[float, Any]:
@@ -84,23 +84,23 @@ class Stopwatch:
             wall = self._seconds(count)
             is_gpu = self._framework.device.startswith("cuda")
             device, host = self._on_gpu(min(count, _QUEUED_CALLS), wall) if is_gpu else (None, None)
-            return Lap(wall, device, host, _yardstick())
+            return Lap(wall, device, host, _calibration())
         finally:
             gc.enable()
 
 
 def serve(framework: Framework, channel: Channel) -> None:
     """An error is answered with its text."""
-    stopwatch = None
+    timer = None
     with rlimits.roomy():
         while True:
             question = channel.receive()
             try:
-                if stopwatch and isinstance(question, int):
-                    channel.send(stopwatch.lap(question))
+                if timer and isinstance(question, int):
+                    channel.send(timer.lap(question))
                     continue
-                stopwatch = None
-                stopwatch = Stopwatch(framework, *question)
-                channel.send(stopwatch.warm_up())
+                timer = None
+                timer = Timer(framework, *question)
+                channel.send(timer.warm_up())
             except Exception as error:
                 channel.send(described(error))

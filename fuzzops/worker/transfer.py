@@ -34,7 +34,7 @@ _GROWTH = 16
 _dense_strides = lru_cache(maxsize=1024)(dense_strides)
 
 
-class Carrier:
+class Transfer:
     """Moves each tensor by itself, and at once."""
 
     defers = False
@@ -101,7 +101,7 @@ def _patterns(cases: Sequence[Case], allowed: Sequence[str]) -> Iterator[tuple[_
                 yield _Pattern(upstream, place, dtype, is_strided), values
 
 
-class Freight(Carrier):
+class BatchedTransfer(Transfer):
     """Each tensor gets a storage of its own on the device, so a kernel sees what it would see alone.
 
     An empty input is uploaded as it is alone, which copies nothing and gives it the same strides.

@@ -61,7 +61,7 @@ def _made(name: str, items: list[Any], keywords: dict[str, Any]) -> Any:
         return items if name == "list" else tuple(items)
     if name == "slice" and 1 <= len(items) <= 3:
         return slice(*items)
-    if name == "complex" and len(items) == 2 and all(type(each) in (int, float) for each in items):
+    if name == "complex" and len(items) == 2 and all(type(item) in (int, float) for item in items):
         return complex(*map(_real, items))
     match name, items:
         case "paddle.Size", [list(lengths)]:
@@ -119,7 +119,7 @@ class _Parser:
         if token.startswith("Tensor(["):
             lengths, _, dtype = token[8:-2].partition("]")
             parts = lengths.rstrip(", ").split(",") if lengths.strip() else []
-            return blank([_number(each.strip()) for each in parts], dtype.lstrip(', "'))
+            return blank([_number(part.strip()) for part in parts], dtype.lstrip(', "'))
         if not (token[0].isalpha() or token[0] == "_"):
             return _number(token)
         return _made(token, *self.items(depth + 1)) if tokens[-1] in _CLOSING else Opaque(token)
@@ -156,7 +156,7 @@ def _written(value: Any) -> str:
             layout = f",is_contiguous=False,strides={list(strides)}" if strides else ""
             return f'Tensor({list(shape)},"{dtype}"{layout})'
         case list() | tuple():
-            items = "".join(f"{_written(each)}," for each in value)
+            items = "".join(f"{_written(element)}," for element in value)
             return f"list[{items}]" if isinstance(value, list) else f"tuple({items})"
         case slice():
             return f"slice({_written(value.start)},{_written(value.stop)},{_written(value.step)})"

@@ -133,8 +133,11 @@ def parse(text: str, batch: int) -> Iterator[tuple[int, Config | Malformed]]:
 def _info(value: Any) -> dict[str, Any]:
     if isinstance(value, Blank):
         return {"dtype": value.dtype, "shape": str(list(value.shape)), "type": "Variable"}
-    if isinstance(value, (list, tuple)) and value and all(isinstance(each, Blank) for each in value):
-        return {**{f"x{place}": _info(each) for place, each in enumerate(value)}, "type": "list<Variable>"}
+    if isinstance(value, (list, tuple)) and value and all(isinstance(element, Blank) for element in value):
+        return {
+            **{f"x{place}": _info(element) for place, element in enumerate(value)},
+            "type": "list<Variable>",
+        }
     if value is None or isinstance(value, str):
         return {"type": "string", "value": str(value)}
     if isinstance(value, float) and not math.isfinite(value):

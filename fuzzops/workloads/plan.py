@@ -49,11 +49,11 @@ class Plan:
     @property
     def largest(self) -> int:
         """The elements of its largest input."""
-        return max((each.size for each in self.blanks.values()), default=0)
+        return max((blank.size for blank in self.blanks.values()), default=0)
 
     @property
     def dtype(self) -> str:
-        typed = {name: Tensor(each.dtype, _ANY_TENSOR.values) for name, each in self.blanks.items()}
+        typed = {name: Tensor(blank.dtype, _ANY_TENSOR.values) for name, blank in self.blanks.items()}
         return catalogue.ops()[self.op].dtype_of(with_members(self.args, typed))
 
     def changed(self, changes: Mapping[str, Any]) -> "Plan":
@@ -61,8 +61,8 @@ class Plan:
 
     def widened(self) -> "Plan":
         """With float32 in place of the half types."""
-        halves = ((name, each) for name, each in self.blanks.items() if each.dtype in dtypes.HALVES)
-        return self.changed({name: replace(each, dtype="float32") for name, each in halves})
+        halves = ((name, blank) for name, blank in self.blanks.items() if blank.dtype in dtypes.HALVES)
+        return self.changed({name: replace(blank, dtype="float32") for name, blank in halves})
 
     def __str__(self) -> str:
         parameters = catalogue.ops()[self.op].parameters
@@ -119,7 +119,7 @@ def plan(op: str, probe: str = "", /, **given: Any) -> Plan:
         demand(name in given or parameter.default is not REQUIRED, f"{op} needs {name}")
         args[name] = _fitted(op, name, _tupled(given[name])) if name in given else parameter.default
     made = Plan(op, args, probe)
-    for each in made.blanks.values():
-        demand(each.dtype in dtypes.ALL, f"there is no dtype {each.dtype[:20]}")
+    for blank in made.blanks.values():
+        demand(blank.dtype in dtypes.ALL, f"there is no dtype {blank.dtype[:20]}")
     demand((dtype := made.dtype) in declared.dtypes, f"{op} is not covered in {dtype}")
     return made

@@ -65,12 +65,12 @@ class Ban:
         )
 
     def covers(self, target: Target) -> bool:
-        return not self.targets or any(each.includes(target) for each in self.targets)
+        return not self.targets or any(named.includes(target) for named in self.targets)
 
 
 def banned(bans: Iterable[Ban], entry: Entry, target: Target) -> str:
     """The reason, if the entry is disabled there."""
-    return next((each.reason for each in bans if each.covers(target) and each.names(entry)), "")
+    return next((ban.reason for ban in bans if ban.covers(target) and ban.names(entry)), "")
 
 
 @dataclass
@@ -83,9 +83,13 @@ class Workload:
 def _files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    found = sorted(each for each in path.rglob("*") if each.suffix.lower() in _SUFFIXES and each.is_file())
+    found = sorted(
+        candidate
+        for candidate in path.rglob("*")
+        if candidate.suffix.lower() in _SUFFIXES and candidate.is_file()
+    )
     # Archives made on a Mac have a hidden twin of each file.
-    if not (found := [each for each in found if not each.name.startswith(".")]):
+    if not (found := [candidate for candidate in found if not candidate.name.startswith(".")]):
         raise UsageError(f"{path} holds no .json or .txt file.")
     return found
 
@@ -138,12 +142,12 @@ def read(paths: Sequence[Path], batch: int = BATCH) -> Workload:
     if batch < 1:
         raise UsageError(f"batch must be at least 1, not {batch}.")
     workload = Workload()
-    for path in dict.fromkeys(file for each in paths for file in _files(each)):
+    for path in dict.fromkeys(file for given in paths for file in _files(given)):
         text, file = text_of(path), str(path)
         workload.files += 1
-        for each in _of_configs(text, file, batch) if _OPENS_JSON.match(text) else _of_lines(text, file):
-            if isinstance(each, Entry):
-                workload.entries.append(each)
+        for entry in _of_configs(text, file, batch) if _OPENS_JSON.match(text) else _of_lines(text, file):
+            if isinstance(entry, Entry):
+                workload.entries.append(entry)
             else:
-                workload.skipped.append(each)
+                workload.skipped.append(entry)
     return workload

@@ -53,5 +53,7 @@ def _followed(plan: Plan, lengths: Mapping[int, int]) -> Iterator[dict[str, Any]
 def smaller(plan: Plan, most: int) -> Iterator[Plan]:
     """Those whose inputs have at most so many elements each, the most like the call first."""
     found = (_lengths(plan, most, may_cut) for may_cut in _CHOICES)
-    for lengths in {tuple(each.items()): each for each in found if each is not None}.values():
+    for lengths in {
+        tuple(candidate.items()): candidate for candidate in found if candidate is not None
+    }.values():
         yield from (_resized(plan, lengths).changed(changes) for changes in _followed(plan, lengths))

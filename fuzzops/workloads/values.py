@@ -18,7 +18,7 @@ Domain = Callable[[Array, Args], Array]
 """From normally distributed values to those that an argument may have."""
 
 STYLES = 3
-"""A later style is plainer, for a call that no bound could decide with the one before."""
+"""A later style is simpler, for a call that no bound could decide with the one before."""
 _UPSTREAM_LENGTH = 61
 
 
@@ -89,8 +89,8 @@ _WRITES_ONCE = {"scatter", "setitem", "index_put"}
 
 def _axis_of_item(key: Any, place: int, rank: int) -> int:
     widths = [
-        0 if each in (None, "...") else each.ndim if getattr(each, "dtype", "") == "bool" else 1
-        for each in key
+        0 if part in (None, "...") else part.ndim if getattr(part, "dtype", "") == "bool" else 1
+        for part in key
     ]
     return rank - sum(widths[place:]) if "..." in key[:place] else sum(widths[:place])
 
@@ -159,6 +159,8 @@ def _tensor(
 def filled(plan: Plan, rng: Generator, tracked: Collection[str] = (), style: int = 0) -> Case:
     """The parameters in `tracked` get a gradient."""
     with np.errstate(all="ignore"):
-        tensors = {name: _tensor(plan, name, each, rng, style, tracked) for name, each in plan.blanks.items()}
+        tensors = {
+            name: _tensor(plan, name, blank, rng, style, tracked) for name, blank in plan.blanks.items()
+        }
     upstream = rng.standard_normal(_UPSTREAM_LENGTH).tolist()
     return Case.of(plan.op, with_members(plan.args, tensors), upstream, plan.probe)

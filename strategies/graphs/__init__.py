@@ -40,8 +40,8 @@ def _any_op(b: Builder, dtype: str) -> Node:
     ):
         raise Stuck
     args = op.completed(b.draw(op.arguments(dtype)))
-    recipes = {name: each for name, each in members(args).items() if hasattr(each, "fill")}
-    operands = {name: b.given(each, op.name in kinds.KINDS) for name, each in recipes.items()}
+    recipes = {name: member for name, member in members(args).items() if hasattr(member, "fill")}
+    operands = {name: b.given(recipe, op.name in kinds.KINDS) for name, recipe in recipes.items()}
     return b.call(op.name, **with_members(args, operands))
 
 

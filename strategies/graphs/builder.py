@@ -54,8 +54,8 @@ class Node:
 class _Untracked:
     recipe: Recipe
 
-    def fill(self, rng: Generator, theme: float) -> Tensor:
-        return replace(self.recipe.fill(rng, theme), requires_grad=False)
+    def fill(self, rng: Generator, value_kind: float) -> Tensor:
+        return replace(self.recipe.fill(rng, value_kind), requires_grad=False)
 
 
 def _ball(tensor: Tensor) -> Ball:

@@ -16,7 +16,7 @@ def _scale(b: Builder, x: Node) -> Node:
 
 
 def _factor(b: Builder, length: int) -> int:
-    return b.pick([each for each in range(2, length) if not length % each] or [1])
+    return b.pick([divisor for divisor in range(2, length) if not length % divisor] or [1])
 
 
 def _product(b: Builder, x: Node) -> Node:

@@ -76,7 +76,7 @@ def arithmetic(b: Builder, x: Node) -> Node:
 
 def cast(b: Builder, x: Node) -> Node:
     usual = (*dtypes.FLOATS, "float32", "float16", "int32", "int64", "bool")
-    return b.call("cast", x=x, dtype=b.pick([each for each in usual if each in b.vocabulary.dtypes]))
+    return b.call("cast", x=x, dtype=b.pick([dtype for dtype in usual if dtype in b.vocabulary.dtypes]))
 
 
 def selection(b: Builder, x: Node) -> Node:
@@ -124,7 +124,7 @@ def permutation(b: Builder, x: Node) -> Node:
     op, dim = b.op("transpose transpose transpose permute"), axis(b, x)
     if op == "transpose":
         return b.call(
-            op, x=x, dim0=dim, dim1=b.pick([each for each in range(x.ndim) if each != dim % x.ndim])
+            op, x=x, dim0=dim, dim1=b.pick([axis for axis in range(x.ndim) if axis != dim % x.ndim])
         )
     rest = list(range(x.ndim))
     return b.call(op, x=x, dims=tuple(rest.pop(b.pick(range(len(rest)))) for _ in range(x.ndim)))
@@ -145,7 +145,7 @@ def view(b: Builder, x: Node) -> Node:
 def reshaping(b: Builder, x: Node) -> Node:
     op, size = b.op("reshape reshape flatten squeeze expand repeat"), math.prod(x.shape)
     if op == "reshape":
-        factor = b.pick([each for each in range(1, min(size, 64) + 1) if not size % each])
+        factor = b.pick([divisor for divisor in range(1, min(size, 64) + 1) if not size % divisor])
         return b.call(
             op, x=x, shape=b.pick(((factor, size // factor), (-1, factor), (size // factor, 1, factor)))
         )
@@ -184,9 +184,9 @@ def movement(b: Builder, x: Node) -> Node:
 def write(b: Builder, x: Node) -> Node:
     op = b.pick(
         [
-            each
-            for each in ("setitem", "setitem", "add", "mul", "relu", "neg")
-            if each in b.vocabulary.in_place
+            name
+            for name in ("setitem", "setitem", "add", "mul", "relu", "neg")
+            if name in b.vocabulary.in_place
         ]
     )
     if op != "setitem":

@@ -30,7 +30,9 @@ def _scaled_product(x: Ball, other: Ball, alpha: Ball) -> Ball:
     if alpha.value == 1 and alpha.error is None:
         return x @ other
     scale, dtype = float(alpha.value.real), x.dtype
-    left, right = (each.widened(products.scaled_first(each.value, scale, dtype)) for each in (x, other))
+    left, right = (
+        operand.widened(products.scaled_first(operand.value, scale, dtype)) for operand in (x, other)
+    )
     product = (left @ right) * alpha
     error = product.radius + x.shape[-1] * bounds.underflow(dtype)
     # BLAS does not read the matrices when alpha is zero.

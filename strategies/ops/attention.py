@@ -75,7 +75,7 @@ def scaled_dot_product_attention(
     unsafe |= bool(bounds.sum_is_unsafe(value.value, (x.ndim - 2,), accumulator(x.dtype)).any())
     factor = attribute(x, x.shape[-1] ** -0.5 if scale is None else scale, float32_attributes)
     # The scale may also come before the product.
-    unsafe |= any(np.isinf((detached(each) * factor).radius).any() for each in (x, key))
+    unsafe |= any(np.isinf((detached(operand) * factor).radius).any() for operand in (x, key))
     scores = (x.jittered() @ key.jittered().swapaxes(-1, -2)) * factor
     scores = scores.widened(composite.fast_exp(x.dtype))
     if attn_bias is not None:
@@ -83,7 +83,7 @@ def scaled_dot_product_attention(
     blind = ~np.broadcast_to(seen, shape).any(-1, keepdims=True)
     unknown = unsafe | blind | np.isinf(scores.radius).any(-1, keepdims=True)
     # One query's NaN reaches the gradient of every key.
-    scores, value = (each.gradient_undecided(unknown.any()) for each in (scores, value.jittered()))
+    scores, value = (operand.gradient_undecided(unknown.any()) for operand in (scores, value.jittered()))
     if not seen.all():
         scores = scores + x.constant(np.where(seen, 0, -np.inf))
     return (softmax(scores, -1, clips=clips) @ value).undecided(unknown)

@@ -24,17 +24,17 @@ _CANDIDATES = Pairs(close=True)
 def _among(value: Array, operands: list[Ball]) -> tuple[Ball, list[Array]]:
     """The result `value`, and where each operand may be the one that a kernel takes for it."""
     dtype = operands[0].dtype
-    taken = [each.value == value for each in operands]
-    if all(each.error is None for each in operands):
+    taken = [operand.value == value for operand in operands]
+    if all(operand.error is None for operand in operands):
         return Ball(value, dtype), taken
 
     def error(wheres: list[Array]) -> Array:
-        radii = (np.where(where, each.radius, 0) for where, each in zip(wheres, operands, strict=True))
+        radii = (np.where(where, operand.radius, 0) for where, operand in zip(wheres, operands, strict=True))
         return np.asarray(reduce(np.maximum, radii))
 
     reach = error(taken)
     # Rounding keeps the order of two operands, but may make them equal.
-    near = [np.abs(each.value - value) <= reach + each.radius for each in operands]
+    near = [np.abs(operand.value - value) <= reach + operand.radius for operand in operands]
     near = [a | b for a, b in zip(taken, near, strict=True)]
     return Ball(value, dtype, error(near)), near
 
@@ -69,27 +69,29 @@ def clamp(
     x: Ball, min: Operand | None = None, max: Operand | None = None, *, common: str | None = None
 ) -> Ball:
     """Where the limits cross, the upper one wins."""
-    limits = [(limit, each) for limit, each in ((np.maximum, min), (np.minimum, max)) if each is not None]
+    limits = [
+        (limit, operand) for limit, operand in ((np.maximum, min), (np.minimum, max)) if operand is not None
+    ]
     require(limits, "one limit must be given")
-    require(len({isinstance(each, Ball) for _, each in limits}) == 1, "the limits must be given alike")
+    require(len({isinstance(limit, Ball) for _, limit in limits}) == 1, "the limits must be given alike")
     require(
-        all(each.dtype in NUMBERS for _, each in limits if isinstance(each, Ball)), "a limit is no number"
+        all(limit.dtype in NUMBERS for _, limit in limits if isinstance(limit, Ball)), "a limit is no number"
     )
-    operands = promoted(x, *(each for _, each in limits), common=common)
+    operands = promoted(x, *(limit for _, limit in limits), common=common)
     value = operands[0].value
-    for (limit, _), each in zip(limits, operands[1:], strict=True):
-        value = limit(value, each.value)
+    for (limit, _), limiting in zip(limits, operands[1:], strict=True):
+        value = limit(value, limiting.value)
     result, taken = _among(value, operands)
 
-    def pullback(each: Ball, where: Array) -> Pullback:
+    def pullback(source: Ball, where: Array) -> Pullback:
         def share(g: Ball) -> Ball:
             slack = np.where(where & (np.sum(taken, axis=0) > 1), 0.5, 0)
-            return each.gathered((g * Ball(where - slack, g.dtype, slack)).undecided(np.isnan(value)))
+            return source.gathered((g * Ball(where - slack, g.dtype, slack)).undecided(np.isnan(value)))
 
         return share
 
     return result.derived(
-        *((each, pullback(each, where)) for each, where in zip(operands, taken, strict=True))
+        *((operand, pullback(operand, where)) for operand, where in zip(operands, taken, strict=True))
     )
 
 

@@ -74,9 +74,9 @@ def nll_loss(
     ignore_index: int = -100,
     reduction: Reduction = "none",
 ) -> Ball:
-    axis, each = _class_weights(x, weight)
+    axis, per_class = _class_weights(x, weight)
     classes, kept = _classes(x, axis, target, ignore_index)
-    shares, losses = _picked(each, axis, classes, kept), -_picked(loosely(x), axis, classes, kept)
+    shares, losses = _picked(per_class, axis, classes, kept), -_picked(loosely(x), axis, classes, kept)
     return _combined(losses * shares if weight else losses, shares, axis, reduction)
 
 
@@ -99,15 +99,15 @@ def cross_entropy(
     With `weighs_samples`, a soft label weighs its whole sample by the mean of the classes' weights under it.
     """
     require(0 <= label_smoothing <= 1, "label_smoothing lies between 0 and 1")
-    axis, each = _class_weights(x, weight)
+    axis, per_class = _class_weights(x, weight)
     logs, count = log_softmax(x, axis, clips=clips, coarse_log=coarse_log), x.shape[axis]
     if target is not None:
         require(probabilities is None, "there are two kinds of label")
         if not label_smoothing:
             return nll_loss(logs, target, weight, ignore_index, reduction)
         classes, kept = _classes(x, axis, target, ignore_index)
-        wanted = x.constant(classes == np.arange(count).reshape(each.shape))
-        shares = _picked(each, axis, classes, kept)
+        wanted = x.constant(classes == np.arange(count).reshape(per_class.shape))
+        shares = _picked(per_class, axis, classes, kept)
     else:
         require(probabilities is not None and ignore_index == -100, "only a class can be ignored")
         assert probabilities is not None
@@ -121,10 +121,10 @@ def cross_entropy(
         smoothing = attribute(x, label_smoothing, float32_attributes)
         wanted = wanted * (-smoothing + 1) + smoothing / count
         # A kernel may add up all the logarithms before it scales them.
-        unknown = unknown | np.isinf(reduced(detached(logs) * each, "sum").radius)
+        unknown = unknown | np.isinf(reduced(detached(logs) * per_class, "sum").radius)
     if weighs_samples and weight:
-        each = shares = (wanted * each).sum((axis,)).select(kept, 0)
-    terms = (-logs * each * wanted).undecided(unknown).select(kept, 0)
+        per_class = shares = (wanted * per_class).sum((axis,)).select(kept, 0)
+    terms = (-logs * per_class * wanted).undecided(unknown).select(kept, 0)
     return _combined(terms, shares, axis, reduction)
 
 
@@ -135,8 +135,8 @@ class _Ignoring:
     classes: Recipe
     ignore_index: int
 
-    def fill(self, rng: Generator, theme: float) -> Tensor:
-        tensor = self.classes.fill(rng, theme)
+    def fill(self, rng: Generator, value_kind: float) -> Tensor:
+        tensor = self.classes.fill(rng, value_kind)
         ignored = rng.random(tensor.shape) < rng.choice((0, 0.3, 1), p=(0.5, 0.47, 0.03))
         return tensor.with_values(np.where(ignored, self.ignore_index, tensor.values).astype(tensor.dtype))
 

@@ -28,7 +28,7 @@ _ABSOLUTE = (1e-8, 1e-8, 0.0, 0.0, 1e-5, 1e-2, 0.5, 1.0)
 
 
 def _test(pairs: Pairs, name: str, function: Callable[[Array, Array], Array]) -> Op:
-    def meaning(x: Ball, y: Ball) -> Ball:
+    def formula(x: Ball, y: Ball) -> Ball:
         truth = Ball(function(as_stored(x), as_stored(y)), "bool")
         if x.error is None and y.error is None:
             return truth
@@ -36,7 +36,7 @@ def _test(pairs: Pairs, name: str, function: Callable[[Array, Array], Array]) ->
         others = ((x.value, y.value), (as_stored(x), y.value), (x.value, as_stored(y)))
         return truth.undecided(np.any([function(a, b) != truth.value for a, b in others], axis=0))
 
-    return pairs.op(name, meaning, "comparison")
+    return pairs.op(name, formula, "comparison")
 
 
 def isclose(x: Ball, other: Ball, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False) -> Ball:
@@ -56,9 +56,9 @@ def isclose(x: Ball, other: Ball, rtol: float = 1e-5, atol: float = 1e-8, equal_
 
 def allclose(x: Ball, other: Ball, rtol: float = 1e-5, atol: float = 1e-8, equal_nan: bool = False) -> Ball:
     """One pair that is surely not close decides, whatever the doubtful ones are."""
-    each = isclose(x, other, rtol, atol, equal_nan)
-    doubtful = np.isinf(each.radius)
-    return Ball(each.value.all(), "bool").undecided(np.any(doubtful) and (each.value | doubtful).all())
+    close = isclose(x, other, rtol, atol, equal_nan)
+    doubtful = np.isinf(close.radius)
+    return Ball(close.value.all(), "bool").undecided(np.any(doubtful) and (close.value | doubtful).all())
 
 
 def equal(x: Ball, other: Ball) -> Ball:
@@ -82,7 +82,7 @@ def _equalities(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = second = draw(shapes())
     if draw(one_in(4)):
         second = draw(sampled_from((shape[::-1], (1, *shape)[:9])) | broadcastable_shapes(shape))
-    return echoes(*(operand(draw, dtype, each, differentiable=False) for each in (shape, second)))
+    return echoes(*(operand(draw, dtype, own_shape, differentiable=False) for own_shape in (shape, second)))
 
 
 OPS = (

@@ -82,7 +82,9 @@ def _numbers(draw: st.DrawFn, dtype: str) -> Arguments:
 def _parts(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes())
     pair = (shape, draw(broadcastable_shapes(shape)))[:: -1 if draw(one_in(2)) else 1]
-    return {name: operand(draw, dtype, each) for name, each in zip(("x", "imag"), pair, strict=True)}
+    return {
+        name: operand(draw, dtype, own_shape) for name, own_shape in zip(("x", "imag"), pair, strict=True)
+    }
 
 
 OPS = (

@@ -20,8 +20,8 @@ from .promotion import Operand
 
 
 def _together(x: Ball, *others: Ball | float) -> list[Ball]:
-    balls = [x, *(alike(x, each) for each in others)]
-    broadcast(*(each.shape for each in balls))
+    balls = [x, *(alike(x, operand) for operand in others)]
+    broadcast(*(ball.shape for ball in balls))
     return spread(*guarded_if_empty(balls))
 
 
@@ -65,13 +65,15 @@ def scale(x: Ball, scale: Scalar = 1, bias: Scalar = 0, bias_after_scale: bool =
 def add_n(inputs: tuple[Ball, ...]) -> Ball:
     require(inputs, "there must be a tensor to add")
     first = inputs[0]
-    require(all(each.dtype == first.dtype for each in inputs), "the operands must have one dtype")
-    require(all(each.shape == first.shape for each in inputs), "the shapes differ", "shape")
-    exact = all(each.error is None for each in inputs)
-    errors = None if exact else np.stack([np.broadcast_to(each.radius, each.shape) for each in inputs])
-    stack = Ball(np.stack([each.value for each in inputs]), first.dtype, errors)
+    require(all(operand.dtype == first.dtype for operand in inputs), "the operands must have one dtype")
+    require(all(operand.shape == first.shape for operand in inputs), "the shapes differ", "shape")
+    exact = all(operand.error is None for operand in inputs)
+    errors = (
+        None if exact else np.stack([np.broadcast_to(operand.radius, operand.shape) for operand in inputs])
+    )
+    stack = Ball(np.stack([operand.value for operand in inputs]), first.dtype, errors)
     total = stack.total(lambda terms: terms.sum(0), len(inputs), narrow=True)
-    return total.derived(*((each, lambda g: g) for each in inputs))
+    return total.derived(*((operand, lambda g: g) for operand in inputs))
 
 
 def _operands(draw: st.DrawFn, dtype: str, *names: str) -> Arguments:

@@ -43,12 +43,12 @@ def _correlated(
     # Fast algorithms (Winograd, FFT) mix neighbouring windows. So a NaN or an infinity may spread, and
     # every term, a zero of the padding too, is only as exact as the largest.
     spoiled = convolution.transform_is_unsafe(x.value, weight.value, depth, x.dtype)
-    kernel = tuple(each.shape[1] for each in taps)
+    kernel = tuple(tap.shape[1] for tap in taps)
 
     def mixed(operand: Ball) -> Ball:
         return operand.widened(convolution.mixed(operand.value, operand.dtype, kernel))
 
-    image, weight = (each.gradient_undecided(spoiled) for each in (image, alike(x, weight)))
+    image, weight = (operand.gradient_undecided(spoiled) for operand in (image, alike(x, weight)))
     columns = windows.read(image, places.reshape(image.shape[0], groups, depth, places.shape[3]))
     columns = columns.widened(convolution.mixed(x.value, x.dtype, kernel))
     rows = mixed(weight).reshape((groups, filters, depth))

@@ -92,7 +92,7 @@ def cosine_similarity(
     """Each norm is at least `eps`, or with `clamps_product` their product is."""
     shape = broadcast(x.shape, alike(x, other).shape)
     require(shape, "the operands need an axis")
-    a, b = (each.move(lambda array: np.broadcast_to(array, shape)).jittered() for each in (x, other))
+    a, b = (operand.move(lambda array: np.broadcast_to(array, shape)).jittered() for operand in (x, other))
     axis = axis_of(a, dim)
     floor = epsilon(x, eps, float32_attributes)
     if clamps_product:

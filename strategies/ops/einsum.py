@@ -50,13 +50,13 @@ def _contracted(terms: Sequence[Term], output: Labels, lengths: Mapping[int, int
     value, count = total(values), math.prod(lengths[label] for label in present - set(output))
     error = None
     if terms[0][0].is_float and (count > 1 or len(terms) > 1):
-        magnitude = total([bounds.finite_magnitude(each) for each in values])
-        reach = total([np.maximum(bounds.finite_magnitude(each), 1) for each in values])
-        whole = all(bounds.all_whole(each, None) for each in values)
+        magnitude = total([bounds.finite_magnitude(value) for value in values])
+        reach = total([np.maximum(bounds.finite_magnitude(value), 1) for value in values])
+        whole = all(bounds.all_whole(value, None) for value in values)
         error = products.contracted(value, magnitude, reach, count, len(terms), dtype, whole)
         if regrouped:
             unsafe = products.regrouping_is_unsafe(reach, values, dtype)
-            if any(np.isinf(each).any() for each in values):
+            if any(np.isinf(value).any() for value in values):
                 unsafe = unsafe | ~np.isfinite(value)
             error = np.where(unsafe, np.inf, error)
     return Ball(value, dtype, error).derived(*((ball, pullback(i)) for i, (ball, _) in enumerate(terms)))
@@ -65,7 +65,7 @@ def _contracted(terms: Sequence[Term], output: Labels, lengths: Mapping[int, int
 def _spelt_out(labels: Labels, covered: int, widest: int) -> Labels:
     """With a label of its own for each of the `covered` axes of the ellipsis, aligned at the right."""
     own = range(_LETTERS + widest - covered, _LETTERS + widest)
-    return tuple(each for label in labels for each in (own if label == _ELLIPSIS else (label,)))
+    return tuple(letter for label in labels for letter in (own if label == _ELLIPSIS else (label,)))
 
 
 def _diagonal(x: Ball, labels: Labels, lengths: Mapping[int, int]) -> Term:

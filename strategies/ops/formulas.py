@@ -17,26 +17,28 @@ def detached(x: Ball) -> Ball:
 
 def spread(*operands: Ball) -> list[Ball]:
     """Broadcast first: backward may then scale each term before it sums them, which overflows sooner."""
-    shape = np.broadcast_shapes(*(each.shape for each in operands))
+    shape = np.broadcast_shapes(*(operand.shape for operand in operands))
     return [
-        each
-        if each.shape == shape
-        else Ball(np.broadcast_to(each.value, shape), each.dtype, each.error).derived((each, each.gathered))
-        for each in operands
+        operand
+        if operand.shape == shape
+        else Ball(np.broadcast_to(operand.value, shape), operand.dtype, operand.error).derived(
+            (operand, operand.gathered)
+        )
+        for operand in operands
     ]
 
 
 def guarded_if_empty(operands: list[Ball]) -> list[Ball]:
     """For an empty result, backward may scale an empty sum, and zero times an infinite factor is NaN."""
-    if all(each.size for each in operands) or not operands[0].is_float:
+    if all(operand.size for operand in operands) or not operands[0].is_float:
         return operands
-    unsafe = any(bounds.cube_is_unsafe(each.value, each.dtype).any() for each in operands)
-    return [each.gradient_undecided(unsafe) for each in operands]
+    unsafe = any(bounds.cube_is_unsafe(operand.value, operand.dtype).any() for operand in operands)
+    return [operand.gradient_undecided(unsafe) for operand in operands]
 
 
 def any_of(first: Ball, *others: Ball) -> Ball:
     """`first`, with room for other ways to compute the same thing."""
-    errors = [each.error for each in (first, *others) if each.error is not None]
+    errors = [operand.error for operand in (first, *others) if operand.error is not None]
     error = reduce(np.maximum, errors) if errors else None
     return Ball(first.value, first.dtype, error).derived((first, lambda g: g))
 

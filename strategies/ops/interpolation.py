@@ -100,8 +100,10 @@ def _axes(x: Ball, size: Shape | None, scale_factor: float | tuple[float, ...] |
     factors = scale_factor if isinstance(scale_factor, tuple) else (scale_factor,) * len(extents)
     require(len(factors if size is None else size) == len(extents), "each axis needs one number", "rank")
     if size is None:
-        require(all(each and 0 < each < 2**24 for each in factors), "a scale factor must be positive")
-        size = tuple(math.floor(extent * (each or 0)) for extent, each in zip(extents, factors, strict=True))
+        require(all(factor and 0 < factor < 2**24 for factor in factors), "a scale factor must be positive")
+        size = tuple(
+            math.floor(extent * (factor or 0)) for extent, factor in zip(extents, factors, strict=True)
+        )
     require_size((*x.shape[:2], *size))
     require(all(size), "the result is empty")
     return list(map(_Axis, extents, size, factors))
@@ -149,7 +151,9 @@ def interpolate(
 
     readings = list(product(*steps))
     if answers and len(readings) > 1:
-        readings = [each for each in readings if _admits(resized(x, each), answers[0])] or readings[:1]
+        readings = [reading for reading in readings if _admits(resized(x, reading), answers[0])] or readings[
+            :1
+        ]
         x = x.gradient_undecided(len(readings) > 1)
     return resized(x, readings[0])
 

@@ -79,7 +79,7 @@ def binary_cross_entropy_with_logits(
     require_probabilities(target)
     # For an infinite logit, NaN and the limit are both in use.
     infinite = np.isinf(x.value)
-    x, target = (_averaged_last(each, reduction).gradient_undecided(infinite) for each in (x, target))
+    x, target = (_averaged_last(operand, reduction).gradient_undecided(infinite) for operand in (x, target))
     gain = _weight(x, pos_weight) * target + (-target + 1)
     losses = (x - x * target + gain * softplus(-x)) * _weight(x, weight)
     return reduced(losses.undecided(infinite), reduction)

@@ -18,17 +18,17 @@ from .operands import Arguments
 
 def _eliminated(stack: Array, preferred: Array) -> tuple[Array, Array, Array]:
     """The packed factors, the pivots and the order of the rows. A preferred pivot wins a near tie."""
-    packed, pivots, each = stack.copy(), preferred.copy(), np.arange(len(stack))
+    packed, pivots, matrices = stack.copy(), preferred.copy(), np.arange(len(stack))
     order = np.tile(np.arange(stack.shape[1]), (len(stack), 1))
     for step in range(pivots.shape[1]):
         # LAPACK compares complex numbers by this sum, which is within a factor of √2 of the modulus.
         size = np.abs(packed[:, step:, step].real) + np.abs(packed[:, step:, step].imag)
         near = (1 - linalg.FIRST_ORDER_LIMIT) / (math.sqrt(2) if packed.dtype.kind == "c" else 1)
         wanted = np.clip(preferred[:, step] - step, 0, size.shape[1] - 1)
-        takes = (preferred[:, step] >= step) & (size[each, wanted] >= near * size.max(1))
+        takes = (preferred[:, step] >= step) & (size[matrices, wanted] >= near * size.max(1))
         rows = pivots[:, step] = step + np.where(takes, wanted, size.argmax(1))
         for array in (packed, order):
-            array[each, step], array[each, rows] = array[each, rows], array[each, step]
+            array[matrices, step], array[matrices, rows] = array[matrices, rows], array[matrices, step]
         below = slice(step + 1, None)
         packed[:, below, step] /= packed[:, step, step, None]
         packed[:, below, below] -= packed[:, below, step, None] * packed[:, None, step, below]
@@ -48,8 +48,8 @@ def lu_factor(x: Ball, *, answers: Answers = None) -> tuple[Ball, Ball]:
     packed = packed.reshape(x.shape)
     lower, upper = np.tril(packed[..., :count], -1) + np.eye(rows, count), np.triu(packed[..., :count, :])
     whole, of_lower, of_upper, lower_corner, upper_corner = (
-        extremes(np.linalg.svd(each, compute_uv=False))
-        for each in (values, lower, upper, lower[..., :count, :], upper[..., :count])
+        extremes(np.linalg.svd(matrix, compute_uv=False))
+        for matrix in (values, lower, upper, lower[..., :count, :], upper[..., :count])
     )
     gain = 1 / (lower_corner[1] * upper_corner[1])
     relative, below = share * whole[0] * gain, np.tri(rows, columns, -1, dtype=bool)

@@ -135,8 +135,8 @@ class Matrices:
     """The elements that the op must not read. They often hold garbage."""
     scaled: bool = True
 
-    def fill(self, rng: Generator, theme: float) -> Tensor:
-        kind = self.kinds[int(theme * len(self.kinds))]
+    def fill(self, rng: Generator, value_kind: float) -> Tensor:
+        kind = self.kinds[int(value_kind * len(self.kinds))]
         values = self.build(rng, self.shape, self.dtype, kind) if all(self.shape) else np.zeros(self.shape)
         differentiable = kind in self.smooth
         if self.scaled and rng.random() < 0.25:

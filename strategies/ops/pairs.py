@@ -27,12 +27,12 @@ _NUMBERS_BY_KIND = ("bool", "int64", "float32")
 
 @dataclass(frozen=True)
 class Echo(Values):
-    """Values that follow from the theme alone, so that tensors which share it are equal or nearly so."""
+    """Values that follow from the value kind alone, so that tensors which share it are equal or nearly so."""
 
     disturbed: bool = False
 
-    def fill(self, rng: Generator, theme: float) -> Tensor:
-        tensor = super().fill(np.random.default_rng(int(theme * 2**53)), theme)
+    def fill(self, rng: Generator, value_kind: float) -> Tensor:
+        tensor = super().fill(np.random.default_rng(int(value_kind * 2**53)), value_kind)
         if not (self.disturbed and tensor.size) or rng.random() < 0.3:
             return tensor
         values = tensor.values
@@ -109,22 +109,22 @@ class Pairs:
         return _drawn(self, dtype)
 
     def balls(self, x: Ball | float, other: Ball | float, common: str | None = None) -> list[Ball]:
-        given = {each.dtype for each in (x, other) if isinstance(each, Ball)}
+        given = {operand.dtype for operand in (x, other) if isinstance(operand, Ball)}
         require(given.issubset(self.dtypes), "the op does not take the dtype")
         require(self.mixed or len(given) == 1, "the operands must have one dtype")
         require("bool" in self.dtypes or bool not in (type(x), type(other)), "the op takes no bools")
         require(result_type(x, other) in self.dtypes, "the op does not take a number of this kind")
         return guarded_if_empty(promoted(x, other, floating=self.floating, common=common))
 
-    def op(self, name: str, meaning: Callable[[Ball, Ball], Ball], family: str = "binary") -> Op:
-        """An op with no other arguments. `meaning` is given the operands in one dtype."""
+    def op(self, name: str, formula: Callable[[Ball, Ball], Ball], family: str = "binary") -> Op:
+        """An op with no other arguments. `formula` is given the operands in one dtype."""
 
         def reference(x: Operand, other: Operand, *, common: str | None = None) -> Ball:
-            result = meaning(*self.balls(x, other, common))
+            result = formula(*self.balls(x, other, common))
             narrow = result.dtype if self.widens_late == "never" else narrowest(result.dtype, x, other)
             if narrow == result.dtype:
                 return result
-            coarse = meaning(*self.balls(x, other, narrow))
+            coarse = formula(*self.balls(x, other, narrow))
             error = coarse.radius if self.widens_late == "always" else result.error
             return Ball(result.value, result.dtype, error).derived((coarse, lambda g: g.rounded_to(narrow)))
 

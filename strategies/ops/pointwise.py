@@ -40,8 +40,8 @@ class Points:
     def kinds(self) -> Sequence[str]:
         return self.values.kinds
 
-    def fill(self, rng: Generator, theme: float) -> Tensor:
-        tensor = self.values.fill(rng, theme)
+    def fill(self, rng: Generator, value_kind: float) -> Tensor:
+        tensor = self.values.fill(rng, value_kind)
         if tensor.dtype not in dtypes.FLOATS:
             return tensor
         first, second, third = rng.random(3).tolist()

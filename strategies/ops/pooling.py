@@ -45,8 +45,8 @@ def adaptive_taps(x: Ball, rank: int, output_size: OutputSize) -> list[Array]:
         require_size((count,))
         edges = np.arange(count + 1)[:, None] * size
         starts, ends = edges[:-1] // count, -(-edges[1:] // count)
-        each = starts + np.arange((ends - starts).max())
-        taps.append(np.where(each < ends, each, OUTSIDE))
+        offsets = starts + np.arange((ends - starts).max())
+        taps.append(np.where(offsets < ends, offsets, OUTSIDE))
     return taps
 
 
@@ -60,7 +60,7 @@ def averaged(x: Ball, taps: Sequence[Array], margins: Shape = (), divisor: int |
     places = windows.window_places(image.shape, taps)
     patches = windows.read(image.jittered(), places).rounded_to(accumulator(x.dtype))
     axes = zip(taps, image.shape[2:], margins or (0,) * len(taps), strict=True)
-    counts = [((each >= -margin) & (each < size + margin)).sum(1) for each, size, margin in axes]
+    counts = [((taps >= -margin) & (taps < size + margin)).sum(1) for taps, size, margin in axes]
     result = patches.sum((2,)) / patches.constant(divisor or reduce(np.multiply.outer, counts).reshape(-1))
     # A mean always fits its dtype. With another divisor it is a sum, which may overflow on the way, or
     # a mean that is stored and scaled, which magnifies its underflow.

@@ -122,15 +122,15 @@ def promoted(*operands: Ball | float, floating: bool = False, common: str | None
 
     A kernel may or may not round an operand to that dtype, so the rounding is part of its error.
     """
-    shape = broadcast(*(each.shape for each in operands if isinstance(each, Ball)))
+    shape = broadcast(*(operand.shape for operand in operands if isinstance(operand, Ball)))
     usual = result_type(*operands, floating=floating)
     dtype = common or usual
-    return [brought_to(_with_own_backward(each, dtype, shape), dtype) for each in operands]
+    return [brought_to(_with_own_backward(operand, dtype, shape), dtype) for operand in operands]
 
 
 def narrowest(dtype: str, *operands: Ball | float) -> str:
     """The least precise of a result's `dtype` and those of its float operands."""
-    floats = [each.dtype for each in operands if isinstance(each, Ball) and each.is_float]
+    floats = [operand.dtype for operand in operands if isinstance(operand, Ball) and operand.is_float]
     return max([dtype, *floats], key=lambda name: FORMATS[name].eps) if floats else dtype
 
 

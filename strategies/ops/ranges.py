@@ -21,9 +21,13 @@ from .promotion import brought_to
 
 def _require_numbers(dtype: str, *numbers: float) -> None:
     require(dtype in NUMBERS, "the result must be of real numbers")
-    require(all(math.isfinite(each) and type(each) is not bool for each in numbers), "a limit is no number")
-    require(dtype in FORMATS or all(type(each) is int for each in numbers), "a limit is no integer")
-    require(all(type(each) is float or fits(each, "int64") for each in numbers), "a limit is past int64")
+    require(
+        all(math.isfinite(number) and type(number) is not bool for number in numbers), "a limit is no number"
+    )
+    require(dtype in FORMATS or all(type(number) is int for number in numbers), "a limit is no integer")
+    require(
+        all(type(number) is float or fits(number, "int64") for number in numbers), "a limit is past int64"
+    )
 
 
 def _length(start: float, end: float, step: float, dtype: str) -> int:
@@ -32,16 +36,16 @@ def _length(start: float, end: float, step: float, dtype: str) -> int:
     require(quotient >= 0, "the step leads away from the end")
     require_size((math.ceil(quotient),))
     if dtype in FORMATS:
-        limits = [brought_to(each, dtype) for each in (start, end, step, end - start)]
-        if quotient.denominator > 1 or any(each.error is not None for each in limits):
-            first, last, stride = (Ball(each.value, accumulator(dtype), each.error) for each in limits[:3])
+        limits = [brought_to(bound, dtype) for bound in (start, end, step, end - start)]
+        if quotient.denominator > 1 or any(limit.error is not None for limit in limits):
+            first, last, stride = (Ball(limit.value, accumulator(dtype), limit.error) for limit in limits[:3])
             if not ((last - first) / stride).radius < float(abs(quotient - round(quotient))):
                 raise Undefined("the length depends on rounding")
     return math.ceil(quotient)
 
 
 def arange(start: Scalar, end: Scalar, step: float = 1, dtype: DType | None = None) -> Ball:
-    dtype = dtype or ("int64" if all(type(each) is int for each in (start, end, step)) else "float32")
+    dtype = dtype or ("int64" if all(type(bound) is int for bound in (start, end, step)) else "float32")
     _require_numbers(dtype, start, end, step)
     require(step != 0, "the step is zero", "count")
     places = np.arange(_length(start, end, step, dtype))
@@ -62,9 +66,9 @@ def linspace(start: Scalar, end: Scalar, steps: int, dtype: DType) -> Ball:
     """Integers are truncated."""
     _require_numbers(dtype, start, end)
     require_size((steps,))
-    first, last = (brought_to(each, dtype) for each in (start, end))
+    first, last = (brought_to(bound, dtype) for bound in (start, end))
     if not first.is_float:
-        first, last = (brought_to(each, "float32") for each in (start, end))
+        first, last = (brought_to(bound, "float32") for bound in (start, end))
     places, gaps = Ball(np.arange(float(steps)), first.dtype), max(steps - 1, 1)
     stride = (last - first) / Ball(float(gaps), first.dtype)
     # A kernel may count from either end.

@@ -96,9 +96,9 @@ def _interleavings(draw: st.DrawFn, dtype: str) -> Arguments:
 
 @composed
 def _broadcasts(draw: st.DrawFn, dtype: str) -> Arguments:
-    each = broadcastable_shapes(draw(shapes(max_elements=2100)))
+    partners = broadcastable_shapes(draw(shapes(max_elements=2100)))
     count = draw(weighted({2: 5, 1: 1, 3: 3, 5: 1}))
-    return {"tensors": tuple(operand(draw, dtype, draw(each)) for _ in range(count))}
+    return {"tensors": tuple(operand(draw, dtype, draw(partners)) for _ in range(count))}
 
 
 @composed

@@ -66,9 +66,11 @@ def _tracked(
         share = Ball(np.array(momentum, x.value.dtype), held_in, held)
 
         def updated(old: Ball, new: Ball) -> Ball:
-            each = old.reshape(along) * (-share + 1) + new.rounded_to(held_in) * share
+            updated = old.reshape(along) * (-share + 1) + new.rounded_to(held_in) * share
             unsafe = (is_extreme(x) | np.isnan(x.value)).any(others) | np.isinf(old.value)
-            stored = (each if pooled == others else each.mean(others)).reshape(old.shape).undecided(unsafe)
+            stored = (
+                (updated if pooled == others else updated.mean(others)).reshape(old.shape).undecided(unsafe)
+            )
             # It is written to a buffer, which takes no part in backward.
             return Ball(stored.value, stored.dtype, stored.error)
 

@@ -88,14 +88,14 @@ def grid_sample(
         _coordinates(points.value[..., -1 - axis], size, x.dtype, padding_mode, align_corners, cubic)
         for axis, size in enumerate(x.shape[2:])
     ]
-    lost = np.any([each for _, _, each in axes], 0)
+    lost = np.any([is_lost for _, _, is_lost in axes], 0)
     image = x.gradient_undecided(lost.any(1).reshape(batch, *[1] * (rank + 1)))
     if mode == "nearest":
         taps = [np.rint(np.stack([c + slack, c - slack], 2)).astype(np.int64) for c, slack, _ in axes]
     else:
         taps = [stencils.taps_around(c, 1 + cubic) for c, _, _ in axes]
     padded = [_padded(t, n, padding_mode, align_corners) for t, n in zip(taps, x.shape[2:], strict=True)]
-    places = windows.places_of(x.shape, [_along(each, axis, rank) for axis, each in enumerate(padded)])
+    places = windows.places_of(x.shape, [_along(part, axis, rank) for axis, part in enumerate(padded)])
     places = places.reshape(*x.shape[:2], taps[0].shape[2] ** rank, count)
     if mode == "nearest":
         # The result does not move with the grid, so the grid's gradient is zero.
@@ -120,7 +120,7 @@ def grid_sample(
             factors.append(_weights(point.reshape(slack.shape), distances, slack, pixels, cubic))
         weights = reduce(mul, factors).reshape((batch, 1, *places.shape[2:]))
         result = stencils.blended(
-            image, lambda each: (windows.read(each, places) * weights).sum((2,)), touched, answers
+            image, lambda ball: (windows.read(ball, places) * weights).sum((2,)), touched, answers
         )
     return result.undecided(lost[:, None, None]).reshape((*x.shape[:2], *grid.shape[1:-1]))
 
@@ -150,8 +150,8 @@ class _Points:
     anything: Values
     extents: Shape
 
-    def fill(self, rng: Generator, theme: float) -> Tensor:
-        tensor, kind = self.anything.fill(rng, theme), rng.random()
+    def fill(self, rng: Generator, value_kind: float) -> Tensor:
+        tensor, kind = self.anything.fill(rng, value_kind), rng.random()
         if kind < 0.1:
             return tensor
         if kind < 0.35:

@@ -68,12 +68,12 @@ class Distinct:
     axis: int | None
     negative: bool
 
-    def fill(self, rng: Generator, theme: float) -> Tensor:
+    def fill(self, rng: Generator, value_kind: float) -> Tensor:
         lines, axis = ([math.prod(self.shape)], 0) if self.axis is None else (list(self.shape), self.axis)
         count, lines[axis] = lines[axis], self.limit
         values = rng.random(lines).argsort(axis).take(np.arange(count), axis)
         # Kernels have fast paths for sorted indices.
-        values = np.sort(values, axis) if theme > 0.8 else values
+        values = np.sort(values, axis) if value_kind > 0.8 else values
         if self.negative:
             values = values - self.limit * (rng.random(values.shape) < 0.5)
         return Tensor(self.dtype, values.reshape(self.shape).astype(self.dtype, order="C"), *self.layout)
@@ -93,7 +93,7 @@ class Mask:
     layout: Layout
     count: int
 
-    def fill(self, rng: Generator, theme: float) -> Tensor:
+    def fill(self, rng: Generator, value_kind: float) -> Tensor:
         values = rng.permutation(math.prod(self.shape)) < self.count
         return Tensor("bool", values.reshape(self.shape), *self.layout)
 

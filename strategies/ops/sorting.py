@@ -46,11 +46,11 @@ def _leading(
     order = _stable_order(rows.value, axis, descending)[(*[slice(None)] * axis, slice(count))]
     if answers and order.size:
         theirs = np.clip(answers[-1].reshape(order.shape), 0, rows.shape[axis] - 1).astype(np.int64)
-        picked = [np.take_along_axis(rows.value, each, axis) for each in (order, theirs)]
+        picked = [np.take_along_axis(rows.value, part, axis) for part in (order, theirs)]
         if nan_anywhere and in_order and x.is_float:
             right = _numbers_lead(rows.value, picked[1], axis, descending)
         else:
-            right = same(*(each if in_order else np.sort(each, axis) for each in picked))
+            right = same(*(part if in_order else np.sort(part, axis) for part in picked))
         distinct = np.diff(np.sort(theirs, axis), axis=axis).all(axis, keepdims=True)
         order = np.where(right.all(axis, keepdims=True) & distinct, theirs, order)
     shape = order.shape if x.ndim else ()

@@ -129,7 +129,7 @@ def _p_norm(x: Ball, reduced: Shape, order: float, given: str, guard: float) -> 
         norm = norm.select(~vanishes, 0)
 
     def pullback(g: Ball) -> Ball:
-        slope, scale = (_power(each.rounded_to(g.dtype), order - 1) for each in (size, norm))
+        slope, scale = (_power(part.rounded_to(g.dtype), order - 1) for part in (size, norm))
         gradient = slope * (g / scale) * Ball(np.sign(x.value), g.dtype)
         other_order = (slope * g / scale).radius
         damping = np.abs(gradient.value) * guard / (scale.value + guard) if guard else 0

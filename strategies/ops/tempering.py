@@ -19,13 +19,13 @@ Change = Callable[[Array, str], Array]
 """From values and their dtype to other values, which are then rounded to it."""
 
 MOSTLY = 0.8
-# So many that each kind of values, which is a stretch of themes, is changed in the same share.
+# So many that each kind of values, which is a stretch of `value_kind`, is changed in the same share.
 _CYCLES = 10_007
 
 
 @dataclass(frozen=True)
 class Changed:
-    """A recipe with a `change` made to a `share` of its fills. Tensors of one theme change together."""
+    """A recipe with a `change` made to a `share` of its fills. Tensors of one value kind change together."""
 
     recipe: Recipe
     change: Change
@@ -35,9 +35,9 @@ class Changed:
     def kinds(self) -> Sequence[str]:
         return getattr(self.recipe, "kinds", ())
 
-    def fill(self, rng: Generator, theme: float) -> Tensor:
-        tensor = self.recipe.fill(rng, theme)
-        if theme * _CYCLES % 1 >= self.share:
+    def fill(self, rng: Generator, value_kind: float) -> Tensor:
+        tensor = self.recipe.fill(rng, value_kind)
+        if value_kind * _CYCLES % 1 >= self.share:
             return tensor
         with np.errstate(all="ignore"):
             return tensor.with_values(convert(self.change(tensor.values, tensor.dtype), tensor.dtype))

@@ -68,7 +68,7 @@ def outer(x: Ball, other: Ball) -> Ball:
 
 def kron(x: Ball, other: Ball) -> Ball:
     rank = max(x.ndim, other.ndim)
-    blocks, block = ((1,) * (rank - each.ndim) + each.shape for each in (x, other))
+    blocks, block = ((1,) * (rank - operand.ndim) + operand.shape for operand in (x, other))
     require_size(shape := [count * size for count, size in zip(blocks, block, strict=True)])
     left = x.reshape([size for count in blocks for size in (count, 1)])
     right = alike(x, other).reshape([size for count in block for size in (1, count)])

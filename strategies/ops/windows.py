@@ -36,7 +36,9 @@ def batched(x: Ball, rank: int) -> Ball:
 
 
 def require_steps(rank: int, padding: Shape, *positive: Shape) -> None:
-    require(all(len(each) == rank for each in (padding, *positive)), "each spatial axis needs one number")
+    require(
+        all(len(numbers) == rank for numbers in (padding, *positive)), "each spatial axis needs one number"
+    )
     require(min(map(min, positive)) >= 1, "a kernel, stride or dilation is not positive", "count")
     require(min(padding) >= 0, "the padding is negative")
 
@@ -68,11 +70,11 @@ def sliding(
 def places_of(shape: Shape, taps: Sequence[Array]) -> Array:
     """From each axis's taps, which broadcast to (batch, channels, ...), to places."""
     planes = np.arange(shape[0] * shape[1]).reshape(*shape[:2], *[1] * (taps[0].ndim - 2))
-    require_size(np.broadcast_shapes(planes.shape, *(each.shape for each in taps)))
+    require_size(np.broadcast_shapes(planes.shape, *(tap.shape for tap in taps)))
     within: Any = 0
     inside: Any = True
-    for each, size in zip(taps, shape[2:], strict=True):
-        within, inside = within * size + each, inside & (each >= 0) & (each < size)
+    for tap, size in zip(taps, shape[2:], strict=True):
+        within, inside = within * size + tap, inside & (tap >= 0) & (tap < size)
     return np.where(inside, planes * math.prod(shape[2:]) + within, OUTSIDE)
 
 
@@ -81,7 +83,7 @@ def window_places(shape: Shape, taps: Sequence[Array]) -> Array:
 
     The fills of a structure follow each other, and all ask for the same.
     """
-    key = shape, *((each.shape, each.tobytes()) for each in taps)
+    key = shape, *((tap.shape, tap.tobytes()) for tap in taps)
     if key not in _LATEST:
         _LATEST.clear()
         _LATEST[key] = _window_places(shape, taps)
@@ -91,11 +93,11 @@ def window_places(shape: Shape, taps: Sequence[Array]) -> Array:
 
 def _window_places(shape: Shape, taps: Sequence[Array]) -> Array:
     rank, spread = len(taps), []
-    for axis, each in enumerate(taps):
+    for axis, tap in enumerate(taps):
         lengths = [1] * (2 + 2 * rank)
-        lengths[2 + rank + axis], lengths[2 + axis] = each.shape
-        spread.append(each.T.reshape(lengths))
-    windows, kernel = (math.prod(each.shape[i] for each in taps) for i in (0, 1))
+        lengths[2 + rank + axis], lengths[2 + axis] = tap.shape
+        spread.append(tap.T.reshape(lengths))
+    windows, kernel = (math.prod(tap.shape[i] for tap in taps) for i in (0, 1))
     return places_of(shape, spread).reshape(*shape[:2], kernel, windows)
 
 

@@ -10,25 +10,25 @@ from fuzzops.adapters import registry
 from fuzzops.core import dtypes
 from fuzzops.core.case import Case, Tensor
 from fuzzops.core.finding import CHECKS
-from fuzzops.execute.executor import Examiner
+from fuzzops.execute.executor import Executor
 
 TARGETS = ["numpy", "torch", "paddle", "oneflow", "torch:cuda", "paddle:cuda", "oneflow:cuda"]
 
 
 @pytest.fixture(scope="module", params=TARGETS)
-def examiner(request, station):
-    with closing(Examiner([station(request.param)], CHECKS)) as examiner:
-        yield examiner
+def executor(request, live_target):
+    with closing(Executor([live_target(request.param)], CHECKS)) as executor:
+        yield executor
 
 
-def results(examiner, cases):
-    (target,) = examiner.adapters
-    return examiner.examine_all({target: [case for case in cases if examiner.able(case)]})
+def results(executor, cases):
+    (target,) = executor.adapters
+    return executor.examine_all({target: [case for case in cases if executor.able(case)]})
 
 
 @pytest.mark.parametrize("dtype", dtypes.ALL)
-def test_every_target_gets_the_same_bits(examiner, dtype):
-    (adapter,) = examiner.adapters.values()
+def test_every_target_gets_the_same_bits(executor, dtype):
+    (adapter,) = executor.adapters.values()
     if dtype not in adapter.dtypes:
         pytest.skip(f"{adapter.name} has no {dtype}")
     if dtype in dtypes.FORMATS:
@@ -42,16 +42,16 @@ def test_every_target_gets_the_same_bits(examiner, dtype):
         replace(plain, strides=(1, 4), offset=3),
         replace(plain, strides=(0, 1)).with_values(plain.values),
     ]
-    found = results(examiner, [Case.of("cast", {"x": tensor, "dtype": dtype}) for tensor in tensors])
+    found = results(executor, [Case.of("cast", {"x": tensor, "dtype": dtype}) for tensor in tensors])
     assert [result.outcome.outputs[0].values.tobytes() for result in found] == [
         t.values.tobytes() for t in tensors
     ]
 
 
-def test_a_fused_op_says_which_spelling_ran(station, call):
-    with closing(Examiner([station("oneflow")], CHECKS)) as examiner:
-        (fused,) = results(examiner, [call("bias_add", x=[[1, 2]], bias=[3, 4])])
-        (composed,) = results(examiner, [call("fused_scale_tril", x=[[1, 2]], scale=2)])
+def test_a_fused_op_says_which_spelling_ran(live_target, call):
+    with closing(Executor([live_target("oneflow")], CHECKS)) as executor:
+        (fused,) = results(executor, [call("bias_add", x=[[1, 2]], bias=[3, 4])])
+        (composed,) = results(executor, [call("fused_scale_tril", x=[[1, 2]], scale=2)])
     assert [(r.outcome.route, r.verdict.status) for r in (fused, composed)] == [
         ("kernel", "passed"),
         ("composition", "passed"),

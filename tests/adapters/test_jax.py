@@ -12,9 +12,9 @@ from fuzzops.adapters.jax import ADAPTER
 from fuzzops.adapters.template import function
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import Case, Tensor
-from fuzzops.core.compile_options import Dimension, Staging
+from fuzzops.core.compile_options import CompileOptions, Dimension
 from fuzzops.core.finding import CHECKS
-from fuzzops.execute.executor import Examiner
+from fuzzops.execute.executor import Executor
 from fuzzops.generate.cases import Generator
 from fuzzops.reference.expectation import Expectation
 
@@ -36,11 +36,13 @@ mlir.register_lowering(lax.neg_p, negate, cacheable=False)
 
 
 @pytest.fixture(scope="module")
-def examine(station):
-    with closing(Examiner([station("jax"), station("jax/jit")], CHECKS)) as examiner:
+def examine(live_target):
+    with closing(Executor([live_target("jax"), live_target("jax/jit")], CHECKS)) as executor:
 
         def results(name, *cases):
-            found = {each.case: each for each in examiner.examine_all({station(name).target: cases})}
+            found = {
+                result.case: result for result in executor.examine_all({live_target(name).target: cases})
+            }
             return [found[case] for case in cases]
 
         yield results
@@ -48,7 +50,9 @@ def examine(station):
 
 def traced(case):
     """The shapes and dtypes of the results, which need no compilation. None if the call is refused."""
-    tensors = {name: jax.ShapeDtypeStruct(each.shape, each.dtype) for name, each in case.tensors.items()}
+    tensors = {
+        name: jax.ShapeDtypeStruct(tensor.shape, tensor.dtype) for name, tensor in case.tensors.items()
+    }
     spelling = ADAPTER.spelling(case.op, "composition")
     with jax.enable_x64(True):
         try:
@@ -64,12 +68,12 @@ def test_every_spelling_gives_the_shapes_and_dtypes_of_its_reference():
     jit, rng, checked = ADAPTER.in_mode("jit"), np.random.default_rng(0), []
     for name in ADAPTER.spellings:
         drawn = Generator(catalogue.ops()[name], dtypes.ALL, rng, 0).cases(2, fills=1)
-        for case in [each for each in drawn if not jit.gap(each)][-1:]:
-            if expected := Expectation(case, ADAPTER.meaning(case)).outputs:
+        for case in [case for case in drawn if not jit.gap(case)][-1:]:
+            if expected := Expectation(case, ADAPTER.reference_kwargs(case)).outputs:
                 if (results := traced(case)) is None:
                     continue
-                found = [(each.shape, each.dtype.name, each.weak_type) for each in results]
-                assert found == [(each.shape, each.dtype, False) for each in expected], name
+                found = [(result.shape, result.dtype.name, result.weak_type) for result in results]
+                assert found == [(ball.shape, ball.dtype, False) for ball in expected], name
                 checked.append(name)
     assert len(checked) >= 200
 
@@ -80,7 +84,7 @@ def test_the_conventions_follow_the_promotion_of_jax():
         with jax.enable_x64(True):
             joined = jax.numpy.promote_types(first, second).name
         if joined != "float64" or "float64" in (first, second):
-            assert ADAPTER.meaning(Case.of("mul", {"x": x, "other": other})) == {"common": joined}
+            assert ADAPTER.reference_kwargs(Case.of("mul", {"x": x, "other": other})) == {"common": joined}
 
 
 @pytest.mark.parametrize("target", ["jax", "jax/jit"])
@@ -93,22 +97,28 @@ def test_results_and_gradients_are_right(examine, call, target):
         call("exp", of="complex128", x=[1 + 2j, -1j], upstream=UPSTREAM),
         strided.changed({"x": replace(strided.args["x"], strides=(1, 3), offset=2)}),
     )
-    assert [(each.verdict.status, bool(each.outcome.gradients)) for each in results] == [("passed", True)] * 3
+    assert [(result.verdict.status, bool(result.outcome.gradients)) for result in results] == [
+        ("passed", True)
+    ] * 3
 
 
 def test_one_export_takes_a_series_of_shapes_and_keeps_its_weight(examine, call):
     case = call("matmul", x=[[1, 2, 3], [4, 5, 6]], other=[1, 0, 2], upstream=UPSTREAM)
     case = case.changed({"other": replace(case.args["other"], requires_grad=False)})
-    case = replace(case, staging=Staging(stored=("other",), dynamic=(Dimension((("x", 0),), 2),)))
+    case = replace(
+        case, compile_options=CompileOptions(stored=("other",), dynamic=(Dimension((("x", 0),), 2),))
+    )
     results = examine("jax/jit", *(case.with_lengths([length]) for length in (5, 1)))
-    assert [each.verdict.status for each in results] == ["passed"] * 2
-    assert [each.outcome.gradients["x"].shape for each in results] == [(5, 3), (1, 3)]
+    assert [result.verdict.status for result in results] == ["passed"] * 2
+    assert [result.outcome.gradients["x"].shape for result in results] == [(5, 3), (1, 3)]
     assert "at least 1" in ADAPTER.modes["jit"].unable(case.with_lengths([0]))
 
 
 def test_a_program_that_needs_one_length_is_unsupported(examine, call):
     case = call("add", x=[1, 2, 3, 4], other=[5, 6, 7, 8])
-    (result,) = examine("jax/jit", replace(case, staging=Staging(dynamic=(Dimension((("x", 0),), 4),))))
+    (result,) = examine(
+        "jax/jit", replace(case, compile_options=CompileOptions(dynamic=(Dimension((("x", 0),), 4),)))
+    )
     assert result.verdict.status == "unsupported"
     assert "symbolic" in result.verdict.reason
 

@@ -15,7 +15,7 @@ from fuzzops.adapters.onnxruntime.sessions import PASSES
 from fuzzops.adapters.template import function
 from fuzzops.core import catalogue
 from fuzzops.core.finding import CHECKS
-from fuzzops.execute.executor import Examiner
+from fuzzops.execute.executor import Executor
 from fuzzops.generate.cases import Generator
 from fuzzops.runners import onnx_session
 from fuzzops.runners.onnx_graph import op
@@ -64,20 +64,20 @@ def options(monkeypatch):
     return chosen
 
 
-def test_every_spelling_is_right_on_ordinary_calls(station):
+def test_every_spelling_is_right_on_ordinary_calls(live_target):
     """A wrong spelling fails on nearly all of its cases, and the runtime's own bugs on few."""
     rng, verdicts = np.random.default_rng(0), defaultdict(Counter)
-    with closing(Examiner([station("onnxruntime")], CHECKS)) as examiner:
-        (target,) = examiner.adapters
+    with closing(Executor([live_target("onnxruntime")], CHECKS)) as executor:
+        (target,) = executor.adapters
         for name in ADAPTER.spellings:
             declared = catalogue.ops()[name]
             generator = Generator(declared, ("float32" if "float32" in declared.dtypes else "int64",), rng, 0)
             # Of some ops the runtime takes one call in ten, and a single case may meet one of its bugs.
             drawn = (case for _ in range(12) for case in generator.cases(8, fills=1))
             cases = list(islice((case for case in drawn if not ADAPTER.gap(case)), 8))
-            for result in examiner.examine_all({target: cases}):
-                slight = result.verdict.failure and result.verdict.failure.slight
-                verdicts[name]["passed" if slight else result.verdict.status] += 1
+            for result in executor.examine_all({target: cases}):
+                inexact = result.verdict.failure and result.verdict.failure.inexact
+                verdicts[name]["passed" if inexact else result.verdict.status] += 1
     assert [name for name, counts in verdicts.items() if counts["failed"] > counts["passed"]] == []
     assert sum(counts["passed"] > 0 for counts in verdicts.values()) >= 150
 
@@ -109,7 +109,7 @@ def test_one_session_takes_any_length_and_keeps_its_weights(mode):
     for length in (2, 5, 0):
         x = np.ones((length, 2), "float32")
         found = compiled(x, np.zeros_like(MATRIX))
-        assert [each.tolist() for each in found] == [[(x @ MATRIX).tolist()], x.tolist(), x.tolist()]
+        assert [result.tolist() for result in found] == [[(x @ MATRIX).tolist()], x.tolist(), x.tolist()]
 
 
 @pytest.mark.parametrize(
@@ -161,8 +161,8 @@ def test_a_missing_kernel_excuses_only_the_model_as_it_was_written(monkeypatch):
         def __init__(self, model, options, *args, **more):
             parsed = onnx.load_from_string(model)
             if options.graph_optimization_level != ort.GraphOptimizationLevel.ORT_DISABLE_ALL:
-                for each in (*parsed.graph.input, *parsed.graph.output):
-                    each.type.tensor_type.elem_type = onnx.TensorProto.DOUBLE
+                for value_info in (*parsed.graph.input, *parsed.graph.output):
+                    value_info.type.tensor_type.elem_type = onnx.TensorProto.DOUBLE
             super().__init__(parsed.SerializeToString(), options, *args, **more)
 
     monkeypatch.setattr(ort, "InferenceSession", Widening)

@@ -10,12 +10,12 @@ import pytest
 from fuzzops.adapters.tensorflow import ADAPTER
 from fuzzops.core import catalogue
 from fuzzops.core.case import Call, Case, Ref
-from fuzzops.core.compile_options import Choice, Dimension, Staging
+from fuzzops.core.compile_options import Choice, CompileOptions, Dimension
 from fuzzops.core.finding import CHECKS
-from fuzzops.execute.executor import Examiner
+from fuzzops.execute.executor import Executor
 from fuzzops.generate.cases import Generator
 from fuzzops.reference.expectation import Expectation
-from fuzzops.reference.steps import Stepwise
+from fuzzops.reference.steps import GraphAdapter
 
 PLANT = """
 from tensorflow.python.eager.polymorphic_function import transform
@@ -36,26 +36,26 @@ def without_keras(monkeypatch):
 
 
 @pytest.fixture
-def examine(station):
+def examine(live_target):
     def results(mode, cases):
         # One server takes every mode, which saves importing TensorFlow for each.
-        started = station("tensorflow")
+        started = live_target("tensorflow")
         target = replace(started.target, mode=mode)
-        with closing(Examiner([replace(started, target=target)], CHECKS)) as examiner:
-            return examiner.examine_all({target: cases})
+        with closing(Executor([replace(started, target=target)], CHECKS)) as executor:
+            return executor.examine_all({target: cases})
 
     return results
 
 
 def is_ordinary(case):
-    return not ADAPTER.gap(case) and all(np.isfinite(each.values).all() for each in case.tensors.values())
+    return not ADAPTER.gap(case) and all(np.isfinite(tensor.values).all() for tensor in case.tensors.values())
 
 
 def test_every_spelling_is_right_on_ordinary_calls(examine):
     """A wrong spelling fails on nearly all of its cases, and TensorFlow's own bugs on few."""
     rng, cases, verdicts = np.random.default_rng(0), [], defaultdict(Counter)
     for op in map(catalogue.ops().get, ADAPTER.spellings):
-        dtype = next(each for each in ("float32", "int64", "complex64") if each in op.dtypes)
+        dtype = next(dtype for dtype in ("float32", "int64", "complex64") if dtype in op.dtypes)
         cases += filter(is_ordinary, Generator(op, (dtype,), rng, 0).cases(4, fills=1))
     for result in examine("eager", cases):
         verdicts[result.case.op][result.verdict.status] += 1
@@ -78,8 +78,10 @@ def test_eager_has_dense_gradients_of_a_gather(examine, call):
 @pytest.mark.parametrize("mode", ["function", "xla"])
 def test_a_compiled_program_and_its_backward_take_any_length(examine, call, mode, weights):
     case = call("linear", x=[[1, 2], [3, 4]], weight=[[1, -1], [2, 0], [0, 3]], upstream=(1,))
-    staging = Staging(("weight",), (Dimension((("x", 0),), 2),), (Choice("weights", weights),))
-    results = examine(mode, [replace(case, staging=staging).with_lengths([n]) for n in (3, 0)])
+    compile_options = CompileOptions(("weight",), (Dimension((("x", 0),), 2),), (Choice("weights", weights),))
+    results = examine(
+        mode, [replace(case, compile_options=compile_options).with_lengths([n]) for n in (3, 0)]
+    )
     assert [result.verdict.status for result in results] == ["passed", "passed"]
     assert [result.outcome.gradients["weight"].values[0].tolist() for result in results] == [[5, 8], [0, 0]]
 
@@ -94,8 +96,8 @@ def test_grappler_runs_unless_its_pass_is_left_out(examine, call):
         ),
         outputs=("z",),
     )
-    without = Staging(choices=(Choice("without", ("arithmetic_optimization",)),))
-    results = examine("function", [graph, replace(graph, staging=without)])
+    without = CompileOptions(choices=(Choice("without", ("arithmetic_optimization",)),))
+    results = examine("function", [graph, replace(graph, compile_options=without)])
     assert [result.outcome.outputs[0].values[0] > 0 for result in results] == [True, False]
 
 
@@ -132,7 +134,7 @@ def test_the_calls_of_a_graph_get_the_dtypes_that_conventions_give(call):
         Case(tensors, (quotient, Call(op, {"x": Ref("q"), **args}, ("z",))), outputs=("z",))
         for op, args in (("mul", {"other": Ref("y")}), ("cumsum", {"dim": 0, "dtype": None}))
     )
-    adapter = Stepwise.of(ADAPTER)
+    adapter = GraphAdapter.of(ADAPTER)
     assert adapter.gap(product) == "there is no type promotion"
     assert adapter.gap(total) is None
-    assert Expectation(total, adapter.meaning(total)).outputs[0].dtype == "float64"
+    assert Expectation(total, adapter.reference_kwargs(total)).outputs[0].dtype == "float64"

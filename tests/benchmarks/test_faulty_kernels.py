@@ -22,4 +22,4 @@ def test_a_classic_bug_is_found_and_shrunk(project, kernel, title, elements):
     shutil.copy(FAULTY, project.folder)
     findings = project.fuzz(f"--target {FAULTY.name}::{kernel}", cases=1000)["findings"]
     assert len(findings) <= 3
-    assert min(each["elements"] for each in findings if each["title"].startswith(title)) == elements
+    assert min(finding["elements"] for finding in findings if finding["title"].startswith(title)) == elements

@@ -13,7 +13,7 @@ def witnesses(script):
 
 @pytest.fixture(scope="module")
 def bugs(witnesses):
-    return [each for each in witnesses if "bug" in each]
+    return [witness for witness in witnesses if "bug" in witness]
 
 
 @pytest.mark.slow
@@ -32,6 +32,10 @@ def test_every_bug_changes_how_its_witness_ends(bugs):
 
 @pytest.mark.slow
 def test_correct_kernels_differ_from_the_stock_ones_by_rounding(witnesses):
-    farthest = {each["correct"]: max(each["distances"].values()) for each in witnesses if "correct" in each}
+    farthest = {
+        witness["correct"]: max(witness["distances"].values())
+        for witness in witnesses
+        if "correct" in witness
+    }
     assert len(farthest) >= 20
     assert {operator: distance for operator, distance in farthest.items() if not 0 < distance < 1e-5} == {}

@@ -21,7 +21,7 @@ def verdict(case, result, dtype=None, framework="torch", **gradients):
     returned = {name: Tensor(dtype, dtypes.convert(values, dtype)) for name, values in gradients.items()}
     adapter = registry.adapter(framework)
     outcome = Outcome((Tensor(dtype, dtypes.convert(result, dtype)),), returned)
-    return judge(case, outcome, Expectation(case, adapter.meaning(case)), adapter, CHECKS)
+    return judge(case, outcome, Expectation(case, adapter.reference_kwargs(case)), adapter, CHECKS)
 
 
 def online_softmax(row):
@@ -84,8 +84,8 @@ def test_a_one_pass_variance_fails(call):
 def test_twenty_units_in_the_last_place_are_inexact(call):
     case = call("exp", x=[1.5])
     assert verdict(case, [np.exp(1.5) * (1 + 2 * 2**-23)]).status == "passed"
-    assert verdict(case, [np.exp(1.5) * (1 + 20 * 2**-23)]).failure.slight
-    assert not verdict(case, [np.exp(1.5) * 1.01]).failure.slight
+    assert verdict(case, [np.exp(1.5) * (1 + 20 * 2**-23)]).failure.inexact
+    assert not verdict(case, [np.exp(1.5) * 1.01]).failure.inexact
 
 
 @pytest.mark.parametrize(

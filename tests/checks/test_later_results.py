@@ -9,7 +9,7 @@ from fuzzops.core import catalogue
 from fuzzops.core.finding import CHECKS
 from fuzzops.corpus import case_format
 from fuzzops.corpus.fields import Damaged
-from fuzzops.execute.executor import Examiner
+from fuzzops.execute.executor import Executor
 from fuzzops.generate.cases import Generator
 from fuzzops.generate.seeding import Seeder
 from fuzzops.reference.expectation import Expectation
@@ -108,11 +108,11 @@ def test_only_results_with_a_derivative_are_seeded(op, several):
 
 
 @pytest.mark.parametrize("name", ["torch", "paddle"])
-def test_each_result_has_its_own_upstream_gradient(station, call, name):
-    real = station(name)
+def test_each_result_has_its_own_upstream_gradient(live_target, call, name):
+    real = live_target(name)
     first = call("unbind", x=np.ones((3, 1)), upstream=(1, 2, 3, 5, 7))
-    with closing(Examiner([real], CHECKS)) as examiner:
-        results = [examiner.examine(case, real.target) for case in (first, Seeder().seeded(first))]
+    with closing(Executor([real], CHECKS)) as executor:
+        results = [executor.examine(case, real.target) for case in (first, Seeder().seeded(first))]
     assert [result.verdict.status for result in results] == ["passed"] * 2
     assert [result.outcome.gradients["x"].values.ravel().tolist() for result in results] == [
         [1, 0, 0],

@@ -10,7 +10,7 @@ from fuzzops.checks.judge import judge
 from fuzzops.core.case import Tensor
 from fuzzops.core.finding import CHECKS
 from fuzzops.core.outcome import Fault, Outcome
-from fuzzops.execute.executor import Examiner
+from fuzzops.execute.executor import Executor
 from fuzzops.reference.expectation import Expectation
 
 ABS = "--target planted --op abs --dtype float32"
@@ -64,9 +64,9 @@ def test_a_leniency_excuses_a_result_but_no_crash(project, bug, severities):
 
 
 @pytest.fixture(scope="module")
-def torch(station):
-    with closing(Examiner([station("torch")], CHECKS)) as examiner:
-        yield lambda case: examiner.examine(case, next(iter(examiner.adapters)))
+def torch(live_target):
+    with closing(Executor([live_target("torch")], CHECKS)) as executor:
+        yield lambda case: executor.examine(case, next(iter(executor.adapters)))
 
 
 def test_what_may_change_or_vary_is_no_finding(torch, call):
@@ -84,8 +84,8 @@ def test_refusing_to_write_to_an_expanded_view_is_right(torch, call):
     assert (result.verdict.status, result.outcome.fault.stage) == ("passed", "probe")
 
 
-def test_a_gpu_may_reject_with_an_assert_and_vary_within_the_bound(station, call):
-    adapter = station("torch").adapter
+def test_a_gpu_may_reject_with_an_assert_and_vary_within_the_bound(live_target, call):
+    adapter = live_target("torch").adapter
 
     def status(case, outcome, device):
         return judge(case, outcome, Expectation(case, {}), adapter, CHECKS, device).status

@@ -12,7 +12,7 @@ from fuzzops.core import catalogue, dtypes, probes
 from fuzzops.core.case import Tensor
 from fuzzops.core.finding import CHECKS
 from fuzzops.core.outcome import Fault, Outcome, Stray
-from fuzzops.execute.executor import Examiner
+from fuzzops.execute.executor import Executor
 from fuzzops.generate.cases import Generator
 from fuzzops.generate.probing import with_probes
 from fuzzops.reference.expectation import Expectation, is_valid
@@ -47,10 +47,10 @@ def assert_no_wider(stacked, place, count, alone):
 
 
 @np.errstate(all="ignore")
-def assert_as_alone(stack, meaning):
+def assert_as_alone(stack, reference_kwargs):
     count = len(stack.fills)
     for place, case in enumerate(stack.fills):
-        alone = Expectation(case, meaning)
+        alone = Expectation(case, reference_kwargs)
         for stacked, result in zip(stack.outputs, alone.outputs, strict=True):
             assert stack.shape_of_a_fill(stacked) == result.shape
             assert_no_wider(stacked, place, count, result)
@@ -59,12 +59,19 @@ def assert_as_alone(stack, meaning):
                 assert_no_wider(stacked, place, count, alone.gradients[name])
 
 
-def meanings(fills):
+def distinct_kwargs(fills):
     """The reference's own, and those of the frameworks that mean something else by the calls."""
     found = [{}]
     for adapter in ADAPTERS:
-        if not any(map(adapter.gap, fills)) and (meaning := adapter.meaning(fills[0])) not in found:
-            found += [meaning] if all(adapter.meaning(case) == meaning for case in fills) else []
+        if (
+            not any(map(adapter.gap, fills))
+            and (reference_kwargs := adapter.reference_kwargs(fills[0])) not in found
+        ):
+            found += (
+                [reference_kwargs]
+                if all(adapter.reference_kwargs(case) == reference_kwargs for case in fills)
+                else []
+            )
     return found
 
 
@@ -72,9 +79,9 @@ def meanings(fills):
 def test_a_stack_has_the_values_of_each_fill_and_no_wider_bounds(op):
     made = 0
     for fills in stacks.groups(drawn(op, 24)):
-        for meaning in meanings(fills):
-            if stack := stacks.stack_of(fills, meaning):
-                assert_as_alone(stack, meaning)
+        for reference_kwargs in distinct_kwargs(fills):
+            if stack := stacks.stack_of(fills, reference_kwargs):
+                assert_as_alone(stack, reference_kwargs)
                 made += 1
     assert made >= 4
 
@@ -88,21 +95,23 @@ def test_a_pointwise_op_of_one_tensor_takes_any_shape(op):
 
 
 @pytest.fixture(scope="module")
-def examiner(station):
-    with closing(Examiner([station("numpy"), station("torch")], CHECKS)) as examiner:
-        yield examiner
+def executor(live_target):
+    with closing(Executor([live_target("numpy"), live_target("torch")], CHECKS)) as executor:
+        yield executor
 
 
 @pytest.mark.parametrize("op", STACKED)
-def test_the_verdicts_are_those_of_each_case_by_itself(examiner, op):
-    cases = with_probes(drawn(op, 6), CHECKS, examiner.adapters.values(), np.random.default_rng(0))
-    batches = {target: [case for case in cases if target in examiner.able(case)] for target in examiner.crews}
+def test_the_verdicts_are_those_of_each_case_by_itself(executor, op):
+    cases = with_probes(drawn(op, 6), CHECKS, executor.adapters.values(), np.random.default_rng(0))
+    batches = {
+        target: [case for case in cases if target in executor.able(case)] for target in executor.workers
+    }
     answers = {}
-    for result in examiner.examine_all(batches):
+    for result in executor.examine_all(batches):
         answers.setdefault(result.case, []).append(result)
     for case, results in answers.items():
         outcomes = {result.target: result.outcome for result in results}
-        alone = examiner._judged(case, outcomes, {r.target: examiner.expectation(r) for r in results})
+        alone = executor._judged(case, outcomes, {r.target: executor.expectation(r) for r in results})
         assert [r.verdict.status for r in results] == [r.verdict.status for r in alone]
 
 

@@ -21,7 +21,7 @@ def wrong(x):
 
 
 def lines(project):
-    return [json.loads(each) for each in (project.folder / "times.json").read_text().splitlines()]
+    return [json.loads(line) for line in (project.folder / "times.json").read_text().splitlines()]
 
 
 def test_a_config_is_timed_forward_and_backward_as_often_as_it_asks(project):
@@ -30,12 +30,12 @@ def test_a_config_is_timed_forward_and_backward_as_often_as_it_asks(project):
     options = "--target torch --target paddle/static --time 1m --json times.json --paddle-fields"
     done = project("bench", "softmax.json", *options.split(), "--repeat", 17)
     assert done.returncode == 0, done.stderr
-    assert [(each["target"], each["backward"], each["speed"]["repeat"]) for each in lines(project)] == [
+    assert [(line["target"], line["backward"], line["speed"]["repeat"]) for line in lines(project)] == [
         (target, backward, 17) for backward in (False, True) for target in ("torch", "paddle/static")
     ]
-    assert all(each["consistent"] and each["host_ms"] <= each["median_ms"] for each in lines(project))
+    assert all(line["consistent"] and line["host_ms"] <= line["median_ms"] for line in lines(project))
     project("bench", "softmax.json", "--target", "numpy", "--time", "1m", "--json", "times.json")
-    assert [each.get("calls") for each in lines(project)] == [7, None]
+    assert [line.get("calls") for line in lines(project)] == [7, None]
 
 
 def test_a_wrong_kernel_is_not_timed(project):
@@ -46,7 +46,7 @@ def test_a_wrong_kernel_is_not_timed(project):
         )
     )
     assert done.returncode == 1
-    assert [(each["status"], "median_ms" in each) for each in lines(project)] == [
+    assert [(line["status"], "median_ms" in line) for line in lines(project)] == [
         ("passed", True),
         ("wrong", False),
     ]
@@ -65,8 +65,8 @@ def test_a_saved_result_is_what_a_run_is_held_to(project):
     assert "nothing was compared" in project(*command, "--against", "saved.json").stderr
 
 
-def timing(median, spread=0.0, least=None, yardstick=1):
-    return Timing(median, (median - spread, median + spread), least or median - spread, 15, yardstick)
+def timing(median, spread=0.0, least=None, calibration=1):
+    return Timing(median, (median - spread, median + spread), least or median - spread, 15, calibration)
 
 
 @pytest.mark.parametrize(
@@ -75,15 +75,15 @@ def timing(median, spread=0.0, least=None, yardstick=1):
         (timing(2), False, True),
         (timing(1.2), False, False),
         (timing(2, least=1), False, False),
-        (timing(2, yardstick=2), True, False),
-        (timing(2, yardstick=0.5), True, True),
+        (timing(2, calibration=2), True, False),
+        (timing(2, calibration=0.5), True, True),
     ],
 )
 def test_a_slowdown_is_beyond_the_noise(new, is_saved, slower):
     assert is_slower(new, timing(1, 0.02), 0.25, is_saved) == slower
 
 
-def test_a_real_gpu_has_a_time_of_its_own(project, station):
-    station("torch:cuda")
+def test_a_real_gpu_has_a_time_of_its_own(project, live_target):
+    live_target("torch:cuda")
     project(*shlex.split("bench --op matmul --shape 64x64 --target torch:cuda --repeat 30 --json times.json"))
-    assert [each["device_ms"] > 0 and each["host_ms"] > 0 for each in lines(project)] == [True, True]
+    assert [line["device_ms"] > 0 and line["host_ms"] > 0 for line in lines(project)] == [True, True]

@@ -13,10 +13,10 @@ def test_shards_split_the_ops_and_their_corpora_merge(project):
     reports = [
         project.fuzz(f"{OPS} --target numpy --shard {n}/2 --corpus part-{n}", cases=1200) for n in (1, 2)
     ]
-    first, second = (set(each["targets"][1]["ops"]) for each in reports)
+    first, second = (set(report["targets"][1]["ops"]) for report in reports)
     assert (len(first), first | second) == (2, {"abs", "neg", "softmax", "sign"})
-    found = {finding["id"] for each in reports for finding in each["findings"]}
-    assert {finding["op"] for each in reports for finding in each["findings"]} == {"abs", "softmax"}
+    found = {finding["id"] for report in reports for finding in report["findings"]}
+    assert {finding["op"] for report in reports for finding in report["findings"]} == {"abs", "softmax"}
     done = project("corpus", "merge", "part-1", "part-2", "part-1")
     assert (done.returncode, ids(project.folder / "corpus")) == (0, found)
     assert project("replay", "--strict").returncode == 0

@@ -13,7 +13,7 @@ def finding(project):
 
 
 def listed(project, *filters):
-    return [each["id"] for each in json.loads(project("list", "--json", *filters).stdout)]
+    return [loaded["id"] for loaded in json.loads(project("list", "--json", *filters).stdout)]
 
 
 def test_an_acceptance_is_kept_with_its_link_until_it_matches_nothing(project, finding):
@@ -32,7 +32,7 @@ def test_an_acceptance_is_kept_with_its_link_until_it_matches_nothing(project, f
     assert listed(project, "--status", "open") == []
     project.plant()
     report = project.fuzz(ABS, cases=10)
-    assert [each["id"] for each in report["stale"]] == [finding["id"]]
+    assert [finding["id"] for finding in report["stale"]] == [finding["id"]]
     assert f"accepted, but no longer failing  {finding['id']}" in report["done"].stdout
 
 

@@ -16,7 +16,7 @@ def absolute(*shapes, dtype="float32"):
 
 
 def outcomes(report, target="planted"):
-    return [each["targets"][target] for each in report["workload"]]
+    return [listed_call["targets"][target] for listed_call in report["workload"]]
 
 
 def test_import_says_what_it_takes_and_why_not(project):
@@ -50,8 +50,8 @@ def test_a_call_is_not_blamed_for_what_earlier_ones_did_to_the_worker(project):
     """)
     project.write("calls.txt", absolute((2,), (3,), (4,), (5,)))
     report = project.fuzz("--workload calls.txt --target mine.py", cases=5)
-    assert [each["status"] for each in outcomes(report, "mine.py::leaking")] == ["passed"] * 4
-    assert [each["title"] for each in report["findings"]] == [
+    assert [outcome["status"] for outcome in outcomes(report, "mine.py::leaking")] == ["passed"] * 4
+    assert [finding["title"] for finding in report["findings"]] == [
         "abs dies with exit status 1, after earlier calls"
     ]
 
@@ -61,7 +61,10 @@ def test_the_manual_s_calls_pass_forward_and_backward_on_paddle_and_torch(projec
     command = shlex.split(re.search(r"fuzzops run (--workload .*)", PAGE)[1])
     report = project.fuzz(f"{' '.join(command)} -v --target paddle/static", cases=6)
     for target in ("paddle", "torch", "paddle/static"):
-        found = [(each["status"], each["backward"], each["shapes"]) for each in outcomes(report, target)]
+        found = [
+            (outcome["status"], outcome["backward"], outcome["shapes"])
+            for outcome in outcomes(report, target)
+        ]
         assert found == [("passed", True, [[4, 100]]), ("passed", True, [[4]])]
     assert re.search(r"torch: passed, gives \[4, 100\], largest difference \S+ with", report["done"].stdout)
     assert "    gradient of x  [" in report["done"].stdout
@@ -73,11 +76,11 @@ def test_a_failure_at_the_full_size_is_shrunk_and_a_larger_call_is_scaled_down(p
         "calls.txt", (absolute((600, 1000)) + absolute((2**20, 2**20), dtype="int8")).replace("abs", "neg")
     )
     report = project.fuzz("--workload calls.txt --target planted --check forward", cases=4)
-    assert [(each["status"], bool(each["scaled"])) for each in outcomes(report)] == [
+    assert [(outcome["status"], bool(outcome["scaled"])) for outcome in outcomes(report)] == [
         ("failed", False),
         ("failed", True),
     ]
-    assert report["findings"] and all(2**19 < each["elements"] < 600_000 for each in report["findings"])
+    assert report["findings"] and all(2**19 < finding["elements"] < 600_000 for finding in report["findings"])
     assert re.search(r"failed scaled down +1\n", report["done"].stdout)
 
 
@@ -85,7 +88,7 @@ def test_mutations_find_what_the_call_itself_misses(project):
     project.plant("tail")
     project.write("calls.txt", absolute((2, 64)))
     report = project.fuzz("--workload calls.txt --target planted", cases=200)
-    assert (outcomes(report)[0]["status"], [each["elements"] for each in report["findings"]]) == (
+    assert (outcomes(report)[0]["status"], [finding["elements"] for finding in report["findings"]]) == (
         "passed",
         [65],
     )
@@ -97,7 +100,7 @@ def test_atol_only_separates_inexact_from_wrong(project, bug, atol, severity):
     (config,) = json.loads(configs.write("abs", {"x": Blank((9,), "float32")}))
     project.write("abs.json", json.dumps([config | {"atol": atol}]))
     report = project.fuzz("--workload abs.json --target planted", cases=1)
-    assert [each["severity"] for each in report["findings"]] == [severity]
+    assert [finding["severity"] for finding in report["findings"]] == [severity]
 
 
 def test_calls_that_do_not_run_as_written_are_told_apart(project):
@@ -111,9 +114,9 @@ def test_calls_that_do_not_run_as_written_are_told_apart(project):
         "pyproject.toml", f'[tool.fuzzops]\nworkload = "calls.txt"\n[[tool.fuzzops.disable]]\n{ban}'
     )
     report = project.fuzz("--target planted --target numpy --check forward", cases=6)
-    found = [(each["status"], each["in_float32"]) for each in outcomes(report)]
+    found = [(outcome["status"], outcome["in_float32"]) for outcome in outcomes(report)]
     assert found == [("unsupported", "passed"), ("inconclusive", None), ("disabled", None)]
-    assert [each["status"] for each in outcomes(report, "numpy")] == ["passed"] * 3
+    assert [outcome["status"] for outcome in outcomes(report, "numpy")] == ["passed"] * 3
     assert "Disabled on planted: 1 call: it is being rewritten" in report["done"].stdout
 
 

@@ -68,7 +68,7 @@ def test_ops(text, op):
         (lambda texts: options.parse_budget(*texts), "500ms", "not a budget"),
     ],
 )
-def test_what_has_not_one_meaning_is_refused(rule, text, message):
+def test_what_has_not_one_reference_kwargs_is_refused(rule, text, message):
     with pytest.raises(UsageError, match=message):
         rule([text])
 

@@ -12,7 +12,7 @@ from fuzzops import strategies as fs
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import Case, Tensor
 from fuzzops.core.errors import UsageError
-from fuzzops.core.finding import Complaint, Finding, Identity
+from fuzzops.core.finding import Finding, Identity, Signature
 from fuzzops.core.target import Target
 from fuzzops.corpus import entry_format
 from fuzzops.corpus.store import Corpus
@@ -36,7 +36,7 @@ FORMAT_1 = """{
 
 
 def finding_of(case):
-    identity = Identity(Complaint(case.op, Target("torch"), "forward", "fails"), frozenset({"NaN"}))
+    identity = Identity(Signature(case.op, Target("torch"), "forward", "fails"), frozenset({"NaN"}))
     return Finding(identity.id, identity, "edge", "ü", case, Target("torch"), "1", "a", "b", {"numpy": "c"})
 
 
@@ -63,7 +63,7 @@ def test_format_1(tmp_path):
     finding = read(tmp_path, FORMAT_1)
     np.testing.assert_array_equal(finding.case.args["x"].numpy(), [[1, 3], [5, np.nan]])
     assert (finding.case.args["value"], finding.case.upstream) == (-np.inf, (1.0, 0.5))
-    assert str(finding.identity.complaint.target) == "torch:cuda"
+    assert str(finding.identity.signature.target) == "torch:cuda"
 
 
 PROBED = """{

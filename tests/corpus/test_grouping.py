@@ -13,7 +13,7 @@ def heading(op, *trigger, target="torch", symptom=WRONG, family="pooling", sever
 
 
 def groups(*headings):
-    return [sorted(each.id for each in group.members) for group in grouped(headings)]
+    return [sorted(member.id for member in group.members) for group in grouped(headings)]
 
 
 def test_a_trigger_joins_a_family_in_all_dtypes_and_modes_but_no_other_framework():
@@ -49,7 +49,7 @@ def test_what_goes_wrong_in_many_ops_is_one_bug_and_so_is_one_issue():
 
 
 def test_the_shipped_corpus_is_installed_and_knows_a_finding_with_more_features():
-    (known,) = [each for each in shipped.corpus().headings(print) if each.id == "cc4a19fe893a"]
+    (known,) = [heading for heading in shipped.corpus().headings(print) if heading.id == "cc4a19fe893a"]
     assert (
         shipped.twin(known._replace(id="", target="paddle@new", trigger=known.trigger | {"rank 2+"})) == known
     )

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from fuzzops.core.errors import UsageError
-from fuzzops.core.finding import CallSequence, Complaint, Finding, Identity, Rate
+from fuzzops.core.finding import CallSequence, Finding, Identity, Rate, Signature
 from fuzzops.core.target import Target
 from fuzzops.corpus import entry_format
 from fuzzops.corpus.store import Corpus
@@ -15,7 +15,7 @@ from fuzzops.corpus.store import Corpus
 def stored(call, tmp_path):
     """Each of its three cases has too many values to stand in the document."""
     before, case, after = (call("abs", x=np.random.default_rng(seed).random(5000)) for seed in range(3))
-    identity = Identity(Complaint("abs", Target("torch"), "forward", "hangs"), frozenset({"several calls"}))
+    identity = Identity(Signature("abs", Target("torch"), "forward", "hangs"), frozenset({"several calls"}))
     finding = Finding(identity.id, identity, "crash", "t", case, Target("torch"), "1", "", "")
     finding = replace(finding, sequence=CallSequence((before,), 40, (after,)), rate=Rate(1, 4))
     corpus = Corpus(tmp_path)

@@ -10,7 +10,7 @@ from fuzzops.core.finding import CHECKS
 from fuzzops.core.outcome import Fault, Outcome
 from fuzzops.engine.events import Tally
 from fuzzops.engine.settings import Settings
-from fuzzops.execute.executor import Examiner
+from fuzzops.execute.executor import Executor
 from fuzzops.execute.worker_handle import Interrupted
 from fuzzops.triage.investigation import Investigator
 from fuzzops.triage.triage import Triage
@@ -18,16 +18,16 @@ from fuzzops.triage.triage import Triage
 
 @pytest.mark.parametrize(("trigger", "is_explained"), [("NaN", True), ("an empty tensor", False)])
 def test_another_jobs_finding_explains_a_failure_whose_shrinking_is_cut_off(
-    station, call, monkeypatch, trigger, is_explained
+    live_target, call, monkeypatch, trigger, is_explained
 ):
     def interrupted(*_):
         raise Interrupted
 
     monkeypatch.setattr(Investigator, "investigate", interrupted)
-    numpy, fault, tally = station("numpy"), Fault("death", "forward", "SIGFPE"), Tally()
+    numpy, fault, tally = live_target("numpy"), Fault("death", "forward", "SIGFPE"), Tally()
     verdict = Verdict("failed", Failure("forward", "dies with SIGFPE", fault))
-    with closing(Examiner([numpy], CHECKS)) as examiner:
-        triage = Triage(examiner, lambda _: None, lambda: False, Settings(("abs",), 1, Path()))
+    with closing(Executor([numpy], CHECKS)) as executor:
+        triage = Triage(executor, lambda _: None, lambda: False, Settings(("abs",), 1, Path()))
         triage.offer([Result(call("abs", x=[float("nan")]), numpy.target, Outcome(fault=fault), verdict)])
         triage.ledger.write_to(tally)
         with pytest.raises(Interrupted):

@@ -48,8 +48,8 @@ WRONG = """
 """
 
 IN_A_JOB = {
-    "generation": "generate.eager:Explorer,cases,3",
-    "running": "execute.target_workers:Crew,collect,3",
+    "generation": "generate.eager:EagerSource,cases,3",
+    "running": "execute.target_workers:TargetWorkers,collect,3",
     # In the second batch, so that there are failures to lose.
     "judging": "execute.executor,judge,50",
     "sorting": "triage.triage:Triage,_file,2",

@@ -32,7 +32,7 @@ with tempfile.TemporaryDirectory() as home, private_start(pathlib.Path(home)):
 def test_a_local_cluster_runs_the_same_engine(project):
     project.plant("nan")
     report = project.fuzz(f"{ABS} --ray local")
-    assert (report["cases"], [each["title"] for each in report["findings"]]) == (
+    assert (report["cases"], [finding["title"] for finding in report["findings"]]) == (
         500,
         ["abs gives a wrong result (NaN)"],
     )
@@ -58,7 +58,7 @@ def test_a_lost_node_loses_no_finding_and_the_run_goes_on(project):
                 found = (line.split()[2] for line in run.stdout if line.startswith("new "))
                 ids = {next(found), next(found)}
                 family = psutil.Process(ray.pid).children(recursive=True)
-                sockets = [each for process in family for each in connections(process)]
+                sockets = [connection for process in family for connection in connections(process)]
                 print(file=ray.stdin, flush=True)
                 assert "was lost, and the run goes on" in run.stderr.readline()
             finally:
@@ -67,15 +67,17 @@ def test_a_lost_node_loses_no_finding_and_the_run_goes_on(project):
     report = json.loads((project.folder / "run.json").read_text())
     assert (
         ids
-        == {each["id"] for each in report["findings"]}
+        == {finding["id"] for finding in report["findings"]}
         == {p.name for p in project.folder.glob("corpus/*/*")}
     )
     assert run.returncode == 1
-    assert {each.laddr.ip.removeprefix("::ffff:") for each in sockets} == {"127.0.0.1"}
+    assert {socket.laddr.ip.removeprefix("::ffff:") for socket in sockets} == {"127.0.0.1"}
 
 
 def connections(process):
     try:
-        return [each for each in process.net_connections() if each.status == psutil.CONN_LISTEN]
+        return [
+            connection for connection in process.net_connections() if connection.status == psutil.CONN_LISTEN
+        ]
     except psutil.NoSuchProcess:
         return []

@@ -22,11 +22,11 @@ from fuzzops.execute import environments
         ("oneflow", "roll", "crash", "dies with SIGFPE (an empty tensor)"),
     ],
 )
-def test_found_shrunk_reproduced_and_then_known(project, station, target, op, severity, title):
-    station(target)
+def test_found_shrunk_reproduced_and_then_known(project, live_target, target, op, severity, title):
+    live_target(target)
     for seed, status, cases in ((1, "new", 2000 if target == "torch" else 500), (2, "known", 20)):
         report = project.fuzz(f"--target {target} --op {op}", seed, cases)
-        (finding,) = [each for each in report["findings"] if each["title"] == f"{op} {title}"]
+        (finding,) = [finding for finding in report["findings"] if finding["title"] == f"{op} {title}"]
         assert (finding["status"], finding["severity"]) == (status, severity)
     assert finding["elements"] <= 2
     done = project.reproduce(finding, environments.interpreter(target, ""))

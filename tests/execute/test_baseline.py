@@ -18,7 +18,7 @@ def test_only_what_got_worse_is_reported(project):
     )
     assert project.entry(finding)["others"]["old/mine.py::my_abs"].endswith("(right)")
     assert 0 < target["no_worse"] < target["failed"]
-    assert [each["name"] for each in report["baselines"]] == ["old/mine.py::my_abs"]
+    assert [baseline["name"] for baseline in report["baselines"]] == ["old/mine.py::my_abs"]
 
 
 def test_a_fix_is_no_finding_and_a_lost_dtype_is_one(project):
@@ -56,4 +56,6 @@ def test_a_kernel_that_the_baseline_lacks_has_no_excuse(project):
         OLD + "\n    added = kernel(like='neg', dtypes='float32')(lambda x: os.abort())", "new/mine.py"
     )
     findings = project.fuzz("--target new/mine.py --baseline old/mine.py", cases=300)["findings"]
-    assert [(each["target"], each["severity"]) for each in findings] == [("new/mine.py::added", "crash")]
+    assert [(finding["target"], finding["severity"]) for finding in findings] == [
+        ("new/mine.py::added", "crash")
+    ]

@@ -50,7 +50,7 @@ def test_a_fork_that_does_not_get_going_is_replaced(project, bug):
     assert (report["findings"], report["targets"][0]["passed"]) == ([], 50)
 
 
-def test_a_script_that_hangs_in_one_fork_is_run_in_another(station, call, tmp_path):
+def test_a_script_that_hangs_in_one_fork_is_run_in_another(live_target, call, tmp_path):
     script = f"""
 import os, time
 if not os.path.exists(mark := {str(tmp_path / "tried")!r}):
@@ -58,7 +58,7 @@ if not os.path.exists(mark := {str(tmp_path / "tried")!r}):
     time.sleep(1000)
 raise SystemExit(1)
 """
-    worker = Worker(replace(station("numpy"), threaded=True), lambda: False, fork=True)
+    worker = Worker(replace(live_target("numpy"), threaded=True), lambda: False, fork=True)
     assert worker.run_script(call("abs", x=[1]), script, tmp_path / "repro.py", 1) == ("exit", 1)
 
 

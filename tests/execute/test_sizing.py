@@ -5,7 +5,7 @@ import pytest
 
 from fuzzops.core.target import Target
 from fuzzops.execute import sizing
-from fuzzops.execute.live_target import Station
+from fuzzops.execute.live_target import LiveTarget
 from fuzzops.worker import hardware
 from fuzzops.worker.hardware import Gpu
 
@@ -13,9 +13,9 @@ GIB = 2**30
 LARGE, SMALL = Gpu("0", "H100", "", 80 * GIB), Gpu("0", "T4", "", 15 * GIB)
 
 
-def stations(names, gpus):
+def live_targets(names, gpus):
     targets = map(Target.parse, names.split())
-    return [Station(target, target.framework, "1", Path(), gpus=tuple(gpus)) for target in targets]
+    return [LiveTarget(target, target.framework, "1", Path(), gpus=tuple(gpus)) for target in targets]
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,7 @@ def stations(names, gpus):
     ],
 )
 def test_the_jobs_of_128_cores_fit_the_gpus_in_use_and_the_memory(names, gpus, memory, jobs):
-    assert sizing.usual_jobs(128, memory * GIB, stations(names, gpus)) == jobs
+    assert sizing.usual_jobs(128, memory * GIB, live_targets(names, gpus)) == jobs
 
 
 @pytest.mark.parametrize(
@@ -57,5 +57,5 @@ def test_targets_on_one_gpu_share_its_memory(project):
 
 def test_on_rocm_the_gpus_are_chosen_by_hips_own_variable(monkeypatch):
     monkeypatch.setenv("HIP_VISIBLE_DEVICES", "4,6")
-    (station,) = stations("torch:cuda", hardware.gpus(2))
-    assert replace(station.seated(1, 2, False), share=1).variables == {"HIP_VISIBLE_DEVICES": "6"}
+    (live_target,) = live_targets("torch:cuda", hardware.gpus(2))
+    assert replace(live_target.seated(1, 2, False), share=1).variables == {"HIP_VISIBLE_DEVICES": "6"}

@@ -5,10 +5,10 @@ import pytest
 
 from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import PASSED, Failure, Verdict
-from fuzzops.core.finding import Complaint, Finding, Identity
+from fuzzops.core.finding import Finding, Identity, Signature
 from fuzzops.core.outcome import Fault, Outcome
 from fuzzops.core.target import Target
-from fuzzops.generate.crash_throttle import Rationing
+from fuzzops.generate.crash_throttle import CrashThrottle
 
 CPU, GPU = Target("torch"), Target("torch", "cuda")
 ASSERT = Fault("poisoned", "forward", "AcceleratorError: CUDA error: device-side assert triggered")
@@ -16,11 +16,11 @@ DIED = Verdict("failed", Failure("forward", "dies", Fault("death", "forward")))
 
 
 def admitted(case, target, findings, verdict):
-    rationing, count = Rationing(np.random.default_rng(0)), 0
+    throttle, count = CrashThrottle(np.random.default_rng(0)), 0
     for _ in range(2000):
-        rationing.begin(findings)
-        if rationing.admits(case, target):
-            rationing.record(Result(case, target, Outcome(), verdict))
+        throttle.begin(findings)
+        if throttle.admits(case, target):
+            throttle.record(Result(case, target, Outcome(), verdict))
             count += 1
     return count / 2000
 
@@ -28,7 +28,7 @@ def admitted(case, target, findings, verdict):
 @pytest.mark.parametrize(("verdict", "least", "most"), [(DIED, 0.01, 0.05), (PASSED, 0.9, 1)])
 def test_a_trigger_holds_cases_back_only_if_they_crash(call, verdict, least, most):
     case = call("abs", x=[-1])
-    identity = Identity(Complaint("abs", CPU, "forward", "dies"), frozenset({"negative values"}))
+    identity = Identity(Signature("abs", CPU, "forward", "dies"), frozenset({"negative values"}))
     crash = Finding(identity.id, identity, "crash", "", case, CPU, "1", "", "")
     assert least <= admitted(case, CPU, [crash], verdict) <= most
     assert admitted(call("abs", x=[1]), CPU, [crash], verdict) == 1
@@ -36,12 +36,12 @@ def test_a_trigger_holds_cases_back_only_if_they_crash(call, verdict, least, mos
 
 def sent(cases, costly, batches=2000, target=GPU):
     """How often each case is run, if those in `costly` are rejected with a device-side assert."""
-    rationing, counts = Rationing(np.random.default_rng(0)), Counter()
+    throttle, counts = CrashThrottle(np.random.default_rng(0)), Counter()
     for _ in range(batches):
-        rationing.begin([])
-        for case in [case for case in cases if rationing.admits(case, target)]:
+        throttle.begin([])
+        for case in [case for case in cases if throttle.admits(case, target)]:
             fault = ASSERT if case in costly else Fault("exception", "forward", "IndexError: out of range")
-            rationing.record(Result(case, target, Outcome(fault=fault), PASSED))
+            throttle.record(Result(case, target, Outcome(fault=fault), PASSED))
             counts[case] += 1
     return counts
 

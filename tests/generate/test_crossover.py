@@ -5,7 +5,7 @@ import numpy as np
 from fuzzops.core import catalogue
 from fuzzops.corpus import entry_format
 from fuzzops.generate.cases import Generator
-from fuzzops.generate.crossover import Siblings
+from fuzzops.generate.crossover import Crossover
 
 ENTRY = {
     "format": 1,
@@ -36,7 +36,7 @@ def test_an_entry_leads_to_its_sibling_in_a_related_op_on_another_target(project
 def test_a_run_tells_what_is_fixed(project):
     project.plant("nan", "tail")
     options = "--target planted --op abs --dtype float32"
-    found = {each["title"]: each["id"] for each in project.fuzz(options, cases=1500)["findings"]}
+    found = {finding["title"]: finding["id"] for finding in project.fuzz(options, cases=1500)["findings"]}
     project.plant("tail")
     report, title = project.fuzz(options, cases=20), "abs gives a wrong result (NaN)"
     assert report["fixed"] == [{"id": found[title], "op": "abs", "target": "planted", "title": title}]
@@ -49,9 +49,9 @@ def test_a_sibling_asks_only_for_gradients_that_its_op_has(tmp_path):
     call = {"op": "mse_loss", "args": {"x": {"tensor": "x"}, "target": {"tensor": "target"}}}
     case = {"tensors": {"x": x, "target": x}, "calls": [call], "upstream": [1]}
     (tmp_path / "case.json").write_text(json.dumps(ENTRY | {"case": case}))
-    siblings = Siblings(rng := np.random.default_rng(0))
-    siblings.learn(entry_format.read(tmp_path / "case.json"))
+    crossover = Crossover(rng := np.random.default_rng(0))
+    crossover.learn(entry_format.read(tmp_path / "case.json"))
     donors = Generator(catalogue.ops()["soft_margin_loss"], ["float32"], rng, 1).cases(20)
-    mutants = list(siblings.mutants(donors, [""], True))
-    assert any(each.elements == 2 for each in mutants)
-    assert not any(each.tensors["target"].requires_grad for each in mutants)
+    mutants = list(crossover.mutants(donors, [""], True))
+    assert any(mutant.elements == 2 for mutant in mutants)
+    assert not any(mutant.tensors["target"].requires_grad for mutant in mutants)

@@ -8,7 +8,7 @@ from fuzzops.generate.cases import Generator
 from fuzzops.generate.grafting import grafted, is_sound
 from fuzzops.reference.expectation import is_valid
 
-ADAPTERS = [each.ADAPTER for each in (jax, oneflow, onnxruntime, paddle, tensorflow, torch)]
+ADAPTERS = [framework.ADAPTER for framework in (jax, oneflow, onnxruntime, paddle, tensorflow, torch)]
 
 
 @pytest.mark.parametrize("op", ["fftshift", "add", "where", "cumsum", "cat", "cast", "index_put", "einsum"])
@@ -17,13 +17,13 @@ def test_whatever_is_grafted_can_be_offered_to_a_target_and_stored(op, tmp_path)
     cases = list(Generator(declared, declared.dtypes, rng, 0.5).cases(100, fills=1))
     with np.errstate(all="ignore"):
         mutants = [grafted(cases[a], cases[b], rng, 0.6) for a, b in rng.integers(len(cases), size=(300, 2))]
-        valid = [each for each in mutants if is_sound(each) and is_valid(each)]
+        valid = [mutant for mutant in mutants if is_sound(mutant) and is_valid(mutant)]
     assert len(valid) > 50
-    for each in valid:
-        assert all(adapter.gap(each) != "" for adapter in ADAPTERS)
+    for case in valid:
+        assert all(adapter.gap(case) != "" for adapter in ADAPTERS)
         files = {}
-        document = case_format.encode(each, files)
+        document = case_format.encode(case, files)
         for name, array in files.items():
             np.save(tmp_path / name, array)
         read = case_format.decode(document, tmp_path)
-        assert all(tensor.same_as(each.tensors[name]) for name, tensor in read.tensors.items())
+        assert all(tensor.same_as(case.tensors[name]) for name, tensor in read.tensors.items())

@@ -44,7 +44,7 @@ def test_what_refused_cases_share_is_their_cause_until_it_is_judged():
     for others in ("wide", "tall", "square"):
         assert not coverage.refusal(of("half groups"))
         coverage.refuse("no groups", "half", of(f"half groups {others}"))
-    assert [coverage.refusal(of(each)) for each in ("half groups empty", "half wide", "groups")] == [
+    assert [coverage.refusal(of(name)) for name in ("half groups empty", "half wide", "groups")] == [
         "no groups",
         "",
         "",
@@ -115,8 +115,8 @@ def test_a_slow_target_gets_its_share_of_the_time_spread_over_the_ops():
     schedule.restart(map(str, range(50)))
     while sum(spent.values()) < 400:
         op = schedule.next()
-        waits = {each: {FAST: 0.01, SLOW: 2}[each] for each in spent if schedule.seats(each, op, 2)}
-        spent = {each: spent[each] + waits.get(each, 0) for each in spent}
+        waits = {target: {FAST: 0.01, SLOW: 2}[target] for target in spent if schedule.seats(target, op, 2)}
+        spent = {target: spent[target] + waits.get(target, 0) for target in spent}
         seen.update([op] * (SLOW in waits))
         schedule.charge_targets(op, sum(waits.values()), waits)
         schedule.charge(op, sum(waits.values()), 0, False)

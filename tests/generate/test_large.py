@@ -7,7 +7,7 @@ import pytest
 from fuzzops.core import catalogue
 from fuzzops.core.finding import CHECKS
 from fuzzops.core.probes import HUGE
-from fuzzops.execute.executor import Examiner
+from fuzzops.execute.executor import Executor
 from fuzzops.generate import large
 from fuzzops.generate.cases import Generator
 from fuzzops.reference.expectation import is_valid
@@ -20,7 +20,7 @@ def test_a_case_grows_to_millions_of_elements(op):
     rng = np.random.default_rng(0)
     cases = Generator(catalogue.ops()[op], ["int32"], rng, 0).cases(9, fills=1)
     grown = next(filter(None, (large.millions(case, rng, False) for case in cases)))
-    assert 2**20 <= max(each.size for each in grown.tensors.values()) <= 2**23
+    assert 2**20 <= max(tensor.size for tensor in grown.tensors.values()) <= 2**23
 
 
 @pytest.mark.slow
@@ -54,11 +54,11 @@ def test_only_an_op_that_treats_each_row_by_itself_goes_past_2_31(call, op, args
 
 
 @pytest.mark.slow
-def test_torch_is_right_past_2_31_elements(station, call):
-    torch, case = station("torch"), call("neg", of="int8", x=np.arange(200).reshape(2, 100), probe=HUGE)
+def test_torch_is_right_past_2_31_elements(live_target, call):
+    torch, case = live_target("torch"), call("neg", of="int8", x=np.arange(200).reshape(2, 100), probe=HUGE)
     if not large.has_room(case, torch):
         pytest.skip("there is too little free memory")
-    with closing(Examiner([torch], CHECKS)) as examiner:
-        (result,) = examiner.examine_all({torch.target: [case]})
+    with closing(Executor([torch], CHECKS)) as executor:
+        (result,) = executor.examine_all({torch.target: [case]})
     assert result.verdict.status == "passed"
     assert result.outcome.other.outputs[0].same_as(result.outcome.outputs[0])

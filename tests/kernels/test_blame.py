@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from fuzzops.core.outcome import Outcome
-from fuzzops.execute.timeouts import Patience
+from fuzzops.execute.timeouts import Timeouts
 from fuzzops.kernels.binding import Binding
 
 ABS = '@kernel(like="abs", dtypes="float32")'
@@ -87,12 +87,12 @@ def test_files_of_one_name_in_two_folders_do_not_share_findings(project):
 
 
 @pytest.mark.parametrize(("seconds_per_row", "least", "most"), [(5e-3, 4000 * 5e-3, 100), (1e-7, 2, 4)])
-def test_a_slow_kernel_s_small_cases_foretell_its_large_ones(station, call, seconds_per_row, least, most):
+def test_a_slow_kernel_s_small_cases_foretell_its_large_ones(live_target, call, seconds_per_row, least, most):
     kernel = Binding(None, "slow", "slow", "abs", "slow(x)", (), None, (), None, False)
-    on_numpy = station("numpy")
+    on_numpy = live_target("numpy")
     slow = replace(on_numpy, kernel=kernel)
     vars(slow)["adapter"] = on_numpy.adapter
-    patience = Patience(slow)
+    timeout_scale = Timeouts(slow)
     for shape in ((2, 300), (5, 4), (3, 64)):
-        patience.returned(call("abs", x=np.ones(shape)), Outcome(seconds=shape[0] * seconds_per_row))
-    assert least < patience.of_case(call("abs", x=np.ones((4000, 2))), 1) < most
+        timeout_scale.returned(call("abs", x=np.ones(shape)), Outcome(seconds=shape[0] * seconds_per_row))
+    assert least < timeout_scale.of_case(call("abs", x=np.ones((4000, 2))), 1) < most

@@ -64,13 +64,15 @@ def test_cases_are_built_within_the_limits_and_not_sieved(monkeypatch, op, limit
     generator = Generator(catalogue.ops()[op], dtypes.ALL, np.random.default_rng(0), 0.5, limits)
     cases = generator.cases(30, fills=1)
     assert all(holds(case.args) and is_valid(case) for case in cases)
-    assert len({tuple(each.shape for each in case.tensors.values()) for case in cases}) >= 6
+    assert len({tuple(tensor.shape for tensor in case.tensors.values()) for case in cases}) >= 6
     assert sum(drawn) <= 6 * 30
 
 
 def is_wrong(case, result, limits, *profiles, slot=0):
-    meaning = narrowed(registry.adapter("torch"), [catalogue.ops()[case.op]], limits, *profiles).meaning(case)
-    expected = Expectation(case, meaning)
+    reference_kwargs = narrowed(
+        registry.adapter("torch"), [catalogue.ops()[case.op]], limits, *profiles
+    ).reference_kwargs(case)
+    expected = Expectation(case, reference_kwargs)
     ball = expected.gradients[slot] if slot else expected.outputs[0]
     return isinstance(compare(slot, ball, Tensor(ball.dtype, dtypes.convert(result, ball.dtype))), Mismatch)
 

@@ -29,7 +29,7 @@ def test_a_finding_replays_and_reproduces_after_the_project_has_moved(project):
     assert "my_abs(x)" in project("show", finding["id"]).stdout
     assert project.reproduce(finding).returncode == 1
     again = project.fuzz("--target src/mine.py", seed=2)
-    assert [(each["id"], each["status"]) for each in again["findings"]] == [(finding["id"], "known")]
+    assert [(finding["id"], finding["status"]) for finding in again["findings"]] == [(finding["id"], "known")]
 
     project.kernels(RIGHT, "src/mine.py")
     assert project.reproduce(finding).returncode == 0
@@ -160,7 +160,7 @@ def test_every_check_reaches_a_kernel(project):
             return np.flip(x, tuple({dim % 2 for dim in dims}))
     """)
     report = project.fuzz("--target mine.py", cases=2000)
-    found = {(each["target"].rpartition(":")[2], each["check"]) for each in report["findings"]}
+    found = {(finding["target"].rpartition(":")[2], finding["check"]) for finding in report["findings"]}
     assert found >= {
         ("overwrites", "purity"),
         ("varies", "determinism"),
@@ -180,7 +180,7 @@ def test_only_a_strict_kernel_must_take_empty_tensors(project):
         strict = kernel(like="softmax", dtypes="float64", ranks=2, strict=True)(softmax)
     """)
     report = project.fuzz("--target mine.py", cases=2500)
-    assert [(each["target"], each["title"]) for each in report["findings"]] == [
+    assert [(finding["target"], finding["title"]) for finding in report["findings"]] == [
         ("mine.py::strict", "softmax raises ValueError (an empty tensor)")
     ]
     assert "the kernel raises for empty tensors" in report["targets"][0]["left_out"]
@@ -235,12 +235,15 @@ def test_the_shapes_of_torch_kernels(project):
     """,
     )
     report = project.fuzz("--target mine.py", cases=1500)
-    assert [(each["target"], each["check"]) for each in report["findings"]] == [
+    assert [(finding["target"], finding["check"]) for finding in report["findings"]] == [
         ("mine.py::detached", "gradient")
     ]
     judged = {
-        each["name"].rpartition(":")[2]: (each["passed"] > 0, each["gradients"] > 0)
-        for each in report["targets"]
+        target_report["name"].rpartition(":")[2]: (
+            target_report["passed"] > 0,
+            target_report["gradients"] > 0,
+        )
+        for target_report in report["targets"]
     }
     assert judged == {"builtin": (True, True)} | dict.fromkeys(
         ("through_numpy", "ForwardOnly", "custom", "detached"), (True, False)
@@ -248,9 +251,9 @@ def test_the_shapes_of_torch_kernels(project):
 
 
 @pytest.mark.parametrize("framework", ["paddle", "oneflow"])
-def test_kernels_of_other_frameworks(project, station, framework):
+def test_kernels_of_other_frameworks(project, live_target, framework):
     """OneFlow's runs in its own environment, which has no fuzzops."""
-    station(framework)
+    live_target(framework)
     project.write(
         "mine.py",
         f"""

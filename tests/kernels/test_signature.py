@@ -5,15 +5,15 @@ import pytest
 import fuzzops
 from fuzzops.adapters import registry
 from fuzzops.core.errors import UsageError
-from fuzzops.core.user_files import Source
+from fuzzops.core.user_files import UserFile
 from fuzzops.kernels import inspection, signature
 
 
 def bound(function, **keywords):
     module = types.ModuleType("mine")
     module.f = fuzzops.kernel(**keywords)(function)
-    (kernel,) = inspection.contents(module, Source("mine")).kernels
-    return signature.bind(kernel, Source("mine"), registry.adapter(kernel.declaration.framework))
+    (kernel,) = inspection.contents(module, UserFile("mine")).kernels
+    return signature.bind(kernel, UserFile("mine"), registry.adapter(kernel.declaration.framework))
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import typer
 
 from fuzzops.cli.model import model
 from fuzzops.core.backend import Backend
-from fuzzops.execute.server_pool import Fleet
+from fuzzops.execute.server_pool import ServerPool
 from fuzzops.models import checker
 
 QUICK = {"seed": 1, "samples": 3, "repeats": 1, "threads": [1], "predictors": 1}
@@ -29,22 +29,22 @@ def onnx_file(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def lasting_fleet():
-    """Stands for `Fleet`, and keeps its real servers for the next test: starting them is most of the time."""
+def lasting_server_pool():
+    """Stands for `ServerPool`, and keeps its real servers for the next test: they are slow to start."""
     with ExitStack() as cleanup:
         started = cache(
-            lambda imports: cleanup.enter_context(closing(Fleet(backends=[Backend(imports=imports)])))
+            lambda imports: cleanup.enter_context(closing(ServerPool(backends=[Backend(imports=imports)])))
         )
         yield lambda backends: SimpleNamespace(
-            station=started(backends[0].imports).station, close=lambda: None
+            live_target=started(backends[0].imports).live_target, close=lambda: None
         )
 
 
 @pytest.fixture
-def examine(tmp_path, monkeypatch, lasting_fleet):
+def examine(tmp_path, monkeypatch, lasting_server_pool):
     """Runs the command in this process. Returns its JSON report, with the exit status as `status`."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(checker, "Fleet", lasting_fleet)
+    monkeypatch.setattr(checker, "ServerPool", lasting_server_pool)
 
     def run(path, **options):
         with pytest.raises(typer.Exit) as ending:

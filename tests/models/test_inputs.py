@@ -16,7 +16,7 @@ TEXT = signature.read(
 
 def test_indices_fill_their_smallest_table_and_masks_end_in_padding():
     feeds = inputs.generate(TEXT, Hints(), seed=1, count=8)
-    assert {int(each) for feed in feeds for each in feed["ids"].flat} == set(range(50))
+    assert {int(element) for feed in feeds for element in feed["ids"].flat} == set(range(50))
     masks = [feed["attention_mask"] for feed in feeds]
     assert [mask.shape for mask in masks] == [feed["ids"].shape for feed in feeds]
     assert all(mask[:, 0].all() and (np.diff(mask) <= 0).all() for mask in masks)

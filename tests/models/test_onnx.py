@@ -63,7 +63,7 @@ def tampered(plant, onnx_file, examine):
 
 
 def failures(report):
-    return [(each["variant"], each["check"], each["severity"]) for each in report["failures"]]
+    return [(failure["variant"], failure["check"], failure["severity"]) for failure in report["failures"]]
 
 
 def test_a_sound_model_passes_every_check(onnx_file, examine):
@@ -80,13 +80,15 @@ def test_a_sound_model_passes_every_check(onnx_file, examine):
     }"""
     report = examine(onnx_file(graph, table=TABLE, matrix=MATRIX), threads=[1, 2], predictors=2)
     assert (report["format"], report["status"], report["failures"]) == (1, 0, [])
-    assert [each["rejected"] for each in report["samples"]] == [None] * 3
-    assert len({tuple(each["shapes"]["ids"]) for each in report["samples"]}) == 3
-    optimised = {each["check"]: each for each in report["checks"] if each["variant"] == "optimised"}
-    passed = {name: each["passed"] for name, each in optimised.items()}
+    assert [sample["rejected"] for sample in report["samples"]] == [None] * 3
+    assert len({tuple(sample["shapes"]["ids"]) for sample in report["samples"]}) == 3
+    optimised = {check["check"]: check for check in report["checks"] if check["variant"] == "optimised"}
+    passed = {name: check["passed"] for name, check in optimised.items()}
     assert passed == {"optimisation": 3, "determinism": 6, "concurrency": 12, "threads": 6}
     assert 0 < optimised["optimisation"]["difference"] < 1e-6
-    timed = [(each["variant"], each["threads"]) for each in report["latency"] if each["median_ms"] > 0]
+    timed = [
+        (latency["variant"], latency["threads"]) for latency in report["latency"] if latency["median_ms"] > 0
+    ]
     assert timed == [("plain", 1), ("plain", 2), ("optimised", 1), ("optimised", 2)]
 
 
@@ -173,7 +175,7 @@ def test_a_size_that_cannot_be_guessed_is_asked_for(onnx_file, examine):
     with pytest.raises(UsageError, match=r"(?s)accepts none of the inputs.*--shape"):
         examine(path)
     report = examine(path, shape=["x=?,8", "x=2,9"])
-    assert (report["status"], [bool(each["rejected"]) for each in report["samples"]]) == (
+    assert (report["status"], [bool(sample["rejected"]) for sample in report["samples"]]) == (
         0,
         [False, True, False],
     )

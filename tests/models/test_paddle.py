@@ -79,14 +79,14 @@ def test_a_wrong_pass_is_named_and_the_rest_passes(project, exported, examine):
     assert (report["status"], failure["variant"], failure["check"]) == (1, "onednn", "optimisation")
     assert "5 of 5 elements differ" in failure["title"]
     assert (failure["pass"], failure["cured"]) == ("fc_activation_fuse_pass", True)
-    assert sum(each["passed"] > 0 for each in report["checks"]) == len(report["checks"]) - 1 == 10
+    assert sum(check["passed"] > 0 for check in report["checks"]) == len(report["checks"]) - 1 == 10
 
 
 def test_a_model_in_the_old_format_passes(exported, examine):
     report = examine(exported / "old")
     assert (report["status"], report["model"]) == (0, str(exported / "old/model.pdmodel"))
     compared = {
-        each["variant"]: each["passed"] for each in report["checks"] if each["check"] == "optimisation"
+        check["variant"]: check["passed"] for check in report["checks"] if check["check"] == "optimisation"
     }
     assert compared == {"optimised": 3, "onednn": 3}
 

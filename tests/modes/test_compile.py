@@ -1,13 +1,13 @@
-"""torch.compile, and through it what all modes share: packs, witnesses and the shrinking of nodes."""
+"""torch.compile, and through it what all modes share: packs, base modes and the shrinking of nodes."""
 
 from contextlib import closing
 from dataclasses import replace
 
 import pytest
 
-from fuzzops.core.compile_options import Dimension, Staging
+from fuzzops.core.compile_options import CompileOptions, Dimension
 from fuzzops.core.finding import CHECKS
-from fuzzops.execute.executor import Examiner
+from fuzzops.execute.executor import Executor
 from fuzzops.execute.mode_blame import ELSEWHERE, NOT_EAGER
 
 WRONG_PASS = """
@@ -24,10 +24,10 @@ torch._inductor.config.post_grad_custom_post_pass = drop_the_negation
 
 
 @pytest.fixture(scope="module")
-def compiled(station):
-    started = station("torch/compile")
-    with closing(Examiner([started], CHECKS)) as examiner:
-        yield lambda *cases: {each.case: each for each in examiner.examine_all({started.target: cases})}
+def compiled(live_target):
+    started = live_target("torch/compile")
+    with closing(Executor([started], CHECKS)) as executor:
+        yield lambda *cases: {result.case: result for result in executor.examine_all({started.target: cases})}
 
 
 def test_one_compilation_serves_many_cases_and_each_gets_its_own_verdict(compiled, call):
@@ -47,18 +47,18 @@ def test_one_compilation_serves_many_cases_and_each_gets_its_own_verdict(compile
 
 def test_one_build_takes_a_series_of_shapes(compiled, call):
     case = call("cumsum", x=[[1, 2, 3], [4, 5, 6]], dim=1)
-    case = replace(case, staging=Staging(dynamic=(Dimension((("x", 0),), 2),)))
+    case = replace(case, compile_options=CompileOptions(dynamic=(Dimension((("x", 0),), 2),)))
     results = compiled(*(case.with_lengths([length]) for length in (2, 5, 0)))
-    assert [each.verdict.status for each in results.values()] == ["passed"] * 3
-    assert [each.outcome.outputs[0].shape for each in results.values()] == [(2, 3), (5, 3), (0, 3)]
+    assert [result.verdict.status for result in results.values()] == ["passed"] * 3
+    assert [result.outcome.outputs[0].shape for result in results.values()] == [(2, 3), (5, 3), (0, 3)]
 
 
-def test_what_eager_gets_wrong_too_belongs_to_eager(station, call):
-    static = station("paddle/static")
-    with closing(Examiner([static], CHECKS)) as examiner:
-        result = examiner.examine(call("log_softmax", x=[1, 100], dim=0), static.target)
+def test_what_eager_gets_wrong_too_belongs_to_eager(live_target, call):
+    static = live_target("paddle/static")
+    with closing(Executor([static], CHECKS)) as executor:
+        result = executor.examine(call("log_softmax", x=[1, 100], dim=0), static.target)
     assert result.verdict is ELSEWHERE
-    assert str(result.plainer.complaint.target) == "paddle"
+    assert str(result.base_result.signature.target) == "paddle"
 
 
 @pytest.mark.slow

@@ -11,10 +11,10 @@ import pytest
 import fuzzops
 from fuzzops.core import catalogue
 from fuzzops.core.case import Call, Case, Ref, Tensor
-from fuzzops.core.compile_options import Choice, Staging
+from fuzzops.core.compile_options import Choice, CompileOptions
 from fuzzops.core.finding import CHECKS
 from fuzzops.execute import environments
-from fuzzops.execute.executor import Examiner
+from fuzzops.execute.executor import Executor
 
 WRONG_PASS = """
 import oneflow as flow
@@ -49,9 +49,9 @@ for switches in ([], ["allow_fuse_add_to_output"]):
 
 
 @pytest.fixture(scope="module")
-def started(station):
-    station("oneflow")
-    return station("oneflow/graph")
+def started(live_target):
+    live_target("oneflow")
+    return live_target("oneflow/graph")
 
 
 @pytest.fixture(scope="module")
@@ -59,12 +59,12 @@ def in_graph(started):
     """On a busy machine any graph may die of a race in OneFlow. As in a run, a death must repeat."""
 
     def examine(case):
-        result = examiner.examine(case, started.target)
+        result = executor.examine(case, started.target)
         if result.outcome.fault and result.outcome.fault.kind == "death":
-            return examiner.examine(case, started.target, fresh=True)
+            return executor.examine(case, started.target, fresh=True)
         return result
 
-    with closing(Examiner([started], CHECKS)) as examiner:
+    with closing(Executor([started], CHECKS)) as executor:
         yield examine
 
 
@@ -81,7 +81,7 @@ def layer(seed, **options):
         ),
         (0.5, -2.0, 1.0),
         outputs=("t2", "t3"),
-        staging=Staging(("x1",), choices=tuple(Choice(*each) for each in options.items())),
+        compile_options=CompileOptions(("x1",), choices=tuple(Choice(*option) for option in options.items())),
     )
 
 
@@ -104,10 +104,10 @@ def test_a_shape_that_depends_on_data_is_refused(in_graph, call):
 def test_one_op_stands_for_all_where_an_input_is_mishandled(started, call):
     assert started.adapter.gap(call("abs", x=[])) and not started.adapter.gap(call("neg", x=[]))
     strided = {"x": Tensor("float32", np.ones(2, "float32"), (2,))}
-    as_is = Staging(choices=(Choice("as_is", True, "x"),))
+    as_is = CompileOptions(choices=(Choice("as_is", True, "x"),))
     assert not started.adapter.gap(Case.of("abs", strided))
-    assert started.adapter.gap(replace(Case.of("abs", strided), staging=as_is))
-    assert not started.adapter.gap(replace(Case.of("neg", strided), staging=as_is))
+    assert started.adapter.gap(replace(Case.of("abs", strided), compile_options=as_is))
+    assert not started.adapter.gap(replace(Case.of("neg", strided), compile_options=as_is))
 
 
 def test_a_switch_changes_the_graph(started, tmp_path):
@@ -125,7 +125,7 @@ def test_a_wrong_pass_is_found_and_shrunk(started, project):
         " --check forward --option mlir=0 --option as_is=false",
         cases=36,
     )
-    finding = next(each for each in report["findings"] if each["op"] == "neg+relu")
+    finding = next(finding for finding in report["findings"] if finding["op"] == "neg+relu")
     assert (finding["target"], finding["nodes"]) == ("oneflow/graph", 2)
     assert finding["others"]["oneflow"].endswith("(right)")
     done = project.reproduce(finding, environments.interpreter("oneflow", ""))

@@ -9,10 +9,10 @@ import pytest
 
 from fuzzops.core import catalogue
 from fuzzops.core.case import Call, Case, Ref, Tensor
-from fuzzops.core.compile_options import Choice, Dimension, Staging
+from fuzzops.core.compile_options import Choice, CompileOptions, Dimension
 from fuzzops.core.errors import Unavailable
 from fuzzops.core.finding import CHECKS
-from fuzzops.execute.executor import Examiner
+from fuzzops.execute.executor import Executor
 
 # Each transformation loses an abs ahead of another op. The predictor's is another op than the executor's,
 # since a failure that both have belongs to the static mode.
@@ -75,36 +75,36 @@ def layer(rows, backward=False, **options):
         ),
         (0.5, -2.0, 1.0) * backward,
         outputs=("t3",),
-        staging=Staging(
-            ("x1", "x2"), (Dimension((("x0", 0),), 3),), tuple(Choice(*each) for each in options.items())
+        compile_options=CompileOptions(
+            ("x1", "x2"), (Dimension((("x0", 0),), 3),), tuple(Choice(*option) for option in options.items())
         ),
     )
 
 
-def examined(station, cases):
-    with closing(Examiner([station], CHECKS)) as examiner:
-        results = examiner.examine_all({station.target: cases}, careful=True)
+def examined(live_target, cases):
+    with closing(Executor([live_target], CHECKS)) as executor:
+        results = executor.examine_all({live_target.target: cases}, verify=True)
     assert len(results) == len(cases)
     return results
 
 
 @pytest.mark.parametrize("mode", ["static", "to_static"])
 @pytest.mark.parametrize("stored", [(), ("x1", "x2")])
-def test_a_series_of_shapes_runs_forward_and_backward(station, mode, stored):
+def test_a_series_of_shapes_runs_forward_and_backward(live_target, mode, stored):
     cases = [layer(rows, backward=True) for rows in (3, 7, 1, 0)]
-    cases = [replace(case, staging=replace(case.staging, stored=stored)) for case in cases]
-    for result in examined(station(f"paddle/{mode}"), cases):
+    cases = [replace(case, compile_options=replace(case.compile_options, stored=stored)) for case in cases]
+    for result in examined(live_target(f"paddle/{mode}"), cases):
         assert result.verdict.status == "passed"
         assert result.outcome.gradients["x0"].shape == result.case.tensors["x0"].shape
 
 
-def test_the_executors_of_past_programs_do_not_pile_up(station):
-    static = station("paddle/static")
+def test_the_executors_of_past_programs_do_not_pile_up(live_target):
+    static = live_target("paddle/static")
     before, threads = set(psutil.Process().children(recursive=True)), []
-    with closing(Examiner([static], CHECKS)) as examiner:
+    with closing(Executor([static], CHECKS)) as executor:
         for rows in range(1, 121):
-            case = replace(layer(rows, backward=True), staging=Staging())
-            assert examiner.examine_all({static.target: [case]})[0].verdict.status == "passed"
+            case = replace(layer(rows, backward=True), compile_options=CompileOptions())
+            assert executor.examine_all({static.target: [case]})[0].verdict.status == "passed"
             (worker,) = set(psutil.Process().children(recursive=True)) - before
             threads.append(worker.num_threads())
     assert max(threads) <= 24 * threads[0]
@@ -120,14 +120,14 @@ def test_the_executors_of_past_programs_do_not_pile_up(station):
         ({"without": ("inplace_pass",)}, "constant_folding_pass", "inplace_pass"),
     ],
 )
-def test_the_options_of_a_predictor_choose_its_passes(station, options, present, absent):
-    predictor = station("paddle/inference")
+def test_the_options_of_a_predictor_choose_its_passes(live_target, options, present, absent):
+    predictor = live_target("paddle/inference")
     for result in examined(predictor, [layer(rows, **options) for rows in (3, 7, 1)]):
         assert result.verdict.status == "passed"
         assert present in result.outcome.passes and absent not in result.outcome.passes
 
 
-def test_a_write_to_a_viewed_tensor_is_judged_under_to_static_alone(station):
+def test_a_write_to_a_viewed_tensor_is_judged_under_to_static_alone(live_target):
     case = Case(
         {"x0": floats(2, 2)},
         (
@@ -138,14 +138,16 @@ def test_a_write_to_a_viewed_tensor_is_judged_under_to_static_alone(station):
         ),
         outputs=("t3",),
     )
-    assert station("paddle/static").adapter.gap(case)
-    (result,) = examined(station("paddle/to_static"), [case])
-    assert result.verdict.failure.check == "forward" and not result.plainer
+    assert live_target("paddle/static").adapter.gap(case)
+    (result,) = examined(live_target("paddle/to_static"), [case])
+    assert result.verdict.failure.check == "forward" and not result.base_result
 
 
-def test_a_dynamic_axis_is_not_unbound(station, call):
-    case, adapter = call("unbind", x=[[1, 2], [3, 4]], dim=0), station("paddle/static").adapter
-    along, across = (replace(case, staging=Staging(dynamic=(Dimension((("x", n),), 2),))) for n in (0, 1))
+def test_a_dynamic_axis_is_not_unbound(live_target, call):
+    case, adapter = call("unbind", x=[[1, 2], [3, 4]], dim=0), live_target("paddle/static").adapter
+    along, across = (
+        replace(case, compile_options=CompileOptions(dynamic=(Dimension((("x", n),), 2),))) for n in (0, 1)
+    )
     assert adapter.gap(along) and not adapter.gap(across)
 
 
@@ -154,19 +156,21 @@ def test_planted_miscompilations_are_found_and_shrunk(project):
     project.write("plant.py", PLANT)
     targets = [f"paddle/{mode}" for mode in ("static", "to_static", "inference")]
     report = project.fuzz(
-        " ".join(f"--target {each}" for each in targets)
+        " ".join(f"--target {target}" for target in targets)
         + " --import plant.py --nodes 3-6 --op abs --op sin --op tanh --dtype float32 --check forward"
         " --option onednn=false",
         cases=600,
     )
     for target, op in zip(targets, ("abs+sin", "abs+sin", "abs+tanh"), strict=True):
-        finding = next(each for each in report["findings"] if (each["target"], each["op"]) == (target, op))
+        finding = next(
+            finding for finding in report["findings"] if (finding["target"], finding["op"]) == (target, op)
+        )
         assert finding["nodes"] <= 3
         done = project.reproduce(finding)
         assert done.returncode == 1 and "expected" in done.stdout + done.stderr
     assert finding["culprit"] == "dead_code_elimination_pass"
 
 
-def test_a_build_without_an_ipu_is_refused(station):
+def test_a_build_without_an_ipu_is_refused(live_target):
     with pytest.raises(Unavailable, match="this build of Paddle has no IPU support"):
-        station("paddle:ipu/static")
+        live_target("paddle:ipu/static")

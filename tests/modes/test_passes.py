@@ -9,8 +9,8 @@ from fuzzops.config import options
 from fuzzops.config.passes import checked_servers
 from fuzzops.core.errors import UsageError
 from fuzzops.engine.settings import Settings
-from fuzzops.execute.executor import Examiner
-from fuzzops.generate.programs import Lane
+from fuzzops.execute.executor import Executor
+from fuzzops.generate.programs import ProgramSource
 
 EXAMPLES = Path(__file__).parent.parent.parent / "examples/passes"
 
@@ -85,18 +85,18 @@ def ops(names):
     return " ".join(f"--op {name}" for name in names.split())
 
 
-def test_ten_of_paddle_s_fusions_fire_on_drawn_graphs(station):
-    paddle = station("paddle/passes")
+def test_ten_of_paddle_s_fusions_fire_on_drawn_graphs(live_target):
+    paddle = live_target("paddle/passes")
     drawn = [name for name in paddle.adapter.mode.options[0].values if name.endswith("_fuse_pass")]
     # Without the engine's shrinking, which the passes' real bugs would keep busy.
     settings = Settings(
         FUSED_OPS, 1, Path(), dtypes=("float32",), checks=("forward",), choices={"passes": drawn}
     )
-    lane, fired = Lane(paddle, settings, np.random.default_rng(1), range(3, 7)), set()
-    with closing(Examiner([paddle], settings.checks)) as examiner:
+    program_source, fired = ProgramSource(paddle, settings, np.random.default_rng(1), range(3, 7)), set()
+    with closing(Executor([paddle], settings.checks)) as executor:
         for _ in range(100):
-            for case, *_ in lane.batch(100):
-                result = examiner.examine(case, paddle.target)
+            for case, *_ in program_source.batch(100):
+                result = executor.examine(case, paddle.target)
                 fired.update(result.outcome.fired if result.verdict.status == "passed" else ())
             if len(fired) >= 10:
                 break
@@ -108,7 +108,7 @@ def test_a_wrong_paddle_pass_is_found_and_named(project):
     passes = "--pass silu_fuse_pass --pass drop_relu_pass --pass matmul_add_act_fuse_pass(use_cutlass=False)"
     flags = f"--target paddle/passes --import plant.py --nodes 3-6 --dtype float32 {passes}"
     report = project.fuzz(f"{flags} {ops('tanh relu')}", cases=40)
-    (finding,) = (each for each in report["findings"] if each["target"] != "paddle")
+    (finding,) = (finding for finding in report["findings"] if finding["target"] != "paddle")
     assert (finding["target"], finding["culprit"]) == ("paddle/passes", "drop_relu_pass")
     assert finding["nodes"] <= 3
     assert project.reproduce(finding).returncode == 1

@@ -15,14 +15,14 @@ import pytest
 from fuzzops.adapters import registry
 from fuzzops.checks import symptoms
 from fuzzops.core.backend import Backend
-from fuzzops.core.compile_options import Choice, Staging
+from fuzzops.core.compile_options import Choice, CompileOptions
 from fuzzops.core.errors import Unavailable
 from fuzzops.core.finding import CHECKS
 from fuzzops.core.target import Target
-from fuzzops.core.user_files import Source
+from fuzzops.core.user_files import UserFile
 from fuzzops.execute import environments
-from fuzzops.execute.executor import Examiner
-from fuzzops.execute.server_pool import Fleet
+from fuzzops.execute.executor import Executor
+from fuzzops.execute.server_pool import ServerPool
 from fuzzops.runners.ranks import share
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="ranks need Linux")
@@ -78,7 +78,7 @@ MATRIX = np.arange(1.0, 36).reshape(7, 5)
 
 def placed(case, ranks=3, **placements):
     choices = (Choice("placement", how, name) for name, how in placements.items())
-    return replace(case, staging=Staging(choices=(Choice("ranks", ranks), *choices)))
+    return replace(case, compile_options=CompileOptions(choices=(Choice("ranks", ranks), *choices)))
 
 
 def needs_oneflow(problem):
@@ -90,15 +90,17 @@ def needs_oneflow(problem):
 def examining(framework, folder):
     (folder / "faults.py").write_text(FAULTS.format(framework))
     target = Target.parse(f"{framework}/sharded")
-    with closing(Fleet(backends=[Backend(imports=(Source.of_file(str(folder / "faults.py")),))])) as fleet:
+    with closing(
+        ServerPool(backends=[Backend(imports=(UserFile.of_file(str(folder / "faults.py")),))])
+    ) as server_pool:
         try:
-            station = fleet.station(target)
+            live_target = server_pool.live_target(target)
         except Unavailable as error:
             if framework == "oneflow":
                 needs_oneflow(str(error))
             raise
-        with closing(Examiner([station], CHECKS)) as examiner:
-            yield lambda case: examiner.examine(case, target)
+        with closing(Executor([live_target], CHECKS)) as executor:
+            yield lambda case: executor.examine(case, target)
 
 
 @pytest.fixture(scope="module", params=["torch", "oneflow"])
@@ -114,8 +116,8 @@ def examine(framework, tmp_path_factory):
 
 def ranks_now():
     """A rank is the child of a worker, which is the child of a server."""
-    living = (each for each in psutil.Process().children() if each.status() != psutil.STATUS_ZOMBIE)
-    servers = [each for each in living if "faults.py" in " ".join(each.cmdline())]
+    living = (child for child in psutil.Process().children() if child.status() != psutil.STATUS_ZOMBIE)
+    servers = [process for process in living if "faults.py" in " ".join(process.cmdline())]
     return [rank for server in servers for worker in server.children() for rank in worker.children()]
 
 
@@ -149,8 +151,8 @@ def test_uneven_splits_partial_sums_slices_and_new_tensors(examine, call):
         placed(call("full", shape=(4, 5), fill_value=3, dtype="int32")),
     ]
     results = list(map(examine, cases))
-    assert [each.verdict.status for each in results] == ["passed"] * len(cases)
-    assert all(each.outcome.gradients for each in results[:3])
+    assert [result.verdict.status for result in results] == ["passed"] * len(cases)
+    assert all(result.outcome.gradients for result in results[:3])
     assert results[4].outcome.outputs[0].shape == (7, 5)
 
 
@@ -158,7 +160,11 @@ def test_ranks_listen_on_loopback_alone_and_rest_when_idle(examine, call):
     ranks = started(examine, call)
     assert len(ranks) == 3
     for rank in ranks:
-        listening = {each.laddr.ip for each in rank.net_connections() if each.status == psutil.CONN_LISTEN}
+        listening = {
+            connection.laddr.ip
+            for connection in rank.net_connections()
+            if connection.status == psutil.CONN_LISTEN
+        }
         is_apart = os.readlink(f"/proc/{rank.pid}/ns/net") != os.readlink("/proc/self/ns/net")
         assert is_apart or listening == {"127.0.0.1"}
     before = sum(sum(rank.cpu_times()[:2]) for rank in ranks)
@@ -242,6 +248,8 @@ def test_a_wrong_rule_is_found_and_shrunk(project, name, plant):
     project.write("plant.py", plant)
     options = "--op sum --op relu --dtype float32 --check forward --nodes 3-4 --import plant.py"
     report = project.fuzz(f"--target {name}/sharded {options} --option ranks=2", cases=100)
-    (finding,) = (each for each in report["findings"] if (each["op"], each["nodes"]) == ("sum+relu", 2))
+    (finding,) = (
+        finding for finding in report["findings"] if (finding["op"], finding["nodes"]) == ("sum+relu", 2)
+    )
     done = project.reproduce(finding, python)
     assert done.returncode == 1 and "expected" in done.stdout.lower()

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from fuzzops.core.compile_options import Choice, Dimension, Staging
+from fuzzops.core.compile_options import Choice, CompileOptions, Dimension
 from fuzzops.core.finding import CHECKS
-from fuzzops.execute.executor import Examiner
+from fuzzops.execute.executor import Executor
 
 WRONG_DECOMPOSITION = """
 import torch
@@ -29,14 +29,17 @@ ROWS = (Dimension((("x", 0),), 3),)
 
 
 @pytest.fixture(scope="module")
-def exported(station):
-    started = station("torch/export")
-    with closing(Examiner([started], CHECKS)) as examiner:
-        yield lambda case: examiner.examine(case, started.target)
+def exported(live_target):
+    started = live_target("torch/export")
+    with closing(Executor([started], CHECKS)) as executor:
+        yield lambda case: executor.examine(case, started.target)
 
 
 def staged(case, stored=(), dynamic=(), **options):
-    return replace(case, staging=Staging(stored, dynamic, tuple(Choice(*each) for each in options.items())))
+    return replace(
+        case,
+        compile_options=CompileOptions(stored, dynamic, tuple(Choice(*option) for option in options.items())),
+    )
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from fuzzops.adapters import numpy
 from fuzzops.adapters.adapter import Gap, Leniency, Variant
 
 # With these its batches cross to a device in few copies, and its tensors can lie amid canaries.
-FREIGHT = {
+BATCHED_TRANSFER = {
     "joined": "np.concatenate([np.ravel(each) for each in tensors])",
     "piece": "flat[start:stop].reshape(shape).copy()",
     "inner": "flat[start:stop].reshape(shape)",
@@ -39,5 +39,5 @@ ADAPTER = replace(
     refusals=(),
     leniencies=[Leniency("invalid", "softmax", "axes wrap", lambda _: "PLANTED_LENIENCY" in os.environ)],
     gaps=[Gap("softmax", lambda a: a.dtype or not a.x.ndim, "not implemented")],
-    **(FREIGHT if "PLANTED_FREIGHT" in os.environ else {}),
+    **(BATCHED_TRANSFER if "PLANTED_BATCHED_TRANSFER" in os.environ else {}),
 )

@@ -87,23 +87,23 @@ def judged(reference, kernel, dtype, factor=1):
         (ball,), traced = tracing.follow(reference, {"x": x}, dtype)
         pairs = (ball, result), (backward(ball, Ball(upstream.astype(float), dtype))[x], gradient)
     held = [
-        (each, dtypes.convert(tensor.detach().double().numpy() * factor, dtype)) for each, tensor in pairs
+        (ball, dtypes.convert(tensor.detach().double().numpy() * factor, dtype)) for ball, tensor in pairs
     ]
-    return traced, *(compare(0, each, Tensor(dtype, actual)) for each, actual in held)
+    return traced, *(compare(0, ball, Tensor(dtype, actual)) for ball, actual in held)
 
 
 @pytest.mark.parametrize("name", TRACED)
 def test_a_traced_reference_has_a_tight_bound_and_a_gradient(name):
     assert judged(*TRACED[name], "float32") == (True, True, True)
     for dtype in ("float64", "float16", "bfloat16") if name != "rotated" else ():
-        assert not any(isinstance(each, Mismatch) for each in judged(*TRACED[name], dtype))
-    assert all(isinstance(each, Mismatch) for each in judged(*TRACED[name], "float32", 1.001)[1:])
+        assert not any(isinstance(comparison, Mismatch) for comparison in judged(*TRACED[name], dtype))
+    assert all(isinstance(comparison, Mismatch) for comparison in judged(*TRACED[name], "float32", 1.001)[1:])
 
 
 @pytest.mark.parametrize("name", OPAQUE)
 def test_any_other_has_a_loose_bound_and_a_gradient(name):
     assert judged(*OPAQUE[name], "float32") == (False, True, True)
-    assert all(isinstance(each, Mismatch) for each in judged(*OPAQUE[name], "float32", 1.2)[1:])
+    assert all(isinstance(comparison, Mismatch) for comparison in judged(*OPAQUE[name], "float32", 1.2)[1:])
 
 
 def test_a_reference_that_overflows_decides_nothing():
@@ -139,7 +139,7 @@ def test_a_write_through_a_view_is_not_traced_even_where_it_changes_no_value():
 
 
 def test_a_long_loop_has_a_gradient():
-    _, gradient = gradient_of(lambda x: functools.reduce(lambda state, each: state / 2 + each, x), [1] * 1200)
+    _, gradient = gradient_of(lambda x: functools.reduce(lambda state, x: state / 2 + x, x), [1] * 1200)
     assert gradient.value[-3:].tolist() == [0.25, 0.5, 1]
 
 

@@ -35,7 +35,7 @@ def ran(module_project):
     project.variables["GITHUB_STEP_SUMMARY"] = "summary.md"
     project.write("summary.md", "earlier\n\n")
     report = project.fuzz("--target mine.py --check forward --html run.html --junit run.xml", cases=600)
-    found = {each["op"]: each for each in report["findings"]}
+    found = {finding["op"]: finding for finding in report["findings"]}
     project("accept", found["neg"]["id"], "--reason", HOSTILE)
     return project, report, found
 
@@ -62,7 +62,7 @@ def opened(browser, path, **options):
 
 def tags(markdown):
     tokens = MarkdownIt("commonmark").enable("table").parse(markdown)
-    return {each.type for token in tokens for each in (token, *(token.children or ()))}
+    return {child.type for token in tokens for child in (token, *(token.children or ()))}
 
 
 def test_text_stays_text_in_markdown_xml_the_terminal_and_the_script(ran):
@@ -101,7 +101,7 @@ def test_the_page_is_worked_by_keyboard_and_runs_no_text(ran, browser, scheme):
         assert expected in page.inner_text(".body")
     assert [page.locator(f".body rect.{kind}").count() for kind in ("within", "past")] == [4, 1]
     cells = page.locator("#matrix tr", has_text="relu").locator("td")
-    assert [each.get_attribute("class") for each in cells.all()] == ["unsupported", "unsupported", "passed"]
+    assert [cell.get_attribute("class") for cell in cells.all()] == ["unsupported", "unsupported", "passed"]
     assert (page.title(), page.locator("img").count(), trouble) == ("fuzzops report", 0, [])
 
 

@@ -65,7 +65,7 @@ def test_shrinking_does_not_slide_into_another_bug(call):
 def test_a_trigger_is_taken_away_and_the_rest_is_kept(call):
     case = call("tril", "float16", x=[[np.nan, 0], [-5, 1]], diagonal=1)
     variants = without(case, frozenset({"NaN", "diagonal", "half precision"}))
-    assert [features(case) - features(each) for each in variants] == [
+    assert [features(case) - features(variant) for variant in variants] == [
         {"NaN"},
         {"diagonal"},
         {"half precision"},

@@ -13,7 +13,7 @@ from fuzzops.core.features import features
 from fuzzops.core.finding import CHECKS
 from fuzzops.core.op import REQUIRED
 from fuzzops.execute import environments
-from fuzzops.execute.executor import Examiner
+from fuzzops.execute.executor import Executor
 from fuzzops.generate.cases import Generator
 from fuzzops.generate.probing import with_probes
 from fuzzops.reference.expectation import Expectation, is_valid, is_well_typed
@@ -43,10 +43,10 @@ def plain_cases(op):
 
 
 @pytest.fixture(scope="module")
-def examiner(station):
+def executor(live_target):
     names = ["numpy", "torch", "paddle", *["oneflow"] * bool(environments.interpreter("oneflow", ""))]
-    with closing(Examiner([station(name) for name in names], CHECKS)) as examiner:
-        yield examiner
+    with closing(Executor([live_target(name) for name in names], CHECKS)) as executor:
+        yield executor
 
 
 def test_every_case_is_valid(cases):
@@ -70,10 +70,10 @@ def test_the_reference_answers_or_rejects_any_argument(op, cases):
     )
     given = case.args | members(case.args)
     changed = [case.changed({name: other}) for name, value in given.items() for other in extremes(value)]
-    for each in filter(is_well_typed, changed):
-        if is_valid(each):
+    for candidate in filter(is_well_typed, changed):
+        if is_valid(candidate):
             assert all(
-                math.prod(result.shape) <= MAX_ELEMENTS for result in Expectation(each, {}).outputs or ()
+                math.prod(result.shape) <= MAX_ELEMENTS for result in Expectation(candidate, {}).outputs or ()
             )
 
 
@@ -90,30 +90,33 @@ def test_the_strategy_reaches_its_boundaries(op, cases):
         assert min(tensor.size for tensor in data) <= 4
 
 
-def test_the_reference_agrees_with_the_frameworks(op, plain_cases, examiner):
+def test_the_reference_agrees_with_the_frameworks(op, plain_cases, executor):
     """A wrong reference gives a mismatch on all of them. An exception says nothing about it."""
-    batches = {t: [case for case in plain_cases if not a.gap(case)] for t, a in examiner.adapters.items()}
-    results = examiner.examine_all(batches, patience=1.5)
+    batches = {t: [case for case in plain_cases if not a.gap(case)] for t, a in executor.adapters.items()}
+    results = executor.examine_all(batches, timeout_scale=1.5)
     shares = []
     for target in batches:
         own = [result for result in results if result.target == target]
-        passed = sum(each.verdict.status == "passed" for each in own)
+        passed = sum(result.verdict.status == "passed" for result in own)
         failed = sum(
-            bool(each.verdict.failure and not (each.failure.slight or each.outcome.fault)) for each in own
+            bool(result.verdict.failure and not (result.failure.inexact or result.outcome.fault))
+            for result in own
         )
         shares.append(passed / (passed + failed) if passed >= 3 else 0)
     # Every framework that has lstsq is at times wrong with its default driver: see the corpus.
     assert max(shares) >= (0.7 if op.name == "lstsq" else 0.9)
 
 
-def test_broken_calls_are_invalid_and_variants_run(op, plain_cases, examiner):
+def test_broken_calls_are_invalid_and_variants_run(op, plain_cases, executor):
     """On torch, whose spellings of the variants are mostly derived from the plain ones."""
-    target, adapter = next((t, a) for t, a in examiner.adapters.items() if a.name == "torch")
+    target, adapter = next((t, a) for t, a in executor.adapters.items() if a.name == "torch")
     probed = with_probes(plain_cases[:20], ("variants", "invalid"), [adapter], np.random.default_rng(0))
     assert not any(is_valid(replace(case, probe="")) for case in probed if case.probe.startswith("invalid"))
-    results = examiner.examine_all({target: [case for case in probed if not adapter.gap(case)]}, patience=1.5)
+    results = executor.examine_all(
+        {target: [case for case in probed if not adapter.gap(case)]}, timeout_scale=1.5
+    )
     # Some of torch's variants write out of bounds, which must not reach the next op.
-    examiner.crews[target].close()
+    executor.workers[target].close()
     faults = [result.outcome.fault.text for result in results if result.outcome.fault]
     assert [text for text in faults if text.startswith(("NameError", "AttributeError"))] == []
 

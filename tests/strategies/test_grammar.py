@@ -35,7 +35,7 @@ def test_graphs_are_valid_and_mostly_decided():
     valid = [case for case in cases if steps(case)]
     assert len(valid) > 0.95 * len(cases)
     outputs = [Expectation(case, {}).outputs for case in valid]
-    decided = [all(np.isfinite(ball.radius).all() for ball in each) for each in outputs if each]
+    decided = [all(np.isfinite(ball.radius).all() for ball in output) for output in outputs if output]
     assert sum(decided) > 0.8 * len(valid)
 
 
@@ -46,7 +46,7 @@ def uses(case):
 @pytest.mark.parametrize(
     "has",
     [
-        lambda case: case.staging.stored,
+        lambda case: case.compile_options.stored,
         lambda case: len(case.outputs) > 1,
         lambda case: any(count > 1 and name not in case.tensors for name, count in uses(case).items()),
         lambda case: any(not call.operands for call in case.calls),
@@ -71,7 +71,9 @@ def refer(case, operands):
 
 def evaluated(case, run, values, errors):
     """The results, and then the gradients."""
-    operands = {name: Ball(values[name], each.dtype, errors.get(name)) for name, each in case.tensors.items()}
+    operands = {
+        name: Ball(values[name], tensor.dtype, errors.get(name)) for name, tensor in case.tensors.items()
+    }
     for name, ball in operands.items():
         ball.tracked = case.tensors[name].requires_grad
     results = run(operands)
@@ -118,8 +120,8 @@ def test_every_kind_covers_what_the_operands_may_be():
             seen[case.op] += 1
             for _ in range(4):
                 moved = {
-                    name: values[name] + each * rng.choice((-1, 1, 0.3), each.shape)
-                    for name, each in errors.items()
+                    name: values[name] + error * rng.choice((-1, 1, 0.3), error.shape)
+                    for name, error in errors.items()
                 }
                 for slot, exact in evaluated(case, partial(refer, case), values | moved, {}).items():
                     distance = np.abs(exact.value * 1.0 - bounded[slot].value)

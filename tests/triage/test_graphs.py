@@ -9,11 +9,11 @@ import pytest
 
 from fuzzops.core import catalogue, graph
 from fuzzops.core.case import Call, Case, Ref, Tensor
-from fuzzops.core.compile_options import Choice, Dimension, Staging
+from fuzzops.core.compile_options import Choice, CompileOptions, Dimension
 from fuzzops.core.finding import CHECKS
 from fuzzops.corpus import case_format
 from fuzzops.corpus.fields import Damaged
-from fuzzops.execute.executor import Examiner
+from fuzzops.execute.executor import Executor
 from fuzzops.reference.expectation import Expectation, is_valid
 
 
@@ -75,7 +75,7 @@ def test_an_error_grows_along_the_graph():
 @pytest.mark.parametrize(("terms", "bias"), [([4096, -4096], 1e-3), ([0.03] * 64, 2.0**20)])
 def test_a_product_may_be_summed_onto_its_bias(terms, bias):
     values = {"x0": [terms], "x1": np.ones((len(terms), 1)), "x2": [bias]}
-    tensors = {name: Tensor("float32", np.array(each, "float32")) for name, each in values.items()}
+    tensors = {name: Tensor("float32", np.array(value, "float32")) for name, value in values.items()}
     calls = (node("matmul", "t0", x="x0", other="x1"), node("add", "t1", x="t0", other="x2"))
     found, fused = (
         result(Case(tensors, calls, outputs=("t1",))),
@@ -98,18 +98,18 @@ def test_what_may_or_may_not_be_a_view_cannot_be_written():
     assert not is_valid(of([1, 2], *calls, outputs=("t0",)))
 
 
-def test_the_shares_of_a_gradient_add_up(station):
+def test_the_shares_of_a_gradient_add_up(live_target):
     case = of([1, 2], node("mul", "t0", x="x0", other="x0"), node("add", "t1", x="t0", other="x0"))
     case = replace(case, upstream=(1.0,)).changed({"x0": replace(case.tensors["x0"], requires_grad=True)})
     assert Expectation(case, {}).gradients["x0"].value.tolist() == [3, 5]
-    with closing(Examiner([torch := station("torch")], CHECKS)) as examiner:
-        assert examiner.examine(case, torch.target).verdict.status == "passed"
+    with closing(Executor([torch := live_target("torch")], CHECKS)) as executor:
+        assert executor.examine(case, torch.target).verdict.status == "passed"
 
 
 def test_a_pack_is_judged_as_its_members_are(call):
     members = [call("exp", x=[1, 2]), call("sort", x=[2, 1])]
-    pack = graph.union([graph.as_graph(each, len(Expectation(each, {}).outputs)) for each in members])
-    alone = [ball.value.tolist() for each in members for ball in Expectation(each, {}).outputs]
+    pack = graph.union([graph.as_graph(member, len(Expectation(member, {}).outputs)) for member in members])
+    alone = [ball.value.tolist() for member in members for ball in Expectation(member, {}).outputs]
     assert [ball.value.tolist() for ball in Expectation(pack, {}).outputs] == alone
 
 
@@ -121,13 +121,19 @@ def test_eager_graphs_raise_no_alarm_of_their_own(project):
 
 STAGED = replace(
     of([1, 2], *THIRD, node("neg", x="t1"), outputs=("t1",)),
-    staging=Staging((), (Dimension((("x0", 0),), 5),), (Choice("without", ("a",)), Choice("at", 1, "x0"))),
+    compile_options=CompileOptions(
+        (), (Dimension((("x0", 0),), 5),), (Choice("without", ("a",)), Choice("at", 1, "x0"))
+    ),
 )
 
 
 def test_a_graph_is_stored_whole(tmp_path):
     read = case_format.decode(json.loads(json.dumps(case_format.encode(STAGED, {}))), tmp_path)
-    assert (read.calls, read.outputs, read.staging) == (STAGED.calls, STAGED.outputs, STAGED.staging)
+    assert (read.calls, read.outputs, read.compile_options) == (
+        STAGED.calls,
+        STAGED.outputs,
+        STAGED.compile_options,
+    )
 
 
 @pytest.mark.parametrize(

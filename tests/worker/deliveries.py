@@ -21,7 +21,7 @@ from fuzzops.generate.probing import with_probes, with_strided_upstreams
 from fuzzops.worker.framework import Framework
 from fuzzops.worker.main import _QUIET_SECONDS, _gathered, _quickly
 from fuzzops.worker.progress import Progress
-from fuzzops.worker.transfer import Carrier
+from fuzzops.worker.transfer import Transfer
 
 OPS = ("maximum", "abs", "tril", "transpose", "sort", "split", "repeat", "sum", "cumsum", "matmul")
 
@@ -72,7 +72,7 @@ def compared(framework, cases):
     _quickly(framework, cases, SimpleNamespace(send=together.extend), progress)
     framework._upload, framework._download = upload, download
     unflanked = [replace(case, guard="") if case.guard == guards.FLANKS else case for case in cases]
-    alone = [_gathered(Carrier(framework), case, 0, progress) for case in unflanked]
+    alone = [_gathered(Transfer(framework), case, 0, progress) for case in unflanked]
     triples = list(zip(cases, together, alone, strict=True))
     return {
         "differing": [f"{case.op} {case.probe} {case.guard}" for case, *both in triples if not same(*both)],

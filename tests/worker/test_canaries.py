@@ -11,7 +11,7 @@ from fuzzops.adapters import jax, paddle, torch
 from fuzzops.core import guards, probes
 from fuzzops.core.case import Tensor
 from fuzzops.core.finding import CHECKS
-from fuzzops.execute.executor import Examiner
+from fuzzops.execute.executor import Executor
 
 STRAYING = """
 import ctypes, os
@@ -52,7 +52,7 @@ from fuzzops.core import guards, probes
 from fuzzops.core.case import Case, Tensor
 from fuzzops.worker import main
 from fuzzops.worker.framework import Framework
-from fuzzops.worker.transfer import Carrier
+from fuzzops.worker.transfer import Transfer
 from fuzzops.worker.progress import Progress
 
 def overrun(y):
@@ -129,7 +129,7 @@ cases = [replace(bare, guard=guards.FLANKS, probe=probe) for probe in ("", probe
 for name, kernel in kernels.items():
     framework._namespace["kernel"], outcomes = kernel, []
     main._quickly(framework, [*cases, bare], SimpleNamespace(send=outcomes.extend), progress)
-    outcomes.insert(0, main._gathered(Carrier(framework), cases[0], 0, progress))
+    outcomes.insert(0, main._gathered(Transfer(framework), cases[0], 0, progress))
     values = [[t.values.tolist() for t in (*o.outputs, *o.gradients.values())] for o in outcomes]
     differs = any(each.fault for each in outcomes) or any(each != values[-1] for each in values)
     print(name, differs, sum(bool(each.strays) for each in outcomes))
@@ -159,9 +159,11 @@ def test_flanks_are_drawn_where_they_see_more_than_guard_pages():
 )
 def test_a_stray_access_on_a_device_is_found_and_reproduced(project, bug, check, title):
     project.plant(bug)
-    project.variables |= {"PLANTED_GPUS": "1", "PLANTED_FREIGHT": "1"}
+    project.variables |= {"PLANTED_GPUS": "1", "PLANTED_BATCHED_TRANSFER": "1"}
     report = project.fuzz(f"--target planted:cuda --op abs --dtype float32 --check {check}", cases=80)
-    (finding,) = [each for each in report["findings"] if each["title"] == f"abs {title} ({guards.FLANKS})"]
+    (finding,) = [
+        finding for finding in report["findings"] if finding["title"] == f"abs {title} ({guards.FLANKS})"
+    ]
     assert (finding["evidence"], finding["elements"]) == ("confirmed", 3)
     assert project.entry(finding)["case"]["guard"] == guards.FLANKS
     assert project.reproduce(finding).returncode == 1
@@ -171,9 +173,9 @@ def test_a_stray_access_on_a_device_is_found_and_reproduced(project, bug, check,
 
 def test_a_sticky_error_amid_canaries_is_still_one(project):
     project.plant("poison")
-    project.variables |= {"PLANTED_GPUS": "1", "PLANTED_FREIGHT": "1"}
+    project.variables |= {"PLANTED_GPUS": "1", "PLANTED_BATCHED_TRANSFER": "1"}
     report = project.fuzz("--target planted:cuda --op abs --dtype float32 --check forward", cases=150)
-    assert [project.entry(each)["symptom"] for each in report["findings"]] == ["poisons the device"]
+    assert [project.entry(finding)["symptom"] for finding in report["findings"]] == ["poisons the device"]
 
 
 @pytest.mark.parametrize(("kernel", "when"), [("in_forward", ""), ("in_backward", " in backward")])
@@ -193,9 +195,9 @@ def test_a_write_past_a_kernels_own_result_is_found_and_reproduced(project, kern
 
 
 @pytest.mark.parametrize("device", ["cpu", "cuda"])
-def test_only_a_kernel_that_strays_disturbs_the_canaries(project, station, device):
+def test_only_a_kernel_that_strays_disturbs_the_canaries(project, live_target, device):
     if device == "cuda":
-        station("torch:cuda")
+        live_target("torch:cuda")
     project.write("unusual.py", UNUSUAL)
     done = project(device, module="unusual")
     assert done.returncode == 0, done.stderr
@@ -204,16 +206,16 @@ def test_only_a_kernel_that_strays_disturbs_the_canaries(project, station, devic
 
 
 @pytest.mark.parametrize("name", ["torch", "paddle", "torch:cuda", "paddle:cuda"])
-def test_a_framework_sees_nothing_of_the_flanks(station, call, name):
-    real = station(name)
+def test_a_framework_sees_nothing_of_the_flanks(live_target, call, name):
+    real = live_target(name)
     cases = [call("flip", of=dtype, x=[[1, 0, 1]], dims=(1,)) for dtype in real.adapter.dtypes]
     cases += [call("neg", x=np.ones(shape), upstream=(1, 2)) for shape in ((), (0, 2), (300, 300))]
     view = Tensor("float32", np.ones((2, 2), "float32"), (1, 3), 1)
     cases += [call("abs", x=view, probe=probe) for probe in (probes.OUT, probes.IN_PLACE)]
-    with closing(Examiner([real], CHECKS)) as examiner:
+    with closing(Executor([real], CHECKS)) as executor:
         for case in cases:
             bare, flanked = (
-                examiner.examine_all({real.target: [replace(case, guard=guard)]})[0]
+                executor.examine_all({real.target: [replace(case, guard=guard)]})[0]
                 for guard in ("", guards.FLANKS)
             )
             assert flanked.verdict.status == bare.verdict.status != "failed", case.args

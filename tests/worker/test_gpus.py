@@ -11,8 +11,8 @@ import pytest
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.finding import CHECKS
 from fuzzops.core.outcome import Outcome
-from fuzzops.execute.executor import Examiner
-from fuzzops.execute.timeouts import Patience
+from fuzzops.execute.executor import Executor
+from fuzzops.execute.timeouts import Timeouts
 from fuzzops.generate.cases import Generator
 from fuzzops.generate.probing import with_probes
 from fuzzops.triage import sanitizer
@@ -57,7 +57,7 @@ def slow(x):
 """
 
 # Runs in an interpreter of its own, since the tests import no framework that they fork from.
-FREIGHT = """
+BATCHED_TRANSFER = """
 import sys
 from pathlib import Path
 import numpy as np
@@ -65,7 +65,7 @@ from fuzzops.core import catalogue
 from fuzzops.generate.cases import Generator
 from fuzzops.worker import main
 from fuzzops.worker.framework import Framework
-from fuzzops.worker.transfer import Carrier, Freight
+from fuzzops.worker.transfer import Transfer, BatchedTransfer
 from fuzzops.worker.progress import Progress
 
 framework = Framework(f"fuzzops.adapters.{sys.argv[1]}:ADAPTER")
@@ -77,11 +77,11 @@ rng = np.random.default_rng(0)
 generator = Generator(catalogue.ops()["maximum"], ("float32", "float64", "int64"), rng, 0.5)
 cases = [each for each in generator.cases(30, fills=4) if each.elements and not framework.adapter.gap(each)]
 answers = []
-for make in (lambda: Carrier(framework), lambda: Freight(framework, cases)):
+for make in (lambda: Transfer(framework), lambda: BatchedTransfer(framework, cases)):
     copies.clear()
-    carrier = make()
-    outcomes = [main._gathered(carrier, case, 0, Progress(Path("progress"))) for case in cases]
-    carrier.deliver()
+    transfer = make()
+    outcomes = [main._gathered(transfer, case, 0, Progress(Path("progress"))) for case in cases]
+    transfer.deliver()
     answers.append([t for each in outcomes for t in (*each.outputs, *each.gradients.values()) if t])
     print(sum(copies))
 print(len(answers[0]), sum(a.same_as(b) for a, b in zip(*answers, strict=True)))
@@ -106,13 +106,13 @@ def test_jobs_are_spread_over_the_visible_gpus_and_share_their_memory(project, g
     assert seats == {"5 0.4000": 2, "3 0.8000": 1} | self_tests
 
 
-def test_with_large_cases_one_job_on_each_gpu_has_half_of_its_memory(station):
-    cpu = station("numpy")
+def test_with_large_cases_one_job_on_each_gpu_has_half_of_its_memory(live_target):
+    cpu = live_target("numpy")
     cuda = replace(
         cpu, target=replace(cpu.target, device="cuda"), gpus=(Gpu("0", "A", "d", 0), Gpu("1", "B", "d", 0))
     )
     seated = [cuda.seated(job, 6, True) for job in range(6)]
-    assert [(each.hardware[0], each.share) for each in seated] == [
+    assert [(live_target.hardware[0], live_target.share) for live_target in seated] == [
         ("A", 0.4),
         ("B", 0.4),
         *[("A", 0.2), ("B", 0.2)] * 2,
@@ -213,9 +213,9 @@ def test_a_job_without_a_worker_ends_and_the_last_one_fails_the_run(project, gpu
     assert f"{word}: a worker for planted:cuda did not start: RuntimeError: CUDA error: out of" in done.stderr
 
 
-def test_a_gpu_may_load_a_kernel_at_any_call_of_an_op(station, call):
-    cpu = station("numpy")
-    on_cpu, on_gpu = (Patience(replace(cpu, target=replace(cpu.target, device=d))) for d in ("cpu", "cuda"))
+def test_a_gpu_may_load_a_kernel_at_any_call_of_an_op(live_target, call):
+    cpu = live_target("numpy")
+    on_cpu, on_gpu = (Timeouts(replace(cpu, target=replace(cpu.target, device=d))) for d in ("cpu", "cuda"))
     on_gpu.returned(call("neg", x=[1]), Outcome())
     other_dtype = call("neg", of="float16", x=[1])
     assert on_gpu.of_case(other_dtype, 1) == pytest.approx(on_cpu.of_case(other_dtype, 1) + 30)
@@ -223,52 +223,56 @@ def test_a_gpu_may_load_a_kernel_at_any_call_of_an_op(station, call):
 
 @pytest.mark.parametrize("framework", ["torch", "paddle"])
 def test_a_batch_crosses_in_few_copies_and_gives_the_same(project, framework):
-    project.write("freight.py", FREIGHT)
-    done = project(framework, module="freight")
+    project.write("batched_transfer.py", BATCHED_TRANSFER)
+    done = project(framework, module="batched_transfer")
     alone, together, tensors, same = map(int, done.stdout.split()[-4:])
     assert together < alone / 5 and same == tensors > 100
 
 
 @pytest.mark.parametrize("name", ["torch:cuda", "paddle:cuda", "jax:cuda"])
-def test_a_real_gpu_gives_a_batch_what_it_gives_each_case(station, name):
-    started, rng = station(name), np.random.default_rng(0)
+def test_a_real_gpu_gives_a_batch_what_it_gives_each_case(live_target, name):
+    started, rng = live_target(name), np.random.default_rng(0)
     cases = Generator(catalogue.ops()["tril"], dtypes.FLOATS, rng, 0.5).cases(8, fills=4)
     cases = [
-        each
-        for each in with_probes(cases, CHECKS[:-1], [started.adapter], rng)
-        if not started.adapter.gap(each)
+        probed
+        for probed in with_probes(cases, CHECKS[:-1], [started.adapter], rng)
+        if not started.adapter.gap(probed)
     ]
-    with closing(Examiner([started.seated(0, 4, False)], CHECKS)) as examiner:
-        together = [each.verdict.status for each in examiner.examine_all({started.target: cases})]
-        assert together == [examiner.examine(each, started.target).verdict.status for each in cases]
+    with closing(Executor([started.seated(0, 4, False)], CHECKS)) as executor:
+        together = [result.verdict.status for result in executor.examine_all({started.target: cases})]
+        assert together == [executor.examine(case, started.target).verdict.status for case in cases]
     assert "passed" in together and "unknown" not in started.hardware
 
 
-def test_a_real_gpu_recovers_from_a_device_side_assert(station, call):
-    started = station("torch:cuda")
+def test_a_real_gpu_recovers_from_a_device_side_assert(live_target, call):
+    started = live_target("torch:cuda")
     good = call("index_select", x=[1, 2], dim=0, index=[1])
     bad = call("index_select", x=[1, 2], dim=0, index=[5], probe="invalid index")
-    with closing(Examiner([started], CHECKS)) as examiner:
-        results = examiner.examine_all({started.target: [good, bad, replace(good)]})
-    assert [each.outcome.fault and each.outcome.fault.kind for each in results] == [None, "poisoned", None]
-    assert [each.verdict.status for each in results] == ["passed"] * 3
+    with closing(Executor([started], CHECKS)) as executor:
+        results = executor.examine_all({started.target: [good, bad, replace(good)]})
+    assert [result.outcome.fault and result.outcome.fault.kind for result in results] == [
+        None,
+        "poisoned",
+        None,
+    ]
+    assert [result.verdict.status for result in results] == ["passed"] * 3
 
 
 @pytest.mark.parametrize("name", ["torch:cuda", "torch:cuda/compile", "jax:cuda"])
-def test_a_real_gpu_has_workers_that_are_forks(station, call, name):
-    started = station(name)
+def test_a_real_gpu_has_workers_that_are_forks(live_target, call, name):
+    started = live_target(name)
     with closing(
-        Examiner([replace(started, target=replace(started.target, mode="eager"))], CHECKS)
-    ) as examiner:
-        (target,) = examiner.crews
-        assert examiner.examine(call("neg", x=[1, 2], upstream=(1,)), target).verdict.status == "passed"
+        Executor([replace(started, target=replace(started.target, mode="eager"))], CHECKS)
+    ) as executor:
+        (target,) = executor.workers
+        assert executor.examine(call("neg", x=[1, 2], upstream=(1,)), target).verdict.status == "passed"
     assert started.may_fork
 
 
-def test_a_real_gpu_leaves_a_mode_on_the_cpu_working(station, call):
-    station("torch:cuda")
-    started = station("torch/export")
-    with closing(Examiner([started], CHECKS)) as examiner:
+def test_a_real_gpu_leaves_a_mode_on_the_cpu_working(live_target, call):
+    live_target("torch:cuda")
+    started = live_target("torch/export")
+    with closing(Executor([started], CHECKS)) as executor:
         assert (
-            examiner.examine(call("neg", x=[1, 2], upstream=(1,)), started.target).verdict.status == "passed"
+            executor.examine(call("neg", x=[1, 2], upstream=(1,)), started.target).verdict.status == "passed"
         )

@@ -14,7 +14,7 @@ from fuzzops.core.case import Tensor
 from fuzzops.core.finding import CHECKS
 from fuzzops.corpus import case_format
 from fuzzops.corpus.fields import Damaged
-from fuzzops.execute.executor import Examiner
+from fuzzops.execute.executor import Executor
 from fuzzops.worker.guard_pool import GuardPool
 
 C_SOURCE = """
@@ -91,24 +91,24 @@ def test_a_stray_access_is_found_and_reproduced(strays, monkeypatch, kernel, che
 
 
 @pytest.mark.parametrize("name", ["numpy", "torch", "paddle", "oneflow"])
-def test_a_guard_changes_no_verdict_on_a_right_call(station, call, name):
-    real = station(name)
+def test_a_guard_changes_no_verdict_on_a_right_call(live_target, call, name):
+    real = live_target(name)
     cases = [call("flip", of=dtype, x=[[1, 0, 1]], dims=(1,)) for dtype in real.adapter.dtypes]
     view = Tensor("float32", np.ones((2, 2), "float32"), (1, 3), 1, requires_grad=True)
     cases.append(call("neg", x=view, upstream=(1, 2)))
     cases += [call("abs", x=[-1, 2], probe=probe) for probe in (probes.OUT, probes.IN_PLACE)]
     cases += [call("abs", x=np.zeros((2, 0)), probe=probe) for probe in (probes.OUT, probes.IN_PLACE)]
-    with closing(Examiner([real], CHECKS)) as examiner:
+    with closing(Executor([real], CHECKS)) as executor:
         for case in cases:
             verdicts = [
-                examiner.examine(replace(case, guard=g), real.target).verdict for g in ("", *guards.ALL)
+                executor.examine(replace(case, guard=g), real.target).verdict for g in ("", *guards.ALL)
             ]
             assert len({verdict.status for verdict in verdicts}) == 1, (case.op, case.args, verdicts)
 
 
 @pytest.mark.parametrize("name", ["numpy", "torch", "paddle", "oneflow"])
-def test_a_framework_shares_the_guarded_memory(station, call, tmp_path, name):
-    real = station(name)
+def test_a_framework_shares_the_guarded_memory(live_target, call, tmp_path, name):
+    real = live_target(name)
     adapter = real.adapter
     lines = [
         "import numpy as np",
@@ -127,8 +127,8 @@ def test_a_framework_shares_the_guarded_memory(station, call, tmp_path, name):
             f"assert {render(adapter.dtype_name, {})} == {dtype!r}",
             f"assert {render(adapter.download, {'dtype': dtype})}.tolist() == [1, 0], {dtype!r}",
         ]
-    with closing(Examiner([real], CHECKS)) as examiner:
-        worker = examiner.crews[real.target].worker("abs")
+    with closing(Executor([real], CHECKS)) as executor:
+        worker = executor.workers[real.target].worker("abs")
         assert worker.run_script(call("abs", x=[1]), "\n".join(lines), tmp_path / "shares.py", 5) == (
             "exit",
             0,

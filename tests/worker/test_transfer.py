@@ -39,8 +39,8 @@ def test_a_result_that_waits_for_delivery_is_safe_from_later_steps(project):
 
 
 @pytest.mark.parametrize(("device", "quick"), [("cpu", 1), ("cuda", 2)])
-def test_on_a_device_invalid_calls_run_quickly_but_for_bad_indices(station, call, device, quick):
-    cpu = station("numpy")
+def test_on_a_device_invalid_calls_run_quickly_but_for_bad_indices(live_target, call, device, quick):
+    cpu = live_target("numpy")
     cases = [call("abs", x=[1], probe=probe) for probe in ("", "invalid axis", "invalid index")]
     placed = replace(cpu, target=replace(cpu.target, device=device))
     worker = BatchWorker(placed, lambda: False, True, print)

@@ -89,7 +89,7 @@ def line(short):
     text = short.replace("F.", "nn.functional.").replace("T[", "Tensor([")
     parts = text.split("Tensor([")
     return "paddle." + "Tensor([".join(
-        [parts[0], *(each.replace("]", '],"float32")', 1) for each in parts[1:])]
+        [parts[0], *(part.replace("]", '],"float32")', 1) for part in parts[1:])]
     )
 
 
@@ -101,7 +101,7 @@ def test_a_call_means_what_paddle_makes_of_it(project):
     project.write("as_written.py", AS_WRITTEN)
     lines = list(map(line, CALLS.strip().splitlines()))
     done = project(*lines, module="as_written")
-    assert list(map(json.loads, done.stdout.splitlines())) == [[each, True] for each in lines], done.stderr
+    assert list(map(json.loads, done.stdout.splitlines())) == [[line, True] for line in lines], done.stderr
 
 
 def test_a_weight_with_only_an_offset_comes_back_contiguous(call):
@@ -147,8 +147,8 @@ def test_the_values_suit_the_calls_of_nearly_every_op():
 )
 def test_a_large_call_has_a_valid_small_version(call):
     smaller = list(scaling.smaller(plan(call), 2**16))
-    assert all(each.largest <= 2**16 for each in smaller)
-    assert any(is_valid(values.filled(each, np.random.default_rng(0))) for each in smaller)
+    assert all(plan.largest <= 2**16 for plan in smaller)
+    assert any(is_valid(values.filled(plan, np.random.default_rng(0))) for plan in smaller)
 
 
 @pytest.mark.parametrize(
@@ -198,7 +198,7 @@ def test_a_call_that_would_mean_something_else_is_not_taken(call, reason):
 
 
 @pytest.mark.parametrize(
-    ("call", "meaning"),
+    ("call", "planned"),
     [
         ("abs(T[2], name='a', out=None, device='cpu')", "abs(x=float32[2])"),
         ("add(T[2], T[2], None)", "add(x=float32[2], other=float32[2])"),
@@ -210,8 +210,8 @@ def test_a_call_that_would_mean_something_else_is_not_taken(call, reason):
         ("median(T[4, 3], dim=0)", "median(x=float32[4, 3], dim=0)"),
     ],
 )
-def test_an_argument_goes_to_the_parameter_that_paddle_gives_it(call, meaning):
-    assert str(plan(call)) == meaning
+def test_an_argument_goes_to_the_parameter_that_paddle_gives_it(call, planned):
+    assert str(plan(call)) == planned
 
 
 def test_an_argument_that_the_op_lacks_is_not_dropped():

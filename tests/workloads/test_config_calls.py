@@ -18,7 +18,7 @@ def first_call(op, api="", **parameters):
 
 X, IMAGE, LABEL = tensor(2, 3), tensor(2, 3, 4, 5), tensor(2, dtype="int64")
 ALL = (None, None, None)
-MEANINGS = [
+CALLS = [
     (
         "p_norm",
         {"x": X, "porder": 3.0, "axis": -1, "asvector": False},
@@ -126,16 +126,14 @@ REFUSALS = [
 ]
 
 
-@pytest.mark.parametrize(("op", "parameters", "own_op", "args"), MEANINGS, ids=[row[0] for row in MEANINGS])
+@pytest.mark.parametrize(("op", "parameters", "own_op", "args"), CALLS, ids=[row[0] for row in CALLS])
 def test_a_config_is_the_call_of_its_script(op, parameters, own_op, args):
     plan = first_call(op, **parameters)
     assert (plan.op, {name: plan.args[name] for name in args}) == (own_op, args)
 
 
 @pytest.mark.parametrize("value", [None, 0, X])
-@pytest.mark.parametrize(
-    ("op", "parameters"), [row[:2] for row in MEANINGS], ids=[row[0] for row in MEANINGS]
-)
+@pytest.mark.parametrize(("op", "parameters"), [row[:2] for row in CALLS], ids=[row[0] for row in CALLS])
 def test_no_script_drops_an_unknown_parameter(op, parameters, value):
     assert "the parameter colour of" in str(first_call(op, **parameters, colour=value))
 

@@ -53,7 +53,9 @@ def test_the_batch_and_the_fields_of_a_config():
     ids=range(6),
 )
 def test_a_malformed_config_names_its_cause(text, cause):
-    assert any(isinstance(each, Malformed) and cause in str(each) for _, each in configs.parse(text, 16))
+    assert any(
+        isinstance(parsed, Malformed) and cause in str(parsed) for _, parsed in configs.parse(text, 16)
+    )
 
 
 def test_a_family_has_a_call_for_each_member():

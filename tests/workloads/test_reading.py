@@ -20,7 +20,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, text, how):
     (clean := tmp_path / "clean").write_text(text)
     (saved := tmp_path / "调用 é.txt").write_bytes(SAVED[how](text))
     plain, found = reading.read([clean]), reading.read([saved])
-    assert [each.plan for each in found.entries] == [each.plan for each in plain.entries] != []
+    assert [entry.plan for entry in found.entries] == [entry.plan for entry in plain.entries] != []
     assert found.skipped == []
 
 
@@ -28,8 +28,11 @@ def test_a_malformed_line_is_named_and_the_rest_is_read(tmp_path):
     long = "paddle.abs(" + " " * reading.LONGEST_LINE + ")"
     (path := tmp_path / "calls.txt").write_text(f"paddle.abs(\n{long}\npaddle.rand(list[2])\n{LINES}")
     workload = reading.read([tmp_path])
-    assert [each.place.line for each in workload.entries] == [4, 5]
-    assert [(str(each.place), each.reason, each.is_malformed) for each in workload.skipped] == [
+    assert [entry.place.line for entry in workload.entries] == [4, 5]
+    assert [
+        (str(skipped_call.place), skipped_call.reason, skipped_call.is_malformed)
+        for skipped_call in workload.skipped
+    ] == [
         (f"{path}:1", "it ends too early", True),
         (f"{path}:2", "the line is past the limit of 256 KiB", True),
         (f"{path}:3", "paddle.rand is not in the catalogue", False),

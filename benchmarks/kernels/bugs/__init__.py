@@ -6,8 +6,8 @@ import pkgutil
 from kernels.bugs.bug import Bug
 
 BUGS: dict[str, Bug] = {
-    each.name: each
+    variable.name: variable
     for module in pkgutil.iter_modules(__path__)
-    for each in vars(importlib.import_module(f"{__name__}.{module.name}")).values()
-    if isinstance(each, Bug)
+    for variable in vars(importlib.import_module(f"{__name__}.{module.name}")).values()
+    if isinstance(variable, Bug)
 }

@@ -28,5 +28,5 @@ def gather_strided_index(stock: Stock, x: Tensor, dim: int, index: Tensor, **opt
 def cat_checks_first_layout(stock: Stock, tensors: list[Tensor], dim: int = 0) -> Tensor:
     """The path that copies whole blocks is chosen by the layout of the first input alone."""
     if tensors and tensors[0].is_contiguous():
-        tensors = [each if each.is_contiguous() else as_if_contiguous(each) for each in tensors]
+        tensors = [tensor if tensor.is_contiguous() else as_if_contiguous(tensor) for tensor in tensors]
     return stock(tensors, dim)

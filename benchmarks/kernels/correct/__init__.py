@@ -9,10 +9,10 @@ from kernels.correct.implementation import Implementation
 from kernels.correct.methods import METHODS
 
 IMPLEMENTATIONS = [
-    each
+    variable
     for module in (reductions, normalisations, linear, pointwise)
-    for each in vars(module).values()
-    if isinstance(each, Implementation)
+    for variable in vars(module).values()
+    if isinstance(variable, Implementation)
 ]
 
 __all__ = ["IMPLEMENTATIONS", "METHODS", "Implementation"]

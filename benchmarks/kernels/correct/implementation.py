@@ -32,7 +32,7 @@ def implements(
 
 
 def has_floats(*tensors: Tensor) -> bool:
-    return all(each.is_floating_point() and each.numel() for each in tensors)
+    return all(tensor.is_floating_point() and tensor.numel() for tensor in tensors)
 
 
 def load(x: Tensor, dtype: torch.dtype | None = None) -> Array:

@@ -67,7 +67,7 @@ def convolution(
     if transposed or not has_floats(x, weight, result):
         return result
     rank, counts = x.ndim - 2, result.shape[2:]
-    geometry = [np.broadcast_to(each, rank) for each in (weight.shape[2:], *steps)]
+    geometry = [np.broadcast_to(step, rank) for step in (weight.shape[2:], *steps)]
     windows = _windows(load(x), *geometry, counts).reshape(
         len(x), groups, weight.shape[1], counts.numel(), -1
     )
@@ -91,7 +91,7 @@ def avg_pool2d(
     result = stock(x, kernel, stride, padding, ceil_mode, count_include_pad, divisor)
     if not has_floats(x, result):
         return result
-    geometry = [np.broadcast_to(each, 2) for each in (kernel, stride or kernel, padding, 1)]
+    geometry = [np.broadcast_to(step, 2) for step in (kernel, stride or kernel, padding, 1)]
     sizes = []
     for length, count, size, step, pad, _ in zip(x.shape[-2:], result.shape[-2:], *geometry, strict=True):
         starts, margin = np.arange(count) * step - pad, pad * count_include_pad

@@ -78,7 +78,7 @@ def _fold(merge: Callable[[State, State], State], state: State) -> State:
     """One element after another. Long rows are first folded in halves, as a vector kernel's lanes are."""
     while (count := len(state[0])) > _LONGEST_LOOP:
         half = count // 2
-        merged = merge(tuple(each[:half] for each in state), tuple(each[half : 2 * half] for each in state))
+        merged = merge(tuple(part[:half] for part in state), tuple(part[half : 2 * half] for part in state))
         state = tuple(np.concatenate([new, old[2 * half :]]) for new, old in zip(merged, state, strict=True))
     return reduce(merge, zip(*state, strict=True))
 

@@ -142,7 +142,7 @@ def batch_norm(
     eps: float,
 ) -> tuple[Tensor, ...]:
     running = running_mean, running_var
-    before = [None if each is None else load(each).copy() for each in running]
+    before = [None if tensor is None else load(tensor).copy() for tensor in running]
     results = stock(x, weight, bias, *running, training, momentum, eps)
     if not has_floats(x):
         return results

@@ -11,7 +11,7 @@ from kernels.dispatch import Stock
 
 def _alike(result: Tensor, *operands: Tensor | float) -> bool:
     """Python numbers and mixed dtypes are left to the stock kernel."""
-    return has_floats(result) and all(getattr(each, "dtype", None) == result.dtype for each in operands)
+    return has_floats(result) and all(getattr(operand, "dtype", None) == result.dtype for operand in operands)
 
 
 @implements("add", "add.Tensor", lambda x: torch.add(x, x.T, alpha=0.3), whole=False)

@@ -52,7 +52,7 @@ _REACH = {dtype: _reach(dtype) for dtype in _ABOVE}
 
 def _joined(a: Any) -> str:
     """Unlike torch, JAX counts a 0-d tensor as any other."""
-    return next(name for name in _ABOVE if all(name in _REACH[each.dtype] for each in tensors_of(a)))
+    return next(name for name in _ABOVE if all(name in _REACH[tensor.dtype] for tensor in tensors_of(a)))
 
 
 def _floating(a: Any) -> str:

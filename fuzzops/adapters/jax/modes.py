@@ -15,9 +15,9 @@ def _has_a_mask(a: Any) -> bool:
 
 
 def _defies_symbols(case: Case) -> str | None:
-    if case.staging.dynamic and any(call.op == "equal" for call in case.calls):
+    if case.compile_options.dynamic and any(call.op == "equal" for call in case.calls):
         return "a symbolic dimension is documented to be unequal to every number"
-    for dimension in case.staging.dynamic:
+    for dimension in case.compile_options.dynamic:
         name, axis = dimension.axes[0]
         if not (dimension.first and case.tensors[name].shape[axis]):
             return "a symbolic dimension is documented to be at least 1"

@@ -43,7 +43,7 @@ FAMILY = Family(
     gaps=(
         Gap("flatten transpose", lambda a: not a.x.ndim, "a 0-d array has no axis"),
         Gap("squeeze", _keeps_an_axis, "an axis that is named must have length 1"),
-        Gap("meshgrid", lambda a: not all(each.ndim for each in a.tensors), "the arrays must be vectors"),
+        Gap("meshgrid", lambda a: not all(tensor.ndim for tensor in a.tensors), "the arrays must be vectors"),
         Gap("split", lambda a: isinstance(a.size, int), "every size must be given"),
         Gap(
             "tensor_split",

@@ -33,9 +33,9 @@ def _is_promoted(a: Any) -> bool:
     kinds = (int, float) if a.x.dtype in FORMATS else bool if a.x.dtype == "bool" else int
     operands = [getattr(a, name, None) for name in ("other", "min", "max")]
     return any(
-        each.dtype != a.x.dtype if isinstance(each, Tensor) else not isinstance(each, kinds)
-        for each in operands
-        if each is not None
+        operand.dtype != a.x.dtype if isinstance(operand, Tensor) else not isinstance(operand, kinds)
+        for operand in operands
+        if operand is not None
     )
 
 

@@ -19,15 +19,17 @@ _SENTINEL = "neg"
 
 
 def _unable(case: Case) -> str | None:
-    dtypes = [each.dtype for each in case.tensors.values()] + [call.args.get("dtype") for call in case.calls]
-    if "bfloat16" in dtypes and case.staging.option("mlir", 0):
+    dtypes = [tensor.dtype for tensor in case.tensors.values()] + [
+        call.args.get("dtype") for call in case.calls
+    ]
+    if "bfloat16" in dtypes and case.compile_options.option("mlir", 0):
         return 'on bfloat16 the MLIR round trip exits with "unsupported oneflow data type"'
     for name, tensor in case.tensors.items():
-        if case.op == _SENTINEL or name in case.staging.stored:
+        if case.op == _SENTINEL or name in case.compile_options.stored:
             continue
         if tensor.shape[:1] == (0,):
             return "nn.Graph aborts on any input whose first axis is empty"
-        if tensor.strides and case.staging.option("as_is", False, name):
+        if tensor.strides and case.compile_options.option("as_is", False, name):
             return "nn.Graph makes any strided input contiguous by overwriting its storage"
     return None
 

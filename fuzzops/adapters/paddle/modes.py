@@ -27,7 +27,7 @@ _REFUSALS = (
     Refusal(
         r"kernel output args \(0\) defs should equal",
         "only eager mode has a kernel for the dtype, the one that makes a view",
-        when=lambda a: any(each.dtype != "float32" for each in tensors_of(a)),
+        when=lambda a: any(tensor.dtype != "float32" for tensor in tensors_of(a)),
     ),
     Refusal(r"only .* in dynamic graph mode|don't support \w+ in static graph", "the call is eager only"),
     Refusal(
@@ -50,7 +50,7 @@ _REFUSALS = (
 
 def _needs_a_length(case: Case) -> str | None:
     """The number of a Program's values and their ranks are settled when it is built."""
-    axes = [pair for dimension in case.staging.dynamic for pair in dimension.axes]
+    axes = [pair for dimension in case.compile_options.dynamic for pair in dimension.axes]
     varying = {name for name, _ in axes}
     for call in case.calls:
         if varying.isdisjoint(call.operands.values()):
@@ -76,7 +76,7 @@ STATIC = Mode(
         else StaticWithBackward(seeded, wanted, {_TRACING}) if wanted else Static({_TRACING})""",
     backward="compiled.backward(*inputs, *upstreams)",
     runners=("fuzzops.runners.paddle_static",),
-    setup=[f"require_ipu() if device == 'ipu' else ({each})" for each in CORE.setup],
+    setup=[f"require_ipu() if device == 'ipu' else ({source})" for source in CORE.setup],
     dynamic=True,
     stores=True,
     aliases=False,
@@ -130,7 +130,7 @@ _INFERENCE = replace(
     backward="",
     runners=("fuzzops.runners.paddle_inference",),
     setup=None,
-    plainer="static",
+    simpler="static",
     options=(
         Option("ir_optim", (True, True, True, True, False)),
         Option("onednn", (False, True, True)),
@@ -149,7 +149,9 @@ _INFERENCE = replace(
         Refusal(
             r"^RuntimeError: std::exception",
             "oneDNN is documented to have bfloat16 only on some processors",
-            when=lambda a: "bfloat16" in (getattr(a, "dtype", ""), *(each.dtype for each in tensors_of(a))),
+            when=lambda a: (
+                "bfloat16" in (getattr(a, "dtype", ""), *(tensor.dtype for tensor in tensors_of(a)))
+            ),
         ),
     ),
 )

@@ -34,7 +34,7 @@ _PASSES = replace(
     backward="",
     runners=("fuzzops.runners.paddle_passes",),
     setup=None,
-    plainer="static",
+    simpler="static",
     options=(Option(PASSES, _DRAWN, several=True, usual=len(_DRAWN)), Option(WITHOUT, (), several=True)),
     fired="compiled.fired",
     passes=PASSES,

@@ -26,7 +26,7 @@ def _variants(n: int) -> dict[str, list[Variant]]:
     )
     return {
         f"avg_pool{n}d": average,
-        f"max_pool{n}d": [replace(each, when=lambda a: not a.return_indices) for each in maximum],
+        f"max_pool{n}d": [replace(gap, when=lambda a: not a.return_indices) for gap in maximum],
         f"adaptive_avg_pool{n}d": adaptive[:1],
     }
 

@@ -47,7 +47,7 @@ def _limits_cross(a: Any) -> bool:
 
 
 def _limits_widen(a: Any) -> bool:
-    shapes = [each.shape for each in tensors_of(a)]
+    shapes = [tensor.shape for tensor in tensors_of(a)]
     return a.min is not None and a.max is not None and np.broadcast_shapes(*shapes) != a.x.shape
 
 

@@ -30,10 +30,10 @@ def not_promoted(ops: str, *operands: str) -> Gap:
     """The tensors among `operands` need one dtype, and the Python numbers its kind or a lower one."""
 
     def is_promoted(a: Any) -> bool:
-        given = [each for name in operands if (each := getattr(a, name, None)) is not None]
-        dtype, *others = {each.dtype for each in given if isinstance(each, Tensor)}
+        given = [operand for name in operands if (operand := getattr(a, name, None)) is not None]
+        dtype, *others = {operand.dtype for operand in given if isinstance(operand, Tensor)}
         kinds = (int, float) if dtype in FORMATS else (bool,) if dtype == "bool" else (int,)
-        return bool(others) or any(type(each) not in (Tensor, *kinds) for each in given)
+        return bool(others) or any(type(operand) not in (Tensor, *kinds) for operand in given)
 
     return Gap(ops, is_promoted, "there is no type promotion")
 

@@ -14,7 +14,7 @@ _LOWERED = f"""({_EXPORTED}) if decompositions == 'none'
 
 
 def _unable(case: Case) -> str | None:
-    if case.upstream and case.staging.option("decompositions", "none") != "none":
+    if case.upstream and case.compile_options.option("decompositions", "none") != "none":
         return "run_decompositions gives a program for inference"
     return None
 

@@ -16,7 +16,7 @@ _SHARDED = replace(
     # Every rank would import these at its first op, which takes a second.
     preload="import torch._dynamo, torch.distributed.tensor",
     # Neither gloo nor NCCL sends these.
-    dtypes=[each for each in dtypes.ALL if each not in ("int16", "uint16", "uint32", "uint64")],
+    dtypes=[dtype for dtype in dtypes.ALL if dtype not in ("int16", "uint16", "uint32", "uint64")],
     spellings={
         "empty": f"(new := dtensor.empty(shape, {_NEW}, requires_grad=requires_grad)), new.requires_grad",
         "zeros": f"dtensor.zeros(shape, {_NEW})",

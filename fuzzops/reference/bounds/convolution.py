@@ -21,5 +21,5 @@ def mixed(values: Array, dtype: str, kernel: tuple[int, ...]) -> float:
 
 def transform_is_unsafe(x: Array, weight: Array, depth: int, dtype: str) -> bool:
     """Whether a transform, or a sum of products of transforms, is not finite."""
-    a, b = (float(np.abs(each).max(initial=1)) for each in (x, weight))
+    a, b = (float(np.abs(operand).max(initial=1)) for operand in (x, weight))
     return not a * b * TILE * depth < FORMATS[dtypes.accumulator(dtype)].max

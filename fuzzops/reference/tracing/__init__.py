@@ -82,7 +82,7 @@ def follow(
     reference: Callable[..., Any], args: Mapping[str, Any], dtype: str
 ) -> tuple[tuple[Ball, ...], bool]:
     """The results of `reference` on `args`, which has a ball for each tensor; and whether it was traced."""
-    balls = {name: each for name, each in members(args).items() if isinstance(each, Ball)}
+    balls = {name: member for name, member in members(args).items() if isinstance(member, Ball)}
     floats = {name: ball for name, ball in balls.items() if ball.is_float}
 
     def call(changed: Mapping[str, Any]) -> list[Any]:
@@ -93,7 +93,7 @@ def follow(
     overflows: list[object] = []
     try:
         with np.errstate(over="call", call=lambda *event: overflows.append(event)):
-            values = [np.asarray(each) for each in call({})]
+            values = [np.asarray(array) for array in call({})]
     except (Invalid, Undefined):
         raise
     except Exception as error:
@@ -105,4 +105,4 @@ def follow(
     kinds = [_dtype(value, dtype) for value in values]
     traced = _traced(call, inputs, values, kinds)
     results = traced or black_box.results(call, inputs, values, kinds)
-    return tuple(each.undecided(bool(overflows)) for each in results), bool(traced)
+    return tuple(result.undecided(bool(overflows)) for result in results), bool(traced)

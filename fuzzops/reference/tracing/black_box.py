@@ -20,10 +20,10 @@ _STEP = 2.0**-24
 def _attempt(call: Call, changed: Mapping[str, Array], like: Sequence[Array]) -> list[Array]:
     """NaN where the inputs have left the reference's domain."""
     with suppress(Exception):
-        found = [np.asarray(each) for each in call(changed)]
-        if [each.shape for each in found] == [each.shape for each in like]:
+        found = [np.asarray(array) for array in call(changed)]
+        if [array.shape for array in found] == [array.shape for array in like]:
             return found
-    return [np.full(each.shape, np.nan) for each in like]
+    return [np.full(array.shape, np.nan) for array in like]
 
 
 def _pullback(call: Call, name: str, x: Array, values: Sequence[Array], slot: int, unsafe: bool) -> Pullback:
@@ -72,10 +72,10 @@ def results(
     for slot, (value, dtype) in enumerate(zip(values, kinds, strict=True)):
         if dtype in FORMATS:
             value = wide(value)
-            error = opaque.movement(value, (each[slot] for each in nearby))
+            error = opaque.movement(value, (result[slot] for result in nearby))
             ball = Ball(value, dtype, error + opaque.tolerance(value, dtype, opaque.largest(inputs.values())))
         else:
-            ball = Ball(value, dtype).undecided(np.any([each[slot] != value for each in nearby], axis=0))
+            ball = Ball(value, dtype).undecided(np.any([other[slot] != value for other in nearby], axis=0))
         balls.append(ball.undecided(unsafe))
     real = {name: ball for name, ball in floats.items() if not ball.is_complex}
     for slot, (value, dtype) in enumerate(zip(values, kinds, strict=True)):

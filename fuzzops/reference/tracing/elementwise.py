@@ -20,9 +20,10 @@ _PERIODIC = (np.sin, np.cos, np.tan)
 
 
 def spread(*operands: Ball) -> list[Ball]:
-    shape = np.broadcast_shapes(*(each.shape for each in operands))
+    shape = np.broadcast_shapes(*(operand.shape for operand in operands))
     return [
-        each if each.shape == shape else each.move(lambda a: np.broadcast_to(a, shape)) for each in operands
+        operand if operand.shape == shape else operand.move(lambda a: np.broadcast_to(a, shape))
+        for operand in operands
     ]
 
 
@@ -30,7 +31,7 @@ def _flat(value: Array, error: Array, kinks: Array, *operands: Ball) -> Ball:
     """A result that is constant between its jumps."""
     zero = Ball(np.zeros(value.shape), operands[0].dtype, np.where(kinks, np.inf, 0.0))
     return Ball(value.astype(float), zero.dtype, error).derived(
-        *((each, lambda _: zero) for each in operands)
+        *((operand, lambda _: zero) for operand in operands)
     )
 
 
@@ -93,19 +94,19 @@ def _slope(function: Callable[[Array], Array], x: Array, value: Array, radius: A
 def smooth(ufunc: np.ufunc, *given: Ball) -> Ball:
     """Any function of floats that a library computes to a few ulps."""
     operands = spread(*given)
-    values, dtype = [each.value for each in operands], operands[0].dtype
+    values, dtype = [operand.value for operand in operands], operands[0].dtype
     value = np.asarray(ufunc(*values))
 
     def along(place: int) -> Callable[[Array], Array]:
         return lambda moved: np.asarray(ufunc(*values[:place], moved, *values[place + 1 :]))
 
     passed_on: Any = 0.0
-    for place, each in enumerate(operands):
-        if each.error is not None:
-            moved = 2 * pointwise.of_argument(along(place), each.value, each.radius)
+    for place, operand in enumerate(operands):
+        if operand.error is not None:
+            moved = 2 * pointwise.of_argument(along(place), operand.value, operand.radius)
             # Two ends do not show a pole or a turn that lies between them.
-            blind = (moved > np.maximum(np.abs(value), 1)) | (ufunc in _PERIODIC and each.radius > 0.5)
-            passed_on = passed_on + np.where(blind | np.isinf(each.radius), np.inf, moved)
+            blind = (moved > np.maximum(np.abs(value), 1)) | (ufunc in _PERIODIC and operand.radius > 0.5)
+            passed_on = passed_on + np.where(blind | np.isinf(operand.radius), np.inf, moved)
     # A kernel builds these from erf, tanh or exp, and adds 1 on the way.
     is_special = not hasattr(np, ufunc.__name__)
     terms = np.ones(()) if is_special or ufunc is np.logaddexp else None
@@ -128,7 +129,7 @@ def smooth(ufunc: np.ufunc, *given: Ball) -> Ball:
 
         return gradient
 
-    return Ball(value, dtype, error).derived(*((each, pullback(n)) for n, each in enumerate(operands)))
+    return Ball(value, dtype, error).derived(*((operand, pullback(n)) for n, operand in enumerate(operands)))
 
 
 def _exp(x: Ball) -> Ball:
@@ -155,9 +156,9 @@ def _absolute(x: Ball) -> Ball:
 
 def _logical(ufunc: np.ufunc, *flags: Ball) -> Ball:
     operands = spread(*flags)
-    error = np.max([np.broadcast_to(each.radius, each.shape) for each in operands], axis=0)
-    value = np.asarray(ufunc(*(each.value != 0 for each in operands)), float)
-    return Ball(value, flags[0].dtype, error).derived(*((each, lambda g: g) for each in operands))
+    error = np.max([np.broadcast_to(operand.radius, operand.shape) for operand in operands], axis=0)
+    value = np.asarray(ufunc(*(operand.value != 0 for operand in operands)), float)
+    return Ball(value, flags[0].dtype, error).derived(*((operand, lambda g: g) for operand in operands))
 
 
 _ARITHMETIC: dict[np.ufunc, Callable[..., Ball]] = {

@@ -22,7 +22,7 @@ def _reduction(over: Callable[..., Ball]) -> Callable[..., Ball]:
 
     def reduced(x: Ball, axis: Axes = None, *, keepdims: bool = False, **options: Any) -> Ball:
         named = range(x.ndim) if axis is None else np.atleast_1d(axis).tolist()
-        axes = tuple(each % x.ndim for each in named) if x.ndim else ()
+        axes = tuple(axis % x.ndim for axis in named) if x.ndim else ()
         result = over(x, axes, **options)
         return result if keepdims else result.reshape([n for i, n in enumerate(x.shape) if i not in axes])
 

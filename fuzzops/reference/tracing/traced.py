@@ -112,7 +112,7 @@ class Traced(NDArrayOperatorsMixin):
             or not (out is None or (isinstance(out, Traced) and not out.is_shared))
         ):
             raise NotImplementedError
-        operands = [self._operand(each) for each in inputs]
+        operands = [self._operand(operand) for operand in inputs]
         if ufunc is np.matmul:
             result = Traced(functions.matmul(*operands))
         else:
@@ -154,7 +154,9 @@ class Traced(NDArrayOperatorsMixin):
         if function in functions.FUNCTIONS:
             return Traced(functions.FUNCTIONS[function](self.ball, *rest, **options))
         if function is np.clip:
-            return self._clipped(*rest, **{name.removeprefix("a_"): each for name, each in options.items()})
+            return self._clipped(
+                *rest, **{name.removeprefix("a_"): option for name, option in options.items()}
+            )
         if function in _FILLS:
             return function(self.ball.value.astype(self.dtype), *rest, **options)
         if function in _SPLITS:

@@ -17,7 +17,7 @@ _SIZES = """axis axes dim shape size shifts starts ends strides offsets pad perm
 @cache
 def table() -> dict[str, Api]:
     """By name, without `paddle.`."""
-    modules = (import_module(f"{__name__}.{each.name}") for each in iter_modules(__path__))
+    modules = (import_module(f"{__name__}.{module_info.name}") for module_info in iter_modules(__path__))
     return {name: api for module in modules for name, api in getattr(module, "APIS", {}).items()}
 
 
@@ -29,16 +29,20 @@ def full_name(short: str) -> str:
 def find(name: str) -> Api:
     """A method is its function. So is a twin in place, whose writing the `variants` check fuzzes."""
     short = name.removeprefix("paddle.")
-    for each in (short, short.removesuffix("_")):
-        if method := each.startswith("Tensor.") and each not in table() and full_name(each[7:]):
-            each = method.removeprefix("paddle.")
-        if each in table() and name != short:
-            return table()[each]
+    for candidate in (short, short.removesuffix("_")):
+        if (
+            method := candidate.startswith("Tensor.")
+            and candidate not in table()
+            and full_name(candidate[7:])
+        ):
+            candidate = method.removeprefix("paddle.")
+        if candidate in table() and name != short:
+            return table()[candidate]
     raise Unmapped(f"{name[:80]} is not in the catalogue")
 
 
 def _holds_tensors(value: Any) -> bool:
-    return isinstance(value, (list, tuple)) and any(isinstance(each, Blank) for each in value)
+    return isinstance(value, (list, tuple)) and any(isinstance(element, Blank) for element in value)
 
 
 def mapped(call: Traced) -> Plan:
@@ -50,8 +54,8 @@ def mapped(call: Traced) -> Plan:
         raise
     except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
         # A file may give anything for any argument, and the functions of the table take them as Paddle does.
-        plain = (each for key, each in args.items() if key in _SIZES.split())
-        is_tensor = any(isinstance(each, Blank) or _holds_tensors(each) for each in plain)
+        plain = (size for key, size in args.items() if key in _SIZES.split())
+        is_tensor = any(isinstance(element, Blank) or _holds_tensors(element) for element in plain)
         raise Unmapped(
             TENSOR_ARGUMENT if is_tensor else f"{call.api} is given arguments that do not fit"
         ) from None

@@ -22,7 +22,7 @@ def _bilinear(x1: Any, x2: Any, weight: Any, bias: Any = None) -> Plan:
 def _tensordot(x: Any, y: Any, axes: Any = 2) -> Plan:
     if type(axes) is int:
         return plan("tensordot", x=x, other=y, dims=axes)
-    lists = [list(each) for each in axes[:2]] if axes and type(axes[0]) is not int else [list(axes)]
+    lists = [list(axis) for axis in axes[:2]] if axes and type(axes[0]) is not int else [list(axes)]
     # The shorter list goes on as the longer does.
     ours, theirs = lists[0] + lists[-1][len(lists[0]) :], lists[-1] + lists[0][len(lists[-1]) :]
     lengths = [(x.shape[a], y.shape[b]) for a, b in zip(ours, theirs, strict=True)]

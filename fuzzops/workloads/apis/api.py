@@ -47,8 +47,8 @@ class Api:
         """Empty if it has no such parameter."""
         if keyword in self.defaults:
             return keyword
-        others = (each for names in _SYNONYMS if keyword in names for each in names)
-        return next((each for each in others if each in self.defaults), "")
+        others = (name for names in _SYNONYMS if keyword in names for name in names)
+        return next((key for key in others if key in self.defaults), "")
 
     def _by_place(self, call: Traced) -> dict[str, Any]:
         names = [name for name in self.defaults if name not in self.keyword_only]

@@ -173,7 +173,7 @@ def _interpolate(
 
 
 APIS = {
-    **{name: each for rank in _RANKS for name, each in _of_rank(rank).items()},
+    **{name: api for rank in _RANKS for name, api in _of_rank(rank).items()},
     f"{F}unfold": api(
         lambda x, kernel_sizes, strides=1, paddings=0, dilations=1: _columns(
             "im2col", x, kernel_sizes, strides, paddings, dilations

@@ -56,7 +56,8 @@ def _layer_norm(
     """Paddle's parameters are vectors."""
     shape = each_axis(normalized_shape, 1)
     weight, bias = (
-        each.reshaped(*shape) if each and each.size == math.prod(shape) else each for each in (weight, bias)
+        operand.reshaped(*shape) if operand and operand.size == math.prod(shape) else operand
+        for operand in (weight, bias)
     )
     return plan("layer_norm", x=x, normalized_shape=shape, weight=weight, bias=bias, eps=epsilon)
 
@@ -94,7 +95,7 @@ def _cross_entropy(
     """The op has its classes on the second axis, and its labels have no axis for them."""
     demand(use_softmax, "cross_entropy is not covered without its softmax")
     place = axis_number(axis, input)
-    others = [each for each in range(input.ndim) if each != place]
+    others = [axis for axis in range(input.ndim) if axis != place]
     order = [*others[:1], place, *others[1:]]
     args = {"x": input.permuted(order), "weight": weight, "reduction": reduction}
     if soft_label or (label.shape == input.shape and "float" in label.dtype):
@@ -105,7 +106,7 @@ def _cross_entropy(
             "a label with several classes is covered only as a soft_label",
         )
         target = (
-            label.reshaped(*(label.shape[each] for each in others)) if label.ndim == input.ndim else label
+            label.reshaped(*(label.shape[axis] for axis in others)) if label.ndim == input.ndim else label
         )
         args |= {"target": target, "ignore_index": ignore_index}
     probe = "with classes last" * (place == input.ndim - 1 > 1)
@@ -162,7 +163,7 @@ def _attention(
     enable_gqa: Any = True,
 ) -> Plan:
     """Paddle has the heads on the third axis. `backend` matters only for distributed tensors."""
-    query, key, value = (each.permuted([0, 2, 1, 3]) for each in (query, key, value))
+    query, key, value = (operand.permuted([0, 2, 1, 3]) for operand in (query, key, value))
     is_grouped = query.shape[1] != key.shape[1]
     demand(enable_gqa or not is_grouped, "heads that differ in number are covered only with enable_gqa")
     return _attention_of_heads(

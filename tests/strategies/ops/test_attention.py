@@ -37,7 +37,7 @@ def test_a_query_that_sees_no_key_is_not_judged(call):
 
 
 @pytest.mark.parametrize(
-    ("args", "meaning", "right"),
+    ("args", "reference_kwargs", "right"),
     [
         ({"padding_idx": 0}, {}, TABLE[::-1]),
         ({"padding_idx": -2}, {"zeroes_padding": True}, [[0.3, 0.4], [0, 0]]),
@@ -45,8 +45,10 @@ def test_a_query_that_sees_no_key_is_not_judged(call):
         ({"max_norm": 1, "norm_type": np.inf}, {}, [[0.3, 0.4], [0.75, 1]]),
     ],
 )
-def test_embedding(call, args, meaning, right):
-    (result,) = Expectation(call("embedding", "float64", x=[1, 0], weight=TABLE, **args), meaning).outputs
+def test_embedding(call, args, reference_kwargs, right):
+    (result,) = Expectation(
+        call("embedding", "float64", x=[1, 0], weight=TABLE, **args), reference_kwargs
+    ).outputs
     np.testing.assert_allclose(result.value, right)
 
 

@@ -152,7 +152,9 @@ def test_only_backward_of_atan2_may_promote_late(call):
 )
 def test_an_exponent_may_be_rounded_to_the_dtype_of_the_result(call, x, dtype, other, answers):
     (result,) = Expectation(call("pow", x=[x], other=tensor(dtype, other)), {}).outputs
-    assert [compare(0, result, tensor("float32", [each])) in (True, False) for each in answers] == [True] * 2
+    assert [compare(0, result, tensor("float32", [answer])) in (True, False) for answer in answers] == [
+        True
+    ] * 2
 
 
 def test_rounding_may_make_an_exponent_whole(call):
@@ -175,7 +177,7 @@ def test_an_empty_sum_may_meet_an_infinite_factor(call):
 
 def test_paddle_s_clip_keeps_the_dtype_of_x(call):
     case = call("clamp", x=tensor("int32", 3), max=tensor("int64", 1))
-    (result,) = Expectation(case, PADDLE.meaning(case)).outputs
+    (result,) = Expectation(case, PADDLE.reference_kwargs(case)).outputs
     assert (result.dtype, result.value) == ("int32", 1)
 
 

@@ -93,10 +93,10 @@ def test_every_right_factorisation_passes_and_no_other(call, op, args, answers, 
     case = call(op, **args)
     kinds = [result.dtype for result in Expectation(case, {}).outputs]
     outcome = Outcome(
-        tuple(Tensor(kind, np.array(each, kind)) for kind, each in zip(kinds, answers, strict=True))
+        tuple(Tensor(kind, np.array(answer, kind)) for kind, answer in zip(kinds, answers, strict=True))
     )
     comparisons = plain.forward(Expectation(case, {}, outcome), outcome)
-    assert all(each is True for each in comparisons) == right
+    assert all(comparison is True for comparison in comparisons) == right
 
 
 @pytest.mark.parametrize("op", ["cholesky", "eigvalsh"])

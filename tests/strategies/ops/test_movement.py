@@ -7,7 +7,7 @@ import pytest
 
 from fuzzops.core.finding import CHECKS
 from fuzzops.core.op import Invalid
-from fuzzops.execute.executor import Examiner
+from fuzzops.execute.executor import Executor
 from fuzzops.reference.expectation import Expectation
 
 GRID = [[1, 2, 3], [4, 5, 6]]
@@ -67,7 +67,7 @@ def test_right_values(call, op, args, expected):
     ],
 )
 def test_several_results(call, op, args, expected):
-    assert [each.value.tolist() for each in Expectation(call(op, **args), {}).outputs] == expected
+    assert [output.value.tolist() for output in Expectation(call(op, **args), {}).outputs] == expected
 
 
 def test_overlapping_windows_add_their_gradients(call):
@@ -112,7 +112,9 @@ def test_only_meaningless_calls_have_a_breach(call, op, args, breach):
         ("oneflow", "unfold", {"x": [], "dim": 0, "size": 0}),
     ],
 )
-def test_a_declared_difference_is_no_failure(call, station, target, op, args):
-    with closing(Examiner([station(target)], CHECKS)) as examiner:
-        (result,) = examiner.examine_all({each: [call(op, **args)] for each in examiner.adapters}, patience=1)
+def test_a_declared_difference_is_no_failure(call, live_target, target, op, args):
+    with closing(Executor([live_target(target)], CHECKS)) as executor:
+        (result,) = executor.examine_all(
+            {adapter: [call(op, **args)] for adapter in executor.adapters}, timeout_scale=1
+        )
     assert result.verdict.status in ("passed", "unsupported")

@@ -41,7 +41,7 @@ def test_right_values(call, op, args, right):
 
 def test_running_statistics_follow_the_mean_over_the_instances(call):
     case = call("instance_norm", x=[[[0, 2]], [[3, 7]]], running_mean=[1], running_var=[1], momentum=0.5)
-    assert [each.value.item() for each in Expectation(case, {}).outputs[1:]] == [2, 3]
+    assert [output.value.item() for output in Expectation(case, {}).outputs[1:]] == [2, 3]
 
 
 def test_a_clamp_on_each_norm_is_not_one_on_their_product(call):
@@ -61,8 +61,8 @@ def test_the_exponent_of_a_root_is_rounded_too(call):
 
 
 def test_a_clipped_softmax_is_right_and_its_logarithm_is_not(call):
-    def result(op, **meaning):
-        return Expectation(call(op, x=[100, 1], dim=0), meaning).outputs[0]
+    def result(op, **reference_kwargs):
+        return Expectation(call(op, x=[100, 1], dim=0), reference_kwargs).outputs[0]
 
     assert admits(result("softmax", clips=True), [1, np.exp(-64)])
     assert not admits(result("softmax"), [1, np.exp(-64)])

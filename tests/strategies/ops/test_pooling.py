@@ -42,17 +42,17 @@ def test_indices_count_within_a_plane(call):
 
 def is_right(case, outputs, gradient):
     tensors = [
-        Tensor(dtype, np.array([each], dtype))
-        for each, dtype in zip(outputs, ("float32", "int64"), strict=False)
+        Tensor(dtype, np.array([answer], dtype))
+        for answer, dtype in zip(outputs, ("float32", "int64"), strict=False)
     ]
     outcome = Outcome(
         outputs=tuple(tensors), gradients={"x": Tensor("float32", np.array([gradient], "float32"))}
     )
     expected = Expectation(case, {}, outcome)
     return not any(
-        isinstance(each, Mismatch)
+        isinstance(comparison, Mismatch)
         for check in (plain.forward, plain.gradient)
-        for each in check(expected, outcome)
+        for comparison in check(expected, outcome)
     )
 
 
