@@ -116,7 +116,7 @@ def test_subfolders_are_copied_without_bytecode_and_links_in_them_are_refused(tm
     assert copied == {"case.json", "repro.py", "notes", "mine.py"}
     (folder / "notes/link").symlink_to(tmp_path / "here")
     errors = []
-    assert not list(merge([Corpus(tmp_path / "there")], Corpus(tmp_path / "other"), errors.append))
+    assert not list(merge_corpora([Corpus(tmp_path / "there")], Corpus(tmp_path / "other"), errors.append))
     assert "link is no regular file" in str(errors[0])
 
 
