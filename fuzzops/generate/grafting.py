@@ -8,10 +8,8 @@ from numpy.random import Generator
 
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import Case
+from fuzzops.core.edit import data_tensors, relaid, retyped
 from fuzzops.reference.expectation import is_well_typed
-from fuzzops.shrink.arguments import data_tensors
-from fuzzops.shrink.dtypes import retyped
-from fuzzops.shrink.shapes import relaid
 
 
 def _with_values(seed: Case, case: Case) -> Case:

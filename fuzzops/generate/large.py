@@ -9,11 +9,11 @@ from numpy.random import Generator
 from fuzzops.adapters import tiling
 from fuzzops.core import dtypes
 from fuzzops.core.case import MAX_ELEMENTS, Case, storage_size
+from fuzzops.core.edit import Group, axis_groups, mended, resized
 from fuzzops.core.probes import HUGE
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.reference import rows
 from fuzzops.reference.expectation import is_valid
-from fuzzops.shrink.shapes import Group, axis_groups, mended, resized
 from fuzzops.worker import rlimits
 
 MILLIONS = "millions of elements"

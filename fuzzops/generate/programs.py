@@ -17,6 +17,7 @@ from fuzzops.checks.verdict import DECIDED
 from fuzzops.core import catalogue, probes
 from fuzzops.core.case import Case
 from fuzzops.core.compile_options import Choice, CompileOptions, Dimension
+from fuzzops.core.edit import axis_groups
 from fuzzops.core.grammar import Vocabulary
 from fuzzops.core.op import REQUIRED
 from fuzzops.engine.settings import Settings
@@ -26,7 +27,6 @@ from fuzzops.generate.first_pass import FirstPass
 from fuzzops.generate.probing import PLAIN_CHECKS, guard_share
 from fuzzops.generate.seeding import Seeder
 from fuzzops.reference.expectation import is_valid
-from fuzzops.shrink.shapes import axis_groups
 
 Structure = list[Case]
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from fuzzops.core import catalogue
 from fuzzops.core.case import Case
+from fuzzops.core.edit import axis_groups, mended, resized
 from fuzzops.core.op import Invalid
 from fuzzops.core.probes import INVALID
 from fuzzops.core.target import Target
@@ -19,7 +20,6 @@ from fuzzops.generate import probing, workload_cases
 from fuzzops.generate.cases import Generator
 from fuzzops.generate.grafting import grafted, is_sound
 from fuzzops.reference.expectation import is_valid
-from fuzzops.shrink.shapes import axis_groups, mended, resized
 from fuzzops.workloads.reading import Entry, banned
 
 _MOST_ELEMENTS = 2**12

@@ -10,20 +10,15 @@ import numpy as np
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import FIRST_RESULT, Case, Tensor, every_other
 from fuzzops.core.dtypes import FORMATS
+from fuzzops.core.edit import data_tensors, relaid
 from fuzzops.core.features import value_classes
 from fuzzops.core.op import REQUIRED, Parameter
 from fuzzops.core.probes import variant_of
-from fuzzops.shrink.shapes import one_cut, relaid, shorter_tuples
+from fuzzops.shrink.shapes import one_cut, shorter_tuples
 
 
 def _parameter(case: Case, name: str) -> Parameter:
     return catalogue.op_of(case).parameter(name)
-
-
-def data_tensors(case: Case) -> dict[str, Tensor]:
-    return {
-        name: tensor for name, tensor in case.tensors.items() if _parameter(case, name).role != "selector"
-    }
 
 
 def _asking(case: Case, names: set[str]) -> Case:

@@ -6,9 +6,10 @@ from typing import Any
 
 from fuzzops.core import catalogue
 from fuzzops.core.case import Case, members
+from fuzzops.core.edit import relaid
 from fuzzops.core.op import REQUIRED
 from fuzzops.shrink.arguments import defaults
-from fuzzops.shrink.shapes import ordinary_shapes, relaid
+from fuzzops.shrink.shapes import ordinary_shapes
 
 
 def _sizes(case: Case) -> dict[str, Any]:

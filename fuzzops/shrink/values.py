@@ -10,7 +10,7 @@ import numpy as np
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import Case
 from fuzzops.core.dtypes import FORMATS, RANGES, Array
-from fuzzops.shrink.arguments import data_tensors
+from fuzzops.core.edit import data_tensors
 
 Attempt = Callable[[Case], bool]
 

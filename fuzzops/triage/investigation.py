@@ -11,6 +11,7 @@ from fuzzops.checks import symptoms
 from fuzzops.checks.plain import UNHELD
 from fuzzops.checks.result import Result
 from fuzzops.core.case import Case
+from fuzzops.core.edit import typed_like
 from fuzzops.core.features import (
     features,
     inexactness,
@@ -29,7 +30,6 @@ from fuzzops.execute.timeouts import HANG_SECONDS
 from fuzzops.execute.worker_handle import Interrupted
 from fuzzops.reference.expectation import is_valid, is_well_typed
 from fuzzops.shrink.compile_budget import CompileBudget
-from fuzzops.shrink.dtypes import typed_like
 from fuzzops.shrink.graph import tidied
 from fuzzops.shrink.shrinker import Shrinker, without
 from fuzzops.shrink.values import generic
