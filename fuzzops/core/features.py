@@ -8,7 +8,8 @@ much. The names are stored in corpora and hashed into ids: changing one needs a 
 import math
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -23,8 +24,13 @@ GRADIENT = "gradient of "
 LOW_RANKS = frozenset({"rank 2+", "rank 3+"})
 LATER_RESULT = "backward from a later result"
 _INEXACT = "a slight error"
+# A magnitude between this and its inverse is neither large nor small.
 _ORDINARY = 16
+HUGE_INTEGER = 2**15
+"""The least that 16 bits with a sign cannot hold."""
+# Kernels have their own code for low ranks, and often none for high ones.
 _RANKS = (2, 3, 5, 7)
+# Enough elements for a vector, for a block of threads, and for a loop to be split among threads.
 _SIZES = (8, 256, 2**17)
 
 _DTYPES: dict[str, tuple[str, ...]] = {
@@ -44,28 +50,109 @@ _DTYPES: dict[str, tuple[str, ...]] = {
     "complex128": ("complex numbers", "float64"),
     "bool": ("integers", "narrow integers", "bool"),
 }
-_EDGES = ("NaN", "infinity", "huge values", "tiny values", "an empty tensor")
+_DTYPE_CLASSES = frozenset(name for names in _DTYPES.values() for name in names)
 _NUMERICAL = frozenset({"large values", "small values", "half precision"})
-_INCIDENTAL = re.compile(r"(negative|large|small|tiny) values|zero|\d+\+ elements|rank \d\+")
 
-_IMPLIED = {
-    "infinity": "huge values",
-    "huge values": "large values",
-    "tiny values": "small values",
-    "bfloat16": "half precision",
-    "int64": "integers",
-    "narrow integers": "integers",
-    "int16": "narrow integers",
-    "unsigned integers": "integers",
-    "bool": "narrow integers",
-    "a transposed view": "a strided view",
-    "an expanded view": "a strided view",
-    probes.STRIDED_OUT: probes.OUT,
-    probes.TRANSPOSED_OUT: probes.OUT,
-    "rank 7+": "rank 5+",
-    "256+ elements": "8+ elements",
-    "131072+ elements": "256+ elements",
-}
+
+class Feature(NamedTuple):
+    """What the rules need to know about a feature. A trigger stores only the name: see `feature`."""
+
+    name: str
+    kind: Literal["values", "dtype", "rank", "size", "layout", "gradient", "probe", "invalid", "other"]
+    implies: str = ""
+    """The next weaker feature, which a title then need not name."""
+    is_edge: bool = False
+    """Whether only a corner case has it, which makes a wrong result less severe."""
+    is_incidental: bool = False
+    """Whether a slight inaccuracy may first show with it by chance."""
+    group: str = ""
+    """Findings whose triggers have features of one group may well have one cause."""
+    is_shared: bool = False
+    """Whether a framework handles it in one place for all its ops."""
+
+
+# Those with a group stand in the order of how much they say about a cause.
+_LISTED = (
+    Feature(probes.STRIDED_OUT, "probe", probes.OUT, group="out= a view", is_shared=True),
+    Feature(probes.TRANSPOSED_OUT, "probe", probes.OUT, group="out= a view", is_shared=True),
+    Feature(probes.OUT, "probe", group="out=", is_shared=True),
+    Feature("rank 7+", "rank", "rank 5+", is_incidental=True, group="a high rank", is_shared=True),
+    Feature("a storage offset", "layout", group="a view"),
+    Feature("a strided view", "layout", group="a view"),
+    Feature(probes.IN_PLACE, "probe", group=probes.IN_PLACE),
+    Feature("an empty tensor", "other", is_edge=True, group="an empty tensor"),
+    Feature("a 0-d tensor", "other", group="a 0-d tensor"),
+    Feature("mixed dtypes", "other", group="mixed dtypes"),
+    Feature("NaN", "values", is_edge=True, group="NaN or infinity"),
+    Feature("infinity", "values", "huge values", is_edge=True, group="NaN or infinity"),
+    Feature("huge values", "values", "large values", is_edge=True, group="extreme values"),
+    Feature(
+        "tiny values", "values", "small values", is_edge=True, is_incidental=True, group="extreme values"
+    ),
+    Feature("large values", "values", is_incidental=True),
+    Feature("small values", "values", is_incidental=True),
+    Feature("negative values", "values", is_incidental=True),
+    Feature("zero", "values", is_incidental=True),
+    Feature("a transposed view", "layout", "a strided view"),
+    Feature("an expanded view", "layout", "a strided view"),
+    Feature("rank 2+", "rank", is_incidental=True),
+    Feature("rank 3+", "rank", is_incidental=True),
+    Feature("rank 5+", "rank", is_incidental=True),
+    Feature("8+ elements", "size", is_incidental=True),
+    Feature("256+ elements", "size", "8+ elements", is_incidental=True),
+    Feature("131072+ elements", "size", "256+ elements", is_incidental=True),
+    Feature("bfloat16", "dtype", "half precision"),
+    Feature("int64", "dtype", "integers"),
+    Feature("narrow integers", "dtype", "integers"),
+    Feature("unsigned integers", "dtype", "integers"),
+    Feature("int16", "dtype", "narrow integers"),
+    Feature("bool", "dtype", "narrow integers"),
+)
+_BY_NAME = {listed.name: listed for listed in _LISTED}
+_NEGATIVE, _HUGE, _REPEATED = "negative ", "huge ", "repeated "
+
+
+@lru_cache(maxsize=4096)
+def feature(name: str) -> Feature:
+    """The record for a stored name. Nothing else reads a name, of which some have a parameter's in them."""
+    if name in _BY_NAME:
+        return _BY_NAME[name]
+    if name.startswith(GRADIENT):
+        return Feature(name, "gradient")
+    if name.startswith(probes.INVALID):
+        return Feature(name, "invalid", is_edge=True, group=name)
+    if name.rpartition(": ")[2] in _DTYPE_CLASSES:
+        return Feature(name, "dtype")
+    for prefix in (_NEGATIVE, _HUGE, _REPEATED):
+        if name.startswith(prefix):
+            return Feature(name, "other", name.removeprefix(prefix), is_edge=prefix == _HUGE)
+    return Feature(name, "other")
+
+
+class Layout(NamedTuple):
+    """How a tensor lies in its storage. Axes of length 1 do not count."""
+
+    has_offset: bool = False
+    is_expanded: bool = False
+    is_transposed: bool = False
+    is_stepped: bool = False
+    """The elements along its last axis are no neighbours."""
+    is_sliced: bool = False
+    """Its first axis spans more storage than it has elements."""
+
+
+def layout_of(tensor: Tensor) -> Layout:
+    if tensor.strides is None:
+        return Layout()
+    axes = [(stride, size) for stride, size in zip(tensor.strides, tensor.shape, strict=True) if size > 1]
+    steps = [stride for stride, _ in axes if stride]
+    return Layout(
+        has_offset=bool(tensor.offset),
+        is_expanded=len(steps) < len(axes),
+        is_transposed=steps != sorted(steps, reverse=True),
+        is_stepped=bool(axes) and axes[-1][0] > 1,
+        is_sliced=bool(axes) and math.prod(axes[0]) > tensor.size,
+    )
 
 
 def value_classes(values: Array, dtype: str) -> dict[str, Array]:
@@ -74,7 +161,7 @@ def value_classes(values: Array, dtype: str) -> dict[str, Array]:
         size = np.abs(wide(values))
     # float64 has the limits of float32 here, so that a case keeps its features when it is narrowed.
     form = FORMATS.get("float32" if dtype in ("float64", "complex128") else dtype)
-    huge = size > (math.sqrt(form.max) if form else min(RANGES[dtype][1] // 2, 2**15))
+    huge = size > (math.sqrt(form.max) if form else min(RANGES[dtype][1] // 2, HUGE_INTEGER))
     classes = {"huge values": huge, "large values": huge | (size > _ORDINARY)}
     if form:
         tiny, small = ((size < limit) & (size > 0) for limit in (math.sqrt(form.tiny), 1 / _ORDINARY))
@@ -97,13 +184,12 @@ def of_tensors_values(case: Case) -> set[str]:
 def _of_layout(tensor: Tensor) -> Iterator[str]:
     if tensor.strides is None:
         return
-    if tensor.offset:
+    layout = layout_of(tensor)
+    if layout.has_offset:
         yield "a storage offset"
-    axes = [(stride, size) for stride, size in zip(tensor.strides, tensor.shape, strict=True) if size > 1]
-    steps = [stride for stride, _ in axes if stride]
-    if len(steps) < len(axes):
+    if layout.is_expanded:
         yield "an expanded view"
-    if steps != sorted(steps, reverse=True):
+    if layout.is_transposed:
         yield "a transposed view"
     # Odd strides on axes of length 1 count too: kernels tell memory formats by them.
     if tensor.strides != tuple(math.prod(tensor.shape[axis + 1 :]) for axis in range(tensor.ndim)):
@@ -135,8 +221,10 @@ def _of_key(item: Any) -> Iterator[str]:
     if isinstance(item, Tensor):
         yield "a mask" if item.dtype == "bool" else "a tensor"
     elif isinstance(item, tuple):
-        yield from ["a slice"] * any(bound is not None for bound in item)
-        yield from ["a step"] * (item[-1] not in (None, 1))
+        if any(bound is not None for bound in item):
+            yield "a slice"
+        if item[-1] not in (None, 1):
+            yield "a step"
     else:
         yield "an integer" if isinstance(item, int) else str(item)
 
@@ -162,13 +250,13 @@ def _of_argument(parameter: Parameter, value: Any, dtype: str, rank: int) -> Ite
     else:
         numbers = [item for item in (value if isinstance(value, tuple) else (value,)) if type(item) is int]
         if any(number < 0 for number in numbers):
-            yield f"negative {name}"
+            yield _NEGATIVE + name
         if type(value) is int and not value and parameter.default is REQUIRED and not parameter.role:
             yield f"zero {name}"
         if parameter.role == "axis" and len({number % max(rank, 1) for number in numbers}) < len(numbers):
-            yield f"repeated {name}"
-        if any(abs(number) >= 2**15 for number in numbers):
-            yield f"huge {name}"
+            yield _REPEATED + name
+        if any(abs(number) >= HUGE_INTEGER for number in numbers):
+            yield _HUGE + name
 
 
 def _of_compile_options(compile_options: CompileOptions) -> Iterator[str]:
@@ -218,9 +306,9 @@ def fixed_by(limits: Limits, case: Case) -> frozenset[str]:
     op = catalogue.op_of(case)
     dtype, rank = op.dtype_of(case.args), next((tensor.ndim for tensor in case.tensors.values()), 0)
     found = {
-        feature
+        fixed
         for name, value in limits.fixed
-        for feature in _of_argument(op.parameters[name], value, dtype, rank)
+        for fixed in _of_argument(op.parameters[name], value, dtype, rank)
     }
     found |= {f"rank {least}+" for least in _RANKS if least <= min(limits.ranks, default=0)}
     if limits.dtypes:
@@ -230,7 +318,14 @@ def fixed_by(limits: Limits, case: Case) -> frozenset[str]:
 
 def is_edge(trigger: frozenset[str]) -> bool:
     """Whether a bug needs NaN, an infinity, extremes, an empty tensor or an invalid call."""
-    return any(name in _EDGES or name.startswith(("huge ", probes.INVALID)) for name in trigger)
+    return any(feature(name).is_edge for name in trigger)
+
+
+def most_telling(trigger: frozenset[str]) -> Feature | None:
+    """Of the features that have a group, the one that says most about a cause."""
+    invalid = (found for found in map(feature, sorted(trigger)) if found.kind == "invalid")
+    listed = (found for found in _LISTED if found.group and found.name in trigger)
+    return next(invalid, None) or next(listed, None)
 
 
 def inexactness(inexact: bool) -> frozenset[str]:
@@ -248,40 +343,34 @@ def trigger_of(case: Case, inexact: bool) -> frozenset[str]:
     if found & _NUMERICAL:
         # So is the length at which rounding errors have added up.
         found -= {"256+ elements"}
-    return frozenset(name for name in found if not (inexact and _INCIDENTAL.fullmatch(name)))
+    return frozenset(name for name in found if not (inexact and feature(name).is_incidental))
 
 
 def removable(trigger: frozenset[str]) -> frozenset[str]:
     return trigger - {_INEXACT}
 
 
-def is_leftover(feature: str, trigger: frozenset[str]) -> bool:
-    """Whether shrinking may be left with `feature` by chance, in a bug that needs only `trigger`."""
-    if feature.endswith(" elements"):
+def is_leftover(name: str, trigger: frozenset[str]) -> bool:
+    """Whether shrinking may be left with that feature by chance, in a bug that needs only `trigger`."""
+    kind = feature(name).kind
+    if kind == "size":
         # Rounding errors add up, so fewer elements may need values that shrinking cannot find.
         return bool(trigger & _NUMERICAL)
-    if feature == "float64":
+    if name == "float64":
         # What cancels or overflows in float64 does so at other values in float32.
         return bool(trigger & {"large values", "small values"})
-    return feature in ("negative values", _INEXACT, *LOW_RANKS) or feature.startswith(GRADIENT)
+    return kind == "gradient" or name in ("negative values", _INEXACT, *LOW_RANKS)
 
 
 def without_gradients(found: Iterable[str]) -> frozenset[str]:
-    return frozenset(name for name in found if not name.startswith(GRADIENT))
+    return frozenset(name for name in found if feature(name).kind != "gradient")
 
 
 def without_dtypes(found: Iterable[str]) -> frozenset[str]:
-    kinds = {kind for implied in _DTYPES.values() for kind in implied}
-    return frozenset(name for name in found if name.rpartition(": ")[2] not in kinds)
+    return frozenset(name for name in found if feature(name).kind != "dtype")
 
 
 def notable(trigger: frozenset[str]) -> list[str]:
     """The features worth naming in a title: not those that others imply, nor a low rank."""
-    implied = {_IMPLIED.get(name) for name in trigger} | {_INEXACT, *LOW_RANKS}
-    implied |= {
-        name.removeprefix(prefix)
-        for name in trigger
-        for prefix in ("negative ", "huge ", "repeated ")
-        if name.startswith(prefix)
-    }
+    implied = {feature(name).implies for name in trigger} | {_INEXACT, *LOW_RANKS}
     return sorted(without_gradients(trigger) - implied, key=str.lower)

@@ -11,10 +11,16 @@ from typing import Any
 
 from fuzzops.core import catalogue
 from fuzzops.core.case import Case, Shape, Tensor
+from fuzzops.core.features import HUGE_INTEGER, layout_of
 
 # The least of each class. Lengths change class past the widths of vectors, warps and tiles.
-_LENGTHS, _RANKS, _COUNTS = (0, 1, 2, 8, 33, 129, 1025), (0, 1, 2, 3, 4, 5, 7), (0, 1, 2, 3, 8, 2**15)
+_LENGTHS = (0, 1, 2, 8, 33, 129, 1025)
+_RANKS = (0, 1, 2, 3, 4, 5, 7)
+_COUNTS = (0, 1, 2, 3, 8, HUGE_INTEGER)
+# The float32 elements of an AVX2 register. What is left of a row after whole vectors takes other code.
 _VECTOR = 8
+# The least scalar that int8 cannot hold.
+_LARGE_SCALAR = 2**7
 
 
 @lru_cache(maxsize=1024)
@@ -25,17 +31,17 @@ def _class(number: int, starts: tuple[int, ...]) -> str:
 
 
 def _layouts(tensor: Tensor) -> Iterator[str]:
-    if tensor.strides is None:
-        return
-    steps = [step for step, length in zip(tensor.strides, tensor.shape, strict=True) if length > 1]
-    yield from ["offset"] * bool(tensor.offset)
-    if 0 in steps:
+    """Beside an offset only the most unusual trait counts, which keeps the pairs few."""
+    layout = layout_of(tensor)
+    if layout.has_offset:
+        yield "offset"
+    if layout.is_expanded:
         yield "expanded"
-    elif steps != sorted(steps, reverse=True):
+    elif layout.is_transposed:
         yield "transposed"
-    elif steps and steps[-1] > 1:
+    elif layout.is_stepped:
         yield "stepped"
-    elif steps and steps[0] * next(n for n in tensor.shape if n > 1) > tensor.size:
+    elif layout.is_sliced:
         yield "sliced"
 
 
@@ -44,7 +50,8 @@ def _of_shape(shape: Shape) -> Iterator[str]:
     yield f"{_class(math.prod(shape), _LENGTHS)} elements"
     if shape:
         yield f"rows of {_class(shape[-1], _LENGTHS)}"
-        yield from ["rows with a tail"] * (shape[-1] > _VECTOR and shape[-1] % _VECTOR > 0)
+        if shape[-1] > _VECTOR and shape[-1] % _VECTOR:
+            yield "rows with a tail"
     if len(shape) > 1:
         yield "wide" if shape[-1] > shape[-2] else "tall" if shape[-1] < shape[-2] else "square"
 
@@ -56,7 +63,8 @@ def _of_operand(tensor: Tensor, first: Tensor) -> Iterator[str]:
 
 
 def _of_axis(axis: int, shape: Shape) -> Iterator[str]:
-    yield from ["negative"] * (axis < 0)
+    if axis < 0:
+        yield "negative"
     if -len(shape) <= axis < len(shape):
         place = axis % len(shape)
         yield "last" if place == len(shape) - 1 else "inner" if place else "first"
@@ -66,20 +74,24 @@ def _of_axis(axis: int, shape: Shape) -> Iterator[str]:
 def _of_number(number: float) -> str:
     if not math.isfinite(number) or number in (0, 1):
         return f"{number:g}"
-    return "negative" if number < 0 else "below 1" if number < 1 else "above 1" if number < 2**7 else "large"
+    if number < 1:
+        return "negative" if number < 0 else "below 1"
+    return "above 1" if number < _LARGE_SCALAR else "large"
 
 
 def _of_argument(role: str, value: Any, shape: Shape) -> Iterator[str]:
     if isinstance(value, tuple):
         yield f"of {_class(len(value), _COUNTS)}"
         if plain := [item for item in value if not isinstance(item, (Tensor, tuple))]:
-            yield from ["uneven"] * (len(set(plain)) > 1)
+            if len(set(plain)) > 1:
+                yield "uneven"
             yield from (name for item in plain for name in _of_argument(role, item, shape))
     elif type(value) is int and role == "axis":
         yield from _of_axis(value, shape)
     elif type(value) is int and role != "scalar":
         yield "negative" if value < 0 else _class(value, _COUNTS)
-        yield from ["past an axis"] * (abs(value) > min(shape[-2:], default=math.inf))
+        if abs(value) > min(shape[-2:], default=math.inf):
+            yield "past an axis"
     else:
         yield _of_number(value) if type(value) in (int, float) else str(value)
 
