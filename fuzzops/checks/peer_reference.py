@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from fuzzops.checks import plain
+from fuzzops.checks import plain, symptoms
 from fuzzops.checks.compare import zeros_like
 from fuzzops.checks.differential import result_in
 from fuzzops.checks.verdict import INCONCLUSIVE, PASSED, Mismatch, Slot, Verdict
@@ -104,6 +104,6 @@ def as_difference(verdict: Verdict, is_alone: bool) -> Verdict:
     """Nobody knows who is right, so a wrong result is only a different one. Alone, none has passed."""
     failure = verdict.failure
     if failure and failure.check in ("forward", "gradient") and failure.is_of_a_result:
-        symptom = failure.symptom.replace("a wrong", "a different").replace("the wrong", "a different")
+        symptom = str(replace(symptoms.parse(failure.symptom), effect="different"))
         return Verdict("failed", replace(failure, check="differential", symptom=symptom))
     return INCONCLUSIVE if is_alone and verdict is PASSED else verdict

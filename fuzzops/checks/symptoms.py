@@ -1,7 +1,13 @@
-"""Symptoms: what went wrong, without the numbers and names that vary between cases of one bug."""
+"""Symptoms: what went wrong, without the numbers and names that vary between cases of one bug.
+
+A symptom is shown, stored and hashed into ids as text. Logic reads the `Symptom` that `parse` makes of it.
+"""
 
 import re
 import tempfile
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Literal
 
 from fuzzops.checks.verdict import Mismatch
 from fuzzops.core import probes
@@ -9,6 +15,9 @@ from fuzzops.core.outcome import Fault
 
 HANG = "hangs"
 STRAY_ACCESS = "dies of an invalid memory access"
+IN_PLACE, WITH_OUT = "in place", "with out="
+
+Effect = Literal["wrong", "different", "varies", "raises", "dies", "writes", "other"]
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 # Where a write out of bounds shows depends on what lay there, and so does the signal.
@@ -70,6 +79,85 @@ _RULES = (
 )
 
 
+_MESSAGE, _FORM = r"(?:: (?P<message>.+))?", r"(?: (?P<form>.+))?"
+_SUBJECT = r"(?P<subject>result|secondary result|gradient)"
+_WORDINGS: tuple[tuple[Effect, str], ...] = (
+    ("wrong", rf"gives a wrong {_SUBJECT}{_FORM}"),
+    ("wrong", rf"gives a {_SUBJECT} of the wrong (?P<aspect>shape|dtype){_FORM}"),
+    ("wrong", rf"gives the wrong (?P<aspect>number) of results{_FORM}"),
+    ("different", rf"gives a different {_SUBJECT}{_FORM}"),
+    ("different", rf"gives a {_SUBJECT} of a different (?P<aspect>shape|dtype){_FORM}"),
+    ("different", rf"gives a different (?P<aspect>number) of results{_FORM}"),
+    ("varies", rf"gives a {_SUBJECT} that varies{_FORM}"),
+    ("raises", rf"raises (?P<name>.+?){_MESSAGE}"),
+    ("dies", rf"dies with (?P<name>.+?){_MESSAGE}"),
+    ("writes", r"writes (?P<name>.+?)(?: (?P<form>(?:with|in) .+))?"),
+)
+
+
+@dataclass(frozen=True)
+class Symptom:
+    effect: Effect
+    """A result is "different" if only another target says so. "other" has no parts but its `name`."""
+    subject: str = "result"
+    """What is wrong, different or varies: "result", "secondary result" or "gradient"."""
+    aspect: str = "values"
+    """Or the subject's "shape" or "dtype", or the "number" of results."""
+    name: str = ""
+    """The type of the exception, how the process ended, or where it wrote."""
+    message: str = ""
+    """Of the exception, or the last words of the process."""
+    form: str = ""
+    """The words that follow, as "in place"."""
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, (self._core(), self.form)))
+
+    def _core(self) -> str:
+        if self.effect in ("raises", "dies"):
+            verb = "raises" if self.effect == "raises" else "dies with"
+            return f"{verb} {self.name}: {self.message}" if self.message else f"{verb} {self.name}"
+        if self.effect == "writes":
+            return f"writes {self.name}"
+        if self.effect == "other":
+            return self.name
+        if self.effect == "varies":
+            return f"gives a {self.subject} that varies"
+        if self.aspect == "values":
+            return f"gives a {self.effect} {self.subject}"
+        unlike = "the wrong" if self.effect == "wrong" else "a different"
+        if self.aspect == "number":
+            return f"gives {unlike} number of results"
+        return f"gives a {self.subject} of {unlike} {self.aspect}"
+
+    @property
+    def is_of_a_result(self) -> bool:
+        """Whether the call returns, and a result or a gradient is not as it should be."""
+        return self.effect in ("wrong", "different", "varies")
+
+    def of_any_result(self) -> "Symptom":
+        """Without telling the first result from a later one."""
+        return self if self.subject == "gradient" else replace(self, subject="result")
+
+    def of_any_check(self) -> "Symptom":
+        """A value that is wrong now and then may be seen to be wrong, or to vary, in any form of the call."""
+        if self.effect in ("wrong", "varies") and self.aspect == "values":
+            return Symptom("wrong", self.subject).of_any_result()
+        return self
+
+    def without_message(self) -> "Symptom":
+        return replace(self, message="")
+
+
+@lru_cache(maxsize=1024)
+def parse(text: str) -> Symptom:
+    """The record that prints as `text`, whatever that is."""
+    for effect, wording in _WORDINGS:
+        if match := re.fullmatch(wording, text):
+            return Symptom(effect, **match.groupdict(""))
+    return Symptom("other", name=text)
+
+
 def headline(message: str) -> str:
     """The first line of an error that says something."""
     lines = _BOILERPLATE.sub("", _COLOUR.sub("", message)).splitlines()
@@ -86,6 +174,11 @@ def last_words(fault: Fault) -> str:
     """The line with which a process announced its own end, if it did."""
     match = _FATAL_LINE.search(_COLOUR.sub("", fault.log))
     return match.group().strip()[:300] if match else ""
+
+
+def is_uncaught_exception(fault: Fault) -> bool:
+    """Whether the process aborted with a C++ exception that nothing caught."""
+    return last_words(fault).startswith("what()")
 
 
 def was_killed(fault: Fault) -> bool:
@@ -112,13 +205,12 @@ def of_fault(fault: Fault) -> str:
         return f"raises {_normalised(headline(fault.text))}"
     if fault.text in ("SIGSEGV", "SIGBUS") or (fault.text == "SIGABRT" and _HEAP_DAMAGE.search(fault.log)):
         return STRAY_ACCESS
-    words = _normalised(last_words(fault))
-    return f"dies with {fault.text}" + (f": {words}" if words else "")
+    return str(Symptom("dies", name=fault.text, message=_normalised(last_words(fault))))
 
 
 def current(symptom: str, actual: str) -> str:
     """A stored symptom as it would be worded now. Format 1 may have a temporary path in it."""
-    if symptom.startswith("raises") and _TEMPORARY.search(symptom + " " + actual):
+    if parse(symptom).effect == "raises" and _TEMPORARY.search(symptom + " " + actual):
         return of_fault(Fault("exception", "forward", actual))
     return symptom
 
@@ -128,21 +220,9 @@ def of_mismatch(mismatch: Mismatch) -> str:
     subject = (
         "gradient" if isinstance(mismatch.slot, str) else "secondary result" if mismatch.slot else "result"
     )
-    if mismatch.aspect == "number":
-        return "gives the wrong number of results"
-    if mismatch.aspect == "values":
-        return f"gives a wrong {subject}"
-    return f"gives a {subject} of the wrong {mismatch.aspect}"
-
-
-def of_any_check(symptom: str) -> str:
-    """A value that is wrong now and then may be seen to be wrong, or to vary, in any form of the call."""
-    wrong = re.match(
-        r"gives a (?:wrong (?:secondary )?(result|gradient)|(result|gradient) that varies)", symptom
-    )
-    return f"gives a wrong {wrong[1] or wrong[2]}" if wrong else symptom
+    return str(Symptom("wrong", subject, mismatch.aspect))
 
 
 def of_variant(probe: str) -> str:
     name = probes.variant_of(probe)
-    return {probes.IN_PLACE: "in place", probes.OUT: "with out="}.get(name, _normalised(name))
+    return {probes.IN_PLACE: IN_PLACE, probes.OUT: WITH_OUT}.get(name, _normalised(name))

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from fuzzops.adapters.mode import WITHOUT
 from fuzzops.checks.result import Result
-from fuzzops.checks.symptoms import last_words
+from fuzzops.checks.symptoms import is_uncaught_exception
 from fuzzops.checks.verdict import Verdict
 from fuzzops.core.case import Case
 from fuzzops.core.compile_options import Choice, CompileOptions
@@ -58,7 +58,7 @@ def _verdict(own: Result, plain: Result) -> Verdict | None:
         if not (raised and (fault := own.outcome.fault)):
             return None
         # An executor with threads of its own cannot catch a kernel's refusal, and aborts with it.
-        refused = plain.verdict.status == "unsupported" and last_words(fault).startswith("what()")
+        refused = plain.verdict.status == "unsupported" and is_uncaught_exception(fault)
         return NOT_EAGER if refused or not ours.costs_a_worker else None
     if ours.costs_a_worker and not theirs.costs_a_worker:
         return None

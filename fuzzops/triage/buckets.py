@@ -89,8 +89,8 @@ def unsteady_like(result: Result, unsteady: Iterable[Finding]) -> Finding | None
         finding
         for finding in unsteady
         if finding.identity.trigger <= allowed
-        and symptoms.of_any_check(finding.identity.signature.symptom)
-        == symptoms.of_any_check(failure.symptom)
+        and symptoms.parse(finding.identity.signature.symptom).of_any_check()
+        == symptoms.parse(failure.symptom).of_any_check()
     ]
     return max(alike, key=lambda finding: finding.evidence == CONFIRMED, default=None)
 

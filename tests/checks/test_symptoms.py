@@ -1,7 +1,8 @@
 import pytest
 
-from fuzzops.checks.symptoms import current, of_any_check, of_fault, ran_out_of_memory, was_killed
+from fuzzops.checks.symptoms import Symptom, current, of_fault, parse, ran_out_of_memory, was_killed
 from fuzzops.core.outcome import Fault
+from fuzzops.corpus import shipped
 
 
 def raised(text):
@@ -57,9 +58,38 @@ def test_a_kill_from_outside_is_not_the_op_s_crash(ending, killed):
 
 
 def test_a_rare_wrong_value_is_one_symptom_under_every_check():
-    faces = ("gives a wrong result", "gives a result that varies", "gives a wrong secondary result with out=")
-    assert len({*map(of_any_check, faces)}) == 1
-    assert of_any_check("gives a gradient that varies") != of_any_check("gives a wrong result")
+    texts = ("gives a wrong result", "gives a result that varies", "gives a wrong secondary result with out=")
+    assert len({parse(text).of_any_check() for text in texts}) == 1
+    assert (
+        parse("gives a gradient that varies").of_any_check() != parse("gives a wrong result").of_any_check()
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "record"),
+    [
+        ("gives a wrong result", Symptom("wrong")),
+        ("gives a wrong secondary result with out=", Symptom("wrong", "secondary result", form="with out=")),
+        ("gives a gradient of the wrong shape", Symptom("wrong", "gradient", "shape")),
+        ("gives the wrong number of results in place", Symptom("wrong", aspect="number", form="in place")),
+        ("gives a different gradient", Symptom("different", "gradient")),
+        ("gives a result of a different dtype", Symptom("different", aspect="dtype")),
+        ("gives a different number of results", Symptom("different", aspect="number")),
+        ("gives a result that varies past its bound", Symptom("varies", form="past its bound")),
+        ("raises KeyError: no gradient: N", Symptom("raises", name="KeyError", message="no gradient: N")),
+        ("dies with exit status 1", Symptom("dies", name="exit status 1")),
+        ("writes outside its view with out=", Symptom("writes", name="outside its view", form="with out=")),
+        ("changes an input", Symptom("other", name="changes an input")),
+        ("gives a wrong answer", Symptom("other", name="gives a wrong answer")),
+    ],
+)
+def test_a_symptom_is_read_as_a_record_and_prints_as_it_was(text, record):
+    assert (parse(text), str(record)) == (record, text)
+
+
+def test_every_shipped_symptom_prints_as_it_is_stored():
+    stored = {heading.symptom for heading in shipped.corpus().headings(print)}
+    assert {str(parse(text)) for text in stored} == stored != set()
 
 
 def test_deaths():
