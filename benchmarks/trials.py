@@ -18,8 +18,9 @@ from fuzzops.core.errors import FuzzopsError
 from fuzzops.core.finding import Finding
 from fuzzops.core.target import Target
 from fuzzops.engine.driver import Run
-from fuzzops.engine.events import Event, Summary
+from fuzzops.engine.events import Event
 from fuzzops.engine.settings import Settings
+from fuzzops.engine.stats import Summary
 from fuzzops.execute import server_pool
 from fuzzops.reference.expectation import is_valid
 from fuzzops.replay.replay import Replayer

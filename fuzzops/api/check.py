@@ -19,7 +19,8 @@ from fuzzops.core.errors import UsageError
 from fuzzops.core.target import Target
 from fuzzops.core.user_files import same_file
 from fuzzops.engine.driver import Run
-from fuzzops.engine.events import Event, Notice, Summary
+from fuzzops.engine.events import Event, Notice
+from fuzzops.engine.stats import Summary
 from fuzzops.execute.devices import Absent
 from fuzzops.execute.server_handle import IN_WORKER
 from fuzzops.execute.server_pool import ServerPool

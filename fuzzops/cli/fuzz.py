@@ -25,7 +25,7 @@ from fuzzops.config.passes import checked_servers
 from fuzzops.core.errors import FuzzopsError
 from fuzzops.core.finding import CHECKS
 from fuzzops.engine.driver import Run
-from fuzzops.engine.events import Summary
+from fuzzops.engine.stats import Summary
 from fuzzops.report import files
 from fuzzops.report.console import RunReport, Screen
 

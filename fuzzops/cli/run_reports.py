@@ -15,7 +15,8 @@ from fuzzops.config import options, project, runner
 from fuzzops.core.errors import INTERRUPTED_STATUS, FuzzopsError, UsageError
 from fuzzops.core.finding import SEVERITIES
 from fuzzops.corpus.store import DEFAULT_CORPUS
-from fuzzops.engine.events import InternalError, Summary
+from fuzzops.engine.events import InternalError
+from fuzzops.engine.stats import Summary
 from fuzzops.report import files, markdown, page
 from fuzzops.report.console import Screen
 

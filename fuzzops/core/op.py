@@ -44,7 +44,6 @@ Written = Annotated[Ball, "written"]
 """A tensor that the op writes to. It has no gradient, and its elements do not overlap."""
 DType = Annotated[str, "dtype"]
 
-TOO_LARGE = f"the result would be past the limit of {MAX_ELEMENTS:,} elements"
 REQUIRED = inspect.Parameter.empty
 NAME = re.compile(r"[A-Za-z_]\w{0,63}", re.ASCII)
 # Calls and reproducers have variables of these names.
@@ -68,6 +67,15 @@ class Invalid(ValueError):
         self.breach = breach
 
 
+class TooLarge(Invalid):
+    """The call may be valid, but a tensor has more elements than a reference can take."""
+
+    def __init__(
+        self, constraint: str = f"the result would be past the limit of {MAX_ELEMENTS:,} elements"
+    ) -> None:
+        super().__init__(constraint)
+
+
 class Undefined(Exception):
     """The call has no defined result, so anything but a crash is right."""
 
@@ -82,7 +90,8 @@ def require_size(shape: Sequence[int]) -> None:
         return
     require(min(shape, default=0) >= 0, "a size is negative", "count")
     elements = math.prod(max(size, 1) for size in shape)
-    require(elements <= MAX_ELEMENTS, TOO_LARGE)
+    if elements > MAX_ELEMENTS:
+        raise TooLarge
 
 
 @lru_cache(maxsize=64)

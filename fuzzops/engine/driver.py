@@ -15,11 +15,12 @@ from fuzzops.core.target import Target
 from fuzzops.corpus.kernel_files import rehomed
 from fuzzops.corpus.store import Corpus
 from fuzzops.engine import events, nothing_checked
-from fuzzops.engine.events import Event, InternalError, Notice, Reported, Summary
+from fuzzops.engine.events import Event, InternalError, Notice, Reported
 from fuzzops.engine.job import LAST_GRACE, PriorState
 from fuzzops.engine.node import Node
 from fuzzops.engine.ray import Cluster
 from fuzzops.engine.settings import Settings
+from fuzzops.engine.stats import Summary, Tally
 from fuzzops.execute import server_pool
 from fuzzops.execute.worker_handle import Interrupted
 from fuzzops.generate.state import State
@@ -123,7 +124,7 @@ class Run:
     def _receive(self, message: object, venue: Node | Cluster) -> None:
         summary = self.summary
         match message:
-            case events.Tally():
+            case Tally():
                 summary.tally.add(message)
                 if message.verdicts or message.reasons:
                     summary.first_case = summary.first_case or time.monotonic() - self._began

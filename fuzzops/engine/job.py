@@ -18,7 +18,6 @@ from fuzzops.core.errors import FuzzopsError
 from fuzzops.core.finding import MARKS, UNEXAMINED, Finding
 from fuzzops.core.probes import HUGE
 from fuzzops.engine.events import (
-    ACTIVITIES,
     Aborted,
     Found,
     InternalError,
@@ -27,10 +26,10 @@ from fuzzops.engine.events import (
     Recalled,
     Recognised,
     Resolved,
-    Tally,
 )
 from fuzzops.engine.search import Search
 from fuzzops.engine.settings import Settings
+from fuzzops.engine.stats import ACTIVITIES, Tally
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.heap import HeapTrimmer
 from fuzzops.execute.live_target import LiveTarget
@@ -116,7 +115,7 @@ class Job:
 
     def _send(self, tally: Tally) -> None:
         """The counts of a batch and the account of its failures travel as one, or not at all."""
-        self._triage.ledger.write_to(tally)
+        tally.settled, tally.unsettled = self._triage.ledger.take_changes()
         self._driver.send(tally)
         vars(tally).update(vars(Tally()))
         if self._triage.ledger.describe():

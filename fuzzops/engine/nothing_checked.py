@@ -3,8 +3,8 @@
 from fuzzops.core import catalogue
 from fuzzops.core.probes import INVALID
 from fuzzops.core.target import Target
-from fuzzops.engine.events import Summary
 from fuzzops.engine.settings import Settings
+from fuzzops.engine.stats import Summary
 
 
 def _why_unchecked(summary: Summary, settings: Settings, target: Target | None) -> str:

@@ -11,10 +11,11 @@ from fuzzops.core import catalogue
 from fuzzops.core.errors import FuzzopsError
 from fuzzops.core.finding import Finding
 from fuzzops.core.user_files import UserFile
-from fuzzops.engine.events import Found, Tally
+from fuzzops.engine.events import Found
 from fuzzops.engine.job import PriorState
 from fuzzops.engine.node import Node
 from fuzzops.engine.settings import Settings
+from fuzzops.engine.stats import Tally
 from fuzzops.execute.worker_handle import Interrupted
 
 _GATHERING_SECONDS = 0.2

@@ -14,8 +14,8 @@ from fuzzops.core.case import Case
 from fuzzops.core.finding import GRAPHS, Finding
 from fuzzops.core.probes import HUGE
 from fuzzops.core.target import Target
-from fuzzops.engine.events import Tally
 from fuzzops.engine.settings import MOST_NODES, Settings
+from fuzzops.engine.stats import Tally
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.generate.compiled_shapes import CompiledShapesSource, has_own_batches
@@ -252,7 +252,9 @@ class Search:
     def _mutate(self, tally: Tally) -> None:
         with self._guarded(op := self._mutator.next_op):
             self._begin(op)
-            results = self._executor.examine_all(self._mutator.batches(self._subjects, self._admits, tally))
+            results = self._executor.examine_all(
+                self._mutator.batches(self._subjects, self._admits, tally.leave_out)
+            )
             self._count(results, tally)
             self._triage.age(op, USUAL_WAIT)
 

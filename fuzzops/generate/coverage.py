@@ -11,7 +11,9 @@ from typing import NamedTuple
 _PROOFS = 3
 
 
-class Refusal(NamedTuple):
+class RefusedFeatures(NamedTuple):
+    """What a target has been seen to refuse in one dtype, for one reason."""
+
     reason: str
     dtype: str
     features: int
@@ -27,7 +29,7 @@ class Record(NamedTuple):
     names: list[str]
     met: list[int]
     """For each name, the features that it was judged together with."""
-    refusals: list[Refusal]
+    refusals: list[RefusedFeatures]
 
 
 Records = dict[tuple[str, str], Record]
@@ -58,8 +60,8 @@ class Coverage:
         self._alphabet, self._version = alphabet, version
         self.met = defaultdict[int, int](int)
         self.structures = 0
-        self._refusals: dict[tuple[str, str], Refusal] = {}
-        self._proven: list[Refusal] = []
+        self._refusals: dict[tuple[str, str], RefusedFeatures] = {}
+        self._proven: list[RefusedFeatures] = []
 
     def unmet(self, features: int) -> int:
         """The number of pairs among `features` that are not met yet, each counted from both ends."""
@@ -84,7 +86,7 @@ class Coverage:
         earlier = self._refusals.get((reason, dtype))
         if earlier:
             features &= earlier.features
-        self._refusals[reason, dtype] = Refusal(
+        self._refusals[reason, dtype] = RefusedFeatures(
             reason, dtype, features, earlier.structures + 1 if earlier else 1
         )
         self._review()

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from fuzzops.generate.coverage import Record, Records, Refusal, merged
+from fuzzops.generate.coverage import Record, Records, RefusedFeatures, merged
 
 FORMAT = 1
 _MAX_BYTES, _MAX_NAMES = 256 << 20, 1024
@@ -34,7 +34,8 @@ def _decoded(fields: dict[str, Any]) -> Record:
     names = list(fields["met"])
     met = [int(features, 16) for features in fields["met"].values()]
     refusals = [
-        Refusal(str(why), str(dtype), int(bits, 16), int(n)) for why, dtype, bits, n in fields["refusals"]
+        RefusedFeatures(str(why), str(dtype), int(bits, 16), int(n))
+        for why, dtype, bits, n in fields["refusals"]
     ]
     sets = (*met, *(refusal.features for refusal in refusals))
     if len(names) > _MAX_NAMES or not all(0 <= checks < 1 << len(names) for checks in sets):

@@ -18,7 +18,7 @@ from fuzzops.checks.verdict import DECIDED, Mismatch, Verdict
 from fuzzops.core import dtypes
 from fuzzops.core.case import MAX_ELEMENTS
 from fuzzops.core.literals import shortest
-from fuzzops.core.op import TOO_LARGE, Invalid
+from fuzzops.core.op import Invalid, TooLarge
 from fuzzops.core.outcome import Fault
 from fuzzops.engine.events import Checked
 from fuzzops.engine.settings import Settings
@@ -191,7 +191,7 @@ class WorkloadSource:
         try:
             size, results = self._attempts(turn, live_targets)
         except (Invalid, MemoryError) as error:
-            is_large = isinstance(error, MemoryError) or str(error) == TOO_LARGE
+            is_large = isinstance(error, (MemoryError, TooLarge))
             status = "too large" if is_large else "outside the catalogue"
             self._tell_all(entry, live_targets if is_first else (), status, str(error))
             size, results = 0, []

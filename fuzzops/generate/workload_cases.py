@@ -11,7 +11,7 @@ from numpy.random import Generator as Rng
 
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import MAX_ELEMENTS, Case, storage_size
-from fuzzops.core.op import TOO_LARGE, Invalid
+from fuzzops.core.op import Invalid, TooLarge
 from fuzzops.core.probes import INVALID
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.live_target import LiveTarget
@@ -43,12 +43,12 @@ def _valid(plan: Plan, executor: Executor, rng: Rng, backward: bool, style: int)
     """Raises `Invalid`. A call that has no gradient with its arguments goes forward only."""
     for blank in plan.blanks.values():
         if (storage_size(blank.shape, blank.strides, 0) if blank.strides else blank.size) > MAX_ELEMENTS:
-            raise Invalid(TOO_LARGE)
+            raise TooLarge
     case = values.filled(plan, rng, differentiable(plan.op) if backward else (), style)
     try:
         return seeded_by(case, executor.expected(case, {}))
     except Invalid as error:
-        if error.breach or str(error) == TOO_LARGE or not case.upstream:
+        if error.breach or isinstance(error, TooLarge) or not case.upstream:
             raise
         executor.expected(case := case.forward_only(), {})
     return case
@@ -65,13 +65,13 @@ def fit(plan: Plan, most: int, executor: Executor, rng: Rng, backward: bool, sty
         except Invalid as error:
             if error.breach:
                 return Fit(plan, replace(values.filled(plan, rng), probe=f"{INVALID} {error.breach}"))
-            if str(error) != TOO_LARGE or not plan.largest:
+            if not (isinstance(error, TooLarge) and plan.largest):
                 raise
     for divisor in _FURTHER:
         for smaller in scaling.smaller(plan, max(min(most, plan.largest // 2) // divisor, 1)):
             with suppress(Invalid):
                 return Fit(smaller, _valid(smaller, executor, rng, backward, style))
-    raise Invalid(TOO_LARGE)
+    raise TooLarge
 
 
 def _forms(case: Case) -> Iterator[Case]:

@@ -12,7 +12,6 @@ from fuzzops.core.edit import axis_groups, mended, resized
 from fuzzops.core.op import Invalid
 from fuzzops.core.probes import INVALID
 from fuzzops.core.target import Target
-from fuzzops.engine.events import Tally
 from fuzzops.engine.settings import Settings
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.live_target import LiveTarget
@@ -89,7 +88,10 @@ class Mutator:
         return kept + probing.with_probes(rest, self._settings.checks, adapters, self._rng)
 
     def batches(
-        self, subjects: Sequence[LiveTarget], admits: Callable[[Case, Target], bool], tally: Tally
+        self,
+        subjects: Sequence[LiveTarget],
+        admits: Callable[[Case, Target], bool],
+        leave_out: Callable[[Target, Case, str], None],
     ) -> dict[Target, list[Case]]:
         queue = self._queues.popleft()
         entry, idle = queue.popleft()
@@ -104,7 +106,7 @@ class Mutator:
             for case, live_target in ((case, live_target) for case in cases for live_target in live_targets):
                 own, gap = workload_cases.suited(case, live_target)
                 if gap:
-                    tally.leave_out(live_target.target, own, gap)
+                    leave_out(live_target.target, own, gap)
                 elif admits(own, live_target.target):
                     batches[live_target.target].append(own)
         finally:

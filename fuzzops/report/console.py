@@ -13,7 +13,8 @@ from fuzzops.checks.verdict import STATUSES
 from fuzzops.core.finding import Finding
 from fuzzops.core.probes import HUGE
 from fuzzops.core.target import Target
-from fuzzops.engine.events import Event, Notice, Reported, Started, Summary, Tick
+from fuzzops.engine.events import Event, Notice, Reported, Started, Tick
+from fuzzops.engine.stats import Summary
 from fuzzops.generate.large import MILLIONS
 from fuzzops.report import coverage, groups, scopes, text, workloads
 from fuzzops.workloads.reading import Workload

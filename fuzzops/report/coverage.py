@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from fuzzops.core import dtypes
-from fuzzops.engine.events import Summary
+from fuzzops.engine.stats import Summary
 
 _GROUPS = (dtypes.FLOATS, dtypes.SIGNED, dtypes.UNSIGNED, ("bool",), dtypes.COMPLEX)
 _MOST_SPELT_OUT = 4

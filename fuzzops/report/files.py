@@ -13,7 +13,7 @@ from fuzzops.core.target import Target
 from fuzzops.corpus import shipped
 from fuzzops.corpus.entry_format import Heading
 from fuzzops.corpus.store import CASE, REPRODUCER
-from fuzzops.engine.events import ACTIVITIES, Summary
+from fuzzops.engine.stats import ACTIVITIES, Summary
 from fuzzops.generate.large import MILLIONS
 from fuzzops.report import groups, text, workloads
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from fuzzops.corpus import grouping, shipped
 from fuzzops.corpus.entry_format import Heading
-from fuzzops.engine.events import Reported, Summary
+from fuzzops.engine.events import Reported
+from fuzzops.engine.stats import Summary
 from fuzzops.report import text
 
 HEADER = ("status", "severity", "id", "findings", "ops", "target", "title")

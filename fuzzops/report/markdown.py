@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from fuzzops import __version__
 from fuzzops.checks.verdict import STATUSES
 from fuzzops.core.finding import CONFIRMED, Finding
-from fuzzops.engine.events import Summary
+from fuzzops.engine.stats import Summary
 from fuzzops.report import groups, text
 
 _MOST_ROWS, _WIDEST_TITLE = 50, 200

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from fuzzops.core.target import Target
-from fuzzops.engine.events import Summary
+from fuzzops.engine.stats import Summary
 from fuzzops.report.text import aligned, counted
 
 _FEW_CASES = 100

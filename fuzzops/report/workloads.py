@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from fuzzops.checks.verdict import DECIDED
-from fuzzops.engine.events import CALL_STATUSES, Checked, Summary
+from fuzzops.engine.events import CALL_STATUSES, Checked
+from fuzzops.engine.stats import Summary
 from fuzzops.report import text
 from fuzzops.workloads.reading import Ban, Entry, Place, Skipped, Workload
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from fuzzops.checks.result import Result
 from fuzzops.core.features import inexactness
 from fuzzops.core.finding import UNEXAMINED, Finding, Identity, provisional_identity
-from fuzzops.engine.events import Found, Recognised, Resolved, Tally, Unsettled
+from fuzzops.engine.events import Found, OpenFailures, Recognised, Resolved, Unsettled
 
 
 @dataclass(eq=False)
@@ -121,8 +121,9 @@ class Ledger:
             self._changed.add(kind)
         return bool(outlined)
 
-    def write_to(self, tally: Tally) -> None:
-        """What has changed since the last call."""
-        tally.settled, self._settled = self._settled, Counter()
-        tally.unsettled = {(self._job, kind): self._unsettled(kind) for kind in self._changed}
+    def take_changes(self) -> tuple[Counter[Identity | None], OpenFailures]:
+        """The cases that have been settled since the last call, and the open kinds that have changed."""
+        settled, self._settled = self._settled, Counter()
+        unsettled = {(self._job, kind): self._unsettled(kind) for kind in self._changed}
         self._changed.clear()
+        return settled, unsettled

@@ -8,8 +8,8 @@ from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import Failure, Verdict
 from fuzzops.core.finding import CHECKS
 from fuzzops.core.outcome import Fault, Outcome
-from fuzzops.engine.events import Tally
 from fuzzops.engine.settings import Settings
+from fuzzops.engine.stats import Tally
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.worker_handle import Interrupted
 from fuzzops.triage.investigation import Investigator
@@ -29,12 +29,12 @@ def test_another_jobs_finding_explains_a_failure_whose_shrinking_is_cut_off(
     with closing(Executor([numpy], CHECKS)) as executor:
         triage = Triage(executor, lambda _: None, lambda: False, Settings(("abs",), 1, Path()))
         triage.offer([Result(call("abs", x=[float("nan")]), numpy.target, Outcome(fault=fault), verdict)])
-        triage.ledger.write_to(tally)
+        tally.settled, tally.unsettled = triage.ledger.take_changes()
         with pytest.raises(Interrupted):
             triage.step()
         (unsettled,) = tally.unsettled.values()
         draft = unsettled.entry.finding
         triage.learn(replace(draft, identity=replace(draft.identity, trigger=frozenset({trigger}))))
         triage.abandon()
-        triage.ledger.write_to(tally)
+        tally.settled, tally.unsettled = triage.ledger.take_changes()
     assert tally.settled.total() == is_explained

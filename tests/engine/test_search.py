@@ -10,9 +10,9 @@ from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import INCONCLUSIVE, PASSED
 from fuzzops.core.outcome import Outcome
 from fuzzops.core.target import Target
-from fuzzops.engine.events import Tally
 from fuzzops.engine.search import Search
 from fuzzops.engine.settings import Settings
+from fuzzops.engine.stats import Tally
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.execute.target_workers import TargetWorkers
