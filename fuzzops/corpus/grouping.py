@@ -40,7 +40,7 @@ Key = tuple[str, ...]
 class Group(NamedTuple):
     members: list[Heading]
     """The one to look at first comes first."""
-    bond: str
+    why: str
     """What they share."""
 
     @property
@@ -116,6 +116,6 @@ def grouped(headings: Iterable[Heading]) -> list[Group]:
     }
     groups: dict[Key, Group] = {}
     for heading in ranked:
-        key, bond = _key(heading, widespread)
-        groups.setdefault(key, Group([], bond)).members.append(heading)
+        key, why = _key(heading, widespread)
+        groups.setdefault(key, Group([], why)).members.append(heading)
     return sorted(groups.values(), key=lambda group: (rank(group.lead)[:3], -len(group.members)))

@@ -142,13 +142,13 @@ class Run:
                     stored = self._filer.entry(finding.identity) or finding
                     self._ids[finding.identity] = stored.id
                     self._report(stored, target, new=False)
-            case events.Recalled(finding, _, outcome):
+            case events.EntryReplayed(finding, _, outcome):
                 # Of several targets of one kind, the word of one on which it still fails counts.
-                if outcome == "failed" or summary.recalled.get(finding.id, message).outcome in (
+                if outcome == "failed" or summary.replayed.get(finding.id, message).outcome in (
                     "late",
                     outcome,
                 ):
-                    summary.recalled[finding.id] = message
+                    summary.replayed[finding.id] = message
             case events.Checked(place, api, target):
                 summary.checked[place, api, target] = message
             case events.Learnt(records):
@@ -176,11 +176,11 @@ class Run:
     def _close_ledger(self) -> None:
         """Store what the jobs have left open, and see that every failed case has ended somewhere."""
         summary = self.summary
-        for identity, count in summary.tally.settled.items():
+        for identity, count in summary.tally.closed.items():
             if identity and identity in self._ids:
                 summary.cases[self._ids[identity]] += count
-        for unsettled in filter(None, summary.tally.unsettled.values()):
-            summary.cases[self._store(unsettled.entry).id] += unsettled.cases
+        for open_failures in filter(None, summary.tally.open_failures.values()):
+            summary.cases[self._store(open_failures.entry).id] += open_failures.cases
         failed, accounted = summary.tally.count(None, "failed"), sum(summary.ledger.values())
         if failed != accounted:
             cause = f"{failed:,} cases failed, but the ledger accounts for {accounted:,}"

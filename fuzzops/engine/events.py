@@ -32,14 +32,14 @@ class Found:
     """The provisional entry that it has come from."""
 
 
-class Unsettled(NamedTuple):
+class OpenFailures(NamedTuple):
     """A job's open failures of one kind, and the entry to store if they stay so."""
 
     cases: int
     entry: Found
 
 
-OpenFailures = dict[tuple[tuple[int, ...], Identity], Unsettled | None]
+OpenFailures = dict[tuple[tuple[int, ...], Identity], OpenFailures | None]
 """By job and kind. With None, none of that kind is open any more."""
 
 
@@ -61,7 +61,7 @@ class Recognised:
 
 
 @dataclass(frozen=True)
-class Recalled:
+class EntryReplayed:
     """What became of a stored finding at the start of the run."""
 
     finding: Finding

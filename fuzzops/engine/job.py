@@ -19,11 +19,11 @@ from fuzzops.core.finding import MARKS, UNEXAMINED, Finding
 from fuzzops.core.probes import HUGE
 from fuzzops.engine.events import (
     Aborted,
+    EntryReplayed,
     Found,
     InternalError,
     Learnt,
     Notice,
-    Recalled,
     Recognised,
     Resolved,
 )
@@ -115,7 +115,7 @@ class Job:
 
     def _send(self, tally: Tally) -> None:
         """The counts of a batch and the account of its failures travel as one, or not at all."""
-        tally.settled, tally.unsettled = self._triage.ledger.take_changes()
+        tally.closed, tally.open_failures = self._triage.ledger.take_changes()
         self._driver.send(tally)
         vars(tally).update(vars(Tally()))
         if self._triage.ledger.describe():
@@ -174,20 +174,20 @@ class Job:
             if finding.evidence == UNEXAMINED:
                 continue
             is_ours = recall.is_chosen(finding, settings)
-            recalled = Recalled(finding, live_target.target, "late")
+            replayed = EntryReplayed(finding, live_target.target, "late")
             if is_ours and not is_late() and (finding.case.probe != HUGE or self._has_room):
                 with self._guarded(finding.case.calls[-1].op):
-                    recalled, failure = recall.replayed(finding, live_target, self._executor, is_late)
+                    replayed, failure = recall.replayed(finding, live_target, self._executor, is_late)
                     others += [failure] if failure else []
             # Past the replay's share of the time, an entry is taken on trust. So is another job's.
-            is_trusted = recalled.outcome == "late" and not finding.must_pass(live_target.version)
+            is_trusted = replayed.outcome == "late" and not finding.must_pass(live_target.version)
             # One that has passed explains nothing, unless it is known to pass at times.
-            if is_trusted or recalled.outcome == "failed" or finding.identity.trigger & MARKS:
+            if is_trusted or replayed.outcome == "failed" or finding.identity.trigger & MARKS:
                 self._triage.learn(finding)
-            if recalled.outcome == "failed":
+            if replayed.outcome == "failed":
                 self._driver.send(Recognised(finding, live_target.target))
             if is_ours:
-                self._driver.send(recalled)
+                self._driver.send(replayed)
             self._triage.replace_damaged_workers(finding.op)
         for failure in others:
             with self._guarded(failure.case.calls[-1].op):
@@ -198,7 +198,7 @@ class Job:
         for entry, target in recall.unexamined(self._config.prior.findings, live_target, self._settings):
             is_late = self._timed and self._share_used() > _RESUMING_SHARE and self._seconds["triage"] > 0
             if is_late or (entry.case.probe == HUGE and not self._has_room):
-                self._driver.send(Recalled(entry, target, "late"))
+                self._driver.send(EntryReplayed(entry, target, "late"))
                 continue
             with self._timing("triage"), self._guarded(entry.case.calls[-1].op):
                 self._triage.resume(entry, target)

@@ -38,8 +38,10 @@ def shifted(message: Any, seconds: float) -> Any:
     if isinstance(message, Found):
         return replace(message, detected=message.detected + seconds)
     if isinstance(message, Tally):
-        for key, unsettled in message.unsettled.items():
-            message.unsettled[key] = unsettled and unsettled._replace(entry=shifted(unsettled.entry, seconds))
+        for key, open_failures in message.open_failures.items():
+            message.open_failures[key] = open_failures and open_failures._replace(
+                entry=shifted(open_failures.entry, seconds)
+            )
     return message
 
 

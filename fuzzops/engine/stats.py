@@ -16,7 +16,7 @@ from fuzzops.core.errors import FuzzopsError
 from fuzzops.core.finding import CONFIRMED, GRAPHS, SEVERITIES, UNCONFIRMED, UNEXAMINED, Identity
 from fuzzops.core.probes import INVALID
 from fuzzops.core.target import Target
-from fuzzops.engine.events import Checked, InternalError, OpenFailures, Recalled, Reported
+from fuzzops.engine.events import Checked, EntryReplayed, InternalError, OpenFailures, Reported
 from fuzzops.execute.scope import Scope
 from fuzzops.generate.coverage import Records
 from fuzzops.kernels.binding import NOT_IMPLEMENTED
@@ -61,9 +61,9 @@ class Tally:
     """For a benchmark: a hash of each combination of input shapes, and by op the elements of the inputs."""
     microseconds: Counter[str] = field(default_factory=Counter)
     """What the jobs spent on each of `ACTIVITIES`."""
-    settled: Counter[Identity | None] = field(default_factory=Counter)
+    closed: Counter[Identity | None] = field(default_factory=Counter)
     """The failed cases by the entry that explains them. Those under None are excused."""
-    unsettled: OpenFailures = field(default_factory=dict)
+    open_failures: OpenFailures = field(default_factory=dict)
     """The others. The latest word counts."""
 
     def _note_dtype(self, among: set[tuple[Target, str, str]], target: Target, case: Case) -> None:
@@ -167,7 +167,7 @@ class Summary:
     """Seconds from the start until the first batch was judged."""
     tally: Tally = field(default_factory=Tally)
     findings: dict[str, Reported] = field(default_factory=dict)
-    recalled: dict[str, Recalled] = field(default_factory=dict)
+    replayed: dict[str, EntryReplayed] = field(default_factory=dict)
     records: Records = field(default_factory=dict)
     """The boundary features that have been met, in this run or as the state says."""
     workload: tuple[Entry, ...] = ()
@@ -182,7 +182,7 @@ class Summary:
     @property
     def ledger(self) -> dict[str, int]:
         """The failed cases by where they have ended, as `PLACES`."""
-        counts = Counter({"excused": self.tally.settled[None]})
+        counts = Counter({"excused": self.tally.closed[None]})
         for name, reported in self.findings.items():
             confirmed = "known" if reported.status == "known" else "finding"
             evidence = reported.finding.evidence
@@ -204,14 +204,14 @@ class Summary:
 
     @property
     def unreplayed(self) -> int:
-        return sum(recalled.outcome == "late" for recalled in self.recalled.values())
+        return sum(replayed.outcome == "late" for replayed in self.replayed.values())
 
-    def passing(self, state: str) -> list[Recalled]:
+    def passing(self, state: str) -> list[EntryReplayed]:
         """The findings in that state whose case passes now, and that the run has not met in another case."""
         return [
-            recalled
-            for name, recalled in sorted(self.recalled.items())
-            if recalled.outcome == "passed" and recalled.finding.state == state and name not in self.findings
+            replayed
+            for name, replayed in sorted(self.replayed.items())
+            if replayed.outcome == "passed" and replayed.finding.state == state and name not in self.findings
         ]
 
     def calls(self) -> Iterator[tuple[Entry, list[Checked]]]:

@@ -10,7 +10,7 @@ from fuzzops.core import catalogue
 from fuzzops.core.finding import ALONE, UNEXAMINED, Finding
 from fuzzops.core.probes import DETERMINISM, HUGE
 from fuzzops.core.target import Target
-from fuzzops.engine.events import Recalled
+from fuzzops.engine.events import EntryReplayed
 from fuzzops.engine.settings import Settings
 from fuzzops.execute import mode_blame
 from fuzzops.execute.executor import Executor
@@ -66,7 +66,7 @@ def is_chosen(finding: Finding, settings: Settings) -> bool:
 
 def replayed(
     finding: Finding, live_target: LiveTarget, executor: Executor, is_late: Callable[[], bool]
-) -> tuple[Recalled, Result | None]:
+) -> tuple[EntryReplayed, Result | None]:
     """With the failure, if it is not the one that is recorded."""
     case, target = finding.case, live_target.target
     signature = finding.identity.signature
@@ -75,9 +75,9 @@ def replayed(
     else:
         result = sequences.run(executor, case, target, finding.sequence, signature, is_late)[0]
     if result.signature == signature or (finding.sequence != ALONE and sequences.is_like(result, signature)):
-        return Recalled(finding, target, "failed"), None
+        return EntryReplayed(finding, target, "failed"), None
     if finding.sequence != ALONE and is_late():
-        return Recalled(finding, target, "late"), None
+        return EntryReplayed(finding, target, "late"), None
     was_tried = finding.check in executor.checks and (case.probe != HUGE or result.outcome.other)
     passes = (
         was_tried and result.verdict.status == "passed" and not (result.verdict.reason or result.base_result)
@@ -86,7 +86,7 @@ def replayed(
         # Uninitialised memory may have held the right values.
         passes = not executor.examine(replace(case, probe=DETERMINISM), target).verdict.failure
     if reads_stray_memory(finding):
-        return Recalled(finding, target, "other"), None
-    return Recalled(
+        return EntryReplayed(finding, target, "other"), None
+    return EntryReplayed(
         finding, target, "passed" if passes else "other"
     ), result if result.verdict.failure else None

@@ -182,7 +182,7 @@ class RunReport:
                 self._screen.line(f"{label}  and {more:,} more", "green")
         if late := summary.unreplayed:
             self._screen.line(
-                f"Not replayed, for lack of time or memory: {late} of {len(summary.recalled)} entries"
+                f"Not replayed, for lack of time or memory: {late} of {len(summary.replayed)} entries"
             )
 
     def _loose_ends(self, summary: Summary) -> None:

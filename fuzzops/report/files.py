@@ -135,7 +135,7 @@ def as_json(summary: Summary, status: int) -> str:
         "findings": findings,
         "fixed": _passing(summary, "open"),
         "stale": _passing(summary, "accepted"),
-        "replayed": len(summary.recalled) - summary.unreplayed,
+        "replayed": len(summary.replayed) - summary.unreplayed,
         "not_replayed": summary.unreplayed,
         "job_seconds": {name: round(summary.tally.microseconds[name] / 1e6, 2) for name in ACTIVITIES},
         "workload": workloads.run_fields(summary),

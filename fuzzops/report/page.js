@@ -95,12 +95,12 @@ function row(finding, aside, contents) {
   return details;
 }
 
-function group({ bond, members: [lead, ...others] }) {
+function group({ why, members: [lead, ...others] }) {
   const ops = new Set([lead, ...others].map((each) => each.op)).size;
   const aside = others.length ? `${counted(others.length + 1, "finding")}, ${counted(ops, "op")}` : "";
   return row(lead, aside, () => [
     body(lead),
-    others.length > 0 && h("h3", {}, `${number(others.length)} more with the same likely cause: ${bond}`),
+    others.length > 0 && h("h3", {}, `${number(others.length)} more with the same likely cause: ${why}`),
     ...others.map((each) => row(each, "", () => body(each))),
   ]);
 }
@@ -129,7 +129,7 @@ function filter() {
     words.every((word) => finding.haystack.includes(word));
   const urgency = (finding) => URGENCY[finding.status] ?? 2;
   shown = data.groups
-    .map(({ bond, findings }) => ({ bond, members: findings.filter(matches).sort((a, b) => urgency(a) - urgency(b)) }))
+    .map(({ why, findings }) => ({ why, members: findings.filter(matches).sort((a, b) => urgency(a) - urgency(b)) }))
     .filter(({ members }) => members.length)
     .sort(({ members: [a] }, { members: [b] }) =>
       urgency(a) - urgency(b) || SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));

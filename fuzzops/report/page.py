@@ -162,7 +162,7 @@ def _data(items: Sequence[Item], runs: Sequence[Run], corpus: Path, flags: Seque
         "targets": [column._asdict() for column in columns],
         "groups": [
             {
-                "bond": group.bond,
+                "why": group.why,
                 "findings": [_finding(by_id[e.id], statuses.get(e.id), corpus, flags) for e in group.members],
             }
             for group in groups

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from fuzzops.checks.result import Result
 from fuzzops.core.features import inexactness
 from fuzzops.core.finding import UNEXAMINED, Finding, Identity, provisional_identity
-from fuzzops.engine.events import Found, OpenFailures, Recognised, Resolved, Unsettled
+from fuzzops.engine.events import Found, OpenFailures, Recognised, Resolved
 
 
 @dataclass(eq=False)
@@ -43,7 +43,7 @@ class Ledger:
         self._changed: set[Identity] = set()
         self._drafts: dict[Identity, tuple[Result, Found]] = {}
         self._outlined: dict[Identity, FailedCase] = {}
-        self._settled = Counter[Identity | None]()
+        self._closed = Counter[Identity | None]()
         self._told: set[Identity] = set()
 
     def open(self, result: Result, count: int = 1, entry: Finding | None = None) -> FailedCase:
@@ -59,7 +59,7 @@ class Ledger:
         if explanation and explanation.identity not in self._told:
             self._told.add(explanation.identity)
             self._emit(Recognised(explanation, result.target))
-        self._settled[explanation.identity if explanation else None] += count
+        self._closed[explanation.identity if explanation else None] += count
 
     def _remove(self, failed: FailedCase) -> None:
         del self._open[failed.kind][failed]
@@ -101,7 +101,7 @@ class Ledger:
             failed.result = smaller
             self._changed.add(failed.kind)
 
-    def _unsettled(self, kind: Identity) -> Unsettled | None:
+    def _open_failures(self, kind: Identity) -> OpenFailures | None:
         if not (waiting := self._open[kind]):
             del self._open[kind]
             self._drafts.pop(kind, None)
@@ -111,7 +111,7 @@ class Ledger:
             first = min(waiting, key=lambda failed: (not failed.entry, failed.result.case.elements))
             self._drafts[kind] = drafted = first.result, self._as_unexamined(first, False)
             self._outlined[kind] = first
-        return Unsettled(sum(failed.count for failed in waiting), drafted[1])
+        return OpenFailures(sum(failed.count for failed in waiting), drafted[1])
 
     def describe(self) -> bool:
         """Fill in the entries that were written in outline, since that runs their references. If any."""
@@ -123,7 +123,7 @@ class Ledger:
 
     def take_changes(self) -> tuple[Counter[Identity | None], OpenFailures]:
         """The cases that have been settled since the last call, and the open kinds that have changed."""
-        settled, self._settled = self._settled, Counter()
-        unsettled = {(self._job, kind): self._unsettled(kind) for kind in self._changed}
+        settled, self._closed = self._closed, Counter()
+        open_failures = {(self._job, kind): self._open_failures(kind) for kind in self._changed}
         self._changed.clear()
-        return settled, unsettled
+        return settled, open_failures

@@ -29,12 +29,12 @@ def test_another_jobs_finding_explains_a_failure_whose_shrinking_is_cut_off(
     with closing(Executor([numpy], CHECKS)) as executor:
         triage = Triage(executor, lambda _: None, lambda: False, Settings(("abs",), 1, Path()))
         triage.offer([Result(call("abs", x=[float("nan")]), numpy.target, Outcome(fault=fault), verdict)])
-        tally.settled, tally.unsettled = triage.ledger.take_changes()
+        tally.closed, tally.open_failures = triage.ledger.take_changes()
         with pytest.raises(Interrupted):
             triage.step()
-        (unsettled,) = tally.unsettled.values()
-        draft = unsettled.entry.finding
+        (open_failures,) = tally.open_failures.values()
+        draft = open_failures.entry.finding
         triage.learn(replace(draft, identity=replace(draft.identity, trigger=frozenset({trigger}))))
         triage.abandon()
-        tally.settled, tally.unsettled = triage.ledger.take_changes()
-    assert tally.settled.total() == is_explained
+        tally.closed, tally.open_failures = triage.ledger.take_changes()
+    assert tally.closed.total() == is_explained
