@@ -32,14 +32,14 @@ class Found:
     """The provisional entry that it has come from."""
 
 
-class OpenFailures(NamedTuple):
+class OpenKind(NamedTuple):
     """A job's open failures of one kind, and the entry to store if they stay so."""
 
     cases: int
     entry: Found
 
 
-OpenFailures = dict[tuple[tuple[int, ...], Identity], OpenFailures | None]
+OpenFailures = dict[tuple[tuple[int, ...], Identity], OpenKind | None]
 """By job and kind. With None, none of that kind is open any more."""
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from fuzzops.checks.result import Result
 from fuzzops.core.features import inexactness
 from fuzzops.core.finding import UNEXAMINED, Finding, Identity, provisional_identity
-from fuzzops.engine.events import Found, OpenFailures, Recognised, Resolved
+from fuzzops.engine.events import Found, OpenFailures, OpenKind, Recognised, Resolved
 
 
 @dataclass(eq=False)
@@ -101,7 +101,7 @@ class Ledger:
             failed.result = smaller
             self._changed.add(failed.kind)
 
-    def _open_failures(self, kind: Identity) -> OpenFailures | None:
+    def _open_kind(self, kind: Identity) -> OpenKind | None:
         if not (waiting := self._open[kind]):
             del self._open[kind]
             self._drafts.pop(kind, None)
@@ -111,7 +111,7 @@ class Ledger:
             first = min(waiting, key=lambda failed: (not failed.entry, failed.result.case.elements))
             self._drafts[kind] = drafted = first.result, self._as_unexamined(first, False)
             self._outlined[kind] = first
-        return OpenFailures(sum(failed.count for failed in waiting), drafted[1])
+        return OpenKind(sum(failed.count for failed in waiting), drafted[1])
 
     def describe(self) -> bool:
         """Fill in the entries that were written in outline, since that runs their references. If any."""
@@ -124,6 +124,6 @@ class Ledger:
     def take_changes(self) -> tuple[Counter[Identity | None], OpenFailures]:
         """The cases that have been settled since the last call, and the open kinds that have changed."""
         settled, self._closed = self._closed, Counter()
-        open_failures = {(self._job, kind): self._open_failures(kind) for kind in self._changed}
+        open_failures = {(self._job, kind): self._open_kind(kind) for kind in self._changed}
         self._changed.clear()
         return settled, open_failures
