@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 from fuzzops.kernels.decorator import kernel
 
 if TYPE_CHECKING:
-    from fuzzops.adapters.adapter import Adapter, Convention, Gap, Leniency, Refusal, Variant
+    from fuzzops.adapters.adapter import Adapter, Variant
+    from fuzzops.adapters.exemptions import Convention, Gap, Leniency, Refusal
     from fuzzops.api.check import check
     from fuzzops.api.check_pass import check_pass
     from fuzzops.core.op import Axis, Op, Scalar, Selector, require
@@ -38,7 +39,8 @@ _HOMES = {
     "check": "api.check",
     "check_pass": "api.check_pass",
     **dict.fromkeys(("Axis", "Op", "Scalar", "Selector", "require"), "core.op"),
-    **dict.fromkeys(("Adapter", "Convention", "Gap", "Leniency", "Refusal", "Variant"), "adapters.adapter"),
+    **dict.fromkeys(("Adapter", "Variant"), "adapters.adapter"),
+    **dict.fromkeys(("Convention", "Gap", "Leniency", "Refusal"), "adapters.exemptions"),
 }
 
 if not TYPE_CHECKING:

@@ -11,32 +11,11 @@ from functools import cached_property
 from typing import Any
 
 from fuzzops.adapters import template, tiling
-from fuzzops.adapters.exemptions import Condition as Condition
-from fuzzops.adapters.exemptions import Convention as Convention
-from fuzzops.adapters.exemptions import Gap as Gap
-from fuzzops.adapters.exemptions import Leniency as Leniency
-from fuzzops.adapters.exemptions import Refusal as Refusal
-from fuzzops.adapters.exemptions import call_of as call_of
-from fuzzops.adapters.exemptions import covers
+from fuzzops.adapters.calls import Condition, always, call_of
+from fuzzops.adapters.exemptions import Convention, Exemption, ExemptionIndex, Form, Gap, Leniency, Refusal
 from fuzzops.adapters.mode import Mode
 from fuzzops.core import guards, probes
-from fuzzops.core.case import Case, Tensor, members
-
-
-def tensors_of(call: Any) -> list[Tensor]:
-    return [value for value in members(vars(call)).values() if isinstance(value, Tensor)]
-
-
-def highest_rank(call: Any) -> int:
-    return max((tensor.ndim for tensor in tensors_of(call)), default=0)
-
-
-def is_invalid(call: Any) -> bool:
-    return probes.check_of(call.probe) == probes.INVALID
-
-
-def is_mixed(call: Any) -> bool:
-    return len({tensor.dtype for tensor in tensors_of(call)}) > 1
+from fuzzops.core.case import Case
 
 
 def _writes_to_overlap(case: Case) -> bool:
@@ -49,37 +28,8 @@ class Fused:
 
     composition: str
     kernel: str = ""
-    when: Condition = lambda _: True
-    """The calls that the kernel is made for. It is given `device` too."""
-
-
-FLOAT_PAD_VALUE = Gap(
-    "pad",
-    lambda a: isinstance(a.value, int) and float(a.value) != a.value,
-    "the value is documented to be a float",
-)
-
-
-GPU_LENIENCIES = (
-    Leniency(
-        "determinism",
-        "",
-        "GPU kernels may add with atomics and pick their algorithm, so results vary within their bound",
-        lambda a: a.device != "cpu",
-    ),
-    Leniency(
-        "invalid",
-        "",
-        "a GPU does not trap an integer division by zero",
-        lambda a: a.device != "cpu" and a.probe == "invalid divisor",
-    ),
-)
-OVERLAP_UNCHECKED = Leniency(
-    "variants",
-    "",
-    "nothing is promised about writing to elements that share their memory",
-    lambda a: a.probe == probes.IN_PLACE and tensors_of(a)[0].overlaps,
-)
+    when: Condition = always
+    """The calls that the kernel is made for."""
 
 
 @dataclass(frozen=True)
@@ -93,7 +43,7 @@ class Variant:
 
     name: str
     template: str
-    when: Condition = lambda _: True
+    when: Condition = always
 
 
 AS_UPLOAD = "upload"
@@ -189,6 +139,8 @@ class Adapter:
     """Those calls of `setup` that switch TF32 off. They are left out for a kernel that asks for TF32."""
     no_device: str = r"(?!)"
     """The pattern of the error that says that there is no device of a name."""
+    exemptions: Sequence[Exemption] = ()
+    """Of any form. The next four fields add to it, for those who list each form by itself."""
     gaps: Sequence[Gap] = ()
     conventions: Sequence[Convention] = ()
     refusals: Sequence[Refusal] = ()
@@ -207,6 +159,9 @@ class Adapter:
     """Eager needs an entry only if gradients are taken of a function, and not of a tensor."""
     mode: Mode | None = None
     """The one that `in_mode` has chosen."""
+    mode_name: str = "eager"
+    device: str = "cpu"
+    """The one that `on` has chosen."""
     is_kernel: bool = False
     """Whether its spelling calls a user's kernel."""
 
@@ -216,15 +171,25 @@ class Adapter:
         return replace(
             self,
             mode=mode,
+            mode_name=name,
             dtypes=mode.dtypes or self.dtypes,
             spellings={op: mode.spellings.get(op, spelling) for op, spelling in self.spellings.items()},
             setup=self.setup if mode.setup is None else mode.setup,
             runners=(*self.runners, *mode.runners),
-            gaps=(*self.gaps, *mode.gaps),
-            conventions=(*self.conventions, *mode.conventions),
-            refusals=(*self.refusals, *mode.refusals),
-            leniencies=(*self.leniencies, *mode.leniencies),
+            exemptions=(*self.exemptions, *mode.exemptions),
         )
+
+    def on(self, device: str) -> "Adapter":
+        """With the exemptions that hold on `device`."""
+        return replace(self, device=device)
+
+    @property
+    def all_exemptions(self) -> tuple[Exemption, ...]:
+        return (*self.exemptions, *self.gaps, *self.conventions, *self.refusals, *self.leniencies)
+
+    def with_exemptions(self, exemptions: Sequence[Exemption]) -> "Adapter":
+        """With these in place of `all_exemptions`."""
+        return replace(self, exemptions=exemptions, gaps=(), conventions=(), refusals=(), leniencies=())
 
     @property
     def has_devices(self) -> bool:
@@ -248,7 +213,7 @@ class Adapter:
     def has_flanks(self, case: Case) -> bool:
         if case.guard != guards.FLANKS or not self.inner or self.mode:
             return False
-        return not (is_invalid(case) or _writes_to_overlap(case))
+        return not (probes.check_of(case.probe) == probes.INVALID or _writes_to_overlap(case))
 
     def pads_allocations(self, case: Case) -> bool:
         return bool(self.is_kernel and self.allocations and self.has_flanks(case) and not case.is_graph)
@@ -258,15 +223,14 @@ class Adapter:
         return template.substituted(self.upload, "array", "guarded(array)")
 
     @cached_property
-    def _gaps_by_op(self) -> dict[str, list[Gap]]:
-        return {op: [gap for gap in self.gaps if covers(gap.ops, op)] for op in self.spellings}
+    def _indexes(self) -> dict[tuple[type[Exemption], str], ExemptionIndex[Any]]:
+        return {}
 
-    @cached_property
-    def _conventions_by_op(self) -> dict[str, list[Convention]]:
-        return {
-            op: [convention for convention in self.conventions if op in convention.ops.split()]
-            for op in self.spellings
-        }
+    def _exemptions_of(self, form: type[Form], op: str, device: str) -> Sequence[Form]:
+        if not (index := self._indexes.get((form, device))):
+            index = ExemptionIndex(form, self.all_exemptions, device, self.mode_name)
+            self._indexes[form, device] = index
+        return index.of(op)
 
     def gap(self, case: Case) -> str | None:
         """The reason why `case` cannot be run on this framework, if there is one."""
@@ -279,16 +243,19 @@ class Adapter:
             return f"{self.name} has no {dtype}"
         if case.upstream and self.backward and not self.backward_takes_lists and case.seeds_later_results:
             return f"the adapter of {self.name} takes the gradient of one result"
-        if not (gaps := self._gaps_by_op[case.op]):
+        if not (gaps := self._exemptions_of(Gap, case.op, self.device)):
             return None
-        call = call_of(case)
+        call = call_of(case, self.device)
         try:
-            return next((gap.reason for gap in gaps if gap.when(call)), None)
+            for gap in gaps:
+                if gap.scope.holds(call):
+                    return gap.reason
         except (ArithmeticError, LookupError, ValueError):
             # Conditions are written for valid calls.
             if probes.check_of(case.probe) != probes.INVALID:
                 raise
             return "the invalid call has no spelling"
+        return None
 
     def variant(self, case: Case) -> Variant | None:
         """The variant that the case's probe names, if this framework has it for the call."""
@@ -297,28 +264,29 @@ class Adapter:
             can = self.tiled and isinstance(spelling, str) and not self.mode
             return Variant(probes.HUGE, tiling.template(case, str(spelling), self.tiled)) if can else None
         name = probes.variant_of(case.probe)
-        return next(
-            (v for v in self.variants.get(case.op, ()) if v.name == name and v.when(call_of(case))), None
-        )
+        for variant in self.variants.get(case.op, ()):
+            if variant.name == name and variant.when(call_of(case, self.device)):
+                return variant
+        return None
 
     def waives(self, case: Case, device: str) -> bool:
         """Whether the framework's documentation waives the check of the case's probe."""
         check = probes.check_of(case.probe)
         return any(
-            leniency.check == check
-            and covers(leniency.ops, case.op)
-            and leniency.when(call_of(case, device=device))
-            for leniency in self.leniencies
+            leniency.check == check and leniency.scope.holds(call_of(case, device))
+            for leniency in self._exemptions_of(Leniency, case.op, device)
         )
 
     def reference_kwargs(self, case: Case) -> dict[str, Any]:
         """The reference's arguments that stand for this framework's conventions."""
         changes: dict[str, Any] = {}
-        # Conventions are written for valid calls.
-        conventions = self._conventions_by_op.get(case.op)
-        if conventions and probes.check_of(case.probe) != probes.INVALID:
+        conventions = self._exemptions_of(Convention, case.op, self.device)
+        # Conventions are written for valid calls that the framework has.
+        if conventions and case.op in self.spellings and probes.check_of(case.probe) != probes.INVALID:
+            call = call_of(case, self.device)
             for convention in conventions:
-                changes.update(convention.means(call_of(case)))
+                if convention.scope.holds(call):
+                    changes.update(convention.means(call))
         return changes
 
     def has_no_kernel(self, message: str) -> bool:
@@ -326,7 +294,10 @@ class Adapter:
 
     def refusal(self, case: Case, message: str) -> str | None:
         """The reason for the error `message`, if that is a declared refusal."""
-        return next((refusal.reason for refusal in self.refusals if refusal.matches(case, message)), None)
+        for refusal in self._exemptions_of(Refusal, case.op, self.device):
+            if refusal.explains(message) and refusal.scope.holds(call_of(case, self.device)):
+                return refusal.reason
+        return None
 
     def spelling(self, op: str, route: str) -> str:
         spelling = self.spellings[op]

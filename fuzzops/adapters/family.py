@@ -6,15 +6,8 @@ from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pkgutil import iter_modules
 
-from fuzzops.adapters.adapter import (
-    Adapter,
-    Convention,
-    Fused,
-    Gap,
-    Leniency,
-    Refusal,
-    Variant,
-)
+from fuzzops.adapters.adapter import Adapter, Fused, Variant
+from fuzzops.adapters.exemptions import Exemption
 from fuzzops.adapters.mode import Mode
 from fuzzops.core.probes import IN_PLACE, OUT
 
@@ -58,10 +51,7 @@ class Family:
     """The ops whose spelling takes `out=`."""
     variants: Mapping[str, Sequence[Variant]] = field(default_factory=dict)
     """Those that do not follow from the spelling."""
-    gaps: Sequence[Gap] = ()
-    conventions: Sequence[Convention] = ()
-    refusals: Sequence[Refusal] = ()
-    leniencies: Sequence[Leniency] = ()
+    exemptions: Sequence[Exemption] = ()
     modes: Mapping[str, Mode] = field(default_factory=dict)
 
     def all_variants(self) -> Iterator[tuple[str, Variant]]:
@@ -82,14 +72,8 @@ def with_families(adapter: Adapter, package: str) -> Adapter:
         spellings={op: spelling for family in families for op, spelling in family.spellings.items()},
         variants=variants,
         modes={name: mode for family in families for name, mode in family.modes.items()},
-        gaps=[*adapter.gaps, *(gap for family in families for gap in family.gaps)],
-        conventions=[
-            *adapter.conventions,
-            *(convention for family in families for convention in family.conventions),
-        ],
-        refusals=[*adapter.refusals, *(refusal for family in families for refusal in family.refusals)],
-        leniencies=[
-            *adapter.leniencies,
-            *(leniency for family in families for leniency in family.leniencies),
+        exemptions=[
+            *adapter.exemptions,
+            *(exemption for family in families for exemption in family.exemptions),
         ],
     )

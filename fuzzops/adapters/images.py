@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from fuzzops.adapters.adapter import Gap, Leniency
+from fuzzops.adapters.exemptions import Gap, Leniency
 
 RANKS = (1, 2, 3)
 

@@ -20,7 +20,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from fuzzops.adapters.exemptions import Convention, Gap, Leniency, Refusal
+from fuzzops.adapters.call_scope import CallScope
+from fuzzops.adapters.exemptions import Exemption
 from fuzzops.core.case import Case
 
 PASSES = "passes"
@@ -78,7 +79,7 @@ class Mode:
     fills: int = 0
     """For an eager mode that compiles for each shape: how many cases each structure gets. Such a target has
     batches of its own."""
-    recompiles: Sequence[Gap] = ()
+    recompiles: Sequence[CallScope] = ()
     """The calls that get few fills all the same, since new values are compiled for too."""
     slow: bool = False
     """Whether a compilation takes about a second or more, so that shrinking must save them."""
@@ -106,11 +107,8 @@ class Mode:
     """Those that differ from the eager ones."""
     unable: Callable[[Case], str | None] = lambda _: None
     """Why a whole case cannot be run, as with an option that does not suit a tensor."""
-    gaps: Sequence[Gap] = ()
-    conventions: Sequence[Convention] = ()
-    refusals: Sequence[Refusal] = ()
-    leniencies: Sequence[Leniency] = ()
-    """These four add to the adapter's, and are asked about each call of a graph."""
+    exemptions: Sequence[Exemption] = ()
+    """They add to the adapter's, and are asked about each call of a graph."""
 
     def chosen(self, case: Case) -> dict[str, Any]:
         """Each option's value for `case`."""

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops.adapters.adapter import tensors_of
+from fuzzops.adapters.calls import tensors_of
 from fuzzops.core.case import members
 from fuzzops.core.dtypes import FORMATS, accumulator
 

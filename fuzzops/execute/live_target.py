@@ -140,7 +140,8 @@ class LiveTarget:
 
     @cached_property
     def adapter(self) -> Adapter:
-        return GraphAdapter.of(self._narrowed(registry.adapter(self.framework).in_mode(self.target.mode)))
+        adapter = registry.adapter(self.framework).in_mode(self.target.mode).on(self.target.device)
+        return GraphAdapter.of(self._narrowed(adapter))
 
     @property
     def base_mode(self) -> "LiveTarget | None":

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 from numpy.random import Generator as Rng
 
-from fuzzops.adapters.exemptions import call_of, covers
 from fuzzops.adapters.mode import Mode
 from fuzzops.core import probes
 from fuzzops.core.case import Case
@@ -35,8 +34,7 @@ def has_own_batches(live_target: LiveTarget, settings: Settings) -> bool:
 
 
 def _recompiles(case: Case, modes: Sequence[Mode]) -> bool:
-    calls = (calls for mode in modes for calls in mode.recompiles)
-    return any(covers(call.ops, case.op) and call.when(call_of(case)) for call in calls)
+    return any(scope.covers(case) for mode in modes for scope in mode.recompiles)
 
 
 def _with_one_backward(cases: Sequence[Case]) -> list[Case]:

@@ -1,8 +1,12 @@
 """A kernel as an adapter: its framework's, with the kernel's call as the only spelling."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
-from fuzzops.adapters.adapter import GPU_LENIENCIES, Adapter, Leniency, Refusal, Variant, tensors_of
+from fuzzops.adapters.adapter import Adapter, Variant
+from fuzzops.adapters.calls import tensors_of
+from fuzzops.adapters.exemptions import Exemption, Leniency, Refusal
+from fuzzops.adapters.shared_exemptions import GPU_LENIENCIES
 from fuzzops.core.limits import TF32, Limits
 from fuzzops.core.outcome import NO_TENSOR
 from fuzzops.core.user_files import UserFile
@@ -29,55 +33,54 @@ class Binding:
     strict: bool
 
 
-def _excuses(binding: Binding) -> list[Refusal]:
+def _has_empty_tensor(call: Any) -> bool:
+    return not all(tensor.size for tensor in tensors_of(call))
+
+
+def _has_only_scalars(call: Any) -> bool:
+    return {tensor.ndim for tensor in tensors_of(call)} == {0}
+
+
+def _holds_for_kernels(exemption: Exemption) -> bool:
+    """Where a framework waives `invalid` for all of its ops, that is about its spellings or the GPU."""
+    if not isinstance(exemption, Leniency) or exemption in GPU_LENIENCIES:
+        return True
+    return exemption.check != "invalid" or bool(exemption.scope.ops.included)
+
+
+def _excuses(binding: Binding) -> list[Exemption]:
     """An exception is a fair answer to a degenerate call. A crash or a wrong result is not."""
-    refusals = [
-        Refusal(
-            "", "the kernel raises for empty tensors", when=lambda a: not all(t.size for t in tensors_of(a))
-        )
+    excuses = [
+        Leniency("invalid", "", "a kernel need not check its arguments"),
+        Refusal("", "the kernel raises for empty tensors", when=_has_empty_tensor),
     ]
     if not binding.limits.ranks:
-        refusals.append(
-            Refusal(
-                "", "the kernel raises for 0-d tensors", when=lambda a: {t.ndim for t in tensors_of(a)} == {0}
-            )
-        )
+        excuses.append(Refusal("", "the kernel raises for 0-d tensors", when=_has_only_scalars))
     if required := binding.required:
-        refusals.append(
+        excuses.append(
             Refusal(
                 rf"^(?!TypeError: {NO_TENSOR}).*None",
                 f"the kernel raises when {' or '.join(required)} is None",
                 when=lambda a: any(getattr(a, name) is None for name in required),
             )
         )
-    return refusals
+    return excuses
 
 
 def adapter_of(binding: Binding, framework: Adapter) -> Adapter:
     """The kernel stands in for the framework's op, so it has the framework's conventions too."""
-    refusals = [
-        *framework.refusals,
-        Refusal(r"^NotImplementedError", NOT_IMPLEMENTED),
-    ]
-    if binding.backward:
-        refusals[-1] = replace(refusals[-1], pattern=rf"^(?!.*({framework.no_backward}))NotImplementedError")
-    # What a framework waives for all of its ops is about its own spellings, or about the GPU.
-    leniencies = [
-        leniency
-        for leniency in framework.leniencies
-        if leniency.ops or leniency.check != "invalid" or leniency in GPU_LENIENCIES
-    ]
+    exemptions = list(filter(_holds_for_kernels, framework.all_exemptions))
+    # A kernel that promises a backward may not say that it has none.
+    unless = f"(?!.*({framework.no_backward}))" if binding.backward else ""
+    exemptions.append(Refusal(f"^{unless}NotImplementedError", NOT_IMPLEMENTED))
     if not binding.strict:
-        refusals += _excuses(binding)
-        leniencies.append(Leniency("invalid", "", "a kernel need not check its arguments"))
+        exemptions += _excuses(binding)
     left_out = framework.tf32_off if TF32 in binding.limits.accuracy else ()
     setup = [call for call in framework.setup if call not in left_out]
     adapter = replace(
-        framework,
+        framework.with_exemptions(exemptions),
         spellings={binding.op: binding.call},
         variants={binding.op: [Variant(name, template) for name, template in binding.variants]},
-        refusals=refusals,
-        leniencies=leniencies,
         setup=setup,
         is_kernel=True,
     )

@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops.adapters.adapter import Adapter, Condition, Convention, Gap, call_of, tensors_of
+from fuzzops.adapters.adapter import Adapter
+from fuzzops.adapters.calls import Condition, call_of, tensors_of
+from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.core import probes
 from fuzzops.core.case import STRIDED_UPSTREAM, Case, Tensor, members, strides_for
 from fuzzops.core.dtypes import FLOATS, FORMATS, INTEGERS, Array
@@ -145,14 +147,11 @@ def narrowed(adapter: Adapter, ops: Iterable[Op], limits: Limits, *more: str) ->
     """`adapter` with only those of `ops` that it has, within `limits` and with `more` profiles."""
     kept = [op for op in ops if op.name in adapter.spellings]
     spellings = {op.name: adapter.spellings[op.name] for op in kept}
-    allowed = {PROFILES_KEY: (*limits.accuracy, *[FINITE] * limits.finite, *more)}
-    conventions = [Convention(" ".join(spellings), lambda _: allowed, "the stated accuracy")]
-    return replace(
-        adapter,
-        spellings=spellings,
-        gaps=[*(gap for op in kept for gap in gaps(op, limits)), *adapter.gaps],
-        conventions=[*adapter.conventions, *(conventions if allowed[PROFILES_KEY] else ())],
-    )
+    exemptions = [*(gap for op in kept for gap in gaps(op, limits)), *adapter.all_exemptions]
+    finite = (FINITE,) if limits.finite else ()
+    if allowed := (*limits.accuracy, *finite, *more):
+        exemptions.append(Convention("", lambda _: {PROFILES_KEY: allowed}, "the stated accuracy"))
+    return replace(adapter, spellings=spellings).with_exemptions(exemptions)
 
 
 class Confiner:
@@ -170,8 +169,8 @@ class Confiner:
         if self._sentinel is not None and (skipped := _skipped(tensor, self._sentinel)).any():
             tensor = tensor.with_values(np.where(skipped, 0, tensor.values))
         if limits.finite and not (finite := np.isfinite(tensor.values)).all():
-            peer_reference = tensor.values[finite][0] if finite.any() else tensor.values.dtype.type(1)
-            tensor = tensor.with_values(np.where(finite, tensor.values, peer_reference))
+            substitute = tensor.values[finite][0] if finite.any() else tensor.values.dtype.type(1)
+            tensor = tensor.with_values(np.where(finite, tensor.values, substitute))
         return tensor.with_values(_within_fast_range(tensor)) if FAST_MATH in limits.accuracy else tensor
 
     def confined(self, case: Case) -> tuple[Case | None, bool]:
@@ -181,4 +180,4 @@ class Confiner:
         tensors = {name: self._tensor(tensor) for name, tensor in case.tensors.items()}
         touched = any(tensor.values is not case.tensors[name].values for name, tensor in tensors.items())
         call = call_of(case := case.changed(tensors))
-        return None if any(gap.when(call) for gap in self._gaps) else case, bool(fixed) or touched
+        return None if any(gap.scope.holds(call) for gap in self._gaps) else case, bool(fixed) or touched

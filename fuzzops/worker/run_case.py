@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fuzzops.adapters import tiling
-from fuzzops.adapters.adapter import Fused, Variant, call_of
+from fuzzops.adapters.adapter import Fused, Variant
+from fuzzops.adapters.calls import call_of
 from fuzzops.core import dtypes, guards, probes
 from fuzzops.core.case import GAP_VALUE, Case, Tensor
 from fuzzops.core.outcome import NO_TENSOR, Outcome, Stage

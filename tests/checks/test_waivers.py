@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from fuzzops.adapters import registry
-from fuzzops.adapters.adapter import Refusal
+from fuzzops.adapters.exemptions import Refusal
 from fuzzops.checks.judge import judge
 from fuzzops.core.case import Tensor
 from fuzzops.core.finding import CHECKS

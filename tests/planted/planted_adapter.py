@@ -4,7 +4,8 @@ import os
 from dataclasses import replace
 
 from fuzzops.adapters import numpy
-from fuzzops.adapters.adapter import Gap, Leniency, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Gap, Leniency
 
 # With these its batches cross to a device in few copies, and its tensors can lie amid canaries.
 BATCHED_TRANSFER = {
@@ -35,8 +36,7 @@ ADAPTER = replace(
         ]
     },
     no_kernel="no kernel for",
-    conventions=(),
-    refusals=(),
+    exemptions=(),
     leniencies=[Leniency("invalid", "softmax", "axes wrap", lambda _: "PLANTED_LENIENCY" in os.environ)],
     gaps=[Gap("softmax", lambda a: a.dtype or not a.x.ndim, "not implemented")],
     **(BATCHED_TRANSFER if "PLANTED_BATCHED_TRANSFER" in os.environ else {}),

@@ -1,7 +1,9 @@
 """JAX."""
 
-from fuzzops.adapters.adapter import GPU_LENIENCIES, Adapter, Gap, Leniency
+from fuzzops.adapters.adapter import Adapter
+from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import with_families
+from fuzzops.adapters.shared_exemptions import GPU_LENIENCIES
 from fuzzops.adapters.subnormals import has_subnormals
 from fuzzops.core import dtypes
 
@@ -44,10 +46,8 @@ _CORE = Adapter(
     tiled="jnp.tile({tensor}, {repeats})",
     tf32_off=(_TF32_OFF,),
     no_device=r"Unknown backend|list index out of range",
-    gaps=(
+    exemptions=(
         Gap("", has_subnormals, "XLA is documented to read subnormals as zero on some devices, the CPU too"),
-    ),
-    leniencies=(
         *GPU_LENIENCIES,
         Leniency(
             "invalid",

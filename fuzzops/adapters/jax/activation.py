@@ -1,8 +1,8 @@
 """JAX: the activation family."""
 
-from fuzzops.adapters.adapter import Convention, Gap
+from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.adapters.family import Family
-from fuzzops.core.dtypes import FORMATS
+from fuzzops.core.dtypes import FORMATS, INTEGRAL
 
 _NAMES = {
     **{name: name for name in ("relu", "relu6", "selu", "silu", "mish", "sigmoid", "softplus")},
@@ -22,16 +22,14 @@ FAMILY = Family(
         "gelu": "jax.nn.gelu(x, approximate=approximate == 'tanh')",
         "glu": "jax.nn.glu(x, dim)",
     },
-    gaps=(
-        Gap("relu6 sigmoid", lambda a: a.x.dtype not in FORMATS, "it is a function of floats"),
+    exemptions=(
+        Gap("relu6 sigmoid", dtypes=INTEGRAL, reason="it is a function of floats"),
         Gap(
             "hardtanh",
             lambda a: (a.min_val, a.max_val) != (-1, 1) or a.x.dtype.startswith("uint"),
             "the limits are always -1 and 1",
         ),
         Gap("softplus", lambda a: a.beta != 1, "there is no beta"),
-    ),
-    conventions=(
         Convention("softplus", lambda a: {"threshold": FORMATS[a.x.dtype].max}, "it never turns linear"),
     ),
 )

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from fuzzops.adapters.adapter import Convention, Gap, is_mixed, tensors_of
+from fuzzops.adapters.calls import is_mixed, tensors_of
+from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.adapters.family import Family
 from fuzzops.core.case import Tensor
-from fuzzops.core.dtypes import FORMATS
+from fuzzops.core.dtypes import FORMATS, INTEGRAL
 
 _SAME_NAME = """floor_divide remainder fmod pow maximum minimum fmax fmin gcd lcm logical_and logical_or
     logical_xor bitwise_and bitwise_or bitwise_xor bitwise_left_shift"""
@@ -83,7 +84,7 @@ FAMILY = Family(
         "isclose": "jnp.isclose(x, other, rtol, atol, equal_nan)",
         "clamp": "jnp.clip(x, min, max)",
     },
-    gaps=(
+    exemptions=(
         Gap("add sub", lambda a: a.alpha != 1, "there is no alpha"),
         Gap("div", lambda a: a.rounding_mode == "trunc", "a quotient is rounded only downward"),
         Gap(
@@ -96,14 +97,12 @@ FAMILY = Family(
             lambda a: is_mixed(a) or (a.logical and len(tensors_of(a)) < 2),
             "the shifts are compared in one dtype",
         ),
-        Gap("heaviside", lambda a: a.x.dtype not in FORMATS, "integers are promoted to floats"),
+        Gap("heaviside", dtypes=INTEGRAL, reason="integers are promoted to floats"),
         Gap(
             "pow",
             lambda a: _has_scalar_exponent(a) and is_mixed(a) and a.x.dtype not in FORMATS,
             "a concrete integer exponent is documented to go to integer_pow, which does not promote",
         ),
-    ),
-    conventions=(
         Convention(_PROMOTING, lambda a: {"common": _joined(a)}, "JAX has its own lattice of dtypes"),
         Convention(
             f"{_OF_FLOATS} xlogy", lambda a: {"common": _floating(a)}, "64-bit integers become float64"

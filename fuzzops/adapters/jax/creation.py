@@ -1,6 +1,7 @@
 """JAX: the creation family."""
 
-from fuzzops.adapters.adapter import Convention, Fused, Gap
+from fuzzops.adapters.adapter import Fused
+from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.adapters.family import Family
 from fuzzops.core.dtypes import FORMATS
 
@@ -18,7 +19,7 @@ FAMILY = Family(
         "eye": "jnp.eye(n, m, dtype=dtype)",
         "one_hot": "jax.nn.one_hot(x, num_classes, dtype='int64')",
     },
-    gaps=(
+    exemptions=(
         Gap("full", lambda a: a.dtype is None, "the result is weakly typed"),
         Gap("linspace", lambda a: a.dtype not in FORMATS, "it rounds down to integers, as NumPy does"),
         Gap(
@@ -26,8 +27,6 @@ FAMILY = Family(
             lambda a: (a.on_value, a.off_value) != (1, 0) or a.num_classes == -1,
             "the values are always 1 and 0, and the classes must be counted",
         ),
-    ),
-    conventions=(
         Convention(
             "arange",
             lambda a: {"dtype": a.dtype or "float64"} if float in map(type, (a.start, a.end, a.step)) else {},

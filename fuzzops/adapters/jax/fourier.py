@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.core.dtypes import COMPLEX
 
@@ -16,7 +16,7 @@ FAMILY = Family(
         "complex": "lax.complex(*jnp.broadcast_arrays(x, imag))",
         **{name: f"jnp.{name}(x)" for name in ("real", "imag", "conj", "angle")},
     },
-    gaps=(
+    exemptions=(
         Gap(
             "angle",
             lambda a: a.x.dtype not in COMPLEX and (np.signbit(a.x.values) & (a.x.values == 0)).any(),

@@ -1,7 +1,7 @@
 """JAX: indexing, and scatters, which are all written `x.at[key]`."""
 
 from fuzzops.adapters import subscripts
-from fuzzops.adapters.adapter import Gap, Leniency, Refusal
+from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 
 _AT_KEY = subscripts.GETITEM.replace("x[", "x.at[", 1)
@@ -33,7 +33,7 @@ FAMILY = Family(
         "index_fill": f"{_AT_SLICES}.set(value)",
         "scatter_nd_add": f"x.at[{_COORDINATES}].add(updates)",
     },
-    gaps=(
+    exemptions=(
         Gap("gather_nd scatter_nd_add", lambda a: not a.index.shape[-1], "there must be a coordinate"),
         Gap(
             "getitem setitem",
@@ -50,15 +50,11 @@ FAMILY = Family(
             lambda a: a.padding_idx is not None or a.max_norm is not None or a.scale_grad_by_freq,
             "there is only the plain look-up",
         ),
-    ),
-    leniencies=(
         Leniency(
             "invalid",
             "gather scatter scatter_add scatter_reduce index_add index_fill",
             "the spelling builds a key from the arguments, and a key broadcasts",
         ),
-    ),
-    refusals=(
         Refusal("Cannot broadcast to shape with fewer dimensions", "the value must broadcast", "setitem"),
         Refusal(
             "scatter_mul gradients are only implemented if",

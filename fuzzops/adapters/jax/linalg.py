@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fuzzops.adapters.adapter import Gap, Leniency, Refusal
+from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core.case import Tensor
 
@@ -36,7 +36,7 @@ FAMILY = Family(
         x, max(x.shape[-2:]) * jnp.finfo(x.dtype).eps if rtol is None else rtol, hermitian)""",
         "lstsq": "jnp.linalg.lstsq(x, other)[0]",
     },
-    gaps=(
+    exemptions=(
         Gap(
             "solve",
             lambda a: not a.left or (a.other.ndim > 1 and a.other.shape == a.x.shape[:-1]),
@@ -47,16 +47,12 @@ FAMILY = Family(
             "cholesky_solve", lambda a: _may_be_vectors(a.factor, a.x), "the batches would be read otherwise"
         ),
         Gap("lstsq", lambda a: max(a.x.ndim, a.other.ndim) > 2, "it takes no batches"),
-    ),
-    leniencies=(
         Leniency(
             "invalid",
             "solve_triangular cholesky_solve",
             "the right-hand side may be a vector",
             lambda a: a.probe == "invalid rank",
         ),
-    ),
-    refusals=(
         Refusal(
             "Unimplemented case of QR decomposition derivative", "only some shapes have a derivative", "qr"
         ),

@@ -1,7 +1,8 @@
 """JAX: the linear family."""
 
 from fuzzops.adapters import products
-from fuzzops.adapters.adapter import Fused, Gap, Leniency
+from fuzzops.adapters.adapter import Fused
+from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import Family
 
 _MATMUL = "jnp.matmul(x.mT if transpose_x else x, other.mT if transpose_other else other)"
@@ -25,8 +26,8 @@ FAMILY = Family(
         "trace": "jnp.trace(x, offset, dim1, dim2)",
     },
     variants={"matmul": products.in_chunks(_MATMUL)},
-    gaps=(Gap("dot", lambda a: a.x.ndim == 2, "dot multiplies matrices"),),
-    leniencies=(
+    exemptions=(
+        Gap("dot", lambda a: a.x.ndim == 2, "dot multiplies matrices"),
         Leniency(
             "invalid",
             "tensordot",

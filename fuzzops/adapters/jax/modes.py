@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fuzzops.adapters.adapter import Gap, Refusal
+from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import Mode
 from fuzzops.core.case import Case, Tensor
@@ -25,7 +25,7 @@ def _defies_symbols(case: Case) -> str | None:
 
 
 _SHAPED_BY_VALUES = (
-    Gap("argwhere masked_select unique bincount", lambda _: True, _STATIC),
+    Gap("argwhere masked_select unique bincount", reason=_STATIC),
     Gap("repeat_interleave", lambda a: isinstance(a.repeats, Tensor), _STATIC),
     Gap("getitem setitem index_put", _has_a_mask, _STATIC),
 )
@@ -41,7 +41,7 @@ FAMILY = Family(
             seconds=20,
             # A new structure takes as long as a hundred more fills of it.
             fills=24,
-            recompiles=_SHAPED_BY_VALUES,
+            recompiles=[gap.scope for gap in _SHAPED_BY_VALUES],
             aliases=False,
         ),
         "jit": Mode(
@@ -55,8 +55,8 @@ FAMILY = Family(
             stores=True,
             aliases=False,
             unable=_defies_symbols,
-            gaps=_SHAPED_BY_VALUES,
-            refusals=(
+            exemptions=(
+                *_SHAPED_BY_VALUES,
                 Refusal(
                     "cannot be traced for every length|InconclusiveDimensionOperation|[Ss]hape polymorphism",
                     "a program with symbolic dimensions must be valid whatever their lengths",

@@ -1,6 +1,7 @@
 """JAX: movement, masks and diagonals."""
 
-from fuzzops.adapters.adapter import Fused, Gap, Leniency
+from fuzzops.adapters.adapter import Fused
+from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import Family
 
 _WIDTHS = "[(0, 0)] * (x.ndim - len(pad) // 2) + list(zip(pad[-2::-2], pad[::-2]))"
@@ -27,11 +28,9 @@ FAMILY = Family(
         "diagflat": "jnp.diagflat(x, offset)",
         "fill_diagonal": "jnp.fill_diagonal(x, value, inplace=False)",
     },
-    gaps=(
+    exemptions=(
         Gap("assign", lambda a: a.out is not None, "arrays cannot be written to"),
         Gap("fill_diagonal", lambda a: a.wrap or a.offset, "it neither wraps nor takes an offset"),
-    ),
-    leniencies=(
         Leniency(
             "invalid",
             "pad",

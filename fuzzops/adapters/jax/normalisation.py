@@ -1,6 +1,8 @@
 """JAX: normalisations and attention."""
 
-from fuzzops.adapters.adapter import Fused, Gap, Leniency, is_mixed
+from fuzzops.adapters.adapter import Fused
+from fuzzops.adapters.calls import is_mixed
+from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import Family
 
 
@@ -44,7 +46,7 @@ FAMILY = Family(
         "scaled_dot_product_attention": f"""{_ATTENTION}[:, 0] if x.ndim == 2
         else {_ATTENTION}.swapaxes(-3, -2)""",
     },
-    gaps=(
+    exemptions=(
         Gap(
             "batch_norm batch_norm_relu",
             lambda a: a.training and a.running_mean is not None,
@@ -60,8 +62,6 @@ FAMILY = Family(
             lambda a: a.x.ndim > 4 or a.key.shape[-1] != a.value.shape[-1],
             "there is one batch axis, and keys and values have one length",
         ),
-    ),
-    leniencies=(
         Leniency("invalid", "layer_norm batch_norm batch_norm_relu", "the parameters only have to broadcast"),
     ),
 )

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops.adapters.adapter import Convention, Gap
+from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.adapters.family import Family
 from fuzzops.core.dtypes import UNSIGNED
 
@@ -37,11 +37,9 @@ FAMILY = Family(
         "logcumsumexp": "lax.cumlogsumexp(x, dim + x.ndim if dim < 0 else dim)",
         "diff": "jnp.diff(x, n, dim, prepend, append)",
     },
-    gaps=(
+    exemptions=(
         Gap("cumsum cumprod logcumsumexp", lambda a: not a.x.ndim, "a scan needs an axis"),
         Gap("var std", _has_no_freedom, "with no degree of freedom the result is NaN, as in the array API"),
-    ),
-    conventions=(
         Convention(
             "sum prod",
             lambda a: {"dtype": a.dtype or "uint64"} if a.x.dtype in UNSIGNED else {},

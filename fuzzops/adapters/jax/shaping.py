@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fuzzops.adapters.adapter import Gap, Leniency
+from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import Family
 
 
@@ -40,7 +40,7 @@ FAMILY = Family(
         "tensor_split": "jnp.array_split(x, sections, dim)",
         "unbind": "jnp.unstack(x, axis=dim)",
     },
-    gaps=(
+    exemptions=(
         Gap("flatten transpose", lambda a: not a.x.ndim, "a 0-d array has no axis"),
         Gap("squeeze", _keeps_an_axis, "an axis that is named must have length 1"),
         Gap("meshgrid", lambda a: not all(tensor.ndim for tensor in a.tensors), "the arrays must be vectors"),
@@ -50,6 +50,6 @@ FAMILY = Family(
             lambda a: isinstance(a.sections, tuple) and not _cuts_in_order(a),
             "the cuts must rise along the axis",
         ),
+        Leniency("invalid", "flatten", "collapse reads its axes as the bounds of a slice"),
     ),
-    leniencies=(Leniency("invalid", "flatten", "collapse reads its axes as the bounds of a slice"),),
 )

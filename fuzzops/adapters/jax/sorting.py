@@ -1,6 +1,7 @@
 """JAX: sorting and searching."""
 
-from fuzzops.adapters.adapter import Convention, Gap, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.adapters.family import Family
 
 _ORDER = "jnp.argsort(x, dim, stable=stable, descending=descending)"
@@ -31,10 +32,10 @@ FAMILY = Family(
             for method in ("binary_search", "sort")
         ],
     },
-    gaps=(
+    exemptions=(
         Gap("sort argsort topk", lambda a: not a.x.ndim, "sorting needs an axis"),
         Gap("topk", lambda a: not a.largest, "only the largest are taken"),
         Gap("searchsorted", lambda a: a.x.ndim > 1, "one row is searched"),
+        Convention("bincount", lambda _: {"widens": False}, "the weights keep their dtype"),
     ),
-    conventions=(Convention("bincount", lambda _: {"widens": False}, "the weights keep their dtype"),),
 )

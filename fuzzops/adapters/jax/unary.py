@@ -1,8 +1,8 @@
 """JAX: the unary family, and special functions."""
 
-from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
-from fuzzops.core.dtypes import FORMATS
+from fuzzops.core.dtypes import INTEGRAL
 
 _OF_FLOATS = """sqrt reciprocal exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh
     asinh acosh atanh rad2deg deg2rad sinc"""
@@ -21,14 +21,14 @@ FAMILY = Family(
         "round": "jnp.round(x, decimals)",
         "nan_to_num": "jnp.nan_to_num(x, nan=nan, posinf=posinf, neginf=neginf)",
     },
-    gaps=(
+    exemptions=(
         Gap(
             f"{_OF_FLOATS} {_SPECIAL} lgamma logit",
-            lambda a: a.x.dtype in ("int64", "uint64"),
-            "64-bit integers are promoted to float64",
+            dtypes="int64 uint64",
+            reason="64-bit integers are promoted to float64",
         ),
-        Gap("rsqrt frac logit", lambda a: a.x.dtype not in FORMATS, "it is a function of floats"),
-        Gap("sign", lambda a: a.x.dtype == "bool", "a bool has no sign, as in NumPy"),
+        Gap("rsqrt frac logit", dtypes=INTEGRAL, reason="it is a function of floats"),
+        Gap("sign", dtypes="bool", reason="a bool has no sign, as in NumPy"),
         Gap("logit", lambda a: a.eps is not None, "there is no eps"),
     ),
 )

@@ -1,6 +1,6 @@
 """JAX: convolutions, pooling and resizing."""
 
-from fuzzops.adapters.adapter import Convention, Gap, Leniency, Refusal
+from fuzzops.adapters.exemptions import Convention, Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.images import names, ranked
 
@@ -50,7 +50,7 @@ FAMILY = Family(
         "interpolate": f"""jax.image.resize(x, x.shape[:2] + (size or {_SCALED}),
         {{'nearest-exact': 'nearest', 'bicubic': 'cubic-pytorch'}}.get(mode, mode), antialias)""",
     },
-    gaps=(
+    exemptions=(
         Gap(names("conv_transpose"), lambda a: a.groups != 1, "there are no groups"),
         Gap(names("avg_pool max_pool"), lambda a: a.ceil_mode, "windows do not overhang"),
         Gap(names("max_pool"), lambda a: a.return_indices, "there are no indices"),
@@ -59,8 +59,6 @@ FAMILY = Family(
             lambda a: a.mode in ("nearest", "area") or a.align_corners or a.align_mode,
             "it aligns the centres of pixels",
         ),
-    ),
-    leniencies=(
         Leniency(
             "invalid", "interpolate", "it resizes any axes, at any rank", lambda a: a.probe == "invalid rank"
         ),
@@ -70,15 +68,11 @@ FAMILY = Family(
             "where no window fits the result is empty, and windows slide at any rank",
             lambda a: a.probe in ("invalid shape", "invalid rank"),
         ),
-    ),
-    refusals=(
         Refusal(
             "VJP not implemented for select_and_gather",
             "dilated windows have no derivative",
             names("max_pool"),
         ),
-    ),
-    conventions=(
         Convention(
             "interpolate",
             lambda a: {"recompute_scale_factor": a.size is None},

@@ -1,7 +1,9 @@
 """NumPy in the case's own dtype: a target that is always there, with no gradients."""
 
-from fuzzops.adapters.adapter import AS_UPLOAD, OVERLAP_UNCHECKED, Adapter, Leniency
+from fuzzops.adapters.adapter import AS_UPLOAD, Adapter
+from fuzzops.adapters.exemptions import Leniency
 from fuzzops.adapters.family import with_families
+from fuzzops.adapters.shared_exemptions import OVERLAP_UNCHECKED
 from fuzzops.core import dtypes
 
 _CORE = Adapter(
@@ -17,7 +19,7 @@ _CORE = Adapter(
     dtype_name="tensor.dtype.name",
     download="np.asarray(tensor)",
     tiled="np.tile({tensor}, {repeats})",
-    leniencies=(OVERLAP_UNCHECKED, Leniency("invalid", "", "the spellings build on NumPy's own rules")),
+    exemptions=(OVERLAP_UNCHECKED, Leniency("invalid", "", "the spellings build on NumPy's own rules")),
     fallback=True,
 )
 

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.numpy.unary import FLOAT
 from fuzzops.core.case import Tensor
-from fuzzops.core.dtypes import FORMATS
+from fuzzops.core.dtypes import FORMATS, INTEGRAL
 
 _OTHER = "np.asarray(other, x.dtype)"
 _SAME_NAME = """floor_divide remainder fmod maximum minimum fmax fmin hypot nextafter logaddexp gcd lcm
@@ -54,9 +54,9 @@ FAMILY = Family(
         **{op: f"np.{op}(x, other, rtol, atol, equal_nan)" for op in ("isclose", "allclose")},
         "add_n": "np.sum(inputs, 0, inputs[0].dtype)",
     },
-    gaps=(
+    exemptions=(
         Gap(" ".join((*_UFUNCS, *_OF_FLOATS, "add sub div clamp")), _is_promoted, "NumPy promotes otherwise"),
-        Gap(" ".join(_OF_FLOATS), lambda a: a.x.dtype not in FORMATS, "NumPy promotes otherwise"),
+        Gap(" ".join(_OF_FLOATS), dtypes=INTEGRAL, reason="NumPy promotes otherwise"),
         Gap("bitwise_right_shift", lambda a: a.logical, "there is only the arithmetic shift"),
     ),
 )

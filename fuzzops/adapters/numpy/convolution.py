@@ -1,6 +1,7 @@
 """NumPy: convolutions."""
 
-from fuzzops.adapters.adapter import Gap, is_invalid
+from fuzzops.adapters.calls import is_invalid
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 
 WIDE = "np.promote_types(x.dtype, 'float32')"
@@ -20,7 +21,7 @@ FAMILY = Family(
         (t if bias is None else t + bias[:, None, None]).astype(x.dtype),
     ][-1]""",
     },
-    gaps=(
+    exemptions=(
         Gap("conv2d", lambda a: a.x.ndim == 3, "the spelling is for a batch"),
         Gap("conv2d", is_invalid, "the spelling checks no arguments"),
     ),

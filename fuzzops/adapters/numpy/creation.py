@@ -1,6 +1,7 @@
 """NumPy: the creation family."""
 
-from fuzzops.adapters.adapter import Fused, Gap
+from fuzzops.adapters.adapter import Fused
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.core.dtypes import FORMATS
 
@@ -19,7 +20,7 @@ FAMILY = Family(
         "logspace": "np.logspace(start, end, steps, base=base, dtype=dtype)",
         "eye": "np.eye(n, m, dtype=dtype)",
     },
-    gaps=(
+    exemptions=(
         Gap("empty", lambda a: a.requires_grad, "NumPy has no gradients"),
         Gap("full", lambda a: a.dtype is None, "NumPy's default float is float64"),
         Gap("linspace", lambda a: a.dtype not in FORMATS, "NumPy rounds down to integers"),

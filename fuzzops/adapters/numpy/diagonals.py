@@ -1,6 +1,6 @@
 """NumPy: the diagonals family."""
 
-from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -8,5 +8,5 @@ FAMILY = Family(
         "diagonal": "np.diagonal(x, offset, dim1, dim2)",
         "diagflat": "np.diagflat(x, offset)",
     },
-    gaps=(Gap("diagonal", lambda a: abs(a.offset) >= 2**31 - 1, "the offset is a C int"),),
+    exemptions=(Gap("diagonal", lambda a: abs(a.offset) >= 2**31 - 1, "the offset is a C int"),),
 )

@@ -1,7 +1,8 @@
 """NumPy: the linear family."""
 
 from fuzzops.adapters import products
-from fuzzops.adapters.adapter import Fused, Gap
+from fuzzops.adapters.adapter import Fused
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 
 _MATMUL = """(x.swapaxes(-1, -2) if transpose_x else x)
@@ -19,5 +20,5 @@ FAMILY = Family(
         ),
     },
     variants={"matmul": products.in_chunks(_MATMUL)},
-    gaps=(Gap("dot", lambda a: a.x.ndim == 2, "dot multiplies matrices"),),
+    exemptions=(Gap("dot", lambda a: a.x.ndim == 2, "dot multiplies matrices"),),
 )

@@ -1,6 +1,6 @@
 """NumPy: the movement family."""
 
-from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -14,5 +14,5 @@ FAMILY = Family(
         "roll": "np.roll(x, shifts, dims)",
         "rot90": "np.rot90(x, k, dims)",
     },
-    gaps=(Gap("pad", lambda a: not a.pad or min(a.pad) < 0, "np.pad needs an axis and does not crop"),),
+    exemptions=(Gap("pad", lambda a: not a.pad or min(a.pad) < 0, "np.pad needs an axis and does not crop"),),
 )

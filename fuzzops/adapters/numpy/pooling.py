@@ -1,6 +1,7 @@
 """NumPy: pooling."""
 
-from fuzzops.adapters.adapter import Gap, is_invalid
+from fuzzops.adapters.calls import is_invalid
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.numpy.convolution import WIDE, WINDOWS
 
@@ -14,7 +15,7 @@ FAMILY = Family(
         (totals(np.pad(x.astype({WIDE}), sides)) / (divisor_override or counts)).astype(x.dtype),
     ][-1]""",
     },
-    gaps=(
+    exemptions=(
         Gap("avg_pool2d", lambda a: a.ceil_mode, "sliding windows do not overhang"),
         Gap("avg_pool2d", lambda a: a.x.ndim == 3, "the spelling is for a batch"),
         Gap("avg_pool2d", is_invalid, "the spelling checks no arguments"),

@@ -1,6 +1,6 @@
 """NumPy: sorting and searching."""
 
-from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -8,5 +8,5 @@ FAMILY = Family(
         "argsort": "np.argsort(x, dim, 'stable' if stable else None)",
         "isin": "np.isin(x, test_elements, assume_unique, invert)",
     },
-    gaps=(Gap("argsort", lambda a: a.descending or not a.x.ndim, "it sorts upward, along an axis"),),
+    exemptions=(Gap("argsort", lambda a: a.descending or not a.x.ndim, "it sorts upward, along an axis"),),
 )

@@ -1,7 +1,8 @@
 """NumPy: the subscripts family."""
 
 from fuzzops.adapters import subscripts
-from fuzzops.adapters.adapter import Gap, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.core.probes import IN_PLACE
 
@@ -11,7 +12,7 @@ FAMILY = Family(
         "setitem": subscripts.setitem_on("x.copy()"),
     },
     variants={"setitem": [Variant(IN_PLACE, subscripts.setitem("x"))]},
-    gaps=(
+    exemptions=(
         Gap(
             "getitem setitem",
             subscripts.orders_axes_otherwise,

@@ -1,14 +1,10 @@
 """OneFlow."""
 
-from fuzzops.adapters.adapter import (
-    GPU_LENIENCIES,
-    OVERLAP_UNCHECKED,
-    Adapter,
-    Refusal,
-    highest_rank,
-    tensors_of,
-)
+from fuzzops.adapters.adapter import Adapter
+from fuzzops.adapters.calls import highest_rank, tensors_of
+from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import with_families
+from fuzzops.adapters.shared_exemptions import GPU_LENIENCIES, OVERLAP_UNCHECKED
 from fuzzops.core import dtypes
 
 _TF32_OFF = "None if device == 'cpu' else __import__('os').putenv('NVIDIA_TF32_OVERRIDE', '0')"
@@ -44,10 +40,9 @@ _CORE = Adapter(
     variables={"GLOG_symbolize_stacktrace": "false"},
     wait="flow._oneflow_internal.eager.Sync()",
     tiled="{tensor}.repeat(*{repeats})",
-    leniencies=(*GPU_LENIENCIES, OVERLAP_UNCHECKED),
-    no_kernel=r"Cannot find the kernel matching",
-    no_device=r"Expected one of cpu, cuda",
-    refusals=(
+    exemptions=(
+        *GPU_LENIENCIES,
+        OVERLAP_UNCHECKED,
         Refusal(r"map::at|\(\d+ vs 8\)", "the rank is limited", when=lambda a: highest_rank(a) > 6),
         Refusal(
             r"Only support floating or integral|should be floating, bool or integral|mean of floating types",
@@ -55,6 +50,8 @@ _CORE = Adapter(
             when=lambda a: any(tensor.dtype == "bfloat16" for tensor in tensors_of(a)),
         ),
     ),
+    no_kernel=r"Cannot find the kernel matching",
+    no_device=r"Expected one of cpu, cuda",
     # 0.9.0 is the last release. It does not import without cuDNN and cuBLAS, even for the CPU.
     requirements=(
         "oneflow==0.9.0",

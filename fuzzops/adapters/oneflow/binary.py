@@ -3,7 +3,9 @@
 from math import inf
 from typing import Any
 
-from fuzzops.adapters.adapter import Convention, Gap, Refusal, Variant, tensors_of
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.calls import tensors_of
+from fuzzops.adapters.exemptions import Convention, Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core.case import Tensor
 from fuzzops.core.dtypes import FORMATS, HALVES
@@ -47,7 +49,7 @@ FAMILY = Family(
         "mul": [Variant(IN_PLACE, "x.mul_(other)", _starts_with_tensor)],
         "div": [Variant(IN_PLACE, "x.div_(other)", lambda a: _starts_with_tensor(a) and not _rounds(a))],
     },
-    gaps=(
+    exemptions=(
         Gap(
             "add mul",
             lambda a: bool in (type(a.x), type(a.other)),
@@ -80,8 +82,6 @@ FAMILY = Family(
         ),
         Gap("clamp", _has_no_range, "the documented formula needs a range"),
         Gap("add_n", lambda a: len(a.inputs) < 2, "it takes two tensors or more"),
-    ),
-    conventions=(
         Convention(
             "pow",
             lambda a: (
@@ -89,16 +89,12 @@ FAMILY = Family(
             ),
             "the power of two integer tensors is a float by design",
         ),
-    ),
-    refusals=(
         Refusal(
             "the size of input should be > 0|do not support 0-size tensor",
             "it takes no empty tensor",
             "atan2 logaddexp",
             lambda a: not all(tensor.size for tensor in tensors_of(a)),
         ),
-        Refusal(
-            "not floating or integral type", "it takes no half type", "clamp", lambda a: a.x.dtype in HALVES
-        ),
+        Refusal("not floating or integral type", "it takes no half type", "clamp", dtypes=HALVES),
     ),
 )

@@ -1,6 +1,6 @@
 """OneFlow: convolutions."""
 
-from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.images import ANY_TRANSPOSED_STEP, names, need_batches, needs_batch, ranked
 
@@ -16,8 +16,8 @@ FAMILY = Family(
         "im2col": "F.unfold(x, kernel_size, dilation, padding, stride)",
         "fold": "F.fold(x, output_size, kernel_size, dilation, padding, stride)",
     },
-    leniencies=(ANY_TRANSPOSED_STEP,),
-    gaps=(
+    exemptions=(
+        ANY_TRANSPOSED_STEP,
         Gap(names("conv"), lambda a: isinstance(a.padding, str), "the padding must be numbers"),
         *need_batches("conv conv_transpose"),
         needs_batch("im2col", 2),

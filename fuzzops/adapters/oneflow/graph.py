@@ -1,6 +1,6 @@
 """OneFlow: nn.Graph."""
 
-from fuzzops.adapters.adapter import Refusal
+from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import Mode, Option
 from fuzzops.core.case import Case
@@ -57,7 +57,7 @@ _GRAPH = Mode(
         requires_grad=requires_grad)), flow.ones(1, device=device).sum() * int(new.requires_grad) > 0"""
     },
     unable=_unable,
-    refusals=(
+    exemptions=(
         Refusal(r"Only eager scalar tensor support", "a graph cannot read a tensor's value as it is built"),
         Refusal(r"^NotImplementedError", "it is made of strides, which a graph's tensors lack", "select"),
         Refusal(

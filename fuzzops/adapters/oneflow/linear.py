@@ -1,7 +1,8 @@
 """OneFlow: the linear family."""
 
 from fuzzops.adapters import products
-from fuzzops.adapters.adapter import Convention, Fused, Gap, Leniency, Refusal, Variant
+from fuzzops.adapters.adapter import Fused, Variant
+from fuzzops.adapters.exemptions import Convention, Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 
 _MATMUL = """flow.matmul(x, other, transpose_a=transpose_x, transpose_b=transpose_other)
@@ -25,10 +26,8 @@ FAMILY = Family(
         "matmul": products.in_chunks(_MATMUL),
         "cross": [Variant("as flow.cross", "flow.cross(x, other, dim)")],
     },
-    conventions=(
+    exemptions=(
         Convention("addmm", lambda _: {"may_read_x": True}, "nothing is promised about NaN when beta is 0"),
-    ),
-    gaps=(
         Gap("linear", lambda a: a.x.ndim == 1, "the input is documented to have a batch axis"),
         Gap("dot", lambda a: a.x.ndim == a.other.ndim == 2, "dot takes no batches"),
         Gap(
@@ -36,16 +35,12 @@ FAMILY = Family(
             lambda a: (a.transpose_x or a.transpose_other) and 1 in (a.x.ndim, a.other.ndim),
             "the transpose flags are for two matrices",
         ),
-    ),
-    leniencies=(
         Leniency(
             "invalid",
             "addmm",
             "only ranks above two are turned away, and vectors are multiplied as in matmul",
             lambda a: a.probe == "invalid rank" and max(a.left.ndim, a.right.ndim) <= 2,
         ),
-    ),
-    refusals=(
         Refusal(
             r"\(1 vs 2\)", "two vectors are not multiplied", "matmul", lambda a: a.x.ndim == a.other.ndim == 1
         ),

@@ -1,6 +1,7 @@
 """OneFlow: losses."""
 
-from fuzzops.adapters.adapter import Convention, Gap, Refusal, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Convention, Gap, Refusal
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -32,20 +33,16 @@ FAMILY = Family(
             )
         ]
     },
-    gaps=(
+    exemptions=(
         Gap("nll_loss cross_entropy", lambda a: a.x.ndim < 2, "x must have a batch axis"),
         Gap("kl_div", lambda a: not a.x.ndim and a.reduction == "batchmean", "x must have a batch axis"),
         Gap("triplet_margin_loss", lambda a: a.x.ndim > 2, "the operands are documented to be matrices"),
-    ),
-    refusals=(
         Refusal(
             "pos_weight must be a vector",
             "pos_weight has one element for each class",
             "binary_cross_entropy_with_logits",
             lambda a: a.pos_weight.ndim != 1 or a.pos_weight.shape != a.x.shape[-1:],
         ),
-    ),
-    conventions=(
         Convention(
             "smooth_l1_loss margin_ranking_loss triplet_margin_loss",
             lambda _: {"float32_attributes": True},

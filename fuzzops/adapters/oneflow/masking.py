@@ -1,6 +1,7 @@
 """OneFlow: the masking family."""
 
-from fuzzops.adapters.adapter import Fused, Gap
+from fuzzops.adapters.adapter import Fused
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -20,6 +21,8 @@ FAMILY = Family(
         flow.tensor(other, dtype=x.dtype, device=device) if isinstance(other, (int, float)) else other)""",
         "masked_select": "flow.masked_select(x, mask)",
     },
-    gaps=(Gap("masked_fill", lambda a: not isinstance(a.value, (int, float)), "the value must be a scalar"),),
+    exemptions=(
+        Gap("masked_fill", lambda a: not isinstance(a.value, (int, float)), "the value must be a scalar"),
+    ),
     in_place="triu masked_fill",
 )

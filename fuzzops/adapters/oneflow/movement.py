@@ -1,7 +1,9 @@
 """OneFlow: the movement family."""
 
-from fuzzops.adapters.adapter import FLOAT_PAD_VALUE, Refusal, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.shared_exemptions import FLOAT_PAD_VALUE
 
 FAMILY = Family(
     spellings={
@@ -11,8 +13,8 @@ FAMILY = Family(
         "flip": "flow.flip(x, list(dims))",
         "roll": "flow.roll(x, shifts) if dims is None else flow.roll(x, shifts, dims)",
     },
-    gaps=(FLOAT_PAD_VALUE,),
-    refusals=(
+    exemptions=(
+        FLOAT_PAD_VALUE,
         Refusal(r"padding are not supported for now", "this mode is not implemented at this rank", "pad"),
         Refusal(r"Step must be greater than zero", "there are no negative steps", "slice"),
     ),

@@ -1,6 +1,7 @@
 """OneFlow: the normalisation family."""
 
-from fuzzops.adapters.adapter import Convention, Fused, Gap, Refusal
+from fuzzops.adapters.adapter import Fused
+from fuzzops.adapters.exemptions import Convention, Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core import dtypes
 
@@ -48,10 +49,10 @@ FAMILY = Family(
         "cosine_similarity": "F.cosine_similarity(x, other, dim, eps)",
         "pairwise_distance": "F.pairwise_distance(x, other, p=p, eps=eps, keepdim=keepdim)",
     },
-    gaps=(
+    exemptions=(
         Gap("softmax log_softmax", lambda a: a.dtype, "there is no dtype argument"),
         Gap("batch_norm batch_norm_relu", lambda a: a.probe == "invalid axis", "there is no axis argument"),
-        Gap("rms_norm", lambda a: a.x.dtype == "float64", "the form for the CPU works in float32 by design"),
+        Gap("rms_norm", dtypes="float64", reason="the form for the CPU works in float32 by design"),
         Gap("rms_norm", lambda a: a.probe == "invalid shape", "the form for the CPU takes no shape"),
         Gap("rms_norm", lambda a: a.eps is None, "eps must be a number"),
         Gap(
@@ -64,8 +65,6 @@ FAMILY = Family(
             lambda a: a.running_mean is not None,
             "the module has no use for running statistics",
         ),
-    ),
-    conventions=(
         Convention(
             "log_softmax cross_entropy",
             lambda _: {"coarse_log": True},
@@ -81,13 +80,11 @@ FAMILY = Family(
             lambda _: {"clamps_product": True},
             "eps is the least product of the two norms",
         ),
-    ),
-    refusals=(
         Refusal(
             "only supports the float, double|expected common dtype to be floating point",
             "norms take float32 and float64",
             "normalize cosine_similarity pairwise_distance",
-            lambda a: a.x.dtype in dtypes.HALVES,
+            dtypes=dtypes.HALVES,
         ),
         Refusal("dimensions of input tensor must larger than 2", "x must have a length", "group_norm"),
         Refusal(
@@ -97,7 +94,7 @@ FAMILY = Family(
             r"InferDataType Failed",
             "half inputs do not take float32 parameters here",
             "batch_norm batch_norm_relu",
-            lambda a: a.x.dtype in dtypes.HALVES,
+            dtypes=dtypes.HALVES,
         ),
     ),
 )

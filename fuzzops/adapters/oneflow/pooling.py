@@ -1,6 +1,7 @@
 """OneFlow: pooling."""
 
-from fuzzops.adapters.adapter import Gap, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.images import NO_WINDOW_FITS, names, need_batches, ranked
 
@@ -29,8 +30,8 @@ FAMILY = Family(
             )
         ]
     },
-    leniencies=(NO_WINDOW_FITS,),
-    gaps=(
+    exemptions=(
+        NO_WINDOW_FITS,
         *need_batches("avg_pool max_pool adaptive_avg_pool adaptive_max_pool"),
         Gap(names("adaptive_max_pool"), lambda a: None in a.output_size, "the sizes must be numbers"),
     ),

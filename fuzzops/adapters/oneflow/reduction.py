@@ -1,6 +1,6 @@
 """OneFlow: reductions and scans."""
 
-from fuzzops.adapters.adapter import Convention, Gap, Refusal
+from fuzzops.adapters.exemptions import Convention, Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.oneflow.creation import DTYPE
 from fuzzops.core import dtypes
@@ -18,7 +18,7 @@ FAMILY = Family(
         "vector_norm": f"flow.linalg.vector_norm(x, ord, dim, keepdim, {DTYPE})",
         **{name: f"flow.{name}(x, dim, {DTYPE})" for name in ("cumsum", "cumprod")},
     },
-    gaps=(
+    exemptions=(
         Gap("sum mean prod", lambda a: a.dtype, "there is no dtype argument"),
         Gap(
             "sum mean prod nansum all any argmax argmin",
@@ -26,8 +26,6 @@ FAMILY = Family(
             "keepdim needs an axis",
         ),
         Gap("var std", lambda a: a.correction not in (0, 1), "there is only the switch `unbiased`"),
-    ),
-    conventions=(
         Convention(
             "prod", lambda a: {} if a.x.dtype == "bool" else {"dtype": a.x.dtype}, "integers keep their dtype"
         ),
@@ -36,15 +34,13 @@ FAMILY = Family(
             lambda _: {"any_tie": True},
             "it is not documented which of several extremes wins",
         ),
-    ),
-    refusals=(
         Refusal(r"Dimension out of range", "x must have an axis", "var std", lambda a: not a.x.ndim),
         Refusal(r"Variance op not support backward", "there is no such gradient", "var std"),
         Refusal(
             r"only supports (floating point|the float)",
             "it takes float32 and float64",
             "vector_norm",
-            lambda a: a.x.dtype in dtypes.HALVES,
+            dtypes=dtypes.HALVES,
         ),
         Refusal(
             r"number of dims don't match", "x must have an axis", "argmax argmin", lambda a: not a.x.ndim

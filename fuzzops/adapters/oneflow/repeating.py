@@ -1,6 +1,7 @@
 """OneFlow: the repeating family."""
 
-from fuzzops.adapters.adapter import Refusal, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -15,5 +16,5 @@ FAMILY = Family(
         "expand": [Variant("as broadcast_to", "flow.broadcast_to(x, size)", lambda a: -1 not in a.size)],
         "repeat": [Variant("as tile", "flow.tile(x, repeats)")],
     },
-    refusals=(Refusal("repeats has to be Long tensor", "the counts must be int64", "repeat_interleave"),),
+    exemptions=(Refusal("repeats has to be Long tensor", "the counts must be int64", "repeat_interleave"),),
 )

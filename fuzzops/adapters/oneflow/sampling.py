@@ -1,6 +1,6 @@
 """OneFlow: resizing and sampling."""
 
-from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -10,7 +10,7 @@ FAMILY = Family(
         "grid_sample": "F.grid_sample(x, grid, mode, padding_mode, align_corners)",
         "affine_grid": "F.affine_grid(theta, size, align_corners)",
     },
-    gaps=(
+    exemptions=(
         Gap(
             "interpolate",
             lambda a: a.align_mode or a.antialias or a.mode == "nearest-exact",

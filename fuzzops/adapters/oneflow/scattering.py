@@ -1,6 +1,6 @@
 """OneFlow: the scattering family."""
 
-from fuzzops.adapters.adapter import Gap, Refusal
+from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -11,14 +11,12 @@ FAMILY = Family(
         "index_add": "flow.index_add(x, dim, index, source, alpha=alpha)",
     },
     in_place="scatter scatter_add scatter_reduce index_add",
-    gaps=(
+    exemptions=(
         Gap(
             "scatter_reduce",
             lambda a: a.reduce not in ("sum", "prod") or not a.include_self,
             "scatter can only add to x or multiply it",
         ),
-    ),
-    refusals=(
         Refusal("gradient function for op index_add is not found", "the op has no gradient", "index_add"),
     ),
 )

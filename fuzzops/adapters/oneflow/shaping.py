@@ -1,6 +1,7 @@
 """OneFlow: the shaping family."""
 
-from fuzzops.adapters.adapter import Gap, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -17,5 +18,7 @@ FAMILY = Family(
         "reshape": [Variant("as Tensor.view", "x.view(shape)", lambda a: a.x.strides is None)],
         "transpose": [Variant("as flow.swapaxes", "flow.swapaxes(x, dim0, dim1)")],
     },
-    gaps=(Gap("flatten", lambda a: not a.x.ndim, "whether a 0-d tensor gains an axis is not documented"),),
+    exemptions=(
+        Gap("flatten", lambda a: not a.x.ndim, "whether a 0-d tensor gains an axis is not documented"),
+    ),
 )

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from fuzzops.adapters.adapter import Refusal
+from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.sharding import KIND, placement_of_new, sharded_mode
 
@@ -43,7 +43,7 @@ _SHARDED = replace(
         flow.tensor(x, dtype=other.dtype, {_COPIED}) if isinstance(x, (int, float)) else x,
         flow.tensor(other, dtype=x.dtype, {_COPIED}) if isinstance(other, (int, float)) else other)""",
     },
-    refusals=(
+    exemptions=(
         Refusal(
             r"^NotImplementedError|only support local tensor", "the op is not implemented for global tensors"
         ),

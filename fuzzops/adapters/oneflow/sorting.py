@@ -1,6 +1,6 @@
 """OneFlow: sorting and searching."""
 
-from fuzzops.adapters.adapter import Convention, Gap, Leniency, Refusal
+from fuzzops.adapters.exemptions import Convention, Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -13,7 +13,7 @@ FAMILY = Family(
         "unique": "flow.unique(x, True, return_inverse, return_counts, flow.int64)",
         "bincount": "flow.bincount(x, weights, minlength)",
     },
-    gaps=(
+    exemptions=(
         Gap(
             "quantile",
             lambda a: a.dim is None or isinstance(a.q, tuple),
@@ -22,15 +22,11 @@ FAMILY = Family(
         Gap("sort argsort", lambda a: a.stable, "there is no stable argument"),
         Gap("topk", lambda a: not a.sorted, "only sorted=True is supported"),
         Gap("unique", lambda a: a.dim is not None, "there is no dim argument"),
-    ),
-    conventions=(
         Convention(
             "sort argsort topk", lambda _: {"nan_anywhere": True}, "it is not documented where NaN goes"
         ),
         Convention("sort argsort", lambda _: {"index_dtype": "int32"}, "the indices are int32"),
         Convention("bincount", lambda _: {"widens": False}, "the sums have the dtype of the weights"),
-    ),
-    refusals=(
         Refusal(
             r"for now oneflow.quantile only support", "it is linear, along the rows of a matrix", "quantile"
         ),
@@ -41,8 +37,6 @@ FAMILY = Family(
             "searchsorted",
             lambda a: not a.values.ndim,
         ),
-    ),
-    leniencies=(
         Leniency(
             "invalid",
             "topk",

@@ -1,6 +1,6 @@
 """OneFlow: the splitting family."""
 
-from fuzzops.adapters.adapter import Refusal
+from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -13,7 +13,7 @@ FAMILY = Family(
         "tensor_split": "tuple(flow.tensor_split(x, sections, dim))",
         "unbind": "tuple(flow.unbind(x, dim))",
     },
-    refusals=(
+    exemptions=(
         Refusal(
             r"dimension should be >= 0|\(-\d+ vs 0\)",
             "the axis is not counted from the end",

@@ -1,7 +1,8 @@
 """OneFlow: the subscripts family."""
 
 from fuzzops.adapters import subscripts
-from fuzzops.adapters.adapter import Refusal, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core.probes import IN_PLACE
 
@@ -11,5 +12,7 @@ FAMILY = Family(
         "setitem": subscripts.setitem_on("x.clone()"),
     },
     variants={"setitem": [Variant(IN_PLACE, subscripts.setitem("x"))]},
-    refusals=(Refusal(r"Step must be greater than zero", "there are no negative steps", "getitem setitem"),),
+    exemptions=(
+        Refusal(r"Step must be greater than zero", "there are no negative steps", "getitem setitem"),
+    ),
 )

@@ -1,7 +1,9 @@
 """ONNX Runtime. Each op is spelt as the ONNX operator that means it, and the specification decides."""
 
-from fuzzops.adapters.adapter import AS_UPLOAD, GPU_LENIENCIES, Adapter, Refusal
+from fuzzops.adapters.adapter import AS_UPLOAD, Adapter
+from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import with_families
+from fuzzops.adapters.shared_exemptions import GPU_LENIENCIES
 from fuzzops.core import dtypes
 
 _CORE = Adapter(
@@ -20,7 +22,11 @@ _CORE = Adapter(
     download="np.asarray(tensor)",
     gpus="count_gpus()",
     setup=["None if device == 'cpu' else require_cuda(device)"],
-    leniencies=GPU_LENIENCIES,
+    exemptions=(
+        *GPU_LENIENCIES,
+        Refusal("fallback to CPU EP has been explicitly disabled", "a node would run on the CPU"),
+        Refusal("support for domain ai.onnx is till opset", "this release does not have the opset"),
+    ),
     # Anchored, so that they do not excuse a model which fails only once it is optimised.
     no_kernel="|".join(
         (
@@ -30,10 +36,6 @@ _CORE = Adapter(
         )
     ),
     no_device=r"is run only on cpu and cuda",
-    refusals=(
-        Refusal("fallback to CPU EP has been explicitly disabled", "a node would run on the CPU"),
-        Refusal("support for domain ai.onnx is till opset", "this release does not have the opset"),
-    ),
 )
 
 ADAPTER = with_families(_CORE, __name__)

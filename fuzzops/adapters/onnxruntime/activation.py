@@ -1,6 +1,6 @@
 """ONNX Runtime: the activation family."""
 
-from fuzzops.adapters.adapter import Convention, Gap, Leniency
+from fuzzops.adapters.exemptions import Convention, Gap, Leniency
 from fuzzops.adapters.family import Family
 from fuzzops.core.dtypes import FLOATS
 
@@ -28,7 +28,7 @@ FAMILY = Family(
         "gelu": "op.Gelu(x, approximate=approximate)",
         "silu": "op.Mul(x, op.Sigmoid(x))",
     },
-    gaps=(
+    exemptions=(
         Gap(
             "gelu",
             lambda a: (a.x.dtype, a.approximate) == ("float64", "tanh"),
@@ -36,11 +36,9 @@ FAMILY = Family(
         ),
         Gap("threshold", lambda a: a.value != 0 or a.x.dtype not in FLOATS, "floats are replaced with zero"),
         Gap("softplus", lambda a: a.beta != 1, "there is no beta"),
-    ),
-    conventions=(
         Convention("selu", lambda _: {"as_attributes": True}, "gamma and alpha are float attributes"),
         Convention("hardsigmoid", lambda _: {"slope": 1 / 6}, "the slope is a float attribute"),
         Convention("softplus", lambda _: {"threshold": 1e4}, "no threshold makes it linear"),
+        Leniency("invalid", "prelu", "the slope broadcasts along any axis"),
     ),
-    leniencies=(Leniency("invalid", "prelu", "the slope broadcasts along any axis"),),
 )

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from fuzzops.adapters.adapter import Gap, Refusal, tensors_of
+from fuzzops.adapters.calls import tensors_of
+from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core.dtypes import FLOATS
 
@@ -57,7 +58,7 @@ FAMILY = Family(
         else op.Mul(op.Add(x, bias), scale)""",
         "add_n": "op.Sum(*inputs)",
     },
-    gaps=(
+    exemptions=(
         Gap(_PROMOTING, _promotes, "ONNX has no type promotion"),
         Gap(
             "div",
@@ -66,6 +67,6 @@ FAMILY = Family(
         ),
         Gap("bitwise_right_shift", lambda a: a.logical, "there is only the arithmetic shift"),
         Gap("add_n", lambda a: a.probe == "invalid shape", "Sum broadcasts"),
+        Refusal("fmod attribute must be true", "before opset 28 floats have only fmod", "remainder"),
     ),
-    refusals=(Refusal("fmod attribute must be true", "before opset 28 floats have only fmod", "remainder"),),
 )

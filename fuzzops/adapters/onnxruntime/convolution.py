@@ -1,6 +1,6 @@
 """ONNX Runtime: convolutions."""
 
-from fuzzops.adapters.adapter import Gap, Refusal
+from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.images import names, need_batches, needs_batch, ranked
 
@@ -19,7 +19,7 @@ FAMILY = Family(
         ),
         "fold": f"""op.Col2Im(x, output_size, kernel_size, {_STEPS}, pads=padding * 2)""",
     },
-    gaps=(
+    exemptions=(
         *need_batches("conv conv_transpose"),
         needs_batch("fold", 1),
         Gap(
@@ -27,8 +27,6 @@ FAMILY = Family(
             lambda a: any(extra >= step for extra, step in zip(a.output_padding, a.stride, strict=False)),
             "the output padding must be less than the stride",
         ),
-    ),
-    refusals=(
         Refusal("Dilation not supported for AutoPadType", "same padding takes no dilation", names("conv")),
     ),
 )

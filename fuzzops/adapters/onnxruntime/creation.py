@@ -1,6 +1,6 @@
 """ONNX Runtime: the creation family."""
 
-from fuzzops.adapters.adapter import Gap, Leniency
+from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import Family
 from fuzzops.core.dtypes import UNSIGNED
 
@@ -22,12 +22,10 @@ FAMILY = Family(
         "arange": f"op.Range(constant(start, {_OF_RANGE}), end, step)",
         "one_hot": "op.OneHot(x, num_classes, [off_value, on_value])",
     },
-    gaps=(
+    exemptions=(
         Gap("arange", lambda a: a.dtype in UNSIGNED, "Range takes no unsigned integers"),
         Gap("one_hot", lambda a: a.num_classes == -1, "the number of classes must be given"),
         Gap("one_hot", lambda a: not a.x.ndim, "the indices must have an axis"),
-    ),
-    leniencies=(
         Leniency(
             "invalid", "one_hot", "an index out of range is specified", lambda a: a.probe == "invalid index"
         ),

@@ -1,6 +1,7 @@
 """ONNX Runtime: reading and writing by index."""
 
-from fuzzops.adapters.adapter import Gap, Leniency, Refusal, is_invalid
+from fuzzops.adapters.calls import is_invalid
+from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.subscripts import counts_from_the_end
 from fuzzops.core.case import Tensor
@@ -22,7 +23,7 @@ FAMILY = Family(
         x, index, src, axis=dim, reduction=dict(sum='add', prod='mul', amax='max', amin='min')[reduce])""",
         "scatter_nd_add": f"op.ScatterND(x, {_INDEX}, updates, reduction='add')",
     },
-    gaps=(
+    exemptions=(
         Gap("gather_nd scatter_nd_add", lambda a: not a.index.shape[-1], "there must be a coordinate"),
         Gap("take", lambda a: a.mode != "raise", "there is no mode"),
         Gap("embedding", lambda a: a.max_norm is not None, "rows are not scaled"),
@@ -35,8 +36,6 @@ FAMILY = Family(
         Gap(
             "scatter_reduce", lambda a: a.reduce == "mean" or not a.include_self, "there is no such reduction"
         ),
-    ),
-    leniencies=(
         Leniency(
             "invalid",
             "gather index_select scatter scatter_add scatter_reduce",
@@ -46,8 +45,6 @@ FAMILY = Family(
         Leniency(
             "invalid", "embedding", "a negative index counts from the end", lambda a: (a.x.values < 0).any()
         ),
-    ),
-    refusals=(
         Refusal(r"data type is not supported with Scatter\w+ opset", "the reduction does not take the dtype"),
     ),
 )

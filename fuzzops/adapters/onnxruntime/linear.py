@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from fuzzops.adapters import products
-from fuzzops.adapters.adapter import Convention, Gap, Leniency, Refusal, tensors_of
+from fuzzops.adapters.calls import tensors_of
+from fuzzops.adapters.exemptions import Convention, Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core.dtypes import INTEGERS, RANGES
 
@@ -47,7 +48,7 @@ FAMILY = Family(
         _ATTENTION: """op.Attention(x, key, value, attn_bias if attn_mask is None else attn_mask,
         is_causal=int(is_causal), scale=None if scale is None else float(scale))""",
     },
-    gaps=(
+    exemptions=(
         Gap("einsum", _has_unequal_ellipses, "each ellipsis must stand for as many axes"),
         Gap("einsum", products.sums_an_ellipsis, "an ellipsis must be part of the output"),
         Gap("einsum", _may_overflow, "an integer sum that overflows is not specified, and saturates"),
@@ -55,17 +56,13 @@ FAMILY = Family(
         Gap(_ATTENTION, lambda a: a.x.ndim != 4, "the axes are batch, heads, positions and features"),
         Gap(_ATTENTION, _mask_is_short, "a mask is padded along the keys, and not broadcast"),
         Gap(_ATTENTION, lambda a: (a.scale or 0) < 0, "the root of the scale is taken"),
-    ),
-    conventions=(
         Convention(
             "addmm",
             lambda _: {"may_read_x": True, "float32_scales": True},
             "the scales are float attributes, and nothing is promised about NaN when beta is 0",
         ),
         Convention(_ATTENTION, lambda _: {"float32_attributes": True}, "the scale is a float attribute"),
-    ),
-    leniencies=(Leniency("invalid", "mm bmm mv dot", "MatMul takes any ranks, and broadcasts"),),
-    refusals=(
+        Leniency("invalid", "mm bmm mv dot", "MatMul takes any ranks, and broadcasts"),
         Refusal(
             "(scale|head size|sequence length) must be greater than 0",
             "the kernel takes no zero scale, and no empty head or sequence",

@@ -1,6 +1,6 @@
 """ONNX Runtime: the masking family."""
 
-from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -14,7 +14,7 @@ FAMILY = Family(
         "masked_fill": "op.Where(mask, value, x)",
         "masked_select": "op.Compress(x, op.Reshape(mask, [-1]))",
     },
-    gaps=(
+    exemptions=(
         Gap(
             "masked_select",
             lambda a: a.x.shape != a.mask.shape or not a.x.ndim,

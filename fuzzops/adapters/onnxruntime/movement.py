@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fuzzops.adapters.adapter import Gap, Leniency
+from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import Family
 
 # The specification's way to say "to the end" of an axis of any length.
@@ -30,13 +30,11 @@ FAMILY = Family(
         "select": "op.Gather(x, index, axis=dim)",
         "split": "op.Split(x, size, axis=dim, outputs=len(size))",
     },
-    gaps=(
+    exemptions=(
         Gap("pad flip", lambda a: not a.x.ndim, "a 0-d tensor has no axis"),
         Gap("slice", _starts_before_the_axis, "going backward, a start is clamped to the first element"),
         Gap("assign", lambda a: a.out is not None, "no tensor is written to"),
         Gap("split", lambda a: isinstance(a.size, int), "the number of results is part of the model"),
-    ),
-    leniencies=(
         Leniency("invalid", "narrow", "Slice clamps its bounds", lambda a: a.probe != "invalid axis"),
         Leniency("invalid", "pad", "no widest padding is specified", lambda a: a.mode != "constant"),
     ),

@@ -1,6 +1,6 @@
 """ONNX Runtime: the normalisation family."""
 
-from fuzzops.adapters.adapter import Convention, Gap, Leniency, Refusal
+from fuzzops.adapters.exemptions import Convention, Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 
 
@@ -35,14 +35,12 @@ FAMILY = Family(
         "batch_norm_relu": f"rectified_first({_WITH_STATISTICS})",
         "local_response_norm": "op.LRN(x, size=size, alpha=float(alpha), beta=float(beta), bias=float(k))",
     },
-    gaps=(
+    exemptions=(
         Gap("softmax log_softmax", lambda a: not a.x.ndim, "a 0-d tensor has no axis"),
         Gap("rms_norm", lambda a: a.eps is None, "epsilon does not follow the dtype"),
         Gap("instance_norm", lambda a: a.running_mean is not None, "there are no running statistics"),
         Gap("batch_norm batch_norm_relu", lambda a: a.axis not in (1, 1 - a.x.ndim), "channels are axis 1"),
         Gap("local_response_norm", lambda a: a.size % 2 == 0, "an even window lies on the other side"),
-    ),
-    conventions=(
         Convention(
             "layer_norm rms_norm group_norm instance_norm batch_norm batch_norm_relu local_response_norm",
             lambda _: {"float32_attributes": True},
@@ -53,9 +51,7 @@ FAMILY = Family(
             lambda _: {"biased_running_var": True},
             "the running variance follows the population variance of the batch",
         ),
-    ),
-    leniencies=(Leniency("invalid", "layer_norm rms_norm", "only an axis is given, and weights broadcast"),),
-    refusals=(
+        Leniency("invalid", "layer_norm rms_norm", "only an axis is given, and weights broadcast"),
         Refusal(r"must be at least 1, got 0", "a row must not be empty", "layer_norm rms_norm"),
         Refusal(
             r"(NumDimensions\(\) == 4|(alpha|beta)_ > 0.0f) was false",

@@ -1,6 +1,6 @@
 """ONNX Runtime: pooling."""
 
-from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.images import NO_WINDOW_FITS, names, need_batches, ranked
 
@@ -18,7 +18,7 @@ FAMILY = Family(
             "adaptive_max_pool": "op.GlobalMaxPool(x)",
         }
     ),
-    gaps=(
+    exemptions=(
         *need_batches("avg_pool max_pool"),
         Gap("avg_pool2d avg_pool3d", lambda a: a.divisor_override is not None, "there is no divisor"),
         Gap(
@@ -26,6 +26,6 @@ FAMILY = Family(
             lambda a: a.output_size != (1,) * (a.x.ndim - 2) or getattr(a, "return_indices", False),
             "only the whole planes of a batch are pooled, with no indices",
         ),
+        NO_WINDOW_FITS,
     ),
-    leniencies=(NO_WINDOW_FITS,),
 )

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops.adapters.adapter import Gap, Leniency, Refusal
+from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
-from fuzzops.core.dtypes import FLOATS, RANGES
+from fuzzops.core.dtypes import COMPLEX, FLOATS, INTEGRAL, RANGES
 
 _OVER = "[dim] if isinstance(dim, int) else dim, keepdims=int(keepdim)"
 _CAST = "cast_to(x, dtype) if dtype else x"
@@ -53,24 +53,20 @@ _SPELLINGS = {
 
 FAMILY = Family(
     spellings=_SPELLINGS,
-    gaps=(
+    exemptions=(
         Gap(" ".join(_SPELLINGS), lambda a: a.dim is not None and not a.x.ndim, "a 0-d tensor has no axis"),
         Gap("argmax argmin", lambda a: a.dim is None and a.keepdim, "keepdims needs an axis"),
         Gap("mean", _reduces_nothing, "the mean of nothing is specified as undefined"),
         Gap("sum", partial(_may_overflow, np.add), _SATURATES),
         Gap("prod", partial(_may_overflow, np.multiply), _SATURATES),
-        Gap("logsumexp", lambda a: a.x.dtype not in FLOATS, "an integer does not become a float"),
+        Gap("logsumexp", dtypes=(*INTEGRAL, *COMPLEX), reason="an integer does not become a float"),
         Gap("vector_norm", lambda a: a.ord not in (1, 2), "there are only the norms L1 and L2"),
-    ),
-    leniencies=(
         Leniency(
             "invalid",
             "amax amin max min",
             "the extreme of nothing is specified to be an infinity",
             lambda a: a.probe == "invalid shape",
         ),
-    ),
-    refusals=(
         Refusal(
             "not defined for empty set with bool type", "an empty set of bools has no extreme", "all any"
         ),

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops.adapters.adapter import Gap, Leniency
+from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import Family
 
 _FACTORS = "scale_factor if isinstance(scale_factor, tuple) else (scale_factor,) * (x.ndim - 2)"
@@ -34,13 +34,11 @@ FAMILY = Family(
         "affine_grid": "op.AffineGrid(theta, size, align_corners=int(align_corners))",
         "pixel_shuffle": "op.DepthToSpace(x, blocksize=factor, mode='CRD')",
     },
-    gaps=(
+    exemptions=(
         Gap("interpolate", lambda a: a.mode == "area", "there is no such mode"),
         Gap("interpolate", _has_other_factors, "scales are float32, and are used as they are given"),
         Gap("affine_grid", lambda a: a.align_corners and 1 in a.size[2:], "one pixel has no two corners"),
         Gap("pixel_shuffle", lambda a: a.x.ndim != 4, "x must be a batch of images"),
-    ),
-    leniencies=(
         Leniency("invalid", "interpolate", "a mode has no rank", lambda a: a.probe == "invalid rank"),
     ),
 )

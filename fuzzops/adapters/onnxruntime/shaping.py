@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fuzzops.adapters.adapter import Gap, Leniency
+from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import Family
 
 _FIRST, _LAST = "start_dim % max(x.ndim, 1)", "end_dim % max(x.ndim, 1) + 1"
@@ -30,11 +30,9 @@ FAMILY = Family(
         "repeat": """op.Tile(
         op.Unsqueeze(x, list(range(len(repeats) - x.ndim))) if len(repeats) > x.ndim else x, repeats)""",
     },
-    gaps=(
+    exemptions=(
         Gap("squeeze", _squeezes_a_long_axis, "an axis that is named must have length 1"),
         Gap("unflatten", lambda a: -1 in a.sizes and not a.x.size, "next to a zero, -1 could be any size"),
-    ),
-    leniencies=(
         Leniency("invalid", "flatten unflatten transpose", "the spelling works out the axes itself"),
         Leniency("invalid", "expand", "Expand broadcasts both ways"),
     ),

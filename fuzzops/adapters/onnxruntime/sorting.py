@@ -1,6 +1,6 @@
 """ONNX Runtime: sorting and distinct values."""
 
-from fuzzops.adapters.adapter import Convention, Gap
+from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.adapters.family import Family
 
 _SORT = "op.TopK(x, [x.shape[dim]], axis=dim, largest=int(descending), outputs=2)"
@@ -12,7 +12,7 @@ FAMILY = Family(
         "argsort": f"{_SORT}[1]",
         "unique": "chosen(op.Unique(x, axis=dim, outputs=4), True, False, return_inverse, return_counts)",
     },
-    gaps=(
+    exemptions=(
         Gap("topk sort argsort", lambda a: not a.x.ndim, "a 0-d tensor has no axis"),
         Gap("topk", lambda a: a.k == 0, "k is specified to be positive"),
         Gap("sort argsort", lambda a: not a.x.shape[a.dim], "k is specified to be positive"),
@@ -21,8 +21,6 @@ FAMILY = Family(
             lambda a: (a.x.values != a.x.values).sum() > 1,
             "whether NaNs are one value or many is not specified",
         ),
-    ),
-    conventions=(
         Convention("topk sort argsort", lambda _: {"nan_anywhere": True}, "NaN has no specified rank"),
         Convention("unique", lambda _: {"flat_inverse": True}, "with no axis, x is flattened"),
     ),

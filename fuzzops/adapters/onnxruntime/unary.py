@@ -1,8 +1,8 @@
 """ONNX Runtime: pointwise ops of one operand."""
 
-from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
-from fuzzops.core.dtypes import FLOATS
+from fuzzops.core.dtypes import COMPLEX, INTEGRAL
 
 _SAME_NAME = """abs neg sign floor ceil round sqrt reciprocal exp log sin cos tan asin acos atan sinh cosh
     tanh asinh acosh atanh erf"""
@@ -20,8 +20,8 @@ FAMILY = Family(
         "logical_not": "op.Not(as_dtype(x, 'bool'))",
         "bitwise_not": "op.Not(x) if x.dtype == 'bool' else op.BitwiseNot(x)",
     },
-    gaps=(
+    exemptions=(
         Gap("round", lambda a: a.decimals, "there are no decimals"),
-        Gap("erf", lambda a: a.x.dtype not in FLOATS, "an integer does not become a float"),
+        Gap("erf", dtypes=(*INTEGRAL, *COMPLEX), reason="an integer does not become a float"),
     ),
 )

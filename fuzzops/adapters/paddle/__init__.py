@@ -1,7 +1,10 @@
 """PaddlePaddle."""
 
-from fuzzops.adapters.adapter import GPU_LENIENCIES, OVERLAP_UNCHECKED, Adapter, Refusal, highest_rank
+from fuzzops.adapters.adapter import Adapter
+from fuzzops.adapters.calls import highest_rank
+from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import with_families
+from fuzzops.adapters.shared_exemptions import GPU_LENIENCIES, OVERLAP_UNCHECKED
 from fuzzops.core import dtypes
 
 _TF32_OFF = """__import__('os').putenv('NVIDIA_TF32_OVERRIDE', '0')
@@ -54,10 +57,9 @@ CORE = Adapter(
         paddle.utils.dlpack.to_dlpack(flat[start:stop].reshape(list(shape))))""",
     event="paddle.device.current_stream().record_event(paddle.device.Event(enable_timing=True))",
     tiled="paddle.tile({tensor}, {repeats})",
-    leniencies=(*GPU_LENIENCIES, OVERLAP_UNCHECKED),
-    no_kernel=r"(?s)\(NotFound\).*kernel.*(not registered|fail to fallback)",
-    no_device=r"The device must be a string which is like",
-    refusals=(
+    exemptions=(
+        *GPU_LENIENCIES,
+        OVERLAP_UNCHECKED,
         Refusal(
             r"The number of elements \(\d+\) of 'shape' for .*must not be greater than", "the rank is limited"
         ),
@@ -69,6 +71,8 @@ CORE = Adapter(
             when=lambda a: highest_rank(a) > 6,
         ),
     ),
+    no_kernel=r"(?s)\(NotFound\).*kernel.*(not registered|fail to fallback)",
+    no_device=r"The device must be a string which is like",
 )
 
 ADAPTER = with_families(CORE, __name__)

@@ -1,6 +1,7 @@
 """PaddlePaddle: the activation family."""
 
-from fuzzops.adapters.adapter import Convention, Refusal, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Convention, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core.probes import IN_PLACE
 
@@ -40,9 +41,9 @@ FAMILY = Family(
             )
         ],
     },
-    conventions=[
+    exemptions=(
         Convention("hardsigmoid", lambda _: {"slope": 0.1666667}, "the slope defaults to 0.1666667"),
         Convention("selu", lambda _: {"as_attributes": True}, "scale and alpha are float parameters"),
-    ],
-    refusals=[Refusal("elu_ only support alpha >= 0", "the twin takes no negative alpha", "elu")],
+        Refusal("elu_ only support alpha >= 0", "the twin takes no negative alpha", "elu"),
+    ),
 )

@@ -1,6 +1,6 @@
 """PaddlePaddle: embedding and attention."""
 
-from fuzzops.adapters.adapter import Convention, Gap
+from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -12,8 +12,8 @@ FAMILY = Family(
         x, key, value, attn_bias if attn_mask is None else attn_mask,
         is_causal=is_causal, scale=scale, enable_gqa=enable_gqa)""",
     },
-    gaps=(Gap("scaled_dot_product_attention", lambda a: a.x.ndim not in (3, 4), "x has three or four axes"),),
-    conventions=(
+    exemptions=(
+        Gap("scaled_dot_product_attention", lambda a: a.x.ndim not in (3, 4), "x has three or four axes"),
         Convention("embedding", lambda _: {"zeroes_padding": True}, "the row of padding_idx reads as zeros"),
         Convention(
             "embedding scaled_dot_product_attention",

@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from fuzzops.adapters.adapter import Convention, Gap, Leniency, Refusal, Variant, is_mixed, tensors_of
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.calls import is_mixed, tensors_of
+from fuzzops.adapters.exemptions import Convention, Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core.case import Tensor
 from fuzzops.core.dtypes import FLOATS, FORMATS
@@ -103,7 +105,7 @@ FAMILY = Family(
         **{op: _variants(op) for op in _OPERATORS},
         "equal": [Variant("as paddle.compat.equal", "paddle.compat.equal(x, other)")],
     },
-    gaps=(
+    exemptions=(
         Gap(
             "add sub div bitwise_right_shift",
             lambda a: _has_option(a) and not _are_tensors(a),
@@ -133,8 +135,6 @@ FAMILY = Family(
         ),
         Gap("clamp", _has_tensor_limits, "a limit is one number, and has no gradient"),
         Gap("scale", lambda a: float(a.bias) != a.bias == a.bias, "the bias is documented to be a float"),
-    ),
-    conventions=(
         Convention("clamp", _as_clipped, "the result is documented to have the dtype of x, or float32"),
         Convention(
             "add sub mul div eq ne",
@@ -161,16 +161,12 @@ FAMILY = Family(
             lambda a: {} if is_mixed(a) else {"common": a.x.dtype},
             "the result is documented to have the dtype of x",
         ),
-    ),
-    leniencies=(
         Leniency(
             "variants",
             " ".join((*_OPERATORS, _IN_PLACE)),
             "an op in place promotes the tensor that it writes to",
             lambda a: a.probe == IN_PLACE and is_mixed(a) and not tensors_of(a)[-1].ndim,
         ),
-    ),
-    refusals=(
         Refusal("Type promotion only support", "integer tensors are not promoted", when=is_mixed),
         Refusal("max should be greater than or equal to min", "the limits must not cross", "clamp"),
         Refusal(

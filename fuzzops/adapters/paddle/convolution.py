@@ -1,6 +1,7 @@
 """PaddlePaddle: convolutions."""
 
-from fuzzops.adapters.adapter import Gap, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.images import ANY_TRANSPOSED_STEP, RANKS, names, need_batches, needs_batch
 
@@ -52,8 +53,8 @@ FAMILY = Family(
         **{f"conv{n}d": layout_variants(_plain(n), n) for n in RANKS},
         **{f"conv_transpose{n}d": _transposed_variants(n) for n in RANKS},
     },
-    leniencies=(ANY_TRANSPOSED_STEP,),
-    gaps=(
+    exemptions=(
+        ANY_TRANSPOSED_STEP,
         *need_batches("conv conv_transpose"),
         needs_batch("im2col", 2),
         needs_batch("fold", 1),

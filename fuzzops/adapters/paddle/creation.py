@@ -1,6 +1,7 @@
 """PaddlePaddle: the creation family."""
 
-from fuzzops.adapters.adapter import Convention, Fused, Gap, Refusal, Variant
+from fuzzops.adapters.adapter import Fused, Variant
+from fuzzops.adapters.exemptions import Convention, Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core.probes import IN_PLACE
 
@@ -35,14 +36,12 @@ FAMILY = Family(
             )
         ],
     },
-    gaps=(Gap("one_hot", lambda a: (a.on_value, a.off_value) != (1, 0), "the values are always 1 and 0"),),
-    refusals=(
+    exemptions=(
+        Gap("one_hot", lambda a: (a.on_value, a.off_value) != (1, 0), "the values are always 1 and 0"),
         Refusal(
             "fill value should not be NaN", "fill_ takes no NaN", "full_like", lambda a: a.probe == IN_PLACE
         ),
         Refusal("should be larger than 0", "there must be a step", "logspace", lambda a: not a.steps),
-    ),
-    conventions=(
         Convention("one_hot", lambda _: {"dtype": "float32"}, "the result is documented to be float32"),
         Convention(
             "full",

@@ -1,6 +1,7 @@
 """PaddlePaddle: the indexing family."""
 
-from fuzzops.adapters.adapter import Leniency, Refusal, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Leniency, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.subscripts import counts_from_the_end
 from fuzzops.core.probes import OUT
@@ -13,7 +14,7 @@ FAMILY = Family(
         "argwhere": "paddle.nonzero(x) if dtype == 'int64' else paddle.nonzero(x).astype('int32')",
         "take": "paddle.take(x, index, mode)",
     },
-    refusals=(
+    exemptions=(
         Refusal(
             r"rank being between|access to dimension",
             "the rank of the result is limited",
@@ -21,15 +22,13 @@ FAMILY = Family(
             lambda a: a.x.ndim + a.index.ndim > 7,
         ),
         Refusal(r"\(InvalidArgument\)", "x must have an axis", "argwhere", lambda a: not a.x.ndim),
+        Leniency(
+            "invalid", "gather index_select", "negative indices count from the end", counts_from_the_end
+        ),
     ),
     out="gather index_select",
     variants={
         "index_select": [Variant("as paddle.index_select", "paddle.index_select(x, index, dim)")],
         "argwhere": [Variant(OUT, "paddle.nonzero(x, out=out)", lambda a: a.dtype == "int64")],
     },
-    leniencies=(
-        Leniency(
-            "invalid", "gather index_select", "negative indices count from the end", counts_from_the_end
-        ),
-    ),
 )

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from fuzzops.adapters.adapter import Gap, Refusal, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core.dtypes import COMPLEX
 from fuzzops.core.probes import OUT
@@ -36,7 +37,7 @@ FAMILY = Family(
             Variant(OUT, "paddle.compat.slogdet(x, out=out[::-1])"),
         ]
     },
-    refusals=(
+    exemptions=(
         Refusal(
             r"Input is not invertible",
             "a singular matrix has no derivative",
@@ -47,10 +48,8 @@ FAMILY = Family(
             r"Only support x and y have the same dtype",
             "lstsq is documented for real matrices",
             "lstsq",
-            lambda a: a.x.dtype in COMPLEX,
+            dtypes=COMPLEX,
         ),
-    ),
-    gaps=(
         Gap("svd", lambda a: a.full_matrices and 0 in a.x.shape[-2:], _POSITIVE_SIDES),
         Gap("qr", lambda a: a.mode == "complete" and 0 in a.x.shape[-2:], _POSITIVE_SIDES),
         Gap(

@@ -1,7 +1,9 @@
 """PaddlePaddle: the linear family."""
 
 from fuzzops.adapters import products
-from fuzzops.adapters.adapter import Convention, Fused, Gap, Leniency, Refusal, Variant, is_invalid
+from fuzzops.adapters.adapter import Fused, Variant
+from fuzzops.adapters.calls import is_invalid
+from fuzzops.adapters.exemptions import Convention, Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 
 _MATMUL = "paddle.matmul(x, other, transpose_x, transpose_other)"
@@ -29,7 +31,7 @@ FAMILY = Family(
         "matmul": products.in_chunks(_MATMUL),
         "linear": [Variant("as paddle.compat", "paddle.compat.nn.functional.linear(x, weight, bias)")],
     },
-    gaps=(
+    exemptions=(
         Gap(
             "inner",
             lambda a: (1,) in (a.x.shape, a.other.shape),
@@ -42,8 +44,6 @@ FAMILY = Family(
             lambda a: a.x.shape != a.other.shape and not is_invalid(a),
             "the shapes are documented to be equal",
         ),
-    ),
-    conventions=(
         Convention("cdist", lambda _: {"guard": 1e-12}, "the norm's backward adds an epsilon to its divisor"),
         Convention(
             "addmm baddbmm",
@@ -53,13 +53,9 @@ FAMILY = Family(
         Convention(
             "trace", lambda _: {"widens": False}, "the result is documented to have the input's dtype"
         ),
-    ),
-    refusals=(
         Refusal(
             r"dimension of input should be", "the added tensor has a limited choice of ranks", "addmm baddbmm"
         ),
-    ),
-    leniencies=(
         Leniency(
             "invalid",
             "inner",

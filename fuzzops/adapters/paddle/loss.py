@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops.adapters.adapter import Convention, Gap, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.adapters.family import Family
 from fuzzops.core.dtypes import FORMATS
 
@@ -56,7 +57,7 @@ FAMILY = Family(
             )
         ],
     },
-    gaps=(
+    exemptions=(
         Gap("smooth_l1_loss", lambda a: a.beta == 0, "the loss is defined as a quotient by delta"),
         Gap("cross_entropy", _is_no_distribution, "a sample's soft labels must add up to 1"),
         Gap(
@@ -77,8 +78,6 @@ FAMILY = Family(
         Gap("hinge_embedding_loss", lambda a: not a.x.ndim, "x must have a batch axis"),
         Gap("nll_loss", lambda a: a.target.dtype != "int64", "classes are int64"),
         Gap("nll_loss cross_entropy", lambda a: a.x.ndim < 2, "x must have a batch axis"),
-    ),
-    conventions=(
         Convention(
             "smooth_l1_loss huber_loss hinge_embedding_loss triplet_margin_loss cross_entropy",
             lambda _: {"float32_attributes": True},

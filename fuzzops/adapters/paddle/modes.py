@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from fuzzops.adapters import subscripts
-from fuzzops.adapters.adapter import Gap, Refusal, tensors_of
+from fuzzops.adapters.calls import tensors_of
+from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import WITHOUT, Mode, Option
 from fuzzops.adapters.paddle import CORE
@@ -20,7 +21,7 @@ _SPELLINGS = {
     "fused_scale_tril": """paddle.tril(x * scale, diagonal) if fill_value == 0 else paddle.masked_fill(
         x * scale, ~paddle.tril(paddle.ones_like(x, 'bool'), diagonal), fill_value)""",
 }
-_GAPS = (Gap("fill_diagonal", lambda _: True, "only eager tensors have the method"),)
+_GAPS = (Gap("fill_diagonal", reason="only eager tensors have the method"),)
 _REFUSALS = (
     Refusal(r"The data type of '.*' in \S+ must be", "a static graph checks for the documented dtypes"),
     Refusal("Check data type error for op", "a static graph checks that there is a kernel for the dtype"),
@@ -88,8 +89,8 @@ STATIC = Mode(
             paddle.full([], not new.stop_gradient, 'bool')""",
     },
     unable=_is_no_program,
-    gaps=_GAPS,
-    refusals=(
+    exemptions=(
+        *_GAPS,
         *_REFUSALS,
         Refusal("the IPU gives no gradients", "it trains only through an optimiser"),
         Refusal("must be Value, but got Variable", "the op has left the old IR, which the IPU needs"),
@@ -114,8 +115,11 @@ _TO_STATIC = Mode(
     stores=True,
     spellings=_SPELLINGS,
     unable=_needs_a_length,
-    gaps=_GAPS,
-    refusals=(*_REFUSALS, Refusal("is a viewed Tensor in dygraph", "a method does not write to a view")),
+    exemptions=(
+        *_GAPS,
+        *_REFUSALS,
+        Refusal("is a viewed Tensor in dygraph", "a method does not write to a view"),
+    ),
 )
 
 _OPTIONS = f"device, ir_optim, onednn, fc_passes, threads, {WITHOUT}"
@@ -139,13 +143,10 @@ _INFERENCE = replace(
         Option(WITHOUT, _DELETED.split(), several=True),
     ),
     passes=f"passes_of({_OPTIONS})",
-    gaps=(
-        *_GAPS,
+    exemptions=(
+        *STATIC.exemptions,
         Gap("", has_subnormals, "a predictor runs with subnormals flushed to zero"),
         Gap("batch_norm batch_norm_relu", lambda a: a.training, "saving a model ends its training mode"),
-    ),
-    refusals=(
-        *STATIC.refusals,
         Refusal(
             r"^RuntimeError: std::exception",
             "oneDNN is documented to have bfloat16 only on some processors",

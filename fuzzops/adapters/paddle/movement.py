@@ -1,7 +1,9 @@
 """PaddlePaddle: the movement family."""
 
-from fuzzops.adapters.adapter import FLOAT_PAD_VALUE, Gap, Refusal, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.shared_exemptions import FLOAT_PAD_VALUE
 
 FAMILY = Family(
     spellings={
@@ -12,15 +14,13 @@ FAMILY = Family(
         "roll": "paddle.roll(x, list(shifts), None if dims is None else list(dims))",
         "rot90": "paddle.rot90(x, k, list(dims))",
     },
-    gaps=(
+    exemptions=(
         FLOAT_PAD_VALUE,
         Gap(
             "pad",
             lambda a: a.mode != "constant" and len(a.pad) != 2 * (a.x.ndim - 2),
             "this mode needs a batch axis and a channel axis",
         ),
-    ),
-    refusals=(
         Refusal(r"dimension must be in \[3, 4, 5\]", "padding all but two axes needs rank 3 to 5", "pad"),
         Refusal(r"'paddings' should >= 0", "padding does not crop", "pad", lambda a: min(a.pad) < 0),
         Refusal(r"\(InvalidArgument\)", "x must have an axis", "flip", lambda a: not a.x.ndim),

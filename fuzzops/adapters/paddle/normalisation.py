@@ -2,7 +2,9 @@
 
 import math
 
-from fuzzops.adapters.adapter import Convention, Fused, Gap, Refusal, Variant, tensors_of
+from fuzzops.adapters.adapter import Fused, Variant
+from fuzzops.adapters.calls import tensors_of
+from fuzzops.adapters.exemptions import Convention, Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core.dtypes import HALVES
 from fuzzops.core.probes import IN_PLACE
@@ -53,7 +55,7 @@ FAMILY = Family(
         "group_norm": _channels_last("F.group_norm", "num_groups, float(eps), weight, bias"),
         "local_response_norm": _channels_last("F.local_response_norm", "size, alpha, beta, k"),
     },
-    gaps=(
+    exemptions=(
         Gap("batch_norm batch_norm_relu", lambda a: a.probe == "invalid axis", "there is no axis argument"),
         Gap("instance_norm", lambda a: a.running_mean is not None, "running statistics are obsolete"),
         Gap("cosine_similarity", lambda a: a.x.ndim != a.other.ndim, "the axis is one of each operand"),
@@ -76,8 +78,6 @@ FAMILY = Family(
         Gap(
             "batch_norm batch_norm_relu", lambda a: a.running_mean is None, "running statistics are required"
         ),
-    ),
-    conventions=(
         Convention(
             "softmax cross_entropy scaled_dot_product_attention",
             lambda _: {"clips": True},
@@ -99,8 +99,6 @@ FAMILY = Family(
             lambda _: {"clamps_product": True, "float32_attributes": True},
             "eps is the least product of the two norms",
         ),
-    ),
-    refusals=(
         Refusal(
             "Expected every dim's size to be larger", "only the batch may be empty", "local_response_norm"
         ),

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from fuzzops.adapters.adapter import Refusal
+from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import PASSES, WITHOUT, Option
 from fuzzops.adapters.paddle.modes import STATIC
@@ -38,8 +38,8 @@ _PASSES = replace(
     options=(Option(PASSES, _DRAWN, several=True, usual=len(_DRAWN)), Option(WITHOUT, (), several=True)),
     fired="compiled.fired",
     passes=PASSES,
-    refusals=(
-        *STATIC.refusals,
+    exemptions=(
+        *STATIC.exemptions,
         Refusal(r"Pass \S+ has not been registered", "this build has no such pass"),
         Refusal("is not of the form name or", "a pass is written as name or name(attribute=literal, ...)"),
         Refusal("The pass attr is not supported", "an attribute is a bool, a number or a string"),

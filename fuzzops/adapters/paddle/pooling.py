@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from fuzzops.adapters.adapter import Convention, Gap, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.images import NO_WINDOW_FITS, names, need_batches, ranked
 from fuzzops.adapters.paddle.convolution import layout_variants
@@ -39,8 +40,8 @@ def _window_starts_in_padding(a: Any) -> bool:
 FAMILY = Family(
     spellings=_SPELLINGS,
     variants=_variants(2) | _variants(3),
-    leniencies=(NO_WINDOW_FITS,),
-    gaps=(
+    exemptions=(
+        NO_WINDOW_FITS,
         *need_batches("avg_pool max_pool adaptive_avg_pool adaptive_max_pool"),
         Gap(names("max_pool"), lambda a: set(a.dilation) != {1}, "there is no dilation"),
         Gap(
@@ -48,8 +49,6 @@ FAMILY = Family(
             _window_starts_in_padding,
             "ceil_mode keeps a last window that holds only padding",
         ),
-    ),
-    conventions=(
         Convention(
             names("max_pool adaptive_max_pool"), lambda _: {"index_dtype": "int32"}, "the mask is int32"
         ),

@@ -1,6 +1,7 @@
 """PaddlePaddle: reductions and scans."""
 
-from fuzzops.adapters.adapter import Convention, Gap, Leniency, Refusal, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Convention, Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core import dtypes, probes
 from fuzzops.core.dtypes import COMPLEX
@@ -54,7 +55,7 @@ FAMILY = Family(
             for name in ("argmax", "argmin")
         },
     },
-    gaps=(
+    exemptions=(
         Gap("std", lambda a: a.correction not in (0, 1), "there is only the switch `unbiased`"),
         Gap("diff", lambda a: a.n == 0, "the order must be positive"),
         Gap(
@@ -62,8 +63,6 @@ FAMILY = Family(
             lambda a: a.dtype == "float64" and a.x.dtype in dtypes.HALVES,
             "dtype is that of the result, and half types are summed in float32 all the same",
         ),
-    ),
-    conventions=(
         Convention("vector_norm", lambda _: {"guard": 1e-12}, "backward adds an epsilon to its divisor"),
         Convention(
             "sum nansum",
@@ -83,16 +82,12 @@ FAMILY = Family(
             lambda a: {"all_to_each": a.dim is None},
             "each of several extremes is documented to get the whole gradient",
         ),
-    ),
-    leniencies=(
         Leniency(
             "invalid",
             "diff",
             "an axis before the first is clamped to it",
             lambda a: a.probe == "invalid axis" and a.dim < 0,
         ),
-    ),
-    refusals=(
         Refusal(
             r"input dim of CumprodOp should be",
             "the axis must be in [-rank, rank)",

@@ -1,6 +1,7 @@
 """PaddlePaddle: the repeating family."""
 
-from fuzzops.adapters.adapter import Refusal, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -20,7 +21,7 @@ FAMILY = Family(
             )
         ],
     },
-    refusals=(
+    exemptions=(
         Refusal(
             "repeats should be larger than zero",
             "the count must be positive",

@@ -1,6 +1,7 @@
 """PaddlePaddle: resizing and sampling."""
 
-from fuzzops.adapters.adapter import Gap, Refusal, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.paddle.convolution import channels_last
 
@@ -32,7 +33,7 @@ FAMILY = Family(
             )
         ],
     },
-    gaps=(
+    exemptions=(
         Gap("interpolate", lambda a: a.mode == "nearest-exact", "there is no nearest-exact"),
         Gap("grid_sample", lambda a: a.mode == "bicubic", "there is no bicubic"),
         Gap(
@@ -40,8 +41,6 @@ FAMILY = Family(
             lambda a: a.align_corners and 1 in a.size[2:],
             "one pixel cannot lie at both corners",
         ),
-    ),
-    refusals=(
         Refusal(r"'NEAREST' only support 4-D", "nearest needs two spatial axes", "interpolate"),
         Refusal(r"output size can not be None in AREA mode", "area needs a size", "interpolate"),
     ),

@@ -1,6 +1,7 @@
 """PaddlePaddle: the scattering family."""
 
-from fuzzops.adapters.adapter import Leniency, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Leniency
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.subscripts import counts_from_the_end
 from fuzzops.core.probes import IN_PLACE, OUT
@@ -26,7 +27,7 @@ FAMILY = Family(
             )
         ],
     },
-    leniencies=(
+    exemptions=(
         Leniency(
             "invalid",
             "scatter scatter_add scatter_reduce index_add",

@@ -1,6 +1,7 @@
 """PaddlePaddle: the shaping family."""
 
-from fuzzops.adapters.adapter import Gap, Leniency, Refusal, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -24,7 +25,7 @@ FAMILY = Family(
         "unsqueeze": [Variant("as Tensor.unsqueeze_", "x.unsqueeze_(dim)")],
         "permute": [Variant("as Tensor.transpose_", "x.transpose_(list(dims))")],
     },
-    gaps=(
+    exemptions=(
         Gap(
             "reshape",
             lambda a: any(
@@ -33,8 +34,6 @@ FAMILY = Family(
             "a size of 0 is documented to copy that of x",
         ),
         Gap("unflatten", lambda a: 0 in a.sizes, "a size of 0 means to copy one of x, as in reshape"),
-    ),
-    refusals=(
         Refusal("list index out of range", "x must have an axis", "transpose", lambda a: not a.x.ndim),
         Refusal(
             "can not be viewed|cannot reshape tensor of 0 elements",
@@ -42,8 +41,6 @@ FAMILY = Family(
             "reshape",
             lambda a: a.probe == "as Tensor.view" and not (a.x.ndim and a.x.size),
         ),
-    ),
-    leniencies=(
         Leniency(
             "invalid",
             "permute",

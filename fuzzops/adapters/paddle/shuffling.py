@@ -1,6 +1,8 @@
 """PaddlePaddle: the shuffling family."""
 
-from fuzzops.adapters.adapter import Gap, Variant, is_invalid
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.calls import is_invalid
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 
 _NUMBERS = {"pixel_shuffle": "factor", "pixel_unshuffle": "factor", "channel_shuffle": "groups"}
@@ -13,7 +15,7 @@ FAMILY = Family(
         ]
         for op, number in _NUMBERS.items()
     },
-    gaps=(
+    exemptions=(
         Gap(
             " ".join(_NUMBERS),
             lambda a: a.x.ndim != 4 and not is_invalid(a),

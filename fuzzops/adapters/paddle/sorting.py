@@ -1,6 +1,7 @@
 """PaddlePaddle: sorting and searching."""
 
-from fuzzops.adapters.adapter import Convention, Refusal, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Convention, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core import probes
 
@@ -37,13 +38,11 @@ FAMILY = Family(
             )
         ],
     },
-    conventions=(
+    exemptions=(
         Convention("unique", lambda _: {"swaps_axis": True}, "it is not documented how slices are compared"),
         Convention(
             "unique unique_consecutive", lambda _: {"flat_inverse": True}, "with no axis, x is flattened"
         ),
-    ),
-    refusals=(
         Refusal(
             r"only supports access to dimension 0 to 9",
             "the two ranks together are limited",

@@ -1,7 +1,9 @@
 """PaddlePaddle: special functions."""
 
-from fuzzops.adapters.adapter import Convention, Refusal, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Convention, Refusal
 from fuzzops.adapters.family import Family
+from fuzzops.core.dtypes import COMPLEX, INTEGRAL
 
 _WITH_TWINS = "erfinv lgamma digamma i0 sinc"
 
@@ -12,13 +14,10 @@ FAMILY = Family(
     },
     in_place=f"{_WITH_TWINS} logit",
     variants={"lgamma": [Variant("as paddle.gammaln", "paddle.gammaln(x)")]},
-    conventions=[Convention("logit", lambda a: {"eps": a.eps or None}, "an eps of zero does not clamp")],
-    refusals=[
+    exemptions=(
+        Convention("logit", lambda a: {"eps": a.eps or None}, "an eps of zero does not clamp"),
         Refusal(
-            "Type promotion only support",
-            "it documents only floats",
-            "sinc",
-            lambda a: "float" not in a.x.dtype,
-        )
-    ],
+            "Type promotion only support", "it documents only floats", "sinc", dtypes=(*INTEGRAL, *COMPLEX)
+        ),
+    ),
 )

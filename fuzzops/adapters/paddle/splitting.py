@@ -1,6 +1,7 @@
 """PaddlePaddle: the splitting family."""
 
-from fuzzops.adapters.adapter import Gap, Leniency, Refusal, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -21,15 +22,13 @@ FAMILY = Family(
         ],
         "unbind": [Variant("as paddle.unstack", "paddle.unstack(x, dim)")],
     },
-    leniencies=(
+    exemptions=(
         Leniency(
             "invalid",
             "split",
             "one size may be -1, and is then inferred",
             lambda a: isinstance(a.size, tuple) and min(a.size) == -1,
         ),
-    ),
-    gaps=(
         Gap(
             "split",
             lambda a: isinstance(a.size, int) and not a.x.size and not a.x.shape[a.dim],
@@ -40,8 +39,6 @@ FAMILY = Family(
             lambda a: a.x.requires_grad and a.x.overlaps,
             "it is built on as_strided, whose gradient may go to any of the elements that share a place",
         ),
-    ),
-    refusals=(
         Refusal(
             "must be evenly divisible|less than or equal to the size",
             "the chunks must be of one size",

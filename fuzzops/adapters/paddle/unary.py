@@ -1,6 +1,7 @@
 """PaddlePaddle: the unary family."""
 
-from fuzzops.adapters.adapter import Gap, Refusal, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
 
 _WITH_BOTH = """abs sqrt rsqrt exp log log2 log10 log1p sin cos asin acos sinh cosh tanh acosh atanh floor
@@ -20,20 +21,18 @@ FAMILY = Family(
     variants={
         "sign": [Variant("as paddle.sgn", "paddle.sgn(x)", lambda a: "float" in a.x.dtype)],
     },
-    gaps=[
+    exemptions=(
         Gap(
             "rad2deg deg2rad",
-            lambda a: a.x.dtype in ("int8", "int16", "uint8", "bool"),
-            "the only integers that it documents are int32 and int64",
-        )
-    ],
-    refusals=[
+            dtypes="int8 int16 uint8 bool",
+            reason="the only integers that it documents are int32 and int64",
+        ),
         Refusal("The data type of input must be one of", "it lists its dtypes", "frac"),
         Refusal(
             "^AssertionError",
             "it documents only float32 and float64",
             "nan_to_num",
-            lambda a: a.x.dtype not in ("float32", "float64"),
+            dtypes="!float32 !float64",
         ),
-    ],
+    ),
 )

@@ -1,7 +1,8 @@
 """TensorFlow."""
 
-from fuzzops.adapters.adapter import GPU_LENIENCIES, Adapter
+from fuzzops.adapters.adapter import Adapter
 from fuzzops.adapters.family import with_families
+from fuzzops.adapters.shared_exemptions import GPU_LENIENCIES
 from fuzzops.core import dtypes
 
 _TF32_OFF = "None if device == 'cpu' else tf.config.experimental.enable_tensor_float_32_execution(False)"
@@ -26,7 +27,7 @@ _CORE = Adapter(
     tf32_off=(_TF32_OFF,),
     variables={"TF_CPP_MIN_LOG_LEVEL": "2"},
     tiled="tf.tile({tensor}, tf.constant({repeats}, tf.int64))",
-    leniencies=GPU_LENIENCIES,
+    exemptions=GPU_LENIENCIES,
     no_kernel="|".join(
         (
             r"not in (the )?list of allowed values",

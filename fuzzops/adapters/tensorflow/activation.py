@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.tensorflow.limits import needs_floats, not_promoted
 
@@ -23,7 +23,7 @@ FAMILY = Family(
         "gelu": "tf.nn.gelu(x, approximate == 'tanh')",
         "hardtanh": "tf.clip_by_value(x, min_val, max_val)",
     },
-    gaps=(
+    exemptions=(
         needs_floats("sigmoid"),
         not_promoted("hardtanh", "x", "min_val", "max_val"),
         Gap("elu", lambda a: a.alpha != 1, "there is no alpha"),

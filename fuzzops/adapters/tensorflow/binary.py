@@ -4,10 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops.adapters.adapter import Convention, Gap, Variant, tensors_of
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.calls import tensors_of
+from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.tensorflow.limits import like, not_promoted
-from fuzzops.core.dtypes import FORMATS, itemsize
+from fuzzops.core.dtypes import FORMATS, INTEGRAL, itemsize
 
 _X, _OTHER = like("x", "other"), like("other", "x")
 _LOGICAL = "logical_and logical_or logical_xor"
@@ -67,18 +69,16 @@ FAMILY = Family(
         "add_n": "tf.math.add_n(inputs)",
     },
     variants={"add_n": [Variant("as tf.math.accumulate_n", "tf.math.accumulate_n(inputs)")]},
-    gaps=(
+    exemptions=(
         not_promoted(" ".join(_CALLS), "x", "other"),
         not_promoted("clamp", "x", "min", "max"),
         not_promoted("scale", "x", "scale", "bias"),
-        Gap("atan2 xlogy", lambda a: _dtype(a) not in FORMATS, "integers are not promoted to floats"),
+        Gap("atan2 xlogy", dtypes=INTEGRAL, reason="integers are not promoted to floats"),
         not_promoted(_LOGICAL, "x", "other"),
-        Gap("add mul", lambda a: _dtype(a) == "bool", "bools are no numbers"),
+        Gap("add mul", dtypes="bool", reason="bools are no numbers"),
         Gap("bitwise_right_shift", lambda a: a.logical, "there is only the arithmetic shift"),
         Gap("clamp", _limits_cross, "the lower limit must not be above the upper one"),
         Gap("clamp", _limits_widen, "the limits must broadcast to x"),
-    ),
-    conventions=(
         Convention("div", _as_true_quotient, "int32 and int64 are documented to be divided as float64"),
     ),
 )

@@ -1,6 +1,8 @@
 """TensorFlow: convolutions. Its CPU kernels take images with the channels last."""
 
-from fuzzops.adapters.adapter import Gap, Leniency, Refusal, Variant, is_invalid
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.calls import is_invalid
+from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.images import RANKS, names, need_batches
 
@@ -46,7 +48,7 @@ FAMILY = Family(
             )
         ]
     },
-    gaps=(
+    exemptions=(
         *need_batches("conv conv_transpose"),
         Gap(
             names("conv"),
@@ -64,8 +66,6 @@ FAMILY = Family(
             lambda a: is_invalid(a) and any(a.padding),
             "the padding is cropped by a slice, which rejects nothing",
         ),
-    ),
-    refusals=(
         Refusal(
             r"do(es)? not (yet |currently )?support dilat|only supports dilated rates of 1",
             "the CPU kernel has no dilation",
@@ -78,8 +78,6 @@ FAMILY = Family(
             names("conv"),
             lambda a: a.groups > 1,
         ),
-    ),
-    leniencies=(
         Leniency(
             "invalid",
             names("conv conv_transpose"),

@@ -1,6 +1,7 @@
 """TensorFlow: the creation family."""
 
-from fuzzops.adapters.adapter import Fused, Gap
+from fuzzops.adapters.adapter import Fused
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.core.dtypes import COMPLEX
 
@@ -21,7 +22,7 @@ FAMILY = Family(
         "arange": f"tf.range(start, end, step, dtype={_RANGE})",
         "linspace": "tf.linspace(tf.constant(start, dtype), tf.constant(end, dtype), steps)",
     },
-    gaps=(
+    exemptions=(
         Gap("one_hot", lambda a: a.num_classes == -1, "the number of classes must be given"),
         Gap(
             "one_hot", lambda a: a.probe == "invalid index", "an index out of range gives a row of off_value"

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.tensorflow.limits import along_last, needs_floats
-from fuzzops.core.dtypes import COMPLEX
+from fuzzops.core.dtypes import REAL
 
 _RANK = "len(dim or range(x.ndim))"
 
@@ -28,9 +28,9 @@ FAMILY = Family(
         "complex": "tf.complex(x, imag)",
         **{op: f"tf.math.{op}(x)" for op in ("real", "imag", "conj", "angle")},
     },
-    gaps=(
+    exemptions=(
         needs_floats("rfft rfftn"),
-        Gap("fft ifft fftn ifftn", lambda a: a.x.dtype not in COMPLEX, "it takes only complex numbers"),
+        Gap("fft ifft fftn ifftn", dtypes=REAL, reason="it takes only complex numbers"),
         Gap("fft ifft rfft irfft fftn ifftn rfftn", lambda a: a.norm != "backward", "there is no norm"),
         Gap("fft ifft", lambda a: a.n is not None, "there is no length"),
         Gap(

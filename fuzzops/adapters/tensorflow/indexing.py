@@ -3,7 +3,8 @@
 from typing import Any
 
 from fuzzops.adapters import subscripts
-from fuzzops.adapters.adapter import Gap, Leniency, Refusal, is_invalid, tensors_of
+from fuzzops.adapters.calls import is_invalid, tensors_of
+from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.tensorflow.limits import scalars_have_no_axis
 
@@ -25,7 +26,7 @@ FAMILY = Family(
         "embedding": "tf.nn.embedding_lookup(weight, x)",
         "scatter_nd_add": "tf.tensor_scatter_nd_add(x, index, updates)",
     },
-    gaps=(
+    exemptions=(
         scalars_have_no_axis("gather index_select"),
         Gap(
             "gather",
@@ -42,14 +43,13 @@ FAMILY = Family(
             "there is no such option",
         ),
         Gap("scatter_nd_add", lambda a: a.index.ndim < 2, "the index must have two axes"),
-    ),
-    leniencies=(
         Leniency(
             "invalid",
             f"{_GATHERS} cross_entropy",
             "a GPU is documented not to check indices",
-            lambda a: a.device != "cpu" and a.probe == "invalid index",
+            lambda a: a.probe == "invalid index",
+            devices="!cpu",
         ),
+        Refusal(r"Unhandled input dimensions: 0", "x must have an axis", "argwhere"),
     ),
-    refusals=(Refusal(r"Unhandled input dimensions: 0", "x must have an axis", "argwhere"),),
 )

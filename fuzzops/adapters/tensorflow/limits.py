@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from fuzzops.adapters.adapter import Gap, Refusal, highest_rank
+from fuzzops.adapters.calls import highest_rank
+from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.subnormals import has_subnormals
 from fuzzops.core.case import Tensor
-from fuzzops.core.dtypes import COMPLEX, FORMATS
+from fuzzops.core.dtypes import COMPLEX, FORMATS, INTEGRAL
 
 
 def _names_an_axis_of_a_scalar(a: Any) -> bool:
@@ -19,11 +20,11 @@ def scalars_have_no_axis(ops: str) -> Gap:
 
 
 def needs_floats(ops: str) -> Gap:
-    return Gap(ops, lambda a: a.x.dtype not in FORMATS, "integers are not promoted to floats")
+    return Gap(ops, dtypes=INTEGRAL, reason="integers are not promoted to floats")
 
 
 def needs_reals(ops: str) -> Gap:
-    return Gap(ops, lambda a: a.x.dtype in COMPLEX, "it takes bools, and a cast drops the imaginary part")
+    return Gap(ops, dtypes=COMPLEX, reason="it takes bools, and a cast drops the imaginary part")
 
 
 def not_promoted(ops: str, *operands: str) -> Gap:
@@ -50,8 +51,8 @@ def along_last(call: str) -> str:
 
 
 FAMILY = Family(
-    gaps=(Gap("", has_subnormals, "kernels run with subnormal operands flushed to zero"),),
-    refusals=(
+    exemptions=(
+        Gap("", has_subnormals, "kernels run with subnormal operands flushed to zero"),
         Refusal(r"gradient registry has no entry|No gradient defined for operation", "it has no backward"),
         Refusal(
             r"^UnimplementedError|[Uu]nhandled input dimensions|(rank|handle|support) up to|[Oo]nly ranks",

@@ -1,7 +1,8 @@
 """TensorFlow: linear algebra."""
 
-from fuzzops.adapters.adapter import Gap, Refusal
+from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
+from fuzzops.core.dtypes import COMPLEX
 
 # The eigensolvers read the lower triangle.
 _LOWER = "tf.linalg.adjoint(x) if uplo == 'U' else x"
@@ -22,7 +23,7 @@ FAMILY = Family(
         "pinv": "tf.linalg.pinv(x, rtol)",
         "lstsq": "tf.linalg.lstsq(x, other, fast=False)",
     },
-    gaps=(
+    exemptions=(
         Gap("solve solve_triangular", lambda a: not a.left, "it solves only from the left"),
         Gap(
             "solve",
@@ -31,13 +32,9 @@ FAMILY = Family(
         ),
         Gap("solve_triangular", lambda a: a.unitriangular, "the diagonal is always read"),
         Gap(
-            "slogdet eigh eigvalsh",
-            lambda a: a.x.dtype.startswith("complex"),
-            "real results have the complex dtype of the input",
+            "slogdet eigh eigvalsh", dtypes=COMPLEX, reason="real results have the complex dtype of the input"
         ),
         Gap("pinv", lambda a: a.hermitian, "there is no such option"),
-    ),
-    refusals=(
         Refusal(r"must have `float`-like `dtype`", "it takes only real matrices", "pinv"),
         Refusal(r"Gradient not defined for fast=False", "the stable method has no backward", "lstsq"),
         Refusal(

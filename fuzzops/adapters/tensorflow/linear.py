@@ -3,7 +3,8 @@
 from typing import Any
 
 from fuzzops.adapters import products
-from fuzzops.adapters.adapter import Convention, Gap, is_invalid
+from fuzzops.adapters.calls import is_invalid
+from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.adapters.family import Family
 
 _PRODUCT = "tf.linalg.matmul(x, weight, transpose_b=True)"
@@ -34,7 +35,7 @@ FAMILY = Family(
         "cross": "tf.linalg.cross(x, other)",
         "trace": "tf.linalg.trace(x)",
     },
-    gaps=(
+    exemptions=(
         Gap("matmul linear", lambda a: a.x.ndim == 1, "x must be a matrix"),
         Gap("dot", lambda a: a.x.ndim == 2, "dot takes no batches"),
         Gap("mm bmm mv dot outer", is_invalid, "the op takes other ranks too"),
@@ -50,6 +51,6 @@ FAMILY = Family(
             "it takes the main diagonal of the last two axes",
         ),
         Gap("einsum", _broadcasts_a_label, "only the axes of an ellipsis broadcast"),
+        Convention("trace", lambda _: {"widens": False}, "the result has the dtype of the input"),
     ),
-    conventions=(Convention("trace", lambda _: {"widens": False}, "the result has the dtype of the input"),),
 )

@@ -1,6 +1,6 @@
 """TensorFlow: eager, `tf.function` with Grappler, and XLA."""
 
-from fuzzops.adapters.adapter import Leniency, Refusal
+from fuzzops.adapters.exemptions import Leniency, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import WITHOUT, Mode, Option
 
@@ -47,8 +47,8 @@ FAMILY = Family(
             dynamic=True,
             stores=True,
             aliases=False,
-            refusals=(Refusal(r"Detected unsupported operations", "XLA cannot compile the op"),),
-            leniencies=(
+            exemptions=(
+                Refusal(r"Detected unsupported operations", "XLA cannot compile the op"),
                 Leniency(
                     "invalid",
                     "",

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.tensorflow.limits import like, not_promoted, scalars_have_no_axis
 
@@ -34,7 +34,7 @@ FAMILY = Family(
         "masked_fill": f"tf.where(mask, {like('value', 'x')}, x)",
         "masked_select": "tf.boolean_mask(x, mask)",
     },
-    gaps=(
+    exemptions=(
         scalars_have_no_axis("flip"),
         not_promoted("where", "x", "other"),
         not_promoted("masked_fill", "x", "value"),

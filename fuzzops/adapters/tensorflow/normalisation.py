@@ -1,6 +1,6 @@
 """TensorFlow: the normalisation family, and losses."""
 
-from fuzzops.adapters.adapter import Convention, Gap, Leniency
+from fuzzops.adapters.exemptions import Convention, Gap, Leniency
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.tensorflow.convolution import NHWC, nchw
 from fuzzops.adapters.tensorflow.limits import scalars_have_no_axis
@@ -26,7 +26,7 @@ FAMILY = Family(
             else tf.nn.weighted_cross_entropy_with_logits(target, x, pos_weight)"""
         ),
     },
-    gaps=(
+    exemptions=(
         scalars_have_no_axis("softmax log_softmax"),
         Gap("softmax log_softmax", lambda a: a.dtype not in (None, a.x.dtype), "there is no result dtype"),
         Gap(
@@ -45,15 +45,11 @@ FAMILY = Family(
             lambda a: not a.target or a.label_smoothing or (a.target.values == a.ignore_index).any(),
             "it takes one class for each sample, and ignores none",
         ),
-    ),
-    conventions=(
         Convention(
             "batch_norm batch_norm_relu local_response_norm",
             lambda _: {"float32_attributes": True},
             "the attributes of an op are float32",
         ),
-    ),
-    leniencies=(
         Leniency(
             "invalid",
             "batch_norm batch_norm_relu",

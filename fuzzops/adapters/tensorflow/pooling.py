@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.images import NO_WINDOW_FITS, RANKS, names, need_batches
 from fuzzops.adapters.tensorflow.convolution import NHWC, SIDES, nchw
@@ -36,7 +36,7 @@ FAMILY = Family(
         "max_pool2d": nchw(f"tf.nn.max_pool2d({NHWC}, {_WINDOW}, {SIDES} if any(padding) else 'VALID')"),
         "interpolate": nchw(_RESIZE),
     },
-    gaps=(
+    exemptions=(
         *need_batches("avg_pool max_pool"),
         Gap(names("avg_pool max_pool"), _overhangs, "there is no ceil_mode"),
         Gap("avg_pool2d avg_pool3d", lambda a: a.divisor_override, "there is no divisor"),
@@ -59,6 +59,6 @@ FAMILY = Family(
             lambda a: a.mode == "bilinear" and a.x.dtype != "float32",
             "the result is always float32",
         ),
+        NO_WINDOW_FITS,
     ),
-    leniencies=(NO_WINDOW_FITS,),
 )

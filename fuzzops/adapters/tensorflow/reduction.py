@@ -1,6 +1,6 @@
 """TensorFlow: reductions and scans."""
 
-from fuzzops.adapters.adapter import Convention, Gap
+from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.tensorflow.limits import needs_floats, needs_reals, scalars_have_no_axis
 
@@ -25,7 +25,7 @@ _SPELLINGS = {
 
 FAMILY = Family(
     spellings=_SPELLINGS,
-    gaps=(
+    exemptions=(
         scalars_have_no_axis(" ".join(_SPELLINGS)),
         needs_floats("logsumexp"),
         Gap(
@@ -42,8 +42,6 @@ FAMILY = Family(
             lambda a: isinstance(a.dim, tuple) and len(a.dim) > 1,
             "several axes mean a matrix norm",
         ),
-    ),
-    conventions=(
         Convention(
             "sum prod cumsum cumprod",
             lambda a: {"dtype": a.x.dtype},

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fuzzops.adapters.adapter import Gap, Leniency
+from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.tensorflow.limits import scalars_have_no_axis
 
@@ -31,7 +31,7 @@ FAMILY = Family(
         "repeat_interleave": "tf.repeat(x, repeats, dim)",
         "meshgrid": "tuple(tf.meshgrid(*tensors, indexing=indexing))",
     },
-    gaps=(
+    exemptions=(
         scalars_have_no_axis("squeeze transpose movedim split tensor_split unbind unfold repeat_interleave"),
         Gap("squeeze", _squeezes_a_long_axis, "an axis that is named must have length 1"),
         Gap("movedim", lambda a: isinstance(a.source, tuple), "several axes are moved by a permutation"),
@@ -44,8 +44,6 @@ FAMILY = Family(
         Gap("unfold", lambda a: a.size > a.x.shape[a.dim], "a window that does not fit gives no frames"),
         Gap("expand", lambda a: -1 in a.size, "every size must be given"),
         Gap("repeat", lambda a: len(a.repeats) != a.x.ndim, "each axis takes one count"),
-    ),
-    leniencies=(
         Leniency("invalid", "meshgrid", "each tensor is flattened", lambda a: a.probe == "invalid rank"),
     ),
 )

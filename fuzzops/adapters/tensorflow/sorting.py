@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from fuzzops.adapters.adapter import Convention, Gap, Leniency, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Convention, Gap, Leniency
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.tensorflow.limits import along_last, scalars_have_no_axis
 
@@ -21,7 +22,7 @@ FAMILY = Family(
         "bincount": "tf.math.bincount(x, weights, minlength, dtype=tf.int64)",
     },
     variants={"topk": [Variant("with int64 indices", _WIDE_TOP)]},
-    gaps=(
+    exemptions=(
         scalars_have_no_axis("sort argsort topk"),
         Gap(
             "sort argsort topk searchsorted",
@@ -30,12 +31,8 @@ FAMILY = Family(
         ),
         Gap("topk", lambda a: not a.largest, "it finds only the largest"),
         Gap("searchsorted", lambda a: a.x.ndim != a.values.ndim, "the two must have one rank"),
-    ),
-    conventions=(
         Convention("sort argsort", lambda _: {"index_dtype": "int32"}, "the indices are int32"),
         Convention("bincount", lambda _: {"widens": False}, "the result has the dtype of the weights"),
-    ),
-    leniencies=(
         Leniency(
             "invalid", "bincount", "x is documented to be flattened", lambda a: a.probe == "invalid rank"
         ),

@@ -1,6 +1,6 @@
 """TensorFlow: the unary family, and special functions."""
 
-from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.tensorflow.limits import needs_floats, needs_reals
 
@@ -17,7 +17,7 @@ FAMILY = Family(
         "logical_not": "tf.math.logical_not(tf.cast(x, tf.bool))",
         "bitwise_not": "tf.bitwise.invert(x)",
     },
-    gaps=(
+    exemptions=(
         needs_floats(f"{_OF_FLOATS} {_BESSEL}"),
         Gap("round", lambda a: a.decimals, "it rounds only to whole numbers"),
         needs_reals("logical_not"),

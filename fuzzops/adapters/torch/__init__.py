@@ -1,7 +1,8 @@
 """PyTorch."""
 
-from fuzzops.adapters.adapter import GPU_LENIENCIES, Adapter
+from fuzzops.adapters.adapter import Adapter
 from fuzzops.adapters.family import with_families
+from fuzzops.adapters.shared_exemptions import GPU_LENIENCIES
 from fuzzops.core import dtypes
 
 
@@ -71,7 +72,7 @@ CORE = Adapter(
         # Else a module that asks whether there is a GPU starts CUDA.
         "PYTORCH_NVML_BASED_CUDA_CHECK": "1",
     },
-    leniencies=GPU_LENIENCIES,
+    exemptions=GPU_LENIENCIES,
     no_kernel=r"not implemented for '\w+'|Could not run '\S+' with arguments|not currently implemented for",
     no_device=r"Expected one of cpu, cuda",
 )

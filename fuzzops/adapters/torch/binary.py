@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from fuzzops.adapters.adapter import Gap, Refusal, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core.case import Tensor
 from fuzzops.core.probes import IN_PLACE, OUT
@@ -69,11 +70,9 @@ FAMILY = Family(
     in_place=f"{_IN_PLACE} clamp lerp addcmul addcdiv",
     out=f"{_IN_PLACE} {_NOT_IN_PLACE} clamp lerp addcmul addcdiv",
     variants={op: _variants(op) for op in (*_OPERATORS, "xlogy")},
-    gaps=(
+    exemptions=(
         Gap("bitwise_right_shift", lambda a: a.logical, "there is only the arithmetic shift"),
         Gap("add_n", lambda a: a.probe == "invalid shape", "it is spelt as additions, which broadcast"),
-    ),
-    refusals=(
         Refusal(r"derivative for aten::heaviside is not implemented", "it has no backward", "heaviside"),
         Refusal(
             r"derivative for aten::remainder is not implemented",

@@ -1,6 +1,6 @@
 """PyTorch: torch.compile with Inductor."""
 
-from fuzzops.adapters.adapter import Refusal
+from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import Mode
 from fuzzops.adapters.torch import CORE
@@ -31,7 +31,7 @@ _COMPILE = Mode(
     seconds=60,
     lifetime=200,
     dynamic=True,
-    refusals=(
+    exemptions=(
         Refusal(
             r"^(Unsupported|UserError|FailOnRecompileLimitHit)", "torch.compile would fall back to eager"
         ),

@@ -18,7 +18,7 @@ FAMILY = Family(
         "im2col": "F.unfold(x, kernel_size, dilation, padding, stride)",
         "fold": "F.fold(x, output_size, kernel_size, dilation, padding, stride)",
     },
-    leniencies=(ANY_TRANSPOSED_STEP,),
+    exemptions=(ANY_TRANSPOSED_STEP,),
     variants={
         op: [
             Variant(

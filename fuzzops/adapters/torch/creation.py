@@ -1,6 +1,7 @@
 """PyTorch: the creation family."""
 
-from fuzzops.adapters.adapter import Fused, Gap, Refusal, Variant
+from fuzzops.adapters.adapter import Fused, Variant
+from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core.probes import IN_PLACE
 
@@ -35,13 +36,13 @@ FAMILY = Family(
             Variant("as new_full", f"x.new_full(x.shape, fill_value, {DTYPE})"),
         ],
     },
-    gaps=(Gap("one_hot", lambda a: (a.on_value, a.off_value) != (1, 0), "the values are always 1 and 0"),),
-    refusals=(
+    exemptions=(
+        Gap("one_hot", lambda a: (a.on_value, a.off_value) != (1, 0), "the values are always 1 and 0"),
         Refusal(
             "only applicable to index tensor",
             "the indices are documented to be int64",
             "one_hot",
-            lambda a: a.x.dtype == "int32",
+            dtypes="int32",
         ),
     ),
 )

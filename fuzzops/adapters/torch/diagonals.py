@@ -1,6 +1,7 @@
 """PyTorch: the diagonals family."""
 
-from fuzzops.adapters.adapter import Gap, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.core.probes import IN_PLACE
 
@@ -15,5 +16,5 @@ FAMILY = Family(
     variants={
         "fill_diagonal": [Variant(IN_PLACE, "x.fill_diagonal_(value, wrap)")],
     },
-    gaps=(Gap("fill_diagonal", lambda a: a.offset, "there is no offset"),),
+    exemptions=(Gap("fill_diagonal", lambda a: a.offset, "there is no offset"),),
 )

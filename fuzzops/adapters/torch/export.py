@@ -1,6 +1,6 @@
 """PyTorch: torch.export, and then the exported module."""
 
-from fuzzops.adapters.adapter import Refusal
+from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import Mode, Option
 from fuzzops.adapters.torch.compile import BACKWARD
@@ -39,7 +39,7 @@ _EXPORT = Mode(
     dynamic=True,
     stores=True,
     unable=_unable,
-    refusals=(
+    exemptions=(
         Refusal(r"^Unsupported: ", "strict export cannot trace the call"),
         Refusal(
             r"Could not (guard on|extract specialized integer from) data-dependent",

@@ -1,6 +1,7 @@
 """PyTorch: the indexing family."""
 
-from fuzzops.adapters.adapter import Gap, Leniency, Refusal, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core.probes import IN_PLACE, OUT
 
@@ -16,9 +17,9 @@ FAMILY = Family(
     variants={
         "argwhere": [Variant(OUT, "torch.nonzero(x, out=out)", lambda a: a.dtype == "int64")],
     },
-    gaps=(Gap("take", lambda a: a.mode != "raise", "there is no mode"),),
-    refusals=(Refusal(r"Expected a long tensor for index", "the index must be int64", "take"),),
-    leniencies=(
+    exemptions=(
+        Gap("take", lambda a: a.mode != "raise", "there is no mode"),
+        Refusal(r"Expected a long tensor for index", "the index must be int64", "take"),
         Leniency(
             "variants",
             "masked_fill index_fill index_put",

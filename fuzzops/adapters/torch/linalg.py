@@ -1,6 +1,7 @@
 """PyTorch: linear algebra."""
 
-from fuzzops.adapters.adapter import Refusal, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core.probes import OUT
 
@@ -39,5 +40,5 @@ FAMILY = Family(
             for driver in ("gels", "gelsd", "gelss")
         ],
     },
-    refusals=(Refusal(r"`driver` other than `gels` is not supported", "a GPU has one driver", "lstsq"),),
+    exemptions=(Refusal(r"`driver` other than `gels` is not supported", "a GPU has one driver", "lstsq"),),
 )

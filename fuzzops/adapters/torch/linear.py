@@ -1,7 +1,8 @@
 """PyTorch: the linear family."""
 
 from fuzzops.adapters import products
-from fuzzops.adapters.adapter import Fused, Gap, Variant
+from fuzzops.adapters.adapter import Fused, Variant
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 
 _MATMUL = "torch.matmul(x.mT if transpose_x else x, other.mT if transpose_other else other)"
@@ -28,7 +29,7 @@ FAMILY = Family(
         "matmul": products.in_chunks(_MATMUL),
         "cross": [Variant("as torch.cross", "torch.cross(x, other, dim)")],
     },
-    gaps=(
+    exemptions=(
         Gap("dot", lambda a: a.x.ndim == a.other.ndim == 2, "dot takes no batches"),
         Gap(
             "trace",

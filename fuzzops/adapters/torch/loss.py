@@ -1,6 +1,6 @@
 """PyTorch: losses."""
 
-from fuzzops.adapters.adapter import Gap
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 
 _CLASSES = "weight, ignore_index=ignore_index, reduction=reduction"
@@ -24,7 +24,7 @@ FAMILY = Family(
         "cross_entropy": f"""F.cross_entropy(
         x, probabilities if target is None else target, {_CLASSES}, label_smoothing=label_smoothing)""",
     },
-    gaps=(
+    exemptions=(
         Gap("nll_loss cross_entropy", lambda a: a.target and a.target.dtype != "int64", "classes are int64"),
     ),
 )

@@ -1,6 +1,7 @@
 """PyTorch: the masking family."""
 
-from fuzzops.adapters.adapter import Fused, Variant, tensors_of
+from fuzzops.adapters.adapter import Fused, Variant
+from fuzzops.adapters.calls import tensors_of
 from fuzzops.adapters.family import Family
 from fuzzops.core.probes import OUT
 

@@ -1,7 +1,8 @@
 """PyTorch: the movement family."""
 
-from fuzzops.adapters.adapter import FLOAT_PAD_VALUE, Gap, Refusal
+from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.shared_exemptions import FLOAT_PAD_VALUE
 
 FAMILY = Family(
     spellings={
@@ -12,11 +13,9 @@ FAMILY = Family(
         "roll": "torch.roll(x, shifts) if dims is None else torch.roll(x, shifts, dims)",
         "rot90": "torch.rot90(x, k, dims)",
     },
-    gaps=(
+    exemptions=(
         FLOAT_PAD_VALUE,
         Gap("slice", lambda a: min(a.step) < 0, "torch has no negative steps"),
-    ),
-    refusals=(
         Refusal(
             "SymIntArrayRef expected to contain only concrete", "integers below -2**62 are reserved", "roll"
         ),

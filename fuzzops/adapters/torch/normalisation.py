@@ -1,6 +1,7 @@
 """PyTorch: the normalisation family."""
 
-from fuzzops.adapters.adapter import Fused, Gap, Refusal, Variant
+from fuzzops.adapters.adapter import Fused, Variant
+from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.torch.creation import DTYPE
 
@@ -41,10 +42,8 @@ FAMILY = Family(
             )
         ]
     },
-    gaps=(
+    exemptions=(
         Gap("batch_norm batch_norm_relu", lambda a: a.probe == "invalid axis", "there is no axis argument"),
-    ),
-    refusals=(
         Refusal("Expected more than 1 value per channel", "one value has no variance", "group_norm"),
         Refusal(
             "index 0 out of range",

@@ -1,6 +1,6 @@
 """PyTorch: a user's torch.fx passes."""
 
-from fuzzops.adapters.adapter import Refusal
+from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import PASSES, WITHOUT, Mode, Option
 
@@ -19,7 +19,7 @@ FAMILY = Family(
             stores=True,
             fired="compiled.fired",
             passes=PASSES,
-            refusals=(
+            exemptions=(
                 Refusal(
                     "no file offers the pass",
                     "no file that was named with --pass FILE.py::function has that function",

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fuzzops.adapters.adapter import Leniency, Refusal
+from fuzzops.adapters.exemptions import Leniency, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.images import names, ranked
 
@@ -29,15 +29,13 @@ FAMILY = Family(
         "avg_pool1d": """F.avg_pool1d(
         x, kernel_size, stride or kernel_size, padding, ceil_mode, count_include_pad)""",
     },
-    leniencies=(
+    exemptions=(
         Leniency(
             "invalid",
             names("adaptive_avg_pool"),
             "global pooling is a mean over the last axes, at any rank",
             _pools_whole_planes,
         ),
-    ),
-    refusals=(
         Refusal(
             r"input_width <= std::numeric_limits",
             "channels-last indices have the width of the dtype",

@@ -1,6 +1,7 @@
 """PyTorch: reductions and scans."""
 
-from fuzzops.adapters.adapter import Convention, Gap, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.torch.creation import DTYPE
 from fuzzops.core import probes
@@ -47,11 +48,9 @@ FAMILY = Family(
             for name in ("var", "std")
         },
     },
-    gaps=(
+    exemptions=(
         Gap("prod", lambda a: a.dim is None and a.keepdim, "keepdim needs an axis"),
         Gap("count_nonzero", lambda a: a.keepdim, "there is no keepdim argument"),
-    ),
-    conventions=(
         Convention(
             "all any",
             lambda a: {"result_dtype": "uint8"} if a.x.dtype == "uint8" else {},

@@ -1,6 +1,6 @@
 """PyTorch: resizing and sampling."""
 
-from fuzzops.adapters.adapter import Gap, Refusal
+from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -10,8 +10,8 @@ FAMILY = Family(
         "grid_sample": "F.grid_sample(x, grid, mode, padding_mode, align_corners)",
         "affine_grid": "F.affine_grid(theta, size, align_corners)",
     },
-    gaps=(Gap("interpolate", lambda a: a.align_mode and not a.align_corners, "there is no align_mode"),),
-    refusals=(
+    exemptions=(
+        Gap("interpolate", lambda a: a.align_mode and not a.align_corners, "there is no align_mode"),
         Refusal(r"Expected non-zero, positive output size", "the batch may not be empty", "affine_grid"),
     ),
 )

@@ -1,6 +1,8 @@
 """PyTorch: the scattering family."""
 
-from fuzzops.adapters.adapter import Gap, Refusal, Variant, tensors_of
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.calls import tensors_of
+from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -17,8 +19,8 @@ FAMILY = Family(
     variants={
         "scatter_add": [Variant("as scatter with reduce", "torch.scatter(x, dim, index, src, reduce='add')")]
     },
-    refusals=(Refusal(r"Expected dtype int64 for index", "the index must be int64", "index_fill"),),
-    gaps=(
+    exemptions=(
+        Refusal(r"Expected dtype int64 for index", "the index must be int64", "index_fill"),
         Gap(
             "scatter scatter_add scatter_reduce",
             lambda a: (

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from fuzzops.adapters.adapter import Refusal
+from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.sharding import KIND, placement_of_new, sharded_mode
 from fuzzops.adapters.torch.creation import DTYPE
@@ -32,7 +32,7 @@ _SHARDED = replace(
         spread(~torch.ones(x.shape[-2:], dtype=torch.bool, device={KIND}).tril(diagonal), 'broadcast'),
         fill_value)""",
     },
-    refusals=(
+    exemptions=(
         Refusal(r"does not have a sharding strategy registered", "the op has no sharding rule"),
         Refusal(r"got mixed torch.Tensor and DTensor", "the op makes a plain tensor, so it lacks a rule"),
         Refusal(

@@ -1,7 +1,8 @@
 """PyTorch: the subscripts family."""
 
 from fuzzops.adapters import subscripts
-from fuzzops.adapters.adapter import Gap, Variant
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.core.probes import IN_PLACE
 
@@ -13,5 +14,5 @@ FAMILY = Family(
     },
     in_place="index_put",
     variants={"setitem": [Variant(IN_PLACE, subscripts.setitem("x"))]},
-    gaps=(Gap("getitem setitem", subscripts.steps_back, "torch has no negative steps"),),
+    exemptions=(Gap("getitem setitem", subscripts.steps_back, "torch has no negative steps"),),
 )

@@ -1,0 +1,44 @@
+"""A call as an adapter's conditions see it, and the questions that many of them ask."""
+
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any
+
+from fuzzops.core import probes
+from fuzzops.core.case import Case, Tensor, members
+
+Condition = Callable[[Any], object]
+"""A test of a call. It is given the arguments as attributes, tensors as `Tensor`, `probe` and `device`."""
+
+
+def call_of(case: Case, device: str = "cpu") -> SimpleNamespace:
+    return SimpleNamespace(**{"probe": case.probe, "device": device, **case.args})
+
+
+def always(call: Any) -> bool:
+    return True
+
+
+def tensors_of(call: Any) -> list[Tensor]:
+    return [value for value in members(vars(call)).values() if isinstance(value, Tensor)]
+
+
+def leading_dtype(call: Any) -> str:
+    """That of the tensor `x`, else of the first tensor, else the argument `dtype`. Empty if there is none."""
+    if isinstance(x := getattr(call, "x", None), Tensor):
+        return x.dtype
+    if tensors := tensors_of(call):
+        return tensors[0].dtype
+    return getattr(call, "dtype", None) or ""
+
+
+def highest_rank(call: Any) -> int:
+    return max((tensor.ndim for tensor in tensors_of(call)), default=0)
+
+
+def is_invalid(call: Any) -> bool:
+    return probes.check_of(call.probe) == probes.INVALID
+
+
+def is_mixed(call: Any) -> bool:
+    return len({tensor.dtype for tensor in tensors_of(call)}) > 1
