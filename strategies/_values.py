@@ -8,7 +8,7 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from fuzzops.core.dtypes import ALL, CARRIER, FORMATS, PARTS, RANGES, Array, convert, fits
+from fuzzops.core.dtypes import ALL, CARRIER, EMULATED, FORMATS, PARTS, RANGES, Array, convert, fits
 
 from ._choices import check_name, composed, one_in, sampled_from
 
@@ -200,7 +200,7 @@ def fill(rng: Generator, size: int, dtype: str, kind: str) -> Array:
         values.imag = fill(rng, size, PARTS[dtype], kind) if rng.random() < 0.9 else 0
         return values
     values = KINDS[kind][0](rng, size, dtype) if size else np.empty(0)
-    return values if values.dtype == CARRIER[dtype] and dtype != "bfloat16" else convert(values, dtype)
+    return values if values.dtype == CARRIER[dtype] and dtype not in EMULATED else convert(values, dtype)
 
 
 _PLAIN_FLOATS = (1.0, 0.0, 2.0, -1.0, 0.5, 3, -2, 0.1, -2.5, 1 / 3, 100.0, 1e-3, -1e4)

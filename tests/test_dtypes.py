@@ -3,7 +3,25 @@ import numpy as np
 import pytest
 
 from fuzzops.core import dtypes
+from fuzzops.core.dtype_records import DTYPES, DType, FloatFormat
 from fuzzops.core.literals import shortest
+
+# Not in the catalogue: this record is all that its limits, its rounding and its bytes need.
+FLOAT8 = DType("float8_e5m2", "float", 1, FloatFormat.ieee(5, 2), emulated_in="float32")
+EMULATED = pytest.mark.parametrize("record", [DTYPES["bfloat16"], FLOAT8], ids=lambda record: record.name)
+
+
+def every_value(record):
+    """As an array of ml_dtypes, and in the record's carrier."""
+    theirs = np.arange(256**record.itemsize, dtype=f"u{record.itemsize}").view(record.name)
+    with np.errstate(invalid="ignore"):
+        return theirs, theirs.astype(record.carrier)
+
+
+def assert_identical(actual, expected):
+    np.testing.assert_array_equal(actual, expected, strict=True)
+    numbers = ~np.isnan(expected)
+    np.testing.assert_array_equal(np.signbit(actual)[numbers], np.signbit(expected)[numbers])
 
 
 def test_bfloat16_rounds_as_ml_dtypes_does():
@@ -15,9 +33,53 @@ def test_bfloat16_rounds_as_ml_dtypes_does():
     np.testing.assert_array_equal(dtypes.convert(values, "bfloat16"), expected)
 
 
-@pytest.mark.parametrize("dtype", dtypes.FLOATS)
-def test_limits_are_those_of_the_format(dtype):
-    info, form = ml_dtypes.finfo(dtype), dtypes.FORMATS[dtype]
+@EMULATED
+def test_a_record_rounds_as_ml_dtypes_does(record):
+    """Every value, every tie, the neighbours of both, and random bits."""
+    values = every_value(record)[1]
+    finite = np.unique(values[np.isfinite(values)]).astype(np.float64)
+    past = 2 * finite[-1] - finite[-2]
+    ties = ((np.append(-past, finite) + np.append(finite, past)) / 2).astype(np.float32)
+    random = np.random.default_rng(0).integers(2**32, size=50_000, dtype=np.uint32).view(np.float32)
+    with np.errstate(all="ignore"):
+        near = [np.nextafter(some, np.float32(end)) for some in (values, ties) for end in (-np.inf, np.inf)]
+        given = np.concatenate([values, ties, *near, random])
+        expected = given.astype(record.name).astype(np.float32)
+    assert_identical(dtypes.rounding(record)(given), expected)
+    assert_identical(dtypes.rounding(record)(np.array(1 + 2**-10, np.float32)), np.array(1, np.float32))
+
+
+@EMULATED
+def test_a_record_has_the_bytes_of_ml_dtypes(record):
+    theirs, ours = every_value(record)
+    assert_identical(dtypes.from_bytes(theirs.view(np.uint8), record), ours)
+    numbers = ~np.isnan(ours)
+    assert dtypes.as_bytes(ours[numbers], record).tobytes() == theirs[numbers].tobytes()
+    assert np.isnan(dtypes.from_bytes(dtypes.as_bytes(np.float32([np.nan]), record), record)).all()
+
+
+@EMULATED
+@pytest.mark.parametrize("toward", [-np.inf, -1, 0, np.inf, np.nan])
+def test_a_record_steps_as_ml_dtypes_does(record, toward):
+    theirs, ours = every_value(record)
+    with np.errstate(all="ignore"):
+        expected = np.nextafter(theirs, np.float32(toward).astype(record.name)).astype(np.float32)
+    assert_identical(dtypes.next_after(ours, np.float32(toward), record), expected)
+
+
+@pytest.mark.parametrize("record", [*DTYPES.values(), FLOAT8], ids=lambda record: record.name)
+def test_a_record_has_the_size_of_its_name(record):
+    assert record.itemsize == np.dtype(record.name).itemsize
+
+
+def test_integers_have_the_ranges_of_numpy():
+    expected = {name: (np.iinfo(name).min, np.iinfo(name).max) for name in dtypes.INTEGERS}
+    assert expected | {"bool": (0, 1)} == dtypes.RANGES
+
+
+@pytest.mark.parametrize("record", [*map(DTYPES.get, dtypes.FLOATS), FLOAT8], ids=lambda record: record.name)
+def test_limits_are_those_of_the_format(record):
+    info, form = ml_dtypes.finfo(record.name), record.format
     theirs = (info.eps, info.max, info.smallest_normal, info.smallest_subnormal)
     assert (form.eps, form.max, form.tiny, form.subnormal) == tuple(map(float, theirs))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from fuzzops.core.dtype_records import DTYPES
 from fuzzops.core.errors import UsageError, unknown
 
 _FRAMEWORKS = {
@@ -14,18 +15,8 @@ _FRAMEWORKS = {
     "jnp": "jax",
     "flow": "oneflow",
 }
-_DTYPES = {
-    **dict.fromkeys(("fp16", "f16", "half"), "float16"),
-    **dict.fromkeys(("fp32", "f32", "single"), "float32"),
-    **dict.fromkeys(("fp64", "f64", "double"), "float64"),
-    **dict.fromkeys(("bool_", "boolean"), "bool"),
-    "bf16": "bfloat16",
-    "short": "int16",
-    "long": "int64",
-    "cdouble": "complex128",
-}
-_TORCH_DTYPES = {"float": "float32", "int": "int32", "cfloat": "complex64"}
-"""These have another width in NumPy or in Python."""
+_DTYPES = {alias: name for name, record in DTYPES.items() for alias in record.aliases.split()}
+_TORCH_DTYPES = {record.torch_alias: name for name, record in DTYPES.items() if record.torch_alias}
 _DTYPE_MODULES = {"torch", "paddle", "tensorflow", "numpy", "jax", "jax.numpy", "oneflow", "ml_dtypes"}
 _KINDS = ("float", "int", "uint", "complex")
 

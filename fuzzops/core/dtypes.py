@@ -1,69 +1,51 @@
-"""Dtypes by name, and their limits.
+"""Dtypes by name: tables that follow from their records, and the conversion of values.
 
-NumPy has no bfloat16 and a worker may have nothing but NumPy, so bfloat16 values are carried in
-float32 arrays, which hold every one of them exactly.
+A worker may have nothing but NumPy. So the values of a dtype that NumPy lacks, such as bfloat16, are
+emulated: they are carried in arrays of a wider float, which holds every one of them exactly.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 import numpy.typing as npt
 
+from fuzzops.core.dtype_records import DTYPES, DType, FloatFormat
+
 Array = npt.NDArray[Any]
 
-HALVES = ("float16", "bfloat16")
-FLOATS = ("float32", "float64", *HALVES)
-SIGNED = ("int32", "int64", "int8", "int16")
-UNSIGNED = ("uint8", "uint16", "uint32", "uint64")
+
+def _of_kind(kind: str) -> tuple[str, ...]:
+    return tuple(name for name, record in DTYPES.items() if record.kind == kind)
+
+
+ALL = tuple(DTYPES)
+FLOATS, SIGNED, UNSIGNED, COMPLEX = map(_of_kind, ("float", "signed", "unsigned", "complex"))
+HALVES = tuple(name for name in FLOATS if DTYPES[name].itemsize == 2)
 INTEGERS = (*SIGNED, *UNSIGNED)
 INTEGRAL = (*INTEGERS, "bool")
 NUMBERS = (*FLOATS, *INTEGERS)
 REAL = (*NUMBERS, "bool")
-COMPLEX = ("complex64", "complex128")
-ALL = (*REAL, *COMPLEX)
+EMULATED = tuple(name for name, record in DTYPES.items() if record.emulated_in)
 
-PARTS = {"complex64": "float32", "complex128": "float64"}
-
-WEIGHTS = dict.fromkeys(ALL, 2) | dict.fromkeys(UNSIGNED[1:], 1)
-WEIGHTS |= {"float32": 16, "float64": 7, "float16": 5, "bfloat16": 5, "int32": 6, "int64": 6}
-"""How often each dtype is drawn: those that programs use and frameworks have kernels for come most."""
-
-CARRIER: dict[str, "np.dtype[Any]"] = {
-    name: np.dtype("float32" if name == "bfloat16" else name) for name in ALL
-}
-
-
-@dataclass(frozen=True)
-class FloatFormat:
-    eps: float
-    max: float
-    tiny: float
-    """The smallest normal number."""
-
-    @property
-    def subnormal(self) -> float:
-        return self.tiny * self.eps
-
-
-FORMATS = {
-    "float16": FloatFormat(2.0**-10, 65504.0, 2.0**-14),
-    "bfloat16": FloatFormat(2.0**-7, (2 - 2.0**-7) * 2.0**127, 2.0**-126),
-    "float32": FloatFormat(2.0**-23, (2 - 2.0**-23) * 2.0**127, 2.0**-126),
-    "float64": FloatFormat(2.0**-52, (2 - 2.0**-52) * 2.0**1023, 2.0**-1022),
-}
-FORMATS |= {name: FORMATS[part] for name, part in PARTS.items()}
+PARTS = {name: DTYPES[name].part for name in COMPLEX}
+WEIGHTS = {name: record.weight for name, record in DTYPES.items()}
+CARRIER: dict[str, "np.dtype[Any]"] = {name: np.dtype(record.carrier) for name, record in DTYPES.items()}
+FORMATS = {name: form for name in ALL if (form := DTYPES[PARTS.get(name, name)].format)}
 """Every dtype that rounds. A complex one has the format of its parts."""
-RANGES = {name: (int(np.iinfo(name).min), int(np.iinfo(name).max)) for name in INTEGERS} | {"bool": (0, 1)}
+RANGES = {name: DTYPES[name].range for name in INTEGRAL}
+
+_NARROW_FLOATS = frozenset(name for name in FLOATS if DTYPES[name].itemsize < DTYPES["float32"].itemsize)
 
 
 def itemsize(dtype: str) -> int:
-    return 2 if dtype in HALVES else CARRIER[dtype].itemsize
+    return DTYPES[dtype].itemsize
 
 
 def accumulator(dtype: str) -> str:
     """The float dtype in which sums of `dtype` should be kept."""
-    return "float32" if dtype in HALVES else dtype
+    return "float32" if dtype in _NARROW_FLOATS else dtype
 
 
 @np.errstate(all="ignore")
@@ -72,8 +54,58 @@ def _cast(array: Array, carrier: "np.dtype[Any]") -> Array:
     return array.astype(carrier, order="C")
 
 
-# As arrays, which NumPy takes sooner than numbers.
-_ONE, _SIXTEEN, _BELOW_HALF, _UPPER_HALF = (np.array([n], np.uint32) for n in (1, 16, 0x7FFF, 0xFFFF0000))
+def _format(record: DType) -> FloatFormat:
+    assert record.format
+    return record.format
+
+
+@cache
+def _longer_twin(record: DType) -> DType:
+    """NumPy's float with the same exponents. The emulated float's bits are the upper bits of that."""
+    natives = (DTYPES[name] for name in FLOATS if name not in EMULATED)
+    return next(native for native in natives if _format(native).tiny == _format(record).tiny)
+
+
+def _spacing(values: Array, form: FloatFormat) -> Array:
+    """The distance between the two numbers of the format that lie around each value."""
+    return np.asarray(np.maximum(np.ldexp(form.eps / 2, np.frexp(values)[1]), form.subnormal))
+
+
+@np.errstate(all="ignore")
+def _rounded_by_scaling(form: FloatFormat, array: Array) -> Array:
+    spacing = _spacing(values := wide(array), form)
+    nearest = np.rint(values / spacing) * spacing
+    return np.where(np.abs(nearest) > form.max, nearest * np.inf, nearest).astype(array.dtype)
+
+
+def _rounding_of_bits(record: DType) -> Callable[[Array], Array]:
+    """For a float that only has fewer digits than its carrier. It is much faster than scaling."""
+    size = DTYPES[record.carrier].itemsize
+    word, dropped = np.dtype(f"u{size}"), 8 * (size - record.itemsize)
+    # As arrays, which NumPy takes sooner than numbers.
+    one, shift, below_half, kept = (
+        np.array([n], word) for n in (1, dropped, (1 << dropped - 1) - 1, (1 << 8 * size) - (1 << dropped))
+    )
+
+    def rounded(array: Array) -> Array:
+        nan, bits = np.isnan(array), array.reshape(-1).view(word)
+        bits += ((bits >> shift) & one) + below_half
+        bits &= kept
+        if 1 in nan.tobytes():
+            array[nan] = np.nan
+        return array
+
+    return rounded
+
+
+def rounding(record: DType) -> Callable[[Array], Array]:
+    """Rounds a C-ordered array of an emulated float's carrier to nearest even, and may overwrite it."""
+    if _format(record).tiny == FORMATS[record.carrier].tiny:
+        return _rounding_of_bits(record)
+    return partial(_rounded_by_scaling, _format(record))
+
+
+_ROUNDINGS = {name: rounding(DTYPES[name]) for name in EMULATED}
 
 
 def convert(values: npt.ArrayLike, dtype: str) -> Array:
@@ -82,14 +114,40 @@ def convert(values: npt.ArrayLike, dtype: str) -> Array:
     if array.dtype.kind == "c" and dtype not in PARTS:
         array = array.real
     array = _cast(array, CARRIER[dtype])
-    if dtype != "bfloat16":
-        return array
-    nan, bits = np.isnan(array), array.reshape(-1).view(np.uint32)
-    bits += ((bits >> _SIXTEEN) & _ONE) + _BELOW_HALF
-    bits &= _UPPER_HALF
-    if 1 in nan.tobytes():
-        array[nan] = np.nan
-    return array
+    return _ROUNDINGS[dtype](array) if dtype in _ROUNDINGS else array
+
+
+@np.errstate(all="ignore")
+def next_after(start: Array, toward: Array, record: DType) -> Array:
+    """As `np.nextafter`, for arrays that hold values of the dtype."""
+    moved = np.asarray(np.nextafter(start, toward))
+    if not record.emulated_in:
+        return moved
+    # One step of the carrier, rounded on in the same direction.
+    form = _format(record)
+    spacing = _spacing(values := wide(moved), form)
+    found = np.where(moved > start, np.ceil(values / spacing), np.floor(values / spacing)) * spacing
+    beyond = np.where(np.abs(moved) < np.abs(start), form.max, np.inf)
+    return np.where(np.abs(found) > form.max, np.copysign(beyond, found), found).astype(moved.dtype)
+
+
+def as_bytes(values: Array, record: DType) -> Array:
+    """A contiguous vector of the dtype's values, as a framework stores it."""
+    if record.emulated_in:
+        twin = _longer_twin(record)
+        bits = values.astype(twin.name, copy=False).view(f"u{twin.itemsize}")
+        values = (bits >> 8 * (twin.itemsize - record.itemsize)).astype(f"u{record.itemsize}")
+    return values.view(np.uint8)
+
+
+def from_bytes(data: Array, record: DType) -> Array:
+    if not record.emulated_in:
+        return data.view(record.name)
+    twin = _longer_twin(record)
+    bits = data.view(f"u{record.itemsize}").astype(f"u{twin.itemsize}") << 8 * (
+        twin.itemsize - record.itemsize
+    )
+    return np.asarray(bits.view(twin.name), record.carrier)
 
 
 def fits(value: float, dtype: str) -> bool:

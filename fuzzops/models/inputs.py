@@ -129,7 +129,7 @@ def _values(spec: Input, shape: list[int], hints: Hints, sample: int, random: np
 
 def check_dtypes(signature: ModelInterface) -> None:
     for model_input in signature.inputs:
-        if model_input.dtype not in dtypes.REAL or model_input.dtype == "bfloat16":
+        if model_input.dtype not in dtypes.REAL or model_input.dtype in dtypes.EMULATED:
             raise FuzzopsError(
                 f"the input {model_input.name} is a {model_input.dtype}, which fuzzops cannot feed."
             )

@@ -7,21 +7,11 @@ import numpy as np
 
 from fuzzops.core import dtypes
 from fuzzops.core.case import Tensor
+from fuzzops.core.dtype_records import DTYPES
 from fuzzops.core.dtypes import Array
 from fuzzops.worker.framework import Framework
 
 _WIDEST = max(map(dtypes.itemsize, dtypes.ALL))
-
-
-def _as_bytes(values: Array, dtype: str) -> Array:
-    bits = (values.view(np.uint32) >> 16).astype(np.uint16) if dtype == "bfloat16" else values
-    return bits.view(np.uint8)
-
-
-def _from_bytes(data: Array, dtype: str) -> Array:
-    if dtype == "bfloat16":
-        return (data.view(np.uint16).astype(np.uint32) << 16).view(np.float32)
-    return data.view(dtype)
 
 
 def _widest_first(vectors: Mapping[str, Any]) -> list[str]:
@@ -36,7 +26,7 @@ def sent(framework: Framework, vectors: Mapping[str, Array]) -> dict[str, tuple[
         return {dtype: (framework.upload(Tensor(dtype, values)), 0) for dtype, values in vectors.items()}
     parts, starts, end = [], {}, 0
     for dtype in _widest_first(vectors):
-        parts.append(_as_bytes(vectors[dtype], dtype))
+        parts.append(dtypes.as_bytes(vectors[dtype], DTYPES[dtype]))
         starts[dtype] = end // dtypes.itemsize(dtype)
         end += parts[-1].size
     data = framework.upload(Tensor("uint8", np.concatenate([*parts, np.zeros(-end % _WIDEST, np.uint8)])))
@@ -57,6 +47,6 @@ def fetched(framework: Framework, vectors: Mapping[str, Any]) -> dict[str, Array
     data = framework.download(framework.evaluate(adapter.joined, tensors=list(parts.values()))).values
     found, start = {}, 0
     for dtype, part in parts.items():
-        found[dtype] = _from_bytes(data[start : start + part.shape[0]], dtype)
+        found[dtype] = dtypes.from_bytes(data[start : start + part.shape[0]], DTYPES[dtype])
         start += part.shape[0]
     return found

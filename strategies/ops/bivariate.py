@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.core.dtypes import FLOATS, FORMATS, NUMBERS, RANGES, Array, convert
+from fuzzops.core.dtype_records import DTYPES
+from fuzzops.core.dtypes import FLOATS, FORMATS, NUMBERS, RANGES, Array, convert, next_after
 from fuzzops.core.op import Op, Undefined, broadcast, require
 from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
@@ -137,11 +138,7 @@ def copysign(x: Ball, y: Ball) -> Ball:
 
 def nextafter(x: Ball, y: Ball) -> Ball:
     a, b = convert(x.value, x.dtype), convert(y.value, x.dtype)
-    moved = np.asarray(np.nextafter(a, b))
-    if x.dtype == "bfloat16":
-        # One step of float32, rounded on in the same direction to the bits that bfloat16 keeps.
-        carry = np.where(np.abs(moved) > np.abs(a), np.uint32(0xFFFF), np.uint32(0))
-        moved = np.asarray((moved.view(np.uint32) + carry) & np.uint32(0xFFFF0000)).view(np.float32)
+    moved = next_after(a, b, DTYPES[x.dtype])
     return Ball(moved.astype(x.value.dtype), x.dtype)
 
 

@@ -11,7 +11,7 @@ _CORE = Adapter(
     module="numpy",
     remedy="pip install numpy",
     imports="",
-    dtypes=tuple(name for name in dtypes.ALL if name != "bfloat16"),
+    dtypes=tuple(name for name in dtypes.ALL if name not in dtypes.EMULATED),
     spellings={},
     upload="array",
     wrap=AS_UPLOAD,

@@ -13,7 +13,7 @@ _CORE = Adapter(
     imports="",
     runners=tuple(f"fuzzops.runners.onnx_{name}" for name in ("graph", "idioms", "session")),
     # Sessions take and give NumPy arrays, which have no bfloat16, and no kernel takes complex numbers.
-    dtypes=tuple(name for name in dtypes.REAL if name != "bfloat16"),
+    dtypes=tuple(name for name in dtypes.REAL if name not in dtypes.EMULATED),
     spellings={},
     upload="array",
     wrap=AS_UPLOAD,

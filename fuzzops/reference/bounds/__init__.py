@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from fuzzops.core import dtypes
+from fuzzops.core.dtype_records import DTYPES
 from fuzzops.core.dtypes import FORMATS, Array
 from fuzzops.reference.bounds import profiles, stacking
 
@@ -26,12 +27,7 @@ COMPLEX_FACTOR = 2
 PARTIAL_SUM_ULPS = 2
 """Times the size of the terms: blocked kernels store a few partial sums in the result's dtype."""
 
-CUSTOMARY = {
-    "float16": (1e-2, 1e-3),
-    "bfloat16": (5e-2, 1e-2),
-    "float32": (1e-4, 1e-5),
-    "float64": (1e-7, 1e-7),
-}
+CUSTOMARY = {name: record.customary for name, record in DTYPES.items() if record.customary}
 """The (rtol, atol) of the sort that frameworks test with. An error within them is only `inexact`."""
 
 
@@ -140,8 +136,7 @@ def of_monotonic(function: Callable[[Array], Array], x: Array, dx: Any, centre: 
 def of_matmul(a: Array, da: Any, b: Array, db: Any, dtype: str) -> tuple[Array, Array]:
     """The size of each sum's terms, and the error that the operands pass on to it."""
     size_a, size_b = finite_magnitude(a), finite_magnitude(b)
-    if dtype == "bfloat16":
-        # Its dot-product instructions read subnormal operands as zero.
+    if DTYPES[dtype].dot_flushes:
         da, db = (
             d + np.where(size < FORMATS[dtype].tiny, size, 0) for d, size in ((da, size_a), (db, size_b))
         )
