@@ -21,8 +21,8 @@ from pathlib import Path
 
 import numpy as np
 
+from fuzzops.checks.registry import CHECKS
 from fuzzops.core import catalogue
-from fuzzops.core.finding import CHECKS
 from fuzzops.engine.settings import Settings
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.live_target import LiveTarget

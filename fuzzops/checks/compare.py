@@ -1,5 +1,7 @@
 """Compares one result with its ball: shape, then dtype, then values."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from fuzzops.checks.verdict import Mismatch, Slot
@@ -7,6 +9,7 @@ from fuzzops.core import dtypes
 from fuzzops.core.case import Tensor
 from fuzzops.core.dtypes import FORMATS, Array
 from fuzzops.core.op import Unspecified
+from fuzzops.core.outcome import Outcome
 from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 
@@ -77,6 +80,17 @@ def compare(slot: Slot, expected: Ball | Unspecified, actual: Tensor) -> Mismatc
         inexact = bool(_within(values, value, customary, dtype)[wrong].all())
         excess = np.nan_to_num(np.asarray(np.abs(values - value) / error)[wrong], nan=np.inf).max()
         return Mismatch(slot, "values", expected, actual, np.asarray(wrong), inexact, float(excess))
+
+
+def result_in(outcome: Outcome, slot: Slot) -> Tensor | None:
+    if isinstance(slot, str):
+        return outcome.gradients.get(slot)
+    return outcome.outputs[slot] if slot < len(outcome.outputs) else None
+
+
+def all_same(ours: Sequence[Tensor | None], theirs: Sequence[Tensor | None]) -> bool:
+    pairs = zip(ours, theirs, strict=False)
+    return len(ours) == len(theirs) and all(a.same_as(b) if a and b else a is b for a, b in pairs)
 
 
 def difference(slot: Slot, before: Tensor, after: Tensor) -> Mismatch:

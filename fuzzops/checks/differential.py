@@ -8,19 +8,22 @@ the reference can say who is wrong, which matters when this check runs without t
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from fuzzops.checks.compare import compare
+from fuzzops.checks.check import Check
+from fuzzops.checks.compare import compare, result_in
 from fuzzops.checks.verdict import INCONCLUSIVE, PASSED, Mismatch, Slot, Verdict
-from fuzzops.core.case import Tensor
 from fuzzops.core.dtypes import FORMATS, wide
 from fuzzops.core.outcome import Outcome
 from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 
 
-def result_in(outcome: Outcome, slot: Slot) -> Tensor | None:
-    if isinstance(slot, str):
-        return outcome.gradients.get(slot)
-    return outcome.outputs[slot] if slot < len(outcome.outputs) else None
+class Differential(Check):
+    """It needs the outcomes of several targets, so the executor calls `settle` and `alone`."""
+
+    name = "differential"
+
+
+CHECK = Differential()
 
 
 def _agreements(outcome: Outcome, peer: Outcome, slots: Sequence[Slot]) -> Iterator[bool]:
@@ -48,7 +51,7 @@ def alone(verdict: Verdict, outcome: Outcome, peers: Sequence[Outcome]) -> Verdi
         slot = failure.cause.slot
         answered = [peer for peer in peers if result_in(peer, slot)]
         if any(not all(_agreements(outcome, peer, [slot])) for peer in answered):
-            return Verdict("failed", replace(failure, check="differential"))
+            return Verdict("failed", replace(failure, check=CHECK.name))
         return settle(outcome, peers)
     return (
         verdict

@@ -6,8 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from fuzzops.checks import plain, symptoms
-from fuzzops.checks.compare import zeros_like
-from fuzzops.checks.differential import result_in
+from fuzzops.checks.compare import result_in, zeros_like
 from fuzzops.checks.verdict import INCONCLUSIVE, PASSED, Mismatch, Slot, Verdict
 from fuzzops.core.case import Case, Tensor
 from fuzzops.core.dtypes import FLOATS, FORMATS, convert, wide
@@ -72,8 +71,7 @@ class PeerReference(Expectation):
         return self._second
 
     def admits(self, outcome: Outcome) -> bool:
-        comparisons = (*plain.forward(self, outcome), *plain.gradient(self, outcome))
-        return not any(isinstance(comparison, Mismatch) for comparison in comparisons)
+        return not any(isinstance(comparison, Mismatch) for comparison in plain.comparisons(self, outcome))
 
 
 def _is_finite(outcome: Outcome) -> bool:

@@ -3,46 +3,36 @@
 from collections.abc import Collection, Iterator
 
 from fuzzops.adapters.adapter import Adapter
-from fuzzops.checks import symptoms
-from fuzzops.checks.compare import compare, miscounted, zeros_like
+from fuzzops.checks import forward, gradient, symptoms
 from fuzzops.checks.verdict import INCONCLUSIVE, PASSED, Failure, Mismatch, Verdict
 from fuzzops.core.case import Case
 from fuzzops.core.outcome import Fault, Outcome
-from fuzzops.core.probes import check_of
 from fuzzops.reference.expectation import Expectation
 
-Comparisons = Iterator[Mismatch | bool]
+NAMES = (forward.CHECK.name, gradient.CHECK.name)
 
 UNHELD = Verdict("unsupported", reason="the framework cannot hold the inputs")
 NO_KERNEL = Verdict("unsupported", reason="no kernel")
 
 
-def forward(expected: Expectation, outcome: Outcome) -> Comparisons:
-    balls = expected.outputs or ()
-    if len(balls) != len(outcome.outputs):
-        yield miscounted(len(balls), len(outcome.outputs))
-    for slot, (ball, actual) in enumerate(zip(balls, outcome.outputs, strict=False)):
-        yield compare(slot, ball, actual)
-
-
-def gradient(expected: Expectation, outcome: Outcome) -> Comparisons:
-    for name, actual in outcome.gradients.items():
-        if ball := expected.gradients.get(name):
-            yield compare(name, ball, actual or zeros_like(ball))
+def comparisons(expected: Expectation, outcome: Outcome) -> Iterator[Mismatch | bool]:
+    for check in (forward.CHECK, gradient.CHECK):
+        yield from check.comparisons(expected, outcome)
 
 
 def _compared(expected: Expectation, outcome: Outcome, checks: Collection[str]) -> Verdict:
     if expected.outputs is None:
         return INCONCLUSIVE
     decided = []
-    for check in (forward, gradient):
-        asked = check.__name__ in checks
-        for comparison in check(expected, outcome) if asked or check is forward else ():
+    for check in (forward.CHECK, gradient.CHECK):
+        asked = check.name in checks
+        for comparison in check.comparisons(expected, outcome) if asked or check is forward.CHECK else ():
             if not isinstance(comparison, Mismatch):
-                decided += [comparison] * asked
+                if asked:
+                    decided.append(comparison)
             elif asked:
                 symptom = symptoms.of_mismatch(comparison)
-                return Verdict("failed", Failure(check.__name__, symptom, comparison, outcome.route))
+                return Verdict("failed", Failure(check.name, symptom, comparison, outcome.route))
             else:
                 # The gradient of a wrong result says nothing.
                 return INCONCLUSIVE
@@ -57,11 +47,14 @@ def of_values(outcome: Outcome, expected: Expectation, checks: Collection[str]) 
     return verdict
 
 
-def check_at(fault: Fault, case: Case) -> str:
-    return {"backward": "gradient", "probe": check_of(case.probe)}.get(fault.stage, "forward")
+def check_at(fault: Fault) -> str:
+    return gradient.CHECK.name if fault.stage == "backward" else forward.CHECK.name
 
 
-def of_fault(case: Case, fault: Fault, route: str, expected: Expectation, adapter: Adapter) -> Verdict:
+def of_fault(
+    case: Case, fault: Fault, route: str, expected: Expectation, adapter: Adapter, check: str = ""
+) -> Verdict:
+    """`check` is that of the probe, for a fault that came in one."""
     if fault.stage == "inputs":
         return UNHELD
     if not symptoms.is_crash(fault):
@@ -75,7 +68,7 @@ def of_fault(case: Case, fault: Fault, route: str, expected: Expectation, adapte
             return Verdict("unsupported", reason="the result has no derivative")
     if symptoms.ran_out_of_memory(fault):
         return INCONCLUSIVE
-    return Verdict("failed", Failure(check_at(fault, case), symptoms.of_fault(fault), fault, route))
+    return Verdict("failed", Failure(check or check_at(fault), symptoms.of_fault(fault), fault, route))
 
 
 def of_plain_call(

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from fuzzops.checks.compare import clearly_right
+from fuzzops.checks.registry import check_of
 from fuzzops.core import catalogue, probes
 from fuzzops.core.case import Call, Case, Shape, Tensor
 from fuzzops.core.grammar import Stacking
@@ -80,14 +81,8 @@ def _as_one(fills: Sequence[Case], form: Stacking) -> Case:
 
 def _adds_nothing(case: Case, outcome: Outcome) -> bool:
     """Whether a probe has shown only what the plain call has."""
-    if outcome.changed or not (other := outcome.other):
-        return not outcome.changed
-    ours, theirs = list[Tensor | None](outcome.outputs), list[Tensor | None](other.outputs)
-    if case.probe == probes.DETERMINISM:
-        ours += outcome.gradients.values()
-        theirs += other.gradients.values()
-    pairs = zip(ours, theirs, strict=False)
-    return not other.gaps and len(ours) == len(theirs) and all(a and b and a.same_as(b) for a, b in pairs)
+    check = check_of(case.probe)
+    return not check or check.shows_nothing(outcome)
 
 
 class Stack(Expectation):
@@ -164,7 +159,7 @@ class Stack(Expectation):
 
 def _structure(case: Case) -> tuple[Any, ...] | None:
     """What the fills of a stack share. None for a case that is always judged by itself."""
-    if case.outputs or case.probe == probes.HUGE or probes.check_of(case.probe) == probes.INVALID:
+    if case.outputs or case.probe == probes.HUGE or probes.is_invalid(case.probe):
         return None
     if not 0 < case.elements <= _MOST_ELEMENTS // (2 * _FEWEST_FILLS):
         return None

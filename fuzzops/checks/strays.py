@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from fuzzops.checks import symptoms
 from fuzzops.checks.compare import difference
+from fuzzops.checks.registry import check_of
 from fuzzops.checks.verdict import Failure, Verdict
-from fuzzops.core import probes
 from fuzzops.core.case import Case
 from fuzzops.core.outcome import Outcome
 
@@ -21,7 +21,7 @@ def verdict(case: Case, outcome: Outcome) -> Verdict | None:
     )
     if stray.stage == "backward":
         check, symptom = "gradient", f"{symptom} in backward"
-    elif stray.stage == "probe":
-        check, symptom = probes.check_of(case.probe), f"{symptom} {symptoms.of_variant(case.probe)}"
+    elif stray.stage == "probe" and (of_probe := check_of(case.probe)):
+        check, symptom = of_probe.name, f"{symptom} {symptoms.of_variant(case.probe)}"
     mismatch = replace(difference(0, stray.expected, stray.actual), aspect="canaries")
     return Verdict("failed", Failure(check, symptom, mismatch, outcome.route))

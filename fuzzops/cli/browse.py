@@ -6,12 +6,13 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from fuzzops.checks.registry import CHECKS
 from fuzzops.cli.flags import CorpusOption, Names, ShippedOption
 from fuzzops.config import names, options, runner
 from fuzzops.config.names import among, one_of
 from fuzzops.core import catalogue
 from fuzzops.core.errors import UsageError
-from fuzzops.core.finding import CHECKS, SEVERITIES, STATES, evidence_in
+from fuzzops.core.finding import SEVERITIES, STATES, evidence_in
 from fuzzops.corpus import entry_format, grouping, store
 from fuzzops.corpus.entry_format import Heading
 from fuzzops.report import exports, files, markdown, page

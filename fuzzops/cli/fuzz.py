@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer import Option
 
+from fuzzops.checks.registry import CHECKS
 from fuzzops.cli import run_reports
 from fuzzops.cli.flags import (
     BatchOption,
@@ -23,7 +24,6 @@ from fuzzops.cli.flags import (
 from fuzzops.config import options, runner
 from fuzzops.config.passes import checked_servers
 from fuzzops.core.errors import FuzzopsError
-from fuzzops.core.finding import CHECKS
 from fuzzops.engine.driver import Run
 from fuzzops.engine.stats import Summary
 from fuzzops.report import files

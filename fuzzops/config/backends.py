@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from fuzzops.adapters import registry
+from fuzzops.checks.registry import CHECKS
 from fuzzops.config import names
 from fuzzops.config.names import among
 from fuzzops.config.tables import read_table
 from fuzzops.core import catalogue
 from fuzzops.core.backend import Backend, Deviation
 from fuzzops.core.errors import UsageError, unknown
-from fuzzops.core.finding import CHECKS
 from fuzzops.core.limits import PROFILES, Limits
 from fuzzops.core.user_files import UserFile
 

@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from fuzzops.adapters import op_names
+from fuzzops.checks.registry import CHECKS
 from fuzzops.config import backends, modes, names, passes, project, runner, workloads
 from fuzzops.config.names import among, one_of
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.backend import Backend
 from fuzzops.core.errors import UsageError
-from fuzzops.core.finding import CHECKS, SEVERITIES
+from fuzzops.core.finding import SEVERITIES
 from fuzzops.core.target import Target
 from fuzzops.core.user_files import UserFile
 from fuzzops.corpus import shipped

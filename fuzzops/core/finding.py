@@ -12,7 +12,6 @@ from packaging.version import InvalidVersion, Version
 from fuzzops.core.case import Case
 from fuzzops.core.target import Target
 
-CHECKS = ("forward", "gradient", "differential", "determinism", "purity", "variants", "invalid")
 SEVERITIES = ("crash", "wrong", "edge", "inexact")
 """The most severe first."""
 STATES = ("open", "fixed", "accepted")

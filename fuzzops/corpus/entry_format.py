@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from fuzzops.checks import symptoms
+from fuzzops.checks.registry import CHECKS
 from fuzzops.core.dtypes import Array
 from fuzzops.core.errors import UsageError
 from fuzzops.core.finding import (
-    CHECKS,
     CONFIRMED,
     SEVERITIES,
     STATES,

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from fuzzops.checks.registry import CHECKS
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.backend import Backend
 from fuzzops.core.errors import UsageError
-from fuzzops.core.finding import CHECKS
 from fuzzops.core.target import Target
 from fuzzops.workloads.reading import Ban, Entry
 

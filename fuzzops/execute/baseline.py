@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from fuzzops.checks import plain, symptoms
+from fuzzops.checks.judge import check_at
 from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import Failure, Verdict
 from fuzzops.core.case import Case
@@ -36,9 +37,7 @@ def refusal_as_failure(result: Result) -> Result:
     refused = result.verdict.status == "unsupported" and fault and fault.kind == "exception"
     if not (refused and fault) or fault.stage == "inputs" or check_of(result.case.probe) == INVALID:
         return result
-    failure = Failure(
-        plain.check_at(fault, result.case), symptoms.of_fault(fault), fault, result.outcome.route
-    )
+    failure = Failure(check_at(fault, result.case), symptoms.of_fault(fault), fault, result.outcome.route)
     return replace(result, verdict=Verdict("failed", failure))
 
 

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from fuzzops.adapters.adapter import Adapter
-from fuzzops.checks import differential, peer_reference, stacks
+from fuzzops.checks import differential, peer_reference, plain, stacks
 from fuzzops.checks.judge import judge
 from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import INCONCLUSIVE, PASSED, Verdict
@@ -27,7 +27,6 @@ from fuzzops.reference.expectation import Expectation
 
 # A batch that keeps killing its worker is cut short, so that it cannot eat the budget.
 _LOSSES_PER_BATCH = 3
-_AGAINST_REFERENCE = ("forward", "gradient")
 
 Batches = Mapping[Target, Sequence[Case]]
 
@@ -59,7 +58,7 @@ class Executor:
         for live_target in live_targets:
             self.add(live_target)
         self.checks = checks
-        self._only_differential = "differential" in checks and not set(checks) & set(_AGAINST_REFERENCE)
+        self._only_differential = "differential" in checks and not set(checks) & set(plain.NAMES)
 
     def add(self, live_target: LiveTarget) -> None:
         if live_target.is_base_mode and live_target.target in self.workers:
@@ -70,7 +69,8 @@ class Executor:
             self.workers[live_target.target].close()
         self.workers[live_target.target] = TargetWorkers(live_target, self._interrupted, self._warn)
         self.adapters[live_target.target] = live_target.adapter
-        self._baselines += [live_target] * (live_target.is_baseline and not live_target.is_base_mode)
+        if live_target.is_baseline and not live_target.is_base_mode:
+            self._baselines.append(live_target)
 
     def _contain(self, op: str, error: Exception) -> None:
         if not self._on_error or isinstance(error, (Interrupted, FuzzopsError)):
@@ -113,7 +113,7 @@ class Executor:
     ) -> list[Result]:
         """A target with no expectation has been cleared by a stack."""
         results = []
-        checks = _AGAINST_REFERENCE if self._only_differential else self.checks
+        checks = plain.NAMES if self._only_differential else self.checks
         for target, outcome in outcomes.items():
             if (expected := expectations.get(target)) is None:
                 results.append(Result(case, target, outcome, PASSED))
@@ -143,14 +143,14 @@ class Executor:
     ) -> list[Result]:
         """The results of an op with no reference."""
         peer, has_company = peer_reference.chosen(case, outcomes, self._rerun)
-        checks = [*self.checks, *_AGAINST_REFERENCE] if "differential" in self.checks else self.checks
+        checks = [*self.checks, *plain.NAMES] if "differential" in self.checks else self.checks
         results = []
         for target, outcome in outcomes.items():
             verdict = judge(
                 case, outcome, peer or expectations[target], self.adapters[target], checks, target.device
             )
             is_alone = bool(
-                peer and peer.peer == target and not has_company and set(checks) & set(_AGAINST_REFERENCE)
+                peer and peer.peer == target and not has_company and set(checks) & set(plain.NAMES)
             )
             results.append(
                 Result(

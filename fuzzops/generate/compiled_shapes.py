@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from numpy.random import Generator as Rng
 
 from fuzzops.adapters.mode import Mode
-from fuzzops.core import probes
+from fuzzops.checks.registry import PLAIN_CHECKS, PROBE_CHECKS
 from fuzzops.core.case import Case
 from fuzzops.engine.settings import Settings
 from fuzzops.execute.live_target import LiveTarget
@@ -20,7 +20,7 @@ from fuzzops.generate.guide import Guide
 
 # These may have any probe. An invalid call, a variant and the junk of `determinism` are each compiled anew.
 _FIRST_FILLS = 3
-_FREE_CHECKS = {*probing.PLAIN_CHECKS, probes.PURITY}
+_FREE_CHECKS = PLAIN_CHECKS | {name for name, check in PROBE_CHECKS.items() if not check.calls_again}
 # With `max_cases` fills take the place of structures, so each op keeps at least so many of those.
 _STRUCTURES_PER_OP = 64
 # A cross with a finding is another structure, with a single fill.
@@ -29,7 +29,7 @@ _SHARE_WITH_MUTANT = 0.3
 
 def has_own_batches(live_target: LiveTarget, settings: Settings) -> bool:
     """Not if targets are only compared with each other, which takes the same cases on all."""
-    only_compared = probing.PLAIN_CHECKS.intersection(settings.checks) == {"differential"}
+    only_compared = PLAIN_CHECKS.intersection(settings.checks) == {"differential"}
     return bool(live_target.adapter.mode and live_target.adapter.mode.fills) and not only_compared
 
 

@@ -11,7 +11,8 @@ import numpy as np
 
 from fuzzops.adapters.mode import PASSES, Option
 from fuzzops.adapters.program import EAGER
-from fuzzops.checks.probed import is_written
+from fuzzops.checks.purity import is_written
+from fuzzops.checks.registry import PLAIN_CHECKS, PROBE_CHECKS
 from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import DECIDED
 from fuzzops.core import catalogue, probes
@@ -24,7 +25,7 @@ from fuzzops.engine.settings import Settings
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.generate.cases import Generator, GraphGenerator, upstream
 from fuzzops.generate.first_pass import FirstPass
-from fuzzops.generate.probing import PLAIN_CHECKS, guard_share
+from fuzzops.generate.probing import guard_share
 from fuzzops.generate.seeding import Seeder
 from fuzzops.reference.expectation import is_valid
 
@@ -35,7 +36,7 @@ _FEWEST_STRUCTURES = 4
 _DYNAMIC_SHARE, _STORED_SHARE, _SEVERAL_SHARE = 0.1, 0.3, 0.3
 # Lengths of one and zero make compilers build again, so they come last and a pack is smaller.
 _DYNAMIC_PACK = 0.1
-_PROBES = {"": 5, probes.PURITY: 3, probes.DETERMINISM: 1}
+_PROBES = {"": 5} | {name: check.share_in_modes for name, check in PROBE_CHECKS.items()}
 # A graph with a backward costs over twice as much and cannot write, so the two kinds get like times.
 _BACKWARD_OF_GRAPHS = 0.6
 _ATTEMPTS, _VECTOR = 4, 16

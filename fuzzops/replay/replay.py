@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from fuzzops.checks import symptoms
+from fuzzops.checks.registry import CHECKS
 from fuzzops.checks.result import Result
 from fuzzops.core import catalogue
 from fuzzops.core.backend import Backend
 from fuzzops.core.case import Case
 from fuzzops.core.errors import FuzzopsError, Unavailable
-from fuzzops.core.finding import ALONE, CHECKS, UNCONFIRMED, Finding
+from fuzzops.core.finding import ALONE, UNCONFIRMED, Finding
 from fuzzops.core.probes import DETERMINISM, HUGE, INVALID
 from fuzzops.core.target import Target
 from fuzzops.corpus.kernel_files import rehomed

@@ -5,8 +5,9 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
+from fuzzops.checks.registry import CHECKS
 from fuzzops.core.errors import FuzzopsError
-from fuzzops.core.finding import CHECKS, Finding
+from fuzzops.core.finding import Finding
 from fuzzops.core.target import Target
 from fuzzops.engine.events import Found
 from fuzzops.engine.settings import Settings

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import numpy as np
 
 from fuzzops.checks import symptoms
-from fuzzops.checks.differential import result_in
+from fuzzops.checks.compare import result_in
 from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import Mismatch
 from fuzzops.core import catalogue, features

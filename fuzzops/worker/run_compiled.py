@@ -29,15 +29,15 @@ class CompiledRun(CaseRun):
         self, transfer: Transfer, case: Case, verify: bool, send: Callable[[Any], None], program: Program
     ) -> None:
         super().__init__(transfer, case, verify, send)
-        self._program, self._mode = program, self._adapter.mode or EAGER
+        self._program, self._mode = program, self.adapter.mode or EAGER
         self._variables = variables(case, program, self._mode)
         self._path = f"{NAME}_{program.key}.py"
 
     def _leaves(self) -> dict[str, Any]:
-        return super()._leaves() if self._program.seeded else dict(self._held)
+        return super()._leaves() if self._program.seeded else dict(self.held)
 
     def _build(self, inputs: list[Any]) -> dict[str, Any]:
-        framework, mode, case = self._framework, self._mode, self._case
+        framework, mode, case = self.framework, self._mode, self.case
         framework.builds += 1
         if not framework.builds % _BUILDS_BETWEEN_COLLECTIONS:
             # A dropped program is a cycle of a few objects, so Python is in no hurry. It may hold threads.
@@ -55,8 +55,8 @@ class CompiledRun(CaseRun):
         return built
 
     def _call(self, leaves: dict[str, Any]) -> Any:
-        framework, mode, kept = self._framework, self._mode, self._framework.built
-        if self._verify and mode.passes:
+        framework, mode, kept = self.framework, self._mode, self.framework.built
+        if self.verify and mode.passes:
             self._send(("fields", {"passes": tuple(framework.evaluate(mode.passes, **self._variables))}))
         inputs = list(leaves.values())
         key = self._program.key
@@ -70,29 +70,29 @@ class CompiledRun(CaseRun):
         return results
 
     def _has_backward(self, results: list[Any], outputs: tuple[Tensor, ...]) -> bool:
-        framework, seeded = self._framework, self._program.seeded
+        framework, seeded = self.framework, self._program.seeded
         if not seeded or seeded[-1] >= len(outputs):
             return False
         return not framework.may_lack_backward or all(
-            framework.evaluate(self._adapter.differentiable, tensor=results[place]) for place in seeded
+            framework.evaluate(self.adapter.differentiable, tensor=results[place]) for place in seeded
         )
 
     def _bare(self, leaves: dict[str, Any]) -> Callable[[], Any]:
         return partial(self._built["compiled"], *leaves.values())
 
     def _pullback(self, leaves: dict[str, Any], results: list[Any], outputs: tuple[Tensor, ...]) -> Pullback:
-        framework, seeded = self._framework, self._program.seeded
-        places = self._case.seeded
-        wanted = [self._case.upstream_tensor(outputs[i].shape, outputs[i].dtype, places[i]) for i in seeded]
+        framework, seeded = self.framework, self._program.seeded
+        places = self.case.seeded
+        wanted = [self.case.upstream_tensor(outputs[i].shape, outputs[i].dtype, places[i]) for i in seeded]
         upstreams, inputs = (
-            [self._placed(tensor, guards.UPSTREAM)[0] for tensor in wanted],
+            [self.placed(tensor, guards.UPSTREAM)[0] for tensor in wanted],
             list(leaves.values()),
         )
         if self._mode.backward:
             given = {"inputs": inputs, "upstreams": upstreams, **self._built, **self._variables}
             return lambda results: framework.evaluate(self._mode.backward, results=results, **given)
         given = {"inputs": [inputs[i] for i in self._variables["wanted"]], "upstream": upstreams}
-        backward = self._adapter.backward
+        backward = self.adapter.backward
         return lambda results: framework.evaluate(backward, result=[results[i] for i in seeded], **given)
 
     def blamed(self, error: Exception) -> int | None:

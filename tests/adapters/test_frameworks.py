@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from fuzzops.adapters import registry
+from fuzzops.checks.registry import CHECKS
 from fuzzops.core import dtypes
 from fuzzops.core.case import Case, Tensor
-from fuzzops.core.finding import CHECKS
 from fuzzops.execute.executor import Executor
 
 TARGETS = ["numpy", "torch", "paddle", "oneflow", "torch:cuda", "paddle:cuda", "oneflow:cuda"]

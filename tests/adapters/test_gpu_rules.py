@@ -9,8 +9,8 @@ import pytest
 from fuzzops.adapters import registry, template
 from fuzzops.adapters.program import EAGER
 from fuzzops.checks.judge import judge
+from fuzzops.checks.registry import CHECKS
 from fuzzops.core.case import Tensor
-from fuzzops.core.finding import CHECKS
 from fuzzops.core.limits import Limits
 from fuzzops.core.outcome import Fault, Outcome
 from fuzzops.corpus import excerpts

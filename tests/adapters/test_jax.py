@@ -10,10 +10,10 @@ import pytest
 
 from fuzzops.adapters.jax import ADAPTER
 from fuzzops.adapters.template import function
+from fuzzops.checks.registry import CHECKS
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import Case, Tensor
 from fuzzops.core.compile_options import CompileOptions, Dimension
-from fuzzops.core.finding import CHECKS
 from fuzzops.execute.executor import Executor
 from fuzzops.generate.cases import Generator
 from fuzzops.reference.expectation import Expectation

@@ -13,8 +13,8 @@ import pytest
 from fuzzops.adapters.onnxruntime import ADAPTER
 from fuzzops.adapters.onnxruntime.sessions import PASSES
 from fuzzops.adapters.template import function
+from fuzzops.checks.registry import CHECKS
 from fuzzops.core import catalogue
-from fuzzops.core.finding import CHECKS
 from fuzzops.execute.executor import Executor
 from fuzzops.generate.cases import Generator
 from fuzzops.runners import onnx_session

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from fuzzops.adapters.tensorflow import ADAPTER
+from fuzzops.checks.registry import CHECKS
 from fuzzops.core import catalogue
 from fuzzops.core.case import Call, Case, Ref
 from fuzzops.core.compile_options import Choice, CompileOptions, Dimension
-from fuzzops.core.finding import CHECKS
 from fuzzops.execute.executor import Executor
 from fuzzops.generate.cases import Generator
 from fuzzops.reference.expectation import Expectation

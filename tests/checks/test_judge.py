@@ -5,9 +5,9 @@ import pytest
 
 from fuzzops.adapters import registry
 from fuzzops.checks.judge import judge
+from fuzzops.checks.registry import CHECKS
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import Tensor
-from fuzzops.core.finding import CHECKS
 from fuzzops.core.outcome import Fault, Outcome
 from fuzzops.generate.cases import Generator
 from fuzzops.reference.ball import Ball

@@ -5,8 +5,8 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from fuzzops.checks.registry import CHECKS
 from fuzzops.core import catalogue
-from fuzzops.core.finding import CHECKS
 from fuzzops.corpus import case_format
 from fuzzops.corpus.fields import Damaged
 from fuzzops.execute.executor import Executor

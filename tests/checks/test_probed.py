@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from fuzzops.checks.judge import judge
+from fuzzops.checks.registry import CHECKS
 from fuzzops.core.case import Tensor
-from fuzzops.core.finding import CHECKS
 from fuzzops.core.outcome import Fault, Outcome
 from fuzzops.execute.executor import Executor
 from fuzzops.reference.expectation import Expectation

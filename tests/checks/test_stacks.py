@@ -8,9 +8,9 @@ import pytest
 
 from fuzzops.adapters import registry
 from fuzzops.checks import stacks
+from fuzzops.checks.registry import CHECKS
 from fuzzops.core import catalogue, dtypes, probes
 from fuzzops.core.case import Tensor
-from fuzzops.core.finding import CHECKS
 from fuzzops.core.outcome import Fault, Outcome, Stray
 from fuzzops.execute.executor import Executor
 from fuzzops.generate.cases import Generator

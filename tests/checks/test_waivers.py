@@ -8,8 +8,8 @@ import pytest
 from fuzzops.adapters import registry
 from fuzzops.adapters.exemptions import Refusal
 from fuzzops.checks.judge import judge
+from fuzzops.checks.registry import CHECKS
 from fuzzops.core.case import Tensor
-from fuzzops.core.finding import CHECKS
 from fuzzops.core.outcome import Fault, Outcome
 from fuzzops.reference.expectation import Expectation
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from fuzzops.checks.registry import CHECKS
 from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import Failure, Verdict
-from fuzzops.core.finding import CHECKS
 from fuzzops.core.outcome import Fault, Outcome
 from fuzzops.engine.settings import Settings
 from fuzzops.engine.stats import Tally

@@ -4,8 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from fuzzops.checks.registry import CHECKS
 from fuzzops.core import catalogue
-from fuzzops.core.finding import CHECKS
 from fuzzops.core.probes import HUGE
 from fuzzops.execute.executor import Executor
 from fuzzops.generate import large

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
+from fuzzops.checks.registry import CHECKS
 from fuzzops.core.compile_options import CompileOptions, Dimension
-from fuzzops.core.finding import CHECKS
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.mode_blame import ELSEWHERE, NOT_EAGER
 

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 import fuzzops
+from fuzzops.checks.registry import CHECKS
 from fuzzops.core import catalogue
 from fuzzops.core.case import Call, Case, Ref, Tensor
 from fuzzops.core.compile_options import Choice, CompileOptions
-from fuzzops.core.finding import CHECKS
 from fuzzops.execute import environments
 from fuzzops.execute.executor import Executor
 

@@ -14,10 +14,10 @@ import pytest
 
 from fuzzops.adapters import registry
 from fuzzops.checks import symptoms
+from fuzzops.checks.registry import CHECKS
 from fuzzops.core.backend import Backend
 from fuzzops.core.compile_options import Choice, CompileOptions
 from fuzzops.core.errors import Unavailable
-from fuzzops.core.finding import CHECKS
 from fuzzops.core.target import Target
 from fuzzops.core.user_files import UserFile
 from fuzzops.execute import environments

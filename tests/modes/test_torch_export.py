@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
+from fuzzops.checks.registry import CHECKS
 from fuzzops.core.compile_options import Choice, CompileOptions, Dimension
-from fuzzops.core.finding import CHECKS
 from fuzzops.execute.executor import Executor
 
 WRONG_DECOMPOSITION = """

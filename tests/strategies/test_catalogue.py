@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from fuzzops.checks.registry import CHECKS
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import MAX_ELEMENTS, Tensor, members
 from fuzzops.core.features import features
-from fuzzops.core.finding import CHECKS
 from fuzzops.core.op import REQUIRED
 from fuzzops.execute import environments
 from fuzzops.execute.executor import Executor

@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from fuzzops.checks.registry import CHECKS
 from fuzzops.core import catalogue, graph
 from fuzzops.core.case import Call, Case, Ref, Tensor
 from fuzzops.core.compile_options import Choice, CompileOptions, Dimension
-from fuzzops.core.finding import CHECKS
 from fuzzops.corpus import case_format
 from fuzzops.corpus.fields import Damaged
 from fuzzops.execute.executor import Executor

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from fuzzops.adapters import jax, paddle, torch
+from fuzzops.checks.registry import CHECKS
 from fuzzops.core import guards, probes
 from fuzzops.core.case import Tensor
-from fuzzops.core.finding import CHECKS
 from fuzzops.execute.executor import Executor
 
 STRAYING = """

@@ -8,8 +8,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from fuzzops.checks.registry import CHECKS
 from fuzzops.core import catalogue, dtypes
-from fuzzops.core.finding import CHECKS
 from fuzzops.core.outcome import Outcome
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.timeouts import Timeouts

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 from fuzzops.adapters.template import Code, render
+from fuzzops.checks.registry import CHECKS
 from fuzzops.core import dtypes, guards, probes
 from fuzzops.core.case import Tensor
-from fuzzops.core.finding import CHECKS
 from fuzzops.corpus import case_format
 from fuzzops.corpus.fields import Damaged
 from fuzzops.execute.executor import Executor

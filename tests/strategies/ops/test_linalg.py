@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from fuzzops.adapters import paddle
-from fuzzops.checks import plain
+from fuzzops.checks import forward
 from fuzzops.core.case import Tensor
 from fuzzops.core.outcome import Outcome
 from fuzzops.reference.expectation import Expectation
@@ -95,7 +95,7 @@ def test_every_right_factorisation_passes_and_no_other(call, op, args, answers, 
     outcome = Outcome(
         tuple(Tensor(kind, np.array(answer, kind)) for kind, answer in zip(kinds, answers, strict=True))
     )
-    comparisons = plain.forward(Expectation(case, {}, outcome), outcome)
+    comparisons = forward.CHECK.comparisons(Expectation(case, {}, outcome), outcome)
     assert all(comparison is True for comparison in comparisons) == right
 
 

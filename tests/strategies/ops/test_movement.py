@@ -5,7 +5,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from fuzzops.core.finding import CHECKS
+from fuzzops.checks.registry import CHECKS
 from fuzzops.core.op import Invalid
 from fuzzops.execute.executor import Executor
 from fuzzops.reference.expectation import Expectation

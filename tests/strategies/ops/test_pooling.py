@@ -49,11 +49,7 @@ def is_right(case, outputs, gradient):
         outputs=tuple(tensors), gradients={"x": Tensor("float32", np.array([gradient], "float32"))}
     )
     expected = Expectation(case, {}, outcome)
-    return not any(
-        isinstance(comparison, Mismatch)
-        for check in (plain.forward, plain.gradient)
-        for comparison in check(expected, outcome)
-    )
+    return not any(isinstance(comparison, Mismatch) for comparison in plain.comparisons(expected, outcome))
 
 
 @pytest.mark.parametrize(
