@@ -14,7 +14,7 @@ from fuzzops.core.limits import COMPOSED, TF32, UNLIMITED, Limits
 from fuzzops.core.target import Target
 from fuzzops.kernels import narrowing
 from fuzzops.kernels.binding import Binding, adapter_of
-from fuzzops.reference.steps import GraphAdapter
+from fuzzops.reference.graph_adapter import GraphAdapter
 from fuzzops.worker.hardware import Gpu, processor, visibility_variable
 
 USABLE_SHARE = 0.8

@@ -15,7 +15,7 @@ from fuzzops.core.compile_options import Choice, CompileOptions, Dimension
 from fuzzops.execute.executor import Executor
 from fuzzops.generate.cases import Generator
 from fuzzops.reference.expectation import Expectation
-from fuzzops.reference.steps import GraphAdapter
+from fuzzops.reference.graph_adapter import GraphAdapter
 
 PLANT = """
 from tensorflow.python.eager.polymorphic_function import transform
