@@ -16,6 +16,8 @@ _PLACEMENT = Option(
 )
 _READER = Option("reader", (0, -1))
 """The rank whose copy of the gathered results is judged."""
+_LIFETIME = 20_000
+"""Nothing is compiled, so nothing piles up, and new ranks are dear."""
 
 KIND = "device.partition(':')[0]"
 
@@ -84,6 +86,5 @@ def sharded_mode(runner: str, gpus: str, *, empty_shards: bool) -> Mode:
         takes_all_gpus=True,
         options=(_RANKS, _PLACEMENT, _READER),
         unable=_unable(empty_shards),
-        # Nothing is compiled, so nothing piles up, and new ranks are dear.
-        lifetime=20_000,
+        lifetime=_LIFETIME,
     )

@@ -22,6 +22,10 @@ Reference = Callable[[Operands], tuple[Ball, ...]]
 
 # Corners say little about what lies between them once an operand is this uncertain, as under a sine.
 _LARGEST_RADIUS = 0.5
+# An op that is not periodic varies on the scale of a large operand, so there this share of it is as safe.
+_LARGEST_RELATIVE_RADIUS = 0.25
+# From this share of the dtype's largest number on, one more step of a formula may overflow.
+_END_OF_RANGE = 0.25
 
 
 def _is_exact(ball: Ball) -> bool:
@@ -100,7 +104,7 @@ def _pointwise(
     }
     vague = np.zeros(shape, bool)
     for ball in spread.values():
-        relative = 0 if periodic else bounds.finite_magnitude(ball.value) / 4
+        relative = 0 if periodic else bounds.finite_magnitude(ball.value) * _LARGEST_RELATIVE_RADIUS
         reach = np.maximum(_LARGEST_RADIUS, relative) if ball.is_float else 0
         vague = vague | np.logical_not(ball.radius <= reach)
     # The sign of a zero that was computed is anyone's choice.
@@ -175,7 +179,7 @@ def carried(
         results = _pointwise(refer, operands, inputs, periodic)
         # The other right answers of a pointwise op are all at the ends of the range.
         ends = (
-            ~(np.abs(b.value) < FORMATS[b.dtype].max / 4)
+            ~(np.abs(b.value) < FORMATS[b.dtype].max * _END_OF_RANGE)
             for b in (*operands.values(), *results)
             if b.is_float
         )

@@ -14,7 +14,10 @@ from fuzzops.reference.profiles import Outputs
 
 # So many rows that no argument which is allowed can reach across them.
 _ROWS, _LARGEST_ARGUMENT = 2048, 64
+# The elements of the case that is repeated: few, since the reference runs on `_ROWS` of its rows.
 _ROW_SIZES = range(2, 257)
+# A bound is itself rounded, so it may differ this much without having grown.
+_SAME_BOUND = 1.001
 
 
 def are_plain(case: Case) -> bool:
@@ -58,5 +61,5 @@ def repeat_alike(case: Case, own: Outputs | None, refer: Callable[[Case], Output
     # A bound that grows with the rows shows a sum across them, whatever the values are.
     bound = long(np.broadcast_to(small.radius, small.shape))
     return np.array_equal(large.value, long(small.value), large.is_float) and bool(
-        (large.radius <= bound * 1.001).all()
+        (large.radius <= bound * _SAME_BOUND).all()
     )

@@ -15,7 +15,7 @@ def _with_statistics(result: str) -> str:
     return f"{result} if training else ({result}, running_mean, running_var)"
 
 
-_OTHER_AXES = "tuple(each for each in range(x.ndim) if each != axis % x.ndim)"
+_OTHER_AXES = "tuple(other_axis for other_axis in range(x.ndim) if other_axis != axis % x.ndim)"
 _MEAN, _VARIANCE, _WEIGHT, _BIAS = (
     f"jnp.expand_dims({name}, {_OTHER_AXES})" for name in ("running_mean", "running_var", "weight", "bias")
 )

@@ -38,7 +38,7 @@ _GRAPH = Mode(
     build=f"""with_gradients(program, wanted, seeded, {_SETTINGS}) if len(wanted) > 0
         else Graph(program, {_SETTINGS}).run""",
     # The new axis keeps an empty upstream gradient from aborting the graph.
-    backward="compiled.gradients(*inputs, *(each.unsqueeze(0) for each in upstreams))",
+    backward="compiled.gradients(*inputs, *(gradient.unsqueeze(0) for gradient in upstreams))",
     runners=("fuzzops.runners.oneflow_graph",),
     # Compiling waits for a thread pool, which a fork lacks.
     forks=False,

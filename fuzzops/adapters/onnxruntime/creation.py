@@ -5,7 +5,9 @@ from fuzzops.adapters.family import Family
 from fuzzops.core.dtypes import UNSIGNED
 
 _OF_FILL = "'bool' if isinstance(fill_value, bool) else 'int64' if isinstance(fill_value, int) else 'float32'"
-_OF_RANGE = "dtype or ('int64' if all(isinstance(each, int) for each in (start, end, step)) else 'float32')"
+_OF_RANGE = (
+    "dtype or ('int64' if all(isinstance(number, int) for number in (start, end, step)) else 'float32')"
+)
 
 FAMILY = Family(
     spellings={

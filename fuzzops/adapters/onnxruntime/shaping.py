@@ -25,7 +25,7 @@ FAMILY = Family(
         else dim0 % x.ndim if axis == dim1 % x.ndim else axis for axis in range(x.ndim)] or None)""",
         "permute": "op.Transpose(x, perm=[axis + x.ndim * (axis < 0) for axis in dims] or None)",
         "cat": "op.Concat(*tensors, axis=dim)",
-        "stack": "op.Concat(*[op.Unsqueeze(each, [dim]) for each in tensors], axis=dim)",
+        "stack": "op.Concat(*[op.Unsqueeze(part, [dim]) for part in tensors], axis=dim)",
         "expand": "op.Expand(x, [1 if length == -1 else length for length in size])",
         "repeat": """op.Tile(
         op.Unsqueeze(x, list(range(len(repeats) - x.ndim))) if len(repeats) > x.ndim else x, repeats)""",

@@ -54,7 +54,7 @@ CORE = Adapter(
     forks_on_gpu=True,
     share_memory="torch.cuda.set_per_process_memory_fraction(share, int(device.partition(':')[2] or 0))",
     sanitizer_variables={"PYTORCH_NO_CUDA_MEMORY_CACHING": "1"},
-    joined="torch.cat([each.detach().reshape(-1) for each in tensors])",
+    joined="torch.cat([part.detach().reshape(-1) for part in tensors])",
     piece="flat.as_strided(shape, strides, start).clone()",
     full="torch.full(shape, value, dtype=getattr(torch, dtype), device=device)",
     reinterpreted="tensor.view(getattr(torch, dtype))",

@@ -22,6 +22,7 @@ from fuzzops.reference.tracing import black_box
 from fuzzops.reference.tracing.traced import Traced
 
 _AGREEMENT = 1e-6
+"""The traced value must be this near the plain one, or the tracing has followed another formula."""
 
 
 def _listed(results: Any) -> list[Any]:

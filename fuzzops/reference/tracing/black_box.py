@@ -14,7 +14,11 @@ Call = Callable[[Mapping[str, Any]], list[Any]]
 """Runs the reference with some of its tensors replaced."""
 
 _MOST_DIFFERENCES = 256
+"""Each element of an input costs two calls of the reference."""
 _STEP = 2.0**-24
+"""Relative to the element. Near the root of float64's eps, where a one-sided difference errs least."""
+_NOISE_ULPS = 4
+"""The rounding error of the reference's own results, which a difference divides by the step."""
 
 
 def _attempt(call: Call, changed: Mapping[str, Array], like: Sequence[Array]) -> list[Array]:
@@ -41,7 +45,7 @@ def _pullback(call: Call, name: str, x: Array, values: Sequence[Array], slot: in
                 slopes[side][index] = (g.value * change).sum() / (sign * steps[index])
         slope, terms = slopes.mean(0), float((np.abs(g.value) * np.abs(values[slot])).sum())
         # The two sides differ at a kink, and by how fast the slope changes elsewhere.
-        error = opaque.movement(slope, slopes) + 4 * FORMATS["float64"].eps * terms / steps
+        error = opaque.movement(slope, slopes) + _NOISE_ULPS * FORMATS["float64"].eps * terms / steps
         scale = opaque.largest([g.value]) * opaque.largest([values[slot]]) / size
         floor = opaque.tolerance(slope, g.dtype, opaque.largest([g.value]))
         return Ball(

@@ -15,7 +15,18 @@ from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball, Pullback
 from fuzzops.reference.bounds import composite, pointwise
 
-_STEP, _FLAT = 2.0**-17, 1e-3
+_STEP = 2.0**-17
+"""Near the cube root of float64's eps, where a central difference errs least."""
+_NOISE_ULPS = 8
+"""The rounding error of two values of a function, which their difference divides by the step."""
+_KINK = 0.01
+"""Slopes on the two sides that differ by more than this share are not explained by curvature."""
+_RESOLVED, _FLAT = 0.25, 1e-3
+"""A slope is known if its error is within this share of the two sides' sum, or below this in any case."""
+_PERIODIC_RADIUS = 0.5
+"""An argument that is more uncertain may hide a turn or a pole of a periodic function."""
+_MULTIPLIED_EXPONENTS = range(-4, 5)
+"""Kernels compute these powers by multiplying."""
 _PERIODIC = (np.sin, np.cos, np.tan)
 
 
@@ -74,14 +85,13 @@ def _slope(function: Callable[[Array], Array], x: Array, value: Array, radius: A
         above, below = x + step, x - step
         up, down = (function(above) - value) / (above - x), (value - function(below)) / (x - below)
         slope = (up + down) / 2
-        noise = 8 * FORMATS["float64"].eps * np.abs(value) / step
+        noise = _NOISE_ULPS * FORMATS["float64"].eps * np.abs(value) / step
         wide = (function(x + 2 * step) - function(x - 2 * step)) / (x + 2 * step - (x - 2 * step))
         error = 2 * np.abs(wide - slope) + noise + 2 * np.abs(up - down) * np.minimum(radius / step, 1)
-        # A kink within the step shows as sides that differ far more than curvature explains.
-        kink = np.abs(up - down) > 0.01 * (np.abs(up) + np.abs(down))
+        kink = np.abs(up - down) > _KINK * (np.abs(up) + np.abs(down))
         error = error + np.where(kink, np.abs(up - down), 0)
         # Past this the step spans a jump or a pole, and the samples say nothing.
-        resolved = error - noise <= np.maximum((np.abs(up) + np.abs(down)) / 4, _FLAT)
+        resolved = error - noise <= np.maximum((np.abs(up) + np.abs(down)) * _RESOLVED, _FLAT)
         return slope, np.where(resolved, error, np.inf)
 
     # A function may vary on the scale of a small argument. If it does not, a step that small drowns in noise.
@@ -105,7 +115,9 @@ def smooth(ufunc: np.ufunc, *given: Ball) -> Ball:
         if operand.error is not None:
             moved = 2 * pointwise.of_argument(along(place), operand.value, operand.radius)
             # Two ends do not show a pole or a turn that lies between them.
-            blind = (moved > np.maximum(np.abs(value), 1)) | (ufunc in _PERIODIC and operand.radius > 0.5)
+            blind = (moved > np.maximum(np.abs(value), 1)) | (
+                ufunc in _PERIODIC and operand.radius > _PERIODIC_RADIUS
+            )
             passed_on = passed_on + np.where(blind | np.isinf(operand.radius), np.inf, moved)
     # A kernel builds these from erf, tanh or exp, and adds 1 on the way.
     is_special = not hasattr(np, ufunc.__name__)
@@ -138,7 +150,7 @@ def _exp(x: Ball) -> Ball:
 
 
 def _power(base: Ball, exponent: Ball) -> Ball:
-    whole = exponent.ndim == 0 and not exponent.tracked and float(exponent.value) in range(-4, 5)
+    whole = exponent.ndim == 0 and not exponent.tracked and float(exponent.value) in _MULTIPLIED_EXPONENTS
     if not whole:
         return smooth(np.power, base, exponent)
     result = base if exponent.value else base.constant(np.ones(base.shape))
