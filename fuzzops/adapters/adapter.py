@@ -213,7 +213,7 @@ class Adapter:
     def has_flanks(self, case: Case) -> bool:
         if case.guard != guards.FLANKS or not self.inner or self.mode:
             return False
-        return not (probes.check_of(case.probe) == probes.INVALID or _writes_to_overlap(case))
+        return not (probes.is_invalid(case.probe) or _writes_to_overlap(case))
 
     def pads_allocations(self, case: Case) -> bool:
         return bool(self.is_kernel and self.allocations and self.has_flanks(case) and not case.is_graph)
@@ -252,7 +252,7 @@ class Adapter:
                     return gap.reason
         except (ArithmeticError, LookupError, ValueError):
             # Conditions are written for valid calls.
-            if probes.check_of(case.probe) != probes.INVALID:
+            if not probes.is_invalid(case.probe):
                 raise
             return "the invalid call has no spelling"
         return None
@@ -271,7 +271,7 @@ class Adapter:
 
     def waives(self, case: Case, device: str) -> bool:
         """Whether the framework's documentation waives the check of the case's probe."""
-        check = probes.check_of(case.probe)
+        check = probes.VARIANTS if self.variant(case) else case.probe.partition(" ")[0]
         return any(
             leniency.check == check and leniency.scope.holds(call_of(case, device))
             for leniency in self._exemptions_of(Leniency, case.op, device)
@@ -282,7 +282,7 @@ class Adapter:
         changes: dict[str, Any] = {}
         conventions = self._exemptions_of(Convention, case.op, self.device)
         # Conventions are written for valid calls that the framework has.
-        if conventions and case.op in self.spellings and probes.check_of(case.probe) != probes.INVALID:
+        if conventions and case.op in self.spellings and not probes.is_invalid(case.probe):
             call = call_of(case, self.device)
             for convention in conventions:
                 if convention.scope.holds(call):

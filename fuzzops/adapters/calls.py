@@ -37,7 +37,7 @@ def highest_rank(call: Any) -> int:
 
 
 def is_invalid(call: Any) -> bool:
-    return probes.check_of(call.probe) == probes.INVALID
+    return probes.is_invalid(call.probe)
 
 
 def is_mixed(call: Any) -> bool:

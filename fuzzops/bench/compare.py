@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzops.bench.timing import Runner, Timing, TimingBudget, Untimed, is_slower, timed
+from fuzzops.checks import variants
+from fuzzops.checks.registry import check_of
 from fuzzops.core import dtypes, probes
 from fuzzops.core.case import MAX_ELEMENTS, Case
 from fuzzops.core.op import Invalid
@@ -76,11 +78,11 @@ class Rules:
 
 def _plain(case: Case, backward: bool) -> Case:
     """Of the probes only another spelling of the call can be timed."""
-    is_spelling = probes.check_of(case.probe) == "variants" and case.probe not in (
+    is_spelling = check_of(case.probe) is variants.CHECK and case.probe not in (
         probes.IN_PLACE,
         probes.HUGE,
     )
-    kept = (is_spelling and not case.probe.startswith(probes.OUT)) or case.probe.startswith(probes.INVALID)
+    kept = (is_spelling and not case.probe.startswith(probes.OUT)) or probes.is_invalid(case.probe)
     return replace(case if backward else case.forward_only(), probe=case.probe if kept else "", guard="")
 
 
@@ -138,7 +140,7 @@ class Benchmark:
         for style in range(values.STYLES if isinstance(subject.call, Plan) else 1):
             with self._executor.remembering():
                 case, scaled = self._cases(subject, backward, style)
-                if case.probe.startswith(probes.INVALID):
+                if probes.is_invalid(case.probe):
                     raise Invalid(self._executor.expected(case, {}).broken)
                 first = first or (case, scaled)
                 if backward and not case.upstream:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from fuzzops.checks.compare import difference
@@ -10,7 +11,7 @@ from fuzzops.checks.probe_check import Observation, ProbeCheck
 from fuzzops.checks.reproducer import Reproducer
 from fuzzops.checks.verdict import PASSED, Mismatch, Slot, Verdict
 from fuzzops.core import catalogue, probes
-from fuzzops.core.case import Case
+from fuzzops.core.case import Case, Tensor
 from fuzzops.core.outcome import Outcome
 
 if TYPE_CHECKING:
@@ -25,6 +26,10 @@ def is_written(case: Case, name: str) -> bool:
         for argument, operand in call.operands.items()
         if call.in_place or operand == name
     )
+
+
+def _changed(name: str, before: Tensor, after: Tensor) -> Mismatch:
+    return replace(difference(name, before, after), is_input=True)
 
 
 class _InputsAfterwards(Reproducer):
@@ -55,9 +60,9 @@ class Purity(ProbeCheck):
             if name not in case.tensors:
                 place = next(place for place in case.seeded if probes.upstream_name(place) == name)
                 before = case.upstream_tensor(outputs[place].shape, outputs[place].dtype, place)
-                return self.failed(seen, "changes the upstream gradient", difference(name, before, now))
+                return self.failed(seen, "changes the upstream gradient", _changed(name, before, now))
             if not is_written(case, name):
-                return self.failed(seen, "changes an input", difference(name, case.tensors[name], now))
+                return self.failed(seen, "changes an input", _changed(name, case.tensors[name], now))
         return PASSED
 
 

@@ -14,7 +14,7 @@ STATUSES: tuple[Status, ...] = ("passed", "failed", "unsupported", "inconclusive
 DECIDED: tuple[Status, ...] = ("passed", "failed")
 
 Slot = int | str
-"""A result by its position, or by the name of an input its gradient or, for `purity`, the input itself."""
+"""A result by its position, or by the name of an input its gradient or the input itself."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,8 @@ class Mismatch:
     """Whether every wrong value is inside the tolerance that frameworks customarily test with."""
     excess: float = math.inf
     """The largest error, in multiples of its bound."""
+    is_input: bool = False
+    """Whether a slot that names an input stands for that input, and not for its gradient."""
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,8 @@
-"""Probes: what is done with a case besides the plain call, and which check judges that.
+"""Probes: what is done with a case besides the plain call. Their names are stored in corpora.
 
-A probe is "purity", "determinism", "invalid" and the kind of constraint that the case breaks, the
-name of one of an adapter's variants, or `STRIDED_UPSTREAM`. The names are stored in corpora.
+A probe is the name of its check, which more words may follow, as in "invalid axis". Or it is the name of
+one of an adapter's variants, or `STRIDED_UPSTREAM`.
 """
-
-from functools import lru_cache
-
-from fuzzops.core.case import STRIDED_UPSTREAM
 
 PURITY, DETERMINISM, VARIANTS, INVALID = "purity", "determinism", "variants", "invalid"
 IN_PLACE, OUT = "in-place", "out="
@@ -20,13 +16,6 @@ UPSTREAM = "upstream"
 def upstream_name(place: int) -> str:
     """Of the upstream gradient for the result at `place`."""
     return f"{UPSTREAM}_{place}" if place else UPSTREAM
-
-
-@lru_cache(maxsize=256)
-def check_of(probe: str) -> str:
-    """Empty where only the plain checks judge."""
-    first = "" if probe == STRIDED_UPSTREAM else probe.partition(" ")[0]
-    return first if first in ("", PURITY, DETERMINISM, INVALID) else "variants"
 
 
 def is_invalid(probe: str) -> bool:

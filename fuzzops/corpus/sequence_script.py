@@ -23,8 +23,8 @@ def _scripts(case: Case, finding: Finding, adapter: Adapter, script_of: ScriptOf
     """The plain call, and its variant if the case has one."""
     expectation = Expectation(case, adapter.reference_kwargs(case))
     outcome = Outcome(is_sequence=expectation.is_sequence)
-    has_variant = probes.check_of(case.probe) == "variants" and not adapter.mode and adapter.variant(case)
-    for check in ("forward", "variants") if has_variant else ("forward",):
+    has_variant = case.probe and not adapter.mode and adapter.variant(case)
+    for check in ("forward", probes.VARIANTS) if has_variant else ("forward",):
         signature = finding.identity.signature._replace(op=case.op, check=check)
         identity, route = replace(finding.identity, signature=signature), finding.route
         own = replace(finding, case=case, identity=identity, route=route if case.op == finding.op else "")

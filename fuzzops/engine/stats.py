@@ -14,7 +14,7 @@ from fuzzops.core.case import Case
 from fuzzops.core.dtypes import ALL
 from fuzzops.core.errors import FuzzopsError
 from fuzzops.core.finding import CONFIRMED, GRAPHS, SEVERITIES, UNCONFIRMED, UNEXAMINED, Identity
-from fuzzops.core.probes import INVALID
+from fuzzops.core.probes import is_invalid
 from fuzzops.core.target import Target
 from fuzzops.engine.events import Checked, EntryReplayed, InternalError, OpenFailures, Reported
 from fuzzops.execute.scope import Scope
@@ -67,7 +67,7 @@ class Tally:
     """The others. The latest word counts."""
 
     def _note_dtype(self, among: set[tuple[Target, str, str]], target: Target, case: Case) -> None:
-        if not case.probe.startswith(INVALID):
+        if not is_invalid(case.probe):
             among.add(
                 (target, GRAPHS if case.is_graph else case.op, catalogue.op_of(case).dtype_of(case.args))
             )
@@ -83,9 +83,7 @@ class Tally:
         alike: dict[tuple[int, ...], list[Result]] = {}
         for result in results:
             case, outcome = result.case, result.outcome
-            if result.verdict is PASSED and not (
-                outcome.route or result.is_loose or case.probe.startswith(INVALID)
-            ):
+            if result.verdict is PASSED and not (outcome.route or result.is_loose or is_invalid(case.probe)):
                 alike.setdefault((id(result.target), id(case.calls), bool(outcome.gradients)), []).append(
                     result
                 )

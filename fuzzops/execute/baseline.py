@@ -9,7 +9,7 @@ from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import Failure, Verdict
 from fuzzops.core.case import Case
 from fuzzops.core.outcome import Fault
-from fuzzops.core.probes import DETERMINISM, INVALID, check_of
+from fuzzops.core.probes import DETERMINISM, is_invalid
 from fuzzops.core.target import Target
 from fuzzops.execute.live_target import LiveTarget
 
@@ -35,7 +35,7 @@ def refusal_as_failure(result: Result) -> Result:
     """To refuse a call is to fail, if another build of the same target took it."""
     fault = result.outcome.fault
     refused = result.verdict.status == "unsupported" and fault and fault.kind == "exception"
-    if not (refused and fault) or fault.stage == "inputs" or check_of(result.case.probe) == INVALID:
+    if not (refused and fault) or fault.stage == "inputs" or is_invalid(result.case.probe):
         return result
     failure = Failure(check_at(fault, result.case), symptoms.of_fault(fault), fault, result.outcome.route)
     return replace(result, verdict=Verdict("failed", failure))
@@ -67,7 +67,7 @@ def second_looks(result: Result) -> list[Case]:
     the call is also repeated many times, amid other junk.
     """
     case = result.case
-    repeated = case if check_of(case.probe) == INVALID else replace(case, probe=DETERMINISM)
+    repeated = case if is_invalid(case.probe) else replace(case, probe=DETERMINISM)
     return [case, repeated, case, repeated]
 
 

@@ -9,7 +9,7 @@ from fuzzops.adapters.program import Program
 from fuzzops.checks import symptoms
 from fuzzops.core.case import Case
 from fuzzops.core.outcome import Fault, History, Outcome, Stage
-from fuzzops.core.probes import HUGE, INVALID
+from fuzzops.core.probes import HUGE, INVALID, is_invalid
 from fuzzops.execute.leaks import MemoryGrowth
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.execute.worker_handle import Interrupted, Worker
@@ -25,7 +25,7 @@ Warn = Callable[[str, str], None]
 
 
 def _is_risky(case: Case) -> bool:
-    return case.probe == HUGE or case.probe.startswith(INVALID)
+    return case.probe == HUGE or is_invalid(case.probe)
 
 
 def _cost_the_worker(outcome: Outcome) -> bool:

@@ -53,7 +53,7 @@ class _Rejections:
 
 
 def _may_assert(case: Case, target: Target) -> bool:
-    return target.device != "cpu" and probes.check_of(case.probe) == probes.INVALID
+    return target.device != "cpu" and probes.is_invalid(case.probe)
 
 
 class CrashThrottle:

@@ -211,7 +211,7 @@ class EagerSource:
 
     def _reaches(self, result: Result) -> bool:
         """To reject an invalid call says little, unless nothing else was asked."""
-        is_valid = probes.check_of(result.case.probe) != probes.INVALID
+        is_valid = not probes.is_invalid(result.case.probe)
         return result.verdict.status in DECIDED and (is_valid or self._settings.checks == (probes.INVALID,))
 
     def record(self, batch: Batch, results: Sequence[Result]) -> float:

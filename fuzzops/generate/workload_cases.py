@@ -12,7 +12,7 @@ from numpy.random import Generator as Rng
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import MAX_ELEMENTS, Case, storage_size
 from fuzzops.core.op import Invalid, TooLarge
-from fuzzops.core.probes import INVALID
+from fuzzops.core.probes import INVALID, is_invalid
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.generate.cases import Generator
@@ -84,7 +84,7 @@ def _forms(case: Case) -> Iterator[Case]:
 
 def suited(case: Case, live_target: LiveTarget) -> tuple[Case, str]:
     """With only the gradients that the target has, and else the reason why it cannot run the case at all."""
-    if live_target.transforms and case.probe and not case.probe.startswith(INVALID):
+    if live_target.transforms and case.probe and not is_invalid(case.probe):
         case = replace(case, probe="")
     elif live_target.transforms and case.probe:
         return case, "an invalid call is run only eagerly"

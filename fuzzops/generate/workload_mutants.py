@@ -10,7 +10,7 @@ from fuzzops.core import catalogue
 from fuzzops.core.case import Case
 from fuzzops.core.edit import axis_groups, mended, resized
 from fuzzops.core.op import Invalid
-from fuzzops.core.probes import INVALID
+from fuzzops.core.probes import is_invalid
 from fuzzops.core.target import Target
 from fuzzops.engine.settings import Settings
 from fuzzops.execute.executor import Executor
@@ -69,7 +69,7 @@ class Mutator:
                 case = workload_cases.fit(entry.plan, _MOST_ELEMENTS, self._executor, rng, backward).case
             except (Invalid, MemoryError):
                 return
-            if case.probe.startswith(INVALID):
+            if is_invalid(case.probe):
                 return
             case = self._resized(case) if rng.random() < _RESIZED_SHARE else case
             mutant = grafted(donor, case, rng, _GRAFTED_SHARE)

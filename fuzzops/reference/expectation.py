@@ -13,7 +13,7 @@ from fuzzops.core.dtypes import FORMATS
 from fuzzops.core.limits import FINITE, PROFILES_KEY
 from fuzzops.core.op import Invalid, Op, Undefined, Unspecified, require
 from fuzzops.core.outcome import Outcome
-from fuzzops.core.probes import HUGE, INVALID, check_of
+from fuzzops.core.probes import HUGE, INVALID, is_invalid
 from fuzzops.reference import rows, tracing
 from fuzzops.reference.ball import Ball, backward
 from fuzzops.reference.bounds import all_set, profiles
@@ -73,7 +73,7 @@ class Expectation:
                 if case.probe != f"{INVALID} {error.breach}":
                     raise
                 self.broken = str(error)
-        require(self.broken or check_of(case.probe) != INVALID, "the call breaks no such constraint")
+        require(self.broken or not is_invalid(case.probe), "the call breaks no such constraint")
         if case.probe == HUGE:
             alike = rows.repeat_alike(case, self.outputs, self._outputs_of)
             # A convention that ties the rows together leaves the case valid, and without a verdict.

@@ -13,7 +13,7 @@ from fuzzops.core.backend import Backend
 from fuzzops.core.case import Case
 from fuzzops.core.errors import FuzzopsError, Unavailable
 from fuzzops.core.finding import ALONE, UNCONFIRMED, Finding
-from fuzzops.core.probes import DETERMINISM, HUGE, INVALID
+from fuzzops.core.probes import DETERMINISM, HUGE, is_invalid
 from fuzzops.core.target import Target
 from fuzzops.corpus.kernel_files import rehomed
 from fuzzops.execute.baseline import refusal_as_failure
@@ -170,7 +170,7 @@ class Replayer:
 def reads_stray_memory(finding: Finding) -> bool:
     """What such a bug leads to depends on what lies there, so any failure is taken for it."""
     stray = finding.identity.signature.symptom == symptoms.STRAY_ACCESS or finding.evidence == UNCONFIRMED
-    return stray or finding.case.probe == DETERMINISM or finding.case.probe.startswith(INVALID)
+    return stray or finding.case.probe == DETERMINISM or is_invalid(finding.case.probe)
 
 
 def _judged(

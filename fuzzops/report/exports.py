@@ -30,7 +30,7 @@ def _losses(finding: Finding, call: Traced, has_variant: bool, form: str) -> Ite
     is_strided = "is_contiguous" in call_lines.write(call)
     if any(tensor.offset for tensor in case.tensors.values()) or (is_strided and form == BENCHMARK):
         yield "it has a view, whose layout the format cannot hold"
-    if case.probe and not has_variant and not case.probe.startswith(probes.INVALID):
+    if case.probe and not has_variant and not probes.is_invalid(case.probe):
         yield f"it needs more than the plain call, which the format cannot say: {case.probe}"
     if case.guard:
         yield f"it needs {case.guard}, which the format cannot say"

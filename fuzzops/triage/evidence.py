@@ -8,6 +8,7 @@ import numpy as np
 
 from fuzzops.checks import symptoms
 from fuzzops.checks.compare import result_in
+from fuzzops.checks.registry import check_of
 from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import Mismatch
 from fuzzops.core import catalogue, features
@@ -15,7 +16,7 @@ from fuzzops.core.dtypes import ALL, Array
 from fuzzops.core.finding import CONFIRMED, SEVERAL_CALLS, CallSequence, Finding, Identity
 from fuzzops.core.literals import shortest
 from fuzzops.core.outcome import Fault
-from fuzzops.core.probes import PURITY, UPSTREAM, check_of, variant_of
+from fuzzops.core.probes import UPSTREAM, variant_of
 from fuzzops.corpus.program_script import program_in
 from fuzzops.corpus.script import call_source
 from fuzzops.execute import mode_blame
@@ -115,7 +116,7 @@ def title(result: Result, trigger: frozenset[str]) -> str:
             symptom = f"raises {symptoms.headline(cause.text).partition(':')[0]}"
         symptom = symptom.partition(":")[0] + " in backward" * (cause.stage == "backward")
     elif isinstance(cause.slot, str) and cause.slot != UPSTREAM:
-        symptom += f"{',' if result.failure.check == PURITY else ' for'} {cause.slot}"
+        symptom += f"{',' if cause.is_input else ' for'} {cause.slot}"
     probe = result.case.probe
     # The symptom of a mismatch names the probe already.
     named = {variant_of(probe)} if isinstance(cause, Mismatch) and check_of(probe) else set()

@@ -5,7 +5,6 @@ import numpy as np
 from fuzzops.checks.verdict import Failure, Mismatch
 from fuzzops.core.dtypes import Array
 from fuzzops.core.finding import UNBOUNDED, Picture
-from fuzzops.core.probes import PURITY
 from fuzzops.execute.differences import distances
 
 _ROWS, _COLUMNS = 16, 48
@@ -18,7 +17,7 @@ def _subject(failure: Failure, cause: Mismatch) -> str:
         return "the canaries"
     if isinstance(cause.slot, int):
         return f"result {cause.slot}" if cause.slot else "the result"
-    return f"the input {cause.slot}" if failure.check == PURITY else f"the gradient of {cause.slot}"
+    return f"the input {cause.slot}" if cause.is_input else f"the gradient of {cause.slot}"
 
 
 def _pooled(ratios: Array, axis: int, most: int) -> Array:

@@ -9,13 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzops.checks import symptoms
+from fuzzops.checks.registry import check_of
 from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import Failure, Verdict
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import Case
 from fuzzops.core.finding import ALONE, MOST_CALLS, MOST_REPEATS, CallSequence, Rate, Signature
 from fuzzops.core.outcome import Fault, Outcome
-from fuzzops.core.probes import INVALID, PURITY, check_of
+from fuzzops.core.probes import is_invalid
 from fuzzops.core.target import Target
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.worker_handle import Interrupted
@@ -52,8 +53,9 @@ def is_like(result: Result, signature: Signature) -> bool:
 
 def _lost_by(case: Case, target: Target, fault: Fault) -> Result:
     """The fault may be that of another call, whose stage and check say nothing of this one."""
-    check = check_of(case.probe)
-    if check in ("", PURITY):
+    if (of_probe := check_of(case.probe)) and of_probe.calls_again:
+        check = of_probe.name
+    else:
         check = "gradient" if case.upstream else "forward"
     fault = replace(fault, stage="backward" if check == "gradient" else "forward")
     return Result(
@@ -179,9 +181,10 @@ class SequenceSearch:
         """`seen` is how often the op has failed like this in the search."""
         tries = min(max(_GAPS_TO_REPRODUCE * seen.runs // max(seen.failed, 1), _FEWEST_TRIES), _MOST_TRIES)
         # The probe's own calls would take a share of the failures.
-        is_plain = self._signature.check in ("forward", "gradient") and check_of(case.probe) not in (
-            "",
-            INVALID,
+        is_plain = (
+            self._signature.check in ("forward", "gradient")
+            and check_of(case.probe)
+            and not is_invalid(case.probe)
         )
         for form in (replace(case, probe=""), case) if is_plain else (case,):
             if found := self._repeated(form, tries, _FAILURES_FOR_A_RATE):

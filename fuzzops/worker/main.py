@@ -21,7 +21,7 @@ from fuzzops.adapters.program import Program
 from fuzzops.core.case import Case
 from fuzzops.core.errors import described
 from fuzzops.core.outcome import EXIT_CALL, Fault, Outcome, Stage
-from fuzzops.core.probes import INVALID
+from fuzzops.core.probes import is_invalid
 from fuzzops.worker import rlimits, timer
 from fuzzops.worker.channel import Channel
 from fuzzops.worker.framework import Framework
@@ -125,7 +125,7 @@ def _quickly(framework: Framework, cases: Sequence[Case], channel: Channel, prog
     """Outcomes are told many at a time. Whatever goes wrong ends the worker, and is then run stepwise."""
     transfer = _transfer(framework, cases)
     # An invalid call may damage the results that are still on the device.
-    valid = next((place for place, case in enumerate(cases) if case.probe.startswith(INVALID)), 0)
+    valid = next((place for place, case in enumerate(cases) if is_invalid(case.probe)), 0)
     outcomes, due = [], time.monotonic() + _QUIET_SECONDS
     for place, case in enumerate(cases):
         outcomes.append(_gathered(transfer, case, place, progress))

@@ -182,7 +182,7 @@ class CaseRun:
         name, case = probes.upstream_name(place), self.case
         if name in self.held:
             return self.held[name]
-        if case.guard or case.probe in (probes.PURITY, probes.DETERMINISM):
+        if case.guard or check_of(case.probe):
             self._given[name] = case.upstream_tensor(output.shape, output.dtype, place)
         if self._is_guarded:
             pair = self.placed(self._given[name])
