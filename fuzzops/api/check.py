@@ -53,7 +53,7 @@ def _own_path() -> list[str]:
     return [folder for folder in sys.path if isinstance(folder, str) and not folder.startswith(usual)]
 
 
-def _signatures(summary: Summary, fail_on: str) -> list[str]:
+def _problems(summary: Summary, fail_on: str) -> list[str]:
     """A stored finding that still fails is a failure too, unless it has been accepted."""
     blocks = []
     for reported in summary.ranked():
@@ -64,7 +64,9 @@ def _signatures(summary: Summary, fail_on: str) -> list[str]:
                 "\n".join([f"{finding.title}  [{reported.status} {finding.severity} {finding.id}]", *lines])
             )
     blocks += [error.traceback for error in summary.errors.values()]
-    return blocks + [summary.failure] * bool(summary.failure)
+    if summary.failure:
+        blocks.append(summary.failure)
+    return blocks
 
 
 def _warn(event: Event) -> None:
@@ -113,5 +115,5 @@ def check(
         summary = Run(settings, _warn, time.monotonic()).execute(servers)
     ending = f"{text.counted(summary.tally.count(), 'case')}, seed {summary.seed}"
     print("\n".join([*scopes.lines(summary), ending]))
-    if signatures := _signatures(summary, asked.fail_on):
-        raise AssertionError(text.printable("\n\n".join([*signatures, ending])))
+    if problems := _problems(summary, asked.fail_on):
+        raise AssertionError(text.printable("\n\n".join([*problems, ending])))

@@ -11,17 +11,25 @@ import numpy as np
 from fuzzops.adapters.program import program_of
 from fuzzops.checks import symptoms
 from fuzzops.core.case import Case
+from fuzzops.core.outcome import Fault
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.execute.timeouts import COMPILE_SECONDS
 from fuzzops.execute.worker_handle import Worker
 from fuzzops.reference.steps import steps
-from fuzzops.worker.timer import Lap
+from fuzzops.worker.timer import Round
 
-_LAPS, _FEWEST_LAPS = 15, 5
-# A timing with more spread than this goes on, up to so many times as long.
-_STEADY, _EXTRA_TIME = 0.05, 3
-# A config's `repeat` is cut short past so many times the usual time.
-_REPEAT_TIMEOUT_SCALE = 10
+_ROUNDS = 15
+"""A budget is split into so many, which gives quartiles that one disturbed round does not move."""
+_FEWEST_ROUNDS = 5
+"""Fewer have no quartiles apart from their extremes."""
+_STEADY_SPREAD, _EXTRA_TIME = 0.05, 3
+"""A timing with more spread would hide a slowdown of a few percent. It goes on, up to so many budgets."""
+_MOST_BUDGETS_FOR_REPEAT = 10
+"""A config's `repeat` may have been chosen for a GPU, so it is cut short past so many budgets."""
+_TIMEOUT_FACTOR = 10
+"""A round has hung if it takes so many times as long as its warm-up predicts, plus a compilation."""
+_LEAST_CALL_SECONDS = 1e-8
+"""No call is faster. A coarse clock may say 0, and budgets are divided by this."""
 
 
 class Untimed(Exception):
@@ -62,40 +70,33 @@ class Runner:
     def __init__(self, live_target: LiveTarget) -> None:
         # A fork lacks the threads that a framework may hand its work to.
         fork = live_target.may_fork and not live_target.threaded
-        self.live_target, self._worker, self._is_up = (
-            live_target,
-            Worker(live_target, lambda: False, fork),
-            False,
-        )
+        self.live_target = live_target
+        self._worker = Worker(live_target, lambda: False, fork)
 
-    def _ask(self, question: Any, seconds: float) -> Any:
-        try:
-            answer = self._worker.ask(question, seconds)
-        except (EOFError, TimeoutError) as loss:
-            self.close()
-            raise Untimed("it hangs" if isinstance(loss, TimeoutError) else "its process ends") from None
-        if isinstance(answer, str):
-            self.close()
-            raise Untimed(symptoms.headline(answer))
-        return answer
+    def _request(self, message: object, seconds: float) -> Any:
+        answer = self._worker.request(message, seconds)
+        if not isinstance(answer, Fault):
+            return answer
+        self.close()
+        if answer.kind == "exception":
+            raise Untimed(symptoms.headline(answer.text))
+        raise Untimed("it hangs" if answer.kind == "hang" else "its process ends")
 
     def load(self, case: Case) -> float:
         """Returns the seconds of a call, roughly."""
-        if not self._is_up:
+        if not self._worker.is_running:
             self._worker.start("timer")
-            self._is_up = True
         adapter, device = self.live_target.adapter, self.live_target.target.device
         program = program_of(case, steps(case), adapter, device) if adapter.mode or case.is_graph else None
-        return max(float(self._ask((case, program), COMPILE_SECONDS)), 1e-8)
+        return max(float(self._request((case, program), COMPILE_SECONDS)), _LEAST_CALL_SECONDS)
 
-    def lap(self, count: int, expected: float) -> Lap:
-        lap: Lap = self._ask(count, COMPILE_SECONDS + 10 * count * expected)
-        return lap
+    def time_round(self, count: int, expected: float) -> Round:
+        measured: Round = self._request(count, COMPILE_SECONDS + _TIMEOUT_FACTOR * count * expected)
+        return measured
 
     def close(self) -> None:
         """The next call gets a new process."""
         self._worker.stop()
-        self._is_up = False
 
 
 @dataclass
@@ -103,46 +104,46 @@ class _Measurement:
     runner: Runner
     seconds: float
     timing_budget: TimingBudget
-    laps: list[Lap] = field(default_factory=list)
+    rounds: list[Round] = field(default_factory=list)
     calls: int = 0
     spent: float = 0.0
 
     def timing(self) -> Timing:
-        low, median, high = np.percentile([lap.wall for lap in self.laps], (25, 50, 75)).tolist()
-        least, calibration = (
-            min(lap.wall for lap in self.laps),
-            statistics.median(e.calibration for e in self.laps),
-        )
-        device, host = _median(lap.device for lap in self.laps), _median(lap.host for lap in self.laps)
+        walls, devices, hosts, calibrations = zip(*self.rounds, strict=True)
+        low, median, high = np.percentile(walls, (25, 50, 75)).tolist()
+        least, calibration = min(walls), statistics.median(calibrations)
+        device, host = _median(devices), _median(hosts)
         return Timing(median, (low, high), least, self.calls, calibration, device, host)
 
     def _count(self) -> int:
-        """Of the next lap. 0 at the end."""
-        timing_budget, done = self.timing_budget, len(self.laps)
+        """The calls of the next round. 0 at the end."""
+        timing_budget, done = self.timing_budget, len(self.rounds)
         if timing_budget.calls:
-            fitting = max(int(_REPEAT_TIMEOUT_SCALE * timing_budget.seconds / self.seconds), _FEWEST_LAPS)
+            fitting = max(
+                int(_MOST_BUDGETS_FOR_REPEAT * timing_budget.seconds / self.seconds), _FEWEST_ROUNDS
+            )
             total = timing_budget.calls if timing_budget.is_binding else min(timing_budget.calls, fitting)
-            return -(-(total - self.calls) // max(_LAPS - done, 1))
-        if done >= _FEWEST_LAPS and self.spent >= timing_budget.seconds * (
-            _EXTRA_TIME if self.timing().spread > _STEADY else 1
+            return -(-(total - self.calls) // max(_ROUNDS - done, 1))
+        if done >= _FEWEST_ROUNDS and self.spent >= timing_budget.seconds * (
+            _EXTRA_TIME if self.timing().spread > _STEADY_SPREAD else 1
         ):
             return 0
-        return max(round(timing_budget.seconds / _LAPS / self.seconds), 1)
+        return max(round(timing_budget.seconds / _ROUNDS / self.seconds), 1)
 
     def advance(self) -> bool:
         if count := self._count():
             began = time.monotonic()
-            self.laps.append(self.runner.lap(count, self.seconds))
+            self.rounds.append(self.runner.time_round(count, self.seconds))
             self.calls, self.spent = self.calls + count, self.spent + time.monotonic() - began
         return bool(count)
 
 
-def timed(entrants: Sequence[tuple[Runner, Case]], timing_budget: TimingBudget) -> list[Timing | Untimed]:
+def timed(calls: Sequence[tuple[Runner, Case]], timing_budget: TimingBudget) -> list[Timing | Untimed]:
     measurements: dict[int, _Measurement] = {}
     found: dict[int, Timing | Untimed] = {}
-    while left := [place for place in range(len(entrants)) if place not in found]:
+    while left := [place for place in range(len(calls)) if place not in found]:
         for place in left:
-            runner, case = entrants[place]
+            runner, case = calls[place]
             try:
                 if place not in measurements:
                     measurements[place] = _Measurement(runner, runner.load(case), timing_budget)
@@ -150,11 +151,11 @@ def timed(entrants: Sequence[tuple[Runner, Case]], timing_budget: TimingBudget) 
                     found[place] = measurements[place].timing()
             except Untimed as error:
                 found[place] = error
-    return [found[place] for place in range(len(entrants))]
+    return [found[place] for place in range(len(calls))]
 
 
 def is_slower(new: Timing, old: Timing, tolerance: float, is_saved: bool) -> bool:
-    """By more than the tolerance in the median and at best, and with the middle halves of the laps apart.
+    """By more than the tolerance in the median and at best, and with the middle halves of the rounds apart.
 
     Against a saved timing, as much is forgiven as the machine as a whole has slowed down.
     """

@@ -40,7 +40,7 @@ def _live_targets(server_pool: ServerPool, given: options.Options, screen: Scree
         for live_target in server_pool.named(target)
     ]
     with closing(target_set):
-        return [live_target.seated(0, 1, False) for live_target in (*old, *target_set.admit(server_pool))]
+        return [live_target.for_job(0, 1, False) for live_target in (*old, *target_set.admit(server_pool))]
 
 
 def _verdict(rows: Sequence[Row], is_held: bool) -> tuple[str, int]:

@@ -137,6 +137,6 @@ def model(
             files.write(json, as_json(report))
     finally:
         console.summarise(report)
-    if report.shortfall:
-        raise FuzzopsError(report.shortfall)
+    if report.nothing_checked:
+        raise FuzzopsError(report.nothing_checked)
     raise typer.Exit(int(bool(report.failures)))

@@ -27,6 +27,11 @@ from fuzzops.generate.state import State
 from fuzzops.triage.filing import Filer
 
 _TICK = 0.2
+"""Seconds between two updates of the display, and in which an interruption is noticed."""
+_LAST_MESSAGE_SECONDS = 0.5
+"""After the jobs' own grace, for their last messages to arrive."""
+_CAUSE_PREFIX = 40
+"""Internal errors of an op count as one if so many characters agree. Values and shapes come later."""
 _DRIVER = "the driver"
 
 
@@ -55,7 +60,7 @@ class Run:
     def _over(self) -> bool:
         return self.summary.interrupted or time.monotonic() > self._deadline
 
-    def _inherited(self) -> PriorState:
+    def _prior(self) -> PriorState:
         entries = self._corpus.entries(lambda error: self._emit(Notice(str(error))))
         entries = [rehomed(entry, self._settings.targets) for entry in entries]
         self._filer.know(entries)
@@ -66,7 +71,7 @@ class Run:
         for source in (source for source in up.sources if source not in catalogue.sources(up.ops)):
             catalogue.load(source)
         summary.ops = list(up.ops)
-        # The newest word has the order in which the targets were asked for.
+        # The newest message has the order in which the targets were asked for.
         summary.versions = up.versions | summary.versions
         summary.baselines = up.baselines | summary.baselines
         summary.scopes |= up.scopes
@@ -98,7 +103,7 @@ class Run:
         self.summary.failure = self.summary.failure or cause
 
     def _note(self, error: InternalError) -> None:
-        self.summary.errors.setdefault((error.op, error.cause[:40]), error)
+        self.summary.errors.setdefault((error.op, error.cause[:_CAUSE_PREFIX]), error)
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
@@ -121,7 +126,7 @@ class Run:
             self._report(stored, found.finding.target, new, found.detected)
         return stored
 
-    def _receive(self, message: object, venue: Node | Cluster) -> None:
+    def _receive(self, message: object, nodes: Node | Cluster) -> None:
         summary = self.summary
         match message:
             case Tally():
@@ -134,7 +139,7 @@ class Run:
                 self._topics.add(topic)
                 self._emit(message)
             case events.Found():
-                venue.add_known(self._store(message))
+                nodes.add_known(self._store(message))
             case events.Resolved():
                 self._filer.resolve(message)
             case events.Recognised(finding, target):
@@ -143,7 +148,7 @@ class Run:
                     self._ids[finding.identity] = stored.id
                     self._report(stored, target, new=False)
             case events.EntryReplayed(finding, _, outcome):
-                # Of several targets of one kind, the word of one on which it still fails counts.
+                # Of several targets of one kind, the report of one on which it still fails counts.
                 if outcome == "failed" or summary.replayed.get(finding.id, message).outcome in (
                     "late",
                     outcome,
@@ -158,15 +163,15 @@ class Run:
             case events.Aborted(reason):
                 self._fail(reason)
 
-    def _attend(self, venue: Node | Cluster) -> None:
+    def _poll_until_done(self, nodes: Node | Cluster) -> None:
         ticked = 0.0
-        while venue.is_busy and time.monotonic() < self._deadline + LAST_GRACE + 0.5:
+        while nodes.is_busy and time.monotonic() < self._deadline + LAST_GRACE + _LAST_MESSAGE_SECONDS:
             if (self.summary.interrupted or self._must_end) and time.monotonic() < self._deadline:
                 self._deadline = time.monotonic()
-                venue.end()
-            for message in venue.poll(_TICK):
+                nodes.end()
+            for message in nodes.poll(_TICK):
                 with self._guarded():
-                    self._receive(message, venue)
+                    self._receive(message, nodes)
             if time.monotonic() > ticked + _TICK:
                 ticked = time.monotonic()
                 self.summary.seconds = ticked - self._began
@@ -193,13 +198,13 @@ class Run:
         """
         summary = self.summary
         self._corpus.check_writable()
-        given = self._settings, self._deadline, cache(self._inherited), self._over
-        venue = Cluster(*given) if self._settings.ray else Node(*given, servers)
-        with closing(venue), suppress(Interrupted):
-            for message in venue.start():
-                self._receive(message, venue)
+        given = self._settings, self._deadline, cache(self._prior), self._over
+        nodes = Cluster(*given) if self._settings.ray else Node(*given, servers)
+        with closing(nodes), suppress(Interrupted):
+            for message in nodes.start():
+                self._receive(message, nodes)
             try:
-                self._attend(venue)
+                self._poll_until_done(nodes)
             except FuzzopsError as error:
                 if not (summary.findings or summary.tally.verdicts) and summary.ready is None:
                     raise
@@ -213,10 +218,10 @@ class Run:
             self._state.write()
         summary.records = self._state.learnt
         summary.seconds = time.monotonic() - self._began
-        summary.failure = summary.failure or self._shortfall()
+        summary.failure = summary.failure or self._nothing_checked()
         return summary
 
-    def _shortfall(self) -> str:
+    def _nothing_checked(self) -> str:
         summary, settings = self.summary, self._settings
         starting = settings.targets or server_pool.installed() if self._starting is None else self._starting
         late = ", ".join(map(str, starting))

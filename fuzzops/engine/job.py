@@ -153,7 +153,7 @@ class Job:
 
     def _join(self, live_target: LiveTarget) -> None:
         """Take on a target, and learn its stored findings. One that does not fail here explains nothing."""
-        live_target = live_target.seated(self._config.number, self._config.jobs, self._settings.large)
+        live_target = live_target.for_job(self._config.number, self._config.jobs, self._settings.large)
         self._executor.add(live_target)
         if live_target.is_baseline:
             return

@@ -16,6 +16,7 @@ from fuzzops.execute.worker_handle import NotStarted
 from fuzzops.worker.channel import Channel
 
 _OBJECTS_OF_A_BATCH = 10_000
+"""The garbage collector waits for so many new objects, so that most of a batch is freed before it looks."""
 
 
 def _listen(driver: Channel, job: Job) -> None:

@@ -3,16 +3,13 @@
 import os
 import select
 import signal
-import socket
-import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from fuzzops.core import catalogue
 from fuzzops.core.finding import Finding
@@ -21,65 +18,34 @@ from fuzzops.engine.job import LAST_GRACE, JobConfig, PriorState
 from fuzzops.engine.settings import Settings
 from fuzzops.engine.targets import TargetSet
 from fuzzops.execute import server_pool, sizing
+from fuzzops.execute.child import Child, describe_status
 from fuzzops.execute.live_target import LiveTarget
-from fuzzops.execute.server_handle import SINGLE_THREADED, describe_status, last_words
 from fuzzops.worker import hardware
-from fuzzops.worker.channel import Channel
 
-# A job that does not end may be at one large case. It has stalled if it was silent for half of the run,
-# within these limits.
+# A job that does not end may be at one large case. It has stalled if it was silent for this share of the
+# run, within these limits.
+_STALL_SHARE = 0.5
 _LEAST_STALL_SECONDS, _MOST_STALL_SECONDS = 10.0, 300.0
 # glibc would give a batch's memory back to the system, and fault it in again for the next.
 _KEEP_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(64 << 20), "MALLOC_MMAP_THRESHOLD_": str(4 << 20)}
+# Collecting would only slow the imports. The job turns it on when they are done.
+_JOB_PROGRAM = "import gc; gc.disable(); from fuzzops.engine.job_process import main; main()"
 
 
-class _JobProcess:
+class _JobProcess(Child):
     def __init__(self, folder: Path, number: int) -> None:
-        ours, theirs = socket.socketpair()
-        self.channel = Channel(ours)
-        self.heard = time.monotonic()
-        self._log = folder / f"job-{number}.log"
-        # Hypothesis would otherwise leave its caches in the user's working directory.
-        variables = {
-            **_KEEP_MEMORY,
-            **os.environ,
-            **SINGLE_THREADED,
-            "HYPOTHESIS_STORAGE_DIRECTORY": str(folder),
-        }
-        with theirs, self._log.open("wb") as log:
-            self._process = subprocess.Popen(
-                [
-                    sys.executable,
-                    "-P",
-                    "-c",
-                    # Collecting would only slow the imports. The job turns it on when they are done.
-                    "import gc; gc.disable(); from fuzzops.engine.job_process import main; main()",
-                    str(theirs.fileno()),
-                ],
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                env=variables,
-                pass_fds=[theirs.fileno()],
-                start_new_session=True,
-            )
-
-    def fileno(self) -> int:
-        return self.channel.socket.fileno()
-
-    def send(self, message: Any) -> None:
-        with suppress(OSError):
-            self.channel.send(message)
+        super().__init__(
+            lambda descriptor: [sys.executable, "-P", "-c", _JOB_PROGRAM, str(descriptor)],
+            # Hypothesis would otherwise leave its caches in the user's working directory.
+            {**_KEEP_MEMORY, **os.environ, "HYPOTHESIS_STORAGE_DIRECTORY": str(folder)},
+            folder / f"job-{number}.log",
+        )
+        self.last_message_time = time.monotonic()
 
     def failure(self) -> Aborted | None:
-        status = self._process.wait()
-        reason = f"a job ended with {describe_status(status)}. {last_words(self._log)}"
+        status = self.wait()
+        reason = f"a job ended with {describe_status(status)}. {self.last_words()}"
         return Aborted(reason.strip(), status == -signal.SIGKILL) if status else None
-
-    def close(self) -> None:
-        self._process.kill()
-        self._process.wait()
-        self.channel.close()
 
 
 class Node:
@@ -92,7 +58,7 @@ class Node:
         servers: server_pool.ServerPool | None = None,
     ) -> None:
         """`servers` that are given stay up afterwards."""
-        self._settings, self._deadline, self._inherited = settings, deadline, prior
+        self._settings, self._deadline, self._prior = settings, deadline, prior
         self._began = time.monotonic()
         self._pending: list[object] = []
         self._target_set = TargetSet(settings, lambda text: self._pending.append(Notice(text)), interrupted)
@@ -155,7 +121,7 @@ class Node:
                 text = f"{live_target.target} uses {self._count} of {gpus} GPUs. Each needs one of --jobs."
                 self._pending.append(Notice(text))
 
-    def _told(self) -> Iterator[object]:
+    def _take_pending(self) -> Iterator[object]:
         while self._pending:
             yield self._pending.pop(0)
 
@@ -163,17 +129,17 @@ class Node:
         """Gives what `poll` does. Raises if the run cannot start."""
         self._servers.launch(self._target_set.starting)
         folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="fuzzops-")))
-        # Jobs start while the frameworks import, ahead of their word on the GPUs.
+        # Jobs start while the frameworks import, before they have reported their GPUs.
         self._keep_jobs(self._wanted_jobs(()), folder)
         # The corpus is read while the frameworks import, unless their files decide the ops.
-        prior = self._inherited() if self._settings.ops else None
+        prior = self._prior() if self._settings.ops else None
         try:
             live_targets = self._admit()
             self._keep_jobs(count := self._wanted_jobs(live_targets), folder)
             self._warn_of_idle_gpus(live_targets)
         finally:
-            yield from self._told()
-        prior = prior or self._inherited()
+            yield from self._take_pending()
+        prior = prior or self._prior()
         for number, job in enumerate(self._jobs):
             part = self._settings.part(number, count).with_cases_of(number, count)
             job.send(catalogue.sources(part.all_ops))
@@ -196,9 +162,9 @@ class Node:
     def _stalls(self) -> Iterator[Aborted]:
         if (now := time.monotonic()) < self._deadline + LAST_GRACE:
             return
-        longest = min(max((now - self._began) / 2, _LEAST_STALL_SECONDS), _MOST_STALL_SECONDS)
+        longest = min(max((now - self._began) * _STALL_SHARE, _LEAST_STALL_SECONDS), _MOST_STALL_SECONDS)
         for job in self._jobs:
-            if (silence := now - job.heard) > longest:
+            if (silence := now - job.last_message_time) > longest:
                 yield Aborted(f"a job stalled: nothing was heard of it in the last {silence:.0f} s")
 
     def _retirement(self, retired: Retired) -> Notice | Aborted:
@@ -215,13 +181,13 @@ class Node:
             try:
                 live_targets = self._admit()
             finally:
-                yield from self._told()
+                yield from self._take_pending()
             for live_target in live_targets:
                 self._broadcast(live_target)
             if not self._target_set.starting:
                 self._broadcast(None)
         for job in select.select(self._jobs, [], [], timeout)[0]:
-            job.heard = time.monotonic()
+            job.last_message_time = time.monotonic()
             try:
                 while job.channel.poll(0):
                     message = job.channel.receive()

@@ -28,7 +28,12 @@ from fuzzops.engine.settings import Settings
 from fuzzops.execute.sizing import most_jobs
 
 LOCAL = "local"
-_CENSUS_SECONDS, _CLOSING_SECONDS = 5.0, 2.0
+_DISCOVERY_SECONDS = 5.0
+"""Between two looks for nodes that have joined. Each is a request to the cluster's head."""
+_CLOSING_SECONDS = 2.0
+"""For the nodes to end their processes. One that is lost never answers."""
+_LONGEST_CAUSE = 200
+"""Characters of Ray's error, which becomes part of a one-line message."""
 # Ray reads the first as it is imported. Despite its name, it keeps a new cluster on loopback on Linux too.
 _PRIVATE = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
 
@@ -61,18 +66,18 @@ class Cluster:
         prior: Callable[[], PriorState],
         interrupted: Callable[[], bool],
     ) -> None:
-        self._settings, self._deadline, self._inherited = settings, deadline, prior
+        self._settings, self._deadline, self._prior = settings, deadline, prior
         self._interrupted, self._stack = interrupted, ExitStack()
         self._ray: Any = None
         self._ray_nodes: dict[str, Any] = {}
-        self._asked: dict[Any, str] = {}
-        """The node of each question that is not answered yet."""
-        self._taught: list[Finding] = []
-        self._census, self._numbers = 0.0, itertools.count()
+        self._polls: dict[Any, str] = {}
+        """The node of each poll that is not answered yet."""
+        self._known: list[Finding] = []
+        self._last_discovery, self._numbers = 0.0, itertools.count()
 
     @property
     def is_busy(self) -> bool:
-        return bool(self._asked)
+        return bool(self._polls)
 
     def _connect(self) -> None:
         address = self._settings.ray
@@ -107,17 +112,17 @@ class Cluster:
                 )
         return found
 
-    def _settle(self, nodes: list[tuple[str, int, int]]) -> None:
-        self._census = time.monotonic()
+    def _start_nodes(self, nodes: list[tuple[str, int, int]]) -> None:
+        self._last_discovery = time.monotonic()
         pinned = importlib.import_module("ray.util.scheduling_strategies").NodeAffinitySchedulingStrategy
         for place, (node, jobs, gpus) in enumerate(nodes):
             stream = (*self._settings.stream, next(self._numbers))
             settings = replace(self._settings, most_jobs=jobs, stream=stream)
             settings = settings.with_cases_of(place, len(nodes)).with_calls_of(place, len(nodes))
-            stored = self._inherited()
+            stored = self._prior()
             config = NodeConfig(
                 settings,
-                stored._replace(findings=[*stored.findings, *self._taught]),
+                stored._replace(findings=[*stored.findings, *self._known]),
                 catalogue.sources(settings.all_ops or settings.ops),
                 os.getcwd(),
                 os.path.expanduser("~") if settings.ray == LOCAL else "",
@@ -125,48 +130,49 @@ class Cluster:
             )
             resources = {"num_cpus": jobs, "num_gpus": gpus, "scheduling_strategy": pinned(node, soft=False)}
             self._ray_nodes[node] = self._ray.remote(**resources)(RayNode).remote(config)
-            self._asked[self._ray_nodes[node].poll.remote()] = node
+            self._polls[self._ray_nodes[node].poll.remote()] = node
 
     def start(self) -> Iterator[object]:
         self._connect()
         if not (nodes := self._new_nodes()[: self._settings.max_cases]):
-            needs = " and a GPU" * any(target.device_kind == "cuda" for target in self._settings.targets)
-            raise FuzzopsError(f"no node of the Ray cluster has a core{needs}.")
-        self._settle(nodes)
+            needs_gpu = any(target.device_kind == "cuda" for target in self._settings.targets)
+            needs = "a core and a GPU" if needs_gpu else "a core"
+            raise FuzzopsError(f"no node of the Ray cluster has {needs}.")
+        self._start_nodes(nodes)
         yield from ()
 
     def add_known(self, finding: Finding) -> None:
-        self._taught.append(finding)
-        for node in self._asked.values():
+        self._known.append(finding)
+        for node in self._polls.values():
             self._ray_nodes[node].add_known.remote(finding)
 
     def end(self) -> None:
-        for node in self._asked.values():
+        for node in self._polls.values():
             self._ray_nodes[node].end.remote()
 
     def poll(self, timeout: float) -> Iterator[object]:
         is_open = not (self._settings.max_cases or self._interrupted())
-        if is_open and time.monotonic() > self._census + _CENSUS_SECONDS:
-            self._settle(self._new_nodes())
-        self._ray.wait(list(self._asked), timeout=timeout)
-        for question in self._ray.wait(list(self._asked), num_returns=len(self._asked), timeout=0)[0]:
-            node = self._asked.pop(question)
+        if is_open and time.monotonic() > self._last_discovery + _DISCOVERY_SECONDS:
+            self._start_nodes(self._new_nodes())
+        self._ray.wait(list(self._polls), timeout=timeout)
+        for poll in self._ray.wait(list(self._polls), num_returns=len(self._polls), timeout=0)[0]:
+            node = self._polls.pop(poll)
             try:
-                messages, is_busy, failure = self._ray.get(question)
+                messages, is_busy, failure = self._ray.get(poll)
             except self._ray.exceptions.RayError as error:
-                cause = str(error).strip().rpartition("\n")[2][:200]
-                if not self._asked:
+                cause = str(error).strip().rpartition("\n")[2][:_LONGEST_CAUSE]
+                if not self._polls:
                     raise FuzzopsError(f"the last node of the Ray cluster was lost: {cause}") from None
                 yield Notice(f"the node {node[:8]} was lost, and the run goes on without it: {cause}")
                 continue
             if is_busy:
-                self._asked[self._ray_nodes[node].poll.remote()] = node
+                self._polls[self._ray_nodes[node].poll.remote()] = node
             for message in messages:
                 # Every node has all of the ops, so the others do what is lost with one.
-                if isinstance(message, Aborted) and message.was_killed and set(self._asked.values()) - {node}:
+                if isinstance(message, Aborted) and message.was_killed and set(self._polls.values()) - {node}:
                     message = Notice(f"on the node {node[:8]}, {message.reason}")
                 yield shifted(message, time.monotonic())
-            if failure and not self._asked:
+            if failure and not self._polls:
                 raise failure
             if failure:
                 yield Notice(f"the node {node[:8]} has left the run: {failure}")

@@ -19,6 +19,7 @@ from fuzzops.engine.stats import Tally
 from fuzzops.execute.worker_handle import Interrupted
 
 _GATHERING_SECONDS = 0.2
+"""For which one poll collects messages, so that the driver gets a few replies a second from each node."""
 
 
 class NodeConfig(NamedTuple):

@@ -21,8 +21,8 @@ class TargetSet:
         interrupted: Callable[[], bool] = lambda: False,
     ) -> None:
         self._settings, self._notice = settings, notice
-        for target in set(settings.targets) & set(settings.baselines):
-            raise UsageError(f"{target} cannot be its own baseline.")
+        if both := set(settings.targets) & set(settings.baselines):
+            raise UsageError(f"{both.pop()} cannot be its own baseline.")
         self._wanted = [*(settings.targets or server_pool.installed()), *settings.baselines]
         self._up: dict[Target, list[LiveTarget]] = {}
         self.starting = list(self._wanted)
@@ -70,7 +70,7 @@ class TargetSet:
         taken = set(live_target.limits.dtypes or self._settings.dtypes) & set(self._settings.dtypes)
         return not live_target.kernel or (live_target.kernel.op in self.ops and bool(taken))
 
-    def _settle_ops(self) -> None:
+    def _choose_ops(self) -> None:
         self.ops = self._chosen = self.ops or chosen_ops(self._settings.op_globs, self._settings.dtypes)
         self._up = {target: list(filter(self._is_chosen, listed)) for target, listed in self._up.items()}
         meant = {
@@ -99,7 +99,7 @@ class TargetSet:
         if not (self.starting or self.live_targets):
             raise FuzzopsError("no target started")
         if self._waits:
-            self._settle_ops()
+            self._choose_ops()
         return [live_target for live_target in self.live_targets if live_target.target not in before]
 
     def close(self) -> None:

@@ -1,7 +1,6 @@
 """Runs batches of cases in a worker, and replaces it when it dies, hangs, leaks or is poisoned."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -53,9 +52,9 @@ class BatchWorker(Worker):
         """Those of the first of `_cases`."""
         self._quick = 0
         self._built: set[str] = set()
-        self._deadly: set[str] = set()
+        self._crashing: set[str] = set()
         """The ops that have cost a worker. They are run stepwise from then on."""
-        self._deadly_if_invalid: set[str] = set()
+        self._crashing_if_invalid: set[str] = set()
         """Those whose invalid calls have cost a worker that ran quickly."""
         self._ran: list[Case] = []
         self._ran_elements = 0
@@ -76,15 +75,15 @@ class BatchWorker(Worker):
         """Start on `cases` and return at once. `collect` has the outcomes."""
         self._cases, self._programs, self._verify, self._outcomes = cases, programs, verify, []
         # A device's libraries take gigabytes as they load, so there only running out tells of a leak.
-        if self._channel and self.live_target.target.device == "cpu" and self._growth.is_excessive:
+        if self.is_running and self.live_target.target.device == "cpu" and self._growth.is_excessive:
             self._warn_of_leak(self._growth)
             self.stop()
-        is_suspect = bool(cases) and cases[0].op in self._deadly
+        is_suspect = bool(cases) and cases[0].op in self._crashing
         self._send_rest(not (verify or programs or is_suspect or self._timeouts.may_compile))
 
     def _must_be_stepwise(self, case: Case) -> bool:
         """On a device each step is a wait, and of the invalid calls only a bad index often poisons it."""
-        if self.live_target.target.device == "cpu" or case.op in self._deadly_if_invalid:
+        if self.live_target.target.device == "cpu" or case.op in self._crashing_if_invalid:
             return _is_risky(case)
         return case.probe in (HUGE, f"{INVALID} index")
 
@@ -99,13 +98,10 @@ class BatchWorker(Worker):
                 (n for n, case in enumerate(cases) if case.probe and self._must_be_stepwise(case)), len(cases)
             )
         keys, mode = {program.key for program in programs}, self.live_target.adapter.mode
-        if self._channel is None or (mode and keys - self._built and len(self._built) >= mode.lifetime):
+        if not self.is_running or (mode and keys - self._built and len(self._built) >= mode.lifetime):
             self._replace()
         self._built |= keys if mode else set()
-        assert self._channel
-        # If the worker is dead already, `collect` learns how it ended.
-        with suppress(OSError):
-            self._channel.send((cases, programs, self._verify, self._quick))
+        self.send((cases, programs, self._verify, self._quick))
 
     def _accept(self, outcomes: Sequence[Outcome], elements: int) -> None:
         """Those of the next cases, which have about so many elements each."""
@@ -127,7 +123,7 @@ class BatchWorker(Worker):
         self._outcomes += outcomes
 
     def _measure(self) -> None:
-        if self._channel and (calls := len(self._outcomes) - self._measured) > 0:
+        if self.is_running and (calls := len(self._outcomes) - self._measured) > 0:
             self._growth.note(self._cases[0].op, calls)
         self._measured = len(self._outcomes)
 
@@ -161,7 +157,7 @@ class BatchWorker(Worker):
                 return self._loss(start, answer)
             if any(outcome.fault and symptoms.ran_out_of_memory(outcome.fault) for outcome in answer):
                 # Stepwise, it is told from a leak.
-                self._deadly.add(largest.op)
+                self._crashing.add(largest.op)
             self._accept(answer, sum(sizes) // len(sizes))
         self._timeouts.returned(largest, self._outcomes[-1])
         return None
@@ -225,7 +221,7 @@ class BatchWorker(Worker):
                     self.finish()
                 self.stop()
                 losses -= 1
-                self._deadly.update(() if _is_risky(case) else [case.op])
+                self._crashing.update(() if _is_risky(case) else [case.op])
                 if not losses or outcome.fault.kind == "hang":
                     return
                 self._send_rest()
@@ -254,7 +250,7 @@ class BatchWorker(Worker):
                 timeout_scale /= 2 if loss.fault.kind == "hang" else 1
                 # The valid cases are answered before the first invalid one begins.
                 is_invalid = _is_risky(self._cases[len(self._outcomes)])
-                (self._deadly_if_invalid if is_invalid else self._deadly).add(self._cases[0].op)
+                (self._crashing_if_invalid if is_invalid else self._crashing).add(self._cases[0].op)
                 self.stop()
                 self._send_rest()
             self._collect_stepwise(timeout_scale, losses)

@@ -17,6 +17,13 @@ from fuzzops.execute.server_handle import ServerHandle
 
 Progress = Callable[[str], None]
 
+_IMPORT_SECONDS = 600
+"""The first import reads gigabytes of libraries from a cold disk."""
+_LONGEST_PROGRESS = 100
+"""Characters, so that a line of pip's fits the terminal."""
+_ERROR_LINES = 6
+"""pip gives the cause in its last few lines."""
+
 
 def _candidates(version: str) -> Iterator[str]:
     for folder in os.get_exec_path():
@@ -55,18 +62,18 @@ def _step(command: Sequence[str], progress: Progress) -> None:
             for line in process.stdout or ():
                 lines.append(line.rstrip())
                 if line.lstrip().startswith(("Collecting", "Downloading", "Installing")):
-                    progress(line.strip().partition(" (from ")[0][:100])
+                    progress(line.strip().partition(" (from ")[0][:_LONGEST_PROGRESS])
         except BaseException:
             process.kill()
             raise
     if process.returncode:
-        raise FuzzopsError("\n".join([f"`{' '.join(command)}` failed:", *lines[-6:]]))
+        raise FuzzopsError("\n".join([f"`{' '.join(command)}` failed:", *lines[-_ERROR_LINES:]]))
 
 
 def _check_import(adapter: Adapter, python: str) -> None:
     with closing(ServerHandle(adapter.name, python)) as server:
         try:
-            server.wait(600)
+            server.wait(_IMPORT_SECONDS)
         except FuzzopsError as error:
             raise FuzzopsError(f"{adapter.name} was installed but does not import: {error}") from None
 

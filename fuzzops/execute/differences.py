@@ -20,7 +20,7 @@ def pairs(result: Result, executor: Executor) -> Iterator[Pair]:
     expected, outcome = executor.expectation(result), result.outcome
     for place, (ball, tensor) in enumerate(zip(expected.outputs or (), outcome.outputs, strict=False)):
         if isinstance(ball, Ball) and ball.shape == tensor.shape:
-            yield "result" + f" {place}" * (len(outcome.outputs) > 1), ball, tensor
+            yield f"result {place}" if len(outcome.outputs) > 1 else "result", ball, tensor
     for name, gradient in outcome.gradients.items():
         if gradient and (own := expected.gradients.get(name)) and own.shape == gradient.shape:
             yield f"gradient of {name}", own, gradient

@@ -19,6 +19,8 @@ from fuzzops.worker.hardware import Gpu, processor, visibility_variable
 
 USABLE_SHARE = 0.8
 """Of a GPU's memory, for tensors. The workers' contexts take the rest."""
+_LARGE_SHARE = 0.5
+"""Of that, for the one job on each GPU that runs the large cases. An even share would not hold them."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class LiveTarget:
     is_base_mode: bool = False
     """Whether it is there only to show what a simpler mode does."""
     gpus: tuple[Gpu, ...] = ()
-    """Those that its framework sees. Once it is `seated`, a spread target has only its job's."""
+    """Those that its framework sees. After `for_job`, a spread target has only its job's."""
     share: float = 1.0
     """Of a GPU's memory, for each worker."""
     launcher: tuple[str, ...] = ()
@@ -63,16 +65,16 @@ class LiveTarget:
         number = self.target.device.partition(":")[2]
         return self.gpus[int(number) : int(number) + 1] if number else self.gpus
 
-    def seated(self, job: int, jobs: int, large: bool) -> "LiveTarget":
-        """For one of so many jobs. With `large`, the first on each GPU gets half of its memory."""
+    def for_job(self, job: int, jobs: int, large: bool) -> "LiveTarget":
+        """For one of so many jobs. With `large`, the first on each GPU gets more of its memory."""
         if not self.is_on_gpu:
             return self
-        among = len(self.gpus) if self.is_spread else 1
-        company = len(range(job % among, jobs, among))
-        share = 1 / company
-        if large and company > 1:
-            share = 0.5 if job < among else 0.5 / (company - 1)
-        gpus = (self.gpus[job % among],) if self.is_spread else self.gpus
+        gpu_count = len(self.gpus) if self.is_spread else 1
+        sharing = len(range(job % gpu_count, jobs, gpu_count))
+        share = 1 / sharing
+        if large and sharing > 1:
+            share = _LARGE_SHARE if job < gpu_count else (1 - _LARGE_SHARE) / (sharing - 1)
+        gpus = (self.gpus[job % gpu_count],) if self.is_spread else self.gpus
         return replace(self, gpus=gpus, share=share * USABLE_SHARE / self.gpu_workers)
 
     @property
@@ -99,9 +101,8 @@ class LiveTarget:
             return processor() if self.target.device == "cpu" else self.target.device
         counts = Counter(gpu.name for gpu in self.own_gpus)
         names = (f"{count} x {name}" if count > 1 else name for name, count in counts.items())
-        switches = (
-            "TF32 and " * (not self.kernel or TF32 not in self.limits.accuracy) + "cuDNN autotuning off"
-        )
+        may_use_tf32 = self.kernel and TF32 in self.limits.accuracy
+        switches = "cuDNN autotuning off" if may_use_tf32 else "TF32 and cuDNN autotuning off"
         return ", ".join([*names, self.own_gpus[0].driver, switches])
 
     @property

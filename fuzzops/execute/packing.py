@@ -19,7 +19,8 @@ Fills = list[tuple[Case, Program]]
 """Cases that one compilation serves."""
 Run = Callable[[Fills], list[Outcome]]
 
-_FEW_FAULTS = 2
+_FEW_FAULTS, _FAULTY_SHARE = 2, 0.5
+"""One fault may be chance. From so many, in this share of its runs, packing costs more than it saves."""
 
 
 def _part(outcome: Outcome, inputs: dict[str, str], outputs: slice, pack: Case) -> Outcome:
@@ -54,7 +55,9 @@ class Packer:
 
     def _is_packable(self, case: Case) -> bool:
         """An op or a dtype that keeps ending in faults would take every pack apart."""
-        suspect = any(self._faults[name] >= max(_FEW_FAULTS, self._runs[name] / 2) for name in _traits(case))
+        suspect = any(
+            self._faults[name] >= max(_FEW_FAULTS, self._runs[name] * _FAULTY_SHARE) for name in _traits(case)
+        )
         return self._mode.pack > 1 and all(step.results for step in steps(case)) and not suspect
 
     def packs(self, cases: Sequence[Case]) -> Iterator[list[Fills]]:

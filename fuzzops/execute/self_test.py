@@ -22,11 +22,13 @@ from fuzzops.execute.worker_handle import Interrupted, NotStarted
 
 # One that passes is enough, so that a bug in an op is still a finding.
 _OPS = ("neg", "abs", "relu", "exp", "sqrt", "square")
+# A target that has only one of these ops, and fails it, may just have a bug in it.
 _FEWEST_FAILED_OPS = 2
 _VALUES, _OTHER_VALUES = (1, 2, 3), (1, 2, 4)
 _CHECKS = ("forward",)
 # Nothing is cached yet, and the machine is at its busiest.
 _TIMEOUT_SCALE = 3.0
+# Each test starts a worker of its own, which on a GPU takes gigabytes of the host's memory.
 _MOST_AT_ONCE = 16
 
 

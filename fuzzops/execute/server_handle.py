@@ -5,43 +5,30 @@ import json
 import os
 import re
 import shutil
-import signal
-import socket
-import subprocess
 import tempfile
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
 from fuzzops.adapters import registry
 from fuzzops.core.errors import FuzzopsError
 from fuzzops.core.user_files import UserFile
+from fuzzops.execute.child import EXCEPTION_STATUS, Child, describe_status
 from fuzzops.worker import boot
-from fuzzops.worker.channel import Channel
 from fuzzops.worker.hardware import visibility_variable
-from fuzzops.worker.loaded_frameworks import ServerInfo
-
-SINGLE_THREADED = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
-"""Jobs are what uses the cores, and a pool of threads does not survive a fork."""
+from fuzzops.worker.loaded_frameworks import ServerInfo, StartFailure
 
 IN_WORKER = "FUZZOPS_IN_WORKER"
 
 _LONGEST_SOCKET_FOLDER = 60
+"""Bytes. The whole path of a socket may have only about a hundred."""
 
 
-def last_words(log: Path) -> str:
-    """The last line of a process's output, which names the cause if it ended by an exception."""
-    with suppress(OSError):
-        return log.read_text(errors="replace").strip().rpartition("\n")[2][:500]
-    return ""
-
-
-def describe_status(status: int) -> str:
-    with suppress(ValueError):
-        return signal.Signals(-status).name
-    return f"exit status {status}"
+class ServerFailed(FuzzopsError):
+    def __init__(self, failure: StartFailure) -> None:
+        super().__init__(failure.text)
+        self.missing_modules = failure.missing_modules
 
 
 def _origins(locations: Sequence[str]) -> dict[str, str]:
@@ -62,9 +49,8 @@ class ServerHandle:
         """`subject` is the name of a framework, or a file of kernels. `warms_up` is for a mode on the CPU."""
         self.subject, self.python = subject, python
         self.info: ServerInfo | None = None
-        self._failure = ""
+        self._answer: ServerInfo | StartFailure | None = None
         self.launched = time.monotonic()
-        # The path of a socket may have only about a hundred bytes.
         short = len(os.fsencode(tempfile.gettempdir())) <= _LONGEST_SOCKET_FOLDER
         self.folder = Path(tempfile.mkdtemp(prefix="fuzzops-", dir=None if short else "/tmp"))
         locations = {name: entry_point.value for name, entry_point in registry.declared().items()}
@@ -75,7 +61,6 @@ class ServerHandle:
                 name: value.format(folder=self.folder) for name, value in mode_data.variables.items()
             }
         hidden = {visibility_variable(): ""} if warms_up and isinstance(subject, str) else {}
-        ours, theirs = socket.socketpair()
         settings = {
             "framework": subject if isinstance(subject, str) else None,
             "kernels": None if isinstance(subject, str) else asdict(subject),
@@ -85,42 +70,31 @@ class ServerHandle:
             "adapters": locations,
             "packages": _origins(["fuzzops", *locations.values()]),
             "folder": str(self.folder),
-            "fd": theirs.fileno(),
         }
-        self._channel = Channel(ours)
-        self._process: subprocess.Popen[bytes] | None = None
-        with theirs, (self.folder / "server.log").open("wb") as log:
-            try:
-                self._process = subprocess.Popen(
-                    [python, boot.__file__, json.dumps(settings)],
-                    stdin=subprocess.DEVNULL,
-                    stdout=log,
-                    stderr=log,
-                    env={**variables, **os.environ, **hidden, **SINGLE_THREADED, IN_WORKER: "1"},
-                    pass_fds=[theirs.fileno()],
-                    start_new_session=True,
-                )
-            except OSError as error:
-                log.write(f"{python} cannot be run: {error.strerror}".encode())
+        self._child = Child(
+            lambda descriptor: [python, boot.__file__, json.dumps(settings | {"fd": descriptor})],
+            {**variables, **os.environ, **hidden, IN_WORKER: "1"},
+            self.folder / "server.log",
+        )
+
+    def _early_exit(self) -> StartFailure:
+        status, cause = self._child.wait(), self._child.last_words()
+        if status == EXCEPTION_STATUS and cause:
+            return StartFailure(cause)
+        return StartFailure(f"{describe_status(status)} {cause}".strip())
 
     def wait(self, timeout: float) -> bool:
-        """Whether its imports are done after at most `timeout`. Raises if they never will be."""
+        """Whether its imports are done after at most `timeout`. Raises `ServerFailed` if they fail."""
         try:
-            if not (self.info or self._failure) and self._channel.poll(timeout):
-                answer = self._channel.receive()
-                self.info, self._failure = (None, answer) if isinstance(answer, str) else (answer, "")
+            if not self._answer and self._child.channel.poll(timeout):
+                self._answer = self._child.channel.receive()
         except EOFError:
-            status = self._process.wait() if self._process else 1
-            cause = last_words(self.folder / "server.log")
-            self._failure = cause if status == 1 and cause else f"{describe_status(status)} {cause}".strip()
-        if self._failure:
-            raise FuzzopsError(self._failure)
+            self._answer = self._early_exit()
+        if isinstance(self._answer, StartFailure):
+            raise ServerFailed(self._answer)
+        self.info = self._answer
         return bool(self.info)
 
     def close(self) -> None:
-        if self._process and self._process.returncode is None:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-            self._process.wait()
-        self._channel.close()
+        self._child.close()
         shutil.rmtree(self.folder, ignore_errors=True)

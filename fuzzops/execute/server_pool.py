@@ -18,12 +18,15 @@ from fuzzops.core.target import DEVICE, Target
 from fuzzops.core.user_files import UserFile, same_file
 from fuzzops.execute import devices, environments
 from fuzzops.execute.live_target import LiveTarget
-from fuzzops.execute.server_handle import ServerHandle
+from fuzzops.execute.server_handle import ServerFailed, ServerHandle
 from fuzzops.execute.worker_handle import Interrupted
 from fuzzops.kernels import signature
 from fuzzops.kernels.inspection import Contents, Kernel
 
 _IMPORT_SECONDS = 300
+"""A file of kernels may compile an extension as it is imported."""
+_POLL_SECONDS = 0.05
+"""How soon an interruption is noticed."""
 
 
 def check(target: Target) -> None:
@@ -45,15 +48,14 @@ def check(target: Target) -> None:
 def installed() -> list[Target]:
     """Every framework that is installed here or in a registered environment, on the CPU."""
     present = [adapter for adapter in registry.adapters() if environments.interpreter(adapter.name, "")]
-    return [Target(adapter.name) for adapter in [a for a in present if not a.fallback] or present]
+    preferred = [adapter for adapter in present if not adapter.fallback]
+    return [Target(adapter.name) for adapter in preferred or present]
 
 
-def _home_of_missing(failure: str) -> str | None:
-    """The interpreter that has the framework for lack of which an import failed."""
-    lacking = [
-        adapter.name for adapter in registry.adapters() if f"No module named '{adapter.module}'" in failure
-    ]
-    return environments.interpreter(lacking[0], "") if lacking else None
+def _interpreter_with(modules: Sequence[str]) -> str | None:
+    """That of the first framework that is among `modules`."""
+    names = [adapter.name for adapter in registry.adapters() if adapter.module in modules]
+    return environments.interpreter(names[0], "") if names else None
 
 
 def _chosen(target: Target, contents: Contents, notice: Callable[[str], None]) -> list[Kernel]:
@@ -94,7 +96,7 @@ class ServerPool:
         self._interrupted, self._backends = interrupted, backends
         self._path = tuple(dict.fromkeys(map(os.path.abspath, [*path, os.curdir])))
         self._servers: dict[object, ServerHandle] = {}
-        self._verdicts: dict[Target, Unavailable | None] = {}
+        self._obstacles: dict[Target, Unavailable | None] = {}
 
     def _server(self, target: Target, python: str | None = None) -> ServerHandle:
         """With `python`, a new server in that interpreter takes the place of the old."""
@@ -146,14 +148,15 @@ class ServerPool:
             raise Unavailable(str(error)) from None
         server = self._server(target)
         try:
-            while not server.wait(0.05):
+            while not server.wait(_POLL_SECONDS):
                 if self._interrupted():
                     raise Interrupted
                 if time.monotonic() > server.launched + _IMPORT_SECONDS:
-                    raise FuzzopsError(f"it was still importing after {_IMPORT_SECONDS} s")
-        except FuzzopsError as error:
+                    cause = f"it was still importing after {_IMPORT_SECONDS} s"
+                    raise Unavailable(self._failure(target, cause))
+        except ServerFailed as error:
             if target.file and not target.env and server.python == sys.executable:
-                python = _home_of_missing(str(error))
+                python = _interpreter_with(error.missing_modules)
                 if python and python != server.python:
                     self._server(target, python)
                     return self._started(target)
@@ -177,9 +180,9 @@ class ServerPool:
         )
 
     def _usable(self, live_target: LiveTarget) -> LiveTarget:
-        if live_target.target not in self._verdicts:
-            self._verdicts[live_target.target] = devices.obstacle(live_target, self._interrupted)
-        if obstacle := self._verdicts[live_target.target]:
+        if live_target.target not in self._obstacles:
+            self._obstacles[live_target.target] = devices.obstacle(live_target, self._interrupted)
+        if obstacle := self._obstacles[live_target.target]:
             raise obstacle
         return live_target
 

@@ -7,6 +7,7 @@ from fuzzops.adapters.program import Program
 from fuzzops.core.case import Case
 from fuzzops.core.outcome import Outcome
 from fuzzops.execute.batches import BatchWorker, Warn
+from fuzzops.execute.fork_fallback import ForkFallback
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.execute.packing import Fills, Packer
 from fuzzops.execute.worker_handle import Interrupted
@@ -19,28 +20,20 @@ def _hung(outcomes: Mapping[Case, Outcome]) -> Case | None:
 
 
 class TargetWorkers:
-    """A fork has none of its parent's threads, so a kernel that hands work to a pool waits for ever.
-
-    That hang is ours and not the framework's. So if the server has threads, an op's first hang is
-    tried again in a new interpreter, and if it is gone there, the op stays there.
-    """
-
     def __init__(
         self, live_target: LiveTarget, interrupted: Callable[[], bool], warn: Warn = lambda *_: None
     ) -> None:
         self.live_target = live_target
         self._unforked = BatchWorker(live_target, interrupted, False, warn)
-        self._usual = (
-            BatchWorker(live_target, interrupted, True, warn) if live_target.may_fork else self._unforked
-        )
-        self._needs_threads: dict[str, bool] = {}
+        self._forked = BatchWorker(live_target, interrupted, True, warn)
+        self._fallback = ForkFallback(live_target.may_fork, live_target.threaded)
         self._packer = Packer(live_target.adapter, live_target.target.device)
         self._direct: Sequence[Case] = ()
         self._packs: list[list[Fills]] = []
         self._verify = self._has_run = False
 
     def worker(self, op: str) -> BatchWorker:
-        return self._unforked if self._needs_threads.get(op) else self._usual
+        return self._forked if self._fallback.forks(op) else self._unforked
 
     def submit(self, cases: Sequence[Case], verify: bool) -> None:
         """Start on `cases`. Those that are plain eager calls are all of one op."""
@@ -60,14 +53,19 @@ class TargetWorkers:
     ) -> dict[Case, Outcome]:
         op = cases[0].op
         outcomes = self.worker(op).collect(timeout_scale, losses)
-        may_be_ours = self._usual.fork and self.live_target.threaded and op not in self._needs_threads
-        if may_be_ours and (hung := _hung(outcomes)):
-            first = cases.index(hung)
-            # If the run ends first, a hang of the search stands, to be examined by the next.
-            with nullcontext() if self._verify or programs else suppress(Interrupted):
-                self._unforked.submit(cases[first:], self._verify, programs[first:])
-                outcomes |= self._unforked.collect(max(timeout_scale, 1), losses)
-                self._needs_threads[op] = _hung(outcomes) is not hung
+        if not (hung := _hung(outcomes)):
+            return outcomes
+        first = cases.index(hung)
+
+        def run_unforked() -> dict[Case, Outcome]:
+            self._unforked.submit(cases[first:], self._verify, programs[first:])
+            return outcomes | self._unforked.collect(max(timeout_scale, 1), losses)
+
+        # If the run ends first, a hang of the search stands, to be examined by the next.
+        with nullcontext() if self._verify or programs else suppress(Interrupted):
+            outcomes = self._fallback.after_hang(
+                op, outcomes, run_unforked, needs_threads=lambda again: _hung(again) is not hung
+            )
         return outcomes
 
     def collect(self, timeout_scale: float, losses: int) -> dict[Case, Outcome]:
@@ -89,8 +87,8 @@ class TargetWorkers:
 
     @property
     def compiling_seconds(self) -> float:
-        return max(self._usual.compiling_seconds, self._unforked.compiling_seconds)
+        return max(self._forked.compiling_seconds, self._unforked.compiling_seconds)
 
     def close(self) -> None:
-        self._usual.stop()
+        self._forked.stop()
         self._unforked.stop()

@@ -8,25 +8,33 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from fuzzops.core.case import Case
 from fuzzops.core.errors import FuzzopsError
 from fuzzops.core.outcome import Fault, Stage
 from fuzzops.core.probes import HUGE
 from fuzzops.core.target import Target
+from fuzzops.execute.child import describe_status, last_words
 from fuzzops.execute.live_target import LiveTarget
-from fuzzops.execute.server_handle import describe_status, last_words
 from fuzzops.execute.timeouts import COMPILE_SECONDS, Timeouts, is_compiling
 from fuzzops.execute.usage import OwnTime
 from fuzzops.worker.channel import Channel
 
 _START_SECONDS = 120.0
+"""A new interpreter imports its framework, and may be one of many that do so at once."""
 _FORK_START_SECONDS = (10.0, 30.0, _START_SECONDS)
-# A GPU may be full for a moment, or still be held by the worker that was just ended.
+"""For each attempt. A fork imports nothing, so a silent one is more likely deadlocked than slow."""
 _RETRY_PAUSES = (1, 4, 15)
+"""Seconds. A GPU may be full for a moment, or still be held by the worker that was just ended."""
 _TICK = 0.1
+"""Seconds in which an interruption is noticed."""
 _TICKS_BETWEEN_STACKS = 5
+"""Asking a silent worker for its stack takes a tick itself."""
+_DYING_SECONDS = 1.0
+"""For the server to see that a killed worker has ended, and to write the status that is to be deleted."""
+_KEPT_LOG_BYTES = 20_000
+"""The end of a dead worker's output: room for a fatal message and the native stack trace after it."""
 
 
 class Interrupted(Exception):
@@ -47,11 +55,11 @@ class Worker:
         """With `fork` the process is a fork of the server, and otherwise a new interpreter."""
         self.live_target = live_target
         self.fork = fork
-        self._may_be_torn = fork and live_target.threaded
+        self._may_deadlock = fork and live_target.threaded
         """A rare fork catches a framework's thread in the middle of a step, and its first call never ends."""
         self._interrupted = interrupted
         self._channel: Channel | None = None
-        self._child = 0
+        self._child_pid = 0
         """The server's child, after which its files are named."""
         self._pid = 0
         """The worker itself, which under a launcher is another process."""
@@ -63,8 +71,13 @@ class Worker:
     def is_cheap(self) -> bool:
         return self.fork and self.live_target.has_cheap_workers
 
+    @property
+    def is_running(self) -> bool:
+        """Whether it has been started, and not stopped since."""
+        return self._channel is not None
+
     def _file(self, kind: str) -> Path:
-        return self.live_target.folder / f"{self._pid if kind == 'progress' else self._child}.{kind}"
+        return self.live_target.folder / f"{self._pid if kind == 'progress' else self._child_pid}.{kind}"
 
     def _receive(self, timeout: float) -> Any:
         """Raises EOFError if the worker is dead, and TimeoutError if it is silent."""
@@ -94,7 +107,8 @@ class Worker:
         usual, clock = self._timeouts.of_case(case, timeout_scale, calls), OwnTime(self._pid)
         silence, ticks, self.compiling_seconds = _TICK, 0, 0.0
         while self.compiling_seconds < COMPILE_SECONDS and (
-            silence < usual or silence < self._timeouts.doubt(case, usual, is_search and clock.is_computing)
+            silence < usual
+            or silence < self._timeouts.extended(case, usual, is_search and clock.is_computing)
         ):
             try:
                 message = self._receive(_TICK)
@@ -119,7 +133,7 @@ class Worker:
         self.stop()
         self._channel = Channel(socket.socket(socket.AF_UNIX))
         self._channel.socket.connect(str(self.live_target.folder / "socket"))
-        self._child = self._pid = self._receive(_START_SECONDS)
+        self._child_pid = self._pid = self._receive(_START_SECONDS)
         self._channel.socket.settimeout(_START_SECONDS)
         self._channel.send((self.fork, self.live_target.launcher, self.live_target.variables))
         if not self.fork:
@@ -131,7 +145,7 @@ class Worker:
 
     def _attempt(self, request: tuple[Any, ...]) -> str | None:
         """As `_launch`, but a worker that dies or stays silent has a cause too."""
-        for seconds in _FORK_START_SECONDS if self._may_be_torn else (_START_SECONDS,):
+        for seconds in _FORK_START_SECONDS if self._may_deadlock else (_START_SECONDS,):
             try:
                 return self._launch(request, seconds)
             except (EOFError, OSError) as error:
@@ -155,7 +169,7 @@ class Worker:
                 raise NotStarted(self.live_target.target, cause)
             self._pause(pauses.pop(0))
 
-    def start(self, kind: str = "device") -> None:
+    def start(self, kind: Literal["device", "timer"] = "device") -> None:
         """Raises `NotStarted` if the worker cannot use its device."""
         live_target = self.live_target
         self._start(
@@ -168,12 +182,33 @@ class Worker:
             str(live_target.folder),
         )
 
-    def ask(self, question: Any, seconds: float) -> Any:
-        """Of a worker that was started as a timer. Raises EOFError or TimeoutError if it is lost."""
+    def start_service(self, location: str) -> None:
+        """The worker calls the function at `location`, such as "package.module:serve", with its channel."""
+        self._start("service", location)
+
+    def send(self, message: object) -> None:
+        """If the worker is dead already, the next wait for a message learns how it ended."""
         assert self._channel
         with suppress(OSError):
-            self._channel.send(question)
-        return self._receive(seconds)
+            self._channel.send(message)
+
+    def receive(self, seconds: float) -> Any:
+        """The next message of a timer or a service, or a `Fault` if it raised, died or stayed silent."""
+        try:
+            return self._receive(seconds)
+        except EOFError:
+            return self._death("forward")
+        except TimeoutError:
+            return Fault("hang", "forward")
+
+    def request(self, message: object, seconds: float) -> Any:
+        """Sends `message`, and returns what `receive` does."""
+        self.send(message)
+        return self.receive(seconds)
+
+    def log(self) -> str:
+        """What the worker has printed."""
+        return self._file("log").read_text(errors="replace")
 
     def finish(self) -> None:
         """Let the worker end by itself, so that what it runs under can write its report."""
@@ -186,17 +221,17 @@ class Worker:
         """End the worker. The next case gets a fresh one."""
         if self._channel is None:
             return
-        if self._child and not self._file("status").exists():
-            for pid in {self._pid, self._child}:
+        if self._child_pid and not self._file("status").exists():
+            for pid in {self._pid, self._child_pid}:
                 with suppress(ProcessLookupError):
                     os.kill(pid, signal.SIGKILL)
             with suppress(EOFError):
-                while self._channel.poll(1):
+                while self._channel.poll(_DYING_SECONDS):
                     self._channel.receive()
         self._channel.close()
         for kind in ("log", "status", "progress"):
             self._file(kind).unlink(missing_ok=True)
-        self._channel, self._child, self._pid = None, 0, 0
+        self._channel, self._child_pid, self._pid = None, 0, 0
 
     def _status(self) -> int:
         try:
@@ -206,7 +241,9 @@ class Worker:
 
     def _death(self, stage: Stage) -> Fault:
         status = describe_status(self._status())
-        return Fault("death", stage, status, self._file("log").read_bytes()[-20000:].decode(errors="replace"))
+        return Fault(
+            "death", stage, status, self._file("log").read_bytes()[-_KEPT_LOG_BYTES:].decode(errors="replace")
+        )
 
     def _script_ending(
         self, case: Case, text: str, path: Path, timeout_scale: float, calls: int
@@ -230,6 +267,6 @@ class Worker:
         Returns ("exit", status), ("exception", text), "death" or "hang".
         """
         ending = self._script_ending(case, text, path, timeout_scale, calls)
-        if ending[0] == "hang" and self._may_be_torn:
+        if ending[0] == "hang" and self._may_deadlock:
             return self._script_ending(case, text, path, timeout_scale, calls)
         return ending

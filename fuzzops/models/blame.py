@@ -4,37 +4,39 @@ from bisect import bisect_left
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
-from fuzzops.models.jobs import Bench, Plan, Transcript
+from fuzzops.models.executor import ModelExecutor, RunRecord, RunSpec
 
 
 @dataclass(frozen=True)
 class Blame:
     level: str = ""
     """The lowest that fails, for an engine with levels."""
-    guilty: str = ""
+    culprit: str = ""
     """The pass with which the failure begins, as the passes are switched on in their order."""
     cured: bool = False
     """Whether the failure is gone when that pass alone is left out."""
 
 
-def blame(bench: Bench, plan: Plan, fails: Callable[[Transcript], bool], needed: Collection[str]) -> Blame:
+def blame(
+    executor: ModelExecutor, spec: RunSpec, fails: Callable[[RunRecord], bool], needed: Collection[str]
+) -> Blame:
     """`needed` are the passes that even the plain variant runs."""
-    suspect, level = plan, ""
-    for variant in plan.variant.levels or (plan.variant,):
-        suspect = replace(plan, variant=variant)
-        if fails(transcript := bench.run(suspect)):
-            level = variant.name if plan.variant.levels else ""
+    suspect, level = spec, ""
+    for variant in spec.variant.levels or (spec.variant,):
+        suspect = replace(spec, variant=variant)
+        if fails(record := executor.run(suspect)):
+            level = variant.name if spec.variant.levels else ""
             break
     else:
         return Blame()
-    passes: Sequence[str] = [name for name in transcript.passes if name not in needed]
+    passes: Sequence[str] = [name for name in record.passes if name not in needed]
 
     def fails_with_first(count: int) -> bool:
-        return fails(bench.run(replace(suspect, without=passes[count:])))
+        return fails(executor.run(replace(suspect, without=passes[count:])))
 
     count = bisect_left(range(len(passes)), True, key=fails_with_first)
     if not count:
         return Blame(level)
-    guilty = passes[count - 1]
-    cured = bench.run(replace(plan, without=[guilty]))
-    return Blame(level, guilty, not cured.faults and not fails(cured))
+    culprit = passes[count - 1]
+    cured = executor.run(replace(spec, without=[culprit]))
+    return Blame(level, culprit, not cured.faults and not fails(cured))

@@ -15,19 +15,20 @@ from fuzzops.core.outcome import Fault
 from fuzzops.core.target import Target
 from fuzzops.core.user_files import UserFile
 from fuzzops.execute.server_pool import ServerPool
-from fuzzops.models import inputs, signature
+from fuzzops.models import inputs, interface
 from fuzzops.models.blame import Blame, blame
-from fuzzops.models.engines import Variant
-from fuzzops.models.jobs import Answer, Bench, Plan, Transcript, explain
-from fuzzops.models.results import Examination, Failure, Latency, Tally
+from fuzzops.models.engines import ModelVariant
+from fuzzops.models.executor import Inference, ModelExecutor, RunRecord, RunSpec, explain
+from fuzzops.models.results import CheckCounts, CheckName, Examination, Latency, ModelFailure
 from fuzzops.models.saved import SavedModel
 from fuzzops.models.service import Tensors, pack
-from fuzzops.models.tolerance import NoiseTolerance, Verdict, identical
+from fuzzops.models.tolerance import Comparison, NoiseTolerance, identical
 
-_WARM_UP = 2
+_WARM_UP_RUNS = 2
+"""An engine plans its memory and picks its kernels in the first runs at a shape."""
 
 Expected = dict[int, Tensors]
-Listener = Callable[[Examination | Tally], None]
+Listener = Callable[[Examination | CheckCounts], None]
 """Hears of the examination as it begins, and of each check as it ends."""
 
 
@@ -48,9 +49,9 @@ class Request:
     imports: tuple[UserFile, ...] = ()
 
 
-def _outputs(answers: Sequence[Answer]) -> Expected:
+def _outputs(inferences: Sequence[Inference]) -> Expected:
     """Of each sample's first run."""
-    return {a.sample: a.result for a in reversed(answers) if not isinstance(a.result, Fault)}
+    return {sample: result for sample, result, _ in reversed(inferences) if not isinstance(result, Fault)}
 
 
 def _kind(result: Tensors | Fault) -> str:
@@ -58,124 +59,140 @@ def _kind(result: Tensors | Fault) -> str:
 
 
 class _ModelChecker:
-    def __init__(self, request: Request, bench: Bench, report: Examination, listener: Listener) -> None:
-        self._request, self._bench, self._report, self._listener = request, bench, report, listener
+    def __init__(
+        self, request: Request, executor: ModelExecutor, report: Examination, listener: Listener
+    ) -> None:
+        self._request, self._executor, self._report, self._listener = request, executor, report, listener
         self._plain: Expected = {}
-        self._tolerance = NoiseTolerance(bench, report.signature, self._plain)
+        self._tolerance = NoiseTolerance(executor, report.interface, self._plain)
         self._needed_passes: Sequence[str] = ()
 
-    def _verdicts(
-        self, check: str, transcript: Transcript, expected: Expected
-    ) -> Iterator[tuple[Answer, Verdict]]:
+    def _comparisons(
+        self, check: CheckName, record: RunRecord, expected: Expected
+    ) -> Iterator[tuple[Inference, Comparison]]:
         is_rerun = check == "determinism"
-        if transcript.unloaded:
-            title = f"loading {explain(transcript.unloaded)}"
-            yield Answer(min(expected, default=0), transcript.unloaded), Verdict("failed", title)
-        for answer in transcript.answers:
-            if not isinstance(answer.result, Fault):
+        if record.load_fault:
+            title = f"loading {explain(record.load_fault)}"
+            yield Inference(min(expected, default=0), record.load_fault), Comparison("failed", title)
+        for inference in record.inferences:
+            if not isinstance(inference.result, Fault):
                 yield (
-                    answer,
-                    self._tolerance.judge(answer.sample, expected[answer.sample], answer.result, is_rerun),
+                    inference,
+                    self._tolerance.judge(
+                        inference.sample, expected[inference.sample], inference.result, is_rerun
+                    ),
                 )
-            elif symptoms.ran_out_of_memory(answer.result):
-                yield answer, Verdict("inconclusive", "memory ran out")
+            elif symptoms.ran_out_of_memory(inference.result):
+                yield inference, Comparison("inconclusive", "memory ran out")
             else:
-                yield answer, Verdict("failed", explain(answer.result))
+                yield inference, Comparison("failed", explain(inference.result))
 
     def _saved(self, sample: int) -> Path:
-        feed = self._bench.feeds[sample]
+        feed = self._executor.feeds[sample]
         digest = hashlib.sha256(b"".join(pack(feed).values())).hexdigest()[:8]
         name = re.sub(r"\W", "_", self._request.model.files[0].stem)
         inputs.save(feed, path := self._request.out / f"{name}-{digest}.npz")
         return path
 
-    def _failure(self, check: str, plan: Plan, expected: Expected, answer: Answer, title: str) -> Failure:
-        def fails(transcript: Transcript) -> bool:
-            verdicts = self._verdicts(check, transcript, expected)
-            return any(v.status == "failed" and _kind(a.result) == _kind(answer.result) for a, v in verdicts)
+    def _failure(
+        self, check: CheckName, spec: RunSpec, expected: Expected, inference: Inference, title: str
+    ) -> ModelFailure:
+        def fails(record: RunRecord) -> bool:
+            return any(
+                comparison.status == "failed" and _kind(repeated.result) == _kind(inference.result)
+                for repeated, comparison in self._comparisons(check, record, expected)
+            )
 
         # A failure may need what came before it, such as another shape in a cache.
-        alone = replace(plan, order=[answer.sample] * (1 if check == "optimisation" else 2))
-        if expected and fails(self._bench.run(alone)):
-            plan = alone
-        found = blame(self._bench, plan, fails, self._needed_passes) if check == "optimisation" else Blame()
-        is_crash = isinstance(answer.result, Fault) and symptoms.is_crash(answer.result)
-        files = tuple(map(self._saved, dict.fromkeys(plan.order)))
-        return Failure(check, plan.variant.name, "crash" if is_crash else "wrong", title, files, found)
+        alone = replace(spec, order=[inference.sample] * (1 if check == "optimisation" else 2))
+        if expected and fails(self._executor.run(alone)):
+            spec = alone
+        found = (
+            blame(self._executor, spec, fails, self._needed_passes) if check == "optimisation" else Blame()
+        )
+        is_crash = isinstance(inference.result, Fault) and symptoms.is_crash(inference.result)
+        files = tuple(map(self._saved, dict.fromkeys(spec.order)))
+        return ModelFailure(check, spec.variant.name, "crash" if is_crash else "wrong", title, files, found)
 
-    def _check(self, check: str, expected: Expected, *runs: tuple[Plan, Transcript]) -> bool:
+    def _check(self, check: CheckName, expected: Expected, *runs: tuple[RunSpec, RunRecord]) -> bool:
         """Whether no run failed. The first that did stands for them all."""
-        tally, failure = Tally(check, runs[0][0].variant.name), None
-        for plan, transcript in runs:
-            for answer, verdict in self._verdicts(check, transcript, expected):
-                tally.statuses[verdict.status] += 1
-                tally.difference = max(tally.difference, verdict.difference)
-                if not isinstance(answer.result, Fault):
-                    tally.identical += identical(expected[answer.sample], answer.result)
-                if verdict.status == "inconclusive":
-                    tally.doubts[verdict.reason] += 1
-                elif verdict.status == "failed" and not failure:
-                    title = f"with {plan.threads} threads, " * (plan.threads > 1) + verdict.reason
-                    failure = self._failure(check, plan, expected, answer, title)
-        self._report.tallies.append(tally)
-        self._report.failures += [failure] if failure else []
-        self._listener(tally)
+        counts, failure = CheckCounts(check, runs[0][0].variant.name), None
+        for spec, record in runs:
+            for inference, comparison in self._comparisons(check, record, expected):
+                counts.statuses[comparison.status] += 1
+                counts.difference = max(counts.difference, comparison.difference)
+                if not isinstance(inference.result, Fault):
+                    counts.identical += identical(expected[inference.sample], inference.result)
+                if comparison.status == "inconclusive":
+                    counts.inconclusive_reasons[comparison.reason] += 1
+                elif comparison.status == "failed" and not failure:
+                    title = comparison.reason
+                    if spec.threads > 1:
+                        title = f"with {spec.threads} threads, {title}"
+                    failure = self._failure(check, spec, expected, inference, title)
+        self._report.checks.append(counts)
+        if failure:
+            self._report.failures.append(failure)
+        self._listener(counts)
         return not failure
 
-    def _ran(self, plan: Plan) -> tuple[Plan, Transcript]:
-        return plan, self._bench.run(plan)
+    def _ran(self, spec: RunSpec) -> tuple[RunSpec, RunRecord]:
+        return spec, self._executor.run(spec)
 
     def _baseline(self) -> bool:
         """Runs the plain variant, which decides which samples are valid. False if that crashes."""
-        plan, transcript = self._ran(Plan(self._bench.model.engine.plain, range(len(self._bench.feeds))))
-        if transcript.unloaded and transcript.unloaded.kind == "exception":
-            raise self._bench.unreadable(transcript.unloaded)
-        if any(fault.kind != "exception" for fault in transcript.faults):
-            lost = replace(transcript, answers=transcript.answers[-1:])
-            reached = plan.order[: max(len(transcript.answers), 1)]
-            return self._check("survival", {}, (replace(plan, order=reached), lost))
-        self._plain |= sorted(_outputs(transcript.answers).items())
-        self._needed_passes = transcript.passes
-        for answer in transcript.answers:
-            if isinstance(answer.result, Fault):
-                self._report.rejected[answer.sample] = explain(answer.result)
+        spec, record = self._ran(RunSpec(self._executor.model.engine.plain, range(len(self._executor.feeds))))
+        if record.load_fault and record.load_fault.kind == "exception":
+            raise self._executor.unreadable(record.load_fault)
+        if any(fault.kind != "exception" for fault in record.faults):
+            lost = replace(record, inferences=record.inferences[-1:])
+            reached = spec.order[: max(len(record.inferences), 1)]
+            return self._check("survival", {}, (replace(spec, order=reached), lost))
+        self._plain |= sorted(_outputs(record.inferences).items())
+        self._needed_passes = record.passes
+        for inference in record.inferences:
+            if isinstance(inference.result, Fault):
+                self._report.rejected[inference.sample] = explain(inference.result)
         if not self._plain:
             shapes = ", ".join(f"{name}{shape}" for name, shape in self._report.shapes[0].items())
             raise UsageError(
-                f"{self._bench.model} accepts none of the inputs. "
+                f"{self._executor.model} accepts none of the inputs. "
                 f"For {shapes} it {self._report.rejected[0]}\n"
                 "Say what it takes with --shape and --range, or give real inputs with --input."
             )
         return True
 
-    def _steadiness(self, variant: Variant, own: Expected) -> bool:
+    def _check_against_itself(self, variant: ModelVariant, own: Expected) -> bool:
         """Compares a variant with itself. False if it cannot even repeat a run."""
         order, predictors = sorted(own), self._request.predictors
         # The way back brings each sample after another shape, and the turn repeats one at once.
-        if not self._check("determinism", own, self._ran(Plan(variant, order[::-1] + order))):
+        if not self._check("determinism", own, self._ran(RunSpec(variant, order[::-1] + order))):
             return False
         if predictors > 1:
-            plans = Plan(variant, order, predictors=predictors), Plan(variant, order, processes=predictors)
-            self._check("concurrency", own, *map(self._ran, plans))
-        timed = [order[0]] * (_WARM_UP + self._request.repeats)
-        runs = [self._ran(Plan(variant, timed, threads)) for threads in self._request.threads]
+            specs = (
+                RunSpec(variant, order, predictors=predictors),
+                RunSpec(variant, order, processes=predictors),
+            )
+            self._check("concurrency", own, *map(self._ran, specs))
+        timed = [order[0]] * (_WARM_UP_RUNS + self._request.repeats)
+        runs = [self._ran(RunSpec(variant, timed, threads)) for threads in self._request.threads]
         self._check("threads", own, *runs)
         self._report.timed = order[0]
-        for plan, transcript in runs:
-            if not transcript.faults:
-                seconds = tuple(answer.seconds for answer in transcript.answers[_WARM_UP:])
-                self._report.latencies.append(Latency(variant.name, plan.threads, seconds))
+        for spec, record in runs:
+            if not record.faults:
+                seconds = tuple(inference.seconds for inference in record.inferences[_WARM_UP_RUNS:])
+                self._report.latencies.append(Latency(variant.name, spec.threads, seconds))
         return True
 
     def examine(self) -> None:
-        engine = self._bench.model.engine
-        if not (self._baseline() and self._steadiness(engine.plain, self._plain)):
+        engine = self._executor.model.engine
+        if not (self._baseline() and self._check_against_itself(engine.plain, self._plain)):
             return
         for variant in engine.optimised:
-            plan, transcript = self._ran(Plan(variant, list(self._plain)))
-            self._check("optimisation", self._plain, (plan, transcript))
-            if not transcript.faults:
-                self._steadiness(variant, _outputs(transcript.answers))
+            spec, record = self._ran(RunSpec(variant, list(self._plain)))
+            self._check("optimisation", self._plain, (spec, record))
+            if not record.faults:
+                self._check_against_itself(variant, _outputs(record.inferences))
 
 
 def examine(request: Request, listener: Listener) -> Examination:
@@ -184,15 +201,15 @@ def examine(request: Request, listener: Listener) -> Examination:
     backend = Backend(imports=(*request.imports, UserFile(request.model.engine.runner)))
     with closing(ServerPool(backends=[backend])) as server_pool:
         live_target = server_pool.live_target(Target(request.model.engine.framework, env=request.env))
-        bench = Bench(request.model, live_target, request.timeout)
-        described = signature.read(**bench.describe())
+        executor = ModelExecutor(request.model, live_target, request.timeout)
+        described = interface.read(**executor.describe())
         inputs.check_dtypes(described)
-        bench.feeds = [inputs.load(path, described) for path in request.given] or inputs.generate(
+        executor.feeds = [inputs.load(path, described) for path in request.given] or inputs.generate(
             described, request.hints, request.seed, request.samples
         )
-        shapes = [{name: list(values.shape) for name, values in feed.items()} for feed in bench.feeds]
+        shapes = [{name: list(values.shape) for name, values in feed.items()} for feed in executor.feeds]
         report = Examination(request.model, live_target.version, request.seed, described, shapes)
         listener(report)
-        _ModelChecker(request, bench, report, listener).examine()
+        _ModelChecker(request, executor, report, listener).examine()
     report.seconds = time.monotonic() - began
     return report

@@ -1,4 +1,4 @@
-"""Inputs for a model: generated from its signature and a seed, or read from .npz files."""
+"""Inputs for a model: generated from its interface and a seed, or read from .npz files."""
 
 import re
 import zipfile
@@ -11,15 +11,20 @@ import numpy as np
 from fuzzops.core import dtypes
 from fuzzops.core.dtypes import Array
 from fuzzops.core.errors import FuzzopsError, UsageError, unknown
+from fuzzops.models.interface import Input, ModelInterface, Shape
 from fuzzops.models.service import Tensors
-from fuzzops.models.signature import Input, ModelInterface, Shape
 
+# Sizes for dynamic axes, by sample: 1, powers of two and their odd neighbours take different kernels.
 _BATCHES = (1, 2, 3, 1, 4, 2, 5, 1)
 _LENGTHS = (16, 7, 33, 1, 64, 12, 3, 49)
 _SIDES = (64, 96, 224, 32, 128, 75, 160, 47)
 """Most networks for images halve them five times, and some need whole sizes at each step."""
 _IMAGE_RANK = 4
+_IMAGE_CHANNELS = 3
 _MOST_ELEMENTS = 1 << 30
+"""An input is drawn in float64, so this is 8 GiB."""
+_POSITIVE_EVERY = 3
+"""So many samples have one of positive values, for models that take a root or a logarithm of an input."""
 _MASK = re.compile(r"(?i)(^|[^a-z])mask")
 
 
@@ -41,8 +46,8 @@ def _fits(shape: Sequence[int | None], declared: Shape | None) -> bool:
     )
 
 
-def _check(signature: ModelInterface, hints: Hints) -> None:
-    inputs = {model_input.name: model_input for model_input in signature.inputs}
+def _check(interface: ModelInterface, hints: Hints) -> None:
+    inputs = {model_input.name: model_input for model_input in interface.inputs}
     axes = {
         size
         for model_input in inputs.values()
@@ -74,16 +79,19 @@ def _guess(axis: int, rank: int, name: str, sample: int) -> int:
         return _BATCHES[sample % len(_BATCHES)]
     is_image = rank >= _IMAGE_RANK and "seq" not in name.lower()
     if is_image and (axis == 1 or "chan" in name.lower()) and not re.search("(?i)height|width", name):
-        return 3
+        return _IMAGE_CHANNELS
     sizes = _SIDES if is_image and rank == _IMAGE_RANK else _LENGTHS
     # A model may need two axes to be equal without saying so, so they differ in only half the samples.
     return sizes[(sample + sample % 2 * 2 * (axis % 2 == 0)) % len(sizes)]
 
 
-def _shapes(signature: ModelInterface, hints: Hints, sample: int) -> dict[str, list[int]]:
+def _shapes(interface: ModelInterface, hints: Hints, sample: int) -> dict[str, list[int]]:
     """Axes of one name get one size. So do nameless ones at one place in different inputs."""
     asked = {name: shapes[sample % len(shapes)] for name, shapes in hints.shapes.items()}
-    declared = {e.name: [""] * len(asked[e.name]) if e.shape is None else e.shape for e in signature.inputs}
+    declared = {
+        spec.name: [""] * len(asked[spec.name]) if spec.shape is None else spec.shape
+        for spec in interface.inputs
+    }
     sizes: dict[int | str, int] = {
         name: shape[0] for name, shape in asked.items() if name not in declared and shape[0] is not None
     }
@@ -106,7 +114,7 @@ def _mask(shape: Sequence[int], random: np.random.Generator) -> Array:
     """Ones and then padding: fused attention is documented to need that, and a row of zeros has no answer."""
     if not shape or not shape[-1]:
         return np.ones(shape)
-    rows = [shape[0]] * (len(shape) > 1)
+    rows = [shape[0]] if len(shape) > 1 else []
     lengths = random.integers(1, shape[-1] + 1, rows + [1] * (len(shape) - len(rows)))
     lengths[:1] = shape[-1]
     return np.broadcast_to(np.arange(shape[-1]) < lengths, shape)
@@ -123,24 +131,23 @@ def _values(spec: Input, shape: list[int], hints: Hints, sample: int, random: np
         return random.integers(int(low), int(high), shape, spec.dtype if is_whole else "int64", endpoint=True)
     if ends:
         return random.uniform(*ends, shape)
-    # Positive values serve the models that take a root or a logarithm of an input.
-    return random.uniform(0, 1, shape) if sample % 3 == 1 else random.standard_normal(shape)
+    return random.uniform(0, 1, shape) if sample % _POSITIVE_EVERY == 1 else random.standard_normal(shape)
 
 
-def check_dtypes(signature: ModelInterface) -> None:
-    for model_input in signature.inputs:
+def check_dtypes(interface: ModelInterface) -> None:
+    for model_input in interface.inputs:
         if model_input.dtype not in dtypes.REAL or model_input.dtype in dtypes.EMULATED:
             raise FuzzopsError(
                 f"the input {model_input.name} is a {model_input.dtype}, which fuzzops cannot feed."
             )
 
 
-def generate(signature: ModelInterface, hints: Hints, seed: int, count: int) -> list[Tensors]:
-    _check(signature, hints)
+def generate(interface: ModelInterface, hints: Hints, seed: int, count: int) -> list[Tensors]:
+    _check(interface, hints)
     feeds = []
     for sample in range(count):
         random = np.random.default_rng([seed, sample])
-        shapes = _shapes(signature, hints, sample)
+        shapes = _shapes(interface, hints, sample)
         for name, shape in shapes.items():
             if np.prod(shape, dtype=float) > _MOST_ELEMENTS:
                 raise UsageError(
@@ -148,7 +155,7 @@ def generate(signature: ModelInterface, hints: Hints, seed: int, count: int) -> 
                 )
         drawn = [
             (model_input, _values(model_input, shapes[model_input.name], hints, sample, random))
-            for model_input in signature.inputs
+            for model_input in interface.inputs
         ]
         feeds.append(
             {model_input.name: dtypes.convert(values, model_input.dtype) for model_input, values in drawn}
@@ -168,7 +175,7 @@ def save(feed: Tensors, path: Path) -> None:
         raise FuzzopsError(f"{path} cannot be written: {error.strerror}.") from None
 
 
-def load(path: Path, signature: ModelInterface) -> Tensors:
+def load(path: Path, interface: ModelInterface) -> Tensors:
     try:
         with np.lib.npyio.NpzFile(path.open("rb"), own_fid=True, allow_pickle=False) as archive:
             feed = {name: np.asarray(archive[name]) for name in archive.files}
@@ -176,12 +183,12 @@ def load(path: Path, signature: ModelInterface) -> Tensors:
         raise UsageError(f"{path} cannot be read: {error.strerror or error}.") from None
     except Exception as error:
         raise UsageError(f"{path} is no .npz file of plain arrays: {error}.") from None
-    names = [model_input.name for model_input in signature.inputs]
+    names = [model_input.name for model_input in interface.inputs]
     if set(feed) != set(names):
         raise UsageError(
             f"{path} holds {', '.join(feed) or 'nothing'}, but the inputs are {', '.join(names)}."
         )
-    for model_input in signature.inputs:
+    for model_input in interface.inputs:
         values = feed[model_input.name]
         if values.dtype.name != model_input.dtype or not _fits(values.shape, model_input.shape):
             raise UsageError(
@@ -191,5 +198,5 @@ def load(path: Path, signature: ModelInterface) -> Tensors:
     # The file may be in Fortran's order, or in the other byte order.
     return {
         model_input.name: dtypes.convert(feed[model_input.name], model_input.dtype)
-        for model_input in signature.inputs
+        for model_input in interface.inputs
     }

@@ -1,8 +1,8 @@
-"""The inside of a worker that takes one job on a saved model.
+"""The inside of a worker that takes one task on a saved model.
 
 An engine's runner is a module with these functions:
 
-- `describe(files)` gives the keywords of `signature.read`.
+- `describe(files)` gives the keywords of `interface.read`.
 - `load(files, threads, without, **options)` gives a predictor that skips the passes `without`.
 - `clone(predictor)` gives one for another thread.
 - `run(predictor, feed)` gives the outputs by name.
@@ -23,6 +23,7 @@ import numpy as np
 
 from fuzzops.core.dtypes import Array
 from fuzzops.core.errors import described
+from fuzzops.core.outcome import Fault
 from fuzzops.worker.channel import Channel
 
 Tensors = dict[str, Array]
@@ -60,7 +61,7 @@ class Nudge:
 
 
 @dataclass(frozen=True)
-class Job:
+class ModelTask:
     runner: str
     files: Sequence[str]
     folder: str
@@ -75,59 +76,63 @@ class Job:
     nudge: Nudge | None = None
 
 
-def _answer(runner: Any, predictor: Any, index: int, feed: Tensors) -> tuple[int, Any, float]:
+def _raised(error: Exception) -> Fault:
+    return Fault("exception", "forward", described(error))
+
+
+def _infer(runner: Any, predictor: Any, index: int, feed: Tensors) -> tuple[int, Any, float]:
     began = time.perf_counter()
     try:
         outputs = runner.run(predictor, feed)
     except Exception as error:
-        return index, described(error), 0.0
+        return index, _raised(error), 0.0
     seconds = time.perf_counter() - began
     return index, pack(outputs), seconds
 
 
-def _load(runner: Any, job: Job, feeds: dict[int, Tensors]) -> list[Any]:
-    with tempfile.TemporaryDirectory(dir=job.folder) as folder:
-        files = job.files
-        if nudge := job.nudge:
+def _load(runner: Any, task: ModelTask, feeds: dict[int, Tensors]) -> list[Any]:
+    with tempfile.TemporaryDirectory(dir=task.folder) as folder:
+        files = task.files
+        if nudge := task.nudge:
             random = np.random.default_rng(nudge.seed)
             for feed in feeds.values():
                 feed |= {name: nudge.apply(values, random) for name, values in feed.items()}
             files = runner.rewrite(
                 files, folder, lambda w: nudge.apply(w, random) if w.size > _MOST_SETTINGS else w
             )
-        first = runner.load(files, job.threads, job.without, **(job.options or {}))
-        return [first, *(runner.clone(first) for _ in job.orders[1:])]
+        first = runner.load(files, task.threads, task.without, **(task.options or {}))
+        return [first, *(runner.clone(first) for _ in task.orders[1:])]
 
 
 def serve(channel: Channel) -> None:
-    """Sends an error's text, or the description, or None once loaded. The runs start on a word from there."""
-    job: Job = channel.receive()
+    """Sends a `Fault`, or the description, or None once loaded. The runs start at the next message."""
+    task: ModelTask = channel.receive()
     np.seterr(all="ignore")
-    feeds = {index: unpack(feed) for index, feed in job.feeds.items()}
+    feeds = {index: unpack(feed) for index, feed in task.feeds.items()}
     try:
-        runner = import_module(job.runner)
-        if job.options is None:
-            channel.send(runner.describe(job.files))
+        runner = import_module(task.runner)
+        if task.options is None:
+            channel.send(runner.describe(task.files))
             return
-        predictors = _load(runner, job, feeds)
+        predictors = _load(runner, task, feeds)
     except Exception as error:
-        channel.send(described(error))
+        channel.send(_raised(error))
         return
     channel.send(None)
     channel.receive()
     if len(predictors) == 1:
-        for index in job.orders[0]:
-            channel.send(_answer(runner, predictors[0], index, feeds[index]))
+        for index in task.orders[0]:
+            channel.send(_infer(runner, predictors[0], index, feeds[index]))
         return
-    answers: queue.SimpleQueue[object] = queue.SimpleQueue()
+    inferences: queue.SimpleQueue[object] = queue.SimpleQueue()
     together = threading.Barrier(len(predictors))
 
     def work(predictor: Any, order: Sequence[int]) -> None:
         for index in order:
             together.wait()
-            answers.put(_answer(runner, predictor, index, feeds[index]))
+            inferences.put(_infer(runner, predictor, index, feeds[index]))
 
-    for pair in zip(predictors, job.orders, strict=True):
+    for pair in zip(predictors, task.orders, strict=True):
         threading.Thread(target=work, args=pair, daemon=True).start()
-    for _ in range(sum(map(len, job.orders))):
-        channel.send(answers.get())
+    for _ in range(sum(map(len, task.orders))):
+        channel.send(inferences.get())

@@ -6,19 +6,20 @@ weights that are off by a few roundings, which can be measured.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from fuzzops.checks.verdict import Status
 from fuzzops.core import dtypes
 from fuzzops.core.dtypes import Array
 from fuzzops.core.outcome import Fault
-from fuzzops.models.jobs import Bench, Plan
+from fuzzops.models.executor import ModelExecutor, RunSpec
+from fuzzops.models.interface import ModelInterface
 from fuzzops.models.service import Nudge, Tensors
-from fuzzops.models.signature import ModelInterface
 
-Status = Literal["passed", "inconclusive", "failed"]
-STATUSES: tuple[Status, ...] = ("passed", "inconclusive", "failed")
+BEST_TO_WORST: tuple[Status, ...] = ("passed", "inconclusive", "failed")
+"""The statuses that a run of a model can have."""
 
 
 class Allowance(NamedTuple):
@@ -45,7 +46,7 @@ _APPROXIMATION = 8 * dtypes.FORMATS["float32"].eps
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Comparison:
     status: Status
     reason: str = ""
     difference: float = 0.0
@@ -89,7 +90,7 @@ def _difference(name: str, expected: Array, actual: Array | None, allowed: float
     gaps = _gaps(expected, actual) if is_float else _unequal(expected, actual)
     worst = np.unravel_index(gaps.argmax(), gaps.shape)
     count = int((gaps > allowed).sum() if is_float else gaps.sum())
-    beyond = f" by more than {allowed:.2g}" * is_float
+    beyond = f" by more than {allowed:.2g}" if is_float else ""
     return (
         f"{name}{list(map(int, worst))} is {actual[worst]!s}, not {expected[worst]!s}; "
         f"{count:,} of {expected.size:,} elements differ{beyond}"
@@ -97,19 +98,19 @@ def _difference(name: str, expected: Array, actual: Array | None, allowed: float
 
 
 class NoiseTolerance:
-    def __init__(self, bench: Bench, signature: ModelInterface, plain: dict[int, Tensors]) -> None:
-        self._bench, self._plain = bench, plain
-        self._allowance = ALLOWANCES[signature.precision]
-        self._random_ops = signature.random_ops
+    def __init__(self, executor: ModelExecutor, interface: ModelInterface, plain: dict[int, Tensors]) -> None:
+        self._executor, self._plain = executor, plain
+        self._allowance = ALLOWANCES[interface.precision]
+        self._random_ops = interface.random_ops
         self._movements: dict[float, dict[tuple[int, str], float]] = {}
 
     def _measure(self, size: float) -> dict[tuple[int, str], float]:
         moved = {(sample, name): 0.0 for sample, outputs in self._plain.items() for name in outputs}
         for nudge in (Nudge(sign * size, seed) for seed in range(_PAIRS) for sign in (1, -1)):
-            plan = Plan(self._bench.model.engine.plain, list(self._plain), nudge=nudge)
-            answers = self._bench.run(plan).answers
+            spec = RunSpec(self._executor.model.engine.plain, list(self._plain), nudge=nudge)
+            inferences = self._executor.run(spec).inferences
             results = {
-                answer.sample: answer.result for answer in answers if not isinstance(answer.result, Fault)
+                answer.sample: answer.result for answer in inferences if not isinstance(answer.result, Fault)
             }
             for sample, name in moved:
                 distance = _distance(self._plain[sample][name], results.get(sample, {}).get(name))
@@ -124,33 +125,35 @@ class NoiseTolerance:
 
     def _output(
         self, sample: int, name: str, expected: Array, actual: Array | None, is_rerun: bool
-    ) -> Verdict:
+    ) -> Comparison:
         nudge, floor = self._allowance
         is_float, distance = expected.dtype.kind in "fc", _distance(expected, actual)
         scale = float(np.abs(expected[np.isfinite(expected)]).max(initial=0)) if is_float else 0.0
         share = distance / scale if scale and distance < np.inf else 0.0
         is_finite = not is_float or np.isfinite(expected).all()
         if is_float and expected.size and np.isnan(expected).all():
-            return Verdict("inconclusive", f"{name} is all NaN")
+            return Comparison("inconclusive", f"{name} is all NaN")
         if distance <= floor * scale:
-            return Verdict("passed", difference=share)
+            return Comparison("passed", difference=share)
         if self._random_ops:
-            return Verdict("inconclusive", f"the model draws random numbers in {', '.join(self._random_ops)}")
+            return Comparison(
+                "inconclusive", f"the model draws random numbers in {', '.join(self._random_ops)}"
+            )
         if is_rerun:
             # The tolerance would measure the very unsteadiness that it is to judge.
-            return Verdict("failed", _difference(name, expected, actual, floor * scale), share)
+            return Comparison("failed", _difference(name, expected, actual, floor * scale), share)
         if not is_finite and distance == np.inf:
-            return Verdict("inconclusive", f"{name} holds NaN or Inf")
+            return Comparison("inconclusive", f"{name} holds NaN or Inf")
         allowed = floor * scale + _MARGIN * self._movement(nudge, sample, name)
         if distance <= allowed <= _VACUOUS * scale:
-            return Verdict("passed", difference=share)
+            return Comparison("passed", difference=share)
         if is_float and distance <= _APPROXIMATION:
-            return Verdict("inconclusive", f"{name} is too close to zero")
+            return Comparison("inconclusive", f"{name} is too close to zero")
         if distance <= allowed or distance <= self._movement(floor, sample, name):
-            return Verdict("inconclusive", f"rounding alone moves {name} as far, as at a near-tie")
-        return Verdict("failed", _difference(name, expected, actual, allowed), share)
+            return Comparison("inconclusive", f"rounding alone moves {name} as far, as at a near-tie")
+        return Comparison("failed", _difference(name, expected, actual, allowed), share)
 
-    def judge(self, sample: int, expected: Tensors, actual: Tensors, is_rerun: bool) -> Verdict:
+    def judge(self, sample: int, expected: Tensors, actual: Tensors, is_rerun: bool) -> Comparison:
         """A rerun does the same arithmetic as `expected` did, so it gets the floor and no more."""
         return _worst(
             [
@@ -160,7 +163,9 @@ class NoiseTolerance:
         )
 
 
-def _worst(verdicts: Sequence[Verdict]) -> Verdict:
-    nothing = Verdict("inconclusive", "the model gives no output")
-    worst = max(verdicts, key=lambda verdict: STATUSES.index(verdict.status), default=nothing)
-    return Verdict(worst.status, worst.reason, max((verdict.difference for verdict in verdicts), default=0.0))
+def _worst(comparisons: Sequence[Comparison]) -> Comparison:
+    nothing = Comparison("inconclusive", "the model gives no output")
+    worst = max(comparisons, key=lambda comparison: BEST_TO_WORST.index(comparison.status), default=nothing)
+    return Comparison(
+        worst.status, worst.reason, max((comparison.difference for comparison in comparisons), default=0.0)
+    )

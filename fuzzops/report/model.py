@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 from fuzzops.models.blame import Blame
 from fuzzops.models.inputs import spell
-from fuzzops.models.results import Examination, Failure, Tally
-from fuzzops.models.tolerance import STATUSES
+from fuzzops.models.results import CheckCounts, Examination, ModelFailure
+from fuzzops.models.tolerance import BEST_TO_WORST
 from fuzzops.report import text
 from fuzzops.report.console import Screen
 
@@ -23,7 +23,7 @@ def _shapes(shapes: dict[str, list[int]]) -> str:
 
 def _cause(blame: Blame) -> list[tuple[str, str]]:
     cure = "the model is right without it" if blame.cured else "leaving out only this one is no cure"
-    rows = [("level", blame.level), ("pass", blame.guilty and f"{blame.guilty} ({cure})")]
+    rows = [("level", blame.level), ("pass", blame.culprit and f"{blame.culprit} ({cure})")]
     return [row for row in rows if row[1]]
 
 
@@ -32,26 +32,26 @@ class ModelReport:
         """`flags` are those that the command for a replay must repeat."""
         self._screen, self._flags = screen, flags
 
-    def __call__(self, event: Examination | Tally) -> None:
-        if isinstance(event, Tally):
-            counts = (event.statuses[status] for status in STATUSES)
+    def __call__(self, event: Examination | CheckCounts) -> None:
+        if isinstance(event, CheckCounts):
+            counts = (event.statuses[status] for status in BEST_TO_WORST)
             row = (event.variant, event.check, *counts, event.identical, f"{event.difference:.2g}")
             self._screen.line(_ROW.format(*row))
             return
         engine = f"{event.model.engine.framework} {event.version}"
         samples = text.counted(len(event.shapes), "sample")
         self._screen.line(
-            f"{event.model} on {engine}, {event.signature.precision}, {samples}, seed {event.seed}"
+            f"{event.model} on {engine}, {event.interface.precision}, {samples}, seed {event.seed}"
         )
         for line in text.aligned(
             [
                 (model_input.name, model_input.dtype + spell(model_input.shape))
-                for model_input in event.signature.inputs
+                for model_input in event.interface.inputs
             ]
         ):
             self._screen.line(line)
         self._screen.line()
-        self._screen.line(_ROW.format("variant", "check", *STATUSES, "identical", "difference"), "bold")
+        self._screen.line(_ROW.format("variant", "check", *BEST_TO_WORST, "identical", "difference"), "bold")
 
     def _latencies(self, report: Examination) -> None:
         if report.timed is None or not report.latencies:
@@ -67,7 +67,7 @@ class ModelReport:
         ]
         self._screen.table(("variant", "threads", "median ms", "best ms"), rows, range(1, 4))
 
-    def _failure(self, report: Examination, failure: Failure) -> None:
+    def _failure(self, report: Examination, failure: ModelFailure) -> None:
         self._screen.line(f"\n{failure.severity}  {failure.variant}, {failure.check}: {failure.title}", "red")
         given = [word for path in failure.inputs for word in ("--input", str(path))]
         replay = shlex.join(["fuzzops", "model", str(report.model), *given, *self._flags])
@@ -76,22 +76,22 @@ class ModelReport:
 
     def summarise(self, report: Examination) -> None:
         self._latencies(report)
-        doubts = sum((tally.doubts for tally in report.tallies), Counter[str]())
-        notes = [f"{text.counted(count, 'run')} inconclusive: {reason}." for reason, count in doubts.items()]
+        reasons = sum((counts.inconclusive_reasons for counts in report.checks), Counter[str]())
+        notes = [f"{text.counted(count, 'run')} inconclusive: {reason}." for reason, count in reasons.items()]
         notes += [
             f"Left out {_shapes(report.shapes[sample])}, for which the plain model {error}"
             for sample, error in report.rejected.items()
         ]
         notes += [
-            f"{tally.variant} does not repeat bit for bit, though it stays within rounding."
-            for tally in report.tallies
-            if tally.check == "determinism" and tally.identical < tally.statuses["passed"]
+            f"{counts.variant} does not repeat bit for bit, though it stays within rounding."
+            for counts in report.checks
+            if counts.check == "determinism" and counts.identical < counts.statuses["passed"]
         ]
         if notes:
             self._screen.line("\n" + "\n".join(notes))
         for failure in report.failures:
             self._failure(report, failure)
-        runs = text.counted(sum(tally.statuses.total() for tally in report.tallies), "run")
+        runs = text.counted(sum(counts.statuses.total() for counts in report.checks), "run")
         failures = text.counted(len(report.failures), "failure")
         self._screen.line(f"\n{failures} in {runs}, {text.duration(report.seconds)}.", "bold")
 
@@ -102,7 +102,7 @@ def as_json(report: Examination) -> str:
         "model": str(report.model),
         "framework": report.model.engine.framework,
         "version": report.version,
-        "precision": report.signature.precision,
+        "precision": report.interface.precision,
         "seed": report.seed,
         "seconds": round(report.seconds, 2),
         "samples": [
@@ -111,14 +111,14 @@ def as_json(report: Examination) -> str:
         ],
         "checks": [
             {
-                "check": tally.check,
-                "variant": tally.variant,
-                **{status: tally.statuses[status] for status in STATUSES},
-                "identical": tally.identical,
-                "difference": tally.difference,
-                "doubts": dict(tally.doubts),
+                "check": counts.check,
+                "variant": counts.variant,
+                **{status: counts.statuses[status] for status in BEST_TO_WORST},
+                "identical": counts.identical,
+                "difference": counts.difference,
+                "doubts": dict(counts.inconclusive_reasons),
             }
-            for tally in report.tallies
+            for counts in report.checks
         ],
         "latency": [
             {
@@ -137,12 +137,12 @@ def as_json(report: Examination) -> str:
                 "severity": failure.severity,
                 "title": failure.title,
                 "level": failure.blame.level or None,
-                "pass": failure.blame.guilty or None,
+                "pass": failure.blame.culprit or None,
                 "cured": failure.blame.cured,
                 "inputs": list(map(str, failure.inputs)),
             }
             for failure in report.failures
         ],
-        "error": report.shortfall or None,
+        "error": report.nothing_checked or None,
     }
     return json.dumps(document, indent=2) + "\n"

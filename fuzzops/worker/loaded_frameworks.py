@@ -5,6 +5,7 @@ import warnings
 from dataclasses import dataclass
 from typing import Any
 
+from fuzzops.core.errors import FuzzopsError, described
 from fuzzops.core.user_files import UserFile
 from fuzzops.kernels import inspection
 from fuzzops.kernels.binding import Binding
@@ -24,6 +25,22 @@ class ServerInfo:
     threaded: bool
     contents: Contents | None
     has_started_cuda: bool
+
+
+@dataclass(frozen=True)
+class StartFailure:
+    """What it tells the driver if it cannot come up."""
+
+    text: str
+    missing_modules: tuple[str, ...] = ()
+
+    @staticmethod
+    def of(error: Exception) -> "StartFailure":
+        chain: list[BaseException] = [error]
+        while (cause := chain[-1].__cause__ or chain[-1].__context__) and cause not in chain:
+            chain.append(cause)
+        missing = (link.name for link in chain if isinstance(link, ModuleNotFoundError) and link.name)
+        return StartFailure(str(error) if isinstance(error, FuzzopsError) else described(error), (*missing,))
 
 
 def _source(fields: dict[str, Any]) -> UserFile:

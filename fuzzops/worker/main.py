@@ -31,7 +31,8 @@ from fuzzops.worker.run_case import CaseRun
 from fuzzops.worker.run_compiled import CompiledRun, with_source
 from fuzzops.worker.transfer import BatchedTransfer, Transfer
 
-_QUIET_SECONDS = 0.1
+_REPORT_SECONDS = 0.1
+"""A batch sends its outcomes at least this often, so that a long one does not look like a hang."""
 
 
 def _is_ours(error: Exception) -> bool:
@@ -126,7 +127,7 @@ def _quickly(framework: Framework, cases: Sequence[Case], channel: Channel, prog
     transfer = _transfer(framework, cases)
     # An invalid call may damage the results that are still on the device.
     valid = next((place for place, case in enumerate(cases) if is_invalid(case.probe)), 0)
-    outcomes, due = [], time.monotonic() + _QUIET_SECONDS
+    outcomes, due = [], time.monotonic() + _REPORT_SECONDS
     for place, case in enumerate(cases):
         outcomes.append(_gathered(transfer, case, place, progress))
         if place + 1 in (valid, len(cases)) or time.monotonic() > due:
@@ -140,7 +141,7 @@ def _quickly(framework: Framework, cases: Sequence[Case], channel: Channel, prog
             if framework.device != "cpu" or any(outcome.fault for outcome in outcomes):
                 _end_if_poisoned(framework, channel)
             channel.send(outcomes)
-            outcomes, due = [], time.monotonic() + _QUIET_SECONDS
+            outcomes, due = [], time.monotonic() + _REPORT_SECONDS
 
 
 def _run_script(text: str, path: str) -> tuple[str, Any]:

@@ -14,6 +14,7 @@ MEMORY_CAP = 4 << 30
 """Bytes that a worker may allocate beyond what its framework took to start."""
 
 _ROOMY_SHARE = 0.6
+"""Of the free memory. The rest is for the other jobs and their workers."""
 _PR_SET_PDEATHSIG = 1
 
 

@@ -19,8 +19,13 @@ from typing import Any
 from fuzzops.core.errors import FuzzopsError
 from fuzzops.worker import rlimits
 from fuzzops.worker.channel import Channel
-from fuzzops.worker.loaded_frameworks import LoadedFrameworks
+from fuzzops.worker.loaded_frameworks import LoadedFrameworks, StartFailure
 from fuzzops.worker.main import serve
+
+_BACKLOG = 128
+"""Every job may ask for a worker at the same moment."""
+_OWN_THREADS = 2
+"""The main one, and the one that watches the driver."""
 
 
 def _end_with_driver(driver: Channel, folder: Path) -> None:
@@ -31,9 +36,9 @@ def _end_with_driver(driver: Channel, folder: Path) -> None:
 
 
 def _has_other_threads() -> bool:
-    """Besides the main one and the one that watches the driver. Without /proc it may have."""
+    """Besides its own. Without /proc it may have."""
     tasks = Path("/proc/self/task")
-    return not tasks.is_dir() or len(list(tasks.iterdir())) > 2
+    return not tasks.is_dir() or len(list(tasks.iterdir())) > _OWN_THREADS
 
 
 def _become_worker(
@@ -70,12 +75,12 @@ def main(settings: dict[str, Any], command: list[str]) -> None:
     threading.Thread(target=_end_with_driver, args=(driver, folder), daemon=True).start()
     try:
         frameworks = LoadedFrameworks(settings, settings["warms_up"])
-    except FuzzopsError as error:
-        driver.send(str(error))
+    except (FuzzopsError, ModuleNotFoundError) as error:
+        driver.send(StartFailure.of(error))
         return
     listener = socket.socket(socket.AF_UNIX)
     listener.bind(str(folder / "socket"))
-    listener.listen(128)
+    listener.listen(_BACKLOG)
     woken, wake = socket.socketpair()
     wake.setblocking(False)
     signal.set_wakeup_fd(wake.fileno())

@@ -10,6 +10,7 @@ import numpy as np
 from fuzzops.adapters.program import Program
 from fuzzops.core.case import Case
 from fuzzops.core.errors import described
+from fuzzops.core.outcome import Fault
 from fuzzops.worker import rlimits
 from fuzzops.worker.channel import Channel
 from fuzzops.worker.framework import Framework
@@ -17,13 +18,16 @@ from fuzzops.worker.run_case import CaseRun
 from fuzzops.worker.run_compiled import CompiledRun
 from fuzzops.worker.transfer import Transfer
 
+# The first call may compile. Further ones go on until they take long enough to be measured.
 WARM_UP_CALLS, _WARM_UP_SECONDS = 2, 0.05
 # So few launches that they all fit into a GPU's queue.
 _QUEUED_CALLS = 16
+# The GPU is kept busy for twice as long as the calls took, but queueing them never takes more than this.
+_MOST_BUSY_SECONDS = 0.02
 
 
-class Lap(NamedTuple):
-    """Seconds for each call."""
+class Round(NamedTuple):
+    """A number of calls that were timed together, in seconds for each call."""
 
     wall: float
     device: float | None
@@ -71,36 +75,36 @@ class Timer:
         """The GPU is kept busy while the calls are queued, so that the events hold no wait for the host."""
         framework, adapter = self._framework, self._framework.adapter
         if adapter.occupy:
-            framework.evaluate(adapter.occupy, seconds=min(2 * wall * count, 0.02))
+            framework.evaluate(adapter.occupy, seconds=min(2 * wall * count, _MOST_BUSY_SECONDS))
         start = framework.evaluate(adapter.event or "None")
         host, results = self._queued(count)
         stop = framework.evaluate(adapter.event or "None")
         framework.wait(results)
         return start.elapsed_time(stop) / 1e3 / count if adapter.event else None, host / count
 
-    def lap(self, count: int) -> Lap:
+    def time_round(self, count: int) -> Round:
         gc.disable()
         try:
             wall = self._seconds(count)
             is_gpu = self._framework.device.startswith("cuda")
             device, host = self._on_gpu(min(count, _QUEUED_CALLS), wall) if is_gpu else (None, None)
-            return Lap(wall, device, host, _calibration())
+            return Round(wall, device, host, _calibration())
         finally:
             gc.enable()
 
 
 def serve(framework: Framework, channel: Channel) -> None:
-    """An error is answered with its text."""
+    """An error is answered with a `Fault`."""
     timer = None
     with rlimits.roomy():
         while True:
-            question = channel.receive()
+            request = channel.receive()
             try:
-                if timer and isinstance(question, int):
-                    channel.send(timer.lap(question))
+                if timer and isinstance(request, int):
+                    channel.send(timer.time_round(request))
                     continue
                 timer = None
-                timer = Timer(framework, *question)
+                timer = Timer(framework, *request)
                 channel.send(timer.warm_up())
             except Exception as error:
-                channel.send(described(error))
+                channel.send(Fault("exception", "forward", described(error)))

@@ -21,13 +21,13 @@ from fuzzops.core.case import (
     storage_size,
 )
 from fuzzops.core.dtypes import Array
-from fuzzops.worker import crossing
+from fuzzops.worker import bulk_copy
 from fuzzops.worker.framework import Framework
 
 MOST_ELEMENTS = 2**16
 """A larger tensor is worth a copy of its own, and should not be held twice."""
 # So many freed blocks of a size are overwritten, since a call may allocate others before its result.
-_JUNK_BLOCKS = 5
+_OVERWRITTEN_BLOCKS = 5
 # A pattern on the device is repeated so often whenever it is too short. Two steps serve most results.
 _GROWTH = 16
 
@@ -57,8 +57,8 @@ class Transfer:
 
     def overwrite_freed(self, size: int, value: float) -> None:
         """Leaves `value` where the next tensors of the size of so many float32 elements will be put."""
-        junk = self.framework.upload(Tensor("float32", np.full(size, value, "float32")))
-        self.framework.download([junk + junk for _ in range(_JUNK_BLOCKS - 1)][-1])
+        filler = self.framework.upload(Tensor("float32", np.full(size, value, "float32")))
+        self.framework.download([filler + filler for _ in range(_OVERWRITTEN_BLOCKS - 1)][-1])
 
     def ordered(self, held: Any) -> Tensor:
         """A tensor that has its values after `deliver`. Before `held` may be written to, call `secure`."""
@@ -112,25 +112,25 @@ class BatchedTransfer(Transfer):
     def __init__(self, framework: Framework, cases: Sequence[Case]) -> None:
         super().__init__(framework)
         self._adapter = framework.adapter
-        self._loose = defaultdict[str, list[Any]](list)
-        self._secured = defaultdict[str, list[Any]](list)
+        self._queued = defaultdict[str, list[Any]](list)
+        self._copied = defaultdict[str, list[Any]](list)
         self._awaited = defaultdict[str, list[Array]](list)
-        """By dtype, the arrays that are to get the values of `_secured` and then of `_loose`."""
+        """By dtype, the arrays that are to get the values of `_copied` and then of `_queued`."""
         self._actions: list[Callable[[], None]] = []
         self._repeated: dict[_Pattern, Any] = {}
-        cargo: dict[Tensor | _Pattern, Array] = dict(_patterns(cases, self._adapter.dtypes))
+        storages: dict[Tensor | _Pattern, Array] = dict(_patterns(cases, self._adapter.dtypes))
         for case in cases:
             for tensor in case.tensors.values():
                 if 0 < tensor.values.size <= MOST_ELEMENTS:
-                    cargo[tensor] = tensor.values.ravel() if tensor.strides is None else tensor.storage()
+                    storages[tensor] = tensor.values.ravel() if tensor.strides is None else tensor.storage()
         self._places: dict[Tensor | _Pattern, tuple[int, int]] = {}
         """Where each storage begins among those of its dtype, and its length."""
         parts, ends = defaultdict[str, list[Array]](list), defaultdict[str, int](int)
-        for key, storage in cargo.items():
+        for key, storage in storages.items():
             parts[key.dtype].append(storage)
             self._places[key] = ends[key.dtype], storage.size
             ends[key.dtype] += storage.size
-        self._flat = crossing.sent(framework, {dtype: np.concatenate(parts[dtype]) for dtype in parts})
+        self._flat = bulk_copy.upload(framework, {dtype: np.concatenate(parts[dtype]) for dtype in parts})
 
     def _piece(self, flat: Any, start: int, shape: Shape) -> Any:
         stop, strides = start + math.prod(shape), _dense_strides(shape)
@@ -147,7 +147,7 @@ class BatchedTransfer(Transfer):
             return self.framework.evaluate(self._adapter.full, shape=shape, value=value, dtype=dtype)
         return self.framework.upload(Tensor(dtype, dtypes.convert(np.full(shape, value), dtype)))
 
-    def _unloaded(self, key: Tensor | _Pattern, shape: Shape | None = None) -> Any:
+    def _on_device(self, key: Tensor | _Pattern, shape: Shape | None = None) -> Any:
         (flat, first), (start, size) = self._flat[key.dtype], self._places[key]
         return self._piece(flat, first + start, (size,) if shape is None else shape)
 
@@ -155,8 +155,8 @@ class BatchedTransfer(Transfer):
         if tensor not in self._places:
             return super().with_storage(tensor)
         if tensor.strides is None:
-            return (storage := self._unloaded(tensor, tensor.values.shape)), storage
-        return self.framework.viewed(storage := self._unloaded(tensor), tensor), storage
+            return (storage := self._on_device(tensor, tensor.values.shape)), storage
+        return self.framework.viewed(storage := self._on_device(tensor), tensor), storage
 
     def constant(self, tensor: Tensor) -> tuple[Any, Any]:
         if not (self._adapter.full and tensor.size):
@@ -176,7 +176,7 @@ class BatchedTransfer(Transfer):
             return super().upstream(case, shape, dtype, place)
         length = 2 * size - 1 if pattern.is_strided else size
         if (flat := self._repeated.get(pattern)) is None:
-            flat = self._unloaded(pattern)
+            flat = self._on_device(pattern)
         try:
             while flat.shape[0] < length:
                 flat = self._joined([flat] * _GROWTH)
@@ -192,7 +192,7 @@ class BatchedTransfer(Transfer):
         if not self._adapter.full:
             super().overwrite_freed(size, value)
             return
-        blocks = [self._full((size,), value, "float32") for _ in range(_JUNK_BLOCKS)]
+        blocks = [self._full((size,), value, "float32") for _ in range(_OVERWRITTEN_BLOCKS)]
         blocks.clear()
 
     def ordered(self, held: Any) -> Tensor:
@@ -203,16 +203,16 @@ class BatchedTransfer(Transfer):
             return super().ordered(held)
         values = np.empty(shape, dtypes.CARRIER[dtype])
         if size:
-            self._loose[dtype].append(held)
+            self._queued[dtype].append(held)
             self._awaited[dtype].append(values)
         return Tensor(dtype, values)
 
     def secure(self) -> None:
         # What cannot be joined is not this call's error. `deliver` meets it again.
         with suppress(Exception):
-            for dtype in list(self._loose):
-                self._secured[dtype].append(self._joined(self._loose[dtype]))
-                del self._loose[dtype]
+            for dtype in list(self._queued):
+                self._copied[dtype].append(self._joined(self._queued[dtype]))
+                del self._queued[dtype]
 
     def on_delivery(self, action: Callable[[], None]) -> None:
         self._actions.append(action)
@@ -220,8 +220,8 @@ class BatchedTransfer(Transfer):
     def deliver(self) -> None:
         """If it raises, all that was ordered is lost."""
         try:
-            held = {dtype: self._joined(self._secured[dtype] + self._loose[dtype]) for dtype in self._awaited}
-            for dtype, flat in crossing.fetched(self.framework, held).items():
+            held = {dtype: self._joined(self._copied[dtype] + self._queued[dtype]) for dtype in self._awaited}
+            for dtype, flat in bulk_copy.download(self.framework, held).items():
                 start = 0
                 for values in self._awaited[dtype]:
                     values.ravel()[:] = flat[start : start + values.size]
@@ -231,5 +231,5 @@ class BatchedTransfer(Transfer):
             for action in self._actions:
                 action()
         finally:
-            for orders in (self._loose, self._secured, self._awaited, self._actions):
+            for orders in (self._queued, self._copied, self._awaited, self._actions):
                 orders.clear()

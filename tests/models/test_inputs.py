@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from fuzzops.core.errors import UsageError
-from fuzzops.models import inputs, signature
+from fuzzops.models import inputs, interface
 from fuzzops.models.inputs import Hints
 
-TEXT = signature.read(
+TEXT = interface.read(
     inputs=[("ids", "int64", ["batch", "length"]), ("attention_mask", "int64", ["batch", "length"])],
     nodes=[("Cast", ["ids"], ["narrow"]), ("Reshape", ["narrow", "shape"], ["flat"])],
     tables=[("flat", 50), ("ids", 90)],

@@ -111,8 +111,8 @@ def test_with_large_cases_one_job_on_each_gpu_has_half_of_its_memory(live_target
     cuda = replace(
         cpu, target=replace(cpu.target, device="cuda"), gpus=(Gpu("0", "A", "d", 0), Gpu("1", "B", "d", 0))
     )
-    seated = [cuda.seated(job, 6, True) for job in range(6)]
-    assert [(live_target.hardware[0], live_target.share) for live_target in seated] == [
+    of_jobs = [cuda.for_job(job, 6, True) for job in range(6)]
+    assert [(live_target.hardware[0], live_target.share) for live_target in of_jobs] == [
         ("A", 0.4),
         ("B", 0.4),
         *[("A", 0.2), ("B", 0.2)] * 2,
@@ -238,7 +238,7 @@ def test_a_real_gpu_gives_a_batch_what_it_gives_each_case(live_target, name):
         for probed in with_probes(cases, CHECKS[:-1], [started.adapter], rng)
         if not started.adapter.gap(probed)
     ]
-    with closing(Executor([started.seated(0, 4, False)], CHECKS)) as executor:
+    with closing(Executor([started.for_job(0, 4, False)], CHECKS)) as executor:
         together = [result.verdict.status for result in executor.examine_all({started.target: cases})]
         assert together == [executor.examine(case, started.target).verdict.status for case in cases]
     assert "passed" in together and "unknown" not in started.hardware

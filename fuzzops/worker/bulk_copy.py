@@ -19,7 +19,7 @@ def _widest_first(vectors: Mapping[str, Any]) -> list[str]:
     return sorted(vectors, key=dtypes.itemsize, reverse=True)
 
 
-def sent(framework: Framework, vectors: Mapping[str, Array]) -> dict[str, tuple[Any, int]]:
+def upload(framework: Framework, vectors: Mapping[str, Array]) -> dict[str, tuple[Any, int]]:
     """For each dtype a vector on the device, which begins with its storage, and where the values begin."""
     reinterpreted = framework.adapter.reinterpreted
     if not (reinterpreted and vectors):
@@ -36,7 +36,7 @@ def sent(framework: Framework, vectors: Mapping[str, Array]) -> dict[str, tuple[
     }
 
 
-def fetched(framework: Framework, vectors: Mapping[str, Any]) -> dict[str, Array]:
+def download(framework: Framework, vectors: Mapping[str, Any]) -> dict[str, Array]:
     adapter = framework.adapter
     if not adapter.reinterpreted or len(vectors) < 2:
         return {dtype: framework.download(held).values for dtype, held in vectors.items()}

@@ -45,7 +45,8 @@ def read(
     """`nodes` are in order, each with its op, inputs and outputs. `tables` pairs an index with its rows."""
     limits = defaultdict[str, list[int]](list)
     for index, rows in tables:
-        limits[index] += [rows] * (rows > 0)
+        if rows > 0:
+            limits[index].append(rows)
     for op, operands, results in reversed(nodes):
         if operands and _KEEPS_VALUES.fullmatch(op):
             limits[operands[0]] += {rows for result in results for rows in limits[result]}
