@@ -28,6 +28,7 @@ from fuzzops.execute.executor import Executor
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.execute.server_pool import ServerPool
 from fuzzops.generate.eager import EagerSource
+from fuzzops.generate.source import Allowance, Cost
 from kernels.bugs import BUGS
 from trials import TORCH, cpu_seconds, replaced
 
@@ -68,17 +69,20 @@ def search(
     seconds: float = 0,
 ) -> dict[str, int]:
     """For each bug that is found, the cases until then. With CPU `seconds`, ops are charged their time."""
-    settings = Settings(tuple(ops or catalogue.ops()), seed, Path(), max_cases=cases, guided=guided)
+    settings = Settings(
+        tuple(ops or catalogue.ops()), seed, Path(), max_cases=None if seconds else cases, guided=guided
+    )
     eager_source, found, count = EagerSource(settings, np.random.default_rng(seed), {}), dict[str, int](), 0
     eager_source.add(live_target)
     with closing(Executor([live_target], CHECKS)) as executor:
         is_over, last = _timer(seconds), time.monotonic()
         while count < cases and not is_over():
-            batch = eager_source.batch(op := eager_source.next_op(), [live_target])
-            results = executor.examine_all(batch.by_target(lambda *_: True), patience=0.25)
-            novelty = eager_source.record(batch, results)
-            cost, last = time.monotonic() - last if seconds else len(results) + 1, time.monotonic()
-            eager_source.schedule.charge(op, cost, novelty * guided, not results)
+            batch = eager_source.next_batch(allowance := Allowance(cases - count, seconds))
+            eager_source.fill(batch, allowance)
+            op, runs = batch.op, [case for case, _ in batch.runs]
+            results = executor.examine_all({live_target.target: runs}, timeout_scale=0.25)
+            eager_source.record(batch, results, Cost(time.monotonic() - last, {}))
+            last = time.monotonic()
             for result in results[: cases - count]:
                 count += 1
                 is_news = op in bugs and bugs[op] not in found and result.verdict.failure

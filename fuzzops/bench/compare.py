@@ -11,23 +11,26 @@ from fuzzops.bench.timing import Runner, Timing, TimingBudget, Untimed, is_slowe
 from fuzzops.checks import variants
 from fuzzops.checks.registry import check_of
 from fuzzops.core import dtypes, probes
-from fuzzops.core.case import MAX_ELEMENTS, Case
+from fuzzops.core.case import Case
 from fuzzops.core.op import Invalid
 from fuzzops.execute import differences
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.generate import workload_cases
+from fuzzops.generate.call_check import Attempt, CallCheck, disabled_on
 from fuzzops.reference.expectation import is_valid, is_well_typed
 from fuzzops.shrink.shapes import all_cut
 from fuzzops.worker import rlimits
 from fuzzops.workloads import values
 from fuzzops.workloads.plan import Plan
-from fuzzops.workloads.reading import Ban, Entry, banned
+from fuzzops.workloads.reading import Ban, Entry
 
-# A slowdown must show in so many processes, since one may have drawn a bad layout of its memory.
-_CONFIRMATIONS, _ATTEMPTS = 3, 6
-_OVERHEAD_PACE = TimingBudget(0.03)
-_TINY = 64
+# A slowdown must show in so many processes of at most so many, since one may have a bad layout of its memory.
+_CONFIRMATIONS, _MOST_PROCESSES = 3, 6
+# A call with no work in it takes microseconds, so this is time for thousands.
+_OVERHEAD_BUDGET = TimingBudget(0.03)
+# Computing so many elements takes far less time than making the call.
+_TINY_ELEMENTS = 64
 # An input is held here and in each worker, beside a result and a gradient.
 _COPIES = 5
 TIMED = ("passed", "inexact", "inconclusive")
@@ -88,7 +91,7 @@ def _plain(case: Case, backward: bool) -> Case:
 
 def _tiny(case: Case) -> Case | None:
     """The same call with next to nothing to compute."""
-    if case.tensors and case.elements <= _TINY:
+    if case.tensors and case.elements <= _TINY_ELEMENTS:
         return case
     return next(
         (candidate for candidate in all_cut(case) if is_well_typed(candidate) and is_valid(candidate)), None
@@ -104,23 +107,11 @@ class Benchmark:
             [replace(live_target, is_baseline=False) for live_target in live_targets], ("forward", "gradient")
         )
 
-    def _cases(self, subject: Subject, backward: bool, style: int) -> tuple[Case, str]:
-        """The case to check, and a notice if that is smaller than the call."""
-        if isinstance(plan := subject.call, Case):
-            return _plain(plan, backward), ""
-        fit = workload_cases.fit(
-            plan, MAX_ELEMENTS, self._executor, np.random.default_rng(style), backward, style
-        )
-        return _plain(fit.case, backward), "" if fit.plan is plan else str(fit.plan)
-
-    def _checked(self, row: Row, case: Case) -> Row:
+    def _checked(self, row: Row, attempt: Attempt) -> Row:
         entry, target = row.subject.entry, row.live_target.target
-        if reason := entry and banned(self._rules.bans, entry, target):
-            return replace(row, status="disabled", note=reason)
-        own, gap = workload_cases.suited(case, row.live_target)
-        if gap:
-            return replace(row, status="unsupported", note=gap)
-        (result, *_) = self._executor.examine_all({target: [own]})
+        if target in attempt.gaps:
+            return replace(row, status="unsupported", note=attempt.gaps[target])
+        (result, *_) = self._executor.examine_all({target: [attempt.runs[target]]})
         result = differences.with_tolerance(result.base_result or result, entry and entry.atol)
         status, note = str(result.verdict.status), result.verdict.reason
         if failure := result.verdict.failure:
@@ -134,22 +125,27 @@ class Benchmark:
             row, status=status, note=note, outputs=len(result.outcome.outputs), difference=difference
         )
 
-    def _all_checked(self, rows: list[Row], subject: Subject, backward: bool) -> tuple[list[Row], Case, str]:
-        """Where no bound decides, other values are tried."""
-        first: tuple[Case, str] | None = None
-        for style in range(values.STYLES if isinstance(subject.call, Plan) else 1):
+    def _all_checked(self, rows: list[Row], subject: Subject, backward: bool) -> tuple[list[Row], Attempt]:
+        """Returns the first attempt too, whose values are the ones to time."""
+        live_targets = [row.live_target for row in rows]
+        disabled = disabled_on(self._rules.bans, subject.entry, live_targets)
+        rows = [
+            replace(row, status="disabled", note=reason)
+            if (reason := disabled.get(row.live_target.target))
+            else row
+            for row in rows
+        ]
+        check, attempts = CallCheck(subject.call, live_targets, self._executor, backward), list[Attempt]()
+        while not check.is_over:
             with self._executor.remembering():
-                case, scaled = self._cases(subject, backward, style)
-                if probes.is_invalid(case.probe):
-                    raise Invalid(self._executor.expected(case, {}).broken)
-                first = first or (case, scaled)
-                if backward and not case.upstream:
-                    return [], *first
-                rows = [self._checked(row, case) if row.status == "inconclusive" else row for row in rows]
-            if all(row.status != "inconclusive" for row in rows):
-                break
-        assert first
-        return rows, *first
+                attempts.append(attempt := check.next_attempt(lambda case: _plain(case, backward)))
+                if attempt.case.probe.startswith(probes.INVALID):
+                    raise Invalid(self._executor.expected(attempt.case, {}).broken)
+                if backward and not attempt.case.upstream:
+                    return [], attempts[0]
+                rows = [self._checked(row, attempt) if row.status == "inconclusive" else row for row in rows]
+            check.retry_on({row.live_target.target for row in rows if row.status == "inconclusive"})
+        return rows, attempts[0]
 
     def _in_full(self, plan: Plan, checked: Case) -> Case | None:
         """A call past the reference's limit. A program cannot be written for it without the reference."""
@@ -160,16 +156,17 @@ class Benchmark:
         tracked = workload_cases.differentiable(plan.op) if checked.upstream else ()
         return _plain(values.filled(plan, np.random.default_rng(0), tracked), bool(tracked))
 
-    def _standard(self, row: Row, rows: Sequence[Row]) -> Timing | None:
+    def _compared_with(self, row: Row, rows: Sequence[Row]) -> Timing | None:
         if self._rules.saved is not None:
             return self._rules.saved.get(row.key)
         return rows[0].timing
 
-    def _is_held(self, row: Row, rows: Sequence[Row]) -> bool:
+    def _may_regress(self, row: Row, rows: Sequence[Row]) -> bool:
+        """Only against a saved timing or a baseline. That another target is faster is no slowdown."""
         return self._rules.saved is not None or (rows[0].live_target.is_baseline and row is not rows[0])
 
     def _compared(self, row: Row, rows: Sequence[Row]) -> Row:
-        if not (row.timing and (old := self._standard(row, rows))):
+        if not (row.timing and (old := self._compared_with(row, rows))):
             return row
         is_saved = self._rules.saved is not None
         slower = is_slower(row.timing, old, self._rules.tolerance, is_saved)
@@ -179,11 +176,11 @@ class Benchmark:
         self, rows: list[Row], runners: Sequence[Runner], case: Case, timing_budget: TimingBudget
     ) -> list[Row]:
         places = [place for place, row in enumerate(rows) if row.status in TIMED]
-        entrants = [
+        calls = [
             (runners[place], workload_cases.suited(case, rows[place].live_target)[0]) for place in places
         ]
         rows = list(rows)
-        for place, timing in zip(places, timed(entrants, timing_budget), strict=True):
+        for place, timing in zip(places, timed(calls, timing_budget), strict=True):
             if isinstance(timing, Untimed):
                 rows[place] = replace(rows[place], status="not timed", note=str(timing), timing=None)
             else:
@@ -193,21 +190,24 @@ class Benchmark:
     def _confirmed(
         self, rows: list[Row], runners: Sequence[Runner], case: Case, timing_budget: TimingBudget
     ) -> list[Row]:
-        """A timing within the tolerance acquits. One past it that is too noisy to tell is not counted."""
+        """One timing within the tolerance clears a row. One past it, but too noisy, is not counted."""
         counts, suspects = Counter[int](), set(range(len(rows)))
-        for _ in range(_ATTEMPTS):
+        for _ in range(_MOST_PROCESSES):
             rows = self._timed(rows, runners, case, timing_budget)
             counts.update(place for place, row in enumerate(rows) if row.is_slower)
             limit = 1 + self._rules.tolerance
             suspects &= {
-                n for n, row in enumerate(rows) if self._is_held(row, rows) and (row.ratio or 0) > limit
+                place
+                for place, row in enumerate(rows)
+                if self._may_regress(row, rows) and (row.ratio or 0) > limit
             }
             if all(counts[place] >= _CONFIRMATIONS for place in suspects):
                 break
             for runner in runners:
                 runner.close()
         return [
-            replace(e, is_slower=n in suspects and counts[n] >= _CONFIRMATIONS) for n, e in enumerate(rows)
+            replace(row, is_slower=place in suspects and counts[place] >= _CONFIRMATIONS)
+            for place, row in enumerate(rows)
         ]
 
     def _with_overhead(self, row: Row, runner: Runner, tiny: Case | None) -> Row:
@@ -215,18 +215,19 @@ class Benchmark:
         if not (row.timing and tiny) or row.timing.host is not None:
             return row
         own, gap = workload_cases.suited(tiny, row.live_target)
-        (small,) = [None] if gap else timed([(runner, own)], _OVERHEAD_PACE)
+        (small,) = [None] if gap else timed([(runner, own)], _OVERHEAD_BUDGET)
         host = min(small.median, row.timing.median) if isinstance(small, Timing) else None
         return replace(row, timing=row.timing._replace(host=host))
 
     def _rows(self, subject: Subject, runners: Sequence[Runner], backward: bool) -> list[Row]:
         rows = [Row(subject, runner.live_target, backward, "inconclusive") for runner in runners]
         try:
-            rows, checked, scaled = self._all_checked(rows, subject, backward)
+            rows, first = self._all_checked(rows, subject, backward)
         except (Invalid, MemoryError) as error:
             return [replace(row, status="not valid", note=str(error)) for row in rows if not backward]
         if not any(row.status in TIMED for row in rows):
             return rows
+        checked, scaled = first.case, first.scaled
         case, timing_budget = checked, self._rules.timing_budget
         if scaled and isinstance(subject.call, Plan):
             case = self._in_full(subject.call, checked) or checked

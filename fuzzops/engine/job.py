@@ -42,10 +42,21 @@ from fuzzops.replay import recall
 from fuzzops.triage.triage import Triage
 from fuzzops.worker.channel import Channel
 
-# Seconds past the deadline until shrinking stops, and until waiting for a worker does.
-_SHRINKING_GRACE, LAST_GRACE = 1.5, 3.0
-# Of the budget: until when findings are replayed, and unexamined entries come before any new case.
+# Seconds past the deadline until shrinking stops, so that a small finding is finished. No new failure is
+# taken up in the second half of that time.
+_SHRINKING_GRACE = 1.5
+_TRIAGE_GRACE = _SHRINKING_GRACE / 2
+LAST_GRACE = 3.0
+"""Seconds past the deadline until waiting for a worker stops, which leaves time to write a reproducer."""
+# Of the budget: until when findings are replayed, and unexamined entries come before any new case. A large
+# corpus must leave time for the search.
 _REPLAY_SHARE, _RESUMING_SHARE = 0.25, 0.6
+# Of the run. A compiler that happens to be at work at the end is no hang, unless it has been for so long.
+_MOST_COMPILING_SHARE = 0.5
+# Errors are told apart by so much of their message. What follows tends to have a case's own numbers.
+_ERROR_PREFIX = 40
+# How soon a job that waits for a target sees that its time is up.
+_POLL_SECONDS = 0.1
 
 
 class PriorState(NamedTuple):
@@ -94,7 +105,7 @@ class Job:
         )
         for finding in config.prior.findings:
             self._search.learn(finding, False)
-        self._timed = self._settings.max_cases is None
+        self._timed = self._settings.is_timed
         self._seconds = dict.fromkeys(ACTIVITIES, 0.0)
         self._complete = False
 
@@ -109,7 +120,7 @@ class Job:
             self._driver.send(Notice(text, topic))
 
     def _tell_error(self, op: str, error: Exception) -> None:
-        if (key := (op, type(error), str(error)[:40])) not in self._told:
+        if (key := (op, type(error), str(error)[:_ERROR_PREFIX])) not in self._told:
             self._told.add(key)
             self._driver.send(InternalError.of(op, error))
 
@@ -226,12 +237,12 @@ class Job:
         """With nothing to fuzz, wait for the targets that are still starting."""
         while not self.messages.empty() or not (self._search.has_work or self._complete or self._past()):
             with suppress(queue.Empty):
-                messages = self.messages.get(timeout=0.1)
-                if isinstance(messages, Finding):
-                    self._triage.learn(messages)
-                    self._search.learn(messages, False)
-                elif isinstance(messages, LiveTarget):
-                    self._join(messages)
+                message = self.messages.get(timeout=_POLL_SECONDS)
+                if isinstance(message, Finding):
+                    self._triage.learn(message)
+                    self._search.learn(message, False)
+                elif isinstance(message, LiveTarget):
+                    self._join(message)
                 else:
                     self._complete = True
 
@@ -261,7 +272,7 @@ class Job:
         with suppress(Interrupted):
             for live_target in self._config.live_targets:
                 self._join(live_target)
-            while not self._past(_SHRINKING_GRACE / 2):
+            while not self._past(_TRIAGE_GRACE):
                 trimmer.trim_if_due()
                 self._read_messages()
                 if self._triage_is_due():
@@ -272,12 +283,11 @@ class Job:
                     break
         with self._timing("triage"), self._guarded():
             while not self.messages.empty():
-                if isinstance(messages := self.messages.get(), Finding):
-                    self._triage.learn(messages)
+                if isinstance(message := self.messages.get(), Finding):
+                    self._triage.learn(message)
             self._triage.abandon()
         for target, target_workers in self._executor.workers.items():
-            # A compiler that happens to be at work is no hang, unless it has taken most of the run.
-            if target_workers.compiling_seconds > (time.monotonic() - self._start) / 2:
+            if target_workers.compiling_seconds > _MOST_COMPILING_SHARE * (time.monotonic() - self._start):
                 self._driver.send(
                     Aborted(f"{target} was compiling for most of the run. Give it a larger budget")
                 )

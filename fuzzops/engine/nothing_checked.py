@@ -34,7 +34,7 @@ def _has_checked(summary: Summary, settings: Settings, target: Target | None) ->
 
 def _of_kernel(summary: Summary, settings: Settings, target: Target) -> str:
     findings = [
-        finding.finding for finding in summary.findings.values() if finding.target.kind == target.kind
+        reported.finding for reported in summary.findings.values() if reported.target.kind == target.kind
     ]
     if any(finding.state != "accepted" for finding in findings):
         return ""

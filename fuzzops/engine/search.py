@@ -1,18 +1,15 @@
-"""A job's search: chooses the next batch of new cases, runs it, and hands its failures to triage."""
+"""A job's search: runs the next batch of the source whose turn it is, and hands its failures to triage."""
 
-import gc
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 
 import numpy as np
 
 from fuzzops.checks.result import Result
-from fuzzops.checks.verdict import DECIDED
 from fuzzops.core.case import Case
-from fuzzops.core.finding import GRAPHS, Finding
-from fuzzops.core.probes import HUGE
+from fuzzops.core.finding import Finding
 from fuzzops.core.target import Target
 from fuzzops.engine.settings import MOST_NODES, Settings
 from fuzzops.engine.stats import Tally
@@ -21,22 +18,26 @@ from fuzzops.execute.live_target import LiveTarget
 from fuzzops.generate.compiled_shapes import CompiledShapesSource, has_own_batches
 from fuzzops.generate.coverage import Records
 from fuzzops.generate.crash_throttle import CrashThrottle
-from fuzzops.generate.eager import Batch, EagerSource
-from fuzzops.generate.large import MILLIONS
+from fuzzops.generate.eager import EagerSource
+from fuzzops.generate.large import LargeSource, SizeShares
 from fuzzops.generate.pacing import Shares
 from fuzzops.generate.programs import ProgramSource
+from fuzzops.generate.source import Allowance, Batch, Cost, Recurrence, Source
 from fuzzops.generate.workload import WorkloadSource
-from fuzzops.generate.workload_mutants import Mutator
-from fuzzops.triage.buckets import USUAL_WAIT
+from fuzzops.generate.workload_mutants import MutantSource
+from fuzzops.triage.buckets import LONGEST_WAIT, USUAL_WAIT
 from fuzzops.triage.triage import Triage
 
-# Of the time for eager cases of the usual size.
-_LARGE_SHARE = 0.5
-_LARGE_TURNS = 8
-_IDLE_BATCHES = 50
-_FEW_OPS = 32
-# For the targets with batches of their own. No job has this number.
+# Seeds the targets with batches of their own. No job has this number.
 _OWN_STREAM = 2**31
+# For how many batches one counts, as failures wait for others like them: for those that were waiting before
+# it ran, and then for all. There is no use in waiting for batches that are far off.
+_WAITED = {
+    Recurrence.SOON: (1, 0),
+    Recurrence.RARELY: (1, USUAL_WAIT),
+    Recurrence.SLOWLY: (0, USUAL_WAIT),
+    Recurrence.NEVER: (0, LONGEST_WAIT),
+}
 
 
 class Search:
@@ -54,26 +55,28 @@ class Search:
         """Within `guarded`, which takes an op, an error costs only the block."""
         self._settings, self._rng, self._executor, self._triage = settings, rng, executor, triage
         self._guarded, self._send = guarded, send
+        self.cases_left = settings.max_cases or sys.maxsize
         self._throttle = CrashThrottle(rng)
+        self._sources = Shares[Source]()
         self._eager_source = EagerSource(settings, rng, records)
         own_rng = np.random.default_rng([settings.seed, *settings.stream, _OWN_STREAM])
         self._compiled_shapes = CompiledShapesSource(settings, own_rng, records)
-        self._sources = Shares[EagerSource | ProgramSource]()
-        self._prepared: dict[EagerSource, Batch] = {}
-        """The batches that were made while the last ones ran."""
-        self._subjects: list[LiveTarget] = []
-        """Those that a workload runs on."""
-        self._workload_source, self._mutator = workload_source, Mutator(settings, executor)
-        self._timed = settings.max_cases is None
-        self.cases_left = settings.max_cases or sys.maxsize
-        self._room = 0
-        self._by_size = dict.fromkeys(("", MILLIONS, HUGE), 0.0)
-        """What the eager cases of each size have cost."""
+        sizes = SizeShares(settings)
+        self._with_large = {
+            source: LargeSource(source, sizes, settings, rng)
+            for source in (self._eager_source, self._compiled_shapes)
+        }
+        self._workload_source, self._mutant_source = workload_source, MutantSource(settings, executor)
 
     def add(self, live_target: LiveTarget) -> None:
+        """Give a target to the sources that suit it."""
         settings = self._settings
         if settings.has_workload:
-            self._subjects.append(live_target)
+            self._workload_source.live_targets.append(live_target)
+            self._mutant_source.live_targets.append(live_target)
+            for rank, source in enumerate((self._workload_source, self._mutant_source)):
+                if source.has_work:
+                    self._sources.add(source, rank)
             return
         nodes = settings.nodes or range(1, MOST_NODES + 1 if live_target.transforms else 2)
         if live_target.transforms and nodes.start == 1:
@@ -82,12 +85,10 @@ class Search:
             graphs = range(max(nodes.start, 2), nodes.stop)
             self._sources.add(ProgramSource(live_target, settings, self._rng.spawn(1)[0], graphs))
         if not live_target.transforms and nodes.start == 1:
-            eager_source = (
-                self._compiled_shapes if has_own_batches(live_target, settings) else self._eager_source
-            )
-            eager_source.add(live_target)
-            if eager_source.schedule:
-                self._sources.add(eager_source)
+            eager = self._compiled_shapes if has_own_batches(live_target, settings) else self._eager_source
+            eager.add(live_target)
+            if eager.has_work:
+                self._sources.add(self._with_large[eager] if settings.large else eager)
 
     def learn(self, finding: Finding, is_new: bool) -> None:
         self._eager_source.learn(finding, is_new)
@@ -98,57 +99,82 @@ class Search:
 
     @property
     def has_work(self) -> bool:
-        return bool(self._workload_source or self._mutator) if self._subjects else bool(self._sources)
+        return bool(self._sources)
 
     @property
     def has_reached_all(self) -> bool:
-        return self._workload_source.has_reached_all and all(
-            source.first_pass.is_over for source in self._sources
-        )
+        return all(source.has_reached_all for source in self._sources)
 
     @property
     def has_slow_compiler(self) -> bool:
-        return any(
-            isinstance(source, ProgramSource) and source.live_target.is_slow for source in self._sources
-        )
+        return any(source.has_slow_compiler for source in self._sources)
 
     def step(self, tally: Tally, has_room: bool, seconds_left: float) -> None:
         """One batch. `has_room` is for cases of over 2^31 elements, and `seconds_left` for a workload's."""
-        if self._subjects:
-            self._run_workload(tally, seconds_left) if self._workload_source else self._mutate(tally)
-            return
-        source, began = self._sources.next(), time.monotonic()
-        in_first_pass = self._timed and not source.first_pass.is_over
+        source, began, is_timed = self._sources.next(), time.monotonic(), self._settings.is_timed
+        in_first_pass = is_timed and not source.has_reached_all
         # A new interpreter takes seconds, in which many other ops could be reached.
-        self._executor.cuts_short = in_first_pass
+        self._executor.cuts_short = in_first_pass and not source.runs_every_case
         try:
-            if isinstance(source, ProgramSource):
-                self._run_program_source(source, tally)
-                targets, is_spent = 1, source.idle >= _IDLE_BATCHES
-            else:
-                self._run_eager(source, tally, has_room)
-                targets, is_spent = source.targets, not source.schedule
+            allowance = Allowance(self.cases_left, seconds_left, has_room, self.has_reached_all)
+            self._run_batch(source, allowance, tally)
         finally:
             self._executor.cuts_short = False
-        self._sources.charge(source, time.monotonic() - began if self._timed else 1, targets, in_first_pass)
-        if is_spent:
+        self._sources.charge(
+            source, time.monotonic() - began if is_timed else 1, source.targets, in_first_pass
+        )
+        if not source.has_work:
             self._sources.remove(source)
 
-    def _begin(self, op: str = "") -> None:
-        self._throttle.begin(self._triage.known(op))
-        self._room = self.cases_left
+    def _run_batch(self, source: Source, allowance: Allowance, tally: Tally) -> None:
+        """Make, admit, run and count a batch, offer its failures to triage, and tell the source."""
+        batch, results = source.next_batch(allowance), list[Result]()
+        name, began = batch.op or batch.name, time.monotonic() - (batch.seconds or 0.0)
 
-    def _admits(self, case: Case, target: Target) -> bool:
-        """Most of the cases that are known to kill a worker are held back."""
-        admitted = self._room > 0 and self._throttle.admits(case, target)
-        self._room -= admitted
+        def fill_next() -> None:
+            nonlocal began
+            if sum(map(len, admitted.values())) < self.cases_left and (
+                following := source.batch_after(batch)
+            ):
+                with self._guarded(following.op or following.name):
+                    _fill(source, following, allowance)
+                began += following.seconds or 0.0
+
+        with self._guarded(name):
+            with source.around_batch():
+                if batch.seconds is None:
+                    _fill(source, batch, allowance)
+                admitted = self._admitted(source, batch, tally)
+                results = source.review(batch, self._executor.examine_all(admitted, meanwhile=fill_next))
+            self._count(batch, results, tally)
+        waits = {
+            live_target.target: self._executor.waits.pop(live_target.target, 0.0)
+            for live_target in batch.live_targets
+        }
+        with self._guarded(name):
+            source.record(batch, results, Cost(time.monotonic() - began, waits))
+
+    def _admitted(self, source: Source, batch: Batch, tally: Tally) -> dict[Target, list[Case]]:
+        """Most of the cases that are known to kill a worker are held back, by the latest findings."""
+        for left_out in batch.left_out:
+            tally.leave_out(left_out.target, left_out.case, left_out.reason)
+        self._throttle.begin(self._triage.known(batch.op))
+        admitted: dict[Target, list[Case]] = {live_target.target: [] for live_target in batch.live_targets}
+        room = self.cases_left
+        for case, target in batch.runs:
+            if source.runs_every_case or (room > 0 and self._throttle.admits(case, target)):
+                admitted[target].append(case)
+                room -= 1
         return admitted
 
-    def _count(self, results: list[Result], tally: Tally) -> None:
+    def _count(self, batch: Batch, results: list[Result], tally: Tally) -> None:
         """The driver knows of the failures before anything else can go wrong."""
+        waited_before, waited_after = _WAITED[batch.recurrence]
+        self._triage.age(batch.op, waited_before)
         self.cases_left = max(self.cases_left - len(results), 0)
-        tally.record_all(results)
-        tally.measure(result.case for result in results if self._settings.measured)
+        tally.record_batch(batch, results)
+        if self._settings.measured:
+            tally.measure(result.case for result in results)
         self._triage.offer(results)
         if tally.count(None, "failed"):
             self._send(tally)
@@ -157,109 +183,12 @@ class Search:
         self._triage.check_recognised()
         if results:
             self._triage.replace_damaged_workers(results[0].case.op)
+        self._triage.age(batch.op, waited_after)
 
-    def _size(self, has_room: bool) -> str:
-        """Of the next eager batch. The large sizes wait until every op has been reached."""
-        if not (self._settings.large and self.has_reached_all):
-            return ""
-        sizes = [MILLIONS, HUGE] if has_room and "variants" in self._settings.checks else [MILLIONS]
-        is_due = sum(self._by_size[size] for size in sizes) < _LARGE_SHARE * self._by_size[""]
-        return min(sizes, key=self._by_size.__getitem__) if is_due else ""
 
-    def _made(self, eager_source: EagerSource, op: str, size: str = "") -> Batch:
-        """After an error it has no cases, but is still the op's turn."""
-        batch, began = Batch(op, eager_source.live_targets(op)), time.monotonic()
-        with self._guarded(op):
-            batch = eager_source.batch(op, batch.live_targets, size)
+def _fill(source: Source, batch: Batch, allowance: Allowance) -> None:
+    began = time.monotonic()
+    try:
+        source.fill(batch, allowance)
+    finally:
         batch.seconds = time.monotonic() - began
-        return batch
-
-    def _admitted(self, batch: Batch, tally: Tally) -> dict[Target, list[Case]]:
-        """Asked only when the batch is to run, so that the latest findings count."""
-        self._begin(batch.op)
-        for target, case, reason in batch.left_out:
-            tally.leave_out(target, case, reason)
-        return batch.by_target(self._admits)
-
-    def _run_eager(self, eager_source: EagerSource, tally: Tally, has_room: bool) -> None:
-        if size := self._size(has_room):
-            batch = self._made(eager_source, eager_source.schedule.any(self._rng), size)
-        elif eager_source in self._prepared:
-            batch = self._prepared.pop(eager_source)
-        else:
-            batch = self._made(eager_source, eager_source.next_op())
-        op, results, began, for_next = batch.op, list[Result](), time.monotonic(), 0.0
-
-        def prepare() -> None:
-            nonlocal for_next
-            if self._room and not size:
-                self._prepared[eager_source] = self._made(eager_source, eager_source.next_op(running=op))
-                for_next = self._prepared[eager_source].seconds
-
-        with self._guarded(op):
-            results = self._executor.examine_all(self._admitted(batch, tally), meanwhile=prepare)
-            self._triage.age(op, 1)
-            self._count(results, tally)
-            if size:
-                gc.collect()
-                tally.sizes.update((target, size) for target in _judged_at(size, results))
-            if eager_source.ops > _FEW_OPS or size:
-                # The op's next batches are too far off to wait for.
-                self._triage.age(op, USUAL_WAIT)
-        novelty = 0.0
-        with self._guarded(op):
-            novelty = eager_source.record(batch, results)
-        seconds = batch.seconds + time.monotonic() - began - for_next
-        self._by_size[size] += seconds if self._timed else _LARGE_TURNS if size else 1
-        if self._timed:
-            waits = {
-                live_target.target: self._executor.waits.pop(live_target.target, 0.0)
-                for live_target in batch.live_targets
-            }
-            eager_source.schedule.charge_targets(op, seconds, waits)
-        if not size:
-            # A try on one target says nothing of the others, which would lose the op too.
-            is_idle = not (results or eager_source.first_pass.missing(op))
-            eager_source.schedule.charge(op, seconds if self._timed else len(results) + 1, novelty, is_idle)
-
-    def _run_program_source(self, program_source: ProgramSource, tally: Tally) -> None:
-        target, results = program_source.live_target.target, list[Result]()
-        with self._guarded(GRAPHS if program_source.has_graphs else "programs"):
-            self._begin()
-            structures: dict[Case, int] = {}
-            for number, cases in enumerate(program_source.batch(self.cases_left)):
-                for case in cases:
-                    if reason := program_source.live_target.adapter.gap(case):
-                        tally.leave_out(target, case, reason)
-                    elif self._admits(case, target):
-                        structures[case] = number
-            results = self._executor.examine_all({target: list(structures)})
-            self._count(results, tally)
-            judged = (
-                result for result in results if result.verdict.status in DECIDED and result.case in structures
-            )
-            for result in {structures[result.case]: result for result in judged}.values():
-                tally.record_program(result)
-            self._triage.age(batches=USUAL_WAIT)
-        program_source.record(results)
-
-    def _run_workload(self, tally: Tally, seconds_left: float) -> None:
-        """Calls grow to their full size only while that leaves time to shrink what they find."""
-        with self._guarded(op := self._workload_source.next_op):
-            self._count(self._workload_source.step(self._subjects, seconds_left), tally)
-            self._triage.age(op)
-
-    def _mutate(self, tally: Tally) -> None:
-        with self._guarded(op := self._mutator.next_op):
-            self._begin(op)
-            results = self._executor.examine_all(
-                self._mutator.batches(self._subjects, self._admits, tally.leave_out)
-            )
-            self._count(results, tally)
-            self._triage.age(op, USUAL_WAIT)
-
-
-def _judged_at(size: str, results: list[Result]) -> Iterator[Target]:
-    for result in results:
-        if result.verdict.status in DECIDED and (size != HUGE or result.outcome.other):
-            yield result.target

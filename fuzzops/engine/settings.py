@@ -13,6 +13,11 @@ from fuzzops.core.target import Target
 from fuzzops.workloads.reading import Ban, Entry
 
 MOST_NODES = 10
+"""The calls of a graph, by default. Errors add up along one, until little can be judged."""
+# The others test the forward kernels that a framework chooses only when no gradient is wanted.
+_BACKWARD_SHARE = 0.5
+# With fewer ops than so many for each part, the parts' work would be too uneven.
+_FEWEST_OPS_PER_PART = 2
 
 
 @dataclass(frozen=True)
@@ -65,15 +70,20 @@ class Settings:
         return bool(self.workload or self.spare)
 
     @property
+    def is_timed(self) -> bool:
+        """Otherwise cases are counted in place of seconds, so that a seed repeats the run."""
+        return self.max_cases is None
+
+    @property
     def backward(self) -> float:
         """The share of the cases that ask for gradients."""
         if self.checks == ("gradient",):
             return 1.0
-        return 0.5 if "gradient" in self.checks or "forward" not in self.checks else 0
+        return _BACKWARD_SHARE if "gradient" in self.checks or "forward" not in self.checks else 0
 
     def part(self, number: int, count: int) -> "Settings":
         """Parts get different ops where there are enough, so that no two shrink the same bug."""
-        ops = self.ops[number::count] if len(self.ops) >= 2 * count else self.ops
+        ops = self.ops[number::count] if len(self.ops) >= _FEWEST_OPS_PER_PART * count else self.ops
         own = replace(self, ops=ops, all_ops=self.all_ops or self.ops, stream=(*self.stream, number))
         return own.with_calls_of(number, count)
 

@@ -1,7 +1,7 @@
 """What a run has done: the counts that its jobs send, and the summary that reports are made from."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,11 +14,12 @@ from fuzzops.core.case import Case
 from fuzzops.core.dtypes import ALL
 from fuzzops.core.errors import FuzzopsError
 from fuzzops.core.finding import CONFIRMED, GRAPHS, SEVERITIES, UNCONFIRMED, UNEXAMINED, Identity
-from fuzzops.core.probes import is_invalid
+from fuzzops.core.probes import HUGE, is_invalid
 from fuzzops.core.target import Target
 from fuzzops.engine.events import Checked, EntryReplayed, InternalError, OpenFailures, Reported
 from fuzzops.execute.scope import Scope
 from fuzzops.generate.coverage import Records
+from fuzzops.generate.source import Batch
 from fuzzops.kernels.binding import NOT_IMPLEMENTED
 from fuzzops.workloads.reading import Entry, Place
 
@@ -77,6 +78,18 @@ class Tally:
         # A kernel's other reasons say nothing about the dtype.
         if not target.file or reason in (NO_KERNEL.reason, NOT_IMPLEMENTED):
             self._note_dtype(self.refused, target, case)
+
+    def record_batch(self, batch: Batch, results: Sequence[Result]) -> None:
+        self.record_all(results)
+        if not (batch.size or batch.programs):
+            return
+        decided = [result for result in results if result.verdict.status in DECIDED]
+        if batch.size:
+            ran = (result for result in decided if batch.size != HUGE or result.outcome.other)
+            self.sizes.update((result.target, batch.size) for result in ran)
+        numbers = {case: number for number, fills in enumerate(batch.programs) for case in fills}
+        for result in {numbers[result.case]: result for result in decided if result.case in numbers}.values():
+            self.record_program(result)
 
     def record_all(self, results: Iterable[Result]) -> None:
         """The fills of a structure that have passed alike are counted at once."""

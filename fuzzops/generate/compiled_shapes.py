@@ -21,7 +21,7 @@ from fuzzops.generate.guide import Guide
 # These may have any probe. An invalid call, a variant and the junk of `determinism` are each compiled anew.
 _FIRST_FILLS = 3
 _FREE_CHECKS = PLAIN_CHECKS | {name for name, check in PROBE_CHECKS.items() if not check.calls_again}
-# With `max_cases` fills take the place of structures, so each op keeps at least so many of those.
+# With `max_cases`, fills take the place of structures, so each op keeps at least so many of those.
 _STRUCTURES_PER_OP = 64
 # A cross with a finding is another structure, with a single fill.
 _SHARE_WITH_MUTANT = 0.3
@@ -92,9 +92,9 @@ class CompiledShapesSource(EagerSource):
         if not (free := _FREE_CHECKS.intersection(self._settings.checks)):
             return super()._probed(cases, live_targets, guide)
         adapters = [live_target.adapter for live_target in live_targets]
-        more = probing.with_probes(cases[_FIRST_FILLS:], free, adapters, self._rng, guide)
+        more = probing.with_probes(cases[_FIRST_FILLS:], free, adapters, self.rng, guide)
         return more + super()._probed(cases[:_FIRST_FILLS], live_targets, guide)
 
-    def _donors(self, cases: Sequence[Case]) -> Sequence[Case]:
-        is_due = self.first_pass.is_over and self._rng.random() < _SHARE_WITH_MUTANT
+    def _to_cross(self, cases: Sequence[Case]) -> Sequence[Case]:
+        is_due = self.first_pass.is_over and self.rng.random() < _SHARE_WITH_MUTANT
         return cases[:_FIRST_FILLS] if is_due else ()

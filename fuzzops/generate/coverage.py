@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 # The structures that must have been refused for one reason, until what they share is taken for its cause.
-_PROOFS = 3
+_REFUSALS_NEEDED = 3
 
 
 class RefusedFeatures(NamedTuple):
@@ -44,7 +44,7 @@ def places(features: int) -> list[int]:
     return found
 
 
-class Alphabet(dict[str, int]):
+class FeatureBits(dict[str, int]):
     """The places of one op's features, which are numbered as they turn up."""
 
     def __missing__(self, name: str) -> int:
@@ -56,8 +56,8 @@ class Alphabet(dict[str, int]):
 
 
 class Coverage:
-    def __init__(self, alphabet: Alphabet, version: str) -> None:
-        self._alphabet, self._version = alphabet, version
+    def __init__(self, bits: FeatureBits, version: str) -> None:
+        self._bits, self._version = bits, version
         self.met = defaultdict[int, int](int)
         self.structures = 0
         self._refusals: dict[tuple[str, str], RefusedFeatures] = {}
@@ -96,7 +96,7 @@ class Coverage:
         self._proven = [
             refusal
             for refusal in self._refusals.values()
-            if refusal.structures >= _PROOFS and self.unmet(refusal.features)
+            if refusal.structures >= _REFUSALS_NEEDED and self.unmet(refusal.features)
         ]
 
     def refusal(self, features: int) -> str:
@@ -107,13 +107,13 @@ class Coverage:
         return ""
 
     def record(self) -> Record:
-        names = list(self._alphabet)
+        names = list(self._bits)
         met = [self.met[place] for place in range(len(names))]
         return Record(self._version, self.structures, names, met, list(self._refusals.values()))
 
     def absorb(self, record: Record) -> None:
         """Another version may support more, so only this one's refusals are kept."""
-        own = [self._alphabet[name] for name in record.names]
+        own = [self._bits[name] for name in record.names]
         is_same = own == list(range(len(own)))
 
         def renumbered(features: int) -> int:
@@ -130,7 +130,7 @@ class Coverage:
 
 
 def merged(old: Record, new: Record) -> Record:
-    coverage = Coverage(Alphabet(), new.version)
+    coverage = Coverage(FeatureBits(), new.version)
     coverage.absorb(old)
     coverage.absorb(new)
     return coverage.record()

@@ -1,4 +1,4 @@
-"""Keeps cases that will cost a worker from eating the budget."""
+"""Keeps cases that will cost a worker from using up the budget."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -13,8 +13,8 @@ from fuzzops.core.features import features
 from fuzzops.core.finding import Finding, Identity
 from fuzzops.core.target import Target
 
-# Of the cases with a known crash's trigger, the share that may end in it.
-_DEATHS, _HANGS = 0.03, 0.002
+# Of the cases with a known crash's trigger, the share that may end in it. A hang costs a whole timeout.
+_DEATH_SHARE, _HANG_SHARE = 0.03, 0.002
 
 # A rejection that has cost a worker has shown what it can, so each makes the next of its kind so much rarer.
 _BACKOFF = 10
@@ -39,7 +39,7 @@ class _Rejections:
         # What the probe has cost in all ops counts as one run of this op.
         elsewhere = self._probe_losses[case.probe] / (self._probe_runs[case.probe] + 1)
         risk = (self._losses[kind] + elsewhere) / (self._runs[kind] + 1)
-        allowed = _DEATHS / (1 + self._probe_losses.total()) / float(_BACKOFF ** self._losses[kind])
+        allowed = _DEATH_SHARE / (1 + self._probe_losses.total()) / float(_BACKOFF ** self._losses[kind])
         return allowed / risk if risk else 1
 
     def record(self, result: Result) -> None:
@@ -74,7 +74,7 @@ class CrashThrottle:
             rejections.untested.clear()
 
     def _chance(self, crash: Identity) -> float:
-        allowed = _HANGS if crash.signature.symptom == HANG else _DEATHS
+        allowed = _HANG_SHARE if crash.signature.symptom == HANG else _DEATH_SHARE
         return allowed * (self._runs[crash] + 1) / (self._losses[crash] + 1)
 
     def admits(self, case: Case, target: Target) -> bool:

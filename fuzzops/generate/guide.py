@@ -13,20 +13,25 @@ from numpy.random import Generator
 from fuzzops.core.case import Case
 from fuzzops.core.target import Target
 from fuzzops.generate import boundaries
-from fuzzops.generate.coverage import Alphabet, Coverage, Record
+from fuzzops.generate.coverage import Coverage, FeatureBits, Record
 
 # The fills of a structure share its reference, its bookkeeping and the caches that it has warmed.
 _FEWEST_FILLS = 5
 # In usual batches. A job and its worker start each batch with cold caches.
 _LARGEST_BATCH = 4
 # The share of the cases that a target is given although it has refused their like, in case that was chance.
-_DOUBT = 0.03
-_SMOOTHING, _SMOOTHING_OF_GAINS = 0.05, 0.2
+_RETRY_SHARE = 0.03
+# The weight of the latest structure in a running mean. The novelty looks back over about twenty. What a
+# structure gains falls quickly, so that looks back over five.
+_SMOOTHING_OF_NOVELTY, _SMOOTHING_OF_GAINS = 0.05, 0.2
 # Some stale structures must run, or the novelty could never fall.
 _MOST_PASSED_OVER = 0.8
+# The fills stay few until the novelty is low, since new pairs come only from new structures.
+_FILLS_EXPONENT = 3
+# The kinds of values among which a fill's is chosen. With more, their own weights would count for little.
 _CANDIDATES = 3
 # Below this novelty, choosing among value kinds no longer pays for its time.
-_SATED = 0.2
+_LOW_NOVELTY = 0.2
 _NO_PROBE = "no probe"
 
 
@@ -34,8 +39,10 @@ _NO_PROBE = "no probe"
 class _Structure:
     features: int
     dtype: str
-    takers: list[Coverage]
-    is_doubted: bool
+    supported: list[Coverage]
+    """Of the targets that are not known to refuse it."""
+    is_retried: bool
+    """Whether the others get it all the same."""
     tried: set[int] = field(default_factory=set)
     """The details that its fills have had."""
 
@@ -46,7 +53,7 @@ Notes = Mapping[Case, tuple[_Structure, int]]
 
 class Guide:
     def __init__(self, rng: Generator) -> None:
-        self._rng, self._alphabet = rng, Alphabet()
+        self._rng, self._bits = rng, FeatureBits()
         self.coverages: dict[Target, Coverage] = {}
         self.novelty = 1.0
         """The share of the latest structures that met a new pair."""
@@ -56,7 +63,7 @@ class Guide:
 
     def add(self, target: Target, version: str, record: Record | None) -> None:
         if target.kind not in self.coverages:
-            coverage = self.coverages[target.kind] = Coverage(self._alphabet, version)
+            coverage = self.coverages[target.kind] = Coverage(self._bits, version)
             if record:
                 coverage.absorb(record)
 
@@ -68,23 +75,25 @@ class Guide:
     def fills(self, first: Case, most: int) -> int:
         """How many cases the structure of `first` deserves. The calls that follow are about it."""
         names = boundaries.of(first)
-        features, is_doubted = self._alphabet.encoded(names), self._rng.random() < _DOUBT
-        takers = [coverage for coverage in self.coverages.values() if not coverage.refusal(features)]
-        self._structure = _Structure(features, names[0], takers, is_doubted)
-        if not takers:
+        features, is_retried = self._bits.encoded(names), self._rng.random() < _RETRY_SHARE
+        supported = [coverage for coverage in self.coverages.values() if not coverage.refusal(features)]
+        self._structure = _Structure(features, names[0], supported, is_retried)
+        if not supported:
             return 1
-        gain = max(live_target.unmet(features) for live_target in takers)
+        gain = max(coverage.unmet(features) for coverage in supported)
         is_stale = gain < self._usual_gain and self._rng.random() < _MOST_PASSED_OVER * self.novelty
         self._usual_gain += _SMOOTHING_OF_GAINS * (gain - self._usual_gain)
-        return 0 if is_stale else round(_FEWEST_FILLS + (most - _FEWEST_FILLS) * (1 - self.novelty) ** 3)
+        if is_stale:
+            return 0
+        return round(_FEWEST_FILLS + (most - _FEWEST_FILLS) * (1 - self.novelty) ** _FILLS_EXPONENT)
 
     def _best(self, structure: _Structure, features: int, names: Sequence[str]) -> int:
         """Which of `names` makes the most new pairs with `features`. The first, if that is a tie."""
         best, best_place, most, tried = 0, 0, -1, structure.tried
         for number, name in enumerate(names):
-            place, gain = self._alphabet[name], 0
-            for taker in () if place in tried else structure.takers:
-                gain += (features & ~taker.met[place]).bit_count()
+            place, gain = self._bits[name], 0
+            for coverage in () if place in tried else structure.supported:
+                gain += (features & ~coverage.met[place]).bit_count()
             if gain > most:
                 best, best_place, most = number, place, gain
         tried.add(best_place)
@@ -93,7 +102,7 @@ class Guide:
     def value_kind(self, kinds: Sequence[str]) -> float:
         """For the next fill. `kinds` are what the value kinds stand for, in even steps."""
         assert self._structure
-        if self.novelty < _SATED:
+        if self.novelty < _LOW_NOVELTY:
             return self._rng.random()
         value_kinds: list[float] = self._rng.random(_CANDIDATES).tolist()
         names = [kinds[int(value_kind * len(kinds))] for value_kind in value_kinds]
@@ -101,8 +110,8 @@ class Guide:
 
     def note(self, case: Case, kind: str) -> None:
         assert self._structure
-        places = self._alphabet
-        self._cases[case] = self._structure, 1 << places[kind] | bool(case.upstream) << places["gradient"]
+        bits = self._bits
+        self._cases[case] = self._structure, 1 << bits[kind] | bool(case.upstream) << bits["gradient"]
 
     def probe(self, case: Case, probes: Sequence[str]) -> str:
         """The one of `probes` that `case` has most to learn from."""
@@ -113,12 +122,12 @@ class Guide:
     def note_probed(self, probed: Case, case: Case) -> None:
         """`probed` runs in place of `case`."""
         structure, details = self._cases[case]
-        self._cases[probed] = structure, details | 1 << self._alphabet[probed.probe or _NO_PROBE]
+        self._cases[probed] = structure, details | 1 << self._bits[probed.probe or _NO_PROBE]
 
     def refusal(self, case: Case, coverage: Coverage) -> str:
-        """Why a target is spared `case`, if it is."""
+        """Why a target would refuse `case`, if that is known."""
         structure, details = self._cases.get(case, (None, 0))
-        return "" if not structure or structure.is_doubted else coverage.refusal(structure.features | details)
+        return "" if not structure or structure.is_retried else coverage.refusal(structure.features | details)
 
     def take_notes(self) -> Notes:
         """Those of the cases so far, for `learn`. The next batch can then be made while this one runs."""
@@ -143,4 +152,4 @@ class Guide:
             for (structure, reason), details in refused.items():
                 coverage.refuse(reason, structure.dtype, structure.features | details)
         for gain in gains.values():
-            self.novelty += _SMOOTHING * (bool(gain) - self.novelty)
+            self.novelty += _SMOOTHING_OF_NOVELTY * (bool(gain) - self.novelty)

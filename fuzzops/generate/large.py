@@ -1,5 +1,6 @@
 """Cases of millions of elements, and of over 2^31, grown from drawn ones."""
 
+import gc
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -7,28 +8,48 @@ from dataclasses import replace
 from numpy.random import Generator
 
 from fuzzops.adapters import tiling
-from fuzzops.core import dtypes
+from fuzzops.checks.result import Result
+from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import MAX_ELEMENTS, Case, storage_size
 from fuzzops.core.edit import Group, axis_groups, mended, resized
 from fuzzops.core.probes import HUGE
+from fuzzops.engine.settings import Settings
 from fuzzops.execute.live_target import LiveTarget
+from fuzzops.generate.eager import EagerSource
+from fuzzops.generate.source import Allowance, Batch, Cost, Recurrence, Source
 from fuzzops.reference import rows
 from fuzzops.reference.expectation import is_valid
 from fuzzops.worker import rlimits
 
 MILLIONS = "millions of elements"
-LEAST = 2**20
-_GROUPS, _DOUBLINGS = 4, 4
+# Past the sizes at which kernels split their work among threads. A case gets up to three times that.
+_LEAST_ELEMENTS, _SPREAD = 2**20, 2
+# The groups of axes that are tried, since most that cannot grow fail for one reason.
+_GROUPS_TRIED = 4
+# A length grows by a quarter at a time, so that even one that several axes share does not overshoot.
+_GROWTH_DIVISOR = 4
+# The reference runs once for so many doublings of the elements.
+_DOUBLINGS_PER_STEP = 4
+# After a step that took longer, the next would take ten seconds.
 _SLOWEST_SECONDS = 0.6
 # A result, and the temporaries of an op that is made of several.
 _COPIES = 4
+# The small cases that are drawn for one large case, since not each can grow.
+_DRAWN_STRUCTURES, _DRAWN_FILLS = 3, 2
+# Of the time for eager cases of the usual size, which find most bugs.
+_LARGE_SHARE = 0.5
+# Where no clock is read, a large batch is taken to cost as much as so many others.
+_LARGE_COST = 8
 
 
 def _grown(case: Case, group: Group, old: int, new: int, rng: Generator) -> Case | None:
     """Slices are repeated in no order, so that a kernel which reads the wrong one is seen."""
     picks = rng.integers(old, size=new)
     changes = resized(case, group, lambda array, axis: array.take(picks, axis))
-    sizes = (storage_size(t.shape, t.strides, t.offset) if t.strides else t.size for t in changes.values())
+    sizes = (
+        storage_size(tensor.shape, tensor.strides, tensor.offset) if tensor.strides else tensor.size
+        for tensor in changes.values()
+    )
     if max(sizes) > MAX_ELEMENTS:
         return None
     try:
@@ -45,12 +66,15 @@ def _elements(case: Case, group: Group, factor: float) -> float:
 def millions(case: Case, rng: Generator, timed: bool) -> Case | None:
     """It grows by steps, so that a reference whose cost grows faster is given up in time."""
     groups = list(axis_groups(case, bool)) if all(tensor.size for tensor in case.tensors.values()) else []
-    for place in rng.permutation(len(groups))[:_GROUPS].tolist():
+    for place in rng.permutation(len(groups))[:_GROUPS_TRIED].tolist():
         old, group = groups[place]
-        wanted, lengths = LEAST * (1 + 2 * rng.random()), [old * 2]
+        wanted, lengths = _LEAST_ELEMENTS * (1 + _SPREAD * rng.random()), [old * 2]
         while _elements(case, group, lengths[-1] / old) < wanted:
-            lengths.append(lengths[-1] + lengths[-1] // 4 + 1)
-        steps = {int(_elements(case, group, n / old)).bit_length() // _DOUBLINGS: n for n in lengths}
+            lengths.append(lengths[-1] + lengths[-1] // _GROWTH_DIVISOR + 1)
+        steps = {
+            int(_elements(case, group, length / old)).bit_length() // _DOUBLINGS_PER_STEP: length
+            for length in lengths
+        }
         for length in steps.values():
             began = time.monotonic()
             if not (grown := _grown(case, group, old, length, rng)):
@@ -91,3 +115,75 @@ def huge(cases: Iterable[Case], live_targets: Sequence[LiveTarget]) -> Case | No
         ):
             return case
     return None
+
+
+class SizeShares:
+    """Divides the time for eager cases between the usual size, which is "", and the large ones."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._charged = dict.fromkeys(("", MILLIONS, HUGE), 0.0)
+
+    def next(self, allowance: Allowance) -> str:
+        """The large sizes wait until every op has been reached."""
+        sizes = [MILLIONS, HUGE] if allowance.has_room and "variants" in self._settings.checks else [MILLIONS]
+        is_due = sum(self._charged[size] for size in sizes) < _LARGE_SHARE * self._charged[""]
+        return min(sizes, key=self._charged.__getitem__) if is_due and allowance.has_reached_all else ""
+
+    def charge(self, size: str, seconds: float) -> None:
+        self._charged[size] += seconds if self._settings.is_timed else _LARGE_COST if size else 1
+
+
+class LargeSource(Source):
+    """An eager source, with one large case in place of some of its batches."""
+
+    def __init__(self, eager: EagerSource, sizes: SizeShares, settings: Settings, rng: Generator) -> None:
+        self._eager, self._sizes, self._settings, self._rng = eager, sizes, settings, rng
+
+    @property
+    def has_work(self) -> bool:
+        return self._eager.has_work
+
+    @property
+    def has_reached_all(self) -> bool:
+        return self._eager.has_reached_all
+
+    @property
+    def targets(self) -> int:
+        return self._eager.targets
+
+    def next_batch(self, allowance: Allowance) -> Batch:
+        if not (size := self._sizes.next(allowance)):
+            return self._eager.next_batch(allowance)
+        op = self._eager.schedule.any(self._rng)
+        return Batch(op, self._eager.live_targets(op), Recurrence.RARELY, size=size)
+
+    def batch_after(self, running: Batch) -> Batch | None:
+        return None if running.size else self._eager.batch_after(running)
+
+    def _case(self, batch: Batch) -> Case | None:
+        rng = self._eager.rng
+        drawn = self._eager.generator(batch.op, batch.live_targets).cases(
+            _DRAWN_STRUCTURES, fills=_DRAWN_FILLS
+        )
+        if not (catalogue.ops()[batch.op].in_balls and drawn):
+            return None
+        if batch.size == HUGE:
+            return huge(drawn, batch.live_targets)
+        return millions(drawn[rng.integers(len(drawn))], rng, self._settings.is_timed)
+
+    def fill(self, batch: Batch, allowance: Allowance) -> None:
+        if not batch.size:
+            self._eager.fill(batch, allowance)
+        elif case := self._case(batch):
+            self._eager.add_cases(batch, [case], takes if batch.size == HUGE else lambda *_: True)
+
+    def review(self, batch: Batch, results: list[Result]) -> list[Result]:
+        if batch.size:
+            # The reference leaves much memory behind, in too few objects to start a collection.
+            gc.collect()
+        return results
+
+    def record(self, batch: Batch, results: Sequence[Result], cost: Cost) -> None:
+        self._sizes.charge(batch.size, cost.seconds)
+        self._eager.record(batch, results, cost)

@@ -5,9 +5,12 @@ from typing import Generic, NamedTuple, TypeVar
 
 S = TypeVar("S")
 
-# Of the budget: until when triage waits for targets that are still starting, and new cases come first.
-_STARTING_SHARE, SEARCH_SHARE = 0.4, 0.75
-# Multiples of the time for new cases. Under a slow compiler, shrinking could take all that it is given.
+# Of the budget: until when triage waits for targets that are still starting. One may never come up.
+_STARTING_SHARE = 0.4
+SEARCH_SHARE = 0.75
+"""Of the budget: until when new cases come first. The rest is kept, so that failures get examined."""
+# The most time for triage, in multiples of that for new cases. A new failure is what a run is for, but
+# under a slow compiler shrinking could take all that it is given. A sample seldom shows a second bug.
 _FOR_FAILURES, _FOR_SLOW_FAILURES, _FOR_SAMPLES = 2.0, 1.0, 0.05
 # Triage waits for the slowest first pass, so that should end soon. The other targets still get some cases.
 _FIRST_PASS_WEIGHT = 8
@@ -18,6 +21,7 @@ class Shares(Generic[S]):
 
     def __init__(self) -> None:
         self._charged: dict[S, float] = {}
+        self._ranks: dict[S, int] = {}
 
     def __iter__(self) -> Iterator[S]:
         return iter(self._charged)
@@ -25,15 +29,16 @@ class Shares(Generic[S]):
     def __bool__(self) -> bool:
         return bool(self._charged)
 
-    def add(self, source: S) -> None:
-        """One that comes late has nothing to catch up on."""
+    def add(self, source: S, rank: int = 0) -> None:
+        """It waits until those of a lower `rank` are removed. One that comes late has no time to make up."""
         self._charged.setdefault(source, min(self._charged.values(), default=0.0))
+        self._ranks[source] = rank
 
     def remove(self, source: S) -> None:
-        del self._charged[source]
+        del self._charged[source], self._ranks[source]
 
     def next(self) -> S:
-        return min(self._charged, key=self._charged.__getitem__)
+        return min(self._charged, key=lambda source: (self._ranks[source], self._charged[source]))
 
     def charge(self, source: S, cost: float, targets: int, in_first_pass: bool) -> None:
         self._charged[source] += cost / targets / (_FIRST_PASS_WEIGHT if in_first_pass else 1)

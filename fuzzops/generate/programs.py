@@ -5,6 +5,7 @@ What keeps cases from sharing a compilation (backward, options, dynamic axes) is
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from fuzzops.core import catalogue, probes
 from fuzzops.core.case import Case
 from fuzzops.core.compile_options import Choice, CompileOptions, Dimension
 from fuzzops.core.edit import axis_groups
+from fuzzops.core.finding import GRAPHS
 from fuzzops.core.grammar import Vocabulary
 from fuzzops.core.op import REQUIRED
 from fuzzops.engine.settings import Settings
@@ -27,25 +29,48 @@ from fuzzops.generate.cases import Generator, GraphGenerator, upstream
 from fuzzops.generate.first_pass import FirstPass
 from fuzzops.generate.probing import guard_share
 from fuzzops.generate.seeding import Seeder
+from fuzzops.generate.source import Allowance, Batch, Cost, Recurrence, Source
 from fuzzops.reference.expectation import is_valid
 
 Structure = list[Case]
 
+# Fills share a compilation, but each needs a run of the reference, which is dearer for a graph.
 _FILLS_OF_A_CALL, _FILLS_OF_A_GRAPH = 16, 6
+# In a batch of a mode that compiles each structure by itself. More would make a batch take minutes.
 _FEWEST_STRUCTURES = 4
-_DYNAMIC_SHARE, _STORED_SHARE, _SEVERAL_SHARE = 0.1, 0.3, 0.3
+# Of the batches. Dynamic shapes take much longer to compile.
+_DYNAMIC_SHARE = 0.1
 # Lengths of one and zero make compilers build again, so they come last and a pack is smaller.
 _DYNAMIC_PACK = 0.1
+# The groups of axes that are tried for a dynamic one, since the calls fix the lengths of most.
+_GROUPS_TRIED = 8
+# Of the axes whose length is fixed, those that are declared dynamic all the same, as users do.
+_FIXED_AXIS_SHARE = 0.05
+# Of the single calls: those whose later tensors are weights, which compilers fold and lay out anew.
+_STORED_SHARE = 0.3
+# Of the batches: those that turn on some flags of an option that has several. The default matters most.
+_SEVERAL_SHARE = 0.3
+# Of the batches: those that run all the passes that the user has named, and not only some.
+_ALL_NAMED_SHARE = 0.7
+# How often each probe is drawn for a batch.
 _PROBES = {"": 5} | {name: check.share_in_modes for name, check in PROBE_CHECKS.items()}
 # A graph with a backward costs over twice as much and cannot write, so the two kinds get like times.
 _BACKWARD_OF_GRAPHS = 0.6
-_ATTEMPTS, _VECTOR = 4, 16
-# An op's first turn is in the commonest dtype, and each further one may cost a compilation of seconds.
-_TURNS_TO_REACH = 4
+# The draws for something that most draws give: a structure, options that suit it, or enough elements.
+_ATTEMPTS = 4
+# The float32 elements of an AVX-512 register. With fewer, a compiler's vector code does not run.
+_VECTOR = 16
+# An op's first try is in the commonest dtype, and each further one may cost a compilation of seconds.
+_TRIES_TO_REACH = 4
+# After so many batches in a row without a result, the target is taken to have none of these calls.
+_IDLE_BATCHES = 50
 
 
-def _series(length: int) -> tuple[int, ...]:
-    return length, length + 1, 2 * length + 3, max(length // 2, 2), 1, 0
+def _series(length: int, fills: int) -> list[int]:
+    """The length of a dynamic axis in each fill. There is one of each kind, even if `fills` are too few."""
+    usual = length, length + 1, 2 * length + 3, max(length // 2, 2)
+    last = 1, 0
+    return [*islice(cycle(usual), max(fills - len(last), len(usual))), *last]
 
 
 def _chosen(
@@ -59,7 +84,9 @@ def _chosen(
             value = tuple(values)
         elif values and (option.name == PASSES or rng.random() < _SEVERAL_SHARE):
             most = len(values) if option.name in given else min(option.usual, len(values))
-            count = most if option.name in given and rng.random() < 0.7 else rng.integers(most) + 1
+            count = (
+                most if option.name in given and rng.random() < _ALL_NAMED_SHARE else rng.integers(most) + 1
+            )
             places = rng.permutation(len(values))[:count]
             value = tuple(dict.fromkeys(values[place] for place in sorted(places)))
         else:
@@ -68,13 +95,13 @@ def _chosen(
             yield Choice(option.name, value, tensor)
 
 
-class ProgramSource:
+class ProgramSource(Source):
     """An endless, seeded source of one target's single calls, or of its graphs."""
 
     def __init__(
         self, live_target: LiveTarget, settings: Settings, rng: np.random.Generator, nodes: range
     ) -> None:
-        self.live_target, self.idle = live_target, 0
+        self.live_target, self._idle = live_target, 0
         self._settings, self._rng, self.has_graphs = settings, rng, nodes.start > 1
         adapter = self._adapter = live_target.adapter
         self._mode = adapter.mode or EAGER
@@ -87,9 +114,9 @@ class ProgramSource:
         self._dtypes = tuple(name for name in settings.dtypes if name in adapter.dtypes)
         self._generators: dict[str, Generator] = {}
         self._guard_rng = rng.spawn(1)[0]
-        self._turns: list[str] = []
+        self._upcoming: list[str] = []
         self._in_batch: list[str] = []
-        self.first_pass = FirstPass(_TURNS_TO_REACH)
+        self.first_pass = FirstPass(_TRIES_TO_REACH)
         self.first_pass.add(live_target.target, () if self.has_graphs else (op.name for op in self._ops))
         self._graphs = None
         if self.has_graphs:
@@ -98,16 +125,28 @@ class ProgramSource:
             words = Vocabulary(frozenset(op.name for op in self._ops), self._dtypes, nodes, in_place)
             self._graphs = GraphGenerator(words, rng)
 
+    @property
+    def has_work(self) -> bool:
+        return self._idle < _IDLE_BATCHES
+
+    @property
+    def has_reached_all(self) -> bool:
+        return self.first_pass.is_over
+
+    @property
+    def has_slow_compiler(self) -> bool:
+        return self.live_target.is_slow
+
     def _next_op(self) -> str:
-        """Every op is reached first. Then it has a turn more for each option, as each has its lowering."""
+        """Every op is reached first. Then it comes once more for each option, as each has its lowering."""
         if len(self._generators) == len(self._ops) and (unreached := self.first_pass.next(self._in_batch)):
             return unreached
-        if not self._turns:
+        if not self._upcoming:
             for op in self._ops:
                 options = sum(parameter.default is not REQUIRED for parameter in op.parameters.values())
-                self._turns += [op.name] * (1 + options * bool(self._generators))
-            self._rng.shuffle(self._turns)
-        return self._turns.pop()
+                self._upcoming += [op.name] * (1 + options if self._generators else 1)
+            self._rng.shuffle(self._upcoming)
+        return self._upcoming.pop()
 
     def _call(self) -> Structure:
         self._in_batch.append(name := self._next_op())
@@ -116,7 +155,7 @@ class ProgramSource:
         if is_first:
             self._generators[name] = Generator(op, self._dtypes, self._rng, 1.0, limits)
         if is_first and "float32" in self._dtypes and "float32" in op.dtypes:
-            # An op has few turns. One goes to the commonest dtype, and to enough elements for a vector.
+            # An op gets few structures. One has the commonest dtype, and enough elements for a vector.
             typical = Generator(op, ("float32",), self._rng, 1.0, limits)
             drawn = (typical.cases(1, fills=_FILLS_OF_A_CALL, evenly=True) for _ in range(_ATTEMPTS))
             cases = next((fills for fills in drawn if fills and fills[0].elements >= _VECTOR), [])
@@ -145,27 +184,20 @@ class ProgramSource:
         """With a series of lengths for some axes. At times the calls allow only the one that they have."""
         first = cases[0]
         groups = [
-            g
-            for g in axis_groups(first, lambda n: n > 1)
-            if not {*dict(g[1])} & {*first.compile_options.stored}
+            (length, axes)
+            for length, axes in axis_groups(first, lambda length: length > 1)
+            if not any(name in first.compile_options.stored for name, _ in axes)
         ]
-        for place in self._rng.permutation(len(groups))[: 2 * _ATTEMPTS].tolist():
+        for place in self._rng.permutation(len(groups))[:_GROUPS_TRIED].tolist():
             length, axes = groups[place]
-            compile_options = replace(first.compile_options, dynamic=(Dimension(axes, length),))
-            sources = [
-                replace(case, compile_options=compile_options) for case in (cases * 6)[: max(len(cases), 6)]
-            ]
-            lengths = _series(length)
-            lengths = (lengths[:-2] * len(sources))[: len(sources) - 2] + lengths[-2:]
-            if is_valid(sources[1].with_lengths([length + 1])) or self._rng.random() < 0.05:
-                resized = (
-                    case.with_lengths([lengths_drawn])
-                    for case, lengths_drawn in zip(sources, lengths, strict=True)
-                )
-                own = sources[0].with_lengths([length])
-                return (
-                    [case if is_valid(case) else replace(own) for case in resized] if is_valid(own) else cases
-                )
+            options = replace(first.compile_options, dynamic=(Dimension(axes, length),))
+            lengths = _series(length, len(cases))
+            fills = [replace(case, compile_options=options) for case in islice(cycle(cases), len(lengths))]
+            if is_valid(fills[1].with_lengths([length + 1])) or self._rng.random() < _FIXED_AXIS_SHARE:
+                if not is_valid(own := fills[0].with_lengths([length])):
+                    return cases
+                resized = (case.with_lengths([new]) for case, new in zip(fills, lengths, strict=True))
+                return [case if is_valid(case) else replace(own) for case in resized]
         return cases
 
     def _with_choices(self, cases: Structure, shared: tuple[Choice, ...]) -> Structure:
@@ -180,10 +212,15 @@ class ProgramSource:
     def _probe(self) -> str:
         checks = self._settings.checks
         plain = not PLAIN_CHECKS.isdisjoint(checks)
-        asked = [p for p, weight in _PROBES.items() for _ in range(weight) if (p in checks if p else plain)]
+        asked = [
+            probe
+            for probe, weight in _PROBES.items()
+            for _ in range(weight)
+            if (probe in checks if probe else plain)
+        ]
         return asked[self._rng.integers(len(asked))] if asked else ""
 
-    def batch(self, room: int) -> list[Structure]:
+    def structures(self, room: int) -> list[Structure]:
         """With at most about `room` cases."""
         rng, mode = self._rng, self._mode
         pattern = tuple(upstream(rng)) if rng.random() < self._backward else ()
@@ -206,10 +243,19 @@ class ProgramSource:
             found.append([replace(case, probe=probe, guard=guard) for case in cases])
         return found
 
-    def record(self, results: Sequence[Result]) -> None:
-        """Ends a batch, also one that met an error."""
-        self.idle = 0 if results else self.idle + 1
-        target, reached = self.live_target.target, {r.case.op for r in results if r.verdict.status in DECIDED}
+    def next_batch(self, allowance: Allowance) -> Batch:
+        return Batch("", [self.live_target], Recurrence.SLOWLY, GRAPHS if self.has_graphs else "programs")
+
+    def fill(self, batch: Batch, allowance: Allowance) -> None:
+        batch.programs = self.structures(allowance.cases)
+        for fills in batch.programs:
+            for case in fills:
+                batch.add(case, self.live_target)
+
+    def record(self, batch: Batch, results: Sequence[Result], cost: Cost) -> None:
+        self._idle = 0 if results else self._idle + 1
+        target = self.live_target.target
+        reached = {result.case.op for result in results if result.verdict.status in DECIDED}
         for op in self._in_batch:
             self.first_pass.record(op, [target], [target] if op in reached else [])
         self._in_batch = []

@@ -4,49 +4,78 @@ Every call is first checked small, so that each soon has a verdict. Then they gr
 """
 
 import heapq
-import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from fuzzops.checks.plain import NO_KERNEL
 from fuzzops.checks.result import Result
-from fuzzops.checks.verdict import DECIDED, Mismatch, Verdict
+from fuzzops.checks.verdict import DECIDED, INCONCLUSIVE, Mismatch, Verdict
 from fuzzops.core import dtypes
 from fuzzops.core.case import MAX_ELEMENTS
 from fuzzops.core.literals import shortest
 from fuzzops.core.op import Invalid, TooLarge
 from fuzzops.core.outcome import Fault
+from fuzzops.core.target import Target
 from fuzzops.engine.events import Checked
 from fuzzops.engine.settings import Settings
 from fuzzops.execute import differences
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.execute.worker_handle import Interrupted
-from fuzzops.generate import workload_cases
+from fuzzops.generate.call_check import Attempt, CallCheck, disabled_on
+from fuzzops.generate.source import Allowance, Batch, Cost, Recurrence, Source
 from fuzzops.worker import rlimits
-from fuzzops.workloads import values
-from fuzzops.workloads.reading import Entry, banned
+from fuzzops.workloads.reading import Entry
 
-# The most elements of an input at each step. A call that is near the next step takes it at once.
-_STEPS, _NEAR = (2**16, 2**20, 2**22), 4
+# The most elements of an input at each step: for a quick verdict, for threads, and near the limit.
+_STEPS = (2**16, 2**20, 2**22)
+# A call that is at most so many times a step's size skips that step.
+_NEAR = 4
+# The memory that a reference needs, with its bounds and gradients, for each element of the largest input.
 _BYTES_PER_ELEMENT = 400
-_SECONDS_PER_ELEMENT, _GROWTH = 2e-6, 1.2
+# The guess at a check's time where no clock is read, or no smaller size has run.
+_SECONDS_PER_ELEMENT = 2e-6
+# The time grows a little faster than the elements, as they leave the caches.
+_GROWTH_EXPONENT = 1.2
+# A check in float32 is still the call's first verdict, so it comes before any check at a larger size.
+_WIDENED_SECONDS = _SECONDS_PER_ELEMENT / 2
+# The values of a tensor that fit on a line.
 _SHOWN = 8
 _ACCEPTED = Verdict("inconclusive", reason="the catalogue takes the call for invalid, and the target runs it")
 
 
-class _Turn(NamedTuple):
-    """Ordered by the time that it should take, which is 0 for a call's first."""
+class _Task(NamedTuple):
+    """To check one call at one size. Ordered by the time that it should take: 0 for a call's first."""
 
     seconds: float
     number: int
-    most: int
+    most_elements: int
     live_targets: tuple[LiveTarget, ...] | None = None
+    """None for a call's first, which is for all."""
     is_widened: bool = False
+    """Whether float32 stands in for a half type that has no kernel."""
+
+    @property
+    def is_first(self) -> bool:
+        return self.live_targets is None
+
+
+@dataclass
+class _Progress:
+    """Of the task that is under way. Each attempt at it is a batch."""
+
+    task: _Task
+    entry: Entry
+    live_targets: Sequence[LiveTarget] = ()
+    check: CallCheck | None = None
+    attempt: Attempt | None = None
+    results: list[Result] = field(default_factory=list)
+    seconds: float = 0.0
+    is_too_large: bool = False
 
 
 def _next_size(largest: int, reached: int) -> int:
@@ -58,7 +87,8 @@ def _next_size(largest: int, reached: int) -> int:
 
 
 def _some(array: dtypes.Array, dtype: str) -> str:
-    return str(shortest(array.flat[:_SHOWN], dtype))[:-1] + ", ..." * (array.size > _SHOWN) + "]"
+    listed = str(shortest(array.flat[:_SHOWN], dtype))
+    return f"{listed[:-1]}, ...]" if array.size > _SHOWN else listed
 
 
 def _shown(result: Result, pairs: Sequence[differences.Pair]) -> Iterator[tuple[str, str]]:
@@ -69,28 +99,92 @@ def _shown(result: Result, pairs: Sequence[differences.Pair]) -> Iterator[tuple[
         yield "expected", _some(ball.value, ball.dtype)
 
 
-class WorkloadSource:
+class WorkloadSource(Source):
+    """What becomes of each call on each target is told as a `Checked`."""
+
+    runs_every_case = True
+
     def __init__(
         self, settings: Settings, executor: Executor, tell: Callable[[Checked], None], jobs: int
     ) -> None:
         self._settings, self._executor, self._tell, self._jobs = settings, executor, tell, jobs
-        self._entries = settings.workload
-        self._turns = [_Turn(0, n, _next_size(e.plan.largest, 0)) for n, e in enumerate(self._entries)]
+        self.live_targets: list[LiveTarget] = []
+        self._tasks = [
+            _Task(0, number, _next_size(entry.plan.largest, 0))
+            for number, entry in enumerate(settings.workload)
+        ]
+        self._progress: _Progress | None = None
 
-    def __bool__(self) -> bool:
-        return bool(self._turns)
+    @property
+    def has_work(self) -> bool:
+        return bool(self._progress or self._tasks)
 
     @property
     def has_reached_all(self) -> bool:
-        return not self._turns or self._turns[0].live_targets is not None
+        upcoming = [self._progress.task] if self._progress else self._tasks[:1]
+        return not any(task.is_first for task in upcoming)
 
     @property
-    def next_op(self) -> str:
-        return self._entries[self._turns[0].number].plan.op
+    def _current(self) -> _Progress:
+        assert self._progress
+        return self._progress
 
-    def _tell_all(self, entry: Entry, live_targets: Sequence[LiveTarget], status: str, reason: str) -> None:
-        for live_target in live_targets:
-            self._tell(Checked(entry.place, entry.api, live_target.target, status, reason))
+    def _tell_unchecked(self, status: str, reasons: Mapping[Target, str]) -> None:
+        """What was decided at a smaller size is not taken back."""
+        entry = self._current.entry
+        if self._current.task.is_first:
+            for target, reason in reasons.items():
+                self._tell(Checked(entry.place, entry.api, target, status, reason))
+
+    def next_batch(self, allowance: Allowance) -> Batch:
+        if not self._progress:
+            task = heapq.heappop(self._tasks)
+            self._progress = _Progress(task, self._settings.workload[task.number])
+        return Batch(self._progress.entry.plan.op, (), Recurrence.NEVER)
+
+    def _begin(self, progress: _Progress, seconds_left: float) -> CallCheck | None:
+        """Calls grow to their full size only while that leaves time to shrink what they find."""
+        task, entry, settings = progress.task, progress.entry, self._settings
+        disabled = disabled_on(settings.bans, entry, self.live_targets)
+        self._tell_unchecked("disabled", disabled)
+        progress.live_targets = task.live_targets or [
+            live_target for live_target in self.live_targets if live_target.target not in disabled
+        ]
+        has_room = task.most_elements * _BYTES_PER_ELEMENT * self._jobs < (rlimits.room() or np.inf)
+        if not (progress.live_targets and (task.is_first or (has_room and task.seconds < seconds_left))):
+            return None
+        plan, seed = (
+            entry.plan.widened() if task.is_widened else entry.plan,
+            (settings.seed, entry.place.line),
+        )
+        return CallCheck(
+            plan, progress.live_targets, self._executor, bool(settings.backward), task.most_elements, seed
+        )
+
+    def fill(self, batch: Batch, allowance: Allowance) -> None:
+        progress = self._current
+        progress.check = progress.check or self._begin(progress, allowance.seconds)
+        if progress.check:
+            progress.attempt = progress.check.next_attempt()
+            self._tell_unchecked("unsupported", progress.attempt.gaps)
+            batch.live_targets = progress.live_targets
+            batch.runs = [(case, target) for target, case in progress.attempt.runs.items()]
+
+    @contextmanager
+    def around_batch(self) -> Iterator[None]:
+        """One run of the reference serves to make the case, to judge it and to tell the differences."""
+        progress = self._current
+        try:
+            with self._executor.remembering():
+                yield
+        except (Invalid, MemoryError) as error:
+            # The verdicts on the earlier values stand.
+            if not progress.results:
+                progress.is_too_large = isinstance(error, (MemoryError, TooLarge))
+                status = "too large" if progress.is_too_large else "outside the catalogue"
+                self._tell_unchecked(
+                    status, {live_target.target: str(error) for live_target in progress.live_targets}
+                )
 
     def _judged(self, entry: Entry, result: Result) -> Result:
         if result.verdict.failure and isinstance(result.failure.cause, Fault):
@@ -122,95 +216,62 @@ class WorkloadSource:
             tuple(_shown(result, pairs)) if self._settings.shows_values else (),
         )
 
-    def _run(self, turn: _Turn, live_targets: Sequence[LiveTarget], style: int) -> tuple[int, list[Result]]:
-        """Returns the size that was reached too. What was decided at a smaller size is not taken back."""
-        entry, settings = self._entries[turn.number], self._settings
-        rng = np.random.default_rng([settings.seed, entry.place.line, style])
-        asked = entry.plan.widened() if turn.is_widened else entry.plan
-        plan, case = workload_cases.fit(asked, turn.most, self._executor, rng, bool(settings.backward), style)
-        scaled, batches = "" if plan is asked else str(plan), {}
-        for live_target in live_targets:
-            own, gap = workload_cases.suited(case, live_target)
-            batches[live_target.target] = [] if gap else [own]
-            self._tell_all(entry, [live_target] * bool(gap and turn.live_targets is None), "unsupported", gap)
-        firsts = self._executor.examine_all(batches)
-        results = [self._judged(entry, first) for first in firsts]
-        for judged in results:
-            if turn.live_targets is None or judged.verdict.status in DECIDED:
-                checked = self._checked(entry, judged, scaled)
-                if turn.is_widened:
+    def review(self, batch: Batch, results: list[Result]) -> list[Result]:
+        progress = self._current
+        if not (progress.check and progress.attempt):
+            return results
+        task, entry = progress.task, progress.entry
+        judged = [self._judged(entry, result) for result in results]
+        for result in judged:
+            if task.is_first or result.verdict.status in DECIDED:
+                checked = self._checked(entry, result, progress.attempt.scaled)
+                if task.is_widened:
                     checked = replace(
                         checked, status="unsupported", reason=NO_KERNEL.reason, in_float32=checked.status
                     )
                 self._tell(checked)
+        if task.is_first:
+            progress.check.retry_on({result.target for result in judged if result.verdict == INCONCLUSIVE})
         # A fault that a new worker does not have is not this call's, but it is a failure still.
         unrepeated = [
             first
-            for first, result in zip(firsts, results, strict=True)
-            if first.outcome.fault and first.verdict.failure and not result.outcome.fault
+            for first, second in zip(results, judged, strict=True)
+            if first.outcome.fault and first.verdict.failure and not second.outcome.fault
         ]
-        return plan.largest, results + unrepeated
+        return judged + unrepeated
 
-    def _attempts(self, turn: _Turn, live_targets: Sequence[LiveTarget]) -> tuple[int, list[Result]]:
-        """Where no bound decides, other values are tried."""
-        size, results = 0, list[Result]()
-        for style in range(values.STYLES if turn.live_targets is None else 1):
-            try:
-                with self._executor.remembering():
-                    size, more = self._run(turn, live_targets, style)
-            except (Invalid, MemoryError, Interrupted):
-                # The verdicts on the earlier values stand.
-                if not results:
-                    raise
-                break
-            results += more
-            left = {
-                result.target
-                for result in more
-                if result.verdict.status == "inconclusive" and not result.verdict.reason
-            }
-            if not (
-                live_targets := [live_target for live_target in live_targets if live_target.target in left]
-            ):
-                break
-        return size, results
+    def _widen(self, progress: _Progress) -> None:
+        """Where a half type has no kernel, the call is checked in float32."""
+        task, plan = progress.task, progress.entry.plan
+        lacking = {result.target for result in progress.results if result.verdict == NO_KERNEL}
+        if task.is_first and lacking and plan.widened() != plan:
+            own = tuple(live_target for live_target in progress.live_targets if live_target.target in lacking)
+            heapq.heappush(self._tasks, _Task(_WIDENED_SECONDS, task.number, task.most_elements, own, True))
 
-    def _allowed(self, entry: Entry, live_targets: Sequence[LiveTarget]) -> list[LiveTarget]:
-        reasons = [banned(self._settings.bans, entry, live_target.target) for live_target in live_targets]
-        for live_target, reason in zip(live_targets, reasons, strict=True):
-            self._tell_all(entry, [live_target] * bool(reason), "disabled", reason)
-        return [live_target for live_target, reason in zip(live_targets, reasons, strict=True) if not reason]
-
-    def step(self, subjects: Sequence[LiveTarget], seconds_left: float) -> list[Result]:
-        turn, began = heapq.heappop(self._turns), time.monotonic()
-        entry, is_first = self._entries[turn.number], turn.live_targets is None
-        live_targets = self._allowed(entry, subjects) if turn.live_targets is None else turn.live_targets
-        has_room = turn.most * _BYTES_PER_ELEMENT * self._jobs < (rlimits.room() or np.inf)
-        if not live_targets or not (is_first or (has_room and turn.seconds < seconds_left)):
-            return []
-        try:
-            size, results = self._attempts(turn, live_targets)
-        except (Invalid, MemoryError) as error:
-            is_large = isinstance(error, (MemoryError, TooLarge))
-            status = "too large" if is_large else "outside the catalogue"
-            self._tell_all(entry, live_targets if is_first else (), status, str(error))
-            size, results = 0, []
-            growing = tuple(live_targets) if is_large and is_first else ()
+    def _grow(self, progress: _Progress) -> None:
+        """Where it has passed. A call that could not be scaled down so far may be at the next size."""
+        task = progress.task
+        passed = {result.target for result in progress.results if result.verdict.status == "passed"}
+        growing = tuple(
+            live_target
+            for live_target in progress.live_targets
+            if (task.is_first and progress.is_too_large)
+            or (live_target.target in passed and not task.is_widened)
+        )
+        if not (growing and (most := _next_size(progress.entry.plan.largest, task.most_elements))):
+            return
+        size = progress.attempt.largest if progress.attempt and progress.results else 0
+        if size and self._settings.is_timed:
+            seconds = progress.seconds * (most / size) ** _GROWTH_EXPONENT
         else:
-            passed = {result.target for result in results if result.verdict.status == "passed"}
-            growing = tuple(
-                live_target
-                for live_target in live_targets
-                if live_target.target in passed and not turn.is_widened
-            )
-            lacking = {result.target for result in results if result.verdict == NO_KERNEL}
-            if is_first and lacking and entry.plan.widened() != entry.plan:
-                own = tuple(live_target for live_target in live_targets if live_target.target in lacking)
-                heapq.heappush(
-                    self._turns, _Turn(_SECONDS_PER_ELEMENT / 2, turn.number, turn.most, own, True)
-                )
-        if growing and (most := _next_size(entry.plan.largest, turn.most)):
-            spent = (time.monotonic() - began) * (most / size) ** _GROWTH if size else 0
-            seconds = spent if spent and self._settings.max_cases is None else most * _SECONDS_PER_ELEMENT
-            heapq.heappush(self._turns, _Turn(seconds, turn.number, most, growing))
-        return results
+            seconds = most * _SECONDS_PER_ELEMENT
+        heapq.heappush(self._tasks, _Task(seconds, task.number, most, growing))
+
+    def record(self, batch: Batch, results: Sequence[Result], cost: Cost) -> None:
+        progress = self._current
+        progress.results += results
+        progress.seconds += cost.seconds
+        if not progress.check or progress.check.is_over:
+            self._progress = None
+            self._widen(progress)
+            self._grow(progress)

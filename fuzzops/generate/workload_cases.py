@@ -21,7 +21,9 @@ from fuzzops.workloads import scaling, values
 from fuzzops.workloads.plan import Plan
 
 # A result, or what a reference unfolds its input into, may be many times larger than any input.
-_FURTHER = (1, 8, 64)
+_DIVISORS = (1, 8, 64)
+# Drawn to see which parameters get a gradient. Enough that each optional tensor turns up.
+_SAMPLE_STRUCTURES, _SAMPLE_FILLS = 24, 2
 
 
 class Fit(NamedTuple):
@@ -34,7 +36,9 @@ def differentiable(op: str) -> frozenset[str]:
     """The parameters that the op's own strategy ever asks the gradient of."""
     declared = catalogue.ops()[op]
     floats = [dtype for dtype in declared.dtypes if dtype in dtypes.FORMATS][:1]
-    cases = Generator(declared, floats, np.random.default_rng(0), 1).cases(24, fills=2)
+    cases = Generator(declared, floats, np.random.default_rng(0), 1).cases(
+        _SAMPLE_STRUCTURES, fills=_SAMPLE_FILLS
+    )
     tracked = (name for case in cases for name, tensor in case.tensors.items() if tensor.requires_grad)
     return frozenset(declared.parameter(name).name for name in tracked)
 
@@ -67,7 +71,7 @@ def fit(plan: Plan, most: int, executor: Executor, rng: Rng, backward: bool, sty
                 return Fit(plan, replace(values.filled(plan, rng), probe=f"{INVALID} {error.breach}"))
             if not (isinstance(error, TooLarge) and plan.largest):
                 raise
-    for divisor in _FURTHER:
+    for divisor in _DIVISORS:
         for smaller in scaling.smaller(plan, max(min(most, plan.largest // 2) // divisor, 1)):
             with suppress(Invalid):
                 return Fit(smaller, _valid(smaller, executor, rng, backward, style))

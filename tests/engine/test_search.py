@@ -19,8 +19,11 @@ from fuzzops.execute.target_workers import TargetWorkers
 from fuzzops.generate.compiled_shapes import CompiledShapesSource, has_own_batches
 from fuzzops.generate.eager import EagerSource
 from fuzzops.generate.programs import ProgramSource
+from fuzzops.generate.source import Allowance, Batch, Cost, Recurrence
 from fuzzops.generate.workload import WorkloadSource
 from fuzzops.triage.triage import Triage
+
+PLENTY, FREE = Allowance(1000, 60.0), Cost(0.0, {})
 
 
 def unstarted(name):
@@ -40,10 +43,15 @@ def eager_source_for(name, settings):
     return eager_source
 
 
+def filled(source, op=""):
+    """The source's next batch, or one of `op`."""
+    batch = Batch(op, source.live_targets(op), Recurrence.SOON) if op else source.next_batch(PLENTY)
+    source.fill(batch, PLENTY)
+    return batch
+
+
 def batches(eager_source, op, count):
-    return [
-        [case for case, _ in eager_source.batch(op, eager_source.live_targets(op)).runs] for _ in range(count)
-    ]
+    return [[case for case, _ in filled(eager_source, op).runs] for _ in range(count)]
 
 
 def passed(batch, but_on=None):
@@ -126,9 +134,9 @@ def test_the_first_pass_loses_only_one_new_interpreter_to_a_batch(live_target, m
 
 def test_the_guide_learns_from_both_of_two_batches_that_are_under_way():
     eager_source = eager_source_for("numpy", asked("tril", checks=("forward",), dtypes=("float32",)))
-    first, second = (eager_source.batch("tril", eager_source.live_targets("tril")) for _ in range(2))
+    first, second = (filled(eager_source, "tril") for _ in range(2))
     for count, batch in enumerate((first, second), 1):
-        eager_source.record(batch, passed(batch))
+        eager_source.record(batch, passed(batch), FREE)
         assert eager_source.records()["numpy", "tril"].structures == count * eager_source.structures_per_batch
 
 
@@ -137,10 +145,11 @@ def test_only_the_target_that_has_not_judged_an_op_gets_it_again():
     eager_source.add(torch)
     ops = []
     for but_on in (torch.target, None):
-        batch = eager_source.batch(op := eager_source.next_op(), eager_source.live_targets(op))
-        eager_source.record(batch, passed(batch, but_on))
-        ops.append(op)
-    assert (eager_source.next_op(), eager_source.live_targets(ops[0])) == (ops[0], [torch])
+        batch = filled(eager_source)
+        eager_source.record(batch, passed(batch, but_on), FREE)
+        ops.append(batch.op)
+    again = eager_source.next_batch(PLENTY)
+    assert (again.op, again.live_targets) == (ops[0], [torch])
     assert len(eager_source.live_targets(ops[1])) == 2 and not eager_source.first_pass.is_over
 
 
@@ -151,11 +160,9 @@ def test_a_program_source_tries_an_unreached_op_again_first():
     )
     for unjudged in ("exp", ""):
         assert not program_source.first_pass.is_over
-        cases = [case for structure in program_source.batch(1000) for case in structure]
-        program_source.record(
-            [Result(case, live_target.target, Outcome(), PASSED) for case in cases if case.op != unjudged]
-        )
-    assert cases[0].op == "exp" and program_source.first_pass.is_over
+        batch = filled(program_source)
+        program_source.record(batch, [result for result in passed(batch) if result.case.op != unjudged], FREE)
+    assert batch.programs[0][0].op == "exp" and program_source.first_pass.is_over
 
 
 def test_a_target_that_compiles_gets_many_fills_for_a_few_compilations():
@@ -207,6 +214,6 @@ def test_an_op_of_which_a_target_takes_few_calls_is_reached(seed):
     eager_source = EagerSource(asked("threshold"), np.random.default_rng(seed), {})
     eager_source.add(unstarted("onnxruntime"))
     while not eager_source.first_pass.is_over:
-        batch = eager_source.batch("threshold", eager_source.live_targets("threshold"))
-        eager_source.record(batch, passed(batch))
+        batch = filled(eager_source)
+        eager_source.record(batch, passed(batch), FREE)
     assert batch.runs

@@ -7,7 +7,7 @@ from fuzzops.core import catalogue, dtypes
 from fuzzops.core.target import Target
 from fuzzops.generate import boundaries
 from fuzzops.generate.cases import Generator
-from fuzzops.generate.coverage import Alphabet, Coverage, merged
+from fuzzops.generate.coverage import Coverage, FeatureBits, merged
 from fuzzops.generate.guide import Guide
 from fuzzops.generate.schedule import Schedule
 
@@ -38,8 +38,8 @@ def test_guided_cases_meet_more_pairs_than_twice_as_many_others(op):
 
 
 def test_what_refused_cases_share_is_their_cause_until_it_is_judged():
-    alphabet = Alphabet()
-    coverage, of = Coverage(alphabet, "1"), lambda text: alphabet.encoded(text.split())
+    bits = FeatureBits()
+    coverage, of = Coverage(bits, "1"), lambda text: bits.encoded(text.split())
     coverage.meet(of("half wide"), [0])
     for others in ("wide", "tall", "square"):
         assert not coverage.refusal(of("half groups"))
@@ -50,7 +50,7 @@ def test_what_refused_cases_share_is_their_cause_until_it_is_judged():
         "",
     ]
     for version, reason in (("1", "no groups"), ("2", "")):
-        later = Coverage(other := Alphabet(), version)
+        later = Coverage(other := FeatureBits(), version)
         other.encoded(["first"])
         later.absorb(merged(coverage.record(), coverage.record()))
         assert later.refusal(other.encoded(["half", "groups"])) == reason
@@ -115,9 +115,12 @@ def test_a_slow_target_gets_its_share_of_the_time_spread_over_the_ops():
     schedule.restart(map(str, range(50)))
     while sum(spent.values()) < 400:
         op = schedule.next()
-        waits = {target: {FAST: 0.01, SLOW: 2}[target] for target in spent if schedule.seats(target, op, 2)}
+        waits = {
+            target: {FAST: 0.01, SLOW: 2}[target] for target in spent if schedule.includes(target, op, 2)
+        }
         spent = {target: spent[target] + waits.get(target, 0) for target in spent}
-        seen.update([op] * (SLOW in waits))
+        if SLOW in waits:
+            seen.add(op)
         schedule.charge_targets(op, sum(waits.values()), waits)
         schedule.charge(op, sum(waits.values()), 0, False)
     assert spent[SLOW] < 0.53 * 400 and len(seen) > 45

@@ -1,5 +1,6 @@
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,9 +8,11 @@ import pytest
 from fuzzops.checks.registry import CHECKS
 from fuzzops.core import catalogue
 from fuzzops.core.probes import HUGE
+from fuzzops.engine.settings import Settings
 from fuzzops.execute.executor import Executor
 from fuzzops.generate import large
 from fuzzops.generate.cases import Generator
+from fuzzops.generate.source import Allowance
 from fuzzops.reference.expectation import is_valid
 
 MATRIX = [[1, 2, 3], [4, 5, 7]]
@@ -62,3 +65,22 @@ def test_torch_is_right_past_2_31_elements(live_target, call):
         (result,) = executor.examine_all({torch.target: [case]})
     assert result.verdict.status == "passed"
     assert result.outcome.other.outputs[0].same_as(result.outcome.outputs[0])
+
+
+@pytest.mark.parametrize(
+    ("has_reached_all", "has_room", "checks", "seconds"),
+    [
+        (False, True, CHECKS, {"": 60}),
+        (True, False, CHECKS, {"": 40, large.MILLIONS: 20}),
+        (True, True, ("forward",), {"": 40, large.MILLIONS: 20}),
+        (True, True, CHECKS, {"": 40, large.MILLIONS: 10, HUGE: 10}),
+    ],
+)
+def test_the_large_sizes_get_a_third_of_the_time_after_the_first_pass(
+    has_reached_all, has_room, checks, seconds
+):
+    shares, sizes = large.SizeShares(Settings(("neg",), 1, Path(), checks=checks)), []
+    for _ in range(60):
+        sizes.append(shares.next(Allowance(1, 1.0, has_room, has_reached_all)))
+        shares.charge(sizes[-1], 1.0)
+    assert {size: sizes.count(size) for size in sizes} == seconds

@@ -38,3 +38,13 @@ def test_a_slow_target_gets_an_even_share_and_more_while_it_has_ops_to_reach(in_
         seconds[source] += (cost := 0.5 if is_slow else 0.02)
         shares.charge(source, cost, 1 if is_slow else 3, is_slow and in_first_pass)
     assert seconds["slow"] / 100 == pytest.approx(share, abs=0.02)
+
+
+def test_a_source_of_a_later_rank_waits_until_the_earlier_ones_are_removed():
+    shares = Shares()
+    shares.add("mutants", rank=1)
+    shares.add("calls")
+    shares.charge("calls", 100, 1, False)
+    assert shares.next() == "calls"
+    shares.remove("calls")
+    assert shares.next() == "mutants"

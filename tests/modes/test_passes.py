@@ -95,7 +95,7 @@ def test_ten_of_paddle_s_fusions_fire_on_drawn_graphs(live_target):
     program_source, fired = ProgramSource(paddle, settings, np.random.default_rng(1), range(3, 7)), set()
     with closing(Executor([paddle], settings.checks)) as executor:
         for _ in range(100):
-            for case, *_ in program_source.batch(100):
+            for case, *_ in program_source.structures(100):
                 result = executor.examine(case, paddle.target)
                 fired.update(result.outcome.fired if result.verdict.status == "passed" else ())
             if len(fired) >= 10:
