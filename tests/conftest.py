@@ -5,17 +5,23 @@ import subprocess
 import sys
 import textwrap
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import hypothesis
 import numpy as np
 import pytest
 
+from fuzzops.checks.result import Result
+from fuzzops.checks.verdict import Failure, Mismatch, Verdict
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import Case, Tensor, members, with_members
 from fuzzops.core.errors import Unavailable
+from fuzzops.core.finding import Finding, Identity
+from fuzzops.core.outcome import Fault, Outcome
 from fuzzops.core.target import Target
 from fuzzops.execute.server_pool import ServerPool
+from fuzzops.reference.ball import Ball
 
 hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 hypothesis.settings.load_profile("seeded")
@@ -130,5 +136,34 @@ def call():
                 wanted = bool(upstream) and dtype in dtypes.FORMATS and role != "written"
                 tensors[name] = Tensor(dtype, dtypes.convert(value, dtype), requires_grad=wanted)
         return Case.of(op, declared.completed(with_members(args, tensors)), upstream, probe)
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def failing(call):
+    """Builds the result of a case that has failed, without running it. `fault` is a kind of `Fault`."""
+
+    def build(
+        case=None, symptom="gives a wrong result", check="forward", on="numpy", fault="", inexact=False
+    ):
+        case, one = case or call("abs", x=[1.0]), np.ones(1, "float32")
+        cause = Mismatch(0, "values", Ball(one, "float32"), Tensor("float32", -one), inexact=inexact)
+        cause = Fault(fault, "forward") if fault else cause
+        outcome = Outcome(fault=cause if fault else None)
+        return Result(case, Target.parse(on), outcome, Verdict("failed", Failure(check, symptom, cause)))
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def finding_of():
+    """Builds the finding for a failed result, with a trigger."""
+
+    def build(result, *trigger, **fields):
+        identity = Identity(result.signature, frozenset(trigger))
+        severity = "inexact" if result.failure.inexact else "wrong"
+        finding = Finding(identity.id, identity, severity, "", result.case, result.target, "1.0", "", "")
+        return replace(finding, **fields)
 
     return build

@@ -24,6 +24,7 @@ from fuzzops.engine.stats import Summary, Tally
 from fuzzops.execute import server_pool
 from fuzzops.execute.worker_handle import Interrupted
 from fuzzops.generate.state import State
+from fuzzops.replay.verdict import AS_RECORDED, LATE
 from fuzzops.triage.filing import Filer
 
 _TICK = 0.2
@@ -147,12 +148,10 @@ class Run:
                     stored = self._filer.entry(finding.identity) or finding
                     self._ids[finding.identity] = stored.id
                     self._report(stored, target, new=False)
-            case events.EntryReplayed(finding, _, outcome):
+            case events.EntryReplayed(finding, _, verdict):
                 # Of several targets of one kind, the report of one on which it still fails counts.
-                if outcome == "failed" or summary.replayed.get(finding.id, message).outcome in (
-                    "late",
-                    outcome,
-                ):
+                earlier = summary.replayed.get(finding.id, message).verdict
+                if verdict.status in AS_RECORDED or earlier in (LATE, verdict):
                     summary.replayed[finding.id] = message
             case events.Checked(place, api, target):
                 summary.checked[place, api, target] = message

@@ -14,6 +14,7 @@ from fuzzops.core.target import Target
 from fuzzops.core.user_files import UserFile, explained
 from fuzzops.execute.scope import Scope
 from fuzzops.generate.coverage import Records
+from fuzzops.replay.verdict import ReplayVerdict
 from fuzzops.workloads.reading import Place
 
 if TYPE_CHECKING:
@@ -66,8 +67,7 @@ class EntryReplayed:
 
     finding: Finding
     target: Target
-    outcome: Literal["failed", "passed", "other", "late"]
-    """With "other" it neither passed nor failed as recorded. With "late" there was no time for it."""
+    verdict: ReplayVerdict
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,9 @@ from fuzzops.generate import pacing
 from fuzzops.generate.coverage import Records
 from fuzzops.generate.workload import WorkloadSource
 from fuzzops.reference.expectation import SlowReference
-from fuzzops.replay import recall
+from fuzzops.replay import selection
+from fuzzops.replay.entry import is_another_failure, replay_entry
+from fuzzops.replay.verdict import AS_RECORDED, LATE
 from fuzzops.triage.triage import Triage
 from fuzzops.worker.channel import Channel
 
@@ -179,26 +181,27 @@ class Job:
         def is_late() -> bool:
             return self._timed and self._share_used() > _REPLAY_SHARE
 
-        for finding in recall.of_base_modes(stored, live_target, settings):
+        for finding in selection.of_base_modes(stored, live_target, settings):
             self._triage.learn(finding)
-        for finding in recall.in_order(stored, live_target, settings, self._rng):
+        for finding in selection.in_order(stored, live_target, settings, self._rng):
             if finding.evidence == UNEXAMINED:
                 continue
-            is_ours = recall.is_chosen(finding, settings)
-            replayed = EntryReplayed(finding, live_target.target, "late")
+            is_ours = selection.is_chosen(finding, settings)
+            verdict = LATE
             if is_ours and not is_late() and (finding.case.probe != HUGE or self._has_room):
                 with self._guarded(finding.case.calls[-1].op):
-                    replayed, failure = recall.replayed(finding, live_target, self._executor, is_late)
-                    others += [failure] if failure else []
+                    verdict, result = replay_entry(finding, live_target, self._executor, is_late=is_late)
+                    if is_another_failure(finding, result):
+                        others.append(result)
             # Past the replay's share of the time, an entry is taken on trust. So is another job's.
-            is_trusted = replayed.outcome == "late" and not finding.must_pass(live_target.version)
+            is_trusted = verdict == LATE and not finding.must_pass(live_target.version)
             # One that has passed explains nothing, unless it is known to pass at times.
-            if is_trusted or replayed.outcome == "failed" or finding.identity.trigger & MARKS:
+            if is_trusted or verdict.status in AS_RECORDED or finding.identity.trigger & MARKS:
                 self._triage.learn(finding)
-            if replayed.outcome == "failed":
+            if verdict.status in AS_RECORDED:
                 self._driver.send(Recognised(finding, live_target.target))
             if is_ours:
-                self._driver.send(replayed)
+                self._driver.send(EntryReplayed(finding, live_target.target, verdict))
             self._triage.replace_damaged_workers(finding.op)
         for failure in others:
             with self._guarded(failure.case.calls[-1].op):
@@ -206,10 +209,10 @@ class Job:
 
     def _resume(self, live_target: LiveTarget) -> None:
         """Examine what earlier runs had no time for."""
-        for entry, target in recall.unexamined(self._config.prior.findings, live_target, self._settings):
+        for entry, target in selection.unexamined(self._config.prior.findings, live_target, self._settings):
             is_late = self._timed and self._share_used() > _RESUMING_SHARE and self._seconds["triage"] > 0
             if is_late or (entry.case.probe == HUGE and not self._has_room):
-                self._driver.send(EntryReplayed(entry, target, "late"))
+                self._driver.send(EntryReplayed(entry, target, LATE))
                 continue
             with self._timing("triage"), self._guarded(entry.case.calls[-1].op):
                 self._triage.resume(entry, target)

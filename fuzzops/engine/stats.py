@@ -215,14 +215,14 @@ class Summary:
 
     @property
     def unreplayed(self) -> int:
-        return sum(replayed.outcome == "late" for replayed in self.replayed.values())
+        return sum(replayed.verdict.status == "late" for replayed in self.replayed.values())
 
     def passing(self, state: str) -> list[EntryReplayed]:
         """The findings in that state whose case passes now, and that the run has not met in another case."""
         return [
             replayed
             for name, replayed in sorted(self.replayed.items())
-            if replayed.outcome == "passed" and replayed.finding.state == state and name not in self.findings
+            if replayed.verdict.shows_fix and replayed.finding.state == state and name not in self.findings
         ]
 
     def calls(self) -> Iterator[tuple[Entry, list[Checked]]]:

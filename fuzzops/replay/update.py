@@ -12,7 +12,8 @@ from fuzzops.core.target import Target
 from fuzzops.engine.events import Found
 from fuzzops.engine.settings import Settings
 from fuzzops.execute.executor import Executor
-from fuzzops.replay.replay import Replayed, Replayer, reads_stray_memory
+from fuzzops.replay.replay import Replayed, Replayer
+from fuzzops.replay.verdict import AS_RECORDED, reads_stray_memory
 from fuzzops.triage.filing import succeeding
 from fuzzops.triage.picture import picture_of
 from fuzzops.triage.triage import Triage
@@ -41,13 +42,14 @@ def updates(replayed: Replayed) -> tuple[dict[str, Any], str]:
 def shrunk(finding: Finding, replayer: Replayer, corpus: Path, seconds: float) -> tuple[Finding, str]:
     """With its reproducer. It keeps its id and its verdict. Raises if it does not fail here as it did."""
     replayed = replayer.replay(finding)
-    if replayed.status not in ("reproduced", "regressed") or not (replayed.live_target and replayed.result):
+    if replayed.status not in AS_RECORDED or not (replayed.live_target and replayed.result):
         raise FuzzopsError(f"{finding.id} cannot be shrunk, since it is {replayed.status}: {replayed.detail}")
     live_targets = [replayed.live_target]
     for name in finding.others:
         with suppress(FuzzopsError):
             # An entry never chooses a file to import.
-            live_targets += [] if (peer := Target.parse(name)).file else replayer.live_targets(peer)
+            if not (peer := Target.parse(name)).file:
+                live_targets += replayer.live_targets(peer)
     events: list[object] = []
     deadline = time.monotonic() + seconds
     with closing(Executor(live_targets, CHECKS)) as executor:
