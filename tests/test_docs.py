@@ -14,22 +14,27 @@ from fuzzops.corpus.store import Corpus
 ROOT = Path(__file__).parent.parent
 
 
-def block(page, language):
-    return re.search(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)[1]
+def block(page, language, heading="# "):
+    section = (ROOT / page).read_text().partition(heading)[2]
+    return re.search(rf"```{language}\n(.*?)```", section, re.DOTALL)[1]
+
+
+def test_the_op_on_the_page_is_the_example():
+    assert block("docs/extending.md", "python") in (ROOT / "examples/new_op/swiglu_op.py").read_text()
 
 
 def test_the_strategies_example_passes(project):
-    (project.folder / "test_example.py").write_text(block("docs/strategies.md", "python"))
+    (project.folder / "test_example.py").write_text(block("docs/extending.md", "python", "## Strategies"))
     assert "1 passed" in project("--hypothesis-seed=0", module="pytest").stdout
 
 
 def test_every_public_strategy_is_documented():
-    page = (ROOT / "docs/strategies.md").read_text()
+    page = (ROOT / "docs/extending.md").read_text()
     assert [name for name in strategies.__all__ if f"`{name}" not in page] == []
 
 
 def test_the_corpus_example_opens(tmp_path):
-    (tmp_path / "case.json").write_text(block("docs/corpus.md", "json"))
+    (tmp_path / "case.json").write_text(block("docs/reference.md", "json"))
     assert entry_format.read(tmp_path / "case.json").op == "amax"
 
 
@@ -58,14 +63,13 @@ def test_every_shipped_entry_says_its_cause():
 
 def test_the_links_between_pages_lead_somewhere():
     broken = []
-    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+    for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")):
         for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
             goal = page.parent / path if path else page
             headings = re.findall(r"^#+ (.*)", goal.read_text(), re.M) if anchor else ()
             anchors = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
-            broken += [(page.name, path, anchor)] * (
-                not goal.exists() or bool(anchor and anchor not in anchors)
-            )
+            if not goal.exists() or (anchor and anchor not in anchors):
+                broken.append((page.name, path, anchor))
     assert broken == []
 
 

@@ -1,4 +1,4 @@
-"""Tensors in `case.json`. The values are bit-exact. docs/corpus.md describes the format."""
+"""Tensors in `case.json`. The values are bit-exact. docs/reference.md describes the format."""
 
 import math
 import re
