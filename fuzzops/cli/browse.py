@@ -11,11 +11,12 @@ from fuzzops.cli.flags import CorpusOption, Names, ShippedOption
 from fuzzops.config import names, options, runner
 from fuzzops.config.names import among, one_of
 from fuzzops.core import catalogue
+from fuzzops.core.documents import Damaged
 from fuzzops.core.errors import UsageError
 from fuzzops.core.finding import SEVERITIES, STATES, evidence_in
 from fuzzops.corpus import entry_format, grouping, store
 from fuzzops.corpus.entry_format import Heading
-from fuzzops.report import exports, files, markdown, page
+from fuzzops.report import exports, files, markdown, page, saved_runs
 from fuzzops.report.console import Screen
 from fuzzops.report.text import counted
 
@@ -24,16 +25,16 @@ _FORMS = ("markdown", *exports.FORMATS)
 _IN_A_RUN = ("new", "regressed", "known")
 
 
-def _run_in(path: Path) -> page.Run:
+def _run_in(path: Path) -> saved_runs.SavedRun:
     try:
-        return page.parsed_run(path.read_bytes())
+        return saved_runs.parsed_run(path.read_bytes())
     except OSError as error:
         raise UsageError(f"{path} cannot be read: {error.strerror}.") from None
-    except (ValueError, RecursionError) as error:
+    except Damaged as error:
         raise UsageError(f"{path} is not what `fuzzops run --json` writes: {error}.") from None
 
 
-def _last_run(corpus: Path, screen: Screen) -> list[page.Run]:
+def _last_run(corpus: Path, screen: Screen) -> list[saved_runs.SavedRun]:
     try:
         return [_run_in(path)] if (path := runner.last_run(corpus)).exists() else []
     except UsageError as error:

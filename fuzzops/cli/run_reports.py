@@ -17,7 +17,7 @@ from fuzzops.core.finding import SEVERITIES
 from fuzzops.corpus.store import DEFAULT_CORPUS
 from fuzzops.engine.events import InternalError
 from fuzzops.engine.stats import Summary
-from fuzzops.report import files, markdown, page
+from fuzzops.report import files, markdown, page, saved_runs
 from fuzzops.report.console import Screen
 
 _KINDS = ("html", "junit", "json")
@@ -60,7 +60,7 @@ def _content(kind: str, summary: Summary, status: int, fail_on: str, flags: Sequ
     if kind == "json":
         return document
     items = [page.Item(reported.shown, reported.folder) for reported in summary.findings.values()]
-    return page.page(items, [page.parsed_run(document)], summary.corpus, flags, summary.problem)
+    return page.page(items, [saved_runs.parsed_run(document)], summary.corpus, flags, summary.problem)
 
 
 def _add_to_job_summary(summary: Summary) -> None:

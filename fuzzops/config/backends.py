@@ -6,19 +6,34 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from msgspec import field
+
 from fuzzops.adapters import registry
 from fuzzops.checks.registry import CHECKS
 from fuzzops.config import names
 from fuzzops.config.names import among
-from fuzzops.config.tables import read_table
+from fuzzops.config.tables import Table, read_table
 from fuzzops.core import catalogue
 from fuzzops.core.backend import Backend, Deviation
 from fuzzops.core.errors import UsageError, unknown
 from fuzzops.core.limits import PROFILES, Limits
 from fuzzops.core.user_files import UserFile
 
-_KEYS: dict[str, type] = {**dict.fromkeys(("import", "ops", "dtypes", "accuracy"), list), "deviations": tuple}
-_DEVIATION_KEYS: dict[str, type] = {**dict.fromkeys(("ops", "dtypes", "checks", "when"), list), "reason": str}
+
+class _BackendTable(Table):
+    imports: list[str] = field(default_factory=list, name="import")
+    ops: list[str] | None = None
+    dtypes: list[str] | None = None
+    accuracy: list[str] = field(default_factory=list)
+    deviations: list[dict[str, Any]] = field(default_factory=list)
+
+
+class _DeviationTable(Table):
+    ops: list[str] = field(default_factory=list)
+    dtypes: list[str] = field(default_factory=list)
+    checks: list[str] = field(default_factory=list)
+    when: list[str] = field(default_factory=list)
+    reason: str = ""
 
 
 def module(name: str, folder: Path) -> UserFile:
@@ -35,34 +50,34 @@ def module(name: str, folder: Path) -> UserFile:
 
 
 def _deviation(table: Any) -> Deviation:
-    fields = read_table(table, _DEVIATION_KEYS, "a deviation")
-    if not fields.get("reason", "").strip():
+    fields = read_table(table, _DeviationTable, "a deviation")
+    if not fields.reason.strip():
         raise UsageError("a deviation needs a reason.")
-    if not any(value for key, value in fields.items() if key != "reason"):
+    if not (fields.ops or fields.dtypes or fields.checks or fields.when):
         raise UsageError("a deviation needs ops, dtypes, checks or when, or it would cover every failure.")
     return Deviation(
-        fields["reason"],
-        tuple(fields.get("ops", ())),
-        names.dtypes_among(fields.get("dtypes", ())),
-        among("check", fields.get("checks", ()), CHECKS),
-        frozenset(fields.get("when", ())),
+        fields.reason,
+        tuple(fields.ops),
+        names.dtypes_among(fields.dtypes),
+        among("check", fields.checks, CHECKS),
+        frozenset(fields.when),
     )
 
 
 def _backend(name: str, table: Any, folder: Path) -> Backend:
-    target, fields = names.target(name), read_table(table, _KEYS, "a backend")
+    target, fields = names.target(name), read_table(table, _BackendTable, "a backend")
     if target.framework not in registry.declared():
         raise unknown("framework", target.framework or name, registry.declared())
-    for key in ("ops", "dtypes"):
-        if fields.get(key) == []:
+    for key, listed in (("ops", fields.ops), ("dtypes", fields.dtypes)):
+        if listed == []:
             raise UsageError(f"{key} is empty, which would leave nothing to check.")
     limits = Limits(
-        dtypes=names.dtypes_among(fields.get("dtypes", ())),
-        accuracy=among("accuracy", fields.get("accuracy", ()), PROFILES),
+        dtypes=names.dtypes_among(fields.dtypes or ()),
+        accuracy=among("accuracy", fields.accuracy, PROFILES),
     )
-    imports = tuple(module(path, folder) for path in names.split_paths(fields.get("import", ()), folder))
-    deviations = tuple(map(_deviation, fields.get("deviations", ())))
-    return Backend(target, imports, tuple(fields.get("ops", ())), limits, deviations)
+    imports = tuple(module(path, folder) for path in names.split_paths(fields.imports, folder))
+    deviations = tuple(map(_deviation, fields.deviations))
+    return Backend(target, imports, tuple(fields.ops or ()), limits, deviations)
 
 
 def read(tables: dict[str, Any], folder: Path) -> list[Backend]:

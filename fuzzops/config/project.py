@@ -5,32 +5,52 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+from msgspec import field
+
 from fuzzops.config import backends, names, passes, workloads
-from fuzzops.config.tables import read_table
+from fuzzops.config.tables import Table, given, read_table
+from fuzzops.core import documents
 from fuzzops.core.errors import UsageError
 from fuzzops.core.target import Target
 
 WITH_PATHS = ("target", "baseline", "op", "import", "pass", "workload")
 """The lists whose items may be files."""
 _PATHS = ("corpus", "json", "junit", "html", "state")
-_KEYS: dict[str, type] = {
-    "budget": str,
-    **dict.fromkeys(("target", "baseline", "op", "dtype", "check", "import", "option", "pass"), list),
-    "workload": list,
-    "disable": tuple,
-    **dict.fromkeys(("seed", "max-cases", "jobs", "batch"), int),
-    **dict.fromkeys((*_PATHS, "fail-on", "nodes", "size", "shard", "ray"), str),
-    "sanitize": bool,
-    "backends": dict,
-}
+
+
+class _ProjectTable(Table):
+    budget: str | None = None
+    target: list[str] | None = None
+    baseline: list[str] | None = None
+    op: list[str] | None = None
+    dtype: list[str] | None = None
+    check: list[str] | None = None
+    imports: list[str] | None = field(default=None, name="import")
+    option: list[str] | None = None
+    passes: list[str] | None = field(default=None, name="pass")
+    workload: list[str] | None = None
+    disable: list[dict[str, Any]] | None = None
+    seed: int | None = None
+    max_cases: int | None = None
+    jobs: int | None = None
+    batch: int | None = None
+    corpus: str | None = None
+    json: str | None = None
+    junit: str | None = None
+    html: str | None = None
+    state: str | None = None
+    fail_on: str | None = None
+    nodes: str | None = None
+    size: str | None = None
+    shard: str | None = None
+    ray: str | None = None
+    sanitize: bool | None = None
+    backends: dict[str, Any] | None = None
 
 
 def _table(path: Path) -> Any:
     try:
-        data = path.read_bytes()
-        tools = tomllib.loads(
-            data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-        ).get("tool")
+        tools = tomllib.loads(documents.text(path.read_bytes())).get("tool")
     except OSError as error:
         raise UsageError(f"it cannot be read: {error.strerror}.") from None
     except (ValueError, RecursionError) as error:
@@ -79,7 +99,7 @@ def configured(start: Path | None = None) -> dict[str, Any]:
     if not path:
         return {}
     try:
-        options = read_table(_table(path), _KEYS, "[tool.fuzzops]")
+        options = given(read_table(_table(path), _ProjectTable, "[tool.fuzzops]"))
         return {key: _resolved(key, value, path.parent) for key, value in options.items()}
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from None

@@ -4,21 +4,27 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from msgspec import field
+
 from fuzzops.config import names
-from fuzzops.config.tables import read_table
+from fuzzops.config.tables import Table, read_table
 from fuzzops.core import catalogue
 from fuzzops.core.errors import UsageError
 from fuzzops.workloads import reading
 from fuzzops.workloads.reading import Ban, Entry, Workload
 
-_KEYS: dict[str, type] = {"entry": list, "target": list, "reason": str}
+
+class _DisableTable(Table):
+    entry: list[str] = field(default_factory=list)
+    target: list[str] = field(default_factory=list)
+    reason: str = ""
 
 
 def ban(table: Any) -> Ban:
-    fields = read_table(table, _KEYS, "a table of disable")
-    if not (fields.get("entry") and fields.get("reason", "").strip()):
+    fields = read_table(table, _DisableTable, "a table of disable")
+    if not (fields.entry and fields.reason.strip()):
         raise UsageError("a table of disable needs an entry and a reason.")
-    return Ban(tuple(fields["entry"]), fields["reason"], names.targets(fields.get("target", ())))
+    return Ban(tuple(fields.entry), fields.reason, names.targets(fields.target))
 
 
 def read(options: Mapping[str, Any]) -> Workload:

@@ -4,20 +4,76 @@ import math
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
 
 from fuzzops.core import catalogue, dtypes, guards
 from fuzzops.core.case import FIRST_RESULT, MAX_ELEMENTS, Call, Case, Ref, Tensor
 from fuzzops.core.compile_options import Choice, CompileOptions, Dimension
+from fuzzops.core.documents import LONGEST_QUOTE, Damaged, at_most, convert, inside
 from fuzzops.core.dtypes import Array
 from fuzzops.core.op import NAME, REQUIRED, Invalid
 from fuzzops.corpus import tensor_format
-from fuzzops.corpus.fields import Damaged, get, typed
 from fuzzops.reference.expectation import Expectation, check_dimensions
 
 MAX_TENSORS, MAX_CALLS = 256, 128
 # These become variables of a program, where no other name is like them.
 _GRAPH_NAME = re.compile(r"[xt][0-9]{1,4}", re.ASCII)
+
+
+_Position = Annotated[int, Meta(ge=0, le=MAX_ELEMENTS - 1)]
+_Finite = Annotated[float, Meta(gt=-1e300, lt=1e300, description="a finite number")]
+_Axis = Annotated[tuple[str, int], Meta(description="a pair of a tensor's name and an axis")]
+_Plain = Annotated[
+    bool | int | str | list[str],
+    Meta(description="a plain value: true, false, a whole number, a string or a list of strings"),
+]
+
+
+class _CallHeading(Struct, kw_only=True):
+    op: str
+    in_place: bool | None = None
+
+
+class CaseHeading(Struct):
+    """As much of a case as names its op."""
+
+    calls: list[_CallHeading]
+
+    @property
+    def op(self) -> str:
+        return "+".join(f"{call.op}_" if call.in_place else call.op for call in self.calls)
+
+
+class CallFields(_CallHeading, kw_only=True):
+    args: dict[str, Any]
+    results: list[str] | None = None
+    seeded: list[_Position] | None = None
+
+
+class _DimensionFields(Struct):
+    axes: list[_Axis]
+    first: int
+
+
+class _OptionFields(Struct):
+    name: str
+    value: _Plain
+    tensor: str | None = None
+
+
+class CaseFields(Struct):
+    tensors: Annotated[dict[str, Any], at_most(MAX_TENSORS, "tensors")]
+    """`tensor_format` reads those that are used."""
+    calls: Annotated[list[CallFields], at_most(MAX_CALLS, "calls")]
+    outputs: list[str] | None = None
+    upstream: list[_Finite] | None = None
+    probe: str | None = None
+    guard: str | None = None
+    stored: list[str] | None = None
+    dynamic: list[_DimensionFields] | None = None
+    options: list[_OptionFields] | None = None
 
 
 def _encode_argument(value: Any) -> Any:
@@ -35,14 +91,18 @@ def _decode_argument(name: str, value: Any, tensors: set[str]) -> Any:
         case {"float": "nan" | "inf" | "-inf" as text}:
             return float(text)
         case list() if len(value) > 2 * tensor_format.MAX_RANK:
-            raise Damaged(f"argument {name[:40]} is past the limit of {2 * tensor_format.MAX_RANK} entries")
+            raise Damaged(
+                f"argument {name[:LONGEST_QUOTE]} is past the limit of {2 * tensor_format.MAX_RANK} entries"
+            )
         case list():
             return tuple(_decode_argument(name, item, tensors) for item in value)
         case None | bool() | float() | str():
             return value
         case int() if dtypes.fits(value, "int64"):
             return value
-    raise Damaged(f"argument {name[:40]} is no tensor of the case, string, 64-bit number or list of them")
+    raise Damaged(
+        f"argument {name[:LONGEST_QUOTE]} is no tensor of the case, string, 64-bit number or list of them"
+    )
 
 
 def _encode_call(call: Call) -> dict[str, Any]:
@@ -76,60 +136,44 @@ def encode(case: Case, files: dict[str, Array]) -> dict[str, Any]:
     }
 
 
-def _names(document: dict[str, Any], key: str) -> tuple[str, ...]:
-    return tuple(typed(name, str, f'a name in "{key}"') for name in get(document, key, list, []))
-
-
-def _call(document: dict[str, Any], names: set[str]) -> Call:
-    op = get(document, "op", str)
-    if not NAME.fullmatch(op):
+def _call(fields: CallFields, names: set[str]) -> Call:
+    if not NAME.fullmatch(op := fields.op):
         raise Damaged('"op" is no name')
-    args = {name: _decode_argument(name, value, names) for name, value in get(document, "args", dict).items()}
+    args = {name: _decode_argument(name, value, names) for name, value in fields.args.items()}
     if declared := catalogue.ops().get(op):
         # An op may gain optional parameters, which older entries lack.
         args = {
             name: value for name, value in declared.completed(args).items() if value is not REQUIRED
         } | args
-    seeded = get(document, "seeded", list, list(FIRST_RESULT))
-    are_positions = all(type(place) is int and 0 <= place < MAX_ELEMENTS for place in seeded)
-    if not (seeded and are_positions and seeded == sorted(set(seeded))):
+    seeded = list(FIRST_RESULT) if fields.seeded is None else fields.seeded
+    if not seeded or seeded != sorted(set(seeded)):
         raise Damaged('"seeded" must hold positions of results, in rising order')
-    return Call(op, args, _names(document, "results"), get(document, "in_place", bool, False), tuple(seeded))
+    return Call(op, args, tuple(fields.results or ()), bool(fields.in_place), tuple(seeded))
 
 
 def _tensor(stored: dict[str, Any], name: str, folder: Path) -> Tensor:
-    try:
-        return tensor_format.decode(typed(stored[name], dict, "it"), folder)
-    except (Damaged, OverflowError) as error:
-        raise Damaged(f"tensor {name[:40]}: {error}") from None
+    with inside(f"tensor {name[:LONGEST_QUOTE]}"):
+        return tensor_format.decode(stored[name], folder)
 
 
-def _dimension(document: dict[str, Any], tensors: dict[str, Tensor]) -> Dimension:
-    axes, first = get(document, "axes", list), get(document, "first", int)
-    for element in axes or [None]:
-        if not (
-            isinstance(element, list) and list(map(type, element)) == [str, int] and element[0] in tensors
-        ):
-            raise Damaged('"axes" must hold pairs of a tensor of the case and an axis')
-    return Dimension(tuple((name, axis) for name, axis in axes), first)
+def _dimension(fields: _DimensionFields, tensors: dict[str, Tensor]) -> Dimension:
+    if not fields.axes or any(name not in tensors for name, _ in fields.axes):
+        raise Damaged('"axes" must hold pairs of a tensor of the case and an axis')
+    return Dimension(tuple(fields.axes), fields.first)
 
 
-def _choice(document: dict[str, Any], tensors: dict[str, Tensor]) -> Choice:
-    name, value, tensor = get(document, "name", str), document.get("value"), get(document, "tensor", str, "")
-    is_names = isinstance(value, list) and all(isinstance(name, str) for name in value)
-    if not (is_names or isinstance(value, (int, str))) or (tensor and tensor not in tensors):
-        raise Damaged(f"the option {name[:40]} needs a plain value, and may name only a tensor of the case")
-    return Choice(name, tuple(value) if isinstance(value, list) else value, tensor)
+def _choice(fields: _OptionFields, tensors: dict[str, Tensor]) -> Choice:
+    if fields.tensor and fields.tensor not in tensors:
+        raise Damaged(f"the option {fields.name[:LONGEST_QUOTE]} may name only a tensor of the case")
+    value = tuple(fields.value) if isinstance(fields.value, list) else fields.value
+    return Choice(fields.name, value, fields.tensor or "")
 
 
-def _compile_options(document: dict[str, Any], tensors: dict[str, Tensor]) -> CompileOptions:
-    if not tensors.keys() >= {*(stored := _names(document, "stored"))}:
+def _compile_options(fields: CaseFields, tensors: dict[str, Tensor]) -> CompileOptions:
+    stored = tuple(fields.stored or ())
+    if not tensors.keys() >= set(stored):
         raise Damaged('"stored" names no tensor of the case')
-    dynamic, choices = (
-        [typed(element, dict, "an entry") for element in get(document, key, list, [])]
-        for key in ("dynamic", "options")
-    )
-    dimensions = tuple(_dimension(dimension, tensors) for dimension in dynamic)
+    dimensions = tuple(_dimension(dimension, tensors) for dimension in fields.dynamic or ())
     for name, tensor in tensors.items():
         firsts = {
             axis: dimension.first
@@ -142,23 +186,20 @@ def _compile_options(document: dict[str, Any], tensors: dict[str, Tensor]) -> Co
             min(firsts.values()) < 0 or math.prod(max(length, 1) for length in lengths) > MAX_ELEMENTS
         ):
             raise Damaged(f'"first" is negative, or past the limit of {MAX_ELEMENTS:,} elements')
-    return CompileOptions(stored, dimensions, tuple(_choice(choice, tensors) for choice in choices))
+    return CompileOptions(
+        stored, dimensions, tuple(_choice(choice, tensors) for choice in fields.options or ())
+    )
 
 
-def _unchecked(document: dict[str, Any], folder: Path) -> Case:
-    stored, listed = get(document, "tensors", dict), get(document, "calls", list)
-    if len(stored) > MAX_TENSORS or len(listed) > MAX_CALLS:
-        raise Damaged(f"it is past the limit of {MAX_TENSORS} tensors or {MAX_CALLS} calls")
-    outputs, names, calls = _names(document, "outputs"), set(stored), []
+def _unchecked(fields: CaseFields, folder: Path) -> Case:
+    stored, listed = fields.tensors, fields.calls
+    outputs, names, calls = tuple(fields.outputs or ()), set(stored), []
     if not listed or (len(listed) > 1 and not outputs):
         raise Damaged(f'it has {len(listed)} calls and {len(outputs)} "outputs"')
     for call_fields in listed:
-        calls.append(_call(typed(call_fields, dict, "a call"), names if outputs else set(stored)))
+        calls.append(_call(call_fields, names if outputs else set(stored)))
         names.update(calls[-1].results)
-    upstream = get(document, "upstream", list, [])
-    if not all(type(number) in (int, float) and abs(number) < 1e300 for number in upstream):
-        raise Damaged('"upstream" must hold finite numbers')
-    pattern, probe = tuple(map(float, upstream)), get(document, "probe", str, "")
+    pattern, probe = tuple(fields.upstream or ()), fields.probe or ""
     if not outputs:
         tensors = {name: _tensor(stored, name, folder) for name in calls[0].operands.values()}
         return Case.of(calls[0].op, calls[0].bound(tensors), pattern, probe, seeded=calls[0].seeded)
@@ -168,16 +209,12 @@ def _unchecked(document: dict[str, Any], folder: Path) -> Case:
     return Case(tensors, tuple(calls), pattern, probe, outputs).changed({})
 
 
-def op_of(document: dict[str, Any]) -> str:
-    calls = [typed(call_fields, dict, "a call") for call_fields in get(document, "calls", list)]
-    return "+".join(get(call, "op", str) + "_" * get(call, "in_place", bool, False) for call in calls)
-
-
 def decode(document: dict[str, Any], folder: Path) -> Case:
-    case = _unchecked(document, folder)
-    if (guard := get(document, "guard", str, "")) and guard not in guards.ALL:
+    fields = convert(document, CaseFields, "the case")
+    case = _unchecked(fields, folder)
+    if (guard := fields.guard or "") and guard not in guards.ALL:
         raise Damaged(f'"guard" must be one of: {"; ".join(guards.ALL)}')
-    case = replace(case, compile_options=_compile_options(document, dict(case.tensors)), guard=guard)
+    case = replace(case, compile_options=_compile_options(fields, dict(case.tensors)), guard=guard)
     if catalogue.has(case):
         try:
             catalogue.op_of(case).check_types(case.args)

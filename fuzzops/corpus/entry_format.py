@@ -5,10 +5,14 @@ import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
+
+from msgspec import Meta, Struct
 
 from fuzzops.checks import symptoms
 from fuzzops.checks.registry import CHECKS
+from fuzzops.core import documents
+from fuzzops.core.documents import Damaged, at_most, convert, one_of
 from fuzzops.core.dtypes import Array
 from fuzzops.core.errors import UsageError
 from fuzzops.core.finding import (
@@ -23,19 +27,81 @@ from fuzzops.core.finding import (
 )
 from fuzzops.core.target import Target
 from fuzzops.corpus import case_format, sequence_format, unknown_fields
-from fuzzops.corpus.fields import Damaged, choice, get, typed
 
 T = TypeVar("T")
 
 FORMAT = 1
 MAX_BYTES = 8 << 20
 _MOST_CELLS = 4096
-MAX_DEPTH = 16
+_LONGEST_LINE = 90
 VERDICT = ("fixed_in", "broken_in", "reason", "issue", "cause")
 _OPTIONAL = (*VERDICT, "family", "found", "route", "call", "culprit", "hardware", "sanitizer", "log")
 _LONG = ("expected", "actual", "others", "picture", "case")
-_REQUIRED = ("format", "title", "state", "severity", "target", "version", "check", "symptom", "trigger")
-FIELDS = (*_REQUIRED, "evidence", "shrunk", "kernel_file", *_OPTIONAL, *sequence_format.FIELDS, *_LONG)
+_Cell = Annotated[
+    Annotated[int, Meta(ge=0, le=int(UNBOUNDED))] | Annotated[float, Meta(ge=0, le=UNBOUNDED)],
+    Meta(description=f"a number from 0 to {UNBOUNDED:,.0f}"),
+]
+
+
+class _PictureFields(Struct):
+    of: str
+    shape: list[int]
+    columns: Annotated[int, Meta(ge=1)]
+    cells: Annotated[list[_Cell], at_most(_MOST_CELLS, "cells")]
+    wrong: int
+
+
+class _HeadingFields(Struct):
+    title: str
+    state: str
+    severity: str
+    target: str
+    check: str
+    symptom: str
+    trigger: list[str]
+    case: case_format.CaseHeading
+    family: str | None = None
+    issue: str | None = None
+    cause: str | None = None
+
+
+class _EntryFields(sequence_format.SequenceFields, kw_only=True):
+    """An optional field that is null counts as left out."""
+
+    format: int
+    title: str
+    state: str
+    severity: str
+    target: str
+    version: str
+    check: str
+    symptom: str
+    trigger: list[str]
+    case: dict[str, Any]
+    kernel_file: str | None = None
+    evidence: Any = None
+    """For people. The trigger says the same, and is what counts."""
+    shrunk: bool | None = None
+    fixed_in: str | None = None
+    broken_in: str | None = None
+    reason: str | None = None
+    issue: str | None = None
+    cause: str | None = None
+    family: str | None = None
+    found: str | None = None
+    route: str | None = None
+    call: str | None = None
+    culprit: str | None = None
+    hardware: str | None = None
+    sanitizer: str | None = None
+    log: str | None = None
+    expected: str | None = None
+    actual: str | None = None
+    others: dict[str, str] | None = None
+    picture: _PictureFields | None = None
+
+
+FIELDS = _EntryFields.__struct_fields__
 """Those that a `Finding` is made of."""
 
 
@@ -43,7 +109,7 @@ def _text(value: Any, indent: str = "") -> str:
     """JSON with a line for each field, and with what is short or a list of numbers on one line."""
     line = json.dumps(value, ensure_ascii=False)
     nested = isinstance(value, list) and any(isinstance(item, dict) for item in value)
-    if (indent and len(line) <= 90) or not (nested or isinstance(value, dict)):
+    if (indent and len(line) <= _LONGEST_LINE) or not (nested or isinstance(value, dict)):
         return line
     inner = indent + "  "
     if nested:
@@ -90,35 +156,13 @@ def encode(
     return _text(document) + "\n", files
 
 
-def _check_depth(document: Any) -> None:
-    level = [document]
-    for _ in range(MAX_DEPTH + 1):
-        containers = [item for item in level if isinstance(item, (dict, list))]
-        level = [
-            child for item in containers for child in (item.values() if isinstance(item, dict) else item)
-        ]
-    if containers:
-        raise RecursionError
-
-
-def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    fields = dict(pairs)
-    if len(fields) < len(pairs):
-        raise Damaged("an object has the same key twice")
-    return fields
-
-
 def _parsed(path: Path) -> dict[str, Any]:
     if not path.is_file():
         raise Damaged("it is no regular file")
     if path.stat().st_size > MAX_BYTES:
         raise Damaged(f"it is past the limit of {MAX_BYTES >> 20} MiB")
-    try:
-        # Given bytes, the parser finds the encoding and skips a byte-order mark.
-        document = typed(json.loads(path.read_bytes(), object_pairs_hook=_unique), dict, "the document")
-    except (json.JSONDecodeError, UnicodeDecodeError) as error:
-        raise Damaged(f"it is not JSON: {error}") from None
-    _check_format(document)
+    document: dict[str, Any] = documents.parse_json(path.read_bytes())
+    documents.check_format(document, FORMAT)
     return document
 
 
@@ -145,79 +189,63 @@ class Heading(NamedTuple):
         return Heading(finding.id, *shown, *traits, finding.issue, finding.cause)
 
 
-def _trigger(document: dict[str, Any]) -> frozenset[str]:
-    return frozenset(typed(feature, str, "a feature") for feature in get(document, "trigger", list))
-
-
-def _picture(fields: dict[str, Any]) -> Picture:
-    shape = tuple(typed(length, int, "a picture's length") for length in get(fields, "shape", list))
-    cells, columns = get(fields, "cells", list), get(fields, "columns", int)
-    are_numbers = all(type(cell) in (int, float) and 0 <= cell <= UNBOUNDED for cell in cells)
-    if not (are_numbers and 0 < columns <= len(cells) <= _MOST_CELLS):
-        raise Damaged(f'"picture" needs up to {_MOST_CELLS:,} cells, none negative, and their columns')
-    return Picture(get(fields, "of", str), shape, columns, tuple(cells), get(fields, "wrong", int))
-
-
-def _check_format(document: dict[str, Any]) -> None:
-    version = get(document, "format", int)
-    if version != FORMAT:
-        remedy = "Upgrade fuzzops to read it" if version > FORMAT else "There is no such format"
-        raise Damaged(f"it has format {version}, and this fuzzops reads format {FORMAT}. {remedy}")
+def _picture(fields: _PictureFields) -> Picture:
+    if fields.columns > len(fields.cells):
+        raise Damaged('"picture" has more "columns" than "cells"')
+    return Picture(fields.of, tuple(fields.shape), fields.columns, tuple(fields.cells), fields.wrong)
 
 
 def _heading(document: dict[str, Any], folder: Path) -> Heading:
+    stored = convert(document, _HeadingFields)
     return Heading(
         folder.name,
-        choice(document, "state", STATES),
-        choice(document, "severity", SEVERITIES),
-        case_format.op_of(get(document, "case", dict)),
-        get(document, "target", str),
-        choice(document, "check", CHECKS),
-        get(document, "title", str),
-        get(document, "family", str, ""),
-        get(document, "symptom", str),
-        _trigger(document),
-        get(document, "issue", str, ""),
-        get(document, "cause", str, ""),
+        one_of("state", stored.state, STATES),
+        one_of("severity", stored.severity, SEVERITIES),
+        stored.case.op,
+        stored.target,
+        one_of("check", stored.check, CHECKS),
+        stored.title,
+        stored.family or "",
+        stored.symptom,
+        frozenset(stored.trigger),
+        stored.issue or "",
+        stored.cause or "",
     )
 
 
-def _kernel_file(document: dict[str, Any], folder: Path, named: str) -> str:
+def _kernel_file(from_corpus: str, folder: Path, named: str) -> str:
     """As seen from the corpus if it is still there, since that holds in any working directory."""
-    path = os.path.normpath(folder.parent.parent.resolve() / get(document, "kernel_file", str, ""))
+    path = os.path.normpath(folder.parent.parent.resolve() / from_corpus)
     is_there = os.path.basename(path) == os.path.basename(named) and os.path.isfile(path)
     return os.path.relpath(path) if is_there else named
 
 
 def _finding(document: dict[str, Any], folder: Path) -> Finding:
-    _check_depth(document)
-    case, target = (
-        case_format.decode(get(document, "case", dict), folder),
-        Target.parse(get(document, "target", str)),
-    )
+    documents.check_depth(document)
+    stored = convert(document, _EntryFields)
+    case, target = case_format.decode(stored.case, folder), Target.parse(stored.target)
     if target.file and not target.kernel:
         raise Damaged('"target" names a file, but no kernel in it')
     target = replace(target, device=target.device or "cpu")
     if target.file:
-        target = replace(target, file=_kernel_file(document, folder, target.file))
-    symptom = symptoms.current(get(document, "symptom", str), get(document, "actual", str, ""))
-    signature = Signature(case.op, target.kind, choice(document, "check", CHECKS), symptom)
-    picture = get(document, "picture", dict, {})
-    others = {name: typed(text, str, "a result") for name, text in get(document, "others", dict, {}).items()}
+        target = replace(target, file=_kernel_file(stored.kernel_file or "", folder, target.file))
+    symptom = symptoms.current(stored.symptom, stored.actual or "")
+    signature = Signature(case.op, target.kind, one_of("check", stored.check, CHECKS), symptom)
     return Finding(
         id=folder.name,
-        identity=Identity(signature, _trigger(document)),
-        severity=choice(document, "severity", SEVERITIES),
+        identity=Identity(signature, frozenset(stored.trigger)),
+        severity=one_of("severity", stored.severity, SEVERITIES),
+        title=stored.title,
         case=case,
         target=target,
-        others=others,
-        picture=_picture(picture) if picture else None,
-        sequence=sequence_format.sequence(document, folder),
-        rate=sequence_format.rate(document),
-        shrunk=get(document, "shrunk", bool, True),
-        state=choice(document, "state", STATES),
-        **{key: get(document, key, str) for key in ("title", "version")},
-        **{key: get(document, key, str, "") for key in ("expected", "actual", *_OPTIONAL)},
+        version=stored.version,
+        others=stored.others or {},
+        picture=_picture(stored.picture) if stored.picture else None,
+        sequence=sequence_format.sequence(stored, folder),
+        rate=sequence_format.rate(stored),
+        shrunk=stored.shrunk is not False,
+        state=one_of("state", stored.state, STATES),
+        **{key: getattr(stored, key) or "" for key in ("expected", "actual", *_OPTIONAL)},
     )
 
 
@@ -226,8 +254,6 @@ def _opened(path: Path, decode: Callable[[dict[str, Any], Path], T]) -> T:
         return decode(_parsed(path), path.parent)
     except OSError as error:
         cause = error.strerror
-    except RecursionError:
-        cause = f"it is nested past the limit of {MAX_DEPTH} levels"
     except (ValueError, UsageError) as error:
         cause = str(error).removesuffix(".")
     raise UsageError(f"{path} cannot be read: {cause}.")

@@ -1,16 +1,30 @@
 """The fields of `case.json` for a failure that takes several calls, or does not come with every call."""
 
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
 
 from fuzzops.core.case import Case
+from fuzzops.core.documents import at_most, inside
 from fuzzops.core.dtypes import Array
 from fuzzops.core.finding import MOST_CALLS, MOST_REPEATS, CallSequence, Finding, Rate
 from fuzzops.corpus import case_format
-from fuzzops.corpus.fields import Damaged, get, typed
 
 SIDES = ("before", "after")
-FIELDS = ("rate", "repeats", *SIDES)
+_Cases = Annotated[list[dict[str, Any]], at_most(MOST_CALLS, "cases")]
+
+
+class _RateFields(Struct):
+    failed: int
+    runs: int
+
+
+class SequenceFields(Struct, kw_only=True):
+    rate: _RateFields | None = None
+    repeats: Annotated[int, Meta(ge=1, le=MOST_REPEATS)] | None = None
+    before: _Cases | None = None
+    after: _Cases | None = None
 
 
 def _encoded(case: Case, prefix: str, files: dict[str, Array]) -> dict[str, Any]:
@@ -35,19 +49,18 @@ def encode(finding: Finding, files: dict[str, Array]) -> dict[str, Any]:
     return {key: value for key, value in fields.items() if value}
 
 
-def _cases(document: dict[str, Any], side: str, folder: Path) -> tuple[Case, ...]:
-    if len(listed := get(document, side, list, [])) > MOST_CALLS:
-        raise Damaged(f'"{side}" is past the limit of {MOST_CALLS} cases')
-    return tuple(case_format.decode(typed(case, dict, f'a case in "{side}"'), folder) for case in listed)
+def _cases(side: str, documents: list[dict[str, Any]] | None, folder: Path) -> tuple[Case, ...]:
+    cases = []
+    for index, document in enumerate(documents or ()):
+        with inside(f"{side}[{index}]"):
+            cases.append(case_format.decode(document, folder))
+    return tuple(cases)
 
 
-def sequence(document: dict[str, Any], folder: Path) -> CallSequence:
-    if not 1 <= (repeats := get(document, "repeats", int, 1)) <= MOST_REPEATS:
-        raise Damaged(f'"repeats" must be from 1 to {MOST_REPEATS:,}')
-    before, after = (_cases(document, side, folder) for side in SIDES)
-    return CallSequence(before, repeats, after)
+def sequence(fields: SequenceFields, folder: Path) -> CallSequence:
+    before, after = _cases("before", fields.before, folder), _cases("after", fields.after, folder)
+    return CallSequence(before, fields.repeats or 1, after)
 
 
-def rate(document: dict[str, Any]) -> Rate | None:
-    fields = get(document, "rate", dict, {})
-    return Rate(get(fields, "failed", int), get(fields, "runs", int)) if fields else None
+def rate(fields: SequenceFields) -> Rate | None:
+    return Rate(fields.rate.failed, fields.rate.runs) if fields.rate else None

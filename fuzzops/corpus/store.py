@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 
+from fuzzops.core import documents
 from fuzzops.core.errors import FuzzopsError, UsageError, unknown
 from fuzzops.core.finding import Finding
 from fuzzops.corpus import entry_format, sequence_format, unknown_fields, verdicts
@@ -41,9 +42,8 @@ def reproducer_in(folder: Path) -> str:
     """Empty if there is none. A link is not followed, since a report is often published."""
     path = folder / REPRODUCER
     with suppress(OSError):
-        return (
-            path.read_text("utf-8-sig", errors="replace") if path.is_file() and not path.is_symlink() else ""
-        )
+        if path.is_file() and not path.is_symlink():
+            return documents.text(path.read_bytes(), "replace")
     return ""
 
 

@@ -3,23 +3,52 @@
 import math
 import re
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from msgspec import UNSET, Meta, Struct
 
 from fuzzops.core import dtypes
-from fuzzops.core.case import MAX_ELEMENTS, Shape, Tensor, storage_size
+from fuzzops.core.case import MAX_ELEMENTS, Tensor, storage_size
+from fuzzops.core.documents import LONGEST_QUOTE, Damaged, at_most, convert, one_of
 from fuzzops.core.dtypes import CARRIER, FORMATS, Array
 from fuzzops.core.literals import shortest
 from fuzzops.corpus import compaction
 from fuzzops.corpus.compaction import bits
-from fuzzops.corpus.fields import Damaged, choice, get, typed
 
 MAX_RANK = 32
 _MOST_INLINE = 4096
 _NON_FINITE = {"nan": math.nan, "inf": math.inf, "-inf": -math.inf}
 _FILE_NAME = re.compile(r"\w+\.npy", re.ASCII)
 _NAN_BITS = re.compile(r"nan:0x([0-9a-f]{1,16})")
+
+
+_Count = Annotated[int, Meta(ge=0)]
+_PerAxis = Annotated[list[_Count], at_most(MAX_RANK, "axes")]
+_Patch = Annotated[tuple[_Count, Any], Meta(description="[index, value]")]
+_Complex = Annotated[tuple[Any, Any], Meta(description="[real, imaginary]")]
+_FLOAT = 'a number, "nan", "inf" or "-inf"'
+_Float = Annotated[float | str, Meta(description=_FLOAT)]
+
+
+class _Ramp(Struct):
+    start: int
+    step: int
+
+
+class TensorFields(Struct):
+    """What a value must be depends on the dtype, so the values are checked as they are decoded."""
+
+    dtype: str
+    shape: _PerAxis
+    strides: _PerAxis | None = None
+    offset: _Count | None = None
+    requires_grad: bool | None = None
+    values: list[Any] | None = None
+    fill: Any = UNSET
+    ramp: _Ramp | None = None
+    file: str | None = None
+    patches: list[_Patch] | None = None
 
 
 def encode_number(number: Any) -> Any:
@@ -39,26 +68,29 @@ def _encoded(flat: Array, dtype: str) -> list[Any]:
 
 
 def _decoded(items: list[Any], dtype: str) -> Array:
+    name = f"a value of {dtype}"
     if dtype in dtypes.COMPLEX:
-        if not all(type(item) is list and len(item) == 2 for item in items):
-            raise Damaged("a complex value must be [real, imaginary]")
-        return _decoded([part for item in items for part in item], dtypes.PARTS[dtype]).view(dtype)
+        parts = [part for pair in convert(items, list[_Complex], name) for part in pair]
+        return _decoded(parts, dtypes.PARTS[dtype]).view(dtype)
+    if dtype == "bool":
+        return np.array(convert(items, list[bool], name), CARRIER[dtype])
     if dtype not in FORMATS:
-        kind = bool if dtype == "bool" else int
-        if not all(type(item) is kind and dtypes.fits(item, dtype) for item in items):
-            raise Damaged(f"a value is no {dtype}")
+        if not all(dtypes.fits(number, dtype) for number in convert(items, list[int], name)):
+            raise Damaged(f"a value is out of the range of {dtype}")
         return np.array(items, CARRIER[dtype])
-    payloads = {
-        i: m for i, item in enumerate(items) if isinstance(item, str) and (m := _NAN_BITS.fullmatch(item))
-    }
-    numbers = [
-        0 if i in payloads else _NON_FINITE.get(x, x) if type(x) is str else x for i, x in enumerate(items)
-    ]
-    if not all(type(number) in (int, float) for number in numbers):
-        raise Damaged("a value is no number")
+    numbers, payloads = convert(items, list[_Float], name), {}
+    for index, word in enumerate(numbers):
+        if not isinstance(word, str):
+            continue
+        if payload := _NAN_BITS.fullmatch(word):
+            numbers[index], payloads[index] = 0, int(payload[1], 16)
+        elif word in _NON_FINITE:
+            numbers[index] = _NON_FINITE[word]
+        else:
+            raise Damaged(f'{name} must be {_FLOAT}, not "{word[:LONGEST_QUOTE]}"')
     values = dtypes.convert(np.array(numbers, np.float64), dtype)
-    for index, match in payloads.items():
-        bits(values)[index] = int(match[1], 16)
+    for index, pattern in payloads.items():
+        bits(values)[index] = pattern
     return values
 
 
@@ -84,15 +116,6 @@ def encode(name: str, tensor: Tensor, files: dict[str, Array]) -> dict[str, Any]
     return document | ({"patches": list(map(list, patches))} if pattern.patched.size else {})
 
 
-def _counts(document: dict[str, Any], key: str) -> Shape:
-    counts = get(document, key, list)
-    if len(counts) > MAX_RANK:
-        raise Damaged(f'"{key}" is past the limit of {MAX_RANK} axes')
-    if not all(type(count) is int and count >= 0 for count in counts):
-        raise Damaged(f'"{key}" must hold whole numbers that are not negative')
-    return tuple(counts)
-
-
 def _from_file(folder: Path, name: str, size: int, dtype: str) -> Array:
     if not _FILE_NAME.fullmatch(name) or (folder / name).is_symlink():
         raise Damaged('"file" must name a .npy file beside case.json')
@@ -106,40 +129,41 @@ def _from_file(folder: Path, name: str, size: int, dtype: str) -> Array:
     return np.array(mapped).reshape(-1)
 
 
-def _flat_values(document: dict[str, Any], size: int, dtype: str, folder: Path) -> Array:
-    forms = [form for form in ("values", "fill", "ramp", "file") if form in document]
-    if len(forms) != 1:
-        raise Damaged('there must be one of "values", "fill", "ramp" and "file"')
-    if "values" in forms:
-        flat = _decoded(get(document, "values", list), dtype)
-        if flat.size != size:
-            raise Damaged(f'"values" has {flat.size} elements, and the shape has {size}')
-    elif "fill" in forms:
-        flat = np.repeat(_decoded([document["fill"]], dtype), size)
-    elif "ramp" in forms:
-        ramp = get(document, "ramp", dict)
-        flat = compaction.ramp(get(ramp, "start", int), get(ramp, "step", int), size, dtype)
-    else:
-        flat = _from_file(folder, get(document, "file", str), size, dtype)
-    patches = [typed(patch, list, "a patch") for patch in get(document, "patches", list, [])]
-    if not all(len(patch) == 2 and type(patch[0]) is int and 0 <= patch[0] < size for patch in patches):
-        raise Damaged("a patch must be [index, value], with the index inside the tensor")
-    flat[[index for index, _ in patches]] = _decoded([value for _, value in patches], dtype)
+def _flat_values(fields: TensorFields, size: int, folder: Path) -> Array:
+    dtype = fields.dtype
+    match fields.values, fields.fill is not UNSET, fields.ramp, fields.file:
+        case list(values), False, None, None:
+            flat = _decoded(values, dtype)
+            if flat.size != size:
+                raise Damaged(f'"values" has {flat.size} elements, and the shape has {size}')
+        case None, True, None, None:
+            flat = np.repeat(_decoded([fields.fill], dtype), size)
+        case None, False, _Ramp(start, step), None:
+            flat = compaction.ramp(start, step, size, dtype)
+        case None, False, None, str(file):
+            flat = _from_file(folder, file, size, dtype)
+        case _:
+            raise Damaged('there must be one of "values", "fill", "ramp" and "file"')
+    if fields.patches:
+        indices = [index for index, _ in fields.patches]
+        if max(indices) >= size:
+            raise Damaged(f'"patches" has an index outside the {size} elements of the tensor')
+        flat[indices] = _decoded([value for _, value in fields.patches], dtype)
     return flat
 
 
-def decode(document: dict[str, Any], folder: Path) -> Tensor:
-    dtype, shape = choice(document, "dtype", dtypes.ALL), _counts(document, "shape")
-    strides = _counts(document, "strides") if "strides" in document else None
-    offset = get(document, "offset", int, 0)
-    if offset < 0 or (offset and strides is None) or (strides is not None and len(strides) != len(shape)):
+def decode(document: Any, folder: Path) -> Tensor:
+    fields = convert(document, TensorFields, "it")
+    dtype, shape = one_of("dtype", fields.dtype, dtypes.ALL), tuple(fields.shape)
+    strides, offset = None if fields.strides is None else tuple(fields.strides), fields.offset or 0
+    if (offset and strides is None) or (strides is not None and len(strides) != len(shape)):
         raise Damaged('"strides" must have one entry for each axis, and "offset" goes with them')
     size = math.prod(shape)
     stored = storage_size(shape, strides, offset) if strides is not None and size else 0
     if max(math.prod(filter(None, shape)), stored, *strides or ()) > MAX_ELEMENTS:
         raise Damaged(f"it is past the limit of {MAX_ELEMENTS:,} elements")
-    values = _flat_values(document, size, dtype, folder).reshape(shape)
-    requires_grad = get(document, "requires_grad", bool, False)
+    values = _flat_values(fields, size, folder).reshape(shape)
+    requires_grad = bool(fields.requires_grad)
     if requires_grad and dtype not in FORMATS:
         raise Damaged("only a float tensor can require a gradient")
     tensor = Tensor(dtype, values, *((strides, offset) if size else (None, 0)), requires_grad)

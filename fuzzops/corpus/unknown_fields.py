@@ -3,16 +3,14 @@
 from collections.abc import Collection
 from typing import Any
 
-_CASE = ("tensors", "calls", "outputs", "upstream", "probe", "guard", "stored", "dynamic", "options")
-_CALL = ("op", "args", "results", "in_place", "seeded")
-_TENSOR_VALUES = ("values", "fill", "ramp", "file", "patches")
-_TENSOR = ("dtype", "shape", "strides", "offset", "requires_grad", *_TENSOR_VALUES)
+from fuzzops.core.documents import Keys
+from fuzzops.corpus.case_format import CallFields, CaseFields
+from fuzzops.corpus.tensor_format import TensorFields
 
-Place = tuple[str | int, ...]
-"""The keys that lead from the document to a field."""
+_CASE, _CALL, _TENSOR = (schema.__struct_fields__ for schema in (CaseFields, CallFields, TensorFields))
 
 
-def _objects(document: dict[str, Any], known: Collection[str]) -> list[tuple[Place, Any, Collection[str]]]:
+def _objects(document: dict[str, Any], known: Collection[str]) -> list[tuple[Keys, Any, Collection[str]]]:
     case = document["case"]
     return [
         ((), document, known),
@@ -23,7 +21,7 @@ def _objects(document: dict[str, Any], known: Collection[str]) -> list[tuple[Pla
     ]
 
 
-def find(document: dict[str, Any], known: Collection[str]) -> dict[Place, Any]:
+def find(document: dict[str, Any], known: Collection[str]) -> dict[Keys, Any]:
     """Those of the document, its case, its tensors and its calls. `known` is for the top level."""
     return {
         (*place, key): value
@@ -34,7 +32,7 @@ def find(document: dict[str, Any], known: Collection[str]) -> dict[Place, Any]:
     }
 
 
-def insert(document: dict[str, Any], unknown: dict[Place, Any]) -> None:
+def insert(document: dict[str, Any], unknown: dict[Keys, Any]) -> None:
     """Add those that the document lacks, unless it has no such tensor or call."""
     owners = {place: fields for place, fields, _ in _objects(document, ()) if isinstance(fields, dict)}
     for place, value in unknown.items():

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from packaging.version import InvalidVersion, Version
 
+from fuzzops.core.documents import Keys
 from fuzzops.corpus import entry_format, unknown_fields
 
 HISTORY = "verdict_history"
@@ -106,7 +107,7 @@ def _joined_verdict(
     return theirs | ours, history if conflicts else max(history, _history(offered, topic), key=len), conflicts
 
 
-def _unknown(document: dict[str, Any]) -> dict[unknown_fields.Place, Any]:
+def _unknown(document: dict[str, Any]) -> dict[Keys, Any]:
     return unknown_fields.find(document, (*entry_format.FIELDS, HISTORY))
 
 

@@ -11,7 +11,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec import Struct
+
 from fuzzops.adapters import registry
+from fuzzops.core import documents
 from fuzzops.core.errors import FuzzopsError, UsageError, unknown
 from fuzzops.core.target import ENVIRONMENT_NAME
 
@@ -29,6 +32,11 @@ class Environment:
     python: str
     frameworks: tuple[str, ...]
     """Those that it had when it was added."""
+
+
+class _EnvironmentFields(Struct):
+    python: str
+    frameworks: list[str]
 
 
 def home() -> Path:
@@ -60,14 +68,13 @@ def load(name: str) -> Environment:
         )
     path = folder() / f"{name}.json"
     try:
-        match json.loads(path.read_bytes()):
-            case {"format": 1, "python": str(python), "frameworks": list(frameworks)}:
-                return Environment(name, python, tuple(map(str, frameworks)))
-            case {"format": int(version)} if version > FORMAT:
-                cause = f"it has format {version}, from a newer fuzzops"
-            case _:
-                cause = "it is no environment record"
-    except (OSError, ValueError, RecursionError) as error:
+        document = documents.parse_json(path.read_bytes())
+        documents.check_format(document, FORMAT)
+        fields = documents.convert(document, _EnvironmentFields)
+        return Environment(name, fields.python, tuple(fields.frameworks))
+    except OSError as error:
+        cause = error.strerror
+    except documents.Damaged as error:
         cause = str(error)
     raise UsageError(f"{path} cannot be read: {cause}. Add the environment again.")
 

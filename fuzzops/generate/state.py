@@ -6,8 +6,12 @@ import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
+from msgspec import Meta, Struct
+
+from fuzzops.core import documents
+from fuzzops.core.documents import Damaged, at_most, convert
 from fuzzops.generate.coverage import Record, Records, RefusedFeatures, merged
 
 FORMAT = 1
@@ -16,6 +20,29 @@ _MAX_BYTES, _MAX_NAMES = 256 << 20, 1024
 
 class _Foreign(Exception):
     """The file may be of worth to someone, and is left alone."""
+
+
+_Features = Annotated[str, Meta(pattern=r"\A[0-9a-fA-F]+\Z", description="a hexadecimal number")]
+"""A set of features, with a bit for each name in "met"."""
+_RefusalFields = Annotated[
+    tuple[str, str, _Features, int], Meta(description="[reason, dtype, features, structures]")
+]
+
+
+class _RecordFields(Struct):
+    version: str
+    structures: int
+    met: Annotated[dict[str, _Features], at_most(_MAX_NAMES, "features")]
+    refusals: list[_RefusalFields]
+
+
+class _Header(Struct):
+    fuzzops_state: Any
+
+
+class _StateFields(_Header):
+    targets: dict[str, dict[str, _RecordFields]]
+    """By kind of target, and op."""
 
 
 def _encoded(record: Record) -> dict[str, Any]:
@@ -30,29 +57,28 @@ def _encoded(record: Record) -> dict[str, Any]:
     }
 
 
-def _decoded(fields: dict[str, Any]) -> Record:
-    names = list(fields["met"])
-    met = [int(features, 16) for features in fields["met"].values()]
+def _decoded(fields: _RecordFields) -> Record:
+    names = list(fields.met)
+    met = [int(features, 16) for features in fields.met.values()]
     refusals = [
-        RefusedFeatures(str(why), str(dtype), int(bits, 16), int(n))
-        for why, dtype, bits, n in fields["refusals"]
+        RefusedFeatures(reason, dtype, int(bits, 16), count) for reason, dtype, bits, count in fields.refusals
     ]
     sets = (*met, *(refusal.features for refusal in refusals))
-    if len(names) > _MAX_NAMES or not all(0 <= checks < 1 << len(names) for checks in sets):
-        raise ValueError("a set of features has one without a name")
-    return Record(str(fields["version"]), int(fields["structures"]), names, met, refusals)
+    if any(features.bit_length() > len(names) for features in sets):
+        raise Damaged("a set of features has one without a name")
+    return Record(fields.version, fields.structures, names, met, refusals)
 
 
 def _parsed(path: Path) -> Records:
     if not path.is_file() or path.stat().st_size > _MAX_BYTES:
         raise _Foreign(f"it is no regular file of at most {_MAX_BYTES >> 20} MiB")
-    data = path.read_bytes()
-    if data.strip() and b"fuzzops_state" not in data.replace(b"\0", b""):
+    text = documents.text(path.read_bytes(), "replace")
+    if text.strip() and "fuzzops_state" not in text:
         raise _Foreign("it holds something else")
-    document = json.loads(data)
-    if document["fuzzops_state"] != FORMAT:
-        raise _Foreign(f"it has format {document['fuzzops_state']!r}, and this fuzzops reads format {FORMAT}")
-    targets = document["targets"].items()
+    document = documents.parse_json(text)
+    if (version := convert(document, _Header).fuzzops_state) != FORMAT:
+        raise _Foreign(f"it has format {version!r}, and this fuzzops reads format {FORMAT}")
+    targets = convert(document, _StateFields).targets.items()
     return {(target, op): _decoded(fields) for target, ops in targets for op, fields in ops.items()}
 
 
@@ -69,8 +95,8 @@ class State:
             self._path = None
             cause = error.strerror if isinstance(error, OSError) else error
             notice(f"the state {path} is neither used nor written: {cause}.")
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError):
-            notice(f"the state {path} is damaged, so the search starts afresh.")
+        except Damaged as error:
+            notice(f"the state {path} is damaged, so the search starts afresh: {error}.")
         return {}
 
     def read(self) -> Records:

@@ -5,19 +5,17 @@ import hashlib
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from fuzzops import __version__
-from fuzzops.checks.verdict import STATUSES
 from fuzzops.core.finding import UNBOUNDED, Finding
 from fuzzops.corpus import grouping, shipped, store
 from fuzzops.corpus.entry_format import Heading
-from fuzzops.corpus.fields import Damaged, get, typed
 from fuzzops.report import text
-from fuzzops.report.files import JSON_FORMAT
+from fuzzops.report.saved_runs import Column, SavedRun
 
 _LONGEST_SCRIPT = 40_000
 
@@ -27,77 +25,7 @@ class Item(NamedTuple):
     folder: Path
 
 
-class Column(NamedTuple):
-    """What a run did on one target."""
-
-    name: str
-    version: str
-    hardware: str
-    counts: dict[str, list[int]]
-    """By op, as `STATUSES`."""
-    dtypes: dict[str, list[list[str]]]
-    """By op, the judged and the unsupported."""
-    features: dict[str, list[str]]
-    lacks: list[str]
-    """The ops that it has no call for."""
-
-
-class Run(NamedTuple):
-    seconds: float
-    seed: int
-    columns: list[Column]
-    statuses: dict[str, tuple[str, float]]
-    """By id: new, known or regressed, and when it was reported."""
-    passing: dict[str, str]
-    """By id: "fixed" or "stale"."""
-
-
-def _objects(fields: dict[str, Any], key: str) -> Iterator[dict[str, Any]]:
-    return (typed(element, dict, f'an item of "{key}"') for element in get(fields, key, list, []))
-
-
-def _words(value: Any) -> list[str]:
-    return [typed(element, str, "a name") for element in typed(value, list, "a list of names")]
-
-
-def _seconds(value: Any) -> float:
-    if type(value) not in (int, float) or not 0 <= value < 1e12:
-        raise Damaged("a time must be a number of seconds")
-    return float(value)
-
-
-def _column(fields: dict[str, Any]) -> Column:
-    ops, dtypes = (
-        {op: typed(v, dict, op) for op, v in get(fields, key, dict).items()} for key in ("ops", "dtypes")
-    )
-    counts = {op: [get(tally, status, int) for status in STATUSES] for op, tally in ops.items()}
-    graphs = [get(get(fields, "graphs", dict, {}), status, int, 0) for status in STATUSES]
-    return Column(
-        get(fields, "name", str),
-        get(fields, "version", str),
-        get(fields, "hardware", str, ""),
-        counts | ({"(graphs)": graphs} if any(graphs) else {}),
-        {op: [_words(dtype.get(key)) for key in ("judged", "unsupported")] for op, dtype in dtypes.items()},
-        {op: _words(names) for op, names in get(fields, "features", dict, {}).items()},
-        _words(fields.get("lacks", [])),
-    )
-
-
-def parsed_run(document: str | bytes) -> Run:
-    """From what `run --json` writes. Raises ValueError."""
-    fields = typed(json.loads(document), dict, "the document")
-    if (version := get(fields, "format", int)) != JSON_FORMAT:
-        raise Damaged(f"it has format {version}, and this fuzzops reads format {JSON_FORMAT}")
-    statuses = {
-        get(item, "id", str): (get(item, "status", str), _seconds(item.get("reported_seconds")))
-        for item in _objects(fields, "findings")
-    }
-    passing = {get(item, "id", str): key for key in ("fixed", "stale") for item in _objects(fields, key)}
-    columns = list(map(_column, _objects(fields, "targets")))
-    return Run(_seconds(fields.get("seconds")), get(fields, "seed", int), columns, statuses, passing)
-
-
-def _joined(runs: Sequence[Run]) -> list[Column]:
+def _joined(runs: Sequence[SavedRun]) -> list[Column]:
     """The shards of a run, as one."""
     found: dict[str, Column] = {}
     for column in (column for run in runs for column in run.columns):
@@ -147,7 +75,9 @@ def _finding(
     }
 
 
-def _data(items: Sequence[Item], runs: Sequence[Run], corpus: Path, flags: Sequence[str]) -> dict[str, Any]:
+def _data(
+    items: Sequence[Item], runs: Sequence[SavedRun], corpus: Path, flags: Sequence[str]
+) -> dict[str, Any]:
     statuses = {name: status for run in runs for name, status in run.statuses.items()}
     by_id = {item.finding.id: item for item in items}
     groups = grouping.grouped(Heading.of(item.finding) for item in items)
@@ -175,7 +105,11 @@ def _digest(source: str) -> str:
 
 
 def page(
-    items: Sequence[Item], runs: Sequence[Run], corpus: Path, flags: Sequence[str] = (), problem: str = ""
+    items: Sequence[Item],
+    runs: Sequence[SavedRun],
+    corpus: Path,
+    flags: Sequence[str] = (),
+    problem: str = "",
 ) -> str:
     html, style, script = (
         (files(__package__) / f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")

@@ -1,12 +1,15 @@
 """Timings as a table, and as JSON lines that can be read back."""
 
 import json
-import math
+import sys
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct, field
 
 from fuzzops.bench.compare import Row, Saved
 from fuzzops.bench.timing import Timing
+from fuzzops.core import documents
 from fuzzops.core.case import Case
 from fuzzops.core.errors import UsageError
 from fuzzops.worker.timer import WARM_UP_CALLS
@@ -114,21 +117,37 @@ def line(row: Row, with_paddles: bool) -> str:
     return json.dumps(fields | (_paddles(row) if with_paddles else {})) + "\n"
 
 
-def _seconds(milliseconds: Any) -> float:
-    if type(milliseconds) not in (int, float) or not 1e-13 < milliseconds < math.inf:
-        raise ValueError
-    return float(milliseconds) / 1e3
+_Milliseconds = Annotated[float, Meta(gt=1e-13, le=sys.float_info.max, description="a time above zero")]
 
 
-def _saved(fields: Any) -> tuple[Saved, Timing | None]:
-    key = Saved(str(fields["call"]), str(fields["target"]), bool(fields["backward"]))
-    if "median_ms" not in fields:
-        return key, None
-    low, high = map(_seconds, fields["quartiles_ms"])
-    median, least, calibration = (
-        _seconds(fields[f"{name}_ms"]) for name in ("median", "least", _CALIBRATION)
+class _LineFields(Struct):
+    call: str
+    target: str
+    backward: bool
+    hardware: str | None = None
+
+
+class _TimingFields(Struct):
+    """The further fields of a line whose call was timed."""
+
+    median_ms: _Milliseconds
+    least_ms: _Milliseconds
+    quartiles_ms: Annotated[tuple[_Milliseconds, _Milliseconds], Meta(description="two times above zero")]
+    calibration_ms: _Milliseconds = field(name=f"{_CALIBRATION}_ms")
+
+
+def _saved(line: str) -> tuple[_LineFields, Timing | None]:
+    document = documents.parse_json(line)
+    documents.check_format(document, FORMAT)
+    fields = documents.convert(document, _LineFields)
+    if "median_ms" not in document:
+        return fields, None
+    times = documents.convert(document, _TimingFields)
+    median, low, high, least, calibration = (
+        milliseconds / 1e3
+        for milliseconds in (times.median_ms, *times.quartiles_ms, times.least_ms, times.calibration_ms)
     )
-    return key, Timing(median, (low, high), least, 0, calibration)
+    return fields, Timing(median, (low, high), least, 0, calibration)
 
 
 def read(path: Path) -> tuple[dict[Saved, Timing], set[str]]:
@@ -137,16 +156,13 @@ def read(path: Path) -> tuple[dict[Saved, Timing], set[str]]:
     lines = text_of(path).split("\n")
     for number, line in ((n, line) for n, line in enumerate(lines, 1) if line.strip()):
         try:
-            fields = json.loads(line)
-            if fields["format"] != FORMAT:
-                raise UsageError(
-                    f"{path}:{number} has format {fields['format']!r}, and this fuzzops reads {FORMAT}."
-                )
-            key, timing = _saved(fields)
-        except (ValueError, LookupError, TypeError, RecursionError, OverflowError):
-            raise UsageError(f"{path}:{number} is not a line that `fuzzops bench --json` writes.") from None
-        found |= {key: timing} if timing else {}
-        hardware.add(str(fields.get("hardware")))
+            fields, timing = _saved(line)
+        except documents.Damaged as error:
+            problem = f"{path}:{number} is not a line that `fuzzops bench --json` writes: {error}."
+            raise UsageError(problem) from None
+        if timing:
+            found[Saved(fields.call, fields.target, fields.backward)] = timing
+        hardware.add(str(fields.hardware))
     if not found:
         raise UsageError(f"{path} holds no timing.")
     return found, hardware

@@ -4,9 +4,12 @@ import json
 import math
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
+from typing import Annotated, Any
 
+from msgspec import Meta, Struct
+
+from fuzzops.core.documents import Damaged, convert
 from fuzzops.workloads import call_lines
 from fuzzops.workloads.traced import MOST_DEPTH, Blank, Malformed, blank
 
@@ -27,6 +30,22 @@ class Config:
     repeat: int | None = None
     atol: float | None = None
     api: str = ""
+
+
+_AMOUNTS = ("config_id", "repeat", "atol")
+"""Numbers that a file may also give as strings."""
+
+
+class _ConfigFields(Struct):
+    op: str
+    param_info: dict[str, Any]
+    """A parameter's fields depend on its type, and its value is a Python literal."""
+    config_id: Annotated[int, Meta(ge=0, le=2**63 - 1, description="a whole number, at least 0")] | None = (
+        None
+    )
+    repeat: Annotated[int, Meta(ge=1, le=2**63 - 1, description="a whole number, at least 1")] | None = None
+    atol: Annotated[float, Meta(ge=0, lt=2.0**63, description="a number, at least 0")] | None = None
+    paddle_api: Annotated[str, Meta(description="the name of a function")] | None = None
 
 
 def _variable(info: Any, batch: int) -> Blank:
@@ -58,31 +77,24 @@ def _parameter(info: Any, batch: int) -> Any:
     return float(value) if kind == "float" and type(value) is int and abs(value) < 2**53 else value
 
 
-def _amount(fields: dict[str, Any], name: str, kinds: tuple[type, ...], least: int) -> Any:
-    value = fields.get(name)
-    value = call_lines.literal(value) if isinstance(value, str) else value
-    if value is not None and not (type(value) in kinds and least <= value < 2**63):
-        raise Malformed(f"{name} must be a {'whole ' * (float not in kinds)}number, at least {least}")
-    return value
+def _fields(document: Any) -> _ConfigFields:
+    try:
+        given = convert(document, dict[str, Any], "a config")
+        amounts = {key: call_lines.literal(given[key]) for key in _AMOUNTS if isinstance(given.get(key), str)}
+        return convert(given | amounts, _ConfigFields, "a config")
+    except Damaged as error:
+        raise Malformed(str(error)) from None
 
 
-def _config(fields: Any, place: int, batch: int) -> Config:
-    if not (isinstance(fields, dict) and isinstance(fields.get("op"), str)):
-        raise Malformed('a config must be an object with "op" and "param_info"')
-    if not isinstance(infos := fields.get("param_info"), dict):
-        raise Malformed('"param_info" must be an object')
-    parameters = {}
-    for name, info in infos.items():
+def _config(document: Any, place: int, batch: int) -> Config:
+    fields, parameters = _fields(document), {}
+    for name, info in fields.param_info.items():
         try:
             parameters[name] = _parameter(info, batch)
         except Malformed as error:
             raise Malformed(f"{name[:40]}: {error}") from None
-    number, api = _amount(fields, "config_id", (int,), 0), fields.get("paddle_api")
-    if not isinstance(api, str | None):
-        raise Malformed("paddle_api must be the name of a function")
-    config = Config(fields["op"], parameters, place if number is None else number)
-    repeat, atol = _amount(fields, "repeat", (int,), 1), _amount(fields, "atol", (int, float), 0)
-    return replace(config, repeat=repeat, atol=atol, api=api or "")
+    number = place if fields.config_id is None else fields.config_id
+    return Config(fields.op, parameters, number, fields.repeat, fields.atol, fields.paddle_api or "")
 
 
 def _element(text: str, start: int, stop: int) -> tuple[Any, int]:

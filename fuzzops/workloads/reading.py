@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
+from fuzzops.core import documents
 from fuzzops.core.errors import UsageError
 from fuzzops.core.target import Target
 from fuzzops.workloads import apis, call_lines, config_calls, configs
@@ -103,10 +104,10 @@ def text_of(path: Path) -> str:
         raise UsageError(f"{path} cannot be read: {error.strerror}.") from None
     if is_large or len(data) > MOST_BYTES:
         raise UsageError(f"{path} is past the limit of {MOST_BYTES >> 20} MiB. Split it.")
-    text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
+    text = documents.text(data, "replace")
     if "\0" in text[:1000]:
         raise UsageError(f"{path} is not a text file.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text
 
 
 def _of_lines(text: str, file: str) -> Iterator[Entry | Skipped]:

@@ -7,8 +7,8 @@ import pytest
 
 from fuzzops.checks.registry import CHECKS
 from fuzzops.core import catalogue
+from fuzzops.core.documents import Damaged
 from fuzzops.corpus import case_format
-from fuzzops.corpus.fields import Damaged
 from fuzzops.execute.executor import Executor
 from fuzzops.generate.cases import Generator
 from fuzzops.generate.seeding import Seeder

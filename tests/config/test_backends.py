@@ -94,7 +94,7 @@ def test_a_deviation_excuses_no_crash_and_no_other_bug(project):
         ("[tool.fuzzops.backends.numpy]\nimport = ['a b']", "neither the name of a module nor a .py file"),
         ("[tool.fuzzops.backends.numpy]\ndeviations = [{ops = 'exp'}]", "a deviation needs a reason"),
         ("[tool.fuzzops.backends.numpy]\ndeviations = [{reason = 'all'}]", "would cover every failure"),
-        ("[tool.fuzzops.backends.numpy]\ndeviations = ['exp']", "must be a list of tables"),
+        ("[tool.fuzzops.backends.numpy]\ndeviations = ['exp']", 'of "deviations" must be a table'),
     ],
 )
 def test_a_bad_table_is_named(project, table, message):

@@ -9,7 +9,7 @@ import pytest
 from fuzzops.corpus import entry_format
 from fuzzops.corpus.store import Corpus
 from fuzzops.generate.state import State
-from fuzzops.report.page import parsed_run
+from fuzzops.report.saved_runs import parsed_run
 
 RELEASED = Path(__file__).parent / "released"
 

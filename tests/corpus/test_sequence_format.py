@@ -34,8 +34,8 @@ def test_every_call_and_the_rate_come_back(stored):
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"repeats": 10**9}, '"repeats" must be from 1 to 100,000'),
-        ({"before": [1]}, 'a case in "before" must be an object'),
+        ({"repeats": 10**9}, '"repeats" must be a whole number from 1 to 100,000'),
+        ({"before": [1]}, 'each item of "before" must be an object, not 1'),
         ({"after": [{}] * 65}, '"after" is past the limit of 64 cases'),
         ({"rate": {"failed": 1}}, '"runs" is missing'),
     ],

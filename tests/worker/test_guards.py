@@ -12,8 +12,8 @@ from fuzzops.adapters.template import Code, render
 from fuzzops.checks.registry import CHECKS
 from fuzzops.core import dtypes, guards, probes
 from fuzzops.core.case import Tensor
+from fuzzops.core.documents import Damaged
 from fuzzops.corpus import case_format
-from fuzzops.corpus.fields import Damaged
 from fuzzops.execute.executor import Executor
 from fuzzops.worker.guard_pool import GuardPool
 

@@ -44,10 +44,10 @@ def test_the_batch_and_the_fields_of_a_config():
     ("text", "cause"),
     [
         ("[" * 10**5, "nested more than 16"),
-        ('[{"op": "a", "param_info": {}, "repeat": 0}]', "repeat must be a whole number"),
+        ('[{"op": "a", "param_info": {}, "repeat": 0}]', '"repeat" must be a whole number'),
         ('[{"op": "a", "param_info": {"x": {"type": "Variable"}}}]', "x: a tensor's shape"),
         ('[{"op": "a", "param_info": {}}', "no end"),
-        ('[{"op": "a", "param_info": {}, "paddle_api": ["abs"]}]', "paddle_api must be"),
+        ('[{"op": "a", "param_info": {}, "paddle_api": ["abs"]}]', '"paddle_api" must be the name'),
         ('[{"op": "a", "param_info": {"x": {"type": "variable"}}}]', "'variable' and not 'Variable'"),
     ],
     ids=range(6),
