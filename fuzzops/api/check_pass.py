@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from fuzzops.adapters import registry
-from fuzzops.core import dtypes
+from fuzzops.api.pass_tolerance import Outputs, PassTolerance
 from fuzzops.core.case import Tensor
 from fuzzops.core.errors import UsageError
 from fuzzops.worker.framework import Framework
@@ -18,7 +18,7 @@ Pass = str | Callable[..., Any]
 
 def _framework_of(passes: Sequence[Pass], inputs: Sequence[Any]) -> str:
     """Paddle's passes are names, and those of torch.fx are functions."""
-    are_names = {isinstance(is_name, str) for is_name in passes}
+    are_names = {isinstance(one_pass, str) for one_pass in passes}
     if len(are_names) != 1:
         raise UsageError("give the names of Paddle passes, or torch.fx passes as functions, and not both.")
     name = "paddle" if are_names.pop() else "torch"
@@ -28,28 +28,14 @@ def _framework_of(passes: Sequence[Pass], inputs: Sequence[Any]) -> str:
     return name
 
 
-def _wrong_places(before: Tensor, after: Tensor, tolerance: float | None) -> dtypes.Array:
-    old, new = before.values, after.values
-    if before.dtype not in dtypes.FORMATS:
-        return np.argwhere(old != new)
-    if tolerance is None:
-        tolerance = dtypes.FORMATS[before.dtype].eps ** (2 / 3)
-    # A sum that cancels keeps the error of its terms, whose size shows in the other elements.
-    sizes = np.abs(old[np.isfinite(old) & (old != 0)])
-    typical = float(np.median(sizes)) if sizes.size else 0.0
-    wide = np.result_type(old, np.float64)
-    close = np.isclose(new.astype(wide), old.astype(wide), tolerance, tolerance * typical, equal_nan=True)
-    return np.argwhere(~close)
-
-
-def _differences(before: Sequence[Tensor], after: Sequence[Tensor], tolerance: float | None) -> list[str]:
+def _differences(before: Sequence[Tensor], after: Sequence[Tensor], tolerance: PassTolerance) -> list[str]:
     if len(before) != len(after):
         return [f"the number of outputs was {len(before)}, and is {len(after)}"]
     found = []
     for number, (old, new) in enumerate(zip(before, after, strict=True)):
         if (old.dtype, old.shape) != (new.dtype, new.shape):
             found.append(f"output {number} was {old.dtype} {old.shape}, and is {new.dtype} {new.shape}")
-        elif len(places := _wrong_places(old, new, tolerance)):
+        elif len(places := np.argwhere(tolerance.wrong(number, new))):
             first = tuple(places[0].tolist())
             found.append(
                 f"output {number} differs in {len(places)} of {old.size} elements: "
@@ -78,17 +64,28 @@ def check_pass(
     """Run `program(*inputs)` before and after Paddle PIR passes or torch.fx passes, in this process.
 
     Raises AssertionError unless each pass changes the program, the outputs stay equal, and each op in
-    `ops` then occurs so many times. `tolerance` is relative, and by default two thirds of the dtype's digits.
+    `ops` then occurs so many times. `tolerance` is relative. Without it an output may differ by a floor for
+    its dtype, or by the rounding noise that is measured. Only a difference beyond the floor is measured, by
+    applying the passes again with nudged inputs and weights.
     """
     __tracebackhide__ = True
     listed = [passes] if isinstance(passes, str) or callable(passes) else list(passes)
     name = _framework_of(listed, inputs)
     seen = import_module(f"fuzzops.runners.{name}_passes").before_and_after(listed, program, inputs)
-    download = Framework(registry.declared()[name].value).download
-    signatures = [
-        *(f"{name} did not change the program, so it was not tested" for name in seen.idle),
-        *_differences([*map(download, seen.before)], [*map(download, seen.after)], tolerance),
+    framework = Framework(registry.declared()[name].value)
+
+    def download(tensors: Sequence[Any]) -> list[Tensor]:
+        return [framework.download(tensor) for tensor in tensors]
+
+    def rerun(others: Sequence[Tensor]) -> tuple[Outputs, Outputs]:
+        again = seen.rerun([framework.upload(tensor) for tensor in others])
+        return download(again.before), download(again.after)
+
+    before, after = download(seen.before), download(seen.after)
+    problems = [
+        *(f"{idle} did not change the program, so it was not tested" for idle in seen.idle),
+        *_differences(before, after, PassTolerance(lambda: download(seen.tensors), before, rerun, tolerance)),
         *_miscounts(ops or {}, Counter(seen.ops)),
     ]
-    if signatures:
-        raise AssertionError("\n".join([*signatures, "", "After the passes:", seen.listing.strip()]))
+    if problems:
+        raise AssertionError("\n".join([*problems, "", "After the passes:", seen.listing.strip()]))

@@ -10,6 +10,7 @@ from fuzzops.checks.verdict import Mismatch
 from fuzzops.core.case import Tensor
 from fuzzops.core.dtypes import Array
 from fuzzops.execute.executor import Executor
+from fuzzops.reference import noise
 from fuzzops.reference.ball import Ball
 
 Pair = tuple[str, Ball, Tensor]
@@ -32,12 +33,8 @@ def distances(expected: Ball, actual: Tensor) -> Array:
     return np.asarray(np.abs(np.subtract(ours, theirs, dtype=np.result_type(ours, theirs, "float64"))))
 
 
-@np.errstate(all="ignore")
 def _apart(expected: Ball, actual: Tensor) -> float:
-    ours, theirs = expected.value, actual.values
-    same = (ours == theirs) | ((ours != ours) & (theirs != theirs))
-    apart = np.where(same, 0, distances(expected, actual))
-    return float(np.nan_to_num(apart, nan=np.inf, posinf=np.inf).max(initial=0))
+    return float(noise.distances(expected.value, actual.values).max(initial=0))
 
 
 def largest(found: Iterable[Pair]) -> float | None:

@@ -22,7 +22,7 @@ from fuzzops.models.executor import Inference, ModelExecutor, RunRecord, RunSpec
 from fuzzops.models.results import CheckCounts, CheckName, Examination, Latency, ModelFailure
 from fuzzops.models.saved import SavedModel
 from fuzzops.models.service import Tensors, pack
-from fuzzops.models.tolerance import Comparison, NoiseTolerance, identical
+from fuzzops.models.tolerance import Comparison, Movements, NoiseTolerance, identical
 
 _WARM_UP_RUNS = 2
 """An engine plans its memory and picks its kernels in the first runs at a shape."""
@@ -64,7 +64,7 @@ class _ModelChecker:
     ) -> None:
         self._request, self._executor, self._report, self._listener = request, executor, report, listener
         self._plain: Expected = {}
-        self._tolerance = NoiseTolerance(executor, report.interface, self._plain)
+        self._tolerance = NoiseTolerance(report.interface, Movements(executor, self._plain).of)
         self._needed_passes: Sequence[str] = ()
 
     def _comparisons(

@@ -24,6 +24,7 @@ import numpy as np
 from fuzzops.core.dtypes import Array
 from fuzzops.core.errors import described
 from fuzzops.core.outcome import Fault
+from fuzzops.reference import noise
 from fuzzops.worker.channel import Channel
 
 Tensors = dict[str, Array]
@@ -51,13 +52,6 @@ class Nudge:
 
     size: float
     seed: int
-
-    def apply(self, values: Array, random: np.random.Generator) -> Array:
-        if values.dtype.kind != "f":
-            return values
-        factors = np.where(random.integers(2, size=values.shape, dtype=bool), 1 + self.size, 1 - self.size)
-        # Whole numbers may be masks, sizes or indices, which no rounding moves.
-        return np.where(values == np.rint(values), values, values * factors).astype(values.dtype)
 
 
 @dataclass(frozen=True)
@@ -95,10 +89,14 @@ def _load(runner: Any, task: ModelTask, feeds: dict[int, Tensors]) -> list[Any]:
         files = task.files
         if nudge := task.nudge:
             random = np.random.default_rng(nudge.seed)
+
+            def nudged(values: Array) -> Array:
+                return noise.nudged_fractions(values, nudge.size, random)
+
             for feed in feeds.values():
-                feed |= {name: nudge.apply(values, random) for name, values in feed.items()}
+                feed |= {name: nudged(values) for name, values in feed.items()}
             files = runner.rewrite(
-                files, folder, lambda w: nudge.apply(w, random) if w.size > _MOST_SETTINGS else w
+                files, folder, lambda weight: nudged(weight) if weight.size > _MOST_SETTINGS else weight
             )
         first = runner.load(files, task.threads, task.without, **(task.options or {}))
         return [first, *(runner.clone(first) for _ in task.orders[1:])]

@@ -1,10 +1,9 @@
 """Decides whether two runs of a model agree. There is no reference, so the model's own noise is the measure.
 
-An optimisation may round differently at every step. That is like running the plain model on inputs and
-weights that are off by a few roundings, which can be measured.
+The noise is measured on the plain model, with its weights nudged as well as its inputs.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ from fuzzops.core.outcome import Fault
 from fuzzops.models.executor import ModelExecutor, RunSpec
 from fuzzops.models.interface import ModelInterface
 from fuzzops.models.service import Nudge, Tensors
+from fuzzops.reference import noise
 
 BEST_TO_WORST: tuple[Status, ...] = ("passed", "inconclusive", "failed")
 """The statuses that a run of a model can have."""
@@ -39,8 +39,7 @@ ALLOWANCES = {
 _PAIRS = 3
 """Of opposite nudges. One of each pair crosses a tie that is close enough."""
 _MARGIN = 4
-_VACUOUS = 0.25
-"""An allowance beyond this share of the output's largest value would pass a wrong answer."""
+"""Six runs understate the worst movement."""
 _APPROXIMATION = 8 * dtypes.FORMATS["float32"].eps
 """Fast tanh, erf and sigmoid have an absolute error, which is all there is to see in their tails."""
 
@@ -53,32 +52,21 @@ class Comparison:
     """The largest, as a share of its float output's largest value."""
 
 
-def _unequal(first: Array, second: Array) -> Array:
-    return np.asarray((first != second) & ~((first != first) & (second != second)))
-
-
 def identical(first: Tensors, second: Tensors) -> bool:
     return first.keys() == second.keys() and all(
-        (a.shape, a.dtype) == (second[name].shape, second[name].dtype)
-        and a.tobytes() == second[name].tobytes()
-        for name, a in first.items()
+        (values.shape, values.dtype) == (second[name].shape, second[name].dtype)
+        and values.tobytes() == second[name].tobytes()
+        for name, values in first.items()
     )
 
 
-def _gaps(expected: Array, actual: Array) -> Array:
-    wide = np.result_type(expected.dtype, np.float64)
-    with np.errstate(all="ignore"):
-        gaps = np.abs(expected.astype(wide) - actual.astype(wide))
-    return np.where(_unequal(expected, actual), np.where(np.isnan(gaps), np.inf, gaps), 0.0)
-
-
 def _distance(expected: Array, actual: Array | None) -> float:
-    """For floats the largest gap. For anything else, such as labels, the number of unequal elements."""
+    """For floats the largest distance. For anything else, such as labels, the number of unequal elements."""
     if actual is None or (actual.shape, actual.dtype.kind) != (expected.shape, expected.dtype.kind):
         return np.inf
     if expected.dtype.kind in "fc":
-        return float(_gaps(expected, actual).max(initial=0))
-    return float(_unequal(expected, actual).sum())
+        return float(noise.distances(expected, actual).max(initial=0))
+    return float(noise.unequal(expected, actual).sum())
 
 
 def _difference(name: str, expected: Array, actual: Array | None, allowed: float) -> str:
@@ -87,9 +75,9 @@ def _difference(name: str, expected: Array, actual: Array | None, allowed: float
     if (actual.shape, actual.dtype.kind) != (expected.shape, expected.dtype.kind):
         return f"{name} is {actual.dtype}{list(actual.shape)}, not {expected.dtype}{list(expected.shape)}"
     is_float = expected.dtype.kind in "fc"
-    gaps = _gaps(expected, actual) if is_float else _unequal(expected, actual)
-    worst = np.unravel_index(gaps.argmax(), gaps.shape)
-    count = int((gaps > allowed).sum() if is_float else gaps.sum())
+    distances = noise.distances(expected, actual) if is_float else noise.unequal(expected, actual)
+    worst = np.unravel_index(distances.argmax(), distances.shape)
+    count = int((distances > allowed).sum() if is_float else distances.sum())
     beyond = f" by more than {allowed:.2g}" if is_float else ""
     return (
         f"{name}{list(map(int, worst))} is {actual[worst]!s}, not {expected[worst]!s}; "
@@ -97,31 +85,36 @@ def _difference(name: str, expected: Array, actual: Array | None, allowed: float
     )
 
 
-class NoiseTolerance:
-    def __init__(self, executor: ModelExecutor, interface: ModelInterface, plain: dict[int, Tensors]) -> None:
+class Movements:
+    """How far the outputs of the plain model follow a nudge."""
+
+    def __init__(self, executor: ModelExecutor, plain: Mapping[int, Tensors]) -> None:
         self._executor, self._plain = executor, plain
-        self._allowance = ALLOWANCES[interface.precision]
-        self._random_ops = interface.random_ops
-        self._movements: dict[float, dict[tuple[int, str], float]] = {}
+        self._measured: dict[float, dict[tuple[int, str], float]] = {}
 
     def _measure(self, size: float) -> dict[tuple[int, str], float]:
         moved = {(sample, name): 0.0 for sample, outputs in self._plain.items() for name in outputs}
         for nudge in (Nudge(sign * size, seed) for seed in range(_PAIRS) for sign in (1, -1)):
             spec = RunSpec(self._executor.model.engine.plain, list(self._plain), nudge=nudge)
             inferences = self._executor.run(spec).inferences
-            results = {
-                answer.sample: answer.result for answer in inferences if not isinstance(answer.result, Fault)
-            }
+            results = {sample: result for sample, result, _ in inferences if not isinstance(result, Fault)}
             for sample, name in moved:
                 distance = _distance(self._plain[sample][name], results.get(sample, {}).get(name))
                 moved[sample, name] = max(moved[sample, name], distance)
         return moved
 
-    def _movement(self, size: float, sample: int, name: str) -> float:
+    def of(self, size: float, sample: int, name: str) -> float:
         """Measuring loads the model six times, so it waits until a difference calls for it."""
-        if size not in self._movements:
-            self._movements[size] = self._measure(size)
-        return self._movements[size].get((sample, name), np.inf)
+        if size not in self._measured:
+            self._measured[size] = self._measure(size)
+        return self._measured[size].get((sample, name), np.inf)
+
+
+class NoiseTolerance:
+    def __init__(self, interface: ModelInterface, movement: Callable[[float, int, str], float]) -> None:
+        """`movement` is as `Movements.of`."""
+        self._allowance = ALLOWANCES[interface.precision]
+        self._random_ops, self._movement = interface.random_ops, movement
 
     def _output(
         self, sample: int, name: str, expected: Array, actual: Array | None, is_rerun: bool
@@ -145,7 +138,7 @@ class NoiseTolerance:
         if not is_finite and distance == np.inf:
             return Comparison("inconclusive", f"{name} holds NaN or Inf")
         allowed = floor * scale + _MARGIN * self._movement(nudge, sample, name)
-        if distance <= allowed <= _VACUOUS * scale:
+        if distance <= allowed <= noise.LARGEST_SHARE * scale:
             return Comparison("passed", difference=share)
         if is_float and distance <= _APPROXIMATION:
             return Comparison("inconclusive", f"{name} is too close to zero")

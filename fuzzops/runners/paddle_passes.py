@@ -83,7 +83,10 @@ def after_passes(
 
 
 def before_and_after(passes: Sequence[str], program: Any, inputs: Sequence[Any]) -> SimpleNamespace:
-    """For `fuzzops.check_pass`. A Layer's state and the inputs that are parameters become weights."""
+    """For `fuzzops.check_pass`. A Layer's state and the inputs that are parameters become weights.
+
+    `rerun` does it all again with other `tensors`, which are the inputs and then the state.
+    """
     layers = program.sublayers(include_self=True) if isinstance(program, paddle.nn.Layer) else []
     tables = [table for layer in layers for table in (layer._parameters, layer._buffers)]
     slots = [(table, name) for table in tables for name in table if table[name] is not None]
@@ -102,13 +105,18 @@ def before_and_after(passes: Sequence[str], program: Any, inputs: Sequence[Any])
         finally:
             install(state)
 
-    plain, rewritten = (trace(function, tensors, stored, [()] * len(tensors)) for _ in range(2))
-    before = execute_afresh(plain, *tensors)
-    run_passes(rewritten, passes)
-    return SimpleNamespace(
-        before=before,
-        after=execute_afresh(rewritten, *tensors),
-        idle=[name for name in passes if name not in rewritten.fired],
-        ops=[op.name() for op in rewritten.main.global_block().ops],
-        listing=str(rewritten.main),
-    )
+    def run(given: Sequence[Any]) -> SimpleNamespace:
+        plain, rewritten = (trace(function, given, stored, [()] * len(given)) for _ in range(2))
+        before = execute_afresh(plain, *given)
+        run_passes(rewritten, passes)
+        return SimpleNamespace(
+            before=before,
+            after=execute_afresh(rewritten, *given),
+            idle=[name for name in passes if name not in rewritten.fired],
+            ops=[op.name() for op in rewritten.main.global_block().ops],
+            listing=str(rewritten.main),
+        )
+
+    seen = run(tensors)
+    seen.tensors, seen.rerun = tensors, run
+    return seen

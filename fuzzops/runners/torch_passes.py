@@ -92,12 +92,11 @@ def _op_name(module: Any, node: Any) -> str:
     return str(node.target if is_named else node.target.__name__)
 
 
-def before_and_after(
-    passes: Sequence[Callable[[Any], Any]], program: Any, inputs: Sequence[Any]
-) -> SimpleNamespace:
-    """For `fuzzops.check_pass`. The caller's module and inputs stay as they are."""
-    is_traced = isinstance(program, torch.fx.GraphModule)
-    traced = program if is_traced else torch.fx.symbolic_trace(program)
+def _weights(module: Any) -> list[Any]:
+    return [*module.parameters(), *module.buffers()]
+
+
+def _compare(passes: Sequence[Callable[[Any], Any]], traced: Any, inputs: Sequence[Any]) -> SimpleNamespace:
     module, idle = copy.deepcopy(traced), []
     before = tree_leaves(copy.deepcopy(traced)(*copies(inputs)))
     # A run may change a module's state, so the shapes are taken from a copy.
@@ -115,3 +114,25 @@ def before_and_after(
         ops=[_op_name(module, node) for node in module.graph.nodes if node.op.startswith("call_")],
         listing=module.code,
     )
+
+
+def before_and_after(
+    passes: Sequence[Callable[[Any], Any]], program: Any, inputs: Sequence[Any]
+) -> SimpleNamespace:
+    """For `fuzzops.check_pass`. The caller's module and inputs stay as they are.
+
+    `rerun` does it all again with other `tensors`, which are the inputs and then the weights.
+    """
+    is_traced = isinstance(program, torch.fx.GraphModule)
+    traced = program if is_traced else torch.fx.symbolic_trace(program)
+
+    def rerun(others: Sequence[Any]) -> SimpleNamespace:
+        twin = copy.deepcopy(traced)
+        for weight, other in zip(_weights(twin), others[len(inputs) :], strict=True):
+            weight.detach().copy_(other)
+        placed = [other.to(given.device) for given, other in zip(inputs, others, strict=False)]
+        return _compare(passes, twin, placed)
+
+    seen = _compare(passes, traced, inputs)
+    seen.tensors, seen.rerun = [*inputs, *_weights(traced)], rerun
+    return seen

@@ -50,6 +50,7 @@ paddle.pir.PassManager = Manager
 """
 
 CHECKS = """
+from collections import OrderedDict
 import paddle, pytest, torch
 from fuzzops import check_pass
 from fuzzops.core.errors import UsageError
@@ -72,6 +73,48 @@ def test_counts():
     dense = lambda x, w: paddle.matmul(x, w) * 2
     with pytest.raises(AssertionError, match="^expected 2 pd_op.matmul, found 1"):
         check_pass("matmul_scale_fuse_pass", dense, inputs, ops={"pd_op.matmul": 2})
+
+def distribute(module):
+    (product,) = module.graph.find_nodes(op="call_function", target=torch.mul)
+    difference, factor = product.args
+    with module.graph.inserting_before(difference):
+        terms = [module.graph.call_function(torch.mul, (term, factor)) for term in difference.args]
+    difference.args = tuple(terms)
+    product.replace_all_uses_with(difference)
+
+def test_noise():
+    torch.manual_seed(0)
+    inputs, program = list(3000 + torch.randn(2, 50)), lambda x, y: torch.mul(x - y, 0.7)
+    check_pass(distribute, program, inputs)
+    with pytest.raises(AssertionError, match="output 0 differs"):
+        check_pass(distribute, program, inputs, tolerance=2.4e-5)
+
+def fold(module, error=0.0):
+    module.linear = torch.nn.utils.fuse_linear_bn_eval(module.linear, module.norm)
+    module.linear.weight.data *= 1 + error
+    module.norm = torch.nn.Identity()
+
+def test_noise_of_a_module():
+    torch.manual_seed(0)
+    block = torch.nn.Sequential(OrderedDict(linear=torch.nn.Linear(2, 20), norm=torch.nn.BatchNorm1d(20)))
+    block.linear.weight.data += torch.tensor([3000, -3000])
+    block.norm.running_var += 0.3
+    weight, inputs = block.linear.weight.clone(), [torch.ones(3, 2)]
+    check_pass(fold, block.eval(), inputs)
+    assert torch.equal(block.linear.weight, weight)
+    with pytest.raises(AssertionError, match="output 0 differs"):
+        check_pass(fold, block, inputs, tolerance=2.4e-5)
+    with pytest.raises(AssertionError, match="output 0 differs"):
+        check_pass(lambda module: fold(module, 1e-3), block, inputs)
+
+def test_noise_with_weights():
+    paddle.seed(0)
+    weight = paddle.create_parameter([2, 50], "float32")
+    weight.set_value(paddle.stack([3000 + paddle.randn([50]), -3000 + paddle.randn([50])]))
+    inputs, dense = [paddle.full([1, 2], 0.3), weight], lambda x, w: paddle.matmul(x, w) * 0.7
+    check_pass("matmul_scale_fuse_pass", dense, inputs)
+    with pytest.raises(AssertionError, match="output 0 differs"):
+        check_pass("matmul_scale_fuse_pass", dense, inputs, tolerance=2.4e-5)
 
 def test_usage():
     with pytest.raises(UsageError, match="list of paddle tensors"):
@@ -155,4 +198,4 @@ def test_check_pass_accepts_the_examples_and_says_what_is_wrong(project):
     project.write("mine.py", FX_PASSES)
     project.write("test_mine.py", CHECKS)
     done = project(module="pytest")
-    assert "6 passed" in done.stdout, done.stdout
+    assert "9 passed" in done.stdout, done.stdout

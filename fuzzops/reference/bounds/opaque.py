@@ -6,7 +6,7 @@ import numpy as np
 
 from fuzzops.core import dtypes
 from fuzzops.core.dtypes import FORMATS, Array
-from fuzzops.reference import bounds
+from fuzzops.reference import bounds, noise
 from fuzzops.reference.bounds import composite
 
 NUDGES = 4
@@ -21,8 +21,7 @@ WELL_CONDITIONED = 1e-4
 
 def nudged(values: Array, dtype: str, seed: int, place: int) -> Array:
     """Each element moved by one rounding, up or down in a pattern that `seed` and the input's `place` fix."""
-    signs = np.random.default_rng(seed + 7 * place).choice((-1.0, 1.0), values.shape)
-    return np.asarray(values + signs * FORMATS[dtype].eps * np.where(np.isfinite(values), values, 0))
+    return noise.nudged(values, FORMATS[dtype].eps, np.random.default_rng(seed + 7 * place))
 
 
 def largest(arrays: Iterable[Array]) -> float:
