@@ -49,11 +49,11 @@ def _replayer(config: pytest.Config) -> Replayer:
 
 
 class EntryFile(pytest.File):
-    def collect(self) -> Iterator[Entry]:
-        yield Entry.from_parent(self, name=f"{self.path.parent.parent.name}-{self.path.parent.name}")
+    def collect(self) -> Iterator[EntryItem]:
+        yield EntryItem.from_parent(self, name=f"{self.path.parent.parent.name}-{self.path.parent.name}")
 
 
-class Entry(pytest.Item):
+class EntryItem(pytest.Item):
     def runtest(self) -> None:
         from fuzzops.core.errors import FuzzopsError, Unavailable
         from fuzzops.corpus import entry_format

@@ -51,11 +51,16 @@ def _verdict(rows: Sequence[Row], is_held: bool) -> tuple[str, int]:
         cause = next(
             (f"{row.live_target.target}: {row.note}" for row in rows if row.note and not row.timing), ""
         )
-        cause = cause or "no call is valid and has this pass" * (not count)
+        otherwise = (
+            "no timing is of the same call and target" if count else "no call is valid and has this pass"
+        )
         what = "compared" if count else "timed"
-        raise FuzzopsError(f"nothing was {what}: {cause or 'no timing is of the same call and target'}.")
-    parts = [counted(count, "timing"), *[f"{wrong:,} wrong"] * bool(wrong)]
-    parts += [f"{compared:,} compared", counted(slower, "slowdown")] * is_held
+        raise FuzzopsError(f"nothing was {what}: {cause or otherwise}.")
+    parts = [counted(count, "timing")]
+    if wrong:
+        parts.append(f"{wrong:,} wrong")
+    if is_held:
+        parts += [f"{compared:,} compared", counted(slower, "slowdown")]
     return ", ".join(parts) + ".", int(bool(wrong or slower))
 
 

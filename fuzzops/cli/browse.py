@@ -101,7 +101,9 @@ def list_(
             )
         )
     elif rows:
-        cells = [(*row[:6], f"{lead[:6]} of {size:,}" * (size > 1), row.title) for row, lead, size in rows]
+        cells = [
+            (*row[:6], f"{lead[:6]} of {size:,}" if size > 1 else "", row.title) for row, lead, size in rows
+        ]
         screen.table((*_COLUMNS[:6], "group", "title"), cells)
     else:
         screen.line(f"No finding in {stored.root} matches." if headings else f"No findings in {stored.root}.")

@@ -76,7 +76,8 @@ def replay(
                 changes, said = updates(replayed) if update else ({}, "")
                 if changes:
                     store.decide(store.folder(finding) / CASE, changes)
-                screen.lines([f"  {said}"] * bool(said))
+                if said:
+                    screen.line(f"  {said}")
     if findings and not counts:
         raise FuzzopsError(f"nothing was checked: no entry is for an op of {', '.join(map(str, targets))}.")
     screen.line(

@@ -44,7 +44,7 @@ def _rows(server_pool: ServerPool, target: Target) -> Iterator[tuple[str, str, s
             yield (
                 str(live_target.target),
                 live_target.version,
-                "ready" + f": {live_target.hardware}" * live_target.is_on_gpu,
+                f"ready: {live_target.hardware}" if live_target.is_on_gpu else "ready",
             )
     except FuzzopsError as error:
         yield str(target), "", f"unavailable: {error}"

@@ -123,11 +123,11 @@ def model(
     if out.exists() and not out.is_dir():
         raise UsageError(f"{out} is not a folder.")
     repeated: dict[str, Sequence[object]] = {
-        "--env": [env] * bool(env),
+        "--env": [env] if env else [],
         "--import": imports,
         "--threads": counts,
-        "--predictors": [predictors] * (predictors != _PREDICTORS),
-        "--timeout": [timeout] * (timeout != _TIMEOUT),
+        "--predictors": [predictors] if predictors != _PREDICTORS else [],
+        "--timeout": [timeout] if timeout != _TIMEOUT else [],
     }
     flags = [str(word) for flag, values in repeated.items() for value in values for word in (flag, value)]
     console = ModelReport(Screen(), flags)

@@ -12,10 +12,10 @@ from fuzzops.core.errors import UsageError, unknown
 from fuzzops.core.op import REQUIRED, Op
 from fuzzops.corpus import entry_format
 from fuzzops.corpus.store import Corpus
-from fuzzops.workloads import call_lines, traced
+from fuzzops.workloads import api_call, call_lines
+from fuzzops.workloads.api_call import Blank, Malformed, Opaque
 from fuzzops.workloads.plan import Unmapped, plan
 from fuzzops.workloads.reading import Entry
-from fuzzops.workloads.traced import Blank, Malformed, Opaque
 
 _SHAPE = re.compile(r"[\[(]?((?:\d{1,12}(?:\s*[x,]\s*\d{1,12})*)?),?[\])]?", re.ASCII)
 _MASKS = ("mask", "condition", "attn_mask")
@@ -34,7 +34,7 @@ def _shape(text: str) -> Shape:
     if not (match := _SHAPE.fullmatch(text.strip())):
         raise UsageError(f"{text!r} is not a shape. Write it as 64x128, or as weight=64x128.")
     try:
-        return traced.blank(list(map(int, re.findall(r"\d+", match[1]))), "bool").shape
+        return api_call.blank(list(map(int, re.findall(r"\d+", match[1]))), "bool").shape
     except Malformed as error:
         raise UsageError(f"--shape {text}: {error}.") from None
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from fuzzops.adapters.mode import PASSES, pass_name
 from fuzzops.core import catalogue, probes
+from fuzzops.core.backend import Deviation
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.kernels import narrowing
 
@@ -18,13 +19,14 @@ class Scope:
     """Those of them that it has no call for."""
     left_out: tuple[str, ...] = ()
     accuracy: tuple[str, ...] = ()
-    deviations: tuple[str, ...] = ()
-    """Their labels."""
+    deviations: tuple[Deviation, ...] = ()
     is_kernel: bool = False
     is_stated: bool = False
     """Whether a user has said what it supports."""
     passes: tuple[str, ...] = ()
     """Those that it is to test."""
+    has_backward: bool = True
+    """False for a kernel that is declared to have none."""
 
     @property
     def has_any(self) -> bool:
@@ -36,14 +38,14 @@ def scope_of(live_target: LiveTarget, ops: Sequence[str], choices: Mapping[str, 
     meant = {kernel.op} if kernel else set(catalogue.matching(backend.ops))
     own = tuple(op for op in ops if op in meant)
     reasons = [gap.reason for op in own for gap in narrowing.gaps(catalogue.ops()[op], limits)]
-    if kernel and kernel.backward is False:
+    has_backward = not (kernel and kernel.backward is False)
+    if not has_backward:
         reasons.append("backward")
     if kernel and not kernel.variants:
         reasons.append(f"{probes.IN_PLACE} and {probes.OUT} forms")
     if not kernel and len(own) < len(ops):
         reasons.append(f"{len(ops) - len(own)} of {len(ops)} ops")
-    labels = tuple(deviation.label for deviation in backend.deviations)
-    stated = bool(kernel or reasons or labels or limits.accuracy)
+    stated = bool(kernel or reasons or backend.deviations or limits.accuracy)
     lacks = tuple(op for op in own if op not in live_target.adapter.spellings)
     options = live_target.adapter.mode.options if live_target.adapter.mode else ()
     drawn = (
@@ -51,5 +53,13 @@ def scope_of(live_target: LiveTarget, ops: Sequence[str], choices: Mapping[str, 
     )
     passes = tuple(dict.fromkeys(pass_name(str(text)) for text in drawn))
     return Scope(
-        own, lacks, tuple(dict.fromkeys(reasons)), limits.accuracy, labels, bool(kernel), stated, passes
+        own,
+        lacks,
+        tuple(dict.fromkeys(reasons)),
+        limits.accuracy,
+        backend.deviations,
+        bool(kernel),
+        stated,
+        passes,
+        has_backward,
     )

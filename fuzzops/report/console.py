@@ -59,9 +59,8 @@ class Screen:
         malformed = [skip for skip in workload.skipped if skip.is_malformed]
         for skip in malformed[:_MOST_NAMED]:
             self.problem("warning", f"{skip.place} is malformed: {skip.reason}")
-        self.line(
-            workloads.headline(workload) + " `fuzzops import` lists the others." * bool(workload.skipped)
-        )
+        headline = workloads.headline(workload)
+        self.line(f"{headline} `fuzzops import` lists the others." if workload.skipped else headline)
 
     def heading(self, finding: Finding, status: str, target: object) -> None:
         label = (f"{status} {finding.severity}", _COLOURS[finding.severity])
@@ -160,16 +159,17 @@ class RunReport:
                 [groups.cells(group, _WIDEST_TITLE) for group in found[:_MOST_NAMED]],
                 range(3, 5),
             )
-            shown = f"The first {_MOST_NAMED} of " * (len(found) > _MOST_NAMED) + text.counted(
-                len(found), "group"
-            )
+            shown = text.counted(len(found), "group")
+            if len(found) > _MOST_NAMED:
+                shown = f"The first {_MOST_NAMED} of {shown}"
             where = text.corpus_flag(summary.corpus)
             screen.line(f"{shown}. A star marks a finding that fuzzops ships as known.")
             screen.line(f"For one finding: fuzzops show ID{where}. For a page of all: fuzzops report{where}")
 
     def _some(self, names: Collection[str]) -> str:
         most = len(names) if self._verbose else _MOST_LISTED
-        return ", ".join(sorted(names)[:most]) + f" and {len(names) - most} more" * (len(names) > most)
+        listed = ", ".join(sorted(names)[:most])
+        return f"{listed} and {len(names) - most} more" if len(names) > most else listed
 
     def _corpus(self, summary: Summary) -> None:
         for label, state in (("fixed", "open"), ("accepted, but no longer failing", "accepted")):

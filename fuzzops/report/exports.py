@@ -6,13 +6,13 @@ from fuzzops.core import catalogue, features, probes
 from fuzzops.core.errors import UsageError
 from fuzzops.core.finding import Finding
 from fuzzops.workloads import apis, call_lines, configs, writing
+from fuzzops.workloads.api_call import ApiCall, Malformed
 from fuzzops.workloads.plan import Unmapped, demand
-from fuzzops.workloads.traced import Malformed, Traced
 
 API_TEST, BENCHMARK = FORMATS = ("paddle-api-test", "paddle-benchmark")
 
 
-def _config(call: Traced) -> str:
+def _config(call: ApiCall) -> str:
     short = call.api.rpartition(".")[2]
     api = apis.find(call.api)
     demand(
@@ -21,7 +21,7 @@ def _config(call: Traced) -> str:
     return configs.write(short, api.bound(call))
 
 
-def _losses(finding: Finding, call: Traced, has_variant: bool, form: str) -> Iterator[str]:
+def _losses(finding: Finding, call: ApiCall, has_variant: bool, form: str) -> Iterator[str]:
     case, op = finding.case, catalogue.op_of(finding.case)
     if needed := sorted(finding.identity.trigger & features.of_tensors_values(case)):
         yield f"it depends on values, which the format cannot hold: {', '.join(needed)}"
@@ -42,7 +42,7 @@ def written(finding: Finding, form: str) -> tuple[str, list[str]]:
     """The text, and warnings."""
     try:
         demand(catalogue.has(finding.case), "its op is not in the catalogue")
-        call, has_variant = writing.traced(finding.case)
+        call, has_variant = writing.api_call_of(finding.case)
         text = call_lines.write(call) if form == API_TEST else _config(call)
     except (Unmapped, Malformed) as error:
         raise UsageError(f"{finding.id} cannot be written as {form}: {error}.") from None

@@ -19,7 +19,7 @@ def _ticks(content: str, least: int) -> str:
 def code(content: str) -> str:
     """Text from anywhere. Escaping is not enough, since a tracker makes links of addresses and of @names."""
     line = " ".join(text.printable(content).split())
-    ticks, pad = _ticks(line, 1), " " * ("`" in line)
+    ticks, pad = _ticks(line, 1), " " if "`" in line else ""
     return f"{ticks}{pad}{line}{pad}{ticks}" if line else ""
 
 
@@ -40,7 +40,8 @@ def _title(finding: Finding) -> str:
 
 def _sections(finding: Finding, reproducer: str) -> Iterator[str]:
     yield f"# {_title(finding)}"
-    yield from [code(finding.cause)] * bool(finding.cause)
+    if finding.cause:
+        yield code(finding.cause)
     yield "## To reproduce"
     if reproducer:
         yield _block(reproducer, "python")
@@ -52,7 +53,8 @@ def _sections(finding: Finding, reproducer: str) -> Iterator[str]:
         yield _block(text.call(finding), "python")
     yield "## Expected and actual"
     yield f"- Expected: {code(finding.expected)}\n- Actual: {code(finding.actual)}"
-    yield from [f"compute-sanitizer says {code(finding.sanitizer)}."] * bool(finding.sanitizer)
+    if finding.sanitizer:
+        yield f"compute-sanitizer says {code(finding.sanitizer)}."
     yield "## Why this is not rounding"
     why = text.why_not_rounding(finding)
     yield why if re.fullmatch(r"[\w .,:+-]*", why) else code(why)
@@ -77,7 +79,8 @@ def bug_report(finding: Finding, reproducer: str) -> str:
 def job_summary(summary: Summary) -> str:
     tally, found = summary.tally, groups.of_run(summary)
     parts = [f"## fuzzops: {groups.counted_findings(summary)}"]
-    parts += [f"**The run could not do its job:** {code(summary.problem)}"] * bool(summary.problem)
+    if summary.problem:
+        parts.append(f"**The run could not do its job:** {code(summary.problem)}")
     parts.append(
         f"{text.counted(tally.count(), 'case')} in {text.duration(summary.seconds)}, seed {summary.seed}."
     )
@@ -86,7 +89,9 @@ def job_summary(summary: Summary) -> str:
     if found:
         cells = (groups.cells(group, _WIDEST_TITLE) for group in found[:_MOST_ROWS])
         parts.append(table(groups.HEADER, [[code(cell) for cell in row] for row in cells]))
-        more = f"These are the first {_MOST_ROWS} of {len(found):,} groups. " * (len(found) > _MOST_ROWS)
+        more = (
+            f"These are the first {_MOST_ROWS} of {len(found):,} groups. " if len(found) > _MOST_ROWS else ""
+        )
         parts.append(f"{more}A star marks a finding that fuzzops ships as known.")
     for label, state in (("Fixed", "open"), ("Accepted, but no longer failing", "accepted")):
         if passing := summary.passing(state):

@@ -62,7 +62,7 @@ def _finding(
         "seconds": status and status[1],
         "shipped": bool(twin),
         "issue": finding.issue if re.match(r"https?://", finding.issue) else "",
-        "facts": [row for row in text.facts(finding, corpus, flags) if row[0] != "replay"],
+        "facts": text.facts(finding),
         "why": text.why_not_rounding(finding),
         "picture": finding.picture and finding.picture._asdict(),
         "script": script if len(script) <= _LONGEST_SCRIPT else "# It is too long to be shown here.",

@@ -31,7 +31,7 @@ def _of_target(summary: Summary, target: Target) -> Iterator[tuple[str, str]]:
             if where == target and reason not in scope.left_out:
                 yield "not judged", f"{reason} ({counted(count, 'case')})"
         gradients = tally.gradients[target]
-        if "backward" not in scope.left_out:
+        if scope.has_backward:
             yield (
                 "backward",
                 f"judged in {counted(gradients, 'case')}"
@@ -39,9 +39,11 @@ def _of_target(summary: Summary, target: Target) -> Iterator[tuple[str, str]]:
                 else "not judged: no gradient came back",
             )
         yield from _warnings(summary, target)
-    for label in scope.deviations:
-        kind, _, reason = label.partition(": ")
-        yield kind, f"{reason} ({counted(tally.reasons[target, label], 'case')})"
+    for deviation in scope.deviations:
+        yield (
+            "known deviation",
+            f"{deviation.reason} ({counted(tally.reasons[target, deviation.label], 'case')})",
+        )
 
 
 def lines(summary: Summary) -> Iterator[str]:

@@ -6,19 +6,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from fuzzops.adapters import registry
+from fuzzops.checks import symptoms
+from fuzzops.checks.registry import BY_NAME
 from fuzzops.core import catalogue
 from fuzzops.core.case import Case, Tensor, members
 from fuzzops.core.compile_options import CompileOptions
 from fuzzops.core.finding import CONFIRMED, UNBOUNDED, UNCONFIRMED, UNEXAMINED, Finding, Rate
 from fuzzops.core.literals import shortest
-from fuzzops.core.probes import DETERMINISM, INVALID, OUT, STRIDED_OUT, TRANSPOSED_OUT
+from fuzzops.core.probes import INVALID, OUT, PURITY, STRIDED_OUT, TRANSPOSED_OUT
 from fuzzops.corpus import shipped
 from fuzzops.corpus.compaction import pattern_of
 from fuzzops.corpus.entry_format import Heading
 from fuzzops.corpus.script import call_source
 from fuzzops.corpus.store import DEFAULT_CORPUS
 
-_MOST_VALUES, _MOST_CALLS_SHOWN = 12, 4
+_MOST_VALUES, _MOST_PATCHES, _MOST_CALLS_SHOWN = 12, 4, 4
 _NOTES = {
     CONFIRMED: "time ran out before this case was fully shrunk",
     UNCONFIRMED: "it failed in a run, but no script was found that shows it again",
@@ -33,7 +35,7 @@ def printable(text: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def duration(seconds: float) -> str:
@@ -65,11 +67,18 @@ def _tensor(tensor: Tensor) -> str:
         )
     elif (pattern := pattern_of(flat := tensor.values.flatten(), tensor.dtype)) and pattern.step is None:
         words.append(f"all {shortest(pattern.start[0], tensor.dtype)}")
-        patches = [f"{shortest(flat[index], tensor.dtype)} at {index}" for index in pattern.patched[:4]]
-        words += [f"but {', '.join(patches)}{', ...' * (pattern.patched.size > 4)}"] * bool(patches)
+        patches = [
+            f"{shortest(flat[index], tensor.dtype)} at {index}" for index in pattern.patched[:_MOST_PATCHES]
+        ]
+        if pattern.patched.size > _MOST_PATCHES:
+            patches.append("...")
+        if patches:
+            words.append(f"but {', '.join(patches)}")
     if tensor.strides is not None:
         words.append(f"strides {tensor.strides}" + (f" offset {tensor.offset}" if tensor.offset else ""))
-    return " ".join(words + ["requires grad"] * tensor.requires_grad)
+    if tensor.requires_grad:
+        words.append("requires grad")
+    return " ".join(words)
 
 
 def call(finding: Finding) -> str:
@@ -93,7 +102,7 @@ def _compile_options(compile_options: CompileOptions) -> Iterator[tuple[str, str
         yield "dynamic", f"{axes}; built with length {dimension.first}"
     for option, value, tensor in compile_options.choices:
         shown = ", ".join(value) if isinstance(value, tuple) else str(value)
-        yield option, shown + f" for {tensor}" * bool(tensor)
+        yield option, f"{shown} for {tensor}" if tensor else shown
 
 
 def _other_call(case: Case) -> str:
@@ -117,7 +126,7 @@ def corpus_flag(corpus: Path) -> str:
 
 def replay_command(finding: Finding, corpus: Path, flags: Sequence[str] = ()) -> str:
     # An entry never chooses code to import, so the command names the file.
-    targets = [str(finding.target)] * bool(finding.target.file)
+    targets = [str(finding.target)] if finding.target.file else []
     if catalogue.has(finding.case) and not catalogue.op_of(finding.case).reference:
         targets = [*finding.others, str(finding.target)]
     named = [word for target in targets for word in ("--target", target)]
@@ -125,11 +134,11 @@ def replay_command(finding: Finding, corpus: Path, flags: Sequence[str] = ()) ->
 
 
 def details(finding: Finding, corpus: Path, flags: Sequence[str] = ()) -> Iterator[str]:
-    return aligned(facts(finding, corpus, flags))
+    return aligned([*facts(finding), ("replay", replay_command(finding, corpus, flags))])
 
 
-def facts(finding: Finding, corpus: Path, flags: Sequence[str] = ()) -> list[tuple[str, str]]:
-    """The call, its inputs, what was expected and returned, and the command that replays it."""
+def facts(finding: Finding) -> list[tuple[str, str]]:
+    """The call, its inputs, and what was expected and returned."""
     route = {"kernel": "  (the fused kernel)", "composition": "  (a composition)"}.get(finding.route, "")
     lines = call(finding).split("; ") if finding.case.is_graph else [call(finding) + route]
     rows = list(_other_calls("earlier", finding.sequence.before))
@@ -148,29 +157,33 @@ def facts(finding: Finding, corpus: Path, flags: Sequence[str] = ()) -> list[tup
         rows.append(("rate", how_often(finding.rate)))
     if finding.log and (last := finding.log.rpartition("\n")[2]) not in finding.actual:
         rows.append(("last said", last))
-    rows += [("hardware", finding.hardware)] * (
-        finding.target.device_kind == "cuda" and bool(finding.hardware)
-    )
-    rows += [("sanitizer", finding.sanitizer)] * bool(finding.sanitizer)
+    if finding.target.device_kind == "cuda" and finding.hardware:
+        rows.append(("hardware", finding.hardware))
+    if finding.sanitizer:
+        rows.append(("sanitizer", finding.sanitizer))
     verdict = (("reason", finding.reason), ("cause", finding.cause), ("issue", finding.issue))
     rows += [row for row in verdict if row[1]]
-    rows += [("note", _NOTES[finding.evidence])] * (not finding.shrunk)
+    if not finding.shrunk:
+        rows.append(("note", _NOTES[finding.evidence]))
     if twin := not finding.cause and shipped.twin(Heading.of(finding)):
         rows.append(("known", f"fuzzops ships it as {twin.id}. {twin.cause} {twin.issue}".strip()))
-    return [*rows, ("replay", replay_command(finding, corpus, flags))]
+    return rows
 
 
 def why_not_rounding(finding: Finding) -> str:
-    symptom, picture = finding.identity.signature.symptom, finding.picture
-    if finding.check == INVALID:
-        return "The call is not valid, so the only right answer is an exception."
-    if not symptom.startswith(("gives", "changes", "writes")):
+    symptom, picture = symptoms.parse(finding.identity.signature.symptom), finding.picture
+    # A hang or a death with no signal to its name is known only by its severity.
+    is_fault = symptom.effect in ("raises", "dies") or (symptom.effect, finding.severity) == (
+        "other",
+        "crash",
+    )
+    if is_fault and finding.check != INVALID:
         return "The call does not return, so no tolerance is involved."
-    if finding.check == DETERMINISM:
-        return "The same call on the same tensors gives different values, in one process and on one thread."
-    if not symptom.startswith("gives"):
+    if explanation := BY_NAME[finding.check].explanation:
+        return explanation
+    if symptom.effect == "writes" or (symptom.effect, finding.check) == ("other", PURITY):
         return "Memory is changed that the call must leave alone."
-    if "wrong" not in symptom.partition(" of the ")[0] or "number" in symptom:
+    if symptom.effect != "wrong" or symptom.aspect != "values":
         return "It is the form of the result that differs, and not its values."
     bound = (
         "The bound is worked out for each element from these inputs and a float64 reference. "

@@ -13,9 +13,9 @@ from fuzzops.core import documents
 from fuzzops.core.case import Case
 from fuzzops.core.errors import UsageError
 from fuzzops.worker.timer import WARM_UP_CALLS
+from fuzzops.workloads.api_call import Blank
 from fuzzops.workloads.plan import Plan
 from fuzzops.workloads.reading import text_of
-from fuzzops.workloads.traced import Blank
 
 FORMAT = 1
 # Its name in the stored lines.
@@ -33,11 +33,14 @@ def _time(seconds: float | None) -> str:
 
 def cells(row: Row, budget_is_binding: bool) -> tuple[str, ...]:
     timing, entry = row.timing, row.subject.entry
-    remarks = (
-        ["SLOWER"] * row.is_slower + [row.status] * (row.status != "passed") + [row.note] * bool(row.note)
-    )
+    remarks = ["SLOWER"] if row.is_slower else []
+    if row.status != "passed":
+        remarks.append(row.status)
+    if row.note:
+        remarks.append(row.note)
+    target = row.live_target.target
     names = (
-        str(row.live_target.target) + " (baseline)" * row.live_target.is_baseline,
+        f"{target} (baseline)" if row.live_target.is_baseline else str(target),
         "with backward" if row.backward else "forward",
     )
     if not timing:

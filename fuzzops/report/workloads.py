@@ -42,17 +42,19 @@ def _by_reason(title: str, pairs: Sequence[tuple[str, Place]], in_full: bool) ->
     found = defaultdict[str, dict[Place, None]](dict)
     for reason, place in pairs:
         found[reason][place] = None
-    yield from [f"{title}:"] * bool(found)
+    if found:
+        yield f"{title}:"
     for reason, places in sorted(found.items(), key=lambda pair: -len(pair[1])):
         shown = list(places)[: None if in_full else _MOST_PLACES]
         yield f"  {reason} ({len(places):,})"
         yield from (f"    {place}" for place in shown)
-        yield from [f"    and {len(places) - len(shown):,} more, which -v lists"] * (len(places) > len(shown))
+        if len(places) > len(shown):
+            yield f"    and {len(places) - len(shown):,} more, which -v lists"
 
 
 def _disabled(workload: Workload, bans: Sequence[Ban]) -> list[tuple[str, Place]]:
     return [
-        (ban.reason + f" (on {', '.join(map(str, ban.targets))})" * bool(ban.targets), entry.place)
+        (f"{ban.reason} (on {', '.join(map(str, ban.targets))})" if ban.targets else ban.reason, entry.place)
         for ban in bans
         for entry in workload.entries
         if ban.names(entry)
@@ -81,7 +83,7 @@ def import_fields(workload: Workload, bans: Sequence[Ban]) -> dict[str, Any]:
 def _label(checked: Checked) -> str:
     if checked.in_float32:
         return _WIDENED.format(checked.in_float32)
-    return checked.status + _SCALED * bool(checked.scaled and checked.status in DECIDED)
+    return checked.status + _SCALED if checked.scaled and checked.status in DECIDED else checked.status
 
 
 def _outcome(checked: Checked) -> str:
@@ -89,8 +91,11 @@ def _outcome(checked: Checked) -> str:
     if checked.shapes:
         words.append(f"gives {' '.join(str(list(shape)) for shape in checked.shapes[:4])}")
     if checked.difference is not None:
-        words.append(f"largest difference {checked.difference:.3g}" + " with gradients" * checked.backward)
-    return ", ".join(words) + f", as {checked.scaled}" * bool(checked.scaled)
+        difference = f"largest difference {checked.difference:.3g}"
+        words.append(f"{difference} with gradients" if checked.backward else difference)
+    if checked.scaled:
+        words.append(f"as {checked.scaled}")
+    return ", ".join(words)
 
 
 def calls(summary: Summary, verbose: bool) -> Iterator[str]:

@@ -4,7 +4,7 @@ import math
 import re
 from typing import Any, cast
 
-from fuzzops.workloads.traced import MOST_DEPTH, Blank, Malformed, Opaque, Traced, blank, dtype_named
+from fuzzops.workloads.api_call import MOST_DEPTH, ApiCall, Blank, Malformed, Opaque, blank, dtype_named
 
 # The usual tensor is one token, which makes a line twice as fast to read.
 _TOKEN = re.compile(
@@ -124,18 +124,18 @@ class _Parser:
             return _number(token)
         return _made(token, *self.items(depth + 1)) if tokens[-1] in _CLOSING else Opaque(token)
 
-    def call(self) -> Traced:
+    def call(self) -> ApiCall:
         tokens = self._tokens
         if len(tokens) < 3 or not tokens[-1][0].isalpha() or tokens[-2] != "(":
             raise Malformed('it is no call, such as paddle.abs(Tensor([2],"float32"))')
-        return Traced(tokens.pop(), *self.items(1))
+        return ApiCall(tokens.pop(), *self.items(1))
 
     def end(self) -> None:
         if self._tokens[-1]:
             raise Malformed(f"{self._tokens[-1][:20]!r} follows the end")
 
 
-def parse(line: str) -> Traced:
+def parse(line: str) -> ApiCall:
     parser = _Parser(line)
     call = parser.call()
     parser.end()
@@ -165,10 +165,10 @@ def _written(value: Any) -> str:
         case str():
             return f'"{value}"'
         case float() if not math.isfinite(value):
-            return f"{'-' * (value < 0)}math.{abs(value)}"
+            return "-math.inf" if value < 0 else f"math.{value}"
     return repr(value)
 
 
-def write(call: Traced) -> str:
+def write(call: ApiCall) -> str:
     items = [*map(_written, call.args), *(f"{name}={_written(v)}" for name, v in call.keywords.items())]
     return f"{call.api}({''.join(f'{item}, ' for item in items)})"

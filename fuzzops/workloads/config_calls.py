@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from fuzzops.workloads import apis, harmless
+from fuzzops.workloads.api_call import ApiCall
 from fuzzops.workloads.configs import Config
 from fuzzops.workloads.plan import Plan, Unmapped, demand
-from fuzzops.workloads.scripts import FAMILIES, Parameters, Script, script_for
-from fuzzops.workloads.traced import Traced
+from fuzzops.workloads.scripts import FAMILIES, BenchmarkScript, Parameters, script_for
 
 
-def _mapped(function: str, script: Script, config: Config) -> Plan:
+def _mapped(function: str, script: BenchmarkScript, config: Config) -> Plan:
     api = apis.find(function)
     given: Parameters = {}
     for key, value in config.parameters.items():
@@ -27,7 +27,7 @@ def _mapped(function: str, script: Script, config: Config) -> Plan:
     for name in [name for name in given if name not in api.defaults]:
         if not harmless.is_harmless(harmless.IN_CONFIGS, function, name, given.pop(name)):
             raise Unmapped(f"the parameter {harmless.refusal(harmless.IN_CONFIGS, function, name)}")
-    return apis.mapped(Traced(function, (), given))
+    return apis.mapped(ApiCall(function, (), given))
 
 
 def _full_name(name: str) -> str:
@@ -40,7 +40,7 @@ def calls(config: Config) -> Iterator[tuple[str, Plan | Unmapped]]:
     """Each with the name of Paddle's function."""
     # `paddle_api` may be a signature. Paddle's tool then calls that function, and no script.
     if named := config.api.partition("(")[0].strip():
-        script, names = FAMILIES.get(config.op) or Script(named), [named]
+        script, names = FAMILIES.get(config.op) or BenchmarkScript(named), [named]
     else:
         script = script_for(config.op)
         names = script.functions.split() if config.op.isidentifier() else [config.op]

@@ -9,9 +9,9 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from fuzzops.core.documents import Damaged, convert
+from fuzzops.core.documents import LONGEST_QUOTE, Damaged, convert
 from fuzzops.workloads import call_lines
-from fuzzops.workloads.traced import MOST_DEPTH, Blank, Malformed, blank
+from fuzzops.workloads.api_call import MOST_DEPTH, Blank, Malformed, blank
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _COMMENT = re.compile(rf"({_STRING})|(?://|#)[^\n]*")
@@ -68,7 +68,7 @@ def _parameter(info: Any, batch: int) -> Any:
     if not isinstance(kind, str):
         raise Malformed("it needs a type, and a value or a shape")
     if "value" not in info:
-        raise Malformed(f"it needs a value, since its type is {kind[:40]!r} and not 'Variable'")
+        raise Malformed(f"it needs a value, since its type is {kind[:LONGEST_QUOTE]!r} and not 'Variable'")
     if not isinstance(value := info["value"], str):
         return value
     if kind in ("string", "str") and value != "None":
@@ -77,10 +77,19 @@ def _parameter(info: Any, batch: int) -> Any:
     return float(value) if kind == "float" and type(value) is int and abs(value) < 2**53 else value
 
 
+def _amount(name: str, value: Any) -> Any:
+    try:
+        value = call_lines.literal(value) if isinstance(value, str) else value
+    except Malformed:
+        raise Malformed(f'"{name}" must be a number, not "{value[:LONGEST_QUOTE]}"') from None
+    # A tool that has only floats writes 7 back as 7.0.
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
 def _fields(document: Any) -> _ConfigFields:
     try:
         given = convert(document, dict[str, Any], "a config")
-        amounts = {key: call_lines.literal(given[key]) for key in _AMOUNTS if isinstance(given.get(key), str)}
+        amounts = {key: _amount(key, given[key]) for key in _AMOUNTS if key in given}
         return convert(given | amounts, _ConfigFields, "a config")
     except Damaged as error:
         raise Malformed(str(error)) from None
@@ -92,7 +101,7 @@ def _config(document: Any, place: int, batch: int) -> Config:
         try:
             parameters[name] = _parameter(info, batch)
         except Malformed as error:
-            raise Malformed(f"{name[:40]}: {error}") from None
+            raise Malformed(f"{name[:LONGEST_QUOTE]}: {error}") from None
     number = place if fields.config_id is None else fields.config_id
     return Config(fields.op, parameters, number, fields.repeat, fields.atol, fields.paddle_api or "")
 

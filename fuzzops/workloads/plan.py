@@ -10,7 +10,7 @@ import numpy as np
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import Case, Tensor, dense_strides, members, with_members
 from fuzzops.core.op import REQUIRED
-from fuzzops.workloads.traced import Blank
+from fuzzops.workloads.api_call import Blank
 
 _ANY_TENSOR = Tensor("bool", np.zeros(0, bool))
 
@@ -67,7 +67,8 @@ class Plan:
     def __str__(self) -> str:
         parameters = catalogue.ops()[self.op].parameters
         given = (f"{name}={v!r}" for name, v in self.args.items() if v != parameters[name].default)
-        return f"{self.op}({', '.join(given)})" + f" {self.probe}" * bool(self.probe)
+        call = f"{self.op}({', '.join(given)})"
+        return f"{call} {self.probe}" if self.probe else call
 
 
 def _tupled(value: Any) -> Any:
@@ -99,7 +100,9 @@ def _fitted(op: str, name: str, value: Any) -> Any:
     if isinstance(value, tuple):
         forms += value if len(value) == 1 else ()
     elif type(value) in (int, float) and abs(value) < 2**53 and value == int(value):
-        forms += [int(value), *[bool(value)] * (value in (0, 1))]
+        forms.append(int(value))
+        if value in (0, 1):
+            forms.append(bool(value))
     for form in forms:
         if _takes(op, name, _outline(form)):
             return form

@@ -12,8 +12,8 @@ from fuzzops.core import documents
 from fuzzops.core.errors import UsageError
 from fuzzops.core.target import Target
 from fuzzops.workloads import apis, call_lines, config_calls, configs
+from fuzzops.workloads.api_call import Malformed
 from fuzzops.workloads.plan import Plan, Unmapped
-from fuzzops.workloads.traced import Malformed
 
 BATCH = 16
 MOST_BYTES, LONGEST_LINE = 256 << 20, 256 << 10

@@ -43,7 +43,8 @@ def _followed(plan: Plan, lengths: Mapping[int, int]) -> Iterator[dict[str, Any]
         if type(value) in (int, tuple) and not parameters[name].role and (changed := new(value)) != value
     }
     yield {}
-    yield from [changes] * bool(changes)
+    if changes:
+        yield changes
     if (shape := changes.get("shape", plan.args.get("shape"))) and plan.blanks:
         longest = shape.index(max(shape))
         yield {"shape": tuple(-1 if axis == longest else n for axis, n in enumerate(shape))}

@@ -10,15 +10,15 @@ from functools import partial
 from typing import Any
 
 from fuzzops.core import dtypes
+from fuzzops.workloads.api_call import Blank
 from fuzzops.workloads.apis.api import each_axis
 from fuzzops.workloads.plan import demand
-from fuzzops.workloads.traced import Blank
 
 Parameters = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Script:
+class BenchmarkScript:
     functions: str
     """Their names, with spaces between."""
     renamed: Mapping[str, str] = field(default_factory=dict)
@@ -139,57 +139,66 @@ def _cholesky(given: Parameters) -> None:
 
 
 FAMILIES = {
-    "activation": Script("relu sigmoid tanh exp log sqrt square abs sin cos sinh"),
-    "elementwise": Script("add subtract multiply divide maximum minimum pow", prepare=_align_by_lengths),
-    "reduce": Script("sum mean max min"),
-    "reduce_all_any": Script("all any"),
-    "compare": Script("equal not_equal less_than less_equal greater_than greater_equal"),
-    "logical": Script("logical_and logical_or logical_xor"),
-    "bitwise": Script("bitwise_and bitwise_or bitwise_xor"),
-    **dict.fromkeys(("arg", "arg_min_max"), Script("argmax argmin")),
-    **dict.fromkeys(("is", "isfinite_nan_inf", "isfinite_nan_inf_v2"), Script("isfinite isnan isinf")),
+    "activation": BenchmarkScript("relu sigmoid tanh exp log sqrt square abs sin cos sinh"),
+    "elementwise": BenchmarkScript(
+        "add subtract multiply divide maximum minimum pow", prepare=_align_by_lengths
+    ),
+    "reduce": BenchmarkScript("sum mean max min"),
+    "reduce_all_any": BenchmarkScript("all any"),
+    "compare": BenchmarkScript("equal not_equal less_than less_equal greater_than greater_equal"),
+    "logical": BenchmarkScript("logical_and logical_or logical_xor"),
+    "bitwise": BenchmarkScript("bitwise_and bitwise_or bitwise_xor"),
+    **dict.fromkeys(("arg", "arg_min_max"), BenchmarkScript("argmax argmin")),
+    **dict.fromkeys(
+        ("is", "isfinite_nan_inf", "isfinite_nan_inf_v2"), BenchmarkScript("isfinite isnan isinf")
+    ),
 }
 _MODES = ("nearest", "linear", "bilinear", "trilinear", "bicubic", "area")
 _LOSSES = ("binary_cross_entropy", "binary_cross_entropy_with_logits", "cross_entropy", "nll_loss")
-_TRANSPOSED = {rank: Script(f"conv{rank}d_transpose", prepare=_add_transposed_weight) for rank in (1, 2, 3)}
+_TRANSPOSED = {
+    rank: BenchmarkScript(f"conv{rank}d_transpose", prepare=_add_transposed_weight) for rank in (1, 2, 3)
+}
 _SCRIPTS = {
     **FAMILIES,
-    **{op: Script(op, prepare=_align) for op in (*FAMILIES["elementwise"].functions.split(), "remainder")},
-    **{op: Script(op, defaults={"reduction": "none"}) for op in _LOSSES},
-    **dict.fromkeys(("pad1d", "pad2d", "pad3d"), Script("pad")),
     **{
-        f"{prefix}_{mode}": Script("interpolate", prepare=partial(_interpolate, mode))
+        op: BenchmarkScript(op, prepare=_align)
+        for op in (*FAMILIES["elementwise"].functions.split(), "remainder")
+    },
+    **{op: BenchmarkScript(op, defaults={"reduction": "none"}) for op in _LOSSES},
+    **dict.fromkeys(("pad1d", "pad2d", "pad3d"), BenchmarkScript("pad")),
+    **{
+        f"{prefix}_{mode}": BenchmarkScript("interpolate", prepare=partial(_interpolate, mode))
         for prefix in ("interp", "interpolate")
         for mode in _MODES
     },
     **{f"conv{rank}d_transpose": script for rank, script in _TRANSPOSED.items()},
     **{f"conv_transpose{rank}d": script for rank, script in _TRANSPOSED.items()},
     **dict.fromkeys(("depthwise_conv2d_transpose", "depthwise_conv_transpose2d"), _TRANSPOSED[2]),
-    "api_logsumexp": Script("logsumexp"),
-    "batch_norm": Script("batch_norm", {"data_layout": "data_format"}, prepare=_batch_norm),
-    "bincount": Script("bincount", {"w": "weights"}),
-    "cholesky": Script("cholesky", prepare=_cholesky),
-    "depthwise_conv2d": Script("conv2d"),
-    "determinant": Script("det"),
-    "einsum": Script("einsum", prepare=_einsum),
-    "elementwise_pow": Script("pow", prepare=_align),
-    "elementwise_sub": Script("subtract", prepare=_align),
-    "elementwise_sum": Script("add_n"),
-    "expand": Script("expand", prepare=_expand),
-    "fill_constant": Script("full"),
-    "group_norm": Script("group_norm", prepare=_group_norm),
-    "interpolate": Script("interpolate", {"interp_mode": "mode"}),
-    "kldiv_loss": Script("kl_div"),
-    "layer_norm": Script("layer_norm", prepare=_layer_norm),
-    "leaky_relu": Script("leaky_relu", {"alpha": "negative_slope"}),
-    "lerp": Script("lerp", {"w": "weight"}),
-    "p_norm": Script("norm", {"porder": "p"}),
-    "set_value": Script("Tensor.__setitem__", prepare=_set_value),
-    "top_k": Script("topk"),
-    "where_index": Script("nonzero"),
+    "api_logsumexp": BenchmarkScript("logsumexp"),
+    "batch_norm": BenchmarkScript("batch_norm", {"data_layout": "data_format"}, prepare=_batch_norm),
+    "bincount": BenchmarkScript("bincount", {"w": "weights"}),
+    "cholesky": BenchmarkScript("cholesky", prepare=_cholesky),
+    "depthwise_conv2d": BenchmarkScript("conv2d"),
+    "determinant": BenchmarkScript("det"),
+    "einsum": BenchmarkScript("einsum", prepare=_einsum),
+    "elementwise_pow": BenchmarkScript("pow", prepare=_align),
+    "elementwise_sub": BenchmarkScript("subtract", prepare=_align),
+    "elementwise_sum": BenchmarkScript("add_n"),
+    "expand": BenchmarkScript("expand", prepare=_expand),
+    "fill_constant": BenchmarkScript("full"),
+    "group_norm": BenchmarkScript("group_norm", prepare=_group_norm),
+    "interpolate": BenchmarkScript("interpolate", {"interp_mode": "mode"}),
+    "kldiv_loss": BenchmarkScript("kl_div"),
+    "layer_norm": BenchmarkScript("layer_norm", prepare=_layer_norm),
+    "leaky_relu": BenchmarkScript("leaky_relu", {"alpha": "negative_slope"}),
+    "lerp": BenchmarkScript("lerp", {"w": "weight"}),
+    "p_norm": BenchmarkScript("norm", {"porder": "p"}),
+    "set_value": BenchmarkScript("Tensor.__setitem__", prepare=_set_value),
+    "top_k": BenchmarkScript("topk"),
+    "where_index": BenchmarkScript("nonzero"),
 }
 
 
-def script_for(op: str) -> Script:
+def script_for(op: str) -> BenchmarkScript:
     """Most scripts hand the parameters to the function of their own name."""
-    return _SCRIPTS.get(op) or Script(op)
+    return _SCRIPTS.get(op) or BenchmarkScript(op)

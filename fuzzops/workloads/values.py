@@ -10,8 +10,8 @@ from numpy.random import Generator
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import Case, Shape, Tensor, with_members
 from fuzzops.core.dtypes import FORMATS, Array
+from fuzzops.workloads.api_call import Blank
 from fuzzops.workloads.plan import Plan
-from fuzzops.workloads.traced import Blank
 
 Args = Mapping[str, Any]
 Domain = Callable[[Array, Args], Array]

@@ -7,8 +7,8 @@ from fuzzops.adapters import registry
 from fuzzops.adapters.template import Code, render
 from fuzzops.core import probes
 from fuzzops.core.case import Case
+from fuzzops.workloads.api_call import ApiCall, Blank
 from fuzzops.workloads.plan import Plan, Unmapped, demand
-from fuzzops.workloads.traced import Blank, Traced
 
 _OPERATORS: dict[type, str] = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv"}
 _OPERATORS |= {
@@ -37,7 +37,7 @@ def _moved(tensor: Blank, source: int, destination: int) -> Blank:
 
 def _method(owner: Any, name: str, args: list[Any], keywords: dict[str, Any]) -> Any:
     """What only prepares an input is done here, and what only dresses the result is left out."""
-    if isinstance(owner, Traced):
+    if isinstance(owner, ApiCall):
         return owner
     match name, args:
         case "moveaxis", [source, destination]:
@@ -54,12 +54,12 @@ def _method(owner: Any, name: str, args: list[Any], keywords: dict[str, Any]) ->
             return owner
         case "is_complex", []:
             return owner.dtype.startswith("complex")
-    return Traced(f"paddle.Tensor.{name}", [owner, *args], keywords)
+    return ApiCall(f"paddle.Tensor.{name}", [owner, *args], keywords)
 
 
-def _operator(left: Any, right: Any, name: str, reflected: str) -> Traced:
+def _operator(left: Any, right: Any, name: str, reflected: str) -> ApiCall:
     own, args = (name, [left, right]) if isinstance(left, Blank) else (reflected, [right, left])
-    return Traced(f"paddle.Tensor.__{own}__", args, {})
+    return ApiCall(f"paddle.Tensor.__{own}__", args, {})
 
 
 def _module(node: ast.expr) -> str:
@@ -73,7 +73,7 @@ class _Reader:
 
     def _argument(self, node: ast.expr) -> Any:
         value = self.value(node)
-        demand(not isinstance(value, Traced), _SEVERAL)
+        demand(not isinstance(value, ApiCall), _SEVERAL)
         return value
 
     def _arguments(self, nodes: list[ast.expr]) -> list[Any]:
@@ -95,7 +95,7 @@ class _Reader:
         demand(isinstance(node.func, ast.Attribute), _SEVERAL)
         assert isinstance(node.func, ast.Attribute)
         if name := _module(node.func):
-            return args[0] if name == "paddle.to_tensor" else Traced(name, args, keywords)
+            return args[0] if name == "paddle.to_tensor" else ApiCall(name, args, keywords)
         return _method(self.value(node.func.value), node.func.attr, args, keywords)
 
     def value(self, node: ast.expr | None) -> Any:
@@ -108,7 +108,7 @@ class _Reader:
                 return self._call(node)
             case ast.Tuple(items) | ast.List(items):
                 # Of several results, the first is the call.
-                if items and isinstance(first := self.value(items[0]), Traced):
+                if items and isinstance(first := self.value(items[0]), ApiCall):
                     return first
                 return (tuple if isinstance(node, ast.Tuple) else list)(self._arguments(items))
             case ast.Slice(lower, upper, step):
@@ -125,8 +125,10 @@ class _Reader:
                 return self.value(key)
             case ast.Subscript(inner, key):
                 owner = self.value(inner)
-                is_call = isinstance(owner, Traced)
-                return owner if is_call else Traced("paddle.Tensor.__getitem__", [owner, self.value(key)], {})
+                is_call = isinstance(owner, ApiCall)
+                return (
+                    owner if is_call else ApiCall("paddle.Tensor.__getitem__", [owner, self.value(key)], {})
+                )
             case ast.BinOp(left, sign, right):
                 name = _OPERATORS[type(sign)]
                 return _operator(self._argument(left), self._argument(right), name, f"r{name}")
@@ -139,7 +141,7 @@ class _Reader:
         raise Unmapped(_SEVERAL)
 
 
-def traced(case: Case) -> tuple[Traced, bool]:
+def api_call_of(case: Case) -> tuple[ApiCall, bool]:
     """The call, and whether it is the variant that the case's probe names. Raises `Unmapped`."""
     adapter = registry.adapter("paddle")
     demand(not case.is_graph, "it is a graph of several calls")
@@ -154,13 +156,13 @@ def traced(case: Case) -> tuple[Traced, bool]:
         try:
             match tree:
                 case ast.Assign([ast.Subscript(owner, key)], value):
-                    call = Traced(
+                    call = ApiCall(
                         "paddle.Tensor.__setitem__", list(map(reader.value, (owner, key, value))), {}
                     )
                 case ast.Expr(value):
                     call = reader.value(value)
         except Unmapped:
             continue
-        if isinstance(call, Traced):
+        if isinstance(call, ApiCall):
             return call, source != plain
     raise Unmapped(_SEVERAL)

@@ -7,7 +7,7 @@ import pytest
 
 from fuzzops.bench.timing import Timing, is_slower
 from fuzzops.workloads import configs
-from fuzzops.workloads.traced import Blank
+from fuzzops.workloads.api_call import Blank
 
 KERNELS = """
 @kernel(like="abs")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from fuzzops.workloads import configs
-from fuzzops.workloads.traced import Blank
+from fuzzops.workloads.api_call import Blank
 
 PAGE = (Path(__file__).parents[2] / "docs/workloads.md").read_text()
 

@@ -12,9 +12,9 @@ from fuzzops.core.case import Tensor
 from fuzzops.generate.cases import Generator
 from fuzzops.reference.expectation import is_valid
 from fuzzops.workloads import apis, call_lines, scaling, values, writing
+from fuzzops.workloads.api_call import Blank
 from fuzzops.workloads.apis.api import like
 from fuzzops.workloads.plan import Plan, Unmapped
-from fuzzops.workloads.traced import Blank
 
 # Paddle's call has lost an argument of these, or is that of another op.
 NOT_THE_SAME = {
@@ -69,7 +69,7 @@ import functools, json, sys
 import numpy as np, paddle
 from fuzzops.reference.expectation import Expectation
 from fuzzops.workloads import apis, call_lines, values
-from fuzzops.workloads.traced import Blank
+from fuzzops.workloads.api_call import Blank
 
 for line in sys.argv[1:]:
     call = call_lines.parse(line)
@@ -106,7 +106,7 @@ def test_a_call_means_what_paddle_makes_of_it(project):
 
 def test_a_weight_with_only_an_offset_comes_back_contiguous(call):
     case = call("linear", x=[[1, 2]], weight=Tensor("float32", np.ones((3, 2), "float32"), (2, 1), 4))
-    back = apis.mapped(call_lines.parse(call_lines.write(writing.traced(case)[0])))
+    back = apis.mapped(call_lines.parse(call_lines.write(writing.api_call_of(case)[0])))
     assert back.args["weight"] == Plan.of(case).args["weight"]
 
 
@@ -115,7 +115,7 @@ def test_the_cases_of_every_op_come_back_from_paddle_s_form():
     for name, op in catalogue.ops().items():
         for case in Generator(op, dtypes.ALL, rng, 0).cases(6, fills=1):
             try:
-                call = writing.traced(case)[0]
+                call = writing.api_call_of(case)[0]
             except Unmapped:
                 ways["gap" if adapter.gap(case) else name] += 1
                 continue

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fuzzops.workloads import apis, call_lines
+from fuzzops.workloads.api_call import ApiCall, Blank, Malformed
 from fuzzops.workloads.plan import Plan, Unmapped
-from fuzzops.workloads.traced import Blank, Malformed, Traced
 
 BLANKS = st.builds(
     Blank, st.lists(st.integers(0, 5), max_size=5).map(tuple), st.sampled_from(["float32", "int64", "bool"])
@@ -22,17 +22,17 @@ KEYWORDS = st.dictionaries(st.sampled_from(["x", "axis", "shape", "dtype", "name
 
 @given(st.lists(VALUES, max_size=4), KEYWORDS)
 def test_what_is_written_is_read(args, keywords):
-    call = Traced("paddle.f", args, keywords)
+    call = ApiCall("paddle.f", args, keywords)
     assert repr(call_lines.parse(call_lines.write(call))) == repr(call)
 
 
 @given(st.lists(VALUES, max_size=3), st.data())
 def test_a_damaged_line_is_read_or_called_malformed(args, data):
-    line = call_lines.write(Traced("paddle.f", args, {}))
+    line = call_lines.write(ApiCall("paddle.f", args, {}))
     start, length = data.draw(st.integers(0, len(line))), data.draw(st.integers(0, 3))
     line = line[:start] + data.draw(st.text("()[],=\"'-.1eLj x²é", max_size=3)) + line[start + length :]
     try:
-        assert isinstance(call_lines.parse(line), Traced)
+        assert isinstance(call_lines.parse(line), ApiCall)
     except Malformed as error:
         assert str(error)
 
@@ -42,7 +42,7 @@ def test_a_damaged_line_is_read_or_called_malformed(args, data):
 def test_any_arguments_give_a_call_or_a_reason(part, first, args, keywords):
     for name in list(apis.table())[part::4]:
         try:
-            assert isinstance(apis.mapped(Traced(f"paddle.{name}", [first, *args], keywords)), Plan)
+            assert isinstance(apis.mapped(ApiCall(f"paddle.{name}", [first, *args], keywords)), Plan)
         except Unmapped as error:
             assert str(error)
 

@@ -3,9 +3,9 @@
 import pytest
 
 from fuzzops.workloads import config_calls
+from fuzzops.workloads.api_call import Blank
 from fuzzops.workloads.configs import Config
 from fuzzops.workloads.plan import Unmapped
-from fuzzops.workloads.traced import Blank
 
 
 def tensor(*shape, dtype="float32"):

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fuzzops.workloads import config_calls, configs
-from fuzzops.workloads.traced import Blank, Malformed
+from fuzzops.workloads.api_call import Blank, Malformed
 
 BLANKS = st.builds(Blank, st.lists(st.integers(0, 2**13), max_size=4).map(tuple), st.just("float16"))
 VALUES = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | BLANKS
@@ -32,9 +32,10 @@ def test_a_damaged_config_does_not_stop_the_next(parameters, data):
     assert (last.op, last.parameters) == ("b", parameters)
 
 
-def test_the_batch_and_the_fields_of_a_config():
+@pytest.mark.parametrize("repeat", [7, 7.0, "7"])
+def test_the_batch_and_the_fields_of_a_config(repeat):
     info = {"x": {"type": "Variable", "dtype": "float32", "shape": "[-1L, 3L]"}}
-    text = json.dumps([{"op": "relu", "param_info": info, "repeat": 7, "atol": 1e-3, "config_id": 4}])
+    text = json.dumps([{"op": "relu", "param_info": info, "repeat": repeat, "atol": 1e-3, "config_id": 4}])
     assert list(configs.parse(text, 5)) == [
         (1, configs.Config("relu", {"x": Blank((5, 3), "float32")}, 4, 7, 1e-3))
     ]
@@ -49,8 +50,10 @@ def test_the_batch_and_the_fields_of_a_config():
         ('[{"op": "a", "param_info": {}}', "no end"),
         ('[{"op": "a", "param_info": {}, "paddle_api": ["abs"]}]', '"paddle_api" must be the name'),
         ('[{"op": "a", "param_info": {"x": {"type": "variable"}}}]', "'variable' and not 'Variable'"),
+        ('[{"op": "a", "param_info": {}, "atol": "n/a"}]', '"atol" must be a number, not "n/a"'),
+        ('[{"op": "a", "param_info": {}, "repeat": 7.5}]', '"repeat" must be a whole number'),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_malformed_config_names_its_cause(text, cause):
     assert any(

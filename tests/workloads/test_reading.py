@@ -2,7 +2,7 @@ import pytest
 
 from fuzzops.core.errors import UsageError
 from fuzzops.workloads import configs, reading
-from fuzzops.workloads.traced import Blank
+from fuzzops.workloads.api_call import Blank
 
 LINES = 'paddle.abs(Tensor([2],"float32"), )\npaddle.tril(x=Tensor([3, 3],"int64"), diagonal=1, )\n'
 CONFIG = configs.write("tril", {"x": Blank((3, 3), "float32"), "diagonal": 1})

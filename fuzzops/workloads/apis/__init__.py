@@ -5,9 +5,9 @@ from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any
 
+from fuzzops.workloads.api_call import ApiCall, Blank
 from fuzzops.workloads.apis.api import Api, F
 from fuzzops.workloads.plan import TENSOR_ARGUMENT, Plan, Unmapped
-from fuzzops.workloads.traced import Blank, Traced
 
 _HOMES = ("", F, "linalg.", "fft.")
 _SIZES = """axis axes dim shape size shifts starts ends strides offsets pad perm padding output_size k
@@ -45,7 +45,7 @@ def _holds_tensors(value: Any) -> bool:
     return isinstance(value, (list, tuple)) and any(isinstance(element, Blank) for element in value)
 
 
-def mapped(call: Traced) -> Plan:
+def mapped(call: ApiCall) -> Plan:
     api = find(call.api)
     args = api.bound(call)
     try:

@@ -7,9 +7,9 @@ from typing import Any
 
 from fuzzops.core.op import REQUIRED
 from fuzzops.workloads import harmless
+from fuzzops.workloads.api_call import ApiCall, Blank, Opaque
 from fuzzops.workloads.call_lines import literal
 from fuzzops.workloads.plan import Plan, Unmapped, demand, plan
-from fuzzops.workloads.traced import Blank, Opaque, Traced
 
 F = "nn.functional."
 CHANNELS_LAST = "with channels last"
@@ -50,7 +50,7 @@ class Api:
         others = (name for names in _SYNONYMS if keyword in names for name in names)
         return next((key for key in others if key in self.defaults), "")
 
-    def _by_place(self, call: Traced) -> dict[str, Any]:
+    def _by_place(self, call: ApiCall) -> dict[str, Any]:
         names = [name for name in self.defaults if name not in self.keyword_only]
         count, args = self.variadic or len(names), list(call.args)
         if self.variadic and len(args) >= count and not isinstance(args[count - 1], (list, tuple)):
@@ -60,7 +60,7 @@ class Api:
         demand(all(value is None for value in rest), f"{call.api} is given too many arguments")
         return dict(zip(names, args[:count], strict=False))
 
-    def bound(self, call: Traced) -> dict[str, Any]:
+    def bound(self, call: ApiCall) -> dict[str, Any]:
         """Raises `Unmapped` for an argument that would be lost, or taken for what it is not."""
         given = self._by_place(call)
         for keyword, value in call.keywords.items():

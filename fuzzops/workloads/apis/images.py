@@ -7,9 +7,9 @@ from functools import partial
 from typing import Any
 
 from fuzzops.core.op import REQUIRED
+from fuzzops.workloads.api_call import Blank
 from fuzzops.workloads.apis.api import Api, F, api, channels_first, each_axis, like
 from fuzzops.workloads.plan import Plan, demand, plan
-from fuzzops.workloads.traced import Blank
 
 _RANKS = (1, 2, 3)
 _UNEVEN = "padding that differs on the two sides of an axis is not covered"

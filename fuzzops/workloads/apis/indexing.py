@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from fuzzops.workloads.api_call import Blank
 from fuzzops.workloads.apis.api import F, api, axis_number, each_axis, like
 from fuzzops.workloads.plan import TENSOR_ARGUMENT, Plan, demand, plan
-from fuzzops.workloads.traced import Blank
 
 _REDUCTIONS = {"add": "sum", "mul": "prod", "multiply": "prod"}
 
@@ -121,7 +121,12 @@ APIS = {
     "slice": api(_slice),
     "strided_slice": api(
         lambda x, axes, starts, ends, strides: _strided_slice(
-            x, axes, starts, ends, strides, "as paddle.strided_slice" * (min(each_axis(strides, 1)) > 0)
+            x,
+            axes,
+            starts,
+            ends,
+            strides,
+            "as paddle.strided_slice" if min(each_axis(strides, 1)) > 0 else "",
         )
     ),
     "crop": api(_crop),

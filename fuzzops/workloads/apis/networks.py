@@ -109,7 +109,7 @@ def _cross_entropy(
             label.reshaped(*(label.shape[axis] for axis in others)) if label.ndim == input.ndim else label
         )
         args |= {"target": target, "ignore_index": ignore_index}
-    probe = "with classes last" * (place == input.ndim - 1 > 1)
+    probe = "with classes last" if place == input.ndim - 1 > 1 else ""
     return plan("cross_entropy", probe, label_smoothing=label_smoothing, **args)
 
 

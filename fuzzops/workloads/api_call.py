@@ -91,7 +91,7 @@ class Opaque:
     text: str
 
 
-class Traced(NamedTuple):
+class ApiCall(NamedTuple):
     api: str
     """As in `paddle.nn.functional.relu`."""
     args: Sequence[Any]
