@@ -18,8 +18,9 @@ from fuzzops.core.case import Case, Tensor
 from fuzzops.core.outcome import Outcome
 from fuzzops.generate.cases import Generator
 from fuzzops.generate.probing import with_probes, with_strided_upstreams
+from fuzzops.worker import main
 from fuzzops.worker.framework import Framework
-from fuzzops.worker.main import _QUIET_SECONDS, _gathered, _quickly
+from fuzzops.worker.main import _gathered, _quickly
 from fuzzops.worker.progress import Progress
 from fuzzops.worker.transfer import Transfer
 
@@ -120,7 +121,7 @@ def of_unruly_kernels(framework):
 if __name__ == "__main__":
     remote = Remote(f"fuzzops.adapters.{sys.argv[1]}:ADAPTER")
     remote.use("cpu", 1)
-    _QUIET_SECONDS = float("inf")
+    main._REPORT_SECONDS = float("inf")
     is_unruly = sys.argv[2:] == ["unruly"]
     batches = of_unruly_kernels(remote) if is_unruly else of_the_catalogue(remote, sys.argv[2:] or OPS)
     print(json.dumps(dict(batches)))
