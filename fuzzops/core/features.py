@@ -321,7 +321,7 @@ def is_edge(trigger: frozenset[str]) -> bool:
     return any(feature(name).is_edge for name in trigger)
 
 
-def most_telling(trigger: frozenset[str]) -> Feature | None:
+def key_feature(trigger: frozenset[str]) -> Feature | None:
     """Of the features that have a group, the one that says most about a cause."""
     invalid = (found for found in map(feature, sorted(trigger)) if found.kind == "invalid")
     listed = (found for found in _LISTED if found.group and found.name in trigger)

@@ -25,7 +25,7 @@ def test_a_trigger_joins_a_family_in_all_dtypes_and_modes_but_no_other_framework
     ) == [["avg_pool1d torch", "max_pool2d torch:cuda/compile"], ["max_pool2d paddle"], ["relu torch"]]
 
 
-def test_without_a_trigger_only_twins_are_joined():
+def test_without_a_trigger_only_closely_related_ops_are_joined():
     found = groups(*map(heading, ("max_pool1d", "adaptive_max_pool3d", "avg_pool1d")))
     assert found == [["adaptive_max_pool3d torch", "max_pool1d torch"], ["avg_pool1d torch"]]
 
