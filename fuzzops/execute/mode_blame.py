@@ -13,6 +13,7 @@ from fuzzops.checks.verdict import Verdict
 from fuzzops.core.case import Case
 from fuzzops.core.compile_options import Choice, CompileOptions
 from fuzzops.execute.live_target import LiveTarget
+from fuzzops.execute.pass_bisection import first_failing_pass
 
 T = TypeVar("T")
 
@@ -76,7 +77,9 @@ def attributed(
     found = list(results)
     for base_mode in base_modes(live_target):
         places = {
-            r.case: i for i, r in enumerate(found) if r.target == live_target.target and r.verdict.failure
+            result.case: place
+            for place, result in enumerate(found)
+            if result.target == live_target.target and result.verdict.failure
         }
         for case, plain in on_base_mode(list(places), base_mode, partial(run, base_mode)):
             if verdict := _verdict(own := found[places[case]], plain):
@@ -85,21 +88,15 @@ def attributed(
 
 
 def culprit(result: Result, examine: Callable[[Case], Result]) -> str:
-    """The last of the shortest run of passes that still fails. Empty if it fails without any."""
+    """The pass with which the failure begins. Empty if it fails without any."""
     compile_options, passes = result.case.compile_options, result.outcome.passes
     others = tuple(choice for choice in compile_options.choices if choice.option != WITHOUT)
 
-    def fails(count: int) -> bool:
+    def fails_with_first(count: int) -> bool:
         left_out = tuple(dict.fromkeys([*compile_options.option(WITHOUT, ()), *passes[count:]]))
         left_out = tuple(name for name in left_out if name not in passes[:count])
         choices = (*others, Choice(WITHOUT, left_out))
         again = examine(replace(result.case, compile_options=replace(compile_options, choices=choices)))
         return bool(again.verdict.failure or again.base_result)
 
-    low, high = 0, len(passes)
-    if not passes or fails(low):
-        return ""
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (low, middle) if fails(middle) else (middle, high)
-    return passes[low]
+    return first_failing_pass(passes, fails_with_first)

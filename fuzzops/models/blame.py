@@ -1,9 +1,9 @@
 """Names the optimisation level and the pass behind a failure."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
+from fuzzops.execute.pass_bisection import first_failing_pass
 from fuzzops.models.executor import ModelExecutor, RunRecord, RunSpec
 
 
@@ -34,9 +34,7 @@ def blame(
     def fails_with_first(count: int) -> bool:
         return fails(executor.run(replace(suspect, without=passes[count:])))
 
-    count = bisect_left(range(len(passes)), True, key=fails_with_first)
-    if not count:
+    if not (culprit := first_failing_pass(passes, fails_with_first)):
         return Blame(level)
-    culprit = passes[count - 1]
     cured = executor.run(replace(spec, without=[culprit]))
     return Blame(level, culprit, not cured.faults and not fails(cured))
