@@ -120,19 +120,19 @@ def merge(
         corpus for corpus in offered if not corpus.files() and any(corpus.root.glob(f"*/*/*/{CASE}"))
     ):
         raise UsageError(f"{empty.root} is no corpus, but a folder of them. Name each, as in {empty.root}/*.")
-    for finding, folder, twin, changed, conflicts in merge_corpora(offered, into, damaged, add_only):
-        counts["duplicate" if twin else "added"] += 1
-        if not twin:
+    for finding, folder, existing, changed, conflicts in merge_corpora(offered, into, damaged, add_only):
+        counts["duplicate" if existing else "added"] += 1
+        if not existing:
             screen.line(f"added  {finding.id}  {finding.target}: {finding.title}")
             continue
         if changed:
-            screen.line(f"updated  {twin.id}  from {folder}: {', '.join(changed)}")
+            screen.line(f"updated  {existing.id}  from {folder}: {', '.join(changed)}")
         for field, *values in conflicts:
             counts["in conflict"] += 1
             ours, theirs = (json.dumps(value, ensure_ascii=False) for value in values)
             screen.problem(
                 "warning",
-                f"conflict in {field}: {folder} has {theirs}, but {into.folder(twin)} keeps {ours}.",
+                f"conflict in {field}: {folder} has {theirs}, but {into.folder(existing)} keeps {ours}.",
             )
     screen.line(", ".join(f"{count} {status}" for status, count in counts.items()))
     raise typer.Exit(2 if counts["damaged"] else 1 if strict and counts["in conflict"] else 0)

@@ -12,8 +12,8 @@ from fuzzops.execute.executor import Executor
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.execute.mode_blame import with_options_of
 from fuzzops.replay.verdict import LATE, PASSING, ReplayVerdict, is_own_target, judged, reads_stray_memory
-from fuzzops.triage import sequences
-from fuzzops.triage.recording import CONFIRMING_TIMEOUT_SCALE
+from fuzzops.triage import dedup, sequences
+from fuzzops.triage.confirm import CONFIRMING_TIMEOUT_SCALE
 
 
 def _result(
@@ -62,4 +62,4 @@ def is_another_failure(finding: Finding, result: Result) -> bool:
     signature = finding.identity.signature
     if not result.signature or result.signature == signature or reads_stray_memory(finding):
         return False
-    return finding.sequence == ALONE or not sequences.is_like(result, signature)
+    return finding.sequence == ALONE or not dedup.fails_like(result, signature)

@@ -1,4 +1,4 @@
-"""Takes features away from a case: layouts, dtypes, arguments, gradients and special values."""
+"""Takes features away from a case: probes, layouts, arguments, gradients and special values."""
 
 import itertools
 from collections.abc import Iterable, Iterator
@@ -15,6 +15,15 @@ from fuzzops.core.features import value_classes
 from fuzzops.core.op import REQUIRED, Parameter
 from fuzzops.core.probes import variant_of
 from fuzzops.shrink.shapes import one_cut, shorter_tuples
+
+# Searches that grow with the rank or the lengths are cut off, since most of what they offer is not valid.
+_MOST_RANK_TO_SWAP, _MOST_CUTS_FOR_A_DEFAULT = 5, 40
+# Up to so many arguments go back to their defaults together. More do only if all do.
+_MOST_DEFAULTS_AT_ONCE = 2
+# Where a number is likely to start failing: a vector's length, and the ends of 16 and of 32 bits.
+_THRESHOLDS = (2**4, 2**15, 2**31, 2**32)
+# From here on, going down by one would take too many steps.
+_LEAST_TO_ONLY_HALVE = 2**15
 
 
 def _parameter(case: Case, name: str) -> Parameter:
@@ -39,10 +48,9 @@ def no_guard(case: Case) -> Iterator[Case]:
 
 def fewer_gradients(case: Case) -> Iterator[Case]:
     asked = {name for name, tensor in case.tensors.items() if tensor.requires_grad}
-    for names in (
-        [set(), *(asked - {name} for name in reversed(list(case.tensors)) if name in asked)] if asked else ()
-    ):
-        yield _asking(case, names)
+    if asked:
+        yield _asking(case, set())
+        yield from (_asking(case, asked - {name}) for name in reversed(list(case.tensors)) if name in asked)
 
 
 def fewer_seeded(case: Case) -> Iterator[Case]:
@@ -60,7 +68,9 @@ def fewer_seeded(case: Case) -> Iterator[Case]:
 
 def earlier_gradient(case: Case) -> Iterator[Case]:
     """A bug that spoils several gradients is always shown on the first of them."""
-    for name, tensor in data_tensors(case).items() if case.upstream else ():
+    if not case.upstream:
+        return
+    for name, tensor in data_tensors(case).items():
         if tensor.requires_grad:
             return
         if tensor.dtype in FORMATS and _parameter(case, name).role != "written":
@@ -105,7 +115,7 @@ def defaults(case: Case) -> dict[str, Any]:
 def default_arguments(case: Case) -> Iterator[Case]:
     """One argument back at its default, or two that go together; or a tensor in place of a scalar."""
     plain = defaults(case)
-    for count in (1, 2):
+    for count in range(1, _MOST_DEFAULTS_AT_ONCE + 1):
         for names in itertools.combinations(plain, count):
             yield case.changed({name: plain[name] for name in names})
     for name, value in case.args.items():
@@ -118,7 +128,7 @@ def default_arguments(case: Case) -> Iterator[Case]:
 
 
 def all_defaults(case: Case) -> Iterator[Case]:
-    if len(plain := defaults(case)) > 2:
+    if len(plain := defaults(case)) > _MOST_DEFAULTS_AT_ONCE:
         yield case.changed(plain)
 
 
@@ -129,7 +139,7 @@ def defaults_with_shapes(case: Case) -> Iterator[Case]:
             plain = case.changed({name: default})
             for owner, tensor in case.tensors.items():
                 for first, second in itertools.combinations(
-                    range(tensor.ndim) if tensor.ndim <= 5 else (), 2
+                    range(tensor.ndim) if tensor.ndim <= _MOST_RANK_TO_SWAP else (), 2
                 ):
                     if tensor.shape[first] != tensor.shape[second]:
                         values = tensor.values.swapaxes(first, second).copy()
@@ -137,16 +147,15 @@ def defaults_with_shapes(case: Case) -> Iterator[Case]:
             for other, value in case.args.items():
                 if other != name and isinstance(value, tuple) and set(value) - {1}:
                     yield plain.changed({other: (1,) * len(value)})
-            yield from itertools.islice(one_cut(plain), 40)
+            yield from itertools.islice(one_cut(plain), _MOST_CUTS_FOR_A_DEFAULT)
 
 
 def _smaller(number: int, rank: int = 0) -> Iterator[int]:
     if number < 0 and rank:
         yield number + rank
     size, sign = abs(number), -1 if number < 0 else 1
-    powers = [2**power for power in (4, 15, 31, 32)]
-    for smaller in dict.fromkeys([0, 1, 2, 3, *powers, size // 2, size - 1]):
-        if smaller < size and (size < 2**15 or smaller != size - 1):
+    for smaller in dict.fromkeys([0, 1, 2, 3, *_THRESHOLDS, size // 2, size - 1]):
+        if smaller < size and (size < _LEAST_TO_ONLY_HALVE or smaller != size - 1):
             yield from dict.fromkeys((smaller, sign * smaller))
     if number < 0:
         yield size

@@ -9,6 +9,7 @@ from fuzzops.core.case import Call, Case, Ref, Tensor, with_members
 from fuzzops.core.graph import as_single, pruned, rewired
 from fuzzops.reference.expectation import is_valid, is_well_typed
 from fuzzops.reference.steps import steps
+from fuzzops.shrink.loop import Loop, repeated
 
 
 def _without(graph: Case, place: int) -> tuple[Call, ...]:
@@ -31,8 +32,14 @@ def _fewer_outputs(graph: Case) -> Iterator[Case]:
 
 def _earlier_outputs(graph: Case) -> Iterator[Case]:
     for call in graph.calls:
-        for name in {*call.results} - {*graph.outputs} and call.results[:1]:
-            yield replace(graph, outputs=(name,))
+        if not set(call.results) <= set(graph.outputs):
+            yield replace(graph, outputs=call.results[:1])
+
+
+def calls_alone(graph: Case) -> list[Case]:
+    """Each call as a case, with the options that are for the whole program."""
+    shared = graph.compile_options.renamed({})
+    return [replace(step.case, compile_options=shared, probe="") for step in steps(graph)]
 
 
 def folded(graph: Case, place: int) -> Case:
@@ -55,8 +62,10 @@ def _folds(graph: Case) -> Iterator[Case]:
 def _bypasses(graph: Case) -> Iterator[Case]:
     """An operand in place of a result that is like it."""
     for place, (call, step) in enumerate(zip(graph.calls, steps(graph), strict=True)):
-        for argument, name in call.operands.items() if len(call.results) == 1 and step.results else ():
-            operand, result = step.case.tensors[argument], (step.results or ())[0]
+        if len(call.results) != 1 or not step.results:
+            continue
+        for argument, name in call.operands.items():
+            operand, result = step.case.tensors[argument], step.results[0]
             if (operand.shape, operand.dtype) == (result.shape, result.dtype):
                 names = {call.results[0]: name}
                 outputs = tuple(dict.fromkeys(names.get(output, output) for output in graph.outputs))
@@ -128,32 +137,25 @@ def tidied(graph: Case) -> Case | None:
     return graph if is_well_typed(graph) and is_valid(graph) and steps(graph) else None
 
 
-def is_like(new: Result, old: Result) -> bool:
-    """Which result is wrong changes with the outputs, and a wrong result accounts for a wrong gradient."""
-    if not new.verdict.failure or new.failure.inexact > old.failure.inexact:
-        return False
-    ours, theirs = (failed.failure.symptom.replace("secondary ", "") for failed in (new, old))
-    return ours in (theirs, theirs.replace("gradient", "result"))
+def _smaller_graphs(graph: Case) -> Iterator[Case]:
+    """One pass for them all, since after any step the boldest reductions may help again."""
+    if graph.is_graph:
+        candidates = (candidate for reduction in _REDUCTIONS for candidate in reduction(graph))
+        yield from filter(None, map(tidied, candidates))
 
 
-def fewest_nodes(result: Result, run: Callable[[Case], Result], out_of_time: Callable[[], bool]) -> Result:
-    best, tried, before = result, set(), None
-    while before is not best and best.case.is_graph:
-        before = best
-        for candidate in (candidate for reduction in _REDUCTIONS for candidate in reduction(before.case)):
-            if out_of_time():
-                return best
-            if not (graph := tidied(candidate)):
-                continue
-            shapes = [
-                (tensor.shape, tensor.strides, tensor.requires_grad) for tensor in graph.tensors.values()
-            ]
-            if (
-                key := repr((graph.calls, graph.outputs, graph.compile_options, graph.probe, shapes))
-            ) in tried:
-                continue
-            tried.add(key)
-            if is_like(new := run(as_single(graph) or graph), best):
-                best = new
-                break
-    return best
+def fewest_nodes(
+    result: Result,
+    run: Callable[[Case], Result],
+    is_like: Callable[[Result, Result], bool],
+    out_of_time: Callable[[], bool],
+) -> Result:
+    """`is_like` tells whether a candidate's result shows the bug of the best so far."""
+
+    def still_fails(graph: Case, best: Result) -> Result | None:
+        new = run(as_single(graph) or graph)
+        return new if is_like(new, best) else None
+
+    loop = Loop(result, still_fails, out_of_time)
+    loop.shrink([repeated(_smaller_graphs)])
+    return loop.best

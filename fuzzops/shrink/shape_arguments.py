@@ -11,6 +11,11 @@ from fuzzops.core.op import REQUIRED
 from fuzzops.shrink.arguments import defaults
 from fuzzops.shrink.shapes import ordinary_shapes
 
+# A step between a half and one, so that a long axis comes down in few runs when halving is too much.
+_PARTS_OF_AN_AXIS = 8
+# Each is tried with every argument's default, and the likeliest come first.
+_MOST_SHAPES_FOR_A_DEFAULT = 8
+
 
 def _sizes(case: Case) -> dict[str, Any]:
     """The required integers and tuples, such as a new shape, the sizes of parts or a kernel."""
@@ -50,10 +55,12 @@ def _followers(case: Case, old: int, new: int) -> Iterator[dict[str, Any]]:
 
 
 def cut_with_sizes(case: Case) -> Iterator[Case]:
-    for name, tensor in case.tensors.items() if _counts(case) else ():
+    if not _counts(case):
+        return
+    for name, tensor in case.tensors.items():
         for axis, old in enumerate(tensor.shape):
             for new in dict.fromkeys(
-                size for size in (1, 2, old // 2, old - old // 8, old - 1) if 0 < size < old
+                size for size in (1, 2, old // 2, old - old // _PARTS_OF_AN_AXIS, old - 1) if 0 < size < old
             ):
                 cut = {name: relaid(tensor, tensor.values.take(range(new), axis))}
                 yield from (case.changed(cut | follower) for follower in _followers(case, old, new))
@@ -68,7 +75,7 @@ def grown(case: Case) -> Iterator[Case]:
     for name, default in defaults(case).items():
         plain = case.changed({name: default})
         if type(case.args[name]) in (int, tuple):
-            yield from itertools.islice(ordinary_shapes(plain), 8)
+            yield from itertools.islice(ordinary_shapes(plain), _MOST_SHAPES_FOR_A_DEFAULT)
             for owner, tensor in case.tensors.items():
                 for axis in (axis for axis, length in enumerate(tensor.shape) if length == 1):
                     yield plain.changed({owner: relaid(tensor, tensor.values.repeat(2, axis))})

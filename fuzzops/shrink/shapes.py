@@ -10,6 +10,9 @@ from fuzzops.core.case import Case, Tensor
 from fuzzops.core.dtypes import Array
 from fuzzops.core.edit import axis_groups, mended, relaid, resized
 
+# Smaller blocks are reached by the other cuts.
+_SMALLEST_BLOCK = 8
+
 
 def all_cut(case: Case) -> Iterator[Case]:
     """Every axis cut down at once, which saves many steps when the bug is easy to reach."""
@@ -25,9 +28,8 @@ def _parts(length: int) -> Iterator[range]:
     shortened = [length - (length >> power) for power in range(1, length.bit_length())]
     # For a kernel that takes only whole blocks: one block, and one block less.
     block = length & -length
-    for size in dict.fromkeys(
-        [1, 2, length // 2, *shortened, *([block, length - block] if block >= 8 else [])]
-    ):
+    blocks = [block, length - block] if block >= _SMALLEST_BLOCK else []
+    for size in dict.fromkeys([1, 2, length // 2, *shortened, *blocks]):
         if 0 < size < length:
             yield from (range(size), range(length - size, length))
 

@@ -5,10 +5,9 @@ only if it is valid, fails with the same signature, and has no feature that the 
 shrinking cannot slide into another bug by bringing in that bug's trigger.
 """
 
-import hashlib
 import itertools
 import operator
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 
 import numpy as np
 
@@ -36,16 +35,19 @@ from fuzzops.shrink.arguments import (
 from fuzzops.shrink.compile_budget import CompileBudget
 from fuzzops.shrink.compile_options import simpler_compile_options
 from fuzzops.shrink.dtypes import simpler_dtypes
+from fuzzops.shrink.loop import Candidates, Loop, repeated
 from fuzzops.shrink.shapes import all_cut, fewer_axes, merged_axes, one_cut, ordinary_shapes
 from fuzzops.shrink.values import all_plain, generic, simpler_values
 
-Reduction = Callable[[Case], Iterator[Case]]
-
+# What one failure may cost, counted in runs of a small case. Past that, it is taken as shrunk.
 _MOST_RUNS = 2500
+# The cases that take far longer count for more.
 _RUNS_PER_HANG, _RUNS_PER_HUGE_CASE = 40, 200
 _ELEMENTS_PER_RUN = 2**17
+# Of the largest error so far. Not all of it, since nearly any step moves an error a little.
+_LEAST_SHARE_OF_ERROR = 0.8
 # The boldest first: each step that still crashes costs a worker.
-_REDUCTIONS: tuple[Reduction, ...] = (
+_REDUCTIONS: tuple[Candidates, ...] = (
     simpler_probe,
     no_guard,
     fewer_gradients,
@@ -69,7 +71,7 @@ _REDUCTIONS: tuple[Reduction, ...] = (
     earlier_gradient,
 )
 # The gentlest first: what is left should show any other bug that the case has.
-_REMOVALS: tuple[Reduction, ...] = (
+_REMOVALS: tuple[Candidates, ...] = (
     ordinary_values,
     simpler_layouts,
     simpler_probe,
@@ -86,8 +88,28 @@ _REMOVALS: tuple[Reduction, ...] = (
 )
 
 
-class _Halt(Exception):
-    pass
+def _plain_or_generic_values(loop: Loop) -> None:
+    # Plain values make coincidences, which would hold on to structure that a wrong result does
+    # not need. A crash has no such trouble, and is spared many steps.
+    if loop.best.failure.costs_a_worker:
+        any(map(loop.attempt, all_plain(loop.best.case)))
+    else:
+        loop.attempt(generic(loop.best.case))
+
+
+def _larger_without_a_feature(loop: Loop) -> None:
+    """The only pass that grows a case. It must lose a feature by it, or the loop would not end."""
+    had = features(loop.best.case)
+    for case in shape_arguments.grown(loop.best.case):
+        if is_well_typed(case) and had - features(case) and loop.attempt(case):
+            return
+
+
+def _simpler_values(loop: Loop) -> None:
+    simpler_values(loop.best.case, loop.attempt)
+
+
+_PASSES = (*map(repeated, _REDUCTIONS), _larger_without_a_feature, _simpler_values)
 
 
 class Shrinker:
@@ -96,70 +118,58 @@ class Shrinker:
         result: Result,
         run: Callable[[Case], Result],
         out_of_time: Callable[[], bool],
-        shunned: Collection[frozenset[str]] = (),
+        other_triggers: Collection[frozenset[str]] = (),
         compile_budget: CompileBudget | None = None,
     ) -> None:
-        """Cases that have one of the `shunned` triggers are another bug's, and are not tried."""
-        self.best = result
-        self._run, self._out_of_time, self._shunned = run, out_of_time, shunned
-        self._compile_budget, self._features = compile_budget, features(result.case)
-        self._tried: set[bytes] = set()
+        """A case that has one of the `other_triggers` is another bug's, and is not tried."""
+        self._run, self._other_triggers, self._compile_budget = run, other_triggers, compile_budget
+        self._features, self._error_ratio = features(result.case), result.failure.error_ratio
         self._runs = 0
-        self._error_ratio = result.failure.error_ratio
+        self._loop = Loop(
+            result,
+            self._still_fails,
+            lambda: out_of_time() or self._runs >= _MOST_RUNS,
+            self._is_worth_trying,
+        )
 
-    def _attempt(self, case: Case, must_lose_feature: bool = False) -> bool:
-        if self._out_of_time() or self._runs >= _MOST_RUNS:
-            raise _Halt
-        fingerprint = _fingerprint(case)
-        if fingerprint in self._tried or not is_well_typed(case) or not _keeps_ties(case, self.best.case):
-            return False
-        found = features(case)
-        if not without_gradients(found) <= self._features or (must_lose_feature and found >= self._features):
-            return False
-        if self._compile_budget and not self._compile_budget.allows(case, self.best.case):
-            return False
-        self._tried.add(fingerprint)
-        if any(trigger <= found for trigger in self._shunned) or not is_valid(case):
-            return False
-        result = self._run(case)
-        self._runs += _RUNS_PER_HANG if result.verdict.failure and result.failure.hangs else 1
-        self._runs += _RUNS_PER_HUGE_CASE if case.probe == HUGE else case.elements // _ELEMENTS_PER_RUN
-        fails = self._is_as_bad(result)
-        if self._compile_budget:
-            self._compile_budget.record(case, self.best.case, fails)
-        if fails:
-            self._error_ratio = max(self._error_ratio, result.failure.error_ratio)
-            self.best, self._features = result, found
-        return fails
-
-    def _is_as_bad(self, result: Result) -> bool:
-        """A gross error stays gross: one that is barely past its bound would convince nobody."""
-        if result.signature != self.best.signature:
-            return False
-        new, old = result.failure, self.best.failure
-        return new.inexact <= old.inexact and new.error_ratio >= 0.8 * self._error_ratio
+    @property
+    def best(self) -> Result:
+        return self._loop.best
 
     def shrink(self) -> bool:
         """Whether it came to an end before time ran out. Either way `best` is the smallest failure."""
-        try:
-            with np.errstate(all="ignore"):
-                # Plain values make coincidences, which would hold on to structure that a wrong result does
-                # not need. A crash has no such trouble, and is spared many steps.
-                if self.best.failure.costs_a_worker:
-                    any(map(self._attempt, all_plain(self.best.case)))
-                else:
-                    self._attempt(generic(self.best.case))
-                before = None
-                while before is not self.best:
-                    before = self.best
-                    for reduction in _REDUCTIONS:
-                        while any(map(self._attempt, reduction(self.best.case))):
-                            pass
-                    any(self._attempt(case, True) for case in shape_arguments.grown(self.best.case))
-                    simpler_values(self.best.case, self._attempt)
-        except _Halt:
-            return self._runs >= _MOST_RUNS
-        return True
+        with np.errstate(all="ignore"):
+            return self._loop.shrink(_PASSES, first=_plain_or_generic_values) or self._runs >= _MOST_RUNS
+
+    def _is_worth_trying(self, case: Case, best: Result) -> bool:
+        if not (is_well_typed(case) and _keeps_ties(case, best.case)):
+            return False
+        found = features(case)
+        if not without_gradients(found) <= self._features:
+            return False
+        if any(trigger <= found for trigger in self._other_triggers):
+            return False
+        return not self._compile_budget or self._compile_budget.allows(case, best.case)
+
+    def _still_fails(self, case: Case, best: Result) -> Result | None:
+        if not is_valid(case):
+            return None
+        result = self._run(case)
+        self._runs += _RUNS_PER_HANG if result.verdict.failure and result.failure.hangs else 1
+        self._runs += _RUNS_PER_HUGE_CASE if case.probe == HUGE else case.elements // _ELEMENTS_PER_RUN
+        fails = self._is_as_bad(result, best)
+        if self._compile_budget:
+            self._compile_budget.record(case, best.case, fails)
+        if not fails:
+            return None
+        self._features, self._error_ratio = features(case), max(self._error_ratio, result.failure.error_ratio)
+        return result
+
+    def _is_as_bad(self, result: Result, best: Result) -> bool:
+        """A gross error stays gross: one that is barely past its bound would convince nobody."""
+        if result.signature != best.signature or result.failure.inexact > best.failure.inexact:
+            return False
+        return result.failure.error_ratio >= _LEAST_SHARE_OF_ERROR * self._error_ratio
 
 
 def _keeps_ties(case: Case, before: Case) -> bool:
@@ -178,18 +188,6 @@ def _keeps_ties(case: Case, before: Case) -> bool:
         if (all(tied) and not all(still)) or (len(tied) == len(still) and any(map(operator.gt, tied, still))):
             return False
     return True
-
-
-def _fingerprint(case: Case) -> bytes:
-    digest = hashlib.sha256(
-        repr((case.calls, case.upstream, case.probe, case.guard, case.compile_options)).encode()
-    )
-    for tensor in case.tensors.values():
-        digest.update(
-            repr((tensor.dtype, tensor.shape, tensor.strides, tensor.offset, tensor.requires_grad)).encode()
-        )
-        digest.update(tensor.values.tobytes())
-    return digest.digest()
 
 
 def without(case: Case, trigger: frozenset[str]) -> list[Case]:

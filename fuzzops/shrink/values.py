@@ -14,17 +14,21 @@ from fuzzops.core.edit import data_tensors
 
 Attempt = Callable[[Case], bool]
 
+# Tries at filling a part of a tensor with ones. They find a few elements that matter among thousands.
 _MOST_SPLITS = 64
+# Up to so many distinct values are simplified one by one. With more, one value is tried for them all.
 _MOST_DISTINCT = 12
+# Those tries end here, since an extreme value everywhere would be a new feature.
+_MOST_FILL_VALUES = 20
 
 
 @cache
-def _ladder(dtype: str) -> tuple[Any, ...]:
-    """Values from the plainest to the most special. One bug's cases all end on the same rungs."""
+def _preferred(dtype: str) -> tuple[Any, ...]:
+    """Values from the plainest to the most special. One bug's cases all end on the same ones."""
     if dtype == "bool":
         return (True, False)
     if dtype in dtypes.COMPLEX:
-        real = _ladder(dtypes.PARTS[dtype])
+        real = _preferred(dtypes.PARTS[dtype])
         return (*real[:2], 1j, 1 + 1j, 1 + 2j, *real[2:])
     tiers: list[tuple[float, ...]]
     if dtype in FORMATS:
@@ -35,21 +39,23 @@ def _ladder(dtype: str) -> tuple[Any, ...]:
             (1e-20, 1e-30, 1e-200, form.tiny, form.subnormal),
             (math.inf,),
         ]
-        rungs = [
+        listed = [
             sign * size for tier in tiers for sign in (1, -1) for size in tier if dtypes.fits(size, dtype)
         ]
-        return (*dict.fromkeys((dtypes.convert(rungs, dtype) + 0.0).tolist()), math.nan)
+        return (*dict.fromkeys((dtypes.convert(listed, dtype) + 0.0).tolist()), math.nan)
     low, high = RANGES[dtype]
     tiers = [(1, 2, 3, 10), (0,), (100, 1000), (2**24 + 1, 2**31, 2**53 + 1)]
-    rungs = [sign * size for tier in tiers for sign in (1, -1) for size in tier if low <= sign * size <= high]
-    return tuple(dict.fromkeys([*rungs, high, low]))
+    listed = [
+        sign * size for tier in tiers for sign in (1, -1) for size in tier if low <= sign * size <= high
+    ]
+    return tuple(dict.fromkeys([*listed, high, low]))
 
 
 def _simpler(value: float, dtype: str) -> Iterator[float]:
-    for rung in _ladder(dtype):
-        if rung == value or rung != rung:
+    for candidate in _preferred(dtype):
+        if candidate == value or candidate != candidate:
             return
-        yield rung
+        yield candidate
     if dtype in FORMATS:
         return
     for digits in (1, 2, 3):
@@ -60,9 +66,9 @@ def _simpler(value: float, dtype: str) -> Iterator[float]:
 def _rounded(value: Any, dtype: str) -> Iterator[Any]:
     yield from _simpler(value, dtype)
     if dtype in dtypes.COMPLEX:
-        if value not in _ladder(dtype):
+        if value not in _preferred(dtype):
             yield complex(float(f"{value.real:.1g}"), float(f"{value.imag:.1g}"))
-    elif dtype in FORMATS and math.isfinite(value) and value not in _ladder(dtype):
+    elif dtype in FORMATS and math.isfinite(value) and value not in _preferred(dtype):
         for digits in (1, 2, 3, 4):
             rounded = float(dtypes.convert(float(f"{value:.{digits}g}"), dtype))
             if rounded == value:
@@ -134,7 +140,10 @@ def _simpler_tensor(case: Case, name: str, attempt: Attempt) -> Case:
     is_data = name in data_tensors(case) and dtype != "bool"
     if is_data and len(np.unique(values.flat)) > _MOST_DISTINCT:
         counting = 1 + np.arange(values.flat.size) % 7
-        any(values.put(slice(None), value) for value in (*_ladder(dtype)[:20], values.flat[0], counting))
+        any(
+            values.put(slice(None), value)
+            for value in (*_preferred(dtype)[:_MOST_FILL_VALUES], values.flat[0], counting)
+        )
     values.fill_by_halves(_plainest(case, name))
     distinct = np.unique(values.flat)
     for value in distinct.tolist() if is_data and len(distinct) <= _MOST_DISTINCT else ():

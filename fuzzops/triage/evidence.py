@@ -25,7 +25,10 @@ from fuzzops.reference.ball import Ball
 from fuzzops.reference.expectation import Expectation
 from fuzzops.triage.picture import picture_of
 
-_SHOWN, _LOG_CHARACTERS = 8, 2000
+# The values that fit on a line. Of a larger tensor only the first wrong one is shown.
+_SHOWN = 8
+# The end of a log holds its last error, and the entry stays readable.
+_LOG_CHARACTERS = 2000
 
 
 def _values(values: Array, dtype: str, wrong: Array | None = None) -> str:
@@ -114,7 +117,10 @@ def title(result: Result, trigger: frozenset[str]) -> str:
     if isinstance(cause, Fault):
         if cause.kind == "exception":
             symptom = f"raises {symptoms.headline(cause.text).partition(':')[0]}"
-        symptom = symptom.partition(":")[0] + " in backward" * (cause.stage == "backward")
+        else:
+            symptom = str(symptoms.parse(symptom).without_message())
+        if cause.stage == "backward":
+            symptom += " in backward"
     elif isinstance(cause.slot, str) and cause.slot != UPSTREAM:
         symptom += f"{',' if cause.is_input else ' for'} {cause.slot}"
     probe = result.case.probe
@@ -137,6 +143,12 @@ def _circumstance(identity: Identity, sequence: CallSequence) -> str:
     if sequence.before:
         return ", after earlier calls" if sequence.before[1:] else ", after an earlier call"
     return ", in some calls" if SEVERAL_CALLS in identity.trigger else ""
+
+
+def retitled(entry: Finding, identity: Identity) -> str:
+    """The title of a provisional entry with another evidence. Its failure is not at hand, to word it anew."""
+    old, new = (_circumstance(given, entry.sequence) for given in (entry.identity, identity))
+    return entry.title.replace(old, new)
 
 
 def outlined(result: Result, identity: Identity, executor: Executor, sequence: CallSequence) -> Finding:
@@ -193,7 +205,7 @@ def with_others(finding: Finding, result: Result, executor: Executor) -> Finding
         if peer != target
         and all(call.op in target_workers.live_target.adapter.spellings for call in case.calls)
     ]
-    # A compilation is dear, and says nothing new about a bug that is not in a mode of the same framework.
+    # A compilation is slow, and says nothing new about a bug that is not in a mode of the same framework.
     others = [
         peer
         for peer in others

@@ -8,14 +8,10 @@ from fuzzops.core.finding import CONFIRMED, UNEXAMINED, Finding, Identity
 from fuzzops.corpus.entry_format import VERDICT
 from fuzzops.corpus.store import Corpus, reproducer_in
 from fuzzops.engine.events import Found, Resolved
+from fuzzops.triage.dedup import kind_without_message
 
 # A message that differs each time, in a way that no rule foresees, would give an entry for each case.
 _MOST_WORDINGS = 8
-
-
-def _in_any_words(finding: Finding) -> Identity:
-    signature = finding.kind.signature
-    return replace(finding.kind, signature=signature._replace(symptom=signature.symptom.partition(":")[0]))
 
 
 def succeeding(finding: Finding, earlier: Finding) -> Finding:
@@ -35,16 +31,18 @@ class Filer:
         for entry in entries:
             self._entries[entry.kind], self._kinds[entry.identity] = entry, entry.kind
             if entry.evidence != CONFIRMED:
-                self._wordings[_in_any_words(entry)].append(entry.kind)
+                self._wordings[kind_without_message(entry)].append(entry.kind)
 
     def entry(self, identity: Identity) -> Finding | None:
         return self._entries.get(self._kinds.get(identity, identity))
 
-    def _twin(self, finding: Finding) -> Finding | None:
+    def _existing(self, finding: Finding) -> Finding | None:
         if finding.evidence == CONFIRMED or finding.kind in self._entries:
             return self._entries.get(finding.kind)
         alike = [
-            self._entries[kind] for kind in self._wordings[_in_any_words(finding)] if kind in self._entries
+            self._entries[kind]
+            for kind in self._wordings[kind_without_message(finding)]
+            if kind in self._entries
         ]
         return alike[-1] if len(alike) >= _MOST_WORDINGS else None
 
@@ -58,13 +56,15 @@ class Filer:
     def put(self, found: Found) -> tuple[Finding, bool]:
         """The stored entry, and whether it is news. To learn what a known failure is, is none."""
         finding, earlier = found.finding, found.replaces and self.entry(found.replaces)
-        if twin := self._twin(finding):
-            self._kinds[finding.identity] = twin.kind
+        if existing := self._existing(finding):
+            self._kinds[finding.identity] = existing.kind
             # Runs that are too short for a failure each take up its shrinking where the last left off.
-            is_smaller = finding.case.elements < twin.case.elements and finding.identity == twin.identity
-            if twin is earlier and twin.evidence == UNEXAMINED and is_smaller:
-                return self._rewritten(twin, finding, found.reproducer), False
-            return twin, False
+            is_smaller = (
+                finding.case.elements < existing.case.elements and finding.identity == existing.identity
+            )
+            if existing is earlier and existing.evidence == UNEXAMINED and is_smaller:
+                return self._rewritten(existing, finding, found.reproducer), False
+            return existing, False
         if earlier and earlier.evidence != CONFIRMED and self._corpus.folder(earlier).is_dir():
             return self._rewritten(earlier, finding, found.reproducer), not earlier.is_at_least(
                 finding.severity
@@ -77,7 +77,7 @@ class Filer:
         entry, successor = self.entry(resolved.entry), resolved.successor
         if not entry or entry.evidence != UNEXAMINED or not (folder := self._corpus.folder(entry)).is_dir():
             return
-        if successor and not self._twin(successor):
+        if successor and not self._existing(successor):
             self._rewritten(entry, successor, reproducer_in(folder))
         elif self._corpus.remove(entry):
             del self._entries[entry.kind]

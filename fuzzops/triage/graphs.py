@@ -5,59 +5,18 @@ from dataclasses import replace
 from functools import partial
 
 from fuzzops.checks.result import Result
-from fuzzops.core import catalogue, graph
-from fuzzops.core.case import Case
-from fuzzops.core.features import features, removable
+from fuzzops.core import graph
 from fuzzops.core.finding import Finding
-from fuzzops.core.outcome import Fault
 from fuzzops.execute.executor import Executor
 from fuzzops.reference.steps import steps
-from fuzzops.shrink.graph import fewest_nodes, folded, tidied
+from fuzzops.shrink.graph import calls_alone, fewest_nodes, folded, tidied
+from fuzzops.triage import dedup
 from fuzzops.triage.ledger import FailedCase, Ledger
 
-# Graphs that no known bug may explain, and all that wait.
-_MOST_OPEN, _QUEUED = 128, 32
-
-
-def _alone(case: Case) -> list[Case]:
-    """Each call as a case, with the options that are for the whole program."""
-    shared = case.compile_options.renamed({})
-    return [replace(step.case, compile_options=shared, probe="") for step in steps(case)]
-
-
-def _may_explain(finding: Finding, result: Result) -> bool:
-    """A wrong value may show in any later result or gradient, but a fault only as itself."""
-    known, failure = finding.identity.signature, result.failure
-    if known.target not in (result.target.kind, replace(result.target.kind, mode="eager")):
-        return False
-    if isinstance(failure.cause, Fault) or not known.symptom.startswith("gives"):
-        return known.symptom == failure.symptom
-    is_gross_enough = failure.inexact or finding.severity != "inexact"
-    return is_gross_enough and known.check in ("forward", failure.check)
-
-
-def _suspects(result: Result, known: Iterable[Finding]) -> dict[int, Finding]:
-    """The calls at which a known bug may be at work. For one of a graph, that is its last."""
-    calls, found = _alone(result.case), dict[int, Finding]()
-    for finding in known:
-        last = finding.case.calls[-1].op
-        places = [place for place, call in enumerate(calls) if call.op == last]
-        if not (places and _may_explain(finding, result)):
-            continue
-        if not finding.case.is_graph:
-            found.update(
-                (p, finding) for p in places if removable(finding.identity.trigger) <= features(calls[p])
-            )
-        elif _kinds(finding.case) <= _kinds(result.case):
-            found.update(dict.fromkeys(places, finding))
-    return found
-
-
-def _kinds(graph: Case) -> set[str]:
-    """Shrinking has put the plainest pointwise op in the place of any other."""
-    plainest = {name for name, _ in catalogue.grammar().plainest}
-    ops = {call.op for call in graph.calls}
-    return ops - plainest or ops
+# A waiting graph holds its tensors, and takes many runs. Any more share the end of one of their kind.
+_MOST_OPEN = 128
+# One that a known bug may explain is taken apart only if it is among the first so many.
+_MOST_WITH_EXPLAINED = 32
 
 
 class GraphIsolator:
@@ -68,7 +27,7 @@ class GraphIsolator:
     def close_suspected(self, known: Sequence[Finding]) -> None:
         """A graph that has a known bug's call is put down to that. It is taken apart if there is time."""
         for failed in self.queue:
-            if failed.is_open and not failed.entry and (suspects := _suspects(failed.result, known)):
+            if failed.is_open and not failed.entry and (suspects := dedup.suspects(failed.result, known)):
                 self._ledger.close(failed, suspects[min(suspects)])
 
     def offer(self, failures: Iterable[FailedCase], known: Sequence[Finding]) -> None:
@@ -91,7 +50,7 @@ class GraphIsolator:
         self.queue = [
             failed
             for place, failed in enumerate(self.queue)
-            if failed.is_open or (place < _QUEUED and failed.explanation)
+            if failed.is_open or (place < _MOST_WITH_EXPLAINED and failed.explanation)
         ]
 
     def _rest(self, result: Result, places: Sequence[int]) -> Result | None:
@@ -109,7 +68,7 @@ class GraphIsolator:
     def _failing_calls(self, result: Result) -> list[Result]:
         executor, target = self._executor, result.target
         adapter = executor.adapters[target]
-        calls = [candidate for candidate in _alone(result.case) if not adapter.gap(candidate)]
+        calls = [candidate for candidate in calls_alone(result.case) if not adapter.gap(candidate)]
         batches = [calls] if adapter.mode else [[call] for call in calls]
         found = (
             result.base_result or result
@@ -124,7 +83,7 @@ class GraphIsolator:
         return [result for result in alone if result.verdict.failure]
 
     def _parts(self, result: Result, known: Sequence[Finding]) -> list[Result]:
-        if suspects := _suspects(result, known):
+        if suspects := dedup.suspects(result, known):
             if not (rest := self._rest(result, sorted(suspects))):
                 return []
             result = rest
@@ -135,7 +94,7 @@ class GraphIsolator:
         run = partial(self._executor.examine, target=result.target)
         start = (tidy := tidied(result.case)) and run(tidy)
         if start and start.verdict.failure:
-            return [fewest_nodes(start, run, self._out_of_time)]
+            return [fewest_nodes(start, run, dedup.graph_fails_like, self._out_of_time)]
         pack = result.outcome.pack and tidied(result.outcome.pack)
         if pack and (whole := run(pack)).verdict.failure:
             return self._parts(replace(whole, outcome=replace(whole.outcome, pack=None)), known)
@@ -147,7 +106,7 @@ class GraphIsolator:
         failed = self.queue.pop(0)
         parts = self._parts(failed.result, known)
         if not parts:
-            suspects = _suspects(failed.result, known)
+            suspects = dedup.suspects(failed.result, known)
             self._ledger.close(failed, suspects[min(suspects)] if suspects else None)
         return [
             self._ledger.move(failed, part) if failed.is_open else self._ledger.open(part, 0)

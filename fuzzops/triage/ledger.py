@@ -54,7 +54,7 @@ class Ledger:
         self._changed.add(failed.kind)
         return failed
 
-    def settle(self, result: Result, count: int, explanation: Finding | None) -> None:
+    def account(self, result: Result, count: int, explanation: Finding | None) -> None:
         """Put so many cases down to an entry. With None, a baseline or a declared limit excuses them."""
         if explanation and explanation.identity not in self._told:
             self._told.add(explanation.identity)
@@ -70,7 +70,7 @@ class Ledger:
         if failed.is_open:
             self._remove(failed)
             failed.explanation, failed.result.outcome.history = explanation, None
-            self.settle(failed.result, failed.count, explanation)
+            self.account(failed.result, failed.count, explanation)
             if failed.entry:
                 self._emit(Resolved(failed.entry.identity))
 
@@ -89,7 +89,7 @@ class Ledger:
             self._changed.add(other.kind)
 
     def move(self, failed: FailedCase, result: Result) -> FailedCase:
-        """It has turned out to be a face of another failure."""
+        """It has turned out to be another failure, which now stands for it."""
         successor = self.open(result, 0)
         successor.moves = failed.moves + 1
         self.join(failed, successor)
@@ -122,8 +122,8 @@ class Ledger:
         return bool(outlined)
 
     def take_changes(self) -> tuple[Counter[Identity | None], OpenFailures]:
-        """The cases that have been settled since the last call, and the open kinds that have changed."""
-        settled, self._closed = self._closed, Counter()
+        """The cases that have been closed since the last call, and the open kinds that have changed."""
+        closed, self._closed = self._closed, Counter()
         open_failures = {(self._job, kind): self._open_kind(kind) for kind in self._changed}
         self._changed.clear()
-        return settled, open_failures
+        return closed, open_failures

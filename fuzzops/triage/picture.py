@@ -7,7 +7,12 @@ from fuzzops.core.dtypes import Array
 from fuzzops.core.finding import UNBOUNDED, Picture
 from fuzzops.execute.differences import distances
 
+# What fits in a terminal beside the rest of a finding.
 _ROWS, _COLUMNS = 16, 48
+# Rounding to two digits must not move a wrong cell across the bound.
+_LEAST_WRONG = 1.1
+# A smaller share of the bound is stored as zero, which keeps the entry short.
+_LEAST_SHOWN = 0.01
 
 
 def _subject(failure: Failure, cause: Mismatch) -> str:
@@ -35,8 +40,9 @@ def picture_of(failure: Failure) -> Picture | None:
     ratios = np.nan_to_num(
         errors / (0 if cause.expected.error is None else cause.expected.error), nan=UNBOUNDED
     )
-    # Rounding to two digits must not move a cell across the bound.
-    ratios = np.where(wrong, np.clip(ratios, 1.1, UNBOUNDED), np.where(ratios <= 1, ratios, 0))
+    ratios = np.where(wrong, np.clip(ratios, _LEAST_WRONG, UNBOUNDED), np.where(ratios <= 1, ratios, 0))
     grid = _pooled(_pooled(ratios.reshape(-1, (wrong.shape or (1,))[-1]), 0, _ROWS), 1, _COLUMNS)
-    cells = tuple(float(f"{share:.2g}") if share >= 0.01 else 0 for share in grid.reshape(-1).tolist())
+    cells = tuple(
+        float(f"{share:.2g}") if share >= _LEAST_SHOWN else 0 for share in grid.reshape(-1).tolist()
+    )
     return Picture(_subject(failure, cause), wrong.shape, grid.shape[1], cells, int(wrong.sum()))

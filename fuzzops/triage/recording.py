@@ -26,12 +26,14 @@ from fuzzops.engine.settings import Settings
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.worker_handle import Interrupted
 from fuzzops.triage import evidence
+from fuzzops.triage.confirm import CONFIRMING_TIMEOUT_SCALE
 from fuzzops.triage.ledger import FailedCase
 from fuzzops.triage.sanitizer import report
 
-CONFIRMING_TIMEOUT_SCALE = 1.5
-"""A multiple of the time after which a call counts as hung."""
+# A multiple of the time after which a call counts as hung. The call has just hung for longer.
 _SCRIPT_HANG_TIMEOUT_SCALE = 0.5
+SCRIPT_REPEATS = 100
+"""Stray memory is another in a script than in a worker, and soon varies as the call is repeated."""
 # Writing more values as source would take a search longer than it is worth before they are shrunk.
 _MOST_UNSHRUNK_ELEMENTS = 2**16
 
@@ -142,8 +144,7 @@ class Recorder:
         """An unexamined entry whose case passes is unconfirmed from now on. It has not failed in this run."""
         trigger = entry.identity.trigger - MARKS
         identity = provisional_identity(entry.identity.signature, UNCONFIRMED, trigger)
-        title = entry.title.replace(f", {UNEXAMINED}", f", {UNCONFIRMED}")
-        finding = replace(entry, identity=identity, title=title, rate=rate)
+        finding = replace(entry, identity=identity, title=evidence.retitled(entry, identity), rate=rate)
         self._emit(Resolved(entry.identity, finding))
         return finding
 

@@ -15,6 +15,7 @@ from fuzzops.execute.target_workers import TargetWorkers
 
 # Instrumented kernels load and run many times slower.
 _TIMEOUT_SCALE = 60.0
+# Characters. A templated kernel's name can fill a screen.
 _LONGEST = 400
 _NOISE = re.compile(r"COMPUTE-SANITIZER$|ERROR SUMMARY: 0 errors|Target application returned an error")
 

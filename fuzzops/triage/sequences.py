@@ -22,15 +22,24 @@ from fuzzops.execute.executor import Executor
 from fuzzops.execute.worker_handle import Interrupted
 from fuzzops.reference.expectation import is_valid
 from fuzzops.shrink.shrinker import Shrinker
+from fuzzops.triage.dedup import fails_like
 
 # With ten times the calls between two failures, a reproducer passes by chance once in 22,000 runs.
 # A step of shrinking may do so once in 50, which only leaves the case a little larger.
 _GAPS_TO_REPRODUCE, _GAPS_TO_SHRINK = 10, 4
+# Repetitions of a case. A small call takes microseconds, and a large case gets fewer.
 _FEWEST_TRIES, _MOST_TRIES, _ELEMENTS_OF_ALL_TRIES = 2048, 16384, 2**25
+# The gap before a single failure says little of the rate.
 _FAILURES_FOR_A_RATE = 4
+# So many failures in a row count as "each time": in one worker or, where each costs one, in new workers.
 _STEADY_CALLS, _STEADY_WORKERS = 16, 3
+# Repetitions go in batches that double up to these, so that few are wasted after the first failure.
 _LARGEST_BATCH, _ELEMENTS_OF_A_BATCH = 256, 2**20
+# How often a history that ended in a crash is run, since a new worker's heap may take more damage.
 _HISTORY_TRIES = 3
+# Most wrong results need only the last few calls, so these are tried before the whole history.
+_HISTORY_LENGTHS = (1, 8, 64)
+# The first few of the calls that a crash needs are each repeated alone, to find which does the damage.
 _SUSPECTS, _TRIES_OF_A_SUSPECT = 4, 256
 # For each stage of the search. A worker that is no fork takes seconds to start.
 _STAGE_SECONDS, _UNFORKED_STAGE_SECONDS = 8.0, 60.0
@@ -41,14 +50,6 @@ class Reproduction(NamedTuple):
     sequence: CallSequence
     rate: Rate | None = None
     """Of a case that is repeated."""
-
-
-def is_like(result: Result, signature: Signature) -> bool:
-    """The stage at which a damaged process dies is chance."""
-    failure = result.verdict.failure
-    return bool(failure and failure.symptom == signature.symptom) and (
-        result.failure.costs_a_worker or result.failure.check == signature.check
-    )
 
 
 def _lost_by(case: Case, target: Target, fault: Fault) -> Result:
@@ -97,7 +98,7 @@ def run(
         if not (ordered := [results[copy] for copy in copies if copy in results]):
             raise Interrupted
         for done, result in enumerate(ordered, done + 1):  # noqa: B020
-            if is_like(result, signature):
+            if fails_like(result, signature):
                 return result, done
         if done >= sequence.repeats or is_late():
             break
@@ -111,9 +112,11 @@ def is_steady(executor: Executor, result: Result) -> bool:
     assert signature
     if not result.failure.costs_a_worker and case.elements * _STEADY_CALLS <= _ELEMENTS_OF_A_BATCH:
         again = executor.examine_all({target: [replace(case) for _ in range(_STEADY_CALLS)]})
-        if all(is_like(other, signature) for other in again):
+        if all(fails_like(other, signature) for other in again):
             return True
-    return all(is_like(executor.examine(case, target, fresh=True), signature) for _ in range(_STEADY_WORKERS))
+    return all(
+        fails_like(executor.examine(case, target, fresh=True), signature) for _ in range(_STEADY_WORKERS)
+    )
 
 
 @np.errstate(all="ignore")
@@ -152,7 +155,7 @@ class SequenceSearch:
 
     def _shows(self, case: Case, sequence: CallSequence) -> Result | None:
         result = self._run(case, sequence)[0]
-        return result if is_like(result, self._signature) else None
+        return result if fails_like(result, self._signature) else None
 
     def _repeated(self, case: Case, tries: int, failures: int) -> Reproduction | None:
         """Counts the calls until so many failures, each in a new worker."""
@@ -161,7 +164,7 @@ class SequenceSearch:
         rate, failure, longest = Rate(0, 0), None, 0
         while rate.failed < failures and not (rate.runs and self._is_late()):
             result, calls = self._run(case, CallSequence(repeats=tries))
-            has_failed = is_like(result, self._signature)
+            has_failed = fails_like(result, self._signature)
             rate = Rate(rate.failed + has_failed, rate.runs + calls)
             if not has_failed:
                 break
@@ -223,14 +226,15 @@ class SequenceSearch:
                 if _first_loss(self._executor, calls[place : place + 1], self._target, self._signature):
                     return calls[:place], calls[place]
             return None
-        # Most need only the last few calls.
-        for length in sorted({min(length, len(history)) for length in (1, 8, 64, len(history))} - {0}):
+        for length in sorted(
+            {min(length, len(history)) for length in (*_HISTORY_LENGTHS, len(history))} - {0}
+        ):
             if not self._is_late() and self._shows(result.case, CallSequence(tuple(history[-length:]))):
                 return history[-length:], result.case
         return None
 
-    def _pinned(self, calls: Sequence[Case], result: Result) -> Reproduction:
-        """A damaged heap, on the call that damages it: one that dies if it is repeated, or else the first."""
+    def _blame_damage(self, calls: Sequence[Case], result: Result) -> Reproduction:
+        """The call that damages the heap: one that dies if it is repeated, or else the first."""
         for suspect in calls[:_SUSPECTS]:
             if not suspect.is_graph and (
                 found := self._repeated(suspect, _TRIES_OF_A_SUSPECT, _FAILURES_FOR_A_RATE)
@@ -250,15 +254,15 @@ class SequenceSearch:
         if len(before) > MOST_CALLS or not (failure := self._shows(case, CallSequence(tuple(before)))):
             return None
         if self._signature.symptom == symptoms.STRAY_ACCESS:
-            return self._pinned([*before, case], failure)
+            return self._blame_damage([*before, case], failure)
         return self.shrunk(Reproduction(failure, CallSequence(tuple(before))))
 
     def _smallest(self, result: Result, case: Case, attempt: Callable[[Case], Result]) -> Case:
-        """The smallest stand-in for `case` with which `attempt` fails as `result` does."""
+        """The smallest form of `case` with which `attempt` fails as `result` does."""
 
         def labelled(candidate: Case) -> Result:
             found = attempt(candidate)
-            if is_like(found, self._signature) and found.failure.costs_a_worker:
+            if fails_like(found, self._signature) and found.failure.costs_a_worker:
                 found = replace(found, verdict=result.verdict)
             return replace(found, case=candidate)
 

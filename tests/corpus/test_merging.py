@@ -81,15 +81,15 @@ def test_a_stale_copy_undoes_no_decision_and_takes_each(tmp_path):
 def test_an_entry_that_was_shrunk_further_is_the_twin_of_its_old_copy(tmp_path):
     write(tmp_path / "here", ACCEPTED)
     write(tmp_path / "there", {"trigger": ["NaN"]})
-    assert merge(tmp_path / "here", tmp_path / "there")[0].twin
+    assert merge(tmp_path / "here", tmp_path / "there")[0].existing
 
 
-@pytest.mark.parametrize(("cause", "is_twin"), [("", True), ("another", False)])
-def test_a_similar_entry_with_another_cause_is_another_bug(tmp_path, cause, is_twin):
+@pytest.mark.parametrize(("cause", "is_duplicate"), [("", True), ("another", False)])
+def test_a_similar_entry_with_another_cause_is_another_bug(tmp_path, cause, is_duplicate):
     write(tmp_path / "here", {"cause": "one"})
     folder = write(tmp_path / "there", {"cause": cause, "trigger": ["rank 2+"]}).parent
     folder.rename(folder.with_name("two"))
-    assert bool(merge(tmp_path / "here", tmp_path / "there")[0].twin) == is_twin
+    assert bool(merge(tmp_path / "here", tmp_path / "there")[0].existing) == is_duplicate
 
 
 def test_the_flags_of_merge(project):

@@ -53,8 +53,8 @@ IN_A_JOB = {
     # In the second batch, so that there are failures to lose.
     "judging": "execute.executor,judge,50",
     "sorting": "triage.triage:Triage,_file,2",
-    "confirming": "triage.investigation:Investigator,_in_new_worker,1",
-    "shrinking": "shrink.shrinker:Shrinker,_attempt,3",
+    "confirming": "triage.confirm,in_new_worker,1",
+    "shrinking": "shrink.loop:Loop,attempt,3",
     "describing": "triage.evidence,described,1",
     "reproducing": "execute.worker_handle:Worker,run_script,1",
 }

@@ -1,0 +1,67 @@
+"""The stage that looks for the failure behind a failure. Each function returns that one, or None.
+
+A failing graph is taken apart before it comes here: see `graphs.py`.
+"""
+
+from dataclasses import replace
+
+from fuzzops.checks.result import Result
+from fuzzops.core.features import removable
+from fuzzops.core.outcome import Fault
+from fuzzops.core.probes import DETERMINISM
+from fuzzops.execute.executor import Executor
+from fuzzops.reference.expectation import is_valid
+from fuzzops.shrink.graph import tidied
+from fuzzops.shrink.shrinker import without
+from fuzzops.shrink.values import generic
+from fuzzops.triage import confirm
+from fuzzops.triage.buckets import FailureBucket
+
+_CHECKS_OF_VALUES = ("forward", "gradient", "variants")
+# Taking one trigger away can bring another in, so this need not end by itself.
+_MOST_TRIGGERS_REMOVED = 8
+
+
+def varying_values(executor: Executor, result: Result) -> Result | None:
+    """Values that are wrong in a new way each time are a matter for the `determinism` check."""
+    asked = DETERMINISM in executor.checks and result.failure.check in _CHECKS_OF_VALUES
+    if not asked or isinstance(result.failure.cause, Fault):
+        return None
+    again = executor.examine(replace(result.case, probe=DETERMINISM), result.target)
+    return (
+        replace(again, seen=result.seen) if again.signature and again.failure.check == DETERMINISM else None
+    )
+
+
+def wrong_result(executor: Executor, result: Result) -> Result | None:
+    """A wrong gradient is no bug of its own if the result is wrong too, and only its values hid that."""
+    cause = result.failure.cause
+    if result.case.probe or isinstance(cause, Fault) or cause.slot == 0:
+        return None
+    if not is_valid(case := generic(result.case)):
+        return None
+    other = executor.examine(case, result.target)
+    if not other.signature or isinstance(cause := other.failure.cause, Fault):
+        return None
+    return other if cause.slot == 0 and not cause.inexact else None
+
+
+def failing_pack(executor: Executor, result: Result) -> Result | None:
+    """For a case that fails only beside others: its pack, if that fails again."""
+    pack = result.outcome.pack and tidied(result.outcome.pack)
+    whole = pack and executor.examine(pack, result.target)
+    return whole if whole and whole.verdict.failure else None
+
+
+def without_known_triggers(executor: Executor, result: Result, bucket: FailureBucket) -> Result | None:
+    """Take known triggers away while the case still fails. What then still fails is another bug."""
+    for _ in range(_MOST_TRIGGERS_REMOVED):
+        if not (match := bucket.matching(result)):
+            return result
+        reruns = (
+            confirm.run_edited(executor, result, case) for case in without(result.case, removable(match[0]))
+        )
+        if not (failing := next((rerun for rerun in reruns if rerun.signature == result.signature), None)):
+            break
+        result = failing
+    return None
