@@ -58,4 +58,4 @@ def test_targets_on_one_gpu_share_its_memory(project):
 def test_on_rocm_the_gpus_are_chosen_by_hips_own_variable(monkeypatch):
     monkeypatch.setenv("HIP_VISIBLE_DEVICES", "4,6")
     (live_target,) = live_targets("torch:cuda", hardware.gpus(2))
-    assert replace(live_target.seated(1, 2, False), share=1).variables == {"HIP_VISIBLE_DEVICES": "6"}
+    assert replace(live_target.for_job(1, 2, False), share=1).variables == {"HIP_VISIBLE_DEVICES": "6"}
