@@ -17,6 +17,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
+from fuzzops.checks import symptoms
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.finding import Finding
 from fuzzops.engine.settings import Settings
@@ -32,7 +33,8 @@ def in_replaced_code(finding: Finding) -> bool:
         if finding.op in implementation.ops and implementation.whole
     ]
     checks = {"gradient" if "backward" in operator else "forward" for operator in operators}
-    return finding.check in checks and finding.identity.signature.symptom.startswith("gives a wrong")
+    symptom = symptoms.parse(finding.identity.signature.symptom)
+    return finding.check in checks and (symptom.effect, symptom.aspect) == ("wrong", "values")
 
 
 def measure(method: str, settings: Settings, passes_on_stock: Callable[[Finding], bool]) -> dict[str, Any]:

@@ -29,7 +29,7 @@ def _by_signature() -> dict[tuple[object, ...], list[Heading]]:
     return found
 
 
-def twin(heading: Heading) -> Heading | None:
+def same_bug(heading: Heading) -> Heading | None:
     """The shipped entry that fails in the same way, and whose trigger this one has."""
     alike = [
         known for known in _by_signature().get(_signature(heading), ()) if known.trigger <= heading.trigger

@@ -96,7 +96,7 @@ def as_json(summary: Summary, status: int) -> str:
             "rate": reported.finding.rate and reported.finding.rate._asdict(),
             "elements": reported.finding.case.elements,
             "group": leads[reported.finding.id],
-            "shipped": (twin := shipped.twin(Heading.of(reported.finding))) and twin.id,
+            "shipped": (shipped_entry := shipped.same_bug(Heading.of(reported.finding))) and shipped_entry.id,
             "nodes": len(reported.finding.case.calls),
             "others": dict(reported.finding.others),
             "culprit": reported.finding.culprit or None,

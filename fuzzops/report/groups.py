@@ -33,7 +33,7 @@ def counted_findings(summary: Summary) -> str:
 def cells(group: Sequence[Reported], widest: int) -> tuple[str, ...]:
     """A star marks one that is new to the corpus, but that fuzzops ships."""
     lead, finding = group[0], group[0].finding
-    star = "*" if lead.status == "new" and shipped.twin(Heading.of(finding)) else ""
+    star = "*" if lead.status == "new" and shipped.same_bug(Heading.of(finding)) else ""
     title = finding.title if len(finding.title) <= widest else f"{finding.title[: widest - 3]}..."
     counts = f"{len(group):,}", f"{len({reported.finding.op for reported in group}):,}"
     return lead.status + star, finding.severity, finding.id, *counts, str(lead.target), title

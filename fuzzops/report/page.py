@@ -50,7 +50,7 @@ def _finding(
     item: Item, status: tuple[str, float] | None, corpus: Path, flags: Sequence[str]
 ) -> dict[str, Any]:
     finding, script = item.finding, store.reproducer_in(item.folder)
-    twin = shipped.twin(Heading.of(finding))
+    shipped_entry = shipped.same_bug(Heading.of(finding))
     where = text.corpus_flag(corpus)
     return {
         **{
@@ -60,7 +60,7 @@ def _finding(
         "target": str(finding.target),
         "status": status[0] if status and finding.state != "accepted" else finding.state,
         "seconds": status and status[1],
-        "shipped": bool(twin),
+        "shipped": bool(shipped_entry),
         "issue": finding.issue if re.match(r"https?://", finding.issue) else "",
         "facts": text.facts(finding),
         "why": text.why_not_rounding(finding),

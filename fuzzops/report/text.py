@@ -165,8 +165,8 @@ def facts(finding: Finding) -> list[tuple[str, str]]:
     rows += [row for row in verdict if row[1]]
     if not finding.shrunk:
         rows.append(("note", _NOTES[finding.evidence]))
-    if twin := not finding.cause and shipped.twin(Heading.of(finding)):
-        rows.append(("known", f"fuzzops ships it as {twin.id}. {twin.cause} {twin.issue}".strip()))
+    if known := not finding.cause and shipped.same_bug(Heading.of(finding)):
+        rows.append(("known", f"fuzzops ships it as {known.id}. {known.cause} {known.issue}".strip()))
     return rows
 
 

@@ -51,6 +51,7 @@ def test_what_goes_wrong_in_many_ops_is_one_bug_and_so_is_one_issue():
 def test_the_shipped_corpus_is_installed_and_knows_a_finding_with_more_features():
     (known,) = [heading for heading in shipped.corpus().headings(print) if heading.id == "cc4a19fe893a"]
     assert (
-        shipped.twin(known._replace(id="", target="paddle@new", trigger=known.trigger | {"rank 2+"})) == known
+        shipped.same_bug(known._replace(id="", target="paddle@new", trigger=known.trigger | {"rank 2+"}))
+        == known
     )
-    assert shipped.twin(known._replace(trigger=frozenset())) is None
+    assert shipped.same_bug(known._replace(trigger=frozenset())) is None
