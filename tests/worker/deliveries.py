@@ -94,6 +94,9 @@ def of_the_catalogue(framework, names):
         cases = with_strided_upstreams(with_probes(cases, CHECKS, [adapter], rng), rng)
         # Paddle dies of some invalid calls.
         cases = [case for case in cases if adapter.name == "torch" or not case.probe.startswith("invalid")]
+        # torch's tril writes beyond a transposed out= of rank 4 or more, which would damage this process.
+        if (adapter.name, name) == ("torch", "tril"):
+            cases = [case for case in cases if case.probe != probes.TRANSPOSED_OUT or case.args["x"].ndim < 4]
         yield name, compared(framework, [case for case in cases if not adapter.gap(case)])
 
 
