@@ -14,8 +14,9 @@ def structure(case: Case) -> tuple[object, ...]:
     return case.calls, case.outputs, case.compile_options, tensors
 
 
-def fingerprint(case: Case) -> bytes:
+def fingerprint(case: Case, with_values: bool = True) -> bytes:
     digest = hashlib.sha256(repr((structure(case), case.upstream, case.probe, case.guard)).encode())
-    for tensor in case.tensors.values():
-        digest.update(tensor.values.tobytes())
+    if with_values:
+        for tensor in case.tensors.values():
+            digest.update(tensor.values.tobytes())
     return digest.digest()

@@ -156,6 +156,7 @@ def fewest_nodes(
         new = run(as_single(graph) or graph)
         return new if is_like(new, best) else None
 
-    loop = Loop(result, still_fails, out_of_time)
+    # Each graph costs a compilation, and its values are left to the shrinking that follows.
+    loop = Loop(result, still_fails, out_of_time, tries_other_values=False)
     loop.shrink([repeated(_smaller_graphs)])
     return loop.best

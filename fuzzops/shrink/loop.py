@@ -23,21 +23,24 @@ class Loop:
         still_fails: Callable[[Case, Result], Result | None],
         must_stop: Callable[[], bool],
         is_worth_trying: Callable[[Case, Result], bool] = lambda case, best: True,
+        tries_other_values: bool = True,
     ) -> None:
         """Both predicates get a candidate and the best failure so far.
 
         `still_fails` runs it, at most once, and returns its result if that is to be the best.
         A candidate that is not worth trying now may be so later.
+        Without `tries_other_values`, one that differs from an earlier one only in its values is not run.
         """
         self.best = start
         self._still_fails, self._must_stop, self._is_worth_trying = still_fails, must_stop, is_worth_trying
+        self._tries_other_values = tries_other_values
         self._tried: set[bytes] = set()
 
     def attempt(self, case: Case) -> bool:
         """Whether `case` has become the best."""
         if self._must_stop():
             raise _Stopped
-        key = fingerprint(case)
+        key = fingerprint(case, self._tries_other_values)
         if key in self._tried or not self._is_worth_trying(case, self.best):
             return False
         self._tried.add(key)

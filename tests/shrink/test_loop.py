@@ -30,3 +30,11 @@ def test_a_graph_comes_down_to_the_call_that_fails(call, failing):
     assert [node.op for node in fewest_nodes(failing(pack), failing, has_sort, lambda: False).case.calls] == [
         "sort"
     ]
+
+
+def test_other_values_are_another_case_only_if_that_is_asked_for(call, failing):
+    for tries_other_values in (True, False):
+        loop = Loop(
+            failing(), lambda case, best: failing(case), lambda: False, tries_other_values=tries_other_values
+        )
+        assert [loop.attempt(call("abs", x=[value])) for value in (2, 3)] == [True, tries_other_values]
