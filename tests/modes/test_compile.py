@@ -93,6 +93,8 @@ torch.sin, torch.cos = sin, cos
 def test_a_failure_that_needs_its_pack_is_bisected(project):
     project.write("company.py", NEEDS_COMPANY)
     options = "--op sin --op cos --dtype float32 --check forward --nodes 1 --import company.py"
-    (finding,) = project.fuzz(f"--target torch/export --option strict=false {options}", cases=240)["findings"]
+    (finding,) = project.fuzz(f"--target torch/export --option strict=false {options}", cases=1500)[
+        "findings"
+    ]
     assert finding["op"] == "sin+cos"
     assert project.reproduce(finding).returncode == 1
