@@ -65,11 +65,13 @@ def fuzz(servers: server_pool.ServerPool, settings: Settings, enough: Callable[[
     return summary
 
 
-def _tellers(finding: Finding) -> list[Finding]:
+def _replays_of(finding: Finding) -> list[Finding]:
     """The finding, and its case with varied values, on which a stray read cannot pass by chance."""
-    varied = replace(generic(finding.case), upstream=(1.0, 2.0, 3.0, 5.0, 7.0) * bool(finding.case.upstream))
+    upstream = (1.0, 2.0, 3.0, 5.0, 7.0) if finding.case.upstream else ()
+    varied = replace(generic(finding.case), upstream=upstream)
     has_views = any(tensor.strides for tensor in varied.tensors.values())
-    return [finding] * _STOCK_REPLAYS + [replace(finding, case=varied)] * (has_views and is_valid(varied))
+    replays = [finding] * _STOCK_REPLAYS
+    return [*replays, replace(finding, case=varied)] if has_views and is_valid(varied) else replays
 
 
 @contextmanager
@@ -77,4 +79,4 @@ def stock_torch() -> Iterator[Callable[[Finding], bool]]:
     """Tells whether a finding's case passes on torch as it was shipped."""
     with closing(Replayer()) as replayer:
         replayer.launch([TORCH])
-        yield lambda finding: all(replayer.replay(teller).status == "gone" for teller in _tellers(finding))
+        yield lambda finding: all(replayer.replay(again).status == "gone" for again in _replays_of(finding))

@@ -8,7 +8,7 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from fuzzops.core.dtypes import ALL, CARRIER, EMULATED, FORMATS, PARTS, RANGES, Array, convert, fits
+from fuzzops.core.dtypes import ALL, EMULATED, FORMATS, NUMPY_DTYPES, PARTS, RANGES, Array, convert, fits
 
 from ._choices import check_name, composed, one_in, sampled_from
 
@@ -44,7 +44,7 @@ def _special_values(dtype: str) -> Array:
         return np.array([np.nan] * 4 + ends + [-end for end in ends])
     low, high = RANGES[dtype]
     pool = [low] * 4 + [-1] * 4 + [high, high, 0, 1, low + 1, high - 1]
-    return np.array([value for value in pool if value >= low], CARRIER[dtype])
+    return np.array([value for value in pool if value >= low], NUMPY_DTYPES[dtype])
 
 
 @cache
@@ -120,7 +120,7 @@ def _wide(rng: Generator, size: int, dtype: str) -> Array:
     """Log-uniform over the dtype's whole range."""
     if dtype not in FORMATS:
         low, high = RANGES[dtype]
-        bits = rng.integers(low, high, size, dtype=CARRIER[dtype], endpoint=True)
+        bits = rng.integers(low, high, size, dtype=NUMPY_DTYPES[dtype], endpoint=True)
         return np.asarray(bits >> rng.integers(bits.itemsize * 8 - 1, size=size).astype(bits.dtype))
     form = FORMATS[dtype]
     exponents = _evenly(rng, math.log2(form.subnormal), math.log2(form.max) - form.eps, size)
@@ -200,7 +200,7 @@ def fill(rng: Generator, size: int, dtype: str, kind: str) -> Array:
         values.imag = fill(rng, size, PARTS[dtype], kind) if rng.random() < 0.9 else 0
         return values
     values = KINDS[kind][0](rng, size, dtype) if size else np.empty(0)
-    return values if values.dtype == CARRIER[dtype] and dtype not in EMULATED else convert(values, dtype)
+    return values if values.dtype == NUMPY_DTYPES[dtype] and dtype not in EMULATED else convert(values, dtype)
 
 
 _PLAIN_FLOATS = (1.0, 0.0, 2.0, -1.0, 0.5, 3, -2, 0.1, -2.5, 1 / 3, 100.0, 1e-3, -1e4)

@@ -12,10 +12,10 @@ EMULATED = pytest.mark.parametrize("record", [DTYPES["bfloat16"], FLOAT8], ids=l
 
 
 def every_value(record):
-    """As an array of ml_dtypes, and in the record's carrier."""
+    """As an array of ml_dtypes, and in the record's NumPy dtype."""
     theirs = np.arange(256**record.itemsize, dtype=f"u{record.itemsize}").view(record.name)
     with np.errstate(invalid="ignore"):
-        return theirs, theirs.astype(record.carrier)
+        return theirs, theirs.astype(record.numpy_dtype)
 
 
 def assert_identical(actual, expected):

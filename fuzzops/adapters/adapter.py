@@ -205,18 +205,18 @@ class Adapter:
         """Not to write in place to an expanded view: for that a framework may want a larger storage."""
         return case.guard in guards.PAGES and bool(self.wrap_on(device)) and not _writes_to_overlap(case)
 
-    def wants_flanks(self, device: str) -> bool:
+    def wants_margins(self, device: str) -> bool:
         """Guard pages miss what a kernel allocates. On other devices, a storage may not be divisible."""
         is_useful = device.startswith("cuda") or (device == "cpu" and self.is_kernel and self.allocations)
         return bool(self.inner and not self.mode and is_useful)
 
-    def has_flanks(self, case: Case) -> bool:
-        if case.guard != guards.FLANKS or not self.inner or self.mode:
+    def has_margins(self, case: Case) -> bool:
+        if case.guard != guards.MARGINS or not self.inner or self.mode:
             return False
         return not (probes.is_invalid(case.probe) or _writes_to_overlap(case))
 
     def pads_allocations(self, case: Case) -> bool:
-        return bool(self.is_kernel and self.allocations and self.has_flanks(case) and not case.is_graph)
+        return bool(self.is_kernel and self.allocations and self.has_margins(case) and not case.is_graph)
 
     @cached_property
     def _wrapping_upload(self) -> str:

@@ -113,7 +113,7 @@ def _body_of_graph(
         yield place, f"{names} = {text}"
         if step.is_sequence and len(call.results) == 1:
             yield place, f"({names},) = {_listing(names)}"
-    yield -1, f"return ({', '.join(graph.outputs)}{',' * (len(graph.outputs) == 1)})"
+    yield -1, f"return ({', '.join(graph.outputs)}{',' if len(graph.outputs) == 1 else ''})"
 
 
 def _seeded(case: Case, steps: Sequence[Step]) -> tuple[int, ...]:

@@ -149,7 +149,9 @@ class Benchmark:
 
     def _in_full(self, plan: Plan, checked: Case) -> Case | None:
         """A call past the reference's limit. A program cannot be written for it without the reference."""
-        size = sum(tensor.size * dtypes.CARRIER[tensor.dtype].itemsize for tensor in plan.blanks.values())
+        size = sum(
+            tensor.size * dtypes.NUMPY_DTYPES[tensor.dtype].itemsize for tensor in plan.blanks.values()
+        )
         has_room = size * _COPIES * len(self._runners) < rlimits.room()
         if not has_room or any(runner.live_target.adapter.mode for runner in self._runners):
             return None

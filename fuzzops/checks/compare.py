@@ -107,4 +107,4 @@ def miscounted(expected: int, actual: int) -> Mismatch:
 
 
 def zeros_like(like: Ball | Tensor) -> Tensor:
-    return Tensor(like.dtype, np.zeros(like.shape, dtypes.CARRIER[like.dtype]))
+    return Tensor(like.dtype, np.zeros(like.shape, dtypes.NUMPY_DTYPES[like.dtype]))

@@ -76,7 +76,7 @@ class Reproducer:
         yield from self.inputs()
         if NO_TENSOR in fault.text:
             yield from self.calls(False)
-            yield "print('actual:', [each.shape for each in (result if type(result) is tuple else [result])])"
+            yield "print('actual:', [out.shape for out in (result if type(result) is tuple else [result])])"
             return
         lines = self.faulting_call(fault)
         may_raise = self.script.expectation.outputs is None and fault.kind in ("death", "hang")

@@ -33,7 +33,7 @@ _PROBES = {
 
 def _outs(probe: str, results: Sequence[Any]) -> list[Tensor]:
     """The tensors that `out=` is given, with the shapes and dtypes of `results`. The first may be a view."""
-    tensors = [Tensor(r.dtype, np.full(r.shape, GAP_VALUE, dtypes.CARRIER[r.dtype])) for r in results]
+    tensors = [Tensor(r.dtype, np.full(r.shape, GAP_VALUE, dtypes.NUMPY_DTYPES[r.dtype])) for r in results]
     if probe != probes.OUT and tensors and (first := tensors[0]).ndim and first.size:
         axes, dense = range(first.ndim), [1] * first.ndim
         if probe == probes.STRIDED_OUT:

@@ -49,7 +49,7 @@ class DType:
     """A name that means it only after `torch.`, and has another width in NumPy or in Python."""
 
     @property
-    def carrier(self) -> str:
+    def numpy_dtype(self) -> str:
         """The dtype of the NumPy arrays that hold its values."""
         return self.emulated_in or self.name
 

@@ -31,7 +31,9 @@ EMULATED = tuple(name for name, record in DTYPES.items() if record.emulated_in)
 
 PARTS = {name: DTYPES[name].part for name in COMPLEX}
 WEIGHTS = {name: record.weight for name, record in DTYPES.items()}
-CARRIER: dict[str, "np.dtype[Any]"] = {name: np.dtype(record.carrier) for name, record in DTYPES.items()}
+NUMPY_DTYPES: dict[str, "np.dtype[Any]"] = {
+    name: np.dtype(record.numpy_dtype) for name, record in DTYPES.items()
+}
 FORMATS = {name: form for name in ALL if (form := DTYPES[PARTS.get(name, name)].format)}
 """Every dtype that rounds. A complex one has the format of its parts."""
 RANGES = {name: DTYPES[name].range for name in INTEGRAL}
@@ -49,9 +51,9 @@ def accumulator(dtype: str) -> str:
 
 
 @np.errstate(all="ignore")
-def _cast(array: Array, carrier: "np.dtype[Any]") -> Array:
+def _cast(array: Array, numpy_dtype: "np.dtype[Any]") -> Array:
     """As a decorator, `errstate` costs a third of what it does in a `with`."""
-    return array.astype(carrier, order="C")
+    return array.astype(numpy_dtype, order="C")
 
 
 def _format(record: DType) -> FloatFormat:
@@ -79,8 +81,8 @@ def _rounded_by_scaling(form: FloatFormat, array: Array) -> Array:
 
 
 def _rounding_of_bits(record: DType) -> Callable[[Array], Array]:
-    """For a float that only has fewer digits than its carrier. It is much faster than scaling."""
-    size = DTYPES[record.carrier].itemsize
+    """For a float that only has fewer digits than its NumPy dtype. It is much faster than scaling."""
+    size = DTYPES[record.numpy_dtype].itemsize
     word, dropped = np.dtype(f"u{size}"), 8 * (size - record.itemsize)
     # As arrays, which NumPy takes sooner than numbers.
     one, shift, below_half, kept = (
@@ -99,8 +101,8 @@ def _rounding_of_bits(record: DType) -> Callable[[Array], Array]:
 
 
 def rounding(record: DType) -> Callable[[Array], Array]:
-    """Rounds a C-ordered array of an emulated float's carrier to nearest even, and may overwrite it."""
-    if _format(record).tiny == FORMATS[record.carrier].tiny:
+    """Rounds a C-ordered array of an emulated float's NumPy dtype to nearest even, and may overwrite it."""
+    if _format(record).tiny == FORMATS[record.numpy_dtype].tiny:
         return _rounding_of_bits(record)
     return partial(_rounded_by_scaling, _format(record))
 
@@ -113,7 +115,7 @@ def convert(values: npt.ArrayLike, dtype: str) -> Array:
     array = np.asarray(values)
     if array.dtype.kind == "c" and dtype not in PARTS:
         array = array.real
-    array = _cast(array, CARRIER[dtype])
+    array = _cast(array, NUMPY_DTYPES[dtype])
     return _ROUNDINGS[dtype](array) if dtype in _ROUNDINGS else array
 
 
@@ -123,7 +125,7 @@ def next_after(start: Array, toward: Array, record: DType) -> Array:
     moved = np.asarray(np.nextafter(start, toward))
     if not record.emulated_in:
         return moved
-    # One step of the carrier, rounded on in the same direction.
+    # One step of the NumPy dtype, rounded on in the same direction.
     form = _format(record)
     spacing = _spacing(values := wide(moved), form)
     found = np.where(moved > start, np.ceil(values / spacing), np.floor(values / spacing)) * spacing
@@ -147,7 +149,7 @@ def from_bytes(data: Array, record: DType) -> Array:
     bits = data.view(f"u{record.itemsize}").astype(f"u{twin.itemsize}") << 8 * (
         twin.itemsize - record.itemsize
     )
-    return np.asarray(bits.view(twin.name), record.carrier)
+    return np.asarray(bits.view(twin.name), record.numpy_dtype)
 
 
 def fits(value: float, dtype: str) -> bool:

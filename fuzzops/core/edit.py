@@ -108,7 +108,7 @@ def _rescaled(values: Array, old: str, new: str) -> Array:
         (low, high), (new_low, new_high) = RANGES[old], RANGES[new]
         exact = values.astype(object)
         scaled = np.where(exact == high, new_high, np.where((exact == low) & (low < 0), new_low, exact))
-        return np.array(np.clip(scaled, new_low, new_high), dtypes.CARRIER[new])
+        return np.array(np.clip(scaled, new_low, new_high), dtypes.NUMPY_DTYPES[new])
     if old in dtypes.COMPLEX:
         return dtypes.convert(np.abs(values) if new not in dtypes.COMPLEX else values, new)
     wide = values.astype(np.float64)
@@ -140,7 +140,7 @@ def retyped(case: Case, old: str, new: str, rescale: bool) -> Case:
             and dtypes.fits(value, old)
             and old not in dtypes.COMPLEX
         ):
-            number = np.array(value, dtypes.CARRIER[old])
+            number = np.array(value, dtypes.NUMPY_DTYPES[old])
             changes[name] = _rescaled(number, old, new).item() if rescale else value + 0
     return case.changed(changes)
 

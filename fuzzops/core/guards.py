@@ -15,16 +15,16 @@ PAGES = (PAGE_AFTER, PAGE_BEFORE)
 """On the CPU, each storage ends or begins at memory that faults. Elsewhere these change nothing."""
 CANARIES = "canaries around out="
 """Each `out=` tensor lies amid known values, on any device. They are looked at after the call."""
-FLANKS = "canaries around each tensor"
-"""Each input, upstream gradient and `out=` tensor lies between two flanks of known values, and what a
+MARGINS = "canaries around each tensor"
+"""Each input, upstream gradient and `out=` tensor lies between two margins of known values, and what a
 user's kernel allocates is followed by some. It stands in for guard pages on a device."""
-ALL = (*PAGES, CANARIES, FLANKS)
+ALL = (*PAGES, CANARIES, MARGINS)
 
 INPUT, UPSTREAM, OUT = "an input", "the upstream gradient", "its result"
 ALLOCATED = "a tensor that it allocates"
 """What canaries may lie beside. These are parts of symptoms."""
 
-FLANK_COUNT = 512
+MARGIN_COUNT = 512
 """On each side. In any dtype, that keeps a tensor aligned to the 512 bytes of torch's allocator on a GPU."""
 TAIL = {"count": 2**14, "value": 0xA5}
 """The bytes after an allocation. They hold what a block of 4096 float32 elements writes with no mask."""
@@ -37,16 +37,16 @@ CANARY_COUNT = 256
 
 
 class Shares(NamedTuple):
-    """Of the cases, those that get guard pages, and those that get `FLANKS`."""
+    """Of the cases, those that get guard pages, and those that get `MARGINS`."""
 
     pages: float = 0.0
-    flanks: float = 0.0
+    margins: float = 0.0
 
     def guard(self, chance: float) -> str:
         """From a number in [0, 1)."""
         if chance < self.pages:
             return PAGE_AFTER if chance < self.pages * _PAGE_AFTER_SHARE else PAGE_BEFORE
-        return FLANKS if chance < self.pages + self.flanks else ""
+        return MARGINS if chance < self.pages + self.margins else ""
 
 
 def canary_value(is_written: bool) -> int:

@@ -9,7 +9,7 @@ from fuzzops.adapters.template import Code, render
 from fuzzops.core import dtypes, guards
 from fuzzops.core.case import Case, Shape, dense_strides
 
-_FLANK = guards.FLANK_COUNT
+_MARGIN = guards.MARGIN_COUNT
 _ALLOCATIONS = "padded_allocations"
 
 
@@ -29,15 +29,15 @@ class CanaryScript:
         """An expression for a tensor with the values of `array`. Statements that it needs go into `lines`."""
         canary = dtypes.convert([guards.canary_value(is_written)], dtype).item()
         self._placed[name] = dtype, canary
-        padded = Code(f"np.pad({array}.ravel(), {_FLANK}, constant_values={canary!r})")
+        padded = Code(f"np.pad({array}.ravel(), {_MARGIN}, constant_values={canary!r})")
         lines.append(
             f"{name}_amid_canaries = {self._render(self._adapter.upload, array=padded, dtype=dtype)}"
         )
         return self._render(
             self._adapter.inner,
             flat=Code(f"{name}_amid_canaries"),
-            start=_FLANK,
-            stop=_FLANK + math.prod(shape),
+            start=_MARGIN,
+            stop=_MARGIN + math.prod(shape),
             shape=shape,
             strides=dense_strides(shape),
             itemsize=dtypes.itemsize(dtype),
@@ -56,9 +56,9 @@ class CanaryScript:
         for name, (dtype, canary) in self._placed.items():
             values = self._render(download, tensor=Code(f"{name}_amid_canaries"), dtype=dtype)
             yield f"changed = {values} != {canary!r}"
-            yield f"for side, flank in ('before', changed[:{_FLANK}]), ('after', changed[-{_FLANK}:]):"
-            yield "    if flank.any():"
-            yield f"        actual.append(f'elements written {{side}} {name}: {{flank.sum()}}')"
+            yield f"for side, margin in ('before', changed[:{_MARGIN}]), ('after', changed[-{_MARGIN}:]):"
+            yield "    if margin.any():"
+            yield f"        actual.append(f'elements written {{side}} {name}: {{margin.sum()}}')"
         if self._pads_allocations:
             values = self._render(download, tensor=Code("tail"), dtype="uint8")
             yield f"for tail in {_ALLOCATIONS}.canaries():"

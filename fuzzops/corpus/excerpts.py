@@ -81,6 +81,6 @@ def needed(modules: Sequence[str], script: str) -> tuple[list[str], list[str]]:
     def texts(imports: bool) -> Iterator[str]:
         for bound, node in statements:
             if bound & names and isinstance(node, (ast.Import, ast.ImportFrom)) == imports:
-                yield ast.unparse(node) + "\n" * isinstance(node, (ast.FunctionDef, ast.ClassDef))
+                yield ast.unparse(node) + ("\n" if isinstance(node, (ast.FunctionDef, ast.ClassDef)) else "")
 
     return list(dict.fromkeys(texts(True))), list(dict.fromkeys(texts(False)))

@@ -31,7 +31,7 @@ def _statement(source: UserFile, entry: Path, name: str = "", alias: str = "") -
         return ["import runpy", f"{alias} = {run}[{name!r}]" if name else run]
     if not name:
         return [f"import {source.module}"]
-    return [f"from {source.module} import {name}" + f" as {alias}" * (alias != name)]
+    return [f"from {source.module} import {name}" + ("" if alias == name else f" as {alias}")]
 
 
 def imports(modules: Sequence[UserFile], kernel: Binding | None, entry: Path, has_fuzzops: bool) -> list[str]:

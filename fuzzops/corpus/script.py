@@ -53,8 +53,8 @@ class Script:
         self.is_sequence = outcome.is_sequence or len(self.outputs) > 1
         is_guarded = adapter.has_guard_pages(self.case, finding.target.device)
         self._guarding = _GUARDING[self.case.guard] if is_guarded else ""
-        has_flanks = adapter.has_flanks(self.case)
-        self._flanks = CanaryScript(adapter, self.case, finding.target.device) if has_flanks else None
+        has_margins = adapter.has_margins(self.case)
+        self._margins = CanaryScript(adapter, self.case, finding.target.device) if has_margins else None
 
     def render(self, template: str, **values: Any) -> str:
         return render(template, {"device": self.finding.target.device, **values})
@@ -70,8 +70,8 @@ class Script:
             tensor, held, storage = embedded.view, embedded.storage.values, f"{name}_storage"
         values = array(name, held, tensor.dtype, lines)
         given = {"array": Code(values), "dtype": tensor.dtype}
-        if self._flanks and tensor.size:
-            source = self._flanks.placed(name, values, held.shape, tensor.dtype, is_written, lines)
+        if self._margins and tensor.size:
+            source = self._margins.placed(name, values, held.shape, tensor.dtype, is_written, lines)
         elif self._guarding and tensor.size:
             wrap = self.adapter.wrap_on(self.finding.target.device)
             source = self.render(wrap, guarded=Code(self._guarding), **given)
@@ -123,7 +123,7 @@ class Script:
 
     def watching(self, calls: Iterable[str]) -> Iterator[str]:
         """`calls`, with canaries after what a user's kernel allocates if the case has them."""
-        return self._flanks.watching(calls) if self._flanks else iter(calls)
+        return self._margins.watching(calls) if self._margins else iter(calls)
 
     def calls(self, backward: bool) -> Iterator[str]:
         return self.watching(self._bare_calls(backward))
@@ -181,8 +181,8 @@ class Script:
         With `varies` the next wrong element may be another, so more are watched than were wrong.
         """
         expected = mismatch.expected
-        if mismatch.aspect == "canaries" and self._flanks:
-            yield from self._flanks.strays()
+        if mismatch.aspect == "canaries" and self._margins:
+            yield from self._margins.strays()
         elif mismatch.aspect == "number":
             yield f"actual, expected = len(result), {expected.value}"
         elif mismatch.wrong is None:

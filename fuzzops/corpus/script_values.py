@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops.core.dtypes import CARRIER, FORMATS, Array
+from fuzzops.core.dtypes import FORMATS, NUMPY_DTYPES, Array
 from fuzzops.core.literals import shortest
 from fuzzops.corpus import compaction
 from fuzzops.reference.ball import Ball
@@ -28,21 +28,21 @@ def _numbers(values: Any) -> str:
 
 def _exact(values: Array, dtype: str) -> str:
     """bfloat16 values are written as the float32 values that carry them."""
-    return _numbers(shortest(values, CARRIER[dtype].name))
+    return _numbers(shortest(values, NUMPY_DTYPES[dtype].name))
 
 
 def array(name: str, values: Array, dtype: str, lines: list[str]) -> str:
     """An expression for `values`. Statements that it needs go into `lines`."""
-    carrier, flat = repr(CARRIER[dtype].name), values.flatten()
+    numpy_dtype, flat = repr(NUMPY_DTYPES[dtype].name), values.flatten()
     if not values.size:
-        return f"np.zeros({values.shape}, {carrier})"
-    pattern = compaction.pattern_of(flat, CARRIER[dtype].name)
+        return f"np.zeros({values.shape}, {numpy_dtype})"
+    pattern = compaction.pattern_of(flat, NUMPY_DTYPES[dtype].name)
     if pattern is None:
-        return f"np.array({_exact(values, dtype)}, {carrier})"
-    source = f"np.full({values.shape}, {_exact(pattern.start[0], dtype)}, {carrier})"
+        return f"np.array({_exact(values, dtype)}, {numpy_dtype})"
+    source = f"np.full({values.shape}, {_exact(pattern.start[0], dtype)}, {numpy_dtype})"
     if pattern.step is not None:
         source = f"({int(pattern.start[0])} + {pattern.step} * np.arange({flat.size}))"
-        source += f".astype({carrier}).reshape({values.shape})"
+        source += f".astype({numpy_dtype}).reshape({values.shape})"
     if not pattern.patched.size:
         return source
     lines += [

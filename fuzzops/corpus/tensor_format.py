@@ -11,7 +11,7 @@ from msgspec import UNSET, Meta, Struct
 from fuzzops.core import dtypes
 from fuzzops.core.case import MAX_ELEMENTS, Tensor, storage_size
 from fuzzops.core.documents import LONGEST_QUOTE, Damaged, at_most, convert, one_of
-from fuzzops.core.dtypes import CARRIER, FORMATS, Array
+from fuzzops.core.dtypes import FORMATS, NUMPY_DTYPES, Array
 from fuzzops.core.literals import shortest
 from fuzzops.corpus import compaction
 from fuzzops.corpus.compaction import bits
@@ -73,11 +73,11 @@ def _decoded(items: list[Any], dtype: str) -> Array:
         parts = [part for pair in convert(items, list[_Complex], name) for part in pair]
         return _decoded(parts, dtypes.PARTS[dtype]).view(dtype)
     if dtype == "bool":
-        return np.array(convert(items, list[bool], name), CARRIER[dtype])
+        return np.array(convert(items, list[bool], name), NUMPY_DTYPES[dtype])
     if dtype not in FORMATS:
         if not all(dtypes.fits(number, dtype) for number in convert(items, list[int], name)):
             raise Damaged(f"a value is out of the range of {dtype}")
-        return np.array(items, CARRIER[dtype])
+        return np.array(items, NUMPY_DTYPES[dtype])
     numbers, payloads = convert(items, list[_Float], name), {}
     for index, word in enumerate(numbers):
         if not isinstance(word, str):
@@ -124,8 +124,8 @@ def _from_file(folder: Path, name: str, size: int, dtype: str) -> Array:
         mapped = np.lib.format.open_memmap(folder / name, mode="r")
     except Exception as error:
         raise Damaged(f"{name} cannot be read: {error}") from None
-    if (mapped.dtype, mapped.size) != (CARRIER[dtype], size):
-        raise Damaged(f"{name} must hold {size} values of {CARRIER[dtype]}")
+    if (mapped.dtype, mapped.size) != (NUMPY_DTYPES[dtype], size):
+        raise Damaged(f"{name} must hold {size} values of {NUMPY_DTYPES[dtype]}")
     return np.array(mapped).reshape(-1)
 
 

@@ -62,8 +62,10 @@ def with_probes(
 def guard_share(live_targets: Sequence[LiveTarget]) -> guards.Shares:
     """Of the cases for these targets. Each guard changes nothing on a target that cannot have it."""
     pages = any(live_target.adapter.wrap_on(live_target.target.device) for live_target in live_targets)
-    flanks = any(live_target.adapter.wants_flanks(live_target.target.device) for live_target in live_targets)
-    return guards.Shares(_GUARD_SHARE if pages else 0.0, _GUARD_SHARE if flanks else 0.0)
+    margins = any(
+        live_target.adapter.wants_margins(live_target.target.device) for live_target in live_targets
+    )
+    return guards.Shares(_GUARD_SHARE if pages else 0.0, _GUARD_SHARE if margins else 0.0)
 
 
 def with_strided_upstreams(cases: Sequence[Case], rng: Generator) -> list[Case]:

@@ -104,7 +104,7 @@ class Ball:
     def constant(self, number: Any) -> Ball:
         """Python numbers as an operand of this ball. A kernel may or may not round them to its dtype."""
         if not self.is_float:
-            return Ball(np.array(number, dtypes.CARRIER[self.dtype]), self.dtype)
+            return Ball(np.array(number, dtypes.NUMPY_DTYPES[self.dtype]), self.dtype)
         value = np.array(number, self.value.dtype)
         if type(number) is int and -_ALWAYS_EXACT <= number <= _ALWAYS_EXACT:
             return Ball(value, self.dtype)

@@ -22,7 +22,7 @@ _FOUND: WeakKeyDictionary[Case, tuple[Step, ...]] = WeakKeyDictionary()
 
 def _stored(result: Ball | Unspecified) -> Tensor:
     if isinstance(result, Unspecified):
-        return Tensor(result.dtype, np.zeros(result.shape, dtypes.CARRIER[result.dtype]))
+        return Tensor(result.dtype, np.zeros(result.shape, dtypes.NUMPY_DTYPES[result.dtype]))
     return Tensor(result.dtype, dtypes.convert(result.value, result.dtype), requires_grad=result.tracked)
 
 

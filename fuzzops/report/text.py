@@ -183,8 +183,10 @@ def why_not_rounding(finding: Finding) -> str:
         return explanation
     if symptom.effect == "writes" or (symptom.effect, finding.check) == ("other", PURITY):
         return "Memory is changed that the call must leave alone."
-    if symptom.effect != "wrong" or symptom.aspect != "values":
+    if symptom.aspect != "values":
         return "It is the form of the result that differs, and not its values."
+    if symptom.effect == "different":
+        return "It is further from the other target's than a customary tolerance and rounded inputs explain."
     bound = (
         "The bound is worked out for each element from these inputs and a float64 reference. "
         "It allows for the rounding of every step, and for sums in any order."

@@ -106,8 +106,8 @@ def _weights(data: bytes | bytearray) -> Iterator[Any]:
         position += 8 + length
         tensor = framework_pb2.VarType.TensorDesc.FromString(bytes(data[position - length : position]))
         dtype = _dtype(framework_pb2.VarType.Type.Name(tensor.data_type))
-        carrier = "uint16" if dtype == "bfloat16" else "uint8" if dtype.startswith("float8") else dtype
-        values = np.frombuffer(data, carrier, math.prod(tensor.dims), position)
+        numpy_dtype = "uint16" if dtype == "bfloat16" else "uint8" if dtype.startswith("float8") else dtype
+        values = np.frombuffer(data, numpy_dtype, math.prod(tensor.dims), position)
         position += values.nbytes
         yield values
 

@@ -60,7 +60,8 @@ def run_passes(traced: SimpleNamespace, passes: Sequence[str]) -> None:
         manager = paddle.pir.PassManager(opt_level=4)
         manager.add_pass(name, {"__param_scope__": traced.scope, **given, **attributes})
         manager.run(traced.main)
-        traced.fired += [text] * (str(traced.main) != before)
+        if str(traced.main) != before:
+            traced.fired.append(text)
     if not isinstance(place, paddle.CPUPlace):
         for op in traced.main.global_block().ops:
             if op.name() == "builtin.parameter":

@@ -106,7 +106,8 @@ def _compare(passes: Sequence[Callable[[Any], Any]], traced: Any, inputs: Sequen
         node.meta = twin.meta | node.meta
     for function in passes:
         module, changed = run_fx_pass(function, module)
-        idle += [getattr(function, "__name__", type(function).__name__)] * (not changed)
+        if not changed:
+            idle.append(getattr(function, "__name__", type(function).__name__))
     return SimpleNamespace(
         before=before,
         after=tree_leaves(module(*copies(inputs))),

@@ -12,18 +12,18 @@ from fuzzops.core.case import Case, Shape, Tensor, dense_strides
 from fuzzops.core.outcome import Stage, Stray
 from fuzzops.worker.transfer import MOST_ELEMENTS, Transfer
 
-_FLANK = guards.FLANK_COUNT
+_MARGIN = guards.MARGIN_COUNT
 
 
 class _Watched(NamedTuple):
     whole: Any
     """A vector of canaries, a storage and canaries again."""
     owner: str
-    flank: Tensor
+    margin: Tensor
 
 
 @cache
-def _flank(dtype: str, value: int, count: int = _FLANK) -> Tensor:
+def _margin(dtype: str, value: int, count: int = _MARGIN) -> Tensor:
     return Tensor(dtype, dtypes.convert(np.full(count, value), dtype))
 
 
@@ -35,7 +35,7 @@ class Canaries:
             transfer.framework.adapter,
         )
         self._pads_allocations = self._adapter.pads_allocations(case)
-        self._flanks: dict[Tensor, Any] = {}
+        self._margins: dict[Tensor, Any] = {}
         self._watched: list[_Watched] = []
         self._allocations: Any = None
         self.strays: list[Stray] = []
@@ -49,13 +49,13 @@ class Canaries:
 
     def around(self, storage: Any, tensor: Tensor, owner: str, is_written: bool = False) -> tuple[Any, Any]:
         """`tensor` and its storage, as a copy of `storage` amid canaries."""
-        flank = _flank(tensor.dtype, guards.canary_value(is_written))
-        if flank not in self._flanks:
-            self._flanks[flank] = self._transfer.constant(flank)[0]
-        held = self._flanks[flank]
+        margin = _margin(tensor.dtype, guards.canary_value(is_written))
+        if margin not in self._margins:
+            self._margins[margin] = self._transfer.constant(margin)[0]
+        held = self._margins[margin]
         whole = self._framework.evaluate(self._adapter.joined, tensors=[held, storage, held])
-        self._watched.append(_Watched(whole, owner, flank))
-        inner = self._inner(whole, _FLANK, tuple(storage.shape), tensor.dtype)
+        self._watched.append(_Watched(whole, owner, margin))
+        inner = self._inner(whole, _MARGIN, tuple(storage.shape), tensor.dtype)
         return self._framework.viewed(inner, tensor), inner
 
     def allocating(self) -> AbstractContextManager[Any]:
@@ -68,10 +68,10 @@ class Canaries:
         """Later checks leave out the tensors so far."""
         self._watched, self._allocations = [], None
 
-    def _flanks_of(self, whole: Any, dtype: str) -> Tensor:
+    def _margins_of(self, whole: Any, dtype: str) -> Tensor:
         """A vector that begins and ends as `whole` does."""
         if (length := whole.shape[0]) > MOST_ELEMENTS:
-            ends = [self._inner(whole, start, (_FLANK,), dtype) for start in (0, length - _FLANK)]
+            ends = [self._inner(whole, start, (_MARGIN,), dtype) for start in (0, length - _MARGIN)]
             whole = self._framework.evaluate(self._adapter.joined, tensors=ends)
         return self._transfer.ordered(whole)
 
@@ -79,14 +79,14 @@ class Canaries:
         """As any order, it needs `Transfer.secure` before the tensors are used again."""
         sides = []
         for tail in self._allocations.canaries() if self._allocations else ():
-            expected = _flank("uint8", guards.TAIL["value"], guards.TAIL["count"])
+            expected = _margin("uint8", guards.TAIL["value"], guards.TAIL["count"])
             sides.append((guards.ALLOCATED, True, expected, self._transfer.ordered(tail).values))
         if sides:
             # A kernel may keep a tensor, and resize it in a later call.
             self._transfer.secure()
-        for whole, owner, flank in self._watched:
-            values = self._flanks_of(whole, flank.dtype).values
-            sides += [(owner, True, flank, values[-_FLANK:]), (owner, False, flank, values[:_FLANK])]
+        for whole, owner, margin in self._watched:
+            values = self._margins_of(whole, margin.dtype).values
+            sides += [(owner, True, margin, values[-_MARGIN:]), (owner, False, margin, values[:_MARGIN])]
 
         def compare() -> None:
             for owner, is_after, expected, values in sides:

@@ -65,7 +65,7 @@ def _last_message(
         send(("begins", ("forward", {})))
         forward = program and replace(program, seeded=(), key=f"{program.key}f")
         return _last_message(transfer, case.forward_only(), forward, verify, send)
-    if framework.adapter.has_flanks(case):
+    if framework.adapter.has_margins(case):
         # Amid canaries a storage cannot grow, and a kernel may object to being watched.
         send(("begins", ("forward", {})))
         kind, fields = _last_message(transfer, replace(case, guard=""), program, verify, send)

@@ -44,10 +44,10 @@ class CaseRun:
         """The inputs as the plain call got them, tracked where the case asks for a gradient."""
         self._unsent: dict[str, Any] = {}
         self._is_guarded = bool(case.guard) and self.adapter.has_guard_pages(case, self.framework.device)
-        self._canaries = Canaries(transfer, case) if self.adapter.has_flanks(case) else None
+        self._canaries = Canaries(transfer, case) if self.adapter.has_margins(case) else None
         self._allocating = self._canaries.allocating if self._canaries else nullcontext
 
-    def _flanked(
+    def _with_margins(
         self, pair: tuple[Any, Any], tensor: Tensor, owner: str, is_written: bool
     ) -> tuple[Any, Any]:
         if self._canaries and tensor.size:
@@ -81,12 +81,12 @@ class CaseRun:
         # An empty tensor has a null pointer, which frameworks test for, and which faults by itself.
         if self._is_guarded and tensor.size:
             return self.framework.against_guard_page(tensor, self.case.guard)
-        return self._flanked(self.transfer.with_storage(tensor), tensor, owner, is_written)
+        return self._with_margins(self.transfer.with_storage(tensor), tensor, owner, is_written)
 
     def placed_output(self, tensor: Tensor) -> tuple[Any, Any]:
         """As `placed`, for a tensor that is given only to be written to."""
         place = self.placed if self._is_guarded else self.transfer.constant
-        return self._flanked(place(tensor), tensor, guards.OUT, True)
+        return self._with_margins(place(tensor), tensor, guards.OUT, True)
 
     def evaluate(self, template: str, /, **values: Any) -> list[Any]:
         """The results of another form of the call."""
@@ -189,7 +189,7 @@ class CaseRun:
         else:
             pair = self.transfer.upstream(case, output.shape, output.dtype, place)
         if self._canaries:
-            pair = self._flanked(pair, self._given[name], guards.UPSTREAM, False)
+            pair = self._with_margins(pair, self._given[name], guards.UPSTREAM, False)
         self.held[name] = pair[0]
         return pair[0]
 
@@ -250,7 +250,9 @@ class CaseRun:
             self.check_canaries()
         del results
         # A dtype that no case has is wrong already, and nothing can be made to its measure.
-        if (check := check_of(self.case.probe)) and all(out.dtype in dtypes.CARRIER for out in plain.outputs):
+        if (check := check_of(self.case.probe)) and all(
+            out.dtype in dtypes.NUMPY_DTYPES for out in plain.outputs
+        ):
             check.run(self, plain)
         return "ends", self._unsent
 

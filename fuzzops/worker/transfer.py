@@ -199,9 +199,9 @@ class BatchedTransfer(Transfer):
         if isinstance(held, bool):
             return super().ordered(held)
         dtype, shape = self.framework.dtype_of(held), tuple(held.shape)
-        if (size := math.prod(shape)) > MOST_ELEMENTS or dtype not in dtypes.CARRIER:
+        if (size := math.prod(shape)) > MOST_ELEMENTS or dtype not in dtypes.NUMPY_DTYPES:
             return super().ordered(held)
-        values = np.empty(shape, dtypes.CARRIER[dtype])
+        values = np.empty(shape, dtypes.NUMPY_DTYPES[dtype])
         if size:
             self._queued[dtype].append(held)
             self._awaited[dtype].append(values)

@@ -16,7 +16,7 @@ from .operands import Arguments, axes_of, axis_of
 from .reduction import Axes, finished, reductions
 
 
-def lanes(x: Ball, dim: int | None) -> tuple[Ball, int]:
+def rows_along(x: Ball, dim: int | None) -> tuple[Ball, int]:
     """`x` and the axis to work along. It is flattened if it is 0-d or if there is no `dim`."""
     axis = 0 if dim is None else axis_of(x, dim)
     return x.reshape((x.size,)) if dim is None or not x.ndim else x, axis
@@ -78,7 +78,7 @@ def _indices(largest: bool) -> Callable[..., Ball]:
     ) -> Ball:
         """The first extreme, or with `any_tie` any of them."""
         reduced = _nonempty_axes(x, dim)
-        rows, axis = lanes(x, dim)
+        rows, axis = rows_along(x, dim)
         first = rows.value.argmax(axis, keepdims=True) if largest else rows.value.argmin(axis, keepdims=True)
         if any_tie and answers:
             first = equally_good(rows.value, axis, first, answers[-1])

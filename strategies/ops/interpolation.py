@@ -42,7 +42,8 @@ class _Axis:
         of_sizes = np.longdouble(self.size) / self.count
         if self.factor is None or self.factor * self.size == self.count:
             return [of_sizes]
-        return [of_sizes] * (self.count / self.size in shortcuts) + [1 / np.longdouble(self.factor)]
+        of_factor = 1 / np.longdouble(self.factor)
+        return [of_sizes, of_factor] if self.count / self.size in shortcuts else [of_factor]
 
 
 def _nearest_taps(axis: _Axis, centred: bool) -> Array:

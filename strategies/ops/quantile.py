@@ -12,7 +12,7 @@ from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import reductions as allowed
 
 from .._choices import composed, one_in, sampled_from
-from .extrema import lanes
+from .extrema import rows_along
 from .formulas import same
 from .operands import Arguments, axes_of
 from .reduction import reductions
@@ -42,7 +42,7 @@ def quantile(
     fractions = np.array(q, x.value.dtype, ndmin=1)
     require(fractions.size and x.size, "there must be a fraction and a value")
     require(((fractions >= 0) & (fractions <= 1)).all(), "q must be between 0 and 1", "index")
-    (rows, axis), reduced = lanes(x, dim), axes_of(x, dim)
+    (rows, axis), reduced = rows_along(x, dim), axes_of(x, dim)
     length = rows.shape[axis]
     rows = rows.move(lambda a: np.moveaxis(a, axis, 0).reshape(length, -1))
     order = rows.value.argsort(0, kind="stable")

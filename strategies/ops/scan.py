@@ -15,7 +15,7 @@ from .._arguments import axes
 from .._choices import between, composed, one_in, weighted
 from .._shapes import shapes
 from .._tensors import operand
-from .extrema import equally_good, lanes
+from .extrema import equally_good, rows_along
 from .formulas import same
 from .operands import Arguments, alike, axis_of
 from .reduction import accumulated, along_one_axis, in_either_dtype
@@ -32,7 +32,7 @@ def _sums_from_the_end(terms: Ball, axis: int) -> Ball:
 
 
 def cumsum(x: Ball, dim: Axis, dtype: DType | None = None) -> Ball:
-    rows, axis = lanes(accumulated(x, dtype), dim)
+    rows, axis = rows_along(accumulated(x, dtype), dim)
 
     pullback = in_either_dtype(lambda g: _sums_from_the_end(g, axis), x.dtype)
     sums = rows.total(lambda a: a.cumsum(axis), _places(rows, axis) + 1)
@@ -40,7 +40,7 @@ def cumsum(x: Ball, dim: Axis, dtype: DType | None = None) -> Ball:
 
 
 def cumprod(x: Ball, dim: Axis, dtype: DType | None = None) -> Ball:
-    rows, axis = lanes(accumulated(x, dtype), dim)
+    rows, axis = rows_along(accumulated(x, dtype), dim)
     if not rows.is_float:
         return Ball(convert(rows.value.cumprod(axis), rows.dtype), rows.dtype).reshape(x.shape)
     # A cast that overflows or underflows changes a factor by more than a rounding.
@@ -70,7 +70,7 @@ def cumprod(x: Ball, dim: Axis, dtype: DType | None = None) -> Ball:
 def _running(extreme: np.ufunc) -> Callable[..., tuple[Ball, Ball]]:
     def reference(x: Ball, dim: Axis, *, answers: Answers = None) -> tuple[Ball, Ball]:
         """Values and indices. Any tie that is not further along is right."""
-        rows, axis = lanes(x, dim)
+        rows, axis = rows_along(x, dim)
         places = _places(rows, axis)
         is_record = same(rows.value, extreme.accumulate(rows.value, axis))
         latest = np.maximum.accumulate(np.where(is_record, places, 0), axis)
@@ -85,7 +85,7 @@ def _running(extreme: np.ufunc) -> Callable[..., tuple[Ball, Ball]]:
 
 
 def logcumsumexp(x: Ball, dim: Axis) -> Ball:
-    rows, axis = lanes(x, dim)
+    rows, axis = rows_along(x, dim)
     value = np.logaddexp.accumulate(rows.value, axis)
 
     def pullback(g: Ball) -> Ball:

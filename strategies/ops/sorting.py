@@ -13,7 +13,7 @@ from .._arguments import axes
 from .._choices import between, composed, one_in, weighted
 from .._shapes import shapes
 from .._tensors import operand
-from .extrema import all_or_one_axis, equally_good, lanes, one_of, reduced_indices
+from .extrema import all_or_one_axis, equally_good, one_of, reduced_indices, rows_along
 from .formulas import same
 from .operands import Arguments, axes_of
 from .reduction import finished
@@ -42,7 +42,7 @@ def _leading(
     nan_anywhere: bool = False,
 ) -> tuple[Ball, Ball]:
     """The first `count` values and their indices. Rows of `answers` are taken if they are right."""
-    rows, axis = lanes(x, dim)
+    rows, axis = rows_along(x, dim)
     order = _stable_order(rows.value, axis, descending)[(*[slice(None)] * axis, slice(count))]
     if answers and order.size:
         theirs = np.clip(answers[-1].reshape(order.shape), 0, rows.shape[axis] - 1).astype(np.int64)
@@ -93,7 +93,7 @@ def topk(
 
 def _element(x: Ball, dim: int | None, keepdim: bool, index: Array, answers: Answers) -> tuple[Ball, Ball]:
     """The value at `index` in each row, and the index of any element that equals it."""
-    (rows, axis), reduced = lanes(x, dim), axes_of(x, dim)
+    (rows, axis), reduced = rows_along(x, dim), axes_of(x, dim)
     if answers and dim is not None:
         index = equally_good(rows.value, axis, index, answers[1])
     value = np.take_along_axis(rows.value, index, axis).reshape(
@@ -105,7 +105,7 @@ def _element(x: Ball, dim: int | None, keepdim: bool, index: Array, answers: Ans
 def kthvalue(
     x: Ball, k: int, dim: Axis = -1, keepdim: bool = False, *, answers: Answers = None
 ) -> tuple[Ball, Ball]:
-    rows, axis = lanes(x, dim)
+    rows, axis = rows_along(x, dim)
     require(1 <= k <= rows.shape[axis], "k must be between 1 and the length of the axis", "count")
     return _element(x, dim, keepdim, rows.value.argsort(axis, kind="stable").take([k - 1], axis), answers)
 
@@ -114,7 +114,7 @@ def median(
     x: Ball, dim: Axis | None = None, keepdim: bool = False, *, answers: Answers = None
 ) -> Ball | tuple[Ball, Ball]:
     """The lower of two middle values, or NaN if there is one. Along an axis, with its index."""
-    rows, axis = lanes(x, dim)
+    rows, axis = rows_along(x, dim)
     require(rows.shape[axis], "there is no median of nothing")
     require(dim is not None or not keepdim, "keepdim needs an axis")
     missing = rows.value != rows.value
@@ -126,7 +126,7 @@ def median(
 
 def mode(x: Ball, dim: Axis = -1, keepdim: bool = False, *, answers: Answers = None) -> tuple[Ball, Ball]:
     """Any of the commonest values. NaNs may count as one value or as many."""
-    rows, axis = lanes(x, dim)
+    rows, axis = rows_along(x, dim)
     require(rows.shape[axis], "there is no mode of nothing", "shape")
     order = rows.value.argsort(axis, kind="stable")
     ordered = np.take_along_axis(rows.value, order, axis)

@@ -183,7 +183,8 @@ def _writes(draw: st.DrawFn, dtype: str) -> Arguments:
     args: Arguments = {"x": operand(draw, dtype, shape), "key": key}
     if scalar:
         return {**args, "value": draw(fill_values(dtype))}
-    return {**args, "value": operand(draw, dtype, (1,) * draw(one_in(12)) + _value_shape(draw, shape, key))}
+    leading = (1,) if draw(one_in(12)) else ()
+    return {**args, "value": operand(draw, dtype, leading + _value_shape(draw, shape, key))}
 
 
 @composed

@@ -9,7 +9,7 @@ from fuzzops.adapters.exemptions import Gap, Leniency
 
 # With these its batches cross to a device in few copies, and its tensors can lie amid canaries.
 BATCHED_TRANSFER = {
-    "joined": "np.concatenate([np.ravel(each) for each in tensors])",
+    "joined": "np.concatenate([np.ravel(tensor) for tensor in tensors])",
     "piece": "flat[start:stop].reshape(shape).copy()",
     "inner": "flat[start:stop].reshape(shape)",
 }

@@ -1,4 +1,4 @@
-"""Runs cases quickly, as on a device, and one by one without flanks. Prints what differs, and the copies.
+"""Runs cases quickly, as on a device, and one by one without margins. Prints what differs, and the copies.
 
 It has an interpreter of its own, since the tests import no framework that they fork from.
 """
@@ -72,8 +72,8 @@ def compared(framework, cases):
     framework._download = lambda held, dtype: copies.append(1) or download(held, dtype)
     _quickly(framework, cases, SimpleNamespace(send=together.extend), progress)
     framework._upload, framework._download = upload, download
-    unflanked = [replace(case, guard="") if case.guard == guards.FLANKS else case for case in cases]
-    alone = [_gathered(Transfer(framework), case, 0, progress) for case in unflanked]
+    unmargined = [replace(case, guard="") if case.guard == guards.MARGINS else case for case in cases]
+    alone = [_gathered(Transfer(framework), case, 0, progress) for case in unmargined]
     triples = list(zip(cases, together, alone, strict=True))
     return {
         "differing": [f"{case.op} {case.probe} {case.guard}" for case, *both in triples if not same(*both)],
@@ -89,7 +89,7 @@ def of_the_catalogue(framework, names):
     rng, adapter = np.random.default_rng(0), framework.adapter
     for name in names:
         generator = Generator(catalogue.ops()[name], dtypes.ALL, rng, 0.5)
-        generator.guard_share = guards.Shares(flanks=0.3)
+        generator.guard_share = guards.Shares(margins=0.3)
         cases = generator.cases(12, fills=6)
         cases = with_strided_upstreams(with_probes(cases, CHECKS, [adapter], rng), rng)
         # Paddle dies of some invalid calls.
@@ -109,7 +109,7 @@ def of_unruly_kernels(framework):
         for case in (Case.of("neg", {"x": x}, (1.0, 2.0)) for x in tensors)
         for backward in (False, True)
         for probe in ("", probes.PURITY, probes.DETERMINISM, probes.STRIDED_OUT)
-        for guard in ("", guards.CANARIES, guards.FLANKS)
+        for guard in ("", guards.CANARIES, guards.MARGINS)
     ]
     for name in ("spoils_its_result", "has_one_buffer", "negates_its_input", "is_sparse_at_times"):
         framework.adapter = replace(

@@ -125,28 +125,28 @@ framework.adapter = replace(framework.adapter, spellings={"neg": "kernel(x)"}, v
 x = Tensor("float32", np.arange(24, dtype="float32").reshape(1, 2, 3, 4), requires_grad=True)
 bare, progress = Case.of("neg", {"x": x}, (1.0, 2.0)), Progress(Path("progress"))
 framework.may_lack_backward = True
-cases = [replace(bare, guard=guards.FLANKS, probe=probe) for probe in ("", probes.DETERMINISM, "")]
+cases = [replace(bare, guard=guards.MARGINS, probe=probe) for probe in ("", probes.DETERMINISM, "")]
 for name, kernel in kernels.items():
     framework._namespace["kernel"], outcomes = kernel, []
     main._quickly(framework, [*cases, bare], SimpleNamespace(send=outcomes.extend), progress)
     outcomes.insert(0, main._gathered(Transfer(framework), cases[0], 0, progress))
     values = [[t.values.tolist() for t in (*o.outputs, *o.gradients.values())] for o in outcomes]
-    differs = any(each.fault for each in outcomes) or any(each != values[-1] for each in values)
-    print(name, differs, sum(bool(each.strays) for each in outcomes))
+    differs = any(outcome.fault for outcome in outcomes) or any(value != values[-1] for value in values)
+    print(name, differs, sum(bool(outcome.strays) for outcome in outcomes))
 """
 
 
 def test_the_guards_have_their_shares():
     drawn = Counter(map(guards.Shares(0.3, 0.3).guard, np.arange(0.05, 1, 0.1)))
-    assert drawn == {guards.PAGE_AFTER: 2, guards.PAGE_BEFORE: 1, guards.FLANKS: 3, "": 4}
+    assert drawn == {guards.PAGE_AFTER: 2, guards.PAGE_BEFORE: 1, guards.MARGINS: 3, "": 4}
 
 
-def test_flanks_are_drawn_where_they_see_more_than_guard_pages():
+def test_margins_are_drawn_where_they_see_more_than_guard_pages():
     kernel = replace(torch.ADAPTER, is_kernel=True)
-    assert torch.ADAPTER.wants_flanks("cuda") and paddle.ADAPTER.wants_flanks("cuda:1")
-    assert not (torch.ADAPTER.wants_flanks("mps") or kernel.wants_flanks("mps"))
-    assert kernel.wants_flanks("cpu") and not torch.ADAPTER.wants_flanks("cpu")
-    assert not (jax.ADAPTER.wants_flanks("cuda") or torch.ADAPTER.in_mode("compile").wants_flanks("cuda"))
+    assert torch.ADAPTER.wants_margins("cuda") and paddle.ADAPTER.wants_margins("cuda:1")
+    assert not (torch.ADAPTER.wants_margins("mps") or kernel.wants_margins("mps"))
+    assert kernel.wants_margins("cpu") and not torch.ADAPTER.wants_margins("cpu")
+    assert not (jax.ADAPTER.wants_margins("cuda") or torch.ADAPTER.in_mode("compile").wants_margins("cuda"))
 
 
 @pytest.mark.parametrize(
@@ -162,10 +162,10 @@ def test_a_stray_access_on_a_device_is_found_and_reproduced(project, bug, check,
     project.variables |= {"PLANTED_GPUS": "1", "PLANTED_BATCHED_TRANSFER": "1"}
     report = project.fuzz(f"--target planted:cuda --op abs --dtype float32 --check {check}", cases=80)
     (finding,) = [
-        finding for finding in report["findings"] if finding["title"] == f"abs {title} ({guards.FLANKS})"
+        finding for finding in report["findings"] if finding["title"] == f"abs {title} ({guards.MARGINS})"
     ]
     assert (finding["evidence"], finding["elements"]) == ("confirmed", 3)
-    assert project.entry(finding)["case"]["guard"] == guards.FLANKS
+    assert project.entry(finding)["case"]["guard"] == guards.MARGINS
     assert project.reproduce(finding).returncode == 1
     project.plant()
     assert project.reproduce(finding).returncode == 0
@@ -184,7 +184,7 @@ def test_a_write_past_a_kernels_own_result_is_found_and_reproduced(project, kern
     (finding,) = project.fuzz(f"--target mine.py::{kernel} --check forward --check gradient", cases=60)[
         "findings"
     ]
-    assert finding["title"] == f"neg writes past the end of {guards.ALLOCATED}{when} ({guards.FLANKS})"
+    assert finding["title"] == f"neg writes past the end of {guards.ALLOCATED}{when} ({guards.MARGINS})"
     done = project.reproduce(finding)
     assert (done.returncode, done.stdout.splitlines()[-1]) == (
         1,
@@ -206,7 +206,7 @@ def test_only_a_kernel_that_strays_disturbs_the_canaries(project, live_target, d
 
 
 @pytest.mark.parametrize("name", ["torch", "paddle", "torch:cuda", "paddle:cuda"])
-def test_a_framework_sees_nothing_of_the_flanks(live_target, call, name):
+def test_a_framework_sees_nothing_of_the_margins(live_target, call, name):
     real = live_target(name)
     cases = [call("flip", of=dtype, x=[[1, 0, 1]], dims=(1,)) for dtype in real.adapter.dtypes]
     cases += [call("neg", x=np.ones(shape), upstream=(1, 2)) for shape in ((), (0, 2), (300, 300))]
@@ -214,10 +214,10 @@ def test_a_framework_sees_nothing_of_the_flanks(live_target, call, name):
     cases += [call("abs", x=view, probe=probe) for probe in (probes.OUT, probes.IN_PLACE)]
     with closing(Executor([real], CHECKS)) as executor:
         for case in cases:
-            bare, flanked = (
+            bare, margined = (
                 executor.examine_all({real.target: [replace(case, guard=guard)]})[0]
-                for guard in ("", guards.FLANKS)
+                for guard in ("", guards.MARGINS)
             )
-            assert flanked.verdict.status == bare.verdict.status != "failed", case.args
+            assert margined.verdict.status == bare.verdict.status != "failed", case.args
             # It is a list only if the canaries were looked at.
-            assert flanked.outcome.strays == [] or bare.outcome.fault
+            assert margined.outcome.strays == [] or bare.outcome.fault

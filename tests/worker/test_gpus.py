@@ -72,17 +72,17 @@ framework = Framework(f"fuzzops.adapters.{sys.argv[1]}:ADAPTER")
 framework.use("cpu", 1)
 copies = []
 for name in ("with_storage", "download"):
-    setattr(framework, name, lambda each, move=getattr(framework, name): copies.append(1) or move(each))
+    setattr(framework, name, lambda tensor, move=getattr(framework, name): copies.append(1) or move(tensor))
 rng = np.random.default_rng(0)
 generator = Generator(catalogue.ops()["maximum"], ("float32", "float64", "int64"), rng, 0.5)
-cases = [each for each in generator.cases(30, fills=4) if each.elements and not framework.adapter.gap(each)]
+cases = [case for case in generator.cases(30, fills=4) if case.elements and not framework.adapter.gap(case)]
 answers = []
 for make in (lambda: Transfer(framework), lambda: BatchedTransfer(framework, cases)):
     copies.clear()
     transfer = make()
     outcomes = [main._gathered(transfer, case, 0, Progress(Path("progress"))) for case in cases]
     transfer.deliver()
-    answers.append([t for each in outcomes for t in (*each.outputs, *each.gradients.values()) if t])
+    answers.append([t for outcome in outcomes for t in (*outcome.outputs, *outcome.gradients.values()) if t])
     print(sum(copies))
 print(len(answers[0]), sum(a.same_as(b) for a, b in zip(*answers, strict=True)))
 """

@@ -119,7 +119,7 @@ def test_a_framework_shares_the_guarded_memory(live_target, call, tmp_path, name
     ]
     lines.append("kept = []")
     for dtype in set(adapter.dtypes) - ({"bfloat16"} if name == "oneflow" else set()):
-        array = Code(f"np.ones(2, {dtypes.CARRIER[dtype].name!r})")
+        array = Code(f"np.ones(2, {dtypes.NUMPY_DTYPES[dtype].name!r})")
         lines += [
             "tensor = "
             + render(adapter.wrap_on("cpu"), {"array": array, "dtype": dtype, "guarded": Code("keep")}),

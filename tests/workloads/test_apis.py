@@ -74,7 +74,7 @@ from fuzzops.workloads.api_call import Blank
 for line in sys.argv[1:]:
     call = call_lines.parse(line)
     case = values.filled(plan := apis.mapped(call), np.random.default_rng(0))
-    memories = (each.storage() for each in case.tensors.values())
+    memories = (tensor.storage() for tensor in case.tensors.values())
     args = [paddle.to_tensor(next(memories).reshape(e.shape)) if type(e) is Blank else e for e in call.args]
     result = functools.reduce(getattr, call.api.split(".")[1:], paddle)(*args, **call.keywords)
     result = result[0] if isinstance(result, tuple) else result

@@ -1,4 +1,4 @@
-"""The stand-in for an array. What it cannot follow raises, and never falls back to plain values."""
+"""What a traced reference gets in place of an array. What it cannot follow raises."""
 
 from __future__ import annotations
 
