@@ -106,7 +106,7 @@ class Job:
             self._send,
         )
         for finding in config.prior.findings:
-            self._search.learn(finding, False)
+            self._search.learn(finding)
         self._timed = self._settings.is_timed
         self._seconds = dict.fromkeys(ACTIVITIES, 0.0)
         self._complete = False
@@ -114,7 +114,7 @@ class Job:
     def _tell(self, event: Found | Recognised | Resolved) -> None:
         self._driver.send(event)
         if isinstance(event, Found):
-            self._search.learn(event.finding, True)
+            self._search.learn(event.finding)
 
     def warn(self, topic: str, text: str) -> None:
         if topic not in self._told:
@@ -243,7 +243,7 @@ class Job:
                 message = self.messages.get(timeout=_POLL_SECONDS)
                 if isinstance(message, Finding):
                     self._triage.learn(message)
-                    self._search.learn(message, False)
+                    self._search.learn(message)
                 elif isinstance(message, LiveTarget):
                     self._join(message)
                 else:

@@ -90,9 +90,9 @@ class Search:
             if eager.has_work:
                 self._sources.add(self._with_large[eager] if settings.large else eager)
 
-    def learn(self, finding: Finding, is_new: bool) -> None:
-        self._eager_source.learn(finding, is_new)
-        self._compiled_shapes.learn(finding, is_new)
+    def learn(self, finding: Finding) -> None:
+        self._eager_source.learn(finding)
+        self._compiled_shapes.learn(finding)
 
     def records(self) -> Records:
         return self._eager_source.records() | self._compiled_shapes.records()

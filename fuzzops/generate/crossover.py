@@ -23,8 +23,6 @@ _CASES_PER_MUTANT = 16
 _LARGEST_PARENT = 2**14
 # Of an op's mutants, while there are findings that it has not had whole. That is the likeliest to fail.
 _WHOLE_SHARE = 0.5
-# Of the others, those whose parent is of the same op, which may have a second bug in the same code.
-_OWN_OP_SHARE = 0.3
 # Of a parent's traits. Over a half, so that a mutant mostly keeps what the bug needs.
 _TRAIT_SHARE = 0.6
 
@@ -76,9 +74,7 @@ class Crossover:
             self._tried_whole[op] += 1
             parent = findings[self._tried_whole[op] - 1]
             return parent, _in_op_of(parent.case, drawn)
-        prefers_own = self._rng.random() < _OWN_OP_SHARE
-        own = [finding for finding in findings if prefers_own and finding.op == op]
-        parent = (own or findings)[self._rng.integers(len(own or findings))]
+        parent = findings[self._rng.integers(len(findings))]
         return parent, with_traits_of(parent.case, drawn, self._rng, _TRAIT_SHARE)
 
     def mutants(self, cases: Sequence[Case], allowed: Collection[str], backward: bool) -> Iterator[Case]:

@@ -85,10 +85,8 @@ class EagerSource(Source):
     def _experience(self, op: str) -> int:
         return min(coverage.structures for coverage in self._guides[op].coverages.values()).bit_length()
 
-    def learn(self, finding: Finding, is_new: bool) -> None:
+    def learn(self, finding: Finding) -> None:
         self._crossover.learn(finding)
-        if is_new:
-            self.schedule.boost(finding.op)
 
     def records(self) -> Records:
         return {

@@ -11,9 +11,7 @@ from fuzzops.core.target import Target
 # After so many batches in a row without a result, no target is taken to have the op.
 _IDLE_BATCHES = 50
 # What is added to an op's weight, which is 1 when it has no new pairs left to meet.
-_FOR_NOVELTY, _FOR_A_FINDING = 2.0, 2.0
-# What each batch leaves of the weight for a finding, which so lasts for some ten batches.
-_BOOST_DECAY = 0.9
+_FOR_NOVELTY = 2.0
 # The start of an interpreter is dear, and is no sign of a slow target.
 _FREE_SECONDS = 5.0
 # A slow target gets an op until it has had so many times its mean number of batches. At 1 it would idle.
@@ -24,7 +22,7 @@ class Schedule:
     def __init__(self) -> None:
         self._charged: dict[str, float] = {}
         self._last_charges: dict[str, float] = {}
-        self._idle, self._boosts = Counter[str](), defaultdict[str, float](float)
+        self._idle = Counter[str]()
         self._waited, self._total = defaultdict[Target, float](float), 0.0
         self._batches = defaultdict[Target, Counter[str]](Counter)
         self._slow: set[Target] = set()
@@ -47,17 +45,12 @@ class Schedule:
     def any(self, rng: Generator) -> str:
         return list(self._charged)[rng.integers(len(self._charged))]
 
-    def boost(self, op: str) -> None:
-        """It has had a finding, and where there is one there are often more."""
-        self._boosts[op] = _FOR_A_FINDING
-
     def charge(self, op: str, cost: float, novelty: float, is_idle: bool) -> None:
         """The whole cost counts, so an op that hangs or crashes has fewer batches."""
         if op not in self._charged:
             return  # Its batch was made before it was dropped.
-        self._last_charges[op] = cost / (1 + _FOR_NOVELTY * novelty + self._boosts[op])
+        self._last_charges[op] = cost / (1 + _FOR_NOVELTY * novelty)
         self._charged[op] += self._last_charges[op]
-        self._boosts[op] *= _BOOST_DECAY
         self._idle[op] = self._idle[op] + 1 if is_idle else 0
         if self._idle[op] >= _IDLE_BATCHES:
             del self._charged[op]

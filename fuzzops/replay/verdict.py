@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from fuzzops.checks.result import Result
 from fuzzops.checks.symptoms import STRAY_ACCESS
 from fuzzops.core.finding import UNCONFIRMED, Finding
-from fuzzops.core.probes import DETERMINISM, HUGE, is_invalid
+from fuzzops.core.probes import DETERMINISM, HUGE, VARIANTS, is_invalid
 
 Status = Literal["reproduced", "regressed", "new", "gone", "passed", "skipped", "late"]
 """It fails as recorded: `reproduced`, or `regressed` if it must pass. It fails in another way: `new`.
@@ -46,6 +46,8 @@ def _why_skipped(finding: Finding, result: Result, checks: Collection[str]) -> s
         return f"it fails, but {result.verdict.reason}"
     if finding.case.probe == HUGE and not result.outcome.other:
         return f"{result.target} has no room or no way to hold 2^31 elements"
+    if finding.check == VARIANTS and is_own_target(finding, result) and not result.outcome.other:
+        return f"{result.target} has not made the call in this form: {finding.case.probe}"
     return "" if finding.check in checks else f"the check {finding.check} is switched off"
 
 

@@ -6,6 +6,7 @@ from fuzzops.checks.registry import CHECKS
 from fuzzops.checks.symptoms import STRAY_ACCESS
 from fuzzops.checks.verdict import INCONCLUSIVE, PASSED, Verdict
 from fuzzops.core.finding import UNCONFIRMED
+from fuzzops.core.outcome import Outcome
 from fuzzops.core.probes import HUGE
 from fuzzops.execute.baseline import NO_WORSE
 from fuzzops.execute.mode_blame import ELSEWHERE
@@ -77,3 +78,10 @@ def test_a_mode_that_fails_as_eager_does_says_nothing(failing, finding_of):
 def test_a_huge_case_that_found_no_room_has_not_passed(call, failing, finding_of):
     huge = failing(call("abs", x=[1.0], probe=HUGE))
     assert judged(finding_of(huge), replace(huge, verdict=PASSED), "1.0", CHECKS).status == "skipped"
+
+
+@pytest.mark.parametrize(("other", "status"), [(None, "skipped"), (Outcome(), "gone")])
+def test_a_variant_is_gone_only_if_it_was_called(call, failing, finding_of, other, status):
+    varied = failing(call("abs", x=[1.0], probe="a form that was dropped"), check="variants")
+    now = replace(varied, verdict=PASSED, outcome=Outcome(other=other))
+    assert judged(finding_of(varied), now, "1.0", CHECKS).status == status
