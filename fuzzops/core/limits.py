@@ -16,7 +16,7 @@ PROFILES_KEY = "*profiles"
 
 @dataclass(frozen=True)
 class Limits:
-    """The defaults leave nothing out. docs/kernels.md says what each field means."""
+    """The defaults leave nothing out. `fuzzops.kernel` says what each field means."""
 
     dtypes: tuple[str, ...] = ()
     mixed: bool = True

@@ -1,1 +1,15 @@
-"""Findings on disk."""
+"""Findings on disk.
+
+Read `store.py` first: a finding is a folder with `case.json` and `repro.py`.
+
+`entry_format.py`, and the other `*_format.py` below it, read and write `case.json`. Each has its msgspec
+schema beside its writer, so a new field is a line in the schema, one in the writer and one in the reader.
+What a release has stored must keep opening: `tests/corpus/released/` holds such files. `unknown_fields.py`
+keeps what people have added, and `verdicts.py` joins what they have decided.
+
+`reproducer.py` writes the script. `script.py` makes its calls from the adapter's templates, each check adds
+its own lines, and `excerpts.py` copies in what a mode needs of the runners.
+
+`grouping.py` only guesses at common causes, for reports. Whether two failures are one finding is up to
+`triage/dedup.py`.
+"""

@@ -1,4 +1,8 @@
-"""Writes `repro.py`, which needs only the framework and NumPy, and for a user's kernel its file."""
+"""Writes `repro.py`, which needs only the framework and NumPy, and for a user's kernel its file.
+
+It fails by its exit status. A library that ends the process with `_exit(0)`, unlike one that calls
+`exit(0)`, therefore passes for success.
+"""
 
 import re
 from collections.abc import Sequence

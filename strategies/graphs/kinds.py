@@ -1,4 +1,7 @@
-"""How errors pass through each op that may follow another. The tests hold every entry to its kind."""
+"""How errors pass through each op that may follow another. The tests hold every entry to its kind.
+
+Such an op needs a kind here, and a rule in `nodes.py` or a motif that adds it.
+"""
 
 import math
 from collections.abc import Mapping

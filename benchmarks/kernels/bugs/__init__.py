@@ -1,4 +1,8 @@
-"""The planted bugs, one module for each kind."""
+"""The planted bugs, one module for each kind.
+
+They were written without sight of the strategies. The weights of long reduced axes and of 0-d operands were
+then raised with them in view.
+"""
 
 import importlib
 import pkgutil

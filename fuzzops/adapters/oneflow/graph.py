@@ -1,4 +1,8 @@
-"""OneFlow: nn.Graph."""
+"""OneFlow: nn.Graph.
+
+On a busy machine any graph now and then segfaults in `DequeueNNGraph`, or damages the heap, also without
+fuzzops. `fuse_cast_scale` has not been seen to change a graph on the CPU.
+"""
 
 from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
