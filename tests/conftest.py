@@ -108,6 +108,12 @@ def module_project(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def seed():
+    """For the tests that draw from the whole catalogue, which must hold for any."""
+    return int(os.environ.get("FUZZOPS_TEST_SEED", 0))
+
+
+@pytest.fixture(scope="session")
 def live_target():
     """Starts a real target, once for all tests. Only OneFlow and GPUs may be absent."""
     with closing(ServerPool()) as server_pool:

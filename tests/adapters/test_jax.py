@@ -1,4 +1,4 @@
-"""The JAX adapter, eager and under jit, on the real framework."""
+"""The JAX adapter, eager and under jit, on the real framework. Its values are tested with the catalogue."""
 
 import itertools
 from contextlib import closing
@@ -19,6 +19,9 @@ from fuzzops.generate.cases import Generator
 from fuzzops.reference.expectation import Expectation
 
 NAMES = {"jax": jax, "jnp": jax.numpy, "lax": jax.lax, "np": np}
+JIT = ADAPTER.in_mode("jit")
+# Tracing cannot tell the shapes of their results.
+SHAPED_BY_VALUES = {"argwhere", "bincount", "masked_select", "unique"}
 UPSTREAM = (1.0, -2.0, 0.5)
 
 # Eager lowers each primitive alone, so only jit sees the two together.
@@ -64,18 +67,26 @@ def traced(case):
     return None
 
 
-def test_every_spelling_gives_the_shapes_and_dtypes_of_its_reference():
-    jit, rng, checked = ADAPTER.in_mode("jit"), np.random.default_rng(0), []
+def compared(cases):
+    """For each case that jit takes, what JAX says of its results and what the reference does."""
+    for case in cases:
+        expected = not JIT.gap(case) and Expectation(case, ADAPTER.reference_kwargs(case)).outputs
+        if expected and (results := traced(case)) is not None:
+            found = [(result.shape, result.dtype.name, result.weak_type) for result in results]
+            yield found, [(ball.shape, ball.dtype, False) for ball in expected]
+
+
+def test_every_spelling_gives_the_shapes_and_dtypes_of_its_reference(seed):
+    """In any dtype, for which running it would take too long."""
+    rng, unchecked, wrong = np.random.default_rng(seed), set(), {}
     for name in ADAPTER.spellings:
-        drawn = Generator(catalogue.ops()[name], dtypes.ALL, rng, 0).cases(2, fills=1)
-        for case in [case for case in drawn if not jit.gap(case)][-1:]:
-            if expected := Expectation(case, ADAPTER.reference_kwargs(case)).outputs:
-                if (results := traced(case)) is None:
-                    continue
-                found = [(result.shape, result.dtype.name, result.weak_type) for result in results]
-                assert found == [(ball.shape, ball.dtype, False) for ball in expected], name
-                checked.append(name)
-    assert len(checked) >= 200
+        generator = Generator(catalogue.ops()[name], dtypes.ALL, rng, 0)
+        cases = (case for _ in range(100) for case in generator.cases(1, fills=1))
+        if not (pair := next(compared(cases), None)):
+            unchecked.add(name)
+        elif pair[0] != pair[1]:
+            wrong[name] = pair
+    assert (wrong, unchecked) == ({}, SHAPED_BY_VALUES)
 
 
 def test_the_conventions_follow_the_promotion_of_jax():

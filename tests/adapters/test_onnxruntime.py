@@ -1,9 +1,6 @@
-"""The ONNX Runtime adapter, on the real runtime."""
+"""The ONNX Runtime adapter, on the real runtime. Its spellings are tested with the catalogue."""
 
 import re
-from collections import Counter, defaultdict
-from contextlib import closing
-from itertools import islice
 
 import numpy as np
 import onnx
@@ -13,10 +10,6 @@ import pytest
 from fuzzops.adapters.onnxruntime import ADAPTER
 from fuzzops.adapters.onnxruntime.sessions import PASSES
 from fuzzops.adapters.template import function
-from fuzzops.checks.registry import CHECKS
-from fuzzops.core import catalogue
-from fuzzops.execute.executor import Executor
-from fuzzops.generate.cases import Generator
 from fuzzops.runners import onnx_session
 from fuzzops.runners.onnx_graph import op
 
@@ -62,24 +55,6 @@ def options(monkeypatch):
 
     monkeypatch.setattr(ort, "InferenceSession", opened)
     return chosen
-
-
-def test_every_spelling_is_right_on_ordinary_calls(live_target):
-    """A wrong spelling fails on nearly all of its cases, and the runtime's own bugs on few."""
-    rng, verdicts = np.random.default_rng(0), defaultdict(Counter)
-    with closing(Executor([live_target("onnxruntime")], CHECKS)) as executor:
-        (target,) = executor.adapters
-        for name in ADAPTER.spellings:
-            declared = catalogue.ops()[name]
-            generator = Generator(declared, ("float32" if "float32" in declared.dtypes else "int64",), rng, 0)
-            # Of some ops the runtime takes one call in ten, and a single case may meet one of its bugs.
-            drawn = (case for _ in range(12) for case in generator.cases(8, fills=1))
-            cases = list(islice((case for case in drawn if not ADAPTER.gap(case)), 8))
-            for result in executor.examine_all({target: cases}):
-                inexact = result.verdict.failure and result.verdict.failure.inexact
-                verdicts[name]["passed" if inexact else result.verdict.status] += 1
-    assert [name for name, counts in verdicts.items() if counts["failed"] > counts["passed"]] == []
-    assert sum(counts["passed"] > 0 for counts in verdicts.values()) >= 150
 
 
 def test_correct_graphs_raise_no_alarm(project):

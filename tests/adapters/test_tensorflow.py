@@ -1,19 +1,15 @@
-"""The TensorFlow adapter, on the real framework."""
+"""The TensorFlow adapter, on the real framework. Its spellings are tested with the catalogue."""
 
-from collections import Counter, defaultdict
 from contextlib import closing
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from fuzzops.adapters.tensorflow import ADAPTER
 from fuzzops.checks.registry import CHECKS
-from fuzzops.core import catalogue
 from fuzzops.core.case import Call, Case, Ref
 from fuzzops.core.compile_options import Choice, CompileOptions, Dimension
 from fuzzops.execute.executor import Executor
-from fuzzops.generate.cases import Generator
 from fuzzops.reference.expectation import Expectation
 from fuzzops.reference.graph_adapter import GraphAdapter
 
@@ -45,22 +41,6 @@ def examine(live_target):
             return executor.examine_all({target: cases})
 
     return results
-
-
-def is_ordinary(case):
-    return not ADAPTER.gap(case) and all(np.isfinite(tensor.values).all() for tensor in case.tensors.values())
-
-
-def test_every_spelling_is_right_on_ordinary_calls(examine):
-    """A wrong spelling fails on nearly all of its cases, and TensorFlow's own bugs on few."""
-    rng, cases, verdicts = np.random.default_rng(0), [], defaultdict(Counter)
-    for op in map(catalogue.ops().get, ADAPTER.spellings):
-        dtype = next(dtype for dtype in ("float32", "int64", "complex64") if dtype in op.dtypes)
-        cases += filter(is_ordinary, Generator(op, (dtype,), rng, 0).cases(4, fills=1))
-    for result in examine("eager", cases):
-        verdicts[result.case.op][result.verdict.status] += 1
-    assert [op for op, counts in verdicts.items() if counts["failed"] > counts["passed"]] == []
-    assert sum(counts["passed"] > 0 for counts in verdicts.values()) >= 150
 
 
 def test_a_strided_tensor_keeps_its_values(examine, call):

@@ -11,16 +11,28 @@ from fuzzops.generate.cases import Generator
 from fuzzops.shrink.shrinker import Shrinker, without
 
 FAILED = Verdict("failed", Failure("forward", "fails", Fault("exception", "forward")))
-# Each needs one of two things: running statistics or training, say, or a 2-d or a 3-d grid.
+MOST_ELEMENTS = 8
+# A 3-d grid takes a matrix of 3 by 4.
+LARGER = {"affine_grid": 12}
+# The features in which the smallest cases of an op may differ, since no step leads from one to the other.
 EITHER_OR = {
-    "affine_grid",
-    "batch_norm",
-    "batch_norm_relu",
-    "clamp",
-    "cross_entropy",
-    "index_put",
-    "interpolate",
-    "scatter_nd_add",
+    # A 2-d or a 3-d grid.
+    "affine_grid": {"8+ elements"},
+    "grid_sample": {"rank 5+"},
+    # Running statistics; or training, whose two values for a channel may lie along a third axis.
+    "batch_norm": {"running_mean", "running_var", "training", "rank 3+"},
+    "batch_norm_relu": {"running_mean", "running_var", "training", "rank 3+"},
+    # A lower or an upper limit.
+    "clamp": {"min", "max"},
+    # Class indices, with or without a batch axis; or probabilities.
+    "cross_entropy": {"target", "probabilities", "rank 2+"},
+    "nll_loss": {"rank 2+"},
+    # A mask or indices.
+    "index_put": {"a mask in indices", "a tensor in indices"},
+    # A size or a factor.
+    "interpolate": {"size", "scale_factor"},
+    # The length of the index's last axis is a number of the operand's axes, and may be 0.
+    "scatter_nd_add": {"rank 2+", "rank 3+", "rank 5+", "an empty tensor"},
 }
 
 
@@ -34,12 +46,12 @@ def shrunk(case, fails):
 
 
 @pytest.mark.parametrize("op", catalogue.ops())
-def test_an_op_that_always_fails_shrinks_to_one_trigger(op):
-    cases = Generator(catalogue.ops()[op], dtypes.ALL, np.random.default_rng(1), 0.5).cases(9, fills=1)
+def test_an_op_that_always_fails_shrinks_to_one_trigger(op, seed):
+    cases = Generator(catalogue.ops()[op], dtypes.ALL, np.random.default_rng(seed), 0.5).cases(9, fills=1)
     smallest = [shrunk(case, lambda _: True) for case in cases]
-    assert max(case.elements for case in smallest) <= (12 if op == "affine_grid" else 8)
-    triggers = {frozenset(name for name in features(case) if "rank" not in name) for case in smallest}
-    assert len(triggers) <= (2 if op in EITHER_OR else 1), triggers
+    assert max(case.elements for case in smallest) <= LARGER.get(op, MOST_ELEMENTS)
+    triggers = {features(case) - EITHER_OR.get(op, set()) for case in smallest}
+    assert len(triggers) == 1, [sorted(trigger) for trigger in triggers]
 
 
 @pytest.mark.parametrize(("op", "args"), [("reshape", {"shape": (8, 125)}), ("split", {"size": (300, 700)})])

@@ -1,24 +1,48 @@
-"""What holds for every op. The right values of single ops are in `ops/`, by family."""
+"""What holds for every op, and for its spellings on every framework. Single ops are in `ops/`, by family.
+
+A test that needs a certain kind of case draws until it has one, so that it holds for any seed. What is
+known not to hold is listed in `known_exceptions.py`.
+"""
 
 import math
+import warnings
+from collections import defaultdict
 from contextlib import closing
 from dataclasses import replace
+from functools import lru_cache
+from itertools import chain, cycle, islice
 
 import numpy as np
 import pytest
 
 from fuzzops.checks.registry import CHECKS
 from fuzzops.core import catalogue, dtypes
+from fuzzops.core import features as case_features
 from fuzzops.core.case import MAX_ELEMENTS, Tensor, members
-from fuzzops.core.features import features
-from fuzzops.core.op import REQUIRED
+from fuzzops.core.features import notable, without_dtypes
+from fuzzops.core.op import REQUIRED, Unspecified
+from fuzzops.corpus import shipped
 from fuzzops.execute import environments
 from fuzzops.execute.executor import Executor
 from fuzzops.generate.cases import Generator
 from fuzzops.generate.probing import with_probes
 from fuzzops.reference.expectation import Expectation, is_valid, is_well_typed
 
+from .known_exceptions import BUGS, NEVER_PASSES, NO_GRADIENT, NO_VALUES
+
 UNUSUAL = {"an empty tensor", "a 0-d tensor", "rank 7+", "NaN", "huge values", "tiny values", "256+ elements"}
+# The cases for each spelling. ONNX Runtime opens a session for each, and JAX compiles each.
+QUOTAS = {"numpy": 16, "torch": 16, "paddle": 16, "oneflow": 16, "tensorflow": 4, "onnxruntime": 6, "jax": 2}
+VARIANT_QUOTA = 4
+# These get views, gradients and float64 too, which test the reference. On the others those would find
+# more of the framework's own bugs with every seed, and say nothing more of a spelling.
+WITNESSES = ("numpy", "torch")
+PLAIN = ""
+MOST_ROUNDS = 40
+WIDER = {"float32": "float64", "complex64": "complex128"}
+
+# Each framework asks for them again.
+features = lru_cache(maxsize=1024)(case_features.features)
 
 
 @pytest.fixture(scope="module", params=catalogue.ops())
@@ -26,31 +50,66 @@ def op(request):
     return catalogue.ops()[request.param]
 
 
-def drawn(op, allowed, structures):
-    return Generator(op, allowed, np.random.default_rng(0), 0.7).cases(structures, fills=2)
+@pytest.fixture(scope="module")
+def rng(op, seed):
+    return np.random.default_rng([seed, *op.name.encode()])
 
 
 @pytest.fixture(scope="module")
-def cases(op):
-    return drawn(op, dtypes.ALL, 90)
+def cases(op, rng):
+    return Generator(op, dtypes.ALL, rng, 0.7).cases(90, fills=2)
+
+
+def ordinary(cases):
+    """Those of 8 elements come first, since a wrong spelling may well be right for one."""
+    usual = [case for case in cases if not features(case) & UNUSUAL]
+    return sorted(usual, key=lambda case: "8+ elements" not in features(case))
 
 
 @pytest.fixture(scope="module")
-def plain_cases(op):
-    """In float64, or in the op's widest dtype if it takes no floats."""
-    dtype = next(name for name in ("float64", "complex128", "int64", *op.dtypes) if name in op.dtypes)
-    return [case for case in drawn(op, [dtype], 45) if not features(case) & UNUSUAL]
+def usual_dtypes(op):
+    kinds = (("float32", "float64"), dtypes.COMPLEX, ("int32", "int64"), op.dtypes)
+    return next(names for names in kinds if set(names) & set(op.dtypes))
+
+
+@pytest.fixture(scope="module")
+def plain_cases(op, cases, usual_dtypes):
+    return ordinary([case for case in cases if op.dtype_of(case.args) in usual_dtypes])
+
+
+@pytest.fixture
+def more(op, seed):
+    """Further batches of cases, from each of these choices of dtypes in turn."""
+
+    def batches(*choices):
+        rng = np.random.default_rng([seed, 1, *op.name.encode()])
+        generators = [Generator(op, names, rng, 0.7) for names in choices if set(names) & set(op.dtypes)]
+        return (generator.cases(24, fills=2) for generator in islice(cycle(generators), MOST_ROUNDS))
+
+    return batches
 
 
 @pytest.fixture(scope="module")
 def executor(live_target):
-    names = ["numpy", "torch", "paddle", *["oneflow"] * bool(environments.interpreter("oneflow", ""))]
-    with closing(Executor([live_target(name) for name in names], CHECKS)) as executor:
-        yield executor
+    names = [name for name in QUOTAS if name != "oneflow" or environments.interpreter(name, "")]
+    with pytest.MonkeyPatch.context() as patch:
+        # TensorFlow then imports tf_keras, which is absent, in place of Keras, which takes seconds.
+        patch.setenv("TF_USE_LEGACY_KERAS", "1")
+        with closing(Executor([live_target(name) for name in names], CHECKS)) as executor:
+            yield executor
+
+
+@pytest.fixture(scope="module")
+def shipped_bugs():
+    bugs = defaultdict(list)
+    for heading in shipped.corpus().headings(pytest.fail):
+        if heading.state != "fixed":
+            bugs[heading.target, heading.op].append(heading)
+    return bugs
 
 
 def test_every_case_is_valid(cases):
-    assert all(is_well_typed(case) and is_valid(case) for case in cases[::2])
+    assert [case.calls for case in cases[::2] if not (is_well_typed(case) and is_valid(case))] == []
 
 
 def extremes(value):
@@ -77,46 +136,130 @@ def test_the_reference_answers_or_rejects_any_argument(op, cases):
             )
 
 
-def test_the_strategy_reaches_its_boundaries(op, cases):
-    """Every optional argument at its default and off it; and for data, views and extreme values."""
-    for name, parameter in op.parameters.items():
-        if parameter.default is not REQUIRED:
-            assert any(case.args[name] != parameter.default for case in cases), name
-    data = [v for case in cases for v in members(case.args).values() if isinstance(v, Tensor)]
-    if data:
-        reached = frozenset().union(*map(features, cases))
-        assert {"a strided view", "8+ elements"} <= reached
-        assert op.dtypes == ("bool",) or reached & {"large values", "NaN"}
-        assert min(tensor.size for tensor in data) <= 4
+def boundaries(op, case):
+    reached = {
+        f"{name} is given" for name, given in case.args.items() if given != op.parameters[name].default
+    }
+    reached |= {"extreme values" if name in ("large values", "NaN") else name for name in features(case)}
+    return reached | {"few elements" for tensor in case.tensors.values() if tensor.size <= 4}
 
 
-def test_the_reference_agrees_with_the_frameworks(op, plain_cases, executor):
-    """A wrong reference gives a mismatch on all of them. An exception says nothing about it."""
-    batches = {t: [case for case in plain_cases if not a.gap(case)] for t, a in executor.adapters.items()}
-    results = executor.examine_all(batches, timeout_scale=1.5)
-    shares = []
-    for target in batches:
-        own = [result for result in results if result.target == target]
-        passed = sum(result.verdict.status == "passed" for result in own)
-        failed = sum(
-            bool(result.verdict.failure and not (result.failure.inexact or result.outcome.fault))
-            for result in own
-        )
-        shares.append(passed / (passed + failed) if passed >= 3 else 0)
-    # Every framework that has lstsq is at times wrong with its default driver: see the corpus.
-    assert max(shares) >= (0.7 if op.name == "lstsq" else 0.9)
+def test_the_strategy_reaches_its_boundaries(op, cases, more):
+    """Every optional argument off its default; and for data, views and extreme values."""
+    missed = {f"{name} is given" for name, given in op.parameters.items() if given.default is not REQUIRED}
+    if any(case.tensors for case in cases):
+        missed |= {"a strided view", "8+ elements", "few elements"}
+        missed |= set() if op.dtypes == ("bool",) else {"extreme values"}
+    for case in chain(cases, chain.from_iterable(more(dtypes.ALL))):
+        if not (missed := missed - boundaries(op, case)):
+            break
+    assert not missed
 
 
-def test_broken_calls_are_invalid_and_variants_run(op, plain_cases, executor):
-    """On torch, whose spellings of the variants are mostly derived from the plain ones."""
-    target, adapter = next((t, a) for t, a in executor.adapters.items() if a.name == "torch")
-    probed = with_probes(plain_cases[:20], ("variants", "invalid"), [adapter], np.random.default_rng(0))
-    assert not any(is_valid(replace(case, probe="")) for case in probed if case.probe.startswith("invalid"))
-    results = executor.examine_all(
-        {target: [case for case in probed if not adapter.gap(case)]}, timeout_scale=1.5
+def is_decided(case):
+    """Whether an error of 1% of the largest element would show in any element of any result."""
+    results = Expectation(case, {}).outputs or ()
+    balls = [ball for ball in results if not isinstance(ball, Unspecified) and ball.size]
+    return bool(balls) and all(np.all(ball.radius <= np.abs(ball.value * 0.01).max()) for ball in balls)
+
+
+def test_the_reference_decides_ordinary_cases(op, plain_cases, usual_dtypes, more):
+    """A right answer passes under an infinite bound too, so no framework would show one."""
+    if op.name in NO_VALUES:
+        assert not any(map(is_decided, plain_cases))
+    else:
+        supply = chain(plain_cases, chain.from_iterable(map(ordinary, more(usual_dtypes))))
+        assert len(list(islice(filter(is_decided, supply), 3))) == 3
+
+
+def is_unexplained(result, bugs):
+    """A slight error is the kernel's: a spelling that has one throughout never passes."""
+    failure = result.verdict.failure
+    if not failure or failure.inexact:
+        return False
+    return not any(
+        bug.check == failure.check
+        and (bug.severity != "crash" or result.is_crash)
+        and without_dtypes(bug.trigger) <= features(result.case)
+        for bug in bugs
     )
-    # Some of torch's variants write out of bounds, which must not reach the next op.
-    executor.workers[target].close()
+
+
+@lru_cache(maxsize=256)
+def bare(case):
+    """Contiguous, and with no backward."""
+    dense = {name: replace(tensor, strides=None, offset=0) for name, tensor in case.tensors.items()}
+    return case.changed(dense).forward_only()
+
+
+def batch_for(adapter, form, cases, bugs):
+    """Crashes are left out where their trigger tells them apart, since they may damage later calls."""
+    crashes = [bug.trigger for bug in bugs if bug.severity == "crash" and notable(bug.trigger)]
+
+    def is_wanted(case):
+        if adapter.gap(case) or any(bug.covers(case) for bug in BUGS.get(adapter.name, ())):
+            return False
+        return not any(crash <= features(case) for crash in crashes)
+
+    if form != PLAIN:
+        cases = filter(adapter.variant, (bare(case).with_probe(form, "") for case in cases))
+    elif adapter.name not in WITNESSES:
+        cases = map(bare, [case for case in cases if "float64" not in features(case)] or cases)
+    return list(islice(filter(is_wanted, cases), QUOTAS[adapter.name] if form == PLAIN else VARIANT_QUOTA))
+
+
+def has_passed(result):
+    """The verdict is that of the plain call if the variant was refused, or did not suit the result."""
+    was_run = result.case.probe == PLAIN or (result.outcome.other and not result.outcome.fault)
+    return result.verdict.status == "passed" and was_run
+
+
+def test_every_spelling_and_variant_is_right(op, plain_cases, usual_dtypes, more, executor, shipped_bugs):
+    """Each is seen to pass, and fails only by a known bug. A wrong reference fails on every framework.
+
+    Drawn cases also meet rare bugs that nobody has listed. So a failure is a warning until the next batch
+    has one too.
+    """
+    targets = {adapter.name: target for target, adapter in executor.adapters.items()}
+    forms = {
+        (adapter.name, form)
+        for adapter in executor.adapters.values()
+        if op.name in adapter.spellings
+        for form in (PLAIN, *(variant.name for variant in adapter.variants.get(op.name, ())))
+    }
+    excused = {(name, form) for name, form in forms if (name, op.name, form) in NEVER_PASSES}
+    passed, suspected, wanted = set(), {}, forms
+    # Some variants, and some frameworks' kernels, are only for other dtypes.
+    further = more(usual_dtypes, ["float64"], ["int64"], ["bool"], ["uint8"], ["complex64"])
+    for cases in chain([plain_cases], map(ordinary, further)):
+        batches, failed = defaultdict(list), {}
+        for name, form in sorted(wanted):
+            adapter = executor.adapters[targets[name]]
+            batches[targets[name]] += batch_for(adapter, form, cases, shipped_bugs[name, op.name])
+        for result in executor.examine_all(batches, timeout_scale=3):
+            name, form = executor.adapters[result.target].name, result.case.probe
+            if has_passed(result):
+                passed.add((name, form))
+            elif (name, form) not in excused and is_unexplained(result, shipped_bugs[name, op.name]):
+                failed[name, form] = f"{name} {result.failure.symptom}: {sorted(features(result.case))}"
+        if again := failed.keys() & suspected.keys():
+            pytest.fail("\n".join(found[key] for key in sorted(again) for found in (suspected, failed)))
+        suspected |= failed
+        if not (wanted := (forms - passed - excused) | failed.keys()):
+            break
+    assert sorted(forms - passed) == sorted(excused)
+    for failure in suspected.values():
+        warnings.warn(f"{op.name} failed once: {failure}", stacklevel=1)
+
+
+def test_broken_calls_are_invalid_and_can_be_spelt(plain_cases, executor, seed):
+    target, adapter = next((t, a) for t, a in executor.adapters.items() if a.name == "torch")
+    broken = with_probes(plain_cases[:3], ("invalid",), [adapter], np.random.default_rng(seed))
+    assert not any(is_valid(replace(case, probe="")) for case in broken)
+    results = executor.examine_all({target: [c for c in broken if not adapter.gap(c)]}, timeout_scale=3)
+    if any(result.verdict.failure for result in results):
+        # A call that was accepted may have written out of bounds.
+        executor.workers[target].close()
     faults = [result.outcome.fault.text for result in results if result.outcome.fault]
     assert [text for text in faults if text.startswith(("NameError", "AttributeError"))] == []
 
@@ -135,8 +278,28 @@ def loss(case):
     )
 
 
-def test_gradients_agree_with_finite_differences(op, plain_cases):
-    rng, agreed, differed = np.random.default_rng(0), 0, 0
+def widened(case):
+    return case.changed(
+        {
+            name: Tensor(wide, tensor.values.astype(wide), requires_grad=tensor.requires_grad)
+            for name, tensor in case.tensors.items()
+            if (wide := WIDER.get(tensor.dtype))
+        }
+    )
+
+
+def has_a_derivative(case):
+    """One that small steps can measure."""
+    tracked = {tensor.dtype for tensor in case.tensors.values() if tensor.requires_grad}
+    # With these an embedding's gradient is, by definition, not its derivative.
+    is_redefined = case.args.get("padding_idx") is not None or case.args.get("scale_grad_by_freq")
+    # Steps as fine as the test's own look like a slope.
+    is_fine = case.args.get("decimals", 0) > 4
+    return tracked <= {*WIDER.values()} and not (is_redefined or is_fine or "large values" in features(case))
+
+
+def slopes(cases, rng):
+    """For each gradient that can be judged, its slope in a random direction and the measured one."""
 
     def moved(case, name, step):
         tensor = case.tensors[name]
@@ -147,18 +310,7 @@ def test_gradients_agree_with_finite_differences(op, plain_cases):
         symmetric = tensor.ndim > 1 and np.array_equal(tensor.values, adjoint(tensor.values))
         return values + adjoint(values) if symmetric else values
 
-    for case in [case for case in plain_cases if case.upstream and "large values" not in features(case)][:12]:
-        if any(
-            tensor.requires_grad and tensor.dtype not in ("float64", "complex128")
-            for tensor in case.tensors.values()
-        ):
-            continue
-        # With these an embedding's gradient is, by definition, not its derivative.
-        if case.args.get("padding_idx") is not None or case.args.get("scale_grad_by_freq"):
-            continue
-        # Steps as fine as the test's own look like a slope.
-        if case.args.get("decimals", 0) > 4:
-            continue
+    for case in filter(has_a_derivative, (widened(case) for case in cases if case.upstream)):
         # Drawn values often lie on a kink.
         for name, tensor in case.tensors.items():
             case = moved(case, name, 1e-2 * noise(tensor)) if tensor.requires_grad else case
@@ -171,9 +323,17 @@ def test_gradients_agree_with_finite_differences(op, plain_cases):
             noise_floor = 1e-12 * (1 + abs(here))
             # Otherwise the step has crossed a jump or a kink.
             if abs(above + below - 2 * here) <= 1e-3 * abs(above - below) + noise_floor:
-                slope = (gradient.value.conj() * step).real.sum()
-                close = slope == pytest.approx((above - below) / 2, 1e-3, float(noise_floor))
-                agreed, differed = agreed + close, differed + (not close)
-    if not agreed + differed:
-        pytest.skip("no drawn case has a gradient that can be judged")
-    assert differed == 0
+                measured = pytest.approx((above - below) / 2, 1e-3, float(noise_floor))
+                yield (gradient.value.conj() * step).real.sum(), measured
+
+
+@np.errstate(all="ignore")
+def test_gradients_agree_with_finite_differences(op, plain_cases, usual_dtypes, more, seed):
+    rng = np.random.default_rng(seed)
+    found = list(islice(slopes(plain_cases, rng), 12))
+    if op.name in NO_GRADIENT:
+        assert not found
+    else:
+        found = found or list(islice(slopes(chain.from_iterable(map(ordinary, more(usual_dtypes))), rng), 3))
+        assert found, "no drawn case has a gradient that can be judged"
+        assert [slope for slope, _ in found] == [measured for _, measured in found]

@@ -1,0 +1,160 @@
+"""Where test_catalogue.py expects less, and why. A trigger of the shipped corpus needs no line here."""
+
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import NamedTuple
+
+import numpy as np
+
+from fuzzops.core.features import features
+
+
+def _reasons(listed):
+    return {op: reason for reason, ops in listed.items() for op in ops.split()}
+
+
+NO_VALUES = _reasons({"its values are unspecified": "empty_like"})
+
+NO_GRADIENT = _reasons(
+    {
+        "it gives bools": """all any eq ne lt le gt ge equal isclose allclose isnan isinf isfinite isposinf
+            isneginf signbit logical_and logical_or logical_xor logical_not isin""",
+        "it gives indices or counts": """argmax argmin argsort argwhere count_nonzero searchsorted""",
+        "it takes only integers": """bitwise_and bitwise_or bitwise_xor bitwise_not bitwise_left_shift
+            bitwise_right_shift gcd lcm one_hot""",
+        "it reads no tensor's values": """arange linspace logspace eye full zeros ones empty zeros_like
+            ones_like full_like empty_like""",
+        "its reference has no derivative": "floor_divide nextafter unique unique_consecutive bincount",
+    }
+)
+
+NEVER_PASSES = {
+    ("paddle", "rms_norm", ""): "there is no kernel for the CPU",
+    **{
+        ("paddle", f"bitwise_{name}", "out="): "eager mode leaves the documented `out` unwritten"
+        for name in ("and", "or", "xor", "not", "left_shift", "right_shift")
+    },
+}
+"""By framework, op and variant."""
+
+
+class Bug(NamedTuple):
+    """Calls that a framework gets wrong: those with all the features of `trigger`, for which `when` holds."""
+
+    ops: str
+    trigger: tuple[str, ...]
+    reason: str
+    when: Callable = lambda _: True
+
+    def covers(self, case):
+        return (
+            case.op in self.ops.split()
+            and features(case) >= set(self.trigger)
+            and self.when(SimpleNamespace(**case.args))
+        )
+
+
+def _repeats_a_label(a):
+    return any(len(set(labels)) < len(labels) for labels in (a.x_labels, a.y_labels, a.z_labels))
+
+
+def _leaves_one_pixel(a):
+    return 1 in (a.size or np.floor(np.multiply(a.x.shape[2:], a.scale_factor)))
+
+
+def _has_a_0d_float(a):
+    return any(
+        getattr(operand, "shape", None) == () and "float" in operand.dtype for operand in (a.x, a.other)
+    )
+
+
+def _has_a_mask_of_one(a):
+    return any(getattr(item, "dtype", "") == "bool" and item.size == 1 for item in a.key)
+
+
+_CHANNELS_LAST = "with channels last"
+
+BUGS = {
+    "torch": (
+        Bug(
+            "scaled_dot_product_attention",
+            ("is_causal", "scale"),
+            "the causal mask gives NaN with a scale that is not positive",
+            lambda a: a.scale <= 0,
+        ),
+        Bug(
+            "clamp",
+            ("gradient of min", "gradient of max", "broadcasting"),
+            "backward raises if max has more elements than x and min together",
+        ),
+        Bug("group_norm", (_CHANNELS_LAST, "large values"), "the variance cancels, as shipped for a view"),
+        Bug(
+            "scatter_reduce",
+            ("reduce=amin", "include_self"),
+            "the excluded element ties, as shipped for amax",
+        ),
+        Bug("lstsq", ("zero",), "the default driver is at times wrong, as shipped for a batch"),
+    ),
+    "paddle": (
+        Bug("mul", ("out=", "mixed dtypes"), "`out` is left unwritten when an operand is promoted"),
+        Bug("nll_loss", ("ignore_index",), "an ignored sample can crash a sum too, as shipped for a mean"),
+        Bug("nll_loss", ("negative indices",), "so can one that the default ignore_index names"),
+        Bug("cross_entropy", ("probabilities", "large values"), "log-probabilities are clipped at -64"),
+        Bug(
+            "cross_entropy",
+            ("probabilities", "rank 3+"),
+            "soft labels are weighed and smoothed along the last axis",
+            lambda a: a.weight is not None or a.label_smoothing,
+        ),
+        Bug("conv2d", ("padding=same", "dilation"), "the dilation is ignored, as shipped for conv1d"),
+        Bug("einsum", (), "it can raise for a repeated label, with one operand too", _repeats_a_label),
+        Bug(
+            "fftshift",
+            (),
+            "it raises for a single axis and for the axis -1, as shipped for ifftshift",
+            lambda a: np.size(a.x.shape if a.dim is None else a.dim) == 1 or -1 in np.ravel(a.dim),
+        ),
+        Bug("interpolate", (), "an axis of one pixel samples at its start, in any mode", _leaves_one_pixel),
+        Bug("avg_pool2d avg_pool3d", ("divisor_override",), "it rescales the mean, also of a cut window"),
+        Bug("lstsq", ("zero",), "the default driver is at times wrong, as shipped for a batch"),
+        Bug("getitem", (), "a mask of one element can give the wrong shape", _has_a_mask_of_one),
+    ),
+    "oneflow": (
+        Bug("sub ne", ("mixed dtypes",), "a 0-d float does not promote integers or bools", _has_a_0d_float),
+        Bug("diagonal", ("huge offset",), "the diagonal is not empty for an offset of 2^62"),
+        Bug("tril", ("huge diagonal",), "it is wrong for the largest diagonal, as shipped for triu"),
+        Bug("roll", ("negative dims",), "it is wrong along a negative axis"),
+        Bug("normalize", ("small values",), "it divides by at least the root of eps, the default one too"),
+        Bug(
+            "binary_cross_entropy_with_logits",
+            ("weight",),
+            "it raises for a weight that must be broadcast",
+            lambda a: a.weight.shape != a.x.shape,
+        ),
+        Bug(
+            "layer_norm batch_norm batch_norm_relu",
+            (),
+            "weight and bias are ignored unless both are given",
+            lambda a: (a.weight is None) != (a.bias is None),
+        ),
+        Bug("batch_norm_relu", ("training", "large values"), "the variance cancels, at rank 2 too"),
+        Bug("max_pool2d", (_CHANNELS_LAST, "ceil_mode"), "a window outside is kept, at any stride"),
+        Bug("cumsum", ("dtype: half precision",), "the result is float32 where float16 is asked for"),
+        Bug("topk", ("zero k",), "it segfaults"),
+        Bug(
+            "one_hot",
+            ("int32 indices",),
+            "it at times infers a wrong number of classes, as shipped for determinism",
+            lambda a: a.num_classes < 0,
+        ),
+    ),
+    "tensorflow": (Bug("roll", ("huge shifts",), "it is wrong for a shift past 2^32"),),
+    "onnxruntime": (
+        Bug(
+            "scaled_dot_product_attention",
+            ("attn_mask",),
+            "it rejects a mask that broadcasts along the queries, as shipped for a bias",
+            lambda a: a.attn_mask.shape[-2:] != (a.x.shape[-2], a.key.shape[-2]),
+        ),
+    ),
+}
