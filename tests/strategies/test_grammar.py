@@ -85,9 +85,20 @@ def evaluated(case, run, values, errors):
     }
 
 
-def test_every_kind_covers_what_the_operands_may_be():
-    rng, seen, broken = np.random.default_rng(0), Counter(), set()
-    for case in (step.case for graph in graphs(True) for step in steps(graph)):
+def graphs_with_every_op(seen, rng):
+    """After the usual ones, small graphs of each op that is still missing from `seen`."""
+    yield from graphs(True)
+    for name in KINDS:
+        words = Vocabulary(frozenset({name, "neg"}), dtypes.ALL, range(2, 3), frozenset())
+        generator = GraphGenerator(words, rng)
+        for _ in range(200):
+            if name not in seen:
+                yield from generator.cases(1, True)
+
+
+def test_every_kind_covers_what_the_operands_may_be(seed):
+    rng, seen, broken = np.random.default_rng(seed), Counter(), set()
+    for case in (step.case for graph in graphs_with_every_op(seen, rng) for step in steps(graph)):
         op = catalogue.ops()[case.op]
         if case.op not in KINDS or seen[case.op] >= 8:
             continue
@@ -128,4 +139,4 @@ def test_every_kind_covers_what_the_operands_may_be():
                     if (distance > bounded[slot].radius * 1.001 + 1e-12).any():
                         broken.add((case.op, slot))
     assert not broken
-    assert len(seen) > 0.8 * len(KINDS)
+    assert set(KINDS) - set(seen) == set()
