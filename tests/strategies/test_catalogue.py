@@ -20,7 +20,7 @@ from fuzzops.core import catalogue, dtypes
 from fuzzops.core import features as case_features
 from fuzzops.core.case import MAX_ELEMENTS, Tensor, members
 from fuzzops.core.features import notable, without_dtypes
-from fuzzops.core.op import REQUIRED, Unspecified
+from fuzzops.core.op import REQUIRED, TooLarge, Unspecified
 from fuzzops.corpus import shipped
 from fuzzops.execute import environments
 from fuzzops.execute.executor import Executor
@@ -28,7 +28,7 @@ from fuzzops.generate.cases import Generator
 from fuzzops.generate.probing import with_probes
 from fuzzops.reference.expectation import Expectation, is_valid, is_well_typed
 
-from .known_exceptions import BUGS, NEVER_PASSES, NO_GRADIENT, NO_VALUES
+from .known_exceptions import BUGS, NEVER_PASSES, NO_GRADIENT, NO_VALUES, TOO_LARGE
 
 UNUSUAL = {"an empty tensor", "a 0-d tensor", "rank 7+", "NaN", "huge values", "tiny values", "256+ elements"}
 # The cases for each spelling. ONNX Runtime opens a session for each, and JAX compiles each.
@@ -108,8 +108,13 @@ def shipped_bugs():
     return bugs
 
 
-def test_every_case_is_valid(cases):
-    assert [case.calls for case in cases[::2] if not (is_well_typed(case) and is_valid(case))] == []
+def test_every_case_is_valid(op, cases):
+    for case in cases[::2]:
+        assert is_well_typed(case)
+        if not is_valid(case):
+            assert op.name in TOO_LARGE and "an empty tensor" in features(case), case.calls
+            with pytest.raises(TooLarge):
+                Expectation(case, {})
 
 
 def extremes(value):
