@@ -63,7 +63,10 @@ class ProbeCheck(Check):
         """In the worker, after the plain call has given `first`. It tells what it sees with `run.report`."""
 
     def shows_nothing(self, outcome: Outcome) -> bool:
-        """Whether the probe is sure to pass if the plain call does. Such cases are judged in bulk."""
+        """Whether the probe is sure to pass if the plain call does and no memory has changed.
+
+        Such cases are judged in bulk.
+        """
         return False
 
     def compare(self, seen: Observation, other: Outcome) -> Verdict:

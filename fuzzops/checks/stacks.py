@@ -81,6 +81,8 @@ def _as_one(fills: Sequence[Case], form: Stacking) -> Case:
 
 def _adds_nothing(case: Case, outcome: Outcome) -> bool:
     """Whether a probe has shown only what the plain call has."""
+    if outcome.changed or (outcome.other and outcome.other.gaps):
+        return False
     check = check_of(case.probe)
     return not check or check.shows_nothing(outcome)
 

@@ -182,8 +182,7 @@ class Variants(ProbeCheck):
             run.check_canaries()
 
     def shows_nothing(self, outcome: Outcome) -> bool:
-        other = outcome.other
-        return not other or (not other.gaps and all_same(outcome.outputs, other.outputs))
+        return not outcome.other or all_same(outcome.outputs, outcome.other.outputs)
 
     def of_answer(self, seen: Observation) -> Verdict | None:
         case = seen.case

@@ -112,7 +112,7 @@ def convert(value: Any, schema: type[T], name: str = "the document", mapping: st
         return msgspec.convert(value, schema)
     except (msgspec.ValidationError, UnicodeError):
         keys, wrong, expected = _first_misfit((), value, schema)
-    raise Damaged(f"{_subject(keys, name)} {_complaint(wrong, expected, mapping)}")
+    raise Damaged(f"{_subject(keys, name)} {_what_is_wrong(wrong, expected, mapping)}")
 
 
 def _fits(value: Any, schema: Any) -> bool:
@@ -175,7 +175,7 @@ def _limit_passed(value: Any, expected: inspect.Type) -> str:
     return ""
 
 
-def _complaint(value: Any, expected: inspect.Type, mapping: str) -> str:
+def _what_is_wrong(value: Any, expected: inspect.Type, mapping: str) -> str:
     if value is NODEFAULT:
         return "is missing"
     if limit := _limit_passed(value, expected):

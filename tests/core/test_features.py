@@ -49,7 +49,7 @@ def test_a_title_names_only_the_strongest_features(trigger, named):
     ],
 )
 def test_the_feature_that_says_most_about_a_cause(trigger, group):
-    found = features.most_telling(frozenset(trigger))
+    found = features.key_feature(frozenset(trigger))
     assert (found and found.group) == group
 
 

@@ -36,7 +36,7 @@ QUOTAS = {"numpy": 16, "torch": 16, "paddle": 16, "oneflow": 16, "tensorflow": 4
 VARIANT_QUOTA = 4
 # These get views, gradients and float64 too, which test the reference. On the others those would find
 # more of the framework's own bugs with every seed, and say nothing more of a spelling.
-WITNESSES = ("numpy", "torch")
+FULLY_TESTED = ("numpy", "torch")
 PLAIN = ""
 MOST_ROUNDS = 40
 WIDER = {"float32": "float64", "complex64": "complex128"}
@@ -208,7 +208,7 @@ def batch_for(adapter, form, cases, bugs):
 
     if form != PLAIN:
         cases = filter(adapter.variant, (bare(case).with_probe(form, "") for case in cases))
-    elif adapter.name not in WITNESSES:
+    elif adapter.name not in FULLY_TESTED:
         cases = map(bare, [case for case in cases if "float64" not in features(case)] or cases)
     return list(islice(filter(is_wanted, cases), QUOTAS[adapter.name] if form == PLAIN else VARIANT_QUOTA))
 
