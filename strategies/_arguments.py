@@ -14,8 +14,8 @@ from ._choices import (
     check_order,
     composed,
     one_in,
-    permutations,
-    sampled_from,
+    pick,
+    shuffled,
     weighted,
 )
 
@@ -37,7 +37,7 @@ def axes(draw: st.DrawFn, rank: int) -> int:
 def axis_tuples(draw: st.DrawFn, rank: int, *, min_size: int = 1) -> tuple[int, ...]:
     """Distinct axes of a tensor of `rank`, in any order, each counted from either end."""
     check_order(min_size=min_size, rank=rank)
-    chosen = draw(permutations(range(rank)))[: draw(between(min_size, rank))]
+    chosen = shuffled(draw, range(rank))[: draw(between(min_size, rank))]
     return tuple(axis - rank if draw(one_in(3)) else axis for axis in chosen)
 
 
@@ -46,12 +46,12 @@ def offsets(draw: st.DrawFn, below: int, above: int, far: bool = True) -> int:
     """Integers inside `-below..above`, at and just past both ends, and far outside."""
     place = draw(weighted({"near": 6, "inside": 6, "edge": 5, "far": 3 if far else 0}))
     if place == "near":
-        return draw(sampled_from((0, 1, -1)))
+        return pick(draw, (0, 1, -1))
     if place == "inside":
         return draw(between(-below, above))
     if place == "edge":
-        return draw(sampled_from((above, -below))) + draw(sampled_from((0, 1, -1, 2, -2)))
-    return draw(sampled_from(_FAR)) * draw(sampled_from((1, -1)))
+        return pick(draw, (above, -below)) + pick(draw, (0, 1, -1, 2, -2))
+    return pick(draw, _FAR) * pick(draw, (1, -1))
 
 
 def diagonals(rows: int, columns: int, *, allow_far: bool = True) -> st.SearchStrategy[int]:
@@ -86,7 +86,7 @@ def paddings(
             f"Got {shape=}, but {mode=} needs rank 2 to 5 and trailing axes that are not empty."
         )
     crops = allow_negative and mode == "constant" and draw(one_in(5))
-    count = draw(sampled_from(counts))
+    count = pick(draw, counts)
     widths: list[int] = []
     for size in shape[::-1][:count]:
         widest = widest_padding(size, mode)

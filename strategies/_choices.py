@@ -1,32 +1,39 @@
-"""Weighted choices and argument checks, on which the other strategies build."""
+"""Weighted choices and argument checks, on which the other strategies build.
+
+Hypothesis validates each new strategy, which costs as much as several draws. So the strategies here are
+cached, and choices among values that change from draw to draw are functions that take `draw`.
+"""
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+from functools import cache, lru_cache, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
 from fuzzops.core.errors import unknown
-from fuzzops.core.shortcuts import with_shortcut
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+# For each function: enough for every dtype or rank, and a limit where the arguments are shapes.
+_KEPT_STRATEGIES = 128
 
 
 def composed(
     function: Callable[Concatenate[st.DrawFn, P], T],
 ) -> Callable[P, st.SearchStrategy[T]]:
-    """As Hypothesis' `composite`, with a shortcut. So are `sampled_from` and `permutations`."""
+    """Hypothesis' `composite`, which keeps the strategies that it has made."""
     # Hypothesis reads the function's source, which for the whole catalogue would slow every start.
-    made = cache(lambda: st.composite(function))
+    composite = cache(lambda: st.composite(function))
+    kept = cache(lambda: lru_cache(_KEPT_STRATEGIES, typed=True)(composite()))
 
     @wraps(function)
     def strategy(*args: P.args, **options: P.kwargs) -> st.SearchStrategy[T]:
-        return with_shortcut(
-            made()(*args, **options), lambda draw: function(cast(st.DrawFn, draw), *args, **options)
-        )
+        make: Callable[..., st.SearchStrategy[T]]
+        make = kept() if _is_hashable((args, *options.values())) else composite()
+        return make(*args, **options)
 
     signature = inspect.signature(function)
     vars(strategy)["__signature__"] = signature.replace(
@@ -35,15 +42,32 @@ def composed(
     return strategy
 
 
+def _is_hashable(value: object) -> bool:
+    try:
+        hash(value)
+    except TypeError:
+        return False
+    return True
+
+
 def sampled_from(choices: Sequence[T]) -> st.SearchStrategy[T]:
     # For a list it makes a new strategy, where equal tuples such as (0,) and (False,) might share one.
-    listed: Sequence[Any] = choices if isinstance(choices, range) else list(choices)
-    strategy = st.sampled_from(listed)
-    return with_shortcut(strategy, lambda draw: draw.random.choice(choices)) if choices else strategy
+    return st.sampled_from(list(choices))
 
 
-def permutations(items: Sequence[T]) -> st.SearchStrategy[list[T]]:
-    return with_shortcut(st.permutations(items), lambda draw: draw.random.sample(items, len(items)))
+def pick(draw: st.DrawFn, choices: Sequence[T]) -> T:
+    """What `sampled_from` draws, without a new strategy for these choices."""
+    return choices[draw(between(0, len(choices) - 1))]
+
+
+def shuffled(draw: st.DrawFn, items: Sequence[T]) -> list[T]:
+    """What `permutations` draws, without a new strategy for these items."""
+    return [items[place] for place in draw(_orders(len(items)))]
+
+
+@cache
+def _orders(count: int) -> st.SearchStrategy[list[int]]:
+    return st.permutations(range(count))
 
 
 def weighted(weights: Mapping[T, int]) -> st.SearchStrategy[T]:
@@ -65,7 +89,7 @@ def one_in(count: int) -> st.SearchStrategy[bool]:
 @cache
 def between(low: int, high: int) -> st.SearchStrategy[int]:
     """An even choice: `integers` favours the ends and the constants of the calling program."""
-    return sampled_from(range(low, high + 1))
+    return st.sampled_from(range(low, high + 1))
 
 
 def check_order(**bounds: int) -> None:

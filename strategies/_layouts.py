@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from fuzzops.core.case import Shape, strides_for
 
-from ._choices import between, composed, one_in, permutations, weighted
+from ._choices import between, composed, one_in, shuffled, weighted
 
 
 class Layout(NamedTuple):
@@ -45,7 +45,7 @@ def draw_layout(draw: st.DrawFn, shape: Shape, allow_overlap: bool) -> Layout:
         return kind == trait or (kind == "mixed" and draw(one_in(2)))
 
     if wanted("transposed"):
-        order = order[::-1] if rank <= 2 else draw(permutations(order))
+        order = order[::-1] if rank <= 2 else shuffled(draw, order)
     if kind == "channels-last":
         order = order[:1] + order[2:] + order[1:2]
     if wanted("sliced"):

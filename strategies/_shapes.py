@@ -97,6 +97,10 @@ def shapes(
 @composed
 def broadcastable_shapes(draw: st.DrawFn, shape: Shape) -> Shape:
     """Shapes that broadcast to `shape`: leading axes may be missing, and any axis may be 1."""
+    return draw_broadcastable(draw, shape)
+
+
+def draw_broadcastable(draw: st.DrawFn, shape: Shape) -> Shape:
     if not (STEERING.get().broadcast and draw(one_in(2))):
         return tuple(shape)
     dropped = draw(between(0, len(shape))) if draw(one_in(2)) else 0

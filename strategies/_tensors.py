@@ -14,9 +14,9 @@ from numpy.random import Generator
 from fuzzops.core.case import Shape, Tensor
 from fuzzops.core.dtypes import ALL, FORMATS, REAL, Array, convert
 
-from ._choices import check_name, composed, sampled_from
+from ._choices import check_name, composed, pick, sampled_from
 from ._dtypes import dtypes
-from ._layouts import Layout, draw_layout, layouts
+from ._layouts import Layout, draw_layout
 from ._shapes import broadcastable_shapes, shapes
 from ._values import fill, kinds_for
 
@@ -119,9 +119,10 @@ def tensors(
     suitable = [kind for kind in kinds_for(dtype) if kinds is None or kind in kinds]
     if not suitable:
         raise InvalidArgument(f"None of {kinds=} applies to {dtype}.")
-    kind = draw(sampled_from(suitable))
+    kind = pick(draw, suitable)
     values = fill(np.random.default_rng(draw(_SEEDS)), math.prod(shape), dtype, kind)
-    return _laid_out(dtype, values.reshape(shape), Layout() if contiguous else draw(layouts(shape)), False)
+    layout = Layout() if contiguous else draw_layout(draw, shape, True)
+    return _laid_out(dtype, values.reshape(shape), layout, False)
 
 
 def masks(shape: Shape) -> st.SearchStrategy[Tensor]:

@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from fuzzops.core.dtypes import ALL, EMULATED, FORMATS, NUMPY_DTYPES, PARTS, RANGES, Array, convert, fits
 
-from ._choices import check_name, composed, one_in, sampled_from
+from ._choices import check_name, composed, one_in, pick
 
 Filler = Callable[[Generator, int, str], Array]
 
@@ -191,6 +191,10 @@ def kinds_for(dtype: str) -> tuple[str, ...]:
     )
 
 
+PLAIN_VALUE_KINDS = kinds_for("float32").index("halves") / len(kinds_for("float32"))
+"""The value kinds below this give floats of the kinds that `KINDS` lists before "halves"."""
+
+
 def fill(rng: Generator, size: int, dtype: str, kind: str) -> Array:
     """`size` values of one kind. Bools are all false, all true, sparse, dense or even."""
     if dtype == "bool":
@@ -214,7 +218,7 @@ def scalars(draw: st.DrawFn, dtype: str, *, allow_overflow: bool = False) -> flo
     check_name("dtype", dtype, ALL)
     dtype = PARTS.get(dtype, dtype)
     if allow_overflow and dtype != "float64" and draw(one_in(8)):
-        return draw(sampled_from([value for value in _OVERSIZED if not fits(value, dtype)]))
+        return pick(draw, [value for value in _OVERSIZED if not fits(value, dtype)])
     if dtype == "bool":
         return draw(one_in(2))
     if draw(one_in(3)):
@@ -223,5 +227,5 @@ def scalars(draw: st.DrawFn, dtype: str, *, allow_overflow: bool = False) -> flo
         pool = _PLAIN_FLOATS if dtype in FORMATS else _PLAIN_INTEGERS
     # Frameworks hold a Python integer in an int64.
     held = [v for v in pool if fits(v, dtype) and (isinstance(v, float) or fits(v, "int64"))]
-    number: float = draw(sampled_from(held))
+    number: float = pick(draw, held)
     return number

@@ -72,6 +72,8 @@ class Grammar:
     plainest: tuple[tuple[str, Mapping[str, Any]], ...]
     """Pointwise calls on `x` that shrinking puts in the place of others, the plainest first."""
     stackings: Mapping[str, Stacking]
+    plain_value_kinds: float
+    """The value kinds below this fill a tensor with numbers of a moderate size."""
 
     def is_view(self, call: Call) -> bool:
         """Index tensors and backward steps make a copy."""

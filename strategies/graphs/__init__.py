@@ -19,6 +19,7 @@ from fuzzops.core.grammar import Grammar, Sketch, Vocabulary
 from .._choices import composed, weighted
 from .._shapes import shapes
 from .._stackings import STACKINGS
+from .._values import PLAIN_VALUE_KINDS
 from . import kinds, nodes
 from .builder import Builder, Node, Stuck
 
@@ -93,4 +94,5 @@ GRAMMAR = Grammar(
     kinds.is_unordered,
     kinds.PLAINEST,
     STACKINGS,
+    PLAIN_VALUE_KINDS,
 )

@@ -15,7 +15,7 @@ from fuzzops.core.grammar import Sketch, Vocabulary
 from fuzzops.core.op import Invalid, Recipe, Undefined
 from fuzzops.reference.ball import Ball
 
-from .._choices import between, one_in
+from .._choices import one_in, pick
 from .._layouts import Layout
 from .._shapes import MOST_ELEMENTS
 from .._tensors import Values, operand
@@ -84,7 +84,7 @@ class Builder:
     def pick(self, choices: Sequence[T]) -> T:
         if not choices:
             raise Stuck
-        return choices[self.draw(between(0, len(choices) - 1))]
+        return pick(self.draw, choices)
 
     def op(self, names: str) -> str:
         """One of those that were chosen."""

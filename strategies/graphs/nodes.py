@@ -8,7 +8,7 @@ from fuzzops.core import dtypes
 from fuzzops.core.case import Shape
 
 from .._choices import between
-from .._shapes import broadcastable_shapes
+from .._shapes import draw_broadcastable
 from .._tensors import index_operand
 from ..ops.placing import stretches
 from .builder import Builder, Node, Stuck
@@ -43,7 +43,7 @@ def partner(b: Builder, x: Node) -> Node:
     way = b.pick(("earlier", "earlier", "earlier", "input", "input", "weight", "constant"))
     if way == "earlier" and (len(earlier) > 1 or b.one_in(3)):
         return b.pick(earlier)
-    shape = b.draw(broadcastable_shapes(x.shape))
+    shape = draw_broadcastable(b.draw, x.shape)
     return {"weight": b.weight, "constant": lambda *args: constant(b, *args)}.get(way, b.input)(
         x.dtype, shape
     )
@@ -82,7 +82,7 @@ def cast(b: Builder, x: Node) -> Node:
 def selection(b: Builder, x: Node) -> Node:
     op = b.op("where masked_fill")
     if b.one_in(3):
-        mask = b.input("bool", b.draw(broadcastable_shapes(x.shape)))
+        mask = b.input("bool", draw_broadcastable(b.draw, x.shape))
     else:
         mask = b.call(b.op(COMPARISONS), x=x, other=_other(b, x))
     if op == "masked_fill":

@@ -10,7 +10,7 @@ from fuzzops.core.op import Answers, Op, Scalar, require
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds.pointwise import overflows
 
-from .._choices import composed, one_in, sampled_from
+from .._choices import composed, one_in, pick, sampled_from
 from .._shapes import shapes
 from .._tensors import operand
 from .formulas import detached
@@ -126,7 +126,7 @@ def _with(
 ) -> Callable[[str], st.SearchStrategy[Arguments]]:
     @composed
     def arguments(draw: st.DrawFn, dtype: str) -> Arguments:
-        number = draw(sampled_from(choices))
+        number = pick(draw, choices)
         return {**draw(singles(dtype, None, (number, -number) if is_edge else (0,))), name: number}
 
     return arguments

@@ -12,8 +12,8 @@ from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import products
 
-from .._choices import composed, one_in, sampled_from
-from .._shapes import broadcastable_shapes, shapes
+from .._choices import composed, one_in, pick
+from .._shapes import draw_broadcastable, shapes
 from .._tensors import operand
 from .linear import DTYPES, adjoint, expanded, pairs, product_shape, sides
 from .operands import Arguments, alike
@@ -121,9 +121,9 @@ def linear(x: Ball, weight: Ball, bias: Ball | None = None) -> Ball:
 @composed
 def _added_products(draw: st.DrawFn, rank: int, dtype: str) -> Arguments:
     left, right = draw(pairs((rank, rank), dtype)).values()
-    shape = draw(broadcastable_shapes(left.shape[:-1] + right.shape[-1:]))
+    shape = draw_broadcastable(draw, left.shape[:-1] + right.shape[-1:])
     pool = _SCALES if dtype in FORMATS else [scale for scale in _WHOLE_SCALES if fits(scale, dtype)]
-    scales = {name: draw(sampled_from(pool)) for name in ("beta", "alpha") if draw(one_in(2))}
+    scales = {name: pick(draw, pool) for name in ("beta", "alpha") if draw(one_in(2))}
     return {"x": operand(draw, dtype, shape), "left": left, "right": right, **scales}
 
 

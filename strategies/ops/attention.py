@@ -13,7 +13,7 @@ from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import composite
 
 from .._choices import between, composed, one_in, weighted
-from .._shapes import broadcastable_shapes, sizes
+from .._shapes import draw_broadcastable, sizes
 from .._tensors import operand
 from .formulas import detached
 from .operands import Arguments, alike
@@ -110,7 +110,7 @@ def _masking(draw: st.DrawFn, dtype: str, scores: Shape) -> Arguments:
     kind = draw(weighted({"none": 3, "causal": 2, "bool": 2, "additive": 2}))
     if kind in ("none", "causal"):
         return {"is_causal": kind == "causal"}
-    shape = draw(broadcastable_shapes(scores))
+    shape = draw_broadcastable(draw, scores)
     shape = (1,) * (2 - len(shape)) + shape
     if kind == "additive":
         bias = operand(draw, dtype, shape, differentiable=draw(one_in(3)))

@@ -11,7 +11,7 @@ from fuzzops.core.op import Op, Scalar, Undefined, require
 from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 
-from .._choices import composed, one_in, sampled_from
+from .._choices import composed, one_in, pick
 from .._values import scalars
 from .formulas import detached, spread
 from .operands import Arguments, alike, as_float
@@ -140,7 +140,7 @@ def _sums(draw: st.DrawFn, pairs: Pairs, dtype: str) -> Arguments:
 @composed
 def _divs(draw: st.DrawFn, dtype: str) -> Arguments:
     modes = (None, None, "trunc", "floor") if dtype in FLOATS else (None, "trunc", "trunc", "trunc", "floor")
-    mode = None if dtype in COMPLEX else draw(sampled_from(modes))
+    mode = None if dtype in COMPLEX else pick(draw, modes)
     return (_WHOLE_QUOTIENTS if mode else _QUOTIENTS).draw(draw, dtype) | {"rounding_mode": mode}
 
 

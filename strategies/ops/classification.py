@@ -12,7 +12,7 @@ from fuzzops.core.dtypes import FLOATS, Array
 from fuzzops.core.op import Op, Recipe, Selector, require
 from fuzzops.reference.ball import Ball
 
-from .._choices import composed, one_in, sampled_from, weighted
+from .._choices import composed, one_in, pick, weighted
 from .._shapes import shapes
 from .._tensors import index_operand
 from .distance import without
@@ -156,7 +156,7 @@ def _targets(draw: st.DrawFn, shape: Shape) -> Arguments:
     axis = _class_axis(shape)
     classes = index_operand(draw, shape[:axis] + shape[axis + 1 :], shape[axis])
     classes = replace(classes, dtype=draw(weighted({"int64": 7, "int32": 1})))
-    ignored = draw(sampled_from((-100, -100, -100, 0, 1, shape[axis] - 1, shape[axis], 255, -1)))
+    ignored = pick(draw, (-100, -100, -100, 0, 1, shape[axis] - 1, shape[axis], 255, -1))
     return {"target": _Ignoring(classes, ignored), "ignore_index": ignored}
 
 

@@ -10,7 +10,7 @@ from fuzzops.core.dtypes import ALL, FLOATS, FORMATS, REAL, Array
 from fuzzops.core.op import Op, require
 from fuzzops.reference.ball import Ball
 
-from .._choices import composed, one_in, sampled_from
+from .._choices import composed, one_in, pick, sampled_from
 from .._shapes import broadcastable_shapes, shapes
 from .._tensors import operand
 from .formulas import detached
@@ -71,8 +71,8 @@ def equal(x: Ball, other: Ball) -> Ball:
 def _closenesses(draw: st.DrawFn, dtype: str) -> Arguments:
     drawn = _APPROXIMATE.draw(draw, dtype)
     return (drawn if draw(one_in(4)) else echoes(drawn["x"], drawn["other"])) | {
-        "rtol": draw(sampled_from(_RELATIVE)),
-        "atol": draw(sampled_from(_ABSOLUTE)),
+        "rtol": pick(draw, _RELATIVE),
+        "atol": pick(draw, _ABSOLUTE),
         "equal_nan": draw(one_in(2)),
     }
 

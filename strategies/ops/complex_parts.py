@@ -9,7 +9,7 @@ from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 
 from .._choices import composed, one_in
-from .._shapes import broadcastable_shapes, shapes
+from .._shapes import draw_broadcastable, shapes
 from .._tensors import operand
 from .operands import Arguments, alike
 from .promotion import COMPLEX_OF
@@ -81,7 +81,7 @@ def _numbers(draw: st.DrawFn, dtype: str) -> Arguments:
 @composed
 def _parts(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes())
-    pair = (shape, draw(broadcastable_shapes(shape)))[:: -1 if draw(one_in(2)) else 1]
+    pair = (shape, draw_broadcastable(draw, shape))[:: -1 if draw(one_in(2)) else 1]
     return {
         name: operand(draw, dtype, own_shape) for name, own_shape in zip(("x", "imag"), pair, strict=True)
     }

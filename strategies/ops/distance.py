@@ -13,7 +13,7 @@ from fuzzops.reference.ball import Ball
 
 from .._arguments import axes
 from .._choices import composed, one_in, weighted
-from .._shapes import broadcastable_shapes, shapes
+from .._shapes import draw_broadcastable, shapes
 from .formulas import any_of, detached
 from .normalisation import epsilon
 from .operands import Arguments, alike, axis_of
@@ -136,7 +136,7 @@ def vectors(axis: int, p: float, shape: Shape) -> Shape:
 
 
 def _pair(draw: st.DrawFn, dtype: str, shape: Shape) -> Arguments:
-    pair = [shape, draw(broadcastable_shapes(shape)) if draw(one_in(2)) else shape]
+    pair = [shape, draw_broadcastable(draw, shape) if draw(one_in(2)) else shape]
     first, second = pair[::-1] if draw(one_in(3)) else pair
     return {"x": tempered(draw, dtype, first), "other": tempered(draw, dtype, second)}
 

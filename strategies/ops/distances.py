@@ -12,8 +12,8 @@ from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import products
 
-from .._choices import composed, one_in, sampled_from, weighted
-from .._shapes import MOST_ELEMENTS, broadcastable_shapes, shapes, sizes
+from .._choices import composed, one_in, pick, weighted
+from .._shapes import MOST_ELEMENTS, draw_broadcastable, shapes, sizes
 from .._tensors import operand
 from .operands import Arguments, alike
 
@@ -111,9 +111,9 @@ def _cdists(draw: st.DrawFn, dtype: str) -> Arguments:
     batch = draw(shapes(max_rank=3, max_size=5, max_elements=room)) if draw(one_in(2)) else ()
     args: Arguments = {"p": draw(weighted(_ORDERS))}
     if draw(one_in(2)):
-        args["compute_mode"] = draw(sampled_from(("use_mm_for_euclid_dist", "donot_use_mm_for_euclid_dist")))
+        args["compute_mode"] = pick(draw, ("use_mm_for_euclid_dist", "donot_use_mm_for_euclid_dist"))
     for name, count in (("x", rows), ("other", columns)):
-        shape = (*draw(broadcastable_shapes(batch)), count, length)
+        shape = (*draw_broadcastable(draw, batch), count, length)
         args[name] = operand(draw, dtype, shape, restrict=_moderate, differentiable=args["p"] > 0)
     return args
 

@@ -14,8 +14,8 @@ from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball, Pullback
 from fuzzops.reference.bounds import products
 
-from .._choices import between, composed, one_in, permutations, sampled_from, weighted
-from .._shapes import MOST_ELEMENTS, broadcastable_shapes, shapes, sizes
+from .._choices import between, composed, one_in, pick, shuffled, weighted
+from .._shapes import MOST_ELEMENTS, draw_broadcastable, shapes, sizes
 from .._tensors import operand
 from .linear import expanded
 from .operands import Arguments, alike
@@ -137,25 +137,25 @@ def _einsums(draw: st.DrawFn, dtype: str) -> Arguments:
     batch: Shape | None = draw(shapes(max_rank=2, max_size=3)) if draw(one_in(3)) else None
     room = MOST_ELEMENTS // max(math.prod(batch or ()), 1)
     lengths = draw(shapes(min_rank=1, max_rank=5, max_size=129, max_elements=room))
-    names = draw(permutations(range(len(lengths))))
+    names = shuffled(draw, range(len(lengths)))
     args: Arguments = {}
     used: list[int] = []
     for name in "xyz"[: draw(weighted({1: 3, 2: 6, 3: 2}))]:
         count = 0 if draw(one_in(15)) else draw(between(1, min(len(names), 4)))
-        labels: list[int] = draw(permutations(names))[:count]
+        labels: list[int] = shuffled(draw, names)[:count]
         own = {label: 1 if draw(one_in(25)) else lengths[label] for label in labels}
         short = [label for label in labels if own[label] <= 9]
         if draw(one_in(6)) and short:
-            labels.insert(draw(between(0, count)), draw(sampled_from(short)))
+            labels.insert(draw(between(0, count)), pick(draw, short))
         shape = [own[label] for label in labels]
         if batch is not None and not draw(one_in(4)):
             place = draw(between(0, len(labels))) if draw(one_in(3)) else 0
-            shape[place:place] = draw(broadcastable_shapes(batch))
+            shape[place:place] = draw_broadcastable(draw, batch)
             labels.insert(place, _ELLIPSIS)
         args |= {name: operand(draw, dtype, tuple(shape)), f"{name}_labels": tuple(labels)}
         used += labels
     if not draw(one_in(4)):
-        order = draw(permutations(sorted(set(used))))
+        order = shuffled(draw, sorted(set(used)))
         args["output"] = tuple(label for label in order if not draw(one_in(8 if label < 0 else 2)))
     return args
 

@@ -10,7 +10,7 @@ from fuzzops.core.op import Op, Selector, require, require_size
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import composite
 
-from .._choices import between, composed, one_in, sampled_from
+from .._choices import between, composed, one_in, pick
 from .._shapes import MOST_ELEMENTS, shapes, sizes
 from .._tensors import index_operand, operand
 from .distance import ORDERS, p_norm
@@ -70,7 +70,7 @@ def _lookups(draw: st.DrawFn, dtype: str) -> Arguments:
         return args | {"weight": operand(draw, dtype, (count, width))}
     return args | {
         "weight": tempered(draw, dtype, (count, width), differentiable=False),
-        "max_norm": draw(sampled_from((1.0, 2.0, 0.1, 5.0))),
+        "max_norm": pick(draw, (1.0, 2.0, 0.1, 5.0)),
         "norm_type": draw(ORDERS),
     }
 

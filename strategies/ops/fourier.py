@@ -16,7 +16,7 @@ from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import fourier as allowed
 
 from .._arguments import axes, axis_tuples
-from .._choices import between, composed, one_in, sampled_from, weighted
+from .._choices import between, composed, one_in, pick, weighted
 from .._shapes import shapes, sizes
 from .._tensors import Values, operand
 from .complex_parts import as_complex, real
@@ -124,7 +124,7 @@ def _signal(draw: st.DrawFn, dtype: str, shape: Shape) -> Values:
 def _length(draw: st.DrawFn, size: int, longest: int) -> int:
     """Near the length of the axis or that of the signal whose half it is, or unrelated to it."""
     if size > longest or draw(one_in(2)):
-        return max(1, draw(sampled_from((size, size + 1, size - 1, 2 * size - 1, 2 * size - 2))))
+        return max(1, pick(draw, (size, size + 1, size - 1, 2 * size - 1, 2 * size - 2)))
     return draw(sizes(min_size=1, max_size=longest))
 
 
@@ -142,7 +142,7 @@ def _signals(draw: st.DrawFn, dtype: str, shortest: int, several: bool) -> Argum
     if draw(one_in(2)) or shape[along[-1]] < shortest or not all(shape[axis] for axis in along):
         room = 4097 // max(math.prod(shape), 1) if len(along) == 1 else 7
         lengths = tuple(_length(draw, shape[axis], max(room, 7)) for axis in along)
-    args = {"x": _signal(draw, dtype, shape), "norm": draw(sampled_from(("backward", *get_args(Norm))))}
+    args = {"x": _signal(draw, dtype, shape), "norm": pick(draw, ("backward", *get_args(Norm)))}
     if not several:
         return args | {"n": lengths[0] if lengths else None, "dim": along[0]}
     implied = form == "last" and (lengths or len(along) == rank)

@@ -15,7 +15,7 @@ from fuzzops.core.op import Answers, Op, require, require_size
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import resampling
 
-from .._choices import between, composed, one_in, sampled_from, weighted
+from .._choices import between, composed, one_in, pick, weighted
 from . import candidates, stencils, windows
 from .operands import Arguments
 from .pooling import adaptive_taps, averaged
@@ -169,7 +169,7 @@ _FACTORS = (2.0, 0.5, 1.0, 1.5, 3.0, 4.0, 0.25, 0.75, 2.5, 0.6, 0.7, 1.1, 1.3, 1
 
 def _draw_factor(draw: st.DrawFn, extents: Shape, most: float) -> float:
     """A factor that leaves a pixel of each of `extents`."""
-    factor = draw(between(10, 400)) / 100 if draw(one_in(4)) else draw(sampled_from(_FACTORS))
+    factor = draw(between(10, 400)) / 100 if draw(one_in(4)) else pick(draw, _FACTORS)
     return factor if min(extents) * factor >= 1 and factor <= most else 2.0
 
 

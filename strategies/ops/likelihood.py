@@ -13,7 +13,7 @@ from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import composite
 
 from .._choices import composed, one_in, weighted
-from .._shapes import broadcastable_shapes, shapes
+from .._shapes import draw_broadcastable, shapes
 from .._tensors import operand
 from .formulas import detached
 from .loss import REDUCTIONS, Reduction, reduced, require_paired
@@ -129,7 +129,7 @@ def labels(draw: st.DrawFn, dtype: str, shape: Shape) -> Changed:
 def _binary(draw: st.DrawFn, dtype: str, shape: Shape) -> Arguments:
     args: Arguments = {"target": labels(draw, dtype, shape), "reduction": draw(REDUCTIONS)}
     if draw(one_in(2)):
-        args["weight"] = weights(draw, dtype, draw(broadcastable_shapes(shape)))
+        args["weight"] = weights(draw, dtype, draw_broadcastable(draw, shape))
     return args
 
 
@@ -145,7 +145,7 @@ def _of_logits(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(max_rank=6))
     args = {"x": tempered(draw, dtype, shape)} | _binary(draw, dtype, shape)
     if draw(one_in(2)):
-        for_each = draw(broadcastable_shapes(shape)) if draw(one_in(3)) else shape[-1:]
+        for_each = draw_broadcastable(draw, shape) if draw(one_in(3)) else shape[-1:]
         args["pos_weight"] = weights(draw, dtype, for_each)
     return args
 

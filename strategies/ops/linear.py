@@ -11,8 +11,8 @@ from fuzzops.core.dtypes import COMPLEX, NUMBERS
 from fuzzops.core.op import Op, broadcast, require, require_size
 from fuzzops.reference.ball import Ball
 
-from .._choices import composed, one_in, sampled_from
-from .._shapes import MOST_ELEMENTS, broadcastable_shapes, depths, shapes, sizes
+from .._choices import composed, one_in, pick
+from .._shapes import MOST_ELEMENTS, depths, draw_broadcastable, shapes, sizes
 from .._steering import block
 from .._tensors import operand
 from .operands import Arguments, alike
@@ -112,7 +112,7 @@ def _matmuls(draw: st.DrawFn, dtype: str) -> Arguments:
             args[name] = operand(draw, dtype, (inner,))
             continue
         transposed = args[f"transpose_{name}"] = draw(one_in(3))
-        shape = draw(broadcastable_shapes(batch)) + (matrix[::-1] if transposed else matrix)
+        shape = draw_broadcastable(draw, batch) + (matrix[::-1] if transposed else matrix)
         args[name] = operand(draw, dtype, shape)
     return args
 
@@ -134,7 +134,7 @@ def _dots(draw: st.DrawFn, dtype: str) -> Arguments:
 @composed
 def _bias_adds(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(min_rank=2, max_rank=5))
-    data_format = draw(sampled_from(("NCHW", "NHWC")))
+    data_format = pick(draw, ("NCHW", "NHWC"))
     bias = operand(draw, dtype, (shape[1 if data_format == "NCHW" else -1],))
     return {"x": operand(draw, dtype, shape), "bias": bias, "data_format": data_format}
 

@@ -12,7 +12,7 @@ from fuzzops.core.op import Op, broadcast, require
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import composite
 
-from .._choices import composed, one_in, sampled_from, weighted
+from .._choices import composed, one_in, pick, weighted
 from .._shapes import shapes
 from .._tensors import operand
 from .distance import ORDERS, pairwise_distance, vectors
@@ -177,7 +177,7 @@ def _losses(
         args: Arguments = {name: tempered(draw, dtype, shape, SOMETIMES) for name in data}
         if signs:
             args["target"] = Changed(operand(draw, dtype, shape, differentiable=False), _signs)
-        args |= {name: draw(sampled_from(values)) for name, values in options.items()}
+        args |= {name: pick(draw, values) for name, values in options.items()}
         return args | {"reduction": draw(REDUCTIONS)}
 
     return arguments
@@ -188,7 +188,7 @@ def _triplets(draw: st.DrawFn, dtype: str) -> Arguments:
     p, rank = draw(ORDERS), draw(weighted({2: 6, 1: 1, 3: 1}))
     shape = vectors(-1, p, draw(shapes(min_rank=rank, max_rank=rank, max_elements=2100)))
     return {name: tempered(draw, dtype, shape) for name in ("x", "positive", "negative")} | {
-        "margin": draw(sampled_from([margin for margin in _MARGINS if margin > 0])),
+        "margin": pick(draw, [margin for margin in _MARGINS if margin > 0]),
         "p": p,
         "eps": draw(weighted({1e-6: 3, 0.0: 1, 0.5: 1})),
         "swap": draw(one_in(3)),

@@ -10,8 +10,8 @@ from fuzzops.core.op import Op, Scalar, Selector, broadcast, require, require_si
 from fuzzops.reference.ball import Ball
 
 from .._arguments import diagonals
-from .._choices import composed, one_in, sampled_from, weighted
-from .._shapes import broadcastable_shapes, shapes, sizes
+from .._choices import composed, one_in, pick, weighted
+from .._shapes import broadcastable_shapes, draw_broadcastable, shapes, sizes
 from .._tensors import operand
 from .._values import scalars
 from .operands import Arguments, alike
@@ -97,8 +97,8 @@ def _diags(draw: st.DrawFn, dtype: str) -> Arguments:
 def _maskings(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes())
     return {
-        "x": operand(draw, dtype, draw(broadcastable_shapes(shape)) if draw(one_in(2)) else shape),
-        "mask": operand(draw, "bool", draw(broadcastable_shapes(shape))),
+        "x": operand(draw, dtype, draw_broadcastable(draw, shape) if draw(one_in(2)) else shape),
+        "mask": operand(draw, "bool", draw_broadcastable(draw, shape)),
     }
 
 
@@ -111,7 +111,7 @@ def _masked_fills(draw: st.DrawFn, dtype: str) -> Arguments:
 @composed
 def _masked_scatters(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes())
-    mask = mask_operand(draw, draw(broadcastable_shapes(shape)))
+    mask = mask_operand(draw, draw_broadcastable(draw, shape))
     needed = mask.count * math.prod(shape) // max(math.prod(mask.shape), 1)
     source = shape if draw(one_in(3)) else (needed + draw(weighted({0: 3, 1: 1, 5: 1})),)
     return {"x": operand(draw, dtype, shape), "mask": mask, "source": operand(draw, dtype, source)}
@@ -121,7 +121,7 @@ def _masked_scatters(draw: st.DrawFn, dtype: str) -> Arguments:
 def _wheres(draw: st.DrawFn, dtype: str) -> Arguments:
     sides = broadcastable_shapes(draw(shapes()))
     args: Arguments = {"condition": operand(draw, "bool", draw(sides))}
-    scalar = draw(sampled_from(("", "", "", "", "x", "other")))
+    scalar = pick(draw, ("", "", "", "", "x", "other"))
     for name in ("x", "other"):
         args[name] = draw(scalars(dtype)) if name == scalar else operand(draw, dtype, draw(sides))
     return args

@@ -12,7 +12,7 @@ from fuzzops.core.op import Op, require, require_size
 from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 
-from .._choices import between, composed, one_in, sampled_from, weighted
+from .._choices import between, composed, one_in, pick, sampled_from, weighted
 from .._shapes import shapes
 from .operands import Arguments
 from .steps import attribute, lowest, power
@@ -146,7 +146,7 @@ def local_response_norm(
 
 
 def affine(draw: st.DrawFn, dtype: str, shape: Shape) -> Arguments:
-    given = draw(sampled_from(((), *[("weight", "bias")] * 4, ("weight",), ("bias",))))
+    given = pick(draw, ((), *[("weight", "bias")] * 4, ("weight",), ("bias",)))
     return {name: tempered(draw, dtype, shape) for name in given}
 
 
@@ -181,7 +181,7 @@ def with_channels(draw: st.DrawFn, min_rank: int) -> Shape:
 def _group_norms(draw: st.DrawFn, dtype: str) -> Arguments:
     batch, channels, *rest = with_channels(draw, 2)
     channels *= draw(weighted({1: 2, 2: 1}))
-    groups = draw(sampled_from([count for count in range(1, channels + 1) if not channels % count]))
+    groups = pick(draw, [count for count in range(1, channels + 1) if not channels % count])
     args = {"x": tempered(draw, dtype, (batch, channels, *rest)), "num_groups": groups, "eps": draw(EPSILONS)}
     return args | affine(draw, dtype, (channels,))
 
@@ -190,10 +190,10 @@ def _group_norms(draw: st.DrawFn, dtype: str) -> Arguments:
 def _local_response_norms(draw: st.DrawFn, dtype: str) -> Arguments:
     return {
         "x": tempered(draw, dtype, with_channels(draw, 3)),
-        "size": draw(sampled_from((1, 2, 3, 3, 4, 5, 5, 9))),
-        "alpha": draw(sampled_from((1e-4, 1.0, 0.5, 0.01, 2.0, 0.0))),
-        "beta": draw(sampled_from((0.75, 0.75, 0.5, 1.0, 2.0, 0.3, 0.0))),
-        "k": draw(sampled_from((1.0, 1.0, 2.0, 0.1))),
+        "size": pick(draw, (1, 2, 3, 3, 4, 5, 5, 9)),
+        "alpha": pick(draw, (1e-4, 1.0, 0.5, 0.01, 2.0, 0.0)),
+        "beta": pick(draw, (0.75, 0.75, 0.5, 1.0, 2.0, 0.3, 0.0)),
+        "k": pick(draw, (1.0, 1.0, 2.0, 0.1)),
     }
 
 

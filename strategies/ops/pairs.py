@@ -13,9 +13,9 @@ from fuzzops.core.dtypes import FORMATS, PARTS, REAL, Array, convert
 from fuzzops.core.op import Op, require
 from fuzzops.reference.ball import Ball
 
-from .._choices import composed, one_in, sampled_from, weighted
+from .._choices import composed, one_in, pick, weighted
 from .._dtypes import dtypes
-from .._shapes import broadcastable_shapes, shapes
+from .._shapes import draw_broadcastable, shapes
 from .._tensors import Values, operand
 from .._values import scalars
 from .formulas import guarded_if_empty
@@ -60,7 +60,7 @@ def partner(draw: st.DrawFn, dtype: str, among: tuple[str, ...]) -> str:
 
 
 def broadcast_operand(draw: st.DrawFn, dtype: str, shape: Shape) -> Values:
-    return operand(draw, dtype, () if draw(one_in(12)) else draw(broadcastable_shapes(shape)))
+    return operand(draw, dtype, () if draw(one_in(12)) else draw_broadcastable(draw, shape))
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class Pairs:
     def _number(self, draw: st.DrawFn, dtype: str, mixed: bool) -> float:
         kinds = [name for name in _NUMBERS_BY_KIND if name in self.dtypes and kind(name) > kind(dtype)]
         if mixed and kinds:
-            name = draw(sampled_from(kinds[::-1]))
+            name = pick(draw, kinds[::-1])
             return float(draw(scalars(name))) if name in FORMATS else draw(scalars(name))
         return draw(scalars("bool" if mixed and "bool" in self.dtypes and draw(one_in(4)) else dtype))
 

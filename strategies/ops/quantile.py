@@ -11,7 +11,7 @@ from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import reductions as allowed
 
-from .._choices import composed, one_in, sampled_from
+from .._choices import composed, one_in, pick, sampled_from
 from .extrema import rows_along
 from .formulas import same
 from .operands import Arguments, axes_of
@@ -82,7 +82,7 @@ def quantile(
 def _quantiles(draw: st.DrawFn, dtype: str) -> Arguments:
     args = draw(reductions(dtype, several=False).filter(lambda args: all(args["x"].shape)))
     q = tuple(draw(st.lists(_FRACTIONS, min_size=1, max_size=3))) if draw(one_in(3)) else draw(_FRACTIONS)
-    return args | {"q": q, "interpolation": draw(sampled_from(("linear", *get_args(Interpolation))))}
+    return args | {"q": q, "interpolation": pick(draw, ("linear", *get_args(Interpolation)))}
 
 
 OPS = (Op("quantile", "reduction", _quantiles, quantile, ("float32", "float64")),)

@@ -11,7 +11,7 @@ from fuzzops.core.op import DType, Op, Scalar, Undefined, require, require_size
 from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 
-from .._choices import between, composed, one_in, sampled_from, weighted
+from .._choices import between, composed, one_in, pick, sampled_from, weighted
 from .._shapes import sizes
 from .._values import scalars
 from .formulas import primitive
@@ -98,7 +98,7 @@ def _aranges(draw: st.DrawFn, dtype: str) -> Arguments:
     count = draw(sizes(max_size=65 if dtype in HALVES else 4097))
     step: float = draw(weighted({1: 6, 2: 2, -1: 2, 3: 1, -7: 1, 100: 1}))
     if dtype in FORMATS:
-        step *= draw(sampled_from((1, 1, 1.0, 0.5, 0.1, 1 / 3, 1e-3)))
+        step *= pick(draw, (1, 1, 1.0, 0.5, 0.1, 1 / 3, 1e-3))
         start = step * draw(
             weighted({0: 4, 1: 2, -3: 2, 0.25: 1, -count: 1, 1 if dtype in HALVES else 1e4: 1})
         )

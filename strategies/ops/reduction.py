@@ -15,7 +15,7 @@ from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball, Pullback
 
 from .._arguments import axes, axis_tuples
-from .._choices import composed, one_in, sampled_from, weighted
+from .._choices import composed, one_in, pick, weighted
 from .._dtypes import dtypes
 from .._shapes import deepened, shapes
 from .._tensors import operand
@@ -153,7 +153,7 @@ def _one_but_one(values: Array) -> Array:
 def _truths(draw: st.DrawFn, dtype: str) -> Arguments:
     """In a long row, a dropped element shows only if it alone settles the answer."""
     args = draw(reductions(dtype))
-    restrict = draw(sampled_from((None, None, _zero_but_one, _one_but_one)))
+    restrict = pick(draw, (None, None, _zero_but_one, _one_but_one))
     return args | {"x": replace(args["x"], restrict=restrict)}
 
 

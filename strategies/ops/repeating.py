@@ -11,8 +11,8 @@ from fuzzops.core.op import Axis, Op, Selector, broadcast, require, require_size
 from fuzzops.reference.ball import Ball
 
 from .._arguments import axes
-from .._choices import between, composed, one_in, permutations, sampled_from, weighted
-from .._shapes import broadcastable_shapes, shapes, sizes
+from .._choices import between, composed, one_in, pick, shuffled, weighted
+from .._shapes import broadcastable_shapes, draw_broadcastable, shapes, sizes
 from .._tensors import index_operand, operand
 from .operands import Arguments, alike
 from .placing import stretched
@@ -65,7 +65,7 @@ def meshgrid(tensors: tuple[Ball, ...], indexing: Literal["ij", "xy"] = "ij") ->
 @composed
 def _expands(draw: st.DrawFn, dtype: str) -> Arguments:
     size = draw(shapes())
-    shape = tuple(1 if draw(one_in(3)) else n for n in draw(broadcastable_shapes(size)))
+    shape = tuple(1 if draw(one_in(3)) else n for n in draw_broadcastable(draw, size))
     own = (None,) * (len(size) - len(shape)) + shape
     size = tuple(-1 if n == old and draw(one_in(4)) else n for n, old in zip(size, own, strict=True))
     return {"x": operand(draw, dtype, shape), "size": size}
@@ -78,7 +78,7 @@ def _repeats(draw: st.DrawFn, dtype: str) -> Arguments:
     for _ in range(len(shape) + draw(weighted({0: 6, 1: 2, 2: 1}))):
         most = min(room((*shape, *repeats)), 70)
         repeats.append(1 if draw(one_in(3)) else draw(sizes(max_size=most)))
-    return {"x": operand(draw, dtype, shape), "repeats": tuple(draw(permutations(repeats)))}
+    return {"x": operand(draw, dtype, shape), "repeats": tuple(shuffled(draw, repeats))}
 
 
 @composed
@@ -90,7 +90,7 @@ def _interleavings(draw: st.DrawFn, dtype: str) -> Arguments:
     if draw(one_in(2)):
         return {**args, "repeats": count}
     length = math.prod(shape) if dim is None else shape[dim]
-    counts = draw(sampled_from([(length,)] * 6 + [(1,), ()]))
+    counts = pick(draw, [(length,)] * 6 + [(1,), ()])
     return {**args, "repeats": index_operand(draw, counts, count + 1)}
 
 

@@ -16,7 +16,7 @@ from fuzzops.core.op import Answers, Op, require, require_size
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import resampling
 
-from .._choices import between, composed, one_in, sampled_from, weighted
+from .._choices import between, composed, one_in, pick, weighted
 from .._shapes import sizes
 from .._tensors import Values, operand
 from . import candidates, stencils, windows
@@ -177,7 +177,7 @@ def _samplings(draw: st.DrawFn, dtype: str) -> Arguments:
         "x": windows.draw_image(draw, dtype, shape, batch_optional=False, restrict=restrict),
         "grid": _Points(operand(draw, dtype, (batch, *points, rank)), extents),
         "mode": mode,
-        "padding_mode": draw(sampled_from(("zeros", "border", "reflection"))),
+        "padding_mode": pick(draw, ("zeros", "border", "reflection")),
         "align_corners": draw(one_in(2)),
     }
 

@@ -13,7 +13,7 @@ from fuzzops.core.op import Answers, Axis, Op, Selector, Undefined, require, req
 from fuzzops.reference.ball import Ball
 
 from .._arguments import axes
-from .._choices import composed, one_in, sampled_from, weighted
+from .._choices import composed, one_in, pick, weighted
 from .._shapes import shapes, sizes
 from .._tensors import index_operand, operand
 from .operands import Arguments, alike, axis_of, cast
@@ -183,7 +183,7 @@ def _bins(draw: st.DrawFn, dtype: str) -> Arguments:
     return {
         "x": index_operand(draw, (length,), bins),
         "weights": operand(draw, dtype, (length,), differentiable=False) if weighed else None,
-        "minlength": draw(sampled_from((0, 0, 0, 1, bins - 1, bins, bins + 3))),
+        "minlength": pick(draw, (0, 0, 0, 1, bins - 1, bins, bins + 3)),
     }
 
 

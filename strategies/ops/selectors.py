@@ -12,7 +12,7 @@ from fuzzops.core.dtypes import Array
 from fuzzops.core.op import require
 from fuzzops.reference.ball import Ball
 
-from .._choices import between, weighted
+from .._choices import between, composed, one_in, weighted
 from .._layouts import Layout, draw_layout
 from .._shapes import MOST_ELEMENTS
 from .._tensors import INDEX_DTYPES
@@ -98,10 +98,12 @@ class Mask:
         return Tensor("bool", values.reshape(self.shape), *self.layout)
 
 
-def counts(most: int) -> st.SearchStrategy[int]:
+@composed
+def counts(draw: st.DrawFn, most: int) -> int:
     """How many of `most` things to take: at times one, all or none."""
-    ends = weighted({min(most, 1): 2, most: 4, 0: 1})
-    return weighted({False: 2, True: 1}).flatmap(lambda end: ends if end else between(min(most, 1), most))
+    if draw(one_in(3)):
+        return draw(weighted({min(most, 1): 2, most: 4, 0: 1}))
+    return draw(between(min(most, 1), most))
 
 
 def mask_operand(draw: st.DrawFn, shape: Shape, count: int | None = None) -> Mask:

@@ -11,7 +11,7 @@ from fuzzops.core.op import Axis, Op, require, require_size
 from fuzzops.reference.ball import Ball
 
 from .._arguments import axes, axis_tuples
-from .._choices import between, composed, one_in, permutations, sampled_from, weighted
+from .._choices import between, composed, one_in, pick, shuffled, weighted
 from .._shapes import shapes
 from .._tensors import operand
 from .operands import Arguments, axes_of, axis_of
@@ -81,9 +81,9 @@ def _factors(draw: st.DrawFn, total: int, count: int) -> Shape:
     sizes = []
     for _ in range(count - 1):
         divisors = [n for n in range(1, min(total or 3, 70) + 1) if total % n == 0]
-        sizes.append(draw(sampled_from(divisors)))
+        sizes.append(pick(draw, divisors))
         total //= sizes[-1]
-    sizes = draw(permutations([*sizes, total]))
+    sizes = shuffled(draw, [*sizes, total])
     if draw(one_in(3)):
         sizes[draw(between(0, count - 1)) if total else sizes.index(0)] = -1
     return tuple(sizes)

@@ -12,7 +12,7 @@ from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds.pointwise import EXPONENTIAL_TAIL, GAUSSIAN_TAIL, overflows
 
 from .._arguments import axes
-from .._choices import composed, sampled_from, weighted
+from .._choices import composed, pick, weighted
 from .._shapes import shapes
 from .._tensors import operand
 from .elementary import tanh
@@ -150,7 +150,7 @@ def _softpluses(draw: st.DrawFn, dtype: str) -> Arguments:
 
 @composed
 def _gelus(draw: st.DrawFn, dtype: str) -> Arguments:
-    return {**draw(singles(dtype)), "approximate": draw(sampled_from(("none", "tanh")))}
+    return {**draw(singles(dtype)), "approximate": pick(draw, ("none", "tanh"))}
 
 
 @composed

@@ -12,8 +12,8 @@ from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import linalg
 
-from .._choices import composed, one_in, sampled_from
-from .._shapes import broadcastable_shapes
+from .._choices import composed, one_in, pick
+from .._shapes import draw_broadcastable
 from .conditioning import conditioned, double, in_range, norm, normwise, require_matrices
 from .linear import adjoint
 from .matrices import DTYPES, matrices, outside, right_side, side, stack_shape, transposed, triangular
@@ -145,7 +145,7 @@ def _inverses(draw: st.DrawFn, dtype: str) -> Arguments:
 
 def _system_shapes(draw: st.DrawFn, left: bool = True) -> tuple[Shape, Shape]:
     shape, count = stack_shape(draw), side(draw)
-    first, second = (draw(broadcastable_shapes(shape[:-2])) for _ in range(2))
+    first, second = (draw_broadcastable(draw, shape[:-2]) for _ in range(2))
     return first + shape[-2:], second + ((shape[-1], count) if left else (count, shape[-1]))
 
 
@@ -185,7 +185,7 @@ def _factors(draw: st.DrawFn, dtype: str) -> Arguments:
 
 @composed
 def _powers(draw: st.DrawFn, dtype: str) -> Arguments:
-    n = draw(sampled_from((2, 3, 0, 1, -1, -2, -3, 4, 5, 6, 7, 8, 10, 13, -4, -5, -8)))
+    n = pick(draw, (2, 3, 0, 1, -1, -2, -3, 4, 5, 6, 7, 8, 10, 13, -4, -5, -8))
     return {"x": matrices(draw, dtype, stack_shape(draw), scaled=abs(n) < 3), "n": n}
 
 

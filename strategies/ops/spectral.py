@@ -16,7 +16,7 @@ from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import linalg
 
-from .._choices import composed, one_in, sampled_from, weighted
+from .._choices import composed, one_in, pick, weighted
 from . import matrices as recipes
 from .conditioning import (
     among_hermitian,
@@ -173,7 +173,7 @@ def lstsq(x: Ball, other: Ball) -> Ball:
 
 @composed
 def _hermitians(draw: st.DrawFn, dtype: str) -> Arguments:
-    shape, uplo = stack_shape(draw), draw(sampled_from("LU"))
+    shape, uplo = stack_shape(draw), pick(draw, "LU")
     ignored = outside(shape[-1], uplo == "U")
     return {"x": matrices(draw, dtype, shape, recipes.hermitian, ANY_RANK, _APART, ignored), "uplo": uplo}
 

@@ -11,7 +11,7 @@ from fuzzops.core.op import Axis, Op, Position, require, require_size
 from fuzzops.reference.ball import Ball
 
 from .._arguments import axes, offsets
-from .._choices import between, composed, one_in, sampled_from, weighted
+from .._choices import between, composed, one_in, pick, weighted
 from .._shapes import shapes, sizes
 from .._tensors import operand
 from .operands import Arguments
@@ -124,7 +124,7 @@ def _unfolds(draw: st.DrawFn, dtype: str) -> Arguments:
     return {
         **args,
         "size": size,
-        "step": draw(sampled_from((1, 1, 2, 3, size or 1, size + 1, length + 1))),
+        "step": pick(draw, (1, 1, 2, 3, size or 1, size + 1, length + 1)),
     }
 
 
@@ -132,7 +132,7 @@ def _part_count(draw: st.DrawFn, length: int) -> int:
     """Often one that divides `length`, which is all that some frameworks take."""
     if draw(one_in(2)):
         return draw(sizes(min_size=1, max_size=min(length + 2, _MOST_DRAWN_PARTS)))
-    return draw(sampled_from([n for n in range(1, _MOST_DRAWN_PARTS) if (length or 6) % n == 0]))
+    return pick(draw, [n for n in range(1, _MOST_DRAWN_PARTS) if (length or 6) % n == 0])
 
 
 def _cuts(draw: st.DrawFn, length: int) -> list[int]:

@@ -12,7 +12,7 @@ from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import reductions as allowed
 
-from .._choices import composed, one_in, sampled_from, weighted
+from .._choices import composed, one_in, pick, weighted
 from .extrema import one_of
 from .formulas import detached
 from .operands import Arguments, as_float, axes_of, stored
@@ -177,7 +177,7 @@ def _spreads(draw: st.DrawFn, dtype: str) -> Arguments:
 @composed
 def _norms(draw: st.DrawFn, dtype: str) -> Arguments:
     order = draw(_ORDERS)
-    wider = draw(sampled_from(("float64", accumulator(dtype)))) if draw(one_in(6)) else None
+    wider = pick(draw, ("float64", accumulator(dtype))) if draw(one_in(6)) else None
     return {**draw(reductions(dtype, nonempty=not 0 <= order < math.inf)), "ord": order, "dtype": wider}
 
 

@@ -18,7 +18,7 @@ from fuzzops.reference.ball import Ball
 
 from .._arguments import offsets
 from .._choices import between, composed, one_in, weighted
-from .._shapes import broadcastable_shapes, shapes
+from .._shapes import draw_broadcastable, shapes
 from .._tensors import index_operand, operand
 from .operands import Arguments
 from .placing import accumulated, fill_values, picked, places_of, written
@@ -127,7 +127,7 @@ class _Tensors:
             return index_operand(draw, common, size, self._negative), 1
         if common[-1] <= math.prod(spanned) and draw(one_in(6)):
             return mask_operand(draw, spanned, common[-1]), len(spanned)
-        return index_operand(draw, draw(broadcastable_shapes(common)), size, self._negative), 1
+        return index_operand(draw, draw_broadcastable(draw, common), size, self._negative), 1
 
     def suit(self, size: int) -> bool:
         """Only the first tensor can make all of them empty, as an empty axis needs."""
@@ -167,7 +167,7 @@ def _value_shape(draw: st.DrawFn, shape: Shape, key: tuple[Any, ...]) -> Shape:
     rng = np.random.default_rng(0)
     filled = [item.fill(rng, 0) if hasattr(item, "fill") else item for item in key]
     balls = tuple(Ball(item.values, item.dtype) if isinstance(item, Tensor) else item for item in filled)
-    return draw(broadcastable_shapes(_places(shape, balls).shape))
+    return draw_broadcastable(draw, _places(shape, balls).shape)
 
 
 @composed

@@ -7,14 +7,14 @@ from random import Random
 from hypothesis import strategies as st
 
 from fuzzops.core.outcome import History, Outcome
-from fuzzops.generate.cases import draw_structures
+from fuzzops.generate.drawing import draw_many
 from fuzzops.triage.histories import MOST_IN_MEMORY, MOST_ON_DISK, Histories
 
 
 def test_drawing_leaves_nothing_behind():
     def generators_after(seeds):
         for seed in seeds:
-            draw_structures(lambda draw: draw(st.integers()), 6, seed)
+            draw_many(lambda draw: draw(st.integers()), 6, seed)
         gc.collect()
         return sum(type(value) is Random for value in gc.get_objects())
 

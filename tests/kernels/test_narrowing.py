@@ -7,7 +7,8 @@ from fuzzops.checks.verdict import Mismatch
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import Tensor
 from fuzzops.core.limits import COMPOSED, Limits
-from fuzzops.generate.cases import Generator, draw_structures
+from fuzzops.generate.cases import Generator
+from fuzzops.generate.drawing import draw_many
 from fuzzops.kernels.narrowing import narrowed
 from fuzzops.reference.expectation import Expectation, is_valid
 
@@ -57,9 +58,9 @@ from fuzzops.reference.expectation import Expectation, is_valid
     ],
 )
 def test_cases_are_built_within_the_limits_and_not_sieved(monkeypatch, op, limits, holds):
-    drawn, draw = [], draw_structures
+    drawn, draw = [], draw_many
     monkeypatch.setattr(
-        "fuzzops.generate.cases.draw_structures", lambda *args: drawn.append(args[1]) or draw(*args)
+        "fuzzops.generate.structures.draw_many", lambda *args: drawn.append(args[1]) or draw(*args)
     )
     generator = Generator(catalogue.ops()[op], dtypes.ALL, np.random.default_rng(0), 0.5, limits)
     cases = generator.cases(30, fills=1)
