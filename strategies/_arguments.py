@@ -29,8 +29,9 @@ def axes(draw: st.DrawFn, rank: int) -> int:
     check_order(rank=rank)
     if STEERING.get().last_axis:
         return -1
-    axis = draw(between(0, max(rank, 1) - 1))
-    return axis - max(rank, 1) if draw(one_in(3)) else axis
+    count = max(rank, 1)
+    from_start, from_end = list(range(count)), list(range(-count, 0))
+    return pick(draw, 2 * from_start + from_end)
 
 
 @composed

@@ -5,6 +5,7 @@ cached, and choices among values that change from draw to draw are functions tha
 """
 
 import inspect
+import struct
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, lru_cache, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -78,7 +79,26 @@ def weighted(weights: Mapping[T, int]) -> st.SearchStrategy[T]:
 @cache
 def _repeated(weights: tuple[tuple[Any, int], ...], types: tuple[type, ...]) -> st.SearchStrategy[Any]:
     """`types` only keeps False and 0 apart in the cache."""
-    return sampled_from([choice for choice, weight in weights for _ in range(weight)])
+    return sampled_from(table(dict(weights)))
+
+
+def table(weights: Mapping[T, int]) -> Sequence[T]:
+    """The keys, each repeated by its weight."""
+    return [choice for choice, weight in weights.items() for _ in range(weight)]
+
+
+def fractions(draw: st.DrawFn, count: int) -> list[float]:
+    """Uniform in [0, 1): several choices for the cost of one draw. Each shrinks by itself toward 0."""
+    return [number / 2**16 for number in struct.unpack(f">{count}H", draw(_bytes(2 * count)))]
+
+
+@cache
+def _bytes(size: int) -> st.SearchStrategy[bytes]:
+    return st.binary(min_size=size, max_size=size)
+
+
+def at(choices: Sequence[T], fraction: float) -> T:
+    return choices[int(fraction * len(choices))]
 
 
 @cache

@@ -1,4 +1,5 @@
 import math
+from collections.abc import Sequence
 from functools import cache
 
 from hypothesis import strategies as st
@@ -8,7 +9,7 @@ from fuzzops.core.case import Shape
 from fuzzops.core.dtypes import HALVES
 from fuzzops.core.limits import STEERING
 
-from ._choices import between, check_order, composed, one_in, weighted
+from ._choices import at, between, check_order, composed, fractions, one_in, pick, table, weighted
 from ._steering import narrowed, ranks_among, steered_shape, steered_size
 
 MOST_ELEMENTS = 8200
@@ -31,14 +32,18 @@ _LONG = {
     }.items()
     for step in (-1, 0, 1)
 } | dict.fromkeys((10, 12, 13, 20, 24, 27, 48, 70, 96, 100, 200, 300, 768, 1000), 1)
+_LONG_AXIS_COUNTS = table({0: 13, 1: 6, 2: 1})
+_IS_EMPTY = table({False: 13, True: 1})
+# Whether it is empty, how many axes are long, and for each of those its place and length.
+_CHOICES_BESIDE_AXES = 2 + 2 * max(_LONG_AXIS_COUNTS)
 
 
 @cache
-def _within(long: bool, low: int, high: int) -> st.SearchStrategy[int]:
+def _within(long: bool, low: int, high: int) -> Sequence[int]:
     weights = {size: weight for size, weight in (_LONG if long else _SHORT).items() if low <= size <= high}
     if weights:
-        return weighted(weights)
-    return _within(False, low, high) if long else between(low, min(high, low + 6))
+        return table(weights)
+    return _within(False, low, high) if long else range(low, min(high, low + 6) + 1)
 
 
 @composed
@@ -46,9 +51,10 @@ def sizes(draw: st.DrawFn, *, min_size: int = 0, max_size: int = 4097) -> int:
     """Lengths of one axis: mostly short, at times zero or around a vector or tile width."""
     check_order(min_size=min_size, max_size=max_size)
     min_size, max_size = narrowed(min_size, max_size)
-    if min_size == 0 and (max_size == 0 or draw(one_in(25))):
+    kind = draw(weighted({"short": 18, "long": 6, "zero": 0 if min_size else 1})) if max_size else "zero"
+    if kind == "zero":
         return 0
-    return steered_size(draw, draw(_within(draw(one_in(4)), max(min_size, 1), max_size)), max_size)
+    return steered_size(draw, pick(draw, _within(kind == "long", max(min_size, 1), max_size)), max_size)
 
 
 @cache
@@ -77,19 +83,25 @@ def shapes(
     while low**rank > max_elements:
         rank -= 1
     shape = [low] * rank
+    # Nearly every structure has a shape, so its common choices are one draw. That is as long for every usual
+    # rank, or it would be lost whenever the rank shrinks.
+    choices = iter(fractions(draw, _CHOICES_BESIDE_AXES + max(rank, *_RANKS)))
+    is_empty, long_count = at(_IS_EMPTY, next(choices)), at(_LONG_AXIS_COUNTS, next(choices))
+    if not rank:
+        return ()
 
     def grow(axis: int, long: bool, most: int) -> None:
         room = max_elements // max(math.prod(shape[:axis] + shape[axis + 1 :]), 1)
-        shape[axis] = draw(_within(long, low, max(low, min(most, max_size, room))))
+        shape[axis] = at(_within(long, low, max(low, min(most, max_size, room))), next(choices))
 
     long_axes = set()
-    for _ in range(draw(weighted({0: 13, 1: 6, 2: 1})) if rank else 0):
-        long_axes.add(axis := rank - 1 - draw(between(0, rank - 1)))
+    for _ in range(long_count):
+        long_axes.add(axis := rank - 1 - at(range(rank), next(choices)))
         grow(axis, True, max_size)
     for axis in range(rank):
         if axis not in long_axes:
             grow(axis, False, 7 if rank + len(long_axes) <= 3 else 3)
-    if rank and min_size == 0 and draw(one_in(14)):
+    if is_empty and min_size == 0:
         shape[draw(between(0, rank - 1))] = 0
     return steered_shape(tuple(shape), max_size, max_elements)
 
@@ -115,7 +127,7 @@ def depths(draw: st.DrawFn, dtype: str, otherwise: int | None = None) -> int:
     """
     if draw(one_in(2 if dtype in HALVES else 8)):
         longest = narrowed(1, 4097)[1]
-        return steered_size(draw, draw(_within(True, min(100, longest // 2 + 1), longest)), longest)
+        return steered_size(draw, pick(draw, _within(True, min(100, longest // 2 + 1), longest)), longest)
     return draw(sizes()) if otherwise is None else otherwise
 
 

@@ -1,5 +1,6 @@
 """An op's structures: the dtypes, shapes, layouts and other arguments of a case, without its elements."""
 
+import math
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cache
@@ -16,11 +17,12 @@ from fuzzops.generate.drawing import draw_many
 
 Structure = dict[str, Any]
 
-# Structures are drawn ahead in batches. Starting one costs as much as five structures, and what is left of
-# the last is wasted, so a batch is as long as all before it, within these bounds.
-_SHORTEST_BATCH, _LONGEST_BATCH = 6, 48
-# Within a kernel's limits the steering is chosen for each batch, so the batches stay shorter.
-_LONGEST_STEERED_BATCH = 24
+# Structures are drawn ahead in batches. Starting one costs as much as so many structures.
+_BATCH_COST = 10
+# Beyond this, a longer batch saves little and every op holds more memory.
+_LONGEST_BATCH = 96
+# Within a kernel's limits the steering is chosen for each batch, and earns longer ones as it fits.
+_SHORTEST_STEERED_BATCH, _LONGEST_STEERED_BATCH = 6, 24
 # An example costs as much as a structure. So many of the catalogue's are within its limit on choices.
 _CATALOGUE_PER_EXAMPLE = 48
 # Hypothesis gives up on a batch after some hundred rejections. After so many batches, so does the run.
@@ -113,9 +115,11 @@ class Structures:
     def _draw_batch(self, wanted: int) -> list[Structure]:
         self._steering = self._choose_steering()
         if self._is_limited:
-            count = min(max(self._steering.fitted, _SHORTEST_BATCH), _LONGEST_STEERED_BATCH)
+            count = min(max(self._steering.fitted, _SHORTEST_STEERED_BATCH), _LONGEST_STEERED_BATCH)
         else:
-            count = max(min(self._drawn, _LONGEST_BATCH), _SHORTEST_BATCH, wanted)
+            # This length balances the cost of the starts against the half of the last batch that is wasted.
+            balanced = math.isqrt(2 * _BATCH_COST * (self._drawn + wanted))
+            count = max(min(balanced, _LONGEST_BATCH), wanted)
         self._drawn += count
         # A user's strategy may draw whole arrays, or share values within an example.
         per_example = _CATALOGUE_PER_EXAMPLE if self._op.in_balls else 1
