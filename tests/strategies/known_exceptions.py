@@ -109,7 +109,7 @@ BUGS = {
             "soft labels are weighed and smoothed along the last axis",
             lambda a: a.weight is not None or a.label_smoothing,
         ),
-        Bug("conv2d", ("padding=same", "dilation"), "the dilation is ignored, as shipped for conv1d"),
+        Bug("conv2d conv3d", ("padding=same", "dilation"), "the dilation is ignored, as shipped for conv1d"),
         Bug("einsum", (), "it can raise for a repeated label, with one operand too", _repeats_a_label),
         Bug(
             "fftshift",

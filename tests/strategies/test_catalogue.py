@@ -243,7 +243,8 @@ def test_every_spelling_and_variant_is_right(op, plain_cases, usual_dtypes, more
             batches[targets[name]] += batch_for(adapter, form, cases, shipped_bugs[name, op.name])
         for result in executor.examine_all(batches, timeout_scale=3):
             name, form = executor.adapters[result.target].name, result.case.probe
-            if has_passed(result):
+            # Where the reference accepts any answer, a pass does not show that a known bug has gone.
+            if has_passed(result) and ((name, form) not in excused or is_decided(result.case)):
                 passed.add((name, form))
             elif (name, form) not in excused and is_unexplained(result, shipped_bugs[name, op.name]):
                 failed[name, form] = f"{name} {result.failure.symptom}: {sorted(features(result.case))}"
