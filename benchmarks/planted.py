@@ -106,7 +106,7 @@ class Watch:
         self.caused: list[Reported] = []
         self._options = options
         # Each step of shrinking a hang waits for it.
-        self._patience = SHRINK_SECONDS if bug.kind == "hangs" else options.patience
+        self._patience = SHRINK_SECONDS if bug.kind == "hangs" else options.give_up
         self._first_catch = 0.0
 
     def __call__(self, event: Event) -> bool:
@@ -117,8 +117,8 @@ class Watch:
             return False
         if self.caused:
             return time.monotonic() > self._first_catch + self._options.linger
-        patience = self._patience if event.summary.tally.count(None, "failed") else DETECT_SECONDS
-        return event.summary.seconds - event.summary.first_case > patience
+        give_up = self._patience if event.summary.tally.count(None, "failed") else DETECT_SECONDS
+        return event.summary.seconds - event.summary.first_case > give_up
 
 
 def _trial(
@@ -216,7 +216,7 @@ def _options() -> argparse.Namespace:
     add("--seed", action="append", type=int, metavar="N", help="repeatable; default: 1 to 5")
     add("--parallel", type=int, default=len(os.sched_getaffinity(0)), metavar="N", help="trials at once")
     add("--linger", type=float, default=2, metavar="S", help="go on for so long after the first catch")
-    add("--patience", type=float, default=20, metavar="S", help="give up if failures bring no catch by then")
+    add("--give-up", type=float, default=20, metavar="S", help="give up if failures bring no catch by then")
     add("--max-cases", type=int, metavar="N", help="end each trial by count, so that it can be repeated")
     add("--keep", type=Path, metavar="DIR", help="keep each bug's corpus here")
     add("--json", type=Path, metavar="FILE")

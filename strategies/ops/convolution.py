@@ -183,7 +183,8 @@ def _draw_windows(draw: st.DrawFn, kernel: Shape) -> tuple[Arguments, list[int]]
 def _convolutions(draw: st.DrawFn, dtype: str, rank: int, transposed: bool = False) -> Arguments:
     batch, kernel = draw(windows.BATCHES), windows.draw_kernel(draw, rank)
     args, least = _draw_windows(draw, kernel)
-    cost = batch * math.prod(kernel) * (math.prod(args["stride"] + kernel) if transposed else 1)
+    # An empty batch limits the other lengths as one image does, since the weight is not empty.
+    cost = max(batch, 1) * math.prod(kernel) * (math.prod(args["stride"] + kernel) if transposed else 1)
     if draw(one_in(5)):
         groups, inputs, filters = draw_channels(draw, cost), 1, draw(weighted({1: 3, 2: 1}))
     else:

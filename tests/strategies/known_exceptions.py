@@ -13,9 +13,6 @@ def _reasons(listed):
     return {op: reason for reason, ops in listed.items() for op in ops.split()}
 
 
-TOO_LARGE = _reasons({"an empty batch lifts the strategy's limit on the other lengths": "conv_transpose3d"})
-"""The ops of which a drawn case with an empty tensor may be too large for the reference."""
-
 NO_VALUES = _reasons({"its values are unspecified": "empty_like"})
 
 NO_GRADIENT = _reasons(

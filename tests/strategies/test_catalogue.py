@@ -20,7 +20,7 @@ from fuzzops.core import catalogue, dtypes
 from fuzzops.core import features as case_features
 from fuzzops.core.case import MAX_ELEMENTS, Tensor, members
 from fuzzops.core.features import notable, without_dtypes
-from fuzzops.core.op import REQUIRED, TooLarge, Unspecified
+from fuzzops.core.op import REQUIRED, Unspecified
 from fuzzops.corpus import shipped
 from fuzzops.execute import environments
 from fuzzops.execute.executor import Executor
@@ -28,7 +28,7 @@ from fuzzops.generate.cases import Generator
 from fuzzops.generate.probing import with_probes
 from fuzzops.reference.expectation import Expectation, is_valid, is_well_typed
 
-from .known_exceptions import BUGS, NEVER_PASSES, NO_GRADIENT, NO_VALUES, TOO_LARGE
+from .known_exceptions import BUGS, NEVER_PASSES, NO_GRADIENT, NO_VALUES
 
 UNUSUAL = {"an empty tensor", "a 0-d tensor", "rank 7+", "NaN", "huge values", "tiny values", "256+ elements"}
 # The cases for each spelling. ONNX Runtime opens a session for each, and JAX compiles each.
@@ -110,11 +110,14 @@ def shipped_bugs():
 
 def test_every_case_is_valid(op, cases):
     for case in cases[::2]:
-        assert is_well_typed(case)
-        if not is_valid(case):
-            assert op.name in TOO_LARGE and "an empty tensor" in features(case), case.calls
-            with pytest.raises(TooLarge):
-                Expectation(case, {})
+        assert is_well_typed(case) and is_valid(case), case.calls
+
+
+def test_an_empty_batch_does_not_make_a_convolution_too_large():
+    op = catalogue.ops()["conv_transpose3d"]
+    drawn = Generator(op, ["float32"], np.random.default_rng(0), 0).cases(1500, fills=1)
+    empty = [case for case in drawn if not case.args["x"].size]
+    assert len(empty) > 20 and all(map(is_valid, empty))
 
 
 def extremes(value):
