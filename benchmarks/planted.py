@@ -106,7 +106,7 @@ class Watch:
         self.caused: list[Reported] = []
         self._options = options
         # Each step of shrinking a hang waits for it.
-        self._patience = SHRINK_SECONDS if bug.kind == "hangs" else options.give_up
+        self._give_up = SHRINK_SECONDS if bug.kind == "hangs" else options.give_up
         self._first_catch = 0.0
 
     def __call__(self, event: Event) -> bool:
@@ -117,7 +117,7 @@ class Watch:
             return False
         if self.caused:
             return time.monotonic() > self._first_catch + self._options.linger
-        give_up = self._patience if event.summary.tally.count(None, "failed") else DETECT_SECONDS
+        give_up = self._give_up if event.summary.tally.count(None, "failed") else DETECT_SECONDS
         return event.summary.seconds - event.summary.first_case > give_up
 
 
