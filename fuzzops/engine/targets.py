@@ -81,7 +81,10 @@ class TargetSet:
         }
         if not meant:
             names = ", ".join(map(str, self._settings.targets or self._wanted))
-            raise UsageError(f"{names} has nothing for the chosen ops and dtypes.")
+            raise UsageError(
+                f"{names} has nothing for the chosen ops and dtypes. "
+                "They are chosen by --op and --dtype, or else by op and dtype in [tool.fuzzops]."
+            )
         self.ops = tuple(op for op in self.ops if op in meant)
 
     def admit(self, servers: server_pool.ServerPool) -> list[LiveTarget]:

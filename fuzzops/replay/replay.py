@@ -100,9 +100,7 @@ class Replayer:
                 return self.live_targets(target.kind)[0]
         files = [named for named in self._named if named.kind.file == target.kind.file]
         if not files:
-            raise Unavailable(
-                f"an entry does not import its kernel. Name the file with --target {target.file}"
-            )
+            raise Unavailable(f"its kernel is in a file that was not named. Add --target {target.file}")
         try:
             live_targets = [live_target for file in files for live_target in self.live_targets(file)]
         except Absent:

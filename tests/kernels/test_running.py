@@ -40,7 +40,7 @@ def test_an_entry_never_imports_its_kernel_unless_the_config_names_it(project):
     project.kernels(LOSES_SIGN)
     project.fuzz("--target mine.py")
     project.kernels(f"{LOSES_SIGN}\n    open('imported', 'w')")
-    assert "Name the file with --target mine.py" in project("replay").stdout
+    assert "not named. Add --target mine.py" in project("replay").stdout
     assert "1 skipped" in project("corpus", module="pytest").stdout
     assert not (project.folder / "imported").exists()
 
