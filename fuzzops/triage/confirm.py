@@ -1,5 +1,6 @@
 """The stage that runs a failed case again, and says what a different result means."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from fuzzops.checks.plain import UNHELD
@@ -10,6 +11,7 @@ from fuzzops.core.probes import HUGE
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.timeouts import HANG_SECONDS
 from fuzzops.triage import sequences
+from fuzzops.triage.ledger import FailedCase
 
 CONFIRMING_TIMEOUT_SCALE = 1.5
 """A multiple of the time after which a call counts as hung, so that one which is just slow gets through."""
@@ -43,6 +45,22 @@ def is_steady(executor: Executor, result: Result) -> bool:
     return (
         is_slow or not target_workers.worker(result.case.op).is_cheap or sequences.is_steady(executor, result)
     )
+
+
+def largest_that_repeats(executor: Executor, failures: Sequence[FailedCase]) -> FailedCase | None:
+    """Of failures with one signature, which are all run once more. Not where that means waiting."""
+    if not failures:
+        return None
+    first = failures[0].result
+    if first.failure.hangs or executor.workers[first.target].live_target.is_slow:
+        return None
+    by_case = {failed.result.case: failed for failed in failures if failed.result.target == first.target}
+    results = executor.examine_all({first.target: list(by_case)})
+    if first.failure.costs_a_worker:
+        # These calls may have damaged its memory.
+        executor.restart(first.target, first.case.op)
+    repeated = [again.case for again in results if again.signature == first.signature]
+    return by_case[max(repeated, key=lambda case: case.elements)] if repeated else None
 
 
 def is_slow(again: Result) -> bool:

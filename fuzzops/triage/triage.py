@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from fuzzops.checks.result import Result
 from fuzzops.checks.symptoms import HANG
 from fuzzops.core.features import inexactness, shown_by
-from fuzzops.core.finding import Finding, Rate, Signature
+from fuzzops.core.finding import MARKS, Finding, Rate, Signature
 from fuzzops.core.target import Target
 from fuzzops.engine.events import Found, Recognised, Resolved
 from fuzzops.engine.settings import Settings
@@ -211,6 +211,8 @@ class Triage:
         result = failed.result
         conclusion = self._investigator.investigate(failed, self._examine_simpler)
         self._conclude(failed, conclusion)
+        if conclusion.finding and conclusion.finding.identity.trigger & MARKS:
+            self._examine_steadier(self._buckets.of(result))
         if not conclusion.is_new:
             needs = shown_by(result.case, result.failure.inexact)
             # What has excused one case says little of the others.
@@ -218,6 +220,15 @@ class Triage:
                 needs &= conclusion.trigger
             self._buckets.note_redundant(failed, needs | inexactness(result.failure.inexact))
         self._buckets.close_matching(self._buckets.of(result))
+
+    def _examine_steadier(self, bucket: FailureBucket) -> None:
+        """Waiting failures may soon be counted with an intermittent one, which must hide no steady bug."""
+        waiting = [failed for failed in bucket.queue if failed.is_open]
+        if steadier := confirm.largest_that_repeats(self._executor, waiting):
+            bucket.queue.remove(steadier)
+            self._taken = steadier
+            self._conclude(steadier, self._investigator.investigate(steadier))
+            self._buckets.close_matching(bucket)
 
     def _examine_simpler(self, small: Shrunk) -> None:
         """A waiting failure with a simpler trigger must be known first, in case `small` is its bug."""

@@ -100,9 +100,10 @@ def test_a_death_in_a_quick_batch_that_never_comes_again_is_stored_as_unconfirme
 
 
 @pytest.mark.slow
-def test_a_rare_failure_does_not_hide_a_steady_one(project):
+@pytest.mark.parametrize("seed", [2, 3, 4])
+def test_a_rare_failure_does_not_hide_a_steady_one(project, seed):
     rare = "    def mine(x): return np.abs(x) + (next(calls) % 120 == 0)"
     only_finding(project, rare)
     project.kernels(f"{HEAD}{rare} + (x.size > 20)")
-    findings = project.fuzz("--target mine.py --check forward", seed=2, cases=300)["findings"]
+    findings = project.fuzz("--target mine.py --check forward", seed=seed, cases=300)["findings"]
     assert [(f["status"], f["elements"]) for f in findings] == [("new", 21), ("known", 1)]
