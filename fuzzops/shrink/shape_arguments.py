@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 from fuzzops.core import catalogue
@@ -64,6 +65,17 @@ def cut_with_sizes(case: Case) -> Iterator[Case]:
             ):
                 cut = {name: relaid(tensor, tensor.values.take(range(new), axis))}
                 yield from (case.changed(cut | follower) for follower in _followers(case, old, new))
+
+
+def fewer_coordinates(case: Case) -> Iterator[Case]:
+    """An index whose last axis holds coordinates loses the first, and its operand loses that axis."""
+    op = catalogue.op_of(case)
+    indices = {name: t for name, t in case.tensors.items() if op.parameter(name).role == "selector"}
+    for (name, index), (other, operand) in product(indices.items(), case.tensors.items()):
+        if other not in indices and operand.size and index.ndim and 1 < index.shape[-1] <= operand.ndim:
+            yield case.changed(
+                {name: relaid(index, index.values[..., 1:]), other: relaid(operand, operand.values[0], (0,))}
+            )
 
 
 def grown(case: Case) -> Iterator[Case]:

@@ -66,6 +66,7 @@ _REDUCTIONS: tuple[Candidates, ...] = (
     smaller_arguments,
     merged_axes,
     shape_arguments.cut_with_sizes,
+    shape_arguments.fewer_coordinates,
     ordinary_values,
     defaults_with_shapes,
     earlier_gradient,

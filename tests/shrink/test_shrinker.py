@@ -60,6 +60,11 @@ def test_sizes_follow_a_length_that_the_bug_needs(call, op, args):
     assert case.elements == 65
 
 
+def test_an_index_loses_the_coordinates_of_axes_that_go(call):
+    case = call("gather_nd", x=np.ones((1,) * 6), index=np.zeros((1, 6), int))
+    assert shrunk(case, lambda _: True).tensors["x"].ndim == 1
+
+
 def test_a_0d_operand_that_is_broadcast_is_no_trigger(call):
     case = call("masked_fill", x=np.array(1.0), mask=[True] * 20, value=np.array(2.0))
     assert "a 0-d tensor" not in features(shrunk(case, lambda case: case.tensors["mask"].size > 9))
