@@ -55,6 +55,7 @@ def test_each_kernel_passes_fails_or_skips_its_own_test(project):
     entry.write_text(
         json.dumps(json.loads(entry.read_text()) | {"state": "accepted", "reason": "small only"})
     )
+    project.write("tests/test_mine.py", TESTS.replace("CASES", "20"))
     assert "1 passed" in project("tests", "-k", "crashes", module="pytest").stdout
 
 

@@ -217,3 +217,10 @@ def test_an_argument_goes_to_the_parameter_that_paddle_gives_it(call, planned):
 def test_an_argument_that_the_op_lacks_is_not_dropped():
     with pytest.raises(Unmapped, match="abs is not covered with alpha"):
         like("abs", "x alpha=1").build(x=Blank((2,), "float32"), alpha=2)
+
+
+def test_an_infinite_fill_of_integers_is_kept():
+    assert (
+        apis.mapped(call_lines.parse('paddle.full_like(Tensor([2],"int32"), math.inf, )')).args["fill_value"]
+        == np.inf
+    )

@@ -45,7 +45,7 @@ def _right_shift(x: Any, y: Any, is_arithmetic: Any = True) -> Plan:
 def _scale(x: Any, scale: Any = 1, bias: Any = 0, bias_after_scale: Any = True, act: Any = None) -> Plan:
     demand(act is None, "scale is not covered with an activation")
     if "int" in x.dtype:
-        scale, bias = (int(size) if size == int(size) else size for size in (scale, bias))
+        scale, bias = (int(number) if float(number).is_integer() else number for number in (scale, bias))
     return plan("scale", x=x, scale=scale, bias=bias, bias_after_scale=bias_after_scale)
 
 

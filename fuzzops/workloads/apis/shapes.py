@@ -1,5 +1,6 @@
 """Paddle's functions that make tensors, or move their elements about."""
 
+import math
 from functools import partial
 from typing import Any
 
@@ -12,7 +13,9 @@ def _whole(number: Any, dtype: Any) -> Any:
     """Paddle casts a number to the dtype that is asked for."""
     if dtype == "bool" and type(number) in (int, float):
         return bool(number)
-    return int(number) if "int" in (dtype or "") and type(number) is float else number
+    return (
+        int(number) if "int" in (dtype or "") and type(number) is float and math.isfinite(number) else number
+    )
 
 
 def _made(op: str, shape: Any, dtype: Any = None) -> Plan:
