@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from fuzzops.corpus import entry_format, grouping
+from fuzzops.corpus import entry_format
+from fuzzops.corpus.groups import grouped
 from fuzzops.corpus.store import Corpus
 
 DOCS = Path(__file__).parent
@@ -20,7 +21,7 @@ frameworks' Python sources, so some may share a root in C++. fuzzops has reporte
 
 def lines() -> Iterator[str]:
     findings = [entry_format.read(path) for path in Corpus(DOCS.parent / "corpus").files()]
-    groups = grouping.grouped(map(entry_format.Heading.of, findings))
+    groups = grouped(map(entry_format.Heading.of, findings))
     versions = {
         finding.id: f"{finding.target.framework} {finding.version.partition('+')[0]}" for finding in findings
     }

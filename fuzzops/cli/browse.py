@@ -14,8 +14,10 @@ from fuzzops.core import catalogue
 from fuzzops.core.documents import Damaged
 from fuzzops.core.errors import UsageError
 from fuzzops.core.finding import SEVERITIES, STATES, evidence_in
-from fuzzops.corpus import entry_format, grouping, store
+from fuzzops.core.target import target_of
+from fuzzops.corpus import entry_format, store
 from fuzzops.corpus.entry_format import Heading
+from fuzzops.corpus.groups import grouped
 from fuzzops.report import exports, files, markdown, page, saved_runs
 from fuzzops.report.console import Screen
 from fuzzops.report.text import counted
@@ -72,16 +74,14 @@ def list_(
     def is_chosen(heading: Heading) -> bool:
         return (
             any(catalogue.matches(name.lower(), globs) for name in (heading.op, *heading.op.split("+")))
-            and (
-                not targets or any(wanted.includes(grouping.target_of(heading.target)) for wanted in targets)
-            )
+            and (not targets or any(wanted.includes(target_of(heading.target)) for wanted in targets))
             and heading.check in (checks or CHECKS)
             and heading.severity in (severities or SEVERITIES)
             and (not statuses or heading.state in statuses or latest.get(heading.id) in statuses)
         )
 
     headings = stored.headings(lambda error: screen.problem("warning", str(error)))
-    chosen = [(group.lead.id, list(filter(is_chosen, group.members))) for group in grouping.grouped(headings)]
+    chosen = [(group.lead.id, list(filter(is_chosen, group.members))) for group in grouped(headings)]
     chosen = sorted(
         (pair for pair in chosen if pair[1]), key=lambda pair: SEVERITIES.index(pair[1][0].severity)
     )

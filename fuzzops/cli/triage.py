@@ -12,7 +12,8 @@ from typer import Argument, Option
 from fuzzops.cli.flags import CorpusOption, ImportOption, Names, OpOption, PassOption
 from fuzzops.config import options
 from fuzzops.core.errors import UsageError
-from fuzzops.corpus import entry_format, grouping
+from fuzzops.corpus import entry_format
+from fuzzops.corpus.groups import grouped
 from fuzzops.replay import update
 from fuzzops.replay.replay import Replayer
 from fuzzops.report.console import Screen
@@ -32,8 +33,7 @@ def _amend(
     if group:
         named = {path.parent.name for path in paths}
         groups = (
-            {member.id for member in found.members}
-            for found in grouping.grouped(stored.headings(lambda _: None))
+            {member.id for member in found.members} for found in grouped(stored.headings(lambda _: None))
         )
         wanted = named.union(*(members for members in groups if members & named))
         paths = [path for path in stored.files() if path.parent.name in wanted]

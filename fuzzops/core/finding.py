@@ -111,6 +111,26 @@ class Picture(NamedTuple):
 
 UNBOUNDED = 1e9
 
+BY_RUN, BY_USER = "run", "user"
+"""Who has placed an entry in its group."""
+
+
+@dataclass(frozen=True)
+class Counted:
+    """A finding whose group had enough members. What is kept of it lets a later run recognise it."""
+
+    id: str
+    op: str
+    target: str
+    check: str
+    symptom: str
+    trigger: tuple[str, ...] | None
+    """None if it was recognised by its fingerprint, and so was never shrunk."""
+    severity: str
+    title: str
+    dtype: str
+    why: str
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -155,6 +175,15 @@ class Finding:
     """For a failure that does not come with every call."""
     log: str = ""
     """For a provisional entry, the last that the worker said."""
+    group: str = ""
+    """The id of the first entry of its bug. Empty until it has been placed: it is then a group by itself."""
+    why: str = ""
+    """What ties it to its group, as a sentence."""
+    placed_by: str = ""
+    """`BY_RUN` once a run has compared it with the other groups. No run moves one that is `BY_USER`."""
+    fingerprints: frozenset[str] = frozenset()
+    """What was seen of its cause. Two findings of one framework that share one are the same bug."""
+    counted: tuple[Counted, ...] = ()
 
     @property
     def evidence(self) -> str:

@@ -4,7 +4,7 @@ import os
 import re
 import zlib
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from fuzzops.core.errors import UsageError
 
@@ -79,3 +79,13 @@ class Target:
         device = "" if self.device in ("cpu", "") else f":{self.device}"
         mode = "" if self.mode == "eager" else f"/{self.mode}"
         return name + device + mode + (f"@{self.env}" if self.env else "")
+
+
+@lru_cache(maxsize=256)
+def target_of(stored: str) -> Target:
+    """For a list, which shows an entry whatever its target says."""
+    try:
+        parsed = Target.parse(stored)
+    except UsageError:
+        return Target(stored)
+    return replace(parsed, device=parsed.device or "cpu")

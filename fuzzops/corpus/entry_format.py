@@ -20,13 +20,14 @@ from fuzzops.core.finding import (
     SEVERITIES,
     STATES,
     UNBOUNDED,
+    Counted,
     Finding,
     Identity,
     Picture,
     Signature,
 )
 from fuzzops.core.target import Target
-from fuzzops.corpus import case_format, sequence_format, unknown_fields
+from fuzzops.corpus import case_format, counted, sequence_format, unknown_fields
 
 T = TypeVar("T")
 
@@ -35,7 +36,9 @@ MAX_BYTES = 8 << 20
 _MOST_CELLS = 4096
 _LONGEST_LINE = 90
 VERDICT = ("fixed_in", "broken_in", "reason", "issue", "cause")
-_OPTIONAL = (*VERDICT, "family", "found", "route", "call", "culprit", "hardware", "sanitizer", "log")
+PLACE = ("group", "why", "placed_by")
+_OPTIONAL = (*VERDICT, *PLACE, "family", "found", "route", "call", "culprit", "hardware", "sanitizer", "log")
+_IN_HEADING = ("issue", "cause", "reason", "fixed_in", "found", *PLACE)
 _LONG = ("expected", "actual", "others", "picture", "case")
 _Cell = Annotated[
     Annotated[int, Meta(ge=0, le=int(UNBOUNDED))] | Annotated[float, Meta(ge=0, le=UNBOUNDED)],
@@ -63,6 +66,13 @@ class _HeadingFields(Struct):
     family: str | None = None
     issue: str | None = None
     cause: str | None = None
+    reason: str | None = None
+    fixed_in: str | None = None
+    found: str | None = None
+    group: str | None = None
+    why: str | None = None
+    placed_by: str | None = None
+    fingerprints: list[str] | None = None
 
 
 class _EntryFields(sequence_format.SequenceFields, kw_only=True):
@@ -87,6 +97,10 @@ class _EntryFields(sequence_format.SequenceFields, kw_only=True):
     reason: str | None = None
     issue: str | None = None
     cause: str | None = None
+    group: str | None = None
+    why: str | None = None
+    placed_by: str | None = None
+    fingerprints: list[str] | None = None
     family: str | None = None
     found: str | None = None
     route: str | None = None
@@ -142,6 +156,7 @@ def encode(
         **({} if finding.evidence == CONFIRMED else {"evidence": finding.evidence}),
         **({} if finding.shrunk else {"shrunk": False}),
         **{key: value for key, value in optional.items() if value},
+        **({"fingerprints": sorted(finding.fingerprints)} if finding.fingerprints else {}),
         "expected": finding.expected,
         "actual": finding.actual,
         "others": dict(finding.others),
@@ -181,12 +196,25 @@ class Heading(NamedTuple):
     trigger: frozenset[str]
     issue: str
     cause: str
+    reason: str = ""
+    fixed_in: str = ""
+    found: str = ""
+    group: str = ""
+    why: str = ""
+    placed_by: str = ""
+    fingerprints: frozenset[str] = frozenset()
+    counted: tuple[Counted, ...] = ()
 
     @staticmethod
     def of(finding: Finding) -> "Heading":
         shown = finding.state, finding.severity, finding.op, str(finding.target), finding.check, finding.title
         traits = finding.family, finding.identity.signature.symptom, finding.identity.trigger
-        return Heading(finding.id, *shown, *traits, finding.issue, finding.cause)
+        return Heading(
+            finding.id,
+            *shown,
+            *traits,
+            **{key: getattr(finding, key) for key in (*_IN_HEADING, "fingerprints", "counted")},
+        )
 
 
 def _picture(fields: _PictureFields) -> Picture:
@@ -208,8 +236,9 @@ def _heading(document: dict[str, Any], folder: Path) -> Heading:
         stored.family or "",
         stored.symptom,
         frozenset(stored.trigger),
-        stored.issue or "",
-        stored.cause or "",
+        **{key: getattr(stored, key) or "" for key in _IN_HEADING},
+        fingerprints=frozenset(stored.fingerprints or ()),
+        counted=counted.read(folder),
     )
 
 
@@ -244,6 +273,8 @@ def _finding(document: dict[str, Any], folder: Path) -> Finding:
         sequence=sequence_format.sequence(stored, folder),
         rate=sequence_format.rate(stored),
         shrunk=stored.shrunk is not False,
+        fingerprints=frozenset(stored.fingerprints or ()),
+        counted=counted.read(folder),
         state=one_of("state", stored.state, STATES),
         **{key: getattr(stored, key) or "" for key in ("expected", "actual", *_OPTIONAL)},
     )

@@ -5,8 +5,8 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+from fuzzops.core.target import target_of
 from fuzzops.corpus.entry_format import Heading
-from fuzzops.corpus.grouping import target_of
 from fuzzops.corpus.store import Corpus
 
 

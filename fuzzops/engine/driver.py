@@ -12,6 +12,8 @@ from fuzzops.core import catalogue
 from fuzzops.core.errors import FuzzopsError
 from fuzzops.core.finding import Finding, Identity
 from fuzzops.core.target import Target
+from fuzzops.corpus.entry_format import Heading
+from fuzzops.corpus.groups import grouped
 from fuzzops.corpus.kernel_files import rehomed
 from fuzzops.corpus.store import Corpus
 from fuzzops.engine import events, nothing_checked
@@ -213,6 +215,7 @@ class Run:
             except Exception as error:
                 self._note(InternalError.of(_DRIVER, error))
         self._close_ledger()
+        summary.groups = grouped(Heading.of(reported.finding) for reported in summary.findings.values())
         with self._guarded():
             self._state.write()
         summary.records = self._state.learnt

@@ -16,6 +16,7 @@ from fuzzops.core.errors import FuzzopsError
 from fuzzops.core.finding import CONFIRMED, GRAPHS, SEVERITIES, UNCONFIRMED, UNEXAMINED, Identity
 from fuzzops.core.probes import HUGE, is_invalid
 from fuzzops.core.target import Target
+from fuzzops.corpus.groups import Group
 from fuzzops.engine.events import Checked, EntryReplayed, InternalError, OpenFailures, Reported
 from fuzzops.execute.scope import Scope
 from fuzzops.generate.coverage import Records
@@ -178,6 +179,8 @@ class Summary:
     """Seconds from the start until the first batch was judged."""
     tally: Tally = field(default_factory=Tally)
     findings: dict[str, Reported] = field(default_factory=dict)
+    groups: list[Group] = field(default_factory=list)
+    """Once it has ended: those of `findings`, each with all the members that the corpus has."""
     replayed: dict[str, EntryReplayed] = field(default_factory=dict)
     records: Records = field(default_factory=dict)
     """The boundary features that have been met, in this run or as the state says."""

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from fuzzops.corpus import grouping, shipped
+from fuzzops.corpus import shipped
 from fuzzops.corpus.entry_format import Heading
+from fuzzops.corpus.groups import grouped
 from fuzzops.engine.events import Reported
 from fuzzops.engine.stats import Summary
 from fuzzops.report import text
@@ -15,7 +16,7 @@ _URGENCY = ("regressed", "new", "known")
 
 def of_run(summary: Summary) -> list[list[Reported]]:
     found = summary.findings
-    groups = grouping.grouped(Heading.of(reported.finding) for reported in found.values())
+    groups = grouped(Heading.of(reported.finding) for reported in found.values())
 
     def urgency(reported: Reported) -> int:
         return _URGENCY.index(reported.status)

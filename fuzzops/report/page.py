@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 
 from fuzzops import __version__
 from fuzzops.core.finding import UNBOUNDED, Finding
-from fuzzops.corpus import grouping, shipped, store
+from fuzzops.corpus import shipped, store
 from fuzzops.corpus.entry_format import Heading
+from fuzzops.corpus.groups import grouped
 from fuzzops.report import text
 from fuzzops.report.saved_runs import Column, SavedRun
 
@@ -80,7 +81,7 @@ def _data(
 ) -> dict[str, Any]:
     statuses = {name: status for run in runs for name, status in run.statuses.items()}
     by_id = {item.finding.id: item for item in items}
-    groups = grouping.grouped(Heading.of(item.finding) for item in items)
+    groups = grouped(Heading.of(item.finding) for item in items)
     columns = _joined(runs)
     return {
         "version": __version__,

@@ -1,6 +1,6 @@
 from fuzzops.corpus import shipped
 from fuzzops.corpus.entry_format import Heading
-from fuzzops.corpus.grouping import grouped
+from fuzzops.corpus.groups import grouped
 
 WRONG = "gives a wrong result"
 
