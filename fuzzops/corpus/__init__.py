@@ -10,6 +10,6 @@ keeps what people have added, and `verdicts.py` joins what they have decided.
 `reproducer.py` writes the script. `script.py` makes its calls from the adapter's templates, each check adds
 its own lines, and `excerpts.py` copies in what a mode needs of the runners.
 
-`grouping.py` only guesses at common causes, for reports. Whether two failures are one finding is up to
-`triage/dedup.py`.
+`groups.py` reads off the entries which of them are one bug, and `harm.py` says which to show first. Whether
+two failures are one finding, or two findings one bug, is up to `triage/`.
 """

@@ -37,9 +37,15 @@ class _CallHeading(Struct, kw_only=True):
 
 
 class CaseHeading(Struct):
-    """As much of a case as names its op."""
+    """As much of a case as names its op and its dtypes."""
 
     calls: list[_CallHeading]
+    tensors: Any = None
+
+    @property
+    def dtypes(self) -> list[str]:
+        tensors = self.tensors.values() if isinstance(self.tensors, dict) else ()
+        return [str(tensor.get("dtype")) for tensor in tensors if isinstance(tensor, dict)]
 
     @property
     def op(self) -> str:

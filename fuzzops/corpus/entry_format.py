@@ -13,7 +13,7 @@ from fuzzops.checks import symptoms
 from fuzzops.checks.registry import CHECKS
 from fuzzops.core import documents
 from fuzzops.core.documents import Damaged, at_most, convert, one_of
-from fuzzops.core.dtypes import Array
+from fuzzops.core.dtypes import FORMATS, Array
 from fuzzops.core.errors import UsageError
 from fuzzops.core.finding import (
     CONFIRMED,
@@ -204,6 +204,8 @@ class Heading(NamedTuple):
     placed_by: str = ""
     fingerprints: frozenset[str] = frozenset()
     counted: tuple[Counted, ...] = ()
+    dtype: str = ""
+    """That of its data. Empty if the case has no tensor."""
 
     @staticmethod
     def of(finding: Finding) -> "Heading":
@@ -214,7 +216,15 @@ class Heading(NamedTuple):
             *shown,
             *traits,
             **{key: getattr(finding, key) for key in (*_IN_HEADING, "fingerprints", "counted")},
+            dtype=_data_dtype([tensor.dtype for tensor in finding.case.tensors.values()]),
         )
+
+
+def _data_dtype(dtypes: list[str]) -> str:
+    """Masks and indices may come first, and a list does not load the op that would tell them from data."""
+    return min(
+        dtypes, key=lambda dtype: (dtype == "bool", dtype == "int64", dtype not in FORMATS), default=""
+    )
 
 
 def _picture(fields: _PictureFields) -> Picture:
@@ -239,6 +249,7 @@ def _heading(document: dict[str, Any], folder: Path) -> Heading:
         **{key: getattr(stored, key) or "" for key in _IN_HEADING},
         fingerprints=frozenset(stored.fingerprints or ()),
         counted=counted.read(folder),
+        dtype=_data_dtype(stored.case.dtypes),
     )
 
 

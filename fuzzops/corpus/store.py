@@ -8,7 +8,7 @@ import os
 import shutil
 import tempfile
 import uuid
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -18,8 +18,8 @@ import numpy as np
 
 from fuzzops.core import documents
 from fuzzops.core.errors import FuzzopsError, UsageError, unknown
-from fuzzops.core.finding import Finding
-from fuzzops.corpus import entry_format, sequence_format, unknown_fields, verdicts
+from fuzzops.core.finding import Counted, Finding
+from fuzzops.corpus import counted, entry_format, sequence_format, unknown_fields, verdicts
 from fuzzops.corpus.entry_format import Heading
 
 CASE, REPRODUCER = "case.json", "repro.py"
@@ -73,6 +73,8 @@ class Corpus:
 
     def _unwritable(self, error: OSError) -> FuzzopsError:
         cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
+        if error.errno == errno.ELOOP:
+            cause = f"{error.filename} is a symbolic link"
         return FuzzopsError(
             f"the corpus {self.root} cannot be written: {cause}. Choose another with --corpus."
         )
@@ -133,6 +135,13 @@ class Corpus:
     def decide(self, path: Path, changes: Mapping[str, Any]) -> None:
         """As `amend`, and record the verdicts that are replaced, so that no merge brings them back."""
         self.amend(path, verdicts.with_history(entry_format.fields(path), changes))
+
+    def count(self, entry: Finding, members: Iterable[Counted]) -> None:
+        """Record further findings of the bug of `entry`, of which no case is kept."""
+        try:
+            counted.append(self.folder(entry), members)
+        except OSError as error:
+            raise self._unwritable(error) from None
 
     def rewrite(self, finding: Finding, reproducer: str) -> None:
         """Put another case in the place of an entry's. Fields and files that someone has added stay."""

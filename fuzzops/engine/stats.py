@@ -13,10 +13,12 @@ from fuzzops.core import catalogue
 from fuzzops.core.case import Case
 from fuzzops.core.dtypes import ALL
 from fuzzops.core.errors import FuzzopsError
-from fuzzops.core.finding import CONFIRMED, GRAPHS, SEVERITIES, UNCONFIRMED, UNEXAMINED, Identity
+from fuzzops.core.finding import CONFIRMED, GRAPHS, UNCONFIRMED, UNEXAMINED, Identity
 from fuzzops.core.probes import HUGE, is_invalid
 from fuzzops.core.target import Target
+from fuzzops.corpus.entry_format import Heading
 from fuzzops.corpus.groups import Group
+from fuzzops.corpus.harm import rank
 from fuzzops.engine.events import Checked, EntryReplayed, InternalError, OpenFailures, Reported
 from fuzzops.execute.scope import Scope
 from fuzzops.generate.coverage import Records
@@ -235,13 +237,8 @@ class Summary:
             yield entry, [self.checked.get(key) or Checked(*key, "not reached") for key in keys]
 
     def ranked(self) -> list[Reported]:
-        """The findings: news first, and the most severe first."""
+        """The findings: news first, and the most harmful first."""
         return sorted(
             self.findings.values(),
-            key=lambda reported: (
-                reported.status == "known",
-                SEVERITIES.index(reported.finding.severity),
-                reported.finding.op,
-                reported.finding.id,
-            ),
+            key=lambda reported: (reported.status == "known", rank(Heading.of(reported.finding))),
         )

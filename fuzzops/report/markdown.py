@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from fuzzops import __version__
 from fuzzops.checks.verdict import STATUSES
 from fuzzops.core.finding import CONFIRMED, Finding
+from fuzzops.corpus.groups import Group
 from fuzzops.engine.stats import Summary
 from fuzzops.report import groups, text
 
@@ -23,6 +24,10 @@ def code(content: str) -> str:
     return f"{ticks}{pad}{line}{pad}{ticks}" if line else ""
 
 
+def _prose(content: str) -> str:
+    return content if re.fullmatch(r"[\w .,:+-]*", content) else code(content)
+
+
 def _block(content: str, language: str) -> str:
     ticks = _ticks(content, 3)
     return f"{ticks}{language}\n{text.printable(content).rstrip()}\n{ticks}"
@@ -38,7 +43,14 @@ def _title(finding: Finding) -> str:
     return title if re.fullmatch(r"([A-Za-z0-9 ,=+/()^-]|(?<=\w)_(?=\w)|: )*", title) else code(title)
 
 
-def _sections(finding: Finding, reproducer: str) -> Iterator[str]:
+def _group(group: Group) -> Iterator[str]:
+    yield "## Where else it shows"
+    yield f"fuzzops takes {group.size:,} findings for this one bug. {_prose(group.why)}"
+    lists = {"Ops": group.ops, "Dtypes": group.dtypes, "Targets": group.targets}
+    yield "\n".join(f"- {label}: {', '.join(map(code, names))}" for label, names in lists.items() if names)
+
+
+def _sections(finding: Finding, reproducer: str, group: Group | None) -> Iterator[str]:
     yield f"# {_title(finding)}"
     if finding.cause:
         yield code(finding.cause)
@@ -56,8 +68,9 @@ def _sections(finding: Finding, reproducer: str) -> Iterator[str]:
     if finding.sanitizer:
         yield f"compute-sanitizer says {code(finding.sanitizer)}."
     yield "## Why this is not rounding"
-    why = text.why_not_rounding(finding)
-    yield why if re.fullmatch(r"[\w .,:+-]*", why) else code(why)
+    yield _prose(text.why_not_rounding(finding))
+    if group and group.size > 1:
+        yield from _group(group)
     yield "## What other frameworks return"
     others = "\n".join(f"- {code(name)}: {code(answer)}" for name, answer in finding.others.items())
     yield others or "No other was run on this case."
@@ -72,8 +85,8 @@ def _sections(finding: Finding, reproducer: str) -> Iterator[str]:
     yield "\n".join(f"- {label}: {code(value)}" for label, value in facts.items() if value)
 
 
-def bug_report(finding: Finding, reproducer: str) -> str:
-    return "\n\n".join(_sections(finding, reproducer))
+def bug_report(finding: Finding, reproducer: str, group: Group | None = None) -> str:
+    return "\n\n".join(_sections(finding, reproducer, group))
 
 
 def job_summary(summary: Summary) -> str:
