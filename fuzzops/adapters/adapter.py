@@ -133,6 +133,10 @@ class Adapter:
     """Keeps the GPU busy for about so many `seconds`, and returns at once."""
     tiled: str = ""
     """The source of `{tensor}` repeated along each axis as the list `{repeats}` says."""
+    tracer: str = ""
+    """A context that adds to the set `names` each operator that runs within, under one name for all forms."""
+    incidental: str = r"(?!)"
+    """The pattern of the whole names that say nothing of a bug's cause: allocation, views, copies, casts."""
     no_kernel: str = r"(?!)"
     """The pattern of the error that says that there is no kernel for a dtype or device."""
     tf32_off: Sequence[str] = ()

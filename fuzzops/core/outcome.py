@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from fuzzops.core.callees import Callees
 from fuzzops.core.case import Case, Tensor
 
 Stage = Literal["inputs", "forward", "backward", "probe"]
@@ -79,6 +80,8 @@ class Outcome:
     history: History | None = None
     strays: Sequence[Stray] = ()
     """At most one: the first write outside a tensor that canaries have shown."""
+    callees: Callees | None = None
+    """If the case was traced."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Without the names of its fields it takes half as long to send.

@@ -47,7 +47,7 @@ class BatchWorker(Worker):
         self._warn = warn
         self._cases: Sequence[Case] = ()
         self._programs: Sequence[Program] = ()
-        self._verify = False
+        self._verify = self._traces = False
         self._outcomes: list[Outcome] = []
         """Those of the first of `_cases`."""
         self._quick = 0
@@ -71,8 +71,15 @@ class BatchWorker(Worker):
     def _warn_of_leak(self, growth: MemoryGrowth) -> None:
         self._warn(f"leak of {self.live_target.target}", growth.warning(self.live_target.target))
 
-    def submit(self, cases: Sequence[Case], verify: bool = False, programs: Sequence[Program] = ()) -> None:
-        """Start on `cases` and return at once. `collect` has the outcomes."""
+    def submit(
+        self,
+        cases: Sequence[Case],
+        verify: bool = False,
+        programs: Sequence[Program] = (),
+        traces: bool = False,
+    ) -> None:
+        """Start on `cases` and return at once. `collect` has the outcomes. `traces` needs `verify`."""
+        self._traces = traces
         self._cases, self._programs, self._verify, self._outcomes = cases, programs, verify, []
         # A device's libraries take gigabytes as they load, so there only running out tells of a leak.
         if self.is_running and self.live_target.target.device == "cpu" and self._growth.is_excessive:
@@ -101,7 +108,7 @@ class BatchWorker(Worker):
         if not self.is_running or (mode and keys - self._built and len(self._built) >= mode.lifetime):
             self._replace()
         self._built |= keys if mode else set()
-        self.send((cases, programs, self._verify, self._quick))
+        self.send((cases, programs, self._verify, self._traces, self._quick))
 
     def _accept(self, outcomes: Sequence[Outcome], elements: int) -> None:
         """Those of the next cases, which have about so many elements each."""

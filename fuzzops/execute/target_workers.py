@@ -30,15 +30,16 @@ class TargetWorkers:
         self._packer = Packer(live_target.adapter, live_target.target.device)
         self._direct: Sequence[Case] = ()
         self._packs: list[list[Fills]] = []
-        self._verify = self._has_run = False
+        self._verify = self._traces = self._has_run = False
 
     def worker(self, op: str) -> BatchWorker:
         return self._forked if self._fallback.forks(op) else self._unforked
 
-    def submit(self, cases: Sequence[Case], verify: bool) -> None:
+    def submit(self, cases: Sequence[Case], verify: bool, traces: bool = False) -> None:
         """Start on `cases`. Those that are plain eager calls are all of one op."""
         as_programs = self.live_target.adapter.mode or any(case.is_graph for case in cases)
         self._direct, self._verify = () if as_programs else cases, verify
+        self._traces = traces
         self._packs = list(self._packer.packs(cases)) if as_programs else []
         if not self._direct:
             return
@@ -46,7 +47,7 @@ class TargetWorkers:
             # Its small cases tell how long the large ones may take.
             self._direct = sorted(cases, key=lambda case: case.elements)
         self._has_run = self._has_run or len(cases) > 1
-        self.worker(cases[0].op).submit(self._direct, verify)
+        self.worker(cases[0].op).submit(self._direct, verify, traces=traces)
 
     def _collected(
         self, cases: Sequence[Case], programs: Sequence[Program], timeout_scale: float, losses: int
@@ -58,7 +59,7 @@ class TargetWorkers:
         first = cases.index(hung)
 
         def run_unforked() -> dict[Case, Outcome]:
-            self._unforked.submit(cases[first:], self._verify, programs[first:])
+            self._unforked.submit(cases[first:], self._verify, programs[first:], self._traces)
             return outcomes | self._unforked.collect(max(timeout_scale, 1), losses)
 
         # If the run ends first, a hang of the search stands, to be examined by the next.
@@ -77,7 +78,7 @@ class TargetWorkers:
             cases, programs = [case for case, _ in fills], [program for _, program in fills]
             if not cases:
                 return []
-            self.worker(cases[0].op).submit(cases, self._verify, programs)
+            self.worker(cases[0].op).submit(cases, self._verify, programs, self._traces)
             return list(self._collected(cases, programs, timeout_scale, 1).values())
 
         found: dict[Case, Outcome] = {}

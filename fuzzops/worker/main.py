@@ -29,6 +29,7 @@ from fuzzops.worker.loaded_frameworks import LoadedFrameworks
 from fuzzops.worker.progress import Progress
 from fuzzops.worker.run_case import CaseRun
 from fuzzops.worker.run_compiled import CompiledRun, with_source
+from fuzzops.worker.tracer import Tracer
 from fuzzops.worker.transfer import BatchedTransfer, Transfer
 
 _REPORT_SECONDS = 0.1
@@ -47,10 +48,17 @@ def _is_ours(error: Exception) -> bool:
 
 
 def _last_message(
-    transfer: Transfer, case: Case, program: Program | None, verify: bool, send: Callable[[Any], None]
+    transfer: Transfer,
+    case: Case,
+    program: Program | None,
+    verify: bool,
+    send: Callable[[Any], None],
+    tracer: Tracer | None = None,
 ) -> tuple[str, Any]:
     framework, given = transfer.framework, (transfer, case, verify, send)
     case_run = CompiledRun(*given, program) if program else CaseRun(*given)
+    if tracer:
+        case_run.trace(tracer)
     try:
         return case_run.run()
     except SystemExit as request:
@@ -64,11 +72,11 @@ def _last_message(
     if case.upstream and framework.may_lack_backward and re.search(framework.adapter.no_backward, text):
         send(("begins", ("forward", {})))
         forward = program and replace(program, seeded=(), key=f"{program.key}f")
-        return _last_message(transfer, case.forward_only(), forward, verify, send)
+        return _last_message(transfer, case.forward_only(), forward, verify, send, tracer)
     if framework.adapter.has_margins(case):
         # Amid canaries a storage cannot grow, and a kernel may object to being watched.
         send(("begins", ("forward", {})))
-        kind, fields = _last_message(transfer, replace(case, guard=""), program, verify, send)
+        kind, fields = _last_message(transfer, replace(case, guard=""), program, verify, send, tracer)
         # A poisoned device takes no inputs any more.
         if "fault" not in fields or fields["fault"].stage != "inputs" or case_run.stage == "inputs":
             return kind, fields
@@ -76,13 +84,16 @@ def _last_message(
 
 
 def _stepwise(
-    framework: Framework, case: Case, program: Program | None, verify: bool, channel: Channel
+    framework: Framework, case: Case, program: Program | None, verify: bool, traces: bool, channel: Channel
 ) -> None:
     """Every stage is told as it begins, so that a lost worker is pinned on it."""
     # A damaged heap often shows only when the case's tensors are freed, and is this case's fault.
     # So the last message waits until they are.
     began = time.monotonic()
-    kind, fields = _last_message(Transfer(framework), case, program, verify, channel.send)
+    tracer = Tracer(framework) if traces else None
+    kind, fields = _last_message(Transfer(framework), case, program, verify, channel.send, tracer)
+    if tracer:
+        fields["callees"] = tracer.callees()
     fault = fields.get("fault")
     # A device may tell of an error only after the results are read, and then the next case is not to blame.
     if (fault or framework.device != "cpu") and (device_error := framework.device_error()):
@@ -186,12 +197,12 @@ def serve(frameworks: LoadedFrameworks, channel: Channel) -> None:
     if kind == "timer":
         timer.serve(framework, channel)
     while True:
-        cases, programs, verify, quick = channel.receive()
+        cases, programs, verify, traces, quick = channel.receive()
         os.ftruncate(2, 0)
         if quick:
             _quickly(framework, cases[:quick], channel, progress)
         for case, program in itertools.zip_longest(cases[quick:], programs):
-            _stepwise(framework, case, program, verify, channel)
+            _stepwise(framework, case, program, verify, traces, channel)
         progress.note(0, "forward")
 
 

@@ -15,6 +15,7 @@ from fuzzops.core.case import Case, Tensor
 from fuzzops.core.outcome import NO_TENSOR, Outcome, Stage
 from fuzzops.worker import rlimits
 from fuzzops.worker.canaries import Canaries
+from fuzzops.worker.tracer import Context, Tracer
 from fuzzops.worker.transfer import Transfer
 
 Pullback = Callable[[list[Any]], Iterable[Any]]
@@ -45,7 +46,13 @@ class CaseRun:
         self._unsent: dict[str, Any] = {}
         self._is_guarded = bool(case.guard) and self.adapter.has_guard_pages(case, self.framework.device)
         self._canaries = Canaries(transfer, case) if self.adapter.has_margins(case) else None
-        self._allocating = self._canaries.allocating if self._canaries else nullcontext
+        self._around_forward: Context = self._canaries.allocating if self._canaries else nullcontext
+        self._around_backward = self._around_forward
+
+    def trace(self, tracer: Tracer) -> None:
+        """Only the calls are traced, and not the making of inputs or the reading of results."""
+        self._around_forward = partial(tracer.tracing, "forward", self._around_forward)
+        self._around_backward = partial(tracer.tracing, "backward", self._around_backward)
 
     def _with_margins(
         self, pair: tuple[Any, Any], tensor: Tensor, owner: str, is_written: bool
@@ -90,7 +97,7 @@ class CaseRun:
 
     def evaluate(self, template: str, /, **values: Any) -> list[Any]:
         """The results of another form of the call."""
-        with self._allocating():
+        with self._around_forward():
             return _listed(self.framework.evaluate(template, **values))
 
     def upload(self) -> None:
@@ -145,7 +152,7 @@ class CaseRun:
 
     def forward(self, leaves: dict[str, Any]) -> tuple[list[Any], Outcome]:
         """The call on `leaves`: the framework's results, and their copies for the judge."""
-        with self._allocating():
+        with self._around_forward():
             value = self._call(leaves)
         is_sequence = isinstance(value, (tuple, list))
         results = list(value) if is_sequence else [value]
@@ -211,7 +218,7 @@ class CaseRun:
         # A backward may write to the results, or to the inputs of which they are views.
         self.transfer.secure()
         pullback = self._pullback(leaves, results, plain.outputs)
-        with self._allocating():
+        with self._around_backward():
             found = list(pullback(results))
         ordered = iter(self.results([gradient for gradient in found if gradient is not None]))
         downloaded = [None if gradient is None else next(ordered) for gradient in found]

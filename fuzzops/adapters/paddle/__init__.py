@@ -10,6 +10,14 @@ from fuzzops.core import dtypes
 _TF32_OFF = """__import__('os').putenv('NVIDIA_TF32_OVERRIDE', '0')
     if device.startswith(('cuda', 'gpu')) else None"""
 
+_INCIDENTAL = (
+    r"(empty|full)(_like)?|full_int_array|full_with_tensor|fill",
+    r"as_strided|view_shape|view_dtype|reshape|flatten|squeeze|unsqueeze|expand(_as)?|transpose",
+    r"slice|strided_slice|as_real|as_complex",
+    r"assign(_value|_out)?|contiguous|memcpy\w*|share_data|cast",
+    r"shape(64)?|numel",
+)
+
 CORE = Adapter(
     name="paddle",
     module="paddle",
@@ -57,6 +65,9 @@ CORE = Adapter(
         paddle.utils.dlpack.to_dlpack(flat[start:stop].reshape(list(shape))))""",
     event="paddle.device.current_stream().record_event(paddle.device.Event(enable_timing=True))",
     tiled="paddle.tile({tensor}, {repeats})",
+    runners=("fuzzops.runners.paddle_tracer",),
+    tracer="traced_kernels(names)",
+    incidental=f"({'|'.join(_INCIDENTAL)})(_grad)?",
     exemptions=(
         *GPU_LENIENCIES,
         OVERLAP_UNCHECKED,

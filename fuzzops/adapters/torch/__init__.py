@@ -12,6 +12,17 @@ def _off(owner: str, switch: str) -> str:
 
 _TF32_OFF = (_off("cudnn", "allow_tf32"), _off("cuda.matmul", "allow_tf32"))
 
+_INCIDENTAL = (
+    r"(new_)?(empty|zeros|ones|full)(_like|_strided|_permuted)?|_efficientzerotensor|scalar_tensor|lift_fresh",
+    r"fill|zero|resize(_as)?|_resize_output|set",
+    r"(as_strided|view|_unsafe_view|reshape|expand|select|slice|narrow|squeeze|unsqueeze)(_as|_backward)?",
+    r"_reshape_alias|alias|detach|(un)?flatten|t|mT|mH|numpy_T|transpose|permute|movedim|unbind",
+    r"broadcast_to|broadcast_tensors|view_as_(real|complex)|real|imag|_?conj|_neg_view|resolve_(conj|neg)",
+    r"copy|clone|contiguous|to|_to_copy|type_as",
+    r"item|_local_scalar_dense|is_nonzero|is_same_size|result_type|can_cast|promote_types",
+    r"_has_compatible_shallow_copy_type|_nnpack_available|_fused_sdp_choice|_linalg_check_errors",
+)
+
 CORE = Adapter(
     name="torch",
     module="torch",
@@ -61,7 +72,9 @@ CORE = Adapter(
     inner="""flat.new_empty(0).set_(
         flat.untyped_storage()[start * itemsize : stop * itemsize], 0, shape, strides)""",
     allocations="PaddedAllocations(device, count, value)",
-    runners=("fuzzops.runners.torch_allocations",),
+    runners=("fuzzops.runners.torch_allocations", "fuzzops.runners.torch_tracer"),
+    tracer="traced_operators(names)",
+    incidental="|".join(_INCIDENTAL),
     event="torch.cuda.current_stream(device).record_event(torch.cuda.Event(enable_timing=True))",
     occupy="torch.cuda._sleep(int(seconds * 2e9))",
     tiled="{tensor}.repeat({repeats})",

@@ -1,0 +1,32 @@
+"""Lists the operators that torch runs, those that C++ calls in turn included."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+import torch.autograd.profiler_legacy
+
+
+def operator_of_event(event: str) -> str:
+    """Empty for an event that is no operator, such as a node of autograd."""
+    if not re.fullmatch(r"\w+::\w+", event):
+        return ""
+    name = event.removeprefix("aten::")
+    if name.endswith("__"):
+        return re.sub(r"^__i(?=and|or|xor|[lr]shift)", "__", name)
+    return name.removesuffix("_")
+
+
+@contextmanager
+def traced_operators(names: set[str]) -> Iterator[None]:
+    """A dispatch mode would change what runs and miss inner calls, and Kineto is slow to start."""
+    config = torch.autograd.profiler_legacy.profile().config()
+    torch.autograd._enable_profiler_legacy(config)
+    try:
+        # Else a GPU's backward runs in another thread, where Python's profiler does not see it.
+        with torch.autograd.set_multithreading_enabled(False):
+            yield
+    finally:
+        events = (event for thread in torch.autograd._disable_profiler_legacy() for event in thread)
+        names.update(filter(None, (operator_of_event(event.name()) for event in events)))

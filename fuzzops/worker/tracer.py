@@ -1,0 +1,96 @@
+"""Notes what a case's calls run in turn: the framework's operators, and the user's Python functions."""
+
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache
+from pathlib import Path
+from types import CodeType, FrameType
+from typing import Literal
+
+import numpy as np
+
+from fuzzops.core.callees import Callees
+from fuzzops.worker.framework import Framework
+
+Direction = Literal["forward", "backward"]
+Context = Callable[[], AbstractContextManager[object]]
+
+_INSTALLED = {"site-packages", "dist-packages"}
+_LIBRARY_FOLDERS = (Path(os.__file__).resolve().parent, Path(np.__file__).resolve().parents[1])
+"""The standard library's, and the one where NumPy is installed, whatever its name."""
+
+
+@cache
+def _is_users(file: str) -> bool:
+    """Templates, programs and frozen modules have no absolute path."""
+    if not os.path.isabs(file):
+        return False
+    path = Path(file).resolve()
+    return _INSTALLED.isdisjoint(path.parts) and not any(map(path.is_relative_to, _LIBRARY_FOLDERS))
+
+
+def _function_name(code: CodeType) -> str:
+    """Empty for a comprehension or a module's top level. A lambda is known by its line."""
+    # Python 3.10 has no qualified name here.
+    name = f"{os.path.basename(code.co_filename)}:{getattr(code, 'co_qualname', code.co_name)}"
+    if code.co_name == "<lambda>":
+        return f"{name}:{code.co_firstlineno}"
+    return "" if code.co_name.startswith("<") else name
+
+
+class Tracer:
+    def __init__(self, framework: Framework) -> None:
+        self._framework, self._adapter = framework, framework.adapter
+        self._operators: dict[Direction, set[str]] = {"forward": set(), "backward": set()}
+        self._functions: dict[Direction, set[str]] = {"forward": set(), "backward": set()}
+        self._libraries = {"fuzzops"}
+        """The packages that are not the user's, even where they run from a checkout."""
+        if self._adapter.tracer:
+            self._libraries.add(self._adapter.module)
+
+    @contextmanager
+    def _profiling(self, names: set[str]) -> Iterator[None]:
+        modules: dict[tuple[str, CodeType], object] = {}
+
+        def note(frame: FrameType, event: str, _: object) -> None:
+            if event == "call":
+                # The same code in two files compares equal.
+                modules[frame.f_code.co_filename, frame.f_code] = frame.f_globals.get("__name__")
+
+        outer = sys.getprofile()
+        sys.setprofile(note)
+        try:
+            yield
+        finally:
+            sys.setprofile(outer)
+            for (file, code), module in modules.items():
+                is_library = str(module).partition(".")[0] in self._libraries
+                if not is_library and _is_users(file) and (name := _function_name(code)):
+                    names.add(name)
+
+    @contextmanager
+    def tracing(self, direction: Direction, outer: Context) -> Iterator[None]:
+        """For one call, which is made within `outer`."""
+        template, names = self._adapter.tracer, self._operators[direction]
+        operators = self._framework.evaluate(template, names=names) if template else nullcontext()
+        with outer(), operators, self._profiling(self._functions[direction]):
+            yield
+
+    def _telling(self, direction: Direction) -> frozenset[str]:
+        names = self._operators[direction]
+        return frozenset(
+            {name for name in names if not re.fullmatch(self._adapter.incidental, name)} or names
+        )
+
+    def callees(self) -> Callees | None:
+        """None if nothing was seen."""
+        found = Callees(
+            self._telling("forward"),
+            self._telling("backward"),
+            frozenset(self._functions["forward"]),
+            frozenset(self._functions["backward"]),
+        )
+        return None if found == Callees() else found
