@@ -19,8 +19,12 @@ Direction = Literal["forward", "backward"]
 Context = Callable[[], AbstractContextManager[object]]
 
 _INSTALLED = {"site-packages", "dist-packages"}
-_LIBRARY_FOLDERS = (Path(os.__file__).resolve().parent, Path(np.__file__).resolve().parents[1])
-"""The standard library's, and the one where NumPy is installed, whatever its name."""
+_LIBRARY_FOLDERS = (
+    Path(os.__file__).resolve().parent,
+    Path(__file__).resolve().parents[1],
+    Path(np.__file__).resolve().parents[1],
+)
+"""The standard library's, our own, and the one where NumPy is installed, whatever its name."""
 
 
 @cache

@@ -10,8 +10,6 @@ from fuzzops.execute.executor import Executor
 from fuzzops.execute.server_pool import ServerPool
 
 _KERNELS = """
-import statistics
-
 def checked(x):
     if x.size == 2:
         raise ValueError("two")
@@ -21,11 +19,34 @@ def checked(x):
 
 class Sign:
     def dropped(self, x):
+        import statistics
         return np.abs(x) * statistics.mean([one for one in (1, 1)])
 
 @kernel(like="abs")
 def magnitude(x):
     return Sign().dropped(checked(x))
+"""
+
+_WITH_BACKWARD = """
+import torch
+import fuzzops
+
+def slope(x):
+    return torch.cos(x)
+
+class Sine(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, x):
+        ctx.save_for_backward(x)
+        return torch.sin(x)
+
+    @staticmethod
+    def backward(ctx, upstream):
+        return upstream * slope(*ctx.saved_tensors)
+
+@fuzzops.kernel(like="sin")
+def sine(x):
+    return Sine.apply(x)
 """
 
 
@@ -56,6 +77,17 @@ def test_a_call_that_kills_its_worker_gives_nothing_and_the_next_has_a_new_one(k
     assert executor.callees(call("abs", x=[1.0, 2.0, 3.0]), target) is None
     assert executor.callees(call("abs", x=[1.0]), target)
     assert executor.examine(call("abs", x=[-1.0]), target).verdict.status == "passed"
+
+
+def test_a_kernel_s_backward_is_kept_apart(project, call):
+    project.write("sine.py", _WITH_BACKWARD)
+    with closing(ServerPool()) as server_pool:
+        (started,) = server_pool.named(Target.parse(f"{project.folder / 'sine.py'}:cpu"))
+        with closing(Executor([started], ["forward"])) as executor:
+            callees = executor.callees(call("sin", upstream=(1.0,), x=[1.0]), started.target)
+    assert (callees.forward, callees.backward) == ({"sin"}, {"cos", "mul"})
+    assert callees.forward_functions == {"sine.py:sine", "sine.py:Sine.forward"}
+    assert callees.backward_functions == {"sine.py:Sine.backward", "sine.py:slope"}
 
 
 def test_a_framework_without_a_tracer_gives_nothing(live_target, call):
