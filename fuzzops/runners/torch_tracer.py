@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import torch
-import torch.autograd.profiler_legacy
+from torch.autograd import profiler_legacy
 
 
 def operator_of_event(event: str) -> str:
@@ -21,7 +21,7 @@ def operator_of_event(event: str) -> str:
 @contextmanager
 def traced_operators(names: set[str]) -> Iterator[None]:
     """A dispatch mode would change what runs and miss inner calls, and Kineto is slow to start."""
-    config = torch.autograd.profiler_legacy.profile().config()
+    config = profiler_legacy.profile().config()
     torch.autograd._enable_profiler_legacy(config)
     try:
         # Else a GPU's backward runs in another thread, where Python's profiler does not see it.
