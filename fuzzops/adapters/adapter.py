@@ -13,6 +13,7 @@ from typing import Any
 from fuzzops.adapters import template, tiling
 from fuzzops.adapters.calls import Condition, always, call_of
 from fuzzops.adapters.exemptions import Convention, Exemption, ExemptionIndex, Form, Gap, Leniency, Refusal
+from fuzzops.adapters.generic_frames import GenericFrames
 from fuzzops.adapters.mode import Mode
 from fuzzops.core import guards, probes
 from fuzzops.core.case import Case
@@ -143,6 +144,8 @@ class Adapter:
     """Those calls of `setup` that switch TF32 off. They are left out for a kernel that asks for TF32."""
     no_device: str = r"(?!)"
     """The pattern of the error that says that there is no device of a name."""
+    generic_frames: GenericFrames = field(default_factory=GenericFrames)
+    """What is passed over in the search for the frame that names a crash."""
     exemptions: Sequence[Exemption] = ()
     """Of any form. The next four fields add to it, for those who list each form by itself."""
     gaps: Sequence[Gap] = ()

@@ -8,6 +8,7 @@ from pkgutil import iter_modules
 
 from fuzzops.adapters.adapter import Adapter, Fused, Variant
 from fuzzops.adapters.exemptions import Exemption
+from fuzzops.adapters.generic_frames import GenericFrames
 from fuzzops.adapters.mode import Mode
 from fuzzops.core.probes import IN_PLACE, OUT
 
@@ -53,6 +54,8 @@ class Family:
     """Those that do not follow from the spelling."""
     exemptions: Sequence[Exemption] = ()
     modes: Mapping[str, Mode] = field(default_factory=dict)
+    generic_frames: GenericFrames | None = None
+    """One module of a package may have them."""
 
     def all_variants(self) -> Iterator[tuple[str, Variant]]:
         for name, ops, change in ((IN_PLACE, self.in_place, _in_place), (OUT, self.out, _with_out)):
@@ -71,6 +74,9 @@ def with_families(adapter: Adapter, package: str) -> Adapter:
         adapter,
         spellings={op: spelling for family in families for op, spelling in family.spellings.items()},
         variants=variants,
+        generic_frames=next(
+            filter(None, (family.generic_frames for family in families)), adapter.generic_frames
+        ),
         modes={name: mode for family in families for name, mode in family.modes.items()},
         exemptions=[
             *adapter.exemptions,

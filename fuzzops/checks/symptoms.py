@@ -181,6 +181,11 @@ def is_uncaught_exception(fault: Fault) -> bool:
     return last_words(fault).startswith("what()")
 
 
+def is_heap_damage(fault: Fault) -> bool:
+    """Whether the C library aborted because it found its heap or a stack overwritten."""
+    return fault.text == "SIGABRT" and bool(_HEAP_DAMAGE.search(fault.log))
+
+
 def was_killed(fault: Fault) -> bool:
     """By a signal that no fault of the process itself raises."""
     return fault.kind == "death" and fault.text in _FROM_OUTSIDE
@@ -203,7 +208,7 @@ def of_fault(fault: Fault) -> str:
         return "poisons the device"
     if fault.kind == "exception":
         return f"raises {_normalised(headline(fault.text))}"
-    if fault.text in ("SIGSEGV", "SIGBUS") or (fault.text == "SIGABRT" and _HEAP_DAMAGE.search(fault.log)):
+    if fault.text in ("SIGSEGV", "SIGBUS") or is_heap_damage(fault):
         return STRAY_ACCESS
     return str(Symptom("dies", name=fault.text, message=_normalised(last_words(fault))))
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from packaging.version import InvalidVersion, Version
 
 from fuzzops.core.case import Case
+from fuzzops.core.stack import Stack
 from fuzzops.core.target import Target
 
 SEVERITIES = ("crash", "wrong", "edge", "inexact")
@@ -170,6 +171,8 @@ class Finding:
     found: str = ""
     """The day, in UTC."""
     picture: Picture | None = None
+    stack: Stack | None = None
+    """Where the process died, or the exception was raised."""
     sequence: CallSequence = ALONE
     rate: Rate | None = None
     """For a failure that does not come with every call."""

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from fuzzops.core.callees import Callees
 from fuzzops.core.case import Case, Tensor
+from fuzzops.core.stack import RawStack
 
 Stage = Literal["inputs", "forward", "backward", "probe"]
 
@@ -41,6 +42,8 @@ class Fault:
     """The position of the graph's call that an exception points to."""
     is_ours: bool = False
     """Whether it is an error in fuzzops' own code, and not in the call."""
+    raw_stack: RawStack | None = field(default=None, compare=False, repr=False)
+    """`frames.telling.stack_of` makes it readable."""
 
 
 class Stray(NamedTuple):

@@ -26,6 +26,7 @@ from fuzzops.core.finding import (
     Picture,
     Signature,
 )
+from fuzzops.core.stack import Stack
 from fuzzops.core.target import Target
 from fuzzops.corpus import case_format, counted, sequence_format, unknown_fields
 
@@ -39,7 +40,7 @@ VERDICT = ("fixed_in", "broken_in", "reason", "issue", "cause")
 PLACE = ("group", "why", "placed_by")
 _OPTIONAL = (*VERDICT, *PLACE, "family", "found", "route", "call", "culprit", "hardware", "sanitizer", "log")
 _IN_HEADING = ("issue", "cause", "reason", "fixed_in", "found", *PLACE)
-_LONG = ("expected", "actual", "others", "picture", "case")
+_LONG = ("expected", "actual", "others", "stack", "picture", "case")
 _Cell = Annotated[
     Annotated[int, Meta(ge=0, le=int(UNBOUNDED))] | Annotated[float, Meta(ge=0, le=UNBOUNDED)],
     Meta(description=f"a number from 0 to {UNBOUNDED:,.0f}"),
@@ -52,6 +53,12 @@ class _PictureFields(Struct):
     columns: Annotated[int, Meta(ge=1)]
     cells: Annotated[list[_Cell], at_most(_MOST_CELLS, "cells")]
     wrong: int
+
+
+class _StackFields(Struct):
+    frame: str = ""
+    native: list[str] = []
+    python: list[str] = []
 
 
 class _HeadingFields(Struct):
@@ -112,6 +119,7 @@ class _EntryFields(sequence_format.SequenceFields, kw_only=True):
     expected: str | None = None
     actual: str | None = None
     others: dict[str, str] | None = None
+    stack: _StackFields | None = None
     picture: _PictureFields | None = None
 
 
@@ -160,6 +168,7 @@ def encode(
         "expected": finding.expected,
         "actual": finding.actual,
         "others": dict(finding.others),
+        **({"stack": finding.stack._asdict()} if finding.stack else {}),
         **({"picture": finding.picture._asdict()} if finding.picture else {}),
         **sequence_format.encode(finding, files),
         "case": case_format.encode(finding.case, files),
@@ -233,6 +242,10 @@ def _picture(fields: _PictureFields) -> Picture:
     return Picture(fields.of, tuple(fields.shape), fields.columns, tuple(fields.cells), fields.wrong)
 
 
+def _stack(fields: _StackFields) -> Stack:
+    return Stack(tuple(fields.native), tuple(fields.python), fields.frame)
+
+
 def _heading(document: dict[str, Any], folder: Path) -> Heading:
     stored = convert(document, _HeadingFields)
     return Heading(
@@ -280,6 +293,7 @@ def _finding(document: dict[str, Any], folder: Path) -> Finding:
         target=target,
         version=stored.version,
         others=stored.others or {},
+        stack=_stack(stored.stack) if stored.stack else None,
         picture=_picture(stored.picture) if stored.picture else None,
         sequence=sequence_format.sequence(stored, folder),
         rate=sequence_format.rate(stored),

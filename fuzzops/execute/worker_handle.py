@@ -14,11 +14,13 @@ from fuzzops.core.case import Case
 from fuzzops.core.errors import FuzzopsError
 from fuzzops.core.outcome import Fault, Stage
 from fuzzops.core.probes import HUGE
+from fuzzops.core.stack import RawStack
 from fuzzops.core.target import Target
 from fuzzops.execute.child import describe_status, last_words
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.execute.timeouts import COMPILE_SECONDS, Timeouts, is_compiling
 from fuzzops.execute.usage import OwnTime
+from fuzzops.worker import crash_dump
 from fuzzops.worker.channel import Channel
 
 _START_SECONDS = 120.0
@@ -35,6 +37,7 @@ _DYING_SECONDS = 1.0
 """For the server to see that a killed worker has ended, and to write the status that is to be deleted."""
 _KEPT_LOG_BYTES = 20_000
 """The end of a dead worker's output: room for a fatal message and the native stack trace after it."""
+_WRITTEN_BY_WORKER = ("progress", "crash")
 
 
 class Interrupted(Exception):
@@ -77,7 +80,9 @@ class Worker:
         return self._channel is not None
 
     def _file(self, kind: str) -> Path:
-        return self.live_target.folder / f"{self._pid if kind == 'progress' else self._child_pid}.{kind}"
+        return (
+            self.live_target.folder / f"{self._pid if kind in _WRITTEN_BY_WORKER else self._child_pid}.{kind}"
+        )
 
     def _receive(self, timeout: float) -> Any:
         """Raises EOFError if the worker is dead, and TimeoutError if it is silent."""
@@ -229,7 +234,7 @@ class Worker:
                 while self._channel.poll(_DYING_SECONDS):
                     self._channel.receive()
         self._channel.close()
-        for kind in ("log", "status", "progress"):
+        for kind in ("log", "status", *_WRITTEN_BY_WORKER):
             self._file(kind).unlink(missing_ok=True)
         self._channel, self._child_pid, self._pid = None, 0, 0
 
@@ -240,10 +245,10 @@ class Worker:
             raise FuzzopsError(f"the server of {self.live_target.target} was lost") from None
 
     def _death(self, stage: Stage) -> Fault:
-        status = describe_status(self._status())
-        return Fault(
-            "death", stage, status, self._file("log").read_bytes()[-_KEPT_LOG_BYTES:].decode(errors="replace")
-        )
+        status, python, native = crash_dump.read(self._file("crash"), self._status())
+        log = self._file("log").read_bytes()[-_KEPT_LOG_BYTES:].decode(errors="replace")
+        raw_stack = RawStack(self.live_target.framework, python, native) if python or native else None
+        return Fault("death", stage, describe_status(status), log, raw_stack=raw_stack)
 
     def _script_ending(
         self, case: Case, text: str, path: Path, timeout_scale: float, calls: int

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from fuzzops import __version__
 from fuzzops.checks.verdict import STATUSES
 from fuzzops.core.finding import CONFIRMED, Finding
+from fuzzops.core.stack import Stack
 from fuzzops.corpus.groups import Group
 from fuzzops.engine.stats import Summary
 from fuzzops.report import groups, text
@@ -50,6 +51,16 @@ def _group(group: Group) -> Iterator[str]:
     yield "\n".join(f"- {label}: {', '.join(map(code, names))}" for label, names in lists.items() if names)
 
 
+def _stack(stack: Stack) -> Iterator[str]:
+    yield "## Stack"
+    if stack.frame:
+        yield f"It fails in {code(stack.frame)}."
+    for language, lines in (("Native", stack.native), ("Python", stack.python)):
+        if lines:
+            yield f"{language}, innermost first:"
+            yield _block("\n".join(lines), "text")
+
+
 def _sections(finding: Finding, reproducer: str, group: Group | None) -> Iterator[str]:
     yield f"# {_title(finding)}"
     if finding.cause:
@@ -67,6 +78,8 @@ def _sections(finding: Finding, reproducer: str, group: Group | None) -> Iterato
     yield f"- Expected: {code(finding.expected)}\n- Actual: {code(finding.actual)}"
     if finding.sanitizer:
         yield f"compute-sanitizer says {code(finding.sanitizer)}."
+    if finding.stack:
+        yield from _stack(finding.stack)
     yield "## Why this is not rounding"
     yield _prose(text.why_not_rounding(finding))
     if group and group.size > 1:

@@ -14,6 +14,7 @@ from fuzzops.core.compile_options import CompileOptions
 from fuzzops.core.finding import CONFIRMED, UNBOUNDED, UNCONFIRMED, UNEXAMINED, Finding, Rate
 from fuzzops.core.literals import shortest
 from fuzzops.core.probes import INVALID, OUT, PURITY, STRIDED_OUT, TRANSPOSED_OUT
+from fuzzops.core.stack import Stack
 from fuzzops.corpus import shipped
 from fuzzops.corpus.compaction import pattern_of
 from fuzzops.corpus.entry_format import Heading
@@ -21,6 +22,7 @@ from fuzzops.corpus.script import call_source
 from fuzzops.corpus.store import DEFAULT_CORPUS
 
 _MOST_VALUES, _MOST_PATCHES, _MOST_CALLS_SHOWN = 12, 4, 4
+_MOST_FRAMES_SHOWN = 3
 _NOTES = {
     CONFIRMED: "time ran out before this case was fully shrunk",
     UNCONFIRMED: "it failed in a run, but no script was found that shows it again",
@@ -119,6 +121,17 @@ def _other_calls(label: str, cases: Sequence[Case]) -> Iterator[tuple[str, str]]
         yield label, f"and {more:,} more"
 
 
+def _stack(stack: Stack) -> Iterator[tuple[str, str]]:
+    """The telling frame and its callers, or else the innermost frames."""
+    if stack.frame:
+        yield "frame", stack.frame
+    name = stack.frame.rpartition("::")[2]
+    start = next((place for place, line in enumerate(stack.native) if f"{name} (" in line), 0) if name else 0
+    for label, lines in (("native", stack.native[start:]), ("python", stack.python)):
+        others = [line for line in lines if line != stack.frame][:_MOST_FRAMES_SHOWN]
+        yield from (("" if place else label, line) for place, line in enumerate(others))
+
+
 def corpus_flag(corpus: Path) -> str:
     """To be put at the end of a command."""
     return "" if corpus == DEFAULT_CORPUS else f" --corpus {shlex.quote(str(corpus))}"
@@ -153,6 +166,8 @@ def facts(finding: Finding) -> list[tuple[str, str]]:
         rows.append(("out", finding.case.probe.removeprefix(OUT).strip()))
     rows += _other_calls("later", finding.sequence.after)
     rows += [("expected", finding.expected), ("actual", finding.actual), *finding.others.items()]
+    if finding.stack:
+        rows += _stack(finding.stack)
     if finding.rate:
         rows.append(("rate", how_often(finding.rate)))
     if finding.log and (last := finding.log.rpartition("\n")[2]) not in finding.actual:

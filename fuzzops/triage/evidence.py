@@ -21,6 +21,7 @@ from fuzzops.corpus.program_script import program_in
 from fuzzops.corpus.script import call_source
 from fuzzops.execute import mode_blame
 from fuzzops.execute.executor import Executor
+from fuzzops.frames.telling import stack_of
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.expectation import Expectation
 from fuzzops.triage.picture import picture_of
@@ -187,6 +188,7 @@ def described(
         expected=expected,
         actual=actual,
         picture=picture_of(result.failure),
+        stack=stack_of(result.failure.cause) if isinstance(result.failure.cause, Fault) else None,
     )
     if live_target.adapter.mode or result.case.is_graph:
         body = [line.strip() for line in program_in(finding, live_target.adapter).source.splitlines()[1:]]

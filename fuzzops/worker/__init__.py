@@ -9,6 +9,7 @@ knows a framework: `framework.py` evaluates the adapter's templates. Nothing her
 
 `transfer.py` moves a batch to a device and back in a few copies, and `guard_pool.py` and `canaries.py` place
 tensors so that a stray access shows. After an exception, a worker copies a tensor to its device and back,
-to see whether the context is poisoned. `timer.py` is the worker of `fuzzops bench`. `tracer.py` notes, on
+to see whether the context is poisoned. `crash_dump.py` records the stacks of a death. `timer.py` is the
+worker of `fuzzops bench`. `tracer.py` notes, on
 request, what a case calls in turn.
 """

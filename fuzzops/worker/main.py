@@ -22,7 +22,8 @@ from fuzzops.core.case import Case
 from fuzzops.core.errors import described
 from fuzzops.core.outcome import EXIT_CALL, Fault, Outcome, Stage
 from fuzzops.core.probes import is_invalid
-from fuzzops.worker import rlimits, timer
+from fuzzops.core.stack import MOST_FRAMES, PythonFrame, RawStack
+from fuzzops.worker import crash_dump, rlimits, timer
 from fuzzops.worker.channel import Channel
 from fuzzops.worker.framework import Framework
 from fuzzops.worker.loaded_frameworks import LoadedFrameworks
@@ -47,6 +48,13 @@ def _is_ours(error: Exception) -> bool:
     )
 
 
+def _python_frames(error: Exception) -> tuple[PythonFrame, ...]:
+    frames = list(traceback.walk_tb(error.__traceback__))[-MOST_FRAMES:]
+    return tuple(
+        PythonFrame(frame.f_code.co_filename, line, frame.f_code.co_name) for frame, line in reversed(frames)
+    )
+
+
 def _last_message(
     transfer: Transfer,
     case: Case,
@@ -65,6 +73,7 @@ def _last_message(
         return "ends", {"fault": Fault("death", case_run.stage, EXIT_CALL, described(request))}
     except Exception as error:
         text, call = described(error), case_run.blamed(error)
+        raw_stack = RawStack(framework.adapter.name, _python_frames(error))
         if _is_ours(error):
             return "ends", {
                 "fault": Fault("exception", case_run.stage, text, traceback.format_exc(), is_ours=True)
@@ -80,7 +89,7 @@ def _last_message(
         # A poisoned device takes no inputs any more.
         if "fault" not in fields or fields["fault"].stage != "inputs" or case_run.stage == "inputs":
             return kind, fields
-    return "ends", {"fault": Fault("exception", case_run.stage, text, call=call)}
+    return "ends", {"fault": Fault("exception", case_run.stage, text, call=call, raw_stack=raw_stack)}
 
 
 def _stepwise(
@@ -185,6 +194,7 @@ def serve(frameworks: LoadedFrameworks, channel: Channel) -> None:
     name, binding, device, mode, share, folder = subject
     framework = frameworks.framework(name, binding)
     try:
+        crash_dump.install(Path(folder, f"{os.getpid()}.crash"))
         framework.enter(mode)
         framework.use(device, share)
         progress = Progress(Path(folder, f"{os.getpid()}.progress"))
