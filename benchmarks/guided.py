@@ -39,7 +39,7 @@ def planted(seed: int) -> dict[str, str]:
     for bug in BUGS.values():
         names[bug.op].append(bug.name)
     chosen = [BUGS[name[seed % len(name)]] for name in names.values()]
-    by_operator = {bug.operator: bug for bug in (chosen if seed % 2 else chosen[::-1])}
+    by_operator = {bug.operators: bug for bug in (chosen if seed % 2 else chosen[::-1])}
     return {bug.op: bug.name for bug in by_operator.values()}
 
 

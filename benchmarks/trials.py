@@ -7,8 +7,9 @@ has its own job and its own workers.
 import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
@@ -40,12 +41,17 @@ def cpu_seconds() -> float:
     return total
 
 
+def planting(**variables: str) -> AbstractContextManager[object]:
+    """The servers that are launched within it run `sitecustomize.py` with these variables."""
+    path = os.pathsep.join(filter(None, [str(Path(__file__).resolve().parent), os.environ.get("PYTHONPATH")]))
+    return mock.patch.dict(os.environ, PYTHONPATH=path, **variables)
+
+
 @contextmanager
 def replaced(kernels: str) -> Iterator[server_pool.ServerPool]:
     """A torch server with the bugs or methods that `kernels` names."""
-    path = os.pathsep.join(filter(None, [str(Path(__file__).resolve().parent), os.environ.get("PYTHONPATH")]))
     with closing(server_pool.ServerPool()) as servers:
-        with mock.patch.dict(os.environ, PYTHONPATH=path, REPLACED_KERNELS=kernels):
+        with planting(REPLACED_KERNELS=kernels):
             servers.launch([TORCH])
         servers.live_target(TORCH)
         yield servers
@@ -74,9 +80,13 @@ def _replays_of(finding: Finding) -> list[Finding]:
     return [*replays, replace(finding, case=varied)] if has_views and is_valid(varied) else replays
 
 
+def passes(replayer: Replayer, finding: Finding) -> bool:
+    return all(replayer.replay(again).status == "gone" for again in _replays_of(finding))
+
+
 @contextmanager
 def stock_torch() -> Iterator[Callable[[Finding], bool]]:
     """Tells whether a finding's case passes on torch as it was shipped."""
     with closing(Replayer()) as replayer:
         replayer.launch([TORCH])
-        yield lambda finding: all(replayer.replay(again).status == "gone" for again in _replays_of(finding))
+        yield partial(passes, replayer)

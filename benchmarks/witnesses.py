@@ -22,7 +22,6 @@ import torch.fx.experimental.symbolic_shapes
 
 import kernels
 from fuzzops.worker import rlimits
-from kernels.bugs import BUGS
 from kernels.correct import IMPLEMENTATIONS, METHODS
 
 # A witness takes milliseconds. Only one that is meant to hang is given so little time.
@@ -70,7 +69,7 @@ def _results() -> list[np.ndarray]:
 
 def main() -> None:
     torch.set_num_threads(1)
-    for bug in BUGS.values():
+    for bug in kernels.ALL_BUGS.values():
         witness = partial(_described, bug.witness)
         planted = ending(bug.name, witness, _HANG_SECONDS if bug.kind == "hangs" else _LONGEST_SECONDS)
         endings = {"stock": ending("", witness), "planted": planted}

@@ -39,6 +39,12 @@ def replace(name: str, kernel: Kernel) -> None:
         _LIBRARIES[-1].impl(overload, entry, "CPU", with_keyset=True)
 
 
+def restore() -> None:
+    """Put every stock kernel back."""
+    while _LIBRARIES:
+        _LIBRARIES.pop()._destroy()
+
+
 def _through_out(function: str, x: Any, other: Any, **options: Any) -> torch.Tensor:
     """The `out=` form of a binary operator shares its code, and is a kernel of its own."""
     out = torch.empty(0, dtype=torch.result_type(x, other))

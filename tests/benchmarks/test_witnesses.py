@@ -5,6 +5,8 @@ from collections import Counter
 
 import pytest
 
+FOR_GROUPS = ("spanning", "second")
+
 
 @pytest.fixture(scope="module")
 def witnesses(script):
@@ -13,7 +15,7 @@ def witnesses(script):
 
 @pytest.fixture(scope="module")
 def bugs(witnesses):
-    return [witness for witness in witnesses if "bug" in witness]
+    return [witness for witness in witnesses if "bug" in witness and witness["kind"] not in FOR_GROUPS]
 
 
 @pytest.mark.slow
@@ -27,6 +29,16 @@ def test_every_bug_changes_how_its_witness_ends(bugs):
     for bug in bugs:
         assert ("raises" if bug["kind"] == "unchecked" else "returns") in bug["stock"], bug
         assert {"crashes": "dies", "hangs": "hangs"}.get(bug["kind"], "returns") in bug["planted"], bug
+        assert bug["planted"] != bug["stock"], bug
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", FOR_GROUPS)
+def test_every_bug_of_the_benchmark_of_groups_changes_how_its_witness_ends(witnesses, kind):
+    bugs = [witness for witness in witnesses if witness.get("kind") == kind]
+    assert len(bugs) >= 8
+    for bug in bugs:
+        assert "returns" in bug["stock"], bug
         assert bug["planted"] != bug["stock"], bug
 
 

@@ -7,11 +7,8 @@ then raised with them in view.
 import importlib
 import pkgutil
 
-from kernels.bugs.bug import Bug
+from kernels.bugs.bug import Bug, declared_in
 
-BUGS: dict[str, Bug] = {
-    variable.name: variable
-    for module in pkgutil.iter_modules(__path__)
-    for variable in vars(importlib.import_module(f"{__name__}.{module.name}")).values()
-    if isinstance(variable, Bug)
-}
+BUGS: dict[str, Bug] = declared_in(
+    *(importlib.import_module(f"{__name__}.{module.name}") for module in pkgutil.iter_modules(__path__))
+)

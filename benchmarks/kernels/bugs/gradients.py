@@ -1,24 +1,19 @@
 """Backward kernels that do not match their forward kernel."""
 
-from collections.abc import Callable
 from typing import Any
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from kernels.bugs.bug import bug, ramp
+from kernels.bugs.bug import bug, gradient, ramp
 from kernels.dispatch import Stock
-
-
-def _gradient(function: Callable[[Tensor], Tensor], x: Tensor) -> Tensor:
-    return torch.autograd.grad(function(x.requires_grad_()).sum(), x)[0]
 
 
 @bug(
     "batch_norm",
     "native_batch_norm_backward",
-    lambda: _gradient(lambda x: F.batch_norm(x, ramp(1), ramp(1), eps=0.5), ramp(2, 1)),
+    lambda: gradient(lambda x: F.batch_norm(x, ramp(1), ramp(1), eps=0.5), ramp(2, 1)),
 )
 def batch_norm_default_eps(stock: Stock, *args: Any) -> tuple[Tensor, ...]:
     """The backward pass takes the default `eps`. Training has stored its scale, and does not need it."""
@@ -26,7 +21,7 @@ def batch_norm_default_eps(stock: Stock, *args: Any) -> tuple[Tensor, ...]:
     return stock(*others, 1e-5, wanted)
 
 
-@bug("gelu", "gelu_backward", lambda: _gradient(lambda x: F.gelu(x, approximate="tanh"), ramp(2)))
+@bug("gelu", "gelu_backward", lambda: gradient(lambda x: F.gelu(x, approximate="tanh"), ramp(2)))
 def gelu_exact_gradient(stock: Stock, upstream: Tensor, x: Tensor, *, approximate: str = "none") -> Tensor:
     """The tanh approximation gets the gradient of the exact function, which is less than 0.001 away."""
     return stock(upstream, x)
@@ -35,7 +30,7 @@ def gelu_exact_gradient(stock: Stock, upstream: Tensor, x: Tensor, *, approximat
 @bug(
     "embedding",
     "embedding_dense_backward",
-    lambda: _gradient(lambda weight: F.embedding(torch.tensor([0]), weight, padding_idx=0), ramp(2, 1)),
+    lambda: gradient(lambda weight: F.embedding(torch.tensor([0]), weight, padding_idx=0), ramp(2, 1)),
 )
 def embedding_padding_zero(
     stock: Stock, upstream: Tensor, index: Tensor, rows: int, padding: int, by_frequency: bool
