@@ -20,6 +20,7 @@ from fuzzops.corpus.entry_format import Heading
 from fuzzops.corpus.groups import grouped
 from fuzzops.report import exports, files, markdown, page, saved_runs
 from fuzzops.report.console import Screen
+from fuzzops.report.page_data import Item
 from fuzzops.report.text import counted
 
 _COLUMNS = ("id", "state", "severity", "op", "target", "check", "title")
@@ -151,6 +152,6 @@ def report(
     findings = stored.entries(lambda error: screen.problem("warning", str(error)))
     files.write(
         html,
-        page.page([page.Item(finding, stored.folder(finding)) for finding in findings], runs, stored.root),
+        page.page([Item(finding, stored.folder(finding)) for finding in findings], runs, stored.root),
     )
     screen.line(f"Wrote {counted(len(findings), 'finding')} to {html.absolute().as_uri()}")
