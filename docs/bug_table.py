@@ -30,12 +30,13 @@ def lines() -> Iterator[str]:
         sections[versions[group.lead.id]].append(group)
     yield INTRODUCTION.format(entries=len(findings), causes=len(groups))
     for name, own in sorted(sections.items()):
-        yield f"\n## {name}\n\n| severity | target | cause | entries |\n| --- | --- | --- | --- |"
+        yield f"\n## {name}\n"
+        yield "| harm | severity | target | cause | entries |\n| --- | --- | --- | --- | --- |"
         for group in own:
-            lead, targets = group.lead, ", ".join(sorted({member.target for member in group.members}))
+            targets = ", ".join(group.targets)
             links = ", ".join(f"[{member.op}](../corpus/{member.op}/{member.id})" for member in group.members)
-            cause = (lead.cause or lead.title).replace("|", "\\|")
-            yield f"| {lead.severity} | {targets} | {cause} | {links} |"
+            cause = (group.cause or group.title).replace("|", "\\|")
+            yield f"| {group.harm.label} | {group.severity} | {targets} | {cause} | {links} |"
 
 
 def page() -> str:

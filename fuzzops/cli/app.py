@@ -43,6 +43,8 @@ def _dispatch() -> None:
         triage.link,
         triage.mark_fixed,
         triage.reopen,
+        triage.split,
+        triage.join,
         triage.shrink,
         ops.ops,
         machine.targets,

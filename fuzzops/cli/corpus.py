@@ -17,7 +17,7 @@ from fuzzops.corpus.store import CASE, Corpus
 from fuzzops.replay.replay import Replayer, places
 from fuzzops.replay.update import updates
 from fuzzops.report.console import Screen
-from fuzzops.triage.merge import merge_corpora
+from fuzzops.triage.merge import Regrouped, merge_corpora
 
 
 def replay(
@@ -120,7 +120,14 @@ def merge(
         corpus for corpus in offered if not corpus.files() and any(corpus.root.glob(f"*/*/*/{CASE}"))
     ):
         raise UsageError(f"{empty.root} is no corpus, but a folder of them. Name each, as in {empty.root}/*.")
-    for finding, folder, existing, changed, conflicts in merge_corpora(offered, into, damaged, add_only):
+    for merged in merge_corpora(offered, into, damaged, add_only):
+        if isinstance(merged, Regrouped):
+            if merged.inherited:
+                screen.line(f"updated  {merged.id}  from group {merged.group}: {', '.join(merged.inherited)}")
+            else:
+                screen.line(f"joined  {merged.id}  to group {merged.group}")
+            continue
+        finding, folder, existing, changed, conflicts = merged
         counts["duplicate" if existing else "added"] += 1
         if not existing:
             screen.line(f"added  {finding.id}  {finding.target}: {finding.title}")

@@ -57,11 +57,11 @@ class Group:
         found = {other.id: other for member in self.members for other in member.counted}
         return [other for other in found.values() if other.id not in stored]
 
-    @property
+    @cached_property
     def _findings(self) -> list[Heading | Counted]:
         return [*self.members, *self.counted]
 
-    @property
+    @cached_property
     def size(self) -> int:
         return len(self._findings)
 
@@ -78,7 +78,7 @@ class Group:
         """The worst of any member, which need not be that of the one that does most harm."""
         return min((finding.severity for finding in self._findings), key=SEVERITIES.index)
 
-    @property
+    @cached_property
     def ops(self) -> list[str]:
         return sorted({finding.op for finding in self._findings})
 
@@ -96,14 +96,14 @@ class Group:
         """Whether a user has set its bounds, so that only `fuzzops join` makes it one with another group."""
         return _is_split(self.id, self.members)
 
-    @property
+    @cached_property
     def why(self) -> str:
         """What ties its members together. It is never empty."""
         seen = (finding.why for finding in self._findings if finding.why)
         sentences = list(dict.fromkeys([*(SHARED[kind] for kind in self.shared), *seen]))
         return " ".join(sentences[:_MOST_SENTENCES]) or (_ALONE if self.size == 1 else _UNEXPLAINED)
 
-    @property
+    @cached_property
     def state(self) -> str:
         states = {member.state for member in self.members}
         return next(state for state in ("open", "accepted", "fixed") if state in states)
@@ -152,7 +152,9 @@ def _is_split(name: str, members: Sequence[Heading]) -> bool:
 def seniority(name: str, members: Sequence[Heading]) -> tuple[bool, str, str]:
     """Of groups that become one, the least keeps its id: one that has been placed, and then the oldest."""
     first = _first(name, members)
-    return bool(first and not first.placed_by), min(member.found for member in members), name
+    if first:
+        return not first.placed_by, first.found, name
+    return False, min(member.found for member in members), name
 
 
 def by_pointers(headings: Sequence[Heading]) -> dict[str, list[Heading]]:
@@ -233,3 +235,9 @@ def grouped(headings: Iterable[Heading]) -> list[Group]:
 def by_member(groups: Iterable[Group]) -> dict[str, Group]:
     """The group of each stored entry, by the entry's id."""
     return {member.id: group for group in groups for member in group.members}
+
+
+def by_id(groups: Sequence[Group]) -> dict[str, Group]:
+    """As `by_member`, and also by the id of a counted member and by the group's own."""
+    counted = {other.id: group for group in groups for other in group.counted}
+    return counted | by_member(groups) | {group.id: group for group in groups}

@@ -25,6 +25,11 @@ class Harm(IntEnum):
     SLIGHT = 8
 
     @property
+    def tier(self) -> int:
+        """The first two are as bad as each other, so that neither crowds the other off the first screen."""
+        return max(self, Harm.SILENT)
+
+    @property
     def label(self) -> str:
         return _LABELS[self]
 
@@ -66,13 +71,15 @@ def harm(heading: Heading) -> Harm:
     return Harm.SILENT if symptoms.parse(heading.symptom).is_of_a_result else Harm.FAILS
 
 
-def rank(heading: Heading) -> tuple[Harm, int, bool, int, str, str]:
-    """A key to sort by. At equal harm and severity, a wrong dtype comes last and a plain trigger first."""
+def rank(heading: Heading) -> tuple[int, int, bool, int, Harm, str, str]:
+    """A key to sort by. Within a tier and a severity, a wrong dtype comes last and a plain trigger first."""
+    done = harm(heading)
     return (
-        harm(heading),
-        SEVERITIES.index(heading.severity),
+        done.tier,
+        0 if done <= Harm.SILENT else SEVERITIES.index(heading.severity),
         symptoms.parse(heading.symptom).aspect == "dtype",
         len(features.notable(heading.trigger)),
+        done,
         heading.op,
         heading.id,
     )

@@ -18,7 +18,7 @@ import numpy as np
 
 from fuzzops.core import documents
 from fuzzops.core.errors import FuzzopsError, UsageError, unknown
-from fuzzops.core.finding import Counted, Finding
+from fuzzops.core.finding import BY_USER, Counted, Finding
 from fuzzops.corpus import counted, entry_format, sequence_format, unknown_fields, verdicts
 from fuzzops.corpus.entry_format import Heading
 
@@ -144,11 +144,17 @@ class Corpus:
             raise self._unwritable(error) from None
 
     def rewrite(self, finding: Finding, reproducer: str) -> None:
-        """Put another case in the place of an entry's. Fields and files that someone has added stay."""
+        """Put another case in the place of an entry's.
+
+        Counted members stay, and so do the fields and files that someone has added and the group they chose.
+        """
         folder = self.folder(finding)
         draft, old = (folder.with_name(f".{uuid.uuid4().hex}") for _ in range(2))
         replaced = entry_format.fields(folder / CASE)
         own = _own_files(replaced)
+        if replaced.get("placed_by") == BY_USER:
+            group, why = (replaced.get(key) or "" for key in ("group", "why"))
+            finding = replace(finding, group=group, why=why, placed_by=BY_USER)
         try:
             shutil.copytree(
                 folder, draft, symlinks=True, ignore=lambda parent, _: own if Path(parent) == folder else ()
@@ -167,15 +173,24 @@ class Corpus:
                 old.rename(folder)
             shutil.rmtree(draft, ignore_errors=True)
 
+    def _repoint(self, entry: str, group: str) -> None:
+        """The entries that are in `group` by way of `entry` must stay in it."""
+        for path in self.files() if group != entry else ():
+            with suppress(UsageError):
+                if entry_format.heading(path).group == entry:
+                    self.amend(path, {"group": group})
+
     def remove(self, finding: Finding) -> bool:
-        """Unless someone has added a verdict, a field or a file to it. Returns whether it is gone."""
+        """Unless it has counted members, or someone has placed it or added to it. True if it is gone."""
         folder = self.folder(finding)
         document = entry_format.fields(folder / CASE)
         has_verdict = finding.state != "open" or any(document.get(key) for key in entry_format.VERDICT)
+        has_verdict |= document.get("placed_by") == BY_USER
         try:
             has_files = set(os.listdir(folder)) - _own_files(document) - {"__pycache__"}
             if has_verdict or has_files or unknown_fields.find(document, entry_format.FIELDS):
                 return False
+            self._repoint(folder.name, document.get("group") or folder.name)
             shutil.rmtree(folder.rename(folder.with_name(f".{uuid.uuid4().hex}")))
         except OSError as error:
             raise self._unwritable(error) from None

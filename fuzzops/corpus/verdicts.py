@@ -12,11 +12,15 @@ from typing import Any, NamedTuple
 from packaging.version import InvalidVersion, Version
 
 from fuzzops.core.documents import Keys
+from fuzzops.core.finding import BY_USER
 from fuzzops.corpus import entry_format, unknown_fields
 
 HISTORY = "verdict_history"
-_TOPICS = {"state": ("reason", "fixed_in"), "issue": (), "cause": ()}
+TOPICS = {"state": ("reason", "fixed_in"), "issue": (), "cause": ()}
 """What is decided apart from the rest, with the fields that go with it."""
+UNDECIDED = {"state": "open", "issue": "", "cause": ""}
+FORMER_GROUPS = "group_history"
+"""The groups in which a user had placed the entry before, the earliest first."""
 
 Document = Mapping[str, Any]
 Verdict = dict[str, str]
@@ -29,7 +33,7 @@ class Conflict(NamedTuple):
 
 
 def _verdict(document: Document, topic: str) -> Verdict:
-    details = {key: document[key] for key in _TOPICS[topic] if document.get(key)}
+    details = {key: document[key] for key in TOPICS[topic] if document.get(key)}
     return {topic: document.get(topic) or "", **details}
 
 
@@ -40,19 +44,34 @@ def _history(document: Document, topic: str) -> list[Verdict]:
 
 
 def _is_undecided(document: Document, topic: str) -> bool:
-    blank = "open" if topic == "state" else ""
-    return _verdict(document, topic)[topic] == blank and not _history(document, topic)
+    return _verdict(document, topic)[topic] == UNDECIDED[topic] and not _history(document, topic)
+
+
+def inherited(document: Document, verdict: Verdict) -> Verdict:
+    """As much of its group's `verdict` as nobody has decided for this entry."""
+    topics = (topic for topic in TOPICS if topic in verdict and _is_undecided(document, topic))
+    return {key: verdict[key] for topic in topics for key in (topic, *TOPICS[topic]) if key in verdict}
+
+
+def _groups_by_hand(document: Document) -> list[Any]:
+    """Each group in which a user has placed it, up to the present one."""
+    former = document.get(FORMER_GROUPS)
+    is_placed = document.get("placed_by") == BY_USER
+    return [*(former if isinstance(former, list) else ()), document.get("group") or ""] if is_placed else []
 
 
 def with_history(document: Document, changes: Mapping[str, Any]) -> dict[str, Any]:
     """`changes`, and the history with the verdicts that they replace."""
     history = []
-    for topic in _TOPICS:
+    for topic in TOPICS:
         history += _history(document, topic)
         verdict = _verdict(document, topic)
         if verdict != _verdict({**document, **changes}, topic) and not _is_undecided(document, topic):
             history.append(verdict)
-    return {**changes, HISTORY: history} if history else dict(changes)
+    recorded = {**changes, HISTORY: history} if history else dict(changes)
+    if (groups := _groups_by_hand(document)) and changes.get("group", groups[-1]) != groups[-1]:
+        recorded[FORMER_GROUPS] = groups
+    return recorded
 
 
 def _has_replaced(later: Document, earlier: Document, topic: str) -> bool:
@@ -108,20 +127,20 @@ def _joined_verdict(
 
 
 def _unknown(document: dict[str, Any]) -> dict[Keys, Any]:
-    return unknown_fields.find(document, (*entry_format.FIELDS, HISTORY))
+    return unknown_fields.find(document, (*entry_format.FIELDS, HISTORY, FORMER_GROUPS))
 
 
 def join(stored: dict[str, Any], offered: dict[str, Any]) -> tuple[dict[str, Any], list[Conflict]]:
     """The fields to change in `stored`, and the conflicts, in which its values stay."""
     changes: dict[str, Any] = {}
     history, conflicts = [], []
-    for topic, details in _TOPICS.items():
+    for topic, details in TOPICS.items():
         verdict, replaced, disputed = _joined_verdict(stored, offered, topic)
         if verdict != _verdict(stored, topic):
             changes |= dict.fromkeys(details, "") | verdict
         history += replaced
         conflicts += disputed
-    if history != [verdict for topic in _TOPICS for verdict in _history(stored, topic)]:
+    if history != [verdict for topic in TOPICS for verdict in _history(stored, topic)]:
         changes[HISTORY] = history
 
     broken_in = offered.get("broken_in")
@@ -139,3 +158,17 @@ def join(stored: dict[str, Any], offered: dict[str, Any]) -> tuple[dict[str, Any
         added = _unknown(extended).keys() - ours.keys()
         changes |= {key: value for key, value in extended.items() if any(key == place[0] for place in added)}
     return changes, conflicts
+
+
+def join_places(
+    stored: Document, offered: Document, stored_as: Mapping[str, str]
+) -> tuple[dict[str, Any], list[Conflict]]:
+    """As `join`, for where a user has placed the entry. `stored_as` turns offered ids into ours."""
+    ours = _groups_by_hand(stored)
+    theirs = [stored_as.get(str(name), name) for name in _groups_by_hand(offered)]
+    if theirs == ours[: len(theirs)]:
+        return {}, []
+    if ours == theirs[: len(ours)]:
+        place = {"group": theirs[-1], "why": offered.get("why") or "", "placed_by": BY_USER}
+        return place | ({FORMER_GROUPS: theirs[:-1]} if theirs[:-1] else {}), []
+    return {}, [] if ours[-1] == theirs[-1] else [Conflict("group", ours[-1], theirs[-1])]

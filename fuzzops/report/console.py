@@ -62,15 +62,22 @@ class Screen:
         headline = workloads.headline(workload)
         self.line(f"{headline} `fuzzops import` lists the others." if workload.skipped else headline)
 
-    def heading(self, finding: Finding, status: str, target: object) -> None:
+    def heading(self, finding: Finding, status: str, target: object, remark: str = "") -> None:
         label = (f"{status} {finding.severity}", _COLOURS[finding.severity])
-        self.out.print(Text.assemble(label, text.printable(f"  {finding.id}  {target}: {finding.title}")))
+        rest = f"  {finding.id}  {target}: {finding.title}{remark}"
+        self.out.print(Text.assemble(label, text.printable(rest)))
 
     def finding(
-        self, finding: Finding, status: str, target: object, corpus: Path, flags: Sequence[str] = ()
+        self,
+        finding: Finding,
+        status: str,
+        target: object,
+        corpus: Path,
+        flags: Sequence[str] = (),
+        more: Sequence[tuple[str, str]] = (),
     ) -> None:
         self.heading(finding, status, target)
-        self.line("\n".join(text.details(finding, corpus, flags)))
+        self.line("\n".join(text.details(finding, corpus, flags, more)))
 
 
 def _progress(summary: Summary) -> str:
@@ -78,7 +85,8 @@ def _progress(summary: Summary) -> str:
     clock = f"{text.duration(summary.budget - seconds)} left" if summary.budget else text.duration(seconds)
     ops = f"{len(summary.tally.ops() & {*summary.ops})}/{len(summary.ops)} ops"
     rate = cases / max(seconds, 1e-9)
-    return f"{clock}, {cases:,} cases ({rate:,.0f}/s), {ops}, {groups.counted_findings(summary)}"
+    found = groups.counted(groups.statuses_so_far(summary))
+    return f"{clock}, {cases:,} cases ({rate:,.0f}/s), {ops}, {found}"
 
 
 class RunReport:
@@ -91,6 +99,8 @@ class RunReport:
             else None
         )
         self._next_line = _FIRST_LOG_LINE
+        self._announced: dict[tuple[str, str], Finding] = {}
+        """By group and status, the most severe member that has had a line."""
 
     def __call__(self, event: Event) -> None:
         match event:
@@ -110,8 +120,19 @@ class RunReport:
             case Tick(summary) if summary.seconds >= self._next_line:
                 self._next_line = summary.seconds + min(summary.seconds, _LONGEST_SILENCE)
                 self._screen.line(_progress(summary))
-            case Reported(finding, target, status) if status != "known":
-                self._screen.heading(finding, status, target)
+            case Reported() if event.status != "known":
+                self._announce(event)
+
+    def _announce(self, reported: Reported) -> None:
+        """A group gets one line, and another only for a member that is more severe."""
+        finding = reported.finding
+        group = finding.group or finding.id
+        earlier = self._announced.get((group, reported.status))
+        if earlier and earlier.is_at_least(finding.severity):
+            return
+        self._announced[group, reported.status] = finding
+        remark = "" if group == finding.id else f" [in group {group}]"
+        self._screen.heading(finding, reported.status, reported.target, remark)
 
     def close(self) -> None:
         if self._live:
@@ -123,7 +144,9 @@ class RunReport:
             legend, header, rows = coverage.table(summary)
             screen.line(f"\n{legend}")
             screen.table(header, rows)
-        self._findings(summary)
+        found = groups.of_run(summary)
+        self._news(summary, found)
+        self._known(summary, found)
         screen.line()
         if any(finding.target.file and finding.status == "new" for finding in summary.findings.values()):
             screen.line(
@@ -139,37 +162,62 @@ class RunReport:
         self._loose_ends(summary)
         self._counts(summary)
         ending = " Interrupted." if summary.interrupted else ""
-        cases, findings = text.counted(summary.tally.count(), "case"), groups.counted_findings(summary)
+        cases = text.counted(summary.tally.count(), "case")
+        findings = groups.counted(group.status for group in found)
         screen.line(
             f"{cases} in {summary.seconds:.1f}s, {findings}. Seed {summary.seed}.{ending}",
             "bold",
         )
 
-    def _findings(self, summary: Summary) -> None:
-        """Of many, the first is shown in full and the next groups get a line each."""
-        screen, found = self._screen, groups.of_run(summary)
-        is_brief = len(summary.findings) > _MOST_IN_FULL and not self._verbose
-        for reported in found[0][:1] if is_brief else (member for group in found for member in group):
-            screen.line()
-            screen.finding(reported.shown, reported.status, reported.target, summary.corpus, self._flags)
-        if is_brief:
-            screen.line()
-            screen.table(
-                groups.HEADER,
-                [groups.cells(group, _WIDEST_TITLE) for group in found[:_MOST_NAMED]],
-                range(3, 5),
+    def _in_full(self, summary: Summary, found: groups.ReportedGroup) -> None:
+        lead, facts = found.lead, groups.facts(found.group, self._verbose)
+        self._screen.line()
+        self._screen.finding(lead.shown, lead.status, lead.target, summary.corpus, self._flags, facts)
+        for other in found.findings[1:] if self._verbose else ():
+            self._screen.line(
+                f"  also {other.status}  {other.finding.id}  {other.target}: {other.finding.title}"
             )
-            shown = text.counted(len(found), "group")
-            if len(found) > _MOST_NAMED:
-                shown = f"The first {_MOST_NAMED} of {shown}"
+
+    def _table(self, found: Sequence[groups.ReportedGroup], most: int) -> None:
+        rows = [groups.cells(group, _WIDEST_TITLE) for group in found[:most]]
+        self._screen.table(groups.HEADER, rows, groups.NUMBERS)
+        if len(found) > most:
+            self._screen.line(f"and {len(found) - most:,} more")
+
+    def _news(self, summary: Summary, found: Sequence[groups.ReportedGroup]) -> None:
+        """Of many, the first is shown in full and the next get a line each."""
+        screen, sections = self._screen, groups.news(found)
+        is_brief = sum(map(len, sections.values())) > _MOST_IN_FULL and not self._verbose
+        if is_brief:
+            self._in_full(summary, found[0])
+        for heading, news in sections.items():
+            screen.line(f"\n{heading}: {text.counted(len(news), 'group')}", "bold")
+            if is_brief:
+                self._table(news, _MOST_LISTED if heading == groups.LISTED else _MOST_NAMED)
+                continue
+            for group in news:
+                self._in_full(summary, group)
+        if is_brief:
             where = text.corpus_flag(summary.corpus)
-            screen.line(f"{shown}. A star marks a finding that fuzzops ships as known.")
-            screen.line(f"For one finding: fuzzops show ID{where}. For a page of all: fuzzops report{where}")
+            screen.line(f"\nFor one group: fuzzops show ID{where}. For a page of all: fuzzops report{where}")
+
+    def _known(self, summary: Summary, found: Sequence[groups.ReportedGroup]) -> None:
+        """A few that are open get a line each, since whoever mends a kernel waits for them to go."""
+        known = [group for group in found if group.status == "known"]
+        if not known:
+            return
+        self._screen.line(f"\n{groups.known(known)}", "bold")
+        if self._verbose:
+            for group in known:
+                self._in_full(summary, group)
+            return
+        if 0 < len(unsettled := [group for group in known if group.group.state == "open"]) <= _MOST_LISTED:
+            self._table(unsettled, _MOST_LISTED)
+        where = text.corpus_flag(summary.corpus)
+        self._screen.line(f"To list them: fuzzops list --groups --status known{where}")
 
     def _some(self, names: Collection[str]) -> str:
-        most = len(names) if self._verbose else _MOST_LISTED
-        listed = ", ".join(sorted(names)[:most])
-        return f"{listed} and {len(names) - most} more" if len(names) > most else listed
+        return groups.some(sorted(names), len(names) if self._verbose else _MOST_LISTED)
 
     def _corpus(self, summary: Summary) -> None:
         for label, state in (("fixed", "open"), ("accepted, but no longer failing", "accepted")):

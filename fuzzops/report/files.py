@@ -77,10 +77,29 @@ def _passing(summary: Summary, state: str) -> list[dict[str, str]]:
     ]
 
 
-def as_json(summary: Summary, status: int) -> str:
-    leads = {
-        reported.finding.id: group[0].finding.id for group in groups.of_run(summary) for reported in group
+def _group(found: groups.ReportedGroup) -> dict[str, Any]:
+    group = found.group
+    return {
+        "id": group.id,
+        "title": group.title,
+        "severity": group.severity,
+        "status": found.status,
+        "ops": group.ops,
+        "why": group.why,
+        "harm": group.harm.label,
+        "size": group.size,
+        "stored": [member.id for member in group.members],
+        "dtypes": group.dtypes,
+        "targets": group.targets,
+        "state": group.state,
+        **{key: getattr(group, key) or None for key in ("reason", "fixed_in", "issue", "cause")},
+        "shipped": found.known_bug and found.known_bug.id,
     }
+
+
+def as_json(summary: Summary, status: int) -> str:
+    reported_groups = groups.of_run(summary)
+    group_ids = {met.finding.id: found.group.id for found in reported_groups for met in found.findings}
     findings = [
         {
             "id": reported.finding.id,
@@ -95,7 +114,7 @@ def as_json(summary: Summary, status: int) -> str:
             "calls": reported.finding.sequence.calls,
             "rate": reported.finding.rate and reported.finding.rate._asdict(),
             "elements": reported.finding.case.elements,
-            "group": leads[reported.finding.id],
+            "group": group_ids[reported.finding.id],
             "shipped": (shipped_entry := shipped.same_bug(Heading.of(reported.finding))) and shipped_entry.id,
             "nodes": len(reported.finding.case.calls),
             "others": dict(reported.finding.others),
@@ -133,6 +152,7 @@ def as_json(summary: Summary, status: int) -> str:
         "baselines": [{"name": str(name), "version": version} for name, version in summary.baselines.items()],
         "ledger": {"failed": summary.tally.count(None, "failed"), **summary.ledger},
         "findings": findings,
+        "groups": list(map(_group, reported_groups)),
         "fixed": _passing(summary, "open"),
         "stale": _passing(summary, "accepted"),
         "replayed": len(summary.replayed) - summary.unreplayed,

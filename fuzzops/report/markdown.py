@@ -104,7 +104,7 @@ def bug_report(finding: Finding, reproducer: str, group: Group | None = None) ->
 
 def job_summary(summary: Summary) -> str:
     tally, found = summary.tally, groups.of_run(summary)
-    parts = [f"## fuzzops: {groups.counted_findings(summary)}"]
+    parts = [f"## fuzzops: {groups.counted(group.status for group in found)}"]
     if summary.problem:
         parts.append(f"**The run could not do its job:** {code(summary.problem)}")
     parts.append(
@@ -112,13 +112,13 @@ def job_summary(summary: Summary) -> str:
     )
     if summary.tally.count(None, "failed"):
         parts.append(text.ledger(summary.ledger))
-    if found:
-        cells = (groups.cells(group, _WIDEST_TITLE) for group in found[:_MOST_ROWS])
-        parts.append(table(groups.HEADER, [[code(cell) for cell in row] for row in cells]))
-        more = (
-            f"These are the first {_MOST_ROWS} of {len(found):,} groups. " if len(found) > _MOST_ROWS else ""
-        )
-        parts.append(f"{more}A star marks a finding that fuzzops ships as known.")
+    for heading, news in groups.news(found).items():
+        cells = (groups.cells(group, _WIDEST_TITLE) for group in news[:_MOST_ROWS])
+        parts += [f"### {heading}", table(groups.HEADER, [[code(cell) for cell in row] for row in cells])]
+        if len(news) > _MOST_ROWS:
+            parts.append(f"These are the first {_MOST_ROWS} of {len(news):,} groups.")
+    if known := groups.known(found):
+        parts.append(known)
     for label, state in (("Fixed", "open"), ("Accepted, but no longer failing", "accepted")):
         if passing := summary.passing(state):
             parts.append(

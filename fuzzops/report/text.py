@@ -146,8 +146,10 @@ def replay_command(finding: Finding, corpus: Path, flags: Sequence[str] = ()) ->
     return shlex.join(["fuzzops", "replay", finding.id, *named, *flags]) + corpus_flag(corpus)
 
 
-def details(finding: Finding, corpus: Path, flags: Sequence[str] = ()) -> Iterator[str]:
-    return aligned([*facts(finding), ("replay", replay_command(finding, corpus, flags))])
+def details(
+    finding: Finding, corpus: Path, flags: Sequence[str] = (), more: Sequence[tuple[str, str]] = ()
+) -> Iterator[str]:
+    return aligned([*facts(finding), *more, ("replay", replay_command(finding, corpus, flags))])
 
 
 def facts(finding: Finding) -> list[tuple[str, str]]:
@@ -181,7 +183,8 @@ def facts(finding: Finding) -> list[tuple[str, str]]:
     if not finding.shrunk:
         rows.append(("note", _NOTES[finding.evidence]))
     if known := not finding.cause and shipped.same_bug(Heading.of(finding)):
-        rows.append(("known", f"fuzzops ships it as {known.id}. {known.cause} {known.issue}".strip()))
+        listed = f"in fuzzops' list of known bugs, as {known.id}. {known.cause} {known.issue}"
+        rows.append(("known", listed.strip()))
     return rows
 
 

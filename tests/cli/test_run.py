@@ -121,6 +121,8 @@ def test_the_summary_and_the_reports(project):
         "case": f"corpus/abs/{finding['id']}/case.json",
         "repro": f"corpus/abs/{finding['id']}/repro.py",
     }
+    (group,) = report["groups"]
+    assert (group["id"], group["status"], group["ops"]) == (finding["id"], "new", ["abs"])
     block = f"""
 new edge  {finding["id"]}  planted: abs gives a wrong result (NaN)
   call      planted_library.absolute(x)
@@ -131,7 +133,7 @@ new edge  {finding["id"]}  planted: abs gives a wrong result (NaN)
   replay    fuzzops replay {finding["id"]}
 """
     assert block in report["done"].stdout
-    assert report["done"].stdout.endswith("1 finding (1 new). Seed 1.\n")
+    assert report["done"].stdout.endswith("1 group (1 new). Seed 1.\n")
     suites = ElementTree.parse(project.folder / "run.xml").getroot()
     assert (suites.get("tests"), suites.get("failures")) == ("2", "1")
     assert {path.name for path in project.folder.iterdir()} == {"corpus", "run.json", "run.xml", "site"}

@@ -126,7 +126,12 @@ def test_harm_is_read_from_the_records(tier, finding):
 
 def test_groups_come_by_harm_and_not_by_severity():
     headings = [finding._replace(id=str(place)) for place, (_, finding) in enumerate(reversed(BY_HARM))]
-    assert [group.harm for group in grouped(headings)] == [tier for tier, _ in BY_HARM]
+    assert [group.harm.tier for group in grouped(headings)] == [done.tier for done, _ in BY_HARM]
+
+
+def test_a_silent_bug_of_many_ops_goes_before_a_segfault_of_one():
+    wide = heading("b", counted=(counted("x"),))
+    assert grouped([heading("a", symptom=SEGFAULT, severity="crash"), wide])[0].id == "b"
 
 
 def test_the_shipped_corpus_is_installed_and_knows_a_finding_with_more_features():
