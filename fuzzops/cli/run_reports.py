@@ -19,7 +19,7 @@ from fuzzops.engine.events import InternalError
 from fuzzops.engine.stats import Summary
 from fuzzops.report import files, markdown, page, saved_runs
 from fuzzops.report.console import Screen
-from fuzzops.report.page_data import Item
+from fuzzops.report.page_data import items_of_run
 
 _KINDS = ("html", "junit", "json")
 """The JSON comes last, so that it tells of a report that could not be written."""
@@ -60,8 +60,7 @@ def _content(kind: str, summary: Summary, status: int, fail_on: str, flags: Sequ
     document = files.as_json(summary, status)
     if kind == "json":
         return document
-    items = [Item(reported.shown, reported.folder) for reported in summary.findings.values()]
-    return page.page(items, [saved_runs.parsed_run(document)], summary.corpus, flags)
+    return page.page(items_of_run(summary), [saved_runs.parsed_run(document)], summary.corpus, flags)
 
 
 def _add_to_job_summary(summary: Summary) -> None:

@@ -3,18 +3,22 @@
 import shlex
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from fuzzops import __version__
 from fuzzops.core import catalogue, dtypes
+from fuzzops.core.errors import UsageError
 from fuzzops.core.finding import SEVERITIES, UNBOUNDED, Finding
-from fuzzops.corpus import shipped, store
+from fuzzops.corpus import entry_format, shipped, store
 from fuzzops.corpus.entry_format import Heading
 from fuzzops.corpus.groups import Group, grouped
+from fuzzops.engine.stats import Summary
 from fuzzops.report import markdown, saved_runs, text
-from fuzzops.report.saved_runs import NEWS, RUN_STATUSES, Met, SavedRun
+from fuzzops.report.groups import STATUSES as RUN_STATUSES
+from fuzzops.report.saved_runs import NEWS, Met, SavedRun
 
 _LONGEST_SCRIPT = 40_000
 """In characters. Nobody reads a longer one in a browser, and GitHub takes 65,536 for a whole issue."""
@@ -26,6 +30,24 @@ _STATUSES = (*RUN_STATUSES, "open", *_SETTLED)
 class Item(NamedTuple):
     finding: Finding
     folder: Path
+
+
+def items_of_run(summary: Summary) -> list[Item]:
+    """The whole of each group that the run has met, as the corpus has it now."""
+    wanted = {member.id for group in summary.groups for member in group.members}
+    items = {}
+    for path in store.Corpus(summary.corpus).files() if wanted else ():
+        if path.parent.name in wanted:
+            with suppress(UsageError):
+                items[path.parent.name] = Item(entry_format.read(path), path.parent)
+    counted = {member.id for item in items.values() for member in item.finding.counted}
+    for name, reported in summary.findings.items():
+        if name in items:
+            # A kernel's file is named where it is now.
+            items[name] = Item(replace(items[name].finding, target=reported.shown.target), items[name].folder)
+        elif name not in counted:
+            items[name] = Item(reported.shown, reported.folder)
+    return list(items.values())
 
 
 def _fields(record: object, *keys: str) -> dict[str, Any]:

@@ -7,11 +7,10 @@ from msgspec import Meta, Struct
 
 from fuzzops.checks.verdict import STATUSES
 from fuzzops.core import documents
+from fuzzops.report import groups
 from fuzzops.report.files import JSON_FORMAT
 
 NEWS = ("regressed", "new")
-RUN_STATUSES = (*NEWS, "known")
-"""The most urgent first."""
 _Seconds = Annotated[float, Meta(ge=0, lt=1e12, description="a number of seconds")]
 
 
@@ -34,7 +33,7 @@ class Met(NamedTuple):
     """A finding as a run has met it."""
 
     status: str
-    """One of `RUN_STATUSES`."""
+    """One of `groups.STATUSES`."""
     seconds: float
     """When it was reported."""
 
@@ -128,7 +127,7 @@ def parsed_run(data: str | bytes) -> SavedRun:
 def joined_findings(runs: Sequence[SavedRun]) -> dict[str, Met]:
     """What is new to one shard is new, though another has met it afterwards."""
     findings = [pair for run in runs for pair in run.statuses.items()]
-    findings.sort(key=lambda pair: (RUN_STATUSES.index(pair[1].status), pair[1].seconds), reverse=True)
+    findings.sort(key=lambda pair: (groups.STATUSES.index(pair[1].status), pair[1].seconds), reverse=True)
     return dict(findings)
 
 

@@ -12,9 +12,14 @@ import pytest
 
 from fuzzops.core.finding import Counted
 from fuzzops.core.stack import Stack
-from fuzzops.corpus import entry_format, shipped
+from fuzzops.corpus import counted, entry_format, shipped
+from fuzzops.corpus.entry_format import Heading
+from fuzzops.corpus.groups import grouped
+from fuzzops.corpus.store import Corpus
+from fuzzops.engine.events import Reported
+from fuzzops.engine.stats import Summary
 from fuzzops.report import markdown, page, saved_runs
-from fuzzops.report.page_data import Item
+from fuzzops.report.page_data import Item, items_of_run, page_data
 
 HOSTILE = '</script><img src=x onerror="document.title=1"> {{script}} ``` \' &amp; #'
 OPENING = "#tab=findings&status=regressed,new&severity=crash,wrong&listed=no"
@@ -288,8 +293,8 @@ def test_it_is_worked_by_keyboard_in_a_narrow_dark_window(red):
 
 def test_text_stays_text_in_the_data_and_in_the_address(visit, bugs):
     fields = dict.fromkeys(("id", "title", "actual", "why", "cause", "reason", "version"), HOSTILE)
-    counted = (replace(COUNTED, op=HOSTILE, title=HOSTILE),)
-    finding = replace(bugs["meant"], **fields, issue="javascript:alert(1)", counted=counted)
+    others = (replace(COUNTED, op=HOSTILE, title=HOSTILE),)
+    finding = replace(bugs["meant"], **fields, issue="javascript:alert(1)", counted=others)
     browser = visit([finding], run_of({}, problem=HOSTILE, targets=[column(HOSTILE, **{HOSTILE: NOTHING})]))
     browser.click("#groups a")
     browser.reload()
@@ -362,6 +367,21 @@ def test_what_is_copied_from_the_page_of_a_real_run_works(browser, project):
     browser.fill("[name=reason]", HOSTILE)
     assert project(*shlex.split(copied(browser, "Accept the group"))[1:]).returncode == 0
     assert project.entry(finding)["reason"] == HOSTILE
+
+
+def test_a_run_shows_whole_groups_and_what_could_not_be_stored(bugs, tmp_path):
+    corpus, stored = Corpus(tmp_path), [bugs[name] for name in ("strides", "strides2", "old")]
+    for finding in stored:
+        corpus.add(finding, "")
+    counted.append(corpus.folder(bugs["strides"]), [COUNTED])
+    summary = Summary(0, None, [], tmp_path, groups=grouped(map(Heading.of, stored[:2])))
+    for finding in (replace(bugs["strides2"], id=COUNTED.id), bugs["back"]):
+        summary.findings[finding.id] = Reported(finding, finding.target, "known", tmp_path, 0, 0)
+    groups = page_data(items_of_run(summary), [run_of({COUNTED.id: "known"})], tmp_path)["groups"]
+    assert [(group["id"], group["status"], len(group["findings"]), group["size"]) for group in groups] == [
+        ("strides", "known", 2, 3),
+        ("back", "open", 1, 1),
+    ]
 
 
 def test_shards_add_up_and_what_is_new_to_one_is_new():
