@@ -69,7 +69,7 @@ def from_signature(signature: str) -> Function:
         elif token == ">" and brackets[-1:] == ["<"]:
             brackets.pop()
         elif brackets:
-            arguments += token
+            arguments += f" {token}"
         elif " " in token:
             # The return type ends here.
             name, arguments = token if token.endswith("decltype ") else token.rpartition(" ")[2], ""

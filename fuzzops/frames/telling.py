@@ -26,6 +26,7 @@ _NOT_A_FILE = re.compile(rf"<|{NAME}_\w+\.py$")
 """An adapter's template, a frozen module, or the program that fuzzops wrote for a mode."""
 _STANDARD_LIBRARY = re.compile(r".*/lib(64)?/python3\.\d+t?/(?!(site|dist)-packages/)")
 _INSTALLED = re.compile(r".*/(site|dist)-packages/")
+_OF_GRADIENTS = re.compile(r"grad|backward", re.I)
 _TRANSFERS = ("download", "with_storage", "against_guard_page", "deliver")
 """The worker's functions that move tensors in and out, before and after the call."""
 
@@ -37,14 +38,15 @@ _RUNTIME = re.compile(
 _BLAS = re.compile(r"lib(scipy_)?(openblas|mkl|blas|lapack|dnnl|mkldnn|cublas|cudnn|cuda)")
 """A death in one of these comes of what its caller has passed."""
 _FUNCTIONS = (
-    r"(std|__gnu_cxx|__cxxabiv1|Eigen|pybind11|nanobind|absl|fmt|google|dnnl|tbb)::",
+    r"(std|__gnu_cxx|__cxxabiv1|Eigen|pybind11|nanobind|absl|fmt|google|dnnl|tbb)::|.*::\w*LogMessage",
     r"__cxa_|_Unwind_|__clang_call_terminate|__u?(div|mod)ti3|_?_?mem(cpy|move|set)|Sleef_",
-    r"mkl_|cblas_|[sdcz](gemm|gemv|copy|axpy)",
+    r"execute_native_thread_routine|mkl_|cblas_|[sdcz](gemm|gemv|copy|axpy)",
 )
 _ALLOCATORS = (
     r"(__libc_|_int_|tc_|je_|mi_)?(malloc|calloc|realloc|c?free|(posix_)?memalign|aligned_alloc)$",
     r"malloc_|operator (new|delete)|__stack_chk_fail|_Py(Object|Mem)_(Malloc|Free|Realloc)",
-    r".*::~|.*_dealloc$|_Py_Dealloc|gc_collect|_?PyGC_|std::_Sp_counted",
+    # A failed check aborts in the destructor of its message.
+    r".*::~(?!\w*Log)|.*_dealloc$|_Py_Dealloc|gc_collect|_?PyGC_|std::_Sp_counted",
 )
 
 
@@ -141,8 +143,18 @@ def _telling_python(frames: Sequence[PythonFrame], generic: GenericFrames) -> st
     return next((_line(frame) for frame in frames if not _matches(generic.sources, frame.path)), "")
 
 
+def _frame_of_death(fault: Fault, frames: Sequence[NativeFrame], python: str, generic: GenericFrames) -> str:
+    if symptoms.is_heap_damage(fault) or shows_earlier_damage(frames, generic):
+        return ""
+    frame = telling_native(frames, generic) or python
+    # A function may have several checks that abort.
+    return f"{frame} {symptoms.of_fault(fault)}" if frame and symptoms.last_words(fault) else frame
+
+
 def _frame_of_exception(fault: Fault, location: str, python: str, generic: GenericFrames) -> str:
-    if location and not _matches(generic.sources, location):
+    # Many gradients call one forward kernel, whose check is then right and does not say who is wrong.
+    has_unknown_caller = fault.stage == "backward" and not _OF_GRADIENTS.search(location)
+    if location and not has_unknown_caller and not _matches(generic.sources, location):
         return location
     # One line of Python may call a kernel that has many ways to fail.
     return f"{python} {symptoms.of_fault(fault)}" if python else ""
@@ -157,12 +169,15 @@ def stack_of(fault: Fault) -> Stack | None:
     if not (raw := fault.raw_stack):
         return None
     generic, python = registry.adapter(raw.framework).generic_frames, _foreign(raw.python)
-    in_python = _telling_python(python, generic)
+    in_python, is_ours = _telling_python(python, generic), _is_in_fuzzops(raw.python)
     if fault.kind == "death":
         frames = [_native_frame(address) for address in raw.native]
-        native = [str(frame) for frame in _within_call(frames) or frames[:1]]
-        is_late = symptoms.is_heap_damage(fault) or shows_earlier_damage(frames, generic)
-        frame = "" if is_late else telling_native(frames, generic) or in_python
+        within_call = _within_call(frames)
+        native = [str(frame) for frame in within_call or frames[:1]]
+        if frames and len(within_call) == len(frames):
+            # A thread of the framework has died, and Python may have gone on to anywhere.
+            in_python, is_ours = "", False
+        frame = _frame_of_death(fault, frames, in_python, generic)
     else:
         found = re.search(generic.location, fault.text)
         location = f"{found['file']}:{found['line']}" if found else ""
@@ -170,4 +185,4 @@ def stack_of(fault: Fault) -> Stack | None:
         frame = _frame_of_exception(fault, location, in_python, generic)
     if not native and not python:
         return None
-    return Stack(_bounded(native), _bounded(map(_line, python)), "" if _is_in_fuzzops(raw.python) else frame)
+    return Stack(_bounded(native), _bounded(map(_line, python)), "" if is_ours else frame)

@@ -10,6 +10,7 @@ from fuzzops.core.stack import Stack
 from fuzzops.corpus.groups import Group
 from fuzzops.engine.stats import Summary
 from fuzzops.report import groups, text
+from fuzzops.worker.hardware import vector_width
 
 _MOST_ROWS, _WIDEST_TITLE = 50, 200
 
@@ -91,6 +92,7 @@ def _sections(finding: Finding, reproducer: str, group: Group | None) -> Iterato
     facts = {
         "Framework": f"{finding.target} {finding.version}",
         "Hardware": finding.hardware or "not recorded",
+        "Vector width": vector_width(finding.hardware),
         "Fixed in": finding.fixed_in,
         "Broken again in": finding.broken_in,
         "Found by": f"fuzzops {__version__}, as {finding.id}",

@@ -125,7 +125,7 @@ def _stack(stack: Stack) -> Iterator[tuple[str, str]]:
     """The telling frame and its callers, or else the innermost frames."""
     if stack.frame:
         yield "frame", stack.frame
-    name = stack.frame.rpartition("::")[2]
+    name = stack.frame.partition(" ")[0].rpartition("::")[2]
     start = next((place for place, line in enumerate(stack.native) if f"{name} (" in line), 0) if name else 0
     for label, lines in (("native", stack.native[start:]), ("python", stack.python)):
         others = [line for line in lines if line != stack.frame][:_MOST_FRAMES_SHOWN]

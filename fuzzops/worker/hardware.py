@@ -11,7 +11,13 @@ from typing import Any, NamedTuple
 
 from fuzzops.runners import cuda_driver
 
-_WIDEST_FIRST = ("amx_tile", "avx512f", "avx2", "sve", "asimd")
+_WIDEST_FIRST = {
+    "amx_tile": "512 bits",
+    "avx512f": "512 bits",
+    "avx2": "256 bits",
+    "sve": "128 bits or more",
+    "asimd": "128 bits",
+}
 _CGROUP_MEMORY = (
     ("memory.max", "memory.current"),
     ("memory/memory.limit_in_bytes", "memory/memory.usage_in_bytes"),
@@ -42,6 +48,11 @@ def processor() -> str:
     name, words = re.search(r"model name\s*: (.+)", info), set(info.split())
     widest = [word for word in _WIDEST_FIRST if word in words][:1]
     return ", ".join([name[1] if name else platform.machine(), *widest])
+
+
+def vector_width(hardware: str) -> str:
+    """That of a `processor`, perhaps another machine's. Empty for a GPU."""
+    return _WIDEST_FIRST.get(hardware.rpartition(", ")[2], "")
 
 
 def _available_memory() -> int:

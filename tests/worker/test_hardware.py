@@ -2,6 +2,8 @@ import json
 import subprocess
 from pathlib import Path
 
+from fuzzops.worker import hardware
+
 ASKING = """
 import ctypes, json
 from fuzzops.runners import cuda_driver
@@ -24,3 +26,8 @@ def test_asking_for_the_gpus_does_not_start_the_driver(project):
         ("GPU-f00", "Toy 1", "CUDA 12.8)", 80 << 30, True),
     ]
     assert (before, after) == (False, True)
+
+
+def test_the_vector_width_is_read_off_a_stored_processor():
+    stored = ("AMD EPYC 7B13, avx2", "Xeon, amx_tile", "NVIDIA H100, driver 550 (CUDA 12.4)", "")
+    assert [hardware.vector_width(name) for name in stored] == ["256 bits", "512 bits", "", ""]

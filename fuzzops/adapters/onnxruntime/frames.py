@@ -4,7 +4,7 @@ from fuzzops.adapters.family import Family
 from fuzzops.adapters.generic_frames import GenericFrames
 
 _GENERIC = GenericFrames(
-    sources=(r"onnxruntime/(capi|core/(framework|common|session))/|include/",),
+    sources=(r"onnxruntime/(capi|core/(framework|common|session))/|include/", r".*/reshape_helper\.h"),
     location=r"/onnxruntime_src/(?P<file>[^\s:]+):(?P<line>\d+)",
 )
 

@@ -5,7 +5,7 @@ from fuzzops.adapters.generic_frames import GenericFrames
 
 _GENERIC = GenericFrames(
     functions=(
-        r"common::|egr::|paddle::(pybind|memory|platform|small_vector|Tensor::)|pir::(Value|Type|Operation|Attr)",
+        r"(common|egr|pir)::|paddle::(pybind|drr|memory|platform|small_vector|Tensor::)",
         r"phi::(DenseTensor|MetaTensor|DeviceContext|Kernel(Impl|Context|Factory)|IntArray|enforce|dtype::)",
         r"paddle::experimental::([A-Z]|detail::)",
         r"phi::(Copy|Full|Empty|memory_utils::|ContiguousKernel|CastKernel)",
