@@ -99,6 +99,7 @@ def _commands(finding: Finding, corpus: Path, flags: Sequence[str]) -> dict[str,
 def _finding(item: Item, group: Group, met: Met | None) -> dict[str, Any]:
     finding = item.finding
     frame_only = finding.stack and finding.stack._replace(native=(), python=())
+    facts = text.facts(replace(finding, stack=frame_only), with_known_bug=False)
     of_group = {("reason", group.reason), ("cause", group.cause), ("issue", group.issue)}
     return {
         **_fields(finding, "id", "op", "check", "severity", "title", "version", "found", "why"),
@@ -106,7 +107,7 @@ def _finding(item: Item, group: Group, met: Met | None) -> dict[str, Any]:
         "target": str(finding.target),
         "status": _status(finding.state, met),
         "seconds": met and met.seconds,
-        "facts": [fact for fact in text.facts(replace(finding, stack=frame_only)) if fact not in of_group],
+        "facts": [fact for fact in facts if fact not in of_group],
         "not_rounding": text.why_not_rounding(finding),
         "picture": finding.picture and finding.picture._asdict(),
         "path": str(item.folder / store.REPRODUCER),

@@ -152,7 +152,7 @@ def details(
     return aligned([*facts(finding), *more, ("replay", replay_command(finding, corpus, flags))])
 
 
-def facts(finding: Finding) -> list[tuple[str, str]]:
+def facts(finding: Finding, with_known_bug: bool = True) -> list[tuple[str, str]]:
     """The call, its inputs, and what was expected and returned."""
     route = {"kernel": "  (the fused kernel)", "composition": "  (a composition)"}.get(finding.route, "")
     lines = call(finding).split("; ") if finding.case.is_graph else [call(finding) + route]
@@ -182,7 +182,7 @@ def facts(finding: Finding) -> list[tuple[str, str]]:
     rows += [row for row in verdict if row[1]]
     if not finding.shrunk:
         rows.append(("note", _NOTES[finding.evidence]))
-    if known := not finding.cause and shipped.same_bug(Heading.of(finding)):
+    if known := with_known_bug and not finding.cause and shipped.same_bug(Heading.of(finding)):
         listed = f"in fuzzops' list of known bugs, as {known.id}. {known.cause} {known.issue}"
         rows.append(("known", listed.strip()))
     return rows

@@ -242,6 +242,7 @@ def test_a_link_needs_only_the_beginning_of_an_id_and_says_what_it_cannot_find(r
         ("#finding=mea", "accepted: It is documented."),
         ("#group=strides2", "3 findings, 2 of them stored in full"),
         ("#finding=s", "No single finding or group here has the id s."),
+        ("#q=DOCUMENTED", "1 group with 1 finding"),
         ("#op=conv9d", "No group matches. Filtered out: 6 groups"),
         ("#severity=fatal,inexact&colour", "ignored: severity=fatal colour"),
     ):
@@ -269,7 +270,7 @@ def test_the_matrix_is_searched_and_says_in_words_what_was_not_tested(red):
     assert cells() == ["relu", "not reached"] and "Filtered out: 2." in red.inner_text("#matrix-count")
     red.click("#matrix >> text=Show everything")
     red.click("#matrix td a")
-    assert rows(red) == ["strides", "slight", "meant"]
+    assert (rows(red), fragment(red)) == (["strides", "slight", "meant"], "#tab=findings&op=abs&target=numpy")
 
 
 def test_it_is_worked_by_keyboard_in_a_narrow_dark_window(red):

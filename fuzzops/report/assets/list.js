@@ -6,7 +6,11 @@ const MORE_ROWS = 200;
 const MOST_OPS_IN_A_ROW = 6;
 const NEWS = ["regressed", "new"];
 const SERIOUS = ["crash", "wrong"];
-const LEGENDS = { status: "Status", severity: "Severity", listed: "In fuzzops' list of known bugs" };
+const LEGENDS = {
+  status: data.run ? "Status (known: the corpus had it before the run; open: the run did not meet it)" : "Status",
+  severity: "Severity",
+  listed: "In fuzzops' list of known bugs",
+};
 
 const choiceOf = (group, key) => (key === "listed" ? (group.listed ? "yes" : "no") : group[key]);
 const membersOf = (group) => [...group.findings, ...group.counted];
@@ -15,8 +19,9 @@ const opsOf = (member) => [member.op, ...member.op.split("+")];
 const searchTexts = new Map();
 function searchText(member, group) {
   if (!searchTexts.has(member)) {
-    const texts = [group.id, group.title, group.harm, member.id, member.op, member.target, member.title, member.why];
-    searchTexts.set(member, [texts, member.dtype, member.facts, member.texts?.native, member.texts?.python].flat(Infinity).join(" ").toLowerCase());
+    const ofGroup = [group.id, group.title, group.harm, group.reason, group.cause, group.issue, group.listed?.cause];
+    const ofMember = [member.id, member.op, member.target, member.title, member.why, member.dtype, member.facts];
+    searchTexts.set(member, [ofGroup, ofMember, member.texts?.native, member.texts?.python].flat(Infinity).join(" ").toLowerCase());
   }
   return searchTexts.get(member);
 }

@@ -13,7 +13,16 @@ const RESULTS = {
 const WITH_DTYPES = ["failed", "passed", "inconclusive", "unsupported"];
 const GRAPHS_ROW = "(graphs)";
 const runOps = distinct(data.targets.flatMap((target) => Object.keys(target.counts))).sort();
-const opsWithFindings = new Set(data.groups.flatMap(membersOf).flatMap(opsOf));
+const targetsWithFindings = new Map();
+for (const member of data.groups.flatMap(membersOf)) {
+  for (const op of opsOf(member)) targetsWithFindings.set(op, (targetsWithFindings.get(op) ?? new Set()).add(member.target));
+}
+
+// A finding is stored under the simplest mode that shows it, which may be another target than the one that ran.
+function findingsLink(target, op) {
+  const targets = targetsWithFindings.get(op);
+  return targets && link({ op, target: targets.has(target.name) ? target.name : "" }, "findings");
+}
 
 function dtypesOf(target, op) {
   const [judged, unsupported] = own(target.dtypes, op) ?? [[], []];
@@ -52,7 +61,7 @@ function matrixCell(target, op, dtype) {
   return html(
     "td", {},
     html("b", { class: result }, words),
-    result === "failed" && opsWithFindings.has(op) && [" ", link({ op }, "findings")],
+    result === "failed" && [" ", findingsLink(target, op)],
     result === "judged" && failed > 0 && html("div", {}, `In all dtypes, ${cases}.`),
     result === "unreached" && own(target.counts, GRAPHS_ROW) && html("div", {}, "It may have run inside graphs."),
     lines.map(([kind, names]) => html("div", {}, html("span", { class: kind }, `${RESULTS[kind][0]}: `), names.join(" "))),
