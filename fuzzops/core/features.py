@@ -67,16 +67,18 @@ class Feature(NamedTuple):
     """Whether a slight inaccuracy may first show with it by chance."""
     group: str = ""
     """Findings whose triggers have features of one group may well have one cause."""
-    is_shared: bool = False
-    """Whether a framework handles it in one place for all its ops."""
+    is_a_sign: bool = False
+    """Whether it says that an argument is negative."""
+    is_a_count: bool = False
+    """Whether it says how many tensors are given, or that a number stands for one."""
 
 
 # Those with a group stand in the order of how much they say about a cause.
 _LISTED = (
-    Feature(probes.STRIDED_OUT, "probe", probes.OUT, group="out= a view", is_shared=True),
-    Feature(probes.TRANSPOSED_OUT, "probe", probes.OUT, group="out= a view", is_shared=True),
-    Feature(probes.OUT, "probe", group="out=", is_shared=True),
-    Feature("rank 7+", "rank", "rank 5+", is_incidental=True, group="a high rank", is_shared=True),
+    Feature(probes.STRIDED_OUT, "probe", probes.OUT, group="out= a view"),
+    Feature(probes.TRANSPOSED_OUT, "probe", probes.OUT, group="out= a view"),
+    Feature(probes.OUT, "probe", group="out="),
+    Feature("rank 7+", "rank", "rank 5+", is_incidental=True, group="a high rank"),
     Feature("a storage offset", "layout", group="a view"),
     Feature("a strided view", "layout", group="a view"),
     Feature(probes.IN_PLACE, "probe", group=probes.IN_PLACE),
@@ -125,8 +127,9 @@ def feature(name: str) -> Feature:
         return Feature(name, "dtype")
     for prefix in (_NEGATIVE, _HUGE, _REPEATED):
         if name.startswith(prefix):
-            return Feature(name, "other", name.removeprefix(prefix), is_edge=prefix == _HUGE)
-    return Feature(name, "other")
+            weaker = name.removeprefix(prefix)
+            return Feature(name, "other", weaker, is_edge=prefix == _HUGE, is_a_sign=prefix == _NEGATIVE)
+    return Feature(name, "other", is_a_count=name.startswith(("scalar ", "2+ ", "3+ ")))
 
 
 class Layout(NamedTuple):

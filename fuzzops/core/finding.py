@@ -179,7 +179,7 @@ class Finding:
     log: str = ""
     """For a provisional entry, the last that the worker said."""
     group: str = ""
-    """The id of the first entry of its bug. Empty until it has been placed: it is then a group by itself."""
+    """The id of the first entry of its bug. Empty in that entry itself."""
     why: str = ""
     """What ties it to its group, as a sentence."""
     placed_by: str = ""

@@ -10,10 +10,8 @@ from typing import Literal
 
 from fuzzops.core import catalogue
 from fuzzops.core.errors import FuzzopsError
-from fuzzops.core.finding import Finding, Identity
+from fuzzops.core.finding import CONFIRMED, Finding, Identity
 from fuzzops.core.target import Target
-from fuzzops.corpus.entry_format import Heading
-from fuzzops.corpus.groups import grouped
 from fuzzops.corpus.kernel_files import rehomed
 from fuzzops.corpus.store import Corpus
 from fuzzops.engine import events, nothing_checked
@@ -67,7 +65,7 @@ class Run:
         entries = self._corpus.entries(lambda error: self._emit(Notice(str(error))))
         entries = [rehomed(entry, self._settings.targets) for entry in entries]
         self._filer.know(entries)
-        return PriorState(entries, self._state.read())
+        return PriorState([*map(self._filer.membership.named, entries)], self._state.read())
 
     def _admit(self, up: events.Up) -> None:
         summary = self.summary
@@ -92,7 +90,10 @@ class Run:
             next(version for own, version in versions if replace(own, mode=target.mode) == target)
         ):
             status = "regressed"
-        earlier = self.summary.findings.get(finding.id)
+        if target.kind != finding.target.kind:
+            # The failure is that of a member of its group.
+            target = finding.target
+        earlier, finding = self.summary.findings.get(finding.id), self._filer.membership.named(finding)
         if earlier and earlier.status != "known":
             status = earlier.status
         if earlier is None or (earlier.status, earlier.finding.identity) != (status, finding.identity):
@@ -142,7 +143,13 @@ class Run:
                 self._topics.add(topic)
                 self._emit(message)
             case events.Found():
-                nodes.add_known(self._store(message))
+                stored = self._filer.membership.named(self._store(message))
+                is_counted = stored.kind != message.finding.kind and stored.evidence == CONFIRMED
+                nodes.add_known(replace(message.finding, group=stored.group) if is_counted else stored)
+            case events.Placed():
+                self._filer.place(message)
+            case events.Member():
+                self._filer.count(message)
             case events.Resolved():
                 self._filer.resolve(message)
             case events.Recognised(finding, target):
@@ -192,6 +199,17 @@ class Run:
             cause = f"{failed:,} cases failed, but the ledger accounts for {accounted:,}"
             self._note(InternalError(_DRIVER, cause, cause))
 
+    def _close_groups(self) -> None:
+        """Since a finding was reported, its group may have turned out to be one that the corpus had."""
+        findings, membership = self.summary.findings, self._filer.membership
+        for name, reported in findings.items():
+            finding = membership.named(reported.finding)
+            status = (
+                "known" if reported.status == "new" and not membership.is_news(finding) else reported.status
+            )
+            findings[name] = replace(reported, finding=finding, status=status)
+        self.summary.groups = membership.groups_of(reported.finding for reported in findings.values())
+
     def execute(self, servers: server_pool.ServerPool | None = None) -> Summary:
         """Raises if the run cannot start. Once it has started there is always a summary.
 
@@ -215,7 +233,7 @@ class Run:
             except Exception as error:
                 self._note(InternalError.of(_DRIVER, error))
         self._close_ledger()
-        summary.groups = grouped(Heading.of(reported.finding) for reported in summary.findings.values())
+        self._close_groups()
         with self._guarded():
             self._state.write()
         summary.records = self._state.learnt

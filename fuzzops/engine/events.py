@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from fuzzops.checks.verdict import STATUSES
 from fuzzops.core import catalogue
 from fuzzops.core.case import Shape
-from fuzzops.core.finding import Finding, Identity
+from fuzzops.core.finding import Counted, Finding, Identity
 from fuzzops.core.op import Invalid
 from fuzzops.core.target import Target
 from fuzzops.core.user_files import UserFile, explained
@@ -23,6 +23,13 @@ if TYPE_CHECKING:
 CALL_STATUSES = (*STATUSES, "outside the catalogue", "too large", "disabled", "not reached")
 
 
+class Tie(NamedTuple):
+    """A known finding that is the same bug."""
+
+    finding: Identity
+    why: str
+
+
 @dataclass(frozen=True)
 class Found:
     finding: Finding
@@ -31,6 +38,24 @@ class Found:
     """When the failure that it was shrunk from was seen, on the monotonic clock."""
     replaces: Identity | None = None
     """The provisional entry that it has come from."""
+    ties: tuple[Tie, ...] = ()
+    """One for each group whose bug it is, the nearest first."""
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A stored finding has been compared with the other groups."""
+
+    finding: Finding
+    ties: tuple[Tie, ...]
+
+
+@dataclass(frozen=True)
+class Member:
+    """A failure has the fingerprint of `entry`, and so has not been shrunk."""
+
+    entry: Identity
+    counted: Counted
 
 
 class OpenKind(NamedTuple):

@@ -15,7 +15,7 @@ import numpy as np
 
 from fuzzops.checks.result import Result
 from fuzzops.core.errors import FuzzopsError
-from fuzzops.core.finding import MARKS, UNEXAMINED, Finding
+from fuzzops.core.finding import CONFIRMED, MARKS, UNEXAMINED, Finding, Identity
 from fuzzops.core.probes import HUGE
 from fuzzops.engine.events import (
     Aborted,
@@ -23,13 +23,14 @@ from fuzzops.engine.events import (
     Found,
     InternalError,
     Learnt,
+    Member,
     Notice,
     Recognised,
     Resolved,
 )
 from fuzzops.engine.search import Search
 from fuzzops.engine.settings import Settings
-from fuzzops.engine.stats import ACTIVITIES, Tally
+from fuzzops.engine.stats import ACTIVITIES, GROUPING, Tally
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.heap import HeapTrimmer
 from fuzzops.execute.live_target import LiveTarget
@@ -53,6 +54,8 @@ LAST_GRACE = 3.0
 # Of the budget: until when findings are replayed, and unexamined entries come before any new case. A large
 # corpus must leave time for the search.
 _REPLAY_SHARE, _RESUMING_SHARE = 0.25, 0.6
+# Of the budget: how much may go to grouping the entries that no run has compared yet.
+_PLACING_SHARE = 0.08
 # Of the run. A compiler that happens to be at work at the end is no hang, unless it has been for so long.
 _MOST_COMPILING_SHARE = 0.5
 # Errors are told apart by so much of their message. What follows tends to have a case's own numbers.
@@ -107,14 +110,19 @@ class Job:
         )
         for finding in config.prior.findings:
             self._search.learn(finding)
+        self._triage.grouper.know(config.prior.findings)
+        self._unanswered: dict[Identity, Finding] = {}
+        """The first findings of this job's groups, until the driver has passed them on to all jobs."""
         self._timed = self._settings.is_timed
         self._seconds = dict.fromkeys(ACTIVITIES, 0.0)
         self._complete = False
 
-    def _tell(self, event: Found | Recognised | Resolved) -> None:
+    def _tell(self, event: Found | Member | Recognised | Resolved) -> None:
         self._driver.send(event)
         if isinstance(event, Found):
             self._search.learn(event.finding)
+            if event.finding.placed_by and not event.ties:
+                self._unanswered[event.finding.identity] = event.finding
 
     def warn(self, topic: str, text: str) -> None:
         if topic not in self._told:
@@ -137,13 +145,14 @@ class Job:
     @contextmanager
     def _timing(self, activity: str) -> Iterator[Tally]:
         """The tally is sent afterwards."""
-        tally, began = Tally(), time.monotonic()
+        tally, began, grouping = Tally(), time.monotonic(), self._triage.grouper.seconds
         try:
             yield tally
         finally:
             seconds = time.monotonic() - began
             self._seconds[activity] += seconds
             tally.microseconds[activity] = round(seconds * 1e6)
+            tally.microseconds[GROUPING] = round((self._triage.grouper.seconds - grouping) * 1e6)
             self._send(tally)
 
     def _past(self, grace: float = 0.0) -> bool:
@@ -173,6 +182,8 @@ class Job:
         self._search.add(live_target)
         with self._timing("replay"):
             self._replay(live_target)
+        with self._timing("replay"):
+            self._place_stored(live_target)
         self._resume(live_target)
 
     def _replay(self, live_target: LiveTarget) -> None:
@@ -181,6 +192,7 @@ class Job:
         def is_late() -> bool:
             return self._timed and self._share_used() > _REPLAY_SHARE
 
+        gone = set()
         for finding in selection.of_base_modes(stored, live_target, settings):
             self._triage.learn(finding)
         for finding in selection.in_order(stored, live_target, settings, self._rng):
@@ -198,14 +210,39 @@ class Job:
             # One that has passed explains nothing, unless it is known to pass at times.
             if is_trusted or verdict.status in AS_RECORDED or finding.identity.trigger & MARKS:
                 self._triage.learn(finding)
+            else:
+                gone.add(finding.id)
             if verdict.status in AS_RECORDED:
                 self._driver.send(Recognised(finding, live_target.target))
             if is_ours:
                 self._driver.send(EntryReplayed(finding, live_target.target, verdict))
             self._triage.replace_damaged_workers(finding.op)
+        for finding in selection.with_counted(stored, live_target):
+            if finding.id not in gone:
+                self._triage.learn_counted(finding)
         for failure in others:
             with self._guarded(failure.case.calls[-1].op):
                 self._triage.take_up(failure)
+
+    def _place_stored(self, live_target: LiveTarget) -> None:
+        """Compare the entries of an old or a merged corpus with the groups. A later run does the rest."""
+        grouper = self._triage.grouper
+        for finding in selection.unplaced(self._config.prior.findings, live_target, self._settings):
+            if self._timed and grouper.seconds > _PLACING_SHARE * (self.deadline - self._start):
+                return
+            self._driver.send(grouper.place(finding))
+
+    def _learn(self, finding: Finding) -> None:
+        """From the driver, which passes on each job's findings to all, in one order."""
+        self._triage.learn(finding)
+        self._search.learn(finding)
+        self._triage.grouper.know([finding])
+        is_own = self._unanswered.pop(finding.identity, None)
+        if is_own or finding.evidence != CONFIRMED:
+            return
+        for own in self._unanswered.values():
+            with self._timing("triage"), self._guarded(own.case.calls[-1].op):
+                self._driver.send(self._triage.grouper.compare(own, finding))
 
     def _resume(self, live_target: LiveTarget) -> None:
         """Examine what earlier runs had no time for."""
@@ -242,8 +279,7 @@ class Job:
             with suppress(queue.Empty):
                 message = self.messages.get(timeout=_POLL_SECONDS)
                 if isinstance(message, Finding):
-                    self._triage.learn(message)
-                    self._search.learn(message)
+                    self._learn(message)
                 elif isinstance(message, LiveTarget):
                     self._join(message)
                 else:
@@ -288,6 +324,7 @@ class Job:
             while not self.messages.empty():
                 if isinstance(message := self.messages.get(), Finding):
                     self._triage.learn(message)
+                    self._triage.grouper.know([message])
             self._triage.abandon()
         for target, target_workers in self._executor.workers.items():
             if target_workers.compiling_seconds > _MOST_COMPILING_SHARE * (time.monotonic() - self._start):

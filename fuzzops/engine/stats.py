@@ -27,6 +27,8 @@ from fuzzops.kernels.binding import NOT_IMPLEMENTED
 from fuzzops.workloads.reading import Entry, Place
 
 ACTIVITIES = ("cases", "replay", "triage")
+GROUPING = "grouping"
+"""A part of each of those."""
 PLACES = ("finding", "known", "excused", UNCONFIRMED, UNEXAMINED)
 """Where a failed case can end."""
 

@@ -42,6 +42,21 @@ def unexamined(
                 yield finding, own.target
 
 
+def with_counted(stored: Sequence[Finding], live_target: LiveTarget) -> Iterator[Finding]:
+    """Whatever their own ops, since their members may be of the run's."""
+    for finding in stored:
+        is_own = finding.counted and finding.target.kind == live_target.target.kind
+        if is_own and not finding.must_pass(live_target.version):
+            yield finding
+
+
+def unplaced(stored: Sequence[Finding], live_target: LiveTarget, settings: Settings) -> list[Finding]:
+    """Those that no run has compared with the groups, the oldest first."""
+    own = (finding for finding in _runnable(stored, live_target, settings) if is_chosen(finding, settings))
+    waiting = (finding for finding in own if not finding.placed_by and finding.evidence != UNEXAMINED)
+    return sorted(waiting, key=lambda finding: (finding.found, finding.id))
+
+
 def in_order(
     stored: Sequence[Finding], live_target: LiveTarget, settings: Settings, rng: Generator
 ) -> list[Finding]:

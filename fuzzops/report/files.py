@@ -13,7 +13,7 @@ from fuzzops.core.target import Target
 from fuzzops.corpus import shipped
 from fuzzops.corpus.entry_format import Heading
 from fuzzops.corpus.store import CASE, REPRODUCER
-from fuzzops.engine.stats import ACTIVITIES, Summary
+from fuzzops.engine.stats import ACTIVITIES, GROUPING, Summary
 from fuzzops.generate.large import MILLIONS
 from fuzzops.report import groups, text, workloads
 
@@ -158,6 +158,7 @@ def as_json(summary: Summary, status: int) -> str:
         "replayed": len(summary.replayed) - summary.unreplayed,
         "not_replayed": summary.unreplayed,
         "job_seconds": {name: round(summary.tally.microseconds[name] / 1e6, 2) for name in ACTIVITIES},
+        "grouping_seconds": round(summary.tally.microseconds[GROUPING] / 1e6, 2),
         "workload": workloads.run_fields(summary),
         "dropped": dropped,
         "errors": [{"op": error.op, "traceback": error.traceback} for error in summary.errors.values()],

@@ -8,7 +8,7 @@ from fuzzops.checks.result import Result
 from fuzzops.checks.symptoms import STRAY_ACCESS
 from fuzzops.core.features import shown_by
 from fuzzops.core.finding import MARKS, Finding, Rate, Signature
-from fuzzops.core.target import Target
+from fuzzops.core.target import Target, target_of
 from fuzzops.triage import dedup
 from fuzzops.triage.ledger import FailedCase, Ledger
 
@@ -170,6 +170,13 @@ class Buckets:
         bucket.learn(finding)
         self._note_damage(finding.identity.signature)
         self.close_matching(bucket)
+
+    def learn_counted(self, entry: Finding) -> None:
+        """The triggers of the members that are counted with `entry`, which may be of other ops."""
+        for member in entry.counted:
+            if member.trigger is not None:
+                signature = Signature(member.op, target_of(member.target).kind, member.check, member.symptom)
+                self.by_signature[signature].further_triggers[frozenset(member.trigger)] = entry
 
     def add(self, group: Sequence[FailedCase]) -> Result | None:
         """A batch's failures of one signature. May return a recognised one, to try without its trigger."""

@@ -1,7 +1,7 @@
-"""The rules that decide whether two failures are the same bug.
+"""The rules that decide whether two failures are the same finding.
 
 A rule that needs an experiment takes `run`, which examines a case on the failure's target. The others run
-nothing. The looser guess that only orders a report is in `corpus/grouping.py`.
+nothing. Two findings that these rules keep apart may still be one group: see `grouping/`.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -29,23 +29,10 @@ from fuzzops.core.finding import CONFIRMED, MARKS, Finding, Identity, Signature
 from fuzzops.core.outcome import Fault
 from fuzzops.reference.expectation import is_valid, is_well_typed
 from fuzzops.shrink.graph import calls_alone
-from fuzzops.shrink.values import generic
 
 Run = Callable[[Case], Result]
 Match = tuple[frozenset[str], Finding]
 """A trigger, and the finding that it stands for."""
-
-# All that an unstable formula may need.
-_OF_RANGE = {
-    "large values",
-    "small values",
-    "huge values",
-    "tiny values",
-    "half precision",
-    "bfloat16",
-    "float64",
-}
-_WRONG_RESULT, _WRONG_GRADIENT = Symptom("wrong"), Symptom("wrong", "gradient")
 
 
 def _symptom(finding: Finding) -> Symptom:
@@ -151,42 +138,6 @@ def same_in_other_dtypes(
         ):
             return finding
     return None
-
-
-def _is_unstable(case: Case, trigger: frozenset[str], run: Run) -> bool:
-    """It needs nothing but its values, and is gone both with plain values and in float64."""
-    needs = set(notable(trigger)) - catalogue.op_of(case).parameters.keys() - {"8+ elements"}
-    if needs & _OF_RANGE:
-        needs.discard("negative values")
-    if not needs <= _OF_RANGE:
-        return False
-    wide = case.in_float64()
-    for other in [generic(case)] if wide is case else [generic(case), wide]:
-        if not is_valid(other) or ((result := run(other)).verdict.failure and not result.failure.inexact):
-            return False
-    return True
-
-
-def same_instability(
-    small: Result, trigger: frozenset[str], known: Iterable[Finding], run: Run
-) -> Finding | None:
-    """An unstable formula in a user's kernel is one open finding, in whatever dtype and at whatever size."""
-    symptom = symptoms.parse(small.failure.symptom)
-    if not small.target.kernel or symptom not in (_WRONG_RESULT, _WRONG_GRADIENT):
-        return None
-    candidates = [
-        finding
-        for finding in known
-        if (finding.state, finding.target.kind) == ("open", small.target.kind)
-        # A wrong result accounts for a wrong gradient, but not the other way round.
-        and _symptom(finding) in (_WRONG_RESULT, symptom)
-        and (small.failure.inexact or finding.severity != "inexact")
-    ]
-    if not (candidates and _is_unstable(small.case, trigger, run)):
-        return None
-    return next(
-        (finding for finding in candidates if _is_unstable(finding.case, finding.identity.trigger, run)), None
-    )
 
 
 # A failure that its case alone does not show each time

@@ -13,7 +13,7 @@ from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import Mismatch
 from fuzzops.core import catalogue, features
 from fuzzops.core.dtypes import ALL, Array
-from fuzzops.core.finding import CONFIRMED, SEVERAL_CALLS, CallSequence, Finding, Identity
+from fuzzops.core.finding import CONFIRMED, SEVERAL_CALLS, CallSequence, Counted, Finding, Identity
 from fuzzops.core.literals import shortest
 from fuzzops.core.outcome import Fault
 from fuzzops.core.probes import UPSTREAM, variant_of
@@ -129,6 +129,19 @@ def title(result: Result, trigger: frozenset[str]) -> str:
     named = {variant_of(probe)} if isinstance(cause, Mismatch) and check_of(probe) else set()
     needs = [feature for feature in features.notable(trigger) if feature not in named]
     return f"{result.case.op} {symptom}" + (f" ({', '.join(needs)})" if needs else "")
+
+
+def unshrunk_member(result: Result, entry: Finding, why: str) -> Counted:
+    """For a failure that has the fingerprint of `entry`."""
+    assert result.signature
+    op, target, check, symptom = result.signature
+    name, dtype = (
+        Identity(result.signature, frozenset()).id,
+        catalogue.op_of(result.case).dtype_of(result.case.args),
+    )
+    return Counted(
+        name, op, str(target), check, symptom, None, entry.severity, title(result, frozenset()), dtype, why
+    )
 
 
 def last_output(result: Result) -> str:

@@ -154,8 +154,6 @@ class Investigator:
         if same := dedup.same_in_other_dtypes(result, trigger, bucket.known, run):
             bucket.further_triggers[trigger] = same
             return same
-        if same := dedup.same_instability(result, trigger, self._buckets.known(), run):
-            return same
         if bucket.known and not small.is_finished:
             # Half shrunk, it cannot be told from those.
             raise Interrupted

@@ -27,6 +27,7 @@ from fuzzops.execute.executor import Executor
 from fuzzops.execute.worker_handle import Interrupted
 from fuzzops.triage import evidence
 from fuzzops.triage.confirm import CONFIRMING_TIMEOUT_SCALE
+from fuzzops.triage.grouping.grouper import Grouper
 from fuzzops.triage.ledger import FailedCase
 from fuzzops.triage.sanitizer import report
 
@@ -45,7 +46,9 @@ class Recorder:
         emit: Callable[[Found | Resolved], None],
         out_of_time: Callable[[], bool],
         settings: Settings,
+        grouper: Grouper,
     ) -> None:
+        self._grouper = grouper
         self._executor, self._emit, self._out_of_time = executor, emit, out_of_time
         self._corpus, self._sanitizer = Corpus(settings.corpus), settings.sanitizer
 
@@ -102,8 +105,10 @@ class Recorder:
         with suppress(Interrupted):
             said = report(self._sanitizer, live_target, finding.case, self._out_of_time)
             finding = replace(finding, sanitizer=said)
-        self._emit(Found(finding, script, result.seen, replaced.identity if replaced else None))
-        return finding
+        placed = self._grouper.place(finding, result)
+        replaces = replaced.identity if replaced else None
+        self._emit(Found(placed.finding, script, result.seen, replaces, placed.ties))
+        return placed.finding
 
     def _provisional(
         self,
@@ -137,8 +142,9 @@ class Recorder:
         if sequence is ALONE:
             sequence = CallSequence(repeats=rate.repeats)
         found = self._provisional(result, UNCONFIRMED, replaced, sequence)
-        self._emit(found := replace(found, finding=replace(found.finding, rate=rate)))
-        return found.finding
+        placed = self._grouper.place(replace(found.finding, rate=rate), result)
+        self._emit(replace(found, finding=placed.finding, ties=placed.ties))
+        return placed.finding
 
     def not_repeated(self, entry: Finding, rate: Rate) -> Finding:
         """An unexamined entry whose case passes is unconfirmed from now on. It has not failed in this run."""

@@ -7,18 +7,21 @@ from fuzzops.checks.result import Result
 from fuzzops.checks.symptoms import HANG
 from fuzzops.core.features import inexactness, shown_by
 from fuzzops.core.finding import MARKS, Finding, Rate, Signature
+from fuzzops.core.outcome import Fault
 from fuzzops.core.target import Target
-from fuzzops.engine.events import Found, Recognised, Resolved
+from fuzzops.engine.events import Found, Member, Recognised, Resolved
 from fuzzops.engine.settings import Settings
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.worker_handle import Interrupted
-from fuzzops.triage import confirm, isolate
+from fuzzops.triage import confirm, evidence, isolate
 from fuzzops.triage.buckets import LONGEST_WAIT, USUAL_WAIT, Buckets, FailureBucket
 from fuzzops.triage.conclusion import Conclusion
 from fuzzops.triage.graphs import GraphIsolator
+from fuzzops.triage.grouping.grouper import Grouper
 from fuzzops.triage.histories import Histories
 from fuzzops.triage.investigation import Investigator, Shrunk
 from fuzzops.triage.ledger import FailedCase, Ledger
+from fuzzops.triage.membership import MOST_STORED
 from fuzzops.triage.recording import Recorder
 from fuzzops.triage.sequences import SequenceSearch
 
@@ -27,12 +30,14 @@ class Triage:
     def __init__(
         self,
         executor: Executor,
-        emit: Callable[[Found | Recognised | Resolved], None],
+        emit: Callable[[Found | Member | Recognised | Resolved], None],
         out_of_time: Callable[[], bool],
         settings: Settings,
     ) -> None:
-        self._executor, self._out_of_time = executor, out_of_time
-        self._recorder = Recorder(executor, emit, out_of_time, settings)
+        self._executor, self._emit, self._out_of_time = executor, emit, out_of_time
+        self.grouper = Grouper(executor)
+        self._recorder = Recorder(executor, emit, out_of_time, settings, self.grouper)
+        self._counted: set[Signature | None] = set()
         self.ledger = Ledger(emit, self._recorder.as_unexamined, settings.stream)
         self._buckets = Buckets(self.ledger)
         self._isolator = GraphIsolator(executor, self.ledger, out_of_time)
@@ -47,6 +52,9 @@ class Triage:
 
     def learn(self, finding: Finding) -> None:
         self._buckets.learn(finding)
+
+    def learn_counted(self, entry: Finding) -> None:
+        self._buckets.learn_counted(entry)
 
     def known(self, op: str = "") -> list[Finding]:
         """Those of `op`, or all."""
@@ -89,8 +97,22 @@ class Triage:
             self._enqueue(group)
 
     def _enqueue(self, group: Sequence[FailedCase]) -> None:
-        if recognised := self._buckets.add(group):
+        # A bug of all ops would take a search's time if it were shrunk in each.
+        if not isinstance(group[0].result.failure.cause, Fault):
+            group = [failed for failed in group if not self._close_by_fingerprint(failed, MOST_STORED)]
+        if group and (recognised := self._buckets.add(group)):
             self._recognised.append(recognised)
+
+    def _close_by_fingerprint(self, failed: FailedCase, least_known: int) -> bool:
+        result = failed.result
+        if not (match := self.grouper.recognise(result, least_known)):
+            return False
+        entry, why = match
+        self.ledger.close(failed, entry)
+        if result.signature not in self._counted and result.signature != entry.identity.signature:
+            self._counted.add(result.signature)
+            self._emit(Member(entry.identity, evidence.unshrunk_member(result, entry, why)))
+        return True
 
     def _second_bug(self, recognised: Result) -> FailedCase | None:
         other = isolate.without_known_triggers(self._executor, recognised, self._buckets.of(recognised))
@@ -253,6 +275,10 @@ class Triage:
         if self._taken and self._taken.is_open:
             self._buckets.close_if_matching(self._taken)
         self._isolator.close_suspected(self.known())
+        waiting = (failed for bucket in self._buckets.by_signature.values() for failed in bucket.queue)
+        for failed in filter(None, (self._taken, *waiting)):
+            if failed.is_open:
+                self._close_by_fingerprint(failed, 1)
 
     def shrink_again(self, finding: Finding, result: Result) -> None:
         """A stored finding, with its failure. It is emitted anew if its smaller case fails too."""

@@ -1,0 +1,68 @@
+"""Carries the inputs of one failing case over to the op, the dtypes or the form of another."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from fuzzops.core import catalogue, dtypes
+from fuzzops.core.case import Case, members
+from fuzzops.core.dtypes import FORMATS
+from fuzzops.core.edit import data_tensors, typed_like
+from fuzzops.core.op import REQUIRED
+from fuzzops.reference.expectation import is_valid, is_well_typed
+
+
+def _if_valid(case: Case) -> Case | None:
+    return case if is_well_typed(case) and is_valid(case) else None
+
+
+def to_op(case: Case, model: Case) -> Case | None:
+    """The tensors go by position and the other arguments by name. What is left is as in `model`."""
+    if case.is_graph or model.is_graph or len(case.tensors) != len(model.tensors):
+        return None
+    ours, theirs = catalogue.op_of(case).parameters, catalogue.op_of(model).parameters
+    holders = {name.rpartition("_")[0] for name in model.tensors if name not in theirs} | {*model.tensors}
+    shared = {
+        name: case.args[name]
+        for name in ours.keys() & theirs.keys() - holders
+        if theirs[name].accepts(case.args[name])
+        and name not in case.tensors
+        and (ours[name].default is REQUIRED or case.args[name] != ours[name].default)
+    }
+    tensors = dict(zip(model.tensors, case.tensors.values(), strict=True))
+    if not tensors.keys() <= members(model.args).keys() | model.args.keys():
+        return None
+    moved = replace(model, upstream=case.upstream, probe=case.probe, guard=case.guard)
+    return _if_valid(moved.changed(shared | tensors))
+
+
+def to_dtypes(case: Case, model: Case) -> Case | None:
+    """Both are of one op. An extreme value stays extreme."""
+    with np.errstate(all="ignore"):
+        return _if_valid(typed_like(case, model))
+
+
+def to_form(case: Case, model: Case) -> Case | None:
+    """With the probe, the guard and the gradients of `model`, which is of the same op."""
+    wanted = {name for name, tensor in model.tensors.items() if tensor.requires_grad}
+    if not all(name in case.tensors and case.tensors[name].dtype in FORMATS for name in wanted):
+        return None
+    tensors = {name: replace(tensor, requires_grad=name in wanted) for name, tensor in case.tensors.items()}
+    seeded = case.with_seeded([call.seeded for call in model.calls])
+    formed = replace(seeded, upstream=model.upstream, probe=model.probe, guard=model.guard)
+    return _if_valid(formed.changed(tensors))
+
+
+def to_ordinary_magnitude(case: Case) -> Case | None:
+    """With each float tensor scaled by a power of two, which changes no rounding. None if none can be."""
+    scaled = {}
+    with np.errstate(all="ignore"):
+        for name, tensor in data_tensors(case).items():
+            sizes = np.abs(tensor.values[tensor.values != 0])
+            if tensor.dtype in FORMATS and sizes.size and np.isfinite(sizes).all():
+                exponent = int(np.frexp(float(sizes.max()))[1])
+                # In two steps, since the factor itself may be out of range.
+                halves = 2.0 ** (-exponent // 2), 2.0 ** (2 - exponent - -exponent // 2)
+                values = dtypes.convert(dtypes.wide(tensor.values) * halves[0] * halves[1], tensor.dtype)
+                scaled[name] = tensor.with_values(values)
+    return _if_valid(case.changed(scaled)) if scaled else None

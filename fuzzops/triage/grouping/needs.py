@@ -1,0 +1,103 @@
+"""What a shrunk case cannot do without, by kind. Shrinking has tried to take each of these away."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from fuzzops.core import catalogue, dtypes, probes
+from fuzzops.core.case import Case, Tensor
+from fuzzops.core.dtypes import Array
+from fuzzops.core.edit import data_tensors
+from fuzzops.core.features import feature, removable, value_classes
+from fuzzops.core.op import REQUIRED
+
+NAN, INFINITY = "NaN", "an infinity"
+PARTICULAR = "particular values"
+"""As two that nearly cancel, whatever their magnitude."""
+HIGH_RANK, MANY_ELEMENTS = "rank 5+", "8+ elements"
+# exp overflows in float16 at 11.1, which in any other dtype is an ordinary value.
+_LARGE_IN_FLOAT16 = 10
+# The views, each with those that it accounts for. A view with an offset is often strided by chance.
+_VIEWS = ("a storage offset", "an expanded view", "a strided view")
+_DTYPE_KINDS = ("integers", "half precision", "complex numbers", "float64")
+
+
+@dataclass(frozen=True)
+class Needs:
+    structure: frozenset[str]
+    """What a call of any op may have: a view, an empty tensor, `out=`, a broken constraint."""
+    choices: frozenset[str]
+    """The arguments that choose a branch: flags, modes, and the kinds of index."""
+    amounts: frozenset[str]
+    """The numbers and optional tensors that are not at their defaults. Shrinking may keep one by chance."""
+    dtypes: frozenset[str]
+    sizes: frozenset[str]
+    signs: frozenset[str]
+    """The arguments and indices that are negative."""
+
+    @property
+    def firm(self) -> frozenset[str]:
+        """No two cases of one bug differ in these by chance."""
+        return self.structure | self.choices
+
+    @property
+    def arguments(self) -> frozenset[str]:
+        return self.choices | self.amounts
+
+
+def _structure(case: Case, trigger: frozenset[str]) -> set[str]:
+    features = map(feature, trigger - {probes.OUT})
+    found = {given.group for given in features if given.group and given.kind not in ("values", "layout")}
+    found |= set([view for view in _VIEWS if view in trigger][:1]) | (trigger & {"broadcasting"})
+    if case.probe not in ("", probes.PURITY, probes.DETERMINISM):
+        found.add(feature(case.probe).group or case.probe)
+    return found
+
+
+def needs_of(case: Case, trigger: frozenset[str]) -> Needs:
+    op, structure = catalogue.op_of(case), _structure(case, trigger)
+    named = defaultdict[str, set[str]](set)
+    of_no_argument = {case.guard, case.probe, probes.variant_of(case.probe), "broadcasting"}
+    for name in removable(trigger) - of_no_argument:
+        given = feature(name)
+        if given.kind == "dtype":
+            named["dtypes"] |= {name.rpartition(": ")[2]} & {*_DTYPE_KINDS}
+        elif name in op.parameters:
+            if op.parameters[name].role not in ("axis", "dtype"):
+                named["choices" if isinstance(case.args[name], bool) else "amounts"].add(name)
+        elif given.kind == "other" and not given.group:
+            named["signs" if given.is_a_sign else "amounts" if given.is_a_count else "choices"].add(name)
+    sizes = trigger & {HIGH_RANK, MANY_ELEMENTS}
+    choices, amounts, kinds, signs = (
+        frozenset(named[kind]) for kind in ("choices", "amounts", "dtypes", "signs")
+    )
+    return Needs(frozenset(structure), choices, amounts, kinds, sizes, signs)
+
+
+def _special(values: Array, dtype: str) -> set[str]:
+    classes, real = value_classes(values, dtype), dtypes.wide(values).real
+    large = classes["large values"] | ((np.abs(real) > _LARGE_IN_FLOAT16) & (dtype == "float16"))
+    where = {
+        NAN: classes.get("NaN", False),
+        INFINITY: classes.get("infinity", False),
+        "large positive values": large & (real >= 0),
+        "large negative values": large & (real < 0),
+        "values near zero": classes["zero"] | classes.get("small values", False),
+    }
+    return {name for name, found in where.items() if np.any(found)}
+
+
+def special_values(case: Case) -> frozenset[str]:
+    """The kinds of value that the case has, coarsely: where a formula overflows depends on the dtype."""
+    op = catalogue.op_of(case)
+    held = [(tensor.values, tensor.dtype) for tensor in data_tensors(case).values() if tensor.dtype != "bool"]
+    held += [
+        (np.array(float(value)), "float32")
+        for name, value in case.args.items()
+        if op.parameters[name].role == "scalar"
+        and op.parameters[name].default is REQUIRED
+        and not isinstance(value, (Tensor, bool, complex, type(None)))
+    ]
+    with np.errstate(all="ignore"):
+        return frozenset(name for values, dtype in held for name in _special(values, dtype))

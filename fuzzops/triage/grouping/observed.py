@@ -1,0 +1,179 @@
+"""What experiments show of one finding. Each is made when a rule first asks, and only once."""
+
+from functools import cached_property
+from itertools import islice
+
+from fuzzops.checks import symptoms
+from fuzzops.checks.result import Result
+from fuzzops.checks.verdict import Mismatch
+from fuzzops.core.case import Case
+from fuzzops.core.features import features, removable
+from fuzzops.core.finding import MARKS, Finding
+from fuzzops.core.op import Invalid
+from fuzzops.core.outcome import Fault
+from fuzzops.core.probes import DETERMINISM, HUGE, STRIDED_OUT, TRANSPOSED_OUT, is_invalid
+from fuzzops.core.target import Target
+from fuzzops.execute.executor import Executor
+from fuzzops.execute.mode_blame import with_options_of
+from fuzzops.frames.telling import stack_of
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.expectation import Expectation, is_valid, is_well_typed
+from fuzzops.shrink.shapes import one_cut
+from fuzzops.shrink.shrinker import without
+from fuzzops.shrink.values import generic
+from fuzzops.triage.grouping import carry
+from fuzzops.triage.grouping.answers import Answer, answer_of
+from fuzzops.triage.grouping.needs import PARTICULAR, needs_of, special_values
+
+# Of the cases that are a little smaller than a finding's, so many show where its failures begin.
+_MOST_CUTS = 4
+_VIEWS_AS_OUT = (STRIDED_OUT, TRANSPOSED_OUT)
+
+
+class Observed:
+    def __init__(self, finding: Finding, target: Target, executor: Executor, result: Result | None = None):
+        """`target` is the one of the run on which its case is run, and `result` its failure if at hand."""
+        self.finding, self.case, self.target, self._executor = finding, finding.case, target, executor
+        self._given, self._live_target = result, executor.workers[target].live_target
+        self._passes: dict[Case, bool] = {}
+        self.symptom = symptoms.parse(finding.identity.signature.symptom)
+        self.is_steady = not finding.identity.trigger & MARKS
+        """Otherwise its trigger says nothing, and its case may pass."""
+        self.needs = needs_of(self.case, finding.identity.trigger if self.is_steady else features(self.case))
+        is_cheap = executor.workers[target].worker(finding.op).is_cheap
+        self.is_slow = self._live_target.transforms or self.case.probe == HUGE or (self.dies and not is_cheap)
+        """Whether a case costs a compilation or a new interpreter, so that only a few can be run."""
+
+    @property
+    def hangs(self) -> bool:
+        return self.finding.identity.signature.symptom == symptoms.HANG
+
+    @property
+    def dies(self) -> bool:
+        return (
+            self.symptom.effect == "dies" or self.finding.identity.signature.symptom == symptoms.STRAY_ACCESS
+        )
+
+    @property
+    def damages_memory(self) -> bool:
+        return (
+            self.symptom.effect == "writes"
+            or self.finding.identity.signature.symptom == symptoms.STRAY_ACCESS
+        )
+
+    @property
+    def strays(self) -> bool:
+        """Whether it is seen to read or write memory that is not its own."""
+        return self.damages_memory or self.symptom.effect == "varies"
+
+    def run(self, case: Case) -> Result:
+        """On its target. What may have damaged the worker's memory is the last that the worker runs."""
+        result = self._executor.examine(with_options_of(case, self._live_target), self.target)
+        may_damage = self.damages_memory or is_invalid(case.probe) or case.probe in _VIEWS_AS_OUT
+        if may_damage and self._executor.workers[self.target].worker(case.op).is_cheap:
+            self._executor.restart(self.target, case.op)
+        return result
+
+    def failure(self, case: Case | None) -> Result | None:
+        """That of `case`, if it has this finding's symptom."""
+        if case is None:
+            return None
+        result = self.run(case)
+        shown = result.base_result or result
+        is_alike = shown.verdict.failure and shown.failure.symptom == self.finding.identity.signature.symptom
+        return shown if is_alike else None
+
+    def passes(self, case: Case) -> bool:
+        if case not in self._passes:
+            self._passes[case] = self.run(case).verdict.status == "passed"
+        return self._passes[case]
+
+    @cached_property
+    def result(self) -> Result | None:
+        """None if its case does not fail as recorded. A hang is not waited for again."""
+        return self._given or (None if self.hangs or self.case.probe == HUGE else self.failure(self.case))
+
+    @property
+    def still_fails(self) -> bool:
+        """One that reads stray memory may pass by chance, and is given the benefit of the doubt."""
+        return self.hangs or self.strays or self.case.probe == HUGE or bool(self.result)
+
+    @cached_property
+    def frame(self) -> str:
+        """The first telling frame of its death or its exception. An old entry has not stored it."""
+        stack = self.finding.stack
+        if not stack and (self.dies or self.symptom.effect == "raises") and self.result:
+            stack = stack_of(cause) if isinstance(cause := self.result.failure.cause, Fault) else None
+        return stack.frame if stack else ""
+
+    @property
+    def mismatch(self) -> Mismatch | None:
+        cause = self.result and self.result.failure.cause
+        return cause if isinstance(cause, Mismatch) else None
+
+    @cached_property
+    def constraint(self) -> str:
+        """The one that an invalid call breaks."""
+        return Expectation(self.case, {}).broken if is_invalid(self.case.probe) else ""
+
+    @cached_property
+    def _with_varied_values(self) -> Result | None:
+        varied = generic(self.case)
+        return None if self.is_slow or self.hangs or not is_valid(varied) else self.failure(varied)
+
+    @cached_property
+    def values(self) -> frozenset[str]:
+        """The kinds of value that it needs. Empty if it fails with ordinary, varied ones."""
+        special = special_values(self.case)
+        if self.is_slow or self.hangs or self.strays:
+            return special
+        if self._with_varied_values:
+            return frozenset()
+        scaled = special and carry.to_ordinary_magnitude(self.case)
+        is_scale_free = scaled and not special_values(scaled) and self.failure(scaled)
+        return special if special and not is_scale_free else frozenset({PARTICULAR})
+
+    def _expected(self, case: Case) -> Ball | None:
+        if not (self.mismatch and is_well_typed(case)):
+            return None
+        try:
+            expected = Expectation(case, self._executor.adapters[self.target].reference_kwargs(case))
+        except Invalid:
+            return None
+        slot, outputs = self.mismatch.slot, expected.outputs or ()
+        found = expected.gradients.get(slot) if isinstance(slot, str) else dict(enumerate(outputs)).get(slot)
+        return found if isinstance(found, Ball) else None
+
+    @cached_property
+    def answer(self) -> Answer:
+        """Of varied values if they fail too, since plain ones make coincidences."""
+        if not (self.result and self.mismatch) or self.case.probe == DETERMINISM:
+            return Answer("")
+        return answer_of(self._with_varied_values or self.result, self._expected)
+
+    @cached_property
+    def neighbours(self) -> list[Case]:
+        """Its case without one of the things that it needs, or a little smaller."""
+        smaller = (case for case in one_cut(self.case) if is_well_typed(case) and is_valid(case))
+        return [*without(self.case, removable(self.finding.identity.trigger)), *islice(smaller, _MOST_CUTS)]
+
+    def is_triggered_by(self, case: Case) -> bool:
+        return self.needs.firm <= needs_of(case, features(case)).firm
+
+    @property
+    def is_in_backward(self) -> bool:
+        return bool(self.case.upstream)
+
+    @cached_property
+    def callees(self) -> tuple[frozenset[str], frozenset[str]]:
+        """The framework's operators and the user's functions that run in the stage at which it fails."""
+        case = self.case
+        if self.dies or self.hangs or self.damages_memory or is_invalid(case.probe):
+            case = generic(case).with_probe("", "") if self.values else next(iter(self.neighbours), case)
+        is_safe = case is not self.case or not (self.dies or self.hangs)
+        found = is_safe and not self.is_slow and not self.hangs and self._executor.callees(case, self.target)
+        if not found:
+            return frozenset(), frozenset()
+        if self.is_in_backward:
+            return found.backward, found.backward_functions or found.forward_functions
+        return found.forward, found.forward_functions
