@@ -66,7 +66,7 @@ function evidence(finding) {
     html("h3", {}, "Why this is not rounding"), html("p", {}, finding.not_rounding),
     finding.picture && picture(finding.picture),
     script ? copyable("Reproducer", script) : html("h3", {}, "Reproducer"),
-    remark(script ? "It is " : finding.report ? "There is none at " : "It is too long for this page, and is ", html("code", {}, finding.path)),
+    remark(script ? "File: " : finding.report ? "There is none at " : "It is too long for this page. File: ", html("code", {}, finding.path)),
     native && copyable("Native stack", native),
     python && copyable("Python stack", python),
   );
@@ -104,10 +104,10 @@ function memberTable(group, chosen, view) {
     const title = link({ ...withoutDetail(view), finding: member.id }, member.title);
     if (member === chosen) title.setAttribute("aria-current", "true");
     const status = group.findings.includes(member) ? statusMark(member) : html("span", { class: "muted" }, "only counted");
-    return [title, [severityMark(member), status, member.target].map((content) => html("td", {}, content))];
+    return [title, [severityMark(member), status, member.target, html("code", {}, member.id)].map((content) => html("td", {}, content))];
   });
   const caption = counted(group.size, "finding") + (group.counted.length ? `, ${number(group.findings.length)} of them stored in full` : "");
-  return html("div", { id: "members" }, table("The findings of this group", [caption, "severity", "status", "target"], rows));
+  return html("div", { id: "members" }, table("The findings of this group", [caption, "severity", "status", "target", "id"], rows));
 }
 
 function neighbours(group, view) {
