@@ -31,7 +31,7 @@ _PROBES = {
 }
 
 
-def _outs(probe: str, results: Sequence[Any]) -> list[Tensor]:
+def outs(probe: str, results: Sequence[Any]) -> list[Tensor]:
     """The tensors that `out=` is given, with the shapes and dtypes of `results`. The first may be a view."""
     tensors = [Tensor(r.dtype, np.full(r.shape, GAP_VALUE, dtypes.NUMPY_DTYPES[r.dtype])) for r in results]
     if probe != probes.OUT and tensors and (first := tensors[0]).ndim and first.size:
@@ -91,7 +91,7 @@ def _varied(run: CaseRun, variant: Variant, first: Outcome) -> Outcome | None:
             return None
         written = [_Written(*pairs[name], tensor.gaps)]
     elif variant.name == probes.OUT and first.outputs:
-        written = [_placed_out(run, tensor) for tensor in _outs(case.probe, first.outputs)]
+        written = [_placed_out(run, tensor) for tensor in outs(case.probe, first.outputs)]
         args["out"] = tuple(out.held for out in written) if first.is_sequence else written[0].held
     elif variant.name == probes.HUGE:
         return index_overflow.last_rows(run, variant, args)
@@ -108,9 +108,9 @@ class _VariantCall(Reproducer):
         if self._variant == probes.IN_PLACE:
             self._written = dict(list(self.case.tensors.items())[:1])
         elif self._variant == probes.OUT:
-            outs = _outs(self.case.probe, script.outcome.outputs or script.outputs)
-            names = [f"out_{place}" for place in range(len(outs))] if script.is_sequence else ["out"]
-            self._written = dict(zip(names, outs, strict=True))
+            tensors = outs(self.case.probe, script.outcome.outputs or script.outputs)
+            names = [f"out_{place}" for place in range(len(tensors))] if script.is_sequence else ["out"]
+            self._written = dict(zip(names, tensors, strict=True))
             for name, tensor in self._written.items() if self.case.guard == guards.CANARIES else ():
                 if embedded := guards.amid_canaries(tensor):
                     self._embedded[name] = embedded

@@ -29,6 +29,7 @@ from fuzzops.core.finding import CONFIRMED, MARKS, Finding, Identity, Signature
 from fuzzops.core.outcome import Fault
 from fuzzops.reference.expectation import is_valid, is_well_typed
 from fuzzops.shrink.graph import calls_alone
+from fuzzops.triage.grouping.answers import is_same_answer
 
 Run = Callable[[Case], Result]
 Match = tuple[frozenset[str], Finding]
@@ -121,7 +122,7 @@ def same_in_other_dtypes(
 ) -> Finding | None:
     """Of the findings of its signature, the one of which each case fails in the dtypes of the other.
 
-    A wrong value that needs nothing but a dtype is left apart, since nothing else ties the two.
+    It must give the same wrong answer there, or die in the same frame.
     """
     rest, cause = without_dtypes(trigger), small.failure.cause
     if not isinstance(cause, Fault) and cause.aspect == "values" and not notable(rest):
@@ -132,10 +133,12 @@ def same_in_other_dtypes(
             continue
         with np.errstate(all="ignore"):
             crossed = typed_like(small.case, finding.case), typed_like(finding.case, small.case)
-        if all(
-            is_well_typed(case) and is_valid(case) and run(case).signature == small.signature
-            for case in crossed
-        ):
+        if not all(is_well_typed(case) and is_valid(case) for case in crossed):
+            continue
+        there = run(crossed[0])
+        if there.signature != small.signature or not is_same_answer(small, there):
+            continue
+        if run(crossed[1]).signature == small.signature:
             return finding
     return None
 

@@ -8,17 +8,22 @@ import numpy as np
 
 from fuzzops.checks.compare import result_in
 from fuzzops.checks.result import Result
+from fuzzops.checks.variants import outs
 from fuzzops.checks.verdict import Mismatch
 from fuzzops.core import dtypes, probes
-from fuzzops.core.case import GAP_VALUE, Case, Tensor, every_other, strides_for
+from fuzzops.core.case import Case, Tensor
 from fuzzops.core.dtypes import FORMATS, Array
 from fuzzops.core.edit import data_tensors
 from fuzzops.core.features import value_classes
+from fuzzops.core.outcome import Fault
+from fuzzops.frames.telling import stack_of
 from fuzzops.reference.ball import Ball
 from fuzzops.shrink.arguments import defaults
 
 DENSE_OUT, UNWRITTEN_OUT = "out= is written as if it were contiguous", "out= is left unwritten"
-DROPS_NAN = "a number where NaN is right"
+_STRIDES, _OFFSET = "the strides of an input are ignored", "the offset of an input is ignored"
+_OF_LAYOUT = frozenset({DENSE_OUT, _STRIDES, _OFFSET})
+DROPS_NAN, NOT_FINITE = "a number where NaN is right", "NaN or infinity"
 # An error of up to so many roundings comes from working in that dtype, and of fewer may be any slip.
 _MOST_ROUNDINGS, _FEWEST_ROUNDINGS = 64, 2**-12
 # Shrinking leaves small round numbers, of which a wrong answer may be any by chance.
@@ -27,16 +32,42 @@ _LEAST_TELLING_CONSTANT = 32
 _SAME_ANSWER = 2**-6
 # Of a factor or a term that all wrong elements have.
 _SAME_TERM = 1e-4
+# Between two values, some factor or term fits by chance too often.
+_LEAST_VARIED = 3
 
 Expect = Callable[[Case], Ball | None]
 """The right value of the wrong slot, for another case. None if that case is not valid."""
 
 
 class Answer(NamedTuple):
-    kind: str
+    """Each set holds clauses that are true of it."""
+
+    kind: str = ""
     """Coarsely, as "NaN or infinity". All cases of one bug tend to have the same."""
-    functions: frozenset[str] = frozenset()
-    """Those that give exactly the wrong answer, each as a clause."""
+    mistakes: frozenset[str] = frozenset()
+    """Those that lead to it, as "the strides of an input are ignored"."""
+    constants: frozenset[str] = frozenset()
+    """The one value that all wrong elements have, if that is no common one."""
+    patterns: frozenset[str] = frozenset()
+    """What many mistakes lead to, as "the answer is zero"."""
+
+    @property
+    def functions(self) -> frozenset[str]:
+        return self.mistakes | self.constants | self.patterns
+
+    @property
+    def is_of_layout(self) -> bool:
+        return bool(self.mistakes & _OF_LAYOUT)
+
+    def agrees_with(self, other: "Answer") -> bool:
+        """A misread layout explains every case of its bug. Other clauses may hold, or fail to, by chance."""
+        if self.mistakes & other.mistakes:
+            return True
+        if (self.mistakes and other.mistakes) or self.is_of_layout or other.is_of_layout:
+            return False
+        if self.kind == other.kind == "dtype":
+            return bool(self.patterns & other.patterns)
+        return self.kind == other.kind or bool(self.constants & other.constants)
 
 
 def _kind(mismatch: Mismatch) -> str:
@@ -48,33 +79,40 @@ def _kind(mismatch: Mismatch) -> str:
         return mismatch.aspect
     if np.isnan(expected.value[mismatch.wrong]).any():
         return DROPS_NAN
-    return "a wrong number" if np.isfinite(actual.values[mismatch.wrong]).all() else "NaN or infinity"
+    return "a wrong number" if np.isfinite(actual.values[mismatch.wrong]).all() else NOT_FINITE
 
 
-def _of_values(right: Array, given: Array, dtype: str) -> Iterator[str]:
-    """Both hold the wrong elements only."""
-    if dtype == "bool" or not np.isfinite(given).all():
-        return
-    ours, theirs = (values.astype(np.result_type(values, np.longdouble)) for values in (right, given))
-    is_varied = len(np.unique(ours)) > 1
-    if len(np.unique(theirs)) == 1 and abs(theirs[0]) >= _LEAST_TELLING_CONSTANT and dtype in FORMATS:
-        yield f"the answer is {given[0]:.6g}"
-    if not np.isfinite(ours).all():
-        return
-    error = np.abs(theirs - ours).max() / np.abs(ours).max()
-    narrower = ("float32", "float64") if dtype not in FORMATS else ("float32",)
-    for name in narrower if dtype not in FORMATS or dtypes.PARTS.get(dtype, dtype) == "float64" else ():
+def _slips(right: Array, given: Array, dtype: str) -> Iterator[str]:
+    """Of the wrong elements, which are finite in both."""
+    error, is_float = np.abs(given - right).max() / np.abs(right).max(), dtype in FORMATS
+    is_double = dtypes.PARTS.get(dtype, dtype) == "float64"
+    for name in ("float32",) if is_double else () if is_float else ("float32", "float64"):
         if _FEWEST_ROUNDINGS < error / np.finfo(name).eps < _MOST_ROUNDINGS:
             yield f"it has the precision of {name}"
-    if dtype not in FORMATS and not ((theirs - ours) % 2**32).any():
+    if not is_float and not ((given - right) % 2**32).any():
         yield "it wraps around at 32 bits"
-    if ours.imag.any() and np.allclose(theirs, ours.conj(), _SAME_ANSWER, 0):
+    if right.imag.any() and np.allclose(given, right.conj(), _SAME_TERM, 0):
         yield "the answer is the conjugate"
-    ratios = theirs / ours
-    if is_varied and np.allclose(ratios, ratios[0], _SAME_TERM, 0) and abs(ratios[0] - 1) > _SAME_ANSWER:
-        yield f"the answer is {ratios[0]:.3g} times the right one" if ratios[0] else "the answer is zero"
-    if is_varied and np.allclose(offsets := theirs - ours, offsets[0], _SAME_TERM, 0):
+    if len(np.unique(right)) < _LEAST_VARIED:
+        return
+    ratios, offsets = given / right, given - right
+    if ratios[0] and np.allclose(ratios, ratios[0], _SAME_TERM, 0) and abs(ratios[0] - 1) > _SAME_ANSWER:
+        yield f"the answer is {ratios[0]:.3g} times the right one"
+    if np.allclose(offsets, offsets[0], _SAME_TERM, 0) and error > _SAME_ANSWER:
         yield f"the answer is off by {offsets[0]:.3g}"
+
+
+def _patterns(case: Case, mismatch: Mismatch) -> Iterator[str]:
+    actual, wrong, tensors = mismatch.actual, mismatch.wrong, data_tensors(case).values()
+    if mismatch.aspect == "dtype":
+        yield f"the result is {actual.dtype}"
+        if any(tensor.dtype == actual.dtype for tensor in tensors):
+            yield "the result has the dtype of an input"
+    elif wrong is not None and actual.dtype != "bool":
+        if not actual.values[wrong].any():
+            yield "the answer is zero"
+        elif any(t.shape == actual.shape and (t.values == actual.values)[wrong].all() for t in tensors):
+            yield "the input comes back unchanged"
 
 
 def _contiguous(tensor: Tensor) -> Tensor | None:
@@ -89,14 +127,14 @@ def _misread(case: Case) -> Iterator[tuple[str, Case]]:
         if tensor.strides is None or not tensor.size:
             continue
         if seen := _contiguous(tensor):
-            yield "the strides of an input are ignored", case.changed({name: seen})
+            yield _STRIDES, case.changed({name: seen})
         if tensor.offset:
             steps = [stride * tensor.values.itemsize for stride in tensor.strides]
             values = np.lib.stride_tricks.as_strided(tensor.storage(), tensor.shape, steps).copy()
-            yield "the offset of an input is ignored", case.changed({name: tensor.with_values(values)})
+            yield _OFFSET, case.changed({name: tensor.with_values(values)})
     for name, default in defaults(case).items():
         yield f"{name} is ignored", case.changed({name: default})
-    for special in ("NaN", "infinity", "tiny values"):
+    for special, what in (("NaN", NOT_FINITE), ("infinity", NOT_FINITE), ("tiny values", "a tiny value")):
         zeroed = {
             name: tensor.with_values(np.where(where, 0, tensor.values).astype(tensor.values.dtype))
             for name, tensor in data_tensors(case).items()
@@ -104,14 +142,28 @@ def _misread(case: Case) -> Iterator[tuple[str, Case]]:
             and (where := value_classes(tensor.values, tensor.dtype)[special]).any()
         }
         if zeroed:
-            yield f"{special} in an input counts as zero", case.changed(zeroed)
+            yield f"{what} in an input counts as zero", case.changed(zeroed)
 
 
 def is_close(ours: Array, theirs: Array) -> bool:
     """For two wrong answers, of which neither has a bound."""
     return ours.shape == theirs.shape and np.allclose(
-        dtypes.wide(ours), dtypes.wide(theirs), _SAME_ANSWER, 0, equal_nan=True
+        ours.astype(np.clongdouble), theirs.astype(np.clongdouble), _SAME_ANSWER, 0, equal_nan=True
     )
+
+
+def is_same_answer(ours: Result, theirs: Result) -> bool:
+    """For failures of one symptom on the same inputs, which may be in two dtypes."""
+    first, second = ours.failure.cause, theirs.failure.cause
+    if isinstance(first, Fault) and isinstance(second, Fault):
+        frames = [stack.frame for stack in map(stack_of, (first, second)) if stack and stack.frame]
+        return len(set(frames)) < 2
+    assert isinstance(first, Mismatch) and isinstance(second, Mismatch)
+    if first.aspect == "dtype":
+        return bool({*_patterns(ours.case, first)} & {*_patterns(theirs.case, second)})
+    if first.aspect != "values":
+        return first.actual.shape == second.actual.shape
+    return is_close(first.actual.values, second.actual.values)
 
 
 def _is_within(actual: Tensor, ball: Ball | None) -> bool:
@@ -129,37 +181,33 @@ def of_out(result: Result) -> frozenset[str]:
     plain, out = outcome.outputs[0], result_in(outcome.other, 0)
     if not out or out.shape != plain.shape or not plain.size:
         return frozenset()
-    empty = Tensor(out.dtype, np.full_like(out.values, GAP_VALUE))
-    if case.probe != probes.OUT and out.ndim:
-        axes = range(out.ndim)
-        strides = (
-            every_other(out.shape)
-            if case.probe == probes.STRIDED_OUT
-            else strides_for(out.shape, axes[::-1], [1] * out.ndim)
-        )
-        storage = replace(empty, strides=strides).storage()
-        storage[: plain.size] = plain.values.ravel()
-        steps = [stride * storage.itemsize for stride in strides]
-        if is_close(out.values, np.lib.stride_tricks.as_strided(storage, out.shape, steps)):
+    (view,) = outs(case.probe, [out])
+    if view.strides is not None:
+        storage = view.storage()
+        storage[view.offset :][: plain.size] = plain.values.ravel()
+        steps = [stride * storage.itemsize for stride in view.strides]
+        if is_close(out.values, np.lib.stride_tricks.as_strided(storage[view.offset :], out.shape, steps)):
             return frozenset({DENSE_OUT})
-    return frozenset({UNWRITTEN_OUT} if out.same_as(empty) else ())
+    return frozenset({UNWRITTEN_OUT} if out.same_as(view) else ())
 
 
+@np.errstate(all="ignore")
 def answer_of(result: Result, expect: Expect) -> Answer:
     mismatch = result.failure.cause
     if not isinstance(mismatch, Mismatch):
-        return Answer("")
-    with np.errstate(all="ignore"):
-        if (found := of_out(result)) or mismatch.aspect != "values" or mismatch.wrong is None:
-            return Answer(_kind(mismatch), found)
-        actual, wrong = mismatch.actual, mismatch.wrong
-        functions = {*_of_values(mismatch.expected.value[wrong], actual.values[wrong], actual.dtype)}
-        if not mismatch.is_input:
-            functions |= {what for what, case in _misread(result.case) if _is_within(actual, expect(case))}
-        if any(
-            tensor.shape == actual.shape and is_close(tensor.values[wrong], actual.values[wrong])
-            for tensor in data_tensors(result.case).values()
-            if len(np.unique(tensor.values)) > 2
-        ):
-            functions.add("the input comes back unchanged")
-        return Answer(_kind(mismatch), frozenset(functions))
+        return Answer()
+    kind, patterns, mistakes = _kind(mismatch), frozenset(_patterns(result.case, mismatch)), of_out(result)
+    if mistakes or mismatch.aspect != "values" or mismatch.wrong is None:
+        return Answer(kind, mistakes, patterns=patterns)
+    actual, constants = mismatch.actual, set()
+    if not mismatch.is_input:
+        mistakes |= {what for what, case in _misread(result.case) if _is_within(actual, expect(case))}
+    wrong = (values[mismatch.wrong] for values in (mismatch.expected.value, actual.values))
+    right, given = (values.astype(np.result_type(values, np.longdouble)) for values in wrong)
+    if actual.dtype != "bool" and np.isfinite(given).all():
+        mistakes |= {*_slips(right, given, actual.dtype)} if np.isfinite(right).all() else set()
+        size, *others = np.unique(np.abs(given))
+        # A slight error leaves the answer near the right one, whatever that is.
+        if not others and size >= _LEAST_TELLING_CONSTANT and not is_close(given, right):
+            constants.add(f"the answer has the magnitude {size:.6g}")
+    return Answer(kind, mistakes, frozenset(constants), patterns)

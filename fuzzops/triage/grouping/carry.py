@@ -8,8 +8,12 @@ from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import Case, members
 from fuzzops.core.dtypes import FORMATS
 from fuzzops.core.edit import data_tensors, typed_like
-from fuzzops.core.op import REQUIRED
+from fuzzops.core.op import REQUIRED, Op
 from fuzzops.reference.expectation import is_valid, is_well_typed
+from fuzzops.shrink.values import generic
+
+# Its products with small integers are exact in bfloat16.
+_OFF_THE_ROUND = 13 / 16
 
 
 def _if_valid(case: Case) -> Case | None:
@@ -36,6 +40,15 @@ def to_op(case: Case, model: Case) -> Case | None:
     return _if_valid(moved.changed(shared | tensors))
 
 
+def to_plain_call(case: Case, op: Op) -> Case | None:
+    """The tensors as the required arguments of `op`, with the others at their defaults."""
+    required = [name for name, parameter in op.parameters.items() if parameter.default is REQUIRED]
+    if len(required) != len(case.tensors) or not op.reference:
+        return None
+    args = op.completed(dict(zip(required, case.tensors.values(), strict=True)))
+    return _if_valid(Case.of(op.name, args, case.upstream, case.probe))
+
+
 def to_dtypes(case: Case, model: Case) -> Case | None:
     """Both are of one op. An extreme value stays extreme."""
     with np.errstate(all="ignore"):
@@ -51,6 +64,22 @@ def to_form(case: Case, model: Case) -> Case | None:
     seeded = case.with_seeded([call.seeded for call in model.calls])
     formed = replace(seeded, upstream=model.upstream, probe=model.probe, guard=model.guard)
     return _if_valid(formed.changed(tensors))
+
+
+def to_varied_values(case: Case) -> Case | None:
+    """Ordinary ones, and in floats none that shrinking would have chosen."""
+    varied = generic(case)
+    floats = {
+        name: tensor.with_values(dtypes.convert(tensor.values * _OFF_THE_ROUND, tensor.dtype))
+        for name, tensor in data_tensors(varied).items()
+        if tensor.dtype in FORMATS
+    }
+    return _if_valid(varied.changed(floats))
+
+
+def to_choices(case: Case, model: Case) -> Case | None:
+    """With the modes of `model`, which is of the same op."""
+    return _if_valid(case.changed({name: value for name, value in model.args.items() if type(value) is str}))
 
 
 def to_ordinary_magnitude(case: Case) -> Case | None:

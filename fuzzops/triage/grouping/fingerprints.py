@@ -10,14 +10,12 @@ from fuzzops.checks.result import Result
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import Case, Tensor
 from fuzzops.core.features import features
-from fuzzops.core.op import REQUIRED
 from fuzzops.core.outcome import Fault
 from fuzzops.core.probes import is_invalid
 from fuzzops.core.target import Target
 from fuzzops.execute.executor import Executor
 from fuzzops.frames.telling import stack_of
-from fuzzops.reference.expectation import is_valid, is_well_typed
-from fuzzops.triage.grouping import answers
+from fuzzops.triage.grouping import answers, carry
 from fuzzops.triage.grouping.needs import needs_of
 from fuzzops.triage.grouping.observed import Observed
 
@@ -29,11 +27,8 @@ _WITNESS_VALUES = [[1, 2, 3], [4, 5, 6]]
 def _witnesses(dtype: str, probe: str) -> Iterator[Case]:
     """A plain call of each op that takes just one tensor."""
     tensor = Tensor(dtype, dtypes.convert(np.array(_WITNESS_VALUES), dtype))
-    for op in catalogue.ops().values():
-        required = [name for name, parameter in op.parameters.items() if parameter.default is REQUIRED]
-        case = Case.of(op.name, op.completed(dict.fromkeys(required, tensor)), probe=probe)
-        if len(required) == 1 and op.reference and is_well_typed(case) and is_valid(case):
-            yield case
+    model = Case.of("", {"x": tensor}, probe=probe)
+    return filter(None, (carry.to_plain_call(model, op) for op in catalogue.ops().values()))
 
 
 def of_out(result: Result) -> set[str]:

@@ -1,16 +1,16 @@
 """What a shrunk case cannot do without, by kind. Shrinking has tried to take each of these away."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from fuzzops.core import catalogue, dtypes, probes
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.dtypes import Array
 from fuzzops.core.edit import data_tensors
 from fuzzops.core.features import feature, removable, value_classes
-from fuzzops.core.op import REQUIRED
 
 NAN, INFINITY = "NaN", "an infinity"
 PARTICULAR = "particular values"
@@ -42,8 +42,9 @@ class Needs:
         return self.structure | self.choices
 
     @property
-    def arguments(self) -> frozenset[str]:
-        return self.choices | self.amounts
+    def coarse_structure(self) -> frozenset[str]:
+        """With one kind of view."""
+        return frozenset("a view" if name in _VIEWS else name for name in self.structure)
 
 
 def _structure(case: Case, trigger: frozenset[str]) -> set[str]:
@@ -66,8 +67,10 @@ def needs_of(case: Case, trigger: frozenset[str]) -> Needs:
         elif name in op.parameters:
             if op.parameters[name].role not in ("axis", "dtype"):
                 named["choices" if isinstance(case.args[name], bool) else "amounts"].add(name)
+        elif given.is_a_count:
+            named["amounts"].add("several tensors" if name[0].isdigit() else "a number in place of a tensor")
         elif given.kind == "other" and not given.group:
-            named["signs" if given.is_a_sign else "amounts" if given.is_a_count else "choices"].add(name)
+            named["signs" if given.is_a_sign else "choices"].add(name)
     sizes = trigger & {HIGH_RANK, MANY_ELEMENTS}
     choices, amounts, kinds, signs = (
         frozenset(named[kind]) for kind in ("choices", "amounts", "dtypes", "signs")
@@ -88,16 +91,24 @@ def _special(values: Array, dtype: str) -> set[str]:
     return {name for name, found in where.items() if np.any(found)}
 
 
-def special_values(case: Case) -> frozenset[str]:
-    """The kinds of value that the case has, coarsely: where a formula overflows depends on the dtype."""
-    op = catalogue.op_of(case)
-    held = [(tensor.values, tensor.dtype) for tensor in data_tensors(case).values() if tensor.dtype != "bool"]
-    held += [
-        (np.array(float(value)), "float32")
-        for name, value in case.args.items()
-        if op.parameters[name].role == "scalar"
-        and op.parameters[name].default is REQUIRED
-        and not isinstance(value, (Tensor, bool, complex, type(None)))
-    ]
+def _kinds(held: Iterable[tuple[Array, str]]) -> frozenset[str]:
     with np.errstate(all="ignore"):
         return frozenset(name for values, dtype in held for name in _special(values, dtype))
+
+
+def special_scalars(case: Case) -> frozenset[str]:
+    """As `special_values`, of the numbers that are data and are not at their defaults."""
+    parameters = catalogue.op_of(case).parameters
+    return _kinds(
+        (np.array(float(value)), "float32")
+        for name, value in case.args.items()
+        if parameters[name].role == "scalar"
+        and type(value) in (int, float)
+        and value != parameters[name].default
+    )
+
+
+def special_values(case: Case) -> frozenset[str]:
+    """The kinds of value that the case has, coarsely: where a formula overflows depends on the dtype."""
+    tensors = (tensor for tensor in data_tensors(case).values() if tensor.dtype != "bool")
+    return _kinds((tensor.values, tensor.dtype) for tensor in tensors) | special_scalars(case)

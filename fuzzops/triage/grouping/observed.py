@@ -1,11 +1,13 @@
 """What experiments show of one finding. Each is made when a rule first asks, and only once."""
 
+import re
 from functools import cached_property
 from itertools import islice
 
 from fuzzops.checks import symptoms
 from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import Mismatch
+from fuzzops.core import catalogue
 from fuzzops.core.case import Case
 from fuzzops.core.features import features, removable
 from fuzzops.core.finding import MARKS, Finding
@@ -20,13 +22,14 @@ from fuzzops.reference.ball import Ball
 from fuzzops.reference.expectation import Expectation, is_valid, is_well_typed
 from fuzzops.shrink.shapes import one_cut
 from fuzzops.shrink.shrinker import without
-from fuzzops.shrink.values import generic
 from fuzzops.triage.grouping import carry
 from fuzzops.triage.grouping.answers import Answer, answer_of
-from fuzzops.triage.grouping.needs import PARTICULAR, needs_of, special_values
+from fuzzops.triage.grouping.needs import HIGH_RANK, PARTICULAR, needs_of, special_scalars, special_values
 
 # Of the cases that are a little smaller than a finding's, so many show where its failures begin.
 _MOST_CUTS = 4
+# A few ops may each have been written with the same mistake. More are likely to share its code.
+_LEAST_SIBLINGS = 3
 _VIEWS_AS_OUT = (STRIDED_OUT, TRANSPOSED_OUT)
 
 
@@ -66,12 +69,15 @@ class Observed:
         """Whether it is seen to read or write memory that is not its own."""
         return self.damages_memory or self.symptom.effect == "varies"
 
-    def run(self, case: Case) -> Result:
-        """On its target. What may have damaged the worker's memory is the last that the worker runs."""
-        result = self._executor.examine(with_options_of(case, self._live_target), self.target)
+    def _replace_worker_after(self, case: Case) -> None:
+        """What may have damaged a worker's memory is the last that it runs."""
         may_damage = self.damages_memory or is_invalid(case.probe) or case.probe in _VIEWS_AS_OUT
         if may_damage and self._executor.workers[self.target].worker(case.op).is_cheap:
             self._executor.restart(self.target, case.op)
+
+    def run(self, case: Case) -> Result:
+        result = self._executor.examine(with_options_of(case, self._live_target), self.target)
+        self._replace_worker_after(case)
         return result
 
     def failure(self, case: Case | None) -> Result | None:
@@ -118,8 +124,8 @@ class Observed:
 
     @cached_property
     def _with_varied_values(self) -> Result | None:
-        varied = generic(self.case)
-        return None if self.is_slow or self.hangs or not is_valid(varied) else self.failure(varied)
+        varied = carry.to_varied_values(self.case)
+        return None if self.is_slow or self.hangs else self.failure(varied)
 
     @cached_property
     def values(self) -> frozenset[str]:
@@ -128,7 +134,7 @@ class Observed:
         if self.is_slow or self.hangs or self.strays:
             return special
         if self._with_varied_values:
-            return frozenset()
+            return special_scalars(self.case)
         scaled = special and carry.to_ordinary_magnitude(self.case)
         is_scale_free = scaled and not special_values(scaled) and self.failure(scaled)
         return special if special and not is_scale_free else frozenset({PARTICULAR})
@@ -148,7 +154,7 @@ class Observed:
     def answer(self) -> Answer:
         """Of varied values if they fail too, since plain ones make coincidences."""
         if not (self.result and self.mismatch) or self.case.probe == DETERMINISM:
-            return Answer("")
+            return Answer()
         return answer_of(self._with_varied_values or self.result, self._expected)
 
     @cached_property
@@ -156,6 +162,24 @@ class Observed:
         """Its case without one of the things that it needs, or a little smaller."""
         smaller = (case for case in one_cut(self.case) if is_well_typed(case) and is_valid(case))
         return [*without(self.case, removable(self.finding.identity.trigger)), *islice(smaller, _MOST_CUTS)]
+
+    @cached_property
+    def is_widespread(self) -> bool:
+        """Whether several more ops of its family make one of its mistakes on its inputs."""
+        adapter, alike = self._live_target.adapter, 0
+        for op in catalogue.ops().values():
+            is_sibling = op.family == self.finding.family and op.name != self.case.op
+            case = carry.to_plain_call(self.case, op) if is_sibling and op.name in adapter.spellings else None
+            if result := self.failure(case):
+                alike += bool(answer_of(result, self._expected).mistakes & self.answer.mistakes)
+            if alike >= _LEAST_SIBLINGS:
+                return True
+        return False
+
+    def could_reach(self, callee: "Observed") -> bool:
+        """Whether its case has the dtypes and sizes without which `callee` does not fail."""
+        own = needs_of(self.case, features(self.case))
+        return callee.needs.dtypes <= own.dtypes and callee.needs.sizes - {HIGH_RANK} <= own.sizes
 
     def is_triggered_by(self, case: Case) -> bool:
         return self.needs.firm <= needs_of(case, features(case)).firm
@@ -167,13 +191,18 @@ class Observed:
     @cached_property
     def callees(self) -> tuple[frozenset[str], frozenset[str]]:
         """The framework's operators and the user's functions that run in the stage at which it fails."""
-        case = self.case
-        if self.dies or self.hangs or self.damages_memory or is_invalid(case.probe):
-            case = generic(case).with_probe("", "") if self.values else next(iter(self.neighbours), case)
-        is_safe = case is not self.case or not (self.dies or self.hangs)
-        found = is_safe and not self.is_slow and not self.hangs and self._executor.callees(case, self.target)
-        if not found:
+        case: Case | None = self.case
+        if self.dies or self.hangs:
+            # The nearest call that returns takes much the same way.
+            nearest = (carry.to_varied_values(self.case), *self.neighbours)
+            case = (
+                None if self.hangs else next((case for case in nearest if case and self.passes(case)), None)
+            )
+        found = self._executor.callees(case, self.target) if case and not self.is_slow else None
+        if not (case and found):
             return frozenset(), frozenset()
-        if self.is_in_backward:
-            return found.backward, found.backward_functions or found.forward_functions
-        return found.forward, found.forward_functions
+        self._replace_worker_after(case)
+        operators = found.backward if self.is_in_backward else found.forward
+        functions = (self.is_in_backward and found.backward_functions) or found.forward_functions
+        incidental = self._live_target.adapter.incidental
+        return frozenset(name for name in operators if not re.fullmatch(incidental, name)), functions

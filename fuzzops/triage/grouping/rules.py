@@ -10,11 +10,13 @@ from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import Mismatch
 from fuzzops.core import catalogue
 from fuzzops.triage.grouping import carry
-from fuzzops.triage.grouping.answers import DROPS_NAN, is_close
+from fuzzops.triage.grouping.answers import DROPS_NAN, NOT_FINITE, is_same_answer
 from fuzzops.triage.grouping.needs import HIGH_RANK, PARTICULAR
 from fuzzops.triage.grouping.observed import Observed
 
 Rule = Callable[[Observed, Observed], str]
+# Related ops may each have a bug of their own with one argument, but hardly with the same two.
+_LEAST_ARGUMENTS = 2
 
 
 def _listed(names: Iterable[str]) -> str:
@@ -37,6 +39,28 @@ def _of_arguments(seen: Observed, names: frozenset[str], other: Observed) -> fro
     return frozenset(name for name in names - tracked if name.partition("=")[0] not in lacking)
 
 
+def _choices_agree(new: Observed, old: Observed, ours: frozenset[str], theirs: frozenset[str]) -> bool:
+    """Two modes of one op do if each case fails in the other's."""
+    if ours == theirs:
+        return True
+    names = [{name.partition("=")[0] for name in own} for own in (ours, theirs)]
+    if names[0] != names[1] or not is_one_call(new, old) or new.hangs or old.hangs:
+        return False
+    if not (new.needs.structure or new.dies or (new.values & old.values) - {PARTICULAR}):
+        return False
+    return all(
+        seen.failure(carry.to_choices(seen.case, other.case)) for seen, other in ((new, old), (old, new))
+    )
+
+
+def _dtypes_agree(new: Observed, old: Observed) -> bool:
+    """If one needs a dtype and the other none, the other must fail in that too."""
+    plain, special = sorted((new, old), key=lambda seen: len(seen.needs.dtypes))
+    if plain.needs.dtypes or not special.needs.dtypes or not is_one_call(new, old) or plain.hangs:
+        return True
+    return plain.strays or bool(plain.failure(carry.to_dtypes(plain.case, special.case)))
+
+
 def _shared_needs(new: Observed, old: Observed) -> frozenset[str]:
     """What cures both when it is taken away. Empty too if one needs something that rules the other out."""
     ours, theirs = new.needs, old.needs
@@ -44,15 +68,21 @@ def _shared_needs(new: Observed, old: Observed) -> frozenset[str]:
         return frozenset()
     choices, other_choices = _of_arguments(new, ours.choices, old), _of_arguments(old, theirs.choices, new)
     amounts, other_amounts = _of_arguments(new, ours.amounts, old), _of_arguments(old, theirs.amounts, new)
-    if choices != other_choices or not _nested(amounts, other_amounts):
+    if not (_nested(amounts, other_amounts) and _choices_agree(new, old, choices, other_choices)):
         return frozenset()
-    shared = ours.structure | choices | (amounts & other_amounts)
-    if not shared and ours.dtypes and theirs.dtypes and not ours.dtypes & theirs.dtypes:
-        return _shared_values(new, old)
+    values = _shared_values(new, old)
+    if (new.values - {PARTICULAR}) and (old.values - {PARTICULAR}) and not values:
+        return frozenset()
+    shared = ours.structure | (choices & other_choices) | (amounts & other_amounts) | values
     shared |= ours.dtypes & theirs.dtypes
-    if (new.values - {PARTICULAR}) and (old.values - {PARTICULAR}) and not _shared_values(new, old):
-        return frozenset()
-    return shared | _shared_values(new, old)
+    return shared if shared and _dtypes_agree(new, old) else frozenset()
+
+
+def _need_the_same(new: Observed, old: Observed) -> bool:
+    """Or nothing."""
+    ours, theirs = new.needs, old.needs
+    amounts = _of_arguments(new, ours.amounts, old), _of_arguments(old, theirs.amounts, new)
+    return ours.firm == theirs.firm and _nested(*amounts) and _nested(ours.dtypes, theirs.dtypes)
 
 
 def _shared_values(new: Observed, old: Observed) -> frozenset[str]:
@@ -70,10 +100,7 @@ def _shared_sizes(new: Observed, old: Observed) -> frozenset[str]:
 
 
 def _answers_agree(new: Observed, old: Observed) -> bool:
-    ours, theirs = new.answer, old.answer
-    if ours.functions and theirs.functions:
-        return bool(ours.functions & theirs.functions)
-    return ours.kind == theirs.kind
+    return new.answer.agrees_with(old.answer)
 
 
 def _same_slot(new: Observed, old: Observed) -> bool:
@@ -81,12 +108,8 @@ def _same_slot(new: Observed, old: Observed) -> bool:
     return slots[0] == slots[1] or not all(isinstance(slot, str) for slot in slots)
 
 
-def _wrong_alike(ours: Result | None, theirs: Result | None) -> bool:
-    """For the same inputs: whether the same elements have the same wrong values."""
-    if not (ours and theirs and isinstance(cause := ours.failure.cause, Mismatch)):
-        return False
-    other = theirs.failure.cause
-    return isinstance(other, Mismatch) and is_close(cause.actual.values, other.actual.values)
+def _answers_alike(ours: Result | None, theirs: Result | None) -> bool:
+    return bool(ours and theirs and is_same_answer(ours, theirs))
 
 
 def _same_elements(ours: Result, theirs: Result) -> bool:
@@ -110,7 +133,9 @@ def same_assertion(new: Observed, old: Observed) -> str:
     if new.is_in_backward != old.is_in_backward or (new.frame and old.frame and new.frame != old.frame):
         return ""
     # Many mistakes end in a message such as that of an index out of range.
-    if not (new.frame or _nested(new.needs.structure, old.needs.structure)):
+    less, more = sorted((new, old), key=lambda seen: len(seen.needs.structure))
+    ours, theirs = less.needs.coarse_structure, more.needs.coarse_structure
+    if not ours <= theirs or (ours != theirs and less.values - {PARTICULAR}):
         return ""
     return f"They fail the same check of {new.case.op}: {new.symptom.message}"
 
@@ -135,7 +160,12 @@ def same_constraint(new: Observed, old: Observed) -> str:
 def same_function(new: Observed, old: Observed) -> str:
     if not (new.mismatch and old.mismatch and new.needs.structure == old.needs.structure):
         return ""
-    if not (functions := new.answer.functions & old.answer.functions):
+    ours, theirs = new.answer, old.answer
+    functions = (ours.mistakes & theirs.mistakes) | (ours.constants & theirs.constants)
+    if not functions and _is_alike(new, old) and _need_the_same(new, old) and not new.values | old.values:
+        is_same_size = (new.needs.sizes, new.needs.dtypes) == (old.needs.sizes, old.needs.dtypes)
+        functions = ours.patterns & theirs.patterns if is_same_size else functions
+    if not functions:
         return ""
     return f"The wrong answer is the same function of the input: {min(functions)}."
 
@@ -162,12 +192,7 @@ def same_in_other_dtype(new: Observed, old: Observed) -> str:
     there, back = (
         seen.failure(carry.to_dtypes(other.case, seen.case)) for seen, other in ((old, new), (new, old))
     )
-    if not (there and back):
-        return ""
-    if new.mismatch and new.mismatch.aspect == "values":
-        is_same = _wrong_alike(there, new.result) and _wrong_alike(back, old.result)
-    else:
-        is_same = new.frame == old.frame
+    is_same = _answers_alike(there, new.result) and _answers_alike(back, old.result)
     return "Each fails in the other's dtype, with the same answer." if is_same else ""
 
 
@@ -187,13 +212,37 @@ def same_in_other_form(new: Observed, old: Observed) -> str:
     return f"Both need {_listed(shared)}, and with the same inputs it {old.symptom} and {new.symptom}."
 
 
+def same_variation(new: Observed, old: Observed) -> str:
+    """A result that varies may be wrong, or right, by chance."""
+    varying, other = sorted((new, old), key=lambda seen: seen.symptom.effect != "varies")
+    if varying.symptom.effect != "varies" or not _need_the_same(new, old) or not _same_slot(new, old):
+        return ""
+    if other.symptom.of_any_check() != varying.symptom.of_any_check():
+        return ""
+    if not (other.symptom.effect == "varies" or varying.failure(carry.to_form(other.case, varying.case))):
+        return ""
+    return f"The same {varying.symptom.subject} varies from call to call in both, and they need the same."
+
+
+def same_stray_access(new: Observed, old: Observed) -> str:
+    """Where an access out of bounds lands depends on the sizes."""
+    straying, other = sorted((new, old), key=lambda seen: not seen.damages_memory)
+    if not straying.damages_memory or new.is_in_backward != old.is_in_backward or new.constraint:
+        return ""
+    if not new.needs.structure or not _need_the_same(new, old) or (other.dies and new.frame != old.frame):
+        return ""
+    if not (other.strays or other.answer.is_of_layout):
+        return ""
+    return f"Both need {_listed(new.needs.firm)}, with which {new.case.op} misses its elements in memory."
+
+
 def same_overflow(new: Observed, old: Observed) -> str:
     """A formula that overflows spoils its gradient too."""
     if not all(seen.symptom.effect == "wrong" for seen in (new, old)) or _is_alike(new, old):
         return ""
-    if new.needs.firm != old.needs.firm or not (values := new.values & old.values - {PARTICULAR}):
+    if not _nested(new.needs.firm, old.needs.firm) or not (values := new.values & old.values - {PARTICULAR}):
         return ""
-    if not new.answer.kind == old.answer.kind == "NaN or infinity":
+    if not new.answer.kind == old.answer.kind == NOT_FINITE:
         return ""
     return f"The result and the gradient are both NaN or infinite for {_listed(values)}, and right without."
 
@@ -213,7 +262,7 @@ def same_in_other_mode(new: Observed, old: Observed) -> str:
         return ""
     if not (there := old.failure(new.case)) or not (back := new.failure(old.case)):
         return ""
-    if new.mismatch and not (_wrong_alike(there, new.result) and _wrong_alike(back, old.result)):
+    if not (_answers_alike(there, new.result) and _answers_alike(back, old.result)):
         return ""
     return f"Each case fails alike on {old.finding.target.kind} and on {new.finding.target.kind}."
 
@@ -223,6 +272,8 @@ def same_in_other_mode(new: Observed, old: Observed) -> str:
 
 def _call_of(caller: Observed, callee: Observed) -> str:
     """What `callee` consists of, if `caller` runs all of it."""
+    if not caller.could_reach(callee):
+        return ""
     (operators, functions), (inner_operators, inner_functions) = caller.callees, callee.callees
     if callee.finding.target.kernel:
         return _listed(inner_functions) if inner_functions and inner_functions <= functions else ""
@@ -240,13 +291,11 @@ def same_callee(new: Observed, old: Observed) -> str:
         return ""
     if new.needs.structure != old.needs.structure or new.constraint != old.constraint or new.hangs:
         return ""
-    if not _nested(new.needs.dtypes, old.needs.dtypes) or (
-        new.frame and old.frame and new.frame != old.frame
-    ):
+    if new.frame and old.frame and new.frame != old.frame:
         return ""
     if not (called := _call_of(new, old) or _call_of(old, new)):
         return ""
-    shared = _shared_needs(new, old) or _shared_sizes(new, old) - {HIGH_RANK}
+    shared = _shared_needs(new, old) - {PARTICULAR} or _shared_sizes(new, old) - {HIGH_RANK}
     if not (shared or new.symptom.message or new.constraint) or not _answers_agree(new, old):
         return ""
     return f"Both run {called}, and fail alike" + (f" with {_listed(shared)}." if shared else ".")
@@ -276,18 +325,42 @@ def same_in_other_op(new: Observed, old: Observed) -> str:
     if new.finding.target.kernel and not new.callees[1] & old.callees[1]:
         return ""
     functions = new.answer.functions & old.answer.functions
-    if not _answers_agree(new, old) or bool(new.answer.functions) != bool(old.answer.functions):
+    if not _answers_agree(new, old) or (not functions and new.answer.functions | old.answer.functions):
         return ""
     # Unrelated formulas overflow, or lose a NaN, at the same values.
     is_structural = (ours.structure or ours.sizes) and not (new.values | old.values) - {PARTICULAR}
     is_related = new.finding.family == old.finding.family or new.finding.target.kernel
     if not (functions and (is_structural or is_related)) and not (is_structural and is_related):
         return ""
+    if not (is_structural or new.callees[1] & old.callees[1] or new.is_widespread):
+        return ""
     pairs = (new, old), (old, new)
     if not (all(starmap(_fails_there_too, pairs)) and all(starmap(_is_cured_there_too, pairs))):
         return ""
     how = f": {min(functions)}." if functions else "."
     return f"With each other's inputs the ops fail at the same elements, and the same changes cure them{how}"
+
+
+def same_arguments(new: Observed, old: Observed) -> str:
+    """One algorithm for one, two and three axes, which cannot take each other's inputs."""
+    ours, theirs = new.needs, old.needs
+    if new.symptom != old.symptom or new.finding.family != old.finding.family or new.finding.target.kernel:
+        return ""
+    names = [frozenset(catalogue.op_of(seen.case).parameters) for seen in (new, old)]
+    if not _nested(*names) or new.constraint != old.constraint or ours.structure != theirs.structure:
+        return ""
+    if (ours.choices, ours.amounts, ours.dtypes) != (theirs.choices, theirs.amounts, theirs.dtypes):
+        return ""
+    if new.is_in_backward != old.is_in_backward or carry.to_op(new.case, old.case) or not new.mismatch:
+        return ""
+    if constants := new.answer.constants & old.answer.constants:
+        return f"The ops take the same arguments, and in both {min(constants)}."
+    arguments = ours.choices | ours.amounts
+    if len(arguments) + bool(new.constraint) < _LEAST_ARGUMENTS or new.values != old.values:
+        return ""
+    if not _answers_agree(new, old):
+        return ""
+    return f"The ops take the same arguments, and fail alike with {_listed(ours.firm | arguments)}."
 
 
 _OF_ONE_OP: tuple[Rule, ...] = (
@@ -298,11 +371,13 @@ _OF_ONE_OP: tuple[Rule, ...] = (
     same_cure,
     same_in_other_dtype,
     same_in_other_form,
+    same_variation,
+    same_stray_access,
     same_overflow,
     same_callee,
 )
 _OF_AN_UNSTEADY_ONE: tuple[Rule, ...] = (same_frame, same_constraint, same_damage)
-_OF_TWO_OPS: tuple[Rule, ...] = (same_callee, same_in_other_op)
+_OF_TWO_OPS: tuple[Rule, ...] = (same_callee, same_in_other_op, same_arguments)
 
 
 def is_one_call(new: Observed, old: Observed) -> bool:
