@@ -11,7 +11,7 @@ from fuzzops.checks.result import Result
 from fuzzops.checks.variants import outs
 from fuzzops.checks.verdict import Mismatch
 from fuzzops.core import dtypes, probes
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import GAP_VALUE, Case, Tensor
 from fuzzops.core.dtypes import FORMATS, Array
 from fuzzops.core.edit import data_tensors
 from fuzzops.core.features import value_classes
@@ -23,6 +23,7 @@ from fuzzops.shrink.arguments import defaults
 DENSE_OUT, UNWRITTEN_OUT = "out= is written as if it were contiguous", "out= is left unwritten"
 _STRIDES, _OFFSET = "the strides of an input are ignored", "the offset of an input is ignored"
 _OF_LAYOUT = frozenset({DENSE_OUT, _STRIDES, _OFFSET})
+_PRECISION = "it has the precision of {}"
 DROPS_NAN, NOT_FINITE = "a number where NaN is right", "NaN or infinity"
 # An error of up to so many roundings comes from working in that dtype, and of fewer may be any slip.
 _MOST_ROUNDINGS, _FEWEST_ROUNDINGS = 64, 2**-12
@@ -88,7 +89,7 @@ def _slips(right: Array, given: Array, dtype: str) -> Iterator[str]:
     is_double = dtypes.PARTS.get(dtype, dtype) == "float64"
     for name in ("float32",) if is_double else () if is_float else ("float32", "float64"):
         if _FEWEST_ROUNDINGS < error / np.finfo(name).eps < _MOST_ROUNDINGS:
-            yield f"it has the precision of {name}"
+            yield _PRECISION.format(name)
     if not is_float and not ((given - right) % 2**32).any():
         yield "it wraps around at 32 bits"
     if right.imag.any() and np.allclose(given, right.conj(), _SAME_TERM, 0):
@@ -186,7 +187,11 @@ def of_out(result: Result) -> frozenset[str]:
         storage = view.storage()
         storage[view.offset :][: plain.size] = plain.values.ravel()
         steps = [stride * storage.itemsize for stride in view.strides]
-        if is_close(out.values, np.lib.stride_tricks.as_strided(storage[view.offset :], out.shape, steps)):
+        seen = np.lib.stride_tricks.as_strided(storage[view.offset :], out.shape, steps)
+        spilt, gaps = storage[view.gaps()], outcome.other.gaps
+        # The framework may have given `out` the strides that it took it to have.
+        has_spilt = gaps and is_close(gaps.values[gaps.values != GAP_VALUE], spilt[spilt != GAP_VALUE])
+        if has_spilt or is_close(out.values, seen):
             return frozenset({DENSE_OUT})
     return frozenset({UNWRITTEN_OUT} if out.same_as(view) else ())
 
@@ -204,6 +209,9 @@ def answer_of(result: Result, expect: Expect) -> Answer:
         mistakes |= {what for what, case in _misread(result.case) if _is_within(actual, expect(case))}
     wrong = (values[mismatch.wrong] for values in (mismatch.expected.value, actual.values))
     right, given = (values.astype(np.result_type(values, np.longdouble)) for values in wrong)
+    if actual.dtype == "float64" and np.isfinite(right).all() and (right.astype(np.float32) == given).all():
+        # Also where the right answer is out of float32's range.
+        mistakes |= {_PRECISION.format("float32")}
     if actual.dtype != "bool" and np.isfinite(given).all():
         mistakes |= {*_slips(right, given, actual.dtype)} if np.isfinite(right).all() else set()
         size, *others = np.unique(np.abs(given))

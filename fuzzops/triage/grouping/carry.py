@@ -1,12 +1,13 @@
 """Carries the inputs of one failing case over to the op, the dtypes or the form of another."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import Case, members
-from fuzzops.core.dtypes import FORMATS
+from fuzzops.core.dtypes import FORMATS, Array
 from fuzzops.core.edit import data_tensors, typed_like
 from fuzzops.core.op import REQUIRED, Op
 from fuzzops.reference.expectation import is_valid, is_well_typed
@@ -14,6 +15,8 @@ from fuzzops.shrink.values import generic
 
 # Its products with small integers are exact in bfloat16.
 _OFF_THE_ROUND = 13 / 16
+_GENERIC_END = 14
+"""The least of `generic`'s values and the greatest, together."""
 
 
 def _if_valid(case: Case) -> Case | None:
@@ -41,12 +44,19 @@ def to_op(case: Case, model: Case) -> Case | None:
 
 
 def to_plain_call(case: Case, op: Op) -> Case | None:
-    """The tensors as the required arguments of `op`, with the others at their defaults."""
-    required = [name for name, parameter in op.parameters.items() if parameter.default is REQUIRED]
-    if len(required) != len(case.tensors) or not op.reference:
+    """The tensors as the required arguments of `op`, along the same axis, and with no other argument."""
+    required = {name: given for name, given in op.parameters.items() if given.default is REQUIRED}
+    holders = [name for name, given in required.items() if given.role != "axis"]
+    if len(holders) != len(case.tensors) or not op.reference:
         return None
-    args = op.completed(dict(zip(required, case.tensors.values(), strict=True)))
-    return _if_valid(Case.of(op.name, args, case.upstream, case.probe))
+    own = catalogue.ops()[case.op].parameters.values() if case.op else ()
+    axes = (case.args[given.name] for given in own if given.role == "axis")
+    axis = next((axis for axis in axes if type(axis) is int), -1)
+    args = {
+        name: axis for name, given in op.parameters.items() if given.role == "axis" and given.accepts(axis)
+    }
+    tensors = dict(zip(holders, case.tensors.values(), strict=True))
+    return _if_valid(Case.of(op.name, op.completed(args | tensors), case.upstream, case.probe))
 
 
 def to_dtypes(case: Case, model: Case) -> Case | None:
@@ -66,15 +76,28 @@ def to_form(case: Case, model: Case) -> Case | None:
     return _if_valid(formed.changed(tensors))
 
 
-def to_varied_values(case: Case) -> Case | None:
-    """Ordinary ones, and in floats none that shrinking would have chosen."""
-    varied = generic(case)
-    floats = {
-        name: tensor.with_values(dtypes.convert(tensor.values * _OFF_THE_ROUND, tensor.dtype))
-        for name, tensor in data_tensors(varied).items()
-        if tensor.dtype in FORMATS
-    }
-    return _if_valid(varied.changed(floats))
+def _refilled(case: Case, change: Callable[[Array], Array]) -> Case:
+    return case.changed(
+        {
+            name: tensor.with_values(dtypes.convert(change(tensor.values), tensor.dtype))
+            for name, tensor in data_tensors(case).items()
+            if tensor.dtype in FORMATS
+        }
+    )
+
+
+def to_varied_values(case: Case) -> list[Case]:
+    """Ordinary ones that shrinking would not have chosen: then in the other order, and with mixed signs.
+
+    A wrong operand may not show in a maximum, or a sign, with only one of them.
+    """
+    first = _refilled(generic(case), lambda values: values * _OFF_THE_ROUND)
+    others = (
+        _refilled(first, lambda values: _GENERIC_END * _OFF_THE_ROUND - values),
+        _refilled(first, lambda values: values * np.resize((1, -1, -1), values.shape)),
+    )
+    has_floats = any(tensor.dtype in FORMATS for tensor in data_tensors(case).values())
+    return [varied for varied in (first, *(others if has_floats else ())) if _if_valid(varied)]
 
 
 def to_choices(case: Case, model: Case) -> Case | None:

@@ -116,13 +116,13 @@ class Grouper:
         for other in others:
             if self._group(other) in matched or not (old := self._observe(other)):
                 continue
-            if matched and not (rules.is_one_call(seen, old) and finding.shrunk and seen.is_steady):
+            if matched and not (finding.shrunk and seen.is_steady):
                 continue
             if (seen.is_slow or old.is_slow) and other.op == finding.op:
                 slow += 1
             if slow > _MOST_SLOW_COMPARISONS:
                 return
-            if why := rules.evidence(seen, old):
+            if why := rules.evidence(seen, old, bool(matched)):
                 matched.add(self._group(other))
                 yield other, why
 

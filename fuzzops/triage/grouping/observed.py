@@ -1,7 +1,7 @@
 """What experiments show of one finding. Each is made when a rule first asks, and only once."""
 
 import re
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 
 from fuzzops.checks import symptoms
@@ -28,8 +28,6 @@ from fuzzops.triage.grouping.needs import HIGH_RANK, PARTICULAR, needs_of, speci
 
 # Of the cases that are a little smaller than a finding's, so many show where its failures begin.
 _MOST_CUTS = 4
-# A few ops may each have been written with the same mistake. More are likely to share its code.
-_LEAST_SIBLINGS = 3
 _VIEWS_AS_OUT = (STRIDED_OUT, TRANSPOSED_OUT)
 
 
@@ -124,8 +122,8 @@ class Observed:
 
     @cached_property
     def _with_varied_values(self) -> Result | None:
-        varied = carry.to_varied_values(self.case)
-        return None if self.is_slow or self.hangs else self.failure(varied)
+        fills = () if self.is_slow or self.hangs else carry.to_varied_values(self.case)
+        return next(filter(None, map(self.failure, fills)), None)
 
     @cached_property
     def values(self) -> frozenset[str]:
@@ -139,23 +137,23 @@ class Observed:
         is_scale_free = scaled and not special_values(scaled) and self.failure(scaled)
         return special if special and not is_scale_free else frozenset({PARTICULAR})
 
-    def _expected(self, case: Case) -> Ball | None:
-        if not (self.mismatch and is_well_typed(case)):
+    def _expected(self, failure: Result, case: Case) -> Ball | None:
+        """What is right for `case`, in the slot that is wrong in `failure`."""
+        if not (isinstance(mismatch := failure.failure.cause, Mismatch) and is_well_typed(case)):
             return None
         try:
             expected = Expectation(case, self._executor.adapters[self.target].reference_kwargs(case))
         except Invalid:
             return None
-        slot, outputs = self.mismatch.slot, expected.outputs or ()
+        slot, outputs = mismatch.slot, expected.outputs or ()
         found = expected.gradients.get(slot) if isinstance(slot, str) else dict(enumerate(outputs)).get(slot)
         return found if isinstance(found, Ball) else None
 
     @cached_property
     def answer(self) -> Answer:
-        """Of varied values if they fail too, since plain ones make coincidences."""
-        if not (self.result and self.mismatch) or self.case.probe == DETERMINISM:
+        if self.case.probe == DETERMINISM or not (self.mismatch and self.sample):
             return Answer()
-        return answer_of(self._with_varied_values or self.result, self._expected)
+        return answer_of(self.sample, partial(self._expected, self.sample))
 
     @cached_property
     def neighbours(self) -> list[Case]:
@@ -163,18 +161,29 @@ class Observed:
         smaller = (case for case in one_cut(self.case) if is_well_typed(case) and is_valid(case))
         return [*without(self.case, removable(self.finding.identity.trigger)), *islice(smaller, _MOST_CUTS)]
 
+    @property
+    def sample(self) -> Result | None:
+        """With varied values if those fail too, since plain ones make coincidences."""
+        return self._with_varied_values or self.result
+
     @cached_property
-    def is_widespread(self) -> bool:
-        """Whether several more ops of its family make one of its mistakes on its inputs."""
-        adapter, alike = self._live_target.adapter, 0
-        for op in catalogue.ops().values():
-            is_sibling = op.family == self.finding.family and op.name != self.case.op
-            case = carry.to_plain_call(self.case, op) if is_sibling and op.name in adapter.spellings else None
-            if result := self.failure(case):
-                alike += bool(answer_of(result, self._expected).mistakes & self.answer.mistakes)
-            if alike >= _LEAST_SIBLINGS:
-                return True
-        return False
+    def witnesses(self) -> frozenset[str]:
+        """The ops that make one of its mistakes when they are given its inputs, and nothing else."""
+        found, adapter = {self.case.op}, self._live_target.adapter
+        for op in catalogue.ops().values() if self.sample else ():
+            assert self.sample
+            is_there = op.name in adapter.spellings and op.name not in found
+            result = self.failure(carry.to_plain_call(self.sample.case, op) if is_there else None)
+            if result and answer_of(result, partial(self._expected, result)).mistakes & self.answer.mistakes:
+                found.add(op.name)
+        return frozenset(found)
+
+    @cached_property
+    def cured_structure(self) -> frozenset[str]:
+        """The part of `needs.structure` without which it passes, and does not just fail in another way."""
+        cures = (case for case in self.neighbours if self.passes(case))
+        left = [needs_of(case, features(case)).structure for case in cures]
+        return frozenset(name for name in self.needs.structure if any(name not in own for own in left))
 
     def could_reach(self, callee: "Observed") -> bool:
         """Whether its case has the dtypes and sizes without which `callee` does not fail."""
@@ -194,7 +203,7 @@ class Observed:
         case: Case | None = self.case
         if self.dies or self.hangs:
             # The nearest call that returns takes much the same way.
-            nearest = (carry.to_varied_values(self.case), *self.neighbours)
+            nearest = (*carry.to_varied_values(self.case)[:1], *self.neighbours)
             case = (
                 None if self.hangs else next((case for case in nearest if case and self.passes(case)), None)
             )

@@ -3,12 +3,16 @@
 Nearly all ask first whether the two need the same, which costs no experiment.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import starmap
+
+import numpy as np
 
 from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import Mismatch
 from fuzzops.core import catalogue
+from fuzzops.core.case import Case
+from fuzzops.core.dtypes import Array
 from fuzzops.triage.grouping import carry
 from fuzzops.triage.grouping.answers import DROPS_NAN, NOT_FINITE, is_same_answer
 from fuzzops.triage.grouping.needs import HIGH_RANK, PARTICULAR
@@ -17,6 +21,7 @@ from fuzzops.triage.grouping.observed import Observed
 Rule = Callable[[Observed, Observed], str]
 # Related ops may each have a bug of their own with one argument, but hardly with the same two.
 _LEAST_ARGUMENTS = 2
+_LEAST_WITNESSES = 4
 
 
 def _listed(names: Iterable[str]) -> str:
@@ -110,18 +115,6 @@ def _same_slot(new: Observed, old: Observed) -> bool:
 
 def _answers_alike(ours: Result | None, theirs: Result | None) -> bool:
     return bool(ours and theirs and is_same_answer(ours, theirs))
-
-
-def _same_elements(ours: Result, theirs: Result) -> bool:
-    """Of two failures on the same inputs. Results of different shapes cannot be told apart by that."""
-    first, second = ours.failure.cause, theirs.failure.cause
-    if ours.failure.symptom != theirs.failure.symptom:
-        return False
-    if not (isinstance(first, Mismatch) and isinstance(second, Mismatch)):
-        return True
-    if first.wrong is None or second.wrong is None or first.wrong.shape != second.wrong.shape:
-        return True
-    return bool((first.wrong == second.wrong).all())
 
 
 # Findings of one op
@@ -272,7 +265,7 @@ def same_in_other_mode(new: Observed, old: Observed) -> str:
 
 def _call_of(caller: Observed, callee: Observed) -> str:
     """What `callee` consists of, if `caller` runs all of it."""
-    if not caller.could_reach(callee):
+    if not (caller.could_reach(callee) and callee.needs.structure <= caller.needs.structure):
         return ""
     (operators, functions), (inner_operators, inner_functions) = caller.callees, callee.callees
     if callee.finding.target.kernel:
@@ -289,21 +282,44 @@ def same_callee(new: Observed, old: Observed) -> str:
         return ""
     if new.case.op == old.case.op and new.is_in_backward == old.is_in_backward:
         return ""
-    if new.needs.structure != old.needs.structure or new.constraint != old.constraint or new.hangs:
+    if not _nested(new.needs.structure, old.needs.structure) or new.constraint != old.constraint or new.hangs:
         return ""
     if new.frame and old.frame and new.frame != old.frame:
         return ""
     if not (called := _call_of(new, old) or _call_of(old, new)):
         return ""
+    less, more = sorted((new, old), key=lambda seen: len(seen.needs.structure))
+    if less.needs.structure != more.needs.structure:
+        # The broken forward may spoil every other case, before its gradient is looked at.
+        is_masked = more.is_in_backward and more.mismatch and more.cured_structure == less.needs.structure
+        sizes = new.needs.sizes & old.needs.sizes - {HIGH_RANK}
+        return f"Both run {called}, and fail with {_listed(sizes)}." if sizes and is_masked else ""
     shared = _shared_needs(new, old) - {PARTICULAR} or _shared_sizes(new, old) - {HIGH_RANK}
     if not (shared or new.symptom.message or new.constraint) or not _answers_agree(new, old):
         return ""
     return f"Both run {called}, and fail alike" + (f" with {_listed(shared)}." if shared else ".")
 
 
+def _is_called(new: Observed, old: Observed) -> str:
+    return why if (why := same_callee(new, old)) and _call_of(old, new) else ""
+
+
+def _wrong_elements(seen: Observed, cases: Sequence[Case | None]) -> Array | None:
+    """Where any of the cases fails as `seen` does, which all have one structure. None if none does."""
+    causes = [result.failure.cause for result in map(seen.failure, cases) if result]
+    masks = [cause.wrong for cause in causes if isinstance(cause, Mismatch) and cause.wrong is not None]
+    if masks and all(mask.shape == masks[0].shape for mask in masks):
+        return np.asarray(np.any(masks, 0))
+    return np.ones(0, bool) if causes else None
+
+
 def _fails_there_too(seen: Observed, other: Observed) -> bool:
-    there = other.failure(carry.to_op(seen.case, other.case))
-    return bool(there and seen.result and _same_elements(seen.result, there))
+    """At the same elements, if the two results have the same shape."""
+    cases = [seen.case] if seen.values or not seen.mismatch else carry.to_varied_values(seen.case)
+    theirs = _wrong_elements(other, [carry.to_op(case, other.case) for case in cases])
+    if theirs is None or (ours := _wrong_elements(seen, cases)) is None:
+        return False
+    return ours.shape != theirs.shape or bool((ours == theirs).all())
 
 
 def _is_cured_there_too(seen: Observed, other: Observed) -> bool:
@@ -325,20 +341,36 @@ def same_in_other_op(new: Observed, old: Observed) -> str:
     if new.finding.target.kernel and not new.callees[1] & old.callees[1]:
         return ""
     functions = new.answer.functions & old.answer.functions
-    if not _answers_agree(new, old) or (not functions and new.answer.functions | old.answer.functions):
+    # A maximum may be one of its inputs, whatever the mistake.
+    has_own = any(seen.answer.mistakes or (seen.answer.patterns and ours.sizes) for seen in (new, old))
+    if not _answers_agree(new, old) or (has_own and not functions):
         return ""
     # Unrelated formulas overflow, or lose a NaN, at the same values.
     is_structural = (ours.structure or ours.sizes) and not (new.values | old.values) - {PARTICULAR}
     is_related = new.finding.family == old.finding.family or new.finding.target.kernel
     if not (functions and (is_structural or is_related)) and not (is_structural and is_related):
         return ""
-    if not (is_structural or new.callees[1] & old.callees[1] or new.is_widespread):
+    if not (is_structural or new.callees[1] & old.callees[1]):
         return ""
     pairs = (new, old), (old, new)
     if not (all(starmap(_fails_there_too, pairs)) and all(starmap(_is_cured_there_too, pairs))):
         return ""
     how = f": {min(functions)}." if functions else "."
     return f"With each other's inputs the ops fail at the same elements, and the same changes cure them{how}"
+
+
+def same_in_many_ops(new: Observed, old: Observed) -> str:
+    """A few ops may each have been written with one mistake. More are likely to share its code."""
+    ours, theirs = new.needs, old.needs
+    if not (new.symptom.effect == old.symptom.effect == "wrong") or new.is_slow or new.finding.target.kernel:
+        return ""
+    if (ours.structure, ours.dtypes) != (theirs.structure, theirs.dtypes) or ours.choices or theirs.choices:
+        return ""
+    if not (mistakes := new.answer.mistakes & old.answer.mistakes) or len(new.witnesses) < _LEAST_WITNESSES:
+        return ""
+    if len(ops := new.witnesses & old.witnesses) < _LEAST_WITNESSES:
+        return ""
+    return f"With the inputs of either, {len(ops)} ops make the same mistake: {min(mistakes)}."
 
 
 def same_arguments(new: Observed, old: Observed) -> str:
@@ -377,7 +409,7 @@ _OF_ONE_OP: tuple[Rule, ...] = (
     same_callee,
 )
 _OF_AN_UNSTEADY_ONE: tuple[Rule, ...] = (same_frame, same_constraint, same_damage)
-_OF_TWO_OPS: tuple[Rule, ...] = (same_callee, same_in_other_op, same_arguments)
+_OF_TWO_OPS: tuple[Rule, ...] = (same_in_many_ops, same_callee, same_in_other_op, same_arguments)
 
 
 def is_one_call(new: Observed, old: Observed) -> bool:
@@ -395,7 +427,14 @@ def _rules(new: Observed, old: Observed) -> tuple[Rule, ...]:
     return (same_in_other_mode,) if (new.case.op, ours.kernel) == (old.case.op, theirs.kernel) else ()
 
 
-def evidence(new: Observed, old: Observed) -> str:
-    """For two findings of one framework or file of kernels. A bug that is gone accounts for nothing."""
-    why = next(filter(None, (rule(new, old) for rule in _rules(new, old))), "")
+def evidence(new: Observed, old: Observed, has_group: bool = False) -> str:
+    """For two findings of one framework or file of kernels. A bug that is gone accounts for nothing.
+
+    If `new` has a group already, evidence would join two. A composite op may call two broken ones, so there
+    only that of one op counts, or of very many, or that `new` is the one that is called.
+    """
+    rules = _rules(new, old)
+    if has_group and not is_one_call(new, old):
+        rules = (same_in_many_ops, _is_called) if rules is _OF_TWO_OPS else ()
+    why = next(filter(None, (rule(new, old) for rule in rules)), "")
     return why if why and old.still_fails else ""
