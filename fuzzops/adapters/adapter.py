@@ -136,6 +136,9 @@ class Adapter:
     """The source of `{tensor}` repeated along each axis as the list `{repeats}` says."""
     tracer: str = ""
     """A context that adds to the set `names` each operator that runs within, under one name for all forms."""
+    recorder: str = ""
+    """A context that appends to the list `calls` the name and the positional arguments of each operator that
+    runs within. A tensor is a dict of `tensor`, `strides` and `offset`."""
     incidental: str = r"(?!)"
     """The pattern of the whole names that say nothing of a bug's cause: allocation, views, copies, casts."""
     no_kernel: str = r"(?!)"

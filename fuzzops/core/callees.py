@@ -1,6 +1,17 @@
 """What a case calls beneath its entry point."""
 
 from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+Tracing = Literal["", "names", "calls"]
+"""What is asked of a run. To record the calls with their arguments may change which are made."""
+
+
+class InnerCall(NamedTuple):
+    operator: str
+    args: tuple[Any, ...]
+    """The leading ones, as far as they are tensors, numbers or tuples of numbers."""
+    is_in_backward: bool
 
 
 @dataclass(frozen=True)
@@ -13,3 +24,5 @@ class Callees:
     forward_functions: frozenset[str] = frozenset()
     backward_functions: frozenset[str] = frozenset()
     """Both are the user's Python functions, the entry point included, as "norms.py:RMSNorm.forward"."""
+    calls: tuple[InnerCall, ...] = ()
+    """If these were asked for, in place of the names."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from fuzzops.adapters.program import Program
 from fuzzops.checks import symptoms
+from fuzzops.core.callees import Tracing
 from fuzzops.core.case import Case
 from fuzzops.core.outcome import Fault, History, Outcome, Stage
 from fuzzops.core.probes import HUGE, INVALID, is_invalid
@@ -47,7 +48,8 @@ class BatchWorker(Worker):
         self._warn = warn
         self._cases: Sequence[Case] = ()
         self._programs: Sequence[Program] = ()
-        self._verify = self._traces = False
+        self._traces: Tracing = ""
+        self._verify = False
         self._outcomes: list[Outcome] = []
         """Those of the first of `_cases`."""
         self._quick = 0
@@ -76,7 +78,7 @@ class BatchWorker(Worker):
         cases: Sequence[Case],
         verify: bool = False,
         programs: Sequence[Program] = (),
-        traces: bool = False,
+        traces: Tracing = "",
     ) -> None:
         """Start on `cases` and return at once. `collect` has the outcomes. `traces` needs `verify`."""
         self._traces = traces

@@ -14,7 +14,7 @@ from fuzzops.checks.judge import judge
 from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import INCONCLUSIVE, PASSED, Verdict
 from fuzzops.core import catalogue, probes
-from fuzzops.core.callees import Callees
+from fuzzops.core.callees import Callees, Tracing
 from fuzzops.core.case import Case
 from fuzzops.core.errors import FuzzopsError
 from fuzzops.core.outcome import Outcome
@@ -286,7 +286,7 @@ class Executor:
         """Unjudged. None if the target cannot take the case."""
         return None if self.adapters[target].gap(case) else self._outcomes(target, [case]).get(case)
 
-    def callees(self, case: Case, target: Target) -> Callees | None:
+    def callees(self, case: Case, target: Target, tracing: Tracing = "names") -> Callees | None:
         """What an eager case calls in turn, up to its exception if it raises. It is run once more.
 
         None if that cannot be told: in a mode that transforms, if the worker is lost, or if nothing is seen.
@@ -297,7 +297,7 @@ class Executor:
         workers = self.workers[target]
         if workers.live_target.transforms or self.adapters[target].gap(case):
             return None
-        workers.submit([case], verify=True, traces=True)
+        workers.submit([case], verify=True, traces=tracing)
         return workers.collect(1.0, 1).get(case, Outcome()).callees
 
     def restart(self, target: Target, op: str) -> None:

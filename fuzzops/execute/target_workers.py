@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext, suppress
 
 from fuzzops.adapters.program import Program
+from fuzzops.core.callees import Tracing
 from fuzzops.core.case import Case
 from fuzzops.core.outcome import Outcome
 from fuzzops.execute.batches import BatchWorker, Warn
@@ -30,12 +31,13 @@ class TargetWorkers:
         self._packer = Packer(live_target.adapter, live_target.target.device)
         self._direct: Sequence[Case] = ()
         self._packs: list[list[Fills]] = []
-        self._verify = self._traces = self._has_run = False
+        self._traces: Tracing = ""
+        self._verify = self._has_run = False
 
     def worker(self, op: str) -> BatchWorker:
         return self._forked if self._fallback.forks(op) else self._unforked
 
-    def submit(self, cases: Sequence[Case], verify: bool, traces: bool = False) -> None:
+    def submit(self, cases: Sequence[Case], verify: bool, traces: Tracing = "") -> None:
         """Start on `cases`. Those that are plain eager calls are all of one op."""
         as_programs = self.live_target.adapter.mode or any(case.is_graph for case in cases)
         self._direct, self._verify = () if as_programs else cases, verify

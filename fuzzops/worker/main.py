@@ -18,6 +18,7 @@ from typing import Any
 import numpy as np
 
 from fuzzops.adapters.program import Program
+from fuzzops.core.callees import Tracing
 from fuzzops.core.case import Case
 from fuzzops.core.errors import described
 from fuzzops.core.outcome import EXIT_CALL, Fault, Outcome, Stage
@@ -93,13 +94,13 @@ def _last_message(
 
 
 def _stepwise(
-    framework: Framework, case: Case, program: Program | None, verify: bool, traces: bool, channel: Channel
+    framework: Framework, case: Case, program: Program | None, verify: bool, traces: Tracing, channel: Channel
 ) -> None:
     """Every stage is told as it begins, so that a lost worker is pinned on it."""
     # A damaged heap often shows only when the case's tensors are freed, and is this case's fault.
     # So the last message waits until they are.
     began = time.monotonic()
-    tracer = Tracer(framework) if traces else None
+    tracer = Tracer(framework, traces) if traces else None
     kind, fields = _last_message(Transfer(framework), case, program, verify, channel.send, tracer)
     if tracer:
         fields["callees"] = tracer.callees()

@@ -5,19 +5,25 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import replace
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from types import CodeType, FrameType
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
-from fuzzops.core.callees import Callees
+from fuzzops.core import dtypes
+from fuzzops.core.callees import Callees, InnerCall, Tracing
+from fuzzops.core.case import dense_strides
 from fuzzops.worker.framework import Framework
 
 Direction = Literal["forward", "backward"]
 Context = Callable[[], AbstractContextManager[object]]
 
+# In each direction. A composite op may loop over its rows.
+_MOST_CALLS = 32
 _INSTALLED = {"site-packages", "dist-packages"}
 _LIBRARY_FOLDERS = (
     Path(os.__file__).resolve().parent,
@@ -46,7 +52,9 @@ def _function_name(code: CodeType) -> str:
 
 
 class Tracer:
-    def __init__(self, framework: Framework) -> None:
+    def __init__(self, framework: Framework, tracing: Tracing) -> None:
+        self._tracing = tracing
+        self._calls: dict[Direction, list[tuple[str, list[Any]]]] = {"forward": [], "backward": []}
         self._framework, self._adapter = framework, framework.adapter
         self._operators: dict[Direction, set[str]] = {"forward": set(), "backward": set()}
         self._functions: dict[Direction, set[str]] = {"forward": set(), "backward": set()}
@@ -78,6 +86,10 @@ class Tracer:
     @contextmanager
     def tracing(self, direction: Direction, outer: Context) -> Iterator[None]:
         """For one call, which is made within `outer`."""
+        if self._tracing == "calls":
+            with outer(), self._framework.evaluate(self._adapter.recorder, calls=self._calls[direction]):
+                yield
+            return
         template, names = self._adapter.tracer, self._operators[direction]
         operators = self._framework.evaluate(template, names=names) if template else nullcontext()
         with outer(), operators, self._profiling(self._functions[direction]):
@@ -89,6 +101,25 @@ class Tracer:
             {name for name in names if not re.fullmatch(self._adapter.incidental, name)} or names
         )
 
+    def _arguments(self, args: list[Any]) -> Iterator[Any]:
+        for arg in args:
+            if isinstance(arg, dict) and self._framework.dtype_of(arg["tensor"]) in dtypes.ALL:
+                tensor, strides = self._framework.download(arg["tensor"]), tuple(arg["strides"])
+                is_view = tensor.size and (arg["offset"] or strides != dense_strides(tensor.shape))
+                yield replace(tensor, strides=strides, offset=arg["offset"]) if is_view else tensor
+            elif isinstance(arg, (list, tuple)) and all(type(item) is int for item in arg):
+                yield tuple(arg)
+            elif arg is None or type(arg) in (bool, int, float):
+                yield arg
+            else:
+                return
+
+    def _inner_calls(self) -> Iterator[InnerCall]:
+        for direction, calls in self._calls.items():
+            telling = (call for call in calls if not re.fullmatch(self._adapter.incidental, call[0]))
+            for name, args in islice(telling, _MOST_CALLS):
+                yield InnerCall(name, tuple(self._arguments(args)), direction == "backward")
+
     def callees(self) -> Callees | None:
         """None if nothing was seen."""
         found = Callees(
@@ -96,5 +127,6 @@ class Tracer:
             self._telling("backward"),
             frozenset(self._functions["forward"]),
             frozenset(self._functions["backward"]),
+            tuple(self._inner_calls()),
         )
         return None if found == Callees() else found

@@ -74,6 +74,7 @@ CORE = Adapter(
     allocations="PaddedAllocations(device, count, value)",
     runners=("fuzzops.runners.torch_allocations", "fuzzops.runners.torch_tracer"),
     tracer="traced_operators(names)",
+    recorder="RecordedCalls(calls)",
     incidental="|".join(_INCIDENTAL),
     event="torch.cuda.current_stream(device).record_event(torch.cuda.Event(enable_timing=True))",
     occupy="torch.cuda._sleep(int(seconds * 2e9))",

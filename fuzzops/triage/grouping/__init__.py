@@ -1,7 +1,8 @@
 """Decides by experiment which findings are one bug. Without evidence they stay apart.
 
-`grouper.py` compares each new finding with the known ones, by the rules in `rules.py`. Those ask three things
-of a finding, which `observed.py` finds out when they are first asked for:
+`grouper.py` compares each new finding with the known ones, by the rules that `rules.py` chooses from
+`one_op.py`, `callers.py` and `siblings.py`. Those ask three things of a finding, which `observed.py` finds
+out when they are first asked for:
 
 - `needs.py`: what its case cannot do without.
 - `answers.py`: what function of the input its wrong answer is.

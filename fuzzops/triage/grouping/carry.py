@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from fuzzops.core import catalogue, dtypes
+from fuzzops.core.callees import InnerCall
 from fuzzops.core.case import Case, members
 from fuzzops.core.dtypes import FORMATS, Array
 from fuzzops.core.edit import data_tensors, typed_like
@@ -57,6 +58,20 @@ def to_plain_call(case: Case, op: Op) -> Case | None:
     }
     tensors = dict(zip(holders, case.tensors.values(), strict=True))
     return _if_valid(Case.of(op.name, op.completed(args | tensors), case.upstream, case.probe))
+
+
+def of_inner_call(call: InnerCall) -> Case | None:
+    """As a case of the op that has the operator's name, if there is one and it takes such arguments."""
+    op = catalogue.ops().get(call.operator)
+    if not (op and op.reference):
+        return None
+    args = {}
+    for parameter, given in zip(op.parameters.values(), call.args, strict=False):
+        forms = (given, *given) if isinstance(given, tuple) and len(given) == 1 else (given,)
+        if not (accepted := list(filter(parameter.accepts, forms))):
+            break
+        args[parameter.name] = accepted[0]
+    return _if_valid(Case.of(op.name, op.completed(args)))
 
 
 def to_dtypes(case: Case, model: Case) -> Case | None:

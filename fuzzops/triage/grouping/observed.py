@@ -9,8 +9,8 @@ from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import Mismatch
 from fuzzops.core import catalogue
 from fuzzops.core.case import Case
-from fuzzops.core.features import features, removable
-from fuzzops.core.finding import MARKS, Finding
+from fuzzops.core.features import features, removable, trigger_of
+from fuzzops.core.finding import ALONE, MARKS, Finding, Identity
 from fuzzops.core.op import Invalid
 from fuzzops.core.outcome import Fault
 from fuzzops.core.probes import DETERMINISM, HUGE, STRIDED_OUT, TRANSPOSED_OUT, is_invalid
@@ -21,7 +21,8 @@ from fuzzops.frames.telling import stack_of
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.expectation import Expectation, is_valid, is_well_typed
 from fuzzops.shrink.shapes import one_cut
-from fuzzops.shrink.shrinker import without
+from fuzzops.shrink.shrinker import Shrinker, without
+from fuzzops.triage.evidence import outlined
 from fuzzops.triage.grouping import carry
 from fuzzops.triage.grouping.answers import Answer, answer_of
 from fuzzops.triage.grouping.needs import HIGH_RANK, PARTICULAR, needs_of, special_scalars, special_values
@@ -184,6 +185,34 @@ class Observed:
         cures = (case for case in self.neighbours if self.passes(case))
         left = [needs_of(case, features(case)).structure for case in cures]
         return frozenset(name for name in self.needs.structure if any(name not in own for own in left))
+
+    def _failing_inner_call(self) -> Result | None:
+        adapter = self._live_target.adapter
+        if not (adapter.recorder and self.mismatch and self.result) or self.is_slow or self.strays:
+            return None
+        traced = self._executor.callees(self.case, self.target, "calls")
+        self._replace_worker_after(self.case)
+        for call in traced.calls if traced else ():
+            case = carry.of_inner_call(call) if call.operator in adapter.spellings else None
+            is_itself = call.operator == self.case.op and not call.is_in_backward and not self.case.probe
+            result = self.run(case) if case and not is_itself else None
+            failure = result and result.verdict.failure
+            # A slight error accounts for no gross one.
+            if failure and failure.is_of_a_result and failure.inexact <= self.result.failure.inexact:
+                return result
+        return None
+
+    @cached_property
+    def root(self) -> "Observed | None":
+        """A call that the op makes in turn, and that is wrong when it is made alone. It is shrunk."""
+        if self.finding.target.kernel or self.constraint or not (inner := self._failing_inner_call()):
+            return None
+        shrinker = Shrinker(inner, self.run, lambda: False)
+        shrinker.shrink()
+        small = shrinker.best
+        assert small.signature
+        identity = Identity(small.signature, trigger_of(small.case, small.failure.inexact))
+        return Observed(outlined(small, identity, self._executor, ALONE), self.target, self._executor, small)
 
     def could_reach(self, callee: "Observed") -> bool:
         """Whether its case has the dtypes and sizes without which `callee` does not fail."""

@@ -1,0 +1,105 @@
+"""What two findings have in common, for the rules to go by."""
+
+from collections.abc import Callable, Iterable
+
+from fuzzops.core import catalogue
+from fuzzops.triage.grouping import carry
+from fuzzops.triage.grouping.answers import DROPS_NAN
+from fuzzops.triage.grouping.needs import PARTICULAR
+from fuzzops.triage.grouping.observed import Observed
+
+Rule = Callable[[Observed, Observed], str]
+"""Takes the new finding and a known one. Returns what was seen, as a sentence, or nothing."""
+
+
+def listed(names: Iterable[str]) -> str:
+    return " and ".join(sorted(names))
+
+
+def nested(ours: frozenset[str], theirs: frozenset[str]) -> bool:
+    return ours <= theirs or theirs <= ours
+
+
+def is_one_call(new: Observed, old: Observed) -> bool:
+    return new.finding.identity.signature[:2] == old.finding.identity.signature[:2]
+
+
+def is_alike(new: Observed, old: Observed) -> bool:
+    return new.symptom.of_any_result() == old.symptom.of_any_result()
+
+
+def _of_arguments(seen: Observed, names: frozenset[str], other: Observed) -> frozenset[str]:
+    """Without those that the other op lacks, and without a tensor that is only there to be differentiated."""
+    own, theirs = (catalogue.op_of(found.case).parameters.keys() for found in (seen, other))
+    lacking = own - theirs
+    tracked = {name for name, tensor in seen.case.tensors.items() if tensor.requires_grad}
+    return frozenset(name for name in names - tracked if name.partition("=")[0] not in lacking)
+
+
+def _choices_agree(new: Observed, old: Observed, ours: frozenset[str], theirs: frozenset[str]) -> bool:
+    """Two modes of one op do if each case fails in the other's."""
+    if ours == theirs:
+        return True
+    names = [{name.partition("=")[0] for name in own} for own in (ours, theirs)]
+    if names[0] != names[1] or not is_one_call(new, old) or new.hangs or old.hangs:
+        return False
+    if not (new.needs.structure or new.dies or (new.values & old.values) - {PARTICULAR}):
+        return False
+    return all(
+        seen.failure(carry.to_choices(seen.case, other.case)) for seen, other in ((new, old), (old, new))
+    )
+
+
+def _dtypes_agree(new: Observed, old: Observed) -> bool:
+    """If one needs a dtype and the other none, the other must fail in that too."""
+    plain, special = sorted((new, old), key=lambda seen: len(seen.needs.dtypes))
+    if plain.needs.dtypes or not special.needs.dtypes or not is_one_call(new, old) or plain.hangs:
+        return True
+    return plain.strays or bool(plain.failure(carry.to_dtypes(plain.case, special.case)))
+
+
+def _shared_values(new: Observed, old: Observed) -> frozenset[str]:
+    if new.answer.kind == old.answer.kind == DROPS_NAN:
+        return frozenset({"NaN"})
+    return new.values & old.values
+
+
+def shared_needs(new: Observed, old: Observed) -> frozenset[str]:
+    """What cures both when it is taken away. Empty too if one needs something that rules the other out."""
+    ours, theirs = new.needs, old.needs
+    if ours.structure != theirs.structure:
+        return frozenset()
+    choices, other_choices = _of_arguments(new, ours.choices, old), _of_arguments(old, theirs.choices, new)
+    amounts, other_amounts = _of_arguments(new, ours.amounts, old), _of_arguments(old, theirs.amounts, new)
+    if not (nested(amounts, other_amounts) and _choices_agree(new, old, choices, other_choices)):
+        return frozenset()
+    values = _shared_values(new, old)
+    if (new.values - {PARTICULAR}) and (old.values - {PARTICULAR}) and not values:
+        return frozenset()
+    shared = ours.structure | (choices & other_choices) | (amounts & other_amounts) | values
+    shared |= ours.dtypes & theirs.dtypes
+    return shared if shared and _dtypes_agree(new, old) else frozenset()
+
+
+def need_the_same(new: Observed, old: Observed) -> bool:
+    """Or nothing."""
+    ours, theirs = new.needs, old.needs
+    amounts = _of_arguments(new, ours.amounts, old), _of_arguments(old, theirs.amounts, new)
+    return ours.firm == theirs.firm and nested(*amounts) and nested(ours.dtypes, theirs.dtypes)
+
+
+def shared_sizes(new: Observed, old: Observed) -> frozenset[str]:
+    """For two that need nothing else. A size alone says little, so other evidence must go with it."""
+    if any(seen.needs.firm or seen.needs.amounts for seen in (new, old)):
+        return frozenset()
+    is_of_values = (new.values | old.values) - {PARTICULAR}
+    return frozenset() if is_of_values else new.needs.sizes & old.needs.sizes
+
+
+def answers_agree(new: Observed, old: Observed) -> bool:
+    return new.answer.agrees_with(old.answer)
+
+
+def same_slot(new: Observed, old: Observed) -> bool:
+    slots = [seen.mismatch and seen.mismatch.slot for seen in (new, old)]
+    return slots[0] == slots[1] or not all(isinstance(slot, str) for slot in slots)

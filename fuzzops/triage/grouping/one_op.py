@@ -1,0 +1,180 @@
+"""The rules for two findings of one op."""
+
+from fuzzops.checks.result import Result
+from fuzzops.triage.grouping import carry
+from fuzzops.triage.grouping.agreement import (
+    Rule,
+    answers_agree,
+    is_alike,
+    listed,
+    need_the_same,
+    nested,
+    same_slot,
+    shared_needs,
+    shared_sizes,
+)
+from fuzzops.triage.grouping.answers import NOT_FINITE, is_same_answer
+from fuzzops.triage.grouping.needs import PARTICULAR
+from fuzzops.triage.grouping.observed import Observed
+
+
+def _answers_alike(ours: Result | None, theirs: Result | None) -> bool:
+    return bool(ours and theirs and is_same_answer(ours, theirs))
+
+
+def same_assertion(new: Observed, old: Observed) -> str:
+    if not new.symptom.message or new.symptom != old.symptom or new.constraint != old.constraint:
+        return ""
+    if new.is_in_backward != old.is_in_backward or (new.frame and old.frame and new.frame != old.frame):
+        return ""
+    # Many mistakes end in a message such as that of an index out of range.
+    less, more = sorted((new, old), key=lambda seen: len(seen.needs.structure))
+    ours, theirs = less.needs.coarse_structure, more.needs.coarse_structure
+    if not ours <= theirs or (ours != theirs and less.values - {PARTICULAR}):
+        return ""
+    return f"They fail the same check of {new.case.op}: {new.symptom.message}"
+
+
+def same_frame(new: Observed, old: Observed) -> str:
+    if not (new.dies and new.symptom == old.symptom and new.frame and new.frame == old.frame):
+        return ""
+    if new.constraint != old.constraint or not nested(new.needs.structure, old.needs.structure):
+        return ""
+    return f"They die in the same frame, {new.frame}."
+
+
+def same_constraint(new: Observed, old: Observed) -> str:
+    """What an invalid call leads to depends on what lies in memory."""
+    if not new.constraint or new.constraint != old.constraint or new.needs.choices != old.needs.choices:
+        return ""
+    if new.is_steady and old.is_steady and new.needs.signs != old.needs.signs:
+        return ""
+    return f"{new.case.op} does not check the same constraint: {new.constraint}."
+
+
+def same_function(new: Observed, old: Observed) -> str:
+    if not (new.mismatch and old.mismatch and new.needs.structure == old.needs.structure):
+        return ""
+    ours, theirs = new.answer, old.answer
+    # With the same ordinary inputs, two mistakes may well give one number.
+    functions = (ours.mistakes & theirs.mistakes) | (
+        ours.constants & theirs.constants if new.values else set()
+    )
+    if not functions and is_alike(new, old) and need_the_same(new, old) and not new.values | old.values:
+        is_same_size = (new.needs.sizes, new.needs.dtypes) == (old.needs.sizes, old.needs.dtypes)
+        functions = ours.patterns & theirs.patterns if is_same_size else functions
+    if not functions:
+        return ""
+    return f"The wrong answer is the same function of the input: {min(functions)}."
+
+
+def same_cure(new: Observed, old: Observed) -> str:
+    if not is_alike(new, old) or new.constraint or old.constraint:
+        return ""
+    if (new.dies or new.hangs) and new.is_in_backward != old.is_in_backward:
+        return ""
+    if not (shared := shared_needs(new, old)) or (new.frame and old.frame and new.frame != old.frame):
+        return ""
+    if not (answers_agree(new, old) and (same_slot(new, old) or shared - new.needs.dtypes)):
+        return ""
+    return f"They fail alike, and are both cured by taking away {listed(shared)}."
+
+
+def same_in_other_dtype(new: Observed, old: Observed) -> str:
+    """For two that need nothing but their dtypes."""
+    ours, theirs = new.needs, old.needs
+    if not is_alike(new, old) or ours.dtypes == theirs.dtypes or new.hangs or not same_slot(new, old):
+        return ""
+    if (ours.firm, ours.amounts) != (theirs.firm, theirs.amounts) or not (new.result and old.result):
+        return ""
+    there, back = (
+        seen.failure(carry.to_dtypes(other.case, seen.case)) for seen, other in ((old, new), (new, old))
+    )
+    is_same = _answers_alike(there, new.result) and _answers_alike(back, old.result)
+    return "Each fails in the other's dtype, with the same answer." if is_same else ""
+
+
+def same_in_other_form(new: Observed, old: Observed) -> str:
+    """Another check, a guard page or a gradient may show the same mistake as something else."""
+    if is_alike(new, old) or new.hangs or old.hangs or new.constraint != old.constraint:
+        return ""
+    if not (shared := shared_needs(new, old) or shared_sizes(new, old)):
+        return ""
+    there = old.failure(carry.to_form(new.case, old.case))
+    # Stray memory does not show in every call.
+    if not there and not (new.strays or old.strays):
+        return ""
+    back = new.failure(carry.to_form(old.case, new.case))
+    if not (there and back) and not ((there and old.strays) or (back and new.strays)):
+        return ""
+    return f"Both need {listed(shared)}, and with the same inputs it {old.symptom} and {new.symptom}."
+
+
+def same_variation(new: Observed, old: Observed) -> str:
+    """A result that varies may be wrong, or right, by chance."""
+    varying, other = sorted((new, old), key=lambda seen: seen.symptom.effect != "varies")
+    if varying.symptom.effect != "varies" or not need_the_same(new, old) or not same_slot(new, old):
+        return ""
+    if other.symptom.of_any_check() != varying.symptom.of_any_check():
+        return ""
+    if not (other.symptom.effect == "varies" or varying.failure(carry.to_form(other.case, varying.case))):
+        return ""
+    return f"The same {varying.symptom.subject} varies from call to call in both, and they need the same."
+
+
+def same_stray_access(new: Observed, old: Observed) -> str:
+    """Where an access out of bounds lands depends on the sizes."""
+    straying, other = sorted((new, old), key=lambda seen: not seen.damages_memory)
+    if not straying.damages_memory or new.is_in_backward != old.is_in_backward or new.constraint:
+        return ""
+    if not new.needs.structure or not need_the_same(new, old) or (other.dies and new.frame != old.frame):
+        return ""
+    if not (other.strays or other.answer.is_of_layout):
+        return ""
+    return f"Both need {listed(new.needs.firm)}, with which {new.case.op} misses its elements in memory."
+
+
+def same_overflow(new: Observed, old: Observed) -> str:
+    """A formula that overflows spoils its gradient too."""
+    if not all(seen.symptom.effect == "wrong" for seen in (new, old)) or is_alike(new, old):
+        return ""
+    if not nested(new.needs.firm, old.needs.firm) or not (values := new.values & old.values - {PARTICULAR}):
+        return ""
+    if not new.answer.kind == old.answer.kind == NOT_FINITE:
+        return ""
+    return f"The result and the gradient are both NaN or infinite for {listed(values)}, and right without."
+
+
+def same_damage(new: Observed, old: Observed) -> str:
+    """For one that does not come each time, and so has no trigger of its own."""
+    if new.is_steady or not (new.strays and old.strays and old.is_steady) or not old.needs.firm:
+        return ""
+    calls = (new.case, *new.finding.sequence.before)
+    if not any(call.op == old.case.op and old.is_triggered_by(call) for call in calls):
+        return ""
+    return f"It has a call with {listed(old.needs.firm)}, with which {old.case.op} touches stray memory."
+
+
+def same_in_other_mode(new: Observed, old: Observed) -> str:
+    if not is_alike(new, old) or new.hangs or new.needs.structure != old.needs.structure:
+        return ""
+    if not (there := old.failure(new.case)) or not (back := new.failure(old.case)):
+        return ""
+    if not (_answers_alike(there, new.result) and _answers_alike(back, old.result)):
+        return ""
+    return f"Each case fails alike on {old.finding.target.kind} and on {new.finding.target.kind}."
+
+
+RULES: tuple[Rule, ...] = (
+    same_assertion,
+    same_frame,
+    same_constraint,
+    same_function,
+    same_cure,
+    same_in_other_dtype,
+    same_in_other_form,
+    same_variation,
+    same_stray_access,
+    same_overflow,
+)
+"""For two of one target that fail each time."""
