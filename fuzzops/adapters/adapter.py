@@ -126,6 +126,8 @@ class Adapter:
 
     It may be entered again, and its `canaries()` are those bytes, as vectors of uint8.
     """
+    script_allocations: str = ""
+    """A shorter one for a reproducer, which has the canaries as the list `tails`."""
     wait: str = ""
     """Waits for the list `results`. Without it, a tensor is sent to a device and back."""
     event: str = ""

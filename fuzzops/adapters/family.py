@@ -64,8 +64,8 @@ class Family:
 
 
 def with_families(adapter: Adapter, package: str) -> Adapter:
-    """`adapter` with what every module of `package` declares."""
-    modules = iter_modules(import_module(package).__path__)
+    """`adapter` with what every module of `package` declares, but for those whose names start with `_`."""
+    modules = [module for module in iter_modules(import_module(package).__path__) if module.name[0] != "_"]
     families: list[Family] = [import_module(f"{package}.{module.name}").FAMILY for module in modules]
     variants: dict[str, list[Variant]] = {}
     for op, variant in (pair for family in families for pair in family.all_variants()):

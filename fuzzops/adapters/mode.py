@@ -22,6 +22,7 @@ from typing import Any
 
 from fuzzops.adapters.call_scope import CallScope
 from fuzzops.adapters.exemptions import Exemption
+from fuzzops.adapters.mode_script import ModeScript
 from fuzzops.core.case import Case
 
 PASSES = "passes"
@@ -62,6 +63,8 @@ class Mode:
     `results`, and `upstreams`, one for each seeded result. Empty if the mode has no backward."""
     runners: Sequence[str] = ()
     """Modules of `fuzzops.runners`, whose names the templates may use."""
+    script: type[ModeScript] | None = None
+    """Writes a reproducer's calls. Without one, it has the templates and a copy of what they use."""
     preload: str = ""
     """Statements that prepare a process for the mode. They must not start a device."""
     warm_up: str = ""

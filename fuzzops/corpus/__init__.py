@@ -8,7 +8,8 @@ What a release has stored must keep opening: `tests/corpus/released/` holds such
 keeps what people have added, and `verdicts.py` joins what they have decided.
 
 `reproducer.py` writes the script. `script.py` makes its calls from the adapter's templates, each check adds
-its own lines, and `excerpts.py` copies in what a mode needs of the runners.
+its own lines, a mode has a `ModeScript` for its own, and `excerpts.py` copies in what else it
+needs of the runners.
 
 `groups.py` reads off the entries which of them are one bug, `harm.py` says which to show first, and
 `regrouping.py` moves them for a user. Whether two failures are one finding, or two findings one bug, is up to

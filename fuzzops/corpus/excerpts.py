@@ -2,11 +2,15 @@
 
 import ast
 import importlib.util
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from fuzzops.adapters.mode_script import wrapped
+
 _PACKAGE = "fuzzops.runners"
+_LONGEST_LINE = 120
 
 
 class _Bare(ast.NodeTransformer):
@@ -41,8 +45,11 @@ class _Bare(ast.NodeTransformer):
     visit_FunctionDef = visit_ClassDef = _definition
 
 
-def _names(node: ast.AST) -> set[str]:
+def names_in(node: ast.AST) -> set[str]:
     return {child.id for child in ast.walk(node) if isinstance(child, ast.Name)}
+
+
+_names_in_runner = cache(names_in)
 
 
 @cache
@@ -66,21 +73,44 @@ def _statements(module: str) -> list[tuple[set[str], ast.stmt]]:
             case ast.FunctionDef() | ast.ClassDef():
                 found.append(({node.name}, node))
             case ast.Assign():
-                found.append(({name for target in node.targets for name in _names(target)}, node))
+                found.append(({name for target in node.targets for name in names_in(target)}, node))
     return found
+
+
+def _broken_up(line: str) -> list[str]:
+    """A statement that ends in a call, with its arguments on more lines if they need them."""
+    with suppress(SyntaxError):
+        for call in ast.walk(ast.parse(line.strip())):
+            if isinstance(call, ast.Call):
+                before, _, after = line.partition(ast.unparse(call))
+                arguments = map(ast.unparse, [*call.args, *call.keywords])
+                return wrapped(f"{before}{ast.unparse(call.func)}(", arguments, f"){after}")
+    return [line]
+
+
+@cache
+def _source(node: ast.stmt) -> str:
+    lines = [
+        [line] if len(line) <= _LONGEST_LINE else _broken_up(line)
+        for line in ast.unparse(node).splitlines()
+        if line
+    ]
+    text = "\n".join(line for parts in lines for line in parts)
+    return f"{text}\n" if isinstance(node, (ast.FunctionDef, ast.ClassDef)) else text
 
 
 def needed(modules: Sequence[str], script: str) -> tuple[list[str], list[str]]:
     """The imports and the definitions that `script` reaches."""
     statements = [statement for module in modules for statement in _statements(module)]
-    names, count = _names(ast.parse(script)), 0
+    names, count = names_in(ast.parse(script)), 0
     while len(names) > count:
         count = len(names)
-        names = names.union(*(_names(node) for bound, node in statements if bound & names))
+        names = names.union(*(_names_in_runner(node) for bound, node in statements if bound & names))
 
-    def texts(imports: bool) -> Iterator[str]:
-        for bound, node in statements:
-            if bound & names and isinstance(node, (ast.Import, ast.ImportFrom)) == imports:
-                yield ast.unparse(node) + ("\n" if isinstance(node, (ast.FunctionDef, ast.ClassDef)) else "")
-
-    return list(dict.fromkeys(texts(True))), list(dict.fromkeys(texts(False)))
+    reached = [node for bound, node in statements if bound & names]
+    imports = [node for node in reached if isinstance(node, (ast.Import, ast.ImportFrom))]
+    definitions = list(dict.fromkeys(_source(node) for node in reached if node not in imports))
+    text = "\n".join([script, *definitions])
+    # `import torch.fx` binds `torch`, but is needed only where `torch.fx` is.
+    used = (ast.unparse(node) for node in imports if (node.names[0].asname or node.names[0].name) in text)
+    return list(dict.fromkeys(used)), definitions

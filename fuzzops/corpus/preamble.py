@@ -7,7 +7,7 @@ from pathlib import Path
 from fuzzops.core.user_files import UserFile
 from fuzzops.kernels.binding import Binding
 
-_WITHOUT_FUZZOPS = (
+WITHOUT_FUZZOPS = (
     "import importlib.util, types",
     "if not importlib.util.find_spec('fuzzops'):  # The kernel's file needs only the decorator.",
     "    sys.modules['fuzzops'] = types.SimpleNamespace(kernel=lambda *_, **__: lambda kernel: kernel)",
@@ -53,6 +53,6 @@ def imports(modules: Sequence[UserFile], kernel: Binding | None, entry: Path, ha
     if passes := [f"{module.function!r}: pass_{module.function}" for module in modules if module.function]:
         lines.append(f"offered = {{{', '.join(passes)}}}")
     if kernel:
-        lines += () if has_fuzzops else _WITHOUT_FUZZOPS
+        lines += () if has_fuzzops else WITHOUT_FUZZOPS
         lines += _statement(kernel.source, entry, kernel.name, kernel.alias)
     return lines

@@ -1,12 +1,14 @@
 """The part of a reproducer that defines a program, has its mode build it, and runs that."""
 
 import builtins
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from fuzzops.adapters.adapter import Adapter
+from fuzzops.adapters.mode_script import Input, ModeScript
 from fuzzops.adapters.program import EAGER, NAME, Program, program_of, variables
 from fuzzops.adapters.template import Code
+from fuzzops.checks.purity import is_written
 from fuzzops.core.finding import Finding
 from fuzzops.core.outcome import Outcome
 from fuzzops.corpus.script import Script
@@ -31,18 +33,69 @@ class ProgramScript(Script):
         outcome: Outcome,
         expectation: Expectation,
         imported: tuple[str, ...],
+        evaluate: Callable[[str], Any],
+        verbatim: bool,
     ) -> None:
-        super().__init__(finding, adapter, outcome, expectation)
+        """`evaluate` runs lines where the framework is, and gives what they exit with, or None."""
+        super().__init__(finding, adapter, outcome, expectation, verbatim)
         self.is_sequence = True
         self._program, self._mode = program_in(finding, adapter), adapter.mode or EAGER
         self._variables: dict[str, Any] = variables(self.case, self._program, self._mode)
         self._variables |= {NAME: Code(NAME), "imported": imported}
+        self._writes = any(is_written(self.case, name) for name in self.case.tensors)
+        self._mode_script = None if verbatim else self._own_script(evaluate)
+
+    def _first(self, name: str) -> str:
+        """The variable that the program is built with. A call that writes needs tensors of its own."""
+        if not self.case.compile_options.dynamic:
+            return _variable(name)
+        differs = self.case.example().tensors[name].shape != self.case.tensors[name].shape
+        return f"first_{name}" if differs or (self._writes and self._mode.aliases) else _variable(name)
+
+    def _own_script(self, evaluate: Callable[[str], Any]) -> ModeScript | None:
+        kind, given, traced = self._mode.script, self._variables, None
+        if not (kind and kind.serves(self.finding.target.device)):
+            return None
+        if kind.trace:
+            trace = self.render(
+                kind.trace, inputs=[Code(self._first(name)) for name in self.case.tensors], **given
+            )
+            if (
+                traced := evaluate(
+                    "\n".join([self._program.source, *self.inputs(), f"raise SystemExit({trace})"])
+                )
+            ) is None:
+                return None
+        inputs = [
+            Input(
+                name,
+                _variable(name),
+                self._first(name),
+                tensor,
+                given["dynamic"][place],
+                place in given["stored"],
+                place in given["wanted"],
+            )
+            for place, (name, tensor) in enumerate(self.case.tensors.items())
+        ]
+        error = self.outcome.fault.text if self.outcome.fault else ""
+        return kind(inputs, given | {"device": self.finding.target.device}, self._writes, error, traced)
+
+    @property
+    def runners(self) -> Sequence[str]:
+        unused = self._mode.runners if self._mode_script else ()
+        return [name for name in self.adapter.runners if name not in unused]
+
+    @property
+    def imports(self) -> Sequence[str]:
+        return self._mode_script.imports if self._mode_script else ()
 
     def setup(self) -> list[str]:
-        return [*self.definition(), *super().setup()]
+        calls = self._mode_script.setup(self.adapter.setup) if self._mode_script else self.adapter.setup
+        return [*self.definition(), *(line for line in map(self.render, calls) if line != "None")]
 
     def definition(self) -> list[str]:
-        return [self._program.source, ""]
+        return [] if self._mode_script and self._mode_script.trace else [self._program.source, ""]
 
     def variable(self, name: str) -> str:
         return _variable(name)
@@ -52,11 +105,17 @@ class ProgramScript(Script):
         for name, tensor in case.tensors.items():
             yield from self.tensor(_variable(name), tensor)
         for name, tensor in case.example().tensors.items() if case.compile_options.dynamic else ():
-            yield from self.tensor(f"first_{name}", tensor)
+            if self._first(name) != _variable(name):
+                yield from self.tensor(self._first(name), tensor)
 
     def calls(self, backward: bool) -> Iterator[str]:
+        if self._mode_script:
+            upstreams = self._upstreams if backward else []
+            yield from self._upstream_tensors() if upstreams else ()
+            yield from self._mode_script.lines(upstreams)
+            return
         names, dynamic = list(map(_variable, self.case.tensors)), self.case.compile_options.dynamic
-        first = [f"first_{name}" for name in self.case.tensors] if dynamic else names
+        first = list(map(self._first, self.case.tensors))
         built = self.render(self._mode.build, inputs=list(map(Code, first)), **self._variables)
         callee = NAME if built == NAME else "compiled"
         if built != NAME:
@@ -67,13 +126,21 @@ class ProgramScript(Script):
         if backward and self._program.seeded:
             yield from self._backward(callee)
 
-    def _backward(self, callee: str) -> Iterator[str]:
+    @property
+    def _upstreams(self) -> list[str]:
         seeded = self._program.seeded
-        upstreams = [Code(f"upstream_{place}" if len(seeded) > 1 else "upstream") for place in seeded]
-        for upstream, place in zip(upstreams, seeded, strict=True):
+        return [f"upstream_{place}" if len(seeded) > 1 else "upstream" for place in seeded]
+
+    def _upstream_tensors(self) -> Iterator[str]:
+        for name, place in zip(self._upstreams, self._program.seeded, strict=True):
             output = self.outputs[place]
-            tensor = self.case.upstream_tensor(output.shape, output.dtype, self.case.seeded[place])
-            yield from self.tensor(upstream.source, tensor)
+            yield from self.tensor(
+                name, self.case.upstream_tensor(output.shape, output.dtype, self.case.seeded[place])
+            )
+
+    def _backward(self, callee: str) -> Iterator[str]:
+        seeded, upstreams = self._program.seeded, list(map(Code, self._upstreams))
+        yield from self._upstream_tensors()
         if self._mode.backward:
             given = {"compiled": Code(callee), "results": Code("result"), "upstreams": upstreams}
             inputs = [Code(_variable(name)) for name in self.case.tensors]

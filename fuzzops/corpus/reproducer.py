@@ -4,19 +4,20 @@ It fails by its exit status. A library that ends the process with `_exit(0)`, un
 `exit(0)`, therefore passes for success.
 """
 
-import re
-from collections.abc import Sequence
+import ast
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.checks.verdict import Mismatch
 from fuzzops.core.finding import CONFIRMED, Finding
 from fuzzops.core.outcome import EXIT_CALL, Fault, Outcome
-from fuzzops.corpus import excerpts, sequence_script
+from fuzzops.corpus import excerpts, guard_script, sequence_script
 from fuzzops.corpus.program_script import ProgramScript
 from fuzzops.corpus.script import Script
 from fuzzops.reference.expectation import Expectation
 
-_STANDARD = ("atexit", "contextlib", "ctypes", "faulthandler", "io", "os", "signal", "sys")
+_STANDARD = ("atexit", "contextlib", "ctypes", "faulthandler", "io", "mmap", "os", "signal", "sys")
 
 
 def _comment(text: str) -> str:
@@ -49,6 +50,30 @@ def _checks(script: Script, cause: Mismatch | Fault) -> list[str]:
     ]
 
 
+def _joined(imports: Sequence[str]) -> list[str]:
+    """With one line for each module that names are taken from."""
+    taken: dict[str, list[str]] = {}
+    for line in dict.fromkeys(imports):
+        start, name = line.rsplit(" ", 1) if line.startswith("from ") and " as " not in line else (line, "")
+        taken.setdefault(start, []).append(name)
+    return [f"{start} {', '.join(names)}".rstrip() for start, names in taken.items()]
+
+
+def _completed(body: str, adapter: Adapter, runners: Sequence[str], imports: Sequence[str] = ()) -> str:
+    """`body` after the imports and the definitions that it uses."""
+    of_runners, definitions = excerpts.needed(runners, body)
+    body = "\n".join([*guard_script.definitions(body), *definitions, body])
+    names = excerpts.names_in(ast.parse(body))
+    offered = [
+        *(f"import {name}" for name in _STANDARD),
+        "import numpy as np",
+        *adapter.imports.splitlines(),
+        *imports,
+    ]
+    used = [line for line in offered if line.split()[-1].partition(".")[0] in names]
+    return "\n".join([*_joined([*used, *of_runners]), "", body, ""])
+
+
 def source(
     finding: Finding,
     outcome: Outcome,
@@ -57,12 +82,25 @@ def source(
     expectation: Expectation,
     preamble: Sequence[str] = (),
     imported: tuple[str, ...] = (),
+    run: Callable[[str], Any] = lambda _: None,
+    verbatim: bool = False,
 ) -> str:
-    """`preamble` imports what the user has named. It comes first, as it does in a worker."""
+    """`preamble` imports what the user has named. It comes first, as it does in a worker.
+
+    `run` runs a script where the framework is, and gives what that exits with, or None. With `verbatim`, the
+    reproducer has copies of a worker's helpers, and not only the lines that its case needs.
+    """
+    scripts: list[Script] = []
+
+    def evaluate(body: str) -> Any:
+        return run(_completed(body, adapter, adapter.runners))
 
     def script_of(own: Finding, outcome: Outcome, expectation: Expectation) -> Script:
-        given = own, adapter, outcome, expectation
-        return ProgramScript(*given, imported) if adapter.mode or own.case.is_graph else Script(*given)
+        given, is_program = (own, adapter, outcome, expectation), adapter.mode or own.case.is_graph
+        scripts.append(
+            ProgramScript(*given, imported, evaluate, verbatim) if is_program else Script(*given, verbatim)
+        )
+        return scripts[-1]
 
     script, sequence = script_of(finding, outcome, expectation), finding.sequence
     before, after = (
@@ -72,22 +110,10 @@ def source(
     checks = sequence_script.repeated(_checks(script, cause), sequence.repeats)
     # An earlier call may have defined another program.
     again = script.definition() if before else []
-    body = "\n".join([*script.setup(), *before, *again, *checks, *([""] if after else []), *after]).rstrip()
-    of_runners, definitions = excerpts.needed(adapter.runners, body)
-    body = "\n".join([*definitions, body])
-    imports = ["import numpy as np", *adapter.imports.splitlines()]
-    used = [f"import {name}" for name in _STANDARD if re.search(rf"(?<![\w.]){name}\.\w", body)]
-    used += [line for line in imports if re.search(rf"\b{re.escape(line.split()[-1])}\b", body)]
+    setup = script.setup()[len(again) :]
+    body = "\n".join([*setup, *before, *again, *checks, *([""] if after else []), *after]).rstrip()
+    runners = list(dict.fromkeys(name for part in scripts for name in part.runners))
     where = f"{finding.target.by_name} with {adapter.name}" if finding.target.file else finding.target.kind
     found = f"Found by fuzzops on {where} {finding.version}. {_caveat(finding)}"
-    return "\n".join(
-        [
-            _comment(finding.title),
-            _comment(found),
-            *preamble,
-            *dict.fromkeys([*used, *of_runners]),
-            "",
-            body,
-            "",
-        ]
-    )
+    whole = _completed(body, adapter, runners, [line for part in scripts for line in part.imports])
+    return "\n".join([_comment(finding.title), _comment(found), *preamble, whole])

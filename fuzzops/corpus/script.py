@@ -3,7 +3,7 @@
 The calls are the adapter's own templates, so the script makes the very call that the worker made.
 """
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from typing import Any
 
 from fuzzops.adapters import tiling
@@ -17,13 +17,12 @@ from fuzzops.core import catalogue, dtypes, guards, probes
 from fuzzops.core.case import Tensor
 from fuzzops.core.finding import Finding
 from fuzzops.core.outcome import Fault, Outcome
-from fuzzops.corpus import excerpts
+from fuzzops.corpus import guard_script
 from fuzzops.corpus.canary_script import CanaryScript
 from fuzzops.corpus.script_values import array, compared
 from fuzzops.reference.expectation import Expectation
 
 _HANG_SECONDS = 10
-_GUARDING = {guards.PAGE_AFTER: "ending_at_guard", guards.PAGE_BEFORE: "starting_at_guard"}
 
 
 def call_source(finding: Finding, adapter: Adapter) -> str:
@@ -40,8 +39,14 @@ class Script:
     """Its public members are what a check's `Reproducer` works with."""
 
     def __init__(
-        self, finding: Finding, adapter: Adapter, outcome: Outcome, expectation: Expectation
+        self,
+        finding: Finding,
+        adapter: Adapter,
+        outcome: Outcome,
+        expectation: Expectation,
+        verbatim: bool = False,
     ) -> None:
+        """With `verbatim`, it runs copies of a worker's helpers, and not shorter ones."""
         self.finding, self.adapter, self.case = finding, adapter, finding.case
         self.outcome, self.expectation = outcome, expectation
         self.outputs = expectation.outputs or (
@@ -52,9 +57,13 @@ class Script:
         )
         self.is_sequence = outcome.is_sequence or len(self.outputs) > 1
         is_guarded = adapter.has_guard_pages(self.case, finding.target.device)
-        self._guarding = _GUARDING[self.case.guard] if is_guarded else ""
+        self._guarding = guard_script.NAMES[self.case.guard] if is_guarded else ""
         has_margins = adapter.has_margins(self.case)
-        self._margins = CanaryScript(adapter, self.case, finding.target.device) if has_margins else None
+        self._margins = (
+            CanaryScript(adapter, self.case, finding.target.device, outcome.strays, verbatim)
+            if has_margins
+            else None
+        )
 
     def render(self, template: str, **values: Any) -> str:
         return render(template, {"device": self.finding.target.device, **values})
@@ -94,12 +103,15 @@ class Script:
     def setup(self) -> list[str]:
         return [line for line in map(self.render, self.adapter.setup) if line != "None"]
 
-    def _definitions(self) -> Iterator[str]:
-        """What puts a tensor against a guard page. The reproducer's head imports NumPy and ctypes."""
-        if self._guarding:
-            _, definitions = excerpts.needed(["fuzzops.runners.guard_pages"], self._guarding)
-            yield "import mmap"
-            yield from "\n".join(definitions).split("\n")
+    @property
+    def runners(self) -> Sequence[str]:
+        """The modules whose definitions its lines may use."""
+        return self.adapter.runners
+
+    @property
+    def imports(self) -> Sequence[str]:
+        """What its lines may use beyond the adapter's."""
+        return ()
 
     def upload(self, array: str, dtype: str) -> str:
         return self.render(self.adapter.upload, array=Code(array), dtype=dtype)
@@ -209,12 +221,10 @@ class Script:
         return BY_NAME[self.finding.check].reproducer(self)
 
     def for_mismatch(self, mismatch: Mismatch) -> Iterator[str]:
-        yield from self._definitions()
         yield from self._of_check.for_mismatch(mismatch)
 
     def for_fault(self, fault: Fault) -> Iterator[str]:
         """The script ends, and not with 0, for as long as the fault is there."""
-        yield from self._definitions()
         looks_fine = (fault.kind, fault.text) == ("death", "exit status 0")
         if fault.kind == "hang":
             building = 2 * self.adapter.mode.seconds if self.adapter.mode else 0
@@ -233,5 +243,4 @@ class Script:
     def unchecked(self) -> Iterator[str]:
         """Only the call, which may raise."""
         yield from self.definition()
-        yield from self._definitions()
         yield from self._of_check.unchecked()

@@ -1,10 +1,12 @@
 """The parts of a reproducer for a failure that takes several calls."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from textwrap import indent
 
 from fuzzops.adapters.adapter import Adapter
+from fuzzops.checks.reproducer import SHOW_BOTH
 from fuzzops.core import probes
 from fuzzops.core.case import Case
 from fuzzops.core.finding import Finding
@@ -45,6 +47,14 @@ def repeated(body: Sequence[str], repeats: int) -> list[str]:
     """`body` ends with an exit, or by a fault. Only what its failing run prints is shown."""
     if repeats == 1:
         return list(body)
+    ending = re.fullmatch(r"raise SystemExit\(0 if (.*) else 1\)", body[-1])
+    calls = body[: -len(SHOW_BOTH) - 1]
+    if ending and not any("SystemExit" in line or "print(" in line for line in calls):
+        report = ["print(f'in call {_repetition + 1}:')", *SHOW_BOTH, "raise SystemExit(1)"]
+        return [
+            f"for _repetition in range({repeats}):",
+            *indented([*calls, f"if not {ending[1]}:", *indented(report)]),
+        ]
     return [
         f"for _repetition in range({repeats}):",
         "    _printed = io.StringIO()",

@@ -27,11 +27,3 @@ def copied_into(mapping: mmap.mmap, array: NDArray[Any], at_end: bool) -> NDArra
     copy: NDArray[Any] = np.ndarray(array.shape, array.dtype, mapping, offset)
     copy[...] = array
     return copy
-
-
-def ending_at_guard(array: NDArray[Any]) -> NDArray[Any]:
-    return copied_into(guarded_mapping(array.nbytes), array, True)
-
-
-def starting_at_guard(array: NDArray[Any]) -> NDArray[Any]:
-    return copied_into(guarded_mapping(array.nbytes), array, False)

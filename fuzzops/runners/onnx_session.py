@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 import onnxruntime as ort
-from onnx import helper
+from onnx import TensorProto, helper, numpy_helper
 
 from fuzzops.runners.cuda_driver import driver_gpus
 from fuzzops.runners.onnx_graph import Value, as_model, constant, op
@@ -46,6 +47,21 @@ def optimising(level: str, disabled: Sequence[str] = ()) -> Callable[[Any, str],
     return open_session
 
 
+def _declared(
+    inputs: Sequence[Any], stored: Sequence[int], dynamic: Sequence[dict[int, int]]
+) -> tuple[list[Value], dict[int, Value]]:
+    """A value for each input, and by their positions those that are no weights."""
+    values, fed = [], {}
+    for place, (array, axes) in enumerate(zip(inputs, dynamic, strict=True)):
+        if place in stored:
+            values.append(constant(array, array.dtype))
+            continue
+        shape = [f"n{axes[axis]}" if axis in axes else size for axis, size in enumerate(array.shape)]
+        fed[place] = Value(helper.make_tensor_type_proto(helper.np_dtype_to_tensor_dtype(array.dtype), shape))
+        values.append(fed[place])
+    return values, fed
+
+
 def traced(
     program: Callable[..., Any],
     inputs: Sequence[Any],
@@ -56,14 +72,7 @@ def traced(
     device: str,
     open_session: Callable[[Any, str], Any] = _session,
 ) -> Callable[..., list[Any]]:
-    values, fed = [], {}
-    for place, (array, axes) in enumerate(zip(inputs, dynamic, strict=True)):
-        if place in stored:
-            values.append(constant(array, array.dtype))
-            continue
-        shape = [f"n{axes[axis]}" if axis in axes else size for axis, size in enumerate(array.shape)]
-        fed[place] = Value(helper.make_tensor_type_proto(helper.np_dtype_to_tensor_dtype(array.dtype), shape))
-        values.append(fed[place])
+    values, fed = _declared(inputs, stored, dynamic)
     results = program(*values)
     outputs = list(dict.fromkeys(results))
     session = open_session(as_model(list(fed.values()), outputs, opset, blanks), device)
@@ -73,6 +82,51 @@ def traced(
         return [found[outputs.index(result)] for result in results]
 
     return run
+
+
+def _plain(value: Any) -> Any:
+    """Of an attribute or an initializer. A float attribute has 32 bits, and gets no more digits."""
+    if isinstance(value, TensorProto):
+        array = numpy_helper.to_array(value)
+        return {"values": array.tolist(), "shape": array.shape, "dtype": array.dtype.name}
+    if isinstance(value, list):
+        return list(map(_plain, value))
+    if isinstance(value, float):
+        return float(str(np.float32(value)))
+    return value.decode() if isinstance(value, bytes) else value
+
+
+def listing(
+    program: Callable[..., Any],
+    inputs: Sequence[Any],
+    stored: Sequence[int],
+    dynamic: Sequence[dict[int, int]],
+    opset: int,
+    blanks: bool,
+) -> dict[str, Any]:
+    """The model that `traced` runs, as plain data. A weight is given as its position among the inputs."""
+    values, fed = _declared(inputs, stored, dynamic)
+    results = program(*values)
+    model = as_model(list(fed.values()), list(dict.fromkeys(results)), opset, blanks)
+    weights = {values[place].name: place for place in stored}
+
+    def described(info: Any) -> tuple[str, str, list[Any] | None]:
+        kind = info.type.tensor_type
+        shape = [dimension.dim_param or dimension.dim_value for dimension in kind.shape.dim]
+        return info.name, TensorProto.DataType.Name(kind.elem_type), shape if kind.HasField("shape") else None
+
+    def attributes(node: Any) -> dict[str, Any]:
+        return {attribute.name: _plain(helper.get_attribute_value(attribute)) for attribute in node.attribute}
+
+    graph = model.graph
+    return {
+        "nodes": [(node.op_type, [*node.input], [*node.output], attributes(node)) for node in graph.node],
+        "inputs": list(map(described, graph.input)),
+        "outputs": list(map(described, graph.output)),
+        "constants": {tensor.name: weights.get(tensor.name, _plain(tensor)) for tensor in graph.initializer},
+        "results": [result.name for result in results],
+        "opset": model.opset_import[0].version,
+    }
 
 
 def require_cuda(device: str) -> None:

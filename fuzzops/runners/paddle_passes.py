@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 from collections.abc import Callable, Collection, Sequence
 from functools import cache, partial
 from types import SimpleNamespace
@@ -12,19 +11,7 @@ import numpy as np
 import paddle
 
 from fuzzops.runners.paddle_static import execute, static_mode, trace
-
-
-def parse_pass(text: str) -> tuple[str, dict[str, Any]]:
-    """The name and the attributes. The text may come from a corpus, so only literals are read."""
-    try:
-        match ast.parse(text, mode="eval").body:
-            case ast.Name(name):
-                return name, {}
-            case ast.Call(ast.Name(name), [], keywords) if all(keyword.arg for keyword in keywords):
-                return name, {str(keyword.arg): ast.literal_eval(keyword.value) for keyword in keywords}
-    except (SyntaxError, ValueError):
-        pass
-    raise ValueError(f"{text!r} is not of the form name or name(attribute=value, ...)")
+from fuzzops.runners.pass_syntax import parse_pass
 
 
 def execute_afresh(traced: SimpleNamespace, *inputs: Any) -> list[Any]:

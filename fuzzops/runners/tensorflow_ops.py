@@ -60,12 +60,14 @@ def batch_norm(
     added = max(4 - x.shape.rank, 0)
     image = image[(None,) * added] if added else image
     channels = tf.shape(image)[-1:]
+    scale, spread = (tf.ones(channels) if given is None else given for given in (weight, variance))
+    offset, centre = (tf.zeros(channels) if given is None else given for given in (bias, mean))
     result, *running = tf.raw_ops.FusedBatchNormV3(
         x=image,
-        scale=tf.ones(channels) if weight is None else weight,
-        offset=tf.zeros(channels) if bias is None else bias,
-        mean=tf.zeros(channels) if mean is None else mean,
-        variance=tf.ones(channels) if variance is None else variance,
+        scale=scale,
+        offset=offset,
+        mean=centre,
+        variance=spread,
         epsilon=eps,
         exponential_avg_factor=momentum if training else 1.0,
         data_format="NDHWC" if x.shape.rank == 5 else "NHWC",

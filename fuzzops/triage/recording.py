@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from fuzzops.checks import symptoms
 from fuzzops.checks.result import Result
@@ -56,7 +58,7 @@ class Recorder:
         limits = self._executor.workers[small.target].live_target.limits
         return trigger_of(small.case, small.failure.inexact) - fixed_by(limits, small.case)
 
-    def _script(self, finding: Finding, result: Result) -> str:
+    def _script(self, finding: Finding, result: Result, verbatim: bool = False) -> str:
         executor, folder = self._executor, self._corpus.folder(finding)
         live_target = executor.workers[result.target].live_target
         return reproducer.source(
@@ -69,7 +71,26 @@ class Recorder:
                 live_target.backend.imports, live_target.kernel, folder, live_target.has_fuzzops
             ),
             tuple(source.module for source in live_target.backend.imports),
+            partial(self._exit_value, finding, result),
+            verbatim,
         )
+
+    def _exit_value(self, finding: Finding, result: Result, script: str) -> Any:
+        """None if the script ends in another way, or the run does."""
+        path = self._corpus.folder(finding).absolute() / REPRODUCER
+        with suppress(Interrupted):
+            worker = self._executor.workers[result.target].worker(finding.op)
+            kind, detail = worker.run_script(finding.case, script, path, CONFIRMING_TIMEOUT_SCALE)
+            return detail if kind == "exit" else None
+        return None
+
+    def _failing_script(self, finding: Finding, result: Result) -> str | None:
+        """The short reproducer; or, if only that fails, the one with a worker's own helpers."""
+        short = self._script(finding, result)
+        if self._fails(short, finding, result):
+            return short
+        verbatim = self._script(finding, result, verbatim=True)
+        return verbatim if verbatim != short and self._fails(verbatim, finding, result) else None
 
     def _fails(self, script: str, finding: Finding, result: Result) -> bool:
         """Whether the reproducer fails in the same way."""
@@ -99,8 +120,7 @@ class Recorder:
         needs = self.trigger(result) if identity.trigger & MARKS else identity.trigger
         finding = evidence.described(result, identity, needs, self._executor, sequence)
         finding = evidence.with_others(replace(finding, shrunk=shrunk, rate=rate), result, self._executor)
-        script = self._script(finding, result)
-        if not self._fails(script, finding, result):
+        if not (script := self._failing_script(finding, result)):
             return None
         with suppress(Interrupted):
             said = report(self._sanitizer, live_target, finding.case, self._out_of_time)
@@ -118,7 +138,7 @@ class Recorder:
         sequence: CallSequence,
         in_full: bool = True,
     ) -> Found:
-        """Nothing is run, and an error of ours leaves only the entry's description poorer."""
+        """The case is not run, and an error of ours leaves only the entry's description poorer."""
         assert result.signature
         identity = provisional_identity(result.signature, kind, inexactness(result.failure.inexact))
         finding = evidence.outlined(result, identity, self._executor, sequence)

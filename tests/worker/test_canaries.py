@@ -185,6 +185,7 @@ def test_a_write_past_a_kernels_own_result_is_found_and_reproduced(project, kern
         "findings"
     ]
     assert finding["title"] == f"neg writes past the end of {guards.ALLOCATED}{when} ({guards.MARGINS})"
+    assert (project.folder / finding["repro"]).read_text().count("\n") < 60
     done = project.reproduce(finding)
     assert (done.returncode, done.stdout.splitlines()[-1]) == (
         1,

@@ -7,14 +7,10 @@ fuzzops. `fuse_cast_scale` has not been seen to change a graph on the CPU.
 from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import Mode, Option
+from fuzzops.adapters.oneflow._scripts import SWITCHES, GraphScript
 from fuzzops.core.case import Case
 
-_SWITCHES = {
-    "fuse_cast_scale": "allow_fuse_cast_scale",
-    "fuse_add_to_output": "allow_fuse_add_to_output",
-    "compress_memory": "enable_compress_memory",
-}
-_PAIRS = ", ".join(f"({method!r}, {option})" for option, method in _SWITCHES.items())
+_PAIRS = ", ".join(f"({method!r}, {option})" for option, method in SWITCHES.items())
 _SETTINGS = f"""inputs, stored, [place for place, on in enumerate(as_is) if on],
     [method for method, on in ({_PAIRS}) if on], mlir"""
 
@@ -44,11 +40,12 @@ _GRAPH = Mode(
     # The new axis keeps an empty upstream gradient from aborting the graph.
     backward="compiled.gradients(*inputs, *(gradient.unsqueeze(0) for gradient in upstreams))",
     runners=("fuzzops.runners.oneflow_graph",),
+    script=GraphScript,
     # Compiling waits for a thread pool, which a fork lacks.
     forks=False,
     pack=6,
     options=(
-        *(Option(name, (False, True)) for name in _SWITCHES),
+        *(Option(name, (False, True)) for name in SWITCHES),
         Option("as_is", (False, False, True), per_tensor=True),
         # Experimental, and it ends the process on many ops, each of which is slow to shrink.
         Option("mlir", (*[0] * 47, 1, 2, 3)),

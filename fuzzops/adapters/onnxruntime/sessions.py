@@ -2,6 +2,7 @@
 
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import WITHOUT, Mode, Option
+from fuzzops.adapters.onnxruntime._scripts import SessionScript
 
 _LEVELS = {
     "ORT_ENABLE_BASIC": """EliminateIdentity EliminateSlice UnsqueezeElimination EliminateDropout
@@ -38,11 +39,20 @@ _FORMS = (
     Option("blanks", (False, False, False, True)),
 )
 
+
+class _OptimisedScript(SessionScript):
+    level = f"{_LEVEL} else 'ORT_ENABLE_ALL'"
+    disabled = _DISABLED
+
+
 FAMILY = Family(
     modes={
-        "eager": Mode(build=f"traced({_TRACED})", options=_FORMS, dynamic=True, stores=True),
+        "eager": Mode(
+            build=f"traced({_TRACED})", script=SessionScript, options=_FORMS, dynamic=True, stores=True
+        ),
         "optimised": Mode(
-            build=f"traced({_TRACED}, optimising({_LEVEL} else 'ORT_ENABLE_ALL', {_DISABLED}))",
+            build=f"traced({_TRACED}, optimising({_OptimisedScript.level}, {_DISABLED}))",
+            script=_OptimisedScript,
             options=(*_FORMS, Option(WITHOUT, PASSES[1:], several=True)),
             passes=f"[name for name in {PASSES}[:{_END}] if name not in without]",
             dynamic=True,

@@ -8,6 +8,7 @@ from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import WITHOUT, Mode, Option
 from fuzzops.adapters.paddle import CORE
+from fuzzops.adapters.paddle._scripts import InferenceScript, StaticScript, ToStaticScript
 from fuzzops.adapters.subnormals import has_subnormals
 from fuzzops.core.case import Case
 
@@ -77,6 +78,7 @@ STATIC = Mode(
         else StaticWithBackward(seeded, wanted, {_TRACING}) if wanted else Static({_TRACING})""",
     backward="compiled.backward(*inputs, *upstreams)",
     runners=("fuzzops.runners.paddle_static",),
+    script=StaticScript,
     setup=[f"require_ipu() if device == 'ipu' else ({source})" for source in CORE.setup],
     dynamic=True,
     stores=True,
@@ -105,6 +107,7 @@ _TO_STATIC = Mode(
         [compiled.weights.get(place, inputs[place]) for place in wanted] if stored
         else [inputs[place] for place in wanted], upstreams)""",
     runners=("fuzzops.runners.paddle_to_static",),
+    script=ToStaticScript,
     preload="import os; keep_sources_in(os.environ['FUZZOPS_CONVERTED'])",
     variables={
         "FUZZOPS_CONVERTED": "{folder}/converted",
@@ -133,6 +136,7 @@ _INFERENCE = replace(
     build=f"Predictor(configure({_OPTIONS}), {_TRACING})",
     backward="",
     runners=("fuzzops.runners.paddle_inference",),
+    script=InferenceScript,
     setup=None,
     simpler="static",
     options=(

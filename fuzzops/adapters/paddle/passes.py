@@ -5,6 +5,7 @@ from dataclasses import replace
 from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import PASSES, WITHOUT, Option
+from fuzzops.adapters.paddle._scripts import PassesScript
 from fuzzops.adapters.paddle.modes import STATIC
 
 _GENERAL = """identity_op_clean_pass common_subexpression_elimination_pass silu_fuse_pass conv2d_bn_fuse_pass
@@ -28,11 +29,17 @@ _ONEDNN = sorted({*_FOR_CPU} - {"matmul_scale_fuse_pass", "matmul_add_act_fuse_p
 _KEPT = f"""[name for name in {PASSES} if name not in {WITHOUT}] if device == 'cpu'
     else [name for name in {PASSES} if name not in {WITHOUT} and name.partition('(')[0] not in {_ONEDNN}]"""
 
+
+class _Script(PassesScript):
+    kept = _KEPT
+
+
 _PASSES = replace(
     STATIC,
     build=f"after_passes(program, inputs, stored, dynamic, {_KEPT})",
     backward="",
     runners=("fuzzops.runners.paddle_passes",),
+    script=_Script,
     setup=None,
     simpler="static",
     options=(Option(PASSES, _DRAWN, several=True, usual=len(_DRAWN)), Option(WITHOUT, (), several=True)),

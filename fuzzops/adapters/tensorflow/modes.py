@@ -3,6 +3,7 @@
 from fuzzops.adapters.exemptions import Leniency, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import WITHOUT, Mode, Option
+from fuzzops.adapters.tensorflow._scripts import EagerScript, FunctionScript, XlaScript
 
 _GRAPPLER = (
     "function_optimization",
@@ -25,6 +26,7 @@ FAMILY = Family(
             build="program",
             backward="taped(compiled, inputs, wanted, seeded, upstreams)",
             runners=_RUNNERS,
+            script=EagerScript,
             aliases=False,
             lifetime=20_000,
         ),
@@ -32,6 +34,7 @@ FAMILY = Family(
             build=_FUNCTION.format(f"optimisers=grappler(without, {_GRAPPLER})"),
             backward=_BACKWARD,
             runners=_RUNNERS,
+            script=FunctionScript,
             options=(_WEIGHTS, Option(WITHOUT, _GRAPPLER, several=True, usual=1)),
             passes=repr(_GRAPPLER),
             dynamic=True,
@@ -42,6 +45,7 @@ FAMILY = Family(
             build=_FUNCTION.format("jit_compile=True"),
             backward=_BACKWARD,
             runners=_RUNNERS,
+            script=XlaScript,
             options=(_WEIGHTS,),
             seconds=30.0,
             dynamic=True,

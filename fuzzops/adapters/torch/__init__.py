@@ -72,7 +72,12 @@ CORE = Adapter(
     inner="""flat.new_empty(0).set_(
         flat.untyped_storage()[start * itemsize : stop * itemsize], 0, shape, strides)""",
     allocations="PaddedAllocations(device, count, value)",
-    runners=("fuzzops.runners.torch_allocations", "fuzzops.runners.torch_tracer"),
+    script_allocations="Tails(device, count, value)",
+    runners=(
+        "fuzzops.runners.torch_allocations",
+        "fuzzops.runners.torch_tails",
+        "fuzzops.runners.torch_tracer",
+    ),
     tracer="traced_operators(names)",
     recorder="RecordedCalls(calls)",
     incidental="|".join(_INCIDENTAL),

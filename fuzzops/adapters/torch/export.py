@@ -3,6 +3,7 @@
 from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import Mode, Option
+from fuzzops.adapters.torch._scripts import ExportScript
 from fuzzops.adapters.torch.compile import BACKWARD
 from fuzzops.core.case import Case
 
@@ -23,6 +24,7 @@ _EXPORT = Mode(
     build=f"as_function(saved_and_loaded({_LOWERED}) if reloaded else ({_LOWERED}), stored)",
     backward=BACKWARD,
     runners=("fuzzops.runners.torch_export",),
+    script=ExportScript,
     # Strict export looks for the globals of a function that it inlines in that function's module.
     preload="vars(__import__('__main__')).update(torch=torch, F=F, np=np); import torch._dynamo",
     warm_up="warm_up()",

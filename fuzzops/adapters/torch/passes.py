@@ -3,6 +3,7 @@
 from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import PASSES, WITHOUT, Mode, Option
+from fuzzops.adapters.torch._scripts import PassesScript
 
 _KEPT = f"[name for name in {PASSES} if name not in {WITHOUT}]"
 
@@ -11,6 +12,7 @@ FAMILY = Family(
         "passes": Mode(
             build=f"after_fx_passes(program, inputs, stored, level, {_KEPT}, offered)",
             runners=("fuzzops.runners.torch_passes",),
+            script=PassesScript,
             options=(
                 Option(PASSES, (), several=True),
                 Option(WITHOUT, (), several=True),
