@@ -150,7 +150,7 @@ def show(
     elif (form := one_of("format", form, _FORMS)) == "markdown":
         screen.lines([markdown.bug_report(finding, script, named.group)])
     else:
-        written, warnings = exports.written(finding, form)
+        written, warnings = exports.written(finding, form, path.parent)
         screen.lines([written])
         for warning in warnings:
             screen.problem("warning", warning)

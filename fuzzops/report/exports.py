@@ -1,15 +1,18 @@
-"""A finding in the formats of Paddle's tools, and what of it they cannot hold."""
+"""A finding as a test, or in the formats of Paddle's tools with what of it they cannot hold."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from fuzzops.core import catalogue, features, probes
 from fuzzops.core.errors import UsageError
 from fuzzops.core.finding import Finding
+from fuzzops.corpus import store
+from fuzzops.report import regression_test
 from fuzzops.workloads import apis, call_lines, configs, writing
 from fuzzops.workloads.api_call import ApiCall, Malformed
 from fuzzops.workloads.plan import Unmapped, demand
 
-API_TEST, BENCHMARK = FORMATS = ("paddle-api-test", "paddle-benchmark")
+PYTEST, API_TEST, BENCHMARK = FORMATS = ("pytest", "paddle-api-test", "paddle-benchmark")
 
 
 def _config(call: ApiCall) -> str:
@@ -38,8 +41,10 @@ def _losses(finding: Finding, call: ApiCall, has_variant: bool, form: str) -> It
         yield f"it was found on {finding.target}, and this is Paddle's form of the call"
 
 
-def written(finding: Finding, form: str) -> tuple[str, list[str]]:
-    """The text, and warnings."""
+def written(finding: Finding, form: str, entry: Path) -> tuple[str, list[str]]:
+    """The text, and warnings. `entry` is the finding's folder."""
+    if form == PYTEST:
+        return regression_test.written(finding, store.reproducer_in(entry), entry)
     try:
         demand(catalogue.has(finding.case), "its op is not in the catalogue")
         call, has_variant = writing.api_call_of(finding.case)
