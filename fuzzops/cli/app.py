@@ -55,7 +55,7 @@ def _dispatch() -> None:
     app(names.joined_lists(sys.argv[1:]), prog_name="fuzzops", obj=BEGAN)
 
 
-def main() -> None:
+def _run() -> None:
     from fuzzops.core.errors import INTERRUPTED_STATUS, FuzzopsError
 
     if not hasattr(os, "fork"):
@@ -87,3 +87,16 @@ def main() -> None:
         traceback.print_exc()
         print("error: this is a bug in fuzzops, not in a framework.", file=sys.stderr)
         sys.exit(FuzzopsError.exit_status)
+
+
+def main() -> None:
+    from fuzzops.core.errors import ENDS_BISECTION, FuzzopsError, UsageError
+
+    try:
+        _run()
+    except SystemExit as request:
+        # Here, and not in the command, which a misspelt option never reaches.
+        is_bisecting = any(word.partition("=")[0] == "--bisect" for word in sys.argv)
+        if is_bisecting and request.code in (UsageError.exit_status, FuzzopsError.exit_status):
+            sys.exit(ENDS_BISECTION)
+        raise

@@ -4,20 +4,44 @@ import json
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from fuzzops.cli.flags import CorpusOption, ImportOption, OpOption, PassOption, SanitizeOption, ShippedOption
-from fuzzops.config import options, runner
+from fuzzops.config import names, options, runner
 from fuzzops.core import catalogue
 from fuzzops.core.errors import FuzzopsError, UsageError
+from fuzzops.corpus import entry_format
+from fuzzops.corpus.lookup import Lookup
 from fuzzops.corpus.store import CASE, Corpus
+from fuzzops.replay import bisection
+from fuzzops.replay.bisection import Answer
 from fuzzops.replay.replay import Replayer, places
 from fuzzops.replay.update import updates
 from fuzzops.report.console import Screen
 from fuzzops.triage.merge import Regrouped, merge_corpora
+
+_ANSWERS = {Answer.GONE: "gone", Answer.THERE: "there", Answer.UNKNOWN: "cannot tell"}
+
+
+def _bisected(ids: list[str], store: Corpus, target: list[str], given: dict[str, Any]) -> int:
+    screen, asked, targets = Screen(), options.gathered(given), names.targets(target)
+    findings = []
+    for asked_for in (lookup := Lookup(store)).named(ids):
+        findings.append(entry_format.read(lookup.paths[asked_for.entry.id]))
+        if asked_for.stand_in:
+            screen.problem("note", asked_for.stand_in)
+    named = [target for target in targets if target.file] if targets else options.kernel_files(asked)
+    bisection.check(findings, targets, named)
+    found = []
+    with closing(Replayer(options.backends_of(asked), named)) as replayer:
+        for finding in findings:
+            for answer, place, detail in bisection.answers(finding, replayer, targets):
+                screen.line(f"{_ANSWERS[answer]:<11}  {finding.id}  {place}: {detail}")
+                found.append(answer)
+    return int(bisection.overall(found))
 
 
 def replay(
@@ -38,8 +62,23 @@ def replay(
         bool, Option("--update", help="Mark what passes now as fixed, and open what is broken again.")
     ] = False,
     shipped: ShippedOption = False,
+    bisect: Annotated[
+        bool,
+        Option(
+            "--bisect",
+            help="For git bisect run. Exit with 0: gone, 1: there, 125: cannot tell, 128: a wrong command.",
+        ),
+    ] = False,
 ) -> None:
     """Run stored findings again."""
+    if bisect:
+        if update or strict or sanitize:
+            raise UsageError("--bisect takes none of --update, --strict and --sanitize.")
+        if not ids:
+            raise UsageError("--bisect needs the id of the finding to look for.")
+        with bisection.without_old_bytecode():
+            given = {"op": op, "import": imports, "pass": passes}
+            raise typer.Exit(_bisected(ids, options.opened_corpus(corpus, shipped), target or [], given))
     if update and shipped:
         raise UsageError("the shipped corpus is not updated. Copy it with: fuzzops corpus merge --shipped")
     screen, store, targets = Screen(), options.opened_corpus(corpus, shipped), options.targets(target or ())

@@ -4,6 +4,8 @@ import difflib
 from collections.abc import Iterable
 
 INTERRUPTED_STATUS = 130
+ENDS_BISECTION = 128
+"""`git bisect run` takes any lower status for a verdict on the commit."""
 
 
 class FuzzopsError(Exception):

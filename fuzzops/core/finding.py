@@ -211,6 +211,9 @@ class Finding:
         """Whether this is recorded as fixed in `version` of its framework."""
         if self.state != "fixed":
             return False
+        if self.target.file and self.fixed_in == self.version:
+            # The framework has not changed, so it is the kernel that was mended.
+            return True
         try:
             return Version(Version(version).public) >= Version(Version(self.fixed_in).public)
         except InvalidVersion:

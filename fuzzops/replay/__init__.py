@@ -5,4 +5,5 @@ what the result means for it. Read that one first. The reference is computed ane
 
 `selection.py` chooses and orders the entries at the start of a run. Outside a run, `replay.py` starts the
 targets that they need, and `update.py` serves `replay --update` and `fuzzops shrink`.
+`bisection.py` turns a replay into an answer for `git bisect run`.
 """

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 
+from fuzzops.checks import symptoms
 from fuzzops.checks.registry import CHECKS
 from fuzzops.checks.result import Result
 from fuzzops.core import catalogue
@@ -11,6 +12,7 @@ from fuzzops.core.backend import Backend
 from fuzzops.core.case import Case
 from fuzzops.core.errors import FuzzopsError, Unavailable
 from fuzzops.core.finding import Finding
+from fuzzops.core.outcome import Fault
 from fuzzops.core.target import Target
 from fuzzops.corpus.kernel_files import rehomed
 from fuzzops.execute.devices import Absent
@@ -56,13 +58,21 @@ def places(finding: Finding, live_targets: Sequence[LiveTarget]) -> list[LiveTar
 
 def _detail(finding: Finding, verdict: ReplayVerdict, result: Result, executor: Executor) -> str:
     if verdict.status == "gone":
-        passes = f"it passes on {result.target} {executor.workers[result.target].live_target.version}"
+        live_target = executor.workers[result.target].live_target
+        where = f"{result.target} with {live_target.framework}" if live_target.kernel else result.target
+        passes = f"it passes on {where} {live_target.version}"
         return f"{passes}, so its acceptance matches nothing" if finding.state == "accepted" else passes
     if not result.verdict.failure:
         return verdict.why_skipped
     expected, actual = expected_and_actual(result, executor.expectation(result))
-    detail = f"{finding.op} {result.failure.symptom.removesuffix(':')}: expected {expected}, got {actual}"
-    return f"fixed in {finding.fixed_in}, but {detail}" if verdict.status == "regressed" else detail
+    symptom, cause, link = symptoms.parse(result.failure.symptom), result.failure.cause, "got"
+    if isinstance(cause, Fault):
+        # `actual` has the message, with its numbers.
+        symptom, link = symptom.without_message(), "but" if cause.kind == "death" else link
+    detail = f"{finding.op} {str(symptom).removesuffix(':')}: expected {expected}, {link} {actual}"
+    if verdict.status != "regressed":
+        return detail
+    return f"fixed in {finding.fixed_in}, but {detail}" if finding.fixed_in else f"it was fixed, but {detail}"
 
 
 class Replayer:

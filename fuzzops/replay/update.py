@@ -24,9 +24,11 @@ def updates(replayed: Replayed) -> tuple[dict[str, Any], str]:
     finding, live_target, result = replayed.finding, replayed.live_target, replayed.result
     if not (live_target and result) or live_target.target.kind != finding.target.kind:
         return {}, ""
-    version = live_target.version
+    # A kernel is mended or broken in its own file, whatever the version of its framework.
+    version = "" if finding.target.file else live_target.version
     if replayed.status == "regressed":
-        return {"state": "open", "fixed_in": "", "broken_in": version}, f"open again, as broken in {version}"
+        said = f"open again, as broken in {version}" if version else "open again"
+        return {"state": "open", "fixed_in": "", "broken_in": version}, said
     if replayed.status == "reproduced" and not finding.picture and (picture := picture_of(result.failure)):
         return {"picture": picture._asdict()}, ""
     if (replayed.status, finding.state) != ("gone", "open"):
@@ -36,7 +38,11 @@ def updates(replayed: Replayed) -> tuple[dict[str, Any], str]:
             return {}, "left open: the version is the same, and the bug depends on what lies in memory"
         if live_target.hardware != finding.hardware:
             return {}, "left open: the version is the same, and it may have been found on other hardware"
-    return {"state": "fixed", "fixed_in": version, "broken_in": ""}, f"fixed in {version}"
+    return {
+        "state": "fixed",
+        "fixed_in": version,
+        "broken_in": "",
+    }, f"fixed in {version}" if version else "fixed"
 
 
 def shrunk(finding: Finding, replayer: Replayer, corpus: Path, seconds: float) -> tuple[Finding, str]:
