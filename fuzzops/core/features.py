@@ -23,6 +23,8 @@ from fuzzops.core.op import REQUIRED, Parameter
 GRADIENT = "gradient of "
 LOW_RANKS = frozenset({"rank 2+", "rank 3+"})
 LATER_RESULT = "backward from a later result"
+PLACED = frozenset({"NaN", "a strided view"})
+"""The features of which a trigger may say in which input they are, as "NaN in other"."""
 _INEXACT = "a slight error"
 # A magnitude between this and its inverse is neither large nor small.
 _ORDINARY = 16
@@ -58,7 +60,9 @@ class Feature(NamedTuple):
     """What the rules need to know about a feature. A trigger stores only the name: see `feature`."""
 
     name: str
-    kind: Literal["values", "dtype", "rank", "size", "layout", "gradient", "probe", "invalid", "other"]
+    kind: Literal[
+        "values", "dtype", "rank", "size", "layout", "gradient", "probe", "invalid", "place", "other"
+    ]
     implies: str = ""
     """The next weaker feature, which a title then need not name."""
     is_edge: bool = False
@@ -119,6 +123,8 @@ def feature(name: str) -> Feature:
     """The record for a stored name. Nothing else reads a name, of which some have a parameter's in them."""
     if name in _BY_NAME:
         return _BY_NAME[name]
+    if (unplaced := name.partition(" in ")[0]) in PLACED:
+        return Feature(name, "place", unplaced)
     if name.startswith(GRADIENT):
         return Feature(name, "gradient")
     if name.startswith(probes.INVALID):
@@ -130,6 +136,10 @@ def feature(name: str) -> Feature:
             weaker = name.removeprefix(prefix)
             return Feature(name, "other", weaker, is_edge=prefix == _HUGE, is_a_sign=prefix == _NEGATIVE)
     return Feature(name, "other", is_a_count=name.startswith(("scalar ", "2+ ", "3+ ")))
+
+
+def placed(name: str, holder: str) -> str:
+    return f"{name} in {holder}"
 
 
 class Layout(NamedTuple):
@@ -290,7 +300,9 @@ def features(case: Case) -> frozenset[str]:
     dtype = op.dtype_of(case.args)
     rank = next((tensor.ndim for tensor in case.tensors.values()), 0)
     for name, tensor in case.tensors.items():
-        found.update(_of_tensor(op.parameter(name), tensor))
+        found.update(own := set(_of_tensor(op.parameter(name), tensor)))
+        if len(case.tensors) > 1 and name in op.parameters and not case.is_graph:
+            found.update(placed(given, name) for given in own & PLACED)
     for name, value in case.args.items():
         if not isinstance(value, Tensor):
             found.update(_of_argument(op.parameters[name], value, dtype, rank))
@@ -346,7 +358,8 @@ def trigger_of(case: Case, inexact: bool) -> frozenset[str]:
     if found & _NUMERICAL:
         # So is the length at which rounding errors have added up.
         found -= {"256+ elements"}
-    return frozenset(name for name in found if not (inexact and feature(name).is_incidental))
+    kept = (given for given in map(feature, found) if not (inexact and given.is_incidental))
+    return frozenset(given.name for given in kept if given.kind != "place")
 
 
 def removable(trigger: frozenset[str]) -> frozenset[str]:
@@ -362,7 +375,7 @@ def is_leftover(name: str, trigger: frozenset[str]) -> bool:
     if name == "float64":
         # What cancels or overflows in float64 does so at other values in float32.
         return bool(trigger & {"large values", "small values"})
-    return kind == "gradient" or name in ("negative values", _INEXACT, *LOW_RANKS)
+    return kind in ("gradient", "place") or name in ("negative values", _INEXACT, *LOW_RANKS)
 
 
 def without_gradients(found: Iterable[str]) -> frozenset[str]:

@@ -14,7 +14,7 @@ import numpy as np
 from fuzzops.checks.result import Result
 from fuzzops.core import catalogue
 from fuzzops.core.case import Case
-from fuzzops.core.features import features, without_gradients
+from fuzzops.core.features import feature, features
 from fuzzops.core.probes import HUGE
 from fuzzops.reference.expectation import is_valid, is_well_typed
 from fuzzops.shrink import shape_arguments
@@ -146,7 +146,7 @@ class Shrinker:
         if not (is_well_typed(case) and _keeps_ties(case, best.case)):
             return False
         found = features(case)
-        if not without_gradients(found) <= self._features:
+        if any(feature(name).kind not in ("gradient", "place") for name in found - self._features):
             return False
         if any(trigger <= found for trigger in self._other_triggers):
             return False
@@ -158,7 +158,7 @@ class Shrinker:
         result = self._run(case)
         self._runs += _RUNS_PER_HANG if result.verdict.failure and result.failure.hangs else 1
         self._runs += _RUNS_PER_HUGE_CASE if case.probe == HUGE else case.elements // _ELEMENTS_PER_RUN
-        fails = self._is_as_bad(result, best)
+        fails = is_as_bad(result, best, self._error_ratio)
         if self._compile_budget:
             self._compile_budget.record(case, best.case, fails)
         if not fails:
@@ -166,11 +166,15 @@ class Shrinker:
         self._features, self._error_ratio = features(case), max(self._error_ratio, result.failure.error_ratio)
         return result
 
-    def _is_as_bad(self, result: Result, best: Result) -> bool:
-        """A gross error stays gross: one that is barely past its bound would convince nobody."""
-        if result.signature != best.signature or result.failure.inexact > best.failure.inexact:
-            return False
-        return result.failure.error_ratio >= _LEAST_SHARE_OF_ERROR * self._error_ratio
+
+def is_as_bad(result: Result, best: Result, error_ratio: float = 0) -> bool:
+    """A gross error stays gross: one that is barely past its bound would convince nobody.
+
+    `error_ratio` is the largest so far.
+    """
+    if result.signature != best.signature or result.failure.inexact > best.failure.inexact:
+        return False
+    return result.failure.error_ratio >= _LEAST_SHARE_OF_ERROR * max(error_ratio, best.failure.error_ratio)
 
 
 def _keeps_ties(case: Case, before: Case) -> bool:

@@ -31,6 +31,7 @@ from fuzzops.triage import evidence
 from fuzzops.triage.confirm import CONFIRMING_TIMEOUT_SCALE
 from fuzzops.triage.grouping.grouper import Grouper
 from fuzzops.triage.ledger import FailedCase
+from fuzzops.triage.places import places
 from fuzzops.triage.sanitizer import report
 
 # A multiple of the time after which a call counts as hung. The call has just hung for longer.
@@ -55,8 +56,10 @@ class Recorder:
         self._corpus, self._sanitizer = Corpus(settings.corpus), settings.sanitizer
 
     def trigger(self, small: Result) -> frozenset[str]:
-        limits = self._executor.workers[small.target].live_target.limits
-        return trigger_of(small.case, small.failure.inexact) - fixed_by(limits, small.case)
+        live_target = self._executor.workers[small.target].live_target
+        found = trigger_of(small.case, small.failure.inexact) - fixed_by(live_target.limits, small.case)
+        run = partial(self._executor.examine, target=small.target)
+        return found if live_target.transforms else found | places(small, found, run)
 
     def _script(self, finding: Finding, result: Result, verbatim: bool = False) -> str:
         executor, folder = self._executor, self._corpus.folder(finding)

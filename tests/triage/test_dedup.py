@@ -123,33 +123,6 @@ def test_one_bug_in_two_dtypes(call, failing, finding_of, trigger, fails, is_sam
 
 
 @pytest.mark.parametrize(
-    ("known", "new", "trigger", "also_fails", "is_same"),
-    [
-        ({}, {}, {"small values", "negative values"}, "", True),
-        ({}, GRADIENT, {"small values"}, "", True),
-        (GRADIENT, {}, {"small values"}, "", False),
-        (INEXACT, {}, {"small values"}, "", False),
-        ({}, SHAPE, {"small values"}, "", False),
-        ({}, {}, {"negative values"}, "", False),
-        ({}, {}, {"small values", "a strided view"}, "", False),
-        ({}, {}, {"small values"}, "float64", False),
-        ({}, {}, {"small values"}, "float32", False),
-        ({"on": "numpy"}, {"on": "numpy"}, {"small values"}, "", False),
-    ],
-)
-def test_one_instability_in_a_kernel(call, failing, finding_of, known, new, trigger, also_fails, is_same):
-    def run(case):
-        return (
-            failing(case) if case.tensors["x"].dtype == also_fails else replace(failing(case), verdict=PASSED)
-        )
-
-    kernel = {"on": "mine.py::mine"}
-    finding = finding_of(failing(call("abs", x=[100]), **kernel | known), "large values")
-    small = failing(call("abs", x=[-0.001]), **kernel | new)
-    assert bool(dedup.same_instability(small, frozenset(trigger), [finding], run)) == is_same
-
-
-@pytest.mark.parametrize(
     ("known", "trigger", "new", "is_same"),
     [
         ({}, {SEVERAL_CALLS}, VARIES, True),

@@ -23,6 +23,7 @@ from fuzzops.shrink.arguments import defaults
 DENSE_OUT, UNWRITTEN_OUT = "out= is written as if it were contiguous", "out= is left unwritten"
 _STRIDES, _OFFSET = "the strides of an input are ignored", "the offset of an input is ignored"
 _OF_LAYOUT = frozenset({DENSE_OUT, _STRIDES, _OFFSET})
+_IGNORED = "it ignores the argument "
 _PRECISION = "it has the precision of {}"
 DROPS_NAN, NOT_FINITE = "a number where NaN is right", "NaN or infinity"
 # An error of up to so many roundings comes from working in that dtype, and of fewer may be any slip.
@@ -60,11 +61,20 @@ class Answer(NamedTuple):
     def is_of_layout(self) -> bool:
         return bool(self.mistakes & _OF_LAYOUT)
 
+    @property
+    def ignored(self) -> frozenset[str]:
+        """Those of `mistakes` that name an argument. A case that needs several may seem to ignore any."""
+        return frozenset(mistake for mistake in self.mistakes if mistake.startswith(_IGNORED))
+
     def agrees_with(self, other: "Answer") -> bool:
         """A misread layout explains every case of its bug. Other clauses may hold, or fail to, by chance."""
         if self.mistakes & other.mistakes:
             return True
-        if (self.mistakes and other.mistakes) or self.is_of_layout or other.is_of_layout:
+        if (
+            self.is_of_layout
+            or other.is_of_layout
+            or (self.mistakes - self.ignored and other.mistakes - other.ignored)
+        ):
             return False
         if self.kind == other.kind == "dtype":
             return bool(self.patterns & other.patterns)
@@ -134,7 +144,7 @@ def _misread(case: Case) -> Iterator[tuple[str, Case]]:
             values = np.lib.stride_tricks.as_strided(tensor.storage(), tensor.shape, steps).copy()
             yield _OFFSET, case.changed({name: tensor.with_values(values)})
     for name, default in defaults(case).items():
-        yield f"{name} is ignored", case.changed({name: default})
+        yield _IGNORED + name, case.changed({name: default})
     for special, what in (("NaN", NOT_FINITE), ("infinity", NOT_FINITE), ("tiny values", "a tiny value")):
         zeroed = {
             name: tensor.with_values(np.where(where, 0, tensor.values).astype(tensor.values.dtype))

@@ -61,7 +61,8 @@ def same_callee(new: Observed, old: Observed) -> str:
         sizes = new.needs.sizes & old.needs.sizes - {HIGH_RANK}
         return f"Both run {called}, and fail with {listed(sizes)}." if sizes and is_masked else ""
     shared = shared_needs(new, old) - {PARTICULAR} or shared_sizes(new, old) - {HIGH_RANK}
-    if not (shared or new.symptom.message or new.constraint) or not answers_agree(new, old):
+    is_rare = new.symptom.message or new.constraint or new.symptom.effect == "varies"
+    if not (shared or is_rare) or not answers_agree(new, old):
         return ""
     return f"Both run {called}, and fail alike" + (f" with {listed(shared)}." if shared else ".")
 

@@ -14,8 +14,8 @@ from fuzzops.core.op import REQUIRED, Op
 from fuzzops.reference.expectation import is_valid, is_well_typed
 from fuzzops.shrink.values import generic
 
-# Its products with small integers are exact in bfloat16.
-_OFF_THE_ROUND = 13 / 16
+# Its products with small integers are exact in bfloat16, and far from overflowing in float16.
+_OFF_THE_ROUND = 3 / 16
 _GENERIC_END = 14
 """The least of `generic`'s values and the greatest, together."""
 
@@ -129,7 +129,7 @@ def to_ordinary_magnitude(case: Case) -> Case | None:
             if tensor.dtype in FORMATS and sizes.size and np.isfinite(sizes).all():
                 exponent = int(np.frexp(float(sizes.max()))[1])
                 # In two steps, since the factor itself may be out of range.
-                halves = 2.0 ** (-exponent // 2), 2.0 ** (2 - exponent - -exponent // 2)
+                halves = 2.0 ** (-exponent // 2), 2.0 ** (1 - exponent - -exponent // 2)
                 values = dtypes.convert(dtypes.wide(tensor.values) * halves[0] * halves[1], tensor.dtype)
                 scaled[name] = tensor.with_values(values)
     return _if_valid(case.changed(scaled)) if scaled else None

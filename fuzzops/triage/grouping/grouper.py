@@ -109,6 +109,9 @@ class Grouper:
     ) -> Iterator[tuple[Finding, str]]:
         """One for each group. After the first, only the strongest evidence may join two groups."""
         matched, slow = set[str](), 0
+        alike = (other for other in others if other.identity.signature == finding.identity.signature)
+        changed = {self._group(o) for o in alike if (old := self._observe(o)) and old.has_changed_by(seen)}
+        others = [other for other in others if self._group(other) not in changed]
         for other in others:
             if (shared := finding.fingerprints & other.fingerprints) and self._group(other) not in matched:
                 matched.add(self._group(other))

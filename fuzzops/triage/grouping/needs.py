@@ -16,8 +16,8 @@ NAN, INFINITY = "NaN", "an infinity"
 PARTICULAR = "particular values"
 """As two that nearly cancel, whatever their magnitude."""
 HIGH_RANK, MANY_ELEMENTS = "rank 5+", "8+ elements"
-# exp overflows in float16 at 11.1, which in any other dtype is an ordinary value.
-_LARGE_IN_FLOAT16 = 10
+# The square of exp overflows in float16 at 5.6, which in any other dtype is an ordinary value.
+_LARGE_IN_FLOAT16 = 3
 # The views, each with those that it accounts for. A view with an offset is often strided by chance.
 _VIEWS = ("a storage offset", "an expanded view", "a strided view")
 _DTYPE_KINDS = ("integers", "half precision", "complex numbers", "float64")

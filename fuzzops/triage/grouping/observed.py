@@ -9,7 +9,7 @@ from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import Mismatch
 from fuzzops.core import catalogue
 from fuzzops.core.case import Case
-from fuzzops.core.features import features, removable, trigger_of
+from fuzzops.core.features import feature, features, removable, trigger_of
 from fuzzops.core.finding import ALONE, MARKS, Finding, Identity
 from fuzzops.core.op import Invalid
 from fuzzops.core.outcome import Fault
@@ -21,11 +21,12 @@ from fuzzops.frames.telling import stack_of
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.expectation import Expectation, is_valid, is_well_typed
 from fuzzops.shrink.shapes import one_cut
-from fuzzops.shrink.shrinker import Shrinker, without
+from fuzzops.shrink.shrinker import Shrinker, is_as_bad, without
 from fuzzops.triage.evidence import outlined
 from fuzzops.triage.grouping import carry
 from fuzzops.triage.grouping.answers import Answer, answer_of
 from fuzzops.triage.grouping.needs import HIGH_RANK, PARTICULAR, needs_of, special_scalars, special_values
+from fuzzops.triage.places import moved
 
 # Of the cases that are a little smaller than a finding's, so many show where its failures begin.
 _MOST_CUTS = 4
@@ -213,6 +214,24 @@ class Observed:
         assert small.signature
         identity = Identity(small.signature, trigger_of(small.case, small.failure.inexact))
         return Observed(outlined(small, identity, self._executor, ALONE), self.target, self._executor, small)
+
+    def has_changed_by(self, new: "Observed") -> bool:
+        """Whether a case fails as `new` does that did not fail when this finding was shrunk.
+
+        Then the framework has gained a bug since.
+        """
+        trigger, own = self.finding.identity.trigger, features(self.case)
+        is_same_kind = new.finding.identity.signature == self.finding.identity.signature
+        if not (is_same_kind and self.is_steady and self.finding.shrunk) or self.is_slow or self.strays:
+            return False
+        tried = [case for case in self.neighbours if features(case) <= own and trigger & own - features(case)]
+        for name in (given.implies for given in map(feature, trigger) if given.kind == "place"):
+            tried += moved(self.case, name)[1]
+        suspects = (case for case in tried if removable(new.finding.identity.trigger) <= features(case))
+        return bool(self.result) and any(
+            self.result and is_as_bad(result, self.result)
+            for result in filter(None, map(self.failure, suspects))
+        )
 
     def could_reach(self, callee: "Observed") -> bool:
         """Whether its case has the dtypes and sizes without which `callee` does not fail."""
