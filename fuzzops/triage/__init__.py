@@ -8,12 +8,14 @@ is tried without the trigger, in case a second bug hides there. The others wait 
 
 1. `isolate.py` looks for the failure behind it. A graph has been taken apart before, in `graphs.py`.
 2. `confirm.py` runs it again in a new worker, and checks that its inputs arrive.
-3. It is shrunk, and the features that it still needs are its trigger.
-4. `dedup.py` says whether it is a known bug. It has every rule for that.
+3. It is shrunk, and the features that it still needs are its trigger. `places.py` adds their inputs.
+4. `dedup.py` says whether it is a known finding.
 5. It must fail in another new worker. `recording.py` then makes its entry, and sees the reproducer fail.
+6. `grouping/` looks for the known bug of which it is another finding.
 
 A failure that does not come each time goes to `intermittent.py`, which seeks the calls that it needs
 (`sequences.py`), and else records it as unconfirmed.
 
-All that runs in a job. `filing.py` stores the entries in the driver, and `merge.py` joins corpora.
+All that runs in a job. In the driver `filing.py` stores the entries, and `membership.py` says which are
+news. `merge.py` joins corpora.
 """
