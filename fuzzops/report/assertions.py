@@ -8,6 +8,7 @@ import copy
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
+from fuzzops.core.case import Shape
 from fuzzops.corpus.excerpts import names_in
 
 _EXIT_HANDLING = {"libc", "atexit"}
@@ -38,9 +39,11 @@ def _asserted(test: ast.expr) -> str:
 
 
 class Assertions:
-    def __init__(self, script: str, shape: tuple[int, ...] | None) -> None:
-        """`shape` is that of the first result, for a call that is only meant to return."""
-        self._script, self._shape = script, shape
+    def __init__(
+        self, script: str, shape: Shape | None = None, gradient_shapes: Sequence[Shape] = ()
+    ) -> None:
+        """`shape` is that of the first result. Both are for a call that is only meant to return."""
+        self._script, self._shape, self._gradient_shapes = script, shape, gradient_shapes
 
     def copied(self, statement: ast.stmt) -> list[str]:
         """With its own line breaks."""
@@ -57,7 +60,10 @@ class Assertions:
         if isinstance(value, ast.Name) or source == "repr(error)":
             return
         yield f"actual = {source}"
-        if self._shape is not None and not (isinstance(value, ast.ListComp) or source.startswith("repr(")):
+        if self._gradient_shapes and "gradients" in names_in(value):
+            yield f"for gradient, shape in zip(actual, {list(self._gradient_shapes)}):"
+            yield "    assert gradient is None or gradient.shape == shape"
+        elif self._shape is not None and not (isinstance(value, ast.ListComp) or source.startswith("repr(")):
             yield f"assert actual.shape == {self._shape}"
 
     def _attempt(self, attempt: ast.Try) -> list[str]:
@@ -65,7 +71,7 @@ class Assertions:
         if "SystemExit" in names_in(handler.type or handler):
             return self.lines(attempt.body)
         # A call that may raise has no shape that it must give.
-        loose = Assertions(self._script, None)
+        loose = Assertions(self._script)
         if _fails(attempt.orelse):
             return loose._block("with pytest.raises(Exception):", attempt.body)
         if not (handling := loose.lines(handler.body)):

@@ -7,8 +7,7 @@ import ast
 import os
 import re
 import textwrap
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from fuzzops.adapters import registry
@@ -18,6 +17,7 @@ from fuzzops.core.finding import ALONE, CONFIRMED, Finding
 from fuzzops.corpus.excerpts import names_in
 from fuzzops.corpus.preamble import WITHOUT_FUZZOPS
 from fuzzops.reference.expectation import Expectation
+from fuzzops.reference.graph_adapter import GraphAdapter
 from fuzzops.report.assertions import Assertions, indented
 
 # A hang has a shorter limit of its own in the reproducer. This one allows for a first compilation.
@@ -33,6 +33,21 @@ done = subprocess.run(
 )
 assert done.returncode == 0, done.stderr
 assert 'reached the end' in done.stdout, done.stderr"""
+_STANDARD = (
+    "atexit",
+    "contextlib",
+    "ctypes",
+    "faulthandler",
+    "importlib.util",
+    "io",
+    "mmap",
+    "os",
+    "pathlib",
+    "signal",
+    "subprocess",
+    "sys",
+    "types",
+)
 _IMPORTS = (ast.Import, ast.ImportFrom)
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 
@@ -47,9 +62,19 @@ def _is_preamble(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.If) and "importlib" in names_in(statement.test)
 
 
+def _bound(nodes: Iterable[ast.AST]) -> Iterator[str]:
+    """The names that statements set in their own scope."""
+    for node in nodes:
+        if isinstance(node, _DEFINITIONS):
+            yield node.name
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            yield node.id
+        else:
+            yield from _bound(ast.iter_child_nodes(node))
+
+
 def _shared(body: Sequence[ast.stmt]) -> int:
     """How many statements at the start only define helpers, and so stay outside the test."""
-    defined = Counter(node.name for top in body for node in ast.walk(top) if isinstance(node, _DEFINITIONS))
     count, has_values = 0, False
     for place, statement in enumerate(body, 1):
         if isinstance(statement, ast.Assign):
@@ -57,7 +82,7 @@ def _shared(body: Sequence[ast.stmt]) -> int:
         elif not isinstance(statement, _DEFINITIONS):
             break
         elif statement.name == "program":
-            return place if defined["program"] == 1 else place - 1
+            return place
         elif not has_values:
             count = place
     return count
@@ -140,28 +165,16 @@ def _preamble(
 
 def _with_imports(preamble: Sequence[str], rest: str) -> list[str]:
     """With the modules that the test has come to use, and without those that it no longer does."""
-    own = (
-        "atexit",
-        "contextlib",
-        "ctypes",
-        "importlib.util",
-        "io",
-        "os",
-        "pathlib",
-        "subprocess",
-        "sys",
-        "types",
-    )
 
     def is_own(line: str) -> bool:
         return line.startswith("import ") and set(line.removeprefix("import ").split(", ")) <= {
-            *own,
+            *_STANDARD,
             "numpy as np",
         }
 
     others = [line for line in preamble if not is_own(line)]
     used = names_in(ast.parse("\n".join([*others, rest])))
-    standard = [f"import {name}" for name in own if name.partition(".")[0] in used]
+    standard = [f"import {name}" for name in _STANDARD if name.partition(".")[0] in used]
     installed = [
         line for name, line in (("np", "import numpy as np"), ("pytest", "import pytest")) if name in used
     ]
@@ -174,10 +187,12 @@ def _shape(finding: Finding, modules: Sequence[str]) -> tuple[int, ...] | None:
     if not catalogue.has(case) or case.probe == probes.HUGE or probes.is_invalid(case.probe):
         return None
     adapters = [adapter for adapter in registry.adapters() if adapter.module in modules]
-    if not adapters or case.is_graph or not catalogue.op_of(case).reference or finding.sequence != ALONE:
+    if not adapters or not catalogue.op_of(case).reference or finding.sequence != ALONE:
         return None
     adapter = min(adapters, key=lambda adapter: adapter.fallback).in_mode(finding.target.mode)
-    outputs = Expectation(case, adapter.on(finding.target.device).reference_kwargs(case)).outputs
+    outputs = Expectation(
+        case, GraphAdapter.of(adapter.on(finding.target.device)).reference_kwargs(case)
+    ).outputs
     return outputs[0].shape if outputs else None
 
 
@@ -216,9 +231,12 @@ def written(finding: Finding, script: str, entry: Path) -> tuple[str, list[str]]
     preamble = [statement for statement in statements if _is_preamble(statement)]
     body = [statement for statement in statements if not _is_preamble(statement)]
     modules, shared = _modules(preamble), _shared(body)
-    assertions = Assertions(script, _shape(finding, modules))
+    leaves = [tensor for tensor in finding.case.tensors.values() if tensor.requires_grad]
+    assertions = Assertions(script, _shape(finding, modules), [leaf.shape for leaf in leaves])
     parts = ["\n".join(assertions.copied(statement)) for statement in body[:shared]]
     calls = assertions.lines(body[shared:])
+    if rebound := sorted(set(_bound(body[:shared])).intersection(_bound(body[shared:]))):
+        calls.insert(0, f"global {', '.join(rebound)}")
     name = "_".join(re.findall(r"[a-z0-9]+", finding.title.lower()))
     name = textwrap.shorten(name.replace("_", " "), _LONGEST_NAME, placeholder="").replace(" ", "_")
     test = [f"def test_{name or 'regression'}():", f"    {_docstring(finding.title)}"]

@@ -93,6 +93,18 @@ def test_stored_entries_become_tests_that_neither_exit_nor_import_fuzzops():
         assert "raise SystemExit" not in text and "import fuzzops" not in text, text
 
 
+def test_a_helper_whose_name_is_used_again_is_still_found(tmp_path, failing, finding_of):
+    script = """import numpy as np
+def gradients():
+    return np.ones(1)
+gradients = gradients()
+raise SystemExit(0 if np.array_equal(gradients, [1]) else 1)
+"""
+    exec(regression_test.written(finding_of(failing()), script, tmp_path)[0], scope := {})
+    scope["test_regression"]()
+    assert scope["gradients"].tolist() == [1]
+
+
 def test_stored_text_stays_text_and_no_script_is_run(tmp_path, failing, finding_of):
     title = 'a """ + exit() + """ \\N "'
     finding = replace(finding_of(failing()), title=title, issue='"""\nimport this')
