@@ -186,6 +186,8 @@ class Finding:
     """`BY_RUN` once a run has compared it with the other groups. No run moves one that is `BY_USER`."""
     fingerprints: frozenset[str] = frozenset()
     """What was seen of its cause. Two findings of one framework that share one are the same bug."""
+    spared: frozenset[str] = frozenset()
+    """The cases near its own that passed when it was placed: see `triage/nearby.py`."""
     counted: tuple[Counted, ...] = ()
 
     @property

@@ -107,6 +107,7 @@ class _EntryFields(sequence_format.SequenceFields, kw_only=True):
     group: str | None = None
     why: str | None = None
     placed_by: str | None = None
+    spared: list[str] | None = None
     fingerprints: list[str] | None = None
     family: str | None = None
     found: str | None = None
@@ -164,7 +165,7 @@ def encode(
         **({} if finding.evidence == CONFIRMED else {"evidence": finding.evidence}),
         **({} if finding.shrunk else {"shrunk": False}),
         **{key: value for key, value in optional.items() if value},
-        **({"fingerprints": sorted(finding.fingerprints)} if finding.fingerprints else {}),
+        **{key: sorted(names) for key in ("fingerprints", "spared") if (names := getattr(finding, key))},
         "expected": finding.expected,
         "actual": finding.actual,
         "others": dict(finding.others),
@@ -298,6 +299,7 @@ def _finding(document: dict[str, Any], folder: Path) -> Finding:
         sequence=sequence_format.sequence(stored, folder),
         rate=sequence_format.rate(stored),
         shrunk=stored.shrunk is not False,
+        spared=frozenset(stored.spared or ()),
         fingerprints=frozenset(stored.fingerprints or ()),
         counted=counted.read(folder),
         state=one_of("state", stored.state, STATES),

@@ -3,6 +3,7 @@
 With `max_cases` no decision here reads the clock, so a seed repeats a run exactly.
 """
 
+import itertools
 import math
 import queue
 import time
@@ -192,7 +193,7 @@ class Job:
         def is_late() -> bool:
             return self._timed and self._share_used() > _REPLAY_SHARE
 
-        gone = set()
+        gone, failing = set(), []
         for finding in selection.of_base_modes(stored, live_target, settings):
             self._triage.learn(finding)
         for finding in selection.in_order(stored, live_target, settings, self._rng):
@@ -214,12 +215,16 @@ class Job:
                 gone.add(finding.id)
             if verdict.status in AS_RECORDED:
                 self._driver.send(Recognised(finding, live_target.target))
+                failing.append(finding)
             if is_ours:
                 self._driver.send(EntryReplayed(finding, live_target.target, verdict))
             self._triage.replace_damaged_workers(finding.op)
         for finding in selection.with_counted(stored, live_target):
             if finding.id not in gone:
                 self._triage.learn_counted(finding)
+        for finding in itertools.takewhile(lambda _: not is_late(), failing):
+            with self._guarded(finding.op):
+                self._triage.check_spared(finding, live_target.target)
         for failure in others:
             with self._guarded(failure.case.calls[-1].op):
                 self._triage.take_up(failure)

@@ -10,7 +10,7 @@ from functools import partial
 from typing import NamedTuple
 
 from fuzzops.checks.result import Result
-from fuzzops.core.features import features, shown_by, without_gradients
+from fuzzops.core.features import feature, features, shown_by, without_gradients
 from fuzzops.core.finding import ALONE, CONFIRMED, SEVERAL_CALLS, CallSequence, Finding, Identity
 from fuzzops.core.probes import DETERMINISM, HUGE
 from fuzzops.execute.executor import Executor
@@ -65,6 +65,19 @@ class Investigator:
         """Shrink a recognised failure in full, in case it hides another. Returns one of another signature."""
         conclusion = self._stages(None, sample, before_identifying)
         return conclusion.other if conclusion else None
+
+    def record_unspared(self, entry: Finding, result: Result) -> None:
+        """For a case near that of `entry`, which used to pass. Shrinking would only lead back to `entry`."""
+        shown = shown_by(result.case, result.failure.inexact)
+        later = (known for known in self._buckets.of(result).known if known.identity != entry.identity)
+        if any(
+            not known.identity.trigger <= entry.identity.trigger and known.identity.trigger <= shown
+            for known in later
+        ):
+            return
+        final = confirm.in_new_worker(self._executor, result)
+        if final.signature == result.signature and confirm.is_steady(self._executor, final):
+            self._record(None, final, is_shrunk=True)
 
     def shrink_again(self, finding: Finding, result: Result) -> None:
         if SEVERAL_CALLS in finding.identity.trigger:
@@ -149,7 +162,9 @@ class Investigator:
         """The known finding that is the same bug."""
         result, trigger, bucket = small.result, small.trigger, self._buckets.of(small.result)
         run = partial(self._executor.examine, target=result.target)
-        if same := next((finding for finding in bucket.known if dedup.is_same(finding, trigger)), None):
+        # A second bug in another input does not make the first one new.
+        placed = trigger | {name for name in features(result.case) if feature(name).kind == "place"}
+        if same := next((finding for finding in bucket.known if dedup.is_same(finding, placed)), None):
             return same
         if same := dedup.same_in_other_dtypes(result, trigger, bucket.known, run):
             bucket.further_triggers[trigger] = same

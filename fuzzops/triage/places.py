@@ -30,7 +30,7 @@ def _exchanged(name: str, holder: Tensor, other: Tensor) -> tuple[Tensor, Tensor
 
 
 def moved(case: Case, name: str) -> tuple[str, list[Case]]:
-    """The one input that has the feature, and the case with it in each other. Empty if one cannot have it."""
+    """The one input that has the feature, if there is one, and the case with it in each other that can."""
     found = features(case)
     holders = [own for own in case.tensors if placed(name, own) in found]
     if len(holders) != 1:
@@ -40,9 +40,8 @@ def moved(case: Case, name: str) -> tuple[str, list[Case]]:
         if own == holder or (name == "NaN" and tensor.dtype not in FORMATS):
             continue
         pair = _exchanged(name, case.tensors[holder], tensor)
-        if not (pair and is_valid(other := case.changed(dict(zip((holder, own), pair, strict=True))))):
-            return "", []
-        cases.append(other)
+        if pair and is_valid(other := case.changed(dict(zip((holder, own), pair, strict=True)))):
+            cases.append(other)
     return holder, cases
 
 
@@ -54,5 +53,5 @@ def places(small: Result, trigger: frozenset[str], run: Callable[[Case], Result]
     return frozenset(
         placed(name, holder)
         for name, (holder, cases) in moves.items()
-        if cases and all(run(case).verdict.status == "passed" for case in cases)
+        if holder and (cases or name != "NaN") and all(run(case).verdict.status == "passed" for case in cases)
     )

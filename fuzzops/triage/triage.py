@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from fuzzops.checks.result import Result
 from fuzzops.checks.symptoms import HANG
@@ -13,7 +14,7 @@ from fuzzops.engine.events import Found, Member, Recognised, Resolved
 from fuzzops.engine.settings import Settings
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.worker_handle import Interrupted
-from fuzzops.triage import confirm, evidence, isolate
+from fuzzops.triage import confirm, evidence, isolate, nearby
 from fuzzops.triage.buckets import LONGEST_WAIT, USUAL_WAIT, Buckets, FailureBucket
 from fuzzops.triage.conclusion import Conclusion
 from fuzzops.triage.graphs import GraphIsolator
@@ -123,6 +124,11 @@ class Triage:
         while self._recognised:
             if second := self._second_bug(self._recognised.pop(0)):
                 self._enqueue([second])
+
+    def check_spared(self, entry: Finding, target: Target) -> None:
+        """An entry that still fails must hide no bug that has come since."""
+        for result in nearby.no_longer_spared(entry, partial(self._executor.examine, target=target)):
+            self._investigator.record_unspared(entry, result)
 
     def resume(self, entry: Finding, target: Target) -> None:
         """Take up an unexamined entry of an earlier run. If it still fails, `step` examines it next."""

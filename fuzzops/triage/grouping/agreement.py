@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from fuzzops.core import catalogue
+from fuzzops.core.op import Parameter
 from fuzzops.triage.grouping import carry
 from fuzzops.triage.grouping.answers import DROPS_NAN
 from fuzzops.triage.grouping.needs import PARTICULAR
@@ -64,10 +65,24 @@ def _shared_values(new: Observed, old: Observed) -> frozenset[str]:
     return new.values & old.values
 
 
+def _is_real(parameter: Parameter) -> bool:
+    return parameter.role == "scalar" or type(parameter.default) is float
+
+
+def shared_numbers(new: Observed, old: Observed) -> frozenset[str]:
+    """The real numbers, such as a scale, that both need away from their defaults. Few bugs need one."""
+    names = new.needs.amounts & old.needs.amounts
+    parameters = catalogue.op_of(new.case).parameters
+    return frozenset(
+        name for name in names if name in parameters and _is_real(parameters[name]) and is_one_call(new, old)
+    )
+
+
 def shared_needs(new: Observed, old: Observed) -> frozenset[str]:
     """What cures both when it is taken away. Empty too if one needs something that rules the other out."""
     ours, theirs = new.needs, old.needs
-    if ours.structure != theirs.structure:
+    differing = ours.structure ^ theirs.structure
+    if differing and not (differing == {"mixed dtypes"} and shared_numbers(new, old)):
         return frozenset()
     choices, other_choices = _of_arguments(new, ours.choices, old), _of_arguments(old, theirs.choices, new)
     amounts, other_amounts = _of_arguments(new, ours.amounts, old), _of_arguments(old, theirs.amounts, new)
@@ -76,7 +91,9 @@ def shared_needs(new: Observed, old: Observed) -> frozenset[str]:
     values = _shared_values(new, old)
     if (new.values - {PARTICULAR}) and (old.values - {PARTICULAR}) and not values:
         return frozenset()
-    shared = ours.structure | (choices & other_choices) | (amounts & other_amounts) | values
+    shared = (
+        (ours.structure & theirs.structure) | (choices & other_choices) | (amounts & other_amounts) | values
+    )
     shared |= ours.dtypes & theirs.dtypes
     return shared if shared and _dtypes_agree(new, old) else frozenset()
 

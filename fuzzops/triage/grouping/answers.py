@@ -26,6 +26,10 @@ _OF_LAYOUT = frozenset({DENSE_OUT, _STRIDES, _OFFSET})
 _IGNORED = "it ignores the argument "
 _PRECISION = "it has the precision of {}"
 DROPS_NAN, NOT_FINITE = "a number where NaN is right", "NaN or infinity"
+_AS_ZERO = dict.fromkeys(("NaN", "infinity"), "NaN or infinity in an input counts as zero") | {
+    "tiny values": "a tiny value in an input counts as zero"
+}
+AS_ZERO = frozenset(_AS_ZERO.values())
 # An error of up to so many roundings comes from working in that dtype, and of fewer may be any slip.
 _MOST_ROUNDINGS, _FEWEST_ROUNDINGS = 64, 2**-12
 # Shrinking leaves small round numbers, of which a wrong answer may be any by chance.
@@ -52,6 +56,8 @@ class Answer(NamedTuple):
     """The one value that all wrong elements have, if that is no common one."""
     patterns: frozenset[str] = frozenset()
     """What many mistakes lead to, as "the answer is zero"."""
+    refuted: frozenset[str] = frozenset()
+    """The misreadings of a layout that would have given another answer."""
 
     @property
     def functions(self) -> frozenset[str]:
@@ -71,8 +77,8 @@ class Answer(NamedTuple):
         if self.mistakes & other.mistakes:
             return True
         if (
-            self.is_of_layout
-            or other.is_of_layout
+            self.mistakes & other.refuted
+            or other.mistakes & self.refuted
             or (self.mistakes - self.ignored and other.mistakes - other.ignored)
         ):
             return False
@@ -145,7 +151,7 @@ def _misread(case: Case) -> Iterator[tuple[str, Case]]:
             yield _OFFSET, case.changed({name: tensor.with_values(values)})
     for name, default in defaults(case).items():
         yield _IGNORED + name, case.changed({name: default})
-    for special, what in (("NaN", NOT_FINITE), ("infinity", NOT_FINITE), ("tiny values", "a tiny value")):
+    for special, what in _AS_ZERO.items():
         zeroed = {
             name: tensor.with_values(np.where(where, 0, tensor.values).astype(tensor.values.dtype))
             for name, tensor in data_tensors(case).items()
@@ -153,7 +159,7 @@ def _misread(case: Case) -> Iterator[tuple[str, Case]]:
             and (where := value_classes(tensor.values, tensor.dtype)[special]).any()
         }
         if zeroed:
-            yield f"{what} in an input counts as zero", case.changed(zeroed)
+            yield what, case.changed(zeroed)
 
 
 def is_close(ours: Array, theirs: Array) -> bool:
@@ -215,8 +221,9 @@ def answer_of(result: Result, expect: Expect) -> Answer:
     if mistakes or mismatch.aspect != "values" or mismatch.wrong is None:
         return Answer(kind, mistakes, patterns=patterns)
     actual, constants = mismatch.actual, set()
-    if not mismatch.is_input:
-        mistakes |= {what for what, case in _misread(result.case) if _is_within(actual, expect(case))}
+    answers = [] if mismatch.is_input else [(what, expect(case)) for what, case in _misread(result.case)]
+    mistakes |= {what for what, ball in answers if _is_within(actual, ball)}
+    refuted = ({what for what, ball in answers if ball is not None} - mistakes) & _OF_LAYOUT
     wrong = (values[mismatch.wrong] for values in (mismatch.expected.value, actual.values))
     right, given = (values.astype(np.result_type(values, np.longdouble)) for values in wrong)
     if actual.dtype == "float64" and np.isfinite(right).all() and (right.astype(np.float32) == given).all():
@@ -228,4 +235,4 @@ def answer_of(result: Result, expect: Expect) -> Answer:
         # A slight error leaves the answer near the right one, whatever that is.
         if not others and size >= _LEAST_TELLING_CONSTANT and not is_close(given, right):
             constants.add(f"the answer has the magnitude {size:.6g}")
-    return Answer(kind, mistakes, frozenset(constants), patterns)
+    return Answer(kind, mistakes, frozenset(constants), patterns, frozenset(refuted))

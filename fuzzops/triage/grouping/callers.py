@@ -1,5 +1,6 @@
 """The rules for an op that fails because of what it calls."""
 
+from fuzzops.core.probes import PURITY
 from fuzzops.triage import dedup
 from fuzzops.triage.grouping import one_op
 from fuzzops.triage.grouping.agreement import (
@@ -42,9 +43,9 @@ def _call_of(caller: Observed, callee: Observed) -> str:
 def same_callee(new: Observed, old: Observed) -> str:
     """A composite op calls the broken one, or a backward pass calls the broken forward."""
     ours, theirs = (seen.symptom.of_any_result() for seen in (new, old))
-    if ours != theirs and not (
-        ours.is_of_a_result and (ours.effect, ours.aspect) == (theirs.effect, theirs.aspect)
-    ):
+    is_impure = new.finding.check == old.finding.check == PURITY and ours.effect == theirs.effect == "other"
+    is_wrong = ours.is_of_a_result and (ours.effect, ours.aspect) == (theirs.effect, theirs.aspect)
+    if not (ours == theirs or is_impure or is_wrong):
         return ""
     if new.case.op == old.case.op and new.is_in_backward == old.is_in_backward:
         return ""
@@ -61,7 +62,7 @@ def same_callee(new: Observed, old: Observed) -> str:
         sizes = new.needs.sizes & old.needs.sizes - {HIGH_RANK}
         return f"Both run {called}, and fail with {listed(sizes)}." if sizes and is_masked else ""
     shared = shared_needs(new, old) - {PARTICULAR} or shared_sizes(new, old) - {HIGH_RANK}
-    is_rare = new.symptom.message or new.constraint or new.symptom.effect == "varies"
+    is_rare = new.symptom.message or new.constraint or new.symptom.effect == "varies" or is_impure
     if not (shared or is_rare) or not answers_agree(new, old):
         return ""
     return f"Both run {called}, and fail alike" + (f" with {listed(shared)}." if shared else ".")

@@ -110,7 +110,7 @@ class Grouper:
         """One for each group. After the first, only the strongest evidence may join two groups."""
         matched, slow = set[str](), 0
         alike = (other for other in others if other.identity.signature == finding.identity.signature)
-        changed = {self._group(o) for o in alike if (old := self._observe(o)) and old.has_changed_by(seen)}
+        changed = {self._group(o) for o in alike if (old := self._observe(o)) and old.rules_out(seen)}
         others = [other for other in others if self._group(other) not in changed]
         for other in others:
             if (shared := finding.fingerprints & other.fingerprints) and self._group(other) not in matched:
@@ -130,8 +130,11 @@ class Grouper:
                 yield other, why
 
     def _place(self, finding: Finding, seen: Observed, others: list[Finding]) -> Placed:
-        own = finding.fingerprints if finding.placed_by else self._fingerprinter.of(seen)
-        finding = replace(finding, fingerprints=own, placed_by=BY_RUN)
+        if not finding.placed_by:
+            own = finding.fingerprints or self._fingerprinter.of(seen)
+            finding = replace(
+                finding, fingerprints=own, spared=finding.spared or seen.spared, placed_by=BY_RUN
+            )
         matches = list(self._matches(seen, finding, others))
         if matches:
             group = self._group(matches[0][0])

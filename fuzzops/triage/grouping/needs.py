@@ -28,13 +28,13 @@ class Needs:
     structure: frozenset[str]
     """What a call of any op may have: a view, an empty tensor, `out=`, a broken constraint."""
     choices: frozenset[str]
-    """The arguments that choose a branch: flags, modes, and the kinds of index."""
+    """The arguments that choose a branch: flags, modes, signs, and the kinds of index."""
     amounts: frozenset[str]
     """The numbers and optional tensors that are not at their defaults. Shrinking may keep one by chance."""
     dtypes: frozenset[str]
     sizes: frozenset[str]
     signs: frozenset[str]
-    """The arguments and indices that are negative."""
+    """The axes and indices that are negative."""
 
     @property
     def firm(self) -> frozenset[str]:
@@ -70,7 +70,9 @@ def needs_of(case: Case, trigger: frozenset[str]) -> Needs:
         elif given.is_a_count:
             named["amounts"].add("several tensors" if name[0].isdigit() else "a number in place of a tensor")
         elif given.kind == "other" and not given.group:
-            named["signs" if given.is_a_sign else "choices"].add(name)
+            is_axis = given.implies in op.parameters and op.parameters[given.implies].role == "axis"
+            is_soft = given.is_a_sign and (is_axis or given.implies not in op.parameters)
+            named["signs" if is_soft else "choices"].add(name)
     sizes = trigger & {HIGH_RANK, MANY_ELEMENTS}
     choices, amounts, kinds, signs = (
         frozenset(named[kind]) for kind in ("choices", "amounts", "dtypes", "signs")

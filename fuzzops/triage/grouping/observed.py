@@ -13,7 +13,7 @@ from fuzzops.core.features import feature, features, removable, trigger_of
 from fuzzops.core.finding import ALONE, MARKS, Finding, Identity
 from fuzzops.core.op import Invalid
 from fuzzops.core.outcome import Fault
-from fuzzops.core.probes import DETERMINISM, HUGE, STRIDED_OUT, TRANSPOSED_OUT, is_invalid
+from fuzzops.core.probes import DETERMINISM, HUGE, PURITY, STRIDED_OUT, TRANSPOSED_OUT, is_invalid
 from fuzzops.core.target import Target
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.mode_blame import with_options_of
@@ -22,10 +22,18 @@ from fuzzops.reference.ball import Ball
 from fuzzops.reference.expectation import Expectation, is_valid, is_well_typed
 from fuzzops.shrink.shapes import one_cut
 from fuzzops.shrink.shrinker import Shrinker, is_as_bad, without
+from fuzzops.triage import nearby
 from fuzzops.triage.evidence import outlined
 from fuzzops.triage.grouping import carry
-from fuzzops.triage.grouping.answers import Answer, answer_of
-from fuzzops.triage.grouping.needs import HIGH_RANK, PARTICULAR, needs_of, special_scalars, special_values
+from fuzzops.triage.grouping.answers import AS_ZERO, Answer, answer_of
+from fuzzops.triage.grouping.needs import (
+    HIGH_RANK,
+    NAN,
+    PARTICULAR,
+    needs_of,
+    special_scalars,
+    special_values,
+)
 from fuzzops.triage.places import moved
 
 # Of the cases that are a little smaller than a finding's, so many show where its failures begin.
@@ -68,6 +76,10 @@ class Observed:
     def strays(self) -> bool:
         """Whether it is seen to read or write memory that is not its own."""
         return self.damages_memory or self.symptom.effect == "varies"
+
+    @property
+    def touches_memory(self) -> bool:
+        return self.strays or self.finding.check == PURITY
 
     def _replace_worker_after(self, case: Case) -> None:
         """What may have damaged a worker's memory is the last that it runs."""
@@ -155,7 +167,12 @@ class Observed:
     def answer(self) -> Answer:
         if self.case.probe == DETERMINISM or not (self.mismatch and self.sample):
             return Answer()
-        return answer_of(self.sample, partial(self._expected, self.sample))
+        answer = answer_of(self.sample, partial(self._expected, self.sample))
+        # The larger of 1 and a NaN is 1 after many mistakes, and only that of -1 and a NaN tells them apart.
+        negated = answer.mistakes & AS_ZERO and self.failure(nearby.nearby(self.case).get("negated"))
+        if negated and not answer_of(negated, partial(self._expected, negated)).mistakes & AS_ZERO:
+            return answer._replace(mistakes=answer.mistakes - AS_ZERO)
+        return answer
 
     @cached_property
     def neighbours(self) -> list[Case]:
@@ -215,19 +232,33 @@ class Observed:
         identity = Identity(small.signature, trigger_of(small.case, small.failure.inexact))
         return Observed(outlined(small, identity, self._executor, ALONE), self.target, self._executor, small)
 
-    def has_changed_by(self, new: "Observed") -> bool:
+    @property
+    def spared(self) -> frozenset[str]:
+        """A misread layout, or stray memory, may give the right value by chance."""
+        is_sure = (
+            self.is_steady and self.mismatch and not (self.is_slow or self.strays or self.answer.is_of_layout)
+        )
+        return nearby.spared(self.finding, self.run) if is_sure else frozenset()
+
+    def rules_out(self, new: "Observed") -> bool:
         """Whether a case fails as `new` does that did not fail when this finding was shrunk.
 
-        Then the framework has gained a bug since.
+        Then the framework has gained a bug since, whatever the two have in common.
         """
         trigger, own = self.finding.identity.trigger, features(self.case)
         is_same_kind = new.finding.identity.signature == self.finding.identity.signature
         if not (is_same_kind and self.is_steady and self.finding.shrunk) or self.is_slow or self.strays:
             return False
+        needed = removable(new.finding.identity.trigger)
+        if any(needed <= features(result.case) for result in nearby.no_longer_spared(self.finding, self.run)):
+            return True
         tried = [case for case in self.neighbours if features(case) <= own and trigger & own - features(case)]
-        for name in (given.implies for given in map(feature, trigger) if given.kind == "place"):
-            tried += moved(self.case, name)[1]
-        suspects = (case for case in tried if removable(new.finding.identity.trigger) <= features(case))
+        for place in (given for given in map(feature, trigger) if given.kind == "place"):
+            # Each input's strides are heeded, or not, in a place of their own.
+            if place.implies != NAN and place.implies in new.finding.identity.trigger:
+                return place.name not in features(new.case)
+            tried += moved(self.case, place.implies)[1]
+        suspects = (case for case in tried if needed <= features(case))
         return bool(self.result) and any(
             self.result and is_as_bad(result, self.result)
             for result in filter(None, map(self.failure, suspects))

@@ -11,6 +11,7 @@ from fuzzops.triage.grouping.agreement import (
     nested,
     same_slot,
     shared_needs,
+    shared_numbers,
     shared_sizes,
 )
 from fuzzops.triage.grouping.answers import NOT_FINITE, is_same_answer
@@ -75,7 +76,9 @@ def same_cure(new: Observed, old: Observed) -> str:
         return ""
     if not (shared := shared_needs(new, old)) or (new.frame and old.frame and new.frame != old.frame):
         return ""
-    if not (answers_agree(new, old) and (same_slot(new, old) or shared - new.needs.dtypes)):
+    if not (answers_agree(new, old) or shared_numbers(new, old)):
+        return ""
+    if not (same_slot(new, old) or shared - new.needs.dtypes):
         return ""
     return f"They fail alike, and are both cured by taking away {listed(shared)}."
 
@@ -101,11 +104,9 @@ def same_in_other_form(new: Observed, old: Observed) -> str:
     if not (shared := shared_needs(new, old) or shared_sizes(new, old)):
         return ""
     there = old.failure(carry.to_form(new.case, old.case))
-    # Stray memory does not show in every call.
-    if not there and not (new.strays or old.strays):
-        return ""
     back = new.failure(carry.to_form(old.case, new.case))
-    if not (there and back) and not ((there and old.strays) or (back and new.strays)):
+    # Stray memory, or a changed input, need not spoil a result.
+    if not (there and back) and not ((there and old.touches_memory) or (back and new.touches_memory)):
         return ""
     return f"Both need {listed(shared)}, and with the same inputs it {old.symptom} and {new.symptom}."
 
