@@ -1,7 +1,7 @@
 """The cases near a finding's that have its trigger and one thing more.
 
-Later failures with that trigger are counted under the finding, so a second bug could hide among them. An entry
-therefore lists, as `spared`, the nearby cases that passed when it was stored. One that fails later is news.
+Later failures with that trigger are counted under the finding, and a second bug could hide among them. So an
+entry lists, as `spared`, the nearby cases that passed when it was stored. One that fails later is news.
 """
 
 from collections.abc import Callable, Iterator
@@ -14,7 +14,7 @@ from fuzzops.checks.result import Result
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import Case, every_other
 from fuzzops.core.dtypes import Array
-from fuzzops.core.edit import axis_groups, data_tensors, resized, retyped
+from fuzzops.core.edit import data_tensors, resized, retyped
 from fuzzops.core.features import features
 from fuzzops.core.finding import Finding
 from fuzzops.core.op import REQUIRED, Parameter
@@ -31,6 +31,10 @@ def _with_largest(values: Array, value: float) -> Array:
     changed = values.copy()
     changed.flat[np.abs(np.nan_to_num(values)).argmax()] = value
     return changed
+
+
+def _lengthened(values: Array, axis: int) -> Array:
+    return values.take(np.arange(_LONG_AXIS) % values.shape[axis], axis)
 
 
 _OF_VALUES: dict[str, Callable[[Array], Array]] = {
@@ -67,9 +71,8 @@ def _variants(case: Case) -> Iterator[tuple[str, Case]]:
         n: replace(t, strides=every_other(t.shape)) for n, t in tensors.items() if t.ndim and not t.strides
     }
     yield "strided", case.changed(views)
-    for length, group in list(axis_groups(case, bool))[:1]:
-        longer = resized(case, group, lambda values, axis: values.take(np.arange(_LONG_AXIS) % length, axis))
-        yield "longer", case.changed(longer)
+    last_axes = tuple((name, tensor.ndim - 1) for name, tensor in tensors.items() if tensor.ndim)
+    yield "longer", case.changed(resized(case, last_axes, _lengthened))
     for name, parameter in op.parameters.items():
         if parameter.default is not REQUIRED and case.args[name] == parameter.default:
             yield from (

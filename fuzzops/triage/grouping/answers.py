@@ -29,6 +29,7 @@ DROPS_NAN, NOT_FINITE = "a number where NaN is right", "NaN or infinity"
 _AS_ZERO = dict.fromkeys(("NaN", "infinity"), "NaN or infinity in an input counts as zero") | {
     "tiny values": "a tiny value in an input counts as zero"
 }
+SINGLE_PRECISION = _PRECISION.format("float32")
 AS_ZERO = frozenset(_AS_ZERO.values())
 # An error of up to so many roundings comes from working in that dtype, and of fewer may be any slip.
 _MOST_ROUNDINGS, _FEWEST_ROUNDINGS = 64, 2**-12
@@ -226,9 +227,6 @@ def answer_of(result: Result, expect: Expect) -> Answer:
     refuted = ({what for what, ball in answers if ball is not None} - mistakes) & _OF_LAYOUT
     wrong = (values[mismatch.wrong] for values in (mismatch.expected.value, actual.values))
     right, given = (values.astype(np.result_type(values, np.longdouble)) for values in wrong)
-    if actual.dtype == "float64" and np.isfinite(right).all() and (right.astype(np.float32) == given).all():
-        # Also where the right answer is out of float32's range.
-        mistakes |= {_PRECISION.format("float32")}
     if actual.dtype != "bool" and np.isfinite(given).all():
         mistakes |= {*_slips(right, given, actual.dtype)} if np.isfinite(right).all() else set()
         size, *others = np.unique(np.abs(given))

@@ -9,7 +9,7 @@ from fuzzops.core import catalogue, dtypes
 from fuzzops.core.callees import InnerCall
 from fuzzops.core.case import Case, members
 from fuzzops.core.dtypes import FORMATS, Array
-from fuzzops.core.edit import data_tensors, typed_like
+from fuzzops.core.edit import data_tensors, retyped, typed_like
 from fuzzops.core.op import REQUIRED, Op
 from fuzzops.reference.expectation import is_valid, is_well_typed
 from fuzzops.shrink.values import generic
@@ -78,6 +78,15 @@ def to_dtypes(case: Case, model: Case) -> Case | None:
     """Both are of one op. An extreme value stays extreme."""
     with np.errstate(all="ignore"):
         return _if_valid(typed_like(case, model))
+
+
+def to_float32(case: Case) -> Case | None:
+    """From float64. None if a value is out of its range."""
+    with np.errstate(all="ignore"):
+        narrow = retyped(case, "float64", "float32", rescale=False)
+        pairs = ((tensor.values, narrow.tensors[name].values) for name, tensor in case.tensors.items())
+        fits = all(np.allclose(old, new, np.finfo(np.float32).eps, 0, equal_nan=True) for old, new in pairs)
+    return _if_valid(narrow) if fits else None
 
 
 def to_form(case: Case, model: Case) -> Case | None:

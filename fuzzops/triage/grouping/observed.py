@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from itertools import islice
 
 from fuzzops.checks import symptoms
+from fuzzops.checks.compare import result_in
 from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import Mismatch
 from fuzzops.core import catalogue
@@ -25,7 +26,7 @@ from fuzzops.shrink.shrinker import Shrinker, is_as_bad, without
 from fuzzops.triage import nearby
 from fuzzops.triage.evidence import outlined
 from fuzzops.triage.grouping import carry
-from fuzzops.triage.grouping.answers import AS_ZERO, Answer, answer_of
+from fuzzops.triage.grouping.answers import AS_ZERO, SINGLE_PRECISION, Answer, answer_of, is_close
 from fuzzops.triage.grouping.needs import (
     HIGH_RANK,
     NAN,
@@ -163,11 +164,28 @@ class Observed:
         found = expected.gradients.get(slot) if isinstance(slot, str) else dict(enumerate(outputs)).get(slot)
         return found if isinstance(found, Ball) else None
 
+    def _is_as_in_float32(self) -> bool:
+        """For a gross error in float64: whether float32, where that is allowed, gives the same answer."""
+        mismatch = self.mismatch
+        if (
+            not (mismatch and mismatch.actual.dtype == "float64" and mismatch.aspect == "values")
+            or self.is_slow
+        ):
+            return False
+        narrow = carry.to_float32(self.case)
+        if not narrow or is_close(mismatch.actual.values, mismatch.expected.value):
+            return False
+        result = self.run(narrow)
+        given = not result.verdict.failure and result_in(result.outcome, mismatch.slot)
+        return bool(given and is_close(given.values, mismatch.actual.values))
+
     @cached_property
     def answer(self) -> Answer:
         if self.case.probe == DETERMINISM or not (self.mismatch and self.sample):
             return Answer()
         answer = answer_of(self.sample, partial(self._expected, self.sample))
+        if self._is_as_in_float32():
+            answer = answer._replace(mistakes=answer.mistakes | {SINGLE_PRECISION})
         # The larger of 1 and a NaN is 1 after many mistakes, and only that of -1 and a NaN tells them apart.
         negated = answer.mistakes & AS_ZERO and self.failure(nearby.nearby(self.case).get("negated"))
         if negated and not answer_of(negated, partial(self._expected, negated)).mistakes & AS_ZERO:

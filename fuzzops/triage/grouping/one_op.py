@@ -1,6 +1,7 @@
 """The rules for two findings of one op."""
 
 from fuzzops.checks.result import Result
+from fuzzops.core.probes import OUT
 from fuzzops.triage.grouping import carry
 from fuzzops.triage.grouping.agreement import (
     Rule,
@@ -54,7 +55,7 @@ def same_constraint(new: Observed, old: Observed) -> str:
 
 
 def same_function(new: Observed, old: Observed) -> str:
-    if not (new.mismatch and old.mismatch and new.needs.structure == old.needs.structure):
+    if not (new.mismatch and old.mismatch and new.needs.structure ^ old.needs.structure <= {OUT}):
         return ""
     ours, theirs = new.answer, old.answer
     # With the same ordinary inputs, two mistakes may well give one number.

@@ -16,7 +16,8 @@ from fuzzops.triage.grouping.observed import Observed
 
 # Related ops may each have a bug of their own with one argument, but hardly with the same two.
 _LEAST_ARGUMENTS = 2
-_LEAST_WITNESSES = 4
+# Of the ops that make the mistake with the inputs of each, and with those of both. Some are right by chance.
+_LEAST_WITNESSES, _LEAST_COMMON_WITNESSES = 4, 2
 
 
 def _wrong_elements(seen: Observed, cases: Sequence[Case | None]) -> Array | None:
@@ -82,9 +83,11 @@ def same_in_many_ops(new: Observed, old: Observed) -> str:
         return ""
     if not (mistakes := new.answer.mistakes & old.answer.mistakes) or len(new.witnesses) < _LEAST_WITNESSES:
         return ""
-    if len(ops := new.witnesses & old.witnesses) < _LEAST_WITNESSES:
+    if len(old.witnesses) < _LEAST_WITNESSES or len(new.witnesses & old.witnesses) < _LEAST_COMMON_WITNESSES:
         return ""
-    return f"With the inputs of either, {len(ops)} ops make the same mistake: {min(mistakes)}."
+    return (
+        f"With their inputs, {len(new.witnesses | old.witnesses)} ops make the same mistake: {min(mistakes)}."
+    )
 
 
 def same_arguments(new: Observed, old: Observed) -> str:
