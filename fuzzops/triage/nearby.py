@@ -34,7 +34,7 @@ def _with_largest(values: Array, value: float) -> Array:
 
 
 def _lengthened(values: Array, axis: int) -> Array:
-    return values.take(np.arange(_LONG_AXIS) % values.shape[axis], axis)
+    return np.asarray(values.take(np.arange(_LONG_AXIS) % values.shape[axis], axis))
 
 
 _OF_VALUES: dict[str, Callable[[Array], Array]] = {
