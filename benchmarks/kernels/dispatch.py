@@ -49,4 +49,6 @@ def _through_out(function: str, x: Any, other: Any, **options: Any) -> torch.Ten
     """The `out=` form of a binary operator shares its code, and is a kernel of its own."""
     out = torch.empty(0, dtype=torch.result_type(x, other))
     x = x if isinstance(x, torch.Tensor) else torch.tensor(x, dtype=out.dtype)
+    if function == "copysign" and not out.is_floating_point():
+        out = out.to(torch.get_default_dtype())
     return getattr(torch, function)(x, other, **options, out=out)

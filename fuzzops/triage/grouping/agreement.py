@@ -6,7 +6,7 @@ from fuzzops.core import catalogue
 from fuzzops.core.op import Parameter
 from fuzzops.triage.grouping import carry
 from fuzzops.triage.grouping.answers import DROPS_NAN
-from fuzzops.triage.grouping.needs import PARTICULAR
+from fuzzops.triage.grouping.needs import INFINITY, NAN, PARTICULAR
 from fuzzops.triage.grouping.observed import Observed
 
 Rule = Callable[[Observed, Observed], str]
@@ -71,6 +71,8 @@ def _is_real(parameter: Parameter) -> bool:
 
 def shared_numbers(new: Observed, old: Observed) -> frozenset[str]:
     """The real numbers, such as a scale, that both need away from their defaults. Few bugs need one."""
+    if new.needs.dtypes != old.needs.dtypes or (new.values | old.values) & {NAN, INFINITY}:
+        return frozenset()
     names = new.needs.amounts & old.needs.amounts
     parameters = catalogue.op_of(new.case).parameters
     return frozenset(

@@ -14,7 +14,7 @@ from fuzzops.core.features import feature, features, removable, trigger_of
 from fuzzops.core.finding import ALONE, MARKS, Finding, Identity
 from fuzzops.core.op import Invalid
 from fuzzops.core.outcome import Fault
-from fuzzops.core.probes import DETERMINISM, HUGE, PURITY, STRIDED_OUT, TRANSPOSED_OUT, is_invalid
+from fuzzops.core.probes import DETERMINISM, HUGE, PURITY, is_invalid
 from fuzzops.core.target import Target
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.mode_blame import with_options_of
@@ -26,11 +26,20 @@ from fuzzops.shrink.shrinker import Shrinker, is_as_bad, without
 from fuzzops.triage import nearby
 from fuzzops.triage.evidence import outlined
 from fuzzops.triage.grouping import carry
-from fuzzops.triage.grouping.answers import AS_ZERO, SINGLE_PRECISION, Answer, answer_of, is_close
+from fuzzops.triage.grouping.answers import (
+    AS_ZERO,
+    DENSE_OUT,
+    SINGLE_PRECISION,
+    Answer,
+    answer_of,
+    is_close,
+    of_out,
+)
 from fuzzops.triage.grouping.needs import (
     HIGH_RANK,
     NAN,
     PARTICULAR,
+    Needs,
     needs_of,
     special_scalars,
     special_values,
@@ -39,7 +48,6 @@ from fuzzops.triage.places import moved
 
 # Of the cases that are a little smaller than a finding's, so many show where its failures begin.
 _MOST_CUTS = 4
-_VIEWS_AS_OUT = (STRIDED_OUT, TRANSPOSED_OUT)
 
 
 class Observed:
@@ -47,6 +55,7 @@ class Observed:
         """`target` is the one of the run on which its case is run, and `result` its failure if at hand."""
         self.finding, self.case, self.target, self._executor = finding, finding.case, target, executor
         self._given, self._live_target = result, executor.workers[target].live_target
+        self._mistaken: dict[str, bool] = {}
         self._passes: dict[Case, bool] = {}
         self.symptom = symptoms.parse(finding.identity.signature.symptom)
         self.is_steady = not finding.identity.trigger & MARKS
@@ -82,9 +91,13 @@ class Observed:
     def touches_memory(self) -> bool:
         return self.strays or self.finding.check == PURITY
 
+    @property
+    def _stays_in_storage(self) -> bool:
+        return bool(self._given and DENSE_OUT in of_out(self._given))
+
     def _replace_worker_after(self, case: Case) -> None:
         """What may have damaged a worker's memory is the last that it runs."""
-        may_damage = self.damages_memory or is_invalid(case.probe) or case.probe in _VIEWS_AS_OUT
+        may_damage = is_invalid(case.probe) or (self.damages_memory and not self._stays_in_storage)
         if may_damage and self._executor.workers[self.target].worker(case.op).is_cheap:
             self._executor.restart(self.target, case.op)
 
@@ -110,7 +123,9 @@ class Observed:
     @cached_property
     def result(self) -> Result | None:
         """None if its case does not fail as recorded. A hang is not waited for again."""
-        return self._given or (None if self.hangs or self.case.probe == HUGE else self.failure(self.case))
+        if not (self._given or self.hangs or self.case.probe == HUGE):
+            self._given = self.failure(self.case)
+        return self._given
 
     @property
     def still_fails(self) -> bool:
@@ -203,17 +218,18 @@ class Observed:
         """With varied values if those fail too, since plain ones make coincidences."""
         return self._with_varied_values or self.result
 
+    def is_mistaken_in(self, op: str) -> bool:
+        """Whether that op makes one of its mistakes when it is given its inputs, and nothing else."""
+        if op not in self._mistaken:
+            sample = self.sample if op in self._live_target.adapter.spellings else None
+            result = self.failure(carry.to_plain_call(sample.case, catalogue.ops()[op])) if sample else None
+            mistakes = answer_of(result, partial(self._expected, result)).mistakes if result else frozenset()
+            self._mistaken[op] = bool(mistakes & self.answer.mistakes)
+        return self._mistaken[op]
+
     @cached_property
     def witnesses(self) -> frozenset[str]:
-        """The ops that make one of its mistakes when they are given its inputs, and nothing else."""
-        found, adapter = {self.case.op}, self._live_target.adapter
-        for op in catalogue.ops().values() if self.sample else ():
-            assert self.sample
-            is_there = op.name in adapter.spellings and op.name not in found
-            result = self.failure(carry.to_plain_call(self.sample.case, op) if is_there else None)
-            if result and answer_of(result, partial(self._expected, result)).mistakes & self.answer.mistakes:
-                found.add(op.name)
-        return frozenset(found)
+        return frozenset(filter(self.is_mistaken_in, catalogue.ops()))
 
     @cached_property
     def cured_structure(self) -> frozenset[str]:
@@ -282,10 +298,15 @@ class Observed:
             for result in filter(None, map(self.failure, suspects))
         )
 
+    @cached_property
+    def _has(self) -> Needs:
+        """All that its case has, needed or not."""
+        return needs_of(self.case, features(self.case))
+
     def could_reach(self, callee: "Observed") -> bool:
         """Whether its case has the dtypes and sizes without which `callee` does not fail."""
-        own = needs_of(self.case, features(self.case))
-        return callee.needs.dtypes <= own.dtypes and callee.needs.sizes - {HIGH_RANK} <= own.sizes
+        # The trigger of a slight error leaves out its size.
+        return callee.needs.dtypes <= self._has.dtypes and callee._has.sizes - {HIGH_RANK} <= self._has.sizes
 
     def is_triggered_by(self, case: Case) -> bool:
         return self.needs.firm <= needs_of(case, features(case)).firm

@@ -67,6 +67,13 @@ def same_function(new: Observed, old: Observed) -> str:
         functions = ours.patterns & theirs.patterns if is_same_size else functions
     if not functions:
         return ""
+    # Two modes may be two kernels.
+    if (
+        new.needs.choices != old.needs.choices
+        and new.callees[0].isdisjoint(old.callees[0])
+        and new.callees[0]
+    ):
+        return ""
     return f"The wrong answer is the same function of the input: {min(functions)}."
 
 

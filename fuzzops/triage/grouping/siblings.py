@@ -81,7 +81,14 @@ def same_in_many_ops(new: Observed, old: Observed) -> str:
         return ""
     if (ours.structure, ours.dtypes) != (theirs.structure, theirs.dtypes) or ours.choices or theirs.choices:
         return ""
-    if not (mistakes := new.answer.mistakes & old.answer.mistakes) or len(new.witnesses) < _LEAST_WITNESSES:
+    if not (mistakes := new.answer.mistakes & old.answer.mistakes - new.answer.ignored):
+        return ""
+    if not all(seen.is_mistaken_in(seen.case.op) for seen in (new, old)):
+        return ""
+    # To ask every op takes long.
+    if not (new.is_mistaken_in(old.case.op) or old.is_mistaken_in(new.case.op)):
+        return ""
+    if len(new.witnesses) < _LEAST_WITNESSES:
         return ""
     if len(old.witnesses) < _LEAST_WITNESSES or len(new.witnesses & old.witnesses) < _LEAST_COMMON_WITNESSES:
         return ""
@@ -99,6 +106,8 @@ def same_arguments(new: Observed, old: Observed) -> str:
     if not nested(*names) or new.constraint != old.constraint or ours.structure != theirs.structure:
         return ""
     if (ours.choices, ours.amounts, ours.dtypes) != (theirs.choices, theirs.amounts, theirs.dtypes):
+        return ""
+    if len(new.case.tensors) != len(old.case.tensors):
         return ""
     if new.is_in_backward != old.is_in_backward or carry.to_op(new.case, old.case) or not new.mismatch:
         return ""
