@@ -13,7 +13,7 @@ from fuzzops.checks.verdict import Mismatch
 from fuzzops.core import probes
 from fuzzops.core.outcome import Fault
 
-HANG = "hangs"
+HANG, POISONS = "hangs", "poisons the device"
 STRAY_ACCESS = "dies of an invalid memory access"
 IN_PLACE, WITH_OUT = "in place", "with out="
 
@@ -205,7 +205,7 @@ def of_fault(fault: Fault) -> str:
     if fault.kind == "hang":
         return HANG
     if fault.kind == "poisoned":
-        return "poisons the device"
+        return POISONS
     if fault.kind == "exception":
         return f"raises {_normalised(headline(fault.text))}"
     if fault.text in ("SIGSEGV", "SIGBUS") or is_heap_damage(fault):

@@ -16,7 +16,7 @@ import numpy as np
 
 from fuzzops.checks.result import Result
 from fuzzops.core.errors import FuzzopsError
-from fuzzops.core.finding import CONFIRMED, MARKS, UNEXAMINED, Finding, Identity
+from fuzzops.core.finding import MARKS, UNEXAMINED, Finding
 from fuzzops.core.probes import HUGE
 from fuzzops.engine.events import (
     Aborted,
@@ -112,8 +112,6 @@ class Job:
         for finding in config.prior.findings:
             self._search.learn(finding)
         self._triage.grouper.know(config.prior.findings)
-        self._unanswered: dict[Identity, Finding] = {}
-        """The first findings of this job's groups, until the driver has passed them on to all jobs."""
         self._timed = self._settings.is_timed
         self._seconds = dict.fromkeys(ACTIVITIES, 0.0)
         self._complete = False
@@ -122,8 +120,6 @@ class Job:
         self._driver.send(event)
         if isinstance(event, Found):
             self._search.learn(event.finding)
-            if event.finding.placed_by and not event.ties:
-                self._unanswered[event.finding.identity] = event.finding
 
     def warn(self, topic: str, text: str) -> None:
         if topic not in self._told:
@@ -238,16 +234,11 @@ class Job:
             self._driver.send(grouper.place(finding))
 
     def _learn(self, finding: Finding) -> None:
-        """From the driver, which passes on each job's findings to all, in one order."""
         self._triage.learn(finding)
         self._search.learn(finding)
-        self._triage.grouper.know([finding])
-        is_own = self._unanswered.pop(finding.identity, None)
-        if is_own or finding.evidence != CONFIRMED:
-            return
-        for own in self._unanswered.values():
-            with self._timing("triage"), self._guarded(own.case.calls[-1].op):
-                self._driver.send(self._triage.grouper.compare(own, finding))
+        with self._timing("triage"), self._guarded(finding.case.calls[-1].op):
+            for placed in self._triage.grouper.receive(finding):
+                self._driver.send(placed)
 
     def _resume(self, live_target: LiveTarget) -> None:
         """Examine what earlier runs had no time for."""

@@ -15,8 +15,8 @@ from fuzzops.triage.ledger import FailedCase
 
 CONFIRMING_TIMEOUT_SCALE = 1.5
 """A multiple of the time after which a call counts as hung, so that one which is just slow gets through."""
-# The same for the many steps that are tried with a hang. Only the last is waited for in full.
-_STEP_TIMEOUT_SCALE = 0.2
+# The same for the many steps that may meet a hang. Only the last is waited for in full.
+STEP_TIMEOUT_SCALE = 0.2
 # A call that returns after this long has not hung earlier, but met a busier machine.
 _SLOW_SECONDS = HANG_SECONDS / 2
 
@@ -33,7 +33,7 @@ def before_shrinking(executor: Executor, result: Result) -> Result:
 
 def run_edited(executor: Executor, original: Result, case: Case, fresh: bool = False) -> Result:
     """Of `case`, which is an edit of the case that failed as `original`."""
-    timeout_scale = _STEP_TIMEOUT_SCALE if original.failure.hangs else 1.0
+    timeout_scale = STEP_TIMEOUT_SCALE if original.failure.hangs else 1.0
     again = executor.examine(case, original.target, fresh=fresh, timeout_scale=timeout_scale)
     return replace(again, tolerated=original.tolerated)
 

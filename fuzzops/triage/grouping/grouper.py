@@ -42,6 +42,9 @@ class Grouper:
         self._observed: dict[Identity, Observed] = {}
         self._joined: dict[str, str] = {}
         """The groups that this job has made part of another."""
+        self._own: set[Identity] = set()
+        self._unanswered: dict[Identity, Finding] = {}
+        """The first findings of this job's groups, until the driver has passed them on."""
         self.seconds = 0.0
 
     @contextmanager
@@ -110,7 +113,7 @@ class Grouper:
         """One for each group. After the first, only the strongest evidence may join two groups."""
         matched, slow = set[str](), 0
         alike = (other for other in others if other.identity.signature == finding.identity.signature)
-        changed = {self._group(o) for o in alike if (old := self._observe(o)) and old.rules_out(seen)}
+        changed = {self._group(o) for o in alike if (old := self._observe(o)) and rules.rules_out(seen, old)}
         others = [other for other in others if self._group(other) not in changed]
         for other in others:
             if (shared := finding.fingerprints & other.fingerprints) and self._group(other) not in matched:
@@ -150,14 +153,23 @@ class Grouper:
             if seen and (result or seen.still_fails):
                 placed = self._place(finding, seen, self._others(finding))
         self.know([placed.finding])
+        self._own.add(finding.identity)
+        if result and placed.finding.placed_by and not placed.ties:
+            self._unanswered[finding.identity] = placed.finding
         return placed
 
-    def compare(self, finding: Finding, other: Finding) -> Placed:
-        """For two that jobs have found at the same time, each without knowing of the other."""
-        with self._timed():
-            is_apart = any(known.identity == other.identity for known in self._others(finding))
-            seen = self._observe(finding) if is_apart else None
-            return self._place(finding, seen, [other]) if seen else Placed(finding, ())
+    def receive(self, finding: Finding) -> Iterator[Placed]:
+        """From the driver, which passes on each job's findings to all, in one order.
+
+        Those of this job that have not come back yet were placed without knowing of it.
+        """
+        self.know([finding])
+        self._unanswered.pop(finding.identity, None)
+        for own in () if finding.identity in self._own else self._unanswered.values():
+            others = [other for other in self._others(own) if other.identity == finding.identity]
+            if others and (seen := self._observe(own)):
+                with self._timed():
+                    yield self._place(own, seen, others)
 
     def recognise(self, result: Result, least_known: int = 1) -> tuple[Finding, str] | None:
         """A finding whose fingerprint an unshrunk failure has, if so many have it, and why. Runs nothing."""

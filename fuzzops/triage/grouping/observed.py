@@ -10,7 +10,7 @@ from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import Mismatch
 from fuzzops.core import catalogue
 from fuzzops.core.case import Case
-from fuzzops.core.features import feature, features, removable, trigger_of
+from fuzzops.core.features import features, removable, trigger_of
 from fuzzops.core.finding import ALONE, MARKS, Finding, Identity
 from fuzzops.core.op import Invalid
 from fuzzops.core.outcome import Fault
@@ -22,8 +22,9 @@ from fuzzops.frames.telling import stack_of
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.expectation import Expectation, is_valid, is_well_typed
 from fuzzops.shrink.shapes import one_cut
-from fuzzops.shrink.shrinker import Shrinker, is_as_bad, without
+from fuzzops.shrink.shrinker import without
 from fuzzops.triage import nearby
+from fuzzops.triage.confirm import STEP_TIMEOUT_SCALE
 from fuzzops.triage.evidence import outlined
 from fuzzops.triage.grouping import carry
 from fuzzops.triage.grouping.answers import (
@@ -35,16 +36,15 @@ from fuzzops.triage.grouping.answers import (
     is_close,
     of_out,
 )
+from fuzzops.triage.grouping.inner_calls import wrong_inner_call
 from fuzzops.triage.grouping.needs import (
     HIGH_RANK,
-    NAN,
     PARTICULAR,
     Needs,
     needs_of,
     special_scalars,
     special_values,
 )
-from fuzzops.triage.places import moved
 
 # Of the cases that are a little smaller than a finding's, so many show where its failures begin.
 _MOST_CUTS = 4
@@ -61,8 +61,11 @@ class Observed:
         self.is_steady = not finding.identity.trigger & MARKS
         """Otherwise its trigger says nothing, and its case may pass."""
         self.needs = needs_of(self.case, finding.identity.trigger if self.is_steady else features(self.case))
+        costs_a_worker = self.dies or str(self.symptom) == symptoms.POISONS
         is_cheap = executor.workers[target].worker(finding.op).is_cheap
-        self.is_slow = self._live_target.transforms or self.case.probe == HUGE or (self.dies and not is_cheap)
+        self.is_slow = (
+            self._live_target.transforms or self.case.probe == HUGE or (costs_a_worker and not is_cheap)
+        )
         """Whether a case costs a compilation or a new interpreter, so that only a few can be run."""
 
     @property
@@ -102,7 +105,9 @@ class Observed:
             self._executor.restart(self.target, case.op)
 
     def run(self, case: Case) -> Result:
-        result = self._executor.examine(with_options_of(case, self._live_target), self.target)
+        timeout_scale = 1.0 if self.is_slow else STEP_TIMEOUT_SCALE
+        given = with_options_of(case, self._live_target)
+        result = self._executor.examine(given, self.target, timeout_scale=timeout_scale)
         self._replace_worker_after(case)
         return result
 
@@ -238,30 +243,17 @@ class Observed:
         left = [needs_of(case, features(case)).structure for case in cures]
         return frozenset(name for name in self.needs.structure if any(name not in own for own in left))
 
-    def _failing_inner_call(self) -> Result | None:
-        adapter = self._live_target.adapter
-        if not (adapter.recorder and self.mismatch and self.result) or self.is_slow or self.strays:
-            return None
-        traced = self._executor.callees(self.case, self.target, "calls")
-        self._replace_worker_after(self.case)
-        for call in traced.calls if traced else ():
-            case = carry.of_inner_call(call) if call.operator in adapter.spellings else None
-            is_itself = call.operator == self.case.op and not call.is_in_backward and not self.case.probe
-            result = self.run(case) if case and not is_itself else None
-            failure = result and result.verdict.failure
-            # A slight error accounts for no gross one.
-            if failure and failure.is_of_a_result and failure.inexact <= self.result.failure.inexact:
-                return result
-        return None
-
     @cached_property
     def root(self) -> "Observed | None":
         """A call that the op makes in turn, and that is wrong when it is made alone. It is shrunk."""
-        if self.finding.target.kernel or self.constraint or not (inner := self._failing_inner_call()):
+        if self.finding.target.kernel or self.constraint or self.is_slow or self.strays:
             return None
-        shrinker = Shrinker(inner, self.run, lambda: False)
-        shrinker.shrink()
-        small = shrinker.best
+        is_recorded = self._live_target.adapter.recorder and self.mismatch
+        small = (
+            wrong_inner_call(self.result, self._executor, self.run) if is_recorded and self.result else None
+        )
+        if not small:
+            return None
         assert small.signature
         identity = Identity(small.signature, trigger_of(small.case, small.failure.inexact))
         return Observed(outlined(small, identity, self._executor, ALONE), self.target, self._executor, small)
@@ -273,30 +265,6 @@ class Observed:
             self.is_steady and self.mismatch and not (self.is_slow or self.strays or self.answer.is_of_layout)
         )
         return nearby.spared(self.finding, self.run) if is_sure else frozenset()
-
-    def rules_out(self, new: "Observed") -> bool:
-        """Whether a case fails as `new` does that did not fail when this finding was shrunk.
-
-        Then the framework has gained a bug since, whatever the two have in common.
-        """
-        trigger, own = self.finding.identity.trigger, features(self.case)
-        is_same_kind = new.finding.identity.signature == self.finding.identity.signature
-        if not (is_same_kind and self.is_steady and self.finding.shrunk) or self.is_slow or self.strays:
-            return False
-        needed = removable(new.finding.identity.trigger)
-        if any(needed <= features(result.case) for result in nearby.no_longer_spared(self.finding, self.run)):
-            return True
-        tried = [case for case in self.neighbours if features(case) <= own and trigger & own - features(case)]
-        for place in (given for given in map(feature, trigger) if given.kind == "place"):
-            # Each input's strides are heeded, or not, in a place of their own.
-            if place.implies != NAN and place.implies in new.finding.identity.trigger:
-                return place.name not in features(new.case)
-            tried += moved(self.case, place.implies)[1]
-        suspects = (case for case in tried if needed <= features(case))
-        return bool(self.result) and any(
-            self.result and is_as_bad(result, self.result)
-            for result in filter(None, map(self.failure, suspects))
-        )
 
     @cached_property
     def _has(self) -> Needs:
@@ -318,14 +286,14 @@ class Observed:
     @cached_property
     def callees(self) -> tuple[frozenset[str], frozenset[str]]:
         """The framework's operators and the user's functions that run in the stage at which it fails."""
+        if self.is_slow or self.hangs:
+            return frozenset(), frozenset()
         case: Case | None = self.case
-        if self.dies or self.hangs:
+        if self.dies:
             # The nearest call that returns takes much the same way.
             nearest = (*carry.to_varied_values(self.case)[:1], *self.neighbours)
-            case = (
-                None if self.hangs else next((case for case in nearest if case and self.passes(case)), None)
-            )
-        found = self._executor.callees(case, self.target) if case and not self.is_slow else None
+            case = next((case for case in nearest if self.passes(case)), None)
+        found = self._executor.callees(case, self.target) if case else None
         if not (case and found):
             return frozenset(), frozenset()
         self._replace_worker_after(case)

@@ -1,8 +1,13 @@
 """Chooses the rules that two findings are tried by. Nearly all ask first what costs no experiment."""
 
+from fuzzops.core.features import feature, features, removable
+from fuzzops.shrink.shrinker import is_as_bad
+from fuzzops.triage import nearby
 from fuzzops.triage.grouping import callers, one_op, siblings
 from fuzzops.triage.grouping.agreement import Rule, is_one_call
+from fuzzops.triage.grouping.needs import NAN
 from fuzzops.triage.grouping.observed import Observed
+from fuzzops.triage.places import moved
 
 _OF_ONE_OP = (*one_op.RULES, callers.same_root, callers.same_callee)
 _OF_AN_UNSTEADY_ONE = (one_op.same_frame, one_op.same_constraint, one_op.same_damage)
@@ -39,3 +44,27 @@ def evidence(new: Observed, old: Observed, has_group: bool = False) -> str:
         )
     why = next(filter(None, (rule(new, old) for rule in rules)), "")
     return why if why and old.still_fails else ""
+
+
+def rules_out(new: Observed, old: Observed) -> bool:
+    """For two of one signature: whether a case fails as `new` does that passed when `old` was stored.
+
+    Then the framework has gained a bug since, whatever the two have in common.
+    """
+    if not (old.is_steady and old.finding.shrunk) or old.is_slow or old.strays or not old.result:
+        return False
+    trigger, own, needed = (
+        old.finding.identity.trigger,
+        features(old.case),
+        removable(new.finding.identity.trigger),
+    )
+    if any(needed <= features(result.case) for result in nearby.no_longer_spared(old.finding, old.run)):
+        return True
+    tried = [case for case in old.neighbours if features(case) <= own and trigger & own - features(case)]
+    for place in (given for given in map(feature, trigger) if given.kind == "place"):
+        # Each input's strides are heeded, or not, in a place of their own.
+        if place.implies != NAN and place.implies in needed:
+            return place.name not in features(new.case)
+        tried += moved(old.case, place.implies)[1]
+    failures = (old.failure(case) for case in tried if needed <= features(case))
+    return any(is_as_bad(failure, old.result) for failure in failures if failure)
