@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from fuzzops.core import catalogue
 from fuzzops.core.op import Parameter
 from fuzzops.triage.grouping import carry
-from fuzzops.triage.grouping.answers import DROPS_NAN
-from fuzzops.triage.grouping.needs import INFINITY, NAN, PARTICULAR
+from fuzzops.triage.grouping.answers import DROPS_NAN, NOT_FINITE
+from fuzzops.triage.grouping.needs import INFINITY, NAN, NEAR_ZERO, PARTICULAR
 from fuzzops.triage.grouping.observed import Observed
 
 Rule = Callable[[Observed, Observed], str]
@@ -37,6 +37,16 @@ def _of_arguments(seen: Observed, names: frozenset[str], other: Observed) -> fro
     return frozenset(name for name in names - tracked if name.partition("=")[0] not in lacking)
 
 
+def numbers(seen: Observed) -> frozenset[str]:
+    """Its amounts that are arguments and no tensors."""
+    return (seen.needs.amounts & seen.case.args.keys()) - seen.case.tensors.keys()
+
+
+def modes_differ(new: Observed, old: Observed) -> bool:
+    """For two of one op: whether an argument that names a mode names another in each."""
+    return any(type(mode) is str and mode != old.case.args.get(name) for name, mode in new.case.args.items())
+
+
 def _choices_agree(new: Observed, old: Observed, ours: frozenset[str], theirs: frozenset[str]) -> bool:
     """Two modes of one op do if each case fails in the other's."""
     if ours == theirs:
@@ -44,7 +54,8 @@ def _choices_agree(new: Observed, old: Observed, ours: frozenset[str], theirs: f
     names = [{name.partition("=")[0] for name in own} for own in (ours, theirs)]
     if names[0] != names[1] or not is_one_call(new, old) or new.hangs or old.hangs:
         return False
-    if not (new.needs.structure or new.dies or (new.values & old.values) - {PARTICULAR}):
+    is_specific = ours & theirs or len(numbers(new) & numbers(old)) > 1
+    if not (is_specific or new.needs.structure or new.dies or (new.values & old.values) - {PARTICULAR}):
         return False
     return all(
         seen.failure(carry.to_choices(seen.case, other.case)) for seen, other in ((new, old), (old, new))
@@ -62,6 +73,12 @@ def _dtypes_agree(new: Observed, old: Observed) -> bool:
 def _shared_values(new: Observed, old: Observed) -> frozenset[str]:
     if new.answer.kind == old.answer.kind == DROPS_NAN:
         return frozenset({"NaN"})
+    # Particular values may be those with which something comes to zero on the way.
+    if {new.values, old.values} == {frozenset({PARTICULAR}), frozenset({NEAR_ZERO})} and is_one_call(
+        new, old
+    ):
+        is_alike_wrong = new.answer.kind == NOT_FINITE or new.answer.patterns & old.answer.patterns
+        return frozenset({PARTICULAR} if is_alike_wrong else ())
     return new.values & old.values
 
 
@@ -88,7 +105,10 @@ def shared_needs(new: Observed, old: Observed) -> frozenset[str]:
         return frozenset()
     choices, other_choices = _of_arguments(new, ours.choices, old), _of_arguments(old, theirs.choices, new)
     amounts, other_amounts = _of_arguments(new, ours.amounts, old), _of_arguments(old, theirs.amounts, new)
-    if not (nested(amounts, other_amounts) and _choices_agree(new, old, choices, other_choices)):
+    has_flag = any(isinstance(new.case.args.get(name), bool) for name in choices & other_choices)
+    if not (
+        (has_flag or nested(amounts, other_amounts)) and _choices_agree(new, old, choices, other_choices)
+    ):
         return frozenset()
     values = _shared_values(new, old)
     if (new.values - {PARTICULAR}) and (old.values - {PARTICULAR}) and not values:

@@ -12,7 +12,7 @@ from fuzzops.core.dtypes import Array
 from fuzzops.core.edit import data_tensors
 from fuzzops.core.features import feature, removable, value_classes
 
-NAN, INFINITY = "NaN", "an infinity"
+NAN, INFINITY, NEAR_ZERO = "NaN", "an infinity", "values near zero"
 PARTICULAR = "particular values"
 """As two that nearly cancel, whatever their magnitude."""
 HIGH_RANK, MANY_ELEMENTS = "rank 5+", "8+ elements"
@@ -40,6 +40,10 @@ class Needs:
     def firm(self) -> frozenset[str]:
         """No two cases of one bug differ in these by chance."""
         return self.structure | self.choices
+
+    @property
+    def has_view(self) -> bool:
+        return bool(self.structure & {*_VIEWS, feature(probes.STRIDED_OUT).group})
 
     @property
     def coarse_structure(self) -> frozenset[str]:
@@ -72,7 +76,8 @@ def needs_of(case: Case, trigger: frozenset[str]) -> Needs:
         elif given.kind == "other" and not given.group:
             is_axis = given.implies in op.parameters and op.parameters[given.implies].role == "axis"
             is_soft = given.is_a_sign and (is_axis or given.implies not in op.parameters)
-            named["signs" if is_soft else "choices"].add(name)
+            # A mask is turned into a tensor of indices.
+            named["signs" if is_soft else "choices"].add(name.replace("a mask in", "a tensor in"))
     sizes = trigger & {HIGH_RANK, MANY_ELEMENTS}
     choices, amounts, kinds, signs = (
         frozenset(named[kind]) for kind in ("choices", "amounts", "dtypes", "signs")
@@ -88,7 +93,7 @@ def _special(values: Array, dtype: str) -> set[str]:
         INFINITY: classes.get("infinity", False),
         "large positive values": large & (real >= 0),
         "large negative values": large & (real < 0),
-        "values near zero": classes["zero"] | classes.get("small values", False),
+        NEAR_ZERO: classes["zero"] | classes.get("small values", False),
     }
     return {name for name, found in where.items() if np.any(found)}
 

@@ -151,6 +151,14 @@ class Observed:
         return cause if isinstance(cause, Mismatch) else None
 
     @cached_property
+    def varies(self) -> bool:
+        """Whether its answer differs from call to call. Then shrinking may have kept anything by chance."""
+        if self.symptom.effect != "wrong" or self.is_slow or self.case.probe:
+            return self.symptom.effect == "varies"
+        failure = self.run(self.case.with_probe(DETERMINISM, "")).verdict.failure
+        return bool(failure and failure.check == DETERMINISM)
+
+    @cached_property
     def constraint(self) -> str:
         """The one that an invalid call breaks."""
         return Expectation(self.case, {}).broken if is_invalid(self.case.probe) else ""
@@ -297,7 +305,12 @@ class Observed:
         if not (case and found):
             return frozenset(), frozenset()
         self._replace_worker_after(case)
-        operators = found.backward if self.is_in_backward else found.forward
+        # A backward that raises at once has called nothing, and is that of what the forward has called.
+        has_raised = self.symptom.effect == "raises" and not self._telling(found.backward)
+        operators = found.backward if self.is_in_backward and not has_raised else found.forward
         functions = (self.is_in_backward and found.backward_functions) or found.forward_functions
+        return self._telling(operators), functions
+
+    def _telling(self, operators: frozenset[str]) -> frozenset[str]:
         incidental = self._live_target.adapter.incidental
-        return frozenset(name for name in operators if not re.fullmatch(incidental, name)), functions
+        return frozenset(name for name in operators if not re.fullmatch(incidental, name))

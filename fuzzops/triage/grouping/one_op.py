@@ -8,16 +8,20 @@ from fuzzops.triage.grouping.agreement import (
     answers_agree,
     is_alike,
     listed,
+    modes_differ,
     need_the_same,
     nested,
+    numbers,
     same_slot,
     shared_needs,
     shared_numbers,
     shared_sizes,
 )
 from fuzzops.triage.grouping.answers import NOT_FINITE, is_same_answer
-from fuzzops.triage.grouping.needs import PARTICULAR
+from fuzzops.triage.grouping.needs import INFINITY, NAN, PARTICULAR
 from fuzzops.triage.grouping.observed import Observed
+
+_LEAST_COMBINED = 2
 
 
 def _answers_alike(ours: Result | None, theirs: Result | None) -> bool:
@@ -68,11 +72,7 @@ def same_function(new: Observed, old: Observed) -> str:
     if not functions:
         return ""
     # Two modes may be two kernels.
-    if (
-        new.needs.choices != old.needs.choices
-        and new.callees[0].isdisjoint(old.callees[0])
-        and new.callees[0]
-    ):
+    if modes_differ(new, old) and new.callees[0].isdisjoint(old.callees[0]) and new.callees[0]:
         return ""
     return f"The wrong answer is the same function of the input: {min(functions)}."
 
@@ -80,7 +80,9 @@ def same_function(new: Observed, old: Observed) -> str:
 def same_cure(new: Observed, old: Observed) -> str:
     if not is_alike(new, old) or new.constraint or old.constraint:
         return ""
-    if (new.dies or new.hangs) and new.is_in_backward != old.is_in_backward:
+    # At which stage a damaged heap is noticed is chance.
+    is_late = new.damages_memory and not (new.frame or old.frame)
+    if (new.dies or new.hangs) and new.is_in_backward != old.is_in_backward and not is_late:
         return ""
     if not (shared := shared_needs(new, old)) or (new.frame and old.frame and new.frame != old.frame):
         return ""
@@ -121,26 +123,44 @@ def same_in_other_form(new: Observed, old: Observed) -> str:
 
 def same_variation(new: Observed, old: Observed) -> str:
     """A result that varies may be wrong, or right, by chance."""
-    varying, other = sorted((new, old), key=lambda seen: seen.symptom.effect != "varies")
-    if varying.symptom.effect != "varies" or not need_the_same(new, old) or not same_slot(new, old):
+    symptom = new.symptom.of_any_check()
+    if symptom != old.symptom.of_any_check() or symptom.effect != "wrong" or symptom.aspect != "values":
         return ""
-    if other.symptom.of_any_check() != varying.symptom.of_any_check():
+    if not (nested(new.needs.firm, old.needs.firm) and same_slot(new, old) and new.varies and old.varies):
         return ""
-    if not (other.symptom.effect == "varies" or varying.failure(carry.to_form(other.case, varying.case))):
-        return ""
-    return f"The same {varying.symptom.subject} varies from call to call in both, and they need the same."
+    return f"The same {symptom.subject} varies from call to call in both."
 
 
 def same_stray_access(new: Observed, old: Observed) -> str:
     """Where an access out of bounds lands depends on the sizes."""
-    straying, other = sorted((new, old), key=lambda seen: not seen.damages_memory)
-    if not straying.damages_memory or new.is_in_backward != old.is_in_backward or new.constraint:
+    straying, other = sorted((new, old), key=lambda seen: (not seen.damages_memory, not seen.strays))
+    if not straying.strays or new.is_in_backward != old.is_in_backward or new.constraint:
         return ""
     if not new.needs.structure or not need_the_same(new, old) or (other.dies and new.frame != old.frame):
         return ""
-    if not (other.strays or other.answer.is_of_layout):
+    # A view can be got wrong in many ways, and an empty or a 0-d tensor in few.
+    is_wrong = other.symptom.effect == "wrong" and other.symptom.aspect == "values"
+    if not (other.strays or other.answer.is_of_layout or (is_wrong and not other.needs.has_view)):
         return ""
     return f"Both need {listed(new.needs.firm)}, with which {new.case.op} misses its elements in memory."
+
+
+def same_corner(new: Observed, old: Observed) -> str:
+    """A mistake that only a rare combination reaches may end in a wrong value, a wrong shape or an error."""
+    ours, theirs = new.needs, old.needs
+    if new.constraint or old.constraint or ours.structure != theirs.structure or new.hangs or old.hangs:
+        return ""
+    shared = ours.firm & theirs.firm
+    if new.is_in_backward != old.is_in_backward:
+        # A wrong formula has a wrong gradient.
+        is_wrong = all(
+            seen.symptom.effect == "wrong" and not seen.values - {PARTICULAR} for seen in (new, old)
+        )
+        is_same = (ours.choices, ours.amounts, ours.dtypes) == (theirs.choices, theirs.amounts, theirs.dtypes)
+        shared = shared | numbers(new) if is_wrong and is_same else frozenset()
+    if len(shared) < _LEAST_COMBINED or (new.values ^ old.values) & {NAN, INFINITY}:
+        return ""
+    return f"Both need {listed(shared)}, and taking away any of these cures both."
 
 
 def same_overflow(new: Observed, old: Observed) -> str:
@@ -184,6 +204,7 @@ RULES: tuple[Rule, ...] = (
     same_in_other_form,
     same_variation,
     same_stray_access,
+    same_corner,
     same_overflow,
 )
 """For two of one target that fail each time."""
