@@ -119,6 +119,7 @@ class Filer:
         for place, (host, why) in enumerate(self._hosts(placed.ties)):
             (self.membership.bridge if place else self.membership.unite)(entry, host, why)
         if not self.membership.stored(entry).placed_by:
+            self.membership.keep_in_group(entry)
             self.membership.amend(
                 entry, placed_by=finding.placed_by, fingerprints=finding.fingerprints, spared=finding.spared
             )

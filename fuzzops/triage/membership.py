@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from fuzzops.core.finding import SEVERITIES, Counted, Finding
 from fuzzops.corpus.entry_format import Heading
-from fuzzops.corpus.groups import Group, grouped, seniority
+from fuzzops.corpus.groups import SHARED, Group, grouped, seniority
 from fuzzops.corpus.harm import rank
 from fuzzops.corpus.store import CASE, Corpus
 
@@ -88,6 +88,14 @@ class Membership:
         stored = {key: value if isinstance(value, str) else sorted(value) for key, value in changes.items()}
         self._corpus.amend(self._corpus.folder(entry) / CASE, stored)
         self.add(replace(self._entries[entry.id], **changes))  # type: ignore[arg-type]
+
+    def keep_in_group(self, entry: Finding) -> None:
+        """Before it is placed, after which a fingerprint no longer holds it in its group."""
+        entry, name = self._entries[entry.id], self.name(entry)
+        others = (member for member in self._members[name].values() if member.id != entry.id)
+        is_held = any(entry.fingerprints.intersection(other.fingerprints) for other in others)
+        if is_held and not entry.group and name != entry.id:
+            self.amend(entry, group=name, why=SHARED["fingerprint"])
 
     def _is_established(self, name: str) -> bool:
         """Whether a report has shown it as a bug, and a run has compared it with the others."""

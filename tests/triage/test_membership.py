@@ -110,3 +110,15 @@ def test_an_old_entry_is_placed_with_its_verdict_unless_a_user_has_split(
     assert stored == {first.id: ("open", placed_by), old.id: ("accepted", BY_RUN)}
     assert len(found := groups(tmp_path)) == count
     assert first.id in {group.id for group in found}
+
+
+def test_entries_that_a_fingerprint_has_joined_stay_one_group_once_they_are_placed(finding, night, tmp_path):
+    entries = [finding(op, placed_by="", fingerprints=frozenset({"it dies in f"})) for op in OPS[:3]]
+    for entry in entries:
+        Corpus(tmp_path).add(entry, "")
+    (before,), filer = groups(tmp_path), night()
+    for entry in entries:
+        filer.place(Placed(replace(entry, placed_by=BY_RUN), ()))
+    (after,) = groups(tmp_path)
+    assert (after.id, after.size) == (before.id, 3)
+    assert all(member.placed_by for member in after.members)
