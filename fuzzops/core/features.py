@@ -336,13 +336,6 @@ def is_edge(trigger: frozenset[str]) -> bool:
     return any(feature(name).is_edge for name in trigger)
 
 
-def key_feature(trigger: frozenset[str]) -> Feature | None:
-    """Of the features that have a group, the one that says most about a cause."""
-    invalid = (found for found in map(feature, sorted(trigger)) if found.kind == "invalid")
-    listed = (found for found in _LISTED if found.group and found.name in trigger)
-    return next(invalid, None) or next(listed, None)
-
-
 def inexactness(inexact: bool) -> frozenset[str]:
     return frozenset({_INEXACT} if inexact else ())
 

@@ -3,7 +3,6 @@
 With `max_cases` no decision here reads the clock, so a seed repeats a run exactly.
 """
 
-import itertools
 import math
 import queue
 import time
@@ -14,9 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzops.checks.result import Result
 from fuzzops.core.errors import FuzzopsError
-from fuzzops.core.finding import MARKS, UNEXAMINED, Finding
+from fuzzops.core.finding import Finding
 from fuzzops.core.probes import HUGE
 from fuzzops.engine.events import (
     Aborted,
@@ -41,8 +39,8 @@ from fuzzops.generate.coverage import Records
 from fuzzops.generate.workload import WorkloadSource
 from fuzzops.reference.expectation import SlowReference
 from fuzzops.replay import selection
-from fuzzops.replay.entry import is_another_failure, replay_entry
-from fuzzops.replay.verdict import AS_RECORDED, LATE
+from fuzzops.replay.in_run import ReplayInRun
+from fuzzops.replay.verdict import LATE
 from fuzzops.triage.triage import Triage
 from fuzzops.worker.channel import Channel
 
@@ -184,46 +182,11 @@ class Job:
         self._resume(live_target)
 
     def _replay(self, live_target: LiveTarget) -> None:
-        settings, stored, others = self._settings, self._config.prior.findings, list[Result]()
-
         def is_late() -> bool:
             return self._timed and self._share_used() > _REPLAY_SHARE
 
-        gone, failing = set(), []
-        for finding in selection.of_base_modes(stored, live_target, settings):
-            self._triage.learn(finding)
-        for finding in selection.in_order(stored, live_target, settings, self._rng):
-            if finding.evidence == UNEXAMINED:
-                continue
-            is_ours = selection.is_chosen(finding, settings)
-            verdict = LATE
-            if is_ours and not is_late() and (finding.case.probe != HUGE or self._has_room):
-                with self._guarded(finding.case.calls[-1].op):
-                    verdict, result = replay_entry(finding, live_target, self._executor, is_late=is_late)
-                    if is_another_failure(finding, result):
-                        others.append(result)
-            # Past the replay's share of the time, an entry is taken on trust. So is another job's.
-            is_trusted = verdict == LATE and not finding.must_pass(live_target.version)
-            # One that has passed explains nothing, unless it is known to pass at times.
-            if is_trusted or verdict.status in AS_RECORDED or finding.identity.trigger & MARKS:
-                self._triage.learn(finding)
-            else:
-                gone.add(finding.id)
-            if verdict.status in AS_RECORDED:
-                self._driver.send(Recognised(finding, live_target.target))
-                failing.append(finding)
-            if is_ours:
-                self._driver.send(EntryReplayed(finding, live_target.target, verdict))
-            self._triage.replace_damaged_workers(finding.op)
-        for finding in selection.with_counted(stored, live_target):
-            if finding.id not in gone:
-                self._triage.learn_counted(finding)
-        for finding in itertools.takewhile(lambda _: not is_late(), failing):
-            with self._guarded(finding.op):
-                self._triage.check_spared(finding, live_target.target)
-        for failure in others:
-            with self._guarded(failure.case.calls[-1].op):
-                self._triage.take_up(failure)
+        replay = ReplayInRun(self._settings, self._executor, self._triage, self._driver.send, self._guarded)
+        replay.run(self._config.prior.findings, live_target, self._rng, is_late, self._has_room)
 
     def _place_stored(self, live_target: LiveTarget) -> None:
         """Compare the entries of an old or a merged corpus with the groups. A later run does the rest."""

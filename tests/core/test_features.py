@@ -40,20 +40,6 @@ def test_a_title_names_only_the_strongest_features(trigger, named):
 
 
 @pytest.mark.parametrize(
-    ("trigger", "group"),
-    [
-        ({"NaN", "invalid axis", "out="}, "invalid axis"),
-        ({"NaN", "a strided view"}, "a view"),
-        ({"out=", "out= a strided view"}, "out= a view"),
-        ({"large values", "dim"}, None),
-    ],
-)
-def test_the_feature_that_says_most_about_a_cause(trigger, group):
-    found = features.key_feature(frozenset(trigger))
-    assert (found and found.group) == group
-
-
-@pytest.mark.parametrize(
     ("strides", "offset", "traits"),
     [
         (None, 0, set()),
