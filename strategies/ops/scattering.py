@@ -70,7 +70,10 @@ def _extremes(pick: np.ufunc, terms: Ball, groups: Array, count: int) -> Ball:
     pick.at(best, groups, terms.value)
 
     def total(shares: Array) -> Array:
-        return np.bincount(groups, shares.astype(float), count)[groups]
+        # In float64, the sum of many shares would round by more than the kernel's one division.
+        sums = np.zeros(count, np.longdouble)
+        np.add.at(sums, groups, shares)
+        return sums[groups]
 
     def pullback(g: Ball) -> Ball:
         # Any split of the gradient among ties is right, so the target's own is taken.

@@ -72,6 +72,17 @@ def test_tied_maxima_share_the_gradient_in_any_way(call, claimed, nearest):
     assert Expectation(case, {}, outcome).gradients["src"].value.tolist() == nearest
 
 
+@pytest.mark.parametrize("count", [63, 1001])
+def test_many_tied_minima_may_share_the_gradient_evenly(call, count):
+    args = {"x": [2.0], "dim": 0, "index": np.zeros(count, "int64"), "src": np.ones(count)}
+    case = call("scatter_reduce", "float64", **args, reduce="amin", upstream=(1,))
+    outcome = Outcome(())
+    outcome.gradients = {"src": Tensor("float64", np.full(count, 1 / count))}
+    expected = Expectation(case, {}, outcome).gradients["src"]
+    assert np.all(np.abs(expected.value - 1 / count) <= expected.radius)
+    assert np.all(expected.radius < 1e-15)
+
+
 @pytest.mark.parametrize(
     ("op", "args", "breach"),
     [
