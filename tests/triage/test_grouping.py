@@ -189,6 +189,23 @@ def test_an_op_that_calls_the_broken_one_joins_it_and_another_does_not(session, 
     assert not job.fail(call("sinc", x=[np.nan])).ties
 
 
+def test_a_step_that_overflows_through_either_operand_is_one_bug(session, live_target, call):
+    job = session([live_target("paddle")])
+    first = job.fail(call("celu", x=[100.0], upstream=[1.0]))
+    second = job.fail(call("celu", x=[1.0], alpha=0.01, upstream=[1.0]))
+    assert [(tie.finding, "more range" in tie.why) for tie in second.ties] == [(first.finding.identity, True)]
+
+
+def test_two_messages_for_one_argument_are_one_bug(session, live_target, call):
+    def filled(x, dim):
+        return call("index_fill", x=x, dim=dim, index=[-1], value=np.array(1.0), upstream=[1.0])
+
+    job = session([live_target("torch")])
+    first, second = job.fail(filled([1.0], 0)), job.fail(filled([[1.0]], 1))
+    assert first.finding.identity.signature != second.finding.identity.signature
+    assert [(tie.finding, "negative" in tie.why) for tie in second.ties] == [(first.finding.identity, True)]
+
+
 def test_the_calls_that_a_backward_makes_become_cases(session, live_target, call):
     torch = live_target("torch")
     case = call("mm", upstream=[1.0], x=np.ones((2, 3)), other=np.ones((3, 4)))

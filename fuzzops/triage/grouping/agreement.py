@@ -6,7 +6,15 @@ from fuzzops.core import catalogue
 from fuzzops.core.op import Parameter
 from fuzzops.triage.grouping import carry
 from fuzzops.triage.grouping.answers import DROPS_NAN, NOT_FINITE
-from fuzzops.triage.grouping.needs import INFINITY, NAN, NEAR_ZERO, PARTICULAR
+from fuzzops.triage.grouping.needs import (
+    A_VIEW,
+    HALF_PRECISION,
+    INFINITY,
+    MANY_ELEMENTS,
+    NAN,
+    NEAR_ZERO,
+    PARTICULAR,
+)
 from fuzzops.triage.grouping.observed import Observed
 
 Rule = Callable[[Observed, Observed], str]
@@ -97,11 +105,21 @@ def shared_numbers(new: Observed, old: Observed) -> frozenset[str]:
     )
 
 
+def _differ_in_order(new: Observed, old: Observed) -> bool:
+    """Whether one needs a view only for the order in which it makes a long sum in a narrow dtype add up."""
+    ours, theirs = new.needs, old.needs
+    if not is_one_call(new, old) or ours.coarse_structure ^ theirs.coarse_structure != {A_VIEW}:
+        return False
+    is_long = HALF_PRECISION in ours.dtypes & theirs.dtypes and MANY_ELEMENTS in ours.sizes & theirs.sizes
+    return is_long and all(seen.mismatch and not seen.answer.is_of_layout for seen in (new, old))
+
+
 def shared_needs(new: Observed, old: Observed) -> frozenset[str]:
     """What cures both when it is taken away. Empty too if one needs something that rules the other out."""
     ours, theirs = new.needs, old.needs
     differing = ours.structure ^ theirs.structure
-    if differing and not (differing == {"mixed dtypes"} and shared_numbers(new, old)):
+    is_promoted = differing == {"mixed dtypes"} and shared_numbers(new, old)
+    if differing and not (is_promoted or _differ_in_order(new, old)):
         return frozenset()
     choices, other_choices = _of_arguments(new, ours.choices, old), _of_arguments(old, theirs.choices, new)
     amounts, other_amounts = _of_arguments(new, ours.amounts, old), _of_arguments(old, theirs.amounts, new)

@@ -16,11 +16,12 @@ NAN, INFINITY, NEAR_ZERO = "NaN", "an infinity", "values near zero"
 PARTICULAR = "particular values"
 """As two that nearly cancel, whatever their magnitude."""
 HIGH_RANK, MANY_ELEMENTS = "rank 5+", "8+ elements"
+A_VIEW, HALF_PRECISION = "a view", "half precision"
 # The square of exp overflows in float16 at 5.6, which in any other dtype is an ordinary value.
 _LARGE_IN_FLOAT16 = 3
 # The views, each with those that it accounts for. A view with an offset is often strided by chance.
 _VIEWS = ("a storage offset", "an expanded view", "a strided view")
-_DTYPE_KINDS = ("integers", "half precision", "complex numbers", "float64")
+_DTYPE_KINDS = ("integers", HALF_PRECISION, "complex numbers", "float64")
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Needs:
     @property
     def coarse_structure(self) -> frozenset[str]:
         """With one kind of view."""
-        return frozenset("a view" if name in _VIEWS else name for name in self.structure)
+        return frozenset(A_VIEW if name in _VIEWS else name for name in self.structure)
 
 
 def _structure(case: Case, trigger: frozenset[str]) -> set[str]:

@@ -30,6 +30,7 @@ from fuzzops.triage.grouping import carry
 from fuzzops.triage.grouping.answers import (
     AS_ZERO,
     DENSE_OUT,
+    NOT_FINITE,
     SINGLE_PRECISION,
     Answer,
     answer_of,
@@ -39,6 +40,9 @@ from fuzzops.triage.grouping.answers import (
 from fuzzops.triage.grouping.inner_calls import wrong_inner_call
 from fuzzops.triage.grouping.needs import (
     HIGH_RANK,
+    INFINITY,
+    NAN,
+    NEAR_ZERO,
     PARTICULAR,
     Needs,
     needs_of,
@@ -219,6 +223,14 @@ class Observed:
         if negated and not answer_of(negated, partial(self._expected, negated)).mistakes & AS_ZERO:
             return answer._replace(mistakes=answer.mistakes - AS_ZERO)
         return answer
+
+    @cached_property
+    def overflows(self) -> bool:
+        """Whether finite inputs give NaN or infinity only because a step leaves the range of the dtype."""
+        if self.answer.kind != NOT_FINITE or self.is_slow or self.values & {NAN, INFINITY}:
+            return False
+        wide = carry.to_float64(self.case)
+        return self.passes(wide) if wide else bool(self.values - {PARTICULAR, NEAR_ZERO})
 
     @cached_property
     def neighbours(self) -> list[Case]:

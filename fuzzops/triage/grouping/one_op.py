@@ -1,7 +1,10 @@
 """The rules for two findings of one op."""
 
+from dataclasses import replace
+
 from fuzzops.checks.result import Result
-from fuzzops.core.probes import OUT
+from fuzzops.core.edit import data_tensors
+from fuzzops.core.probes import IN_PLACE, OUT
 from fuzzops.triage.grouping import carry
 from fuzzops.triage.grouping.agreement import (
     Rule,
@@ -41,12 +44,34 @@ def same_assertion(new: Observed, old: Observed) -> str:
     return f"They fail the same check of {new.case.op}: {new.symptom.message}"
 
 
+def same_refusal(new: Observed, old: Observed) -> str:
+    """Which check stops an argument that is not provided for depends on the shapes."""
+    if not (new.symptom.effect == old.symptom.effect == "raises") or new.is_in_backward != old.is_in_backward:
+        return ""
+    ours, theirs = (replace(seen.needs, sizes=frozenset()) for seen in (new, old))
+    if ours != theirs or new.constraint or not (arguments := ours.choices | ours.signs | numbers(new)):
+        return ""
+    return f"Both raise with {listed(arguments)}, need nothing else that differs, and are cured without."
+
+
 def same_frame(new: Observed, old: Observed) -> str:
     if not (new.dies and new.symptom == old.symptom and new.frame and new.frame == old.frame):
         return ""
     if new.constraint != old.constraint or not nested(new.needs.structure, old.needs.structure):
         return ""
     return f"They die in the same frame, {new.frame}."
+
+
+def same_late_death(new: Observed, old: Observed) -> str:
+    """Whether a damaged heap is noticed is chance, so shrinking may have kept an argument for nothing."""
+    if not all(seen.dies and seen.damages_memory and not seen.frame for seen in (new, old)):
+        return ""
+    if new.constraint or old.constraint or new.needs.structure != old.needs.structure:
+        return ""
+    if not nested(new.needs.choices, old.needs.choices):
+        return ""
+    values = new.values & old.values & {NAN, INFINITY}
+    return f"With {listed(values)} both damage the heap, and neither does without." if values else ""
 
 
 def same_constraint(new: Observed, old: Observed) -> str:
@@ -136,19 +161,26 @@ def same_stray_access(new: Observed, old: Observed) -> str:
     straying, other = sorted((new, old), key=lambda seen: (not seen.damages_memory, not seen.strays))
     if not straying.strays or new.is_in_backward != old.is_in_backward or new.constraint:
         return ""
-    if not new.needs.structure or not need_the_same(new, old) or (other.dies and new.frame != old.frame):
+    # Whatever ignores strides reads past the end of an expanded view.
+    is_any_view = other.answer.is_of_layout and new.needs.coarse_structure == old.needs.coarse_structure
+    is_same = need_the_same(new, old) or (is_any_view and new.needs.choices == old.needs.choices)
+    if not new.needs.structure or not is_same or (other.dies and new.frame != old.frame):
         return ""
     # A view can be got wrong in many ways, and an empty or a 0-d tensor in few.
     is_wrong = other.symptom.effect == "wrong" and other.symptom.aspect == "values"
     if not (other.strays or other.answer.is_of_layout or (is_wrong and not other.needs.has_view)):
         return ""
-    return f"Both need {listed(new.needs.firm)}, with which {new.case.op} misses its elements in memory."
+    needs = new.needs.coarse_structure | new.needs.choices
+    return f"Both need {listed(needs)}, with which {new.case.op} misses its elements in memory."
 
 
 def same_corner(new: Observed, old: Observed) -> str:
     """A mistake that only a rare combination reaches may end in a wrong value, a wrong shape or an error."""
     ours, theirs = new.needs, old.needs
-    if new.constraint or old.constraint or ours.structure != theirs.structure or new.hangs or old.hangs:
+    if new.constraint or old.constraint or new.hangs or old.hangs:
+        return ""
+    # Only the in-place form can be seen to write outside a view.
+    if ours.structure - {IN_PLACE} != theirs.structure - {IN_PLACE}:
         return ""
     shared = ours.firm & theirs.firm
     if new.is_in_backward != old.is_in_backward:
@@ -174,9 +206,26 @@ def same_overflow(new: Observed, old: Observed) -> str:
     return f"The result and the gradient are both NaN or infinite for {listed(values)}, and right without."
 
 
+def same_range(new: Observed, old: Observed) -> str:
+    """A step of a formula may leave its range through any operand or argument, and in any dtype."""
+    if not (is_alike(new, old) and same_slot(new, old)) or new.needs.firm != old.needs.firm:
+        return ""
+    # A formula of one operand may have another branch, and another mistake, at each end.
+    is_unary = len(data_tensors(new.case)) == 1 and numbers(new) == numbers(old)
+    ends = new.values - {PARTICULAR}, old.values - {PARTICULAR}
+    if new.finding.target.kernel or (is_unary and all(ends) and ends[0].isdisjoint(ends[1])):
+        return ""
+    is_same = new.overflows and old.overflows
+    return "Both give NaN or infinity for finite inputs, until the dtype has more range." if is_same else ""
+
+
 def same_damage(new: Observed, old: Observed) -> str:
     """For one that does not come each time, and so has no trigger of its own."""
-    if new.is_steady or not (new.strays and old.strays and old.is_steady) or not old.needs.firm:
+    if new.is_steady or not (old.strays and old.is_steady and old.needs.firm):
+        return ""
+    # Memory that was never written may hold the same each time.
+    is_stale = old.symptom.effect == "varies" and new.symptom == old.symptom.of_any_check()
+    if not (new.strays or is_stale):
         return ""
     calls = (new.case, *new.finding.sequence.before)
     if not any(call.op == old.case.op and old.is_triggered_by(call) for call in calls):
@@ -197,6 +246,7 @@ def same_in_other_mode(new: Observed, old: Observed) -> str:
 RULES: tuple[Rule, ...] = (
     same_assertion,
     same_frame,
+    same_late_death,
     same_constraint,
     same_function,
     same_cure,
@@ -206,5 +256,7 @@ RULES: tuple[Rule, ...] = (
     same_stray_access,
     same_corner,
     same_overflow,
+    same_range,
+    same_refusal,
 )
 """For two of one target that fail each time."""

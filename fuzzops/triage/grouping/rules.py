@@ -53,6 +53,8 @@ def rules_out(new: Observed, old: Observed) -> bool:
     """
     if not (old.is_steady and old.finding.shrunk) or old.is_slow or old.strays or not old.result:
         return False
+    if new.varies or old.varies:
+        return False
     trigger, own, needed = (
         old.finding.identity.trigger,
         features(old.case),
