@@ -26,10 +26,17 @@ from fuzzops.worker import hardware
 # run, within these limits.
 _STALL_SHARE = 0.5
 _LEAST_STALL_SECONDS, _MOST_STALL_SECONDS = 10.0, 300.0
+LAST_WORD = LAST_GRACE + 0.5
+"""Seconds past the deadline by which a job has spoken that waited for a hanging worker to the last."""
 # glibc would give a batch's memory back to the system, and fault it in again for the next.
 _KEEP_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(64 << 20), "MALLOC_MMAP_THRESHOLD_": str(4 << 20)}
 # Collecting would only slow the imports. The job turns it on when they are done.
 _JOB_PROGRAM = "import gc; gc.disable(); from fuzzops.engine.job_process import main; main()"
+
+
+def has_stalled(silence: float, run_seconds: float, overtime: float) -> bool:
+    longest = min(max(run_seconds * _STALL_SHARE, _LEAST_STALL_SECONDS), _MOST_STALL_SECONDS)
+    return overtime >= LAST_WORD and silence > longest
 
 
 class _JobProcess(Child):
@@ -160,11 +167,9 @@ class Node:
         self._broadcast(self._deadline)
 
     def _stalls(self) -> Iterator[Aborted]:
-        if (now := time.monotonic()) < self._deadline + LAST_GRACE:
-            return
-        longest = min(max((now - self._began) * _STALL_SHARE, _LEAST_STALL_SECONDS), _MOST_STALL_SECONDS)
+        now = time.monotonic()
         for job in self._jobs:
-            if (silence := now - job.last_message_time) > longest:
+            if has_stalled(silence := now - job.last_message_time, now - self._began, now - self._deadline):
                 yield Aborted(f"a job stalled: nothing was heard of it in the last {silence:.0f} s")
 
     def _retirement(self, retired: Retired) -> Notice | Aborted:
