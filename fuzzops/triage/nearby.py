@@ -39,6 +39,8 @@ def _lengthened(values: Array, axis: int) -> Array:
 
 _OF_VALUES: dict[str, Callable[[Array], Array]] = {
     "negated": np.negative,
+    # Thanks to subnormal numbers, a power underflows further from zero than it overflows.
+    "negated and doubled": lambda values: -2 * values,
     "with an infinity": lambda values: _with_largest(values, np.inf),
     "with a negative infinity": lambda values: _with_largest(values, -np.inf),
     "with a NaN": lambda values: _with_largest(values, np.nan),
