@@ -160,21 +160,30 @@ def same_intermittent(result: Result, entries: Iterable[Finding]) -> Finding | N
     return max(alike, key=lambda finding: finding.evidence == CONFIRMED, default=None)
 
 
-def known_damage(result: Result, calls: Iterable[Case], known: Iterable[Finding]) -> Finding | None:
-    """For a death by a stray access: the finding of that kind whose trigger one of the `calls` has."""
-    if result.failure.symptom != symptoms.STRAY_ACCESS:
+def _damaging_trigger(finding: Finding, result: Result) -> frozenset[str] | None:
+    """That of the calls with which `finding` may have caused `result`. None if it cannot have."""
+    if finding.target.kind != result.target.kind:
         return None
-    damaging = [
-        finding
-        for finding in known
-        if finding.target.kind == result.target.kind
-        and finding.identity.signature.symptom == symptoms.STRAY_ACCESS
-    ]
+    if finding.identity.signature.symptom == result.failure.symptom == symptoms.STRAY_ACCESS:
+        return finding.identity.trigger
+    # Without the canaries that have shown it, such a write lands in the tensors of the op's later calls.
+    is_overrun = _symptom(finding).effect == "writes" and finding.case.guard
+    return (
+        finding.identity.trigger - {finding.case.guard}
+        if is_overrun and finding.op == result.case.op
+        else None
+    )
+
+
+def known_damage(result: Result, calls: Iterable[Case], known: Iterable[Finding]) -> Finding | None:
+    """A finding that damages memory, and whose trigger one of the `calls` has."""
+    triggers = ((finding, _damaging_trigger(finding, result)) for finding in known)
+    damaging = [(finding, trigger) for finding, trigger in triggers if trigger is not None]
     matches = (
         finding
         for case in calls
-        for finding in damaging
-        if finding.op == case.op and finding.identity.trigger <= features(case)
+        for finding, trigger in damaging
+        if finding.op == case.op and trigger <= features(case)
     )
     return next(matches, None)
 

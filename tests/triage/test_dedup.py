@@ -9,6 +9,7 @@ from fuzzops.checks.symptoms import STRAY_ACCESS
 from fuzzops.checks.verdict import PASSED
 from fuzzops.core import graph
 from fuzzops.core.finding import SEVERAL_CALLS, UNCONFIRMED, UNEXAMINED
+from fuzzops.core.guards import CANARIES
 from fuzzops.triage import dedup
 
 SLIGHT = "a slight error"
@@ -156,6 +157,25 @@ def test_a_crash_is_put_down_to_known_damage_by_an_earlier_call(
 ):
     known, victim = finding_of(failing(**SEGFAULT), "NaN"), failing(call("neg", x=[np.nan]), **failure)
     assert bool(dedup.known_damage(victim, [victim.case, call("abs", x=[earlier])], [known])) == is_known
+
+
+@pytest.mark.parametrize(
+    ("guard", "victim", "earlier", "is_known"),
+    [
+        (CANARIES, "abs", np.nan, True),
+        (CANARIES, "abs", 1.0, False),
+        (CANARIES, "neg", np.nan, False),
+        ("", "abs", np.nan, False),
+    ],
+    ids=["an overrun", "no call had its trigger", "another op", "a write within the storage"],
+)
+def test_a_wrong_result_that_does_not_repeat_is_put_down_to_a_known_overrun(
+    call, failing, finding_of, guard, victim, earlier, is_known
+):
+    overrun = failing(replace(call("abs", x=[np.nan]), guard=guard), "writes outside its view with out=")
+    known = finding_of(overrun, *filter(None, ("NaN", guard)))
+    found = dedup.known_damage(failing(call(victim, x=[1.0])), [call("abs", x=[earlier])], [known])
+    assert bool(found) == is_known
 
 
 @pytest.mark.parametrize(
