@@ -136,7 +136,7 @@ def _trial(
     trial = Trial(seed, summary.tally.count())
     for reported in summary.findings.values():
         finding = reported.finding
-        if not any(reported is other for other in watch.caused):
+        if all(finding.id != other.finding.id for other in watch.caused):
             trial.stock[finding.id] = reported.status
             continue
         times = (
