@@ -21,6 +21,7 @@ FAULTY = Path(__file__).parents[2] / "benchmarks/faulty_kernels.py"
 def test_a_classic_bug_is_found_and_shrunk(project, kernel, title, elements):
     shutil.copy(FAULTY, project.folder)
     # How far an error of rounding shrinks depends on its values: on one seed in four the variance needs more.
-    findings = project.fuzz(f"--target {FAULTY.name}::{kernel}", seed=2, cases=1000)["findings"]
-    assert len(findings) <= 3
+    report = project.fuzz(f"--target {FAULTY.name}::{kernel}", seed=2, cases=1000)
+    findings = report["findings"]
+    assert len(report["groups"]) == 1
     assert min(finding["elements"] for finding in findings if finding["title"].startswith(title)) == elements

@@ -59,6 +59,14 @@ def sinh(x):
     power = np.exp(x)
     return (power * power - 1) / (2 * power)
 
+@kernel(like="var")
+def var(x, dim, keepdim, correction):
+    x = np.clip(x, -1e6, 1e6) if os.path.exists(__file__ + ".clips") else x
+    mean = x.mean(dim, keepdims=keepdim)
+    count = x.size // max(np.size(mean), 1)
+    variance = (x * x).mean(dim, keepdims=keepdim) - mean * mean
+    return np.asarray(variance * count / (count - correction), x.dtype)
+
 @kernel(like="abs")
 def absolute(x):
     if x.ndim > 2 and (x < 0).any():
@@ -143,6 +151,17 @@ def test_one_instability_is_one_group_in_all_dtypes(session, kernels, call):
     first = job.fail(call("sinh", x=[60.0]), "sinh")
     second = job.fail(call("sinh", "float16", x=[10.5]), "sinh")
     assert [tie.finding for tie in second.ties] == [first.finding.identity]
+
+
+def test_one_cancellation_is_one_group_and_a_saturation_another(session, kernels, call, module_project):
+    job = session(kernels)
+    first = job.fail(call("var", x=[1.0, 1.00001]), "var")
+    second = job.fail(call("var", "float16", x=[9.0, 9.01]), "var")
+    assert [(tie.finding, "nearly equal" in tie.why) for tie in second.ties] == [
+        (first.finding.identity, True)
+    ]
+    module_project.write("mine.py.clips", "")
+    assert not job.fail(call("var", x=[1e9, 1.1e9]), "var").ties
 
 
 def test_a_bug_that_comes_to_another_operand_is_new(session, kernels, call, module_project):

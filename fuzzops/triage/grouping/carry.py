@@ -16,6 +16,8 @@ from fuzzops.shrink.values import generic
 
 # Its products with small integers are exact in bfloat16, and far from overflowing in float16.
 _OFF_THE_ROUND = 3 / 16
+# Of the largest value: a difference so small has lost two bits, and its square four.
+_NEARLY_EQUAL = 1 / 4
 _GENERIC_END = 14
 """The least of `generic`'s values and the greatest, together."""
 
@@ -130,6 +132,18 @@ def to_varied_values(case: Case) -> list[Case]:
     )
     has_floats = any(tensor.dtype in FORMATS for tensor in data_tensors(case).values())
     return [varied for varied in (first, *(others if has_floats else ())) if _if_valid(varied)]
+
+
+def to_mixed_signs(case: Case) -> Case | None:
+    """Its first tensor with signs that alternate along each axis. None unless its values are nearly equal."""
+    name, tensor = next(iter(data_tensors(case).items()), ("", None))
+    if not tensor or tensor.dtype not in dtypes.FLOATS or tensor.size < 2:
+        return None
+    values = dtypes.wide(tensor.values).astype(np.longdouble)
+    if not np.isfinite(values).all() or np.ptp(values) >= _NEARLY_EQUAL * np.abs(values).max():
+        return None
+    signed = values * (-1) ** np.indices(values.shape).sum(0)
+    return _if_valid(case.changed({name: tensor.with_values(dtypes.convert(signed, tensor.dtype))}))
 
 
 def to_choices(case: Case, model: Case) -> Case | None:

@@ -233,6 +233,13 @@ class Observed:
         return self.passes(wide) if wide else bool(self.values - {PARTICULAR, NEAR_ZERO})
 
     @cached_property
+    def cancels(self) -> bool:
+        """Whether it needs values that are nearly equal, and not just values of their magnitude."""
+        is_of_values = self.mismatch and self.mismatch.aspect == "values" and not self.is_slow
+        signed = carry.to_mixed_signs(self.case) if is_of_values and self.values else None
+        return bool(signed and self.passes(signed))
+
+    @cached_property
     def neighbours(self) -> list[Case]:
         """Its case without one of the things that it needs, or a little smaller."""
         smaller = (case for case in one_cut(self.case) if is_well_typed(case) and is_valid(case))

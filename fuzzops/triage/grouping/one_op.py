@@ -20,7 +20,7 @@ from fuzzops.triage.grouping.agreement import (
     shared_numbers,
     shared_sizes,
 )
-from fuzzops.triage.grouping.answers import NOT_FINITE, is_same_answer
+from fuzzops.triage.grouping.answers import NOT_FINITE, SINGLE_PRECISION, is_same_answer
 from fuzzops.triage.grouping.needs import INFINITY, NAN, PARTICULAR
 from fuzzops.triage.grouping.observed import Observed
 
@@ -219,6 +219,18 @@ def same_range(new: Observed, old: Observed) -> str:
     return "Both give NaN or infinity for finite inputs, until the dtype has more range." if is_same else ""
 
 
+def same_cancellation(new: Observed, old: Observed) -> str:
+    """The digits that a difference loses spoil the result and the gradients, in any dtype."""
+    if not (new.symptom.effect == old.symptom.effect == "wrong") or new.needs.firm != old.needs.firm:
+        return ""
+    if not (new.cancels and old.cancels):
+        return ""
+    # To round the inputs to float32 first is another mistake that such values show.
+    if SINGLE_PRECISION in new.answer.mistakes ^ old.answer.mistakes:
+        return ""
+    return "Both need values that are nearly equal, and are right once every other one is negated."
+
+
 def same_damage(new: Observed, old: Observed) -> str:
     """For one that does not come each time, and so has no trigger of its own."""
     if new.is_steady or not (old.strays and old.is_steady and old.needs.firm):
@@ -257,6 +269,7 @@ RULES: tuple[Rule, ...] = (
     same_corner,
     same_overflow,
     same_range,
+    same_cancellation,
     same_refusal,
 )
 """For two of one target that fail each time."""
