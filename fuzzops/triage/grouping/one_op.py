@@ -76,7 +76,7 @@ def same_late_death(new: Observed, old: Observed) -> str:
 
 def same_constraint(new: Observed, old: Observed) -> str:
     """What an invalid call leads to depends on what lies in memory."""
-    if not new.constraint or new.constraint != old.constraint or new.needs.choices != old.needs.choices:
+    if not new.constraint or new.constraint != old.constraint or not old.needs.choices <= new.needs.choices:
         return ""
     if new.is_steady and old.is_steady and new.needs.signs != old.needs.signs:
         return ""
@@ -233,16 +233,17 @@ def same_cancellation(new: Observed, old: Observed) -> str:
 
 def same_damage(new: Observed, old: Observed) -> str:
     """For one that does not come each time, and so has no trigger of its own."""
-    if new.is_steady or not (old.strays and old.is_steady and old.needs.firm):
+    rare, steady = sorted((new, old), key=lambda seen: seen.is_steady)
+    if rare.is_steady or not (steady.strays and steady.is_steady and steady.needs.firm):
         return ""
     # Memory that was never written may hold the same each time.
-    is_stale = old.symptom.effect == "varies" and new.symptom == old.symptom.of_any_check()
-    if not (new.strays or is_stale):
+    is_stale = steady.symptom.effect == "varies" and rare.symptom == steady.symptom.of_any_check()
+    calls, op = (rare.case, *rare.finding.sequence.before), steady.case.op
+    if not (rare.strays or is_stale) or not any(
+        call.op == op and steady.is_triggered_by(call) for call in calls
+    ):
         return ""
-    calls = (new.case, *new.finding.sequence.before)
-    if not any(call.op == old.case.op and old.is_triggered_by(call) for call in calls):
-        return ""
-    return f"It has a call with {listed(old.needs.firm)}, with which {old.case.op} touches stray memory."
+    return f"Each has a call with {listed(steady.needs.firm)}, with which {op} touches stray memory."
 
 
 def same_in_other_mode(new: Observed, old: Observed) -> str:
