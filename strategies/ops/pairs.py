@@ -125,7 +125,8 @@ class Pairs:
             if narrow == result.dtype:
                 return result
             coarse = formula(*self.balls(x, other, narrow))
-            error = coarse.radius if self.widens_late == "always" else result.error
+            # bfloat16 is coarser than float16, but underflows later.
+            error = np.maximum(coarse.radius, result.radius) if self.widens_late == "always" else result.error
             return Ball(result.value, result.dtype, error).derived((coarse, lambda g: g.rounded_to(narrow)))
 
         tensors = {"neither": ("x", "other"), "other": ("x",), "either": ()}[self.numbers]

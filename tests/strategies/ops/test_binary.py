@@ -201,3 +201,10 @@ def test_the_smallest_integer_as_an_exponent(call):
     expected = Expectation(case, {}, Outcome())
     assert expected.outputs[0].value.tolist() == [0, 1]
     assert np.isinf(expected.gradients["x"].radius[1])
+
+
+def test_a_bfloat16_operand_underflows_in_a_float16_result(call):
+    case = call("hypot", x=tensor("bfloat16", 1e-8), other=tensor("float16", [0.0]))
+    (result,) = Expectation(case, {}).outputs
+    assert result.dtype == "float16"
+    assert result.value[0] <= result.radius[0] < 1e-6
