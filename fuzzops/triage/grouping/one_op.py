@@ -208,7 +208,10 @@ def same_overflow(new: Observed, old: Observed) -> str:
 
 def same_range(new: Observed, old: Observed) -> str:
     """A step of a formula may leave its range through any operand or argument, and in any dtype."""
-    if not (is_alike(new, old) and same_slot(new, old)) or new.needs.firm != old.needs.firm:
+    if not (is_alike(new, old) and same_slot(new, old)):
+        return ""
+    # A sum of many terms that overflows is another step than a term that does.
+    if (new.needs.firm, new.needs.sizes) != (old.needs.firm, old.needs.sizes):
         return ""
     # A formula of one operand may have another branch, and another mistake, at each end.
     is_unary = len(data_tensors(new.case)) == 1 and numbers(new) == numbers(old)
