@@ -26,6 +26,7 @@ def test_a_part_that_fails_does_not_stop_the_others(benchmarks, tmp_path):
     assert any(name.endswith("repro.py") for name in zipfile.ZipFile(tmp_path / "findings.zip").namelist())
 
 
+@pytest.mark.slow
 def test_the_catalogue_has_its_figures(benchmarks, tmp_path):
     status, parts = visit(benchmarks, tmp_path, "--part eager --op neg --op abs --scale 0.4")
     assert (status, parts["eager"]["ops"], parts["eager"]["findings"]) == (0, 2, 0)

@@ -83,6 +83,7 @@ def test_a_bad_config_is_named(project, line, message):
     assert (done.returncode, message in done.stderr, "pyproject.toml" in done.stderr) == (2, True, True)
 
 
+@pytest.mark.slow
 def test_with_no_target_every_installed_framework_runs(project):
     report = project.fuzz("--op flip", cases=60)
     assert {"torch", "paddle"} <= {target["name"] for target in report["targets"]}

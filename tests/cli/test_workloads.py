@@ -70,6 +70,7 @@ def test_the_manual_s_calls_pass_forward_and_backward_on_paddle_and_torch(projec
     assert "    gradient of x  [" in report["done"].stdout
 
 
+@pytest.mark.slow
 def test_a_failure_at_the_full_size_is_shrunk_and_a_larger_call_is_scaled_down(project):
     project.plant("blocks")
     project.write(

@@ -146,6 +146,7 @@ def test_ten_of_paddle_s_fusions_fire_on_drawn_graphs(live_target):
     assert len(fired) >= 10, fired
 
 
+@pytest.mark.slow
 def test_a_wrong_paddle_pass_is_found_and_named(project):
     project.write("plant.py", PLANTED)
     passes = "--pass silu_fuse_pass --pass drop_relu_pass --pass matmul_add_act_fuse_pass(use_cutlass=False)"

@@ -71,6 +71,7 @@ def test_a_shape_that_the_guards_reject_is_unsupported(exported, call):
     assert "guards reject the shape" in exported(case.with_lengths([4])).verdict.reason
 
 
+@pytest.mark.slow
 def test_a_wrong_decomposition_is_found_and_shrunk(project):
     project.write("plant.py", WRONG_DECOMPOSITION)
     report = project.fuzz(
