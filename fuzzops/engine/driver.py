@@ -17,7 +17,7 @@ from fuzzops.corpus.store import Corpus
 from fuzzops.engine import events, nothing_checked
 from fuzzops.engine.events import Event, InternalError, Notice, Reported
 from fuzzops.engine.job import PriorState
-from fuzzops.engine.node import LAST_WORD, Node
+from fuzzops.engine.node import STALL_GRACE, Node
 from fuzzops.engine.ray import Cluster
 from fuzzops.engine.settings import Settings
 from fuzzops.engine.stats import Summary, Tally
@@ -173,7 +173,7 @@ class Run:
 
     def _poll_until_done(self, nodes: Node | Cluster) -> None:
         ticked = 0.0
-        while nodes.is_busy and time.monotonic() < self._deadline + LAST_WORD + _LAST_MESSAGE_SECONDS:
+        while nodes.is_busy and time.monotonic() < self._deadline + STALL_GRACE + _LAST_MESSAGE_SECONDS:
             if (self.summary.interrupted or self._must_end) and time.monotonic() < self._deadline:
                 self._deadline = time.monotonic()
                 nodes.end()

@@ -26,8 +26,8 @@ from fuzzops.worker import hardware
 # run, within these limits.
 _STALL_SHARE = 0.5
 _LEAST_STALL_SECONDS, _MOST_STALL_SECONDS = 10.0, 300.0
-LAST_WORD = LAST_GRACE + 0.5
-"""Seconds past the deadline by which a job has spoken that waited for a hanging worker to the last."""
+STALL_GRACE = LAST_GRACE + 0.5
+"""Seconds past the deadline until a job can count as stalled. It may have just been waiting for a worker."""
 # glibc would give a batch's memory back to the system, and fault it in again for the next.
 _KEEP_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(64 << 20), "MALLOC_MMAP_THRESHOLD_": str(4 << 20)}
 # Collecting would only slow the imports. The job turns it on when they are done.
@@ -36,7 +36,7 @@ _JOB_PROGRAM = "import gc; gc.disable(); from fuzzops.engine.job_process import 
 
 def has_stalled(silence: float, run_seconds: float, overtime: float) -> bool:
     longest = min(max(run_seconds * _STALL_SHARE, _LEAST_STALL_SECONDS), _MOST_STALL_SECONDS)
-    return overtime >= LAST_WORD and silence > longest
+    return overtime >= STALL_GRACE and silence > longest
 
 
 class _JobProcess(Child):

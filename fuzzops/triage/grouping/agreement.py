@@ -106,7 +106,7 @@ def shared_numbers(new: Observed, old: Observed) -> frozenset[str]:
 
 
 def _differ_in_order(new: Observed, old: Observed) -> bool:
-    """Whether one needs a view only for the order in which it makes a long sum in a narrow dtype add up."""
+    """For two long sums in half precision: whether one needs a view only to change the order of adding."""
     ours, theirs = new.needs, old.needs
     if not is_one_call(new, old) or ours.coarse_structure ^ theirs.coarse_structure != {A_VIEW}:
         return False

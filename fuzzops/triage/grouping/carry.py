@@ -91,14 +91,6 @@ def to_float32(case: Case) -> Case | None:
     return _if_valid(narrow) if fits else None
 
 
-def to_float64(case: Case) -> Case | None:
-    """With the same values. None if it has no narrower float."""
-    wide = case
-    for dtype in {tensor.dtype for tensor in case.tensors.values()} & {*dtypes.FLOATS} - {"float64"}:
-        wide = retyped(wide, dtype, "float64", rescale=False)
-    return None if wide is case else _if_valid(wide)
-
-
 def to_form(case: Case, model: Case) -> Case | None:
     """With the probe, the guard and the gradients of `model`, which is of the same op."""
     wanted = {name for name, tensor in model.tensors.items() if tensor.requires_grad}

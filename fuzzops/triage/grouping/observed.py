@@ -229,8 +229,9 @@ class Observed:
         """Whether finite inputs give NaN or infinity only because a step leaves the range of the dtype."""
         if self.answer.kind != NOT_FINITE or self.is_slow or self.values & {NAN, INFINITY}:
             return False
-        wide = carry.to_float64(self.case)
-        return self.passes(wide) if wide else bool(self.values - {PARTICULAR, NEAR_ZERO})
+        wide = self.case.in_float64()
+        has_wider = wide is not self.case and is_well_typed(wide) and is_valid(wide)
+        return self.passes(wide) if has_wider else bool(self.values - {PARTICULAR, NEAR_ZERO})
 
     @cached_property
     def cancels(self) -> bool:

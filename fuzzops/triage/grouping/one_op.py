@@ -44,7 +44,7 @@ def same_assertion(new: Observed, old: Observed) -> str:
     return f"They fail the same check of {new.case.op}: {new.symptom.message}"
 
 
-def same_refusal(new: Observed, old: Observed) -> str:
+def same_unhandled_argument(new: Observed, old: Observed) -> str:
     """Which check stops an argument that is not provided for depends on the shapes."""
     if not (new.symptom.effect == old.symptom.effect == "raises") or new.is_in_backward != old.is_in_backward:
         return ""
@@ -206,7 +206,7 @@ def same_overflow(new: Observed, old: Observed) -> str:
     return f"The result and the gradient are both NaN or infinite for {listed(values)}, and right without."
 
 
-def same_range(new: Observed, old: Observed) -> str:
+def same_overflowing_step(new: Observed, old: Observed) -> str:
     """A step of a formula may leave its range through any operand or argument, and in any dtype."""
     if not (is_alike(new, old) and same_slot(new, old)):
         return ""
@@ -272,8 +272,8 @@ RULES: tuple[Rule, ...] = (
     same_stray_access,
     same_corner,
     same_overflow,
-    same_range,
+    same_overflowing_step,
     same_cancellation,
-    same_refusal,
+    same_unhandled_argument,
 )
 """For two of one target that fail each time."""
