@@ -94,7 +94,9 @@ class Project:
         info.mkdir(exist_ok=True)
         (info / "METADATA").write_text("Name: planted\nVersion: 1\n")
         (info / "entry_points.txt").write_text("[fuzzops.adapters]\nplanted = planted_adapter:ADAPTER\n")
-        self.variables |= {"PYTHONPATH": str(site), "PLANTED_BUGS": " ".join(bugs)}
+        # In a plain checkout, fuzzops itself is on that path.
+        path = os.pathsep.join(filter(None, [str(site), os.environ.get("PYTHONPATH")]))
+        self.variables |= {"PYTHONPATH": path, "PLANTED_BUGS": " ".join(bugs)}
 
 
 @pytest.fixture
