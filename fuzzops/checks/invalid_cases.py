@@ -9,7 +9,7 @@ from numpy.random import Generator
 from fuzzops.core import catalogue, probes
 from fuzzops.core.case import Case, Tensor, members
 from fuzzops.core.dtypes import INTEGERS
-from fuzzops.core.op import Invalid
+from fuzzops.core.op import Invalid, size_limit
 from fuzzops.reference.expectation import Expectation, is_well_typed
 
 T = TypeVar("T")
@@ -17,6 +17,9 @@ Change = Callable[[Any, Case, Generator], Any]
 
 _ATTEMPTS = 3
 _HIGHEST_RANK = 5
+# A change may leave the call valid, and make a column broadcast against a row. Its reference stops at a
+# result of so many times the inputs' elements, since the whole of one would take a second and a gigabyte.
+_MOST_GROWTH = 64
 
 
 def _one_of(choices: Sequence[T], rng: Generator) -> T:
@@ -101,8 +104,9 @@ def broken(case: Case, rng: Generator) -> Case | None:
             continue
         candidate = plain.changed({name: change(given[name], plain, rng)})
         try:
-            if is_well_typed(candidate):
-                Expectation(candidate, {})
+            with size_limit(_MOST_GROWTH * max(candidate.elements, _MOST_GROWTH)):
+                if is_well_typed(candidate):
+                    Expectation(candidate, {})
         except Invalid as error:
             if error.breach:
                 return candidate.with_probe(f"{probes.INVALID} {error.breach}", candidate.guard)

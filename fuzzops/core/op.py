@@ -17,6 +17,8 @@ import math
 import re
 import typing
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Protocol
@@ -85,19 +87,34 @@ def require(condition: object, constraint: str, breach: Breach | None = None) ->
         raise Invalid(constraint, breach)
 
 
+_MOST_ELEMENTS = ContextVar("most_elements", default=MAX_ELEMENTS)
+
+
+@contextmanager
+def size_limit(elements: int) -> Iterator[None]:
+    """Within it a larger result is `TooLarge`, for a caller that only asks what is wrong with a call."""
+    token = _MOST_ELEMENTS.set(min(elements, MAX_ELEMENTS))
+    try:
+        yield
+    finally:
+        _MOST_ELEMENTS.reset(token)
+
+
 def require_size(shape: Sequence[int]) -> None:
-    if 0 < math.prod(shape) <= MAX_ELEMENTS and min(shape, default=1) > 0:
+    if 0 < math.prod(shape) <= _MOST_ELEMENTS.get() and min(shape, default=1) > 0:
         return
     require(min(shape, default=0) >= 0, "a size is negative", "count")
     elements = math.prod(max(size, 1) for size in shape)
-    if elements > MAX_ELEMENTS:
+    if elements > _MOST_ELEMENTS.get():
         raise TooLarge
 
 
-@lru_cache(maxsize=64)
+_broadcast_shapes = lru_cache(maxsize=64)(np.broadcast_shapes)
+
+
 def broadcast(*shapes: Shape) -> Shape:
     try:
-        shape = np.broadcast_shapes(*shapes)
+        shape = _broadcast_shapes(*shapes)
     except ValueError:
         raise Invalid("the shapes do not broadcast", "shape") from None
     require_size(shape)
