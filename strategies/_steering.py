@@ -7,11 +7,14 @@ from hypothesis import strategies as st
 from fuzzops.core.case import Shape
 from fuzzops.core.limits import STEERING
 
-from ._choices import one_in
+from ._choices import between, one_in, pick
 
 _SHORT = 7
 # Multiples on every axis soon outgrow the usual number of elements.
 _MOST_ELEMENTS = 2**16
+# A shape with an axis past the usual lengths costs as much as some dozens of others.
+_STRETCHED_ONE_IN = 16
+_LONGEST_STRETCHED, _MOST_STRETCHED_ROWS = 2**20, 3
 
 
 def narrowed(min_size: int, max_size: int) -> tuple[int, int]:
@@ -51,6 +54,20 @@ def steered_size(draw: st.DrawFn, size: int, max_size: int) -> int:
         if axis is None or not draw(one_in(3)):
             size = _multiple(size, factor, max_size)
     return size
+
+
+def stretched(draw: st.DrawFn, shape: Shape, usual: int) -> Shape:
+    """For a kernel that takes axes past the `usual` longest: at times one of those, and few rows."""
+    longest = min(STEERING.get().max_size or 0, _LONGEST_STRETCHED)
+    if longest <= usual or not (shape and all(shape) and draw(one_in(_STRETCHED_ONE_IN))):
+        return shape
+    powers = [2**exponent for exponent in range(usual.bit_length(), longest.bit_length() + 1)]
+    power = pick(draw, powers)
+    length = pick(draw, (power - 1, power, power + 1, power * 3 // 4, power - draw(between(2, usual - 2))))
+    lengths = [1] * len(shape)
+    lengths[0] = min(shape[0], _MOST_STRETCHED_ROWS)
+    lengths[draw(between(0, len(shape) - 1)) if draw(one_in(3)) else -1] = min(length, longest)
+    return tuple(lengths)
 
 
 def steered_shape(shape: Shape, max_size: int, max_elements: int) -> Shape:

@@ -149,7 +149,7 @@ def kernel(
         last_axis: It works along the last axis only.
         contiguous: It needs contiguous tensors.
         multiple_of: What every size of `x` and `other` is a multiple of; or by axis, as in `{-1: 8}`.
-        max_size: The longest axis that it takes.
+        max_size: The longest axis that it takes. Without it, none is longer than 4,097.
         finite: It takes no NaN or infinity, and need not return one.
         empty: False if it takes no empty tensors.
         broadcast: False if its operands must be tensors of one shape and dtype.

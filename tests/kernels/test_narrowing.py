@@ -142,3 +142,12 @@ def test_the_profiles_allow_what_the_hardware_does_near_zero(call):
     assert not is_wrong(call("sigmoid", x=[-10]), [1.7e-5], Limits(accuracy=("fast-math",)))
     assert is_wrong(call("sigmoid", x=[-10]), [1e-3], Limits(accuracy=("fast-math",)))
     assert not is_wrong(call("mm", x=[[1e38]], other=[[8e-43]]), [[0]], Limits(accuracy=("tf32",)))
+
+
+@pytest.mark.parametrize(("max_size", "longest"), [(None, (1000, 4097)), (40_000, (32_000, 40_000))])
+def test_axes_reach_a_stated_size_and_no_further(max_size, longest):
+    limits = Limits(max_size=max_size, multiples=((-1, 8),))
+    generator = Generator(catalogue.ops()["softmax"], ["float32"], np.random.default_rng(0), 0, limits)
+    shapes = [case.args["x"].shape for case in generator.cases(400, fills=1)]
+    assert longest[0] < max(shape[-1] for shape in shapes) <= longest[1]
+    assert not any(shape[-1] % 8 for shape in shapes)
