@@ -84,6 +84,10 @@ class Adapter:
     """Clears the gradient of the leaf `tensor`, if another backward would add to it."""
     backward: str = ""
     """The gradients of the list `inputs`, from `result` and `upstream`. None stands for zeros."""
+    retaining_backward: str = ""
+    """As `backward`, and another backward may follow."""
+    refill: str = ""
+    """A call that writes the values of `source` into the memory of `tensor`, which may be a leaf."""
     backward_takes_lists: bool = False
     """Whether `result` and `upstream` may be lists, so that several results can get an upstream gradient."""
     differentiable: str = "True"

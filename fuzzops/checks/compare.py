@@ -88,6 +88,10 @@ def result_in(outcome: Outcome, slot: Slot) -> Tensor | None:
     return outcome.outputs[slot] if slot < len(outcome.outputs) else None
 
 
+def tensors_in(outcome: Outcome) -> list[Tensor | None]:
+    return [*outcome.outputs, *outcome.gradients.values()]
+
+
 def all_same(ours: Sequence[Tensor | None], theirs: Sequence[Tensor | None]) -> bool:
     pairs = zip(ours, theirs, strict=False)
     return len(ours) == len(theirs) and all(a.same_as(b) if a and b else a is b for a, b in pairs)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fuzzops.checks import plain
-from fuzzops.checks.compare import all_same, difference, result_in
+from fuzzops.checks.compare import all_same, difference, result_in, tensors_in
 from fuzzops.checks.probe_check import Observation, ProbeCheck
 from fuzzops.checks.reproducer import SHOW_BOTH, Reproducer, indented
 from fuzzops.checks.verdict import INCONCLUSIVE, PASSED, Mismatch, Slot, Verdict
@@ -35,10 +35,6 @@ def _junk_sizes(results: Sequence[Any]) -> list[int]:
     return sorted({max(-(-math.prod(r.shape) * dtypes.itemsize(r.dtype) // 4), 1) for r in results})
 
 
-def _tensors(outcome: Outcome) -> list[Tensor | None]:
-    return [*outcome.outputs, *outcome.gradients.values()]
-
-
 def _distance(ours: Tensor | None, theirs: Tensor | None) -> float:
     """The largest difference, as a share of the largest finite value of `ours`."""
     if not (ours and theirs) or (ours.shape, ours.dtype) != (theirs.shape, theirs.dtype):
@@ -59,7 +55,7 @@ def _repeated(run: CaseRun, first: Outcome) -> Outcome:
     A transfer that defers cannot tell whether they have changed, and gives new ones, aligned alike.
     Freed memory is overwritten each time, so that a kernel which reads it gives other results.
     """
-    ours = _tensors(first)
+    ours = tensors_in(first)
     may_vary = run.verify and run.adapter.waives(run.case, run.framework.device)
     farthest, largest = first, -1.0
     for repetition in range(_VERIFYING_REPETITIONS):
@@ -71,7 +67,7 @@ def _repeated(run: CaseRun, first: Outcome) -> Outcome:
         again = run.once_more()
         if not run.verify:
             return again
-        theirs = _tensors(again)
+        theirs = tensors_in(again)
         if may_vary and len(theirs) == len(ours):
             if (distance := max(map(_distance, ours, theirs), default=0.0)) > largest:
                 farthest, largest = again, distance
@@ -141,7 +137,7 @@ class Determinism(ProbeCheck):
         run.report(other=_repeated(run, first))
 
     def shows_nothing(self, outcome: Outcome) -> bool:
-        return not outcome.other or all_same(_tensors(outcome), _tensors(outcome.other))
+        return not outcome.other or all_same(tensors_in(outcome), tensors_in(outcome.other))
 
     def verdict(self, seen: Observation) -> Verdict | None:
         return self.crash(seen) or self.of_answer(seen)

@@ -120,9 +120,10 @@ class ProbeCheck(Check):
 
         `form` ends the symptom. If the plain call is wrong too, the form is not to blame.
         """
-        found = plain.of_values(other, seen.expected, ("forward",))
+        checks = plain.NAMES if other.gradients else ("forward",)
+        found = plain.of_values(other, seen.expected, checks)
         if not found.failure:
             return found
-        if plain.of_values(seen.outcome, seen.expected, ("forward",)).failure:
+        if plain.of_values(seen.outcome, seen.expected, checks).failure:
             return INCONCLUSIVE
         return self.failed(seen, f"{found.failure.symptom} {form}", found.failure.cause)

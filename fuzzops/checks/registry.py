@@ -16,6 +16,7 @@ _MODULES = (
     "purity",
     "determinism",
     "variants",
+    "sequence",
     "invalid",
 )
 

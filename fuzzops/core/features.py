@@ -82,6 +82,7 @@ _LISTED = (
     Feature(probes.STRIDED_OUT, "probe", probes.OUT, group="out= a view"),
     Feature(probes.TRANSPOSED_OUT, "probe", probes.OUT, group="out= a view"),
     Feature(probes.OUT, "probe", group="out="),
+    Feature(probes.LARGER_CALL, "probe", probes.ANOTHER_CALL),
     Feature("rank 7+", "rank", "rank 5+", is_incidental=True, group="a high rank"),
     Feature("a storage offset", "layout", group="a view"),
     Feature("a strided view", "layout", group="a view"),

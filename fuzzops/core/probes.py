@@ -7,6 +7,10 @@ one of an adapter's variants, or `STRIDED_UPSTREAM`.
 PURITY, DETERMINISM, VARIANTS, INVALID = "purity", "determinism", "variants", "invalid"
 IN_PLACE, OUT = "in-place", "out="
 STRIDED_OUT, TRANSPOSED_OUT = "out= a strided view", "out= a transposed view"
+SEQUENCE = "sequence"
+REFILL, TWO_BACKWARDS = "sequence with a refill", "sequence with two backwards"
+ANOTHER_CALL = "sequence with another call"
+LARGER_CALL = "sequence with a larger call"
 HUGE = "past 2^31 elements"
 """A variant of every op that treats each row by itself: see `adapters/tiling.py`."""
 UPSTREAM = "upstream"
@@ -24,4 +28,5 @@ def is_invalid(probe: str) -> bool:
 
 
 def variant_of(probe: str) -> str:
-    return OUT if probe.startswith(OUT) else probe
+    """The plainest probe of its kind."""
+    return OUT if probe.startswith(OUT) else ANOTHER_CALL if probe == LARGER_CALL else probe

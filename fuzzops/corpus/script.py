@@ -25,11 +25,11 @@ from fuzzops.reference.expectation import Expectation
 _HANG_SECONDS = 10
 
 
-def call_source(finding: Finding, adapter: Adapter) -> str:
-    """The call that failed, which is a variant's if that did."""
+def call_source(finding: Finding, adapter: Adapter, prefix: str = "") -> str:
+    """The call that failed, which is a variant's if that did. The tensors' names begin with `prefix`."""
     case = finding.case
     long = tiling.tiled(case) if case.probe == probes.HUGE else ()
-    tensors = {name: Code(name, tensor.shape, name in long) for name, tensor in case.tensors.items()}
+    tensors = {name: Code(prefix + name, tensor.shape, name in long) for name, tensor in case.tensors.items()}
     variant = adapter.variant(case) if finding.check == probes.VARIANTS else None
     template = variant.template if variant else adapter.spelling(case.op, finding.route)
     return render(template, {**case.bound(tensors), "device": finding.target.device})
@@ -130,8 +130,8 @@ class Script:
             return f"gradients[{self.differentiated.index(slot)}]"
         return f"result[{slot}]" if self.is_sequence else "result"
 
-    def call_source(self) -> str:
-        return call_source(self.finding, self.adapter)
+    def call_source(self, prefix: str = "") -> str:
+        return call_source(self.finding, self.adapter, prefix)
 
     def watching(self, calls: Iterable[str]) -> Iterator[str]:
         """`calls`, with canaries after what a user's kernel allocates if the case has them."""
@@ -142,16 +142,21 @@ class Script:
 
     def _bare_calls(self, backward: bool) -> Iterator[str]:
         yield f"result = {self.call_source()}"
-        if backward and self.outputs and self.case.seeds_later_results:
-            yield from self._backward_of_several()
-        elif backward and self.outputs:
+        yield from self.backward() if backward else ()
+
+    def backward(self, retains: bool = False) -> Iterator[str]:
+        """Sets `gradients`, from `result`. With `retains`, another backward may follow."""
+        template = self.adapter.retaining_backward if retains else self.adapter.backward
+        if self.outputs and self.case.seeds_later_results:
+            yield from self._backward_of_several(template)
+        elif self.outputs:
             first = self.outputs[0]
             yield from self.tensor(probes.UPSTREAM, self.case.upstream_tensor(first.shape, first.dtype))
             names = {"result": Code(self.held()), "upstream": Code(probes.UPSTREAM)}
             inputs = [Code(name) for name in self.differentiated]
-            yield f"gradients = {self.render(self.adapter.backward, inputs=inputs, **names)}"
+            yield f"gradients = {self.render(template, inputs=inputs, **names)}"
 
-    def _backward_of_several(self) -> Iterator[str]:
+    def _backward_of_several(self, template: str) -> Iterator[str]:
         """As in a worker, a result that is detached gets no upstream gradient."""
         pairs = []
         for place, output in enumerate(self.outputs):
@@ -160,7 +165,7 @@ class Script:
                 yield from self.tensor(name, self.case.upstream_tensor(output.shape, output.dtype, place))
                 pairs.append(f"({self.held(place)}, {name})")
         is_live = self.render(self.adapter.differentiable, tensor=Code("pair[0]"))
-        backward = self.render(self.adapter.backward, inputs=list(map(Code, self.differentiated)))
+        backward = self.render(template, inputs=list(map(Code, self.differentiated)))
         yield "def gradients_from(result, upstream):"
         yield f"    return {backward} if result else {[None] * len(self.differentiated)}"
         yield f"seeded_pairs = [pair for pair in [{', '.join(pairs)}] if {is_live}]"

@@ -12,8 +12,9 @@ from fuzzops.core.case import Case, Tensor
 from fuzzops.core.dtypes import FORMATS
 from fuzzops.core.limits import FINITE, PROFILES_KEY
 from fuzzops.core.op import Invalid, Op, Undefined, Unspecified, require
+from fuzzops.core.other_call import other_call
 from fuzzops.core.outcome import Outcome
-from fuzzops.core.probes import HUGE, INVALID, is_invalid
+from fuzzops.core.probes import HUGE, INVALID, LARGER_CALL, is_invalid
 from fuzzops.reference import rows, tracing
 from fuzzops.reference.ball import Ball, backward
 from fuzzops.reference.bounds import all_set, profiles
@@ -187,6 +188,16 @@ def is_valid(case: Case) -> bool:
     except Invalid:
         return False
     return True
+
+
+def has_other_call(case: Case) -> bool:
+    """False if its probe would make a larger call that may not be valid.
+
+    Only the references of the catalogue reject every such call.
+    """
+    if case.probe != LARGER_CALL:
+        return True
+    return catalogue.op_of(case).in_balls and is_valid(other_call(case))
 
 
 def check_dimensions(case: Case) -> None:

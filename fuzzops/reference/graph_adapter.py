@@ -11,11 +11,13 @@ from fuzzops.core.case import Case
 from fuzzops.core.graph import Step
 from fuzzops.core.limits import PROFILES_KEY
 from fuzzops.core.op import Invalid
-from fuzzops.reference.expectation import Expectation
+from fuzzops.core.other_call import other_call
+from fuzzops.reference.expectation import Expectation, has_other_call
 from fuzzops.reference.graph import CALLS_KEY
 from fuzzops.reference.steps import calls_of, steps, steps_under
 
 _UNDEFINED = "a step of the graph has no defined result"
+_NO_OTHER_CALL = "the call has no larger form that is valid"
 _UNSUITED = "by the framework's conventions a result does not suit the next call"
 
 
@@ -80,6 +82,8 @@ class GraphAdapter(Adapter):
 
     def gap(self, case: Case) -> str | None:
         reason = self._gap_of_graph(case) if case.is_graph else super().gap(case)
+        if not reason and case.probe == probes.LARGER_CALL:
+            reason = super().gap(other_call(case)) if has_other_call(case) else _NO_OTHER_CALL
         if reason or not self.mode:
             return reason
         if not case.is_graph and any(step.results == () for step in steps(case)):

@@ -123,7 +123,11 @@ def title(result: Result, trigger: frozenset[str]) -> str:
         if cause.stage == "backward":
             symptom += " in backward"
     elif isinstance(cause.slot, str) and cause.slot != UPSTREAM:
-        symptom += f"{',' if cause.is_input else ' for'} {cause.slot}"
+        parsed = symptoms.parse(symptom)
+        if parsed.effect == "wrong" and parsed.form:
+            symptom = str(replace(parsed, form=f"for {cause.slot} {parsed.form}"))
+        else:
+            symptom += f"{',' if cause.is_input else ' for'} {cause.slot}"
     probe = result.case.probe
     # The symptom of a mismatch names the probe already.
     named = {variant_of(probe)} if isinstance(cause, Mismatch) and check_of(probe) else set()

@@ -101,8 +101,9 @@ class Investigator:
 
         for fresh in self._ways_to_shrink(start):
             small = self._shrink(failed, start, fresh)
-            if _may_move(failed) and (other := isolate.wrong_result(executor, small.result)):
-                return Conclusion(other=other, trigger=small.trigger)
+            for behind in (isolate.wrong_result, isolate.any_other_call) if _may_move(failed) else ():
+                if other := behind(executor, small.result):
+                    return Conclusion(other=other, trigger=small.trigger)
 
             before_identifying(small)
             if known := self._identify(small):

@@ -8,7 +8,7 @@ from dataclasses import replace
 from fuzzops.checks.result import Result
 from fuzzops.core.features import removable
 from fuzzops.core.outcome import Fault
-from fuzzops.core.probes import DETERMINISM
+from fuzzops.core.probes import ANOTHER_CALL, DETERMINISM, LARGER_CALL
 from fuzzops.execute.executor import Executor
 from fuzzops.reference.expectation import is_valid
 from fuzzops.shrink.graph import tidied
@@ -31,6 +31,14 @@ def varying_values(executor: Executor, result: Result) -> Result | None:
     return (
         replace(again, seen=result.seen) if again.signature and again.failure.check == DETERMINISM else None
     )
+
+
+def any_other_call(executor: Executor, result: Result) -> Result | None:
+    """What a larger call does to a kernel is no bug of its own if one of the same shapes does harm too."""
+    if result.case.probe != LARGER_CALL or not is_valid(case := generic(result.case)):
+        return None
+    other = executor.examine(replace(case, probe=ANOTHER_CALL), result.target)
+    return other if other.signature and other.failure.check == result.failure.check else None
 
 
 def wrong_result(executor: Executor, result: Result) -> Result | None:

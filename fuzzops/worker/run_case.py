@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,6 +24,15 @@ Pullback = Callable[[list[Any]], Iterable[Any]]
 
 def _listed(value: Any) -> list[Any]:
     return list(value) if isinstance(value, (tuple, list)) else [value]
+
+
+class Forwarded(NamedTuple):
+    """A call whose backward has yet to run."""
+
+    results: list[Any]
+    outcome: Outcome
+    backward: Callable[[], None]
+    """Gives `outcome` its gradients, if the case has any."""
 
 
 class CaseRun:
@@ -48,6 +57,7 @@ class CaseRun:
         self._canaries = Canaries(transfer, case) if self.adapter.has_margins(case) else None
         self._around_forward: Context = self._canaries.allocating if self._canaries else nullcontext
         self._around_backward = self._around_forward
+        self._backward_template = self.adapter.backward
 
     def trace(self, tracer: Tracer) -> None:
         """Only the calls are traced, and not the making of inputs or the reading of results."""
@@ -202,7 +212,7 @@ class CaseRun:
 
     def _pullback(self, leaves: dict[str, Any], results: list[Any], outputs: tuple[Tensor, ...]) -> Pullback:
         inputs = [leaves[name] for name, tensor in self.case.tensors.items() if tensor.requires_grad]
-        backward = partial(self.framework.evaluate, self.adapter.backward, inputs=inputs)
+        backward = partial(self.framework.evaluate, self._backward_template, inputs=inputs)
         if not self.case.seeds_later_results:
             upstream = self._upstream(0, outputs[0])
             return lambda results: backward(result=results[0], upstream=upstream)
@@ -227,16 +237,32 @@ class CaseRun:
     def blamed(self, error: Exception) -> int | None:
         return None
 
-    def once_more(self) -> Outcome:
-        """The plain call again, with its backward, on the tensors in `held`."""
+    def beside(self, case: Case, retains: bool = False) -> "CaseRun":
+        """For more eager calls, of which nothing is reported. With `retains` a backward may be repeated."""
+        other = CaseRun(self.transfer, case, False, lambda _: None)
+        if retains:
+            other._backward_template = self.adapter.retaining_backward
+        return other
+
+    def call_again(self) -> Forwarded:
+        """The plain call, on the tensors in `held`."""
         leaves = self._leaves()
         for name, tensor in self.case.tensors.items():
             if tensor.requires_grad and self.adapter.forget:
                 self.framework.evaluate(self.adapter.forget, tensor=leaves[name])
         results, again = self.forward(leaves)
-        if self._has_backward(results, again.outputs):
-            self._backward(leaves, results, again)
-        return again
+
+        def backward() -> None:
+            if self._has_backward(results, again.outputs):
+                self._backward(leaves, results, again)
+
+        return Forwarded(results, again, backward)
+
+    def once_more(self) -> Outcome:
+        """As `call_again`, with its backward."""
+        again = self.call_again()
+        again.backward()
+        return again.outcome
 
     def run(self) -> tuple[str, Any]:
         """Sends what each stage gives, but for the last, which it returns."""

@@ -18,6 +18,7 @@ _CORE = Adapter(
     view="np.lib.stride_tricks.as_strided(storage[offset:], shape, [step * itemsize for step in strides])",
     dtype_name="tensor.dtype.name",
     download="np.asarray(tensor)",
+    refill="np.copyto(tensor, source)",
     tiled="np.tile({tensor}, {repeats})",
     exemptions=(OVERLAP_UNCHECKED, Leniency("invalid", "", "the spellings build on NumPy's own rules")),
     fallback=True,

@@ -10,6 +10,10 @@ from fuzzops.core import dtypes
 _TF32_OFF = """__import__('os').putenv('NVIDIA_TF32_OVERRIDE', '0')
     if device.startswith(('cuda', 'gpu')) else None"""
 
+# `paddle.grad` takes no result twice, and none that is a leaf.
+_OF_GRAD = """[y.clone() if y.is_leaf or sum(y is z for z in result) > 1 else y for y in result]
+    if isinstance(result, list) else result, inputs, upstream, allow_unused=True"""
+
 _INCIDENTAL = (
     r"(empty|full)(_like)?|full_int_array|full_with_tensor|fill",
     r"as_strided|view_shape|view_dtype|reshape|flatten|squeeze|unsqueeze|expand(_as)?|transpose",
@@ -38,11 +42,10 @@ CORE = Adapter(
     track="tensor.detach()",
     # requires_grad_() came only with 3.3.
     mark="setattr(tensor, 'stop_gradient', False)",
-    # `paddle.grad` takes no result twice, and none that is a leaf.
     backward_takes_lists=True,
-    backward="""paddle.grad(
-        [y.clone() if y.is_leaf or sum(y is z for z in result) > 1 else y for y in result]
-        if isinstance(result, list) else result, inputs, upstream, allow_unused=True)""",
+    backward=f"paddle.grad({_OF_GRAD})",
+    retaining_backward=f"paddle.grad({_OF_GRAD}, retain_graph=True)",
+    refill="tensor.detach().__setitem__(np.s_[...], source)",
     differentiable="not tensor.stop_gradient",
     no_backward=r"must implement the backward function",
     named_dtype="getattr(paddle, dtype)",

@@ -40,6 +40,8 @@ CORE = Adapter(
     track="tensor.requires_grad_()",
     backward_takes_lists=True,
     backward="torch.autograd.grad(result, inputs, upstream, allow_unused=True)",
+    retaining_backward="torch.autograd.grad(result, inputs, upstream, allow_unused=True, retain_graph=True)",
+    refill="tensor.detach().copy_(source)",
     differentiable="tensor.requires_grad",
     no_backward="|".join(
         (
