@@ -139,8 +139,8 @@ class BatchWorker(Worker):
     def _loss(self, start: int, fault: Fault) -> _Loss:
         place, stage = progress.read(self._file("progress"))
         place += start
-        if place < len(self._outcomes):
-            # It was lost between two cases.
+        if not len(self._outcomes) <= place < start + self._quick:
+            # It was lost between two cases, or a stray write has hit the record.
             place, stage = len(self._outcomes), "forward"
         ran = [*self._ran, *self._cases[len(self._outcomes) : place]]
         return _Loss(place, replace(fault, stage=stage), History(ran, len(ran)))

@@ -161,6 +161,9 @@ def _quickly(framework: Framework, cases: Sequence[Case], channel: Channel, prog
                 outcomes = [_gathered(Transfer(framework), cases[own], own, progress) for own in places]
             if framework.device != "cpu" or any(outcome.fault for outcome in outcomes):
                 _end_if_poisoned(framework, channel)
+            if place + 1 == len(cases):
+                # Once these are answered, a death is seen by the next batch.
+                progress.note(0, "forward")
             channel.send(outcomes)
             outcomes, due = [], time.monotonic() + _REPORT_SECONDS
 
@@ -214,7 +217,6 @@ def serve(frameworks: LoadedFrameworks, channel: Channel) -> None:
             _quickly(framework, cases[:quick], channel, progress)
         for case, program in itertools.zip_longest(cases[quick:], programs):
             _stepwise(framework, case, program, verify, traces, channel)
-        progress.note(0, "forward")
 
 
 def main(settings: dict[str, Any], descriptor: int) -> None:

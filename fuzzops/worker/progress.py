@@ -22,5 +22,6 @@ class Progress:
 
 
 def read(path: Path) -> tuple[int, Stage]:
+    """A call that strays may have overwritten it, so the place may be any number."""
     place, stage = _RECORD.unpack(path.read_bytes())
-    return place, _STAGES[stage]
+    return place, _STAGES[stage % len(_STAGES)]
