@@ -2,12 +2,15 @@ import errno
 import gc
 import tempfile
 import weakref
+from contextlib import closing
 from random import Random
 
 from hypothesis import strategies as st
 
 from fuzzops.core.outcome import History, Outcome
+from fuzzops.execute.executor import Executor
 from fuzzops.generate.drawing import draw_many
+from fuzzops.triage.grouping.observed import Observed
 from fuzzops.triage.histories import MOST_IN_MEMORY, MOST_ON_DISK, Histories
 
 
@@ -57,3 +60,13 @@ def test_a_full_disk_costs_only_the_history(call, monkeypatch):
     waiting = [failed_after(call, number)[0] for number in range(MOST_IN_MEMORY + 1)]
     Histories().keep(waiting)
     assert [bool(outcome.history) for outcome in waiting] == [False] + [True] * MOST_IN_MEMORY
+
+
+def test_what_grouping_keeps_of_a_finding_holds_no_earlier_case(live_target, call, failing, finding_of):
+    numpy, earlier, case = live_target("numpy"), call("neg", x=[1]), call("abs", x=[2])
+    with closing(Executor([numpy], ["forward"])) as executor:
+        executor.examine(earlier, numpy.target)
+        result = executor.examine(case, numpy.target)
+        assert result.outcome.history.cases == (earlier,)
+        observed = Observed(finding_of(failing(case)), numpy.target, executor, result)
+        assert [kept.outcome.history for kept in (observed.result, observed.run(case))] == [None, None]

@@ -1,6 +1,7 @@
 """What experiments show of one finding. Each is made when a rule first asks, and only once."""
 
 import re
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice
 
@@ -54,11 +55,18 @@ from fuzzops.triage.grouping.needs import (
 _MOST_CUTS = 4
 
 
+def _without_history(result: Result) -> Result:
+    """A job keeps what it has observed to its end, and a history is megabytes of other cases."""
+    base_result = result.base_result and _without_history(result.base_result)
+    return replace(result, outcome=replace(result.outcome, history=None), base_result=base_result)
+
+
 class Observed:
     def __init__(self, finding: Finding, target: Target, executor: Executor, result: Result | None = None):
         """`target` is the one of the run on which its case is run, and `result` its failure if at hand."""
         self.finding, self.case, self.target, self._executor = finding, finding.case, target, executor
-        self._given, self._live_target = result, executor.workers[target].live_target
+        self._given = result and _without_history(result)
+        self._live_target = executor.workers[target].live_target
         self._mistaken: dict[str, bool] = {}
         self._passes: dict[Case, bool] = {}
         self.symptom = symptoms.parse(finding.identity.signature.symptom)
@@ -113,7 +121,7 @@ class Observed:
         given = with_options_of(case, self._live_target)
         result = self._executor.examine(given, self.target, timeout_scale=timeout_scale)
         self._replace_worker_after(case)
-        return result
+        return _without_history(result)
 
     def failure(self, case: Case | None) -> Result | None:
         """That of `case`, if it has this finding's symptom."""
