@@ -92,8 +92,9 @@ class Investigator:
     ) -> Conclusion | None:
         """None if the case, or what it shrinks to, does not fail by itself each time."""
         executor = self._executor
-        if _may_move(failed) and (other := isolate.varying_values(executor, result)):
-            return Conclusion(other=other)
+        for behind in (isolate.varying_values, isolate.failing_other_call) if _may_move(failed) else ():
+            if other := behind(executor, result):
+                return Conclusion(other=other)
 
         start = confirm.before_shrinking(executor, result)
         if start.signature != result.signature:

@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from fuzzops.checks.result import Result
 from fuzzops.core.features import removable
+from fuzzops.core.other_call import other_call
 from fuzzops.core.outcome import Fault
-from fuzzops.core.probes import ANOTHER_CALL, DETERMINISM, LARGER_CALL
+from fuzzops.core.probes import ANOTHER_CALL, DETERMINISM, LARGER_CALL, SEQUENCE
 from fuzzops.execute.executor import Executor
 from fuzzops.reference.expectation import is_valid
 from fuzzops.shrink.graph import tidied
@@ -31,6 +32,18 @@ def varying_values(executor: Executor, result: Result) -> Result | None:
     return (
         replace(again, seen=result.seen) if again.signature and again.failure.check == DETERMINISM else None
     )
+
+
+def failing_other_call(executor: Executor, result: Result) -> Result | None:
+    """A sequence that costs a worker may only have made a call that does so by itself."""
+    if (
+        result.failure.check != SEQUENCE
+        or not result.is_crash
+        or not is_valid(case := other_call(result.case))
+    ):
+        return None
+    alone = executor.examine(case, result.target)
+    return replace(alone, seen=result.seen) if alone.is_crash else None
 
 
 def any_other_call(executor: Executor, result: Result) -> Result | None:

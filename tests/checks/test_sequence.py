@@ -69,6 +69,12 @@ STALE = """
         return last["y"].copy()
 """
 
+ABORTS = """
+    @kernel(like="neg", dtypes="float32", ranks=1)
+    def aborts(x):
+        return os.abort() if x.size > 4 else -x
+"""
+
 IN_PADDLE = """
     import fuzzops
 
@@ -148,6 +154,12 @@ def test_a_stale_result_is_found_and_reproduced(project):
     assert project.reproduce(finding).returncode == 1
     project.variables["MENDED"] = "1"
     assert project.reproduce(finding).returncode == 0
+
+
+def test_a_crash_in_the_other_call_is_the_finding_of_that_call(project):
+    project.kernels(ABORTS)
+    (finding,) = project.fuzz("--target mine.py --check sequence", cases=60)["findings"]
+    assert (finding["check"], finding["elements"]) == ("forward", 5)
 
 
 @pytest.mark.slow
