@@ -14,7 +14,9 @@ from fuzzops.execute import environments
             "crash",
             "dies with SIGFPE (huge values, integers, negative values, rounding_mode=trunc)",
         ),
-        ("paddle", "prod", "wrong", "gives a wrong gradient for x (zero)"),
+        pytest.param(
+            "paddle", "prod", "wrong", "gives a wrong gradient for x (zero)", marks=pytest.mark.slow
+        ),
         pytest.param(
             "paddle", "log_softmax", "wrong", "gives a wrong result (large values)", marks=pytest.mark.slow
         ),

@@ -171,6 +171,7 @@ def test_a_stray_access_on_a_device_is_found_and_reproduced(project, bug, check,
     assert project.reproduce(finding).returncode == 0
 
 
+@pytest.mark.slow
 def test_a_sticky_error_amid_canaries_is_still_one(project):
     project.plant("poison")
     project.variables |= {"PLANTED_GPUS": "1", "PLANTED_BATCHED_TRANSFER": "1"}
@@ -178,7 +179,10 @@ def test_a_sticky_error_amid_canaries_is_still_one(project):
     assert [project.entry(finding)["symptom"] for finding in report["findings"]] == ["poisons the device"]
 
 
-@pytest.mark.parametrize(("kernel", "when"), [("in_forward", ""), ("in_backward", " in backward")])
+@pytest.mark.parametrize(
+    ("kernel", "when"),
+    [("in_forward", ""), pytest.param("in_backward", " in backward", marks=pytest.mark.slow)],
+)
 def test_a_write_past_a_kernels_own_result_is_found_and_reproduced(project, kernel, when):
     project.write("mine.py", STRAYING)
     (finding,) = project.fuzz(f"--target mine.py::{kernel} --check forward --check gradient", cases=60)[

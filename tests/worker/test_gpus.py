@@ -119,7 +119,7 @@ def test_with_large_cases_one_job_on_each_gpu_has_half_of_its_memory(live_target
     ]
 
 
-@pytest.mark.parametrize("bug", ["poison", "late"])
+@pytest.mark.parametrize("bug", ["poison", pytest.param("late", marks=pytest.mark.slow)])
 def test_a_sticky_error_is_blamed_on_the_guilty_case_alone(project, gpus, bug):
     gpus(1, bug)
     report = project.fuzz(f"{ABS} --check forward", cases=150)
@@ -204,7 +204,9 @@ def test_a_worker_that_finds_the_gpu_full_is_tried_again(project, gpus):
     assert json.loads((project.folder / "run.json").read_text())["cases"] == 60
 
 
-@pytest.mark.parametrize(("contexts", "status", "word"), [(2, 0, "warning"), (1, 3, "error")])
+@pytest.mark.parametrize(
+    ("contexts", "status", "word"), [(2, 0, "warning"), pytest.param(1, 3, "error", marks=pytest.mark.slow)]
+)
 def test_a_job_without_a_worker_ends_and_the_last_one_fails_the_run(project, gpus, contexts, status, word):
     gpus(1, "taken")
     project.variables["PLANTED_CONTEXTS"] = str(contexts)

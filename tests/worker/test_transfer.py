@@ -47,6 +47,7 @@ def test_on_a_device_invalid_calls_run_quickly_but_for_bad_indices(live_target, 
     assert [worker._must_be_stepwise(case) for case in cases].index(True) == quick
 
 
+@pytest.mark.slow
 def test_an_invalid_call_that_kills_a_worker_on_a_device_is_found(project):
     project.plant("unchecked")
     project.variables["PLANTED_GPUS"] = "1"
