@@ -14,7 +14,8 @@ _SHORT = 7
 _MOST_ELEMENTS = 2**16
 # A shape with an axis past the usual lengths costs as much as some dozens of others.
 _STRETCHED_ONE_IN = 16
-_LONGEST_STRETCHED, _MOST_STRETCHED_ROWS = 2**20, 3
+# As long as the largest vocabularies. The reference of a longer row would take seconds.
+_LONGEST_STRETCHED, _MOST_STRETCHED_ROWS = 2**18, 3
 
 
 def narrowed(min_size: int, max_size: int) -> tuple[int, int]:

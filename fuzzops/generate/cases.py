@@ -28,7 +28,7 @@ Recipes = Mapping[str, Recipe | Tensor]
 _EXECUTIONS, _FEWEST_FILLS = 32, 12
 # How many structures may fall outside a kernel's limits for each that is asked for.
 _ATTEMPTS = 12
-# Multiples make large tensors, of which a few fills would take seconds.
+# Multiples and long axes make large tensors, of which a few fills would take seconds.
 _ELEMENTS_PER_STRUCTURE, _FEWEST_LARGE_FILLS = 2**16, 2
 # Of the structures without a tensor that the kernel probably needs, so many are kept in case it does not.
 _KEPT_WITH_NONE = 0.15
@@ -157,7 +157,7 @@ class Generator:
     def _fills_for(self, first: Case, recipes: Recipes, most: int, guide: Guide | None) -> int:
         """How many cases the structure of `first` gets, that one included."""
         fills = guide.fills(first, most) if guide else most
-        if self.limits.multiples:
+        if self.limits.multiples or self.limits.max_size:
             fills = min(fills, max(_ELEMENTS_PER_STRUCTURE // max(first.elements, 1), _FEWEST_LARGE_FILLS))
         # More fills of nothing, or of tensors that were drawn whole, differ only in the gradients asked for.
         if not first.elements or all(isinstance(recipe, Tensor) for recipe in recipes.values()):
