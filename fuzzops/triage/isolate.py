@@ -48,10 +48,14 @@ def failing_other_call(executor: Executor, result: Result) -> Result | None:
 
 def any_other_call(executor: Executor, result: Result) -> Result | None:
     """What a larger call does to a kernel is no bug of its own if one of the same shapes does harm too."""
-    if result.case.probe != LARGER_CALL or not is_valid(case := generic(result.case)):
+    if result.case.probe != LARGER_CALL:
         return None
-    other = executor.examine(replace(case, probe=ANOTHER_CALL), result.target)
-    return other if other.signature and other.failure.check == result.failure.check else None
+    # The shrunk case may be too small for any values to matter, as is a softmax of one element.
+    for case in filter(is_valid, map(generic, (result.case, other_call(result.case)))):
+        other = executor.examine(replace(case, probe=ANOTHER_CALL), result.target)
+        if other.signature and other.failure.check == result.failure.check:
+            return other
+    return None
 
 
 def wrong_result(executor: Executor, result: Result) -> Result | None:
