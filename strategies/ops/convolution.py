@@ -183,7 +183,6 @@ def _draw_windows(draw: st.DrawFn, kernel: Shape) -> tuple[Arguments, list[int]]
 def _convolutions(draw: st.DrawFn, dtype: str, rank: int, transposed: bool = False) -> Arguments:
     batch, kernel = draw(windows.BATCHES), windows.draw_kernel(draw, rank)
     args, least = _draw_windows(draw, kernel)
-    # An empty batch limits the other lengths as one image does, since the weight is not empty.
     cost = max(batch, 1) * math.prod(kernel) * (math.prod(args["stride"] + kernel) if transposed else 1)
     if draw(one_in(5)):
         groups, inputs, filters = draw_channels(draw, cost), 1, draw(weighted({1: 3, 2: 1}))
@@ -200,7 +199,7 @@ def _convolutions(draw: st.DrawFn, dtype: str, rank: int, transposed: bool = Fal
         least = list(windows.reaches(kernel, args["dilation"]))
         if args["padding"] == "same":
             args["stride"], least = (1,) * rank, [1] * rank
-    extents = draw_extents(draw, least, groups * max(cost * inputs, batch * filters))
+    extents = draw_extents(draw, least, groups * max(cost * inputs, max(batch, 1) * filters))
     channels = (inputs * groups, filters) if transposed else (filters * groups, inputs)
     restrict = None if draw(one_in(4)) else windows.moderate(dtype)
     return args | {
@@ -215,8 +214,8 @@ def _convolutions(draw: st.DrawFn, dtype: str, rank: int, transposed: bool = Fal
 def _columns(draw: st.DrawFn, dtype: str, folded: bool = False) -> Arguments:
     batch, kernel = draw(windows.BATCHES), windows.draw_kernel(draw, 2)
     args, least = _draw_windows(draw, kernel)
-    channels = draw_channels(draw, batch * math.prod(kernel))
-    extents = draw_extents(draw, least, batch * channels * math.prod(kernel))
+    channels = draw_channels(draw, max(batch, 1) * math.prod(kernel))
+    extents = draw_extents(draw, least, max(batch, 1) * channels * math.prod(kernel))
     shape = (batch, channels, *extents)
     if folded:
         count = math.prod(

@@ -181,8 +181,8 @@ def _resizings(draw: st.DrawFn, dtype: str) -> Arguments:
     mode = draw(weighted(modes))
     rank = _SPATIAL_AXES.get(mode) or draw(weighted({2: 3, 1: 1, 3: 1}))
     batch = draw(windows.BATCHES)
-    channels = windows.draw_channels(draw, batch * 4 * 3**rank)
-    cost, args = batch * channels * 8, Arguments(mode=mode)
+    channels = windows.draw_channels(draw, max(batch, 1) * 4 * 3**rank)
+    cost, args = max(batch, 1) * channels * 8, Arguments(mode=mode)
     if draw(one_in(2)):
         extents = windows.draw_extents(draw, [1] * rank, cost * 2**rank)
         most = 4 if rank < 3 else 3

@@ -181,8 +181,8 @@ def _poolings(draw: st.DrawFn, dtype: str, rank: int, maximum: bool) -> Argument
     least = [max(d * (k - 1) + 1 - 2 * p - (s - 1) * overhangs, d) for k, s, p, d in axes]
     if not draw(one_in(4)):
         least = list(map(max, least, kernel))
-    channels = draw_channels(draw, batch * math.prod(kernel))
-    extents = draw_extents(draw, least, batch * channels * math.prod(kernel))
+    channels = draw_channels(draw, max(batch, 1) * math.prod(kernel))
+    extents = draw_extents(draw, least, max(batch, 1) * channels * math.prod(kernel))
     args = {"kernel_size": kernel, "stride": stride, "padding": padding, "ceil_mode": ceil_mode}
     more: dict[str, Any]
     if maximum:
@@ -197,8 +197,8 @@ def _poolings(draw: st.DrawFn, dtype: str, rank: int, maximum: bool) -> Argument
 @composed
 def _adaptive_poolings(draw: st.DrawFn, dtype: str, rank: int, maximum: bool) -> Arguments:
     batch = draw(windows.BATCHES)
-    channels = draw_channels(draw, batch * 4**rank)
-    extents, others = (draw_extents(draw, [1] * rank, batch * channels * 2**rank) for _ in range(2))
+    channels = draw_channels(draw, max(batch, 1) * 4**rank)
+    extents, others = (draw_extents(draw, [1] * rank, max(batch, 1) * channels * 2**rank) for _ in range(2))
     forms = weighted({"any": 6, "one": 1, "half": 2, "kept": 1 if rank > 1 else 0})
     output_size = tuple(
         {"any": other, "one": 1, "half": -(-size // 2), "kept": None}[draw(forms)]

@@ -167,11 +167,11 @@ def _samplings(draw: st.DrawFn, dtype: str) -> Arguments:
     mode = draw(weighted({"bilinear": 5, "nearest": 3, "bicubic": 2}))
     rank = 3 if mode != "bicubic" and draw(one_in(3)) else 2
     batch, taps = draw(windows.BATCHES), (5 if mode == "bicubic" else 3) ** rank
-    channels = windows.draw_channels(draw, batch * taps)
+    channels = windows.draw_channels(draw, max(batch, 1) * taps)
     # A half type cannot tell the pixels of a larger image apart.
     longest = 65 if dtype not in HALVES else 33 if dtype == "float16" else 5
-    extents = windows.draw_extents(draw, [1] * rank, batch * channels, longest)
-    points = windows.draw_extents(draw, [1] * rank, batch * channels * taps * 4)
+    extents = windows.draw_extents(draw, [1] * rank, max(batch, 1) * channels, longest)
+    points = windows.draw_extents(draw, [1] * rank, max(batch, 1) * channels * taps * 4)
     shape, restrict = (batch, channels, *extents), None if draw(one_in(2)) else windows.moderate(dtype)
     return {
         "x": windows.draw_image(draw, dtype, shape, batch_optional=False, restrict=restrict),
@@ -187,7 +187,7 @@ def _affine_grids(draw: st.DrawFn, dtype: str) -> Arguments:
     rank, batch = draw(between(2, 3)), draw(sizes(max_size=17))
     return {
         "theta": operand(draw, dtype, (batch, rank, rank + 1)),
-        "size": (batch, draw(between(1, 3)), *windows.draw_extents(draw, [1] * rank, batch * 4)),
+        "size": (batch, draw(between(1, 3)), *windows.draw_extents(draw, [1] * rank, max(batch, 1) * 4)),
         "align_corners": draw(one_in(2)),
     }
 

@@ -124,6 +124,7 @@ def deposited(terms: Ball, places: Array, shape: Shape) -> Ball:
 
 
 BATCHES = weighted({1: 12, 2: 7, 3: 2, 0: 1, 16: 1})
+"""An empty batch limits the other lengths as one image does: a reference still lays out its windows."""
 _KERNELS = weighted({1: 4, 2: 4, 3: 6, 4: 1, 5: 1, 7: 1})
 _SMALL_KERNELS = weighted({1: 4, 2: 5, 3: 4})
 _STEPS = weighted({1: 6, 2: 3, 3: 1, 4: 1})
