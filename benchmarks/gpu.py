@@ -163,12 +163,20 @@ def tests(visit: Visit) -> Figures:
     return {"passed": done.returncode == 0 and "passed" in summary, "summary": summary}
 
 
+def _example(visit: Visit, name: str) -> Figures:
+    example = f"{checkout.ROOT / 'examples' / name}.py:{visit.device}"
+    report = visit.fuzz(name, example, _KERNEL_SECONDS, "--max-cases", _KERNEL_CASES, "--jobs", 1)
+    return {"passed": not report["findings"], "cases": report["cases"], "findings": _titles(report)}
+
+
 def triton(visit: Visit) -> Figures:
     _need("triton")
-    example, interpreted = checkout.ROOT / "examples/triton_softmax.py", str(int(visit.device == "cpu"))
-    limits = "--max-cases", _KERNEL_CASES, "--jobs", 1
-    report = visit.fuzz("triton", example, _KERNEL_SECONDS, *limits, TRITON_INTERPRET=interpreted)
-    return {"passed": not report["findings"], "cases": report["cases"], "findings": _titles(report)}
+    return _example(visit, "triton_softmax")
+
+
+def reference(visit: Visit) -> Figures:
+    """The kernel runs on the device, and its torch reference in a worker on the CPU."""
+    return _example(visit, "add_rms")
 
 
 def recovery(visit: Visit) -> Figures:
@@ -214,7 +222,8 @@ def eager(visit: Visit) -> Figures:
 
 
 PARTS = {
-    part.__name__: part for part in (eager, compiled, jax, planted, tests, sanitize, tf32, recovery, triton)
+    part.__name__: part
+    for part in (eager, compiled, jax, planted, tests, sanitize, tf32, recovery, triton, reference)
 }
 
 

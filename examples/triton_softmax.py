@@ -1,9 +1,7 @@
 """A softmax in Triton: `fuzzops run --target examples/triton_softmax.py`.
 
-It needs a GPU. With `TRITON_INTERPRET=1` in the environment, Triton's interpreter runs it on the CPU.
+That runs it in Triton's interpreter. On a GPU the target is `examples/triton_softmax.py:cuda`.
 """
-
-import os
 
 import torch
 import triton
@@ -24,7 +22,6 @@ def softmax_of_row(source, result, width, BLOCK: tl.constexpr):
 @fuzzops.kernel(
     like="softmax",
     framework="torch",
-    devices="cpu" if os.environ.get("TRITON_INTERPRET") == "1" else "cuda",
     dtypes=["float32", "float16"],
     ranks=2,
     last_axis=True,

@@ -8,7 +8,8 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from fuzzops.kernels.decorator import kernel
+from fuzzops.core.inputs import indices, lengths, offsets
+from fuzzops.kernels.decorator import kernel, reference_of
 
 if TYPE_CHECKING:
     from fuzzops.adapters.adapter import Adapter, Variant
@@ -31,7 +32,11 @@ __all__ = [
     "Variant",
     "check",
     "check_pass",
+    "indices",
     "kernel",
+    "lengths",
+    "offsets",
+    "reference_of",
     "require",
 ]
 

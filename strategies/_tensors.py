@@ -44,7 +44,7 @@ class Values:
         values = fill(rng, math.prod(self.shape), self.dtype, kinds[int(value_kind * len(kinds))])
         if self.restrict:
             values = convert(self.restrict(values), self.dtype)
-        return _laid_out(self.dtype, values.reshape(self.shape), self.layout, self.differentiable)
+        return laid_out(self.dtype, values.reshape(self.shape), self.layout, self.differentiable)
 
 
 @dataclass(frozen=True)
@@ -67,10 +67,10 @@ class Indices:
         values = np.minimum((places * limits).astype(np.int64), limits - 1)
         if self.negative:
             values = values - limits * (rng.random(self.shape) < 0.5)
-        return _laid_out(self.dtype, np.asarray(values, self.dtype), self.layout, False)
+        return laid_out(self.dtype, np.asarray(values, self.dtype), self.layout, False)
 
 
-def _laid_out(dtype: str, values: Array, layout: Layout, differentiable: bool) -> Tensor:
+def laid_out(dtype: str, values: Array, layout: Layout, differentiable: bool) -> Tensor:
     tensor = Tensor(dtype, values, layout.strides, layout.offset, differentiable and dtype in FORMATS)
     return tensor if layout.strides is None else tensor.with_values(values)
 
@@ -122,7 +122,7 @@ def tensors(
     kind = pick(draw, suitable)
     values = fill(np.random.default_rng(draw(_SEEDS)), math.prod(shape), dtype, kind)
     layout = Layout() if contiguous else draw_layout(draw, shape, True)
-    return _laid_out(dtype, values.reshape(shape), layout, False)
+    return laid_out(dtype, values.reshape(shape), layout, False)
 
 
 def masks(shape: Shape) -> st.SearchStrategy[Tensor]:

@@ -23,6 +23,10 @@ def test_the_op_on_the_page_is_the_example():
     assert block("docs/extending.md", "python") in (ROOT / "examples/new_op/swiglu_op.py").read_text()
 
 
+def test_the_kernel_on_the_page_is_the_example():
+    assert block("docs/kernels.md", "python") in (ROOT / "examples/add_rms.py").read_text()
+
+
 def test_the_strategies_example_passes(project):
     (project.folder / "test_example.py").write_text(block("docs/extending.md", "python", "## Strategies"))
     assert "1 passed" in project("--hypothesis-seed=0", module="pytest").stdout

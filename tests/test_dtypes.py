@@ -3,11 +3,10 @@ import numpy as np
 import pytest
 
 from fuzzops.core import dtypes
-from fuzzops.core.dtype_records import DTYPES, DType, FloatFormat
+from fuzzops.core.dtype_records import DTYPES
 from fuzzops.core.literals import shortest
 
-# Not in the catalogue: this record is all that its limits, its rounding and its bytes need.
-FLOAT8 = DType("float8_e5m2", "float", 1, FloatFormat.ieee(5, 2), emulated_in="float32")
+FLOAT8 = DTYPES["float8_e5m2"]
 EMULATED = pytest.mark.parametrize("record", [DTYPES["bfloat16"], FLOAT8], ids=lambda record: record.name)
 
 
@@ -67,7 +66,7 @@ def test_a_record_steps_as_ml_dtypes_does(record, toward):
     assert_identical(dtypes.next_after(ours, np.float32(toward), record), expected)
 
 
-@pytest.mark.parametrize("record", [*DTYPES.values(), FLOAT8], ids=lambda record: record.name)
+@pytest.mark.parametrize("record", [DTYPES[name] for name in dtypes.STORED], ids=lambda record: record.name)
 def test_a_record_has_the_size_of_its_name(record):
     assert record.itemsize == np.dtype(record.name).itemsize
 

@@ -14,7 +14,7 @@ def project(project):
     return project
 
 
-@pytest.mark.parametrize("name", ["softmax.py", "layer_norm.py", "new_op/swiglu.py"])
+@pytest.mark.parametrize("name", ["softmax.py", "layer_norm.py", "add_rms.py", "new_op/swiglu.py"])
 @pytest.mark.slow
 def test_the_correct_kernels_pass_with_their_backward(project, name):
     report = project.fuzz(f"--target examples/{name}", cases=1200)
@@ -42,12 +42,25 @@ def test_the_c_kernel_s_tail_bug_is_found(project):
     assert project.reproduce(finding).returncode == 1
 
 
-def test_the_triton_kernel_passes(project, live_target):
+@pytest.mark.parametrize("device", ["cpu", "cuda"])
+def test_the_triton_kernel_passes(project, live_target, device):
     if not importlib.util.find_spec("triton"):
-        pytest.skip("Triton is not installed, and its kernels need a GPU")
-    live_target("torch:cuda")
-    report = project.fuzz("--target examples/triton_softmax.py")
+        pytest.skip("Triton is not installed")
+    live_target(f"torch:{device}")
+    report = project.fuzz(f"--target examples/triton_softmax.py:{device}")
     assert (report["findings"], report["targets"][0]["passed"] > 400) == ([], True)
+
+
+@pytest.mark.slow
+def test_liger_s_two_bugs_are_found_in_triton_s_interpreter(project):
+    if not importlib.util.find_spec("liger_kernel"):
+        pytest.skip("Liger-Kernel is not installed")
+    names = "cross_entropy", "fused_linear_cross_entropy"
+    report = project.fuzz(" ".join(f"--target examples/liger.py::{name}:cpu" for name in names), cases=400)
+    titles = " ".join(finding["title"] for finding in report["findings"])
+    assert "wrong gradient for x (a strided view" in titles and "wrong gradient for weight" in titles
+    assert "Triton's interpreter computes bfloat16 and float8 wrongly" in report["done"].stdout
+    assert all(project.reproduce(finding).returncode == 1 for finding in report["findings"])
 
 
 @pytest.mark.slow

@@ -180,6 +180,16 @@ class Adapter:
     """The one that `on` has chosen."""
     is_kernel: bool = False
     """Whether its spelling calls a user's kernel."""
+    may_write: Sequence[str] = ()
+    """The inputs that the kernel writes or clobbers, and "upstream" if it clobbers that."""
+    reference_call: str = ""
+    """The results of the reference that a kernel brings, as a list."""
+    calls_library_ops: bool = False
+    """Whether the kernel is, or calls, an op of `torch.library`."""
+    kernel_runners: Sequence[str] = ()
+    """More `runners`, for a user's kernel."""
+    with_float8: Mapping[str, Any] = field(default_factory=dict)
+    """The fields that change for a user's kernel, which may take and return float8."""
 
     def in_mode(self, name: str) -> "Adapter":
         if not (mode := self.modes.get(name)):

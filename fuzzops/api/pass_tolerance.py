@@ -24,7 +24,9 @@ Outputs = Sequence[Tensor]
 Rerun = Callable[[Sequence[Tensor]], tuple[Outputs, Outputs]]
 """Gives the outputs for other inputs and weights, before the passes and after them."""
 
-FLOORS = {"float64": 2.0**-36, "float32": 2.0**-16, "float16": 2.0**-7, "bfloat16": 2.0**-5}
+FLOORS = {"float64": 2.0**-36, "float32": 2.0**-16, "float16": 2.0**-7, "bfloat16": 2.0**-5} | {
+    name: 1.5 * dtypes.FORMATS[name].eps for name in dtypes.FLOAT8
+}
 """The share of an element's size that is always allowed. A literal or a fast `exp` is off by the
 same in every run, so its error cannot be measured. The halves sum in float32, and need few roundings."""
 

@@ -70,6 +70,11 @@ def compare(slot: Slot, expected: Ball | Unspecified, actual: Tensor) -> Mismatc
         if expected.is_float:
             # Where no bound decides, an answer that is close to the true one is still right.
             right = _within(values, value, np.where(undecided, bounds.close(value, dtype), error), dtype)
+        elif expected.error is not None:
+            # A quantised value may lie on either side of a step.
+            right = right | (
+                np.abs(dtypes.wide(values) - value) <= np.where(undecided | (error < 1), -1, error)
+            )
         wrong = ~right & ~undecided
         if not wrong.any():
             return bool(right.all())

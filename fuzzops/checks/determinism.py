@@ -60,7 +60,7 @@ def _repeated(run: CaseRun, first: Outcome) -> Outcome:
     farthest, largest = first, -1.0
     for repetition in range(_VERIFYING_REPETITIONS):
         run.forget_canaries()
-        if run.transfer.defers or run.changed(run.held):
+        if run.transfer.defers or run.adapter.may_write or run.changed(run.held):
             run.upload()
         for size in _junk_sizes([tensor for tensor in ours if tensor]):
             run.transfer.overwrite_freed(size, repetition + _JUNK)

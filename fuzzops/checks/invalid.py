@@ -10,7 +10,7 @@ from fuzzops.checks.invalid_cases import broken
 from fuzzops.checks.probe_check import Observation, ProbeCheck
 from fuzzops.checks.reproducer import Reproducer, attempted
 from fuzzops.checks.verdict import PASSED, Mismatch, Verdict
-from fuzzops.core import probes
+from fuzzops.core import catalogue, probes
 from fuzzops.core.case import Case, Tensor
 from fuzzops.core.outcome import Fault
 from fuzzops.reference.ball import Ball
@@ -68,6 +68,9 @@ class InvalidCalls(ProbeCheck):
         return []
 
     def more_cases(self, cases: Sequence[Case], is_alone: bool, rng: np.random.Generator) -> Iterable[Case]:
+        if cases and catalogue.op_of(cases[0]).is_traced:
+            # An exception of a torch reference does not say which constraint is broken.
+            return ()
         chosen = [case for case in cases if is_alone or rng.random() < _BROKEN_SHARE]
         return filter(None, (broken(case, rng) for case in chosen))
 

@@ -57,6 +57,8 @@ class Purity(ProbeCheck):
     def verdict(self, seen: Observation) -> Verdict:
         case, outputs = seen.case, seen.outcome.outputs
         for name, now in (seen.outcome.changed or {}).items():
+            if (name if name in case.tensors else probes.UPSTREAM) in seen.adapter.may_write:
+                continue
             if name not in case.tensors:
                 place = next(place for place in case.seeded if probes.upstream_name(place) == name)
                 before = case.upstream_tensor(outputs[place].shape, outputs[place].dtype, place)

@@ -17,6 +17,7 @@ _MODULES = (
     "determinism",
     "variants",
     "sequence",
+    "opcheck",
     "invalid",
 )
 

@@ -21,7 +21,8 @@ class Result:
     seen: float = field(default_factory=time.monotonic)
     peer_reference: PeerReference | None = None
     """For an op with no reference, what it was judged by."""
-    is_loose: bool = False
+    measured: tuple[str, ...] = ()
+    """As in `Expectation`."""
     """Whether its reference could only be treated as a black box."""
     base_result: "Result | None" = None
     """That of a simpler mode, if it accounts for this one's failure."""

@@ -31,6 +31,9 @@ if TYPE_CHECKING:
 
 
 def _refilled(run: CaseRun) -> Outcome | None:
+    if run.case.upstream and run.adapter.may_write:
+        # An input that was written to would still lead back into the earlier call's graph.
+        return None
     earlier = run.beside(other_call(run.case))
     try:
         earlier.upload()
@@ -119,10 +122,11 @@ _FORMS = {
 def _probes_of(adapter: Adapter) -> list[str]:
     if not adapter.is_kernel or adapter.mode:
         return []
-    found = [probes.ANOTHER_CALL, probes.LARGER_CALL]
+    found = [probes.ANOTHER_CALL, probes.LARGER_CALL, probes.LARGER_BATCH]
     if adapter.refill:
         found.append(probes.REFILL)
-    if adapter.backward and adapter.retaining_backward:
+    # A backward may have clobbered the inputs that the next would need.
+    if adapter.backward and adapter.retaining_backward and set(adapter.may_write) <= {probes.UPSTREAM}:
         found.append(probes.TWO_BACKWARDS)
     return found
 

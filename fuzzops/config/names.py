@@ -37,7 +37,7 @@ def split_paths(texts: Iterable[str], folder: Path = Path()) -> list[str]:
     """As `split`, but what names a file in `folder`, or a kernel or a function in one, stays whole."""
     items = []
     for text in texts:
-        paths = (text, "".join(text.rpartition(".py")[:2]))
+        paths = (text, "".join(text.rpartition(".py")[:2]), text.partition("::")[0])
         exists = any(path and os.path.exists(folder / os.path.expanduser(path)) for path in paths)
         items += [text] if exists else split([text])
     return items
@@ -61,11 +61,11 @@ def among(kind: str, given: Iterable[str], choices: Collection[str]) -> tuple[st
 
 def dtype_list(given: Iterable[str]) -> list[str]:
     """In the order in which they are given."""
-    return list(dict.fromkeys(aliases.known_dtype(text, dtypes.ALL) for text in split(given)))
+    return list(dict.fromkeys(aliases.known_dtype(text, dtypes.STORED) for text in split(given)))
 
 
 def dtypes_among(given: Iterable[str]) -> tuple[str, ...]:
-    return among("dtype", dtype_list(given), dtypes.ALL)
+    return among("dtype", dtype_list(given), dtypes.STORED)
 
 
 def op_globs(given: Iterable[str]) -> list[str]:

@@ -137,7 +137,7 @@ def run_options(options: Options) -> RunOptions:
     if options.get("jobs", 1) > _MOST_JOBS:
         raise UsageError(f"jobs must be at most {_MOST_JOBS}, not {options['jobs']}.")
     budget = options.get("budget", None if "max-cases" in options else DEFAULT_BUDGET)
-    allowed = names.dtypes_among(options.get("dtype", ())) or dtypes.ALL
+    allowed = names.dtypes_among(options.get("dtype", ())) or dtypes.STORED
     subjects, baselines = targets(options.get("target", ())), targets(options.get("baseline", ()))
     if baselines and not subjects:
         raise UsageError("a baseline needs a --target to be compared with.")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import cache, lru_cache
 from importlib.metadata import entry_points
+from typing import Protocol
 
 from fuzzops.core.case import Case
 from fuzzops.core.errors import FuzzopsError, UsageError, unknown
@@ -13,7 +14,16 @@ from fuzzops.core.graph_op import GraphOp
 from fuzzops.core.op import DEFINED, Op
 from fuzzops.core.user_files import UserFile, same_file
 
-_LOADED: dict[str, UserFile] = {}
+
+class Maker(Protocol):
+    """Makes an op in any process of a run."""
+
+    def op(self) -> Op: ...
+
+
+Source = UserFile | Maker
+
+_LOADED: dict[str, Source] = {}
 
 
 @cache
@@ -39,7 +49,9 @@ def grammar() -> Grammar:
 
 
 def has(case: Case) -> bool:
-    return all(call.op in ops() for call in case.calls)
+    """A kernel's own reference may have got other parameters since the case was stored."""
+    found = [(ops().get(call.op), call) for call in case.calls]
+    return all(op and (not op.is_traced or call.args.keys() == op.parameters.keys()) for op, call in found)
 
 
 def op_of(case: Case) -> Op:
@@ -51,8 +63,12 @@ def _graph_op(graph: Case) -> Op:
     return GraphOp(graph, ops())
 
 
-def load(source: UserFile) -> list[str]:
-    """Add the ops that a user's file defines. Returns their names."""
+def load(source: Source) -> list[str]:
+    """Add the ops that a user's file defines, or the one that is made. Returns their names."""
+    if not isinstance(source, UserFile):
+        made = source.op()
+        ops()[made.name], _LOADED[made.name] = made, source
+        return [made.name]
     known, shown = ops(), os.path.relpath(source.file)
     if not os.path.isfile(source.file):
         raise UsageError(f"there is no file {shown}.")
@@ -70,7 +86,7 @@ def load(source: UserFile) -> list[str]:
     return list(own)
 
 
-def sources(names: Sequence[str]) -> list[UserFile]:
+def sources(names: Sequence[str]) -> list[Source]:
     """What another process must load to have these ops."""
     return list(dict.fromkeys(_LOADED[name] for name in names if name in _LOADED))
 

@@ -28,7 +28,8 @@ class FloatFormat:
 @dataclass(frozen=True)
 class DType:
     name: str
-    kind: Literal["float", "signed", "unsigned", "bool", "complex"]
+    kind: Literal["float", "signed", "unsigned", "bool", "complex", "float8", "internal"]
+    """Only a user's kernel has float8. No tensor has an internal dtype."""
     itemsize: int
     """In bytes, as a framework stores it."""
     format: FloatFormat | None = None
@@ -60,6 +61,8 @@ class DType:
         least = -count // 2 if self.kind == "signed" else 0
         return least, least + count - 1
 
+
+WIDE_FLOAT16 = "float16 with the range of float32"
 
 _RECORDS = (
     DType(
@@ -112,6 +115,27 @@ _RECORDS = (
     DType("bool", "bool", 1, aliases="bool_ boolean"),
     DType("complex64", "complex", 8, part="float32", torch_alias="cfloat"),
     DType("complex128", "complex", 16, part="float64", aliases="cdouble"),
+    DType(
+        "float8_e4m3fn",
+        "float8",
+        1,
+        FloatFormat(2.0**-3, 448.0, 2.0**-6),
+        emulated_in="float32",
+        customary=(0.125, 2.0**-9),
+        aliases="e4m3",
+    ),
+    DType(
+        "float8_e5m2",
+        "float8",
+        1,
+        FloatFormat.ieee(5, 2),
+        emulated_in="float32",
+        customary=(0.25, 2.0**-16),
+        aliases="e5m2",
+    ),
+    DType(
+        WIDE_FLOAT16, "internal", 2, FloatFormat.ieee(8, 10), emulated_in="float32", customary=(1e-2, 1e-3)
+    ),
 )
 DTYPES = {record.name: record for record in _RECORDS}
 """The plainest first: a case shrinks toward the earlier ones."""

@@ -20,25 +20,29 @@ def _of_kind(kind: str) -> tuple[str, ...]:
     return tuple(name for name, record in DTYPES.items() if record.kind == kind)
 
 
-ALL = tuple(DTYPES)
+FLOAT8 = _of_kind("float8")
+STORED = tuple(name for name, record in DTYPES.items() if record.kind != "internal")
+"""Those that a tensor of a case may have."""
+ALL = tuple(name for name in STORED if name not in FLOAT8)
+"""Those of the catalogue."""
 FLOATS, SIGNED, UNSIGNED, COMPLEX = map(_of_kind, ("float", "signed", "unsigned", "complex"))
 HALVES = tuple(name for name in FLOATS if DTYPES[name].itemsize == 2)
 INTEGERS = (*SIGNED, *UNSIGNED)
 INTEGRAL = (*INTEGERS, "bool")
 NUMBERS = (*FLOATS, *INTEGERS)
 REAL = (*NUMBERS, "bool")
-EMULATED = tuple(name for name, record in DTYPES.items() if record.emulated_in)
+EMULATED = tuple(name for name in ALL if DTYPES[name].emulated_in)
 
 PARTS = {name: DTYPES[name].part for name in COMPLEX}
 WEIGHTS = {name: record.weight for name, record in DTYPES.items()}
 NUMPY_DTYPES: dict[str, "np.dtype[Any]"] = {
     name: np.dtype(record.numpy_dtype) for name, record in DTYPES.items()
 }
-FORMATS = {name: form for name in ALL if (form := DTYPES[PARTS.get(name, name)].format)}
+FORMATS = {name: form for name in DTYPES if (form := DTYPES[PARTS.get(name, name)].format)}
 """Every dtype that rounds. A complex one has the format of its parts."""
 RANGES = {name: DTYPES[name].range for name in INTEGRAL}
 
-_NARROW_FLOATS = frozenset(name for name in FLOATS if DTYPES[name].itemsize < DTYPES["float32"].itemsize)
+_NARROW_FLOATS = frozenset(name for name in FORMATS if DTYPES[name].itemsize < DTYPES["float32"].itemsize)
 
 
 def itemsize(dtype: str) -> int:
@@ -102,12 +106,12 @@ def _rounding_of_bits(record: DType) -> Callable[[Array], Array]:
 
 def rounding(record: DType) -> Callable[[Array], Array]:
     """Rounds a C-ordered array of an emulated float's NumPy dtype to nearest even, and may overwrite it."""
-    if _format(record).tiny == FORMATS[record.numpy_dtype].tiny:
+    if record.kind == "float" and _format(record).tiny == FORMATS[record.numpy_dtype].tiny:
         return _rounding_of_bits(record)
     return partial(_rounded_by_scaling, _format(record))
 
 
-_ROUNDINGS = {name: rounding(DTYPES[name]) for name in EMULATED}
+_ROUNDINGS = {name: rounding(record) for name, record in DTYPES.items() if record.emulated_in}
 
 
 def convert(values: npt.ArrayLike, dtype: str) -> Array:

@@ -51,6 +51,8 @@ _DTYPES: dict[str, tuple[str, ...]] = {
     "complex64": ("complex numbers",),
     "complex128": ("complex numbers", "float64"),
     "bool": ("integers", "narrow integers", "bool"),
+    "float8_e4m3fn": ("float8",),
+    "float8_e5m2": ("float8", "float8_e5m2"),
 }
 _DTYPE_CLASSES = frozenset(name for names in _DTYPES.values() for name in names)
 _NUMERICAL = frozenset({"large values", "small values", "half precision"})
@@ -83,6 +85,7 @@ _LISTED = (
     Feature(probes.TRANSPOSED_OUT, "probe", probes.OUT, group="out= a view"),
     Feature(probes.OUT, "probe", group="out="),
     Feature(probes.LARGER_CALL, "probe", probes.ANOTHER_CALL),
+    Feature(probes.LARGER_BATCH, "probe", probes.ANOTHER_CALL),
     Feature("rank 7+", "rank", "rank 5+", is_incidental=True, group="a high rank"),
     Feature("a storage offset", "layout", group="a view"),
     Feature("a strided view", "layout", group="a view"),
@@ -327,6 +330,14 @@ def fixed_by(limits: Limits, case: Case) -> frozenset[str]:
         for fixed in _of_argument(op.parameters[name], value, dtype, rank)
     }
     found |= {f"rank {least}+" for least in _RANKS if least <= min(limits.ranks, default=0)}
+    if inputs := limits.inputs:
+        lone = (name for name, choices in inputs.args if len(choices) == 1 or inputs.rows)
+        found.update(*(_of_argument(op.parameters[name], case.args[name], dtype, rank) for name in lone))
+        fixed = (tensor for tensor in inputs.tensors if not any(axis.is_variadic for axis in tensor.axes))
+        found |= {f"rank {least}+" for tensor in fixed for least in _RANKS if least <= len(tensor.axes)}
+        found |= {f"{size}+ elements" for size in _SIZES if size <= inputs.fewest_elements}
+        for tensor in (tensor for tensor in inputs.tensors if len(tensor.dtypes) == 1):
+            found |= {"int32 indices"} if tensor.is_selector else set(_DTYPES[tensor.dtypes[0]])
     if limits.dtypes:
         found |= set.intersection(*(set(_DTYPES[name]) for name in limits.dtypes))
     return frozenset(found)

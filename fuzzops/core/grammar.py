@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 from fuzzops.core.case import Call, Ref, Shape, Tensor, members
+from fuzzops.core.inputs import Inputs
 from fuzzops.core.op import Recipe
 
 if TYPE_CHECKING:
@@ -74,6 +75,10 @@ class Grammar:
     stackings: Mapping[str, Stacking]
     plain_value_kinds: float
     """The value kinds below this fill a tensor with numbers of a moderate size."""
+    stated: Callable[[Inputs, str, tuple[str, Any] | None], SearchStrategy[dict[str, Any] | None]]
+    """Calls within a kernel's stated inputs, from a dtype and from the length that one axis must have."""
+    example: Callable[[Inputs, str, Mapping[str, Any]], dict[str, Any] | None]
+    """One plain call within them, from a dtype and from lengths and arguments."""
 
     def is_view(self, call: Call) -> bool:
         """Index tensors and backward steps make a copy."""

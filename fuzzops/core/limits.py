@@ -4,12 +4,16 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
+from fuzzops.core.inputs import Inputs
+
 TF32, FAST_MATH, FLOAT32_RANGE = "tf32", "fast-math", "float32-range"
 PROFILES = (TF32, FAST_MATH, FLOAT32_RANGE)
 FINITE = "finite"
 """Beside the profiles: no NaN or infinity is demanded of a result."""
 COMPOSED = "composed"
 """Beside the profiles, for every user's kernel: autograd may differentiate each step of its formula."""
+WRITES_KEY = "*writes"
+"""As `PROFILES_KEY`, for the number of inputs that a kernel writes. Their new values are its last results."""
 PROFILES_KEY = "*profiles"
 """Under this key, which is no parameter's name, a target's profiles travel among its conventions."""
 
@@ -36,6 +40,12 @@ class Limits:
     """Whether an index may have the value that the op skips: see `Op.sentinel`."""
     seldom_none: tuple[str, ...] = ()
     """Optional tensors that the kernel probably needs."""
+    inputs: Inputs | None = None
+    writes: tuple[str, ...] = ()
+    clobbers: tuple[str, ...] = ()
+    no_grad: tuple[str, ...] = ()
+    is_interpreted: bool = False
+    """Whether it runs in Triton's interpreter, which takes milliseconds for each row."""
 
     def factors(self, rank: int) -> list[list[int]]:
         """For each axis of a tensor of `rank`, what its length must be a multiple of."""

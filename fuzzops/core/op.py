@@ -21,7 +21,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Protocol
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Protocol
 
 import numpy as np
 
@@ -228,6 +228,9 @@ class Op:
     sentinel: str = field(default="", kw_only=True)
     """The parameter that names an index which the op skips."""
     file: str = field(default_factory=file_being_imported, init=False)
+
+    is_traced: ClassVar[bool] = False
+    """Whether its reference is a kernel's own, in torch."""
 
     def __post_init__(self) -> None:
         if not (isinstance(self.name, str) and NAME.fullmatch(self.name)):

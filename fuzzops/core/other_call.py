@@ -17,10 +17,11 @@ def _with_other_values(tensor: Tensor) -> Tensor:
 
 
 def _free_lengths(case: Case) -> set[int]:
-    """Those of the first tensor's two end axes, unless an argument states them, as a norm's shape does."""
+    """Those at the ends of the first tensor's shape, unless an argument states them, as a norm's does."""
     shape = next((tensor.shape for tensor in case.tensors.values()), ())
     stated = (value for value in case.calls[0].args.values() if isinstance(value, tuple))
-    return {*shape[:1], *shape[-1:]}.difference(*stated)
+    ends = shape[:1] if case.probe == probes.LARGER_BATCH else (*shape[:1], *shape[-1:])
+    return set(ends).difference(*stated)
 
 
 def _doubled(tensor: Tensor, lengths: set[int]) -> Tensor:
@@ -31,7 +32,7 @@ def _doubled(tensor: Tensor, lengths: set[int]) -> Tensor:
 def other_call(case: Case) -> Case:
     """It has other values. A larger call also has some axes twice as long, and need not be valid."""
     tensors = {name: _with_other_values(tensor) for name, tensor in case.tensors.items()}
-    if case.probe == probes.LARGER_CALL:
+    if case.probe in (probes.LARGER_CALL, probes.LARGER_BATCH):
         lengths = _free_lengths(case)
         tensors = {name: _doubled(tensor, lengths) for name, tensor in tensors.items()}
     return replace(case, tensors=tensors, probe="", guard="")

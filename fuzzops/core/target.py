@@ -12,7 +12,9 @@ ENVIRONMENT_NAME = r"[A-Za-z0-9][A-Za-z0-9_.-]*"
 DEVICE = r"[a-z][a-z0-9_]*(?::[0-9]{1,4})?"
 _WHERE = rf"(?::(?P<device>{DEVICE}))?(?:/(?P<mode>[A-Za-z0-9_]+))?(?:@(?P<env>{ENVIRONMENT_NAME}))?"
 _FRAMEWORK = re.compile(rf"(?P<framework>[A-Za-z][A-Za-z0-9_-]*){_WHERE}")
-_KERNELS = re.compile(rf"(?P<file>[^\0\n]+\.py)(?:::(?P<kernel>\w+))?{_WHERE}")
+_FILE = r"[^\0\n]+\.(?:py|json)"
+_SOLVED = re.compile(rf"(?P<file>{_FILE})::(?P<kernel>{_FILE}){_WHERE}")
+_KERNELS = re.compile(rf"(?P<file>{_FILE})(?:::(?P<kernel>\w+))?{_WHERE}")
 
 
 @dataclass(frozen=True)
@@ -25,11 +27,11 @@ class Target:
     env: str = ""
     file: str = ""
     kernel: str = ""
-    """Empty for all kernels of the file."""
+    """Empty for all kernels of the file. For a problem it may be the path of its solution."""
 
     @staticmethod
     def parse(text: str) -> "Target":
-        match = _FRAMEWORK.fullmatch(text) or _KERNELS.fullmatch(text)
+        match = _FRAMEWORK.fullmatch(text) or _SOLVED.fullmatch(text) or _KERNELS.fullmatch(text)
         if not match:
             raise UsageError(
                 f"{text!r} is not a target. Write framework[:device][/mode][@env], as in torch:cuda:1, "
@@ -38,7 +40,13 @@ class Target:
         parts = {key: value for key, value in match.groupdict().items() if value}
         if "file" in parts:
             parts = {"device": "", **parts, "file": os.path.normpath(os.path.expanduser(parts["file"]))}
+        if match.re is _SOLVED:
+            parts["kernel"] = os.path.normpath(os.path.expanduser(parts["kernel"]))
         return Target(**parts)
+
+    @property
+    def solution(self) -> str:
+        return self.kernel if "." in self.kernel else ""
 
     @property
     def device_kind(self) -> str:
@@ -48,12 +56,13 @@ class Target:
     def kind(self) -> "Target":
         """Without what is no part of a bug's identity: device number, environment, how a path is spelt."""
         file = self.file and os.path.relpath(self.file)
-        return Target(self.framework, self.device_kind, self.mode, "", file, self.kernel)
+        kernel = os.path.relpath(self.solution) if self.solution else self.kernel
+        return Target(self.framework, self.device_kind, self.mode, "", file, kernel)
 
     @property
     def by_name(self) -> "Target":
         """Its kind without a file's folder, which two versions of a kernel have in common."""
-        return replace(self.kind, file=os.path.basename(self.file))
+        return replace(self.kind, file=os.path.basename(self.file), kernel=os.path.basename(self.kernel))
 
     def includes(self, other: "Target") -> bool:
         """As a filter: what it leaves out of the folder, device, mode, environment and kernel is any."""

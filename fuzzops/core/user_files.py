@@ -8,11 +8,14 @@ import re
 import sys
 import traceback
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 from types import FrameType, ModuleType
 
 from fuzzops.core.errors import FuzzopsError
 
 _LONGEST_MESSAGE = 2000
+_INSTALLED = {"site-packages", "dist-packages"}
 
 OFFERED: dict[str, object] = {}
 """The passes that the user has named, once they are loaded. A case can choose no other function."""
@@ -30,11 +33,29 @@ def same_file(first: str | None, second: str) -> bool:
     return bool(first and os.path.realpath(first) == os.path.realpath(second))
 
 
-def explained(error: BaseException, file: str) -> str:
-    """An exception in a user's code, with the last line of `file` that led to it."""
-    lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if same_file(f.filename, file)]
+def explained(error: BaseException, file: str, anywhere: bool = False) -> str:
+    """An exception in a user's code, with the last line of `file` that led to it.
+
+    With `anywhere`, a line of another file of the user's will do, and comes with that file's name.
+    """
+    frames = traceback.extract_tb(error.__traceback__)
     text = f"{type(error).__name__}: {str(error).strip()[-_LONGEST_MESSAGE:]}"
-    return f"{text} (line {lines[-1]})" if lines and file else text
+    if lines := [frame.lineno for frame in frames if file and same_file(frame.filename, file)]:
+        return f"{text} (line {lines[-1]})"
+    theirs = [frame for frame in frames if anywhere and is_users(frame.filename)]
+    return f"{text} ({os.path.basename(theirs[-1].filename)}, line {theirs[-1].lineno})" if theirs else text
+
+
+@cache
+def is_users(file: str) -> bool:
+    """Templates, programs and frozen modules have no absolute path."""
+    if not os.path.isabs(file):
+        return False
+    path = Path(file).resolve()
+    # The standard library's, our own, and the one where NumPy is installed, whatever its name.
+    numpy = getattr(sys.modules.get("numpy"), "__file__", __file__)
+    libraries = Path(os.__file__).resolve().parent, *(Path(f).resolve().parents[1] for f in (__file__, numpy))
+    return _INSTALLED.isdisjoint(path.parts) and not any(map(path.is_relative_to, libraries))
 
 
 @dataclass(frozen=True)
@@ -48,6 +69,14 @@ class UserFile:
     """More folders that its own imports may come from."""
     function: str = ""
     """One that it offers as a pass."""
+    solution: str = ""
+    """Absolute: the file with the kernel, if this one has only the problem."""
+    packed: str = ""
+    """A file of this run, with the objects that a call of `fuzzops.check` in this one was given."""
+
+    @property
+    def shown(self) -> str:
+        return os.path.relpath(self.file) if self.file else self.module
 
     @staticmethod
     def of_file(file: str, path: tuple[str, ...] = ()) -> "UserFile":
@@ -85,8 +114,7 @@ class UserFile:
         try:
             module = self._imported()
         except (Exception, SystemExit) as error:
-            name = os.path.relpath(self.file) if self.file else self.module
-            raise FuzzopsError(f"{name} cannot be imported: {explained(error, self.file)}") from error
+            raise FuzzopsError(f"{self.shown} cannot be imported: {explained(error, self.file)}") from error
         if callable(function := getattr(module, self.function, None)):
             OFFERED[self.function] = function
         return module

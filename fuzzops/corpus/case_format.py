@@ -221,7 +221,8 @@ def decode(document: dict[str, Any], folder: Path) -> Case:
     if (guard := fields.guard or "") and guard not in guards.ALL:
         raise Damaged(f'"guard" must be one of: {"; ".join(guards.ALL)}')
     case = replace(case, compile_options=_compile_options(fields, dict(case.tensors)), guard=guard)
-    if catalogue.has(case):
+    # A kernel may have come to state other inputs, and its reference needs a worker.
+    if catalogue.has(case) and not any(catalogue.ops()[call.op].is_traced for call in case.calls):
         try:
             catalogue.op_of(case).check_types(case.args)
             Expectation(case, {})

@@ -89,7 +89,7 @@ class Group:
     @property
     def dtypes(self) -> list[str]:
         found = {finding.dtype for finding in self._findings}
-        return [dtype for dtype in dtypes.ALL if dtype in found]
+        return [dtype for dtype in dtypes.STORED if dtype in found]
 
     @property
     def is_split(self) -> bool:

@@ -84,8 +84,10 @@ def source(
     imported: tuple[str, ...] = (),
     run: Callable[[str], Any] = lambda _: None,
     verbatim: bool = False,
+    opening: Sequence[str] = (),
 ) -> str:
     """`preamble` imports what the user has named. It comes first, as it does in a worker.
+    `opening` are more such lines, which may use the adapter's runners.
 
     `run` runs a script where the framework is, and gives what that exits with, or None. With `verbatim`, the
     reproducer has copies of a worker's helpers, and not only the lines that its case needs.
@@ -107,11 +109,14 @@ def source(
         list(sequence_script.unchecked(calls, finding, adapter, script_of))
         for calls in (sequence.before, sequence.after)
     )
-    checks = sequence_script.repeated(_checks(script, cause), sequence.repeats)
+    checks = [
+        *script.reference_lines(cause),
+        *sequence_script.repeated(_checks(script, cause), sequence.repeats),
+    ]
     # An earlier call may have defined another program.
     again = script.definition() if before else []
     setup = script.setup()[len(again) :]
-    body = "\n".join([*setup, *before, *again, *checks, *([""] if after else []), *after]).rstrip()
+    body = "\n".join([*opening, *setup, *before, *again, *checks, *([""] if after else []), *after]).rstrip()
     runners = list(dict.fromkeys(name for part in scripts for name in part.runners))
     where = f"{finding.target.by_name} with {adapter.name}" if finding.target.file else finding.target.kind
     found = f"Found by fuzzops on {where} {finding.version}. {_caveat(finding)}"

@@ -4,6 +4,7 @@ The calls are the adapter's own templates, so the script makes the very call tha
 """
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from fuzzops.adapters import tiling
@@ -216,6 +217,29 @@ class Script:
             yield f"actual = {actual}"
             return (yield from self.compared(mismatch, varies))
         return "actual == expected"
+
+    def reference_lines(self, cause: Mismatch | Fault) -> Iterator[str]:
+        """They print what a kernel's own reference gives. That rounds too, so the verdict is not by it."""
+        if not self.adapter.reference_call or self.case.is_graph:
+            return
+        on_cpu = replace(self.finding, target=replace(self.finding.target, device="cpu"))
+        plain = Script(
+            replace(on_cpu, case=replace(self.case, guard="")), self.adapter, self.outcome, self.expectation
+        )
+        yield from plain.inputs()
+        tensors = {
+            name: Code(f"{name}.clone()" if t.requires_grad else name)
+            for name, t in self.case.tensors.items()
+        }
+        call = plain.render(self.adapter.reference_call, **self.case.bound(tensors))
+        yield f"result = {call}" + ("" if self.is_sequence else "[0]")
+        slot = cause.slot if isinstance(cause, Mismatch) and not cause.is_input else 0
+        if slot in self.differentiated and self.expectation.gradients:
+            yield from plain.backward()
+            yield f"print({f'reference, gradient of {slot}:'!r}, {self.held(slot)})"
+        else:
+            yield "print('reference:', result)"
+        yield ""
 
     def definition(self) -> list[str]:
         """Of the function that is called, if the script has one of its own."""

@@ -73,7 +73,13 @@ def compared(expected: Ball, wrong: Array, varies: bool = False) -> Generator[st
         yield f"actual = actual.reshape(-1)[{places.tolist()}]"
     if not expected.is_float:
         yield f"expected = np.array({value.tolist()}, {expected.dtype!r})"
-        return "np.array_equal(actual, expected)"
+        if error.any():
+            yield f"bound = np.array({error.tolist()})"
+        return (
+            "(abs(actual - expected.astype(float)) <= bound).all()"
+            if error.any()
+            else "np.array_equal(actual, expected)"
+        )
     with np.errstate(all="ignore"):
         stored = np.where(np.abs(value) - error > limit, value * np.inf, value)
         stored = stored.astype(complex if expected.is_complex else float)

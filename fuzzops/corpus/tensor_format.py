@@ -154,7 +154,7 @@ def _flat_values(fields: TensorFields, size: int, folder: Path) -> Array:
 
 def decode(document: Any, folder: Path) -> Tensor:
     fields = convert(document, TensorFields, "it")
-    dtype, shape = one_of("dtype", fields.dtype, dtypes.ALL), tuple(fields.shape)
+    dtype, shape = one_of("dtype", fields.dtype, dtypes.STORED), tuple(fields.shape)
     strides, offset = None if fields.strides is None else tuple(fields.strides), fields.offset or 0
     if (offset and strides is None) or (strides is not None and len(strides) != len(shape)):
         raise Damaged('"strides" must have one entry for each axis, and "offset" goes with them')

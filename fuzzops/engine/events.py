@@ -11,7 +11,7 @@ from fuzzops.core.case import Shape
 from fuzzops.core.finding import Counted, Finding, Identity
 from fuzzops.core.op import Invalid
 from fuzzops.core.target import Target
-from fuzzops.core.user_files import UserFile, explained
+from fuzzops.core.user_files import explained
 from fuzzops.execute.scope import Scope
 from fuzzops.generate.coverage import Records
 from fuzzops.replay.verdict import ReplayVerdict
@@ -129,7 +129,7 @@ class Up:
     """The targets of one machine, after a change."""
 
     ops: tuple[str, ...]
-    sources: list[UserFile]
+    sources: list[catalogue.Source]
     versions: dict[Target, str]
     baselines: dict[Target, str]
     scopes: dict[Target, Scope]

@@ -21,7 +21,6 @@ from typing import Any, NamedTuple
 from fuzzops.core import catalogue
 from fuzzops.core.errors import FuzzopsError
 from fuzzops.core.finding import Finding
-from fuzzops.core.user_files import UserFile
 from fuzzops.engine.events import Aborted, Found, Notice
 from fuzzops.engine.job import PriorState
 from fuzzops.engine.node import Node
@@ -64,7 +63,7 @@ def private_start(folder: Path) -> Iterator[None]:
 class NodeConfig(NamedTuple):
     settings: Settings
     prior: PriorState
-    sources: Sequence[UserFile]
+    sources: Sequence[catalogue.Source]
     folder: str
     """The driver's working directory, which the user's files are named from."""
     home: str

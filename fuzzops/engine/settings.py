@@ -30,7 +30,7 @@ class Settings:
     """Empty: every installed framework on every device."""
     budget: float | None = None
     max_cases: int | None = None
-    dtypes: tuple[str, ...] = dtypes.ALL
+    dtypes: tuple[str, ...] = dtypes.STORED
     checks: tuple[str, ...] = CHECKS
     jobs: int = 1
     """On each machine. With 0, as many as suit it."""

@@ -11,9 +11,11 @@ from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import DECIDED, INCONCLUSIVE, PASSED
 from fuzzops.core import catalogue
 from fuzzops.core.case import Case
-from fuzzops.core.dtypes import ALL
+from fuzzops.core.conformance import named_lengths
+from fuzzops.core.dtypes import STORED
 from fuzzops.core.errors import FuzzopsError
 from fuzzops.core.finding import CONFIRMED, GRAPHS, UNCONFIRMED, UNEXAMINED, Identity
+from fuzzops.core.inputs import Inputs
 from fuzzops.core.probes import HUGE, is_invalid
 from fuzzops.core.target import Target
 from fuzzops.corpus.entry_format import Heading
@@ -51,8 +53,10 @@ class Tally:
     """The cases whose gradients were judged."""
     excused: Counter[Target] = field(default_factory=Counter)
     """The failures that are no worse than on the baseline."""
-    loose: Counter[str] = field(default_factory=Counter)
-    """By op, the cases whose reference could only be treated as a black box."""
+    measured: Counter[tuple[Target, str, str]] = field(default_factory=Counter)
+    """By target, op and part of its reference, the cases in which that had no bound but measured noise."""
+    lengths: set[tuple[Target, str, int]] = field(default_factory=set)
+    """Each named axis of a kernel, with each length at which a case has passed or failed."""
     in_graphs: set[tuple[Target, str]] = field(default_factory=set)
     """The ops of the graphs that have passed or failed."""
     programs: Counter[tuple[Target, int]] = field(default_factory=Counter)
@@ -86,6 +90,9 @@ class Tally:
 
     def record_batch(self, batch: Batch, results: Sequence[Result]) -> None:
         self.record_all(results)
+        for live_target in batch.live_targets:
+            if inputs := live_target.limits.inputs:
+                self._record_lengths(live_target.target, inputs, results)
         if not (batch.size or batch.programs):
             return
         decided = [result for result in results if result.verdict.status in DECIDED]
@@ -96,12 +103,27 @@ class Tally:
         for result in {numbers[result.case]: result for result in decided if result.case in numbers}.values():
             self.record_program(result)
 
+    def _record_lengths(self, target: Target, inputs: Inputs, results: Iterable[Result]) -> None:
+        decided = (
+            r.case
+            for r in results
+            if r.target == target and r.verdict.status in DECIDED and not r.case.is_graph
+        )
+        for case in {id(case.calls): case for case in decided if not is_invalid(case.probe)}.values():
+            self.lengths.update((target, *pair) for pair in named_lengths(inputs, case.args))
+
+    def lengths_of(self, target: Target) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for name, length in sorted((name, length) for where, name, length in self.lengths if where == target):
+            found.setdefault(name, []).append(length)
+        return found
+
     def record_all(self, results: Iterable[Result]) -> None:
         """The fills of a structure that have passed alike are counted at once."""
         alike: dict[tuple[int, ...], list[Result]] = {}
         for result in results:
             case, outcome = result.case, result.outcome
-            if result.verdict is PASSED and not (outcome.route or result.is_loose or is_invalid(case.probe)):
+            if result.verdict is PASSED and not (outcome.route or result.measured or is_invalid(case.probe)):
                 alike.setdefault((id(result.target), id(case.calls), bool(outcome.gradients)), []).append(
                     result
                 )
@@ -118,8 +140,7 @@ class Tally:
             return
         if result.outcome.route:
             self.routes[target, case.op, result.outcome.route] += 1
-        if result.is_loose:
-            self.loose[case.op] += 1
+        self.measured.update((target, case.op, part) for part in result.measured)
         if verdict is not INCONCLUSIVE:
             if case.elements or not case.tensors:
                 self._note_dtype(self.judged, target, case)
@@ -153,8 +174,10 @@ class Tally:
 
     def dtypes(self, target: Target, op: str) -> tuple[list[str], list[str]]:
         """Those that were judged, and those of which every case was unsupported."""
-        judged = [dtype for dtype in ALL if (target, op, dtype) in self.judged]
-        return judged, [dtype for dtype in ALL if (target, op, dtype) in self.refused and dtype not in judged]
+        judged = [dtype for dtype in STORED if (target, op, dtype) in self.judged]
+        return judged, [
+            dtype for dtype in STORED if (target, op, dtype) in self.refused and dtype not in judged
+        ]
 
     def ops(self, target: Target | None = None) -> set[str]:
         """The ops of which a case has passed or failed."""

@@ -132,7 +132,7 @@ class Executor:
                     verdict = differential.alone(verdict, outcome, peers)
                 elif expected.outputs is not None:
                     verdict = differential.settle(outcome, peers)
-            results.append(Result(case, target, outcome, verdict, is_loose=expected.is_loose))
+            results.append(Result(case, target, outcome, verdict, measured=expected.measured))
         return results
 
     def _rerun(self, target: Target, cases: Sequence[Case]) -> list[Outcome]:

@@ -10,7 +10,7 @@ from fuzzops.adapters import registry
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.core import catalogue
 from fuzzops.core.backend import Backend
-from fuzzops.core.limits import COMPOSED, TF32, UNLIMITED, Limits
+from fuzzops.core.limits import COMPOSED, FLOAT32_RANGE, TF32, UNLIMITED, Limits
 from fuzzops.core.target import Target
 from fuzzops.kernels import narrowing
 from fuzzops.kernels.binding import Binding, adapter_of
@@ -19,6 +19,8 @@ from fuzzops.worker.hardware import Gpu, processor, visibility_variable
 
 USABLE_SHARE = 0.8
 """Of a GPU's memory, for tensors. The workers' contexts take the rest."""
+_NORMS = "normalisation"
+"""The family in which a kernel must keep its float16 statistics in float32."""
 _LARGE_SHARE = 0.5
 """Of that, for the one job on each GPU that runs the large cases. An even share would not hold them."""
 
@@ -133,7 +135,8 @@ class LiveTarget:
     def _narrowed(self, adapter: Adapter) -> Adapter:
         if self.kernel:
             op = catalogue.ops()[self.kernel.op]
-            return narrowing.narrowed(adapter_of(self.kernel, adapter), [op], self.limits, COMPOSED)
+            profiles = (COMPOSED, FLOAT32_RANGE) if op.family == _NORMS else (COMPOSED,)
+            return narrowing.narrowed(adapter_of(self.kernel, adapter), [op], self.limits, *profiles)
         if not self.backend.ops and self.limits == UNLIMITED:
             return adapter
         ops = [catalogue.ops()[name] for name in catalogue.matching(self.backend.ops)]

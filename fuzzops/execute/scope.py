@@ -27,6 +27,10 @@ class Scope:
     """Those that it is to test."""
     has_backward: bool = True
     """False for a kernel that is declared to have none."""
+    listed: tuple[tuple[str, tuple[int, ...]], ...] = ()
+    """The sizes that a kernel lists, by axis."""
+    stand_ins: tuple[str, ...] = ()
+    """What runs in place of the real thing."""
 
     @property
     def has_any(self) -> bool:
@@ -41,7 +45,9 @@ def scope_of(live_target: LiveTarget, ops: Sequence[str], choices: Mapping[str, 
     has_backward = not (kernel and kernel.backward is False)
     if not has_backward:
         reasons.append("backward")
-    if kernel and not kernel.variants:
+    if limits.inputs and limits.inputs.is_moderate:
+        reasons.append("NaN, infinities but for masked logits, and magnitudes beyond 2^±20")
+    if kernel and not (kernel.variants or kernel.reference_call):
         reasons.append(f"{probes.IN_PLACE} and {probes.OUT} forms")
     if not kernel and len(own) < len(ops):
         reasons.append(f"{len(ops) - len(own)} of {len(ops)} ops")
@@ -62,4 +68,8 @@ def scope_of(live_target: LiveTarget, ops: Sequence[str], choices: Mapping[str, 
         stated,
         passes,
         has_backward,
+        tuple(
+            (name, tuple(sizes)) for name, sizes in (limits.inputs.listed if limits.inputs else {}).items()
+        ),
+        ("in Triton's interpreter, and not on a GPU",) if limits.is_interpreted else (),
     )

@@ -17,7 +17,7 @@ from fuzzops.core.user_files import UserFile
 from fuzzops.execute.child import EXCEPTION_STATUS, Child, describe_status
 from fuzzops.worker import boot
 from fuzzops.worker.hardware import visibility_variable
-from fuzzops.worker.loaded_frameworks import ServerInfo, StartFailure
+from fuzzops.worker.loaded_frameworks import INTERPRET, ServerInfo, StartFailure
 
 IN_WORKER = "FUZZOPS_IN_WORKER"
 
@@ -28,7 +28,7 @@ _LONGEST_SOCKET_FOLDER = 60
 class ServerFailed(FuzzopsError):
     def __init__(self, failure: StartFailure) -> None:
         super().__init__(failure.text)
-        self.missing_modules = failure.missing_modules
+        self.missing_modules, self.is_mistake = failure.missing_modules, failure.is_mistake
 
 
 def _origins(locations: Sequence[str]) -> dict[str, str]:
@@ -45,8 +45,13 @@ class ServerHandle:
         imports: Sequence[UserFile] = (),
         mode: str = "eager",
         warms_up: bool = False,
+        interprets: bool = False,
     ) -> None:
-        """`subject` is the name of a framework, or a file of kernels. `warms_up` is for a mode on the CPU."""
+        """`subject` is the name of a framework, or a file of kernels. `warms_up` is for a mode on the CPU.
+
+        With `interprets`, Triton's kernels run in its interpreter, unless the user has set its variable.
+        """
+        self.interprets = interprets = interprets and INTERPRET not in os.environ
         self.subject, self.python = subject, python
         self.info: ServerInfo | None = None
         self._answer: ServerInfo | StartFailure | None = None
@@ -60,6 +65,7 @@ class ServerHandle:
             variables |= {
                 name: value.format(folder=self.folder) for name, value in mode_data.variables.items()
             }
+        variables |= {INTERPRET: "1"} if interprets else {}
         hidden = {visibility_variable(): ""} if warms_up and isinstance(subject, str) else {}
         settings = {
             "framework": subject if isinstance(subject, str) else None,
@@ -67,6 +73,7 @@ class ServerHandle:
             "imports": [asdict(source) for source in imports],
             "mode": mode,
             "warms_up": warms_up,
+            "interprets": interprets,
             "adapters": locations,
             "packages": _origins(["fuzzops", *locations.values()]),
             "folder": str(self.folder),

@@ -16,12 +16,15 @@ from fuzzops.core.backend import Backend, merged
 from fuzzops.core.errors import FuzzopsError, Unavailable, UsageError, unknown
 from fuzzops.core.target import DEVICE, Target
 from fuzzops.core.user_files import UserFile, same_file
-from fuzzops.execute import devices, environments
+from fuzzops.execute import devices, environments, traced_ops
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.execute.server_handle import ServerFailed, ServerHandle
 from fuzzops.execute.worker_handle import Interrupted
 from fuzzops.kernels import signature
+from fuzzops.kernels.binding import Binding
+from fuzzops.kernels.formats.origin import identifier
 from fuzzops.kernels.inspection import Contents, Kernel
+from fuzzops.runners.cuda_driver import driver_gpus
 
 _IMPORT_SECONDS = 300
 """A file of kernels may compile an extension as it is imported."""
@@ -31,8 +34,8 @@ _POLL_SECONDS = 0.05
 
 def check(target: Target) -> None:
     """Raise for a target that is misspelt, as opposed to absent. Only a framework knows its devices."""
-    if target.file and not os.path.isfile(target.file):
-        raise UsageError(f"there is no file {target.file}.")
+    for file in (file for file in (target.file, target.solution) if file and not os.path.isfile(file)):
+        raise UsageError(f"there is no file {file}.")
     if not target.file and target.framework not in registry.declared():
         raise unknown("target", target.framework, registry.declared())
     if target.device.startswith("cpu:"):
@@ -62,9 +65,9 @@ def _chosen(target: Target, contents: Contents, notice: Callable[[str], None]) -
     hidden = ", ".join(contents.unreachable)
     hidden = hidden and f"{hidden} is declared there, but needs a name of its own at the top level."
     if not contents.kernels:
-        remedy = hidden or 'Mark a function with @fuzzops.kernel(like="OP").'
+        remedy = hidden or 'Mark a function with @fuzzops.kernel(reference=...), or with like="OP".'
         raise UsageError(f"{target.file} holds no kernel. {remedy}")
-    if not target.kernel:
+    if not target.kernel or target.solution:
         if hidden:
             notice(f"{target.file}: {hidden}")
         return list(contents.kernels)
@@ -74,8 +77,9 @@ def _chosen(target: Target, contents: Contents, notice: Callable[[str], None]) -
     return [named[target.kernel]]
 
 
-def _devices(target: Target, kernel: Kernel) -> list[str]:
-    stated = kernel.declaration.devices
+def _devices(target: Target, kernel: Kernel, uses_triton: bool) -> list[str]:
+    """On a CPU that the target names, Triton's interpreter stands in for any GPU."""
+    stated = () if uses_triton and target.device == "cpu" else kernel.declaration.devices
     for device in stated:
         if not re.fullmatch(DEVICE, device):
             raise unknown("device", device, devices.USUAL)
@@ -91,8 +95,15 @@ class ServerPool:
         interrupted: Callable[[], bool] = lambda: False,
         backends: Sequence[Backend] = (),
         path: Sequence[str] = (),
+        packed: str = "",
     ) -> None:
-        """A kernel file may import from the working directory and from the folders in `path`."""
+        """A kernel file may import from the working directory and from the folders in `path`.
+
+        With `packed`, a target's kernel is in that file: see `UserFile.packed`.
+        """
+        self._packed = packed
+        self._traced: dict[str, tuple[object, Binding]] = {}
+        """By op, the kernel whose reference defines it, and what another must have to share it."""
         self._interrupted, self._backends = interrupted, backends
         self._path = tuple(dict.fromkeys(map(os.path.abspath, [*path, os.curdir])))
         self._servers: dict[object, ServerHandle] = {}
@@ -102,7 +113,9 @@ class ServerPool:
         """With `python`, a new server in that interpreter takes the place of the old."""
         imports = merged(self._backends, target).imports
         warms_up = target.mode != "eager" and target.device in ("", "cpu")
-        key = target.framework, os.path.realpath(target.file), target.env, target.mode, imports, warms_up
+        interprets = bool(target.file) and (target.device == "cpu" or not (target.device or driver_gpus()))
+        files = os.path.realpath(target.file), target.solution and os.path.realpath(target.solution)
+        key = target.framework, files, target.env, target.mode, imports, warms_up, interprets
         if python:
             self._servers.pop(key).close()
         if key in self._servers:
@@ -112,8 +125,10 @@ class ServerPool:
         elif not (python := environments.interpreter(target.framework, target.env)):
             remedy = registry.adapter(target.framework).remedy
             raise Unavailable(f"{target.framework} is not installed. Install it with: {remedy}")
-        subject = UserFile.of_file(target.file, self._path) if target.file else target.framework
-        self._servers[key] = ServerHandle(subject, python, imports, target.mode, warms_up)
+        solution = target.solution and os.path.abspath(target.solution)
+        source = replace(UserFile.of_file(target.file, self._path), solution=solution, packed=self._packed)
+        subject = source if target.file else target.framework
+        self._servers[key] = ServerHandle(subject, python, imports, target.mode, warms_up, interprets)
         return self._servers[key]
 
     def launch(self, targets: Iterable[Target]) -> None:
@@ -134,7 +149,7 @@ class ServerPool:
             return True
 
     def _failure(self, target: Target, cause: str) -> str:
-        if target.file and cause.startswith(os.path.relpath(target.file)):
+        if any(file and cause.startswith(os.path.relpath(file)) for file in (target.file, target.solution)):
             return cause
         failure = f"{target} did not start: {cause.removesuffix('.')}."
         if target.file or merged(self._backends, target).imports:
@@ -155,6 +170,8 @@ class ServerPool:
                     cause = f"it was still importing after {_IMPORT_SECONDS} s"
                     raise Unavailable(self._failure(target, cause))
         except ServerFailed as error:
+            if error.is_mistake:
+                raise UsageError(str(error)) from None
             if target.file and not target.env and server.python == sys.executable:
                 python = _interpreter_with(error.missing_modules)
                 if python and python != server.python:
@@ -195,20 +212,60 @@ class ServerPool:
         on_cpu = self.live_target(replace(target, device="cpu"))
         return [on_cpu, self.live_target(replace(target, device="cuda"))] if on_cpu.gpus else [on_cpu]
 
-    def _kernel_live_targets(self, target: Target, server: ServerHandle, kernel: Kernel) -> list[LiveTarget]:
+    def _traced_binding(
+        self, target: Target, server: ServerHandle, kernel: Kernel, source: UserFile
+    ) -> Binding:
+        """Its op has its name, unless another op has that. Two versions of one kernel share theirs."""
+        assert server.info and server.info.contents and kernel.contract
+        origin, framework = server.info.contents.origin, kernel.declaration.framework
+        name = origin.op if origin else identifier(kernel.name)
+        same = (
+            kernel.contract.inputs,
+            kernel.contract.digest,
+            kernel.declaration.limits.writes,
+            origin and source.file,
+        )
+        candidates = (
+            name,
+            f"{name}_kernel",
+            *(f"{name}_kernel_{n}" for n in range(2, len(self._traced) + 3)),
+        )
+        shared = (op for op, (other, _) in self._traced.items() if other == same and op in candidates)
+        # One that an earlier run in this process has left is replaced.
+        taken = {*self._traced, *(name for name, known in catalogue.ops().items() if not known.is_traced)}
+        op = next(shared, None) or next(op for op in candidates if op not in taken)
+        binding = signature.bind_to_reference(kernel, source, registry.adapter(framework), op, origin)
+        if op not in self._traced:
+            live_target = replace(self._live_target(target, server, framework), kernel=binding)
+            self._traced[op] = same, traced_ops.registered(live_target)
+        tried = self._traced[op][1]
+        limits = replace(binding.limits, inputs=tried.limits.inputs, dtypes=tried.limits.dtypes)
+        return replace(binding, limits=limits, is_nested=tried.is_nested)
+
+    def _binding(self, target: Target, server: ServerHandle, kernel: Kernel) -> Binding:
         assert server.info and server.info.contents and isinstance(server.subject, UserFile)
         contents, declaration = server.info.contents, kernel.declaration
         source = replace(server.subject, path=contents.path)
-        if file := contents.op_files.get(declaration.op):
-            known = catalogue.ops().get(declaration.op)
-            if not (known and same_file(known.file, file)):
-                catalogue.load(UserFile.of_file(file, (source.folder, *source.path)))
-        binding = signature.bind(kernel, source, registry.adapter(declaration.framework))
-        places = [replace(target, kernel=kernel.name, device=device) for device in _devices(target, kernel)]
-        return [
-            replace(self._live_target(place, server, declaration.framework), kernel=binding)
-            for place in places
-        ]
+        if kernel.contract:
+            binding = self._traced_binding(target, server, kernel, source)
+        else:
+            if file := contents.op_files.get(declaration.op):
+                known = catalogue.ops().get(declaration.op)
+                if not (known and same_file(known.file, file)):
+                    catalogue.load(UserFile.of_file(file, (source.folder, *source.path)))
+            binding = signature.bind(kernel, source, registry.adapter(declaration.framework))
+        return replace(binding, limits=replace(binding.limits, is_interpreted=server.info.interprets_triton))
+
+    def _kernel_live_targets(self, target: Target, first: ServerHandle, kernel: Kernel) -> list[LiveTarget]:
+        assert first.info and first.info.contents
+        uses_triton, found = first.info.contents.uses_triton, []
+        for device in _devices(target, kernel, uses_triton):
+            place = replace(target, kernel=target.solution or kernel.name, device=device)
+            # Triton decides as a file is imported whether its kernels are interpreted.
+            server = self._started(place) if uses_triton and first.interprets != (device == "cpu") else first
+            live_target = self._live_target(place, server, kernel.declaration.framework)
+            found.append(replace(live_target, kernel=self._binding(place, server, kernel)))
+        return found
 
     def named(self, target: Target, notice: Callable[[str], None] = lambda _: None) -> list[LiveTarget]:
         """Of a framework; or of a file's kernels, less those whose device is absent."""
@@ -221,7 +278,7 @@ class ServerPool:
             try:
                 found = self._kernel_live_targets(target, server, kernel)
             except UsageError as error:
-                raise UsageError(f"{target.file}::{kernel.name}: {error}") from None
+                raise UsageError(f"{target.file}::{target.solution or kernel.name}: {error}") from None
             for live_target in found:
                 try:
                     live_targets.append(self._usable(live_target))

@@ -16,6 +16,8 @@ _SECONDS_PER_ELEMENT = 2e-5
 """Generous, since the work of a product or a convolution grows faster than its inputs."""
 _DEVICE_SECONDS = 30.0
 """A GPU loads or compiles kernels as they are first needed, which may be for any new dtype or shape."""
+_INTERPRETER_SECONDS = 20.0
+"""Triton's interpreter runs one program after the other, and a small case may have thousands."""
 _HUGE_SECONDS = 1800.0
 """Such a case fills billions of elements in the worker, and its own size does not show that."""
 _FIRST_SILENCE_SECONDS = 10.0
@@ -62,10 +64,15 @@ class Timeouts:
     def __init__(self, live_target: LiveTarget) -> None:
         self._on_device = live_target.target.device != "cpu"
         self.may_compile = bool(live_target.kernel) or live_target.target.device_kind not in ("cpu", "cuda")
-        self._build_seconds = live_target.adapter.mode.seconds if live_target.adapter.mode else 0.0
+        self._live_target = live_target
         self._slowest = 0.0
         self._hung: set[str] = set()
         self._timings: deque[tuple[Case, float]] = deque(maxlen=_TIMINGS)
+
+    @property
+    def _build_seconds(self) -> float:
+        mode = self._live_target.adapter.mode
+        return mode.seconds if mode else 0.0
 
     def _predicted(self, case: Case) -> float:
         guesses = [seconds * _growth(old, case) for old, seconds in self._timings if old.op == case.op]
@@ -76,6 +83,8 @@ class Timeouts:
         seconds = timeout_scale * (HANG_SECONDS + case.elements * _SECONDS_PER_ELEMENT)
         seconds += (calls - 1) * (_SECONDS_PER_CALL + self._build_seconds)
         seconds += self._build_seconds * (1 + len(case.calls) / _CALLS_PER_BUILD)
+        if self._live_target.limits.is_interpreted:
+            seconds += timeout_scale * _INTERPRETER_SECONDS
         if self._on_device:
             seconds += _DEVICE_SECONDS
         if case.probe == HUGE:

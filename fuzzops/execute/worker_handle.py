@@ -174,7 +174,7 @@ class Worker:
                 raise NotStarted(self.live_target.target, cause)
             self._pause(pauses.pop(0))
 
-    def start(self, kind: Literal["device", "timer"] = "device") -> None:
+    def start(self, kind: Literal["device", "timer", "reference"] = "device") -> None:
         """Raises `NotStarted` if the worker cannot use its device."""
         live_target = self.live_target
         self._start(

@@ -18,6 +18,7 @@ from fuzzops.core.op import Op, Recipe
 from fuzzops.generate.drawing import draw_many
 from fuzzops.generate.guide import Guide
 from fuzzops.generate.seeding import Seeder
+from fuzzops.generate.stated import StatedStructures
 from fuzzops.generate.structures import Structure, Structures
 from fuzzops.kernels.narrowing import Confiner
 from fuzzops.reference.expectation import is_valid
@@ -30,12 +31,17 @@ _EXECUTIONS, _FEWEST_FILLS = 32, 12
 _ATTEMPTS = 12
 # Multiples and long axes make large tensors, of which a few fills would take seconds.
 _ELEMENTS_PER_STRUCTURE, _FEWEST_LARGE_FILLS = 2**16, 2
+# The elements after which a batch of stated sizes ends, so that it takes a second at most.
+_STATED_BATCH = 2**19
+_STATED_FILLS = 6
 # Of the structures without a tensor that the kernel probably needs, so many are kept in case it does not.
 _KEPT_WITH_NONE = 0.15
 # A tensor's values are of the first tensor's kind so often, since some bugs need both to be special.
 _SAME_KIND_SHARE = 0.5
 # Of the cases with gradients, so many ask for all. The rest ask for some, since a backward may skip others.
 _ALL_TRACKED_SHARE, _SOME_TRACKED_SHARE = 0.7, 0.5
+# For the value kind 0: no guard, one kind of values, and all gradients.
+_PLAINEST = (1.0, 0.0, 0.0, 0.0)
 # Rounding must not bring a value kind up to 1.
 _LAST_VALUE_KIND = 1 - 1e-9
 # For a recipe that does not name its kinds. The state file stores these names.
@@ -90,7 +96,7 @@ class Generator:
     ) -> None:
         """`backward` is the share of the cases that ask for gradients."""
         self._op, self._rng, self._backward = op, rng, backward
-        self._structures = Structures(op, allowed, rng, limits)
+        self._structures = (StatedStructures if limits.inputs else Structures)(op, allowed, rng, limits)
         self._confiner = None if limits == UNLIMITED else Confiner(op, limits)
         self.limits = limits
         self.guard_share = guards.Shares()
@@ -117,7 +123,9 @@ class Generator:
                 if filled := self._cases_of(self._structures.take(wanted), fills, guide, evenly):
                     cases += filled
                     wanted -= 1
-                if not wanted:
+                if not wanted or (
+                    self.limits.inputs and sum(case.elements for case in cases) > _STATED_BATCH
+                ):
                     break
         return cases
 
@@ -132,7 +140,8 @@ class Generator:
         recipes = _recipes(structure)
         call = Call(self._op.name, with_members(structure, {name: Ref(name) for name in recipes}))
         blank = Case({}, (call,), tuple(upstream(rng)) if self._backward else ())
-        value_kind = rng.random()
+        # A listed size begins with the plainest values, which the bound can decide.
+        value_kind = 0.0 if self._structures.wanted else rng.random()
         first = self._confined(self._fill(blank, recipes, value_kind))
         self._structures.note(fitted=first is not None)
         if first is None or not (fills := self._fills_for(first, recipes, fills, guide)):
@@ -157,8 +166,13 @@ class Generator:
     def _fills_for(self, first: Case, recipes: Recipes, most: int, guide: Guide | None) -> int:
         """How many cases the structure of `first` gets, that one included."""
         fills = guide.fills(first, most) if guide else most
-        if self.limits.multiples or self.limits.max_size:
+        if self.limits.inputs:
+            # Each case is traced by itself, so more fills save little.
+            fills = _STATED_FILLS if self._structures.wanted else min(fills, _STATED_FILLS)
+        if self.limits.multiples or self.limits.max_size or self.limits.inputs:
             fills = min(fills, max(_ELEMENTS_PER_STRUCTURE // max(first.elements, 1), _FEWEST_LARGE_FILLS))
+        if first.elements > _STATED_BATCH and self.limits.inputs:
+            return min(fills, 1)
         # More fills of nothing, or of tensors that were drawn whole, differ only in the gradients asked for.
         if not first.elements or all(isinstance(recipe, Tensor) for recipe in recipes.values()):
             fills = min(fills, 2 if recipes else 1)
@@ -167,7 +181,7 @@ class Generator:
     def _fill(self, blank: Case, recipes: Recipes, value_kind: float) -> Case:
         """`blank` has the calls and the upstream gradient, which the fills of a structure share."""
         rng = self._rng
-        for_guard, for_kind, for_backward, for_tracking = rng.random(4).tolist()
+        for_guard, for_kind, for_backward, for_tracking = rng.random(4).tolist() if value_kind else _PLAINEST
         has_one_kind, has_backward = for_kind < _SAME_KIND_SHARE, for_backward < self._backward
         tensors, is_tracked = dict[str, Tensor](), False
         for name, recipe in recipes.items():

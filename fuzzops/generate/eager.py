@@ -11,6 +11,7 @@ from fuzzops.core.case import Case
 from fuzzops.core.finding import Finding
 from fuzzops.core.limits import Limits
 from fuzzops.core.target import Target
+from fuzzops.core.traced_op import TracedOp
 from fuzzops.engine.settings import Settings
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.generate import probing
@@ -175,9 +176,11 @@ class EagerSource(Source):
         ]
         # What was learnt from a few refusals may cover the very cases that would reach the op.
         is_retry = self.first_pass.tries(batch.op) > 0
+        op = catalogue.ops()[batch.op]
         for case in cases:
+            rejection = op.reference.rejection(case.args) if isinstance(op, TracedOp) else ""
             for live_target, coverage in coverages:
-                refusal = "" if is_retry else guide.refusal(case, coverage)
+                refusal = rejection or ("" if is_retry else guide.refusal(case, coverage))
                 batch.add(case, live_target, refusal, is_wanted(case, live_target))
         self._notes[batch] = guide.take_notes()
 

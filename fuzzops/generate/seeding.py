@@ -5,7 +5,9 @@ A worker has no reference, so the choice is stored in the case.
 
 from fuzzops.core import catalogue
 from fuzzops.core.case import FIRST_RESULT, Call, Case
+from fuzzops.core.dtypes import FLOAT8
 from fuzzops.core.graph import Step
+from fuzzops.core.traced_op import TracedOp
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.expectation import Expectation
 from fuzzops.reference.steps import steps
@@ -30,6 +32,16 @@ def seeded_by(case: Case, expected: Expectation) -> Case:
     return case.with_seeded([places]) if places not in ((), case.calls[0].seeded) else case
 
 
+def _traced_positions(op: TracedOp, case: Case) -> list[tuple[int, ...]]:
+    """The trace tells, without any ball. Empty if the reference does not take the case."""
+    if op.reference.rejection(case.args):
+        return []
+    views = enumerate(op.reference.trace(case.args).results)
+    return [
+        tuple(place for place, view in views if view.is_tracked and view.dtype not in FLOAT8) or FIRST_RESULT
+    ]
+
+
 class Seeder:
     """For the fills of one structure. Those that ask for the same gradients share a reference run."""
 
@@ -43,8 +55,14 @@ class Seeder:
             return case
         asked = tuple(tensor.requires_grad for tensor in case.tensors.values())
         if asked not in self._positions:
-            if not (found := steps(case)):
+            op = catalogue.op_of(case)
+            found = (
+                _traced_positions(op, case)
+                if isinstance(op, TracedOp)
+                else list(map(_differentiable, steps(case)))
+            )
+            if not found:
                 return case
-            self._positions[asked] = list(map(_differentiable, found))
+            self._positions[asked] = found
         seeded = self._positions[asked]
         return case if seeded == [call.seeded for call in case.calls] else case.with_seeded(seeded)

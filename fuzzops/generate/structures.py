@@ -81,11 +81,13 @@ class Structures:
         """With none there is no structure to take."""
         weights = dtypes.WEIGHTS | dict.fromkeys(op.favours, max(dtypes.WEIGHTS.values()))
         self._some_dtype = st.sampled_from([name for name in self.dtypes for _ in range(weights[name])])
-        self._arguments = cache(op.arguments)
+        self._arguments = cache(lambda dtype: op.arguments(dtype))
         self._steerings = _steerings(limits)
         self._steering = self._steerings[0]
         self._batch: list[Structure] = []
         self._drawn = 0
+        self.wanted: tuple[str, Any] | None = None
+        """The axis and the listed size that the last structure was made for, if it was."""
 
     def take(self, wanted: int) -> Structure:
         """The next one. `wanted` is how many the caller expects to take, this one included."""

@@ -10,8 +10,11 @@ from fuzzops.adapters.shared_exemptions import GPU_LENIENCIES
 from fuzzops.core.limits import TF32, Limits
 from fuzzops.core.outcome import NO_TENSOR
 from fuzzops.core.user_files import UserFile
+from fuzzops.kernels.formats.origin import Origin
+from fuzzops.runners import results, triton_interpreter
 
 NOT_IMPLEMENTED = "the kernel raises NotImplementedError"
+_WRITES_TO_A_LEAF = "leaf Variable that requires grad is being used in an in-place operation"
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,18 @@ class Binding:
     """The arguments that may be None, although that is not the kernel's default."""
     backward: bool | None
     strict: bool
+    reference_call: str = ""
+    """For a kernel with a torch reference of its own."""
+    is_nested: bool = False
+    """Whether its results must be brought into one list."""
+    origin: Origin | None = None
+    """For one that no decorator marks."""
+    calls_library_ops: bool = False
+
+    def listing(self, call: str) -> str:
+        """A call whose results are tensors, with the inputs that it writes as the last of them."""
+        is_plain = not (self.is_nested or self.limits.writes)
+        return call if is_plain else f"results_of({', '.join([call, *self.limits.writes])})"
 
 
 def _has_empty_tensor(call: Any) -> bool:
@@ -73,16 +88,34 @@ def adapter_of(binding: Binding, framework: Adapter) -> Adapter:
     # A kernel that promises a backward may not say that it has none.
     unless = f"(?!.*({framework.no_backward}))" if binding.backward else ""
     exemptions.append(Refusal(f"^{unless}NotImplementedError", NOT_IMPLEMENTED))
+    if binding.limits.clobbers:
+        exemptions.append(
+            Refusal(_WRITES_TO_A_LEAF, "torch lets nothing clobber an input that takes a gradient")
+        )
+    if binding.limits.is_interpreted:
+        faults = (triton_interpreter.WRONG_IN_INTERPRETER, triton_interpreter.NOT_IN_INTERPRETER)
+        exemptions[:0] = (Refusal(fault.partition(" ")[2], fault) for fault in faults)
     if not binding.strict:
         exemptions += _excuses(binding)
     left_out = framework.tf32_off if TF32 in binding.limits.accuracy else ()
     setup = [call for call in framework.setup if call not in left_out]
+    runners = [*framework.runners, *framework.kernel_runners, results.__name__]
+    runners += [binding.origin.runner] if binding.origin else []
+    if binding.limits.is_interpreted:
+        setup.append("mend_interpreter()")
+        runners.append(triton_interpreter.__name__)
     adapter = replace(
         framework.with_exemptions(exemptions),
-        spellings={binding.op: binding.call},
+        spellings={binding.op: binding.listing(binding.call)},
         variants={binding.op: [Variant(name, template) for name, template in binding.variants]},
         setup=setup,
+        runners=tuple(runners),
         is_kernel=True,
+        may_write=(*binding.limits.writes, *binding.limits.clobbers),
+        reference_call=binding.reference_call
+        and f"results_of({', '.join([binding.reference_call, *binding.limits.writes])})",
+        calls_library_ops=binding.calls_library_ops,
+        **framework.with_float8,
     )
     if binding.backward is not False:
         return adapter

@@ -3,22 +3,22 @@
 import inspect
 import os
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
+from fuzzops.core.errors import UsageError
+from fuzzops.core.inputs import Inputs
 from fuzzops.core.user_files import UserFile, same_file
+from fuzzops.kernels import slots
+from fuzzops.kernels.contract import Contract, contract_of
 from fuzzops.kernels.decorator import DECLARED, Declaration, declaration_of
+from fuzzops.kernels.formats.origin import ORIGIN, Origin
+from fuzzops.kernels.slots import Slot
+from fuzzops.kernels.statement import Statement, inputs_of
 
-
-class Slot(NamedTuple):
-    """A parameter of a kernel."""
-
-    name: str
-    by_keyword: bool
-    default: str | None
-    """As it is written."""
+_TRITON_FUNCTIONS = ("JITFunction", "InterpretedFunction", "Autotuner", "Heuristics")
+_LIBRARY_OPS = ("CustomOpDef", "OpOverload", "OpOverloadPacket")
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,12 @@ class Kernel:
     is_class: bool
     method: str
     """For an autograd class: `.apply`."""
+    inputs: Inputs | None = None
+    """Those that it states beside `like`."""
+    contract: Contract | None = None
+    mistake: str = ""
+    """What is wrong with its statement."""
+    calls_library_ops: bool = False
 
     @property
     def heading(self) -> str:
@@ -47,36 +53,8 @@ class Contents:
     """Where each op that the import made is defined."""
     path: tuple[str, ...]
     """The folders of the source's `path` that modules came from."""
-
-
-def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
-    function = inspect.unwrap(function)
-    owner = function if isinstance(function, type) else getattr(function, "__self__", function)
-    if hasattr(owner, "forward") and hasattr(owner, "apply"):
-        found = list(inspect.signature(owner.forward).parameters.values())
-        # An autograd class takes a context first, unless it sets that up in a method of its own.
-        separate = isinstance(owner, type) and "setup_context" in vars(owner)
-        return found[1:] if isinstance(owner, type) and not separate else found
-    # A custom op of torch hides its function behind a call that takes anything.
-    return list(inspect.signature(getattr(function, "_init_fn", function)).parameters.values())
-
-
-def _slots(function: Callable[..., Any]) -> tuple[Slot, ...] | None:
-    try:
-        parameters = _parameters(function)
-    except (TypeError, ValueError):
-        return None
-    if parameters and parameters[0].kind is parameters[0].VAR_POSITIONAL:
-        return None
-    return tuple(
-        Slot(
-            parameter.name,
-            parameter.kind is parameter.KEYWORD_ONLY,
-            None if parameter.default is parameter.empty else repr(parameter.default),
-        )
-        for parameter in parameters
-        if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
-    )
+    origin: Origin | None = None
+    uses_triton: bool = False
 
 
 def names_of_kernels(module: ModuleType) -> dict[Declaration, str]:
@@ -97,14 +75,52 @@ def _import_roots() -> set[str]:
     return roots
 
 
+def _uses_triton(module: ModuleType) -> bool:
+    """torch imports Triton wherever that is installed, and has kernels of its own in it."""
+    modules = [module, *list(sys.modules.values())] if "triton" in sys.modules else []
+    names = (getattr(own, "__dict__", {}) for own in modules)
+    theirs = (own for own in names if str(own.get("__name__")).partition(".")[0] not in ("triton", "torch"))
+    return any(type(value).__name__ in _TRITON_FUNCTIONS for own in theirs for value in list(own.values()))
+
+
+def _calls_library_ops(function: Any) -> bool:
+    """Whether it is an op of `torch.library`, or its own code names one."""
+    written = slots.written_as(function)
+    names, scope = (
+        getattr(getattr(written, "__code__", None), "co_names", ()),
+        getattr(written, "__globals__", {}),
+    )
+    named = (inspect.unwrap(function), *(scope.get(name) for name in names))
+    return {"torch", "ops"} <= set(names) or any(type(value).__name__ in _LIBRARY_OPS for value in named)
+
+
+def _kernel(name: str, function: Any, declaration: Declaration) -> Kernel:
+    """The driver gets it without the user's objects, which need the framework."""
+    statement, limits = declaration.statement, declaration.limits
+    kernel = Kernel(
+        name,
+        replace(declaration, statement=Statement(place=statement.place)),
+        slots.slots_of(function),
+        isinstance(function, type),
+        slots.method_of(function),
+        calls_library_ops=declaration.framework == "torch" and _calls_library_ops(function),
+    )
+    try:
+        if statement.reference is not None:
+            written = (*limits.writes, *limits.clobbers)
+            return replace(kernel, contract=contract_of(function, statement, limits.dtypes, written))
+        # Beside `like`, annotations count only if a keyword asks for them. The op's own shapes are wider.
+        inputs = inputs_of(
+            statement, [slots.written_as(function)] if statement.sizes or statement.values else []
+        )
+    except UsageError as error:
+        return replace(kernel, mistake=str(error))
+    return replace(kernel, inputs=None if inputs == Inputs() else inputs)
+
+
 def contents(module: ModuleType, source: UserFile) -> Contents:
     named = names_of_kernels(module)
-    kernels = []
-    for declaration, name in named.items():
-        function = getattr(module, name)
-        is_class = isinstance(function, type)
-        method = ".apply" if is_class and hasattr(function, "apply") and hasattr(function, "backward") else ""
-        kernels.append(Kernel(name, declaration, _slots(function), is_class, method))
+    kernels = tuple(_kernel(name, getattr(module, name), declaration) for declaration, name in named.items())
     lost = [
         name
         for name, declaration in DECLARED
@@ -112,4 +128,5 @@ def contents(module: ModuleType, source: UserFile) -> Contents:
     ]
     ops = {op.name: op.file for op in getattr(sys.modules.get("fuzzops.core.op"), "DEFINED", ())}
     roots = _import_roots() - {source.folder}
-    return Contents(tuple(kernels), tuple(lost), ops, tuple(root for root in source.path if root in roots))
+    path = tuple(root for root in source.path if root in roots)
+    return Contents(kernels, tuple(lost), ops, path, vars(module).get(ORIGIN), _uses_triton(module))

@@ -12,12 +12,17 @@ from fuzzops.adapters.calls import Condition, call_of, tensors_of
 from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.core import probes
 from fuzzops.core.case import STRIDED_UPSTREAM, Case, Tensor, members, strides_for
-from fuzzops.core.dtypes import FLOATS, FORMATS, INTEGERS, Array
-from fuzzops.core.limits import FAST_MATH, FINITE, PROFILES_KEY, Limits
+from fuzzops.core.conformance import conforms, sizes_of
+from fuzzops.core.dtypes import FLOAT8, FLOATS, FORMATS, INTEGERS, Array
+from fuzzops.core.inputs import Inputs
+from fuzzops.core.limits import FAST_MATH, FINITE, PROFILES_KEY, WRITES_KEY, Limits
 from fuzzops.core.op import Op
+from fuzzops.core.other_call import other_call
 from fuzzops.reference.bounds import profiles
 
 _PAIR = ("x", "other")
+# Each takes Triton's interpreter some 5 ms.
+_MOST_INTERPRETED_ROWS = 80
 
 
 def _data(op: Op, call: Any) -> list[Tensor]:
@@ -88,8 +93,39 @@ def _spelt(items: Iterable[object]) -> str:
     return ", ".join(map(str, items))
 
 
+def _named(call: Any, names: Iterable[str]) -> list[Tensor]:
+    values = members({name: getattr(call, name, None) for name in names}).values()
+    return [value for value in values if isinstance(value, Tensor)]
+
+
+def _is_stated(op: Op, inputs: Inputs, call: Any) -> bool:
+    """The other call of a sequence must have stated shapes too."""
+    args = {name: getattr(call, name, None) for name in op.parameters}
+    if not conforms(inputs, args):
+        return False
+    is_larger = call.probe in (probes.LARGER_CALL, probes.LARGER_BATCH)
+    return (
+        not is_larger
+        or sizes_of(inputs, other_call(Case.of(op.name, args, probe=call.probe)).args) is not None
+    )
+
+
 def _exclusions(op: Op, limits: Limits) -> Iterator[tuple[str, Condition]]:
-    if limits.dtypes and not set(op.dtypes) <= set(limits.dtypes):
+    if inputs := limits.inputs:
+        yield "inputs other than those stated", lambda a: not _is_stated(op, inputs, a)
+    if untracked := (*limits.no_grad, *limits.writes):
+        yield (
+            f"gradients of {_spelt(dict.fromkeys(untracked))}",
+            lambda a: any(tensor.requires_grad for tensor in _named(a, untracked)),
+        )
+    if written := (*limits.writes, *limits.clobbers):
+        yield "expanded views to write to", lambda a: any(tensor.overlaps for tensor in _named(a, written))
+    if limits.is_interpreted and not (inputs and inputs.tensors):
+        yield (
+            f"more than {_MOST_INTERPRETED_ROWS} rows",
+            lambda a: any(math.prod(t.shape[:-1]) > _MOST_INTERPRETED_ROWS for t in tensors_of(a)),
+        )
+    if limits.dtypes and not (inputs and inputs.tensors) and not set(op.dtypes) <= set(limits.dtypes):
         yield (
             f"dtypes other than {_spelt(limits.dtypes)}",
             lambda a: not {op.dtype_of(vars(a)), *(t.dtype for t in _data(op, a))} <= set(limits.dtypes),
@@ -151,6 +187,8 @@ def narrowed(adapter: Adapter, ops: Iterable[Op], limits: Limits, *more: str) ->
     finite = (FINITE,) if limits.finite else ()
     if allowed := (*limits.accuracy, *finite, *more):
         exemptions.append(Convention("", lambda _: {PROFILES_KEY: allowed}, "the stated accuracy"))
+    if limits.writes:
+        exemptions.append(Convention("", lambda _: {WRITES_KEY: len(limits.writes)}, "the stated writes"))
     return replace(adapter, spellings=spellings).with_exemptions(exemptions)
 
 
@@ -158,11 +196,15 @@ class Confiner:
     """Brings one op's drawn cases within limits, by changing what can be changed."""
 
     def __init__(self, op: Op, limits: Limits) -> None:
-        self._limits, self._gaps = limits, gaps(op, limits)
+        self._op, self._limits, self._gaps = op, limits, gaps(op, limits)
         self._sentinel = None if limits.sentinel else op.parameters[op.sentinel].default
 
-    def _tensor(self, tensor: Tensor) -> Tensor:
+    def _tensor(self, name: str, tensor: Tensor) -> Tensor:
         limits = self._limits
+        if name in (*limits.no_grad, *limits.writes):
+            tensor = tensor.untracked()
+        if name in (*limits.writes, *limits.clobbers) and tensor.overlaps:
+            tensor = replace(tensor, strides=None, offset=0)
         if limits.contiguous and tensor.strides is not None:
             # A contiguous view may still start inside its storage, and so be unaligned.
             tensor = replace(tensor, strides=_dense(tensor) if tensor.offset else None)
@@ -177,7 +219,12 @@ class Confiner:
         """The case, unless it is still left out; and whether a change may have made it invalid."""
         fixed = {name: value for name, value in self._limits.fixed if case.args[name] != value}
         case = case.changed(fixed) if fixed else case
-        tensors = {name: self._tensor(tensor) for name, tensor in case.tensors.items()}
+        tensors = {
+            name: self._tensor(self._op.parameter(name).name, tensor) for name, tensor in case.tensors.items()
+        }
         touched = any(tensor.values is not case.tensors[name].values for name, tensor in tensors.items())
+        # Neither a guard page nor canaries can be put around float8.
+        case = replace(case, guard="") if any(t.dtype in FLOAT8 for t in tensors.values()) else case
         call = call_of(case := case.changed(tensors))
-        return None if any(gap.scope.holds(call) for gap in self._gaps) else case, bool(fixed) or touched
+        may_be_invalid = (bool(fixed or self._limits.inputs) or touched) and not self._op.is_traced
+        return None if any(gap.scope.holds(call) for gap in self._gaps) else case, may_be_invalid

@@ -3,23 +3,28 @@
 import inspect
 from collections.abc import Mapping
 from functools import cached_property, partial
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
 
 from fuzzops.core import catalogue
 from fuzzops.core.case import Case, Tensor
-from fuzzops.core.dtypes import FORMATS
-from fuzzops.core.limits import FINITE, PROFILES_KEY
+from fuzzops.core.dtypes import FLOAT8, FLOATS, FORMATS
+from fuzzops.core.limits import FINITE, PROFILES_KEY, WRITES_KEY
 from fuzzops.core.op import Invalid, Op, Undefined, Unspecified, require
 from fuzzops.core.other_call import other_call
 from fuzzops.core.outcome import Outcome
-from fuzzops.core.probes import HUGE, INVALID, LARGER_CALL, is_invalid
+from fuzzops.core.probes import HUGE, INVALID, LARGER_BATCH, LARGER_CALL, is_invalid
+from fuzzops.core.traced_op import TracedOp
 from fuzzops.reference import rows, tracing
+from fuzzops.reference.aten.pointwise import to_float8
 from fuzzops.reference.ball import Ball, backward
 from fuzzops.reference.bounds import all_set, profiles
 from fuzzops.reference.graph import CALLS_KEY, graph_outputs
 from fuzzops.reference.profiles import Outputs, backward_may_overflow, profiled_outputs
+
+WHOLE = "the reference"
 
 
 class SlowReference(BaseException):
@@ -36,8 +41,8 @@ class Expectation:
     are right, it takes the target's own if that is one of them.
     """
 
-    is_loose = False
-    """Whether the reference could only be treated as a black box."""
+    measured: tuple[str, ...] = ()
+    """What has no bound but measured noise: steps of a torch reference, or `WHOLE` of a NumPy one."""
     is_sequence = False
 
     @np.errstate(all="ignore")
@@ -90,18 +95,27 @@ class Expectation:
         if self._reference_kwargs:
             args |= self._reference_kwargs
             args.pop(PROFILES_KEY, None)
+        written = args.pop(WRITES_KEY, 0)
         if op.reference is None:
             return
         if op.in_balls:
             results = op.reference(**args)
             self.outputs, self.is_sequence = _listed(results), isinstance(results, tuple)
+            if op.is_traced:
+                self.measured, self.is_sequence = results.measured, len(results) > 1
         else:
             self.outputs, traced = tracing.follow(op.reference, args, op.dtype_of(self._case.args))
             self.is_sequence = len(self.outputs) > 1
-            self.is_loose = not traced and any(output.dtype in FORMATS for output in self.outputs)
+            is_loose = not traced and any(output.dtype in FORMATS for output in self.outputs)
+            self.measured = (WHOLE,) if is_loose else ()
         if disputed and op.takes_answers and self._resembles(disputed.outputs):
             answers = tuple(output.values for output in disputed.outputs)
             self.outputs = _listed(op.reference(**args, answers=answers))
+        if disputed and written and len(disputed.outputs) == len(self.outputs) + written:
+            # The kernel returns copies of the new values, besides writing them.
+            self.outputs += self.outputs[-written:]
+        if disputed and not op.in_balls:
+            self.outputs = tuple(map(_as_returned, self.outputs, chain(disputed.outputs, repeat(None))))
         if self._profiles:
             self.outputs = profiled_outputs(self.outputs, self._case, self._profiles, self._outputs_of)
 
@@ -167,6 +181,14 @@ def _listed(results: Any) -> tuple[Ball | Unspecified, ...]:
     return results if isinstance(results, tuple) else (results,)
 
 
+def _as_returned(result: Ball | Unspecified, actual: Tensor | None) -> Ball | Unspecified:
+    """NumPy has no float8, so there a reference's floats are rounded to the kernel's."""
+    if not (actual and actual.dtype in FLOAT8 and isinstance(result, Ball) and result.dtype in FLOATS):
+        return result
+    rounded = to_float8(result, actual.dtype)
+    return Ball(rounded.value, actual.dtype, rounded.error)
+
+
 def _finite(gradient: Ball) -> Ball:
     finite = np.isfinite(gradient.value)
     return gradient if all_set(finite) else gradient.undecided(~finite)
@@ -195,9 +217,12 @@ def has_other_call(case: Case) -> bool:
 
     Only the references of the catalogue reject every such call.
     """
-    if case.probe != LARGER_CALL:
+    if case.probe not in (LARGER_CALL, LARGER_BATCH):
         return True
-    return catalogue.op_of(case).in_balls and is_valid(other_call(case))
+    op, other = catalogue.op_of(case), other_call(case)
+    if isinstance(op, TracedOp):
+        return is_well_typed(other) and not op.reference.rejection(other.args)
+    return op.in_balls and is_valid(other)
 
 
 def check_dimensions(case: Case) -> None:

@@ -56,6 +56,10 @@ def _target(summary: Summary, target: Target) -> dict[str, Any]:
         "large": {"millions": tally.sizes[target, MILLIONS], "past_2_31": tally.sizes[target, HUGE]},
         "fused": routes,
         "gradients": tally.gradients[target],
+        "sizes": tally.lengths_of(target),
+        "measured_noise": {
+            part: count for (where, _, part), count in tally.measured.items() if where == target
+        },
         "no_worse": tally.excused[target],
         "limits": list(scope.left_out),
         "accuracy": list(scope.accuracy),

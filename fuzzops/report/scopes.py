@@ -1,9 +1,13 @@
 """What a run did not check on a kernel or a backend, so that a pass is never vacuous."""
 
+import itertools
+from collections import Counter
 from collections.abc import Iterator
 
 from fuzzops.core.target import Target
 from fuzzops.engine.stats import Summary
+from fuzzops.reference.aten.interpreter import OWN_BACKWARD
+from fuzzops.reference.expectation import WHOLE
 from fuzzops.report.text import aligned, counted
 
 _FEW_CASES = 100
@@ -20,13 +24,31 @@ def _warnings(summary: Summary, target: Target) -> Iterator[tuple[str, str]]:
         yield "warning", "nearly every case failed. Do its framework= and its devices= say what it takes?"
 
 
+def _runs(lengths: list[int]) -> str:
+    """A range stands only for lengths that are all there."""
+    groups = itertools.groupby(enumerate(lengths), lambda pair: pair[1] - pair[0])
+    runs = ([length for _, length in group] for _, group in groups)
+    return ", ".join(f"{run[0]}-{run[-1]}" if run[2:] else ", ".join(map(str, run)) for run in runs)
+
+
+def _sizes(summary: Summary, target: Target) -> Iterator[tuple[str, str]]:
+    judged = summary.tally.lengths_of(target)
+    for place, (name, lengths) in enumerate(judged.items()):
+        yield "" if place else "sizes judged", f"{name} = {_runs(lengths)}"
+    for name, listed in summary.scopes[target].listed:
+        if missed := [length for length in listed if length not in judged.get(name, ())]:
+            yield "warning", f"no case was judged with {name} = {_runs(missed)}"
+
+
 def _of_target(summary: Summary, target: Target) -> Iterator[tuple[str, str]]:
     scope, tally = summary.scopes[target], summary.tally
     if scope.left_out:
         yield "left out", "; ".join(scope.left_out)
     if scope.accuracy:
         yield "accuracy", ", ".join(scope.accuracy)
+    yield from (("runs", text) for text in scope.stand_ins)
     if scope.is_kernel:
+        yield from _sizes(summary, target)
         for (where, reason), count in tally.reasons.most_common():
             if where == target and reason not in scope.left_out:
                 yield "not judged", f"{reason} ({counted(count, 'case')})"
@@ -51,7 +73,16 @@ def lines(summary: Summary) -> Iterator[str]:
         if scope.is_stated:
             yield str(target)
             yield from aligned(list(_of_target(summary, target)))
-    for op, count in summary.tally.loose.items():
-        yield f"The reference of {op} could not be traced in {counted(count, 'case')} (a loose bound)."
+    measured = Counter[tuple[str, str]]()
+    for (_, op, part), count in summary.tally.measured.items():
+        measured[op, part] += count
+    for (op, part), count in measured.items():
+        cases = counted(count, "case")
+        if part == WHOLE:
+            yield f"The reference of {op} could not be traced in {cases} (a loose bound)."
+        elif part == OWN_BACKWARD:
+            yield f"The reference of {op} has an autograd class, so gradients were not judged in {cases}."
+        else:
+            yield f"The reference of {op} calls {part}, which has no rule: measured noise in {cases}."
     for target in summary.versions if summary.baselines else ():
         yield f"{target}: {counted(summary.tally.excused[target], 'failure')} no worse than on the baseline"

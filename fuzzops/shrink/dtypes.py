@@ -13,7 +13,7 @@ from fuzzops.core.edit import data_tensors, retyped
 
 def simpler_dtypes(case: Case) -> Iterator[Case]:
     for old in dict.fromkeys(tensor.dtype for tensor in data_tensors(case).values()):
-        for new in dtypes.ALL[: dtypes.ALL.index(old)]:
+        for new in dtypes.ALL[: dtypes.STORED.index(old)]:
             if old in FORMATS and new not in FORMATS:
                 continue
             yield from (retyped(case, old, new, rescale) for rescale in (False, True))

@@ -8,13 +8,16 @@ shrinking cannot slide into another bug by bringing in that bug's trigger.
 import itertools
 import operator
 from collections.abc import Callable, Collection
+from functools import partial
 
 import numpy as np
 
 from fuzzops.checks.result import Result
 from fuzzops.core import catalogue
 from fuzzops.core.case import Case
+from fuzzops.core.conformance import conforms
 from fuzzops.core.features import feature, features
+from fuzzops.core.inputs import Inputs
 from fuzzops.core.probes import HUGE
 from fuzzops.reference.expectation import is_valid, is_well_typed
 from fuzzops.shrink import shape_arguments
@@ -36,6 +39,7 @@ from fuzzops.shrink.compile_budget import CompileBudget
 from fuzzops.shrink.compile_options import simpler_compile_options
 from fuzzops.shrink.dtypes import simpler_dtypes
 from fuzzops.shrink.loop import Candidates, Loop, repeated
+from fuzzops.shrink.named_axes import earlier_choices, named_cuts
 from fuzzops.shrink.shapes import all_cut, fewer_axes, merged_axes, one_cut, ordinary_shapes
 from fuzzops.shrink.values import all_plain, generic, simpler_values
 
@@ -121,8 +125,13 @@ class Shrinker:
         out_of_time: Callable[[], bool],
         other_triggers: Collection[frozenset[str]] = (),
         compile_budget: CompileBudget | None = None,
+        inputs: Inputs | None = None,
     ) -> None:
-        """A case that has one of the `other_triggers` is another bug's, and is not tried."""
+        """A case that has one of the `other_triggers` is another bug's, and is not tried.
+
+        `inputs` are those that a kernel states.
+        """
+        self._inputs = inputs
         self._run, self._other_triggers, self._compile_budget = run, other_triggers, compile_budget
         self._features, self._error_ratio = features(result.case), result.failure.error_ratio
         self._runs = 0
@@ -140,10 +149,21 @@ class Shrinker:
     def shrink(self) -> bool:
         """Whether it came to an end before time ran out. Either way `best` is the smallest failure."""
         with np.errstate(all="ignore"):
-            return self._loop.shrink(_PASSES, first=_plain_or_generic_values) or self._runs >= _MOST_RUNS
+            if not self._inputs:
+                return self._loop.shrink(_PASSES, first=_plain_or_generic_values) or self._runs >= _MOST_RUNS
+            # A stated size may be large, and then makes every other step slow.
+            stated = [
+                repeated(partial(candidates, self._inputs)) for candidates in (named_cuts, earlier_choices)
+            ]
+            return self._loop.shrink([*stated, *_PASSES], first=stated[0]) or self._runs >= _MOST_RUNS
 
     def _is_worth_trying(self, case: Case, best: Result) -> bool:
-        if not (is_well_typed(case) and _keeps_ties(case, best.case)):
+        is_tied = (
+            conforms(self._inputs, case.args)
+            if self._inputs and not case.is_graph
+            else _keeps_ties(case, best.case)
+        )
+        if not (is_tied and is_well_typed(case)):
             return False
         found = features(case)
         if any(feature(name).kind not in ("gradient", "place") for name in found - self._features):

@@ -12,7 +12,8 @@ from fuzzops.checks.registry import check_of
 from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import Mismatch
 from fuzzops.core import catalogue, features
-from fuzzops.core.dtypes import ALL, Array
+from fuzzops.core.conformance import named_lengths
+from fuzzops.core.dtypes import STORED, Array
 from fuzzops.core.finding import CONFIRMED, SEVERAL_CALLS, CallSequence, Counted, Finding, Identity
 from fuzzops.core.literals import shortest
 from fuzzops.core.outcome import Fault
@@ -35,7 +36,7 @@ _LOG_CHARACTERS = 2000
 def _values(values: Array, dtype: str, wrong: Array | None = None) -> str:
     if not values.size:
         return f"an empty {dtype} tensor of shape {values.shape}"
-    if dtype not in ALL:
+    if dtype not in STORED:
         return f"a {dtype} tensor of shape {values.shape}"
     if values.size <= _SHOWN:
         return str(shortest(values if values.ndim <= 2 else values.ravel(), dtype))
@@ -211,7 +212,12 @@ def described(
         body = [line.strip() for line in program_in(finding, live_target.adapter).source.splitlines()[1:]]
         lone = re.fullmatch(r"return (?:\((.*),\)|tuple\((.*)\))|result = (.*)", body[0])
         return replace(finding, call=lone[lone.lastindex or 0] if lone else "; ".join(body))
-    return replace(finding, call=call_source(finding, live_target.adapter)) if live_target.kernel else finding
+    if not live_target.kernel:
+        return finding
+    inputs = live_target.limits.inputs
+    lengths = named_lengths(inputs, result.case.args) if inputs and not inputs.rows else []
+    sizes = ", ".join(f"{name}={length}" for name, length in lengths)
+    return replace(finding, call=call_source(finding, live_target.adapter) + (sizes and f"  # {sizes}"))
 
 
 def with_others(finding: Finding, result: Result, executor: Executor) -> Finding:

@@ -149,9 +149,12 @@ class Investigator:
         other_triggers = [
             trigger for trigger in known if not without_gradients(trigger) and not trigger <= own
         ]
-        compile_budget = CompileBudget() if self._executor.workers[start.target].live_target.is_slow else None
+        live_target = self._executor.workers[start.target].live_target
+        compile_budget = CompileBudget() if live_target.is_slow else None
         run = partial(confirm.run_edited, self._executor, start, fresh=fresh)
-        shrinker = Shrinker(start, run, self._out_of_time, other_triggers, compile_budget)
+        shrinker = Shrinker(
+            start, run, self._out_of_time, other_triggers, compile_budget, live_target.limits.inputs
+        )
         try:
             is_finished = shrinker.shrink()
         finally:

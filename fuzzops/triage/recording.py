@@ -76,6 +76,7 @@ class Recorder:
             tuple(source.module for source in live_target.backend.imports),
             partial(self._exit_value, finding, result),
             verbatim,
+            preamble.definitions(live_target.kernel, folder),
         )
 
     def _exit_value(self, finding: Finding, result: Result, script: str) -> Any:

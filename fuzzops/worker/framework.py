@@ -18,6 +18,8 @@ from fuzzops.core.case import Tensor
 from fuzzops.core.errors import described
 from fuzzops.core.user_files import OFFERED
 from fuzzops.kernels.binding import Binding, adapter_of
+from fuzzops.kernels.contract import REFERENCE
+from fuzzops.kernels.decorator import reference_of
 from fuzzops.worker.guard_pool import GuardPool
 
 
@@ -29,8 +31,7 @@ class Framework:
         exec(self.adapter.preload, {})
         self._import(self.adapter.runners)
         self._functions: dict[tuple[str, ...], Callable[..., Any]] = {}
-        self._upload = template.function(self.adapter.upload, self._namespace, ("array", "dtype"))
-        self._download = template.function(self.adapter.download, self._namespace, ("tensor", "dtype"))
+        self._make_transfers()
         self._dtype_name = template.function(self.adapter.dtype_name, self._namespace, ("tensor",))
         pool = GuardPool()
         self._guarded = {
@@ -42,6 +43,10 @@ class Framework:
         self.may_lack_backward = False
         self.without_kernel: set[tuple[str, ...]] = set()
         """The fused ops, with their dtypes, that have turned out to have no kernel."""
+
+    def _make_transfers(self) -> None:
+        self._upload = template.function(self.adapter.upload, self._namespace, ("array", "dtype"))
+        self._download = template.function(self.adapter.download, self._namespace, ("tensor", "dtype"))
 
     def _import(self, runners: Sequence[str]) -> None:
         for name in runners:
@@ -72,7 +77,9 @@ class Framework:
 
     def take_kernel(self, binding: Binding, function: object) -> None:
         self.adapter = adapter_of(binding, self.adapter)
-        self._namespace[binding.alias] = function
+        self._import(self.adapter.runners)
+        self._make_transfers()
+        self._namespace |= {binding.alias: function, REFERENCE: reference_of(function)}
         self.may_lack_backward = binding.backward is None
 
     @property

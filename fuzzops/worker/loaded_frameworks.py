@@ -1,18 +1,23 @@
 """What a server has imported: one framework, or a user's file and the frameworks of its kernels."""
 
 import gc
+import os
 import warnings
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
-from fuzzops.core.errors import FuzzopsError, described
+from fuzzops.core.errors import FuzzopsError, UsageError, described
 from fuzzops.core.user_files import UserFile
 from fuzzops.kernels import inspection
 from fuzzops.kernels.binding import Binding
+from fuzzops.kernels.formats import loading
 from fuzzops.kernels.inspection import Contents
 from fuzzops.runners import cuda_driver
 from fuzzops.worker import hardware
 from fuzzops.worker.framework import Framework
+
+INTERPRET = "TRITON_INTERPRET"
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,7 @@ class ServerInfo:
     threaded: bool
     contents: Contents | None
     has_started_cuda: bool
+    interprets_triton: bool
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,8 @@ class StartFailure:
 
     text: str
     missing_modules: tuple[str, ...] = ()
+    is_mistake: bool = False
+    """Whether a file breaks its format."""
 
     @staticmethod
     def of(error: Exception) -> "StartFailure":
@@ -40,11 +48,21 @@ class StartFailure:
         while (cause := chain[-1].__cause__ or chain[-1].__context__) and cause not in chain:
             chain.append(cause)
         missing = (link.name for link in chain if isinstance(link, ModuleNotFoundError) and link.name)
-        return StartFailure(str(error) if isinstance(error, FuzzopsError) else described(error), (*missing,))
+        text = str(error) if isinstance(error, FuzzopsError) else described(error)
+        return StartFailure(text, (*missing,), isinstance(error, UsageError))
 
 
 def _source(fields: dict[str, Any]) -> UserFile:
     return UserFile(**{**fields, "path": tuple(fields["path"])})
+
+
+def _preload(contents: Contents) -> None:
+    """What would else take seconds in each new worker."""
+    if any(kernel.contract for kernel in contents.kernels):
+        import_module("fuzzops.runners.torch_trace")
+    if any(kernel.calls_library_ops for kernel in contents.kernels):
+        import_module("torch._dynamo.backends.debugging")
+        import_module("torch.testing._internal.optests")
 
 
 class LoadedFrameworks:
@@ -59,8 +77,11 @@ class LoadedFrameworks:
         names, self._contents = [settings["framework"]], None
         if settings["kernels"]:
             source = _source(settings["kernels"])
-            self._module = source.load()
+            self._module = loading.module_of(source)
             self._contents = inspection.contents(self._module, source)
+            if settings["interprets"] and not self._contents.uses_triton:
+                os.environ.pop(INTERPRET, None)
+            _preload(self._contents)
             names = [kernel.declaration.framework for kernel in self._contents.kernels]
         locations = settings["adapters"]
         self._frameworks = {
@@ -80,7 +101,8 @@ class LoadedFrameworks:
             name: hardware.gpus(framework.evaluate(framework.adapter.gpus))
             for name, framework in self._frameworks.items()
         }
-        return ServerInfo(versions, gpus, threaded, self._contents, cuda_driver.has_started())
+        interprets = bool(self._contents and self._contents.uses_triton) and os.environ.get(INTERPRET) == "1"
+        return ServerInfo(versions, gpus, threaded, self._contents, cuda_driver.has_started(), interprets)
 
     def framework(self, name: str, binding: Binding | None) -> Framework:
         framework = self._frameworks[name]

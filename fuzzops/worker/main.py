@@ -24,7 +24,7 @@ from fuzzops.core.errors import described
 from fuzzops.core.outcome import EXIT_CALL, Fault, Outcome, Stage
 from fuzzops.core.probes import is_invalid
 from fuzzops.core.stack import MOST_FRAMES, PythonFrame, RawStack
-from fuzzops.worker import crash_dump, rlimits, timer
+from fuzzops.worker import crash_dump, reference, rlimits, timer
 from fuzzops.worker.channel import Channel
 from fuzzops.worker.framework import Framework
 from fuzzops.worker.loaded_frameworks import LoadedFrameworks
@@ -210,6 +210,8 @@ def serve(frameworks: LoadedFrameworks, channel: Channel) -> None:
     channel.send(None)
     if kind == "timer":
         timer.serve(framework, channel)
+    if kind == "reference":
+        reference.serve(framework, binding, channel)
     while True:
         cases, programs, verify, traces, quick = channel.receive()
         os.ftruncate(2, 0)

@@ -6,17 +6,14 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
-from functools import cache
 from itertools import islice
-from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any, Literal
-
-import numpy as np
 
 from fuzzops.core import dtypes
 from fuzzops.core.callees import Callees, InnerCall, Tracing
 from fuzzops.core.case import dense_strides
+from fuzzops.core.user_files import is_users
 from fuzzops.worker.framework import Framework
 
 Direction = Literal["forward", "backward"]
@@ -24,22 +21,6 @@ Context = Callable[[], AbstractContextManager[object]]
 
 # In each direction. A composite op may loop over its rows.
 _MOST_CALLS = 32
-_INSTALLED = {"site-packages", "dist-packages"}
-_LIBRARY_FOLDERS = (
-    Path(os.__file__).resolve().parent,
-    Path(__file__).resolve().parents[1],
-    Path(np.__file__).resolve().parents[1],
-)
-"""The standard library's, our own, and the one where NumPy is installed, whatever its name."""
-
-
-@cache
-def _is_users(file: str) -> bool:
-    """Templates, programs and frozen modules have no absolute path."""
-    if not os.path.isabs(file):
-        return False
-    path = Path(file).resolve()
-    return _INSTALLED.isdisjoint(path.parts) and not any(map(path.is_relative_to, _LIBRARY_FOLDERS))
 
 
 def _function_name(code: CodeType) -> str:
@@ -80,7 +61,7 @@ class Tracer:
             sys.setprofile(outer)
             for (file, code), module in modules.items():
                 is_library = str(module).partition(".")[0] in self._libraries
-                if not is_library and _is_users(file) and (name := _function_name(code)):
+                if not is_library and is_users(file) and (name := _function_name(code)):
                     names.add(name)
 
     @contextmanager

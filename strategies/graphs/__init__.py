@@ -16,6 +16,7 @@ from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import members, with_members
 from fuzzops.core.grammar import Grammar, Sketch, Vocabulary
 
+from .. import _stated
 from .._choices import composed, weighted
 from .._shapes import shapes
 from .._stackings import STACKINGS
@@ -95,4 +96,6 @@ GRAMMAR = Grammar(
     kinds.PLAINEST,
     STACKINGS,
     PLAIN_VALUE_KINDS,
+    _stated.calls,
+    _stated.example,
 )

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from numpy.random import Generator
 
 from fuzzops.core.case import Shape, Tensor
+from fuzzops.core.dtype_records import WIDE_FLOAT16
 from fuzzops.core.dtypes import FORMATS, PARTS, REAL, Array, convert
 from fuzzops.core.op import Op, require
 from fuzzops.reference.ball import Ball
@@ -110,10 +111,10 @@ class Pairs:
 
     def balls(self, x: Ball | float, other: Ball | float, common: str | None = None) -> list[Ball]:
         given = {operand.dtype for operand in (x, other) if isinstance(operand, Ball)}
-        require(given.issubset(self.dtypes), "the op does not take the dtype")
+        require(given.issubset(taken := (*self.dtypes, WIDE_FLOAT16)), "the op does not take the dtype")
         require(self.mixed or len(given) == 1, "the operands must have one dtype")
         require("bool" in self.dtypes or bool not in (type(x), type(other)), "the op takes no bools")
-        require(result_type(x, other) in self.dtypes, "the op does not take a number of this kind")
+        require(result_type(x, other) in taken, "the op does not take a number of this kind")
         return guarded_if_empty(promoted(x, other, floating=self.floating, common=common))
 
     def op(self, name: str, formula: Callable[[Ball, Ball], Ball], family: str = "binary") -> Op:

@@ -32,7 +32,8 @@ def judged(original, rewritten, arrays, dtype="float32", stated=None):
 
 
 def test_every_dtype_that_rounds_has_a_floor_below_two_thirds_of_its_digits():
-    for dtype, number_format in dtypes.FORMATS.items():
+    for dtype in dtypes.FORMATS.keys() & dtypes.STORED:
+        number_format = dtypes.FORMATS[dtype]
         assert number_format.eps < FLOORS[dtypes.PARTS.get(dtype, dtype)] < number_format.eps ** (2 / 3)
 
 

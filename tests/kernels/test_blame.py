@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from fuzzops.core.limits import Limits
 from fuzzops.core.outcome import Outcome
 from fuzzops.execute.timeouts import Timeouts
 from fuzzops.kernels.binding import Binding
@@ -88,7 +89,7 @@ def test_files_of_one_name_in_two_folders_do_not_share_findings(project):
 
 @pytest.mark.parametrize(("seconds_per_row", "least", "most"), [(5e-3, 4000 * 5e-3, 100), (1e-7, 2, 4)])
 def test_a_slow_kernel_s_small_cases_foretell_its_large_ones(live_target, call, seconds_per_row, least, most):
-    kernel = Binding(None, "slow", "slow", "abs", "slow(x)", (), None, (), None, False)
+    kernel = Binding(None, "slow", "slow", "abs", "slow(x)", (), Limits(), (), None, False)
     on_numpy = live_target("numpy")
     slow = replace(on_numpy, kernel=kernel)
     vars(slow)["adapter"] = on_numpy.adapter

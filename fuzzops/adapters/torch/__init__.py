@@ -12,6 +12,8 @@ def _off(owner: str, switch: str) -> str:
 
 _TF32_OFF = (_off("cudnn", "allow_tf32"), _off("cuda.matmul", "allow_tf32"))
 
+_EMULATED = (*dtypes.EMULATED, *dtypes.FLOAT8)
+
 _INCIDENTAL = (
     r"(new_)?(empty|zeros|ones|full)(_like|_strided|_permuted)?|_efficientzerotensor|scalar_tensor|lift_fresh",
     r"fill|zero|resize(_as)?|_resize_output|set",
@@ -80,6 +82,13 @@ CORE = Adapter(
         "fuzzops.runners.torch_tails",
         "fuzzops.runners.torch_tracer",
     ),
+    kernel_runners=("fuzzops.runners.torch_modules", "fuzzops.runners.torch_library"),
+    with_float8={
+        "dtypes": dtypes.STORED,
+        "upload": f"""torch.from_numpy(array).to(device, getattr(torch, dtype)) if dtype in {_EMULATED}
+            else torch.from_numpy(array) if device == 'cpu' else torch.from_numpy(array).to(device)""",
+        "download": f"(tensor.float() if dtype in {_EMULATED} else tensor).numpy(force=True)",
+    },
     tracer="traced_operators(names)",
     recorder="RecordedCalls(calls)",
     incidental="|".join(_INCIDENTAL),
