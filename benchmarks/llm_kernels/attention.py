@@ -105,7 +105,7 @@ def split_decode(variant):
         places, ends = torch.arange(k.shape[1]), lengths[:, None]
         if variant == "length_of_the_first_sequence":
             ends = ends[:1]
-        seen = (places < ends) & (places >= ends - window - (variant == "window_one_too_wide"))
+        seen = (places < ends) & (places >= ends - window - int(variant == "window_one_too_wide"))
         scores = torch.einsum("bd,bsd->bs", q.float() * q.shape[-1] ** -0.5, k.float())
         parts, lses = [], []
         scores = scores.masked_fill(~seen, -math.inf)
