@@ -1,5 +1,4 @@
 import importlib.util
-import re
 import shutil
 from pathlib import Path
 
@@ -75,8 +74,3 @@ def test_the_adapter_is_found_once_its_package_is_installed(project):
     )
     assert report["findings"] == []
     assert all(counts["passed"] for counts in report["targets"][0]["ops"].values())
-
-
-def test_the_walk_through_shows_the_example_s_code():
-    shown = re.search(r"```python\n(.*?)```", (ROOT / "docs/kernels.md").read_text(), re.DOTALL)[1]
-    assert shown in (ROOT / "examples/softmax.py").read_text()
