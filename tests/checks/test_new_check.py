@@ -38,6 +38,7 @@ def with_inference(project):
     return project
 
 
+@pytest.mark.slow
 def test_it_finds_reproduces_and_replays(with_inference):
     project = with_inference
     (project.folder / "kernels.py").write_text(KERNELS)

@@ -1,6 +1,8 @@
 import json
 import shutil
 
+import pytest
+
 OPS = "--target planted --op abs --op neg --op softmax --op sign --dtype float32"
 
 
@@ -22,6 +24,7 @@ def test_shards_split_the_ops_and_their_corpora_merge(project):
     assert project("replay", "--strict").returncode == 0
 
 
+@pytest.mark.slow
 def test_a_merge_keeps_verdicts_and_names_what_it_leaves(project):
     project.plant("nan", "tail")
     first, second = project.fuzz("--target planted --op abs --dtype float32", cases=1500)["findings"]

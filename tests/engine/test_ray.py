@@ -29,6 +29,7 @@ with tempfile.TemporaryDirectory() as home, private_start(pathlib.Path(home)):
 """
 
 
+@pytest.mark.slow
 def test_a_local_cluster_runs_the_same_engine(project):
     project.plant("nan")
     report = project.fuzz(f"{ABS} --ray local")

@@ -21,7 +21,9 @@ from fuzzops.execute import environments
             "paddle", "log_softmax", "wrong", "gives a wrong result (large values)", marks=pytest.mark.slow
         ),
         pytest.param("oneflow", "amax", "edge", "gives a wrong result (NaN)", marks=pytest.mark.slow),
-        ("oneflow", "roll", "crash", "dies with SIGFPE (an empty tensor)"),
+        pytest.param(
+            "oneflow", "roll", "crash", "dies with SIGFPE (an empty tensor)", marks=pytest.mark.slow
+        ),
     ],
 )
 def test_found_shrunk_reproduced_and_then_known(project, live_target, target, op, severity, title):

@@ -84,7 +84,12 @@ def test_any_file_name_will_do(project, name):
         ("f = kernel(like='sofmax')(abs)", 2, "mine.py::f: unknown op 'sofmax'. Did you mean 'softmax'"),
         ("f = fuzzops.kernel(like='abs', framework='troch')(abs)", 2, "Did you mean 'torch'"),
         ("f = kernel(like='abs', devices='cuda')(abs)", 3, "reports 0 CUDA devices"),
-        ("f = kernel(like='mv', ranks=5)(lambda x, other: x)", 3, "ranks other than 5"),
+        pytest.param(
+            "f = kernel(like='mv', ranks=5)(lambda x, other: x)",
+            3,
+            "ranks other than 5",
+            marks=pytest.mark.slow,
+        ),
         (
             "f = kernel(like='softmax')(lambda x: x)",
             2,

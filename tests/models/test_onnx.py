@@ -155,6 +155,7 @@ def test_a_crash_is_blamed_on_its_level(tampered):
     )
 
 
+@pytest.mark.slow
 def test_a_hang_is_a_failure_and_leaves_no_process(tmp_path, tampered):
     report = tampered(
         f"pathlib.Path('{tmp_path}', f'{{os.getpid()}}.pid').touch(); time.sleep(600)", timeout=3

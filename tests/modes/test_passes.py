@@ -194,6 +194,7 @@ def test_an_fx_pass_needs_its_file_and_function(passes, message, tmp_path):
             pass
 
 
+@pytest.mark.slow
 def test_check_pass_accepts_the_examples_and_says_what_is_wrong(project):
     shutil.copytree(EXAMPLES, project.folder, dirs_exist_ok=True)
     project.write("mine.py", FX_PASSES)

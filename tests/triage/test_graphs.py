@@ -113,6 +113,7 @@ def test_a_pack_is_judged_as_its_members_are(call):
     assert [ball.value.tolist() for ball in Expectation(pack, {}).outputs] == alone
 
 
+@pytest.mark.slow
 def test_eager_graphs_raise_no_alarm_of_their_own(project):
     report = project.fuzz("--target torch --nodes 2-10 --dtype float32", cases=900)
     assert [f["op"] for f in report["findings"] if f["nodes"] > 1] == []

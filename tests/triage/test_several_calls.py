@@ -42,6 +42,7 @@ def test_a_cache_keyed_by_shape_is_a_finding_with_two_calls(project):
     assert_known_then_gone(project, finding, options="")
 
 
+@pytest.mark.slow
 def test_damage_is_pinned_on_the_call_that_does_it(project):
     body = """
     def mine(x):

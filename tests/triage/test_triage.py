@@ -19,7 +19,14 @@ ABS = "--target planted --op abs"
             1,
             marks=pytest.mark.slow,
         ),
-        ("raise", ABS, "abs raises RuntimeError (8+ elements, negative values)", "wrong", 21),
+        pytest.param(
+            "raise",
+            ABS,
+            "abs raises RuntimeError (8+ elements, negative values)",
+            "wrong",
+            21,
+            marks=pytest.mark.slow,
+        ),
         (
             "max",
             "--target planted --op softmax --dtype float32",
@@ -61,6 +68,7 @@ def test_a_known_inaccuracy_does_not_hide_a_gross_error(project):
     assert ("new", "wrong") in {(f["status"], f["severity"]) for f in findings}
 
 
+@pytest.mark.slow
 def test_a_fixed_bug_regresses_from_the_version_that_fixed_it(project):
     project.plant("nan")
     (finding,) = project.fuzz(ABS)["findings"]

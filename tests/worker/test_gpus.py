@@ -204,9 +204,8 @@ def test_a_worker_that_finds_the_gpu_full_is_tried_again(project, gpus):
     assert json.loads((project.folder / "run.json").read_text())["cases"] == 60
 
 
-@pytest.mark.parametrize(
-    ("contexts", "status", "word"), [(2, 0, "warning"), pytest.param(1, 3, "error", marks=pytest.mark.slow)]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize(("contexts", "status", "word"), [(2, 0, "warning"), (1, 3, "error")])
 def test_a_job_without_a_worker_ends_and_the_last_one_fails_the_run(project, gpus, contexts, status, word):
     gpus(1, "taken")
     project.variables["PLANTED_CONTEXTS"] = str(contexts)
