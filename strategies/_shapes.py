@@ -12,7 +12,7 @@ from fuzzops.core.limits import STEERING
 from ._choices import at, between, check_order, composed, fractions, one_in, pick, table, weighted
 from ._steering import narrowed, ranks_among, steered_shape, steered_size, stretched
 
-MOST_ELEMENTS, _LONGEST = 8200, 4097
+MOST_ELEMENTS, LONGEST = 8200, 4097
 _RANKS = {1: 20, 2: 24, 0: 4, 3: 16, 4: 12, 5: 4, 6: 3, 7: 1, 8: 1, 9: 1}
 _SHORT = {1: 3, 2: 4, 3: 4, 4: 2, 5: 2, 6: 1, 7: 1}
 # Both sides of the widths of vectors, warps and tiles, the narrow ones more often.
@@ -47,7 +47,7 @@ def _within(long: bool, low: int, high: int) -> Sequence[int]:
 
 
 @composed
-def sizes(draw: st.DrawFn, *, min_size: int = 0, max_size: int = _LONGEST) -> int:
+def sizes(draw: st.DrawFn, *, min_size: int = 0, max_size: int = LONGEST) -> int:
     """Lengths of one axis: mostly short, at times zero or around a vector or tile width."""
     check_order(min_size=min_size, max_size=max_size)
     min_size, max_size = narrowed(min_size, max_size)
@@ -69,13 +69,13 @@ def shapes(
     min_rank: int = 0,
     max_rank: int = 9,
     min_size: int = 0,
-    max_size: int = _LONGEST,
+    max_size: int = LONGEST,
     max_elements: int = MOST_ELEMENTS,
 ) -> Shape:
     """Shapes: 0-d, empty, mostly up to rank 6, and with axes around vector and tile widths."""
     check_order(min_rank=min_rank, max_rank=max_rank)
     check_order(min_size=min_size, max_size=max_size)
-    takes_any = min_size <= 1 and (max_size, max_elements) == (_LONGEST, MOST_ELEMENTS)
+    takes_any = min_size <= 1 and (max_size, max_elements) == (LONGEST, MOST_ELEMENTS)
     min_size, max_size = narrowed(min_size, max_size)
     low = min(max(min_size, 1), max_size)
     if low**min_rank > max_elements or max_elements < 1:
@@ -104,7 +104,7 @@ def shapes(
             grow(axis, False, 7 if rank + len(long_axes) <= 3 else 3)
     if is_empty and min_size == 0:
         shape[draw(between(0, rank - 1))] = 0
-    if takes_any and (long := stretched(draw, tuple(shape), _LONGEST)) != tuple(shape):
+    if takes_any and (long := stretched(draw, tuple(shape), LONGEST)) != tuple(shape):
         return steered_shape(long, STEERING.get().max_size or 0, math.prod(long))
     return steered_shape(tuple(shape), max_size, max_elements)
 
@@ -129,17 +129,17 @@ def depths(draw: st.DrawFn, dtype: str, otherwise: int | None = None) -> int:
     An accumulator or a block of partial sums shows only then, and is most often wrong in a half type.
     """
     if draw(one_in(2 if dtype in HALVES else 8)):
-        longest = narrowed(1, _LONGEST)[1]
+        longest = narrowed(1, LONGEST)[1]
         return steered_size(draw, pick(draw, _within(True, min(100, longest // 2 + 1), longest)), longest)
     return draw(sizes()) if otherwise is None else otherwise
 
 
 def deepened(draw: st.DrawFn, dtype: str, shape: Shape, axis: int) -> Shape:
     """`shape`, at times with a long `axis` and the other axes cut down to make room for it."""
-    if not shape or not all(shape) or max(shape) > _LONGEST:
+    if not shape or not all(shape) or max(shape) > LONGEST:
         return shape
     lengths = list(shape)
     lengths[axis] = draw(depths(dtype, shape[axis]))
     for other in sorted(set(range(len(shape))) - {axis % len(shape)}, key=lambda axis: -shape[axis]):
         lengths[other] = max(min(lengths[other], MOST_ELEMENTS * lengths[other] // math.prod(lengths)), 1)
-    return steered_shape(tuple(lengths), narrowed(1, _LONGEST)[1], MOST_ELEMENTS)
+    return steered_shape(tuple(lengths), narrowed(1, LONGEST)[1], MOST_ELEMENTS)

@@ -18,8 +18,9 @@ from fuzzops.core.limits import STEERING
 
 from ._choices import between, composed, one_in, pick, shuffled, weighted
 from ._layouts import Layout, draw_layout
-from ._shapes import sizes
+from ._shapes import LONGEST, sizes
 from ._stated_values import Bounded, Moderate, Offsets
+from ._steering import LONGEST_STRETCHED
 from ._tensors import Values
 
 # The product of all lengths: mostly small, for many cases, and at times enough for several tiles.
@@ -28,7 +29,6 @@ _WORK = weighted({2**11: 6, 2**14: 8, 2**17: 3, _MOST_WORK: 1})
 # In Triton's interpreter each row takes milliseconds, whatever its length.
 _INTERPRETED_ROWS = weighted({3: 12, 8: 4, 80: 1})
 _LONGEST_LOOP = 65
-_LONGEST, _LONGEST_STRETCHED = 4097, 2**18
 _EDGES = [
     tile + step
     for tile in (8, 16, 16, 32, 32, 64, 64, 128, 128, 256, 512, 1024, 2048, 4096)
@@ -103,12 +103,12 @@ class _Lengths:
         is_looped = name in self.inputs.looped or (
             limits.is_interpreted and any(name in axes.names_in(axis.expression) for axis in rows)
         )
-        return min(limits.max_size or _LONGEST, _LONGEST_LOOP if is_looped else _LONGEST_STRETCHED)
+        return min(limits.max_size or LONGEST, _LONGEST_LOOP if is_looped else LONGEST_STRETCHED)
 
     def usual(self, name: str) -> int:
         if name in self.inputs.listed:
             return pick(self.draw, self.inputs.listed[name])
-        return self._within(name, self.draw(sizes(min_size=1, max_size=min(self._longest(name), _LONGEST))))
+        return self._within(name, self.draw(sizes(min_size=1, max_size=min(self._longest(name), LONGEST))))
 
     def at_an_edge(self, name: str) -> int:
         if name in self.inputs.listed:

@@ -15,7 +15,7 @@ _MOST_ELEMENTS = 2**16
 # A shape with an axis past the usual lengths costs as much as some dozens of others.
 _STRETCHED_ONE_IN = 16
 # As long as the largest vocabularies. The reference of a longer row would take seconds.
-_LONGEST_STRETCHED, _MOST_STRETCHED_ROWS = 2**18, 3
+LONGEST_STRETCHED, _MOST_STRETCHED_ROWS = 2**18, 3
 
 
 def narrowed(min_size: int, max_size: int) -> tuple[int, int]:
@@ -59,7 +59,7 @@ def steered_size(draw: st.DrawFn, size: int, max_size: int) -> int:
 
 def stretched(draw: st.DrawFn, shape: Shape, usual: int) -> Shape:
     """For a kernel that takes axes past the `usual` longest: at times one of those, and few rows."""
-    longest = min(STEERING.get().max_size or 0, _LONGEST_STRETCHED)
+    longest = min(STEERING.get().max_size or 0, LONGEST_STRETCHED)
     if longest <= usual or not (shape and all(shape) and draw(one_in(_STRETCHED_ONE_IN))):
         return shape
     powers = [2**exponent for exponent in range(usual.bit_length(), longest.bit_length() + 1)]

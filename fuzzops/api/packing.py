@@ -9,6 +9,7 @@ from typing import Any
 import cloudpickle
 
 from fuzzops.core.user_files import UserFile
+from fuzzops.kernels.slots import float_parameters
 
 
 def packed(value: object, main: UserFile | None) -> str:
@@ -30,15 +31,7 @@ def packed(value: object, main: UserFile | None) -> str:
                 return number, tuple(member.shape), member.dtype, member.requires_grad
             return defined.get(id(member))
 
-    modules = (
-        part for part in (value if isinstance(value, tuple) else ()) if hasattr(part, "named_parameters")
-    )
-    held = {
-        id(p)
-        for module in modules
-        if not isinstance(module, type)
-        for p in module.parameters()
-        if p.is_floating_point()
-    }
+    parts = value if isinstance(value, tuple) else ()
+    held = {id(parameter) for part in parts for parameter in float_parameters(part).values()}
     Packer(buffer := io.BytesIO()).dump(value)
     return base64.b85encode(zlib.compress(buffer.getvalue())).decode()

@@ -102,6 +102,11 @@ def all_same(ours: Sequence[Tensor | None], theirs: Sequence[Tensor | None]) -> 
     return len(ours) == len(theirs) and all(a.same_as(b) if a and b else a is b for a, b in pairs)
 
 
+def is_repeated(outcome: Outcome) -> bool:
+    """Whether its other call, if it has one, gave the same results and gradients."""
+    return not outcome.other or all_same(tensors_in(outcome), tensors_in(outcome.other))
+
+
 def difference(slot: Slot, before: Tensor, after: Tensor) -> Mismatch:
     """Of two tensors that should be the same and are not."""
     expected = Ball(before.values, before.dtype)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fuzzops.checks import plain
-from fuzzops.checks.compare import all_same, difference, result_in, tensors_in
+from fuzzops.checks.compare import all_same, difference, is_repeated, result_in, tensors_in
 from fuzzops.checks.probe_check import Observation, ProbeCheck
 from fuzzops.checks.reproducer import SHOW_BOTH, Reproducer, indented
 from fuzzops.checks.verdict import INCONCLUSIVE, PASSED, Mismatch, Slot, Verdict
@@ -137,7 +137,7 @@ class Determinism(ProbeCheck):
         run.report(other=_repeated(run, first))
 
     def shows_nothing(self, outcome: Outcome) -> bool:
-        return not outcome.other or all_same(tensors_in(outcome), tensors_in(outcome.other))
+        return is_repeated(outcome)
 
     def verdict(self, seen: Observation) -> Verdict | None:
         return self.crash(seen) or self.of_answer(seen)

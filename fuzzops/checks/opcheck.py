@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.checks.probe_check import Observation, ProbeCheck
-from fuzzops.checks.reproducer import Reproducer
+from fuzzops.checks.reproducer import ReproducerWithBackward
 from fuzzops.checks.verdict import Verdict
 from fuzzops.core import probes
-from fuzzops.core.outcome import Fault, Outcome
+from fuzzops.core.outcome import Outcome
 
 if TYPE_CHECKING:
     from fuzzops.worker.run_case import CaseRun
@@ -27,13 +27,10 @@ def _wrapped(probe: str, call: str) -> str:
     return f"{_FORMS[probe][0]}(lambda: {call})"
 
 
-class _WrappedCall(Reproducer):
+class _WrappedCall(ReproducerWithBackward):
     def calls(self, backward: bool) -> Iterator[str]:
         yield f"result = {_wrapped(self.case.probe, self.script.call_source())}"
         yield from self.script.backward() if backward else ()
-
-    def faulting_call(self, fault: Fault) -> list[str]:
-        return super().faulting_call(replace(fault, stage="backward") if self.case.upstream else fault)
 
 
 class Opcheck(ProbeCheck):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from fuzzops.checks.verdict import Mismatch, Slot
@@ -87,3 +88,10 @@ class Reproducer:
         yield from self.inputs()
         yield "with contextlib.suppress(Exception):"
         yield from indented(self.calls(bool(self.case.upstream)))
+
+
+class ReproducerWithBackward(Reproducer):
+    """For a probe that runs the backward too, so that its fault may lie there."""
+
+    def faulting_call(self, fault: Fault) -> list[str]:
+        return super().faulting_call(replace(fault, stage="backward") if self.case.upstream else fault)

@@ -23,7 +23,6 @@ class Result:
     """For an op with no reference, what it was judged by."""
     measured: tuple[str, ...] = ()
     """As in `Expectation`."""
-    """Whether its reference could only be treated as a black box."""
     base_result: "Result | None" = None
     """That of a simpler mode, if it accounts for this one's failure."""
     tolerated: bool | None = None

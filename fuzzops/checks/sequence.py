@@ -8,21 +8,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from numpy.random import Generator
 
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.adapters.template import Code
-from fuzzops.checks.compare import all_same, tensors_in
+from fuzzops.checks.compare import is_repeated
 from fuzzops.checks.probe_check import Observation, ProbeCheck
-from fuzzops.checks.reproducer import Reproducer, attempted, indented
+from fuzzops.checks.reproducer import ReproducerWithBackward, attempted, indented
 from fuzzops.checks.verdict import INCONCLUSIVE, Verdict
 from fuzzops.core import probes
 from fuzzops.core.case import Case
 from fuzzops.core.other_call import other_call
-from fuzzops.core.outcome import Fault, Outcome
+from fuzzops.core.outcome import Outcome
 from fuzzops.reference.expectation import has_other_call
 
 if TYPE_CHECKING:
@@ -139,16 +138,13 @@ def _suits(case: Case) -> bool:
     return bool(case.elements)
 
 
-class _Calls(Reproducer):
+class _Calls(ReproducerWithBackward):
     def inputs(self) -> Iterator[str]:
         """They are made between the calls."""
         return iter(())
 
     def calls(self, backward: bool) -> Iterator[str]:
         return _FORMS[probes.variant_of(self.case.probe)].lines(self.script, backward)
-
-    def faulting_call(self, fault: Fault) -> list[str]:
-        return super().faulting_call(replace(fault, stage="backward") if self.case.upstream else fault)
 
 
 class CallSequences(ProbeCheck):
@@ -173,7 +169,7 @@ class CallSequences(ProbeCheck):
             run.report(other=_FORMS[probes.variant_of(run.case.probe)].run(run))
 
     def shows_nothing(self, outcome: Outcome) -> bool:
-        return not outcome.other or all_same(tensors_in(outcome), tensors_in(outcome.other))
+        return is_repeated(outcome)
 
     def compare(self, seen: Observation, other: Outcome) -> Verdict:
         if seen.outcome.changed:

@@ -45,7 +45,10 @@ class Binding:
     def listing(self, call: str) -> str:
         """A call whose results are tensors, with the inputs that it writes as the last of them."""
         is_plain = not (self.is_nested or self.limits.writes)
-        return call if is_plain else f"results_of({', '.join([call, *self.limits.writes])})"
+        return call if is_plain else self.as_list(call)
+
+    def as_list(self, call: str) -> str:
+        return f"results_of({', '.join([call, *self.limits.writes])})"
 
 
 def _has_empty_tensor(call: Any) -> bool:
@@ -112,8 +115,7 @@ def adapter_of(binding: Binding, framework: Adapter) -> Adapter:
         runners=tuple(runners),
         is_kernel=True,
         may_write=(*binding.limits.writes, *binding.limits.clobbers),
-        reference_call=binding.reference_call
-        and f"results_of({', '.join([binding.reference_call, *binding.limits.writes])})",
+        reference_call=binding.reference_call and binding.as_list(binding.reference_call),
         calls_library_ops=binding.calls_library_ops,
         **framework.with_float8,
     )

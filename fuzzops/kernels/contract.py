@@ -10,7 +10,7 @@ from typing import Any
 from fuzzops.core.axes import Axis
 from fuzzops.core.inputs import Input, Inputs
 from fuzzops.kernels import slots
-from fuzzops.kernels.slots import Slot
+from fuzzops.kernels.slots import Slot, float_parameters, is_module
 from fuzzops.kernels.statement import USUAL_DTYPES, Statement, dtype_name, inputs_of
 
 KERNEL, REFERENCE = "KERNEL", "reference"
@@ -40,16 +40,6 @@ class Contract:
     reference_call: str
     digest: int
     """Of the reference's source, to tell whether two kernels have the same."""
-
-
-def _is_module(function: Any) -> bool:
-    return hasattr(function, "named_parameters") and not isinstance(function, type)
-
-
-def _parameters(function: Any) -> dict[str, Any]:
-    """Those of a module that are inputs. Integers may be packed or be indices, and stay as they are."""
-    named = function.named_parameters() if _is_module(function) else ()
-    return {path: parameter for path, parameter in named if parameter.is_floating_point()}
 
 
 def _input_name(path: str, taken: Collection[str]) -> str:
@@ -138,9 +128,9 @@ def _with_a_case_dtype(inputs: Inputs) -> Inputs:
 
 
 def _digest(reference: Any) -> int:
-    text = repr(reference) if _is_module(reference) else ""
+    text = repr(reference) if is_module(reference) else ""
     with suppress(OSError, TypeError):
-        text += inspect.getsource(type(reference) if _is_module(reference) else reference)
+        text += inspect.getsource(type(reference) if is_module(reference) else reference)
     return zlib.crc32((text or repr(reference)).encode(errors="replace"))
 
 
@@ -158,11 +148,11 @@ def contract_of(
             f"an input cannot be called {name!r}. With another name it is matched by position", name
         )
 
-    references, kernels = map(_parameters, sides.values())
+    references, kernels = map(float_parameters, sides.values())
     parameters = references or kernels
     # A parameter that `shapes` names is that input.
     names = {path: path if path in tensors else _input_name(path, [*tensors, *args]) for path in parameters}
-    are_modules = all(map(_is_module, sides.values()))
+    are_modules = all(map(is_module, sides.values()))
     paths = {"reference": {path: path for path in references}, "kernel": {path: path for path in kernels}}
     paths["kernel"] = _paired(statement, kernels, references) if are_modules else paths["kernel"]
     inputs = _with_a_case_dtype(
@@ -189,7 +179,7 @@ def contract_of(
         for slot, name in matched.items():
             defaults.setdefault(name, set()).add(slot.default)
         given = slots.arguments(own, matched)
-        if _is_module(function):
+        if is_module(function):
             table = ", ".join(f"{path!r}: {name}" for path, name in held.items())
             calls[side] = f"module_call({', '.join([callee, f'{{{table}}}', *given])})"
         else:

@@ -15,7 +15,7 @@ from fuzzops.core import aliases
 from fuzzops.core.errors import unknown
 from fuzzops.core.limits import PROFILES, Limits
 from fuzzops.core.user_files import file_being_imported
-from fuzzops.kernels.slots import method_of
+from fuzzops.kernels.slots import is_module, method_of
 from fuzzops.kernels.statement import Statement, dtype_name, plain
 
 if TYPE_CHECKING:
@@ -105,7 +105,7 @@ def marked(declaration: Declaration, function: F) -> F:
     # One decorator may be used for several kernels, and in another file than it was made in.
     declaration = replace(declaration, file=file_being_imported())
     DECLARED.append((getattr(function, "__name__", "a kernel"), declaration))
-    if hasattr(function, "named_parameters") and not isinstance(function, type):
+    if is_module(function):
         # A module stays one, and the copy shares its parameters.
         function = copy.copy(function)
         vars(function)[_MARK] = declaration

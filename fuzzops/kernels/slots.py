@@ -51,6 +51,16 @@ def slots_of(function: Callable[..., Any]) -> tuple[Slot, ...] | None:
     )
 
 
+def is_module(function: object) -> bool:
+    return hasattr(function, "named_parameters") and not isinstance(function, type)
+
+
+def float_parameters(function: Any) -> dict[str, Any]:
+    """Those of a module that are inputs. Integers may be packed or be indices, and stay as they are."""
+    named = function.named_parameters() if is_module(function) else ()
+    return {path: parameter for path, parameter in named if parameter.is_floating_point()}
+
+
 def method_of(function: object) -> str:
     """For an autograd class: `.apply`."""
     is_autograd = isinstance(function, type) and hasattr(function, "apply") and hasattr(function, "backward")

@@ -61,6 +61,14 @@ def _values(name: str, definition: dict[str, Any]) -> Values | tuple[float, floa
     )
 
 
+def _identifiers(definition: dict[str, Any]) -> dict[str, str]:
+    """By each input's name."""
+    names: dict[str, str] = {}
+    for name in definition["inputs"]:
+        names[name] = identifier(name, names.values())
+    return names
+
+
 def _inputs(definition: dict[str, Any]) -> Inputs:
     sizes: dict[str, Any] = {
         name: axis["value"] for name, axis in definition["axes"].items() if "value" in axis
@@ -73,9 +81,7 @@ def _inputs(definition: dict[str, Any]) -> Inputs:
             free = {name for name in definition["axes"] if not isinstance(sizes.get(name), str)}
             if left in free and left not in sizes and free - {left} >= set(axes.names_in(right)):
                 sizes[left] = right
-    names: dict[str, str] = {}
-    for name in definition["inputs"]:
-        names[name] = identifier(name, names.values())
+    names = _identifiers(definition)
     tensors = {name: stated for name, stated in definition["inputs"].items() if stated["shape"] is not None}
     shapes = {names[name]: " ".join(stated["shape"]) for name, stated in tensors.items()}
     used = set(
@@ -125,9 +131,7 @@ def module_of(source: UserFile) -> ModuleType:
             raise UsageError(
                 f"{solved.shown} is in {language}. Call it from `run` in a Python file, and name that."
             )
-    calls, names = import_module(_RUNNER), list[str]()
-    for name in definition["inputs"]:
-        names.append(identifier(name, names))
+    calls, names = import_module(_RUNNER), list(_identifiers(definition).values())
     try:
         reference = calls.definition_function(source.file)
     except Exception as error:
