@@ -32,7 +32,7 @@ def _doubled(tensor: Tensor, lengths: set[int]) -> Tensor:
 def other_call(case: Case) -> Case:
     """It has other values. A larger call also has some axes twice as long, and need not be valid."""
     tensors = {name: _with_other_values(tensor) for name, tensor in case.tensors.items()}
-    if case.probe in (probes.LARGER_CALL, probes.LARGER_BATCH):
+    if case.probe in probes.LARGER:
         lengths = _free_lengths(case)
         tensors = {name: _doubled(tensor, lengths) for name, tensor in tensors.items()}
     return replace(case, tensors=tensors, probe="", guard="")

@@ -12,6 +12,7 @@ REFILL, TWO_BACKWARDS = "sequence with a refill", "sequence with two backwards"
 ANOTHER_CALL = "sequence with another call"
 LARGER_CALL = "sequence with a larger call"
 LARGER_BATCH = "sequence with a larger batch"
+LARGER = (LARGER_CALL, LARGER_BATCH)
 OPCHECK, COMPILED = "opcheck", "opcheck under torch.compile"
 HUGE = "past 2^31 elements"
 """A variant of every op that treats each row by itself: see `adapters/tiling.py`."""
@@ -31,4 +32,4 @@ def is_invalid(probe: str) -> bool:
 
 def variant_of(probe: str) -> str:
     """The plainest probe of its kind."""
-    return OUT if probe.startswith(OUT) else ANOTHER_CALL if probe in (LARGER_CALL, LARGER_BATCH) else probe
+    return OUT if probe.startswith(OUT) else ANOTHER_CALL if probe in LARGER else probe

@@ -103,7 +103,7 @@ def _is_stated(op: Op, inputs: Inputs, call: Any) -> bool:
     args = {name: getattr(call, name, None) for name in op.parameters}
     if not conforms(inputs, args):
         return False
-    is_larger = call.probe in (probes.LARGER_CALL, probes.LARGER_BATCH)
+    is_larger = call.probe in probes.LARGER
     return (
         not is_larger
         or sizes_of(inputs, other_call(Case.of(op.name, args, probe=call.probe)).args) is not None

@@ -15,7 +15,7 @@ from fuzzops.core.limits import FINITE, PROFILES_KEY, WRITES_KEY
 from fuzzops.core.op import Invalid, Op, Undefined, Unspecified, require
 from fuzzops.core.other_call import other_call
 from fuzzops.core.outcome import Outcome
-from fuzzops.core.probes import HUGE, INVALID, LARGER_BATCH, LARGER_CALL, is_invalid
+from fuzzops.core.probes import HUGE, INVALID, LARGER, is_invalid
 from fuzzops.core.traced_op import TracedOp
 from fuzzops.reference import rows, tracing
 from fuzzops.reference.aten.pointwise import to_float8
@@ -217,7 +217,7 @@ def has_other_call(case: Case) -> bool:
 
     Only the references of the catalogue reject every such call.
     """
-    if case.probe not in (LARGER_CALL, LARGER_BATCH):
+    if case.probe not in LARGER:
         return True
     op, other = catalogue.op_of(case), other_call(case)
     if isinstance(op, TracedOp):

@@ -82,7 +82,7 @@ class GraphAdapter(Adapter):
 
     def gap(self, case: Case) -> str | None:
         reason = self._gap_of_graph(case) if case.is_graph else super().gap(case)
-        if not reason and case.probe == probes.LARGER_CALL:
+        if not reason and case.probe in probes.LARGER:
             reason = super().gap(other_call(case)) if has_other_call(case) else _NO_OTHER_CALL
         if reason or not self.mode:
             return reason

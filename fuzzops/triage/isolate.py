@@ -9,7 +9,7 @@ from fuzzops.checks.result import Result
 from fuzzops.core.features import removable
 from fuzzops.core.other_call import other_call
 from fuzzops.core.outcome import Fault
-from fuzzops.core.probes import ANOTHER_CALL, DETERMINISM, LARGER_CALL, SEQUENCE
+from fuzzops.core.probes import ANOTHER_CALL, DETERMINISM, LARGER, LARGER_BATCH, LARGER_CALL, SEQUENCE
 from fuzzops.execute.executor import Executor
 from fuzzops.reference.expectation import is_valid
 from fuzzops.shrink.graph import tidied
@@ -47,12 +47,16 @@ def failing_other_call(executor: Executor, result: Result) -> Result | None:
 
 
 def any_other_call(executor: Executor, result: Result) -> Result | None:
-    """What a larger call does to a kernel is no bug of its own if one of the same shapes does harm too."""
-    if result.case.probe != LARGER_CALL:
+    """What a larger call does to a kernel is no bug of its own if one that differs less does harm too."""
+    if result.case.probe not in LARGER:
         return None
     # The shrunk case may be too small for any values to matter, as is a softmax of one element.
-    for case in filter(is_valid, map(generic, (result.case, other_call(result.case)))):
-        other = executor.examine(replace(case, probe=ANOTHER_CALL), result.target)
+    sizes = filter(is_valid, map(generic, (result.case, other_call(result.case))))
+    cases = [replace(case, probe=ANOTHER_CALL) for case in sizes]
+    if result.case.probe == LARGER_CALL:
+        cases.append(replace(result.case, probe=LARGER_BATCH))
+    for case in cases:
+        other = executor.examine(case, result.target)
         if other.signature and other.failure.check == result.failure.check:
             return other
     return None

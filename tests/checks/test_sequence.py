@@ -128,8 +128,9 @@ def test_each_kernel_fails_only_in_the_sequence_that_shows_its_bug(kernels, call
     assert all(result.failure.check == probes.SEQUENCE for result in failed)
 
 
-def test_no_larger_call_is_made_beyond_what_the_kernel_takes(kernels, call):
-    short, long = (call("square", x=np.ones(length), probe=probes.LARGER_CALL) for length in (4, 5))
+@pytest.mark.parametrize("probe", probes.LARGER)
+def test_no_larger_call_is_made_beyond_what_the_kernel_takes(kernels, call, probe):
+    short, long = (call("square", x=np.ones(length), probe=probe) for length in (4, 5))
     assert list(map(kernels["right"].adapter.gap, (short, long))) == [None, "axes longer than 8"]
 
 
