@@ -48,10 +48,11 @@ def no_max_subtraction(x, dim):
 @fuzzops.kernel(like="layer_norm")
 def one_pass_variance(x, normalized_shape, weight=None, bias=None, eps=1e-5):
     row = tuple(range(-len(normalized_shape), 0))
-    mean = x.mean(row, keepdim=True)
-    y = (x - mean) * torch.rsqrt((x * x).mean(row, keepdim=True) - mean * mean + eps)
+    wide = x.to(torch.promote_types(x.dtype, torch.float32))
+    mean = wide.mean(row, keepdim=True)
+    y = (wide - mean) * torch.rsqrt((wide * wide).mean(row, keepdim=True) - mean * mean + eps)
     y = y if weight is None else y * weight
-    return y if bias is None else y + bias
+    return (y if bias is None else y + bias).to(x.dtype)
 
 
 @fuzzops.kernel(like="softmax")
