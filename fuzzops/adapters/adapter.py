@@ -15,6 +15,7 @@ from fuzzops.adapters.calls import Condition, always, call_of
 from fuzzops.adapters.exemptions import Convention, Exemption, ExemptionIndex, Form, Gap, Leniency, Refusal
 from fuzzops.adapters.generic_frames import GenericFrames
 from fuzzops.adapters.mode import Mode
+from fuzzops.adapters.transforms import Metadata, Transforms
 from fuzzops.core import guards, probes
 from fuzzops.core.case import Case
 
@@ -173,6 +174,8 @@ class Adapter:
     """Modules of `fuzzops.runners`, whose names every template may use."""
     modes: Mapping[str, Mode] = field(default_factory=dict)
     """Eager needs an entry only if gradients are taken of a function, and not of a tensor."""
+    transforms: Transforms = field(default_factory=Transforms)
+    metadata: Metadata = field(default_factory=Metadata)
     mode: Mode | None = None
     """The one that `in_mode` has chosen."""
     mode_name: str = "eager"

@@ -10,6 +10,7 @@ from fuzzops.adapters.adapter import Adapter, Fused, Variant
 from fuzzops.adapters.exemptions import Exemption
 from fuzzops.adapters.generic_frames import GenericFrames
 from fuzzops.adapters.mode import Mode
+from fuzzops.adapters.transforms import Metadata, Transforms
 from fuzzops.core.probes import IN_PLACE, OUT
 
 
@@ -55,7 +56,9 @@ class Family:
     exemptions: Sequence[Exemption] = ()
     modes: Mapping[str, Mode] = field(default_factory=dict)
     generic_frames: GenericFrames | None = None
-    """One module of a package may have them."""
+    """One module of a package may have them, and one each of the next two."""
+    transforms: Transforms | None = None
+    metadata: Metadata | None = None
 
     def all_variants(self) -> Iterator[tuple[str, Variant]]:
         for name, ops, change in ((IN_PLACE, self.in_place, _in_place), (OUT, self.out, _with_out)):
@@ -70,8 +73,13 @@ def with_families(adapter: Adapter, package: str) -> Adapter:
     variants: dict[str, list[Variant]] = {}
     for op, variant in (pair for family in families for pair in family.all_variants()):
         variants.setdefault(op, []).append(variant)
+    transforms = next(filter(None, (family.transforms for family in families)), adapter.transforms)
+    metadata = next(filter(None, (family.metadata for family in families)), adapter.metadata)
     return replace(
         adapter,
+        transforms=transforms,
+        metadata=metadata,
+        runners=(*adapter.runners, *transforms.runners, *metadata.runners),
         spellings={op: spelling for family in families for op, spelling in family.spellings.items()},
         variants=variants,
         generic_frames=next(

@@ -97,6 +97,12 @@ def _body_of_call(case: Case, step: Step, adapter: Adapter, device: str) -> Iter
         yield f"return tuple({call})" if step.is_sequence else f"return ({call},)"
 
 
+def call_definition(case: Case, adapter: Adapter, device: str) -> str:
+    """The source of a single call's program, where its results are not known."""
+    body = _body_of_call(case, Step(case, None, False), adapter, device)
+    return "\n".join([f"def {NAME}({', '.join(case.tensors)}):", *(f"    {line}" for line in body)])
+
+
 def _body_of_graph(
     graph: Case, steps: Sequence[Step], adapter: Adapter, device: str
 ) -> Iterator[tuple[int, str]]:

@@ -44,6 +44,8 @@ class ProbeCheck(Check):
     """The same for compiled programs."""
     calls_again = True
     """Whether the probe calls the op. If not it is free, even where each call needs a compilation."""
+    needs_own_program = False
+    """Whether in a mode it compiles a function around each single call, which no pack or graph can serve."""
     precedes_plain_checks = False
     """Whether its failure is the case's when the plain call is wrong too."""
 

@@ -18,6 +18,10 @@ _MODULES = (
     "variants",
     "sequence",
     "opcheck",
+    "forward_ad",
+    "second_derivative",
+    "vmap",
+    "metadata",
     "invalid",
 )
 

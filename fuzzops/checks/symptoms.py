@@ -80,7 +80,7 @@ _RULES = (
 
 
 _MESSAGE, _FORM = r"(?:: (?P<message>.+))?", r"(?: (?P<form>.+))?"
-_SUBJECT = r"(?P<subject>result|secondary result|gradient)"
+_SUBJECT = r"(?P<subject>result|secondary result|gradient|tangent|second derivative)"
 _WORDINGS: tuple[tuple[Effect, str], ...] = (
     ("wrong", rf"gives a wrong {_SUBJECT}{_FORM}"),
     ("wrong", rf"gives a {_SUBJECT} of the wrong (?P<aspect>shape|dtype){_FORM}"),
@@ -100,7 +100,7 @@ class Symptom:
     effect: Effect
     """A result is "different" if only another target says so. "other" has no parts but its `name`."""
     subject: str = "result"
-    """What is wrong, different or varies: "result", "secondary result" or "gradient"."""
+    """What is wrong, different or varies: "result", "secondary result", "gradient" or another derivative."""
     aspect: str = "values"
     """Or the subject's "shape" or "dtype", or the "number" of results."""
     name: str = ""
@@ -137,7 +137,7 @@ class Symptom:
 
     def of_any_result(self) -> "Symptom":
         """Without telling the first result from a later one."""
-        return self if self.subject == "gradient" else replace(self, subject="result")
+        return replace(self, subject="result") if self.subject == "secondary result" else self
 
     def of_any_check(self) -> "Symptom":
         """A value that is wrong now and then may be seen to be wrong, or to vary, in any form of the call."""

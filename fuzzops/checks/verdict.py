@@ -22,9 +22,9 @@ class Mismatch:
     """A result that is not what the reference allows."""
 
     slot: Slot
-    aspect: Literal["number", "shape", "dtype", "values", "gaps", "canaries", "accepted"]
+    aspect: Literal["number", "shape", "dtype", "values", "gaps", "canaries", "accepted", "metadata"]
     """With "gaps" it is the storage around a view that was written to, and with "canaries" those.
-    With "accepted" it is the result of an invalid call."""
+    With "accepted" it is the result of an invalid call, and with "metadata" both sides describe a result."""
     expected: Ball
     actual: Tensor
     wrong: Array | None = None

@@ -13,7 +13,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from fuzzops.core import catalogue, probes
+from fuzzops.core import batching, catalogue, probes
 from fuzzops.core.case import Case, Tensor
 from fuzzops.core.compile_options import CompileOptions
 from fuzzops.core.dtypes import FORMATS, RANGES, Array, wide
@@ -86,6 +86,10 @@ _LISTED = (
     Feature(probes.OUT, "probe", group="out="),
     Feature(probes.LARGER_CALL, "probe", probes.ANOTHER_CALL),
     Feature(probes.LARGER_BATCH, "probe", probes.ANOTHER_CALL),
+    Feature(probes.FORWARD_OVER_REVERSE, "probe", probes.SECOND_DERIVATIVE),
+    Feature(probes.FORWARD_OVER_FORWARD, "probe", probes.SECOND_DERIVATIVE),
+    Feature(batching.UNBATCHED, "probe", probes.VMAP),
+    Feature(batching.LATER_AXIS, "probe", probes.VMAP),
     Feature("rank 7+", "rank", "rank 5+", is_incidental=True, group="a high rank"),
     Feature("a storage offset", "layout", group="a view"),
     Feature("a strided view", "layout", group="a view"),
@@ -295,7 +299,7 @@ def features(case: Case) -> frozenset[str]:
     op = catalogue.op_of(case)
     found = {
         probes.variant_of(case.probe),
-        case.probe,
+        *(batching.features(case) if probes.variant_of(case.probe) == probes.VMAP else [case.probe]),
         case.guard,
         *_of_compile_options(case.compile_options),
     } - {""}

@@ -57,6 +57,16 @@ class Stray(NamedTuple):
     actual: Tensor
 
 
+class ResultMetadata(NamedTuple):
+    """What is told of a result. What is not known is None."""
+
+    dtype: str | None
+    shape: tuple[int | None, ...] | None
+    strides: tuple[int | None, ...] | None = None
+    storage: int | None = None
+    """The position, among the inputs and then the results, of the first tensor in the same storage."""
+
+
 @dataclass
 class Outcome:
     outputs: tuple[Tensor, ...] = ()
@@ -85,6 +95,8 @@ class Outcome:
     """At most one: the first write outside a tensor that canaries have shown."""
     callees: Callees | None = None
     """If the case was traced."""
+    metadata: Sequence[tuple[ResultMetadata, ResultMetadata]] = ()
+    """For each result: the account of it that is taken to be right, and the one that is judged."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Without the names of its fields it takes half as long to send.

@@ -14,6 +14,9 @@ LARGER_CALL = "sequence with a larger call"
 LARGER_BATCH = "sequence with a larger batch"
 LARGER = (LARGER_CALL, LARGER_BATCH)
 OPCHECK, COMPILED = "opcheck", "opcheck under torch.compile"
+FORWARD_AD, SECOND_DERIVATIVE, VMAP, METADATA = "forward-ad", "second-derivative", "vmap", "metadata"
+FORWARD_OVER_REVERSE = "second-derivative by forward over reverse"
+FORWARD_OVER_FORWARD = "second-derivative by forward over forward"
 HUGE = "past 2^31 elements"
 """A variant of every op that treats each row by itself: see `adapters/tiling.py`."""
 UPSTREAM = "upstream"
@@ -32,4 +35,6 @@ def is_invalid(probe: str) -> bool:
 
 def variant_of(probe: str) -> str:
     """The plainest probe of its kind."""
+    if (check := probe.partition(" ")[0]) in (SECOND_DERIVATIVE, VMAP):
+        return check
     return OUT if probe.startswith(OUT) else ANOTHER_CALL if probe in LARGER else probe

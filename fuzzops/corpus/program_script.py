@@ -90,6 +90,10 @@ class ProgramScript(Script):
     def imports(self) -> Sequence[str]:
         return self._mode_script.imports if self._mode_script else ()
 
+    @property
+    def mode_variables(self) -> dict[str, Any]:
+        return self._variables
+
     def setup(self) -> list[str]:
         calls = self._mode_script.setup(self.adapter.setup) if self._mode_script else self.adapter.setup
         return [*self.definition(), *(line for line in map(self.render, calls) if line != "None")]

@@ -11,6 +11,7 @@ from fuzzops.adapters import tiling
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.adapters.template import Code, render
 from fuzzops.checks import symptoms
+from fuzzops.checks.check import Check
 from fuzzops.checks.registry import BY_NAME
 from fuzzops.checks.reproducer import Reproducer
 from fuzzops.checks.verdict import Mismatch, Slot
@@ -246,8 +247,17 @@ class Script:
         return []
 
     @property
+    def mode_variables(self) -> dict[str, Any]:
+        """Those of a mode's templates, if the script has a program."""
+        return {}
+
+    @property
+    def check(self) -> Check:
+        return BY_NAME[self.finding.check]
+
+    @property
     def _of_check(self) -> Reproducer:
-        return BY_NAME[self.finding.check].reproducer(self)
+        return self.check.reproducer(self)
 
     def for_mismatch(self, mismatch: Mismatch) -> Iterator[str]:
         yield from self._of_check.for_mismatch(mismatch)

@@ -10,6 +10,7 @@ from dataclasses import replace
 
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.adapters.program import EAGER, Program, program_of
+from fuzzops.checks.registry import check_of
 from fuzzops.core import graph
 from fuzzops.core.case import Case
 from fuzzops.core.outcome import Outcome
@@ -31,6 +32,7 @@ def _part(outcome: Outcome, inputs: dict[str, str], outputs: slice, pack: Case) 
         outputs=outcome.outputs[outputs],
         gradients={inputs[name]: gradient for name, gradient in outcome.gradients.items() if name in inputs},
         changed=changed,
+        metadata=outcome.metadata[outputs],
         other=outcome.other and _part(outcome.other, inputs, outputs, pack),
         pack=pack,
     )
@@ -58,6 +60,8 @@ class Packer:
         suspect = any(
             self._faults[name] >= max(_FEW_FAULTS, self._runs[name] * _FAULTY_SHARE) for name in _traits(case)
         )
+        if (check := check_of(case.probe)) and check.needs_own_program:
+            return False
         return self._mode.pack > 1 and all(step.results for step in steps(case)) and not suspect
 
     def packs(self, cases: Sequence[Case]) -> Iterator[list[Fills]]:

@@ -74,6 +74,10 @@ class Ball:
     def is_complex(self) -> bool:
         return self.dtype in dtypes.COMPLEX
 
+    @property
+    def is_decided_anywhere(self) -> bool:
+        return self.error is None or not self.size or bool(np.isfinite(self.error).any())
+
     def conj(self) -> Ball:
         """Gradients are conjugate Wirtinger derivatives, as in torch and Paddle."""
         if self.dtype not in dtypes.COMPLEX:

@@ -1,7 +1,7 @@
 """Runs an op's reference on a case."""
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 from itertools import chain, repeat
 from typing import Any
@@ -19,7 +19,7 @@ from fuzzops.core.probes import HUGE, INVALID, LARGER, is_invalid
 from fuzzops.core.traced_op import TracedOp
 from fuzzops.reference import rows, tracing
 from fuzzops.reference.aten.pointwise import to_float8
-from fuzzops.reference.ball import Ball, backward
+from fuzzops.reference.ball import Ball, Pullback, backward
 from fuzzops.reference.bounds import all_set, profiles
 from fuzzops.reference.graph import CALLS_KEY, graph_outputs
 from fuzzops.reference.profiles import Outputs, backward_may_overflow, profiled_outputs
@@ -153,8 +153,15 @@ class Expectation:
             for position, result in enumerate(outputs)
             if position in seeded and isinstance(result, Ball) and result.tracked
         ]
-        if not sources:
-            return {}
+        return self._pulled_back(sources) if sources else {}
+
+    def pulled_back(self, position: int, upstream: Ball) -> dict[str, Ball]:
+        """As `gradients`, for another upstream gradient of one result."""
+        result = (self.outputs or ())[position]
+        assert isinstance(result, Ball)
+        return self._pulled_back([(result, lambda _: upstream)])
+
+    def _pulled_back(self, sources: Sequence[tuple[Ball, Pullback]]) -> dict[str, Ball]:
         with np.errstate(all="ignore"), profiles.allowing(self._profiles):
             root = Ball(0, "bool").derived(*sources)
             try:
@@ -172,7 +179,7 @@ class Expectation:
 
 REFERENCE_ENTRIES = (
     inspect.unwrap(Expectation.__init__).__code__,
-    vars(Expectation)["gradients"].func.__code__,
+    Expectation._pulled_back.__code__,
 )
 """The code within which a reference runs."""
 

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops.core import catalogue, dtypes
+from fuzzops.core import batching, catalogue, dtypes
 from fuzzops.core.case import FIRST_RESULT, Case, Tensor, every_other
 from fuzzops.core.dtypes import FORMATS
 from fuzzops.core.edit import data_tensors, relaid
 from fuzzops.core.features import value_classes
 from fuzzops.core.op import REQUIRED, Parameter
-from fuzzops.core.probes import variant_of
+from fuzzops.core.probes import VMAP, variant_of
 from fuzzops.shrink.shapes import one_cut, shorter_tuples
 
 # Searches that grow with the rank or the lengths are cut off, since most of what they offer is not valid.
@@ -36,9 +36,9 @@ def _asking(case: Case, names: set[str]) -> Case:
 
 def simpler_probe(case: Case) -> Iterator[Case]:
     if case.probe:
-        yield from (
-            replace(case, probe=probe) for probe in ("", variant_of(case.probe)) if probe != case.probe
-        )
+        plainest = variant_of(case.probe)
+        between = batching.simpler_probes(case) if plainest == VMAP != case.probe else ()
+        yield from (replace(case, probe=probe) for probe in ("", plainest, *between) if probe != case.probe)
 
 
 def no_guard(case: Case) -> Iterator[Case]:

@@ -1,12 +1,12 @@
 """An adapter with its framework imported: evaluates its templates, and moves tensors in and out."""
 
+import linecache
 import pkgutil
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
-from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,12 @@ from fuzzops.kernels.binding import Binding, adapter_of
 from fuzzops.kernels.contract import REFERENCE
 from fuzzops.kernels.decorator import reference_of
 from fuzzops.worker.guard_pool import GuardPool
+
+
+def with_source(text: str, path: str) -> Any:
+    """Code that `inspect` finds the source of, which some compilers need."""
+    linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)
+    return compile(text, path, "exec")
 
 
 class Framework:
@@ -40,6 +46,7 @@ class Framework:
         self.built: dict[str, dict[str, Any]] = {}
         """The programs that were last built, by their keys."""
         self.builds = 0
+        self._last_defined: tuple[object, Any] = None, None
         self.may_lack_backward = False
         self.without_kernel: set[tuple[str, ...]] = set()
         """The fused ops, with their dtypes, that have turned out to have no kernel."""
@@ -70,10 +77,16 @@ class Framework:
         self.adapter = self.adapter.in_mode(name)
         self._import(self.adapter.runners)
 
-    def define(self, code: CodeType, name: str) -> Any:
+    def define(self, source: str, path: str, name: str) -> Any:
         scope = {**self._namespace, "__name__": "__main__"}
-        exec(code, scope)
+        exec(with_source(source + "\n", path), scope)
         return scope[name]
+
+    def defined(self, source: str, name: str, compiler: str = "function", layouts: object = None) -> Any:
+        """A probe's function, through the template `compiler`. It is kept while `layouts` stay."""
+        if self._last_defined[0] != (key := (source, compiler, layouts)):
+            self._last_defined = key, self.evaluate(compiler, function=self.define(source, "probe.py", name))
+        return self._last_defined[1]
 
     def take_kernel(self, binding: Binding, function: object) -> None:
         self.adapter = adapter_of(binding, self.adapter)

@@ -26,11 +26,11 @@ from fuzzops.core.probes import is_invalid
 from fuzzops.core.stack import MOST_FRAMES, PythonFrame, RawStack
 from fuzzops.worker import crash_dump, reference, rlimits, timer
 from fuzzops.worker.channel import Channel
-from fuzzops.worker.framework import Framework
+from fuzzops.worker.framework import Framework, with_source
 from fuzzops.worker.loaded_frameworks import LoadedFrameworks
 from fuzzops.worker.progress import Progress
 from fuzzops.worker.run_case import CaseRun
-from fuzzops.worker.run_compiled import CompiledRun, with_source
+from fuzzops.worker.run_compiled import CompiledRun
 from fuzzops.worker.tracer import Tracer
 from fuzzops.worker.transfer import BatchedTransfer, Transfer
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from fuzzops.adapters.adapter import Fused
 from fuzzops.adapters.calls import call_of
+from fuzzops.adapters.program import NAME, call_definition
 from fuzzops.checks.registry import check_of
 from fuzzops.core import dtypes, guards, probes
 from fuzzops.core.case import Case, Tensor
@@ -257,6 +258,11 @@ class CaseRun:
                 self._backward(leaves, results, again)
 
         return Forwarded(results, again, backward)
+
+    def program_variables(self) -> dict[str, Any]:
+        """Those of a mode's templates, with the tensors in `held`."""
+        source = call_definition(self.case, self.adapter, self.framework.device)
+        return {NAME: self.framework.defined(source, NAME), "inputs": list(self.held.values())}
 
     def once_more(self) -> Outcome:
         """As `call_again`, with its backward."""

@@ -1,7 +1,6 @@
 """A case in a worker, run as a program that its mode has built."""
 
 import gc
-import linecache
 import re
 import traceback
 from collections.abc import Callable
@@ -16,12 +15,6 @@ from fuzzops.worker.transfer import Transfer
 
 _KEPT = 4
 _BUILDS_BETWEEN_COLLECTIONS = 16
-
-
-def with_source(text: str, path: str) -> Any:
-    """Code that `inspect` finds the source of, which some compilers need."""
-    linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)
-    return compile(text, path, "exec")
 
 
 class CompiledRun(CaseRun):
@@ -42,7 +35,7 @@ class CompiledRun(CaseRun):
         if not framework.builds % _BUILDS_BETWEEN_COLLECTIONS:
             # A dropped program is a cycle of a few objects, so Python is in no hurry. It may hold threads.
             gc.collect()
-        built = {NAME: framework.define(with_source(self._program.source + "\n", self._path), NAME)}
+        built = {NAME: framework.define(self._program.source, self._path, NAME)}
         if case.compile_options.dynamic:
             held = [(framework.upload(tensor), tensor) for tensor in case.example().tensors.values()]
             backward = bool(self._program.seeded)
@@ -76,6 +69,9 @@ class CompiledRun(CaseRun):
         return not framework.may_lack_backward or all(
             framework.evaluate(self.adapter.differentiable, tensor=results[place]) for place in seeded
         )
+
+    def program_variables(self) -> dict[str, Any]:
+        return {**self._variables, NAME: self._built[NAME], "inputs": list(self.held.values())}
 
     def _bare(self, leaves: dict[str, Any]) -> Callable[[], Any]:
         return partial(self._built["compiled"], *leaves.values())

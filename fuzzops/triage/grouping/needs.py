@@ -57,7 +57,7 @@ def _structure(case: Case, trigger: frozenset[str]) -> set[str]:
     found = {given.group for given in features if given.group and given.kind not in ("values", "layout")}
     found |= set([view for view in _VIEWS if view in trigger][:1]) | (trigger & {"broadcasting"})
     if case.probe not in ("", probes.PURITY, probes.DETERMINISM):
-        found.add(feature(case.probe).group or case.probe)
+        found.add(feature(case.probe).group or probes.variant_of(case.probe))
     return found
 
 

@@ -1,0 +1,17 @@
+"""TensorFlow: forward accumulators and nested tapes, and the inference of shapes."""
+
+from fuzzops.adapters.family import Family
+from fuzzops.adapters.transforms import Description, Metadata, Transforms
+
+_INFERRED = """inferred_metadata(tf.function(program, autograph=False).get_concrete_function(*[
+    tf.TensorSpec([None if axis in axes else n for axis, n in enumerate(x.shape)], x.dtype)
+    for x, axes in zip(inputs, dynamic)]))"""
+
+FAMILY = Family(
+    transforms=Transforms(
+        jvp="accumulated_jvp(function, inputs, tangents)",
+        vjp="taped_vjp(function, inputs, upstreams)",
+        runners=("fuzzops.runners.tensorflow_transforms",),
+    ),
+    metadata=Metadata(descriptions=(Description("metadata by inference", _INFERRED, ("function",)),)),
+)

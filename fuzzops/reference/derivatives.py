@@ -1,0 +1,170 @@
+"""The tangents and second derivatives of a reference, along a case's direction.
+
+A tangent is a row of the Jacobian times the direction. The row comes from the reference's reverse mode, so
+the tangent has a bound in ball arithmetic. Second derivatives are differences of the reference's gradients
+or results, in float64. Differences at two lengths of step also show where there is a kink, and so no
+derivative to demand.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fuzzops.core import dtypes
+from fuzzops.core.case import Case
+from fuzzops.core.directions import directions
+from fuzzops.core.dtypes import FORMATS, Array
+from fuzzops.core.op import Invalid
+from fuzzops.reference import bounds
+from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds import derivatives as allowances
+from fuzzops.reference.expectation import Expectation
+
+# The short step is past what float32 rounds by, so a kernel cannot be on the other side of a kink unseen.
+_LONG_STEP, _SHORT_STEP = 2.0**-14, 2.0**-18
+# The slopes on the two sides differ by a sixteenth as much at the short step, or at a kink by the same.
+_KINK_RATIO = 1 / 8
+# Each costs a backward. They go to the elements that differences show to be furthest off.
+_ROWS = 3
+
+
+def is_moderate(case: Case, order: int) -> bool:
+    """Whether the powers that a derivative of this order may form of the inputs are in range."""
+    for tensor in case.tensors.values():
+        if tensor.dtype in FORMATS:
+            limit, sizes = allowances.moderate_size(tensor.dtype, order), np.abs(tensor.values)
+            if not ((sizes == 0) | ((1 / limit < sizes) & (sizes < limit))).all():
+                return False
+    return True
+
+
+class _Differences(NamedTuple):
+    """Of one result or gradient. Each pair is toward the direction, and against it."""
+
+    centre: Ball
+    long: Array
+    short: Array
+    """The slopes."""
+    radii: Array
+    """At the short steps."""
+    noise: Array
+    """What the reference's own rounding may add to a difference."""
+
+    @property
+    def slope(self) -> Array:
+        return np.asarray(self.short.mean(0))
+
+    @property
+    def has_none(self) -> Array:
+        """Where there is no derivative, or none that these steps can find."""
+        long, short = (np.abs(slopes[0] - slopes[1]) for slopes in (self.long, self.short))
+        drift = np.abs(self.long.mean(0) - self.slope)
+        noise = self.noise / _SHORT_STEP
+        is_settled = drift <= _KINK_RATIO * (np.abs(self.slope) + long) + noise
+        return np.asarray(~((short <= _KINK_RATIO * long + noise) & is_settled & np.isfinite(noise)))
+
+
+class Derivatives:
+    """Each method gives None where the reference has no derivative."""
+
+    def __init__(self, expected: Expectation, reference_kwargs: Mapping[str, Any]) -> None:
+        self._expected, self._kwargs, self._case = expected, reference_kwargs, expected.case
+        self._directions = {name: dtypes.wide(t.values) for name, t in directions(self._case).items()}
+
+    @cached_property
+    def _moved(self) -> list[Expectation]:
+        """Empty if a step leaves the op's domain."""
+        tensors = self._case.tensors
+        cases = (
+            self._case.changed(
+                {
+                    name: replace(tensors[name], values=np.asarray(tensors[name].values + step * direction))
+                    for name, direction in self._directions.items()
+                }
+            )
+            for step in (_LONG_STEP, -_LONG_STEP, _SHORT_STEP, -_SHORT_STEP)
+        )
+        try:
+            return [Expectation(case, self._kwargs) for case in cases]
+        except Invalid:
+            return []
+
+    def _differences(self, of: Callable[[Expectation], object]) -> _Differences | None:
+        found = [of(expectation) for expectation in (self._expected, *self._moved)]
+        balls = [ball for ball in found if isinstance(ball, Ball)]
+        if not self._moved or len(balls) < len(found) or len({ball.shape for ball in balls}) > 1:
+            return None
+        centre, values = balls[0], np.array([ball.value for ball in balls])
+        radii = np.array([np.broadcast_to(ball.radius, ball.shape) for ball in balls])
+        sides = np.array([1, -1]).reshape(2, *[1] * centre.ndim)
+        long, short = (
+            sides * (values[start : start + 2] - centre.value) / step
+            for start, step in ((1, _LONG_STEP), (3, _SHORT_STEP))
+        )
+        noise = allowances.of_reference(np.abs(values).max(0), radii.max(0), centre.dtype)
+        return _Differences(centre, long, short, radii[3:], noise)
+
+    def _of_result(self, place: int) -> _Differences | None:
+        found = self._differences(lambda moved: next(iter((moved.outputs or ())[place:]), None))
+        return found if found and found.centre.tracked else None
+
+    def _row(self, place: int, result: Ball, element: int) -> tuple[Any, Any]:
+        """One element's tangent, and its bound."""
+        value, error = 0, 0.0
+        for unit in (1, 1j) if result.is_complex else (1,):
+            upstream = np.zeros(result.shape, result.value.dtype)
+            upstream.flat[element] = unit
+            for name, row in self._expected.pulled_back(place, Ball(upstream, result.dtype)).items():
+                direction = self._directions[name]
+                value += unit * (row.value.conj() * direction).real.sum()
+                error += allowances.of_tangent(row.value, row.radius, direction, row.dtype, result.dtype)
+        return value, error
+
+    @np.errstate(all="ignore")
+    def tangent(self, place: int, claimed: Array) -> Ball | None:
+        """Of the result at `place`. It is decided only at the elements where `claimed` is most in doubt."""
+        if not (differences := self._of_result(place)):
+            return None
+        result, estimate, has_none = differences.centre, differences.slope, differences.has_none
+        value, error = np.array(estimate), np.full(result.shape, np.inf)
+        if claimed.shape == result.shape:
+            scale = np.abs(estimate) + result.radius / FORMATS[result.dtype].eps
+            doubt = np.abs(claimed - estimate) / (scale + bounds.underflow(result.dtype))
+            order = np.argsort(-np.nan_to_num(doubt, nan=np.inf), None, "stable")
+            for element in order[~has_none.reshape(-1)[order]][:_ROWS]:
+                value.flat[element], error.flat[element] = self._row(place, result, element)
+        return _unless_huge(value, error + differences.noise / _SHORT_STEP, result.dtype)
+
+    @np.errstate(all="ignore")
+    def of_gradient(self, name: str) -> Ball | None:
+        """The derivative of an input's gradient, which is the Hessian times the direction."""
+        if not (differences := self._differences(lambda moved: moved.gradients.get(name))):
+            return None
+        gradient, short = differences.centre, differences.short
+        error = allowances.of_derivative(
+            gradient.value, gradient.radius, short, differences.radii, _SHORT_STEP
+        )
+        error = error + np.abs(short[0] - short[1]) + differences.noise / _SHORT_STEP
+        error = error + np.abs(differences.long.mean(0) - differences.slope)
+        return _unless_huge(differences.slope, np.where(differences.has_none, np.inf, error), gradient.dtype)
+
+    @np.errstate(all="ignore")
+    def of_result(self, place: int) -> Ball | None:
+        """The second derivative of the result at `place`."""
+        if not (differences := self._of_result(place)):
+            return None
+        result, long, short = differences.centre, differences.long, differences.short
+        ahead, behind = 2 * (long - short) / (_LONG_STEP - _SHORT_STEP)
+        value = (ahead - behind) / 2
+        error = allowances.of_second_derivative(
+            result.value, result.radius, short, value, differences.radii, _SHORT_STEP, result.dtype
+        )
+        error = error + np.abs(ahead + behind) + 4 * differences.noise / (_SHORT_STEP * _LONG_STEP)
+        return _unless_huge(value, np.where(differences.has_none, np.inf, error), result.dtype)
+
+
+def _unless_huge(value: Array, error: Array, dtype: str) -> Ball:
+    return Ball(value, dtype, np.where(allowances.may_overflow(value, error, dtype), np.inf, error))
