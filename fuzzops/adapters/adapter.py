@@ -5,7 +5,7 @@ An adapter is data and imports no framework, so the driver can read it. Its stri
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -148,7 +148,11 @@ class Adapter:
     incidental: str = r"(?!)"
     """The pattern of the whole names that say nothing of a bug's cause: allocation, views, copies, casts."""
     no_kernel: str = r"(?!)"
-    """The pattern of the error that says that there is no kernel for a dtype or device."""
+    """The pattern of the error that says that there is no kernel for a dtype or device.
+
+    If its group `dtype` matches, the error is excused only if that is a dtype of the call."""
+    dtype_words: Mapping[str, str] = field(default_factory=dict)
+    """The dtype for each word of that group which is not its name."""
     tf32_off: Sequence[str] = ()
     """Those calls of `setup` that switch TF32 off. They are left out for a kernel that asks for TF32."""
     no_device: str = r"(?!)"
@@ -298,10 +302,13 @@ class Adapter:
     def waives(self, case: Case, device: str) -> bool:
         """Whether the framework's documentation waives the check of the case's probe."""
         check = probes.VARIANTS if self.variant(case) else case.probe.partition(" ")[0]
-        return any(
-            leniency.check == check and leniency.scope.holds(call_of(case, device))
-            for leniency in self._exemptions_of(Leniency, case.op, device)
-        )
+        return self.leniency(check, case, device) is not None
+
+    def leniency(self, check: str, case: Case, device: str) -> Leniency | None:
+        for leniency in self._exemptions_of(Leniency, case.op, device):
+            if leniency.check == check and leniency.scope.holds(call_of(case, device)):
+                return leniency
+        return None
 
     def reference_kwargs(self, case: Case) -> dict[str, Any]:
         """The reference's arguments that stand for this framework's conventions."""
@@ -315,8 +322,15 @@ class Adapter:
                     changes.update(convention.means(call))
         return changes
 
-    def has_no_kernel(self, message: str) -> bool:
-        return bool(re.search(self.no_kernel, message))
+    def has_no_kernel(self, message: str, dtypes: Collection[str] | None = None) -> bool:
+        """`dtypes` are those of the call. An error that names another tells of a wrong cast."""
+        if not (match := re.search(self.no_kernel, message)):
+            return False
+        if dtypes is None or self.is_kernel or not (word := match.groupdict().get("dtype")):
+            return True
+        dtype = self.dtype_words.get(word, word)
+        # An op of a framework that does not run in float32 on the CPU has lost that kernel.
+        return dtype in dtypes and (dtype, self.device) != ("float32", "cpu")
 
     def refusal(self, case: Case, message: str) -> str | None:
         """The reason for the error `message`, if that is a declared refusal."""

@@ -8,11 +8,13 @@ from fuzzops.core import probes
 from fuzzops.core.case import Case, Tensor, members
 
 Condition = Callable[[Any], object]
-"""A test of a call. It is given the arguments as attributes, tensors as `Tensor`, `probe` and `device`."""
+"""A test of a call. Its attributes are the arguments, with tensors as `Tensor`, and `probe`, `device` and
+`is_dynamic`, which says whether a mode builds it for dynamic axes."""
 
 
 def call_of(case: Case, device: str = "cpu") -> SimpleNamespace:
-    return SimpleNamespace(**{"probe": case.probe, "device": device, **case.args})
+    is_dynamic = bool(case.compile_options.dynamic)
+    return SimpleNamespace(**{"probe": case.probe, "device": device, "is_dynamic": is_dynamic, **case.args})
 
 
 def always(call: Any) -> bool:
@@ -38,6 +40,10 @@ def highest_rank(call: Any) -> int:
 
 def is_invalid(call: Any) -> bool:
     return probes.is_invalid(call.probe)
+
+
+def is_dynamic(call: Any) -> bool:
+    return bool(call.is_dynamic)
 
 
 def is_mixed(call: Any) -> bool:

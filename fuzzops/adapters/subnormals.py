@@ -1,12 +1,16 @@
 """What the adapters share whose kernels read a subnormal operand as zero."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from fuzzops.adapters.calls import tensors_of
-from fuzzops.core.case import members
+from fuzzops.adapters.calls import call_of, tensors_of
+from fuzzops.core.case import Case, Tensor, members
 from fuzzops.core.dtypes import FORMATS, accumulator
+
+FLUSHING = "flushing"
+"""As the check of a `Leniency`: the answer may also be that for inputs whose subnormals are zero."""
 
 
 def has_subnormals(call: Any) -> bool:
@@ -19,3 +23,26 @@ def has_subnormals(call: Any) -> bool:
         if any(((np.abs(part) < tiny) & (part != 0)).any() for part in (numbers, *parts)):
             return True
     return False
+
+
+def flushed(tensor: Tensor) -> Tensor:
+    """Each zero keeps the sign of the number that it replaces."""
+    if tensor.dtype not in FORMATS:
+        return tensor
+    values, tiny = np.array(tensor.values), FORMATS[accumulator(tensor.dtype)].tiny
+    for part in (values.real, values.imag) if np.iscomplexobj(values) else (values,):
+        part[np.abs(part) < tiny] *= 0
+    return replace(tensor, values=values)
+
+
+def flushed_cases(case: Case) -> list[Case]:
+    """With its tensors flushed; and with its numbers too, if the host does not compute with those."""
+    tensors = case.changed({name: flushed(tensor) for name, tensor in case.tensors.items()})
+    dtypes = {getattr(call_of(case), "dtype", ""), *(tensor.dtype for tensor in case.tensors.values())}
+    tiny = max((FORMATS[accumulator(dtype)].tiny for dtype in dtypes & FORMATS.keys()), default=0)
+    numbers = {
+        name: number * 0
+        for name, number in members(case.args).items()
+        if isinstance(number, float) and 0 < abs(number) < tiny
+    }
+    return [tensors, tensors.changed(numbers)] if numbers else [tensors]

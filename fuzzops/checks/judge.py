@@ -1,15 +1,18 @@
 """Gives a case's outcome to the checks that judge it. Its verdict is that of the first one that fails."""
 
 from collections.abc import Collection
+from functools import partial
 
 from fuzzops.adapters.adapter import Adapter
-from fuzzops.checks import plain, strays
+from fuzzops.adapters.subnormals import FLUSHING
+from fuzzops.checks import flushed, plain, strays
 from fuzzops.checks.probe_check import Observation
 from fuzzops.checks.registry import check_of
 from fuzzops.checks.verdict import Verdict
 from fuzzops.core.case import Case
 from fuzzops.core.outcome import Fault, Outcome
 from fuzzops.reference.expectation import Expectation
+from fuzzops.reference.steps import calls_of
 
 
 def check_at(fault: Fault, case: Case) -> str:
@@ -28,6 +31,14 @@ def judge(
 ) -> Verdict:
     if outcome.strays and (strayed := strays.verdict(case, outcome)):
         return strayed
-    if check := check_of(case.probe):
-        return check.judge(Observation(case, outcome, expected, adapter, device), checks)
-    return plain.of_plain_call(case, outcome, expected, adapter, checks)
+
+    def checked(outcome: Outcome, expected: Expectation) -> Verdict:
+        if check := check_of(case.probe):
+            return check.judge(Observation(case, outcome, expected, adapter, device), checks)
+        return plain.of_plain_call(case, outcome, expected, adapter, checks)
+
+    verdict = checked(outcome, expected)
+    if verdict.failure and any(adapter.leniency(FLUSHING, call, device) for call in calls_of(case)):
+        refer = partial(Expectation, reference_kwargs=adapter.reference_kwargs(case))
+        return flushed.verdict(case, outcome, refer, checked) or verdict
+    return verdict

@@ -8,6 +8,7 @@ from fuzzops.checks.verdict import INCONCLUSIVE, PASSED, Failure, Mismatch, Verd
 from fuzzops.core.case import Case
 from fuzzops.core.outcome import Fault, Outcome
 from fuzzops.reference.expectation import Expectation
+from fuzzops.reference.steps import calls_of
 
 NAMES = (forward.CHECK.name, gradient.CHECK.name)
 
@@ -51,6 +52,14 @@ def check_at(fault: Fault) -> str:
     return gradient.CHECK.name if fault.stage == "backward" else forward.CHECK.name
 
 
+def dtypes_of(case: Case, expected: Expectation) -> set[str]:
+    """Those in which the case may need a kernel: of its inputs and its results."""
+    found = {result.dtype for result in expected.outputs or ()}
+    for call in calls_of(case):
+        found.update([tensor.dtype for tensor in call.tensors.values()], [call.args.get("dtype") or ""])
+    return found
+
+
 def of_fault(
     case: Case, fault: Fault, route: str, expected: Expectation, adapter: Adapter, check: str = ""
 ) -> Verdict:
@@ -58,7 +67,7 @@ def of_fault(
     if fault.stage == "inputs":
         return UNHELD
     if not symptoms.is_crash(fault):
-        if adapter.has_no_kernel(fault.text):
+        if adapter.has_no_kernel(fault.text, dtypes_of(case, expected)):
             return NO_KERNEL
         if reason := adapter.refusal(case, fault.text):
             return Verdict("unsupported", reason=reason)

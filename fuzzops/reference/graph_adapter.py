@@ -105,7 +105,8 @@ class GraphAdapter(Adapter):
         return whole | {CALLS_KEY: tuple(tuple(kwargs.items()) for kwargs in own)} if any(own) else whole
 
     def refusal(self, case: Case, message: str) -> str | None:
-        return next(filter(None, (Adapter.refusal(self, call, message) for call in calls_of(case))), None)
+        calls = (replace(call, compile_options=case.compile_options) for call in calls_of(case))
+        return next(filter(None, (Adapter.refusal(self, call, message) for call in calls)), None)
 
     def waives(self, case: Case, device: str) -> bool:
         return any(Adapter.waives(self, replace(call, probe=case.probe), device) for call in calls_of(case))

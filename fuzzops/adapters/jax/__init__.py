@@ -1,10 +1,10 @@
 """JAX."""
 
 from fuzzops.adapters.adapter import Adapter
-from fuzzops.adapters.exemptions import Gap, Leniency
+from fuzzops.adapters.exemptions import Leniency
 from fuzzops.adapters.family import with_families
 from fuzzops.adapters.shared_exemptions import GPU_LENIENCIES
-from fuzzops.adapters.subnormals import has_subnormals
+from fuzzops.adapters.subnormals import FLUSHING, has_subnormals
 from fuzzops.core import dtypes
 
 # By default a GPU multiplies float32 matrices in TF32.
@@ -47,7 +47,7 @@ _CORE = Adapter(
     tf32_off=(_TF32_OFF,),
     no_device=r"Unknown backend|list index out of range",
     exemptions=(
-        Gap("", has_subnormals, "XLA is documented to read subnormals as zero on some devices, the CPU too"),
+        Leniency(FLUSHING, "", "XLA reads subnormals as zero", has_subnormals),
         *GPU_LENIENCIES,
         Leniency(
             "invalid",

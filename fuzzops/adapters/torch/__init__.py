@@ -14,6 +14,21 @@ _TF32_OFF = (_off("cudnn", "allow_tf32"), _off("cuda.matmul", "allow_tf32"))
 
 _EMULATED = (*dtypes.EMULATED, *dtypes.FLOAT8)
 
+_DTYPE_WORDS = {
+    "Bool": "bool",
+    "Byte": "uint8",
+    "Char": "int8",
+    "Short": "int16",
+    "Int": "int32",
+    "Long": "int64",
+    "Half": "float16",
+    "BFloat16": "bfloat16",
+    "Float": "float32",
+    "Double": "float64",
+    "ComplexFloat": "complex64",
+    "ComplexDouble": "complex128",
+}
+
 _INCIDENTAL = (
     r"(new_)?(empty|zeros|ones|full)(_like|_strided|_permuted)?|_efficientzerotensor|scalar_tensor|lift_fresh",
     r"fill|zero|resize(_as)?|_resize_output|set",
@@ -103,7 +118,14 @@ CORE = Adapter(
         "PYTORCH_NVML_BASED_CUDA_CHECK": "1",
     },
     exemptions=GPU_LENIENCIES,
-    no_kernel=r"not implemented for '\w+'|Could not run '\S+' with arguments|not currently implemented for",
+    no_kernel="|".join(
+        (
+            r"not implemented for '(?P<dtype>\w+)'",
+            r"Could not run '\S+' with arguments",
+            r"not currently implemented for",
+        )
+    ),
+    dtype_words=_DTYPE_WORDS,
     no_device=r"Expected one of cpu, cuda",
 )
 

@@ -1,0 +1,42 @@
+"""The second verdict on a failed case, for a target that may read subnormal operands as zero."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from fuzzops.adapters import subnormals
+from fuzzops.adapters.calls import call_of
+from fuzzops.checks.verdict import INCONCLUSIVE, Verdict
+from fuzzops.core.case import Case
+from fuzzops.core.op import Invalid
+from fuzzops.core.outcome import Outcome
+from fuzzops.reference.expectation import Expectation
+from fuzzops.reference.steps import calls_of
+
+
+def _flushed(outcome: Outcome) -> Outcome:
+    """A kernel may compare an element as zero, and yet copy it as it is."""
+    return replace(
+        outcome,
+        outputs=tuple(map(subnormals.flushed, outcome.outputs)),
+        gradients={name: found and subnormals.flushed(found) for name, found in outcome.gradients.items()},
+        other=outcome.other and _flushed(outcome.other),
+    )
+
+
+def verdict(
+    case: Case,
+    outcome: Outcome,
+    refer: Callable[[Case], Expectation],
+    judge: Callable[[Outcome, Expectation], Verdict],
+) -> Verdict | None:
+    """That for the flushed inputs. None if the outcome is wrong for those too."""
+    for inputs in subnormals.flushed_cases(case):
+        try:
+            found = judge(_flushed(outcome), refer(inputs))
+        except Invalid:
+            return INCONCLUSIVE
+        if not found.failure:
+            return found
+    # The reference of a graph cannot flush what one call hands to the next.
+    has_more = case.is_graph and any(subnormals.has_subnormals(call_of(call)) for call in calls_of(inputs))
+    return INCONCLUSIVE if has_more else None
