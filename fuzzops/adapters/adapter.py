@@ -301,8 +301,12 @@ class Adapter:
 
     def waives(self, case: Case, device: str) -> bool:
         """Whether the framework's documentation waives the check of the case's probe."""
-        check = probes.VARIANTS if self.variant(case) else case.probe.partition(" ")[0]
-        return self.leniency(check, case, device) is not None
+        return self.waiver(case, device, case.probe) is not None
+
+    def waiver(self, call: Case, device: str, probe: str) -> Leniency | None:
+        """`probe` is that of the call, or of its graph."""
+        case = call if call.probe == probe else replace(call, probe=probe)
+        return self.leniency(probes.VARIANTS if self.variant(case) else probe.partition(" ")[0], case, device)
 
     def leniency(self, check: str, case: Case, device: str) -> Leniency | None:
         for leniency in self._exemptions_of(Leniency, case.op, device):
@@ -310,17 +314,19 @@ class Adapter:
                 return leniency
         return None
 
-    def reference_kwargs(self, case: Case) -> dict[str, Any]:
-        """The reference's arguments that stand for this framework's conventions."""
-        changes: dict[str, Any] = {}
+    def conventions_of(self, case: Case) -> list[tuple[Convention, Mapping[str, Any]]]:
+        """Those that say something about the call, with the reference's arguments for each."""
         conventions = self._exemptions_of(Convention, case.op, self.device)
         # Conventions are written for valid calls that the framework has.
-        if conventions and case.op in self.spellings and not probes.is_invalid(case.probe):
-            call = call_of(case, self.device)
-            for convention in conventions:
-                if convention.scope.holds(call):
-                    changes.update(convention.means(call))
-        return changes
+        if not conventions or case.op not in self.spellings or probes.is_invalid(case.probe):
+            return []
+        call = call_of(case, self.device)
+        held = (convention for convention in conventions if convention.scope.holds(call))
+        return [(convention, changes) for convention in held if (changes := convention.means(call))]
+
+    def reference_kwargs(self, case: Case) -> dict[str, Any]:
+        """The reference's arguments that stand for this framework's conventions."""
+        return {name: value for _, changes in self.conventions_of(case) for name, value in changes.items()}
 
     def has_no_kernel(self, message: str, dtypes: Collection[str] | None = None) -> bool:
         """`dtypes` are those of the call. An error that names another tells of a wrong cast."""

@@ -24,6 +24,9 @@ class _Keywords(TypedDict, total=False):
 class Exemption:
     """`reason` is shown to the user. `source` says where the docs, a spec or the mathematics allow it."""
 
+    form = ""
+    """The name of its class in reports."""
+
     def __init__(
         self,
         ops: Names,
@@ -45,6 +48,8 @@ class Exemption:
 class Gap(Exemption):
     """Calls that the framework has no way to make, or documents as undefined. They are not run."""
 
+    form = "gap"
+
     def __init__(
         self, ops: Names, when: Condition = always, reason: str | None = None, **more: "Unpack[_Keywords]"
     ) -> None:
@@ -58,6 +63,8 @@ class Convention(Exemption):
 
     `means` is given the call, and returns the arguments of the reference that say so.
     """
+
+    form = "convention"
 
     def __init__(
         self,
@@ -73,6 +80,8 @@ class Convention(Exemption):
 
 class Refusal(Exemption):
     """An error with which the framework says that it does not support a call."""
+
+    form = "refusal"
 
     def __init__(
         self,
@@ -94,6 +103,8 @@ class Leniency(Exemption):
 
     It excuses no crash. Where `determinism` is waived, a repeated call is still held to the bound.
     """
+
+    form = "leniency"
 
     def __init__(
         self, check: str, ops: Names, reason: str, when: Condition = always, **more: "Unpack[_Keywords]"

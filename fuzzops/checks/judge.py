@@ -1,6 +1,7 @@
 """Gives a case's outcome to the checks that judge it. Its verdict is that of the first one that fails."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
 
 from fuzzops.adapters.adapter import Adapter
@@ -38,7 +39,9 @@ def judge(
         return plain.of_plain_call(case, outcome, expected, adapter, checks)
 
     verdict = checked(outcome, expected)
-    if verdict.failure and any(adapter.leniency(FLUSHING, call, device) for call in calls_of(case)):
-        refer = partial(Expectation, reference_kwargs=adapter.reference_kwargs(case))
-        return flushed.verdict(case, outcome, refer, checked) or verdict
+    for call in calls_of(case) if verdict.failure else ():
+        if flushing := adapter.leniency(FLUSHING, call, device):
+            refer = partial(Expectation, reference_kwargs=adapter.reference_kwargs(case))
+            second = flushed.verdict(case, outcome, refer, checked)
+            return replace(second, leniency=flushing.reason) if second else verdict
     return verdict

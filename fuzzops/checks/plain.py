@@ -1,16 +1,21 @@
 """The verdict on the plain call: the `forward` and `gradient` checks, and faults."""
 
+import math
 from collections.abc import Collection, Iterator
 
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.checks import forward, gradient, symptoms
 from fuzzops.checks.verdict import INCONCLUSIVE, PASSED, Failure, Mismatch, Verdict
+from fuzzops.core import probes
 from fuzzops.core.case import Case
 from fuzzops.core.outcome import Fault, Outcome
 from fuzzops.reference.expectation import Expectation
 from fuzzops.reference.steps import calls_of
 
 NAMES = (forward.CHECK.name, gradient.CHECK.name)
+
+# Of inputs and results. Even a table of all their pairs fits into a worker's memory many times.
+_FEW_ELEMENTS = 2**12
 
 UNHELD = Verdict("unsupported", reason="the framework cannot hold the inputs")
 NO_KERNEL = Verdict("unsupported", reason="no kernel")
@@ -60,6 +65,15 @@ def dtypes_of(case: Case, expected: Expectation) -> set[str]:
     return found
 
 
+def lacks_memory(case: Case, fault: Fault, expected: Expectation) -> bool:
+    """Whether the call may truly need more than there is."""
+    if not (symptoms.ran_out_of_memory(fault) and symptoms.may_be_a_wrong_size(fault)):
+        return symptoms.ran_out_of_memory(fault)
+    if expected.outputs is None or case.probe == probes.HUGE or case.is_graph:
+        return True
+    return case.elements + sum(math.prod(result.shape) for result in expected.outputs) > _FEW_ELEMENTS
+
+
 def of_fault(
     case: Case, fault: Fault, route: str, expected: Expectation, adapter: Adapter, check: str = ""
 ) -> Verdict:
@@ -73,9 +87,10 @@ def of_fault(
             return Verdict("unsupported", reason=reason)
         if expected.outputs is None:
             return INCONCLUSIVE
+        # Where there is no derivative to ask for, any exception is a right answer.
         if fault.stage == "backward" and not expected.gradients:
             return Verdict("unsupported", reason="the result has no derivative")
-    if symptoms.ran_out_of_memory(fault):
+    if lacks_memory(case, fault, expected):
         return INCONCLUSIVE
     return Verdict("failed", Failure(check or check_at(fault), symptoms.of_fault(fault), fault, route))
 

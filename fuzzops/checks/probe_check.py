@@ -83,7 +83,9 @@ class ProbeCheck(Check):
         """No leniency excuses one."""
         if not ((fault := seen.outcome.fault) and symptoms.is_crash(fault)):
             return None
-        return INCONCLUSIVE if symptoms.ran_out_of_memory(fault) else self.faulted(seen, fault)
+        return (
+            INCONCLUSIVE if plain.lacks_memory(seen.case, fault, seen.expected) else self.faulted(seen, fault)
+        )
 
     def of_answer(self, seen: Observation) -> Verdict | None:
         """On a probe that has raised or returned."""

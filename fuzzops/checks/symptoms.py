@@ -33,6 +33,8 @@ _OUT_OF_MEMORY = re.compile(
     r"|Resource temporarily unavailable|can't start new thread",
     re.I,
 )
+# C++ does not say how much it was asked for. The others are a terabyte or more.
+_ABSURD_REQUEST = re.compile(r"bad_alloc|(?i:allocat)\D{0,40}(\d{13,}|\d[\d.]* ?[TPE]i?B)")
 _INTERNAL = re.compile(r"INTERNAL ASSERT FAILED|^SystemError|report a bug", re.I)
 _NO_MESSAGE = re.compile(
     r"^\s*(\w+:\s*)?(File \"|Error Type:|-*$|Graph execution error:|Detected at node|<stack traces)"
@@ -195,6 +197,11 @@ def ran_out_of_memory(fault: Fault) -> bool:
     """Or was killed, as by the kernel when the machine does."""
     in_python = fault.text == "exit status 1" and "MemoryError" in fault.log.strip().rpartition("\n")[2]
     return was_killed(fault) or in_python or bool(_OUT_OF_MEMORY.search(fault.text + last_words(fault)))
+
+
+def may_be_a_wrong_size(fault: Fault) -> bool:
+    """Whether memory ran out as it does when a size has overflowed."""
+    return not was_killed(fault) and bool(_ABSURD_REQUEST.search(fault.text + last_words(fault)))
 
 
 def is_crash(fault: Fault) -> bool:

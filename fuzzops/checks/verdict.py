@@ -74,6 +74,8 @@ class Verdict:
     failure: Failure | None = None
     reason: str = ""
     """Why the case is unsupported; or why it is no finding, although it failed."""
+    leniency: str = ""
+    """The reason of the one without which it would have failed, where its probe does not tell."""
 
 
 PASSED = Verdict("passed")

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from fuzzops.adapters.mode import PASSES, pass_name
+from fuzzops.checks import exempted
 from fuzzops.checks.plain import NO_KERNEL
 from fuzzops.checks.result import Result
-from fuzzops.checks.verdict import DECIDED, INCONCLUSIVE, PASSED
+from fuzzops.checks.verdict import DECIDED, PASSED
 from fuzzops.core import catalogue
 from fuzzops.core.case import Case
 from fuzzops.core.conformance import named_lengths
@@ -22,6 +23,7 @@ from fuzzops.corpus.entry_format import Heading
 from fuzzops.corpus.groups import Group
 from fuzzops.corpus.harm import rank
 from fuzzops.engine.events import Checked, EntryReplayed, InternalError, OpenFailures, Reported
+from fuzzops.execute.live_target import LiveTarget
 from fuzzops.execute.scope import Scope
 from fuzzops.generate.coverage import Records
 from fuzzops.generate.source import Batch
@@ -43,6 +45,8 @@ class Tally:
     """By target, op and status."""
     reasons: Counter[tuple[Target, str]] = field(default_factory=Counter)
     """Why cases were unsupported, or left out because the framework has no such call."""
+    applied_exemptions: Counter[tuple[Target, str, str]] = field(default_factory=Counter)
+    """By target, form and reason, the cases that have not failed under a leniency or a convention."""
     routes: Counter[tuple[Target, str, str]] = field(default_factory=Counter)
     """By target, fused op, and whether the kernel or the composition ran."""
     judged: set[tuple[Target, str, str]] = field(default_factory=set)
@@ -91,6 +95,7 @@ class Tally:
     def record_batch(self, batch: Batch, results: Sequence[Result]) -> None:
         self.record_all(results)
         for live_target in batch.live_targets:
+            self._record_exemptions(live_target, results)
             if inputs := live_target.limits.inputs:
                 self._record_lengths(live_target.target, inputs, results)
         if not (batch.size or batch.programs):
@@ -102,6 +107,13 @@ class Tally:
         numbers = {case: number for number, fills in enumerate(batch.programs) for case in fills}
         for result in {numbers[result.case]: result for result in decided if result.case in numbers}.values():
             self.record_program(result)
+
+    def _record_exemptions(self, live_target: LiveTarget, results: Iterable[Result]) -> None:
+        target, adapter = live_target.target, live_target.adapter
+        for result in results:
+            if result.target == target:
+                for form, reason in exempted.applied(result, adapter):
+                    self.applied_exemptions[target, form, reason] += 1
 
     def _record_lengths(self, target: Target, inputs: Inputs, results: Iterable[Result]) -> None:
         decided = (
@@ -141,7 +153,7 @@ class Tally:
         if result.outcome.route:
             self.routes[target, case.op, result.outcome.route] += 1
         self.measured.update((target, case.op, part) for part in result.measured)
-        if verdict is not INCONCLUSIVE:
+        if verdict.status in DECIDED:
             if case.elements or not case.tensors:
                 self._note_dtype(self.judged, target, case)
             self.gradients[target] += times if result.outcome.gradients else 0

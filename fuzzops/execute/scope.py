@@ -1,7 +1,7 @@
 """What a target is tested on, and what is left out by its own statement or for lack of a way."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from fuzzops.adapters.mode import PASSES, pass_name
@@ -31,10 +31,24 @@ class Scope:
     """The sizes that a kernel lists, by axis."""
     stand_ins: tuple[str, ...] = ()
     """What runs in place of the real thing."""
+    sources: Mapping[tuple[str, str], str] = field(default_factory=dict)
+    """Of the exemptions that may cover one of `ops`, by their form and reason."""
 
     @property
     def has_any(self) -> bool:
         return len(self.lacks) < len(self.ops)
+
+
+def _sources(live_target: LiveTarget, ops: Sequence[str]) -> dict[tuple[str, str], str]:
+    """A graph may have any op."""
+    target, found = live_target.target, dict[tuple[str, str], dict[str, None]]()
+    for exemption in live_target.adapter.all_exemptions:
+        scope = exemption.scope
+        if scope.covers_target(target.device, target.mode) and (
+            live_target.transforms or any(map(scope.ops.admits, ops))
+        ):
+            found.setdefault((exemption.form, exemption.reason), {})[exemption.source] = None
+    return {key: "; ".join(filter(None, sources)) for key, sources in found.items()}
 
 
 def scope_of(live_target: LiveTarget, ops: Sequence[str], choices: Mapping[str, Sequence[Any]]) -> Scope:
@@ -72,4 +86,5 @@ def scope_of(live_target: LiveTarget, ops: Sequence[str], choices: Mapping[str, 
             (name, tuple(sizes)) for name, sizes in (limits.inputs.listed if limits.inputs else {}).items()
         ),
         ("in Triton's interpreter, and not on a GPU",) if limits.is_interpreted else (),
+        _sources(live_target, own),
     )

@@ -16,7 +16,7 @@ from fuzzops.core.target import Target
 from fuzzops.engine.events import Event, Notice, Reported, Started, Tick
 from fuzzops.engine.stats import Summary
 from fuzzops.generate.large import MILLIONS
-from fuzzops.report import coverage, groups, scopes, text, workloads
+from fuzzops.report import coverage, exemptions, groups, scopes, text, workloads
 from fuzzops.workloads.reading import Workload
 
 _COLOURS = {"crash": "bold red", "wrong": "red", "edge": "yellow", "inexact": "cyan"}
@@ -154,6 +154,7 @@ class RunReport:
             )
         for line in scopes.lines(summary):
             screen.line(line)
+        screen.lines(exemptions.lines(summary, self._verbose))
         if summary.workload:
             screen.lines(workloads.calls(summary, self._verbose))
             screen.table(*workloads.table(summary), range(1, 1 + len(summary.versions)))

@@ -15,7 +15,7 @@ from fuzzops.corpus.entry_format import Heading
 from fuzzops.corpus.store import CASE, REPRODUCER
 from fuzzops.engine.stats import ACTIVITIES, GROUPING, Summary
 from fuzzops.generate.large import MILLIONS
-from fuzzops.report import groups, text, workloads
+from fuzzops.report import exemptions, groups, text, workloads
 
 JSON_FORMAT = 1
 _WHY_DROPPED = {UNCONFIRMED: "not confirmed", UNEXAMINED: "not examined in time"}
@@ -66,6 +66,7 @@ def _target(summary: Summary, target: Target) -> dict[str, Any]:
         "left_out": {
             reason: count for (where, reason), count in tally.reasons.most_common() if where == target
         },
+        "exemptions": [excused._asdict() for excused in exemptions.of_target(summary, target)],
     }
 
 

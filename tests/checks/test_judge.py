@@ -173,7 +173,19 @@ def test_a_divisor_may_scale_a_stored_mean(call):
     [
         (
             Fault("exception", "forward", "NotImplementedError: \"abs\" not implemented for 'Float'"),
-            "unsupported",
+            "failed",
+        ),
+        (Fault("death", "forward", "SIGABRT", "what():  std::bad_alloc"), "failed"),
+        (
+            Fault(
+                "exception", "forward", "can't allocate memory: you tried to allocate 18446744073709551 bytes"
+            ),
+            "failed",
+        ),
+        (Fault("exception", "forward", "MemoryError: Unable to allocate 8.00 EiB for an array"), "failed"),
+        (
+            Fault("exception", "forward", "MemoryError: Unable to allocate 8.00 MiB for an array"),
+            "inconclusive",
         ),
         (Fault("exception", "forward", "RuntimeError: CUDA out of memory"), "inconclusive"),
         (Fault("exception", "forward", "RuntimeError: no"), "failed"),
@@ -187,6 +199,39 @@ def test_faults(call, fault, status):
         judge(case, Outcome(fault=fault), Expectation(case, {}), registry.adapter("torch"), CHECKS).status
         == status
     )
+
+
+@pytest.mark.parametrize(("named", "status"), [("Half", "unsupported"), ("Long", "failed")])
+def test_a_kernel_may_be_missing_only_for_a_dtype_of_the_call(call, named, status):
+    case, torch = call("abs", of="float16", x=[1]), registry.adapter("torch")
+    outcome = Outcome(
+        fault=Fault("exception", "forward", f"NotImplementedError: not implemented for '{named}'")
+    )
+    assert judge(case, outcome, Expectation(case, {}), torch, CHECKS).status == status
+
+
+def test_a_large_case_may_abort_for_lack_of_memory(call):
+    case = call("abs", x=np.ones(5000))
+    outcome = Outcome(fault=Fault("death", "forward", "SIGABRT", "what():  std::bad_alloc"))
+    verdict = judge(case, outcome, Expectation(case, {}), registry.adapter("torch"), CHECKS)
+    assert verdict.status == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("framework", "answer", "status"),
+    [
+        ("jax", [1, -1], "passed"),
+        ("jax", [0, -1], "passed"),
+        ("jax", [-1, -1], "failed"),
+        ("jax", [0, 0], "failed"),
+        ("torch", [0, -1], "failed"),
+    ],
+)
+def test_a_target_that_flushes_may_answer_for_either_input(call, framework, answer, status):
+    case, outcome = call("sign", x=[1e-40, -2]), Outcome((Tensor("float32", np.array(answer, "float32")),))
+    adapter = registry.adapter(framework)
+    assert not adapter.gap(case)
+    assert judge(case, outcome, Expectation(case, {}), adapter, CHECKS).status == status
 
 
 @pytest.mark.parametrize(("error", "status"), [("SystemError", "failed"), ("ValueError", "unsupported")])
