@@ -46,5 +46,9 @@ def is_dynamic(call: Any) -> bool:
     return bool(call.is_dynamic)
 
 
+def probed_by(*checks: str) -> Condition:
+    return lambda call: call.probe.partition(" ")[0] in checks
+
+
 def is_mixed(call: Any) -> bool:
     return len({tensor.dtype for tensor in tensors_of(call)}) > 1

@@ -21,7 +21,7 @@ class Transforms:
     compilers: Mapping[str, str] = field(default_factory=dict)
     """By mode: `function`, compiled."""
     of_kernels: "Transforms | None" = None
-    """For the derivatives of a user's kernel, if that needs others."""
+    """For the derivatives of a user's kernel. They raise where its backward is not recorded."""
     runners: Sequence[str] = ()
 
 

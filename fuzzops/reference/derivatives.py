@@ -27,6 +27,8 @@ from fuzzops.reference.expectation import Expectation
 _LONG_STEP, _SHORT_STEP = 2.0**-14, 2.0**-18
 # The slopes on the two sides differ by a sixteenth as much at the short step, or at a kink by the same.
 _KINK_RATIO = 1 / 8
+# Far more than the differences are off by, and far less than a gradient that is no derivative.
+_SLOPE_TOLERANCE = 2.0**-12
 # Each costs a backward. They go to the elements that differences show to be furthest off.
 _ROWS = 3
 
@@ -56,6 +58,12 @@ class _Differences(NamedTuple):
     @property
     def slope(self) -> Array:
         return np.asarray(self.short.mean(0))
+
+    @property
+    def tolerance(self) -> Array:
+        """How far `slope` may be from the derivative."""
+        drift = np.abs(self.long - self.short).max(0)
+        return np.asarray(drift + _SLOPE_TOLERANCE * np.abs(self.slope) + self.noise / _SHORT_STEP)
 
     @property
     def has_none(self) -> Array:
@@ -111,6 +119,25 @@ class Derivatives:
         found = self._differences(lambda moved: next(iter((moved.outputs or ())[place:]), None))
         return found if found and found.centre.tracked else None
 
+    @cached_property
+    def _is_smooth(self) -> bool:
+        """Whether the results have derivatives, and the gradients are those.
+
+        An op may define another gradient, as `padding_idx` and a straight-through estimator do.
+        """
+        total, size, case = 0.0, 0.0, self._case
+        for place in case.seeded:
+            if differences := self._of_result(place):
+                if differences.has_none.any():
+                    return False
+                result = differences.centre
+                upstream = case.upstream_tensor(result.shape, result.dtype, place).values
+                total += (upstream.conj() * differences.slope).real.sum()
+                size += (np.abs(upstream) * differences.tolerance).sum()
+        for name, gradient in self._expected.gradients.items():
+            total -= (gradient.value.conj() * self._directions[name]).real.sum()
+        return bool(abs(total) <= size)
+
     def _row(self, place: int, result: Ball, element: int) -> tuple[Any, Any]:
         """One element's tangent, and its bound."""
         value, error = 0, 0.0
@@ -136,12 +163,14 @@ class Derivatives:
             order = np.argsort(-np.nan_to_num(doubt, nan=np.inf), None, "stable")
             for element in order[~has_none.reshape(-1)[order]][:_ROWS]:
                 value.flat[element], error.flat[element] = self._row(place, result, element)
+        # The gradient that an op defines need not be its derivative, and then says nothing of the tangent.
+        error = np.where(np.abs(value - estimate) <= differences.tolerance, error, np.inf)
         return _unless_huge(value, error + differences.noise / _SHORT_STEP, result.dtype)
 
     @np.errstate(all="ignore")
     def of_gradient(self, name: str) -> Ball | None:
         """The derivative of an input's gradient, which is the Hessian times the direction."""
-        if not (differences := self._differences(lambda moved: moved.gradients.get(name))):
+        if not (self._is_smooth and (differences := self._differences(lambda e: e.gradients.get(name)))):
             return None
         gradient, short = differences.centre, differences.short
         error = allowances.of_derivative(
@@ -154,7 +183,7 @@ class Derivatives:
     @np.errstate(all="ignore")
     def of_result(self, place: int) -> Ball | None:
         """The second derivative of the result at `place`."""
-        if not (differences := self._of_result(place)):
+        if not (self._is_smooth and (differences := self._of_result(place))):
             return None
         result, long, short = differences.centre, differences.long, differences.short
         ahead, behind = 2 * (long - short) / (_LONG_STEP - _SHORT_STEP)

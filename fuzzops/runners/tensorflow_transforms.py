@@ -8,17 +8,17 @@ import tensorflow as tf
 Program = Callable[..., Sequence[Any]]
 
 
-def accumulated_jvp(function: Program, inputs: Sequence[Any], tangents: Sequence[Any]) -> tuple[Any, ...]:
+def accumulated_jvp(function: Program, inputs: Sequence[Any], tangents: Sequence[Any], unconnected: str) -> tuple[Any, ...]:
     with tf.autodiff.ForwardAccumulator(list(inputs), list(tangents)) as accumulator:
         results = [tf.identity(y) for y in function(*inputs)]
-    return tuple(map(tf.convert_to_tensor, accumulator.jvp(results, "zero")))
+    return tuple(map(tf.convert_to_tensor, accumulator.jvp(results, unconnected)))
 
 
-def taped_vjp(function: Program, inputs: Sequence[Any], upstreams: Sequence[Any]) -> tuple[Any, ...]:
+def taped_vjp(function: Program, inputs: Sequence[Any], upstreams: Sequence[Any], unconnected: str) -> tuple[Any, ...]:
     with tf.GradientTape() as tape:
         tape.watch(inputs)
         results = [tf.identity(y) for y in function(*inputs)]
-    return tuple(map(tf.convert_to_tensor, tape.gradient(results, inputs, list(upstreams), "zero")))
+    return tuple(map(tf.convert_to_tensor, tape.gradient(results, inputs, list(upstreams), unconnected)))
 
 
 def inferred_metadata(concrete_function: Any) -> list[tuple[Any, ...]]:

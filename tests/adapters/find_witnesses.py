@@ -58,7 +58,7 @@ def batches(exemption, live_target, options):
     names = [name for name in options.op or adapter.spellings if scope.ops.admits(name)]
     names = [name for name in rng.permutation(names).tolist() if name in adapter.spellings]
     dtypes = tuple(name for name in options.dtype or adapter.dtypes if scope.dtypes.admits(name))
-    checks = ("variants", "invalid")
+    checks = tuple(options.check)
     if isinstance(exemption, Leniency) and exemption.check in PROBE_CHECKS:
         checks = (exemption.check,)
         names = [name for name in names if checks != ("variants",) or name in adapter.variants]
@@ -139,6 +139,7 @@ def arguments():
     parser.add_argument("--mode", help="the mode to search in; by default the plainest of each exemption")
     parser.add_argument("--op", nargs="+", help="draw only these ops")
     parser.add_argument("--dtype", nargs="+", help="draw only these dtypes")
+    parser.add_argument("--check", nargs="+", default=["variants", "invalid"], help="the probes to draw")
     parser.add_argument("--graphs", action="store_true", help="in a mode, draw graphs and not single calls")
     parser.add_argument("--batches", type=int, default=30, help="the most to draw for an exemption")
     parser.add_argument("--runs", type=int, default=100, help="the most cases to run for an exemption")

@@ -1,12 +1,26 @@
 """PaddlePaddle: double backward, and the inference of shapes."""
 
+from fuzzops.adapters.calls import probed_by
+from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.transforms import Description, Metadata, Transforms
+from fuzzops.core.probes import SECOND_DERIVATIVE
+
+_VJP = "paddle_vjp(function, inputs, upstreams, create_graph=True)"
 
 FAMILY = Family(
+    exemptions=(
+        Refusal(
+            r"The Op \w+ doesn't have any grad op|grad grad only supports|double_grad only support",
+            "the operator's backward has no derivative",
+            when=probed_by(SECOND_DERIVATIVE),
+            source="raised on purpose by the generated backward nodes, and by the kernels of double gradients",
+        ),
+    ),
     transforms=Transforms(
-        vjp="paddle_vjp(function, inputs, upstreams, again=True)",
-        outer_vjp="paddle_vjp(function, inputs, upstreams, again=False)",
+        vjp=_VJP,
+        outer_vjp="paddle_vjp(function, inputs, upstreams)",
+        of_kernels=Transforms(vjp=_VJP, outer_vjp="paddle_vjp(function, inputs, upstreams, allow_unused=False)"),
         runners=("fuzzops.runners.paddle_autograd",),
     ),
     metadata=Metadata(

@@ -9,8 +9,13 @@ _INFERRED = """inferred_metadata(tf.function(program, autograph=False).get_concr
 
 FAMILY = Family(
     transforms=Transforms(
-        jvp="accumulated_jvp(function, inputs, tangents)",
-        vjp="taped_vjp(function, inputs, upstreams)",
+        jvp="accumulated_jvp(function, inputs, tangents, 'zero')",
+        vjp="taped_vjp(function, inputs, upstreams, 'zero')",
+        # A kernel's backward may be opaque to the tape, and None then raises.
+        of_kernels=Transforms(
+            jvp="accumulated_jvp(function, inputs, tangents, 'none')",
+            vjp="taped_vjp(function, inputs, upstreams, 'none')",
+        ),
         runners=("fuzzops.runners.tensorflow_transforms",),
     ),
     metadata=Metadata(descriptions=(Description("metadata by inference", _INFERRED, ("function",)),)),

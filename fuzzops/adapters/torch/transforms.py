@@ -1,9 +1,53 @@
 """PyTorch: `torch.func`, and fake and meta tensors."""
 
+from fuzzops.adapters.calls import probed_by
+from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.transforms import Description, Metadata, Transforms
+from fuzzops.core.probes import FORWARD_AD, METADATA, SECOND_DERIVATIVE, VMAP
+
+_LIMITATIONS = "https://pytorch.org/docs/stable/func.ux_limitations"
+_DEPEND_ON_VALUES = """allclose equal argwhere masked_select unique unique_consecutive bincount repeat_interleave
+    getitem setitem index_put lstsq one_hot"""
 
 FAMILY = Family(
+    exemptions=(
+        Refusal(
+            "^NotImplementedError: Trying to use forward AD with",
+            "the operator has no formula for forward AD",
+            when=probed_by(FORWARD_AD, SECOND_DERIVATIVE),
+            source="torch.func.jacfwd: forward mode does not cover every operator",
+        ),
+        Refusal(
+            r"derivative for '?[\w:]+_backward\w*'? is not implemented",
+            "the operator's backward has no derivative",
+            when=probed_by(SECOND_DERIVATIVE),
+            source="raised on purpose by the NotImplemented node of autograd",
+        ),
+        Refusal(
+            "can output dynamic shape|Attempted to vmap over `mask`|isn't supported yet"
+            "|Batching rule not implemented|calling .item\\(\\)",
+            "vmap takes no call whose shape or Python result depends on values",
+            _DEPEND_ON_VALUES,
+            probed_by(VMAP),
+            source=_LIMITATIONS,
+        ),
+        Refusal(
+            r"^RuntimeError: vmap: \S+_\(self, \*extra_args\) is not possible",
+            "vmap cannot write a batch into a tensor that is not batched",
+            "setitem embedding",
+            probed_by(VMAP),
+            source=_LIMITATIONS,
+        ),
+        Refusal(
+            "^(DataDependentOutput|DynamicOutputShape)Exception|cannot be called on meta tensors"
+            "|^NotImplementedError: .*(Meta tensors|data-independent)|without output_size",
+            "a tensor without values cannot give a shape or a number that depends on them",
+            _DEPEND_ON_VALUES,
+            probed_by(METADATA),
+            source="https://pytorch.org/docs/stable/meta.html",
+        ),
+    ),
     transforms=Transforms(
         jvp="torch.func.jvp(function, inputs, tangents)[1]",
         vjp="torch.func.vjp(function, *inputs)[1](upstreams)",
