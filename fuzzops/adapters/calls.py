@@ -42,6 +42,12 @@ def is_invalid(call: Any) -> bool:
     return probes.is_invalid(call.probe)
 
 
+def breaks(*breaches: str) -> Condition:
+    """The condition that a call is invalid in one of these ways, such as "rank"."""
+    named = {f"{probes.INVALID} {breach}" for breach in breaches}
+    return lambda call: call.probe in named
+
+
 def is_dynamic(call: Any) -> bool:
     return bool(call.is_dynamic)
 

@@ -17,7 +17,12 @@ def names(kinds: str) -> str:
 
 
 def needs_batch(ops: str, rank: int) -> Gap:
-    return Gap(ops, lambda a: a.x.ndim == rank + 1, "x must have a batch axis")
+    return Gap(
+        ops,
+        lambda a: a.x.ndim == rank + 1,
+        "x must have a batch axis",
+        source="the API's docstring gives x a batch axis",
+    )
 
 
 def need_batches(kinds: str) -> list[Gap]:
@@ -29,6 +34,7 @@ ANY_TRANSPOSED_STEP = Leniency(
     names("conv_transpose"),
     "no lower limit is documented, and the formula still gives a result",
     lambda a: min(*a.stride, *a.dilation) < 1,
+    source="the formula for the result's size, as in torch.nn.ConvTranspose2d",
 )
 
 NO_WINDOW_FITS = Leniency(
@@ -36,4 +42,5 @@ NO_WINDOW_FITS = Leniency(
     names("avg_pool max_pool"),
     "where no window fits, an empty result is as right as an error",
     lambda a: a.probe == "invalid shape",
+    source="the formula for the result's size gives no windows",
 )

@@ -6,6 +6,7 @@ from fuzzops.core.case import Tensor
 
 KEY = "tuple(slice(*k) if isinstance(k, tuple) else ... if isinstance(k, str) else k for k in key)"
 
+NUMPY_RULES = "NumPy's guide to indexing: Combining advanced and basic indexing"
 GETITEM = f"x[{KEY}]"
 
 

@@ -17,6 +17,7 @@ from fuzzops.checks.plain import UNHELD
 from fuzzops.checks.registry import CHECKS
 from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import Failure, Verdict
+from fuzzops.core.op import Invalid
 from fuzzops.core.outcome import Fault, Outcome
 from fuzzops.corpus import case_format
 
@@ -84,6 +85,9 @@ class Trial:
         self._executor.adapters[self._target] = self._reduced
         try:
             result = self._executor.examine(case, self._target, timeout_scale=5)
+        except Invalid:
+            # A convention may count on the gap.
+            return passed
         finally:
             self._executor.adapters[self._target] = self._whole
         if result.is_crash:

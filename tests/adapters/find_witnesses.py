@@ -20,6 +20,7 @@ from fuzzops.adapters.exemptions import Convention, Leniency
 from fuzzops.checks.registry import CHECKS, PROBE_CHECKS
 from fuzzops.core import catalogue
 from fuzzops.core.documents import Damaged
+from fuzzops.core.probes import is_invalid
 from fuzzops.core.target import Target
 from fuzzops.corpus import case_format
 from fuzzops.engine.settings import Settings
@@ -71,7 +72,9 @@ def batches(exemption, live_target, options):
     generators = {}
     for name in cycle(names):
         if name not in generators:
-            generators[name] = Generator(catalogue.ops()[name], dtypes, rng, backward)
+            op = catalogue.ops()[name]
+            # The scope may be about the dtype of an index.
+            generators[name] = Generator(op, dtypes if {*dtypes} & {*op.dtypes} else op.dtypes, rng, backward)
         cases = generators[name].cases(STRUCTURES, fills=FILLS)
         if isinstance(exemption, Convention):
             yield cases
@@ -83,6 +86,8 @@ def batches(exemption, live_target, options):
 def drawn(trial, exemption, live_target, options):
     for batch in islice(batches(exemption, live_target, options), options.batches):
         cases = [replace(case, upstream=case.upstream and UPSTREAM) for case in batch if trial.concerns(case)]
+        # That an invalid call is accepted says little of a gap that is about valid ones.
+        cases = [case for case in cases if not is_invalid(case.probe)] or cases
         step = -(-len(cases) // RUNS_PER_BATCH) or 1
         yield from sorted(cases, key=lambda case: case.elements)[::step]
 

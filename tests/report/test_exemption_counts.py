@@ -36,9 +36,9 @@ def test_each_form_is_counted_where_it_has_had_a_part(call):
         (call("sum", x=[1, 2]), returns(3)),
         (bad_index, returns([np.nan])),
         (bad_index, raises("IndexError")),
-        (call("qr", x=[[1, 2]]), raises("Unimplemented case of QR decomposition derivative")),
+        (call("svd", x=[[1, 2]], full_matrices=True), raises("JVP not implemented for full matrices")),
     ]
-    ops, target, adapter = ["sign", "sum", "index_select", "qr", "squeeze"], JAX.target, JAX.adapter
+    ops, target, adapter = ["sign", "sum", "index_select", "svd", "squeeze"], JAX.target, JAX.adapter
     summary = Summary(1, None, ops, Path(), versions={target: "1"}, hardware={target: ""})
     summary.scopes[target] = scope_of(JAX, ops, {})
     results = [
@@ -60,7 +60,7 @@ def test_each_form_is_counted_where_it_has_had_a_part(call):
     assert {(row["form"], row["reason"]): row["cases"] for row in listed if row["form"] != "other"} == {
         ("gap", "a bool has no sign, as in NumPy"): 2,
         ("gap", "an axis that is named must have length 1"): 0,
-        ("refusal", "only some shapes have a derivative"): 1,
+        ("refusal", "full matrices have no derivative"): 1,
         ("convention", "unsigned integers widen to uint64"): 1,
         ("leniency", "XLA reads subnormals as zero"): 1,
         ("leniency", "compiled code cannot raise, so a bad index is clamped, dropped or filled"): 1,

@@ -47,14 +47,10 @@ _CORE = Adapter(
     tf32_off=(_TF32_OFF,),
     no_device=r"Unknown backend|list index out of range",
     exemptions=(
-        Leniency(FLUSHING, "", "XLA reads subnormals as zero", has_subnormals),
-        *GPU_LENIENCIES,
         Leniency(
-            "invalid",
-            "",
-            "compiled code cannot raise, so a bad index is clamped, dropped or filled, and a zero divides",
-            lambda a: a.probe in ("invalid index", "invalid divisor"),
+            FLUSHING, "", "XLA reads subnormals as zero", has_subnormals, source="jax.lax.nextafter: Notes"
         ),
+        *GPU_LENIENCIES,
     ),
 )
 

@@ -23,13 +23,24 @@ FAMILY = Family(
         "glu": "jax.nn.glu(x, dim)",
     },
     exemptions=(
-        Gap("relu6 sigmoid", dtypes=INTEGRAL, reason="it is a function of floats"),
+        Gap(
+            "relu6 sigmoid",
+            dtypes=INTEGRAL,
+            reason="it is a function of floats",
+            source="jax.lax.logistic takes floats, and jax.nn.relu6 compares with the float 6",
+        ),
         Gap(
             "hardtanh",
             lambda a: (a.min_val, a.max_val) != (-1, 1) or a.x.dtype.startswith("uint"),
             "the limits are always -1 and 1",
+            source="jax.nn.hard_tanh",
         ),
-        Gap("softplus", lambda a: a.beta != 1, "there is no beta"),
-        Convention("softplus", lambda a: {"threshold": FORMATS[a.x.dtype].max}, "it never turns linear"),
+        Gap("softplus", lambda a: a.beta != 1, "there is no beta", source="the signature of jax.nn.softplus"),
+        Convention(
+            "softplus",
+            lambda a: {"threshold": FORMATS[a.x.dtype].max},
+            "it never turns linear",
+            source="jax.nn.softplus",
+        ),
     ),
 )

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from fuzzops.adapters.calls import is_mixed, tensors_of
-from fuzzops.adapters.exemptions import Convention, Gap
+from fuzzops.adapters.calls import breaks, is_mixed, tensors_of
+from fuzzops.adapters.exemptions import Convention, Gap, Leniency
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.jax.unary import TO_INEXACT
 from fuzzops.core.case import Tensor
 from fuzzops.core.dtypes import FORMATS, INTEGRAL
 
@@ -24,6 +25,7 @@ _NAMES = {
 }
 _PROMOTING = f"{_SAME_NAME} add sub mul eq ne lt le gt ge clamp"
 
+_PROMOTION = "https://docs.jax.dev/en/latest/type_promotion.html"
 # The documented lattice, as the dtypes just above each. Operands meet in the lowest that is above all.
 _ABOVE = {
     "bool": "uint8 int8",
@@ -85,32 +87,66 @@ FAMILY = Family(
         "clamp": "jnp.clip(x, min, max)",
     },
     exemptions=(
-        Gap("add sub", lambda a: a.alpha != 1, "there is no alpha"),
-        Gap("div", lambda a: a.rounding_mode == "trunc", "a quotient is rounded only downward"),
+        Gap(
+            "add sub",
+            lambda a: a.alpha != 1,
+            "there is no alpha",
+            source="the signatures of jax.numpy.add and subtract",
+        ),
+        Gap(
+            "div",
+            lambda a: a.rounding_mode == "trunc",
+            "a quotient is rounded only downward",
+            source="jax.numpy.floor_divide",
+        ),
         Gap(
             f"{_PROMOTING} {_OF_FLOATS} div xlogy",
             _is_weak,
             "the result is weakly typed, so its precision depends on what it meets next",
+            source=_PROMOTION,
         ),
         Gap(
             "bitwise_right_shift",
             lambda a: is_mixed(a) or (a.logical and len(tensors_of(a)) < 2),
             "the shifts are compared in one dtype",
+            source="jax.lax.shift_right_logical",
         ),
-        Gap("heaviside", dtypes=INTEGRAL, reason="integers are promoted to floats"),
+        Gap(
+            "heaviside",
+            dtypes=INTEGRAL,
+            reason="integers are promoted to floats",
+            source="jax.numpy.heaviside",
+        ),
         Gap(
             "pow",
             lambda a: _has_scalar_exponent(a) and is_mixed(a) and a.x.dtype not in FORMATS,
             "a concrete integer exponent is documented to go to integer_pow, which does not promote",
+            source="jax.numpy.power",
         ),
-        Convention(_PROMOTING, lambda a: {"common": _joined(a)}, "JAX has its own lattice of dtypes"),
+        Leniency(
+            "invalid",
+            "div floor_divide remainder fmod",
+            "an integer division by zero gives some value",
+            breaks("divisor"),
+            source="jax.lax.div",
+        ),
         Convention(
-            f"{_OF_FLOATS} xlogy", lambda a: {"common": _floating(a)}, "64-bit integers become float64"
+            _PROMOTING,
+            lambda a: {"common": _joined(a)},
+            "JAX has its own lattice of dtypes",
+            source=_PROMOTION,
+        ),
+        Convention(
+            f"{_OF_FLOATS} xlogy",
+            lambda a: {"common": _floating(a)},
+            "64-bit integers become float64",
+            source=TO_INEXACT,
         ),
         Convention(
             "div",
             lambda a: {"common": _joined(a) if a.rounding_mode else _floating(a)},
             "64-bit integers become float64",
+            source=TO_INEXACT,
         ),
     ),
 )

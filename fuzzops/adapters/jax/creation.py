@@ -20,17 +20,24 @@ FAMILY = Family(
         "one_hot": "jax.nn.one_hot(x, num_classes, dtype='int64')",
     },
     exemptions=(
-        Gap("full", lambda a: a.dtype is None, "the result is weakly typed"),
-        Gap("linspace", lambda a: a.dtype not in FORMATS, "it rounds down to integers, as NumPy does"),
+        Gap("full", lambda a: a.dtype is None, "the result is weakly typed", source="jax.numpy.full: dtype"),
+        Gap(
+            "linspace",
+            lambda a: a.dtype not in FORMATS,
+            "it rounds down to integers, as NumPy does",
+            source="numpy.linspace, which jax.numpy.linspace implements",
+        ),
         Gap(
             "one_hot",
             lambda a: (a.on_value, a.off_value) != (1, 0) or a.num_classes == -1,
             "the values are always 1 and 0, and the classes must be counted",
+            source="the signature of jax.nn.one_hot",
         ),
         Convention(
             "arange",
             lambda a: {"dtype": a.dtype or "float64"} if float in map(type, (a.start, a.end, a.step)) else {},
             "the default float is float64",
+            source="jax.numpy.arange: dtype",
         ),
     ),
 )

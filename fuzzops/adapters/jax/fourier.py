@@ -21,6 +21,7 @@ FAMILY = Family(
             "angle",
             lambda a: a.x.dtype not in COMPLEX and (np.signbit(a.x.values) & (a.x.values == 0)).any(),
             "it is an arctan2, as in NumPy, so the real number -0.0 has the angle pi",
+            source="numpy.angle, which jax.numpy.angle implements",
         ),
     ),
 )

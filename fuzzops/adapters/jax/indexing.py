@@ -1,6 +1,7 @@
 """JAX: indexing, and scatters, which are all written `x.at[key]`."""
 
 from fuzzops.adapters import subscripts
+from fuzzops.adapters.calls import breaks
 from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 
@@ -10,6 +11,8 @@ _GRID = "jnp.indices(index.shape, sparse=True)"
 _AT_ELEMENTS = f"x.at[(*{_GRID}[:dim % x.ndim], index, *{_GRID}[dim % x.ndim + 1:])]"
 _SOURCE = """src if isinstance(src, (int, float)) or src.shape == index.shape
     else src[tuple(map(slice, index.shape))]"""
+_GATHERS = "gather index_select gather_nd take embedding getitem"
+_SCATTERS = "scatter scatter_add scatter_reduce index_add index_fill"
 _COORDINATES = "jnp.unstack(index, axis=-1)"
 
 FAMILY = Family(
@@ -34,37 +37,51 @@ FAMILY = Family(
         "scatter_nd_add": f"x.at[{_COORDINATES}].add(updates)",
     },
     exemptions=(
-        Gap("gather_nd scatter_nd_add", lambda a: not a.index.shape[-1], "there must be a coordinate"),
+        Gap(
+            "gather_nd scatter_nd_add",
+            lambda a: not a.index.shape[-1],
+            "there must be a coordinate",
+            source="jax.Array.at takes one index array for each axis",
+        ),
         Gap(
             "getitem setitem",
             subscripts.orders_axes_otherwise,
             "an integer or an empty ellipsis moves the index tensors' axes, as in NumPy",
+            source=subscripts.NUMPY_RULES,
         ),
         Gap(
             "scatter_reduce",
             lambda a: a.reduce == "mean" or not a.include_self,
             "there is no mean, and x always counts",
+            source="jax.Array.at",
         ),
         Gap(
             "embedding",
             lambda a: a.padding_idx is not None or a.max_norm is not None or a.scale_grad_by_freq,
             "there is only the plain look-up",
+            source="the signature of jax.numpy.take",
         ),
         Leniency(
             "invalid",
-            "gather scatter scatter_add scatter_reduce index_add index_fill",
-            "the spelling builds a key from the arguments, and a key broadcasts",
+            f"{_GATHERS} {_SCATTERS} setitem index_put scatter_nd_add",
+            "compiled code cannot raise, so a bad index is clamped, dropped or filled",
+            breaks("index"),
+            source="jax.Array.at, jax.numpy.take: mode",
         ),
-        Refusal("Cannot broadcast to shape with fewer dimensions", "the value must broadcast", "setitem"),
+        Gap(_SCATTERS, breaks("axis"), "a key has no axis argument", source="jax.Array.at"),
+        Leniency(
+            "invalid",
+            f"gather {_SCATTERS}",
+            "indices and values only have to broadcast",
+            breaks("shape", "rank"),
+            source="jax.Array.at, jax.numpy.take_along_axis",
+        ),
         Refusal(
             "scatter_mul gradients are only implemented if",
             "the indices would have to be promised unique",
             "scatter_reduce",
-        ),
-        Refusal(
-            "(add|mul) does not accept dtype bool",
-            "bools have no arithmetic",
-            "scatter_add scatter_reduce index_add index_put scatter_nd_add",
+            when=lambda a: a.reduce == "prod",
+            source="raised in jax/_src/lax/slicing.py",
         ),
     ),
 )

@@ -41,21 +41,39 @@ FAMILY = Family(
             "solve",
             lambda a: not a.left or (a.other.ndim > 1 and a.other.shape == a.x.shape[:-1]),
             "it solves from the left, and for no batch of vectors",
+            source="jax.numpy.linalg.solve",
         ),
-        Gap("solve_triangular", _has_no_solver, "the batches would be read otherwise"),
         Gap(
-            "cholesky_solve", lambda a: _may_be_vectors(a.factor, a.x), "the batches would be read otherwise"
+            "solve_triangular",
+            _has_no_solver,
+            "the batches would be read otherwise",
+            source="jax.scipy.linalg.solve_triangular, jax.lax.linalg.triangular_solve",
         ),
-        Gap("lstsq", lambda a: max(a.x.ndim, a.other.ndim) > 2, "it takes no batches"),
+        Gap(
+            "cholesky_solve",
+            lambda a: _may_be_vectors(a.factor, a.x),
+            "the batches would be read otherwise",
+            source="jax.scipy.linalg.cho_solve",
+        ),
+        Gap(
+            "lstsq",
+            lambda a: max(a.x.ndim, a.other.ndim) > 2,
+            "it takes no batches",
+            source="jax.numpy.linalg.lstsq",
+        ),
         Leniency(
             "invalid",
             "solve_triangular cholesky_solve",
             "the right-hand side may be a vector",
             lambda a: a.probe == "invalid rank",
+            source="jax.scipy.linalg.solve_triangular, cho_solve: b",
         ),
         Refusal(
-            "Unimplemented case of QR decomposition derivative", "only some shapes have a derivative", "qr"
+            "JVP not implemented for full matrices",
+            "full matrices have no derivative",
+            "svd",
+            when=lambda a: a.full_matrices and a.x.shape[-2] != a.x.shape[-1],
+            source="raised in jax/_src/lax/linalg.py",
         ),
-        Refusal("JVP not implemented for full matrices", "full matrices have no derivative", "svd"),
     ),
 )

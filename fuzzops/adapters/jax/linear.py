@@ -27,18 +27,18 @@ FAMILY = Family(
     },
     variants={"matmul": products.in_chunks(_MATMUL)},
     exemptions=(
-        Gap("dot", lambda a: a.x.ndim == 2, "dot multiplies matrices"),
-        Leniency(
-            "invalid",
-            "tensordot",
-            "a negative count contracts nothing, as in NumPy",
-            lambda a: a.probe == "invalid count",
+        Gap(
+            "dot",
+            lambda a: a.x.ndim == 2,
+            "dot multiplies matrices",
+            source="numpy.dot, which jax.numpy.dot implements",
         ),
         Leniency(
             "invalid",
             "mm bmm mv dot",
             "the function takes other ranks too",
             lambda a: a.probe == "invalid rank",
+            source="jax.lax.dot, jax.lax.batch_matmul, jax.numpy.matvec, jax.numpy.dot",
         ),
     ),
 )

@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from fuzzops.adapters.calls import is_dynamic
 from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import Mode
 from fuzzops.core.case import Case, Tensor
 
+_SHAPE_POLYMORPHISM = "https://docs.jax.dev/en/latest/export/shape_poly.html"
 _STATIC = "the shape of a result must not depend on values"
 
 
@@ -15,6 +17,7 @@ def _has_a_mask(a: Any) -> bool:
 
 
 def _defies_symbols(case: Case) -> str | None:
+    """As `_SHAPE_POLYMORPHISM` says."""
     if case.compile_options.dynamic and any(call.op == "equal" for call in case.calls):
         return "a symbolic dimension is documented to be unequal to every number"
     for dimension in case.compile_options.dynamic:
@@ -25,9 +28,18 @@ def _defies_symbols(case: Case) -> str | None:
 
 
 _SHAPED_BY_VALUES = (
-    Gap("argwhere masked_select unique bincount", reason=_STATIC),
-    Gap("repeat_interleave", lambda a: isinstance(a.repeats, Tensor), _STATIC),
-    Gap("getitem setitem index_put", _has_a_mask, _STATIC),
+    Gap(
+        "argwhere masked_select unique bincount",
+        reason=_STATIC,
+        source="jax.numpy.argwhere, extract, unique: size; bincount: length",
+    ),
+    Gap(
+        "repeat_interleave",
+        lambda a: isinstance(a.repeats, Tensor),
+        _STATIC,
+        source="jax.numpy.repeat: total_repeat_length",
+    ),
+    Gap("getitem setitem index_put", _has_a_mask, _STATIC, source="jax.errors.NonConcreteBooleanIndexError"),
 )
 _PROGRAM = "(with_weights(program, {p: inputs[p] for p in stored if p not in wanted}) if stored else program)"
 
@@ -60,6 +72,8 @@ FAMILY = Family(
                 Refusal(
                     "cannot be traced for every length|InconclusiveDimensionOperation|[Ss]hape polymorphism",
                     "a program with symbolic dimensions must be valid whatever their lengths",
+                    when=is_dynamic,
+                    source=_SHAPE_POLYMORPHISM,
                 ),
             ),
         ),

@@ -1,8 +1,9 @@
 """JAX: movement, masks and diagonals."""
 
 from fuzzops.adapters.adapter import Fused
-from fuzzops.adapters.exemptions import Gap, Leniency
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.shared_exemptions import PADS_SEVERAL_TIMES
 
 _WIDTHS = "[(0, 0)] * (x.ndim - len(pad) // 2) + list(zip(pad[-2::-2], pad[::-2]))"
 
@@ -29,13 +30,12 @@ FAMILY = Family(
         "fill_diagonal": "jnp.fill_diagonal(x, value, inplace=False)",
     },
     exemptions=(
-        Gap("assign", lambda a: a.out is not None, "arrays cannot be written to"),
-        Gap("fill_diagonal", lambda a: a.wrap or a.offset, "it neither wraps nor takes an offset"),
-        Leniency(
-            "invalid",
-            "pad",
-            "padding may reflect or wrap several times, as in NumPy",
-            lambda a: a.mode != "constant",
+        Gap(
+            "fill_diagonal",
+            lambda a: a.wrap or a.offset,
+            "it neither wraps nor takes an offset",
+            source="jax.numpy.fill_diagonal",
         ),
+        PADS_SEVERAL_TIMES,
     ),
 )

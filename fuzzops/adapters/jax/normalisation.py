@@ -2,8 +2,9 @@
 
 from fuzzops.adapters.adapter import Fused
 from fuzzops.adapters.calls import is_mixed
-from fuzzops.adapters.exemptions import Gap, Leniency
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.shared_exemptions import NORMS_BROADCAST
 
 
 def _affine(result: str, weight: str, bias: str) -> str:
@@ -51,17 +52,20 @@ FAMILY = Family(
             "batch_norm batch_norm_relu",
             lambda a: a.training and a.running_mean is not None,
             "no statistics are kept",
+            source="the signature of jax.nn.standardize",
         ),
         Gap(
             "layer_norm batch_norm batch_norm_relu",
             is_mixed,
             "wider parameters widen the result",
+            source="jax.numpy.promote_types",
         ),
         Gap(
             "scaled_dot_product_attention",
             lambda a: a.x.ndim > 4 or a.key.shape[-1] != a.value.shape[-1],
             "there is one batch axis, and keys and values have one length",
+            source="jax.nn.dot_product_attention",
         ),
-        Leniency("invalid", "layer_norm batch_norm batch_norm_relu", "the parameters only have to broadcast"),
+        NORMS_BROADCAST,
     ),
 )

@@ -38,17 +38,31 @@ FAMILY = Family(
         "diff": "jnp.diff(x, n, dim, prepend, append)",
     },
     exemptions=(
-        Gap("cumsum cumprod logcumsumexp", lambda a: not a.x.ndim, "a scan needs an axis"),
-        Gap("var std", _has_no_freedom, "with no degree of freedom the result is NaN, as in the array API"),
+        Gap(
+            "cumsum cumprod logcumsumexp",
+            lambda a: not a.x.ndim,
+            "a scan needs an axis",
+            source="jax.numpy.cumsum, jax.lax.cumlogsumexp: axis",
+        ),
+        Gap(
+            "var std",
+            _has_no_freedom,
+            "with no degree of freedom the result is NaN, as in the array API",
+            source="the array API standard: var, std",
+        ),
         Convention(
             "sum prod",
-            lambda a: {"dtype": a.dtype or "uint64"} if a.x.dtype in UNSIGNED else {},
+            lambda a: {"dtype": a.dtype or "uint64"},
             "unsigned integers widen to uint64",
+            dtypes=UNSIGNED,
+            source="jax.numpy.sum: promote_integers",
         ),
         Convention(
             "cumsum cumprod",
-            lambda a: {} if a.x.dtype == "bool" else {"dtype": a.dtype or a.x.dtype},
+            lambda a: {"dtype": a.dtype or a.x.dtype},
             "the result has the dtype of the input",
+            dtypes="!bool",
+            source="jax.numpy.cumsum: dtype",
         ),
     ),
 )

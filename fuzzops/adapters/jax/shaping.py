@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from fuzzops.adapters.calls import breaks
 from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import Family
 
@@ -9,11 +10,6 @@ from fuzzops.adapters.family import Family
 def _keeps_an_axis(a: Any) -> bool:
     axes = () if a.dim is None else a.dim if isinstance(a.dim, tuple) else (a.dim,)
     return any(not a.x.ndim or a.x.shape[axis] != 1 for axis in axes)
-
-
-def _cuts_in_order(a: Any) -> bool:
-    cuts = [0, *a.sections, a.x.shape[a.dim]]
-    return cuts == sorted(cuts)
 
 
 FAMILY = Family(
@@ -41,15 +37,28 @@ FAMILY = Family(
         "unbind": "jnp.unstack(x, axis=dim)",
     },
     exemptions=(
-        Gap("flatten transpose", lambda a: not a.x.ndim, "a 0-d array has no axis"),
-        Gap("squeeze", _keeps_an_axis, "an axis that is named must have length 1"),
-        Gap("meshgrid", lambda a: not all(tensor.ndim for tensor in a.tensors), "the arrays must be vectors"),
-        Gap("split", lambda a: isinstance(a.size, int), "every size must be given"),
         Gap(
-            "tensor_split",
-            lambda a: isinstance(a.sections, tuple) and not _cuts_in_order(a),
-            "the cuts must rise along the axis",
+            "flatten transpose",
+            lambda a: not a.x.ndim,
+            "a 0-d array has no axis",
+            source="jax.lax.collapse and jax.numpy.swapaxes take axes of the array",
         ),
-        Leniency("invalid", "flatten", "collapse reads its axes as the bounds of a slice"),
+        Gap(
+            "squeeze", _keeps_an_axis, "an axis that is named must have length 1", source="jax.numpy.squeeze"
+        ),
+        Gap(
+            "meshgrid",
+            lambda a: not all(tensor.ndim for tensor in a.tensors),
+            "the arrays must be vectors",
+            source="jax.numpy.meshgrid",
+        ),
+        Gap("split", lambda a: isinstance(a.size, int), "every size must be given", source="jax.lax.split"),
+        Leniency(
+            "invalid",
+            "narrow",
+            "a slice that overruns is moved",
+            breaks("index"),
+            source="jax.lax.dynamic_slice",
+        ),
     ),
 )

@@ -33,9 +33,19 @@ FAMILY = Family(
         ],
     },
     exemptions=(
-        Gap("sort argsort topk", lambda a: not a.x.ndim, "sorting needs an axis"),
-        Gap("topk", lambda a: not a.largest, "only the largest are taken"),
-        Gap("searchsorted", lambda a: a.x.ndim > 1, "one row is searched"),
-        Convention("bincount", lambda _: {"widens": False}, "the weights keep their dtype"),
+        Gap(
+            "sort argsort topk",
+            lambda a: not a.x.ndim,
+            "sorting needs an axis",
+            source="jax.numpy.sort, jax.lax.top_k: axis",
+        ),
+        Gap("topk", lambda a: not a.largest, "only the largest are taken", source="jax.lax.top_k"),
+        Gap("searchsorted", lambda a: a.x.ndim > 1, "one row is searched", source="jax.numpy.searchsorted"),
+        Convention(
+            "bincount",
+            lambda _: {"widens": False},
+            "the weights keep their dtype",
+            source="the examples of jax.numpy.bincount",
+        ),
     ),
 )

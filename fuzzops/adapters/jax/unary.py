@@ -4,6 +4,7 @@ from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.core.dtypes import INTEGRAL
 
+TO_INEXACT = "the docstrings promote to an inexact dtype, which jax._src.dtypes.to_inexact_dtype gives"
 _OF_FLOATS = """sqrt reciprocal exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh
     asinh acosh atanh rad2deg deg2rad sinc"""
 _SPECIAL = "erf erfc erfinv digamma i0 i0e i1 i1e"
@@ -26,9 +27,25 @@ FAMILY = Family(
             f"{_OF_FLOATS} {_SPECIAL} lgamma logit",
             dtypes="int64 uint64",
             reason="64-bit integers are promoted to float64",
+            source=TO_INEXACT,
         ),
-        Gap("rsqrt frac logit", dtypes=INTEGRAL, reason="it is a function of floats"),
-        Gap("sign", dtypes="bool", reason="a bool has no sign, as in NumPy"),
-        Gap("logit", lambda a: a.eps is not None, "there is no eps"),
+        Gap(
+            "rsqrt frac logit",
+            dtypes=INTEGRAL,
+            reason="it is a function of floats",
+            source="jax.lax.rsqrt, jax.numpy.modf, jax.scipy.special.logit",
+        ),
+        Gap(
+            "sign",
+            dtypes="bool",
+            reason="a bool has no sign, as in NumPy",
+            source="jax.numpy.sign is x / abs(x) in the dtype of x",
+        ),
+        Gap(
+            "logit",
+            lambda a: a.eps is not None,
+            "there is no eps",
+            source="the signature of jax.scipy.special.logit",
+        ),
     ),
 )

@@ -1,8 +1,11 @@
 """JAX: convolutions, pooling and resizing."""
 
+from typing import Any
+
+from fuzzops.adapters.calls import breaks
 from fuzzops.adapters.exemptions import Convention, Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.images import names, ranked
+from fuzzops.adapters.images import NO_WINDOW_FITS, names, ranked
 
 
 def _on_a_batch(call: str) -> str:
@@ -16,6 +19,13 @@ def _with_bias(result: str) -> str:
     return f"{result} if bias is None else {result} + jnp.expand_dims(bias, tuple(range(1, {{n}} + 1)))"
 
 
+def _has_matching_channels(a: Any) -> bool:
+    if a.probe != "invalid shape":
+        return False
+    taken = a.weight.shape[0] if hasattr(a, "output_padding") else a.weight.shape[1] * a.groups
+    return bool(a.x.shape[1 - a.weight.ndim] == taken)
+
+
 _CONV = """lax.conv_general_dilated(IMAGES, weight, stride,
     padding.upper() if isinstance(padding, str) else list(zip(padding, padding)),
     rhs_dilation=dilation, feature_group_count=groups)"""
@@ -24,6 +34,7 @@ _CONV_TRANSPOSE = """lax.conv_transpose(IMAGES, weight, stride,
     ('NC' + 'DHW'[-{n}:], 'OI' + 'DHW'[-{n}:], 'NC' + 'DHW'[-{n}:]),
     transpose_kernel=True, use_consistent_padding=True)"""
 
+_WINDOW_API = "the signature of jax.lax.reduce_window"
 _LEADING = "(x.ndim - {n})"
 _WINDOW = f"""(1,) * {_LEADING} + kernel_size, (1,) * {_LEADING} + (stride or kernel_size),
     [(0, 0)] * {_LEADING} + list(zip(padding, padding))"""
@@ -51,32 +62,54 @@ FAMILY = Family(
         {{'nearest-exact': 'nearest', 'bicubic': 'cubic-pytorch'}}.get(mode, mode), antialias)""",
     },
     exemptions=(
-        Gap(names("conv_transpose"), lambda a: a.groups != 1, "there are no groups"),
-        Gap(names("avg_pool max_pool"), lambda a: a.ceil_mode, "windows do not overhang"),
-        Gap(names("max_pool"), lambda a: a.return_indices, "there are no indices"),
+        Gap(
+            names("conv_transpose"),
+            lambda a: a.groups != 1,
+            "there are no groups",
+            source="the signature of jax.lax.conv_transpose",
+        ),
+        Gap(names("avg_pool max_pool"), lambda a: a.ceil_mode, "windows do not overhang", source=_WINDOW_API),
+        Gap(names("max_pool"), lambda a: a.return_indices, "there are no indices", source=_WINDOW_API),
         Gap(
             "interpolate",
             lambda a: a.mode in ("nearest", "area") or a.align_corners or a.align_mode,
             "it aligns the centres of pixels",
-        ),
-        Leniency(
-            "invalid", "interpolate", "it resizes any axes, at any rank", lambda a: a.probe == "invalid rank"
+            source="jax.image.scale_and_translate: half-centered pixels",
         ),
         Leniency(
             "invalid",
-            names("conv conv_transpose avg_pool max_pool"),
-            "where no window fits the result is empty, and windows slide at any rank",
-            lambda a: a.probe in ("invalid shape", "invalid rank"),
+            "interpolate",
+            "it resizes any axes, at any rank",
+            lambda a: a.probe == "invalid rank",
+            source="jax.image.resize: shape",
+        ),
+        NO_WINDOW_FITS,
+        Leniency(
+            "invalid",
+            names("avg_pool max_pool"),
+            "windows slide at any rank",
+            breaks("rank"),
+            source=_WINDOW_API,
+        ),
+        Leniency(
+            "invalid",
+            names("conv conv_transpose"),
+            "where no window fits the result is empty, and the bias only has to broadcast",
+            _has_matching_channels,
+            source="the formula for the result's size gives no windows, and jax.numpy.add broadcasts",
         ),
         Refusal(
             "VJP not implemented for select_and_gather",
             "dilated windows have no derivative",
             names("max_pool"),
+            when=lambda a: max(a.dilation) > 1,
+            source="raised in jax/_src/lax/windowed_reductions.py",
         ),
         Convention(
             "interpolate",
             lambda a: {"recompute_scale_factor": a.size is None},
             "the scale follows from the sizes",
+            source="the signature of jax.image.resize",
         ),
     ),
 )

@@ -1,7 +1,6 @@
 """NumPy in the case's own dtype: a target that is always there, with no gradients."""
 
 from fuzzops.adapters.adapter import AS_UPLOAD, Adapter
-from fuzzops.adapters.exemptions import Leniency
 from fuzzops.adapters.family import with_families
 from fuzzops.adapters.shared_exemptions import OVERLAP_UNCHECKED
 from fuzzops.core import dtypes
@@ -20,7 +19,7 @@ _CORE = Adapter(
     download="np.asarray(tensor)",
     refill="np.copyto(tensor, source)",
     tiled="np.tile({tensor}, {repeats})",
-    exemptions=(OVERLAP_UNCHECKED, Leniency("invalid", "", "the spellings build on NumPy's own rules")),
+    exemptions=(OVERLAP_UNCHECKED,),
     fallback=True,
 )
 

@@ -55,8 +55,23 @@ FAMILY = Family(
         "add_n": "np.sum(inputs, 0, inputs[0].dtype)",
     },
     exemptions=(
-        Gap(" ".join((*_UFUNCS, *_OF_FLOATS, "add sub div clamp")), _is_promoted, "NumPy promotes otherwise"),
-        Gap(" ".join(_OF_FLOATS), dtypes=INTEGRAL, reason="NumPy promotes otherwise"),
-        Gap("bitwise_right_shift", lambda a: a.logical, "there is only the arithmetic shift"),
+        Gap(
+            " ".join((*_UFUNCS, *_OF_FLOATS, "add sub div clamp")),
+            _is_promoted,
+            "NumPy promotes otherwise",
+            source="numpy.result_type",
+        ),
+        Gap(
+            " ".join(_OF_FLOATS),
+            dtypes=INTEGRAL,
+            reason="integers become the smallest float that holds them",
+            source="the loops of these ufuncs are for floats, as numpy.arctan2.types lists",
+        ),
+        Gap(
+            "bitwise_right_shift",
+            lambda a: a.logical,
+            "there is only the arithmetic shift",
+            source="numpy.right_shift",
+        ),
     ),
 )

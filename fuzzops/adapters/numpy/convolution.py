@@ -5,6 +5,7 @@ from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 
 WIDE = "np.promote_types(x.dtype, 'float32')"
+NO_SUCH_OP = "NumPy has no such op, so the spelling is built on sliding_window_view"
 WINDOWS = "np.lib.stride_tricks.sliding_window_view"
 
 FAMILY = Family(
@@ -22,7 +23,7 @@ FAMILY = Family(
     ][-1]""",
     },
     exemptions=(
-        Gap("conv2d", lambda a: a.x.ndim == 3, "the spelling is for a batch"),
-        Gap("conv2d", is_invalid, "the spelling checks no arguments"),
+        Gap("conv2d", lambda a: a.x.ndim == 3, "the spelling is for a batch", source=NO_SUCH_OP),
+        Gap("conv2d", is_invalid, "the spelling checks no arguments", source=NO_SUCH_OP),
     ),
 )

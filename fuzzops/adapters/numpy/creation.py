@@ -21,8 +21,20 @@ FAMILY = Family(
         "eye": "np.eye(n, m, dtype=dtype)",
     },
     exemptions=(
-        Gap("empty", lambda a: a.requires_grad, "NumPy has no gradients"),
-        Gap("full", lambda a: a.dtype is None, "NumPy's default float is float64"),
-        Gap("linspace", lambda a: a.dtype not in FORMATS, "NumPy rounds down to integers"),
+        Gap(
+            "empty",
+            lambda a: a.requires_grad,
+            "NumPy has no gradients",
+            source="the signature of numpy.empty",
+        ),
+        Gap(
+            "full", lambda a: a.dtype is None, "NumPy's default float is float64", source="numpy.full: dtype"
+        ),
+        Gap(
+            "linspace",
+            lambda a: a.dtype not in FORMATS,
+            "NumPy rounds down to integers",
+            source="numpy.linspace",
+        ),
     ),
 )

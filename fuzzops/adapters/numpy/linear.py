@@ -2,7 +2,8 @@
 
 from fuzzops.adapters import products
 from fuzzops.adapters.adapter import Fused
-from fuzzops.adapters.exemptions import Gap
+from fuzzops.adapters.calls import breaks
+from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import Family
 
 _MATMUL = """(x.swapaxes(-1, -2) if transpose_x else x)
@@ -20,5 +21,28 @@ FAMILY = Family(
         ),
     },
     variants={"matmul": products.in_chunks(_MATMUL)},
-    exemptions=(Gap("dot", lambda a: a.x.ndim == 2, "dot multiplies matrices"),),
+    exemptions=(
+        Gap("dot", lambda a: a.x.ndim == 2, "dot multiplies matrices", source="numpy.dot"),
+        Leniency(
+            "invalid",
+            "mm bmm mv dot outer",
+            "the function takes other ranks too",
+            breaks("rank"),
+            source="numpy.matmul, numpy.dot, numpy.outer",
+        ),
+        Leniency(
+            "invalid",
+            "bmm",
+            "the batches broadcast",
+            lambda a: a.x.shape[-1:] == a.other.shape[-2:-1] and 1 in (a.x.shape[0], a.other.shape[0]),
+            source="numpy.matmul",
+        ),
+        Leniency(
+            "invalid",
+            "cross",
+            "a vector may have two components",
+            lambda a: a.probe == "invalid shape" and 2 in (*a.x.shape, *a.other.shape),
+            source="numpy.cross",
+        ),
+    ),
 )

@@ -2,6 +2,7 @@
 
 from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.shared_exemptions import PADS_SEVERAL_TIMES
 
 FAMILY = Family(
     spellings={
@@ -14,5 +15,13 @@ FAMILY = Family(
         "roll": "np.roll(x, shifts, dims)",
         "rot90": "np.rot90(x, k, dims)",
     },
-    exemptions=(Gap("pad", lambda a: not a.pad or min(a.pad) < 0, "np.pad needs an axis and does not crop"),),
+    exemptions=(
+        Gap(
+            "pad",
+            lambda a: not a.pad or min(a.pad) < 0,
+            "np.pad needs an axis and does not crop",
+            source="numpy.pad: pad_width is a number of values for each axis",
+        ),
+        PADS_SEVERAL_TIMES,
+    ),
 )

@@ -3,6 +3,7 @@
 from fuzzops.adapters.adapter import Fused
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.numpy.convolution import WIDE
+from fuzzops.adapters.shared_exemptions import NORMS_BROADCAST
 
 _LOGITS = "x.astype(dtype) if dtype else x"
 # NumPy reduces no axis of a 0-d array.
@@ -37,4 +38,5 @@ FAMILY = Family(
         "batch_norm": _batch_norm("t"),
         "batch_norm_relu": Fused(_batch_norm("np.maximum(t, 0)")),
     },
+    exemptions=(NORMS_BROADCAST,),
 )

@@ -3,7 +3,7 @@
 from fuzzops.adapters.calls import is_invalid
 from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.numpy.convolution import WIDE, WINDOWS
+from fuzzops.adapters.numpy.convolution import NO_SUCH_OP, WIDE, WINDOWS
 
 FAMILY = Family(
     spellings={
@@ -16,8 +16,13 @@ FAMILY = Family(
     ][-1]""",
     },
     exemptions=(
-        Gap("avg_pool2d", lambda a: a.ceil_mode, "sliding windows do not overhang"),
-        Gap("avg_pool2d", lambda a: a.x.ndim == 3, "the spelling is for a batch"),
-        Gap("avg_pool2d", is_invalid, "the spelling checks no arguments"),
+        Gap(
+            "avg_pool2d",
+            lambda a: a.ceil_mode,
+            "sliding windows do not overhang",
+            source="numpy.lib.stride_tricks.sliding_window_view",
+        ),
+        Gap("avg_pool2d", lambda a: a.x.ndim == 3, "the spelling is for a batch", source=NO_SUCH_OP),
+        Gap("avg_pool2d", is_invalid, "the spelling checks no arguments", source=NO_SUCH_OP),
     ),
 )

@@ -17,6 +17,7 @@ FAMILY = Family(
             "getitem setitem",
             subscripts.orders_axes_otherwise,
             "an integer or an empty ellipsis moves the index tensors' axes",
+            source=subscripts.NUMPY_RULES,
         ),
     ),
 )

@@ -25,6 +25,7 @@ _OPERATORS = {
 _IN_PLACE = """fmod atan2 hypot copysign nextafter heaviside ldexp gcd lcm eq ne lt le gt ge
     logical_and logical_or logical_xor"""
 _NOT_IN_PLACE = "maximum minimum fmax fmin logaddexp"
+_NO_DERIVATIVE = "autograd raises it for an op that derivatives.yaml does not list"
 # An option, and the test that it is at its default.
 _OPTIONS = {
     **dict.fromkeys(("add", "sub"), (", alpha=alpha", " and alpha == 1")),
@@ -71,14 +72,30 @@ FAMILY = Family(
     out=f"{_IN_PLACE} {_NOT_IN_PLACE} clamp lerp addcmul addcdiv",
     variants={op: _variants(op) for op in (*_OPERATORS, "xlogy")},
     exemptions=(
-        Gap("bitwise_right_shift", lambda a: a.logical, "there is only the arithmetic shift"),
-        Gap("add_n", lambda a: a.probe == "invalid shape", "it is spelt as additions, which broadcast"),
-        Refusal(r"derivative for aten::heaviside is not implemented", "it has no backward", "heaviside"),
+        Gap(
+            "bitwise_right_shift",
+            lambda a: a.logical,
+            "there is only the arithmetic shift",
+            source="torch.bitwise_right_shift",
+        ),
+        Gap(
+            "add_n",
+            lambda a: a.probe == "invalid shape",
+            "it is spelt as additions, which broadcast",
+            source="torch.add",
+        ),
+        Refusal(
+            r"derivative for aten::heaviside is not implemented",
+            "heaviside has no backward",
+            "heaviside",
+            source=_NO_DERIVATIVE,
+        ),
         Refusal(
             r"derivative for aten::remainder is not implemented",
             "the remainder of a number has no backward",
             "remainder",
             lambda a: not isinstance(a.x, Tensor),
+            source=_NO_DERIVATIVE,
         ),
     ),
 )

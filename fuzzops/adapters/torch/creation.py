@@ -37,12 +37,18 @@ FAMILY = Family(
         ],
     },
     exemptions=(
-        Gap("one_hot", lambda a: (a.on_value, a.off_value) != (1, 0), "the values are always 1 and 0"),
+        Gap(
+            "one_hot",
+            lambda a: (a.on_value, a.off_value) != (1, 0),
+            "the values are always 1 and 0",
+            source="torch.nn.functional.one_hot",
+        ),
         Refusal(
             "only applicable to index tensor",
             "the indices are documented to be int64",
             "one_hot",
             dtypes="int32",
+            source="torch.nn.functional.one_hot: LongTensor",
         ),
     ),
 )

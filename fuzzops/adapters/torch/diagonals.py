@@ -16,5 +16,12 @@ FAMILY = Family(
     variants={
         "fill_diagonal": [Variant(IN_PLACE, "x.fill_diagonal_(value, wrap)")],
     },
-    exemptions=(Gap("fill_diagonal", lambda a: a.offset, "there is no offset"),),
+    exemptions=(
+        Gap(
+            "fill_diagonal",
+            lambda a: a.offset,
+            "there is no offset",
+            source="the signature of torch.Tensor.fill_diagonal_",
+        ),
+    ),
 )

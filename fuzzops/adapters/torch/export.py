@@ -1,5 +1,6 @@
 """PyTorch: torch.export, and then the exported module."""
 
+from fuzzops.adapters.calls import is_dynamic
 from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import Mode, Option
@@ -12,6 +13,9 @@ _EXPORTED = """export(
     if any(dynamic) else export(program, inputs, stored, weights, strict=strict)"""
 _LOWERED = f"""({_EXPORTED}) if decompositions == 'none'
     else ({_EXPORTED}).run_decompositions({{}} if decompositions == 'functional' else None)"""
+
+_TRACING = "torch.export.export: tracing makes assumptions on shapes, and not on values"
+_SOUNDNESS = "torch.export.export: Soundness Guarantee"
 
 
 def _unable(case: Case) -> str | None:
@@ -42,16 +46,31 @@ _EXPORT = Mode(
     stores=True,
     unable=_unable,
     exemptions=(
-        Refusal(r"^Unsupported: ", "strict export cannot trace the call"),
+        Refusal(
+            r"^Unsupported: ", "strict export cannot trace the call", source="torch.export.export: strict"
+        ),
         Refusal(
             r"Could not (guard on|extract specialized integer from) data-dependent",
             "the call branches on data",
+            source=_TRACING,
         ),
         Refusal(
-            r"^(DataDependentOutput|DynamicOutputShape)Exception", "the result cannot be traced without data"
+            r"^(DataDependentOutput|DynamicOutputShape)Exception",
+            "the result cannot be traced without data",
+            source=_TRACING,
         ),
-        Refusal(r"Constraints violated", "the program does not suit every length of a named dimension"),
-        Refusal(r"^AssertionError: Guard failed", "the exported program's guards reject the shape"),
+        Refusal(
+            r"Constraints violated",
+            "the program does not suit every length of a named dimension",
+            when=is_dynamic,
+            source=_SOUNDNESS,
+        ),
+        Refusal(
+            r"^AssertionError: Guard failed",
+            "the exported program's guards reject the shape",
+            when=is_dynamic,
+            source=_SOUNDNESS,
+        ),
     ),
 )
 

@@ -18,19 +18,20 @@ FAMILY = Family(
         "argwhere": [Variant(OUT, "torch.nonzero(x, out=out)", lambda a: a.dtype == "int64")],
     },
     exemptions=(
-        Gap("take", lambda a: a.mode != "raise", "there is no mode"),
-        Refusal(r"Expected a long tensor for index", "the index must be int64", "take"),
-        Leniency(
-            "variants",
-            "masked_fill index_fill index_put",
-            "writing to an expanded tensor is deprecated, with a warning",
-            lambda a: a.probe == IN_PLACE and a.x.overlaps,
+        Gap("take", lambda a: a.mode != "raise", "there is no mode", source="the signature of torch.take"),
+        Refusal(
+            r"Expected a long tensor for index",
+            "the index must be int64",
+            "take",
+            when=lambda a: a.index.dtype != "int64",
+            source="torch.take: LongTensor",
         ),
         Leniency(
             "variants",
-            "setitem fill_diagonal",
-            "these write through a view, whose elements need not overlap though those of x do",
-            lambda a: a.x.overlaps,
+            "masked_fill index_fill index_put setitem fill_diagonal",
+            "a write to an expanded tensor may give any result",
+            lambda a: a.probe == IN_PLACE and a.x.overlaps,
+            source="the warning in torch.Tensor.expand",
         ),
     ),
 )

@@ -40,5 +40,13 @@ FAMILY = Family(
             for driver in ("gels", "gelsd", "gelss")
         ],
     },
-    exemptions=(Refusal(r"`driver` other than `gels` is not supported", "a GPU has one driver", "lstsq"),),
+    exemptions=(
+        Refusal(
+            r"`driver` other than `gels` is not supported",
+            "a GPU has one driver",
+            "lstsq",
+            devices="!cpu",
+            source="torch.linalg.lstsq",
+        ),
+    ),
 )

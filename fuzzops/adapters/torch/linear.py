@@ -30,11 +30,12 @@ FAMILY = Family(
         "cross": [Variant("as torch.cross", "torch.cross(x, other, dim)")],
     },
     exemptions=(
-        Gap("dot", lambda a: a.x.ndim == a.other.ndim == 2, "dot takes no batches"),
+        Gap("dot", lambda a: a.x.ndim == a.other.ndim == 2, "dot takes no batches", source="torch.dot"),
         Gap(
             "trace",
             lambda a: (a.x.ndim > 2, a.offset, a.dim1, a.dim2) != (False, 0, 0, 1),
             "trace takes only a matrix",
+            source="torch.trace",
         ),
     ),
 )

@@ -25,6 +25,11 @@ FAMILY = Family(
         x, probabilities if target is None else target, {_CLASSES}, label_smoothing=label_smoothing)""",
     },
     exemptions=(
-        Gap("nll_loss cross_entropy", lambda a: a.target and a.target.dtype != "int64", "classes are int64"),
+        Gap(
+            "nll_loss cross_entropy",
+            lambda a: a.target and a.target.dtype != "int64",
+            "classes are int64",
+            source="torch.nn.CrossEntropyLoss: the target must be long",
+        ),
     ),
 )

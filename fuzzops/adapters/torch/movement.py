@@ -1,6 +1,6 @@
 """PyTorch: the movement family."""
 
-from fuzzops.adapters.exemptions import Gap, Refusal
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.shared_exemptions import FLOAT_PAD_VALUE
 
@@ -15,9 +15,11 @@ FAMILY = Family(
     },
     exemptions=(
         FLOAT_PAD_VALUE,
-        Gap("slice", lambda a: min(a.step) < 0, "torch has no negative steps"),
-        Refusal(
-            "SymIntArrayRef expected to contain only concrete", "integers below -2**62 are reserved", "roll"
+        Gap(
+            "slice",
+            lambda a: min(a.step) < 0,
+            "torch has no negative steps",
+            source="aten::slice raises that a step must be greater than zero",
         ),
     ),
 )

@@ -43,13 +43,18 @@ FAMILY = Family(
         ]
     },
     exemptions=(
-        Gap("batch_norm batch_norm_relu", lambda a: a.probe == "invalid axis", "there is no axis argument"),
-        Refusal("Expected more than 1 value per channel", "one value has no variance", "group_norm"),
-        Refusal(
-            "index 0 out of range",
-            "there are no channels",
+        Gap(
             "batch_norm batch_norm_relu",
-            lambda a: not a.x.size,
+            lambda a: a.probe == "invalid axis",
+            "there is no axis argument",
+            source="the signature of torch.nn.functional.batch_norm",
+        ),
+        Refusal(
+            "Expected more than 1 value per channel",
+            "one value has no variance",
+            "group_norm",
+            when=lambda a: a.x.size == a.num_groups,
+            source="torch.nn.functional.group_norm raises it through _verify_batch_size",
         ),
     ),
 )

@@ -25,8 +25,13 @@ FAMILY = Family(
                 Refusal(
                     "no file offers the pass",
                     "no file that was named with --pass FILE.py::function has that function",
+                    source="fuzzops.runners.torch_passes raises it",
                 ),
-                Refusal("torch.fx cannot trace the program", "no pass gets a program that fx cannot trace"),
+                Refusal(
+                    "torch.fx cannot trace the program",
+                    "no pass gets a program that fx cannot trace",
+                    source="a pass takes a GraphModule, which only tracing gives",
+                ),
             ),
         )
     }

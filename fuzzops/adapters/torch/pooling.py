@@ -1,18 +1,7 @@
 """PyTorch: pooling."""
 
-from typing import Any
-
-from fuzzops.adapters.exemptions import Leniency, Refusal
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.images import names, ranked
-
-
-def _pools_whole_planes(a: Any) -> bool:
-    sizes = zip(a.x.shape[::-1], a.output_size[::-1], strict=False)
-    return a.probe == "invalid rank" and all(
-        (size if wanted is None else wanted) == 1 for size, wanted in sizes
-    )
-
+from fuzzops.adapters.images import ranked
 
 FAMILY = Family(
     spellings={
@@ -29,26 +18,4 @@ FAMILY = Family(
         "avg_pool1d": """F.avg_pool1d(
         x, kernel_size, stride or kernel_size, padding, ceil_mode, count_include_pad)""",
     },
-    exemptions=(
-        Leniency(
-            "invalid",
-            names("adaptive_avg_pool"),
-            "global pooling is a mean over the last axes, at any rank",
-            _pools_whole_planes,
-        ),
-        Refusal(
-            r"input_width <= std::numeric_limits",
-            "channels-last indices have the width of the dtype",
-            names("max_pool"),
-        ),
-        Refusal(
-            r"Unsupported memory format",
-            "a channels-last volume needs a batch axis",
-            "max_pool3d",
-            lambda a: a.x.ndim == 4,
-        ),
-        Refusal(
-            r"input image .* smaller than kernel size", "the kernel must fit without padding", "avg_pool3d"
-        ),
-    ),
 )

@@ -49,12 +49,24 @@ FAMILY = Family(
         },
     },
     exemptions=(
-        Gap("prod", lambda a: a.dim is None and a.keepdim, "keepdim needs an axis"),
-        Gap("count_nonzero", lambda a: a.keepdim, "there is no keepdim argument"),
+        Gap(
+            "prod",
+            lambda a: a.dim is None and a.keepdim,
+            "keepdim needs an axis",
+            source="the signatures of torch.prod",
+        ),
+        Gap(
+            "count_nonzero",
+            lambda a: a.keepdim,
+            "there is no keepdim argument",
+            source="the signature of torch.count_nonzero",
+        ),
         Convention(
             "all any",
-            lambda a: {"result_dtype": "uint8"} if a.x.dtype == "uint8" else {},
+            lambda _: {"result_dtype": "uint8"},
             "uint8 stays uint8",
+            dtypes="uint8",
+            source="torch.all, torch.any",
         ),
     ),
 )

@@ -11,7 +11,18 @@ FAMILY = Family(
         "affine_grid": "F.affine_grid(theta, size, align_corners)",
     },
     exemptions=(
-        Gap("interpolate", lambda a: a.align_mode and not a.align_corners, "there is no align_mode"),
-        Refusal(r"Expected non-zero, positive output size", "the batch may not be empty", "affine_grid"),
+        Gap(
+            "interpolate",
+            lambda a: a.align_mode and not a.align_corners,
+            "there is no align_mode",
+            source="the signature of torch.nn.functional.interpolate",
+        ),
+        Refusal(
+            r"Expected non-zero, positive output size",
+            "the batch may not be empty",
+            "affine_grid",
+            when=lambda a: 0 in a.size,
+            source="torch.nn.functional.affine_grid raises it",
+        ),
     ),
 )

@@ -20,7 +20,13 @@ FAMILY = Family(
         "scatter_add": [Variant("as scatter with reduce", "torch.scatter(x, dim, index, src, reduce='add')")]
     },
     exemptions=(
-        Refusal(r"Expected dtype int64 for index", "the index must be int64", "index_fill"),
+        Refusal(
+            r"Expected dtype int64 for index",
+            "the index must be int64",
+            "index_fill",
+            when=lambda a: a.index.dtype != "int64",
+            source="torch.Tensor.index_fill_: LongTensor",
+        ),
         Gap(
             "scatter scatter_add scatter_reduce",
             lambda a: (
@@ -28,7 +34,13 @@ FAMILY = Family(
                 and getattr(a.src, "shape", a.index.shape) != a.index.shape
             ),
             "backward is documented to need src and the index of one shape",
+            source="torch.Tensor.scatter_, scatter_add_, scatter_reduce_",
         ),
-        Gap("scatter_nd_add", lambda a: not a.index.shape[-1], "there must be a coordinate"),
+        Gap(
+            "scatter_nd_add",
+            lambda a: not a.index.shape[-1],
+            "there must be a coordinate",
+            source="torch.Tensor.index_put_ takes tensors that index",
+        ),
     ),
 )

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.images import names
 from fuzzops.adapters.sharding import KIND, placement_of_new, sharded_mode
 from fuzzops.adapters.torch.creation import DTYPE
 from fuzzops.core import dtypes
@@ -33,19 +34,43 @@ _SHARDED = replace(
         fill_value)""",
     },
     exemptions=(
-        Refusal(r"does not have a sharding strategy registered", "the op has no sharding rule"),
-        Refusal(r"got mixed torch.Tensor and DTensor", "the op makes a plain tensor, so it lacks a rule"),
         Refusal(
-            r"^RuntimeError: aten\.[\w.]+\s+Sharding propagation", "the result's shape depends on the data"
+            r"does not have a sharding strategy registered",
+            "the op has no sharding rule",
+            source="raised in torch/distributed/tensor/_sharding_prop.py",
+        ),
+        Refusal(
+            r"got mixed torch.Tensor and DTensor",
+            "the op makes a plain tensor, so it lacks a rule",
+            source="raised in torch/distributed/tensor/_dispatch.py",
+        ),
+        Refusal(
+            r"^RuntimeError: aten\.[\w.]+\s+Sharding propagation",
+            "the result's shape depends on the data",
+            source="raised in torch/distributed/tensor/_dispatch.py",
         ),
         Refusal(
             r"Please redistribute|cannot be performed without redistribution|require placement changes"
             r"|nll_loss cannot be evenly sharded",
             "the op does not take this placement",
+            source="raised in torch/distributed/tensor/_ops",
         ),
-        Refusal(r"redistribute from .* not supported yet|from one partial type", "no such redistribution"),
-        Refusal(r"as_strided not supported|does not support _StridedShard", "DTensor has no such view"),
-        Refusal(r"requires supported stride/padding/dilation", "few convolutions can be split"),
+        Refusal(
+            r"redistribute from .* not supported yet|from one partial type",
+            "no such redistribution",
+            source="raised in torch/distributed/tensor/_redistribute.py",
+        ),
+        Refusal(
+            r"as_strided not supported|does not support _StridedShard",
+            "DTensor has no such view",
+            source="raised in torch/distributed/tensor/_dispatch.py and _nonlinear_redux.py",
+        ),
+        Refusal(
+            r"requires supported stride/padding/dilation",
+            "few convolutions can be split",
+            ops=names("conv conv_transpose"),
+            source="raised in torch/distributed/tensor/_tp_conv.py",
+        ),
     ),
 )
 

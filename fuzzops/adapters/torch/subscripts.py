@@ -14,5 +14,12 @@ FAMILY = Family(
     },
     in_place="index_put",
     variants={"setitem": [Variant(IN_PLACE, subscripts.setitem("x"))]},
-    exemptions=(Gap("getitem setitem", subscripts.steps_back, "torch has no negative steps"),),
+    exemptions=(
+        Gap(
+            "getitem setitem",
+            subscripts.steps_back,
+            "torch has no negative steps",
+            source="indexing raises that a step must be greater than zero",
+        ),
+    ),
 )
