@@ -26,6 +26,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Protocol
 import numpy as np
 
 from fuzzops.core import dtypes as dt
+from fuzzops.core import probes
 from fuzzops.core.case import MAX_ELEMENTS, Shape, Tensor
 from fuzzops.core.dtypes import Array
 from fuzzops.core.errors import unknown
@@ -68,6 +69,11 @@ class Invalid(ValueError):
         super().__init__(constraint)
         self.breach = breach
 
+    @property
+    def probe(self) -> str | None:
+        """That of a case which breaks the constraint on purpose."""
+        return f"{probes.INVALID} {self.breach}" if self.breach else probes.UNCOVERED
+
 
 class TooLarge(Invalid):
     """The call may be valid, but a tensor has more elements than a reference can take."""
@@ -76,6 +82,10 @@ class TooLarge(Invalid):
         self, constraint: str = f"the result would be past the limit of {MAX_ELEMENTS:,} elements"
     ) -> None:
         super().__init__(constraint)
+
+    @property
+    def probe(self) -> None:
+        return None
 
 
 class Undefined(Exception):

@@ -16,6 +16,8 @@ LARGER = (LARGER_CALL, LARGER_BATCH)
 OPCHECK, COMPILED = "opcheck", "opcheck under torch.compile"
 HUGE = "past 2^31 elements"
 """A variant of every op that treats each row by itself: see `adapters/tiling.py`."""
+UNCOVERED = "invalid call"
+"""It breaks a constraint that a framework need not have. So eager mode decides whether it is an error."""
 UPSTREAM = "upstream"
 """The name of the upstream gradient, as an input that must stay unchanged."""
 

@@ -15,7 +15,7 @@ from fuzzops.core.limits import FINITE, PROFILES_KEY, WRITES_KEY
 from fuzzops.core.op import Invalid, Op, Undefined, Unspecified, require
 from fuzzops.core.other_call import other_call
 from fuzzops.core.outcome import Outcome
-from fuzzops.core.probes import HUGE, INVALID, LARGER, is_invalid
+from fuzzops.core.probes import HUGE, LARGER, is_invalid
 from fuzzops.core.traced_op import TracedOp
 from fuzzops.reference import rows, tracing
 from fuzzops.reference.aten.pointwise import to_float8
@@ -76,7 +76,7 @@ class Expectation:
             except (Undefined, SlowReference):
                 self.outputs = None
             except Invalid as error:
-                if case.probe != f"{INVALID} {error.breach}":
+                if case.probe != error.probe:
                     raise
                 self.broken = str(error)
         require(self.broken or not is_invalid(case.probe), "the call breaks no such constraint")
