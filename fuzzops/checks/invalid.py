@@ -1,4 +1,7 @@
-"""The `invalid` check: a call that breaks a constraint of its op raises an exception, and does not crash."""
+"""The `invalid` check: a call that breaks a constraint of its op raises an exception, and does not crash.
+
+A mode is held to its framework's eager mode: see `execute/mode_blame.py`.
+"""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
@@ -61,6 +64,7 @@ class _InvalidCall(Reproducer):
 
 class InvalidCalls(ProbeCheck):
     name = probes.INVALID
+    share_in_modes = 2
     reproducer = _InvalidCall
     explanation = "The call is not valid, so the only right answer is an exception."
 
@@ -80,6 +84,8 @@ class InvalidCalls(ProbeCheck):
         if (fault := outcome.fault) is None:
             if seen.is_waived:
                 return Verdict("unsupported", reason="an invalid call is accepted, as is allowed")
+            if seen.case.probe == probes.UNCOVERED and seen.adapter.mode_name == "eager":
+                return Verdict("unsupported", reason="the call is accepted, and need not be rejected")
             first = outcome.outputs[0] if outcome.outputs else Tensor("bool", np.zeros(0, bool))
             accepted = Mismatch(0, "accepted", Ball(first.values, first.dtype), first)
             return self.failed(seen, f"accepts an {seen.case.probe}", accepted)

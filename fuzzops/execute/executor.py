@@ -270,7 +270,11 @@ class Executor:
             return list(cases), []
         eager = mode_blame.base_modes(live_target)[0]
         outcomes = dict(mode_blame.on_base_mode(cases, eager, partial(self._outcomes, eager.target)))
-        faults = {case: outcome.fault for case, outcome in outcomes.items() if outcome.fault}
+        faults = {
+            case: outcome.fault
+            for case, outcome in outcomes.items()
+            if outcome.fault and not (probes.is_invalid(case.probe) and outcome.fault.kind == "exception")
+        }
         crashed = [case for case, fault in faults.items() if fault.kind != "exception"][:1]
         in_eager = dict(mode_blame.on_base_mode(crashed, eager, partial(self._on_base_mode, False, eager)))
         return (

@@ -12,6 +12,7 @@ from fuzzops.checks.symptoms import is_uncaught_exception
 from fuzzops.checks.verdict import Verdict
 from fuzzops.core.case import Case
 from fuzzops.core.compile_options import Choice, CompileOptions
+from fuzzops.core.probes import is_invalid
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.execute.pass_bisection import first_failing_pass
 
@@ -19,6 +20,7 @@ T = TypeVar("T")
 
 ELSEWHERE = Verdict("failed", reason="a simpler mode is wrong in the same way")
 NOT_EAGER = Verdict("unsupported", reason="the call does not return in eager mode either")
+NOT_REJECTED = Verdict("unsupported", reason="eager mode does not reject the call either")
 
 
 def base_modes(live_target: LiveTarget) -> list[LiveTarget]:
@@ -54,6 +56,9 @@ def on_base_mode(
 def _verdict(own: Result, plain: Result) -> Verdict | None:
     """In place of the failure `own`, if `plain` accounts for it."""
     ours, theirs = own.failure, plain.verdict.failure
+    if not theirs and is_invalid(own.case.probe) and not ours.costs_a_worker:
+        # For lack of a kernel, eager mode may not have come to check the arguments.
+        return None if plain.verdict.status == "passed" else NOT_REJECTED
     if not theirs:
         raised = plain.outcome.fault and plain.outcome.fault.stage != "inputs"
         if not (raised and (fault := own.outcome.fault)):

@@ -13,6 +13,7 @@ from fuzzops.adapters.program import EAGER, Program, program_of
 from fuzzops.core import graph
 from fuzzops.core.case import Case
 from fuzzops.core.outcome import Outcome
+from fuzzops.core.probes import is_invalid
 from fuzzops.reference.steps import steps
 
 Fills = list[tuple[Case, Program]]
@@ -87,9 +88,10 @@ class Packer:
     def _alone(self, fills: Fills, run: Run) -> dict[Case, Outcome]:
         outcomes = run(fills[:1])
         # A program that cannot be built would be tried again for every fill.
-        if not outcomes[0].fault or self._mode.build == EAGER.build:
+        should_raise = is_invalid(fills[0][0].probe)
+        if not outcomes[0].fault or should_raise or self._mode.build == EAGER.build:
             outcomes += run(fills[1:])
-        traits = _traits(fills[0][0])
+        traits = set() if should_raise else _traits(fills[0][0])
         self._runs.update(traits)
         self._faults.update(traits if any(outcome.fault for outcome in outcomes) else ())
         return {case: outcome for (case, _), outcome in zip(fills, outcomes, strict=False)}

@@ -84,6 +84,8 @@ class GraphAdapter(Adapter):
         reason = self._gap_of_graph(case) if case.is_graph else super().gap(case)
         if not reason and case.probe in probes.LARGER:
             reason = super().gap(other_call(case)) if has_other_call(case) else _NO_OTHER_CALL
+        if not reason and self.is_kernel and case.probe == probes.UNCOVERED:
+            reason = "a kernel need not take what its op does not"
         if reason or not self.mode:
             return reason
         if not case.is_graph and any(step.results == () for step in steps(case)):
