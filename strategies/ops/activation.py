@@ -97,6 +97,7 @@ def _width(x: Ball, lambd: float) -> Ball:
 
 
 def softshrink(x: Ball, lambd: float = 0.5) -> Ball:
+    require(not lambd < 0, "lambd must not be negative", "range")
     width = _width(x, lambd)
     return piecewise(x, Piece(x + width, 1), (-width, Piece(0, 0)), (width, Piece(x - width, 1)))
 

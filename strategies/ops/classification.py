@@ -98,7 +98,7 @@ def cross_entropy(
 
     With `weighs_samples`, a soft label weighs its whole sample by the mean of the classes' weights under it.
     """
-    require(0 <= label_smoothing <= 1, "label_smoothing lies between 0 and 1")
+    require(0 <= label_smoothing <= 1, "label_smoothing lies between 0 and 1", "range")
     axis, per_class = _class_weights(x, weight)
     logs, count = log_softmax(x, axis, clips=clips, coarse_log=coarse_log), x.shape[axis]
     if target is not None:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from fuzzops.core.case import Shape
 from fuzzops.core.dtypes import FLOATS, FORMATS, Array
-from fuzzops.core.op import Op, broadcast, require
+from fuzzops.core.op import Breach, Op, broadcast, require
 from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import composite
@@ -24,8 +24,8 @@ from .tempering import MOSTLY, Changed, tempered, weights
 _LOWEST_LOG = -100
 
 
-def require_probabilities(x: Ball) -> None:
-    require(((x.value >= 0) & (x.value <= 1)).all(), "a probability lies between 0 and 1")
+def require_probabilities(x: Ball, breach: Breach | None = None) -> None:
+    require(((x.value >= 0) & (x.value <= 1)).all(), "a probability lies between 0 and 1", breach)
 
 
 def require_weights(weight: Ball) -> None:
@@ -56,8 +56,8 @@ def binary_cross_entropy(
 ) -> Ball:
     """The logarithms are at least -100."""
     require_paired(x, target)
-    require_probabilities(x)
-    require_probabilities(target)
+    require_probabilities(x, "range")
+    require_probabilities(target, "range")
     weight = _weight(x, weight)
     variance = x.value * (1 - x.value)
     guarded = composite.guarded_variance(variance, weight.value, x.dtype)

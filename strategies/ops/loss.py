@@ -60,6 +60,7 @@ def l1_loss(x: Ball, target: Ball, reduction: Reduction = "none") -> Ball:
 
 def _huber(x: Ball, target: Ball, width: float, in_float32: bool) -> tuple[Ball, Ball]:
     """The losses, and `width` as an operand."""
+    require(not width <= 0, "the width of the quadratic part must be positive", "range")
     require(0 < width < math.inf, "the quadratic part needs a width")
     gap, delta = _difference(x, target, max(width, 1 / width)), attribute(x, width, in_float32)
     inside = np.abs(gap.value) < width
