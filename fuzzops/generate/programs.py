@@ -10,14 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops.adapters.mode import PASSES, Option
+from fuzzops.adapters.mode import BREAKS, PASSES, Option
 from fuzzops.adapters.program import EAGER
 from fuzzops.checks.purity import is_written
 from fuzzops.checks.registry import PLAIN_CHECKS, PROBE_CHECKS
 from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import DECIDED
 from fuzzops.core import catalogue, probes
-from fuzzops.core.case import Case
 from fuzzops.core.compile_options import Choice, CompileOptions, Dimension
 from fuzzops.core.edit import axis_groups
 from fuzzops.core.finding import GRAPHS
@@ -25,19 +24,21 @@ from fuzzops.core.grammar import Vocabulary
 from fuzzops.core.op import REQUIRED
 from fuzzops.engine.settings import Settings
 from fuzzops.execute.live_target import LiveTarget
+from fuzzops.generate import program_forms
 from fuzzops.generate.cases import Generator, GraphGenerator, upstream
 from fuzzops.generate.first_pass import FirstPass
 from fuzzops.generate.probing import guard_share
+from fuzzops.generate.program_forms import Structure
 from fuzzops.generate.seeding import Seeder
 from fuzzops.generate.source import Allowance, Batch, Cost, Recurrence, Source
 from fuzzops.reference.expectation import is_valid
-
-Structure = list[Case]
 
 # Fills share a compilation, but each needs a run of the reference, which is dearer for a graph.
 _FILLS_OF_A_CALL, _FILLS_OF_A_GRAPH = 16, 6
 # In a batch of a mode that compiles each structure by itself. More would make a batch take minutes.
 _FEWEST_STRUCTURES = 4
+# Most invalid calls are rejected as they are traced, which takes a tenth of a compilation.
+_INVALID_STRUCTURES = 24
 # Of the batches. Dynamic shapes take much longer to compile.
 _DYNAMIC_SHARE = 0.1
 # Lengths of one and zero make compilers build again, so they come last and a pack is smaller.
@@ -48,6 +49,12 @@ _GROUPS_TRIED = 8
 _FIXED_AXIS_SHARE = 0.05
 # Of the single calls: those whose later tensors are weights, which compilers fold and lay out anew.
 _STORED_SHARE = 0.3
+# Of the batches: those whose programs take a changing number. Each is compiled alone, and several times.
+_NUMBER_SHARE = 0.25
+# Of the programs that read their number from a tensor: those in which that ends the graph, as by default.
+_BREAKING_ITEM_SHARE = 0.7
+# Of the single calls that have a form in place and no backward.
+_IN_PLACE_SHARE = 0.5
 # Of the batches: those that turn on some flags of an option that has several. The default matters most.
 _SEVERAL_SHARE = 0.3
 # Of the batches: those that run all the passes that the user has named, and not only some.
@@ -118,6 +125,10 @@ class ProgramSource(Source):
         self._in_batch: list[str] = []
         self.first_pass = FirstPass(_TRIES_TO_REACH)
         self.first_pass.add(live_target.target, () if self.has_graphs else (op.name for op in self._ops))
+        self._with_numbers = [op.name for op in self._ops if program_forms.has_numbers(op.name)]
+        self._options = [
+            option for option in self._mode.options if option.for_kernels or not adapter.is_kernel
+        ]
         self._graphs = None
         if self.has_graphs:
             forms = {op: [option.name for option in listed] for op, listed in adapter.variants.items()}
@@ -148,8 +159,8 @@ class ProgramSource(Source):
             self._rng.shuffle(self._upcoming)
         return self._upcoming.pop()
 
-    def _call(self) -> Structure:
-        self._in_batch.append(name := self._next_op())
+    def _call(self, name: str) -> Structure:
+        self._in_batch.append(name)
         op, limits = catalogue.ops()[name], self.live_target.limits
         is_first, cases = name not in self._generators, Structure()
         if is_first:
@@ -201,7 +212,7 @@ class ProgramSource(Source):
         return cases
 
     def _with_choices(self, cases: Structure, shared: tuple[Choice, ...]) -> Structure:
-        options, given = self._mode.options, dict(self._settings.choices)
+        options, given = self._options, dict(self._settings.choices)
         for _ in range(_ATTEMPTS):
             own = (choice for name in cases[0].tensors for choice in _chosen(options, given, self._rng, name))
             compile_options = replace(cases[0].compile_options, choices=(*shared, *own))
@@ -210,6 +221,7 @@ class ProgramSource(Source):
         return [replace(case, compile_options=compile_options) for case in cases]
 
     def _probe(self) -> str:
+        """Every op is reached with valid calls first."""
         checks = self._settings.checks
         plain = not PLAIN_CHECKS.isdisjoint(checks)
         asked = [
@@ -218,29 +230,78 @@ class ProgramSource(Source):
             for _ in range(weight)
             if (probe in checks if probe else plain)
         ]
+        if self.has_graphs or not self.first_pass.is_over:
+            valid = [probe for probe in asked if probe != probes.INVALID]
+            asked = valid if self.has_graphs else valid or asked
         return asked[self._rng.integers(len(asked))] if asked else ""
+
+    def _shared_choices(self) -> tuple[Choice, ...]:
+        """A batch with breaks is not packed, and so would reach few ops."""
+        given = dict(self._settings.choices)
+        options = [
+            option
+            for option in self._options
+            if option.name != BREAKS or BREAKS in given or self.first_pass.is_over
+        ]
+        return tuple(_chosen(options, given, self._rng))
+
+    def _with_number(self, cases: Structure, shared: tuple[Choice, ...]) -> Structure:
+        plain = [replace(case, compile_options=CompileOptions(choices=shared)) for case in cases]
+        cases = program_forms.with_changing_number(plain, self._adapter, self._rng)
+        number = cases[0].compile_options.number if cases else None
+        is_settled = BREAKS in dict(self._settings.choices) or any(c.option == BREAKS for c in shared)
+        if not (number and number.is_item) or is_settled or self._rng.random() >= _BREAKING_ITEM_SHARE:
+            return cases
+        choices = (*shared, Choice(BREAKS, 1))
+        return [
+            replace(case, compile_options=replace(case.compile_options, choices=choices)) for case in cases
+        ]
+
+    def _drawn(self, pattern: tuple[float, ...], probe: str, has_number: bool) -> Structure:
+        rng = self._rng
+        if self._graphs:
+            cases = self._graphs.cases(_FILLS_OF_A_GRAPH, bool(pattern))
+        else:
+            cases = self._call(str(rng.choice(self._with_numbers)) if has_number else self._next_op())
+        if not cases or (self._settings.checks == ("gradient",) and not cases[0].upstream):
+            return []
+        cases = list(map(Seeder().seeded, self._alike(cases, pattern)))
+        may_write = not (self._graphs or pattern or probe == probes.INVALID) and self.first_pass.is_over
+        if may_write and rng.random() < _IN_PLACE_SHARE:
+            return program_forms.in_place(cases, self._adapter)
+        return cases
 
     def structures(self, room: int) -> list[Structure]:
         """With at most about `room` cases."""
         rng, mode = self._rng, self._mode
         pattern = tuple(upstream(rng)) if rng.random() < self._backward else ()
         dynamic = mode.dynamic and rng.random() < _DYNAMIC_SHARE
-        probe, shared = self._probe(), tuple(_chosen(mode.options, dict(self._settings.choices), rng))
+        probe, shared = self._probe(), self._shared_choices()
         guard = guard_share([self.live_target]).guard(self._guard_rng.random())
+        is_invalid = probe == probes.INVALID
+        may_have_number = mode.takes_numbers and self._with_numbers and self.first_pass.is_over
+        has_number = bool(may_have_number) and not is_invalid and rng.random() < _NUMBER_SHARE
+        has_breaks = any(choice.option == BREAKS for choice in shared)
+        is_packed = mode.pack > 1 and not (is_invalid or has_number or has_breaks)
         pack = mode.pack * (_DYNAMIC_PACK if dynamic else 1)
         found: list[Structure] = []
         for _ in range(_ATTEMPTS * max(mode.pack, _FEWEST_STRUCTURES) if self._ops and self._dtypes else 0):
             calls = sum(len(fills[0].calls) for fills in found)
-            if sum(map(len, found)) >= room or (
-                calls >= pack if mode.pack > 1 else len(found) >= _FEWEST_STRUCTURES
-            ):
+            most = _INVALID_STRUCTURES if is_invalid else _FEWEST_STRUCTURES
+            if sum(map(len, found)) >= room or (calls >= pack if is_packed else len(found) >= most):
                 break
-            cases = self._graphs.cases(_FILLS_OF_A_GRAPH, bool(pattern)) if self._graphs else self._call()
-            if not cases or (self._settings.checks == ("gradient",) and not cases[0].upstream):
+            if not (cases := self._drawn(pattern, probe, has_number)):
                 continue
-            cases = list(map(Seeder().seeded, self._alike(cases, pattern)))
-            cases = self._with_choices(self._dynamic(cases) if dynamic else cases, shared)
-            found.append([replace(case, probe=probe, guard=guard) for case in cases])
+            if has_number:
+                cases = self._with_number(cases, shared)
+            else:
+                cases = self._with_choices(
+                    self._dynamic(cases) if dynamic and not is_invalid else cases, shared
+                )
+            if is_invalid:
+                found += program_forms.invalid_forms([replace(case, guard=guard) for case in cases], rng)
+            elif cases:
+                found.append([replace(case, probe=probe, guard=guard) for case in cases])
         return found
 
     def next_batch(self, allowance: Allowance) -> Batch:
