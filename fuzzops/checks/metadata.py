@@ -52,6 +52,8 @@ def _descriptions(op: str, adapter: Adapter) -> Iterator[Description]:
 
 
 def _description(case: Case, adapter: Adapter) -> Description | None:
+    if case.compile_options.number:
+        return None
     return next((found for found in _descriptions(case.op, adapter) if found.probe == case.probe), None)
 
 

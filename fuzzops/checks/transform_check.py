@@ -175,7 +175,7 @@ class TransformCheck(ProbeCheck):
         return case.with_probe(probe, "") if self.wants(case) else case
 
     def transformed(self, case: Case, adapter: Adapter, plain: Outcome) -> Transformed | None:
-        if case.is_graph or not (plain.outputs and self.runs_on(case.probe, adapter)):
+        if case.is_graph or case.compile_options or not (plain.outputs and self.runs_on(case.probe, adapter)):
             return None
         return self.body(case, self.transforms_of(adapter), plain)
 

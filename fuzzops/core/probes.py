@@ -19,6 +19,8 @@ FORWARD_OVER_REVERSE = "second-derivative by forward over reverse"
 FORWARD_OVER_FORWARD = "second-derivative by forward over forward"
 HUGE = "past 2^31 elements"
 """A variant of every op that treats each row by itself: see `adapters/tiling.py`."""
+UNCOVERED = "invalid call"
+"""It breaks a constraint that a framework need not have. So eager mode decides whether it is an error."""
 UPSTREAM = "upstream"
 """The name of the upstream gradient, as an input that must stay unchanged."""
 

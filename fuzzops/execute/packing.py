@@ -9,11 +9,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from fuzzops.adapters.adapter import Adapter
-from fuzzops.adapters.program import EAGER, Program, program_of
+from fuzzops.adapters.program import EAGER, Program, breaks_of, program_of
 from fuzzops.checks.registry import check_of
 from fuzzops.core import graph
 from fuzzops.core.case import Case
+from fuzzops.core.changing_number import number_of
 from fuzzops.core.outcome import Outcome
+from fuzzops.core.probes import is_invalid
 from fuzzops.reference.steps import steps
 
 Fills = list[tuple[Case, Program]]
@@ -62,6 +64,9 @@ class Packer:
         )
         if (check := check_of(case.probe)) and check.needs_own_program:
             return False
+        # Where a graph breaks or is compiled again, all the other cases would too.
+        if number_of(case) or breaks_of(case, self._mode):
+            return False
         return self._mode.pack > 1 and all(step.results for step in steps(case)) and not suspect
 
     def packs(self, cases: Sequence[Case]) -> Iterator[list[Fills]]:
@@ -91,9 +96,10 @@ class Packer:
     def _alone(self, fills: Fills, run: Run) -> dict[Case, Outcome]:
         outcomes = run(fills[:1])
         # A program that cannot be built would be tried again for every fill.
-        if not outcomes[0].fault or self._mode.build == EAGER.build:
+        should_raise = is_invalid(fills[0][0].probe)
+        if not outcomes[0].fault or should_raise or self._mode.build == EAGER.build:
             outcomes += run(fills[1:])
-        traits = _traits(fills[0][0])
+        traits = set() if should_raise else _traits(fills[0][0])
         self._runs.update(traits)
         self._faults.update(traits if any(outcome.fault for outcome in outcomes) else ())
         return {case: outcome for (case, _), outcome in zip(fills, outcomes, strict=False)}

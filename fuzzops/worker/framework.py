@@ -3,6 +3,7 @@
 import linecache
 import pkgutil
 import sys
+import uuid
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -27,6 +28,11 @@ def with_source(text: str, path: str) -> Any:
     """Code that `inspect` finds the source of, which some compilers need."""
     linecache.cache[path] = (len(text), None, text.splitlines(keepends=True), path)
     return compile(text, path, "exec")
+
+
+def unique_name(stem: str) -> str:
+    """For a function's file, by which a compiler remembers which of its inputs have changed before."""
+    return f"{stem}_{uuid.uuid4().hex[:8]}"
 
 
 class Framework:
@@ -85,7 +91,10 @@ class Framework:
     def defined(self, source: str, name: str, compiler: str = "function", layouts: object = None) -> Any:
         """A probe's function, through the template `compiler`. It is kept while `layouts` stay."""
         if self._last_defined[0] != (key := (source, compiler, layouts)):
-            self._last_defined = key, self.evaluate(compiler, function=self.define(source, "probe.py", name))
+            function = self.define(
+                source, f"{name if compiler == 'function' else unique_name(name)}.py", name
+            )
+            self._last_defined = key, self.evaluate(compiler, function=function)
         return self._last_defined[1]
 
     def take_kernel(self, binding: Binding, function: object) -> None:

@@ -149,7 +149,9 @@ def test_a_fake_kernel_is_held_to_the_real_result(kernels, call, name, expected)
 )
 def test_a_framework_passes_each_form_that_it_has(live_target, call, target, forms):
     plain, live = call("mul", x=[[0.75, 0], [-1.5, 2]], other=[3, -0.5], upstream=(1, 2)), live_target(target)
-    with closing(Executor([live], [check for check in CHECKS if check not in ("forward", "gradient")])) as executor:
+    with closing(
+        Executor([live], [check for check in CHECKS if check not in ("forward", "gradient")])
+    ) as executor:
         results = executor.examine_all({live.target: [replace(plain, probe=probe) for probe in forms]})
     assert [result.verdict.status for result in results] == ["passed"] * len(forms)
 

@@ -90,7 +90,9 @@ def test_a_direction_keeps_ties_symmetry_and_triangles(call):
 
 
 def test_values_whose_powers_overflow_are_left_out(call):
-    orders = [[is_moderate(call("neg", x=[size, 0]), order) for order in (1, 2)] for size in (1e3, 1e-10, 1e20)]
+    orders = [
+        [is_moderate(call("neg", x=[size, 0]), order) for order in (1, 2)] for size in (1e3, 1e-10, 1e20)
+    ]
     assert orders == [[True, True], [True, False], [False, False]]
 
 

@@ -20,7 +20,9 @@ FAMILY = Family(
     transforms=Transforms(
         vjp=_VJP,
         outer_vjp="paddle_vjp(function, inputs, upstreams)",
-        of_kernels=Transforms(vjp=_VJP, outer_vjp="paddle_vjp(function, inputs, upstreams, allow_unused=False)"),
+        of_kernels=Transforms(
+            vjp=_VJP, outer_vjp="paddle_vjp(function, inputs, upstreams, allow_unused=False)"
+        ),
         runners=("fuzzops.runners.paddle_autograd",),
     ),
     metadata=Metadata(
