@@ -23,7 +23,10 @@ sigmoid = fuzzops.kernel(like="sigmoid", dtypes="float32")
 def slope(x):
     return torch.sigmoid(x) * torch.sigmoid(-x)
 
-def function(gradient=slope, tangent=slope, batched=lambda x, axis: (torch.sigmoid(x), axis), wrap=lambda f: f):
+def in_its_place(x, axis):
+    return torch.sigmoid(x), axis
+
+def function(gradient=slope, tangent=slope, batched=in_its_place, wrap=lambda f: f):
     class Sigmoid(torch.autograd.Function):
         forward = staticmethod(lambda x: torch.sigmoid(x))
         backward = staticmethod(wrap(lambda ctx, g: g * gradient(*ctx.saved_tensors)))
@@ -63,7 +66,8 @@ class Opaque(torch.autograd.Function):
 opaque = sigmoid(lambda x: Opaque.apply(x))
 
 def library_op(name, fake):
-    op = torch.library.custom_op(f"planted::{name}", torch.sigmoid, mutates_args=(), schema="(Tensor x) -> Tensor")
+    schema = "(Tensor x) -> Tensor"
+    op = torch.library.custom_op(f"planted::{name}", torch.sigmoid, mutates_args=(), schema=schema)
     op.register_fake(fake)
     return fuzzops.kernel(like="sigmoid", dtypes="float32", backward=False)(op)
 

@@ -14,7 +14,7 @@ FAMILY = Family(
             r"The Op \w+ doesn't have any grad op|grad grad only supports|double_grad only support",
             "the operator's backward has no derivative",
             when=probed_by(SECOND_DERIVATIVE),
-            source="raised on purpose by the generated backward nodes, and by the kernels of double gradients",
+            source="raised on purpose by the generated backward nodes and the double gradients' kernels",
         ),
     ),
     transforms=Transforms(

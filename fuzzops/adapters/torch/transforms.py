@@ -7,8 +7,8 @@ from fuzzops.adapters.transforms import Description, Metadata, Transforms
 from fuzzops.core.probes import FORWARD_AD, METADATA, SECOND_DERIVATIVE, VMAP
 
 _LIMITATIONS = "https://pytorch.org/docs/stable/func.ux_limitations"
-_DEPEND_ON_VALUES = """allclose equal argwhere masked_select unique unique_consecutive bincount repeat_interleave
-    getitem setitem index_put lstsq one_hot"""
+_DEPEND_ON_VALUES = """allclose equal argwhere masked_select unique unique_consecutive bincount
+    repeat_interleave getitem setitem index_put lstsq one_hot"""
 
 FAMILY = Family(
     exemptions=(
