@@ -114,7 +114,14 @@ class _Folder(ast.NodeTransformer):
                 keywords += [ast.keyword(ast.literal_eval(key), value) for key, value in pairs if key]
             else:
                 keywords.append(keyword)
-        return ast.Call(node.func, node.args, keywords)
+        arguments: list[ast.expr] = []
+        for argument in node.args:
+            match argument:
+                case ast.Starred(ast.Tuple(items)):
+                    arguments += items
+                case _:
+                    arguments.append(argument)
+        return ast.Call(node.func, arguments, keywords)
 
 
 def render(template: str, values: Mapping[str, Any]) -> str:

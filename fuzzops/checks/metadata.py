@@ -79,16 +79,18 @@ def _difference(right: ResultMetadata, told: ResultMetadata) -> str:
     return next((field for field, ours, theirs in pairs if not _agree(ours, theirs)), "")
 
 
-def _mismatch(place: int, field: str, right: ResultMetadata, told: ResultMetadata) -> Mismatch:
-    """A length that is not known shows as -1."""
-    if field == "dtype":
-        blank = np.zeros([length or 0 for length in right.shape or ()])
-        return Mismatch(place, "dtype", Ball(blank, right.dtype or ""), Tensor(told.dtype or "", blank))
-    expected, actual = (
-        np.nan_to_num(np.array(getattr(metadata, field), float), nan=-1).astype(np.int64)
-        for metadata in (right, told)
+def _words(field: str, told: ResultMetadata, case: Case, place: int) -> str:
+    if field != "storage":
+        return f"the {field} {getattr(told, field)}"
+    names = [*case.tensors, *(f"result {earlier}" for earlier in range(place))]
+    return next((f"a view of {name}" for name in names[told.storage :]), "memory of its own")
+
+
+def _mismatch(place: int, expected: str, actual: str) -> Mismatch:
+    nothing = np.zeros(0, bool)
+    return Mismatch(
+        place, "metadata", Ball(nothing, "bool"), Tensor("bool", nothing), words=(expected, actual)
     )
-    return Mismatch(place, "metadata", Ball(expected, "int64"), Tensor("int64", actual))
 
 
 class _Described(Reproducer):
@@ -174,7 +176,8 @@ class MetadataCheck(ProbeCheck):
             return self.failed(seen, f"{_SYMPTOMS['number']} {form}", mismatch)
         for place, (right, told) in enumerate(seen.outcome.metadata):
             if field := _difference(right, told):
-                return self.failed(seen, f"{_SYMPTOMS[field]} {form}", _mismatch(place, field, right, told))
+                words = (_words(field, metadata, seen.case, place) for metadata in (right, told))
+                return self.failed(seen, f"{_SYMPTOMS[field]} {form}", _mismatch(place, *words))
         return PASSED
 
 

@@ -24,7 +24,7 @@ class Mismatch:
     slot: Slot
     aspect: Literal["number", "shape", "dtype", "values", "gaps", "canaries", "accepted", "metadata"]
     """With "gaps" it is the storage around a view that was written to, and with "canaries" those.
-    With "accepted" it is the result of an invalid call, and with "metadata" both sides describe a result."""
+    With "accepted" it is the result of an invalid call. With "metadata" only `words` tell."""
     expected: Ball
     actual: Tensor
     wrong: Array | None = None
@@ -35,6 +35,8 @@ class Mismatch:
     """The largest error, in multiples of its bound."""
     is_input: bool = False
     """Whether a slot that names an input stands for that input, and not for its gradient."""
+    words: tuple[str, str] | None = None
+    """What was expected and what was found, where no tensor says it."""
 
 
 @dataclass(frozen=True)

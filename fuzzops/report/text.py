@@ -8,13 +8,23 @@ from pathlib import Path
 from fuzzops.adapters import registry
 from fuzzops.checks import symptoms
 from fuzzops.checks.registry import BY_NAME
-from fuzzops.core import catalogue
+from fuzzops.core import batching, catalogue
 from fuzzops.core.case import Case, Tensor, members
 from fuzzops.core.changing_number import number_of
 from fuzzops.core.compile_options import CompileOptions
+from fuzzops.core.directions import directions
 from fuzzops.core.finding import CONFIRMED, UNBOUNDED, UNCONFIRMED, UNEXAMINED, Finding, Rate
 from fuzzops.core.literals import shortest
-from fuzzops.core.probes import INVALID, OUT, PURITY, STRIDED_OUT, TRANSPOSED_OUT
+from fuzzops.core.probes import (
+    FORWARD_AD,
+    INVALID,
+    OUT,
+    PURITY,
+    SECOND_DERIVATIVE,
+    STRIDED_OUT,
+    TRANSPOSED_OUT,
+    VMAP,
+)
 from fuzzops.core.stack import Stack
 from fuzzops.corpus import shipped
 from fuzzops.corpus.compaction import pattern_of
@@ -170,6 +180,11 @@ def facts(finding: Finding, with_known_bug: bool = True) -> list[tuple[str, str]
         rows.append(("into", f"the results at {list(finding.case.seeded)}"))
     if finding.case.probe in (STRIDED_OUT, TRANSPOSED_OUT):
         rows.append(("out", finding.case.probe.removeprefix(OUT).strip()))
+    if finding.check in (FORWARD_AD, SECOND_DERIVATIVE):
+        rows += [("along", f"{name}: {_tensor(tensor)}") for name, tensor in directions(finding.case).items()]
+    if finding.check == VMAP:
+        axes = batching.axes_of(finding.case).items()
+        rows.append(("batched", ", ".join(f"{name} along axis {axis}" for name, axis in axes)))
     rows += _other_calls("later", finding.sequence.after)
     rows += [("expected", finding.expected), ("actual", finding.actual), *finding.others.items()]
     if finding.stack:

@@ -21,6 +21,8 @@ def metadata_of(results: Sequence[Any], inputs: Sequence[Any]) -> list[tuple[Any
 
 def fake_metadata(program: Program, inputs: Sequence[Any]) -> list[tuple[Any, ...]]:
     with FakeTensorMode(allow_fallback_kernels=False, allow_non_fake_inputs=True) as mode:
+        # A result from the cache may differ from the first one, and would hide it.
+        mode.cache_enabled = False
         fakes = [mode.from_tensor(x) for x in inputs]
         return metadata_of(program(*fakes), fakes)
 

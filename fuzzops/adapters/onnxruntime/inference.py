@@ -1,0 +1,13 @@
+"""ONNX: the inference of shapes."""
+
+from fuzzops.adapters.family import Family
+from fuzzops.adapters.transforms import Description, Metadata
+
+_INFERRED = "inferred_metadata(program, inputs, stored, dynamic, opset, blanks)"
+
+FAMILY = Family(
+    metadata=Metadata(
+        descriptions=(Description("metadata by inference", _INFERRED),),
+        runners=("fuzzops.runners.onnx_metadata",),
+    )
+)
