@@ -1,20 +1,17 @@
-"""The shapes that ONNX infers for a model."""
+"""The dtypes and shapes that ONNX infers for a model."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from fuzzops.runners.onnx_session import listing
+from fuzzops.runners.onnx_session import declared
 
 
-def inferred_metadata(*tracing: Any) -> list[tuple[Any, ...]]:
-    """A session checks the dtypes itself. A length that is a name, or 0 for none, is not known."""
-    model = listing(*tracing)
-    shapes = {name: shape for name, _, shape in model["outputs"]}
-    return [
-        (
-            None,
-            None
-            if shapes[name] is None
-            else tuple(None if type(n) is str else n or None for n in shapes[name]),
-        )
-        for name in model["results"]
-    ]
+def inferred_metadata(
+    program: Callable[..., Any], inputs: Sequence[Any], stored: Sequence[int], dynamic: Sequence[dict[int, int]]
+) -> list[tuple[Any, ...]]:
+    found = []
+    for result in program(*declared(inputs, stored, dynamic)[0]):
+        kind = result.kind.tensor_type
+        shape = tuple(axis.dim_value if axis.HasField("dim_value") else None for axis in kind.shape.dim)
+        found.append((result.dtype, shape if kind.HasField("shape") else None))
+    return found

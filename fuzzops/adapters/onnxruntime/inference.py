@@ -3,7 +3,7 @@
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.transforms import Description, Metadata
 
-_INFERRED = "inferred_metadata(program, inputs, stored, dynamic, opset, blanks)"
+_INFERRED = "inferred_metadata(program, inputs, stored, dynamic)"
 
 FAMILY = Family(
     metadata=Metadata(
