@@ -12,10 +12,12 @@ def inferred_metadata(
     stored: Collection[int],
     dynamic: Sequence[Collection[int]],
 ) -> list[tuple[Any, ...]]:
+    # A value does not keep its Program alive.
+    traced = trace(program, inputs, stored, dynamic)
     return [
         (
             str(y.dtype).rpartition(".")[2].lower(),
             tuple(None if length == -1 else length for length in y.shape),
         )
-        for y in trace(program, inputs, stored, dynamic).fetches
+        for y in traced.fetches
     ]

@@ -149,6 +149,7 @@ def test_a_fake_kernel_is_held_to_the_real_result(kernels, call, name, expected)
         ("torch", (*PROBES, probes.FORWARD_OVER_FORWARD, ON_FAKES, "metadata on meta tensors")),
         ("jax", (*PROBES, probes.FORWARD_OVER_FORWARD)),
         ("paddle", (probes.SECOND_DERIVATIVE,)),
+        ("paddle/static", ("metadata by inference",)),
     ],
 )
 def test_a_framework_passes_each_form_that_it_has(live_target, call, target, forms):
