@@ -150,7 +150,8 @@ class Adapter:
     no_kernel: str = r"(?!)"
     """The pattern of the error that says that there is no kernel for a dtype or device.
 
-    If its group `dtype` matches, the error is excused only if that is a dtype of the call."""
+    If its group `dtype` matches, the error is excused only if that is a dtype of the call. If the group is
+    empty, any of those will do."""
     dtype_words: Mapping[str, str] = field(default_factory=dict)
     """The dtype for each word of that group which is not its name."""
     tf32_off: Sequence[str] = ()
@@ -332,8 +333,10 @@ class Adapter:
         """`dtypes` are those of the call. An error that names another tells of a wrong cast."""
         if not (match := re.search(self.no_kernel, message)):
             return False
-        if dtypes is None or self.is_kernel or not (word := match.groupdict().get("dtype")):
+        if dtypes is None or self.is_kernel or (word := match.groupdict().get("dtype")) is None:
             return True
+        if not word:
+            return self.device != "cpu" or bool(set(dtypes) - {"float32", ""})
         dtype = self.dtype_words.get(word, word)
         # An op of a framework that does not run in float32 on the CPU has lost that kernel.
         return dtype in dtypes and (dtype, self.device) != ("float32", "cpu")
