@@ -130,7 +130,8 @@ def test_a_missing_kernel_excuses_only_the_model_as_it_was_written(monkeypatch):
         return f"{raised.typename}: {raised.value}"
 
     image = np.ones((1, 1, 1))
-    assert ADAPTER.has_no_kernel(failure(image))
+    assert ADAPTER.has_no_kernel(failure(image), {"float64"})
+    assert not ADAPTER.has_no_kernel(failure(image), {"float32"})
 
     class Widening(ort.InferenceSession):
         def __init__(self, model, options, *args, **more):

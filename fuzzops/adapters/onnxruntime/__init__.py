@@ -24,17 +24,25 @@ _CORE = Adapter(
     setup=["None if device == 'cpu' else require_cuda(device)"],
     exemptions=(
         *GPU_LENIENCIES,
-        Refusal("fallback to CPU EP has been explicitly disabled", "a node would run on the CPU"),
-        Refusal("support for domain ai.onnx is till opset", "this release does not have the opset"),
+        Refusal(
+            "fallback to CPU EP has been explicitly disabled",
+            "a node would run on the CPU",
+            devices="!cpu",
+            source="onnxruntime_session_options_config_keys.h: session.disable_cpu_ep_fallback",
+        ),
+        Refusal(
+            "support for domain ai.onnx is till opset",
+            "this release does not have the opset",
+            source="the error itself, which names the last opset of the release",
+        ),
     ),
     # Anchored, so that they do not excuse a model which fails only once it is optimised.
-    no_kernel="|".join(
-        (
-            r"^NotImplemented: ",
-            r"^ValidationError: .*has unsupported type",
-            r"^InvalidGraph: .*Type Error: Type '\S+' of input parameter",
-        )
+    # The error for an operator that ONNX specifies and the runtime lacks names no dtype.
+    no_kernel=(
+        r"^(NotImplemented: |(ValidationError: .*has unsupported type: |InvalidGraph: .*Type Error: Type ')"
+        r"tensor\()(?P<dtype>(?<=\()\w+|)"
     ),
+    dtype_words={"float": "float32", "double": "float64"},
     no_device=r"is run only on cpu and cuda",
 )
 

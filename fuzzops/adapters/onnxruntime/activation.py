@@ -1,11 +1,21 @@
 """ONNX Runtime: the activation family."""
 
+from typing import Any
+
 from fuzzops.adapters.exemptions import Convention, Gap, Leniency
 from fuzzops.adapters.family import Family
-from fuzzops.core.dtypes import FLOATS
+from fuzzops.adapters.onnxruntime._broadcasting import broadcasts_to
 
 # These operators are specified to give zero wherever their comparisons are false, and so for NaN.
 _KEEPING_NAN = "op.Where(op.IsNaN(x), x, {})"
+
+
+def _slope_broadcasts(a: Any) -> bool:
+    shape = list(a.weight.shape)
+    if shape and a.x.ndim > 2:
+        shape[1:1] = [1] * (a.x.ndim - 2)
+    return broadcasts_to(shape, a.x.shape)
+
 
 FAMILY = Family(
     spellings={
@@ -33,12 +43,35 @@ FAMILY = Family(
             "gelu",
             lambda a: (a.x.dtype, a.approximate) == ("float64", "tanh"),
             "the formula is specified with float32 constants",
+            source="ONNX Gelu: its function body",
         ),
-        Gap("threshold", lambda a: a.value != 0 or a.x.dtype not in FLOATS, "floats are replaced with zero"),
-        Gap("softplus", lambda a: a.beta != 1, "there is no beta"),
-        Convention("selu", lambda _: {"as_attributes": True}, "gamma and alpha are float attributes"),
-        Convention("hardsigmoid", lambda _: {"slope": 1 / 6}, "the slope is a float attribute"),
-        Convention("softplus", lambda _: {"threshold": 1e4}, "no threshold makes it linear"),
-        Leniency("invalid", "prelu", "the slope broadcasts along any axis"),
+        Gap("threshold", lambda a: a.value != 0, "the value is zero", source="ONNX ThresholdedRelu"),
+        Gap("softplus", lambda a: a.beta != 1, "there is no beta", source="ONNX Softplus"),
+        Convention(
+            "selu",
+            lambda _: {"as_attributes": True},
+            "gamma and alpha are float attributes",
+            devices="!cpu",
+            dtypes="float64",
+            source="ONNX Selu",
+        ),
+        Convention(
+            "hardsigmoid",
+            lambda _: {"slope": 1 / 6},
+            "the slope is a float attribute",
+            devices="!cpu",
+            dtypes="float64",
+            source="ONNX HardSigmoid: alpha",
+        ),
+        Convention(
+            "softplus", lambda _: {"threshold": 1e4}, "no threshold makes it linear", source="ONNX Softplus"
+        ),
+        Leniency(
+            "invalid",
+            "prelu",
+            "the slope broadcasts along any axis",
+            _slope_broadcasts,
+            source="ONNX PRelu: slope",
+        ),
     ),
 )

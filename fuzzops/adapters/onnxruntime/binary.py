@@ -3,8 +3,9 @@
 from typing import Any
 
 from fuzzops.adapters.calls import tensors_of
-from fuzzops.adapters.exemptions import Gap, Refusal
+from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.onnxruntime._broadcasting import common_shape
 from fuzzops.core.dtypes import FLOATS
 
 _OPERATORS = {
@@ -59,14 +60,37 @@ FAMILY = Family(
         "add_n": "op.Sum(*inputs)",
     },
     exemptions=(
-        Gap(_PROMOTING, _promotes, "ONNX has no type promotion"),
+        Gap(
+            _PROMOTING,
+            _promotes,
+            "ONNX has no type promotion",
+            source="ONNX Add, Less and the like: one type T for both operands. Pow has the type of its base",
+        ),
         Gap(
             "div",
             lambda a: a.rounding_mode != (None if tensors_of(a)[0].dtype in FLOATS else "trunc"),
             "Div truncates integers, and does not round floats",
+            source="ONNX Div",
         ),
-        Gap("bitwise_right_shift", lambda a: a.logical, "there is only the arithmetic shift"),
-        Gap("add_n", lambda a: a.probe == "invalid shape", "Sum broadcasts"),
-        Refusal("fmod attribute must be true", "before opset 28 floats have only fmod", "remainder"),
+        Gap(
+            "bitwise_right_shift",
+            lambda a: a.logical,
+            "there is only the arithmetic shift",
+            source="ONNX BitShift",
+        ),
+        Leniency(
+            "invalid",
+            "add_n",
+            "Sum broadcasts",
+            lambda a: common_shape(*(tensor.shape for tensor in a.inputs)) is not None,
+            source="ONNX Sum",
+        ),
+        Refusal(
+            "fmod attribute must be true",
+            "before opset 28 floats have only fmod",
+            "remainder",
+            dtypes=FLOATS,
+            source="ONNX Mod-13: fmod",
+        ),
     ),
 )

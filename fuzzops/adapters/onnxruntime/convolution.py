@@ -1,6 +1,6 @@
 """ONNX Runtime: convolutions."""
 
-from fuzzops.adapters.exemptions import Gap, Refusal
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.images import names, need_batches, needs_batch, ranked
 
@@ -26,7 +26,7 @@ FAMILY = Family(
             names("conv_transpose"),
             lambda a: any(extra >= step for extra, step in zip(a.output_padding, a.stride, strict=False)),
             "the output padding must be less than the stride",
+            source="ONNX ConvTranspose: output_padding",
         ),
-        Refusal("Dilation not supported for AutoPadType", "same padding takes no dilation", names("conv")),
     ),
 )

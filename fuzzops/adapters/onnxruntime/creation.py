@@ -25,11 +25,30 @@ FAMILY = Family(
         "one_hot": "op.OneHot(x, num_classes, [off_value, on_value])",
     },
     exemptions=(
-        Gap("arange", lambda a: a.dtype in UNSIGNED, "Range takes no unsigned integers"),
-        Gap("one_hot", lambda a: a.num_classes == -1, "the number of classes must be given"),
-        Gap("one_hot", lambda a: not a.x.ndim, "the indices must have an axis"),
+        Gap(
+            "arange",
+            lambda a: a.dtype in UNSIGNED,
+            "Range takes no unsigned integers",
+            source="ONNX Range: T",
+        ),
+        Gap(
+            "one_hot",
+            lambda a: a.num_classes == -1,
+            "the number of classes must be given",
+            source="ONNX OneHot: depth",
+        ),
+        Gap(
+            "one_hot",
+            lambda a: not a.x.ndim,
+            "the indices must have an axis",
+            source="ONNX OneHot: its shape inference",
+        ),
         Leniency(
-            "invalid", "one_hot", "an index out of range is specified", lambda a: a.probe == "invalid index"
+            "invalid",
+            "one_hot",
+            "an index out of range is specified",
+            lambda a: a.probe == "invalid index",
+            source="ONNX OneHot: indices",
         ),
     ),
 )

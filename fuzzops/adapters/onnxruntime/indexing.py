@@ -1,5 +1,9 @@
 """ONNX Runtime: reading and writing by index."""
 
+from typing import Any
+
+import numpy as np
+
 from fuzzops.adapters.calls import is_invalid
 from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
@@ -7,6 +11,15 @@ from fuzzops.adapters.subscripts import counts_from_the_end
 from fuzzops.core.case import Tensor
 
 _INDEX = "as_dtype(index, 'int64')"
+
+
+def _is_within(indices: Any, count: int) -> bool:
+    return bool(np.all((-count <= indices) & (indices < count)))
+
+
+def _pads_no_row(a: Any) -> bool:
+    return is_invalid(a) and a.padding_idx is not None and not _is_within(a.padding_idx, a.weight.shape[0])
+
 
 FAMILY = Family(
     spellings={
@@ -24,27 +37,45 @@ FAMILY = Family(
         "scatter_nd_add": f"op.ScatterND(x, {_INDEX}, updates, reduction='add')",
     },
     exemptions=(
-        Gap("gather_nd scatter_nd_add", lambda a: not a.index.shape[-1], "there must be a coordinate"),
-        Gap("take", lambda a: a.mode != "raise", "there is no mode"),
-        Gap("embedding", lambda a: a.max_norm is not None, "rows are not scaled"),
-        Gap("embedding", lambda a: is_invalid(a) and a.padding_idx, "there is no padding_idx"),
+        Gap(
+            "gather_nd", lambda a: not a.index.shape[-1], "there must be a coordinate", source="ONNX GatherND"
+        ),
+        Gap("take", lambda a: a.mode != "raise", "there is no mode", source="ONNX Gather"),
+        Gap("embedding", lambda a: a.max_norm is not None, "rows are not scaled", source="ONNX Gather"),
+        Gap("embedding", _pads_no_row, "there is no padding_idx", source="ONNX Gather"),
         Gap(
             "scatter scatter_add scatter_reduce",
             lambda a: isinstance(a.src, Tensor) and a.src.shape != a.index.shape,
             "the updates must have the shape of the indices",
+            source="ONNX ScatterElements: updates",
         ),
         Gap(
-            "scatter_reduce", lambda a: a.reduce == "mean" or not a.include_self, "there is no such reduction"
+            "scatter_reduce",
+            lambda a: a.reduce == "mean" or not a.include_self,
+            "there is no such reduction",
+            source="ONNX ScatterElements-18: reduction",
         ),
         Leniency(
             "invalid",
             "gather index_select scatter scatter_add scatter_reduce",
             "a negative index counts from the end",
             counts_from_the_end,
+            source="ONNX Gather, GatherElements and ScatterElements: indices",
         ),
         Leniency(
-            "invalid", "embedding", "a negative index counts from the end", lambda a: (a.x.values < 0).any()
+            "invalid",
+            "embedding",
+            "a negative index counts from the end",
+            lambda a: (a.x.values < 0).any() and _is_within(a.x.values, a.weight.shape[0]),
+            source="ONNX Gather: indices",
         ),
-        Refusal(r"data type is not supported with Scatter\w+ opset", "the reduction does not take the dtype"),
+        Refusal(
+            r"CPU execution provider: (MLFloat16|bool) data type is not supported with Scatter",
+            "the reduction has no kernel for the dtype",
+            "scatter_add scatter_reduce scatter_nd_add",
+            devices="cpu",
+            dtypes="float16 bool",
+            source="raised on purpose by the CPU kernels of ScatterElements and ScatterND",
+        ),
     ),
 )

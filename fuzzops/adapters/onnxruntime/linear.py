@@ -1,14 +1,14 @@
 """ONNX Runtime: the linear family, and attention."""
 
-import math
 from typing import Any
 
 import numpy as np
 
 from fuzzops.adapters import products
-from fuzzops.adapters.calls import tensors_of
+from fuzzops.adapters.calls import is_invalid
 from fuzzops.adapters.exemptions import Convention, Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.onnxruntime._broadcasting import common_shape
 from fuzzops.core.dtypes import INTEGERS, RANGES
 
 
@@ -26,9 +26,23 @@ def _has_unequal_ellipses(a: Any) -> bool:
     return len({tensor.ndim - len(labels) for tensor, labels in terms if tensor and -1 in labels}) > 1
 
 
-def _may_overflow(a: Any) -> bool:
-    sizes = (np.abs(tensor.values, dtype=float).sum() for tensor in tensors_of(a))
-    return a.x.dtype in INTEGERS and bool(math.prod(max(size, 1) for size in sizes) >= RANGES[a.x.dtype][1])
+def _overflows(a: Any) -> bool:
+    if is_invalid(a) or products.sums_an_ellipsis(a):
+        return False
+
+    def term(labels: tuple[int, ...]) -> list[Any]:
+        return [... if label < 0 else label for label in labels]
+
+    terms = ((a.x, a.x_labels), (a.y, a.y_labels), (a.z, a.z_labels))
+    operands = [part for x, labels in terms if x for part in (x.values.astype(float), term(labels))]
+    result = np.einsum(*operands, *([] if a.output is None else [term(a.output)]))
+    low, high = RANGES[a.x.dtype]
+    return bool(((result <= low - 1.0) | (result >= high + 1.0)).any())
+
+
+def _is_a_product(a: Any) -> bool:
+    x, other = a.x.shape, a.other.shape
+    return bool(x and other) and x[-1] == other[-2:][0] and common_shape(x[:-2], other[:-2]) is not None
 
 
 _PROJECTED = "op.MatMul(x, op.Transpose(weight))"
@@ -49,24 +63,71 @@ FAMILY = Family(
         is_causal=int(is_causal), scale=None if scale is None else float(scale))""",
     },
     exemptions=(
-        Gap("einsum", _has_unequal_ellipses, "each ellipsis must stand for as many axes"),
-        Gap("einsum", products.sums_an_ellipsis, "an ellipsis must be part of the output"),
-        Gap("einsum", _may_overflow, "an integer sum that overflows is not specified, and saturates"),
-        Gap("dot", lambda a: a.x.ndim == a.other.ndim == 2, "MatMul takes no batches of vectors"),
-        Gap(_ATTENTION, lambda a: a.x.ndim != 4, "the axes are batch, heads, positions and features"),
-        Gap(_ATTENTION, _mask_is_short, "a mask is padded along the keys, and not broadcast"),
-        Gap(_ATTENTION, lambda a: (a.scale or 0) < 0, "the root of the scale is taken"),
+        Gap(
+            "einsum", _has_unequal_ellipses, "each ellipsis must stand for as many axes", source="ONNX Einsum"
+        ),
+        Gap(
+            "einsum",
+            products.sums_an_ellipsis,
+            "an ellipsis must be part of the output",
+            source="ONNX Einsum: only named indices are summed",
+        ),
+        Gap(
+            "einsum",
+            _overflows,
+            "an integer result that does not fit is not specified",
+            dtypes=INTEGERS,
+            source="ONNX Einsum: the result has type T, and is not said to wrap",
+        ),
+        Gap(
+            "dot",
+            lambda a: a.x.ndim == a.other.ndim == 2,
+            "MatMul takes no batches of vectors",
+            source="ONNX MatMul",
+        ),
+        Gap(
+            _ATTENTION,
+            lambda a: a.x.ndim != 4,
+            "the axes are batch, heads, positions and features",
+            source="ONNX Attention: Q",
+        ),
+        Gap(
+            _ATTENTION,
+            _mask_is_short,
+            "a mask is padded along the keys, and not broadcast",
+            source="ONNX Attention: attn_mask",
+        ),
+        Gap(
+            _ATTENTION,
+            lambda a: (a.scale or 0) < 0,
+            "the root of the scale is taken",
+            source="ONNX Attention: scale",
+        ),
         Convention(
             "addmm",
             lambda _: {"may_read_x": True, "float32_scales": True},
             "the scales are float attributes, and nothing is promised about NaN when beta is 0",
+            source="ONNX Gemm-13: its formula, alpha and beta",
         ),
-        Convention(_ATTENTION, lambda _: {"float32_attributes": True}, "the scale is a float attribute"),
-        Leniency("invalid", "mm bmm mv dot", "MatMul takes any ranks, and broadcasts"),
-        Refusal(
-            "(scale|head size|sequence length) must be greater than 0",
-            "the kernel takes no zero scale, and no empty head or sequence",
+        Convention(
             _ATTENTION,
+            lambda _: {"float32_attributes": True},
+            "the scale is a float attribute",
+            source="ONNX Attention: scale",
+        ),
+        Leniency(
+            "invalid",
+            "mm bmm mv dot",
+            "MatMul takes any ranks, and broadcasts",
+            _is_a_product,
+            source="ONNX MatMul",
+        ),
+        Refusal(
+            "(head size|sequence length) must be greater than 0",
+            "the kernel takes no empty head or sequence",
+            _ATTENTION,
+            lambda a: 0 in (*a.x.shape[2:], *a.value.shape[2:]),
+            source="raised on purpose in onnxruntime/core/providers/cpu/llm/attention_parameters.h",
         ),
     ),
 )

@@ -11,7 +11,17 @@ FAMILY = Family(
         "cross_entropy": f"op.SoftmaxCrossEntropyLoss({_ARGUMENTS})",
     },
     exemptions=(
-        Gap("nll_loss cross_entropy", lambda a: a.x.ndim < 2, "x must have a batch axis"),
-        Gap("cross_entropy", lambda a: a.target is None or a.label_smoothing, "labels are single classes"),
+        Gap(
+            "nll_loss cross_entropy",
+            lambda a: a.x.ndim < 2,
+            "x must have a batch axis",
+            source="ONNX NegativeLogLikelihoodLoss: input, and SoftmaxCrossEntropyLoss: scores",
+        ),
+        Gap(
+            "cross_entropy",
+            lambda a: a.target is None or a.label_smoothing,
+            "labels are single classes",
+            source="ONNX SoftmaxCrossEntropyLoss: labels",
+        ),
     ),
 )

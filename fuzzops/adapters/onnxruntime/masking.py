@@ -19,6 +19,7 @@ FAMILY = Family(
             "masked_select",
             lambda a: a.x.shape != a.mask.shape or not a.x.ndim,
             "Compress needs an axis, and does not broadcast",
+            source="ONNX Compress",
         ),
     ),
 )

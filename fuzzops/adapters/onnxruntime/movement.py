@@ -31,11 +31,32 @@ FAMILY = Family(
         "split": "op.Split(x, size, axis=dim, outputs=len(size))",
     },
     exemptions=(
-        Gap("pad flip", lambda a: not a.x.ndim, "a 0-d tensor has no axis"),
-        Gap("slice", _starts_before_the_axis, "going backward, a start is clamped to the first element"),
-        Gap("assign", lambda a: a.out is not None, "no tensor is written to"),
-        Gap("split", lambda a: isinstance(a.size, int), "the number of results is part of the model"),
-        Leniency("invalid", "narrow", "Slice clamps its bounds", lambda a: a.probe != "invalid axis"),
-        Leniency("invalid", "pad", "no widest padding is specified", lambda a: a.mode != "constant"),
+        Gap("flip", lambda a: a.dims and not a.x.ndim, "a 0-d tensor has no axis", source="ONNX Slice: axes"),
+        Gap(
+            "slice",
+            _starts_before_the_axis,
+            "going backward, a start is clamped to the first element",
+            source="ONNX Slice",
+        ),
+        Gap(
+            "split",
+            lambda a: isinstance(a.size, int),
+            "it takes a list of sizes, or the number of parts",
+            source="ONNX Split",
+        ),
+        Leniency(
+            "invalid",
+            "narrow",
+            "Slice clamps its bounds",
+            lambda a: a.probe in ("invalid index", "invalid count"),
+            source="ONNX Slice",
+        ),
+        Leniency(
+            "invalid",
+            "pad",
+            "the padding may be wider than x",
+            lambda a: a.mode != "constant" and a.probe == "invalid count",
+            source="ONNX Pad: its modes are those of numpy.pad",
+        ),
     ),
 )

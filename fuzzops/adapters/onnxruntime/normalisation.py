@@ -1,7 +1,10 @@
 """ONNX Runtime: the normalisation family."""
 
+from typing import Any
+
 from fuzzops.adapters.exemptions import Convention, Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.onnxruntime._broadcasting import broadcasts_to
 
 
 def _given(name: str, default: int, shape: str = "x.shape[1:2]", dtype: str = "x.dtype") -> str:
@@ -22,6 +25,13 @@ _TRAINING = f"{_BATCH_NORM}, momentum=1.0 - momentum, training_mode=1, outputs=3
 _WITH_STATISTICS = f"""({_BATCH_NORM}), running_mean, running_var) if not training
     else {_TRAINING}[0] if running_mean is None else {_TRAINING}"""
 
+
+def _weights_broadcast(a: Any) -> bool:
+    shapes = [a.weight.shape if a.weight else a.normalized_shape]
+    shapes += [bias.shape] if (bias := getattr(a, "bias", None)) else []
+    return len(a.normalized_shape) <= a.x.ndim and all(broadcasts_to(shape, a.x.shape) for shape in shapes)
+
+
 FAMILY = Family(
     spellings={
         "softmax": "op.Softmax(cast_to(x, dtype) if dtype else x, axis=dim)",
@@ -36,27 +46,61 @@ FAMILY = Family(
         "local_response_norm": "op.LRN(x, size=size, alpha=float(alpha), beta=float(beta), bias=float(k))",
     },
     exemptions=(
-        Gap("softmax log_softmax", lambda a: not a.x.ndim, "a 0-d tensor has no axis"),
-        Gap("rms_norm", lambda a: a.eps is None, "epsilon does not follow the dtype"),
-        Gap("instance_norm", lambda a: a.running_mean is not None, "there are no running statistics"),
-        Gap("batch_norm batch_norm_relu", lambda a: a.axis not in (1, 1 - a.x.ndim), "channels are axis 1"),
-        Gap("local_response_norm", lambda a: a.size % 2 == 0, "an even window lies on the other side"),
+        Gap(
+            "softmax log_softmax",
+            lambda a: not a.x.ndim,
+            "a 0-d tensor has no axis",
+            source="ONNX Softmax and LogSoftmax: axis",
+        ),
+        Gap(
+            "rms_norm",
+            lambda a: a.eps is None,
+            "epsilon does not follow the dtype",
+            source="ONNX RMSNormalization: epsilon",
+        ),
+        Gap(
+            "instance_norm",
+            lambda a: a.running_mean is not None,
+            "there are no running statistics",
+            source="ONNX InstanceNormalization",
+        ),
+        Gap(
+            "batch_norm batch_norm_relu",
+            lambda a: a.axis not in (1, 1 - a.x.ndim),
+            "channels are axis 1",
+            source="ONNX BatchNormalization: X",
+        ),
+        Gap(
+            "local_response_norm",
+            lambda a: a.size % 2 == 0,
+            "an even window lies on the other side",
+            source="ONNX LRN: its region",
+        ),
         Convention(
             "layer_norm rms_norm group_norm instance_norm batch_norm batch_norm_relu local_response_norm",
             lambda _: {"float32_attributes": True},
             "epsilon, momentum, scales and exponents are float attributes",
+            source="ONNX LayerNormalization, BatchNormalization, LRN and the like: their attributes",
         ),
         Convention(
             "batch_norm batch_norm_relu",
             lambda _: {"biased_running_var": True},
             "the running variance follows the population variance of the batch",
+            source="ONNX BatchNormalization: running_var",
         ),
-        Leniency("invalid", "layer_norm rms_norm", "only an axis is given, and weights broadcast"),
-        Refusal(r"must be at least 1, got 0", "a row must not be empty", "layer_norm rms_norm"),
+        Leniency(
+            "invalid",
+            "layer_norm rms_norm",
+            "only an axis is given, and weights broadcast",
+            _weights_broadcast,
+            source="ONNX LayerNormalization and RMSNormalization",
+        ),
         Refusal(
-            r"(NumDimensions\(\) == 4|(alpha|beta)_ > 0.0f) was false",
-            "the kernel takes only images, and positive factors",
-            "local_response_norm",
+            r"must be at least 1, got 0",
+            "a row must not be empty",
+            "layer_norm rms_norm",
+            lambda a: 0 in a.normalized_shape,
+            source="ONNX ReduceMean, by which both are defined: the mean of nothing is undefined",
         ),
     ),
 )

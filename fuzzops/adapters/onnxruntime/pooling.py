@@ -20,11 +20,17 @@ FAMILY = Family(
     ),
     exemptions=(
         *need_batches("avg_pool max_pool"),
-        Gap("avg_pool2d avg_pool3d", lambda a: a.divisor_override is not None, "there is no divisor"),
+        Gap(
+            "avg_pool2d avg_pool3d",
+            lambda a: a.divisor_override is not None,
+            "there is no divisor",
+            source="ONNX AveragePool",
+        ),
         Gap(
             names("adaptive_avg_pool adaptive_max_pool"),
             lambda a: a.output_size != (1,) * (a.x.ndim - 2) or getattr(a, "return_indices", False),
             "only the whole planes of a batch are pooled, with no indices",
+            source="ONNX GlobalAveragePool and GlobalMaxPool",
         ),
         NO_WINDOW_FITS,
     ),

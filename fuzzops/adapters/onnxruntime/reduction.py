@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
-from fuzzops.core.dtypes import COMPLEX, FLOATS, INTEGRAL, RANGES
+from fuzzops.core.dtypes import FLOATS, RANGES
 
 _OVER = "[dim] if isinstance(dim, int) else dim, keepdims=int(keepdim)"
 _CAST = "cast_to(x, dtype) if dtype else x"
 _WIDE = "cast_to(x, dtype) if dtype else widened(x)"
-_SATURATES = "an integer result that overflows is not specified, and saturates"
+_UNFIT = "an integer result that does not fit is not specified"
 
 
 def _index(name: str) -> str:
@@ -24,12 +24,14 @@ def _reduces_nothing(a: Any) -> bool:
     return not a.x.size and bool(np.ones(a.x.shape).sum(a.dim).size)
 
 
-def _may_overflow(combine: np.ufunc, a: Any) -> bool:
+def _overflows(combine: np.ufunc, a: Any) -> bool:
     if a.x.dtype in FLOATS or a.dtype in FLOATS:
         return False
-    with np.errstate(over="ignore"):
-        sizes = combine.reduce(np.maximum(np.abs(a.x.values, dtype=float), combine.identity), a.dim)
-    return bool((sizes >= RANGES[a.dtype or "int64"][1]).any())
+    dtype = a.dtype or "int64"
+    with np.errstate(over="ignore", invalid="ignore"):
+        result = combine.reduce(a.x.values.astype(dtype).astype(float), a.dim)
+    low, high = RANGES[dtype]
+    return bool(((result <= low - 1.0) | (result >= high + 1.0)).any())
 
 
 _SPELLINGS = {
@@ -54,21 +56,41 @@ _SPELLINGS = {
 FAMILY = Family(
     spellings=_SPELLINGS,
     exemptions=(
-        Gap(" ".join(_SPELLINGS), lambda a: a.dim is not None and not a.x.ndim, "a 0-d tensor has no axis"),
-        Gap("argmax argmin", lambda a: a.dim is None and a.keepdim, "keepdims needs an axis"),
-        Gap("mean", _reduces_nothing, "the mean of nothing is specified as undefined"),
-        Gap("sum", partial(_may_overflow, np.add), _SATURATES),
-        Gap("prod", partial(_may_overflow, np.multiply), _SATURATES),
-        Gap("logsumexp", dtypes=(*INTEGRAL, *COMPLEX), reason="an integer does not become a float"),
-        Gap("vector_norm", lambda a: a.ord not in (1, 2), "there are only the norms L1 and L2"),
-        Leniency(
-            "invalid",
-            "amax amin max min",
-            "the extreme of nothing is specified to be an infinity",
-            lambda a: a.probe == "invalid shape",
+        Gap(
+            " ".join(_SPELLINGS),
+            lambda a: a.dim is not None and not a.x.ndim,
+            "a 0-d tensor has no axis",
+            source="ONNX ReduceSum, ArgMax, CumSum and the like: an axis is in [-r, r-1]",
         ),
-        Refusal(
-            "not defined for empty set with bool type", "an empty set of bools has no extreme", "all any"
+        Gap(
+            "argmax argmin",
+            lambda a: a.dim is None and a.keepdim,
+            "keepdims needs an axis",
+            source="ONNX ArgMax and ArgMin: axis",
+        ),
+        Gap(
+            "mean",
+            _reduces_nothing,
+            "the mean of nothing is specified as undefined",
+            source="ONNX ReduceMean",
+        ),
+        Gap(
+            "sum",
+            partial(_overflows, np.add),
+            _UNFIT,
+            source="ONNX ReduceSum: the result has type T, and is not said to wrap",
+        ),
+        Gap(
+            "prod",
+            partial(_overflows, np.multiply),
+            _UNFIT,
+            source="ONNX ReduceProd: the result has type T, and is not said to wrap",
+        ),
+        Gap(
+            "vector_norm",
+            lambda a: a.ord not in (1, 2),
+            "there are only the norms L1 and L2",
+            source="ONNX ReduceL1 and ReduceL2",
         ),
     ),
 )

@@ -35,10 +35,31 @@ FAMILY = Family(
         "pixel_shuffle": "op.DepthToSpace(x, blocksize=factor, mode='CRD')",
     },
     exemptions=(
-        Gap("interpolate", lambda a: a.mode == "area", "there is no such mode"),
-        Gap("interpolate", _has_other_factors, "scales are float32, and are used as they are given"),
-        Gap("affine_grid", lambda a: a.align_corners and 1 in a.size[2:], "one pixel has no two corners"),
-        Gap("pixel_shuffle", lambda a: a.x.ndim != 4, "x must be a batch of images"),
-        Leniency("invalid", "interpolate", "a mode has no rank", lambda a: a.probe == "invalid rank"),
+        Gap("interpolate", lambda a: a.mode == "area", "there is no such mode", source="ONNX Resize: mode"),
+        Gap(
+            "interpolate",
+            _has_other_factors,
+            "scales are float32, and are used as they are given",
+            source="ONNX Resize: scales",
+        ),
+        Gap(
+            "affine_grid",
+            lambda a: a.align_corners and 1 in a.size[2:],
+            "one pixel has no two corners",
+            source="ONNX AffineGrid: -1 and 1 cannot both be the centre of one pixel",
+        ),
+        Gap(
+            "pixel_shuffle",
+            lambda a: a.x.ndim != 4,
+            "x must be a batch of images",
+            source="ONNX DepthToSpace: input",
+        ),
+        Leniency(
+            "invalid",
+            "interpolate",
+            "a mode has no rank",
+            lambda a: a.probe == "invalid rank",
+            source="ONNX Resize: mode",
+        ),
     ),
 )

@@ -4,6 +4,7 @@ from typing import Any
 
 from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.onnxruntime._broadcasting import common_shape
 
 _FIRST, _LAST = "start_dim % max(x.ndim, 1)", "end_dim % max(x.ndim, 1) + 1"
 
@@ -11,6 +12,15 @@ _FIRST, _LAST = "start_dim % max(x.ndim, 1)", "end_dim % max(x.ndim, 1) + 1"
 def _squeezes_a_long_axis(a: Any) -> bool:
     axes = () if a.dim is None else [a.dim] if isinstance(a.dim, int) else a.dim
     return any(not a.x.ndim or (-a.x.ndim <= axis < a.x.ndim and a.x.shape[axis] != 1) for axis in axes)
+
+
+def _infers_beside_a_zero(a: Any) -> bool:
+    others = [size for axis, size in enumerate(a.x.shape) if a.dim not in (axis, axis - a.x.ndim)]
+    return -1 in a.sizes and 0 in (*others, *a.sizes)
+
+
+def _broadcasts(a: Any) -> bool:
+    return common_shape(a.x.shape, [1 if length == -1 else length for length in a.size]) is not None
 
 
 FAMILY = Family(
@@ -31,9 +41,25 @@ FAMILY = Family(
         op.Unsqueeze(x, list(range(len(repeats) - x.ndim))) if len(repeats) > x.ndim else x, repeats)""",
     },
     exemptions=(
-        Gap("squeeze", _squeezes_a_long_axis, "an axis that is named must have length 1"),
-        Gap("unflatten", lambda a: -1 in a.sizes and not a.x.size, "next to a zero, -1 could be any size"),
-        Leniency("invalid", "flatten unflatten transpose", "the spelling works out the axes itself"),
-        Leniency("invalid", "expand", "Expand broadcasts both ways"),
+        Gap(
+            "squeeze",
+            _squeezes_a_long_axis,
+            "an axis that is named must have length 1",
+            source="ONNX Squeeze",
+        ),
+        Gap(
+            "unflatten",
+            _infers_beside_a_zero,
+            "next to a zero, -1 could be any size",
+            source="ONNX Reshape: allowzero",
+        ),
+        Leniency(
+            "invalid",
+            "flatten unflatten transpose",
+            "the spelling works out the axes itself",
+            lambda a: a.probe == "invalid axis",
+            source="ONNX Reshape and Transpose: they take a whole shape or permutation",
+        ),
+        Leniency("invalid", "expand", "Expand broadcasts both ways", _broadcasts, source="ONNX Expand"),
     ),
 )

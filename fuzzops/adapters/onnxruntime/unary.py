@@ -2,7 +2,6 @@
 
 from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
-from fuzzops.core.dtypes import COMPLEX, INTEGRAL
 
 _SAME_NAME = """abs neg sign floor ceil round sqrt reciprocal exp log sin cos tan asin acos atan sinh cosh
     tanh asinh acosh atanh erf"""
@@ -20,8 +19,5 @@ FAMILY = Family(
         "logical_not": "op.Not(as_dtype(x, 'bool'))",
         "bitwise_not": "op.Not(x) if x.dtype == 'bool' else op.BitwiseNot(x)",
     },
-    exemptions=(
-        Gap("round", lambda a: a.decimals, "there are no decimals"),
-        Gap("erf", dtypes=(*INTEGRAL, *COMPLEX), reason="an integer does not become a float"),
-    ),
+    exemptions=(Gap("round", lambda a: a.decimals, "there are no decimals", source="ONNX Round"),),
 )
