@@ -40,7 +40,8 @@ def conv_transpose(
     sizes = [(n - 1) * step + gap * (k - 1) + 1 + extra for n, k, step, extra, gap in axes]
     wanted = tf.stack([shape[0], *sizes, kernel[-2]])
     result = tf.nn.conv_transpose(x, filters, wanted, list(stride), "VALID", dilations=list(dilation))
-    return result[(slice(None), *(slice(side, -side or None) for side in padding))]
+    kept = (slice(None), *(slice(side, -side or None) for side in padding))
+    return result[kept]
 
 
 def batch_norm(

@@ -3,9 +3,12 @@
 from contextlib import closing
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
+from fuzzops.adapters.subnormals import FLUSHING
 from fuzzops.adapters.tensorflow import ADAPTER
+from fuzzops.checks.plain import NO_KERNEL
 from fuzzops.checks.registry import CHECKS
 from fuzzops.core.case import Call, Case, Ref
 from fuzzops.core.compile_options import Choice, CompileOptions, Dimension
@@ -90,8 +93,32 @@ def test_grappler_runs_unless_its_pass_is_left_out(examine, call):
         ("float16", 1e-7, 1, False),
     ],
 )
-def test_only_operands_that_would_be_flushed_are_left_out(call, dtype, x, other, flushed):
-    assert bool(ADAPTER.gap(call("mul", of=dtype, x=[x], other=other))) == flushed
+def test_only_subnormal_operands_may_be_flushed(call, dtype, x, other, flushed):
+    case = call("mul", of=dtype, x=[x], other=other)
+    assert ADAPTER.gap(case) is None
+    assert bool(ADAPTER.leniency(FLUSHING, case, "cpu")) == flushed
+
+
+def test_a_missing_kernel_must_be_for_a_dtype_of_the_call(examine, call):
+    cases = [call("exp", of="int32", x=[1]), call("lgamma", of="bfloat16", x=[1])]
+    for case, result in zip(cases, examine("eager", cases), strict=True):
+        assert result.verdict == NO_KERNEL
+        assert ADAPTER.has_no_kernel(result.outcome.fault.text, {case.args["x"].dtype})
+        assert not ADAPTER.has_no_kernel(result.outcome.fault.text, {"float32", "int64"})
+
+
+@pytest.mark.parametrize(
+    ("op", "message", "is_refused"),
+    [
+        ("fmod", "LookupError: gradient registry has no entry for: TruncateMod", True),
+        ("fmod", "LookupError: gradient registry has no entry for: Mul", False),
+        ("add", "UnimplementedError: Broadcast between [2,1] and [1,2] is not supported yet.", True),
+        ("add", "UnimplementedError: Cast float to half is not supported", False),
+    ],
+)
+def test_only_the_known_limits_are_refusals(call, op, message, is_refused):
+    x = np.ones((1,) * 6)
+    assert bool(ADAPTER.refusal(call(op, x=x, other=x), message)) == is_refused
 
 
 @pytest.mark.slow

@@ -6,6 +6,13 @@ from fuzzops.adapters.shared_exemptions import GPU_LENIENCIES
 from fuzzops.core import dtypes
 
 _TF32_OFF = "None if device == 'cpu' else tf.config.experimental.enable_tensor_float_32_execution(False)"
+_BEFORE_DTYPE = (
+    r"Value for attr '\w+' of (?=\w+ is not in the list of allowed values)",
+    r"has DataType (?=\w+ not in list of allowed values)",
+    r"The input data type is not supported, DataType : ",
+    r"Could not find device for node[^\]]*?\bT=DT_",
+)
+_WORDS = {**{name: name for name in dtypes.ALL}, "half": "float16", "float": "float32", "double": "float64"}
 
 _CORE = Adapter(
     name="tensorflow",
@@ -30,14 +37,15 @@ _CORE = Adapter(
     exemptions=GPU_LENIENCIES,
     no_kernel="|".join(
         (
-            r"not in (the )?list of allowed values",
-            r"The input data type is not supported",
-            r"Could not find device for node",
+            rf"({'|'.join(_BEFORE_DTYPE)})(?P<dtype>\w+)",
+            r"Could not find device for node(?![^\]]*\bT=DT_)",
             r"No OpKernel was registered",
-            r"No registered '\w+' OpKernel",
+            r"No registered '\w+' OpKernel(?! for XLA)",
+            r"OpKernel was found, but attributes didn't match",
             r"Could not satisfy (explicit )?device specification",
         )
     ),
+    dtype_words=_WORDS | {word.upper(): dtype for word, dtype in _WORDS.items()},
     no_device=r"TensorFlow has no device",
     # Its limits on protobuf, h5py and ml_dtypes often conflict with those of other frameworks.
     requirements=("tensorflow",),

@@ -4,7 +4,6 @@ from typing import Any
 
 from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.tensorflow.limits import needs_floats, not_promoted
 
 _LINEAR_FROM = 37
 """Past this, softplus is its argument in every dtype."""
@@ -24,9 +23,7 @@ FAMILY = Family(
         "hardtanh": "tf.clip_by_value(x, min_val, max_val)",
     },
     exemptions=(
-        needs_floats("sigmoid"),
-        not_promoted("hardtanh", "x", "min_val", "max_val"),
-        Gap("elu", lambda a: a.alpha != 1, "there is no alpha"),
-        Gap("softplus", _is_cut_short, "there is no beta and no threshold"),
+        Gap("elu", lambda a: a.alpha != 1, "there is no alpha", source="tf.nn.elu"),
+        Gap("softplus", _is_cut_short, "there is no beta and no threshold", source="tf.math.softplus"),
     ),
 )

@@ -9,7 +9,7 @@ from fuzzops.adapters.calls import tensors_of
 from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.tensorflow.limits import like, not_promoted
-from fuzzops.core.dtypes import FORMATS, INTEGRAL, itemsize
+from fuzzops.core.dtypes import FORMATS, itemsize
 
 _X, _OTHER = like("x", "other"), like("other", "x")
 _LOGICAL = "logical_and logical_or logical_xor"
@@ -72,13 +72,24 @@ FAMILY = Family(
     exemptions=(
         not_promoted(" ".join(_CALLS), "x", "other"),
         not_promoted("clamp", "x", "min", "max"),
-        not_promoted("scale", "x", "scale", "bias"),
-        Gap("atan2 xlogy", dtypes=INTEGRAL, reason="integers are not promoted to floats"),
-        not_promoted(_LOGICAL, "x", "other"),
-        Gap("add mul", dtypes="bool", reason="bools are no numbers"),
-        Gap("bitwise_right_shift", lambda a: a.logical, "there is only the arithmetic shift"),
-        Gap("clamp", _limits_cross, "the lower limit must not be above the upper one"),
-        Gap("clamp", _limits_widen, "the limits must broadcast to x"),
-        Convention("div", _as_true_quotient, "int32 and int64 are documented to be divided as float64"),
+        Gap(
+            "bitwise_right_shift",
+            lambda a: a.logical,
+            "there is only the arithmetic shift",
+            source="tf.bitwise.right_shift",
+        ),
+        Gap(
+            "clamp",
+            _limits_cross,
+            "the lower limit must not be above the upper one",
+            source="tf.clip_by_value",
+        ),
+        Gap("clamp", _limits_widen, "the limits must broadcast to x", source="tf.clip_by_value"),
+        Convention(
+            "div",
+            _as_true_quotient,
+            "int32 and int64 are documented to be divided as float64",
+            source="tf.math.truediv",
+        ),
     ),
 )

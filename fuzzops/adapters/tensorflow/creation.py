@@ -1,7 +1,7 @@
 """TensorFlow: the creation family."""
 
 from fuzzops.adapters.adapter import Fused
-from fuzzops.adapters.exemptions import Gap
+from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import Family
 from fuzzops.core.dtypes import COMPLEX
 
@@ -23,17 +23,30 @@ FAMILY = Family(
         "linspace": "tf.linspace(tf.constant(start, dtype), tf.constant(end, dtype), steps)",
     },
     exemptions=(
-        Gap("one_hot", lambda a: a.num_classes == -1, "the number of classes must be given"),
         Gap(
-            "one_hot", lambda a: a.probe == "invalid index", "an index out of range gives a row of off_value"
+            "one_hot",
+            lambda a: a.num_classes == -1,
+            "the number of classes must be given",
+            source="tf.one_hot: depth",
+        ),
+        Leniency(
+            "invalid",
+            "one_hot",
+            "an index out of range gives a row of off_value",
+            lambda a: a.probe == "invalid index",
+            source="tf.one_hot",
         ),
         Gap(
-            "linspace", lambda a: "float" not in a.dtype or a.steps == 0, "it gives floats, and at least one"
+            "linspace",
+            lambda a: "float" not in a.dtype or a.steps == 0,
+            "it gives floats, and at least one",
+            source="tf.linspace",
         ),
         Gap(
             "cast",
             lambda a: a.x.dtype in COMPLEX and a.dtype == "bool",
             "a cast to a real type drops the imaginary part",
+            source="tf.cast",
         ),
     ),
 )

@@ -4,8 +4,8 @@ from typing import Any
 
 from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.tensorflow.limits import along_last, needs_floats
-from fuzzops.core.dtypes import REAL
+from fuzzops.adapters.tensorflow.limits import along_last
+from fuzzops.core.dtypes import INTEGRAL, REAL
 
 _RANK = "len(dim or range(x.ndim))"
 
@@ -29,14 +29,30 @@ FAMILY = Family(
         **{op: f"tf.math.{op}(x)" for op in ("real", "imag", "conj", "angle")},
     },
     exemptions=(
-        needs_floats("rfft rfftn"),
-        Gap("fft ifft fftn ifftn", dtypes=REAL, reason="it takes only complex numbers"),
-        Gap("fft ifft rfft irfft fftn ifftn rfftn", lambda a: a.norm != "backward", "there is no norm"),
-        Gap("fft ifft", lambda a: a.n is not None, "there is no length"),
+        Gap(
+            "rfft rfftn",
+            dtypes=INTEGRAL,
+            reason="integers are not promoted to floats",
+            source="tf.signal.rfft: the types of input",
+        ),
+        Gap(
+            "fft ifft fftn ifftn",
+            dtypes=REAL,
+            reason="it takes only complex numbers",
+            source="tf.signal.fft: the types of input",
+        ),
+        Gap(
+            "fft ifft rfft irfft fftn ifftn rfftn",
+            lambda a: a.norm != "backward",
+            "there is no norm",
+            source="tf.signal.fft and tf.signal.rfft",
+        ),
+        Gap("fft ifft", lambda a: a.n is not None, "there is no length", source="tf.signal.fft"),
         Gap(
             "fftn ifftn rfftn",
             lambda a: a.s is not None or _is_not_innermost(a),
             "it transforms up to three last axes, whole",
+            source="tf.signal.fft, fft2d and fft3d",
         ),
     ),
 )

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from fuzzops.adapters.calls import highest_rank
-from fuzzops.adapters.exemptions import Gap, Refusal
+from fuzzops.adapters.calls import Condition, highest_rank
+from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.subnormals import has_subnormals
+from fuzzops.adapters.subnormals import FLUSHING, has_subnormals
 from fuzzops.core.case import Tensor
-from fuzzops.core.dtypes import COMPLEX, FORMATS, INTEGRAL
+from fuzzops.core.dtypes import COMPLEX, FORMATS
 
 
 def _names_an_axis_of_a_scalar(a: Any) -> bool:
@@ -16,15 +16,21 @@ def _names_an_axis_of_a_scalar(a: Any) -> bool:
 
 
 def scalars_have_no_axis(ops: str) -> Gap:
-    return Gap(ops, _names_an_axis_of_a_scalar, "a 0-d tensor has no axis to name")
-
-
-def needs_floats(ops: str) -> Gap:
-    return Gap(ops, dtypes=INTEGRAL, reason="integers are not promoted to floats")
+    return Gap(
+        ops,
+        _names_an_axis_of_a_scalar,
+        "a 0-d tensor has no axis to name",
+        source="tf.math.reduce_sum, tf.squeeze and the like: an axis is in [-rank, rank)",
+    )
 
 
 def needs_reals(ops: str) -> Gap:
-    return Gap(ops, dtypes=COMPLEX, reason="it takes bools, and a cast drops the imaginary part")
+    return Gap(
+        ops,
+        dtypes=COMPLEX,
+        reason="it takes bools, and a cast drops the imaginary part",
+        source="tf.math.logical_not and tf.cast",
+    )
 
 
 def not_promoted(ops: str, *operands: str) -> Gap:
@@ -36,7 +42,12 @@ def not_promoted(ops: str, *operands: str) -> Gap:
         kinds = (int, float) if dtype in FORMATS else (bool,) if dtype == "bool" else (int,)
         return bool(others) or any(type(operand) not in (Tensor, *kinds) for operand in given)
 
-    return Gap(ops, is_promoted, "there is no type promotion")
+    return Gap(
+        ops,
+        is_promoted,
+        "there is no type promotion",
+        source="tf.math.add, tf.where and the like: the operands have one type, which a number is cast to",
+    )
 
 
 def like(operand: str, tensor: str) -> str:
@@ -50,14 +61,61 @@ def along_last(call: str) -> str:
     return f"({call.format(x='x')}) if dim in (-1, x.ndim - 1) else {moved}"
 
 
+def _above_rank(rank: int) -> Condition:
+    return lambda a: highest_rank(a) > rank
+
+
+_UNIMPLEMENTED = "tf.errors.UnimplementedError: an op may raise it for valid arguments"
+
 FAMILY = Family(
     exemptions=(
-        Gap("", has_subnormals, "kernels run with subnormal operands flushed to zero"),
-        Refusal(r"gradient registry has no entry|No gradient defined for operation", "it has no backward"),
+        Leniency(
+            FLUSHING,
+            "",
+            "kernels run with subnormal operands flushed to zero",
+            has_subnormals,
+            source="tsl/platform/denormal.h: ScopedFlushDenormal, and https://github.com/openxla/xla/pull/35740",
+        ),
         Refusal(
-            r"^UnimplementedError|[Uu]nhandled input dimensions|(rank|handle|support) up to|[Oo]nly ranks",
-            "the rank is limited",
-            when=lambda a: highest_rank(a) > 5,
+            r"(gradient registry has no entry for: |No gradient defined for operation.*op type: )"
+            r"(TruncateMod|RFFT3D)",
+            "it has no backward",
+            "fmod rfftn",
+            source="tf.no_gradient: an op whose gradient is not implemented must raise",
+        ),
+        # Many ops broadcast or slice within, or in their backward.
+        Refusal(
+            r"^UnimplementedError.*Broadcast between .* is not supported yet",
+            "a broadcast has at most five axes that cannot be merged",
+            when=_above_rank(5),
+            source=_UNIMPLEMENTED,
+        ),
+        Refusal(
+            r"^UnimplementedError.*Unhandled input dimensions.*StridedSlice",
+            "a slice has at most eight axes",
+            when=_above_rank(5),
+            source=_UNIMPLEMENTED,
+        ),
+        Refusal(
+            r"inputs rank not in \[|Only ranks up to \d supported",
+            "the rank of a padding is limited",
+            "pad",
+            _above_rank(5),
+            source="raised on purpose by the kernels of PadV2 and MirrorPad",
+        ),
+        Refusal(
+            r"reverse is not implemented for tensors of rank > 8",
+            "it takes up to eight axes",
+            "flip",
+            _above_rank(8),
+            source="tf.reverse",
+        ),
+        Refusal(
+            r"We only handle up to Tensor::dims\(\) up to 8",
+            "the backward takes up to eight axes",
+            "relu relu6 elu selu leaky_relu softplus softsign logsigmoid binary_cross_entropy_with_logits",
+            _above_rank(8),
+            source="raised on purpose in tensorflow/core/framework/numeric_op.h",
         ),
     ),
 )

@@ -24,24 +24,50 @@ FAMILY = Family(
         "lstsq": "tf.linalg.lstsq(x, other, fast=False)",
     },
     exemptions=(
-        Gap("solve solve_triangular", lambda a: not a.left, "it solves only from the left"),
+        Gap(
+            "solve solve_triangular",
+            lambda a: not a.left,
+            "it solves only from the left",
+            source="tf.linalg.solve and tf.linalg.triangular_solve",
+        ),
         Gap(
             "solve",
             lambda a: a.x.shape[:-1] != a.other.shape[:-1],
             "the right-hand sides are matrices, and do not broadcast",
+            source="tf.linalg.solve: rhs",
         ),
-        Gap("solve_triangular", lambda a: a.unitriangular, "the diagonal is always read"),
         Gap(
-            "slogdet eigh eigvalsh", dtypes=COMPLEX, reason="real results have the complex dtype of the input"
+            "solve_triangular",
+            lambda a: a.unitriangular,
+            "the diagonal is always read",
+            source="tf.linalg.triangular_solve",
         ),
-        Gap("pinv", lambda a: a.hermitian, "there is no such option"),
-        Refusal(r"must have `float`-like `dtype`", "it takes only real matrices", "pinv"),
-        Refusal(r"Gradient not defined for fast=False", "the stable method has no backward", "lstsq"),
+        Gap(
+            "slogdet eigh eigvalsh",
+            dtypes=COMPLEX,
+            reason="real results have the complex dtype of the input",
+            source="tf.linalg.slogdet and tf.raw_ops.SelfAdjointEigV2",
+        ),
+        Gap("pinv", lambda a: a.hermitian, "there is no such option", source="tf.linalg.pinv"),
+        Refusal(
+            r"must have `float`-like `dtype`",
+            "it takes only real matrices",
+            "pinv",
+            dtypes=COMPLEX,
+            source="tf.linalg.pinv",
+        ),
+        Refusal(
+            r"Gradient not defined for fast=False",
+            "the stable method has no backward",
+            "lstsq",
+            source="raised on purpose in tensorflow/python/ops/linalg_grad.py",
+        ),
         Refusal(
             r"svd gradient is not implemented",
             "full factors have no backward",
             "svd",
-            lambda a: a.full_matrices,
+            lambda a: a.full_matrices and abs(a.x.shape[-2] - a.x.shape[-1]) > 1,
+            source="raised on purpose in tensorflow/python/ops/linalg_grad.py",
         ),
     ),
 )

@@ -1,6 +1,8 @@
 """TensorFlow: the normalisation family, and losses."""
 
-from fuzzops.adapters.exemptions import Convention, Gap, Leniency
+from typing import Any
+
+from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.tensorflow.convolution import NHWC, nchw
 from fuzzops.adapters.tensorflow.limits import scalars_have_no_axis
@@ -10,6 +12,11 @@ _STATISTICS = "x, running_mean, running_var, weight, bias, training, momentum, e
 
 def _reduced(losses: str) -> str:
     return f"({losses}) if reduction == 'none' else getattr(tf.math, 'reduce_' + reduction)({losses})"
+
+
+def _only_statistics_differ(a: Any) -> bool:
+    channels = a.x.shape[a.axis :][:1]
+    return all(tensor.shape == channels for tensor in (a.weight, a.bias) if tensor)
 
 
 FAMILY = Family(
@@ -28,33 +35,42 @@ FAMILY = Family(
     },
     exemptions=(
         scalars_have_no_axis("softmax log_softmax"),
-        Gap("softmax log_softmax", lambda a: a.dtype not in (None, a.x.dtype), "there is no result dtype"),
+        Gap(
+            "softmax log_softmax",
+            lambda a: a.dtype not in (None, a.x.dtype),
+            "there is no result dtype",
+            source="tf.nn.softmax and tf.nn.log_softmax",
+        ),
         Gap(
             "batch_norm batch_norm_relu",
-            lambda a: a.x.dtype == "float64" or a.x.ndim > 5,
-            "the kernel takes up to five axes, and no float64",
+            lambda a: a.x.ndim > 5,
+            "the kernel takes up to five axes",
+            source="tf.raw_ops.FusedBatchNormV3: data_format",
         ),
         Gap(
             "local_response_norm",
             lambda a: a.x.ndim != 4 or a.size % 2 == 0 or a.size < 0,
             "it takes images, and a window with a centre",
+            source="tf.nn.lrn",
         ),
-        Gap("cross_entropy binary_cross_entropy_with_logits", lambda a: a.weight, "there are no weights"),
+        Gap(
+            "cross_entropy binary_cross_entropy_with_logits",
+            lambda a: a.weight,
+            "there are no weights",
+            source="tf.nn.sparse_softmax_cross_entropy_with_logits and sigmoid_cross_entropy_with_logits",
+        ),
         Gap(
             "cross_entropy",
             lambda a: not a.target or a.label_smoothing or (a.target.values == a.ignore_index).any(),
             "it takes one class for each sample, and ignores none",
-        ),
-        Convention(
-            "batch_norm batch_norm_relu local_response_norm",
-            lambda _: {"float32_attributes": True},
-            "the attributes of an op are float32",
+            source="tf.nn.sparse_softmax_cross_entropy_with_logits",
         ),
         Leniency(
             "invalid",
             "batch_norm batch_norm_relu",
             "statistics that are replaced whole are not read",
-            lambda a: a.training and a.momentum == 1,
+            lambda a: a.training and a.momentum == 1 and _only_statistics_differ(a),
+            source="tf.raw_ops.FusedBatchNormV3: mean and variance are used for inference only",
         ),
     ),
 )

@@ -4,11 +4,12 @@ from typing import Any
 
 from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.images import NO_WINDOW_FITS, RANKS, names, need_batches
+from fuzzops.adapters.images import RANKS, names, need_batches
 from fuzzops.adapters.tensorflow.convolution import NHWC, SIDES, nchw
 
 _WINDOW = "list(kernel_size), list(stride or kernel_size)"
 _SAME = "'SAME' if any(padding) else 'VALID'"
+_EXPLICIT = f"{SIDES} if any(padding) else 'VALID'"
 _AVERAGE = f"""tf.nn.avg_pool{{n}}d(tf.pad({NHWC}, {SIDES}), {_WINDOW}, 'VALID')
     if any(padding) and count_include_pad else tf.nn.avg_pool{{n}}d({NHWC}, {_WINDOW}, {_SAME})"""
 _RESIZE = f"""tf.compat.v1.image.resize_bilinear(
@@ -32,33 +33,50 @@ def _overhangs(a: Any) -> bool:
 FAMILY = Family(
     spellings={
         **{f"avg_pool{n}d": nchw(_AVERAGE.format(n=n)) for n in RANKS},
-        **{f"max_pool{n}d": nchw(f"tf.nn.max_pool{n}d({NHWC}, {_WINDOW}, {_SAME})") for n in (1, 3)},
-        "max_pool2d": nchw(f"tf.nn.max_pool2d({NHWC}, {_WINDOW}, {SIDES} if any(padding) else 'VALID')"),
+        **{f"max_pool{n}d": nchw(f"tf.nn.max_pool{n}d({NHWC}, {_WINDOW}, {_EXPLICIT})") for n in (1, 2)},
+        "max_pool3d": nchw(f"tf.nn.max_pool3d({NHWC}, {_WINDOW}, {_SAME})"),
         "interpolate": nchw(_RESIZE),
     },
     exemptions=(
         *need_batches("avg_pool max_pool"),
-        Gap(names("avg_pool max_pool"), _overhangs, "there is no ceil_mode"),
-        Gap("avg_pool2d avg_pool3d", lambda a: a.divisor_override, "there is no divisor"),
         Gap(
-            names("max_pool"), lambda a: a.return_indices or set(a.dilation) != {1}, "there is no such option"
+            names("avg_pool max_pool"),
+            _overhangs,
+            "there is no ceil_mode",
+            source="tf.nn.avg_pool2d and tf.nn.max_pool2d",
         ),
-        Gap("max_pool1d max_pool3d", _has_own_padding, "the padding is SAME or VALID"),
+        Gap(
+            "avg_pool2d avg_pool3d",
+            lambda a: a.divisor_override,
+            "there is no divisor",
+            source="tf.nn.avg_pool2d",
+        ),
+        Gap(
+            names("max_pool"),
+            lambda a: a.return_indices or set(a.dilation) != {1},
+            "there is no such option",
+            source="tf.nn.max_pool2d",
+        ),
+        Gap(
+            "max_pool3d", _has_own_padding, "the padding is SAME or VALID", source="tf.nn.max_pool3d: padding"
+        ),
         Gap(
             names("avg_pool"),
             lambda a: not a.count_include_pad and _has_own_padding(a),
             "the padding is SAME or VALID",
+            source="tf.nn.avg_pool2d: padding",
         ),
         Gap(
             "interpolate",
             lambda a: a.x.ndim != 4 or a.size is None or a.antialias or a.mode in ("bicubic", "area"),
             "the kernels that mean the same take images and a size, and are bilinear or nearest",
+            source="tf.compat.v1.image.resize_bilinear and resize_nearest_neighbor",
         ),
         Gap(
             "interpolate",
             lambda a: a.mode == "bilinear" and a.x.dtype != "float32",
             "the result is always float32",
+            source="tf.raw_ops.ResizeBilinear",
         ),
-        NO_WINDOW_FITS,
     ),
 )

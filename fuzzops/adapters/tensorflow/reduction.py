@@ -2,7 +2,7 @@
 
 from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.tensorflow.limits import needs_floats, needs_reals, scalars_have_no_axis
+from fuzzops.adapters.tensorflow.limits import needs_reals, scalars_have_no_axis
 
 _REDUCTIONS = {
     **{op: f"reduce_{op}" for op in ("sum", "mean", "prod", "std", "logsumexp")},
@@ -27,25 +27,32 @@ FAMILY = Family(
     spellings=_SPELLINGS,
     exemptions=(
         scalars_have_no_axis(" ".join(_SPELLINGS)),
-        needs_floats("logsumexp"),
         Gap(
             "sum mean prod cumsum cumprod vector_norm",
             lambda a: a.dtype not in (None, a.x.dtype),
             "the result has the dtype of the input",
+            source="tf.math.reduce_sum, tf.math.cumsum and tf.norm, which take no dtype",
         ),
         needs_reals("all any"),
-        Gap("argmax argmin", lambda a: a.keepdim, "there is no keepdim argument"),
-        Gap("var std", lambda a: a.correction, "there is no correction"),
-        Gap("vector_norm", lambda a: a.ord <= 0, "the order must be positive"),
+        Gap("argmax argmin", lambda a: a.keepdim, "there is no keepdim argument", source="tf.math.argmax"),
+        Gap(
+            "var std",
+            lambda a: a.correction,
+            "there is no correction",
+            source="tf.math.reduce_variance and tf.math.reduce_std",
+        ),
+        Gap("vector_norm", lambda a: a.ord <= 0, "the order must be positive", source="tf.norm: ord"),
         Gap(
             "vector_norm",
             lambda a: isinstance(a.dim, tuple) and len(a.dim) > 1,
             "several axes mean a matrix norm",
+            source="tf.norm: axis",
         ),
         Convention(
             "sum prod cumsum cumprod",
             lambda a: {"dtype": a.x.dtype},
             "the result has the dtype of the input",
+            source="tf.math.reduce_sum, tf.raw_ops.Prod and tf.math.cumsum",
         ),
     ),
 )

@@ -1,5 +1,7 @@
 """TensorFlow: sorting and searching."""
 
+from typing import Any
+
 import numpy as np
 
 from fuzzops.adapters.adapter import Variant
@@ -11,6 +13,12 @@ _DIRECTION = "'DESCENDING' if descending else 'ASCENDING'"
 _ARGSORT = f"tf.argsort(x, dim, {_DIRECTION}, stable)"
 _TOP = along_last("tf.math.top_k({x}, k, sorted)")
 _WIDE_TOP = along_last("tf.math.top_k({x}, k, sorted, index_type=tf.int64)")
+
+
+def _with_nan_anywhere(a: Any) -> dict[str, bool]:
+    """The reference holds a stable sort to one order."""
+    return {"nan_anywhere": True, **({"stable": False} if hasattr(a, "stable") else {})}
+
 
 FAMILY = Family(
     spellings={
@@ -25,19 +33,47 @@ FAMILY = Family(
     exemptions=(
         scalars_have_no_axis("sort argsort topk"),
         Gap(
-            "sort argsort topk searchsorted",
-            lambda a: np.isnan(getattr(a, "values", a.x).values).any(),
+            "searchsorted",
+            lambda a: np.isnan(a.values.values).any(),
             "NaN is given no place in the order",
+            source="IEEE 754: NaN is unordered, and tf.searchsorted gives it no place",
         ),
-        Gap("topk", lambda a: not a.largest, "it finds only the largest"),
-        Gap("searchsorted", lambda a: a.x.ndim != a.values.ndim, "the two must have one rank"),
-        Convention("sort argsort", lambda _: {"index_dtype": "int32"}, "the indices are int32"),
-        Convention("bincount", lambda _: {"widens": False}, "the result has the dtype of the weights"),
-        Leniency(
-            "invalid", "bincount", "x is documented to be flattened", lambda a: a.probe == "invalid rank"
+        Convention(
+            "sort argsort topk",
+            _with_nan_anywhere,
+            "NaN is given no place in the order",
+            lambda a: np.isnan(a.x.values).any(),
+            source="IEEE 754: NaN is unordered, and tf.sort and tf.math.top_k give it no place",
+        ),
+        Gap("topk", lambda a: not a.largest, "it finds only the largest", source="tf.math.top_k"),
+        Gap(
+            "searchsorted",
+            lambda a: a.x.ndim != a.values.ndim,
+            "the two must have one rank",
+            source="tf.searchsorted",
+        ),
+        Convention(
+            "sort argsort", lambda _: {"index_dtype": "int32"}, "the indices are int32", source="tf.argsort"
+        ),
+        Convention(
+            "bincount",
+            lambda _: {"widens": False},
+            "the result has the dtype of the weights",
+            source="tf.math.bincount",
         ),
         Leniency(
-            "invalid", "bincount", "any result has at least a negative length", lambda a: a.minlength < 0
+            "invalid",
+            "bincount",
+            "x is documented to be flattened",
+            lambda a: a.probe == "invalid rank",
+            source="tf.math.bincount: axis",
+        ),
+        Leniency(
+            "invalid",
+            "bincount",
+            "any result has at least a negative length",
+            lambda a: a.minlength < 0,
+            source="tf.math.bincount: minlength",
         ),
     ),
 )

@@ -2,7 +2,7 @@
 
 from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.tensorflow.limits import needs_floats, needs_reals
+from fuzzops.adapters.tensorflow.limits import needs_reals
 
 _OF_FLOATS = """sqrt rsqrt reciprocal exp expm1 log log1p sin cos tan asin acos atan sinh cosh tanh asinh
     acosh atanh erf erfc erfinv lgamma digamma"""
@@ -18,8 +18,7 @@ FAMILY = Family(
         "bitwise_not": "tf.bitwise.invert(x)",
     },
     exemptions=(
-        needs_floats(f"{_OF_FLOATS} {_BESSEL}"),
-        Gap("round", lambda a: a.decimals, "it rounds only to whole numbers"),
+        Gap("round", lambda a: a.decimals, "it rounds only to whole numbers", source="tf.math.round"),
         needs_reals("logical_not"),
     ),
 )
