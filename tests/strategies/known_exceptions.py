@@ -148,8 +148,18 @@ BUGS = {
             lambda a: a.num_classes < 0,
         ),
     ),
-    "tensorflow": (Bug("roll", ("huge shifts",), "it is wrong for a shift past 2^32"),),
+    "tensorflow": (
+        Bug("roll", ("huge shifts",), "it is wrong for a shift past 2^32"),
+        Bug("conv_transpose2d conv_transpose3d", ("dilation",), "it raises, as shipped for conv_transpose1d"),
+        Bug(
+            "triu",
+            (),
+            "it raises for a wide band, as shipped for tril",
+            lambda a: -a.diagonal > a.x.shape[-2],
+        ),
+    ),
     "onnxruntime": (
+        Bug("conv2d conv3d", ("padding=same", "dilation"), "it raises, as shipped for conv1d"),
         Bug(
             "scaled_dot_product_attention",
             ("attn_mask",),
