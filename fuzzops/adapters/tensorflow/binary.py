@@ -5,10 +5,12 @@ from typing import Any
 import numpy as np
 
 from fuzzops.adapters.adapter import Variant
-from fuzzops.adapters.calls import tensors_of
+from fuzzops.adapters.calls import is_invalid, tensors_of
 from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.subnormals import flushed
 from fuzzops.adapters.tensorflow.limits import like, not_promoted
+from fuzzops.core.case import Tensor
 from fuzzops.core.dtypes import FORMATS, itemsize
 
 _X, _OTHER = like("x", "other"), like("other", "x")
@@ -53,6 +55,13 @@ def _limits_widen(a: Any) -> bool:
     return a.min is not None and a.max is not None and np.broadcast_shapes(*shapes) != a.x.shape
 
 
+def _has_zero_times_nan(a: Any) -> bool:
+    if is_invalid(a):
+        return False
+    x, other = (flushed(given).values if isinstance(given, Tensor) else given for given in (a.x, a.other))
+    return bool(np.any((x == 0) & np.isnan(other)))
+
+
 FAMILY = Family(
     spellings={
         **_CALLS,
@@ -85,6 +94,12 @@ FAMILY = Family(
             source="tf.clip_by_value",
         ),
         Gap("clamp", _limits_widen, "the limits must broadcast to x", source="tf.clip_by_value"),
+        Gap(
+            "xlogy",
+            _has_zero_times_nan,
+            "it is zero wherever x is, next to a NaN too",
+            source="tf.math.xlogy",
+        ),
         Convention(
             "div",
             _as_true_quotient,
