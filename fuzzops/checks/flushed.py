@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from fuzzops.adapters import subnormals
 from fuzzops.adapters.calls import call_of
-from fuzzops.checks.verdict import INCONCLUSIVE, Verdict
+from fuzzops.checks.verdict import INCONCLUSIVE, Failure, Mismatch, Verdict
 from fuzzops.core.case import Case
 from fuzzops.core.op import Invalid
 from fuzzops.core.outcome import Outcome
@@ -23,13 +23,24 @@ def _flushed(outcome: Outcome) -> Outcome:
     )
 
 
+def _are_apart(first: Failure, second: Failure) -> bool:
+    """Whether each element of one result is right by one of the two. A kernel may flush only some."""
+    one, other = first.cause, second.cause
+    if not (isinstance(one, Mismatch) and isinstance(other, Mismatch)) or first.symptom != second.symptom:
+        return False
+    if one.slot != other.slot or one.wrong is None or other.wrong is None:
+        return False
+    return one.wrong.shape == other.wrong.shape and not (one.wrong & other.wrong).any()
+
+
 def verdict(
     case: Case,
     outcome: Outcome,
+    failure: Failure,
     refer: Callable[[Case], Expectation],
     judge: Callable[[Outcome, Expectation], Verdict],
 ) -> Verdict | None:
-    """That for the flushed inputs. None if the outcome is wrong for those too."""
+    """That for the flushed inputs, in place of `failure`. None if the outcome is wrong for those too."""
     for inputs in subnormals.flushed_cases(case):
         try:
             found = judge(_flushed(outcome), refer(inputs))
@@ -37,6 +48,8 @@ def verdict(
             return INCONCLUSIVE
         if not found.failure:
             return found
+        if _are_apart(failure, found.failure):
+            return INCONCLUSIVE
     # The reference of a graph cannot flush what one call hands to the next.
     has_more = case.is_graph and any(subnormals.has_subnormals(call_of(call)) for call in calls_of(inputs))
     return INCONCLUSIVE if has_more else None

@@ -39,9 +39,11 @@ def judge(
         return plain.of_plain_call(case, outcome, expected, adapter, checks)
 
     verdict = checked(outcome, expected)
-    for call in calls_of(case) if verdict.failure else ():
+    if not verdict.failure:
+        return verdict
+    for call in calls_of(case):
         if flushing := adapter.leniency(FLUSHING, call, device):
             refer = partial(Expectation, reference_kwargs=adapter.reference_kwargs(case))
-            second = flushed.verdict(case, outcome, refer, checked)
+            second = flushed.verdict(case, outcome, verdict.failure, refer, checked)
             return replace(second, leniency=flushing.reason) if second else verdict
     return verdict

@@ -220,15 +220,16 @@ def test_a_large_case_may_abort_for_lack_of_memory(call):
 @pytest.mark.parametrize(
     ("framework", "answer", "status"),
     [
-        ("jax", [1, -1], "passed"),
-        ("jax", [0, -1], "passed"),
-        ("jax", [-1, -1], "failed"),
-        ("jax", [0, 0], "failed"),
-        ("torch", [0, -1], "failed"),
+        ("jax", [1, 1, -1], "passed"),
+        ("jax", [0, 0, -1], "passed"),
+        ("jax", [0, 1, -1], "inconclusive"),
+        ("jax", [-1, 1, -1], "failed"),
+        ("jax", [0, 0, 0], "failed"),
+        ("torch", [0, 0, -1], "failed"),
     ],
 )
 def test_a_target_that_flushes_may_answer_for_either_input(call, framework, answer, status):
-    case, outcome = call("sign", x=[1e-40, -2]), Outcome((Tensor("float32", np.array(answer, "float32")),))
+    case, outcome = call("sign", x=[1e-40, 1e-40, -2]), Outcome((Tensor("float32", np.array(answer, "float32")),))
     adapter = registry.adapter(framework)
     assert not adapter.gap(case)
     assert judge(case, outcome, Expectation(case, {}), adapter, CHECKS).status == status

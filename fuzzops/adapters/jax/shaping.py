@@ -53,6 +53,12 @@ FAMILY = Family(
             source="jax.numpy.meshgrid",
         ),
         Gap("split", lambda a: isinstance(a.size, int), "every size must be given", source="jax.lax.split"),
+        Gap(
+            "tensor_split",
+            lambda a: isinstance(a.sections, tuple) and [0, *a.sections] != sorted([0, *a.sections]),
+            "the cuts must rise along the axis",
+            source="numpy.split, which jax.numpy.split implements: sorted integers",
+        ),
         Leniency(
             "invalid",
             "narrow",

@@ -1,0 +1,10 @@
+# roll raises RuntimeError (huge shifts, negative shifts)
+# Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+
+print('expected: [1.0]')
+print('actual, when found: RuntimeError: /__w/pytorch/pytorch/build/aten/src/ATen/RegisterCPU_3.cpp:4890: SymIntArrayRef expected to contain only concrete integers', flush=True)
+x = torch.from_numpy(np.array([1.0], 'float32'))
+result = torch.roll(x, (-9223372036854775807,))
+print('actual:', result.numpy(force=True))
