@@ -229,7 +229,10 @@ def test_a_large_case_may_abort_for_lack_of_memory(call):
     ],
 )
 def test_a_target_that_flushes_may_answer_for_either_input(call, framework, answer, status):
-    case, outcome = call("sign", x=[1e-40, 1e-40, -2]), Outcome((Tensor("float32", np.array(answer, "float32")),))
+    case, outcome = (
+        call("sign", x=[1e-40, 1e-40, -2]),
+        Outcome((Tensor("float32", np.array(answer, "float32")),)),
+    )
     adapter = registry.adapter(framework)
     assert not adapter.gap(case)
     assert judge(case, outcome, Expectation(case, {}), adapter, CHECKS).status == status

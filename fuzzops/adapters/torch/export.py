@@ -19,6 +19,7 @@ _SOUNDNESS = "torch.export.export: Soundness Guarantee"
 
 
 def _unable(case: Case) -> str | None:
+    """`ExportedProgram.run_decompositions` calls its result inference IR."""
     if case.upstream and case.compile_options.option("decompositions", "none") != "none":
         return "run_decompositions gives a program for inference"
     return None

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.images import names
 from fuzzops.adapters.sharding import KIND, placement_of_new, sharded_mode
 from fuzzops.adapters.torch.creation import DTYPE
 from fuzzops.core import dtypes
@@ -40,11 +39,6 @@ _SHARDED = replace(
             source="raised in torch/distributed/tensor/_sharding_prop.py",
         ),
         Refusal(
-            r"got mixed torch.Tensor and DTensor",
-            "the op makes a plain tensor, so it lacks a rule",
-            source="raised in torch/distributed/tensor/_dispatch.py",
-        ),
-        Refusal(
             r"^RuntimeError: aten\.[\w.]+\s+Sharding propagation",
             "the result's shape depends on the data",
             source="raised in torch/distributed/tensor/_dispatch.py",
@@ -64,12 +58,6 @@ _SHARDED = replace(
             r"as_strided not supported|does not support _StridedShard",
             "DTensor has no such view",
             source="raised in torch/distributed/tensor/_dispatch.py and _nonlinear_redux.py",
-        ),
-        Refusal(
-            r"requires supported stride/padding/dilation",
-            "few convolutions can be split",
-            ops=names("conv conv_transpose"),
-            source="raised in torch/distributed/tensor/_tp_conv.py",
         ),
     ),
 )
