@@ -1,11 +1,14 @@
 """PaddlePaddle."""
 
+from typing import Any
+
 from fuzzops.adapters.adapter import Adapter
-from fuzzops.adapters.calls import highest_rank
+from fuzzops.adapters.calls import highest_rank, tensors_of
 from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import with_families
 from fuzzops.adapters.shared_exemptions import GPU_LENIENCIES, OVERLAP_UNCHECKED
 from fuzzops.core import dtypes
+from fuzzops.core.case import members
 
 _TF32_OFF = """__import__('os').putenv('NVIDIA_TF32_OVERRIDE', '0')
     if device.startswith(('cuda', 'gpu')) else None"""
@@ -21,6 +24,20 @@ _INCIDENTAL = (
     r"assign(_value|_out)?|contiguous|memcpy\w*|share_data|cast",
     r"shape(64)?|numel",
 )
+
+# A message that states the highest rank, which is never below 5 for an op that takes any shape.
+_RANK_LIMIT = "|".join(
+    (
+        r"(?i:ranks?|dimensions?|elements)\b[^\n]*(less than( or equal to)?|greater than) \(?([5-9]|10)\b",
+        r"(?i:rank)\b[^\n]*(between \d( and | to |~)|range of \[\d, |supported rank[^\n]*: )[5-9]\b",
+        r"no more than [5-9] dimensions",
+    )
+)
+
+
+def _has_a_long_integer(call: Any) -> bool:
+    return any(type(value) is int and abs(value) >= 2**31 for value in members(vars(call)).values())
+
 
 CORE = Adapter(
     name="paddle",
@@ -75,17 +92,34 @@ CORE = Adapter(
         *GPU_LENIENCIES,
         OVERLAP_UNCHECKED,
         Refusal(
-            r"The number of elements \(\d+\) of 'shape' for .*must not be greater than", "the rank is limited"
+            r"only supports access to dimension 0 to 9",
+            "a result or a step of the op would have more than nine axes",
+            when=lambda a: sum(tensor.ndim for tensor in tensors_of(a)) > 9 or highest_rank(a) > 7,
+            source="paddle/common/ddim.h: kMaxRank",
         ),
-        Refusal(r"gemm requires GPU compute capability >= \d+", "this GPU is too old for the dtype"),
-        Refusal(r"Integer value -?\d+ exceeds int32 range", "the argument is an int32"),
         Refusal(
-            r"(?i)\b(rank|ranks|dimensions?|expand_v2|shape)\b",
+            r"gemm requires GPU compute capability >= \d+",
+            "this GPU is too old for the dtype",
+            devices="!cpu",
+            source="the error names the compute capability that cuBLAS needs",
+        ),
+        Refusal(
+            r"Integer value -?\d+ exceeds int32 range",
+            "the argument is an int32",
+            when=_has_a_long_integer,
+            source="the range check in paddle/fluid/pybind/op_function_common.cc",
+        ),
+        Refusal(
+            _RANK_LIMIT,
             "the rank is limited",
             when=lambda a: highest_rank(a) > 6,
+            source="each op's own check, which states its limit, as in paddle/phi/kernels/funcs/padding.h",
         ),
     ),
-    no_kernel=r"(?s)\(NotFound\).*kernel.*(not registered|fail to fallback)",
+    no_kernel=(
+        r"(?s)\(NotFound\) The kernel (with key \(\w+, [^,]+, (?P<dtype>\w+)\))?"
+        r".*(not registered|fail to fallback)"
+    ),
     no_device=r"The device must be a string which is like",
 )
 

@@ -42,8 +42,24 @@ FAMILY = Family(
         ],
     },
     exemptions=(
-        Convention("hardsigmoid", lambda _: {"slope": 0.1666667}, "the slope defaults to 0.1666667"),
-        Convention("selu", lambda _: {"as_attributes": True}, "scale and alpha are float parameters"),
-        Refusal("elu_ only support alpha >= 0", "the twin takes no negative alpha", "elu"),
+        Convention(
+            "hardsigmoid",
+            lambda _: {"slope": 0.1666667},
+            "the slope defaults to 0.1666667",
+            source="F.hardsigmoid: slope",
+        ),
+        Convention(
+            "selu",
+            lambda _: {"as_attributes": True},
+            "scale and alpha are float parameters",
+            source="paddle/phi/api/include/api.h: selu",
+        ),
+        Refusal(
+            "elu_ only support alpha >= 0",
+            "the twin takes no negative alpha",
+            "elu",
+            lambda a: a.probe == IN_PLACE and a.alpha < 0,
+            source="the check in F.elu_",
+        ),
     ),
 )

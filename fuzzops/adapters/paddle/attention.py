@@ -13,12 +13,24 @@ FAMILY = Family(
         is_causal=is_causal, scale=scale, enable_gqa=enable_gqa)""",
     },
     exemptions=(
-        Gap("scaled_dot_product_attention", lambda a: a.x.ndim not in (3, 4), "x has three or four axes"),
-        Convention("embedding", lambda _: {"zeroes_padding": True}, "the row of padding_idx reads as zeros"),
+        Gap(
+            "scaled_dot_product_attention",
+            lambda a: a.x.ndim not in (3, 4),
+            "x has three or four axes",
+            source="paddle.compat.nn.functional.scaled_dot_product_attention: query",
+        ),
         Convention(
-            "embedding scaled_dot_product_attention",
+            "embedding",
+            lambda _: {"zeroes_padding": True},
+            "the row of padding_idx reads as zeros",
+            source="F.embedding: padding_idx",
+        ),
+        Convention(
+            "embedding",
             lambda _: {"float32_attributes": True},
-            "a scale and the order of a norm are declared as float attributes",
+            "the order of a norm is declared as a float attribute",
+            lambda a: a.max_norm is not None,
+            source="paddle/phi/api/include/api.h: p_norm",
         ),
     ),
 )

@@ -1,10 +1,11 @@
 """PaddlePaddle: arithmetic, comparisons and bitwise ops."""
 
+from math import inf
 from typing import Any
 
 from fuzzops.adapters.adapter import Variant
 from fuzzops.adapters.calls import is_mixed, tensors_of
-from fuzzops.adapters.exemptions import Convention, Gap, Leniency, Refusal
+from fuzzops.adapters.exemptions import Convention, Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core.case import Tensor
 from fuzzops.core.dtypes import FLOATS, FORMATS
@@ -41,6 +42,7 @@ _LOGICAL = "logical_and logical_or logical_xor"
 _BITWISE = "bitwise_and bitwise_or bitwise_xor bitwise_left_shift bitwise_right_shift"
 _IN_PLACE = f"hypot copysign ldexp gcd lcm {_LOGICAL}"
 _PLAIN = f"{_IN_PLACE} maximum minimum fmax fmin atan2 nextafter heaviside logaddexp"
+_PROMOTION = "https://paddlepaddle.org.cn/documentation/docs/en/guides/advanced/auto_type_promotion_en.html"
 _WIDE_COMPLEX = ({"complex64", "float64"}, {"complex128", "float32"})
 
 
@@ -57,9 +59,13 @@ def _raises_to_number(a: Any) -> bool:
     return not isinstance(a.other, Tensor)
 
 
+def _are_floats(a: Any) -> bool:
+    return all(tensor.dtype in FLOATS for tensor in tensors_of(a))
+
+
 def _has_lone_0d(a: Any) -> bool:
     """Whether a 0-d float meets a tensor of another float dtype that has axes."""
-    return is_mixed(a) and {a.x.dtype, a.other.dtype} <= {*FLOATS} and (not a.x.ndim) != (not a.other.ndim)
+    return is_mixed(a) and _are_floats(a) and (not a.x.ndim) != (not a.other.ndim)
 
 
 def _as_two_tensors(a: Any) -> dict[str, str]:
@@ -78,6 +84,11 @@ def _variants(op: str) -> list[Variant]:
 
 def _has_tensor_limits(a: Any) -> bool:
     return any(limit.ndim or limit.requires_grad for limit in tensors_of(a)[1:])
+
+
+def _has_crossed_limits(a: Any) -> bool:
+    low, high = (getattr(limit, "values", limit) for limit in (a.min, a.max))
+    return not (-inf if low is None else low) <= (inf if high is None else high)
 
 
 def _as_clipped(a: Any) -> dict[str, str]:
@@ -110,70 +121,94 @@ FAMILY = Family(
             "add sub div bitwise_right_shift",
             lambda a: _has_option(a) and not _are_tensors(a),
             "only the operators take a Python number, and they have no options",
+            source="paddle.add, subtract, divide and bitwise_right_shift take two tensors",
         ),
         Gap(
             "add sub",
             lambda a: a.alpha != 1 and len({tensor.dtype in FORMATS for tensor in tensors_of(a)}) > 1,
             "integers and floats are documented not to promote, and scaling by alpha only hides that",
+            source=_PROMOTION,
         ),
-        Gap(f"atan2 {_BITWISE}", is_mixed, "the operands are documented to have one dtype"),
         Gap(
-            "bitwise_and bitwise_or bitwise_xor",
-            lambda a: not isinstance(a.other, Tensor) or (type(a.x) is int and a.other.dtype == "bool"),
-            "a number can stand only on the left, and takes the tensor's dtype",
+            _BITWISE,
+            is_mixed,
+            "the operands are documented to have one dtype",
+            source="paddle.bitwise_and and the others: Returns",
         ),
         Gap(
             "copysign",
             lambda a: is_mixed(a) and a.x.dtype not in FORMATS,
             "the result is documented both to be promoted and to have the dtype of x",
+            source="paddle.copysign: its summary against Returns",
         ),
-        Gap("logaddexp", _has_lone_0d, "it is made of ops that promote a 0-d tensor in different ways"),
         Gap(
-            "lerp",
-            lambda a: isinstance(a.weight, Tensor) and a.weight.requires_grad,
-            "only the two ends have a gradient",
+            "clamp",
+            _has_tensor_limits,
+            "a limit is one number, and has no gradient",
+            source="paddle.clip: min and max, which api.h declares as scalars",
         ),
-        Gap("clamp", _has_tensor_limits, "a limit is one number, and has no gradient"),
-        Gap("scale", lambda a: float(a.bias) != a.bias == a.bias, "the bias is documented to be a float"),
-        Convention("clamp", _as_clipped, "the result is documented to have the dtype of x, or float32"),
+        Gap(
+            "scale",
+            lambda a: float(a.bias) != a.bias == a.bias,
+            "the bias is documented to be a float",
+            source="paddle.scale: bias",
+        ),
+        Convention(
+            "clamp",
+            _as_clipped,
+            "the result is documented to have the dtype of x, or float32",
+            source="paddle.clip: Returns",
+        ),
         Convention(
             "add sub mul div eq ne",
             lambda a: {"common": "complex128"} if {t.dtype for t in tensors_of(a)} in _WIDE_COMPLEX else {},
             "a real and a complex tensor are documented to give the wider precision, even if one is 0-d",
+            source=_PROMOTION,
         ),
         Convention(
-            "maximum minimum fmax fmin floor_divide div",
+            "maximum minimum fmax fmin floor_divide div atan2 logaddexp",
             _as_two_tensors,
             "two float tensors are documented to give the wider dtype, and here a 0-d one is no exception",
+            source=_PROMOTION,
         ),
         Convention(
             "atan2",
             lambda a: {} if a.x.dtype in FORMATS else {"common": "float64"},
             "the result for integers is documented to be float64",
+            source="paddle.atan2: Returns",
         ),
         Convention(
             "ldexp",
             lambda a: {"common": "float64" if a.x.dtype == "float64" else "float32"},
             "the result is documented to be float32 or float64",
+            source="paddle.ldexp: Returns",
         ),
         Convention(
             "copysign",
             lambda a: {} if is_mixed(a) else {"common": a.x.dtype},
             "the result is documented to have the dtype of x",
+            source="paddle.copysign: Returns",
         ),
-        Leniency(
-            "variants",
-            " ".join((*_OPERATORS, _IN_PLACE)),
-            "an op in place promotes the tensor that it writes to",
-            lambda a: a.probe == IN_PLACE and is_mixed(a) and not tensors_of(a)[-1].ndim,
+        Refusal(
+            "Type promotion only support",
+            "integer tensors are not promoted",
+            " ".join((*_OPERATORS, _PLAIN, "equal")),
+            lambda a: is_mixed(a) and not _are_floats(a),
+            source=_PROMOTION,
         ),
-        Refusal("Type promotion only support", "integer tensors are not promoted", when=is_mixed),
-        Refusal("max should be greater than or equal to min", "the limits must not cross", "clamp"),
+        Refusal(
+            "max should be greater than or equal to min",
+            "the limits must not cross",
+            "clamp",
+            _has_crossed_limits,
+            source="the check in paddle/phi/kernels/impl/clip_kernel_impl.h",
+        ),
         Refusal(
             r"Input\(Input\).* (must have the same dimension|is not equal to)",
             "it does not broadcast",
             "isclose allclose",
             lambda a: a.x.shape != a.other.shape,
+            source="the check in paddle/phi/infermeta/binary.cc",
         ),
     ),
 )

@@ -62,6 +62,7 @@ FAMILY = Family(
             names("conv_transpose"),
             lambda a: any(extra >= step > 0 for extra, step in zip(a.output_padding, a.stride, strict=True)),
             "the result is documented to grow by less than the stride",
+            source="F.conv2d_transpose: the note on the size of the output",
         ),
     ),
 )

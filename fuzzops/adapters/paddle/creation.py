@@ -37,16 +37,37 @@ FAMILY = Family(
         ],
     },
     exemptions=(
-        Gap("one_hot", lambda a: (a.on_value, a.off_value) != (1, 0), "the values are always 1 and 0"),
-        Refusal(
-            "fill value should not be NaN", "fill_ takes no NaN", "full_like", lambda a: a.probe == IN_PLACE
+        Gap(
+            "one_hot",
+            lambda a: (a.on_value, a.off_value) != (1, 0),
+            "the values are always 1 and 0",
+            source="the signature of F.one_hot",
         ),
-        Refusal("should be larger than 0", "there must be a step", "logspace", lambda a: not a.steps),
-        Convention("one_hot", lambda _: {"dtype": "float32"}, "the result is documented to be float32"),
+        Refusal(
+            "fill value should not be NaN",
+            "fill_ takes no NaN",
+            "full_like",
+            lambda a: a.probe == IN_PLACE and a.fill_value != a.fill_value,
+            source="the check in the kernel of Tensor.fill_",
+        ),
+        Refusal(
+            "should be larger than 0",
+            "there must be a step",
+            "logspace",
+            lambda a: not a.steps,
+            source="the check in paddle/phi/kernels/cpu/logspace_kernel.cc",
+        ),
+        Convention(
+            "one_hot",
+            lambda _: {"dtype": "float32"},
+            "the result is documented to be float32",
+            source="F.one_hot: Returns",
+        ),
         Convention(
             "full",
             lambda a: {"dtype": "float32"} if a.dtype is None and type(a.fill_value) is int else {},
             "an integer too is documented to give the default float dtype",
+            source="paddle.full: dtype",
         ),
     ),
 )

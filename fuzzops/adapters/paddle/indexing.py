@@ -16,14 +16,18 @@ FAMILY = Family(
     },
     exemptions=(
         Refusal(
-            r"rank being between|access to dimension",
-            "the rank of the result is limited",
-            "gather_nd",
-            lambda a: a.x.ndim + a.index.ndim > 7,
+            "should have number of dimension at least 1",
+            "x must have an axis",
+            "argwhere",
+            lambda a: not a.x.ndim,
+            source="the check in paddle/phi/infermeta/unary.cc",
         ),
-        Refusal(r"\(InvalidArgument\)", "x must have an axis", "argwhere", lambda a: not a.x.ndim),
         Leniency(
-            "invalid", "gather index_select", "negative indices count from the end", counts_from_the_end
+            "invalid",
+            "gather index_select",
+            "negative indices count from the end",
+            counts_from_the_end,
+            source="the range checks in paddle/phi/kernels/funcs/gather.h and gather_scatter_functor.cc",
         ),
     ),
     out="gather index_select",

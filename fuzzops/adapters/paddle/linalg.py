@@ -8,8 +8,6 @@ from fuzzops.adapters.family import Family
 from fuzzops.core.dtypes import COMPLEX
 from fuzzops.core.probes import OUT
 
-_POSITIVE_SIDES = "the sides are documented to be positive, so no basis is promised for an empty matrix"
-
 FAMILY = Family(
     spellings={
         **{op: f"paddle.linalg.{op}(x)" for op in ("det", "inv", "svdvals")},
@@ -43,31 +41,44 @@ FAMILY = Family(
             "a singular matrix has no derivative",
             "slogdet",
             lambda a: (np.linalg.cond(np.nan_to_num(a.x.values, posinf=0, neginf=0)) > 1e3).any(),
+            source="log|det x| has a pole at a singular matrix",
         ),
         Refusal(
             r"Only support x and y have the same dtype",
             "lstsq is documented for real matrices",
             "lstsq",
             dtypes=COMPLEX,
+            source="paddle.linalg.lstsq: x",
         ),
-        Gap("svd", lambda a: a.full_matrices and 0 in a.x.shape[-2:], _POSITIVE_SIDES),
-        Gap("qr", lambda a: a.mode == "complete" and 0 in a.x.shape[-2:], _POSITIVE_SIDES),
+        Gap(
+            "svd",
+            lambda a: a.full_matrices and 0 in a.x.shape[-2:],
+            "the sides are documented to be positive, so no basis is promised for an empty matrix",
+            source="paddle.linalg.svd: x",
+        ),
         Gap(
             "cholesky_inverse",
             lambda a: a.x.ndim > 2 or a.x.dtype in COMPLEX,
             "it is documented for one real matrix",
+            source="paddle.linalg.cholesky_inverse: x",
         ),
         Gap(
             "cholesky_inverse",
             lambda a: a.x.ndim == 2 and bool(np.tril(a.x.values.T if not a.upper else a.x.values, -1).any()),
             "the factor is documented to be triangular",
+            source="paddle.linalg.cholesky_inverse: x",
         ),
-        Gap("solve_triangular", lambda a: not a.left, "the matrix is always on the left"),
+        Gap(
+            "solve_triangular",
+            lambda a: not a.left,
+            "the matrix is always on the left",
+            source="the signature of paddle.linalg.triangular_solve",
+        ),
         Gap(
             "pinv",
             lambda a: a.x.dtype in COMPLEX and not a.hermitian,
             "a complex matrix is documented to be Hermitian",
+            source="paddle.linalg.pinv: x",
         ),
-        Gap("lstsq", lambda a: a.x.requires_grad or a.other.requires_grad, "lstsq has no backward"),
     ),
 )

@@ -33,37 +33,48 @@ FAMILY = Family(
     },
     exemptions=(
         Gap(
-            "inner",
-            lambda a: (1,) in (a.x.shape, a.other.shape),
-            "a vector of one element counts as a scalar",
+            "bilinear",
+            lambda a: a.x.ndim == a.other.ndim != 2,
+            "the inputs are documented to be matrices",
+            source="paddle.nn.Bilinear: x1 and x2",
         ),
-        Gap("bilinear", lambda a: a.x.ndim == a.other.ndim != 2, "the inputs are documented to be matrices"),
-        Gap("einsum", products.sums_an_ellipsis, "an ellipsis is documented to be needed in the output"),
+        Gap(
+            "einsum",
+            products.sums_an_ellipsis,
+            "an ellipsis is documented to be needed in the output",
+            source="paddle.einsum: explicit output labels",
+        ),
         Gap(
             "cross",
             lambda a: a.x.shape != a.other.shape and not is_invalid(a),
             "the shapes are documented to be equal",
+            source="paddle.cross",
         ),
-        Convention("cdist", lambda _: {"guard": 1e-12}, "the norm's backward adds an epsilon to its divisor"),
         Convention(
             "addmm baddbmm",
             lambda _: {"may_read_x": True, "float32_scales": True},
             "the scales are float32 attributes, and nothing is promised about NaN when beta is 0",
+            source="the formula of paddle.addmm, and its declaration in paddle/phi/api/include/api.h",
         ),
         Convention(
-            "trace", lambda _: {"widens": False}, "the result is documented to have the input's dtype"
+            "trace",
+            lambda _: {"widens": False},
+            "the result is documented to have the input's dtype",
+            source="paddle.trace: Returns",
         ),
         Refusal(
-            r"dimension of input should be", "the added tensor has a limited choice of ranks", "addmm baddbmm"
+            r"dimension of input should be",
+            "the added tensor has a limited choice of ranks",
+            "addmm baddbmm",
+            lambda a: a.x.ndim < a.left.ndim - 1,
+            source="the checks in paddle.addmm and baddbmm",
         ),
         Leniency(
             "invalid",
-            "inner",
-            "a tensor of one element counts as a scalar",
-            lambda a: 1 in (a.x.size, a.other.size),
-        ),
-        Leniency(
-            "invalid", "mm outer", "any rank is documented to be taken", lambda a: a.probe == "invalid rank"
+            "mm outer",
+            "any rank is documented to be taken",
+            lambda a: a.probe == "invalid rank",
+            source="paddle.mm and paddle.outer",
         ),
     ),
 )

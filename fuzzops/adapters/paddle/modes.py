@@ -1,18 +1,25 @@
 """PaddlePaddle: static graphs, `to_static` and the inference predictor."""
 
 from dataclasses import replace
+from typing import Any
 
 from fuzzops.adapters import subscripts
 from fuzzops.adapters.calls import tensors_of
-from fuzzops.adapters.exemptions import Gap, Refusal
+from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import WITHOUT, Mode, Option
 from fuzzops.adapters.paddle import CORE
 from fuzzops.adapters.paddle._scripts import InferenceScript, StaticScript, ToStaticScript
-from fuzzops.adapters.subnormals import has_subnormals
+from fuzzops.adapters.subnormals import FLUSHING, has_subnormals
 from fuzzops.core.case import Case
 
 _TRACING = "program, inputs, stored, dynamic"
+
+
+def _has_another_dtype(call: Any) -> bool:
+    """Than float32, which every op on floats is documented to take."""
+    return bool({getattr(call, "dtype", None), *(t.dtype for t in tensors_of(call))} - {None, "float32"})
+
 
 _SPELLINGS = {
     # paddle.narrow needs strides, which only eager tensors have.
@@ -22,30 +29,43 @@ _SPELLINGS = {
     "fused_scale_tril": """paddle.tril(x * scale, diagonal) if fill_value == 0 else paddle.masked_fill(
         x * scale, ~paddle.tril(paddle.ones_like(x, 'bool'), diagonal), fill_value)""",
 }
-_GAPS = (Gap("fill_diagonal", reason="only eager tensors have the method"),)
+_GAPS = (Gap("fill_diagonal", reason="only eager tensors have the method", source="Tensor.fill_diagonal_"),)
 _REFUSALS = (
-    Refusal(r"The data type of '.*' in \S+ must be", "a static graph checks for the documented dtypes"),
-    Refusal("Check data type error for op", "a static graph checks that there is a kernel for the dtype"),
     Refusal(
-        r"kernel output args \(0\) defs should equal",
-        "only eager mode has a kernel for the dtype, the one that makes a view",
-        when=lambda a: any(tensor.dtype != "float32" for tensor in tensors_of(a)),
+        r"The data type of '.*' in \S+ must be",
+        "a static graph checks for the documented dtypes",
+        when=_has_another_dtype,
+        source="check_dtype in paddle/base/data_feeder.py",
     ),
-    Refusal(r"only .* in dynamic graph mode|don't support \w+ in static graph", "the call is eager only"),
+    Refusal(
+        "Check data type error for op",
+        "a static graph checks that there is a kernel for the dtype",
+        when=_has_another_dtype,
+        source="the dtype check of each op's static API",
+    ),
+    Refusal(
+        r"only .* in dynamic graph mode|don't support \w+ in static graph",
+        "the call is eager only",
+        source="dygraph_only in paddle/base/framework.py",
+    ),
     Refusal(
         r"pir\.Value' object has no attribute '\w+_'",
         "only eager tensors have the method in place",
+        "zeros_like full_like diagonal_scatter",
+        source="paddle.pir.Value, which has no such methods",
     ),
     Refusal(
         r"len\(num_or_sections\) must not be more than",
         "a static graph makes no more parts than the axis has elements",
-        "split tensor_split",
+        "split",
+        source="paddle.split: num_or_sections",
     ),
     Refusal(
         r"bool\(Tensor\) is not supported in static graph",
         "max_norm branches on values",
         "embedding",
         lambda a: a.max_norm is not None,
+        source="paddle.pir.Value.__bool__, and F.embedding: max_norm",
     ),
 )
 
@@ -94,8 +114,18 @@ STATIC = Mode(
     exemptions=(
         *_GAPS,
         *_REFUSALS,
-        Refusal("the IPU gives no gradients", "it trains only through an optimiser"),
-        Refusal("must be Value, but got Variable", "the op has left the old IR, which the IPU needs"),
+        Refusal(
+            "the IPU gives no gradients",
+            "it trains only through an optimiser",
+            devices="ipu",
+            source="fuzzops.runners.paddle_static.OnIpu builds no backward",
+        ),
+        Refusal(
+            "must be Value, but got Variable",
+            "the op has left the old IR, which the IPU needs",
+            devices="ipu",
+            source="the type check of the op's static API",
+        ),
     ),
 )
 
@@ -121,7 +151,11 @@ _TO_STATIC = Mode(
     exemptions=(
         *_GAPS,
         *_REFUSALS,
-        Refusal("is a viewed Tensor in dygraph", "a method does not write to a view"),
+        Refusal(
+            "is a viewed Tensor in dygraph",
+            "a method does not write to a view",
+            source="the check in paddle/jit/dy2static/program_translator.py",
+        ),
     ),
 )
 
@@ -149,14 +183,19 @@ _INFERENCE = replace(
     passes=f"passes_of({_OPTIONS})",
     exemptions=(
         *STATIC.exemptions,
-        Gap("", has_subnormals, "a predictor runs with subnormals flushed to zero"),
-        Gap("batch_norm batch_norm_relu", lambda a: a.training, "saving a model ends its training mode"),
-        Refusal(
-            r"^RuntimeError: std::exception",
-            "oneDNN is documented to have bfloat16 only on some processors",
-            when=lambda a: (
-                "bfloat16" in (getattr(a, "dtype", ""), *(tensor.dtype for tensor in tensors_of(a)))
-            ),
+        Leniency(
+            FLUSHING,
+            "",
+            "a predictor runs with subnormals flushed to zero",
+            has_subnormals,
+            devices="cpu",
+            source="ScopedFlushDenormal in paddle/fluid/framework/naive_executor.cc",
+        ),
+        Gap(
+            "batch_norm batch_norm_relu",
+            lambda a: a.training,
+            "saving a model ends its training mode",
+            source="paddle/static/pir_io.py, which sets is_test in the program that it saves",
         ),
     ),
 )

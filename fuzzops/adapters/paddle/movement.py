@@ -20,10 +20,29 @@ FAMILY = Family(
             "pad",
             lambda a: a.mode != "constant" and len(a.pad) != 2 * (a.x.ndim - 2),
             "this mode needs a batch axis and a channel axis",
+            source="F.pad: note 3",
         ),
-        Refusal(r"dimension must be in \[3, 4, 5\]", "padding all but two axes needs rank 3 to 5", "pad"),
-        Refusal(r"'paddings' should >= 0", "padding does not crop", "pad", lambda a: min(a.pad) < 0),
-        Refusal(r"\(InvalidArgument\)", "x must have an axis", "flip", lambda a: not a.x.ndim),
+        Refusal(
+            r"dimension must be in \[3, 4, 5\]",
+            "padding all but two axes needs rank 3 to 5",
+            "pad",
+            lambda a: not 3 <= a.x.ndim <= 5,
+            source="F.pad: note 3",
+        ),
+        Refusal(
+            r"'paddings' should >= 0",
+            "padding does not crop",
+            "pad",
+            lambda a: min(a.pad) < 0,
+            source="the check in paddle/phi/infermeta/unary.cc",
+        ),
+        Refusal(
+            r"\(axes\) should be",
+            "x must have an axis",
+            "flip",
+            lambda a: not a.x.ndim,
+            source="the check in paddle/phi/infermeta/unary.cc",
+        ),
     ),
     variants={
         "slice": [

@@ -1,6 +1,8 @@
 """PaddlePaddle: the normalisation family."""
 
 import math
+from itertools import combinations
+from typing import Any
 
 from fuzzops.adapters.adapter import Fused, Variant
 from fuzzops.adapters.calls import tensors_of
@@ -20,6 +22,13 @@ _CHANNELS_LAST = "{3: 'NLC', 4: 'NHWC', 5: 'NDHWC'}[x.ndim]"
 def _channels_last(function: str, arguments: str) -> list[Variant]:
     template = f"{function}(x.moveaxis(1, -1), {arguments}, {_CHANNELS_LAST}).moveaxis(-1, 1)"
     return [Variant("with channels last", template, lambda a: 3 <= a.x.ndim <= 5)]
+
+
+def _may_divide_by_zero(a: Any) -> bool:
+    """Whether a gradient is wanted, and two of the operands have an equal element."""
+    tensors = tensors_of(a)
+    pairs = combinations((tensor.values for tensor in tensors), 2)
+    return any(t.requires_grad for t in tensors) and any((one == other).any() for one, other in pairs)
 
 
 FAMILY = Family(
@@ -56,55 +65,82 @@ FAMILY = Family(
         "local_response_norm": _channels_last("F.local_response_norm", "size, alpha, beta, k"),
     },
     exemptions=(
-        Gap("batch_norm batch_norm_relu", lambda a: a.probe == "invalid axis", "there is no axis argument"),
-        Gap("instance_norm", lambda a: a.running_mean is not None, "running statistics are obsolete"),
-        Gap("cosine_similarity", lambda a: a.x.ndim != a.other.ndim, "the axis is one of each operand"),
+        Gap(
+            "batch_norm batch_norm_relu",
+            lambda a: a.probe == "invalid axis",
+            "there is no axis argument",
+            source="the signature of F.batch_norm",
+        ),
+        Gap(
+            "instance_norm",
+            lambda a: a.running_mean is not None,
+            "running statistics are obsolete",
+            source="F.instance_norm: running_mean",
+        ),
+        Gap(
+            "cosine_similarity",
+            lambda a: a.x.ndim != a.other.ndim and not -min(a.x.ndim, a.other.ndim) <= a.dim < 0,
+            "the axis is one of each operand",
+            source="F.cosine_similarity: axis",
+        ),
         Gap(
             "instance_norm",
             lambda a: a.x.dtype in HALVES and (a.weight or a.bias),
             "the parameters of a half x must be float32",
+            devices="!cpu",
+            source="F.instance_norm documents only float32 and float64",
         ),
         Gap(
             "pairwise_distance triplet_margin_loss",
-            lambda a: a.eps == 0 and any(tensor.requires_grad for tensor in tensors_of(a)),
+            lambda a: a.eps == 0 and _may_divide_by_zero(a),
             "epsilon is what keeps backward from dividing by zero",
+            source="F.pairwise_distance and F.triplet_margin_loss: epsilon",
         ),
-        Gap("rms_norm", lambda a: a.eps is None, "eps must be a number"),
+        Gap("rms_norm", lambda a: a.eps is None, "eps must be a number", source="F.rms_norm: eps"),
         Gap(
             "softmax log_softmax",
             lambda a: not a.x.ndim and not math.isfinite(a.x.values),
-            "the result for a 0-d tensor is a constant by definition",
+            "a 0-d tensor has no axis, and its result is a constant",
+            source="F.softmax and F.log_softmax: axis",
         ),
         Gap(
-            "batch_norm batch_norm_relu", lambda a: a.running_mean is None, "running statistics are required"
-        ),
-        Convention(
-            "softmax cross_entropy scaled_dot_product_attention",
-            lambda _: {"clips": True},
-            "the CPU's softmax keeps its weights above exp(-64) on purpose",
+            "batch_norm batch_norm_relu",
+            lambda a: a.running_mean is None,
+            "running statistics are required",
+            source="the signature of F.batch_norm",
         ),
         Convention(
             "batch_norm batch_norm_relu",
             lambda _: {"biased_running_var": True},
             "the running variance follows the biased variance of the batch",
+            lambda a: a.training,
+            source="the formulas of paddle.nn.BatchNorm2D",
         ),
         Convention(
-            """batch_norm batch_norm_relu instance_norm layer_norm group_norm rms_norm local_response_norm
-            normalize pairwise_distance""",
+            "batch_norm batch_norm_relu instance_norm layer_norm normalize pairwise_distance",
             lambda _: {"float32_attributes": True},
-            "epsilon, momentum, scales and exponents are declared as float attributes",
+            "epsilon, momentum and p are declared as float attributes",
+            source="paddle/phi/api/include/api.h: batch_norm, instance_norm, layer_norm and p_norm",
         ),
         Convention(
             "cosine_similarity",
-            lambda _: {"clamps_product": True, "float32_attributes": True},
+            lambda _: {"clamps_product": True},
             "eps is the least product of the two norms",
+            source="F.cosine_similarity: eps guards the one division",
         ),
         Refusal(
-            "Expected every dim's size to be larger", "only the batch may be empty", "local_response_norm"
+            "Expected every dim's size to be larger",
+            "only the batch may be empty",
+            "local_response_norm",
+            lambda a: not a.x.size,
+            source="the check in F.local_response_norm",
         ),
         Refusal(
-            r"'begin_norm_axis' .* should be greater than zero", "x must have a batch axis", "layer_norm"
+            r"'epsilon' .* should be between",
+            "epsilon is at most 0.001",
+            "layer_norm",
+            lambda a: a.eps > 0.001,
+            source="the check in paddle/phi/infermeta/ternary.cc",
         ),
-        Refusal(r"'epsilon' .* should be between", "epsilon is at most 0.001", "layer_norm"),
     ),
 )

@@ -47,10 +47,26 @@ _PASSES = replace(
     passes=PASSES,
     exemptions=(
         *STATIC.exemptions,
-        Refusal(r"Pass \S+ has not been registered", "this build has no such pass"),
-        Refusal("is not of the form name or", "a pass is written as name or name(attribute=literal, ...)"),
-        Refusal("The pass attr is not supported", "an attribute is a bool, a number or a string"),
-        Refusal("place attribute is required", "the pass needs a place, which Python can give only on a GPU"),
+        Refusal(
+            r"Pass \S+ has not been registered",
+            "this build has no such pass",
+            source="the check in paddle.pir.PassManager.add_pass",
+        ),
+        Refusal(
+            "is not of the form name or",
+            "a pass is written as name or name(attribute=literal, ...)",
+            source="fuzzops.runners.pass_syntax.parse_pass",
+        ),
+        Refusal(
+            "The pass attr is not supported",
+            "an attribute is a bool, a number or a string",
+            source="the check in paddle.pir.PassManager.add_pass",
+        ),
+        Refusal(
+            "place attribute is required",
+            "the pass needs a place, which Python can give only on a GPU",
+            source="the pass's own check of its attributes",
+        ),
     ),
 )
 

@@ -1,7 +1,6 @@
 """PaddlePaddle: pooling."""
 
 from dataclasses import replace
-from typing import Any
 
 from fuzzops.adapters.adapter import Variant
 from fuzzops.adapters.exemptions import Convention, Gap
@@ -32,25 +31,24 @@ def _variants(n: int) -> dict[str, list[Variant]]:
     }
 
 
-def _window_starts_in_padding(a: Any) -> bool:
-    axes = zip(a.x.shape[2:], a.kernel_size, a.stride or a.kernel_size, a.padding, strict=True)
-    return a.ceil_mode and any(-((k - n - 2 * p) // s) * s >= n + p for n, k, s, p in axes)
-
-
 FAMILY = Family(
     spellings=_SPELLINGS,
     variants=_variants(2) | _variants(3),
     exemptions=(
         NO_WINDOW_FITS,
         *need_batches("avg_pool max_pool adaptive_avg_pool adaptive_max_pool"),
-        Gap(names("max_pool"), lambda a: set(a.dilation) != {1}, "there is no dilation"),
         Gap(
-            names("avg_pool max_pool"),
-            _window_starts_in_padding,
-            "ceil_mode keeps a last window that holds only padding",
+            names("max_pool"),
+            lambda a: set(a.dilation) != {1},
+            "there is no dilation",
+            source="the signatures of F.max_pool1d, 2d and 3d",
         ),
         Convention(
-            names("max_pool adaptive_max_pool"), lambda _: {"index_dtype": "int32"}, "the mask is int32"
+            names("max_pool adaptive_max_pool"),
+            lambda _: {"index_dtype": "int32"},
+            "the mask is int32",
+            lambda a: a.return_indices,
+            source="F.max_unpool2d: indices",
         ),
     ),
 )

@@ -1,7 +1,7 @@
 """PaddlePaddle: reductions and scans."""
 
 from fuzzops.adapters.adapter import Variant
-from fuzzops.adapters.exemptions import Convention, Gap, Leniency, Refusal
+from fuzzops.adapters.exemptions import Convention, Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core import dtypes, probes
 from fuzzops.core.dtypes import COMPLEX
@@ -56,55 +56,73 @@ FAMILY = Family(
         },
     },
     exemptions=(
-        Gap("std", lambda a: a.correction not in (0, 1), "there is only the switch `unbiased`"),
-        Gap("diff", lambda a: a.n == 0, "the order must be positive"),
+        Gap(
+            "std",
+            lambda a: a.correction not in (0, 1),
+            "there is only the switch `unbiased`",
+            source="the signature of paddle.std",
+        ),
+        Gap("diff", lambda a: a.n == 0, "the order must be positive", source="paddle.diff: n"),
         Gap(
             "sum nansum",
             lambda a: a.dtype == "float64" and a.x.dtype in dtypes.HALVES,
             "dtype is that of the result, and half types are summed in float32 all the same",
+            source="paddle.sum and paddle.nansum: dtype",
         ),
-        Convention("vector_norm", lambda _: {"guard": 1e-12}, "backward adds an epsilon to its divisor"),
         Convention(
             "sum nansum",
             lambda a: {} if a.x.dtype in ("bool", "int32") else {"dtype": a.dtype or a.x.dtype},
             "only bool and int32 are summed in int64",
+            source="paddle.sum: Returns",
         ),
         Convention(
-            "prod cumprod", lambda a: {"dtype": a.dtype or a.x.dtype}, "the result has the dtype of the input"
+            "prod cumprod",
+            lambda a: {"dtype": a.dtype or a.x.dtype},
+            "the result has the dtype of the input",
+            source="paddle.prod and paddle.cumprod: dtype",
         ),
         Convention(
             "argmax argmin max min",
             lambda _: {"any_tie": True},
             "it is not documented which of several extremes wins",
+            devices="!cpu",
+            source="paddle.argmax and paddle.compat.max name no tie",
         ),
         Convention(
             "max min",
             lambda a: {"all_to_each": a.dim is None},
             "each of several extremes is documented to get the whole gradient",
-        ),
-        Leniency(
-            "invalid",
-            "diff",
-            "an axis before the first is clamped to it",
-            lambda a: a.probe == "invalid axis" and a.dim < 0,
+            devices="!cpu",
+            source="paddle.max: the note on amax",
         ),
         Refusal(
             r"input dim of CumprodOp should be",
             "the axis must be in [-rank, rank)",
             "cumprod",
             lambda a: not a.x.ndim,
+            source="paddle.cumprod: dim",
         ),
         Refusal(
             "is not supported when casting",
             "backward does not cast complex numbers",
-            when=lambda a: getattr(a, "dtype", None) in COMPLEX,
+            "sum nansum mean prod cumsum cumprod",
+            lambda a: getattr(a, "dtype", None) in COMPLEX,
+            source="the check in paddle/phi/kernels/funcs/data_type_transform.h",
         ),
-        Refusal(r"Non-CUDA GPU placed Tensor does not have", "the dtype needs a GPU", "max min"),
+        Refusal(
+            r"Non-CUDA GPU placed Tensor does not have",
+            "the dtype needs a GPU",
+            "max min",
+            devices="!cuda",
+            dtypes="!float32 !float64 !int32 !int64 !uint8",
+            source="paddle.compat.max: input",
+        ),
         Refusal(
             r"dimensions of logsumexp should be less or equal",
             "the rank is limited",
             "logsumexp",
             lambda a: a.x.ndim > 4,
+            source="paddle.logsumexp: x",
         ),
     ),
 )

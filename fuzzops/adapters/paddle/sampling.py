@@ -34,14 +34,37 @@ FAMILY = Family(
         ],
     },
     exemptions=(
-        Gap("interpolate", lambda a: a.mode == "nearest-exact", "there is no nearest-exact"),
-        Gap("grid_sample", lambda a: a.mode == "bicubic", "there is no bicubic"),
+        Gap(
+            "interpolate",
+            lambda a: a.mode == "nearest-exact",
+            "there is no nearest-exact",
+            source="F.interpolate: mode",
+        ),
+        Gap(
+            "grid_sample",
+            lambda a: a.mode == "bicubic",
+            "there is no bicubic",
+            source="the check of F.grid_sample, which lists its modes",
+        ),
         Gap(
             "affine_grid",
             lambda a: a.align_corners and 1 in a.size[2:],
             "one pixel cannot lie at both corners",
+            source="F.affine_grid: align_corners, whose spacing 2 / (n - 1) has no value for n = 1",
         ),
-        Refusal(r"'NEAREST' only support 4-D", "nearest needs two spatial axes", "interpolate"),
-        Refusal(r"output size can not be None in AREA mode", "area needs a size", "interpolate"),
+        Refusal(
+            r"'NEAREST' only support 4-D",
+            "nearest needs two spatial axes",
+            "interpolate",
+            lambda a: a.mode == "nearest" and a.x.ndim == 3,
+            source="the check in F.interpolate",
+        ),
+        Refusal(
+            r"output size can not be None in AREA mode",
+            "area needs a size",
+            "interpolate",
+            lambda a: a.mode == "area" and a.size is None,
+            source="the check in F.interpolate",
+        ),
     ),
 )

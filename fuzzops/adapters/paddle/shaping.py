@@ -1,7 +1,7 @@
 """PaddlePaddle: the shaping family."""
 
 from fuzzops.adapters.adapter import Variant
-from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
+from fuzzops.adapters.exemptions import Leniency
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -26,26 +26,12 @@ FAMILY = Family(
         "permute": [Variant("as Tensor.transpose_", "x.transpose_(list(dims))")],
     },
     exemptions=(
-        Gap(
-            "reshape",
-            lambda a: any(
-                size == 0 and a.x.shape[axis : axis + 1] != (0,) for axis, size in enumerate(a.shape)
-            ),
-            "a size of 0 is documented to copy that of x",
-        ),
-        Gap("unflatten", lambda a: 0 in a.sizes, "a size of 0 means to copy one of x, as in reshape"),
-        Refusal("list index out of range", "x must have an axis", "transpose", lambda a: not a.x.ndim),
-        Refusal(
-            "can not be viewed|cannot reshape tensor of 0 elements",
-            "0-d and empty tensors have no views",
-            "reshape",
-            lambda a: a.probe == "as Tensor.view" and not (a.x.ndim and a.x.size),
-        ),
         Leniency(
             "invalid",
-            "permute",
-            "trailing axes may be left out, and stay where they are",
-            lambda a: len(a.dims) < a.x.ndim,
+            "reshape",
+            "a size of 0 is documented to copy that of x",
+            lambda a: 0 in a.shape,
+            source="paddle.reshape",
         ),
     ),
 )

@@ -20,6 +20,7 @@ FAMILY = Family(
             " ".join(_NUMBERS),
             lambda a: a.x.ndim != 4 and not is_invalid(a),
             "x is documented to have four axes",
+            source="F.pixel_shuffle, pixel_unshuffle and channel_shuffle: x",
         ),
     ),
 )

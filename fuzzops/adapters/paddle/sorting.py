@@ -39,22 +39,33 @@ FAMILY = Family(
         ],
     },
     exemptions=(
-        Convention("unique", lambda _: {"swaps_axis": True}, "it is not documented how slices are compared"),
         Convention(
-            "unique unique_consecutive", lambda _: {"flat_inverse": True}, "with no axis, x is flattened"
+            "unique",
+            lambda _: {"swaps_axis": True},
+            "it is not documented how slices are compared",
+            lambda a: a.dim is not None,
+            source="paddle.unique gives no order for slices",
+        ),
+        Convention(
+            "unique unique_consecutive",
+            lambda _: {"flat_inverse": True},
+            "with no axis, x is flattened",
+            lambda a: a.dim is None,
+            source="paddle.unique and paddle.unique_consecutive: axis",
         ),
         Refusal(
-            r"only supports access to dimension 0 to 9",
-            "the two ranks together are limited",
-            "isin",
-            lambda a: a.x.ndim + a.test_elements.ndim > 9,
+            r"k in the topk must >= 1",
+            "k must be positive",
+            "topk",
+            lambda a: a.k == 0,
+            source="the check in paddle/phi/infermeta/unary.cc",
         ),
-        Refusal(r"k in the topk must >= 1", "k must be positive", "topk", lambda a: a.k == 0),
         Refusal(
             r"Axis should be None|in_dims\[axis\] should be greater",
             "the axis must be in [-rank, rank)",
             "quantile mode",
             lambda a: not a.x.ndim,
+            source="paddle.quantile and paddle.mode: axis",
         ),
     ),
 )

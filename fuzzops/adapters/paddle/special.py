@@ -15,9 +15,19 @@ FAMILY = Family(
     in_place=f"{_WITH_TWINS} logit",
     variants={"lgamma": [Variant("as paddle.gammaln", "paddle.gammaln(x)")]},
     exemptions=(
-        Convention("logit", lambda a: {"eps": a.eps or None}, "an eps of zero does not clamp"),
+        Convention(
+            "logit",
+            lambda a: {"eps": a.eps or None},
+            "an eps of zero does not clamp",
+            lambda a: a.eps == 0,
+            source="paddle.logit",
+        ),
         Refusal(
-            "Type promotion only support", "it documents only floats", "sinc", dtypes=(*INTEGRAL, *COMPLEX)
+            "Type promotion only support",
+            "it documents only floats",
+            "sinc",
+            dtypes=(*INTEGRAL, *COMPLEX),
+            source="paddle.sinc: x",
         ),
     ),
 )

@@ -1,7 +1,7 @@
 """PaddlePaddle: the splitting family."""
 
 from fuzzops.adapters.adapter import Variant
-from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
+from fuzzops.adapters.exemptions import Leniency, Refusal
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -23,27 +23,26 @@ FAMILY = Family(
         "unbind": [Variant("as paddle.unstack", "paddle.unstack(x, dim)")],
     },
     exemptions=(
+        Refusal(
+            "split_size_or_sections must be greater than 0",
+            "the size must be positive",
+            "split",
+            lambda a: a.size == 0,
+            source="the check in paddle.compat.split",
+        ),
         Leniency(
             "invalid",
             "split",
             "one size may be -1, and is then inferred",
             lambda a: isinstance(a.size, tuple) and min(a.size) == -1,
-        ),
-        Gap(
-            "split",
-            lambda a: isinstance(a.size, int) and not a.x.size and not a.x.shape[a.dim],
-            "the number of parts of an empty axis is left open",
-        ),
-        Gap(
-            "narrow",
-            lambda a: a.x.requires_grad and a.x.overlaps,
-            "it is built on as_strided, whose gradient may go to any of the elements that share a place",
+            source="the example of paddle.split",
         ),
         Refusal(
             "must be evenly divisible|less than or equal to the size",
             "the chunks must be of one size",
             "chunk",
             lambda a: a.x.shape[a.dim] % a.chunks,
+            source="paddle.chunk, and its check of chunks",
         ),
     ),
 )
