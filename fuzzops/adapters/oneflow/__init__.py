@@ -9,6 +9,15 @@ from fuzzops.core import dtypes
 
 _TF32_OFF = "None if device == 'cpu' else __import__('os').putenv('NVIDIA_TF32_OVERRIDE', '0')"
 
+# The error lists the dtype of each operand and result. float32 is taken only if there is no other.
+_NO_KERNEL = r"""(?sx)Cannot\ find\ the\ kernel\ matching.*?DataType_Name\ of\ \w+:\ k
+    (?P<dtype>(?!Float\b)\w+|Float\b(?!.*DataType_Name\ of\ \w+:\ k(?!Float\b)))"""
+_DTYPE_WORDS = {
+    "Float": "float32",
+    "Double": "float64",
+    **{word: word.lower() for word in ("Float16", "BFloat16", "Int8", "UInt8", "Int32", "Int64", "Bool")},
+}
+
 _CORE = Adapter(
     name="oneflow",
     module="oneflow",
@@ -43,14 +52,21 @@ _CORE = Adapter(
     exemptions=(
         *GPU_LENIENCIES,
         OVERLAP_UNCHECKED,
-        Refusal(r"map::at|\(\d+ vs 8\)", "the rank is limited", when=lambda a: highest_rank(a) > 6),
+        Refusal(
+            "Cannot find the kernel matching",
+            "pointwise kernels take at most eight axes",
+            when=lambda a: highest_rank(a) > 8,
+            source="oneflow/core/common/constant.h: kMaxNumDims",
+        ),
         Refusal(
             r"Only support floating or integral|should be floating, bool or integral|mean of floating types",
             "bfloat16 does not count as a float",
             when=lambda a: any(tensor.dtype == "bfloat16" for tensor in tensors_of(a)),
+            source="each op's own check of the dtype, as in oneflow/core/functional/impl/math_functor.cpp",
         ),
     ),
-    no_kernel=r"Cannot find the kernel matching",
+    no_kernel=_NO_KERNEL,
+    dtype_words=_DTYPE_WORDS,
     no_device=r"Expected one of cpu, cuda",
     # 0.9.0 is the last release. It does not import without cuDNN and cuBLAS, even for the CPU.
     requirements=(

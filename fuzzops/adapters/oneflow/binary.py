@@ -5,7 +5,7 @@ from typing import Any
 
 from fuzzops.adapters.adapter import Variant
 from fuzzops.adapters.calls import tensors_of
-from fuzzops.adapters.exemptions import Convention, Gap, Refusal
+from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core.case import Tensor
 from fuzzops.core.dtypes import FORMATS, HALVES
@@ -24,7 +24,13 @@ def _rounds(a: Any) -> bool:
     return bool(getattr(a, "rounding_mode", "floor"))
 
 
+def _has_tensor_limits(a: Any) -> bool:
+    return isinstance(a.min, Tensor) or isinstance(a.max, Tensor)
+
+
 def _has_no_range(a: Any) -> bool:
+    if _has_tensor_limits(a):
+        return False
     return not (-inf if a.min is None else a.min) <= (inf if a.max is None else a.max)
 
 
@@ -54,47 +60,49 @@ FAMILY = Family(
             "add mul",
             lambda a: bool in (type(a.x), type(a.other)),
             "a Python bool is taken as an integer",
+            source="flow.add: other is an int, a float or a tensor",
         ),
         Gap(
             "div floor_divide",
             lambda a: _rounds(a) and not _starts_with_tensor(a),
             "division with rounding takes no number as the dividend",
+            source="the signatures of flow.floor_divide and flow._C.trunc_divide",
         ),
-        Gap(
-            "div floor_divide",
-            lambda a: _rounds(a) and getattr(a.other, "shape", a.x.shape) != a.x.shape,
+        Refusal(
+            "should have the same shape",
             "division with rounding does not broadcast",
+            "div floor_divide",
+            lambda a: _rounds(a) and len({tensor.shape for tensor in tensors_of(a)}) > 1,
+            source="the ops' own check of the shapes",
         ),
         Gap(
             "clamp",
-            lambda a: isinstance(a.min, Tensor) or isinstance(a.max, Tensor),
+            _has_tensor_limits,
             "the limits are documented to be numbers",
+            source="flow.clamp: min and max",
         ),
         Gap(
             "clamp",
             lambda a: a.x.dtype not in FORMATS and float in (type(a.min), type(a.max)),
             "the limits of an integer tensor are documented to be integers",
+            source="flow.clamp",
         ),
         Gap(
-            "atan2",
-            lambda a: a.x.dtype != a.other.dtype and (not a.x.ndim) != (not a.other.ndim),
-            "nothing says how it promotes a 0-d tensor",
-        ),
-        Gap("clamp", _has_no_range, "the documented formula needs a range"),
-        Gap("add_n", lambda a: len(a.inputs) < 2, "it takes two tensors or more"),
-        Convention(
-            "pow",
-            lambda a: (
-                {"common": "float32"} if [t.dtype in FORMATS for t in tensors_of(a)] == [False] * 2 else {}
-            ),
-            "the power of two integer tensors is a float by design",
+            "clamp", _has_no_range, "the documented formula needs a range", source="the formula of flow.clamp"
         ),
         Refusal(
             "the size of input should be > 0|do not support 0-size tensor",
             "it takes no empty tensor",
             "atan2 logaddexp",
             lambda a: not all(tensor.size for tensor in tensors_of(a)),
+            source="the checks in flow.atan2 and flow.logaddexp",
         ),
-        Refusal("not floating or integral type", "it takes no half type", "clamp", dtypes=HALVES),
+        Refusal(
+            "not floating or integral type",
+            "it takes no half type",
+            "clamp",
+            dtypes=HALVES,
+            source="the check in flow.clamp",
+        ),
     ),
 )

@@ -18,7 +18,12 @@ FAMILY = Family(
     },
     exemptions=(
         ANY_TRANSPOSED_STEP,
-        Gap(names("conv"), lambda a: isinstance(a.padding, str), "the padding must be numbers"),
+        Gap(
+            names("conv"),
+            lambda a: isinstance(a.padding, str),
+            "the padding must be numbers",
+            source="F.conv1d, 2d and 3d: padding",
+        ),
         *need_batches("conv conv_transpose"),
         needs_batch("im2col", 2),
         needs_batch("fold", 1),

@@ -1,6 +1,5 @@
 """OneFlow: the indexing family."""
 
-from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -10,7 +9,4 @@ FAMILY = Family(
         "gather_nd": "flow.gather_nd(x, index)",
         "argwhere": "flow.argwhere(x, dtype=getattr(flow, dtype))",
     },
-    exemptions=(
-        Gap("gather_nd", lambda a: (a.index.values < 0).any(), "negative indices are not documented"),
-    ),
 )

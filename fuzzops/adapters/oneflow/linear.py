@@ -2,7 +2,7 @@
 
 from fuzzops.adapters import products
 from fuzzops.adapters.adapter import Fused, Variant
-from fuzzops.adapters.exemptions import Convention, Gap, Leniency, Refusal
+from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.adapters.family import Family
 
 _MATMUL = """flow.matmul(x, other, transpose_a=transpose_x, transpose_b=transpose_other)
@@ -27,22 +27,25 @@ FAMILY = Family(
         "cross": [Variant("as flow.cross", "flow.cross(x, other, dim)")],
     },
     exemptions=(
-        Convention("addmm", lambda _: {"may_read_x": True}, "nothing is promised about NaN when beta is 0"),
-        Gap("linear", lambda a: a.x.ndim == 1, "the input is documented to have a batch axis"),
-        Gap("dot", lambda a: a.x.ndim == a.other.ndim == 2, "dot takes no batches"),
+        Convention(
+            "addmm",
+            lambda _: {"may_read_x": True},
+            "nothing is promised about NaN when beta is 0",
+            lambda a: a.beta == 0,
+            source="the formula of flow.addmm",
+        ),
+        Gap(
+            "linear",
+            lambda a: a.x.ndim == 1,
+            "the input is documented to have a batch axis",
+            source="F.linear: Shape",
+        ),
+        Gap("dot", lambda a: a.x.ndim == a.other.ndim == 2, "dot takes no batches", source="flow.dot: Shape"),
         Gap(
             "matmul",
             lambda a: (a.transpose_x or a.transpose_other) and 1 in (a.x.ndim, a.other.ndim),
             "the transpose flags are for two matrices",
-        ),
-        Leniency(
-            "invalid",
-            "addmm",
-            "only ranks above two are turned away, and vectors are multiplied as in matmul",
-            lambda a: a.probe == "invalid rank" and max(a.left.ndim, a.right.ndim) <= 2,
-        ),
-        Refusal(
-            r"\(1 vs 2\)", "two vectors are not multiplied", "matmul", lambda a: a.x.ndim == a.other.ndim == 1
+            source="a vector has no two axes to transpose",
         ),
     ),
 )

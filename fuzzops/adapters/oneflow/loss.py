@@ -34,19 +34,36 @@ FAMILY = Family(
         ]
     },
     exemptions=(
-        Gap("nll_loss cross_entropy", lambda a: a.x.ndim < 2, "x must have a batch axis"),
-        Gap("kl_div", lambda a: not a.x.ndim and a.reduction == "batchmean", "x must have a batch axis"),
-        Gap("triplet_margin_loss", lambda a: a.x.ndim > 2, "the operands are documented to be matrices"),
+        Gap(
+            "nll_loss cross_entropy",
+            lambda a: a.x.ndim < 2,
+            "x must have a batch axis",
+            source="flow.nn.NLLLoss, and F.cross_entropy: input",
+        ),
+        Gap(
+            "kl_div",
+            lambda a: not a.x.ndim and a.reduction == "batchmean",
+            "x must have a batch axis",
+            source="F.kl_div: Shape",
+        ),
+        Gap(
+            "triplet_margin_loss",
+            lambda a: a.x.ndim > 2,
+            "the operands are documented to be matrices",
+            source="F.triplet_margin_loss: Shape",
+        ),
         Refusal(
             "pos_weight must be a vector",
             "pos_weight has one element for each class",
             "binary_cross_entropy_with_logits",
             lambda a: a.pos_weight.ndim != 1 or a.pos_weight.shape != a.x.shape[-1:],
+            source="F.binary_cross_entropy_with_logits: pos_weight",
         ),
         Convention(
             "smooth_l1_loss margin_ranking_loss triplet_margin_loss",
             lambda _: {"float32_attributes": True},
             "beta, the margin, p and eps are declared as float attributes",
+            source="oneflow/core/functional/functional_api.yaml.h",
         ),
     ),
 )

@@ -22,7 +22,12 @@ FAMILY = Family(
         "masked_select": "flow.masked_select(x, mask)",
     },
     exemptions=(
-        Gap("masked_fill", lambda a: not isinstance(a.value, (int, float)), "the value must be a scalar"),
+        Gap(
+            "masked_fill",
+            lambda a: not isinstance(a.value, (int, float)),
+            "the value must be a scalar",
+            source="flow.masked_fill: value",
+        ),
     ),
     in_place="triu masked_fill",
 )

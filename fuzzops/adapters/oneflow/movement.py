@@ -3,7 +3,6 @@
 from fuzzops.adapters.adapter import Variant
 from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.shared_exemptions import FLOAT_PAD_VALUE
 
 FAMILY = Family(
     spellings={
@@ -14,9 +13,20 @@ FAMILY = Family(
         "roll": "flow.roll(x, shifts) if dims is None else flow.roll(x, shifts, dims)",
     },
     exemptions=(
-        FLOAT_PAD_VALUE,
-        Refusal(r"padding are not supported for now", "this mode is not implemented at this rank", "pad"),
-        Refusal(r"Step must be greater than zero", "there are no negative steps", "slice"),
+        Refusal(
+            r"padding are not supported for now",
+            "this mode is not implemented at this rank",
+            "pad",
+            lambda a: a.mode == "circular" or not (3 <= a.x.ndim <= 5 and len(a.pad) == 2 * (a.x.ndim - 2)),
+            source="F.pad: Padding mode",
+        ),
+        Refusal(
+            r"Step must be greater than zero",
+            "there are no negative steps",
+            "slice",
+            lambda a: min(a.step) < 0,
+            source="the check in Tensor.__getitem__",
+        ),
     ),
     variants={
         "assign": [Variant("as a view of Tensor.detach", "x.detach().unsqueeze(0).squeeze(0)")],

@@ -1,6 +1,7 @@
 """OneFlow: the normalisation family."""
 
 from fuzzops.adapters.adapter import Fused
+from fuzzops.adapters.calls import is_mixed
 from fuzzops.adapters.exemptions import Convention, Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core import dtypes
@@ -50,51 +51,84 @@ FAMILY = Family(
         "pairwise_distance": "F.pairwise_distance(x, other, p=p, eps=eps, keepdim=keepdim)",
     },
     exemptions=(
-        Gap("softmax log_softmax", lambda a: a.dtype, "there is no dtype argument"),
-        Gap("batch_norm batch_norm_relu", lambda a: a.probe == "invalid axis", "there is no axis argument"),
-        Gap("rms_norm", dtypes="float64", reason="the form for the CPU works in float32 by design"),
-        Gap("rms_norm", lambda a: a.probe == "invalid shape", "the form for the CPU takes no shape"),
-        Gap("rms_norm", lambda a: a.eps is None, "eps must be a number"),
+        Refusal(
+            "Cannot find the kernel matching.*op_type_name: rms_norm",
+            "the general form has no kernel for the CPU",
+            "rms_norm",
+            lambda a: a.weight is None or len(a.normalized_shape) > 1,
+            devices="cpu",
+            source="the registry of kernels, which the error reports",
+        ),
+        Gap(
+            "softmax log_softmax",
+            lambda a: a.dtype,
+            "there is no dtype argument",
+            source="the signatures of flow.softmax and flow.log_softmax",
+        ),
+        Gap(
+            "batch_norm batch_norm_relu",
+            lambda a: a.probe == "invalid axis",
+            "there is no axis argument",
+            source="the signature of F.batch_norm",
+        ),
+        Gap(
+            "rms_norm",
+            lambda a: a.probe == "invalid shape",
+            "the form for the CPU takes no shape",
+            devices="cpu",
+            source="oneflow/core/functional/functional_api.yaml.h: RMSLayerNormalization",
+        ),
+        Gap(
+            "rms_norm",
+            lambda a: a.eps is None,
+            "eps must be a number",
+            source="oneflow/core/functional/functional_api.yaml.h: RMSNorm",
+        ),
         Gap(
             "group_norm instance_norm",
             lambda a: (a.weight is None) != (a.bias is None) or a.probe == "invalid shape",
             "the module makes its own weight and bias, both or neither",
+            source="the signatures of flow.nn.GroupNorm and InstanceNorm2d",
         ),
         Gap(
             "instance_norm",
             lambda a: a.running_mean is not None,
-            "the module has no use for running statistics",
-        ),
-        Convention(
-            "log_softmax cross_entropy",
-            lambda _: {"coarse_log": True},
-            "the CPU kernel is oneDNN's, whose logarithm trades a few digits for speed",
+            "the module is given no running statistics",
+            source="the signature of flow.nn.InstanceNorm2d",
         ),
         Convention(
             "batch_norm batch_norm_relu rms_norm normalize pairwise_distance",
             lambda _: {"float32_attributes": True},
             "epsilon, momentum and p are declared as float attributes",
+            source="oneflow/core/functional/functional_api.yaml.h",
         ),
         Convention(
             "cosine_similarity",
             lambda _: {"clamps_product": True},
             "eps is the least product of the two norms",
+            source="the formula of F.cosine_similarity",
         ),
         Refusal(
             "only supports the float, double|expected common dtype to be floating point",
             "norms take float32 and float64",
             "normalize cosine_similarity pairwise_distance",
             dtypes=dtypes.HALVES,
+            source="flow.linalg.vector_norm, and the check in F.cosine_similarity",
         ),
-        Refusal("dimensions of input tensor must larger than 2", "x must have a length", "group_norm"),
         Refusal(
-            r"Input tensor dim must greater than normalized dim", "x must have a batch axis", "layer_norm"
+            r"Input tensor dim must greater than normalized dim",
+            "x must have a batch axis",
+            "layer_norm",
+            lambda a: a.x.ndim == len(a.normalized_shape),
+            source="flow.nn.LayerNorm: Shape",
         ),
         Refusal(
             r"InferDataType Failed",
             "half inputs do not take float32 parameters here",
             "batch_norm batch_norm_relu",
             dtypes=dtypes.HALVES,
+            when=is_mixed,
+            source="the check in oneflow/user/ops/normalization_op.cpp",
         ),
     ),
 )

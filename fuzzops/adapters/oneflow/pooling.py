@@ -32,7 +32,12 @@ FAMILY = Family(
     },
     exemptions=(
         NO_WINDOW_FITS,
-        *need_batches("avg_pool max_pool adaptive_avg_pool adaptive_max_pool"),
-        Gap(names("adaptive_max_pool"), lambda a: None in a.output_size, "the sizes must be numbers"),
+        *need_batches("avg_pool adaptive_avg_pool adaptive_max_pool"),
+        Gap(
+            names("adaptive_max_pool"),
+            lambda a: None in a.output_size,
+            "the sizes must be numbers",
+            source="F.adaptive_max_pool2d: output_size",
+        ),
     ),
 )

@@ -16,5 +16,13 @@ FAMILY = Family(
         "expand": [Variant("as broadcast_to", "flow.broadcast_to(x, size)", lambda a: -1 not in a.size)],
         "repeat": [Variant("as tile", "flow.tile(x, repeats)")],
     },
-    exemptions=(Refusal("repeats has to be Long tensor", "the counts must be int64", "repeat_interleave"),),
+    exemptions=(
+        Refusal(
+            "repeats has to be Long tensor",
+            "the counts must be int64",
+            "repeat_interleave",
+            lambda a: getattr(a.repeats, "dtype", "int64") != "int64",
+            source="the check in flow.repeat_interleave",
+        ),
+    ),
 )

@@ -15,6 +15,7 @@ FAMILY = Family(
             "interpolate",
             lambda a: a.align_mode or a.antialias or a.mode == "nearest-exact",
             "there is no align_mode, antialias or nearest-exact",
+            source="the signature of F.interpolate, and its modes",
         ),
     ),
 )

@@ -1,6 +1,6 @@
 """OneFlow: the scattering family."""
 
-from fuzzops.adapters.exemptions import Gap, Refusal
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -16,7 +16,7 @@ FAMILY = Family(
             "scatter_reduce",
             lambda a: a.reduce not in ("sum", "prod") or not a.include_self,
             "scatter can only add to x or multiply it",
+            source="flow.scatter: reduce",
         ),
-        Refusal("gradient function for op index_add is not found", "the op has no gradient", "index_add"),
     ),
 )

@@ -19,6 +19,11 @@ FAMILY = Family(
         "transpose": [Variant("as flow.swapaxes", "flow.swapaxes(x, dim0, dim1)")],
     },
     exemptions=(
-        Gap("flatten", lambda a: not a.x.ndim, "whether a 0-d tensor gains an axis is not documented"),
+        Gap(
+            "flatten",
+            lambda a: not a.x.ndim,
+            "a 0-d tensor has no range of axes to flatten",
+            source="flow.flatten",
+        ),
     ),
 )

@@ -45,18 +45,20 @@ _SHARDED = replace(
     },
     exemptions=(
         Refusal(
-            r"^NotImplementedError|only support local tensor", "the op is not implemented for global tensors"
+            r"^NotImplementedError|only support local tensor",
+            "the op is not implemented for global tensors",
+            source="each op's own check for a global tensor",
         ),
-        Refusal(r"less than the supported maximum axis", "only the first six axes can be split"),
+        Refusal(
+            r"less than the supported maximum axis",
+            "only the first six axes can be split",
+            source="the check of the axis in flow.sbp.split",
+        ),
         Refusal(
             r"input sbp is not valid for an inplace operation|no maching sbp after flitering",
             "a write cannot change a placement",
+            source="the check of the sbp of an op in place",
         ),
-        Refusal(
-            r"can't find available sbp signature|GetSbpSignatures unimplemented",
-            "the op has no sharding rule",
-        ),
-        Refusal(r"cannot be splitted by", "a split must leave every rank a part"),
     ),
 )
 

@@ -1,6 +1,6 @@
 """OneFlow: sorting and searching."""
 
-from fuzzops.adapters.exemptions import Convention, Gap, Leniency, Refusal
+from fuzzops.adapters.exemptions import Convention, Gap, Refusal
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -14,34 +14,76 @@ FAMILY = Family(
         "bincount": "flow.bincount(x, weights, minlength)",
     },
     exemptions=(
+        Refusal(
+            "Cannot find the kernel matching.*op_type_name: bincount",
+            "there is no kernel for the dtype of the weights",
+            "bincount",
+            lambda a: a.weights is not None and a.weights.dtype != "float32",
+            source="the registry of kernels, which the error reports",
+        ),
         Gap(
             "quantile",
             lambda a: a.dim is None or isinstance(a.q, tuple),
             "it takes one axis and one fraction",
+            source="oneflow/core/functional/functional_api.yaml.h: Quantile",
         ),
-        Gap("sort argsort", lambda a: a.stable, "there is no stable argument"),
-        Gap("topk", lambda a: not a.sorted, "only sorted=True is supported"),
-        Gap("unique", lambda a: a.dim is not None, "there is no dim argument"),
+        Gap(
+            "sort argsort",
+            lambda a: a.stable,
+            "there is no stable argument",
+            devices="!cpu",
+            source="the signatures of flow.sort and flow.argsort",
+        ),
+        Gap(
+            "topk",
+            lambda a: not a.sorted,
+            "only sorted=True is supported",
+            devices="!cpu",
+            source="flow.topk: sorted",
+        ),
+        Gap(
+            "unique",
+            lambda a: a.dim is not None,
+            "there is no dim argument",
+            source="the signature of flow.unique",
+        ),
         Convention(
-            "sort argsort topk", lambda _: {"nan_anywhere": True}, "it is not documented where NaN goes"
+            "sort argsort topk",
+            lambda _: {"nan_anywhere": True},
+            "it is not documented where NaN goes",
+            source="NaN has no place in an order, and flow.sort and flow.topk give it none",
         ),
-        Convention("sort argsort", lambda _: {"index_dtype": "int32"}, "the indices are int32"),
-        Convention("bincount", lambda _: {"widens": False}, "the sums have the dtype of the weights"),
+        Convention(
+            "sort argsort",
+            lambda _: {"index_dtype": "int32"},
+            "the indices are int32",
+            source="flow.sort: Returns, and the example of flow.argsort",
+        ),
+        Convention(
+            "bincount",
+            lambda _: {"widens": False},
+            "the sums have the dtype of the weights",
+            source="the formula of flow.bincount",
+        ),
         Refusal(
-            r"for now oneflow.quantile only support", "it is linear, along the rows of a matrix", "quantile"
+            r"for now oneflow.quantile only support",
+            "it is linear, along the rows of a matrix",
+            "quantile",
+            source="the checks in oneflow/core/functional/impl/math_functor.cpp",
         ),
-        Refusal(r"dim out of range", "x must have an axis", "argsort", lambda a: not a.x.ndim),
+        Refusal(
+            r"dim out of range",
+            "x must have an axis",
+            "argsort",
+            lambda a: not a.x.ndim,
+            source="the check in flow.argsort",
+        ),
         Refusal(
             r"should have positive dimension",
             "values must have an axis",
             "searchsorted",
             lambda a: not a.values.ndim,
-        ),
-        Leniency(
-            "invalid",
-            "topk",
-            "k is clipped to the length of the axis",
-            lambda a: a.probe == "invalid count" and a.k > 0,
+            source="the check in oneflow/core/functional/impl/array_functor.cpp",
         ),
     ),
 )

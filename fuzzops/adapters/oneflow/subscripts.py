@@ -13,6 +13,11 @@ FAMILY = Family(
     },
     variants={"setitem": [Variant(IN_PLACE, subscripts.setitem("x"))]},
     exemptions=(
-        Refusal(r"Step must be greater than zero", "there are no negative steps", "getitem setitem"),
+        Refusal(
+            r"Step must be greater than zero",
+            "there are no negative steps",
+            "getitem setitem",
+            source="the check in Tensor.__getitem__ and __setitem__",
+        ),
     ),
 )

@@ -1,7 +1,7 @@
 """OneFlow: the unary family."""
 
 from fuzzops.adapters.adapter import Variant
-from fuzzops.adapters.exemptions import Convention, Gap
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 
 _PLAIN = """abs neg sign square sqrt rsqrt reciprocal exp expm1 log log2 log10 log1p sin cos tan asin acos
@@ -12,7 +12,11 @@ FAMILY = Family(
     in_place="sin floor",
     variants={"round": [Variant("as flow._C.rint", "flow._C.rint(x)")]},
     exemptions=(
-        Gap("round", lambda a: a.decimals, "there is no decimals argument"),
-        Convention("sign square", lambda _: {"promotes": True}, "like its other math ops they return floats"),
+        Gap(
+            "round",
+            lambda a: a.decimals,
+            "there is no decimals argument",
+            source="flow.round takes only a tensor",
+        ),
     ),
 )
