@@ -72,6 +72,11 @@ def _has_a_mask_of_one(a):
     return any(getattr(item, "dtype", "") == "bool" and item.size == 1 for item in a.key)
 
 
+def _window_starts_in_padding(a):
+    axes = zip(a.x.shape[2:], a.kernel_size, a.stride or a.kernel_size, a.padding, strict=False)
+    return any(-((k - n - 2 * p) // s) * s >= n + p for n, k, s, p in axes)
+
+
 _CHANNELS_LAST = "with channels last"
 
 BUGS = {
@@ -117,6 +122,17 @@ BUGS = {
         Bug("interpolate", (), "an axis of one pixel samples at its start, in any mode", _leaves_one_pixel),
         Bug("avg_pool2d avg_pool3d", ("divisor_override",), "it rescales the mean, also of a cut window"),
         Bug("lstsq", ("zero",), "the default driver is at times wrong, as shipped for a batch"),
+        Bug(
+            "avg_pool1d avg_pool2d avg_pool3d max_pool1d max_pool2d max_pool3d",
+            ("ceil_mode",),
+            "a last window outside the input is kept, at any rank and in any layout",
+            _window_starts_in_padding,
+        ),
+        Bug(
+            "bitwise_or bitwise_xor",
+            ("scalar other",),
+            "a number on the right is rejected, as shipped for bitwise_and",
+        ),
         Bug("getitem", (), "a mask of one element can give the wrong shape", _has_a_mask_of_one),
     ),
     "oneflow": (
@@ -141,6 +157,16 @@ BUGS = {
         Bug("max_pool2d", (_CHANNELS_LAST, "ceil_mode"), "a window outside is kept, at any stride"),
         Bug("cumsum", ("dtype: half precision",), "the result is float32 where float16 is asked for"),
         Bug("topk", ("zero k",), "it segfaults"),
+        Bug(
+            "mean prod nansum all any",
+            ("keepdim",),
+            "it needs an axis, as shipped for sum",
+            lambda a: a.dim is None,
+        ),
+        Bug("max_pool1d", (), "it aborts without a batch axis", lambda a: a.x.ndim == 2),
+        Bug("max_pool2d", (), "it aborts without a batch axis", lambda a: a.x.ndim == 3),
+        Bug("max_pool3d", (), "it aborts without a batch axis", lambda a: a.x.ndim == 4),
+        Bug("pad", ("mode=reflect", "rank 5+"), "three axes are not padded, as shipped for replicate"),
         Bug(
             "one_hot",
             ("int32 indices",),

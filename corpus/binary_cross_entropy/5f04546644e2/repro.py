@@ -1,0 +1,21 @@
+# binary_cross_entropy gives a wrong gradient for target
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+import paddle.nn.functional as F
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([0.1], 'float32'))
+target = paddle.to_tensor(np.array([1.0], 'float32')).detach()
+target.stop_gradient = False
+result = F.binary_cross_entropy(x, target, None, 'none')
+upstream = paddle.to_tensor(np.array([1.0], 'float32'))
+gradients = paddle.grad(result, [target], upstream, allow_unused=True)
+actual = np.zeros((1,)) if gradients[0] is None else gradients[0].numpy()
+expected = np.array([2.197224560779374])
+bound = np.array([3.17e-06])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)
