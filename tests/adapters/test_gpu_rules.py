@@ -39,7 +39,7 @@ ROCM_STRAY = "Memory access fault by GPU node-1 on address 0x7f3a. Reason: Page 
 
 
 def status(case, outcome, framework="torch", mode="eager"):
-    adapter = registry.adapter(framework).in_mode(mode)
+    adapter = registry.adapter(framework).in_mode(mode).on("cuda")
     return judge(case, outcome, Expectation(case, {}), adapter, CHECKS, "cuda").status
 
 

@@ -126,7 +126,12 @@ def test_shape_then_dtype(call):
 def test_ties_follow_the_framework_s_documentation(call):
     case = call("argmax", x=[5, 1, 5])
     assert verdict(case, 2, "int64", "torch").status == "failed"
-    assert [verdict(case, index, "int64", "paddle").status for index in (2, 1)] == ["passed", "failed"]
+    conventions = registry.adapter("paddle").on("cuda").reference_kwargs(case)
+    found = [Outcome((Tensor("int64", np.array(index)),)) for index in (2, 1)]
+    verdicts = [
+        judge(case, one, Expectation(case, conventions), registry.adapter("paddle"), CHECKS) for one in found
+    ]
+    assert [judged.status for judged in verdicts] == ["passed", "failed"]
 
 
 @pytest.mark.parametrize(
@@ -237,7 +242,7 @@ def test_a_target_that_flushes_may_answer_for_either_input(call, framework, answ
 @pytest.mark.parametrize(("error", "status"), [("SystemError", "failed"), ("ValueError", "unsupported")])
 def test_no_refusal_excuses_an_internal_error(call, error, status):
     case, paddle = call("abs", x=np.ones((1,) * 7)), registry.adapter("paddle")
-    outcome = Outcome(fault=Fault("exception", "forward", f"{error}: the rank of the input is 7"))
+    outcome = Outcome(fault=Fault("exception", "forward", f"{error}: the rank should be less than 7"))
     assert judge(case, outcome, Expectation(case, {}), paddle, CHECKS).status == status
 
 

@@ -118,9 +118,6 @@ def test_a_guarded_divisor_is_right_only_by_convention(call, reference_kwargs, r
     assert (compare("x", Expectation(case, reference_kwargs).gradients["x"], guarded) is True) == right
 
 
-def test_deliberate_leniencies_are_narrow(call):
-    assert paddle.ADAPTER.gap(call("inner", x=[[1], [2]], other=[3]))
-    assert not paddle.ADAPTER.gap(call("inner", x=[[1], [2]], other=[[3]]))
-    for left, waived in (([1, 2], True), ([A], False)):
-        case = call("addmm", probe="invalid rank", x=[1], left=left, right=B)
-        assert oneflow.ADAPTER.waives(case, "cpu") == waived
+def test_a_rank_that_the_documentation_rules_out_is_not_waived(call):
+    assert not paddle.ADAPTER.gap(call("inner", x=[[1], [2]], other=[3]))
+    assert not oneflow.ADAPTER.waives(call("addmm", probe="invalid rank", x=[1], left=[1, 2], right=B), "cpu")

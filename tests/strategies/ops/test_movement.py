@@ -97,19 +97,8 @@ def test_only_meaningless_calls_have_a_breach(call, op, args, breach):
 @pytest.mark.parametrize(
     ("target", "op", "args"),
     [
-        ("paddle", "meshgrid", {"tensors": ([1],), "upstream": (1,)}),
-        ("paddle", "broadcast_tensors", {"tensors": ([1],), "upstream": (1,)}),
         ("paddle", "repeat_interleave", {"x": [1], "repeats": 0}),
-        ("paddle", "reshape", {"x": np.array(1), "shape": (1,), "probe": "as Tensor.view"}),
-        ("paddle", "permute", {"x": GRID, "dims": (0,), "probe": "invalid rank"}),
         ("paddle", "repeat", {"x": [1], "repeats": (1,) * 8}),
-        ("oneflow", "unfold", {"x": [[]], "dim": -2, "size": 1}),
-        ("oneflow", "unfold", {"x": [], "dim": -1, "size": 0}),
-        ("oneflow", "index_add", {"x": [1], "dim": 0, "index": [0], "source": [1], "upstream": (1,)}),
-        ("oneflow", "tensor_split", {"x": [1], "sections": (1, 0)}),
-        ("oneflow", "tensor_split", {"x": [1], "sections": (-1,)}),
-        ("oneflow", "unfold", {"x": [1], "dim": 0, "size": 0}),
-        ("oneflow", "unfold", {"x": [], "dim": 0, "size": 0}),
     ],
 )
 def test_a_declared_difference_is_no_failure(call, live_target, target, op, args):
