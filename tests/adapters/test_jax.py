@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from fuzzops.adapters.jax import ADAPTER
+from fuzzops.adapters.subnormals import FLUSHING
 from fuzzops.adapters.template import function
 from fuzzops.checks.registry import CHECKS
 from fuzzops.core import catalogue, dtypes
@@ -134,9 +135,9 @@ def test_a_program_that_needs_one_length_is_unsupported(examine, call):
     assert "symbolic" in result.verdict.reason
 
 
-def test_only_subnormals_that_xla_flushes_are_left_out(call):
-    assert "subnormals" in ADAPTER.gap(call("sign", x=[1e-40]))
-    assert not ADAPTER.gap(call("sign", of="float16", x=[1e-7]))
+def test_only_subnormals_that_xla_flushes_may_be_read_as_zero(call):
+    assert ADAPTER.leniency(FLUSHING, call("sign", x=[1e-40]), "cpu")
+    assert not ADAPTER.leniency(FLUSHING, call("sign", of="float16", x=[1e-7]), "cpu")
 
 
 @pytest.mark.slow

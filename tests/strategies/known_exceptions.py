@@ -87,6 +87,13 @@ BUGS = {
             ("gradient of min", "gradient of max", "broadcasting"),
             "backward raises if max has more elements than x and min together",
         ),
+        Bug("sinh", ("large values",), "it overflows early, as shipped for cosh"),
+        Bug(
+            "avg_pool3d",
+            ("ceil_mode",),
+            "it rejects an input that is smaller than the kernel, as shipped for padding",
+            lambda a: np.less(a.x.shape[-3:], a.kernel_size).any(),
+        ),
         Bug("group_norm", (_CHANNELS_LAST, "large values"), "the variance cancels, as shipped for a view"),
         Bug(
             "scatter_reduce",
