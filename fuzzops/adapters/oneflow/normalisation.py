@@ -66,11 +66,6 @@ FAMILY = Family(
             "the module has no use for running statistics",
         ),
         Convention(
-            "log_softmax cross_entropy",
-            lambda _: {"coarse_log": True},
-            "the CPU kernel is oneDNN's, whose logarithm trades a few digits for speed",
-        ),
-        Convention(
             "batch_norm batch_norm_relu rms_norm normalize pairwise_distance",
             lambda _: {"float32_attributes": True},
             "epsilon, momentum and p are declared as float attributes",

@@ -44,7 +44,6 @@ FAMILY = Family(
             lambda a: a.x.shape != a.other.shape and not is_invalid(a),
             "the shapes are documented to be equal",
         ),
-        Convention("cdist", lambda _: {"guard": 1e-12}, "the norm's backward adds an epsilon to its divisor"),
         Convention(
             "addmm baddbmm",
             lambda _: {"may_read_x": True, "float32_scales": True},

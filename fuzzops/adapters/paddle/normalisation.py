@@ -79,11 +79,6 @@ FAMILY = Family(
             "batch_norm batch_norm_relu", lambda a: a.running_mean is None, "running statistics are required"
         ),
         Convention(
-            "softmax cross_entropy scaled_dot_product_attention",
-            lambda _: {"clips": True},
-            "the CPU's softmax keeps its weights above exp(-64) on purpose",
-        ),
-        Convention(
             "batch_norm batch_norm_relu",
             lambda _: {"biased_running_var": True},
             "the running variance follows the biased variance of the batch",

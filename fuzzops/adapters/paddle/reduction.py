@@ -63,7 +63,6 @@ FAMILY = Family(
             lambda a: a.dtype == "float64" and a.x.dtype in dtypes.HALVES,
             "dtype is that of the result, and half types are summed in float32 all the same",
         ),
-        Convention("vector_norm", lambda _: {"guard": 1e-12}, "backward adds an epsilon to its divisor"),
         Convention(
             "sum nansum",
             lambda a: {} if a.x.dtype in ("bool", "int32") else {"dtype": a.dtype or a.x.dtype},

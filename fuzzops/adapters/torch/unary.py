@@ -1,6 +1,5 @@
 """PyTorch: the unary family."""
 
-from fuzzops.adapters.exemptions import Convention
 from fuzzops.adapters.family import Family
 
 _WITH_TWINS = """abs neg sign square sqrt rsqrt reciprocal exp exp2 expm1 log log2 log10 log1p sin cos tan
@@ -16,9 +15,4 @@ FAMILY = Family(
     },
     in_place=f"{_WITH_TWINS} round nan_to_num",
     out=f"{_WITH_TWINS} {_WITH_OUT} round nan_to_num",
-    exemptions=[
-        Convention(
-            "sinh cosh", lambda _: {"through_exp": True}, "Sleef rounds very large results to infinity"
-        )
-    ],
 )
