@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from fuzzops.core.dtypes import FLOATS, FORMATS, NUMBERS, fits
 from fuzzops.core.op import Answers, Op, Scalar, require
 from fuzzops.reference.ball import Ball
-from fuzzops.reference.bounds.pointwise import overflows
 
 from .._choices import composed, one_in, pick, sampled_from
 from .._shapes import shapes
@@ -16,7 +15,7 @@ from .._tensors import operand
 from .formulas import detached
 from .operands import Arguments, alike
 from .piecewise import Piece, attribute, clamped, piecewise
-from .pointwise import accepting, around, singles
+from .pointwise import accepting, around, recentred, singles
 
 _SELU_ALPHA, _SELU_SCALE = 1.6732632423543772, 1.0507009873554805
 _FACTORS = (1.0, 0.5, 0.01, 0.2, 2.0, 0.0, -1.0, -0.25, 3, 100.0)
@@ -72,7 +71,8 @@ def prelu(x: Ball, weight: Ball) -> Ball:
 def _exponential(x: Ball, exponent: Ball, alpha: Ball, rate: Ball | float = 1) -> Ball:
     """The documented `exp - 1` cancels near zero, and a slope formed from the result does far from it."""
     below = (exponent.exp() - 1) * alpha
-    return piecewise(x, Piece(below, (below + alpha) * rate), (0, Piece(x, 1)))
+    slope = recentred(below + alpha, np.exp(exponent.value) * alpha.value) * rate
+    return piecewise(x, Piece(below, slope), (0, Piece(x, 1)))
 
 
 def elu(x: Ball, alpha: float = 1.0) -> Ball:
@@ -115,9 +115,7 @@ def hardswish(x: Ball, *, answers: Answers = None) -> Ball:
     """At minus infinity the pieces give zero, and the product `x * relu6(x + 3) / 6` gives NaN."""
     moved = detached(x).jittered()
     middle = Piece(moved * (moved + 3) / 6, moved / 3 + 0.5)
-    guarded = x.gradient_undecided(overflows(6 * x.value, x.dtype))
-    result = piecewise(guarded, Piece(0, 0), (-3, middle), (3, Piece(moved * 1, 1)), by=moved)
-    result = result.undecided((x.value > 0) & np.isfinite(x.value) & overflows(6 * x.value, x.dtype))
+    result = piecewise(x, Piece(0, 0), (-3, middle), (3, Piece(moved * 1, 1)), by=moved)
     return accepting(result, answers, lambda answer: np.isneginf(x.value) & np.isnan(answer))
 
 

@@ -52,6 +52,7 @@ def _accumulated(start: Ball, x: Ball, other: Ball, alpha: Ball) -> Ball:
         x = x.widened(bounds.jitter(x.value, dtype))
     carried = bounds.carried_term(start.value, x.shape[-1], dtype)
     result = (_scaled_product(x, other, alpha) + start).widened(carried)
+    # No order of the sum is promised, and some overflow.
     return result.undecided(bounds.terms_may_overflow(result.radius, dtype))
 
 
@@ -75,6 +76,7 @@ def _added_product(
     elif scales[0] != 1:
         start = start * beta
     result = _accumulated(start, left, right, alpha)
+    # Where the documented formula has beta * x, zero times NaN is NaN.
     return result.undecided(~np.isfinite(x.value) & (reads_x and scales[0] == 0))
 
 

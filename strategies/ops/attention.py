@@ -47,7 +47,6 @@ def scaled_dot_product_attention(
     scale: float | None = None,
     enable_gqa: bool = False,
     *,
-    clips: bool = False,
     float32_attributes: bool = False,
 ) -> Ball:
     """`x` is the query. It sees the keys where `attn_mask` holds, or with `is_causal` those up to its own
@@ -86,7 +85,7 @@ def scaled_dot_product_attention(
     scores, value = (operand.gradient_undecided(unknown.any()) for operand in (scores, value.jittered()))
     if not seen.all():
         scores = scores + x.constant(np.where(seen, 0, -np.inf))
-    return (softmax(scores, -1, clips=clips) @ value).undecided(unknown)
+    return (softmax(scores, -1) @ value).undecided(unknown)
 
 
 def _small(values: Array, dtype: str) -> Array:

@@ -1,7 +1,6 @@
 """Modified Bessel functions of the first kind, plain and scaled by `exp(-abs(x))`."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,6 @@ import numpy as np
 from fuzzops.core.dtypes import Array
 from fuzzops.core.op import Op
 from fuzzops.reference.ball import Ball
-from fuzzops.reference.bounds.pointwise import overflows
 
 from .pointwise import Function, Map, evaluated
 from .special import from_scipy, special_op
@@ -29,24 +27,13 @@ _i0e, _i1e = from_scipy("i0e"), from_scipy("i1e")
 _i0, _i1 = _unscaled(_i0e), _unscaled(_i1e)
 
 
-def _grown(x: Ball, function: Map) -> Ball:
-    return evaluated(x, function, series=True).undecided(overflows(np.exp(np.abs(x.value)), x.dtype))
-
-
-def _has_overflowed(x: Ball, answer: Array, odd: bool) -> Array:
-    """Libraries multiply the scaled function by `exp(abs(x))`. At infinity that product is NaN."""
-    infinity = np.copysign(np.inf, x.value if odd else 1)
-    early = overflows(np.exp(np.abs(x.value)), x.dtype) & (answer == infinity)
-    return np.asarray(early | (np.isinf(x.value) & np.isnan(answer)))
-
-
 def _sign(x: Ball) -> Ball:
     """The slope of abs, in the scale factor of i0e and i1e."""
     return Ball(np.sign(x.value), x.dtype, np.abs(x.value) <= x.radius)
 
 
 def _i1_pullback(g: Ball, x: Ball, y: Ball) -> Ball:
-    return g * (_grown(x, _i0) - y / x).select(x.value != 0, 0.5)
+    return g * (evaluated(x, _i0, series=True) - y / x).select(x.value != 0, 0.5)
 
 
 def _i0e_pullback(g: Ball, x: Ball, y: Ball) -> Ball:
@@ -61,12 +48,11 @@ def _bessel(name: str, values: Map, pullback: Callable[[Ball, Ball, Ball], Ball]
     def precise(mpmath: Any, x: Any) -> Any:
         return mpmath.besseli(int(name[1]), x) * (mpmath.exp(-abs(x)) if name.endswith("e") else 1)
 
-    also_right = None if name.endswith("e") else partial(_has_overflowed, odd=name == "i1")
-    return special_op(Function(name, values, pullback, marks=(0, 8, -8), series=True), precise, also_right)
+    return special_op(Function(name, values, pullback, marks=(0, 8, -8), series=True), precise)
 
 
 OPS = (
-    _bessel("i0", _i0, lambda g, x, y: g * _grown(x, _i1)),
+    _bessel("i0", _i0, lambda g, x, y: g * evaluated(x, _i1, series=True)),
     _bessel("i0e", _i0e, _i0e_pullback),
     _bessel("i1", _i1, _i1_pullback),
     _bessel("i1e", _i1e, _i1e_pullback),

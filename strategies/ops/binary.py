@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.core.dtypes import ALL, COMPLEX, FLOATS, FORMATS, NUMBERS, RANGES, SIGNED, Array, convert
+from fuzzops.core.dtypes import ALL, COMPLEX, FLOATS, FORMATS, NUMBERS, RANGES, Array, convert
 from fuzzops.core.op import Op, Scalar, Undefined, require
 from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
@@ -58,8 +58,6 @@ def add(x: Operand, other: Operand, alpha: Scalar = 1, *, common: str | None = N
 
 def sub(x: Operand, other: Operand, alpha: Scalar = 1, *, common: str | None = None) -> Ball:
     a, b = _DIFFERENCES.balls(x, other, common)
-    if a.dtype in SIGNED and alpha == RANGES[a.dtype][0]:
-        raise Undefined("the factor of the term that is added, -alpha, does not fit")
     return a - _times(a, b, alpha, other)
 
 
@@ -84,9 +82,12 @@ def _whole_quotient(x: Ball, y: Ball, mode: str) -> Ball:
     low, high = whole(quotient.value - radius), whole(quotient.value + radius)
     finite = np.isfinite(low) & np.isfinite(high)
     centre = np.where(finite, low / 2 + high / 2, quotient.value)
+    centre = np.where(centre == 0, np.copysign(0.0, quotient.value), centre)
     result = Ball(centre, x.dtype, np.where(finite, high / 2 - low / 2, radius))
-    # For an infinite operand Python's floor division and floor(x / y) differ, and both are in use.
-    infinite = (np.isinf(x.value) | np.isinf(y.value)) & (mode == "floor")
+    # The array API allows Python's answers too: NaN for inf // 1, and -1 for -1 // inf.
+    infinite = (mode == "floor") & np.where(
+        np.isinf(x.value), np.isfinite(y.value), np.isinf(y.value) & (x.value * y.value < 0)
+    )
     return result.undecided(infinite)
 
 
@@ -123,6 +124,7 @@ def _rest(x: Ball, y: Ball, mode: str) -> Ball:
         rest = rest.select(~wraps, rest + divisor)
     if not x.is_float:
         return rest
+    # The result jumps, so a rounded operand decides nothing. What is not finite has no derivative.
     rough = ~np.isfinite(rest.value)
     return detached(rest.undecided(x.radius + y.radius != 0)).derived(
         (x, lambda g: x.gathered(g.undecided(rough))),

@@ -74,12 +74,14 @@ def _magnitude(x: Ball) -> Array:
 
 def gcd(x: Ball, y: Ball) -> Ball:
     divisor = np.gcd(_magnitude(x), _magnitude(y))
+    # The magnitude of the smallest integer does not fit.
     return Ball(convert(divisor, x.dtype), x.dtype).undecided(divisor > RANGES[x.dtype][1])
 
 
 def lcm(x: Ball, y: Ball) -> Ball:
     a, b = _magnitude(x), _magnitude(y)
     factor = a // np.maximum(np.gcd(a, b), 1)
+    # As in C++, a multiple that does not fit is undefined.
     too_large = (b > 0) & (factor > np.uint64(RANGES[x.dtype][1]) // np.maximum(b, 1))
     return Ball(np.abs(convert(factor * b, x.dtype)), x.dtype).undecided(too_large)
 

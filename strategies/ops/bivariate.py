@@ -34,14 +34,16 @@ def _smooth_where_finite(result: Ball, x: Ball, y: Ball) -> Ball:
 def _integer_power(x: Ball, y: Ball) -> Ball:
     if (y.value < 0).any():
         raise Undefined("an integer has no negative power")
-    # Kernels that go through floats do not wrap.
+    # The array API leaves an integer power that overflows to the implementation.
     size = np.abs(x.value.astype(np.longdouble)) ** y.value
     return Ball(x.value**y.value, x.dtype).undecided(size > RANGES[x.dtype][1])
 
 
 def _power(base: Array, exponent: Array) -> Array:
     """glibc's extended-precision power of -inf is wrong for the smallest int64, and needs no precision."""
-    plain = np.power(np.asarray(base, np.float64), np.asarray(exponent, np.float64))
+    # NumPy takes a square root for a lone exponent of 0.5, which gives NaN where the array API demands inf.
+    unsigned = np.where(exponent == 0.5, np.abs(base), base)
+    plain = np.power(np.asarray(unsigned, np.float64), np.asarray(exponent, np.float64))
     return np.where(np.isinf(base), plain, np.power(base, exponent))
 
 
@@ -51,23 +53,18 @@ def pow_(x: Ball, y: Ball) -> Ball:
     base, exponent = detached(x), detached(y)
     # Rounding may make an exponent whole, and so give a negative base a power.
     may_be_whole = (y.radius != 0) & ~(np.abs(y.value - np.rint(y.value)) > y.radius)
-    # C's pow gives infinity. For a shared exponent NumPy and others take a square root, which gives NaN.
-    shared = y.size == 1 or np.broadcast_shapes(x.shape, y.shape) != y.shape
-    either = np.isneginf(x.value) & (y.value == 0.5) & shared
     result = primitive(_power, x, y)
     # It may also make an operand 0 or 1, or an exponent even, which changes what NaN, 0 and infinity give.
     rounded = _power(as_stored(x), as_stored(y))
     is_special = ~(np.isfinite(rounded) & np.isfinite(result.value))
     differs = is_special & ~same(rounded, result.value)
-    power = detached(result.undecided((x.value < 0) & may_be_whole | either | differs))
+    power = detached(result.undecided((x.value < 0) & may_be_whole | differs))
 
     def of_base(g: Ball) -> Ball:
         less = y.value - 1
         rounding = bounds.representation(less, y.dtype)
         lowered = Ball(less, y.dtype, y.radius + (0 if rounding is None else rounding))
-        # A huge exponent less one rounds to an even number, which loses the sign of a negative base.
-        unsigned = (x.value < 0) & (np.abs(y.value) * FORMATS[y.dtype].eps >= 1)
-        slope = primitive(_power, base, lowered).undecided(unsigned)
+        slope = primitive(_power, base, lowered)
         return x.gathered(product(g, exponent, slope.select(y.value != 0, 0)))
 
     def of_exponent(g: Ball) -> Ball:
@@ -115,6 +112,7 @@ def logaddexp(x: Ball, y: Ball) -> Ball:
 def xlogy(x: Ball, y: Ball) -> Ball:
     a, b = detached(x), detached(y)
     logarithm = b.log()
+    # A factor that rounding may make zero hides whatever the logarithm is.
     result = (a * logarithm).select((x.value != 0) | np.isnan(y.value), 0)
     return result.derived(
         (x, lambda g: x.gathered(g * logarithm)), (y, lambda g: y.gathered(ratio(g, a, b)))
@@ -127,6 +125,7 @@ def copysign(x: Ball, y: Ball) -> Ball:
 
     def of_magnitude(g: Ball) -> Ball:
         slope = Ball(np.sign(x.value) * np.copysign(1, y.value), x.dtype, 1.0 * (as_stored(x) == 0))
+        # NaN and the infinities have no derivative.
         return x.gathered((g * slope).undecided(~np.isfinite(x.value)))
 
     result = Ball(np.copysign(x.value, y.value), x.dtype, x.error).derived(
@@ -146,8 +145,10 @@ def heaviside(x: Ball, y: Ball) -> Ball:
     step = Ball((x.value > 0).astype(x.value.dtype), x.dtype)
     if not x.is_float:
         return y.select(x.value == 0, step)
-    step = step.derived((x, lambda _: Ball(np.zeros(x.shape), x.dtype)))
-    return y.select(x.value == 0, step).undecided(np.isnan(x.value))
+    step = Ball(np.where(np.isnan(x.value), x.value, step.value), x.dtype)
+    # NaN propagates, and has no derivative.
+    slope = Ball(np.zeros(x.shape), x.dtype).undecided(np.isnan(x.value))
+    return y.select(x.value == 0, step.derived((x, lambda _: slope)))
 
 
 def ldexp(x: Ball, other: Ball, *, common: str | None = None) -> Ball:
@@ -210,8 +211,6 @@ OPS = (
         "copysign", copysign
     ),
     Pairs(FLOATS, mixed=False, close=True, differentiable=False).op("nextafter", nextafter),
-    Pairs(NUMBERS, mixed=False, adjust=lambda _, drawn, __: _without_nan("x", drawn)).op(
-        "heaviside", heaviside
-    ),
+    Pairs(NUMBERS, mixed=False).op("heaviside", heaviside),
     Op("ldexp", "binary", _ldexps, ldexp, FLOATS, broadcasts=True),
 )

@@ -55,6 +55,7 @@ def _extremum(name: str, function: Callable[[Array, Array], Array]) -> Op:
             elif x.claimed is None and other.claimed is None:
                 slack = 0.0
             share = np.where(tied, np.clip(np.nan_to_num(share), 0, 1), first)
+            # NaN has no derivative.
             return Ball(share, a.dtype, np.where(tied, slack, 0)).undecided(np.isnan(result.value))
 
         return result.derived(
@@ -86,6 +87,7 @@ def clamp(
     def pullback(source: Ball, where: Array) -> Pullback:
         def share(g: Ball) -> Ball:
             slack = np.where(where & (np.sum(taken, axis=0) > 1), 0.5, 0)
+            # NaN has no derivative.
             return source.gathered((g * Ball(where - slack, g.dtype, slack)).undecided(np.isnan(value)))
 
         return share

@@ -64,6 +64,7 @@ def _combined(terms: Ball, shares: Ball, axis: int, reduction: str) -> Ball:
     if reduction == "sum":
         return reduced(terms, "sum")
     total = reduced(shares, "sum")
+    # A mean with no weight has no value.
     return (reduced(terms, "sum") / total).undecided(total.value == 0)
 
 
@@ -90,8 +91,6 @@ def cross_entropy(
     label_smoothing: float = 0.0,
     *,
     weighs_samples: bool = False,
-    clips: bool = False,
-    coarse_log: bool = False,
     float32_attributes: bool = False,
 ) -> Ball:
     """Against the classes in `target`, or against `probabilities`.
@@ -100,7 +99,7 @@ def cross_entropy(
     """
     require(0 <= label_smoothing <= 1, "label_smoothing lies between 0 and 1")
     axis, per_class = _class_weights(x, weight)
-    logs, count = log_softmax(x, axis, clips=clips, coarse_log=coarse_log), x.shape[axis]
+    logs, count = log_softmax(x, axis), x.shape[axis]
     if target is not None:
         require(probabilities is None, "there are two kinds of label")
         if not label_smoothing:

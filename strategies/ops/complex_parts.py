@@ -56,9 +56,10 @@ def angle(x: Ball) -> Ball:
 
     def pullback(g: Ball) -> Ball:
         if not x.is_complex:
+            # NaN has no derivative.
             return Ball(np.zeros(x.shape), dtype).undecided(np.isnan(x.value))
         size = np.abs(x.value)
-        # Kernels divide by the square of the modulus, and may multiply by the upstream gradient first.
+        # Where the square of the modulus leaves the range, a slope that fits need only be finite.
         square = size * size
         safe = (square > FORMATS[dtype].tiny * 4) & (square < FORMATS[dtype].max / 4)
         gradient = as_complex(g) * Ball(1j * x.value, x.dtype) / as_complex(Ball(square, dtype).jittered())

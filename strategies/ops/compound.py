@@ -34,7 +34,7 @@ def lerp(x: Ball, end: Ball, weight: Operand) -> Ball:
         (b, lambda g: g * t),
         (w, lambda g: any_of(g * (q - p), g * q - g * p)),
     )
-    # These forms make different things of an infinity.
+    # With an infinity the documented formula is NaN, where these equal ones may give the limit.
     return result.undecided(np.isinf(a.value) | np.isinf(b.value) | np.isinf(w.value))
 
 

@@ -79,6 +79,7 @@ def among_hermitian(x: Ball) -> Ball:
     def pullback(g: Ball) -> Ball:
         free = g.value if x.claimed is None else np.nan_to_num(x.claimed, posinf=0, neginf=0)
         value = (g.value + transposed(g.value) + free - transposed(free)) / 2
+        # The op is defined only on Hermitian matrices.
         return Ball(value, x.dtype, g.radius).undecided(not is_hermitian(x.value))
 
     return Ball(x.value, x.dtype).derived((x, pullback))

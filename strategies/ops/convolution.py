@@ -48,6 +48,7 @@ def _correlated(
     def mixed(operand: Ball) -> Ball:
         return operand.widened(convolution.mixed(operand.value, operand.dtype, kernel))
 
+    # Winograd and FFT convolutions spread what is not finite over a tile.
     image, weight = (operand.gradient_undecided(spoiled) for operand in (image, alike(x, weight)))
     columns = windows.read(image, places.reshape(image.shape[0], groups, depth, places.shape[3]))
     columns = columns.widened(convolution.mixed(x.value, x.dtype, kernel))

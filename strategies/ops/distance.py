@@ -30,6 +30,7 @@ def _extreme(sizes: Ball, row: Shape, sign: int) -> Ball:
     peak = signed.max(row, keepdims=True)
     tied = signed + sizes.radius >= (signed - sizes.radius).max(row, keepdims=True)
     spread = tied * (tied.sum(row, keepdims=True) > 1) / 2
+    # NaN and the infinities have no derivative.
     shares = Ball(tied - spread, sizes.dtype, spread).undecided(~np.isfinite(peak))
     error = np.where(tied, sizes.radius, 0).max(row, keepdims=True)
     return Ball(sign * peak, sizes.dtype, error).derived((sizes, lambda g: g * shares))
@@ -70,6 +71,7 @@ def _unit(x: Ball, p: float, axis: int, floor: Ball, in_float32: bool) -> tuple[
     """`x` over its norm, and where `floor` may stand in for a norm that is not zero."""
     norm = p_norm(x, p, axis, in_float32)
     clamped = (norm.value > 0) & (norm.value - norm.radius <= floor.value + floor.radius)
+    # An infinite vector has no direction.
     return (x / at_least(norm, floor)).undecided(np.isinf(norm.value)), clamped
 
 
@@ -98,6 +100,7 @@ def cosine_similarity(
     if clamps_product:
         squares = (a * a).sum((axis,)) * (b * b).sum((axis,))
         result = (a * b).sum((axis,)) / at_least(squares, floor * floor).sqrt()
+        # An infinite vector has no direction.
         return without(result.undecided(np.isinf(squares.value)), axis)
     # The clamp only guards the division, and backward may pass over it.
     a, b = (

@@ -32,6 +32,7 @@ def _largest(differences: Array, dtype: str) -> tuple[Ball, Ball]:
     value = size.max(-1, keepdims=True, initial=0)
     near = size >= value - bounds.close(value, dtype)
     tied = near & ((near.sum(-1, keepdims=True) > 1) | (value == 0))
+    # NaN and the infinities have no derivative.
     slopes = Ball(np.sign(differences) * near, dtype, tied * 1.0).undecided(~np.isfinite(value))
     return Ball(value, dtype, bounds.close(value, dtype)), slopes
 
@@ -54,6 +55,7 @@ def _rooted(differences: Array, spans: Array | None, p: float, dtype: str) -> tu
         # The expanded backward sums each operand's share apart, over all the pairs.
         apart = max(differences.shape[-3:-1]) * bounds.close(spans / value, dtype)
         radius = products.of_slope(slopes, error / value, p, dtype) + apart
+    # A distance that may overflow has no slope in the dtype.
     return Ball(value, dtype, error), Ball(slopes, dtype, radius).undecided(~np.isfinite(value + error))
 
 
@@ -62,10 +64,7 @@ def cdist(
     other: Ball,
     p: float = 2.0,
     compute_mode: Mode = "use_mm_for_euclid_dist_if_necessary",
-    *,
-    guard: float = 0.0,
 ) -> Ball:
-    """The backward may add `guard` to the power of the distance that it divides by."""
     require(x.ndim >= 2 and alike(x, other).ndim >= 2, "the operands must be matrices", "rank")
     require(x.shape[-1] == other.shape[-1], "the rows differ in length", "shape")
     require(not p < 0, "p is negative", "count")
@@ -76,6 +75,7 @@ def cdist(
     differences = left - right
     if p == 0:
         counts = Ball((differences != 0).sum(-1).astype(differences.dtype), dtype)
+        # NaN may propagate, or count as a number that is not zero.
         return counts.undecided(np.isnan(differences).any(-1))
     many = max(shape[-2:]) > _MOST_ROWS and compute_mode.endswith("necessary")
     expands = p == 2 and (many or compute_mode == "use_mm_for_euclid_dist")
@@ -83,8 +83,6 @@ def cdist(
     distances, slopes = (
         _largest(differences, dtype) if p == math.inf else _rooted(differences, spans, p, dtype)
     )
-    if guard and p < math.inf:
-        slopes = slopes.widened(products.guarded(slopes.value, distances.value ** (p - 1), guard))
 
     def share(g: Ball, axis: int) -> Ball:
         terms = g.reshape((*shape, 1)) * slopes

@@ -5,11 +5,9 @@ import math
 import numpy as np
 
 from fuzzops.core.dtypes import ALL, Array
-from fuzzops.core.op import Answers, Op
 from fuzzops.reference.ball import Ball
-from fuzzops.reference.bounds.pointwise import overflows
 
-from .pointwise import Function, Map, accepting, evaluated, promoted
+from .pointwise import Function, Map, evaluated, recentred
 
 _LN2, _LN10, _DEGREES = math.log(2), math.log(10), 180 / math.pi
 # Argument reduction loses most near the multiples of a quarter turn.
@@ -50,22 +48,15 @@ def _wave(name: str, values: Map, slopes: Map) -> Function:
     return Function(name, values, pullback, marks=_QUARTERS, clearance=lambda _: 1, dtypes=ALL)
 
 
-def _hyperbolic(name: str, values: Map, slopes: Map) -> Op:
-    function = Function(name, values, lambda g, x, y: g * evaluated(x, slopes), dtypes=ALL)
-
-    def reference(x: Ball, *, through_exp: bool = False, answers: Answers = None) -> Ball:
-        """With `through_exp` the result may be infinite as soon as the exponential is."""
-        if not through_exp:
-            return function(x)
-        x = promoted(x)
-        early = overflows(2 * np.cosh(x.value.real), x.dtype) & (not x.is_complex)
-        result = function(x.gradient_undecided(early))
-        return accepting(result, answers, lambda answer: early & (answer == result.value * np.inf))
-
-    return function.op("unary", reference)
+def _hyperbolic(name: str, values: Map, slopes: Map) -> Function:
+    return Function(name, values, lambda g, x, y: g * evaluated(x, slopes), dtypes=ALL)
 
 
-tanh = Function("tanh", np.tanh, lambda g, x, y: g * _one_less_square(y), dtypes=ALL)
+def _tanh_pullback(g: Ball, x: Ball, y: Ball) -> Ball:
+    return g * recentred(_one_less_square(y), np.cosh(x.value) ** -2)
+
+
+tanh = Function("tanh", np.tanh, _tanh_pullback, dtypes=ALL)
 
 _FUNCTIONS = (
     Function("sqrt", np.sqrt, lambda g, x, y: g / (y * 2), np.abs, dtypes=ALL),
@@ -73,7 +64,7 @@ _FUNCTIONS = (
     Function("reciprocal", lambda a: 1 / a, lambda g, x, y: -g * (y * y), clearance=np.abs, dtypes=ALL),
     Function("exp", np.exp, lambda g, x, y: g * y, dtypes=ALL),
     Function("exp2", np.exp2, lambda g, x, y: g * y * _LN2, marks=(16, -14, 128, -126, 1024, -1022)),
-    Function("expm1", np.expm1, lambda g, x, y: g * (y + 1), marks=(0,)),
+    Function("expm1", np.expm1, lambda g, x, y: g * recentred(y + 1, np.exp(x.value)), marks=(0,)),
     Function("log", np.log, lambda g, x, y: over(g, x), np.abs, (1,), _log_terms, dtypes=ALL),
     Function("log2", np.log2, lambda g, x, y: over(g, x * _LN2), np.abs, (1,)),
     Function("log10", np.log10, lambda g, x, y: over(g, x * _LN10), np.abs, (1,)),
@@ -92,10 +83,8 @@ _FUNCTIONS = (
     Function("atanh", np.arctanh, lambda g, x, y: g / _one_less_square(x), within_one, _ENDS),
     Function("rad2deg", lambda a: a * _DEGREES, lambda g, x, y: g * _DEGREES),
     Function("deg2rad", lambda a: a / _DEGREES, lambda g, x, y: g / _DEGREES),
-)
-
-OPS = (
-    *(function.op("unary") for function in _FUNCTIONS),
     _hyperbolic("sinh", np.sinh, np.cosh),
     _hyperbolic("cosh", np.cosh, np.sinh),
 )
+
+OPS = tuple(function.op("unary") for function in _FUNCTIONS)

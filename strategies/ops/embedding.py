@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from fuzzops.core.dtypes import FLOATS
 from fuzzops.core.op import Op, Selector, require, require_size
 from fuzzops.reference.ball import Ball
-from fuzzops.reference.bounds import composite
 
 from .._choices import between, composed, one_in, pick
 from .._shapes import MOST_ELEMENTS, shapes, sizes
@@ -23,8 +22,9 @@ from .tempering import tempered
 def _limited(rows: Ball, max_norm: float, p: float, in_float32: bool) -> Ball:
     require(0 < max_norm < math.inf and p > 0 and rows.shape[-1], "there is no such limit")
     limit = attribute(rows, max_norm, in_float32)
-    norm = p_norm(rows.jittered(), p, rows.ndim - 1, in_float32).widened(composite.RENORM_GUARD)
+    norm = p_norm(rows.jittered(), p, rows.ndim - 1, in_float32)
     within = norm.value + norm.radius < max_norm - limit.radius
+    # An infinite row has no direction.
     return rows.select(within, rows * (limit / at_least(norm, limit))).undecided(~np.isfinite(norm.value))
 
 

@@ -41,6 +41,7 @@ def one_of(x: Ball, value: Array, reduced: Shape, all_to_each: bool = False) -> 
         whole = all_to_each & (np.abs(claims - tied) < 0.1).all(reduced, keepdims=True)
         claims = np.where(np.abs(claims.sum(reduced, keepdims=True) - 1) < 0.1, claims, tied)
         shares = Ball(np.where(whole, tied, claims / claims.sum(reduced, keepdims=True)), x.dtype)
+        # NaN has no derivative.
         return (g * shares.jittered().jittered()).undecided(np.isnan(value))
 
     return Ball(value, x.dtype).derived((x, pullback))

@@ -54,6 +54,7 @@ def det(x: Ball) -> Ball:
     value = np.linalg.det(values)
     error = linalg.of_determinant(singular, linalg.direct(x.shape[-1], x.dtype), x.dtype)
     stored = Ball(value, x.dtype, error).reshape((*x.shape[:-2], 1, 1))
+    # The gradient needs the inverse, which a nearly singular matrix does not determine.
     slopes = Ball(transposed(inverse), x.dtype, relative / extremes(singular)[1])
     return Ball(value, x.dtype, error).derived(
         (x, lambda g: (g.reshape(stored.shape) * stored.conj() * slopes).undecided(np.isinf(relative)))

@@ -155,6 +155,7 @@ def interpolate(
         readings = [reading for reading in readings if _admits(resized(x, reading), answers[0])] or readings[
             :1
         ]
+        # The result does not show which of the readings backward follows.
         x = x.gradient_undecided(len(readings) > 1)
     return resized(x, readings[0])
 

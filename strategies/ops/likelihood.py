@@ -60,7 +60,10 @@ def binary_cross_entropy(
     require_probabilities(target)
     weight = _weight(x, weight)
     variance = x.value * (1 - x.value)
-    guarded = composite.guarded_variance(variance, weight.value, x.dtype)
+    # The documented clamp of the logarithms has a kink, and near it the slope does not fit.
+    guarded = (variance < 2 * np.exp(_LOWEST_LOG)) | composite.quotient_is_unsafe(
+        weight.value, variance, x.dtype
+    )
     # A gradient that underflows is divided by the variance afterwards.
     x = loosely(x, 1 / np.where(guarded, 1, variance)).gradient_undecided(guarded)
     target = _averaged_last(target, reduction).gradient_undecided(guarded)
@@ -77,7 +80,7 @@ def binary_cross_entropy_with_logits(
 ) -> Ball:
     require_paired(x, target)
     require_probabilities(target)
-    # For an infinite logit, NaN and the limit are both in use.
+    # For an infinite logit the documented formula is NaN, and has a limit.
     infinite = np.isinf(x.value)
     x, target = (_averaged_last(operand, reduction).gradient_undecided(infinite) for operand in (x, target))
     gain = _weight(x, pos_weight) * target + (-target + 1)
@@ -100,10 +103,9 @@ def kl_div(
     else:
         require(not (target.value < 0).any(), "a probability is negative")
         absent = target.value == 0
-        guarded = target.value < composite.LOG_GUARD
-        target = target.gradient_undecided(guarded)
-        logs = target.select(~absent, 1).log()
-        losses = target * logs.widened(np.where(guarded, np.abs(logs.value), 0)) - target * x
+        # The slope of t log t is infinite at zero.
+        target = target.gradient_undecided(absent)
+        losses = target * target.select(~absent, 1).log() - target * x
         unknown = np.isinf(target.value) | (absent & ~np.isfinite(x.value))
     if reduction != "batchmean":
         return reduced(losses.undecided(unknown), reduction)

@@ -32,7 +32,7 @@ def reduced(losses: Ball, reduction: str) -> Ball:
     if reduction == "none":
         return losses
     every = tuple(range(losses.ndim))
-    # The mean of nothing is NaN in some frameworks and zero in others.
+    # The mean of nothing has no value.
     result = losses.mean(every).undecided(not losses.size) if reduction == "mean" else losses.sum(every)
     return result.reshape(())
 
@@ -49,7 +49,7 @@ def _difference(x: Ball, target: Ball, gain: float = 1) -> Ball:
 
 def mse_loss(x: Ball, target: Ball, reduction: Reduction = "none") -> Ball:
     gap = _difference(x, target)
-    # Backward may double the difference before it scales it.
+    # The loss itself overflows long before this, so the documented square has no slope in the dtype.
     gap = gap.gradient_undecided(np.abs(gap.value) > FORMATS[x.dtype].max / composite.HEADROOM)
     return reduced(gap * gap, reduction)
 
@@ -133,6 +133,7 @@ def hinge_embedding_loss(
 def soft_margin_loss(x: Ball, target: Ball, reduction: Reduction = "none") -> Ball:
     require_paired(x, target)
     _require_signs(target)
+    # An infinity has no derivative.
     return reduced(softplus(-loosely(x).gradient_undecided(np.isinf(x.value)) * target), reduction)
 
 
@@ -158,6 +159,7 @@ def triplet_margin_loss(
     near, far = distance(x, positive), distance(x, negative)
     if swap:
         swapped = distance(positive, negative)
+        # This form of the minimum has no value at infinity.
         far = (far - hinge(far - swapped)).undecided(np.isinf(far.value))
     return reduced(hinge(near + _margin(x, margin, float32_attributes) - far), reduction)
 

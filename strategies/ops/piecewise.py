@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzops.core.dtypes import Array, fits
-from fuzzops.core.op import Undefined
+from fuzzops.core.dtypes import Array
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import jitter
 from fuzzops.reference.bounds.pointwise import of_attribute
@@ -21,8 +20,6 @@ class Piece(NamedTuple):
 
 def attribute(x: Ball, number: float) -> Ball:
     """A parameter of an activation, which may be rounded on its way to the kernel."""
-    if x.is_float and not fits(number, "float32"):
-        raise Undefined("the parameter does not fit float32, which frameworks declare it as")
     constant = alike(x, number)
     return Ball(constant.value, x.dtype, of_attribute(constant.value, x.dtype)) if x.is_float else constant
 
@@ -64,6 +61,7 @@ def piecewise(x: Ball, first: Piece, *rest: tuple[Ball | float, Piece], by: Ball
         slope = ball(first.slope)
         for edge, next_slope, past, near in steps:
             slope = _switched(slope, ball(next_slope), past, near | (position.value == edge.value))
+        # NaN lies on no piece.
         return (g * slope).undecided(nan)
 
     return (detached(x).select(nan, value) if nan.any() else value).derived((x, pullback))

@@ -93,7 +93,15 @@ def evaluated(x: Ball, function: Map, terms: Any = None, series: bool = False) -
         # Each part takes several roundings, relative to the modulus.
         terms = (bounds.COMPLEX_FACTOR - 1) * np.abs(value) + (0 if terms is None else terms)
     result = Ball(value, x.dtype, allowances.of_function(value, passed_on, terms, x.dtype, series))
+    # C leaves the complex functions of NaN and infinities optional (Annex G), and their signs open.
     return result.undecided(~np.isfinite(x.value)) if x.is_complex else result
+
+
+def recentred(formula: Ball, value: Array) -> Ball:
+    """The bound of a `formula` that cancels, around the true `value`, which the strict profile demands."""
+    if formula.is_complex:
+        return formula
+    return Ball(value, formula.dtype, formula.error).derived((formula, lambda g: g))
 
 
 def differentiated(x: Ball, result: Ball, pullback: Callable[[Ball, Ball, Ball], Ball]) -> Ball:
@@ -146,6 +154,7 @@ class Function:
             x = x.gradient_undecided(x.radius > self.clearance(x.value)) if self.clearance else x
         result = evaluated(x, self.values, terms, self.series)
         if self.clearance and x.error is not None:
+            # The rounded argument may lie past a pole or a turn.
             result = result.undecided(x.radius > self.clearance(x.value))
         return differentiated(x, result, self.pullback)
 

@@ -89,6 +89,7 @@ def _maxima(x: Ball, taps: Sequence[Array], index_dtype: str | None, answers: An
         eligible = candidates.narrowed(eligible, places % plane == answers[1].reshape(largest.shape))
     spoiled = np.zeros(x.size, bool)
     spoiled[places[inside & (largest != largest)]] = True
+    # A window whose largest is NaN has no derivative.
     image = image.gradient_undecided(spoiled.reshape(image.shape))
     result = _shaped(candidates.picked(image, places, eligible, x.claimed), x, taps)
     if not index_dtype:

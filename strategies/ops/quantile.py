@@ -71,6 +71,7 @@ def quantile(
         # Any of several equal elements may stand at a rank.
         equal = np.pad(ordered.value[1:] == ordered.value[:-1], ((1, 1), (0, 0)))
         vague = reach.T @ np.abs(g.value) + (equal[1:] | equal[:-1]) * total + bounds.close(total, x.dtype)
+        # NaN has no derivative.
         return gradient.widened(vague).undecided(missing)
 
     result = Ball(np.where(missing, np.nan, values[0]), x.dtype, error).derived((ordered, pullback))

@@ -79,6 +79,7 @@ def linspace(start: Scalar, end: Scalar, steps: int, dtype: DType) -> Ball:
     exact = Fraction(int(end - start), gaps)
     whole = np.array([int(start + exact * place) for place in range(steps)], dtype)
     unrounded = exact.denominator.bit_count() == 1 and fits(max(abs(start), abs(end)) * gaps, "int16")
+    # Rounding may carry a point across a whole number.
     doubtful = np.trunc(up.value - error) != np.trunc(up.value + error)
     return Ball(whole, dtype).undecided(doubtful & (not unrounded))
 

@@ -71,6 +71,7 @@ def nanmean(x: Ball, dim: Axes = None, keepdim: bool = False) -> Ball:
     reduced = axes_of(x, dim)
     present = ~np.isnan(x.value)
     count = np.asarray(present.sum(reduced, keepdims=True))
+    # A mean of nothing has no derivative.
     total = x.gradient_undecided(count == 0).jittered().select(present, 0).sum(reduced)
     return finished((total / x.constant(np.maximum(count, 1))).select(count > 0, np.nan), reduced, keepdim)
 
@@ -90,6 +91,7 @@ def prod(x: Ball, dim: Axis | None = None, keepdim: bool = False, dtype: DType |
     if not x.is_float:
         return finished(Ball(convert(value, x.dtype), x.dtype), reduced, keepdim)
     count = x.count(reduced)
+    # No order of the factors is promised, and some leave the range.
     unsafe = bounds.product_is_unsafe(x.value, reduced, x.dtype) & (count > 1 or x.error is not None)
 
     def pullback(g: Ball) -> Ball:

@@ -67,6 +67,7 @@ def _tracked(
 
         def updated(old: Ball, new: Ball) -> Ball:
             updated = old.reshape(along) * (-share + 1) + new.rounded_to(held_in) * share
+            # The squares may leave the range, and zero times an infinite statistic has no value.
             unsafe = (is_extreme(x) | np.isnan(x.value)).any(others) | np.isinf(old.value)
             stored = (
                 (updated if pooled == others else updated.mean(others)).reshape(old.shape).undecided(unsafe)

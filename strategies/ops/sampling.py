@@ -88,6 +88,7 @@ def grid_sample(
         _coordinates(points.value[..., -1 - axis], size, x.dtype, padding_mode, align_corners, cubic)
         for axis, size in enumerate(x.shape[2:])
     ]
+    # A coordinate that is not finite, or too coarse, names no pixel.
     lost = np.any([is_lost for _, _, is_lost in axes], 0)
     image = x.gradient_undecided(lost.any(1).reshape(batch, *[1] * (rank + 1)))
     if mode == "nearest":

@@ -59,6 +59,7 @@ def cumprod(x: Ball, dim: Axis, dtype: DType | None = None) -> Ball:
             rows.value, g.dtype, rows.error
         )
         at_zero = _sums_from_the_end(g * products(np.where(first_zero, 1, rows.value), g.dtype), axis)
+        # A product that may overflow has no slope in the dtype.
         unsafe = ~np.isfinite(at_zero.value + at_zero.radius).all(axis, keepdims=True)
         return before.select(zeros == 0, at_zero.select(first_zero, 0)).undecided(unsafe)
 

@@ -88,6 +88,7 @@ def _extremes(pick: np.ufunc, terms: Ball, groups: Array, count: int) -> Ball:
         shares = Ball(claims / total(claims), g.dtype).jittered().jittered()
         # The ties may be counted in their own dtype.
         shares = shares.widened(shares.value * ties.radius / ties.value)
+        # NaN has no derivative.
         return (g * shares).undecided(np.isnan(best[groups]))
 
     return Ball(best, terms.dtype).derived((terms, pullback))
@@ -107,6 +108,7 @@ def _reduced_alone(x: Ball, reduce: Reduce) -> Ball:
     if reduce == "prod":
         alone = prod(x.reshape((*x.shape, 1)), dim=-1, dtype=x.dtype)
         return Ball(x.value, x.dtype).derived((alone, lambda g: g))
+    # NaN has no derivative.
     alone = x.gradient_undecided(np.isnan(x.value)) if reduce in ("amax", "amin") else x
     alone.claimed = x.claimed
     return alone

@@ -81,6 +81,7 @@ def _distinct(in_order: bool) -> Callable[..., Ball | tuple[Ball, ...]]:
             firsts, groups = _with_nans_at(np.isnan(answers[0]), firsts, groups)
         results = [Ball(source.take(firsts, axis), x.dtype)]
         if return_inverse:
+            # NaNs are not equal, and have no order among themselves.
             places = Ball(groups, "int64").undecided(loose & (loose.sum() > 1))
             results.append(places.reshape(x.shape) if dim is None and not flat_inverse else places)
         if return_counts:

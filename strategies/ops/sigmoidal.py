@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from fuzzops.core.dtypes import FLOATS, Array, fits
 from fuzzops.core.op import Answers, Axis, Op, require
 from fuzzops.reference.ball import Ball
-from fuzzops.reference.bounds.pointwise import EXPONENTIAL_TAIL, GAUSSIAN_TAIL, overflows
+from fuzzops.reference.bounds.pointwise import EXPONENTIAL_TAIL, GAUSSIAN_TAIL
 
 from .._arguments import axes
 from .._choices import composed, pick, weighted
@@ -19,7 +19,7 @@ from .elementary import tanh
 from .formulas import detached
 from .operands import Arguments, axis_of
 from .piecewise import Piece, attribute, piecewise
-from .pointwise import Function, accepting, around, differentiated, evaluated, singles
+from .pointwise import Function, accepting, around, differentiated, evaluated, recentred, singles
 from .special import from_scipy
 
 _GELU_RATE, _GELU_CUBIC = math.sqrt(2 / math.pi), 0.044715
@@ -34,8 +34,12 @@ def _softplus(values: Array) -> Array:
     return np.asarray(np.maximum(values, 0) + np.log1p(np.exp(-np.abs(values))))
 
 
+def _sigmoid_pullback(g: Ball, x: Ball, y: Ball) -> Ball:
+    return g * recentred(y * (-y + 1), y.value * _logistic(-x.value))
+
+
 # Fast math forms it as (1 + tanh(x / 2)) / 2.
-sigmoid = Function("sigmoid", _logistic, lambda g, x, y: g * (y * (-y + 1)), fast_terms=0.5)
+sigmoid = Function("sigmoid", _logistic, _sigmoid_pullback, fast_terms=0.5)
 # The documented log(1 + exp) rounds the sum, so the tails of these and their slopes are only as fine as 1.
 _logsigmoid = Function(
     "logsigmoid",
@@ -54,11 +58,7 @@ def softplus(x: Ball, beta: float = 1.0, threshold: float = 20.0) -> Ball:
     )
     rate = attribute(x, beta)
     scaled = detached(x) if beta == 1 else detached(x) * rate
-    # A threshold that is set so high gives up the guard against overflow. Backward multiplies the
-    # exponential by the upstream gradient before it divides, which takes more room.
-    power = np.exp(scaled.value)
-    value = (evaluated(scaled, _softplus, 1.0) / rate).undecided(overflows(power, x.dtype))
-    curve = Piece(value, evaluated(scaled, _logistic, 1.0).undecided(overflows(power * power, x.dtype)))
+    curve = Piece(evaluated(scaled, _softplus, 1.0) / rate, evaluated(scaled, _logistic, 1.0))
     return piecewise(x, curve, (attribute(x, threshold), Piece(x * 1, 1)), by=scaled)
 
 
@@ -106,14 +106,12 @@ def gelu(x: Ball, approximate: Literal["none", "tanh"] = "none", *, answers: Ans
     def pullback(g: Ball, x: Ball, _: Ball) -> Ball:
         if approximate == "none":
             return g * evaluated(x, slopes, 1.0)
-        # 1 - tanh**2 cancels, and is multiplied by a cubic that may overflow.
+        # 1 - tanh**2 cancels, and is multiplied by a cubic.
         terms = 1 + np.where(size < GAUSSIAN_TAIL, size + 3 * _GELU_CUBIC * size**3, 0)
-        return g * evaluated(x, slopes, terms).undecided(overflows(x.value**3, x.dtype))
+        return g * evaluated(x, slopes, terms)
 
-    # The half may be applied last.
-    doubled = (x.value > 0) & np.isfinite(x.value) & overflows(2 * x.value, x.dtype)
     # The gate is erfc, and like it is fitted: oneDNN's polynomial for AVX-512 is off by 6 eps near -3.
-    result = evaluated(x, lambda a: a * gates(a), size / 2, series=approximate == "none").undecided(doubled)
+    result = evaluated(x, lambda a: a * gates(a), size / 2, series=approximate == "none")
     return _or_limit(x, differentiated(x, result, pullback), answers)
 
 
@@ -129,7 +127,11 @@ def softsign(x: Ball, *, answers: Answers = None) -> Ball:
 
 
 def tanhshrink(x: Ball) -> Ball:
-    return x - tanh(x)
+    def pullback(g: Ball, x: Ball, _: Ball) -> Ball:
+        squashed = tanh(x)
+        return recentred(g - g * (-(squashed * squashed) + 1), g.value * squashed.value**2)
+
+    return differentiated(x, x - tanh(x), pullback)
 
 
 def glu(x: Ball, dim: Axis = -1) -> Ball:

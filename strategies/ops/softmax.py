@@ -6,7 +6,6 @@ from fuzzops.core.case import Shape
 from fuzzops.core.dtypes import FLOATS
 from fuzzops.core.op import Axis, DType, Op, require
 from fuzzops.reference.ball import Ball
-from fuzzops.reference.bounds import composite
 
 from .formulas import detached
 from .operands import axes_of, stored
@@ -20,29 +19,21 @@ def _shifted(x: Ball, dim: int, dtype: str | None) -> tuple[Ball, Shape]:
     row = axes_of(x, dim)
     x = through_largest(stored(x, dtype).jittered(), row)
     largest = x.value.max(row, keepdims=True, initial=-np.inf)
-    # With an infinite largest logit, NaN and the limit are both in use.
+    # With an infinite largest logit the documented quotient is NaN, and may have a limit.
     return (x - Ball(largest, x.dtype).jittered()).undecided(np.isinf(largest)), row
 
 
-def _clipped(weights: Ball, clips: bool) -> Ball:
-    """Clipping moves a weight by next to nothing. Its logarithm is held to the truth all the same."""
-    return weights.widened(composite.CLIPPED_WEIGHT * np.isfinite(weights.value)) if clips else weights
-
-
-def softmax(x: Ball, dim: Axis, dtype: DType | None = None, *, clips: bool = False) -> Ball:
+def softmax(x: Ball, dim: Axis, dtype: DType | None = None) -> Ball:
     shifted, row = _shifted(x, dim, dtype)
-    weights = shifted.apply(np.exp, lambda g, y: g * _clipped(y, clips))
-    weights = _clipped(weights, clips)
+    weights = shifted.exp()
     return weights / weights.sum(row)
 
 
-def log_softmax(
-    x: Ball, dim: Axis, dtype: DType | None = None, *, clips: bool = False, coarse_log: bool = False
-) -> Ball:
+def log_softmax(x: Ball, dim: Axis, dtype: DType | None = None) -> Ball:
     shifted, row = _shifted(x, dim, dtype)
-    result = shifted - shifted.exp().sum(row).log().widened(composite.coarse_log(shifted.dtype) * coarse_log)
+    result = shifted - shifted.exp().sum(row).log()
     # Backward starts from the stored result, whose rounding the exponential then magnifies.
-    probabilities = _clipped(detached(result).exp(), clips)
+    probabilities = detached(result).exp()
     return detached(result).derived((shifted, lambda g: g - probabilities * g.sum(row)))
 
 

@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.core.dtypes import Array
+from fuzzops.core.dtypes import FORMATS, Array
 from fuzzops.core.op import Answers, Op, require
 from fuzzops.reference.ball import Ball
-from fuzzops.reference.bounds import underflow
-from fuzzops.reference.bounds.pointwise import DIGAMMA_TERMS, HALF_STEP, overflows, square_is_unsafe
+from fuzzops.reference.bounds.pointwise import DIGAMMA_TERMS, HALF_STEP
 
 from .._choices import composed, weighted
 from .elementary import over, within_one
@@ -27,6 +26,8 @@ AlsoRight = Callable[[Ball, Array], Array]
 
 _MOST_REFINED = 48
 """mpmath takes up to a millisecond for an element."""
+_SINC_SERIES_LIMIT = 0.01
+"""Below it, four terms of the series give the slope of sinc to float64's precision."""
 _ERF_SLOPE = 2 / math.sqrt(math.pi)
 _GAMMA_MARKS = (0, 1, 2, -1, -2, -7, 1.4616321449683623, 10)
 
@@ -128,12 +129,16 @@ def _sinc(values: Array) -> Array:
 
 
 def _sinc_pullback(g: Ball, x: Ball, _: Ball) -> Ball:
-    """The quotient rule cancels near zero, and divides by the square."""
+    """The quotient rule cancels near zero. A kernel must leave it before half of the digits are lost."""
 
     def slopes(values: Array) -> Array:
-        return np.where(values == 0, 0, (np.cos(np.pi * np.fmod(values, 2)) - _sinc(values)) / values)
+        square = (np.pi * values) ** 2
+        series = -(np.pi**2) * values / 3 * (1 - square / 10 * (1 - square / 28 * (1 - square / 54)))
+        quotient = (np.cos(np.pi * np.fmod(values, 2)) - _sinc(values)) / values
+        return np.where(np.abs(values) < _SINC_SERIES_LIMIT, series, quotient)
 
-    return g * evaluated(x, slopes, np.pi + 2 / np.abs(x.value)).undecided(square_is_unsafe(x.value, x.dtype))
+    cancelling = np.minimum(2 / np.abs(x.value), FORMATS[x.dtype].eps ** -0.5)
+    return g * evaluated(x, slopes, np.pi + cancelling * (x.value != 0))
 
 
 # The sine is of a rounded product, so its error does not shrink with the result.
@@ -141,17 +146,13 @@ _SINC = Function("sinc", _sinc, _sinc_pullback, marks=(0, 1, -2), terms=np.ones_
 
 
 def sinc(x: Ball, *, answers: Answers = None) -> Ball:
-    """Where pi times x is infinite, the formula gives NaN and the limit is zero."""
-    result = _SINC(x)
-    return accepting(
-        result, answers, lambda answer: overflows(np.pi * x.value, result.dtype) & np.isnan(answer)
-    )
+    """At an infinity the documented quotient is NaN, and its limit is zero."""
+    return accepting(_SINC(x), answers, lambda answer: np.isinf(x.value) & np.isnan(answer))
 
 
 def _logit(p: Ball) -> Ball:
-    """The odds are rounded, which shows where their logarithm is near zero, and may be flushed."""
-    flushed = (p.value != 0) & (np.abs(p.value) < underflow(p.dtype))
-    result = evaluated(p, lambda a: np.log(a / (1 - a)), 1.0).undecided(flushed)
+    """The odds are rounded, which shows where their logarithm is near zero."""
+    result = evaluated(p, lambda a: np.log(a / (1 - a)), 1.0)
     return differentiated(p, result, lambda g, p, _: over(g, p * (-p + 1)))
 
 

@@ -118,7 +118,7 @@ def _extreme_size(x: Ball, reduced: Shape, largest: bool) -> Ball:
     return one_of(size, (np.max if largest else np.min)(size.value, reduced, keepdims=True), reduced)
 
 
-def _p_norm(x: Ball, reduced: Shape, order: float, given: str, guard: float) -> Ball:
+def _p_norm(x: Ball, reduced: Shape, order: float, given: str) -> Ball:
     x = x.jittered()
     size, zero = Ball(np.abs(x.value), x.dtype, x.error), x.value == 0
     terms = _power(size.rounded_to(accumulator(x.dtype)), order)
@@ -132,11 +132,11 @@ def _p_norm(x: Ball, reduced: Shape, order: float, given: str, guard: float) -> 
         slope, scale = (_power(part.rounded_to(g.dtype), order - 1) for part in (size, norm))
         gradient = slope * (g / scale) * Ball(np.sign(x.value), g.dtype)
         other_order = (slope * g / scale).radius
-        damping = np.abs(gradient.value) * guard / (scale.value + guard) if guard else 0
-        gradient = Ball(gradient.value, g.dtype, np.maximum(gradient.radius, other_order) + damping)
+        gradient = Ball(gradient.value, g.dtype, np.maximum(gradient.radius, other_order))
         if order >= 1:
             kink = zero if order == 1 else zero.all(reduced, keepdims=True)
             gradient = _at_kink(gradient, kink, np.abs(g.value))
+        # Below order 1 the slope at zero is infinite. A norm that may overflow has none.
         singular = ((zero | (norm.value == 0)) & (order < 1)) | np.isinf(x.value)
         return gradient.undecided(~np.isfinite(norm.value + norm.radius) | singular)
 
@@ -149,10 +149,7 @@ def vector_norm(
     dim: Axes = None,
     keepdim: bool = False,
     dtype: DType | None = None,
-    *,
-    guard: float = 0,
 ) -> Ball:
-    """Backward may add `guard` to its divisor."""
     reduced = axes_of(x, dim)
     require(dtype in (None, x.dtype, accumulator(x.dtype), "float64"), "dtype must hold every value of x")
     require(ord == 0 or math.isinf(ord) or 1 / 4 <= abs(ord) <= 16, "the order is too extreme")
@@ -164,7 +161,7 @@ def vector_norm(
     elif math.isinf(ord):
         result = _extreme_size(wide, reduced, ord > 0)
     else:
-        result = _p_norm(wide, reduced, ord, x.dtype, guard)
+        result = _p_norm(wide, reduced, ord, x.dtype)
     return finished(result, reduced, keepdim)
 
 

@@ -40,6 +40,7 @@ def slope(x: Ball, left: int) -> Ball:
     """1 above zero and `left` below it. A rounded operand near zero may have any slope between."""
     near = np.abs(x.value) <= x.radius
     value = np.where(near, (left + 1) / 2, np.where(x.value > 0, 1, left))
+    # NaN and the infinities have no derivative.
     return Ball(value, x.dtype, near * (1 - left) / 2).undecided(~np.isfinite(x.value))
 
 

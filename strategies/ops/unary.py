@@ -6,7 +6,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from fuzzops.core.dtypes import ALL, COMPLEX, FORMATS, INTEGERS, NUMBERS, PARTS, REAL, Array
-from fuzzops.core.op import Answers, Op, Scalar, require
+from fuzzops.core.op import Op, Scalar, require
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds.pointwise import of_scaling
 
@@ -15,7 +15,7 @@ from .._values import scalars
 from .formulas import detached
 from .operands import Arguments, alike, as_float
 from .piecewise import Piece, piecewise, spanning
-from .pointwise import Map, accepting, around, evaluated, promoted, singles
+from .pointwise import Map, around, evaluated, promoted, recentred, singles
 
 _MOST_DECIMALS = 22
 """The last power of ten that float64 holds."""
@@ -24,7 +24,7 @@ _STEPS = (0.5, -0.5, 1, -1, 1.5, 2.5, -2.5, 2**10 - 0.5, 2**22 + 0.5, 2**23, -(2
 
 def abs_(x: Ball) -> Ball:
     if not x.is_complex:
-        return piecewise(x, Piece(-x, -1), (0, Piece(x, 1)))
+        return piecewise(x, Piece(recentred(-x, np.abs(x.value)), -1), (0, Piece(x, 1)))
     modulus = evaluated(x, np.abs)
 
     def pullback(g: Ball) -> Ball:
@@ -35,13 +35,13 @@ def abs_(x: Ball) -> Ball:
 
 
 def neg(x: Ball) -> Ball:
-    """A complex product with -1 spreads a NaN or an infinity to the other part."""
-    return (-x).undecided(x.is_complex and ~np.isfinite(x.value))
+    return -x
 
 
 def square(x: Ball, *, promotes: bool = False) -> Ball:
     """With `promotes` integers become floats."""
     plain = detached(as_float(x) if promotes else x)
+    # A complex product with an infinity has no specified parts.
     result = (plain * plain).undecided(x.is_complex and ~np.isfinite(x.value))
     return result.derived((x, lambda g: g * (plain * 2).conj()))
 
@@ -59,12 +59,12 @@ def _stepped(x: Ball, step: Map) -> Ball:
     )
 
 
-def sign(x: Ball, *, promotes: bool = False, answers: Answers = None) -> Ball:
-    """NaN has no sign: NumPy and the array API give NaN, and `(x > 0) - (x < 0)` gives zero."""
+def sign(x: Ball, *, promotes: bool = False) -> Ball:
+    """NaN gives NaN, as the array API says."""
     x = promoted(x) if promotes else x
     if not x.is_float:
         return x if x.dtype == "bool" else Ball(np.sign(x.value), x.dtype, x.error)
-    return accepting(_stepped(x, np.sign), answers, lambda answer: np.isnan(x.value) & (answer == 0))
+    return _stepped(x, np.sign)
 
 
 def floor(x: Ball) -> Ball:
@@ -88,7 +88,7 @@ def round_(x: Ball, decimals: int = 0) -> Ball:
     scaled = x * power if decimals > 0 else x / power
     if x.error is None and power.error is None and decimals > 0:
         scaled = Ball(scaled.value, x.dtype, of_scaling(scaled.value, x.dtype)).derived((x, lambda g: g))
-    # Scaling may overflow, or underflow to a zero that is scaled back by infinity.
+    # torch.round and numpy.round document this scaling, and torch that it may overflow.
     unsafe = ~np.isfinite(scaled.radius + power.radius) | (np.isinf(scaled.value) & np.isfinite(x.value))
     whole = _stepped(scaled, np.rint)
     return (whole / power if decimals > 0 else whole * power).undecided(unsafe)
@@ -97,6 +97,7 @@ def round_(x: Ball, decimals: int = 0) -> Ball:
 def frac(x: Ball) -> Ball:
     whole = trunc(detached(x))
     result = Ball(x.value - whole.value, x.dtype, None if x.error is None else x.radius + whole.radius)
+    # NaN and the infinities have no derivative.
     return result.derived((x, lambda g: g.undecided(~np.isfinite(x.value))))
 
 
@@ -116,6 +117,7 @@ def _predicate(test: Map) -> Callable[[Ball], Ball]:
         result = Ball(test(x.value), "bool")
         if x.error is None:
             return result
+        # The operand may have overflowed in an earlier call.
         return result.undecided(~np.isfinite(x.radius))
 
     return reference
@@ -132,6 +134,7 @@ def signbit(x: Ball) -> Ball:
 
 
 def logical_not(x: Ball) -> Ball:
+    # A rounded operand may be zero or not.
     return Ball(x.value == 0, "bool").undecided(_may_be_zero(x))
 
 

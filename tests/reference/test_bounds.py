@@ -142,8 +142,6 @@ class TestComposite:
 
     @every_float
     def test_coarse_functions(self, dtype):
-        coarse = 0 if dtype == "float64" else eps("float32")
-        assert_covers(composite.coarse_log(dtype), 31 * coarse, 64 * coarse)
         assert_covers(composite.fast_exp(dtype), 20 * eps(working(dtype)), 32 * eps(working(dtype)))
 
     @every_float
@@ -151,8 +149,8 @@ class TestComposite:
         degree, safe = 2 if dtype == "float16" else 5, mp.mpf(2) ** composite.safe_exponent(dtype)
         assert safe**degree <= largest(dtype) < (4 * safe) ** degree
         assert 2.0**-8 < composite.safe_factor(dtype) ** 2 * eps(dtype) < 2.0**-4
-        variances, weights = A([1e-12, 0.125, 0.125]), A([1, largest(dtype) / 4, 100])
-        assert composite.guarded_variance(variances, weights, dtype).tolist() == [True, True, False]
+        variances, weights = A([0, 0.125, 0.125]), A([1, largest(dtype) / 4, 100])
+        assert composite.quotient_is_unsafe(weights, variances, dtype).tolist() == [True, True, False]
 
 
 class TestConvolution:
@@ -286,13 +284,6 @@ class TestPointwise:
         assert_covers(pointwise.of_scaling(A(12.3), dtype), nearest(12.3, dtype) - 12.3, 25 * eps(dtype))
         assert pointwise.of_scaling(A(12.5), dtype) == 0
 
-    @every_float
-    def test_what_may_leave_the_range(self, dtype):
-        top, root = largest(working(dtype)), root_of_range(dtype, 2)
-        assert pointwise.overflows(A([-top, 0.99 * top]), dtype).tolist() == [True, False]
-        squared = A([root, 1 / root, root / 8, 8 / root, 0])
-        assert pointwise.square_is_unsafe(squared, dtype).tolist() == [True, True, False, False, False]
-
 
 class TestProducts:
     @every_float
@@ -333,11 +324,6 @@ class TestProducts:
         found = nearest(nearest(differences[0] / (distance * (1 - drift)), dtype) ** (p - 1), dtype)
         ceiling = 64 * eps(dtype) * slope + flushed(dtype) ** 0.5
         assert_covers(products.of_slope(A(float(slope)), A(drift), p, dtype), found - slope, ceiling)
-
-    @given(st.floats(1e-9, 10))
-    def test_a_guarded_divisor(self, divisor):
-        moved = 1 / (divisor + nearest(1e-7, "float32")) - 1 / mp.mpf(divisor)
-        assert_covers(products.guarded(A(1 / divisor), A(divisor), 1e-7), moved, 3 * abs(moved))
 
     @pytest.mark.parametrize(
         ("values", "error", "is_exact"),

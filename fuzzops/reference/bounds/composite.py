@@ -11,16 +11,6 @@ from fuzzops.reference import bounds
 
 FAST_EXP_ULPS = 20
 """Fused attention kernels use a short polynomial for exp, which promises this much."""
-COARSE_LOG_ULPS = 32
-"""Relative to 1: the float32 logarithm in oneDNN's log-softmax is off by up to 31."""
-CLIPPED_WEIGHT = math.exp(-64)
-"""The least weight in a softmax that clips its shifted logits at -64."""
-LOG_GUARD = 1e-20
-"""A divergence may keep a probability above this before it takes the logarithm."""
-RENORM_GUARD = 1e-7
-"""Kernels may add this to a norm that they divide by, when they bring a row down to `max_norm`."""
-VARIANCE_GUARD = 1e-12
-"""The gradient of a binary cross entropy divides by p(1 - p), which kernels keep above this."""
 HEADROOM = 16
 """For the upstream gradient and small constants, which a backward formula may multiply by first."""
 
@@ -46,19 +36,14 @@ def beside_one(dtype: str) -> float:
     return bounds.FUNCTION_ULPS * FORMATS[dtype].eps
 
 
-def coarse_log(dtype: str) -> float:
-    return 0.0 if dtype == "float64" else COARSE_LOG_ULPS * FORMATS["float32"].eps
-
-
 def fast_exp(dtype: str) -> float:
     """As an error of the exponent."""
     return FAST_EXP_ULPS * FORMATS[dtypes.accumulator(dtype)].eps
 
 
-def guarded_variance(variance: Array, weight: Any, dtype: str) -> Array:
-    """Whether a kernel may clamp the divisor `variance`, or overflow when it divides `weight` by it."""
-    overflows = HEADROOM * np.maximum(weight, 1) > variance * FORMATS[dtype].max
-    return np.asarray(overflows | (variance < 2 * VARIANCE_GUARD))
+def quotient_is_unsafe(weight: Any, divisor: Array, dtype: str) -> Array:
+    """Whether the upstream gradient times `weight` over `divisor`, or the reciprocal, may overflow."""
+    return np.asarray(HEADROOM * np.maximum(weight, 1) > divisor * FORMATS[dtype].max)
 
 
 def safe_exponent(dtype: str) -> int:

@@ -59,15 +59,3 @@ def of_attribute(value: Array, dtype: str) -> Array | None:
 def of_scaling(scaled: Array, dtype: str) -> Array:
     """The error of a product with a power of ten. There is none where the dtype holds the product."""
     return np.where(dtypes.convert(scaled, dtype) == scaled, 0, 2 * jitter(scaled, dtype))
-
-
-def overflows(partial: Array, dtype: str) -> Array:
-    """Whether a partial result of a formula may leave the range that kernels compute in."""
-    form = FORMATS[dtypes.accumulator(dtype)]
-    return np.asarray(np.abs(partial) > form.max * (1 - FUNCTION_ULPS * form.eps))
-
-
-def square_is_unsafe(values: Array, dtype: str) -> Array:
-    """Whether a multiple of the square, formed in the dtype itself, leaves the normal range."""
-    square = np.abs(values) ** 2
-    return np.asarray((values != 0) & ~((FORMATS[dtype].tiny < square) & (square < FORMATS[dtype].max / 16)))

@@ -70,8 +70,3 @@ def of_slope(slopes: Array, drift: Array, p: float, dtype: str) -> Array:
     """The error of `(difference / distance) ** (p - 1)`, where the distance is off by the share `drift`."""
     relative = 2 * max(abs(p - 1), 1) * (drift + 2 * bounds.FUNCTION_ULPS * FORMATS[dtype].eps)
     return np.where(drift < 1 / 8, relative * np.abs(slopes) + bounds.underflow(dtype) ** 0.5, np.inf)
-
-
-def guarded(quotients: Array, divisors: Array, guard: float) -> Array:
-    """How far quotients move when `guard` is added to their divisors, itself rounded to float32."""
-    return bounds.finite_magnitude(2 * quotients * guard / (divisors + guard))

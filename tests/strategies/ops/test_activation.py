@@ -62,20 +62,17 @@ def test_an_edge_that_is_rounded_may_fall_on_either_side(call):
     assert wrong(call, result, [0, 0.1, 0]) == [False, False, True]
 
 
-def test_the_backward_of_softplus_may_overflow_below_a_high_threshold(call):
-    gradient = Expectation(call("softplus", x=[88.5, 30, 201], threshold=200, upstream=(2,)), {}).gradients[
-        "x"
-    ]
-    assert np.isinf(gradient.error).tolist() == [True, False, False]
+@pytest.mark.parametrize(
+    ("op", "args"), [("softplus", {"x": [88.5, 150], "threshold": 200}), ("hardswish", {"x": [3e38, 1e30]})]
+)
+def test_a_slope_is_judged_where_the_usual_formula_overflows(call, op, args):
+    gradient = Expectation(call(op, **args, upstream=(1,)), {}).gradients["x"]
+    assert gradient.value.tolist() == [1, 1] and (gradient.error < 1e-5).all()
 
 
-def test_the_backward_of_hardswish_may_overflow_where_its_product_does(call):
-    gradient = Expectation(call("hardswish", x=[3e38, -3e38, 1e30], upstream=(1,)), {}).gradients["x"]
-    assert np.isinf(gradient.error).tolist() == [True, True, False]
-
-
-def test_a_parameter_beyond_float32_has_no_defined_result(call):
-    assert Expectation(call("threshold", x=[1e300], threshold=1e200, of="float64"), {}).outputs is None
+def test_a_parameter_of_float64_may_lie_beyond_float32(call):
+    (result,) = Expectation(call("threshold", x=[1e300], threshold=1e200, of="float64"), {}).outputs
+    assert result.value.tolist() == [1e300]
     (result,) = Expectation(call("threshold", x=[1e300], threshold=inf, of="float64"), {}).outputs
     assert result.value.tolist() == [0]
 

@@ -200,7 +200,7 @@ def test_the_smallest_integer_as_an_exponent(call):
     case = call("pow", x=[-inf, -1], other=tensor("int64", [-(2**63)]), upstream=(1,))
     expected = Expectation(case, {}, Outcome())
     assert expected.outputs[0].value.tolist() == [0, 1]
-    assert np.isinf(expected.gradients["x"].radius[1])
+    assert expected.gradients["x"].value[1] == 2**63
 
 
 def test_a_bfloat16_operand_underflows_in_a_float16_result(call):

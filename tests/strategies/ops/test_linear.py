@@ -111,11 +111,10 @@ def test_chunks_stay_within_the_bound_in_half_precision(call, variant, scale):
     assert compare(0, Expectation(case, {}).outputs[0], Tensor("float16", chunked)) is True
 
 
-@pytest.mark.parametrize(("reference_kwargs", "right"), [({}, False), ({"guard": 1e-12}, True)])
-def test_a_guarded_divisor_is_right_only_by_convention(call, reference_kwargs, right):
+def test_an_epsilon_in_the_divisor_of_a_distance_is_wrong(call):
     case = call("cdist", "float64", (1.0,), x=[[2]], other=[[1]])
     guarded = Tensor("float64", np.array([[1 / (1 + 1e-12)]]))
-    assert (compare("x", Expectation(case, reference_kwargs).gradients["x"], guarded) is True) == right
+    assert compare("x", Expectation(case, {}).gradients["x"], guarded).wrong.all()
 
 
 def test_deliberate_leniencies_are_narrow(call):

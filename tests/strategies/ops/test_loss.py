@@ -78,9 +78,9 @@ def test_a_gradient_may_overflow_before_it_is_averaged(call):
     assert np.isinf(Expectation(case, {}).gradients["target"].radius).tolist() == [False, False, False, True]
 
 
-def test_a_divergence_may_guard_its_logarithm(call):
+def test_a_divergence_may_not_clamp_its_logarithm(call):
     (result,) = Expectation(call("kl_div", x=[1], target=[1e-30]), {}).outputs
-    assert abs(1e-30 * (np.log(1e-20) - 1) - result.value) <= result.radius < 1e-28
+    assert abs(1e-30 * (np.log(1e-20) - 1) - result.value) > result.radius
 
 
 @pytest.mark.parametrize(("target", "breach"), [([2], "index"), ([-1], "index"), ([0, 0], "shape")])

@@ -60,22 +60,16 @@ def test_the_exponent_of_a_root_is_rounded_too(call):
     assert admits(Expectation(case, {}).outputs[0], 1e90)
 
 
-def test_a_clipped_softmax_is_right_and_its_logarithm_is_not(call):
-    def result(op, **reference_kwargs):
-        return Expectation(call(op, x=[100, 1], dim=0), reference_kwargs).outputs[0]
-
-    assert admits(result("softmax", clips=True), [1, np.exp(-64)])
-    assert not admits(result("softmax"), [1, np.exp(-64)])
-    assert not admits(result("log_softmax", clips=True), [0, -64])
-    with_nan = Expectation(call("softmax", x=[1, np.nan], dim=0), {"clips": True}).outputs[0]
-    assert np.isnan(with_nan.value).all() and np.isfinite(with_nan.radius).all()
-
-
-def test_the_logarithm_in_log_softmax_is_coarse_only_by_convention(call):
-    case = call("log_softmax", x=[-4, -1], dim=0)
-    results = [Expectation(case, {"coarse_log": coarse}).outputs[0] for coarse in (False, True)]
-    assert [admits(result, [-3.0485907, -0.048590742]) for result in results] == [False, True]
-    assert not admits(results[1], [-3.0486, -0.0486])
+@pytest.mark.parametrize(
+    ("op", "x", "wrong"),
+    [
+        ("softmax", [100, 1], [1, np.exp(-64)]),
+        ("log_softmax", [100, 1], [0, -64]),
+        ("log_softmax", [-4, -1], [-3.0485907, -0.048590742]),
+    ],
+)
+def test_clipped_logits_and_a_coarse_logarithm_are_wrong(call, op, x, wrong):
+    assert not admits(Expectation(call(op, x=x, dim=0), {}).outputs[0], wrong)
 
 
 def test_a_cosine_is_not_judged_at_infinity_nor_its_gradient_at_the_clamp(call):

@@ -101,6 +101,6 @@ def test_the_gradient_of_var_is_undecided_where_the_sum_overflows(call):
     assert np.isinf(Expectation(case, {}).gradients["x"].error).all()
 
 
-def test_a_guarded_divisor_may_damp_the_gradient_of_a_norm(call):
-    case = call("vector_norm", x=[1e-12], upstream=(1,))
-    assert Expectation(case, {"guard": 1e-12}).gradients["x"].error == pytest.approx([0.5], 1e-4)
+def test_the_gradient_of_a_small_norm_is_not_damped(call):
+    gradient = Expectation(call("vector_norm", x=[1e-12], upstream=(1,)), {}).gradients["x"]
+    assert gradient.value == pytest.approx([1]) and gradient.error < 1e-4

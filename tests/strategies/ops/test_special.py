@@ -61,9 +61,9 @@ def test_sinc_may_be_nan_only_where_its_formula_is():
     np.testing.assert_array_equal(disputed("sinc", [inf, inf, 0], [nan, 1, nan]), [nan, 0, 1])
 
 
-def test_a_bessel_function_may_overflow_with_its_exponential():
+def test_a_bessel_function_may_not_overflow_with_its_exponential():
     right = disputed("i1", [-712, -712, 709, inf], [-inf, inf, inf, nan])
-    assert [str(value) for value in right[[0, 3]]] == ["-inf", "nan"]
+    assert right[0] == pytest.approx(-2.466677e307) and right[3] == inf
     assert np.isfinite(right[1:3]).all()
 
 

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from fuzzops.checks.compare import compare
-from fuzzops.core.outcome import Outcome
 from fuzzops.reference.expectation import Expectation
 
 inf, nan = np.inf, np.nan
@@ -59,14 +58,6 @@ def test_a_scaled_value_that_is_rounded_onto_a_tie_may_go_either_way(call):
 def test_a_gradient_may_go_through_a_reciprocal_that_overflows(call):
     gradient = Expectation(call("log", x=[1e-40, 1], upstream=(0,)), {}).gradients["x"]
     assert np.isinf(gradient.error).tolist() == [True, False]
-
-
-@pytest.mark.parametrize(("through_exp", "wrong"), [(False, [True] * 3), (True, [False, True, True])])
-def test_sinh_overflows_early_only_by_convention(call, through_exp, wrong):
-    answer = call("abs", x=[-inf, inf, inf]).args["x"]
-    case = call("sinh", x=[-89, -89, 88])
-    (result,) = Expectation(case, {"through_exp": through_exp}, Outcome(outputs=(answer,))).outputs
-    assert compare(0, result, answer).wrong.tolist() == wrong
 
 
 @pytest.mark.parametrize(("op", "expected"), [("sign", -1), ("square", 10000)])
