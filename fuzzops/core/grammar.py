@@ -79,6 +79,12 @@ class Grammar:
     """Calls within a kernel's stated inputs, from a dtype and from the length that one axis must have."""
     example: Callable[[Inputs, str, Mapping[str, Any]], dict[str, Any] | None]
     """One plain call within them, from a dtype and from lengths and arguments."""
+    stepwise: Collection[str]
+    """Pointwise ops that are documented as several steps, each of which may overflow."""
+    sums: Collection[str]
+    """Sums, norms and what is built on them."""
+    signed_zeros: Collection[str]
+    """Ops, besides those that move data, of which the sign of a zero result is specified."""
 
     def is_view(self, call: Call) -> bool:
         """Index tensors and backward steps make a copy."""

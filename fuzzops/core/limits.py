@@ -6,8 +6,10 @@ from typing import Any
 
 from fuzzops.core.inputs import Inputs
 
-TF32, FAST_MATH, FLOAT32_RANGE = "tf32", "fast-math", "float32-range"
-PROFILES = (TF32, FAST_MATH, FLOAT32_RANGE)
+TF32, FAST_MATH, FLOAT32_RANGE, STRICT = "tf32", "fast-math", "float32-range", "strict"
+PROFILES = (TF32, FAST_MATH, FLOAT32_RANGE, STRICT)
+SIGNED_ZEROS = "signed zeros"
+"""Beside the profiles, for the second look that `STRICT` takes: an exact zero passes on its sign."""
 FINITE = "finite"
 """Beside the profiles: no NaN or infinity is demanded of a result."""
 COMPOSED = "composed"

@@ -16,6 +16,9 @@ LARGER = (LARGER_CALL, LARGER_BATCH)
 OPCHECK, COMPILED = "opcheck", "opcheck under torch.compile"
 HUGE = "past 2^31 elements"
 """A variant of every op that treats each row by itself: see `adapters/tiling.py`."""
+LONG = "long-reduction"
+"""The case is repeated to tens of millions of elements: see `repetition.py`."""
+
 UPSTREAM = "upstream"
 """The name of the upstream gradient, as an input that must stay unchanged."""
 

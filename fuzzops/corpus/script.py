@@ -101,6 +101,8 @@ class Script:
             lines.append(self.render(self.adapter.mark, tensor=Code(name)))
         return lines
 
+    array = staticmethod(array)
+
     def setup(self) -> list[str]:
         return [line for line in map(self.render, self.adapter.setup) if line != "None"]
 

@@ -90,6 +90,10 @@ class Expectation:
     def case(self) -> Case:
         return self._case
 
+    @property
+    def reference_kwargs(self) -> Mapping[str, Any]:
+        return self._reference_kwargs
+
     def _refer(self, op: Op, disputed: Outcome | None) -> None:
         args = self._case.bound(self._inputs)
         if self._reference_kwargs:

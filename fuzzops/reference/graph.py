@@ -8,9 +8,10 @@ from typing import Any
 from fuzzops.core import catalogue
 from fuzzops.core.case import Call, Case, Tensor, with_members
 from fuzzops.core.op import Op, Undefined, Unspecified, require
-from fuzzops.reference import bounds, tracing
+from fuzzops.reference import bounds, tracing, zeros
 from fuzzops.reference.aliasing import Memory
 from fuzzops.reference.ball import Ball
+from fuzzops.reference.bounds import profiles
 from fuzzops.reference.profiles import in_range
 from fuzzops.reference.propagation import Operands, carried
 
@@ -97,6 +98,8 @@ def graph_outputs(
         if any(isinstance(result, Unspecified) for result in results):
             raise Undefined("a result is not specified")
         results = _accumulated(call, operands, results, terms)
+        if profiles.signs_zeros():
+            results = tuple(zeros.signed(op.name, operands.values(), result) for result in results)
         memory.record(call, tuple(map(in_range, results)) if is_finite else results)
     require(memory.values.keys() >= set(graph.outputs), "an output is no tensor of the graph")
     return tuple(memory.values[name] for name in graph.outputs)

@@ -11,11 +11,12 @@ from functools import partial
 
 import numpy as np
 
-from fuzzops.core.dtypes import FORMATS, Array
+from fuzzops.core.dtypes import Array
 from fuzzops.core.grammar import Kind
 from fuzzops.core.op import Undefined, broadcast
 from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball, backward
+from fuzzops.reference.bounds import profiles
 
 Operands = Mapping[str, Ball]
 Reference = Callable[[Operands], tuple[Ball, ...]]
@@ -24,8 +25,6 @@ Reference = Callable[[Operands], tuple[Ball, ...]]
 _LARGEST_RADIUS = 0.5
 # An op that is not periodic varies on the scale of a large operand, so there this share of it is as safe.
 _LARGEST_RELATIVE_RADIUS = 0.25
-# From this share of the dtype's largest number on, one more step of a formula may overflow.
-_END_OF_RANGE = 0.25
 
 
 def _is_exact(ball: Ball) -> bool:
@@ -45,6 +44,8 @@ def _moved(ball: Ball, up: Array | bool) -> Ball:
     sign = np.where(up, 1.0, -1.0)
     radius = np.where(np.isfinite(ball.radius), ball.radius, 0)
     end = np.nextafter(ball.value + sign * radius, sign * np.inf)
+    if profiles.signs_zeros():
+        end = np.where((ball.value == 0) & (ball.radius == 0), ball.value, end)
     return _leaf(ball, np.where(np.isfinite(ball.value), end, ball.value))
 
 
@@ -177,12 +178,8 @@ def carried(
         raise Undefined("errors are not carried through complex numbers")
     if kind == "pointwise" and not any(ball.is_complex for ball in operands.values()):
         results = _pointwise(refer, operands, inputs, periodic)
-        # The other right answers of a pointwise op are all at the ends of the range.
-        ends = (
-            ~(np.abs(b.value) < FORMATS[b.dtype].max * _END_OF_RANGE)
-            for b in (*operands.values(), *results)
-            if b.is_float
-        )
+        # The other right answers of a pointwise op are all at the infinities.
+        ends = (np.isinf(b.value) for b in operands.values() if b.is_float)
         return tuple(results[0].undecided(sum(ends, np.False_)) for _ in results) if has_answers else results
     if kind == "chooses":
         return _choosing(refer, operands)

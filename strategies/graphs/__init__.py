@@ -16,7 +16,7 @@ from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import members, with_members
 from fuzzops.core.grammar import Grammar, Sketch, Vocabulary
 
-from .. import _stated
+from .. import _demands, _stated
 from .._choices import composed, weighted
 from .._shapes import shapes
 from .._stackings import STACKINGS
@@ -98,4 +98,7 @@ GRAMMAR = Grammar(
     PLAIN_VALUE_KINDS,
     _stated.calls,
     _stated.example,
+    _demands.STEPWISE,
+    _demands.SUMS,
+    _demands.SIGNED_ZEROS,
 )

@@ -9,7 +9,7 @@ import numpy as np
 
 from fuzzops.core import dtypes
 from fuzzops.core.dtypes import FORMATS, Array
-from fuzzops.core.limits import COMPOSED, FAST_MATH, TF32
+from fuzzops.core.limits import COMPOSED, FAST_MATH, SIGNED_ZEROS, TF32
 
 TF32_EPS = 2.0**-10
 """TF32 keeps ten bits of a product's operands. Some hardware cuts the others off without rounding."""
@@ -45,6 +45,10 @@ def computes_in_float32(dtype: str) -> bool:
 
 def is_composed() -> bool:
     return COMPOSED in _ACTIVE.get()
+
+
+def signs_zeros() -> bool:
+    return SIGNED_ZEROS in _ACTIVE.get()
 
 
 def is_fast(dtype: str) -> bool:
