@@ -16,6 +16,7 @@ from fuzzops.core.outcome import Fault
 HANG, POISONS = "hangs", "poisons the device"
 STRAY_ACCESS = "dies of an invalid memory access"
 IN_PLACE, WITH_OUT = "in place", "with out="
+STRICTLY = "under the strict profile"
 
 Effect = Literal["wrong", "different", "varies", "raises", "dies", "writes", "other"]
 
@@ -134,6 +135,11 @@ class Symptom:
     def is_of_a_result(self) -> bool:
         """Whether the call returns, and a result or a gradient is not as it should be."""
         return self.effect in ("wrong", "different", "varies")
+
+    @property
+    def is_strict(self) -> bool:
+        """Whether only the strict profile calls it wrong."""
+        return self.form.endswith(STRICTLY)
 
     def of_any_result(self) -> "Symptom":
         """Without telling the first result from a later one."""

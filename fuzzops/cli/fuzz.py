@@ -24,6 +24,7 @@ from fuzzops.cli.flags import (
 from fuzzops.config import options, runner
 from fuzzops.config.passes import checked_servers
 from fuzzops.core.errors import FuzzopsError
+from fuzzops.core.limits import PROFILES
 from fuzzops.engine.driver import Run
 from fuzzops.engine.stats import Summary
 from fuzzops.report import files
@@ -79,6 +80,9 @@ def run(
     op: OpOption = None,
     dtype: Annotated[Names, Option(metavar="D", help="Only these dtypes. Repeatable.")] = None,
     check: Annotated[Names, Option(metavar="C", help=f"Only these: {', '.join(CHECKS)}. Repeatable.")] = None,
+    accuracy: Annotated[
+        Names, Option(metavar="P", help=f"A profile for every target: {', '.join(PROFILES)}. Repeatable.")
+    ] = None,
     nodes: Annotated[
         str | None, Option(metavar="N-M", help="Ops in a case. Default: 1 in eager mode, else 1-10.")
     ] = None,
@@ -126,6 +130,7 @@ def run(
         "op": op,
         "dtype": dtype,
         "check": check,
+        "accuracy": accuracy,
         "option": option,
         "pass": passes,
         "workload": workload,

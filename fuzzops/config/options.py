@@ -16,6 +16,8 @@ from fuzzops.core import catalogue, dtypes
 from fuzzops.core.backend import Backend
 from fuzzops.core.errors import UsageError
 from fuzzops.core.finding import SEVERITIES
+from fuzzops.core.limits import PROFILES, Limits
+from fuzzops.core.probes import LONG
 from fuzzops.core.target import Target
 from fuzzops.core.user_files import UserFile
 from fuzzops.corpus import shipped
@@ -76,7 +78,8 @@ def gathered(flags: Options, start: Path | None = None) -> dict[str, Any]:
 
 def backends_of(options: Options) -> tuple[Backend, ...]:
     imports = (*options.get("import", ()), *passes.sources(options.get("pass", ())))
-    everywhere = [Backend(imports=imports)] if imports else []
+    accuracy = among("accuracy", options.get("accuracy", ()), PROFILES)
+    everywhere = [Backend(imports=imports, limits=Limits(accuracy=accuracy))] if imports or accuracy else []
     return (*everywhere, *options.get("backends", ()))
 
 
@@ -162,6 +165,8 @@ def run_options(options: Options) -> RunOptions:
         sanitizer=runner.sanitizer() if options.get("sanitize") else "",
         ray=options.get("ray", ""),
     )
+    if LONG in options.get("check", ()) and not settings.large:
+        raise UsageError(f"the check {LONG} needs --size large.")
     workload = workloads.read(options) if "workload" in options else None
     settings = _with_calls(settings, workload, options) if workload else settings
     if "shard" in options:

@@ -25,6 +25,7 @@ class _ProjectTable(Table):
     op: list[str] | None = None
     dtype: list[str] | None = None
     check: list[str] | None = None
+    accuracy: list[str] | None = None
     imports: list[str] | None = field(default=None, name="import")
     option: list[str] | None = None
     passes: list[str] | None = field(default=None, name="pass")

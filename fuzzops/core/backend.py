@@ -43,13 +43,19 @@ class Backend:
 
 
 def merged(backends: Iterable[Backend], target: Target) -> Backend:
-    """All that is said about `target`. Imports and deviations add up, and else the last word counts."""
-    whole = Backend()
+    """All that is said about `target`. Imports, deviations and the profiles for every target add up.
+
+    Otherwise the last word counts.
+    """
+    whole, everywhere = Backend(), tuple[str, ...]()
     for covering in (backend for backend in backends if backend.covers(target)):
+        if covering.target is None:
+            everywhere += covering.limits.accuracy
+        accuracy = covering.limits.accuracy or whole.limits.accuracy
         limits = replace(
             whole.limits,
             dtypes=covering.limits.dtypes or whole.limits.dtypes,
-            accuracy=covering.limits.accuracy or whole.limits.accuracy,
+            accuracy=tuple(dict.fromkeys(everywhere + accuracy)),
         )
         imports = tuple(dict.fromkeys(whole.imports + covering.imports))
         whole = Backend(

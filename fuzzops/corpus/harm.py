@@ -23,6 +23,7 @@ class Harm(IntEnum):
     CORNER = 6
     INVALID_PASSES = 7
     SLIGHT = 8
+    STRICT = 9
 
     @property
     def tier(self) -> int:
@@ -44,6 +45,7 @@ _LABELS = {
     Harm.CORNER: "corner case",
     Harm.INVALID_PASSES: "invalid call passes",
     Harm.SLIGHT: "slight error",
+    Harm.STRICT: "strict profile only",
 }
 
 
@@ -54,6 +56,8 @@ def _damages_memory(heading: Heading) -> bool:
 
 
 def harm(heading: Heading) -> Harm:
+    if symptoms.parse(heading.symptom).is_strict:
+        return Harm.STRICT
     if heading.severity == "inexact":
         return Harm.SLIGHT
     if evidence_in(heading.trigger) != CONFIRMED:

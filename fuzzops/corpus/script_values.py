@@ -12,6 +12,7 @@ from fuzzops.core.dtypes import FORMATS, NUMPY_DTYPES, Array
 from fuzzops.core.literals import shortest
 from fuzzops.corpus import compaction
 from fuzzops.reference.ball import Ball
+from fuzzops.reference.zeros import SignedBall
 
 _MOST_SHOWN = 16
 # Of a wrong result a few elements are proof enough. One that varies may be wrong elsewhere the next time.
@@ -90,6 +91,8 @@ def compared(expected: Ball, wrong: Array, varies: bool = False) -> Generator[st
         bound = np.array([_rounded_up(bound) for bound in error.astype(np.float64).reshape(-1).tolist()])
         yield f"bound = np.array({_numbers(bound.reshape(error.shape).tolist())})"
         right = f"(abs(actual - expected) <= bound) | {right}"
+    if isinstance(expected, SignedBall):
+        right = "(actual == expected) & (np.signbit(actual) == np.signbit(expected))"
     yield f"right = {right}"
     # With the usual eight digits, a wrong value may be printed as the right one is.
     yield "np.set_printoptions(floatmode='unique')"

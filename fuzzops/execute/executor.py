@@ -17,6 +17,7 @@ from fuzzops.core import catalogue, probes
 from fuzzops.core.callees import Callees, Tracing
 from fuzzops.core.case import Case
 from fuzzops.core.errors import FuzzopsError
+from fuzzops.core.limits import STRICT
 from fuzzops.core.outcome import Outcome
 from fuzzops.core.target import Target
 from fuzzops.execute import baseline, deviations, mode_blame
@@ -108,6 +109,15 @@ class Executor:
             yield
         finally:
             self._remembered = outer
+
+    @contextmanager
+    def strictly(self, is_strict: bool) -> Iterator[None]:
+        """Within, and if `is_strict`, every target is held to the strict profile."""
+        usual, self.checks = self.checks, (*self.checks, STRICT) if is_strict else self.checks
+        try:
+            yield
+        finally:
+            self.checks = usual
 
     def _judged(
         self, case: Case, outcomes: Mapping[Target, Outcome], expectations: Mapping[Target, Expectation]
@@ -291,7 +301,7 @@ class Executor:
 
         None if that cannot be told: in a mode that transforms, if the worker is lost, or if nothing is seen.
         """
-        if case.probe in (probes.DETERMINISM, probes.HUGE):
+        if case.probe in (probes.DETERMINISM, probes.HUGE, probes.LONG):
             # These make the plain call again, at great cost.
             case = replace(case, probe="")
         workers = self.workers[target]

@@ -109,7 +109,10 @@ class LiveTarget:
 
     @property
     def limits(self) -> Limits:
-        return self.kernel.limits if self.kernel else self.backend.limits
+        if not self.kernel:
+            return self.backend.limits
+        own, asked = self.kernel.limits, self.backend.limits.accuracy
+        return replace(own, accuracy=tuple(dict.fromkeys(own.accuracy + asked))) if asked else own
 
     @property
     def transforms(self) -> bool:

@@ -15,6 +15,7 @@ from fuzzops.core.compile_options import CompileOptions
 from fuzzops.core.grammar import Sketch, Vocabulary
 from fuzzops.core.limits import UNLIMITED, Limits
 from fuzzops.core.op import Op, Recipe
+from fuzzops.generate import range_edges
 from fuzzops.generate.drawing import draw_many
 from fuzzops.generate.guide import Guide
 from fuzzops.generate.seeding import Seeder
@@ -98,6 +99,7 @@ class Generator:
         self._op, self._rng, self._backward = op, rng, backward
         self._structures = (StatedStructures if limits.inputs else Structures)(op, allowed, rng, limits)
         self._confiner = None if limits == UNLIMITED else Confiner(op, limits)
+        self._is_pointwise = catalogue.grammar().stackings.get(op.name) == "pointwise"
         self.limits = limits
         self.guard_share = guards.Shares()
 
@@ -154,13 +156,17 @@ class Generator:
             if guide:
                 guide.note(cases[-1], kinds[int(value_kind * len(kinds))])
 
-        keep(first, value_kind)
+        keep(first, first_kind := value_kind)
         for number in range(fills - 1):
             value_kind = guide.value_kind(kinds) if guide else rng.random()
             if evenly:
                 value_kind = min((number + value_kind) / (fills - 1), _LAST_VALUE_KIND)
             if case := self._confined(self._fill(blank, recipes, value_kind)):
                 keep(case, value_kind)
+        if guide and self._is_pointwise and rng.random() < range_edges.SHARE:
+            edge = self._confined(range_edges.at_the_edge(cases[0], rng))
+            if edge and edge is not cases[0]:
+                keep(edge, first_kind)
         return cases
 
     def _fills_for(self, first: Case, recipes: Recipes, most: int, guide: Guide | None) -> int:

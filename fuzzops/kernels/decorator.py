@@ -215,7 +215,8 @@ def kernel(
         finite: It takes no NaN or infinity, and need not return one.
         empty: False if it takes no empty tensors.
         broadcast: False if its operands must be tensors of one shape and dtype.
-        accuracy: Any of "tf32" and "fast-math", which allow more, and "float32-range", which demands more.
+        accuracy: Any of "tf32" and "fast-math", which allow more, and "float32-range" and "strict", which
+            demand more.
         backward: Whether it has a gradient. By default that is checked where there is one.
         strict: It must also take empty and 0-d tensors and None, and reject invalid calls.
     """

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from fuzzops.checks import symptoms
 from fuzzops.checks.result import Result
 from fuzzops.core import catalogue
 from fuzzops.core.finding import ALONE, Finding
@@ -39,7 +40,8 @@ def replay_entry(
     is_late: Callable[[], bool] = lambda: False,
 ) -> tuple[ReplayVerdict, Result]:
     """With `fresh`, in a new worker. `is_late` cuts short a finding that takes many calls."""
-    result = _result(finding, live_target, executor, fresh, is_late)
+    with executor.strictly(symptoms.parse(finding.identity.signature.symptom).is_strict):
+        result = _result(finding, live_target, executor, fresh, is_late)
     # Against a baseline, a kernel that a build has lost is a finding.
     if (lost := refusal_as_failure(result)).signature == finding.identity.signature:
         result = lost

@@ -5,6 +5,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
+from fuzzops.checks import symptoms
 from fuzzops.checks.registry import CHECKS
 from fuzzops.core.errors import FuzzopsError
 from fuzzops.core.finding import Finding
@@ -57,8 +58,9 @@ def shrunk(finding: Finding, replayer: Replayer, corpus: Path, seconds: float) -
             if not (peer := Target.parse(name)).file:
                 live_targets += replayer.live_targets(peer)
     events: list[object] = []
+    is_strict = symptoms.parse(finding.identity.signature.symptom).is_strict
     deadline = time.monotonic() + seconds
-    with closing(Executor(live_targets, CHECKS)) as executor:
+    with closing(Executor(live_targets, CHECKS)) as executor, executor.strictly(is_strict):
         triage = Triage(executor, events.append, lambda: time.monotonic() > deadline, Settings((), 0, corpus))
         triage.shrink_again(replayed.finding, replayed.result)
     for event in events:
