@@ -161,7 +161,7 @@ class Stack(Expectation):
 
 def _structure(case: Case) -> tuple[Any, ...] | None:
     """What the fills of a stack share. None for a case that is always judged by itself."""
-    if case.outputs or case.probe == probes.HUGE or probes.is_invalid(case.probe):
+    if case.outputs or case.probe in (probes.HUGE, probes.LONG) or probes.is_invalid(case.probe):
         return None
     if not 0 < case.elements <= _MOST_ELEMENTS // (2 * _FEWEST_FILLS):
         return None

@@ -7,7 +7,7 @@ from collections import deque
 
 from fuzzops.core.case import Case
 from fuzzops.core.outcome import Outcome
-from fuzzops.core.probes import DETERMINISM, HUGE
+from fuzzops.core.probes import DETERMINISM, HUGE, LONG
 from fuzzops.execute.live_target import LiveTarget
 
 HANG_SECONDS = 2.0
@@ -20,6 +20,8 @@ _INTERPRETER_SECONDS = 20.0
 """Triton's interpreter runs one program after the other, and a small case may have thousands."""
 _HUGE_SECONDS = 1800.0
 """Such a case fills billions of elements in the worker, and its own size does not show that."""
+_LONG_SECONDS = 120.0
+"""The same for tens of millions of elements."""
 _FIRST_SILENCE_SECONDS = 10.0
 """A compiler that runs within a library shows no frame by which `is_compiling` would know it."""
 _SLOWEST_FACTOR = 3
@@ -89,6 +91,8 @@ class Timeouts:
             seconds += _DEVICE_SECONDS
         if case.probe == HUGE:
             seconds += _HUGE_SECONDS
+        if case.probe == LONG:
+            seconds += _LONG_SECONDS
         if self.may_compile:
             seconds += _SLOWEST_FACTOR * max(self._slowest, calls * self._predicted(case))
         return seconds

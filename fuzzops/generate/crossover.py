@@ -12,7 +12,7 @@ from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import Case, Tensor
 from fuzzops.core.features import features, removable
 from fuzzops.core.finding import Finding, Identity
-from fuzzops.core.probes import HUGE, is_invalid
+from fuzzops.core.probes import HUGE, LONG, is_invalid
 from fuzzops.core.target import Target
 from fuzzops.generate.traits import is_sound, with_traits_of
 from fuzzops.reference.expectation import is_valid
@@ -59,7 +59,7 @@ class Crossover:
 
     def learn(self, finding: Finding) -> None:
         case = finding.case
-        suits = not (case.is_graph or case.probe == HUGE or is_invalid(case.probe))
+        suits = not (case.is_graph or case.probe in (HUGE, LONG) or is_invalid(case.probe))
         if (
             suits
             and catalogue.has(case)

@@ -123,6 +123,10 @@ class EagerSource(Source):
             or (not is_retry and self.schedule.includes(live_target.target, op, self.targets))
         ] or able
 
+    def has(self, op: str) -> bool:
+        """Whether a target has it."""
+        return op in self._generators
+
     def generator(self, op: str, live_targets: Sequence[LiveTarget]) -> Generator:
         """Targets with different limits take turns to have the cases made for them."""
         generators = self._generators[op]

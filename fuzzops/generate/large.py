@@ -1,4 +1,4 @@
-"""Cases of millions of elements, and of over 2^31, grown from drawn ones."""
+"""Cases of millions of elements, of over 2^31, and long reductions, grown from drawn ones."""
 
 import gc
 import time
@@ -12,10 +12,11 @@ from fuzzops.checks.result import Result
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import MAX_ELEMENTS, Case, storage_size
 from fuzzops.core.edit import Group, axis_groups, mended, resized
-from fuzzops.core.probes import HUGE
+from fuzzops.core.probes import HUGE, LONG
 from fuzzops.engine.settings import Settings
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.generate.eager import EagerSource
+from fuzzops.generate.long_reductions import long_case
 from fuzzops.generate.source import Allowance, Batch, Cost, Recurrence, Source
 from fuzzops.reference import rows
 from fuzzops.reference.expectation import is_valid
@@ -122,11 +123,16 @@ class SizeShares:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._charged = dict.fromkeys(("", MILLIONS, HUGE), 0.0)
+        self._charged = dict.fromkeys(("", MILLIONS, HUGE, LONG), 0.0)
+        is_asked = LONG in settings.checks or "forward" in settings.checks
+        self.sums = [op for op in settings.ops if is_asked and op in catalogue.grammar().sums]
+        """The ops that get long reductions."""
 
     def next(self, allowance: Allowance) -> str:
         """The large sizes wait until every op has been reached."""
         sizes = [MILLIONS, HUGE] if allowance.has_room and "variants" in self._settings.checks else [MILLIONS]
+        if self.sums:
+            sizes = [LONG] if self._settings.checks == (LONG,) else [LONG, *sizes]
         is_due = sum(self._charged[size] for size in sizes) < _LARGE_SHARE * self._charged[""]
         return min(sizes, key=self._charged.__getitem__) if is_due and allowance.has_reached_all else ""
 
@@ -156,6 +162,8 @@ class LargeSource(Source):
         if not (size := self._sizes.next(allowance)):
             return self._eager.next_batch(allowance)
         op = self._eager.schedule.any(self._rng)
+        if size == LONG and (sums := [name for name in self._sizes.sums if self._eager.has(name)]):
+            op = sums[self._rng.integers(len(sums))]
         return Batch(op, self._eager.live_targets(op), Recurrence.RARELY, size=size)
 
     def batch_after(self, running: Batch) -> Batch | None:
@@ -168,6 +176,8 @@ class LargeSource(Source):
         )
         if not (catalogue.ops()[batch.op].in_balls and drawn):
             return None
+        if batch.size == LONG:
+            return long_case(drawn, self._settings.dtypes, rng) if batch.op in self._sizes.sums else None
         if batch.size == HUGE:
             return huge(drawn, batch.live_targets)
         return millions(drawn[rng.integers(len(drawn))], rng, self._settings.is_timed)

@@ -18,7 +18,7 @@ from fuzzops.core.case import Case
 from fuzzops.core.conformance import conforms
 from fuzzops.core.features import feature, features
 from fuzzops.core.inputs import Inputs
-from fuzzops.core.probes import HUGE
+from fuzzops.core.probes import HUGE, LONG
 from fuzzops.reference.expectation import is_valid, is_well_typed
 from fuzzops.shrink import shape_arguments
 from fuzzops.shrink.arguments import (
@@ -46,7 +46,8 @@ from fuzzops.shrink.values import all_plain, generic, simpler_values
 # What one failure may cost, counted in runs of a small case. Past that, it is taken as shrunk.
 _MOST_RUNS = 2500
 # The cases that take far longer count for more.
-_RUNS_PER_HANG, _RUNS_PER_HUGE_CASE = 40, 200
+_RUNS_PER_HANG = 40
+_RUNS_PER_PROBE = {HUGE: 200, LONG: 100}
 _ELEMENTS_PER_RUN = 2**17
 # Of the largest error so far. Not all of it, since nearly any step moves an error a little.
 _LEAST_SHARE_OF_ERROR = 0.8
@@ -177,7 +178,7 @@ class Shrinker:
             return None
         result = self._run(case)
         self._runs += _RUNS_PER_HANG if result.verdict.failure and result.failure.hangs else 1
-        self._runs += _RUNS_PER_HUGE_CASE if case.probe == HUGE else case.elements // _ELEMENTS_PER_RUN
+        self._runs += _RUNS_PER_PROBE.get(case.probe, case.elements // _ELEMENTS_PER_RUN)
         fails = is_as_bad(result, best, self._error_ratio)
         if self._compile_budget:
             self._compile_budget.record(case, best.case, fails)

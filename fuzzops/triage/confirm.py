@@ -7,7 +7,7 @@ from fuzzops.checks.plain import UNHELD
 from fuzzops.checks.result import Result
 from fuzzops.core.case import Case
 from fuzzops.core.outcome import Fault
-from fuzzops.core.probes import HUGE
+from fuzzops.core.probes import HUGE, LONG
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.timeouts import HANG_SECONDS
 from fuzzops.triage import sequences
@@ -41,7 +41,9 @@ def run_edited(executor: Executor, original: Result, case: Case, fresh: bool = F
 def is_steady(executor: Executor, result: Result) -> bool:
     """Whether a case that has just failed in a new worker always does. Assumed where asking is slow."""
     target_workers = executor.workers[result.target]
-    is_slow = result.failure.hangs or result.case.probe == HUGE or target_workers.live_target.transforms
+    is_slow = (
+        result.failure.hangs or result.case.probe in (HUGE, LONG) or target_workers.live_target.transforms
+    )
     return (
         is_slow or not target_workers.worker(result.case.op).is_cheap or sequences.is_steady(executor, result)
     )

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from fuzzops.checks.result import Result
 from fuzzops.core.features import feature, features, shown_by, without_gradients
 from fuzzops.core.finding import ALONE, CONFIRMED, SEVERAL_CALLS, CallSequence, Finding, Identity
-from fuzzops.core.probes import DETERMINISM, HUGE
+from fuzzops.core.probes import DETERMINISM, HUGE, LONG
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.worker_handle import Interrupted
 from fuzzops.shrink.compile_budget import CompileBudget
@@ -187,7 +187,7 @@ class Investigator:
         # Had this finding been known first, it would have explained the case of that entry.
         if earlier and earlier.evidence != CONFIRMED and trigger <= shown_by(earlier.case, inexact=True):
             replaced = replaced or earlier
-        may_repeat = not (final.failure.hangs or final.case.probe in (DETERMINISM, HUGE))
+        may_repeat = not (final.failure.hangs or final.case.probe in (DETERMINISM, HUGE, LONG))
         for sequence in (ALONE, CallSequence(repeats=SCRIPT_REPEATS)) if may_repeat else (ALONE,):
             if finding := self._recorder.confirmed(final, identity, is_shrunk, replaced, sequence):
                 self._buckets.learn(finding)

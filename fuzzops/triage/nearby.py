@@ -18,7 +18,7 @@ from fuzzops.core.edit import data_tensors, resized, retyped
 from fuzzops.core.features import features
 from fuzzops.core.finding import Finding
 from fuzzops.core.op import REQUIRED, Parameter
-from fuzzops.core.probes import DETERMINISM, HUGE, is_invalid
+from fuzzops.core.probes import DETERMINISM, HUGE, LONG, is_invalid
 from fuzzops.reference.expectation import is_valid, is_well_typed
 
 # Larger cases take too long to be run a dozen times each night.
@@ -101,7 +101,7 @@ def spared(finding: Finding, run: Callable[[Case], Result]) -> frozenset[str]:
     case = finding.case
     if (
         case.is_graph
-        or case.probe in (DETERMINISM, HUGE)
+        or case.probe in (DETERMINISM, HUGE, LONG)
         or is_invalid(case.probe)
         or case.elements > _MOST_ELEMENTS
     ):

@@ -146,7 +146,7 @@ def api_call_of(case: Case) -> tuple[ApiCall, bool]:
     adapter = registry.adapter("paddle")
     demand(not case.is_graph, "it is a graph of several calls")
     demand(not (gap := adapter.gap(case.forward_only())), f"Paddle has no such call: {gap}")
-    is_other = case.probe == probes.HUGE or case.probe.startswith(probes.OUT)
+    is_other = case.probe in (probes.HUGE, probes.LONG) or case.probe.startswith(probes.OUT)
     variant = adapter.variant(case) if case.probe and not is_other else None
     plain = adapter.spelling(case.op, "composition")
     names = {name: Code(name, tensor.shape) for name, tensor in case.tensors.items()}

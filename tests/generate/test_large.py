@@ -7,7 +7,7 @@ import pytest
 
 from fuzzops.checks.registry import CHECKS
 from fuzzops.core import catalogue
-from fuzzops.core.probes import HUGE
+from fuzzops.core.probes import HUGE, LONG
 from fuzzops.engine.settings import Settings
 from fuzzops.execute.executor import Executor
 from fuzzops.generate import large
@@ -65,6 +65,12 @@ def test_torch_is_right_past_2_31_elements(live_target, call):
         (result,) = executor.examine_all({torch.target: [case]})
     assert result.verdict.status == "passed"
     assert result.outcome.other.outputs[0].same_as(result.outcome.outputs[0])
+
+
+def test_an_op_that_sums_gets_long_reductions_too():
+    shares = large.SizeShares(Settings(("neg", "sum"), 1, Path()))
+    shares.charge("", 1.0)
+    assert (shares.sums, shares.next(Allowance(1, 1.0, False, True))) == (["sum"], LONG)
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from fuzzops.core.features import features, removable, trigger_of
 from fuzzops.core.finding import ALONE, MARKS, Finding, Identity
 from fuzzops.core.op import Invalid
 from fuzzops.core.outcome import Fault
-from fuzzops.core.probes import DETERMINISM, HUGE, PURITY, is_invalid
+from fuzzops.core.probes import DETERMINISM, HUGE, LONG, PURITY, is_invalid
 from fuzzops.core.target import Target
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.mode_blame import with_options_of
@@ -76,7 +76,9 @@ class Observed:
         costs_a_worker = self.dies or str(self.symptom) == symptoms.POISONS
         is_cheap = executor.workers[target].worker(finding.op).is_cheap
         self.is_slow = (
-            self._live_target.transforms or self.case.probe == HUGE or (costs_a_worker and not is_cheap)
+            self._live_target.transforms
+            or self.case.probe in (HUGE, LONG)
+            or (costs_a_worker and not is_cheap)
         )
         """Whether a case costs a compilation or a new interpreter, so that only a few can be run."""
 
@@ -140,14 +142,14 @@ class Observed:
     @cached_property
     def result(self) -> Result | None:
         """None if its case does not fail as recorded. A hang is not waited for again."""
-        if not (self._given or self.hangs or self.case.probe == HUGE):
+        if not (self._given or self.hangs or self.case.probe in (HUGE, LONG)):
             self._given = self.failure(self.case)
         return self._given
 
     @property
     def still_fails(self) -> bool:
         """One that reads stray memory may pass by chance, and is given the benefit of the doubt."""
-        return self.hangs or self.strays or self.case.probe == HUGE or bool(self.result)
+        return self.hangs or self.strays or self.case.probe in (HUGE, LONG) or bool(self.result)
 
     @cached_property
     def frame(self) -> str:
