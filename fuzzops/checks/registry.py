@@ -19,6 +19,7 @@ _MODULES = (
     "sequence",
     "opcheck",
     "invalid",
+    "long_reduction",
 )
 
 _ALL: list[Check] = [import_module(f"fuzzops.checks.{module}").CHECK for module in _MODULES]

@@ -11,7 +11,7 @@ from rich.text import Text
 from fuzzops.adapters.mode import pass_name
 from fuzzops.checks.verdict import STATUSES
 from fuzzops.core.finding import Finding
-from fuzzops.core.probes import HUGE
+from fuzzops.core.probes import HUGE, LONG
 from fuzzops.core.target import Target
 from fuzzops.engine.events import Event, Notice, Reported, Started, Tick
 from fuzzops.engine.stats import Summary
@@ -267,7 +267,10 @@ class RunReport:
                 self._screen.line(f"{target} ran on {summary.hardware[target]}")
             if summary.large:
                 millions, huge = tally.sizes[target, MILLIONS], tally.sizes[target, HUGE]
-                self._screen.line(f"Large cases on {target}: {millions:,} of {MILLIONS}, {huge:,} {HUGE}")
+                long = f", {count:,} long reductions" if (count := tally.sizes[target, LONG]) else ""
+                self._screen.line(
+                    f"Large cases on {target}: {millions:,} of {MILLIONS}, {huge:,} {HUGE}{long}"
+                )
             routes = defaultdict(list)
             for op, route in sorted(key[1:] for key in tally.routes if key[0] == target):
                 routes[route].append(op)

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from fuzzops.checks.verdict import STATUSES
 from fuzzops.core.errors import FuzzopsError, UsageError
 from fuzzops.core.finding import CONFIRMED, GRAPHS, UNCONFIRMED, UNEXAMINED
-from fuzzops.core.probes import HUGE
+from fuzzops.core.probes import HUGE, LONG
 from fuzzops.core.target import Target
 from fuzzops.corpus import shipped
 from fuzzops.corpus.entry_format import Heading
@@ -53,7 +53,11 @@ def _target(summary: Summary, target: Target) -> dict[str, Any]:
             for name in scope.passes
         },
         "hardware": summary.hardware[target],
-        "large": {"millions": tally.sizes[target, MILLIONS], "past_2_31": tally.sizes[target, HUGE]},
+        "large": {
+            "millions": tally.sizes[target, MILLIONS],
+            "past_2_31": tally.sizes[target, HUGE],
+            "long_reductions": tally.sizes[target, LONG],
+        },
         "fused": routes,
         "gradients": tally.gradients[target],
         "sizes": tally.lengths_of(target),

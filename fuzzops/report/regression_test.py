@@ -184,7 +184,7 @@ def _with_imports(preamble: Sequence[str], rest: str) -> list[str]:
 def _shape(finding: Finding, modules: Sequence[str]) -> tuple[int, ...] | None:
     """That of the first result, where the reference knows it."""
     case = finding.case
-    if not catalogue.has(case) or case.probe == probes.HUGE or probes.is_invalid(case.probe):
+    if not catalogue.has(case) or case.probe in (probes.HUGE, probes.LONG) or probes.is_invalid(case.probe):
         return None
     adapters = [adapter for adapter in registry.adapters() if adapter.module in modules]
     if not adapters or not catalogue.op_of(case).reference or finding.sequence != ALONE:
