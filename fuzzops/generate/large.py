@@ -131,8 +131,12 @@ class SizeShares:
     def next(self, allowance: Allowance) -> str:
         """The large sizes wait until every op has been reached."""
         sizes = [MILLIONS, HUGE] if allowance.has_room and "variants" in self._settings.checks else [MILLIONS]
-        if self.sums:
-            sizes = [LONG] if self._settings.checks == (LONG,) else [LONG, *sizes]
+        # They take a second each, so they get as much time as their ops' usual cases.
+        share = len(self.sums) / max(len(self._settings.ops), 1)
+        if allowance.has_reached_all and self._charged[LONG] < share * self._charged[""]:
+            return LONG
+        if self._settings.checks == (LONG,):
+            return LONG if self.sums else ""
         is_due = sum(self._charged[size] for size in sizes) < _LARGE_SHARE * self._charged[""]
         return min(sizes, key=self._charged.__getitem__) if is_due and allowance.has_reached_all else ""
 

@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from fuzzops.core import dtypes, repetition
+from fuzzops.core import catalogue, dtypes, repetition
 from fuzzops.core.case import Case, Tensor
 from fuzzops.core.edit import Group, axis_groups, data_tensors, mended, retyped
+from fuzzops.core.op import REQUIRED
 from fuzzops.core.probes import LONG
 from fuzzops.reference import long_sums
 from fuzzops.reference.ball import Ball
@@ -21,9 +22,19 @@ _POSITIVE_SHARE = 0.5
 # The half types are summed in float32 too, but their results are coarse and soon overflow.
 _FLOAT32_SHARE = 0.8
 # So many keep two rows, since a kernel that reduces an outer axis has another loop.
-_TWO_ROWS_SHARE = 0.25
+_TWO_ROWS_SHARE, _MOST_ROWS = 0.25, 2
+# So many make the commonest call, since there is time for only a few.
+_DEFAULTS_SHARE = 0.5
+# Of a relative bound, when its sum gets twice the terms. Other bounds do not grow at all.
+_LEAST_GROWTH = 1.1
 # The groups of axes that are tried for each case.
 _GROUPS_TRIED = 4
+
+
+def _with_defaults(case: Case) -> Case:
+    parameters = catalogue.op_of(case).parameters
+    plain = case.changed({name: p.default for name, p in parameters.items() if p.default is not REQUIRED})
+    return plain if is_valid(plain) else case
 
 
 def _along(case: Case, group: Group, rows: int, rng: Generator) -> Iterator[Case]:
@@ -43,27 +54,31 @@ def _along(case: Case, group: Group, rows: int, rng: Generator) -> Iterator[Case
 
 def _sums_along_it(case: Case) -> bool:
     """Whether its bound grows with the repeats, and its results do not grow faster than its inputs."""
+    if max(tensor.size for tensor in case.tensors.values()) > _MOST_ROWS * _PERIOD:
+        return False
     if not (long_sums.suits(case) and is_well_typed(case) and is_valid(case)):
         return False
     twice = repetition.repeated(case, 2)
-    if not is_valid(twice) or max(tensor.size for tensor in case.tensors.values()) > 4 * _PERIOD:
+    if not is_valid(twice):
         return False
     short, long = (next(iter(Expectation(given, {}).outputs or ()), None) for given in (case, twice))
     if not (isinstance(short, Ball) and isinstance(long, Ball) and short.dtype in long_sums.DTYPES):
         return False
-    return bool(long.size <= 2 * short.size and np.max(long.radius) > np.max(short.radius))
+    before, after = (np.max(ball.radius) / np.abs(ball.value).max() for ball in (short, long))
+    return bool(long.size <= 2 * short.size and after > _LEAST_GROWTH * before)
 
 
 def long_case(cases: Sequence[Case], allowed: Sequence[str], rng: Generator) -> Case | None:
     """From the first of `cases` that has an axis along which it sums. `allowed` are the run's dtypes."""
     for case in cases:
         case = replace(case.forward_only(), probe="", guard="")
+        case = _with_defaults(case) if rng.random() < _DEFAULTS_SHARE else case
         if "float32" in allowed and rng.random() < _FLOAT32_SHARE:
             for dtype in {tensor.dtype for tensor in data_tensors(case).values()} & {*dtypes.FLOATS}:
                 case = retyped(case, dtype, "float32", rescale=False)
-        groups = [group for _, group in axis_groups(case, bool)]
+        groups = [group for _, group in axis_groups(case, bool) if len(dict(group)) == len(group)]
         for place in rng.permutation(len(groups))[:_GROUPS_TRIED].tolist():
-            rows = 2 if rng.random() < _TWO_ROWS_SHARE else 1
+            rows = _MOST_ROWS if rng.random() < _TWO_ROWS_SHARE else 1
             with np.errstate(all="ignore"):
                 if found := next(filter(_sums_along_it, _along(case, groups[place], rows, rng)), None):
                     return replace(found, probe=LONG)
