@@ -82,11 +82,15 @@ def compared(expected: Ball, wrong: Array, varies: bool = False) -> Generator[st
             else "np.array_equal(actual, expected)"
         )
     with np.errstate(all="ignore"):
-        stored = np.where(np.abs(value) - error > limit, value * np.inf, value)
+        stored = np.where(np.isfinite(value) & (np.abs(value) - error > limit), value * np.inf, value)
         stored = stored.astype(complex if expected.is_complex else float)
         error = np.where(np.isfinite(stored), error + np.abs(stored - value), 0)
     yield f"expected = np.array({_numbers(stored.tolist())})"
     right = "(actual == expected) | (np.isnan(actual) & np.isnan(expected))"
+    if expected.is_complex and not np.isfinite(stored).all():
+        # A NaN in one part must not hide the other.
+        parts = (f"np.isclose(actual.{part}, expected.{part}, 0, 0, True)" for part in ("real", "imag"))
+        right = f"({' & '.join(parts)})"
     if error.any():
         bound = np.array([_rounded_up(bound) for bound in error.astype(np.float64).reshape(-1).tolist()])
         yield f"bound = np.array({_numbers(bound.reshape(error.shape).tolist())})"
