@@ -54,7 +54,12 @@ def _boundary_values(dtype: str) -> Array:
 
 
 def _small_integers(rng: Generator, size: int, dtype: str) -> Array:
-    return _below(rng, 5, size) if dtype[0] == "u" else _below(rng, 9, size) - 4
+    values = _below(rng, 5, size) if dtype[0] == "u" else _below(rng, 9, size) - 4
+    if dtype in FORMATS:
+        # Every other zero is negative.
+        values = values.astype(float)
+        values[1::2] = -(0 - values[1::2])
+    return values
 
 
 def _ordinary(rng: Generator, size: int, dtype: str) -> Array:

@@ -20,7 +20,7 @@ FUNCTIONS = """neg abs square exp expm1 log log1p sqrt rsqrt reciprocal sin cos 
     ceil trunc round sign nan_to_num"""
 COMPARISONS = "gt lt ge le eq ne"
 _POINTWISE = f"""{ACTIVATIONS} {FUNCTIONS} {COMPARISONS} div pow maximum minimum clamp where masked_fill cast
-    cast_scale logical_not logical_and logical_or"""
+    cast_scale zeros_like ones_like logical_not logical_and logical_or"""
 CHOICES = "amax amin argmax argmin max min"
 
 _LISTS: dict[Kind, str] = {

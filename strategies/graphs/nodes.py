@@ -43,6 +43,9 @@ def partner(b: Builder, x: Node) -> Node:
     way = b.pick(("earlier", "earlier", "earlier", "input", "input", "weight", "constant"))
     if way == "earlier" and (len(earlier) > 1 or b.one_in(3)):
         return b.pick(earlier)
+    if way != "earlier" and {"zeros_like", "ones_like"} & set(b.vocabulary.ops) and b.one_in(5):
+        # A compiler drops a call with such an operand, as if it changed nothing.
+        return b.call(b.op("zeros_like zeros_like ones_like"), x=x)
     shape = draw_broadcastable(b.draw, x.shape)
     return {"weight": b.weight, "constant": lambda *args: constant(b, *args)}.get(way, b.input)(
         x.dtype, shape
