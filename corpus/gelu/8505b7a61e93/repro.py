@@ -1,0 +1,18 @@
+# gelu gives a wrong gradient for x (approximate=tanh, huge values)
+# Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+import torch.nn.functional as F
+
+x = torch.from_numpy(np.array([1e+20], 'float32')).requires_grad_()
+result = F.gelu(x, approximate='tanh')
+upstream = torch.from_numpy(np.array([2.0], 'float32'))
+gradients = torch.autograd.grad(result, [x], upstream, allow_unused=True)
+actual = np.zeros((1,)) if gradients[0] is None else gradients[0].numpy(force=True)
+expected = np.array([2.0])
+bound = np.array([3.11e-06])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

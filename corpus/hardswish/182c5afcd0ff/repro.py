@@ -1,0 +1,16 @@
+# hardswish gives a wrong result (huge values)
+# Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+import torch.nn.functional as F
+
+x = torch.from_numpy(np.array([3e+38], 'float32'))
+result = F.hardswish(x)
+actual = result.numpy(force=True)
+expected = np.array([3.0000000054977558e+38])
+bound = np.array([7.19e+31])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,21 @@
+# sinh gives a wrong result
+# Found by fuzzops on jax 0.10.2. Exits with 0 once the bug is gone.
+import numpy as np
+import jax
+import jax.numpy as jnp
+
+def program(x):
+    return (jnp.sinh(x),)
+
+jax.config.update('jax_enable_x64', True)
+jax.config.update('jax_platforms', 'cpu')
+x = jax.device_put(np.array([89.0], 'float32'))
+result = program(x)
+actual = np.asarray(result[0])
+expected = np.array([2.2448064095871728e+38])
+bound = np.array([1.08e+32])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)
