@@ -28,7 +28,7 @@ _DEFAULTS_SHARE = 0.5
 # Of a relative bound, when its sum gets twice the terms. Other bounds do not grow at all.
 _LEAST_GROWTH = 1.1
 # The groups of axes that are tried for each case.
-_GROUPS_TRIED = 4
+_GROUPS_TRIED = 8
 
 
 def _with_defaults(case: Case) -> Case:
@@ -70,9 +70,9 @@ def _sums_along_it(case: Case) -> bool:
 
 def long_case(cases: Sequence[Case], allowed: Sequence[str], rng: Generator) -> Case | None:
     """From the first of `cases` that has an axis along which it sums. `allowed` are the run's dtypes."""
-    for case in cases:
-        case = replace(case.forward_only(), probe="", guard="")
-        case = _with_defaults(case) if rng.random() < _DEFAULTS_SHARE else case
+    plainest = [_with_defaults(cases[0])] if cases and rng.random() < _DEFAULTS_SHARE else []
+    for drawn in (*plainest, *cases):
+        case = replace(drawn.forward_only(), probe="", guard="")
         if "float32" in allowed and rng.random() < _FLOAT32_SHARE:
             for dtype in {tensor.dtype for tensor in data_tensors(case).values()} & {*dtypes.FLOATS}:
                 case = retyped(case, dtype, "float32", rescale=False)
