@@ -1,0 +1,17 @@
+# rsqrt gives a wrong gradient for x (tiny values)
+# Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+
+x = torch.from_numpy(np.array([1.6e-26], 'float32')).requires_grad_()
+result = torch.rsqrt(x)
+upstream = torch.from_numpy(np.array([1.0], 'float32'))
+gradients = torch.autograd.grad(result, [x], upstream, allow_unused=True)
+actual = np.zeros((1,)) if gradients[0] is None else gradients[0].numpy(force=True)
+expected = np.array([-2.4705293210414432e+38])
+bound = np.array([4.68e+37])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)
