@@ -23,6 +23,7 @@ _MODULES = (
     "vmap",
     "metadata",
     "invalid",
+    "long_reduction",
 )
 
 _ALL: list[Check] = [import_module(f"fuzzops.checks.{module}").CHECK for module in _MODULES]

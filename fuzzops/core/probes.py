@@ -21,6 +21,9 @@ HUGE = "past 2^31 elements"
 """A variant of every op that treats each row by itself: see `adapters/tiling.py`."""
 UNCOVERED = "invalid call"
 """It breaks a constraint that a framework need not have. So eager mode decides whether it is an error."""
+LONG = "long-reduction"
+"""The case is repeated to tens of millions of elements: see `repetition.py`."""
+
 UPSTREAM = "upstream"
 """The name of the upstream gradient, as an input that must stay unchanged."""
 
