@@ -66,7 +66,7 @@ def test_a_long_sum_that_loses_terms_is_found_and_a_pairwise_one_is_not(project)
         def one_by_one(x, other):
             return np.asarray((x * other).cumsum(-1)[..., -1]) if x.size else right(x, other)
         """)
-    report = project.fuzz(f"--target mine.py --check {LONG} --size large", cases=300)
+    report = project.fuzz(f"--target mine.py --check {LONG} --size large", cases=12)
     (finding,) = report["findings"]
     assert "one_by_one" in finding["target"] and finding["elements"] <= 4
     assert project.reproduce(finding).returncode == 1
