@@ -53,7 +53,7 @@ _RESERVED = {"probe", "device", "result", "storage", "upstream", "gradients", "n
 
 
 Answers = tuple[Array, ...] | None
-Breach = Literal["rank", "axis", "index", "count", "shape", "divisor"]
+Breach = Literal["rank", "axis", "index", "count", "shape", "divisor", "range"]
 """The kinds of constraint that a framework must enforce."""
 
 
