@@ -88,6 +88,8 @@ class Adapter:
     """As `backward`, and another backward may follow."""
     refill: str = ""
     """A call that writes the values of `source` into the memory of `tensor`, which may be a leaf."""
+    seed: str = ""
+    """A call that gives the integer `seed` to the generator of random numbers that the spellings use."""
     backward_takes_lists: bool = False
     """Whether `result` and `upstream` may be lists, so that several results can get an upstream gradient."""
     differentiable: str = "True"

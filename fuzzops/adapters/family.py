@@ -56,6 +56,9 @@ class Family:
     modes: Mapping[str, Mode] = field(default_factory=dict)
     generic_frames: GenericFrames | None = None
     """One module of a package may have them."""
+    seed: str = ""
+    """The same holds for this field of the adapter."""
+    runners: Sequence[str] = ()
 
     def all_variants(self) -> Iterator[tuple[str, Variant]]:
         for name, ops, change in ((IN_PLACE, self.in_place, _in_place), (OUT, self.out, _with_out)):
@@ -74,6 +77,8 @@ def with_families(adapter: Adapter, package: str) -> Adapter:
         adapter,
         spellings={op: spelling for family in families for op, spelling in family.spellings.items()},
         variants=variants,
+        seed=next(filter(None, (family.seed for family in families)), adapter.seed),
+        runners=(*adapter.runners, *(name for family in families for name in family.runners)),
         generic_frames=next(
             filter(None, (family.generic_frames for family in families)), adapter.generic_frames
         ),

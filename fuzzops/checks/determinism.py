@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from fuzzops.adapters.adapter import Adapter
 from fuzzops.checks import plain
 from fuzzops.checks.compare import all_same, difference, is_repeated, result_in, tensors_in
 from fuzzops.checks.probe_check import Observation, ProbeCheck
 from fuzzops.checks.reproducer import SHOW_BOTH, Reproducer, indented
 from fuzzops.checks.verdict import INCONCLUSIVE, PASSED, Mismatch, Slot, Verdict
-from fuzzops.core import dtypes, probes
+from fuzzops.core import catalogue, dtypes, probes
 from fuzzops.core.case import Tensor
 from fuzzops.core.op import Unspecified
 from fuzzops.core.outcome import Fault, Outcome
@@ -108,7 +109,8 @@ class _Repetitions(Reproducer):
         yield "    raise SystemExit(1)"
 
     def for_mismatch(self, mismatch: Mismatch) -> Iterator[str]:
-        if self.script.adapter.waives(self.case, self.script.finding.target.device):
+        is_random = catalogue.op_of(self.case).is_random
+        if is_random or self.script.adapter.waives(self.case, self.script.finding.target.device):
             yield from self._repeated(self._held_to_bound(mismatch))
         else:
             yield "first_result = None"
@@ -132,6 +134,9 @@ class Determinism(ProbeCheck):
         "The same call on the same tensors gives different values, in one process and on one thread."
     )
 
+    def probes(self, op: str, adapters: Sequence[Adapter]) -> list[str]:
+        return [] if catalogue.ops()[op].is_random else [self.name]
+
     def run(self, run: CaseRun, first: Outcome) -> None:
         run.begin("probe")
         run.report(other=_repeated(run, first))
@@ -143,7 +148,8 @@ class Determinism(ProbeCheck):
         return self.crash(seen) or self.of_answer(seen)
 
     def compare(self, seen: Observation, other: Outcome) -> Verdict:
-        return self._within_bound(seen, other) if seen.is_waived else self._same_bits(seen, other)
+        may_vary = seen.is_waived or catalogue.op_of(seen.case).is_random
+        return self._within_bound(seen, other) if may_vary else self._same_bits(seen, other)
 
     def _same_bits(self, seen: Observation, again: Outcome) -> Verdict:
         outcome, expected = seen.outcome, seen.expected

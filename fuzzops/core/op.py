@@ -227,6 +227,8 @@ class Op:
     """The parameter that names the trailing axes, by their lengths, along which the op works."""
     sentinel: str = field(default="", kw_only=True)
     """The parameter that names an index which the op skips."""
+    is_random: bool = field(default=False, kw_only=True)
+    """Whether two right calls may differ. Its reference then returns a `reference.laws.Drawn`."""
     file: str = field(default_factory=file_being_imported, init=False)
 
     is_traced: ClassVar[bool] = False

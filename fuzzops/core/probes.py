@@ -14,6 +14,7 @@ LARGER_CALL = "sequence with a larger call"
 LARGER_BATCH = "sequence with a larger batch"
 LARGER = (LARGER_CALL, LARGER_BATCH)
 OPCHECK, COMPILED = "opcheck", "opcheck under torch.compile"
+DISTRIBUTION = "distribution"
 HUGE = "past 2^31 elements"
 """A variant of every op that treats each row by itself: see `adapters/tiling.py`."""
 UPSTREAM = "upstream"

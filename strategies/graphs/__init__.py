@@ -36,6 +36,7 @@ def _any_op(b: Builder, dtype: str) -> Node:
     op = catalogue.ops()[b.pick(sorted(b.vocabulary.ops))]
     if (
         op.writes
+        or op.is_random
         or not op.in_balls
         or dtype not in op.dtypes
         or (op.takes_answers and op.name not in kinds.KINDS)
