@@ -1,0 +1,34 @@
+"""PaddlePaddle: the random family."""
+
+from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.family import Family
+from fuzzops.core.probes import IN_PLACE
+
+_DROPOUTS = ("dropout", "dropout2d", "dropout3d", "alpha_dropout", "feature_alpha_dropout")
+
+FAMILY = Family(
+    seed="paddle.seed(seed)",
+    spellings={
+        **{op: f"F.{op}(x, p, training=training)" for op in _DROPOUTS},
+        "dropout1d": "F.dropout(x, p, axis=[0, 1], training=training)",
+        "rand": "paddle.rand(list(shape), dtype=dtype)",
+        "randn": "paddle.randn(list(shape), dtype=dtype)",
+        "randint": "paddle.randint(low, high, list(shape), dtype)",
+        "randperm": "paddle.randperm(n, dtype)",
+        "uniform": "paddle.uniform(paddle.shape(x) if x.ndim else [], x.dtype, low, high)",
+        "normal": "paddle.normal(mean, std)",
+        "log_normal": "paddle.empty_like(x).log_normal_(mean, std)",
+        "exponential": "paddle.exponential_(paddle.empty_like(x), lambd)",
+        "cauchy": "paddle.empty_like(x).cauchy_(median, sigma)",
+        "geometric": "paddle.empty_like(x).geometric_(p)",
+        "bernoulli": "paddle.bernoulli(x) if p is None else paddle.bernoulli(x, p)",
+        "poisson": "paddle.poisson(x)",
+        "multinomial": "paddle.multinomial(x, num_samples, replacement)",
+        "rrelu": "F.rrelu(x, lower, upper, training)",
+        "gumbel_softmax": "F.gumbel_softmax(x, tau, hard, dim)",
+    },
+    variants={
+        "uniform": [Variant(IN_PLACE, "x.uniform_(low, high)")],
+        "exponential": [Variant(IN_PLACE, "x.exponential_(lambd)")],
+    },
+)

@@ -1,0 +1,29 @@
+"""TensorFlow: the random family.
+
+The stateless ops take their seeds from the global generator, which a traced function reads in each call.
+The stateful ones would have them fixed by the tracing.
+"""
+
+from fuzzops.adapters.family import Family
+
+_SEED = "tf.random.get_global_generator().uniform_full_int([2], tf.int32)"
+_SHAPE, _LIKE = f"tf.constant(shape, tf.int64), {_SEED}", f"tf.shape(x), {_SEED}"
+
+FAMILY = Family(
+    seed="tf.random.set_seed(seed), tf.random.get_global_generator().reset_from_seed(seed)",
+    spellings={
+        "rand": f"tf.random.stateless_uniform({_SHAPE}, dtype=dtype)",
+        "randn": f"tf.random.stateless_normal({_SHAPE}, dtype=dtype)",
+        "randint": f"tf.random.stateless_uniform({_SHAPE}, low, high, dtype)",
+        "randperm": f"tf.random.experimental.stateless_shuffle(tf.range(n, dtype=dtype), {_SEED})",
+        "uniform": f"tf.random.stateless_uniform({_LIKE}, low, high, x.dtype)",
+        "normal": f"""tf.random.stateless_normal(tf.broadcast_dynamic_shape(tf.shape(mean), tf.shape(std)),
+            {_SEED}, mean, std, mean.dtype)""",
+        "poisson": f"tf.random.stateless_poisson({_LIKE}, x, x.dtype)",
+        "bernoulli": f"""tf.cast(tf.random.stateless_binomial({_LIKE}, tf.ones_like(x),
+            x if p is None else tf.constant(p, x.dtype)), x.dtype)""",
+        "multinomial": f"""tf.random.stateless_categorical(tf.math.log(tf.cast(x, tf.float64)),
+            num_samples, {_SEED})""",
+        "dropout": f"tf.nn.experimental.stateless_dropout(x, p, {_SEED}) if training else x",
+    },
+)
