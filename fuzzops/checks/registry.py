@@ -18,6 +18,7 @@ _MODULES = (
     "variants",
     "sequence",
     "opcheck",
+    "distribution",
     "invalid",
 )
 

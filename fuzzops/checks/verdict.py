@@ -22,7 +22,7 @@ class Mismatch:
     """A result that is not what the reference allows."""
 
     slot: Slot
-    aspect: Literal["number", "shape", "dtype", "values", "gaps", "canaries", "accepted"]
+    aspect: Literal["number", "shape", "dtype", "values", "gaps", "canaries", "accepted", "draws"]
     """With "gaps" it is the storage around a view that was written to, and with "canaries" those.
     With "accepted" it is the result of an invalid call."""
     expected: Ball
@@ -35,6 +35,8 @@ class Mismatch:
     """The largest error, in multiples of its bound."""
     is_input: bool = False
     """Whether a slot that names an input stands for that input, and not for its gradient."""
+    said: tuple[str, str] | None = None
+    """With "draws", of a random op: what a test of many calls expected and what it counted, for a report."""
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from fuzzops.adapters.template import Code
 from fuzzops.checks.purity import is_written
 from fuzzops.core.finding import Finding
 from fuzzops.core.outcome import Outcome
+from fuzzops.core.probes import DISTRIBUTION
 from fuzzops.corpus.script import Script
 from fuzzops.reference.expectation import Expectation
 from fuzzops.reference.steps import steps
@@ -43,6 +44,8 @@ class ProgramScript(Script):
         self._variables: dict[str, Any] = variables(self.case, self._program, self._mode)
         self._variables |= {NAME: Code(NAME), "imported": imported}
         self._writes = any(is_written(self.case, name) for name in self.case.tensors)
+        # A mode's own script cannot repeat its call without building the program again.
+        verbatim = verbatim or finding.check == DISTRIBUTION
         self._mode_script = None if verbatim else self._own_script(evaluate)
 
     def _first(self, name: str) -> str:

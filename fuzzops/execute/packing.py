@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.adapters.program import EAGER, Program, program_of
-from fuzzops.core import graph
+from fuzzops.core import graph, probes
 from fuzzops.core.case import Case
 from fuzzops.core.outcome import Outcome
 from fuzzops.reference.steps import steps
@@ -58,6 +58,8 @@ class Packer:
         suspect = any(
             self._faults[name] >= max(_FEW_FAULTS, self._runs[name] * _FAULTY_SHARE) for name in _traits(case)
         )
+        if case.probe == probes.DISTRIBUTION:
+            return False
         return self._mode.pack > 1 and all(step.results for step in steps(case)) and not suspect
 
     def packs(self, cases: Sequence[Case]) -> Iterator[list[Fills]]:

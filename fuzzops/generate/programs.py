@@ -241,6 +241,9 @@ class ProgramSource(Source):
             cases = list(map(Seeder().seeded, self._alike(cases, pattern)))
             cases = self._with_choices(self._dynamic(cases) if dynamic else cases, shared)
             found.append([replace(case, probe=probe, guard=guard) for case in cases])
+            if probes.DISTRIBUTION in self._settings.checks and catalogue.op_of(cases[0]).is_random:
+                # These are in no pack, so they need not have the batch's probe.
+                found[-1][::2] = (case.with_probe(probes.DISTRIBUTION, guard) for case in found[-1][::2])
         return found
 
     def next_batch(self, allowance: Allowance) -> Batch:

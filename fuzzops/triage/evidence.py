@@ -79,6 +79,8 @@ def expected_and_actual(result: Result, expectation: Expectation) -> tuple[str, 
         if cause.stage != "backward" and isinstance(first, Ball):
             return _values(first.value, first.dtype), _fault(cause)
         return "gradients" if cause.stage == "backward" else "a result", _fault(cause)
+    if cause.said:
+        return cause.said
     expected = _shown(cause.expected.value, cause.expected.dtype, cause)
     if cause.wrong is not None:
         if cause.expected.error is not None and (bound := float(cause.expected.error[cause.wrong].max())):

@@ -6,6 +6,7 @@ A failing graph is taken apart before it comes here: see `graphs.py`.
 from dataclasses import replace
 
 from fuzzops.checks.result import Result
+from fuzzops.core import catalogue, probes
 from fuzzops.core.features import removable
 from fuzzops.core.other_call import other_call
 from fuzzops.core.outcome import Fault
@@ -24,14 +25,13 @@ _MOST_TRIGGERS_REMOVED = 8
 
 
 def varying_values(executor: Executor, result: Result) -> Result | None:
-    """Values that are wrong in a new way each time are a matter for the `determinism` check."""
-    asked = DETERMINISM in executor.checks and result.failure.check in _CHECKS_OF_VALUES
+    """Values that are wrong in a new way each time are a matter for `determinism`, or `distribution`."""
+    probe = probes.DISTRIBUTION if catalogue.op_of(result.case).is_random else DETERMINISM
+    asked = probe in executor.checks and result.failure.check in _CHECKS_OF_VALUES
     if not asked or isinstance(result.failure.cause, Fault):
         return None
-    again = executor.examine(replace(result.case, probe=DETERMINISM), result.target)
-    return (
-        replace(again, seen=result.seen) if again.signature and again.failure.check == DETERMINISM else None
-    )
+    again = executor.examine(replace(result.case, probe=probe), result.target)
+    return replace(again, seen=result.seen) if again.signature and again.failure.check == probe else None
 
 
 def failing_other_call(executor: Executor, result: Result) -> Result | None:
