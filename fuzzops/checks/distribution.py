@@ -43,7 +43,7 @@ _VERIFYING_FACTOR = 8
 # A wrong mask in the backward shows in every other element of every call, so few calls are needed.
 _CALLS_PER_BACKWARD, _MOST_BACKWARDS = 16, 32
 # For each seed. A slow kernel gets fewer calls, and is not taken for one that hangs.
-_SECONDS = 0.4
+_SECONDS = 0.06
 # Shrinking keeps most of a failure's excess. Twice the evidence that is needed is enough to keep.
 _MOST_EXCESS = 2.0
 
@@ -66,8 +66,9 @@ def _draws_anew(adapter: Adapter) -> bool:
 class _Sampler:
     def __init__(self, run: CaseRun, size: int) -> None:
         self._run, self._seed = run, seed_of(run.case)
-        calls = min(_ELEMENTS // max(size, 1), _MOST_CALLS) * (_VERIFYING_FACTOR if run.verify else 1)
-        self._calls = max(calls // 4, 1) * 4
+        factor = _VERIFYING_FACTOR if run.verify else 1
+        self._calls = max(min(_ELEMENTS // size, _MOST_CALLS) * factor // 4, 1) * 4
+        self._seconds = _SECONDS * factor
 
     def _reseed(self, number: int) -> None:
         if self._run.adapter.seed:
@@ -92,7 +93,7 @@ class _Sampler:
 
     def _with_backwards(self, count: int) -> Outcome:
         """Each gradient is under the number of its call."""
-        found, end = Outcome(), time.monotonic() + _SECONDS
+        found, end = Outcome(), time.monotonic() + self._seconds
         for number in range(count):
             self._refresh()
             self._reseed(2 + number)
@@ -109,7 +110,7 @@ class _Sampler:
 
     def sample(self, has_backward: bool) -> Outcome:
         """The last of its outputs repeats the first. Its `other` has the calls with a backward."""
-        draws = self._series(0, self._calls // 2, _SECONDS)
+        draws = self._series(0, self._calls // 2, self._seconds)
         self._run.begin("probe")
         draws += self._series(1, len(draws), np.inf)
         self._run.begin("probe")
@@ -154,7 +155,13 @@ def _rejections(seen: Observation, drawn: Drawn, sample: Outcome) -> Iterator[Re
 
 @np.errstate(all="ignore")
 def _rejection(seen: Observation, drawn: Drawn, sample: Outcome) -> Rejection | None:
-    return next(filter(None, _rejections(seen, drawn, sample)), None)
+    """The first, unless that is only a slight error and another is not."""
+    slight = None
+    for found in filter(None, _rejections(seen, drawn, sample)):
+        if not found.inexact:
+            return found
+        slight = slight or found
+    return slight
 
 
 def _literal(value: Any) -> str:
@@ -246,8 +253,8 @@ class _Draws(Reproducer):
 
 class Distribution(ProbeCheck):
     name = probes.DISTRIBUTION
-    # One call of a random op shows little, but each such probe takes as long as fifty plain cases.
-    share = 5.0
+    # One call of a random op shows little, but the probe takes as long as fifty plain cases.
+    share = 3.0
     reproducer = _Draws
     explanation = "A right kernel fails this test of many draws with a chance under 1e-11."
 
@@ -288,9 +295,14 @@ class Distribution(ProbeCheck):
             return INCONCLUSIVE
         if not (found := _rejection(seen, drawn, other)):
             return PASSED
-        excess, said = min(found.excess, _MOST_EXCESS), (found.expected, found.actual)
         cause = Mismatch(
-            0, "draws", Ball(drawn.value, drawn.dtype), other.outputs[0], excess=excess, said=said
+            0,
+            "draws",
+            Ball(drawn.value, drawn.dtype),
+            other.outputs[0],
+            inexact=found.inexact,
+            excess=min(found.excess, _MOST_EXCESS),
+            said=(found.expected, found.actual),
         )
         return self.failed(seen, found.symptom, cause)
 

@@ -44,6 +44,7 @@ class Rejection(NamedTuple):
     actual: str
     excess: float = math.inf
     """How many times the evidence that is needed there is."""
+    inexact: bool = False
 
 
 def evaluate(expression: str, **values: Any) -> Any:
@@ -73,7 +74,11 @@ def occurrence(event: Event, symptom: str, shown: str, **arrays: Array) -> Rejec
     actual = f"{hits.sum()} of {hits.size} in {len(hits)} calls"
     if hits.shape == values.shape:
         actual += f", such as {values[tuple(first)]}" + (f" at {first[1:]}" if first[1:] else "")
-    return Rejection(symptom, event, {"count": "hits.sum()"}, "(0, 0)", f"none with {event.test}", actual)
+    inexact = bool(
+        event.customary and not evaluate(event.test, **{**event.given, **event.customary}, **arrays).any()
+    )
+    expected = f"none with {event.test}"
+    return Rejection(symptom, event, {"count": "hits.sum()"}, "(0, 0)", expected, actual, inexact=inexact)
 
 
 def _groupings(shape: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
@@ -118,13 +123,14 @@ def _pairings(shape: tuple[int, ...]) -> Iterator[tuple[int, int]]:
 
 def _ties(hits: Array) -> Iterator[tuple[str, dict[str, str]]]:
     """Ways to take two sets of trials, `first` and `second`, that must be independent."""
-    half = len(hits) // 2
-    yield CALLS_TIED, {"first": "hits[0::2]", "second": "hits[1::2]"}
-    yield SEEDS_TIED, {"first": f"hits[:{half}]", "second": f"hits[{half}:]"}
     for length, stride in _pairings(hits.shape[1:]):
         used = hits[0].size // (length * stride) * length * stride
         grid = f"hits.reshape(len(hits), -1)[:, :{used}].reshape(len(hits), -1, {length}, {stride})"
         yield ELEMENTS_TIED, {"grid": grid, "first": "grid[:, :, :-1:2]", "second": "grid[:, :, 1::2]"}
+    # Elements that are tied would fail these too.
+    half = len(hits) // 2
+    yield CALLS_TIED, {"first": "hits[0::2]", "second": "hits[1::2]"}
+    yield SEEDS_TIED, {"first": f"hits[:{half}]", "second": f"hits[{half}:]"}
 
 
 _SIGNS = {

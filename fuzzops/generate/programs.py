@@ -243,7 +243,7 @@ class ProgramSource(Source):
             found.append([replace(case, probe=probe, guard=guard) for case in cases])
             if probes.DISTRIBUTION in self._settings.checks and catalogue.op_of(cases[0]).is_random:
                 # These are in no pack, so they need not have the batch's probe.
-                found[-1][::2] = (case.with_probe(probes.DISTRIBUTION, guard) for case in found[-1][::2])
+                found[-1][::3] = (case.with_probe(probes.DISTRIBUTION, guard) for case in found[-1][::3])
         return found
 
     def next_batch(self, allowance: Allowance) -> Batch:

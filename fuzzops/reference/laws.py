@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fuzzops.core.dtypes import FORMATS, Array
+from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 
 LEVELS = (0.5, 0.25, 0.75, 0.1, 0.9, 0.01, 0.99, 0.001, 0.999)
@@ -29,6 +30,8 @@ class Event(NamedTuple):
     least: Any = 0.0
     most: Any = 0.0
     """The bounds on the chance of each element. By default the event is impossible."""
+    customary: Mapping[str, Any] | None = None
+    """Wider bounds in place of some of `given`. An impossible event that keeps within them is `inexact`."""
 
 
 class Law(NamedTuple):
@@ -80,9 +83,17 @@ def between(first: Ball, second: Ball) -> Ball:
     return Ball(centre, first.dtype, np.where(low == high, 0, radius))
 
 
+def customary(values: Array, dtype: str) -> Array:
+    """The tolerance that frameworks test with."""
+    rtol, atol = bounds.CUSTOMARY[dtype]
+    return atol + rtol * bounds.finite_magnitude(values)
+
+
 def outside(hull: Ball) -> Event:
     low, high = edges(hull)
-    return Event("~((draws >= low) & (draws <= high)) & np.isfinite(low)", {"low": low, "high": high})
+    test = "~((draws >= low) & (draws <= high)) & np.isfinite(low)"
+    wider = {"low": low - customary(low, hull.dtype), "high": high + customary(high, hull.dtype)}
+    return Event(test, {"low": low, "high": high}, customary=wider)
 
 
 def cut(below: Ball, above: Ball, chance: Any, slack: Any, where: Any = True) -> Iterator[Event]:

@@ -18,6 +18,7 @@ def _advance_keys() -> Any:
     return _KEY_STATE.copy()
 
 
+@jax.jit
 def next_key() -> Any:
     """A compiled program fetches a new one in each call."""
     state = io_callback(_advance_keys, jax.ShapeDtypeStruct((2,), "uint32"))

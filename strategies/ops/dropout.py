@@ -34,7 +34,8 @@ def _wrong_gradient(slope: str, given: dict[str, Array], share: Array, dtype: st
     form = FORMATS[dtype]
     bound = f"abs(upstream * {slope}) * share + {bounds.underflow(dtype)}"
     test = f"(abs(upstream * {slope}) < {form.max / 2}) & ~(abs(gradients - upstream * {slope}) <= {bound})"
-    return Event(test, given | {"share": share + bounds.FUNCTION_ULPS * form.eps})
+    own = share + bounds.FUNCTION_ULPS * form.eps
+    return Event(test, given | {"share": own}, customary={"share": own + bounds.CUSTOMARY[dtype][0]})
 
 
 def _masked(x: Ball, kept: Ball, dropped: Ball, slope: Ball, p: float, by_channel: bool) -> Drawn:
@@ -43,14 +44,16 @@ def _masked(x: Ball, kept: Ball, dropped: Ball, slope: Ball, p: float, by_channe
     hull = laws.between(kept, dropped if p else kept).derived((x, _scaled(x, slope * int(not p), slope)))
 
     def law() -> Law:
-        given: dict[str, Array] = {}
+        given, wider = dict[str, Array](), dict[str, Array]()
         for name, ball in (("kept", kept), ("dropped", dropped)):
             given |= {name: ball.value, f"{name}_bound": np.asarray(ball.radius)}
+            wider[f"{name}_bound"] = ball.radius + laws.customary(ball.value, x.dtype)
         judged = np.isfinite(hull.radius) & np.isfinite(kept.radius)
         # Where the two outcomes differ, the result shows the mask.
         shows = judged & (np.abs(kept.value - dropped.value) > kept.radius + dropped.radius)
         given |= {"judged": judged, "shows": shows}
-        impossible = [Event(f"judged & ~{_IS_KEPT}" + (f" & ~{_IS_DROPPED}" if p else ""), given)]
+        is_neither = f"judged & ~{_IS_KEPT}" + (f" & ~{_IS_DROPPED}" if p else "")
+        impossible = [Event(is_neither, given, customary=wider)]
         is_dropped, counted = f"(shows & {_IS_DROPPED})", shows
         if by_channel:
             plane = tuple(range(2 - x.ndim, 0))
@@ -65,20 +68,18 @@ def _masked(x: Ball, kept: Ball, dropped: Ball, slope: Ball, p: float, by_channe
 
 
 def _dropout(name: str, ranks: range, is_alpha: bool = False, by_channel: bool = True) -> Op:
-    def reference(
-        x: Ball, p: Scalar = 0.5, training: bool = True, *, float32_attributes: bool = False
-    ) -> Ball:
+    def reference(x: Ball, p: Scalar = 0.5, training: bool = True) -> Ball:
         require(x.ndim in ranks, f"{name} is covered for ranks from {ranks[0]} to {ranks[-1]}")
         require_probability(p)
         if not training:
             return x
         if p == 1:
             return (x * 0).undecided(~np.isfinite(x.value))
-        rate, one, data = filled(x, p, float32_attributes), filled(x, 1), detached(x)
+        rate, one, data = filled(x, p), filled(x, 1), detached(x)
         if not is_alpha:
             slope = one / (one - rate)
             return _masked(x, data * slope, filled(x, 0), slope, p, by_channel)
-        limit = filled(x, _SATURATION, float32_attributes)
+        limit = filled(x, _SATURATION)
         slope = one / ((one - rate) * (one + rate * limit * limit)).sqrt()
         shift = -slope * limit * rate
         return _masked(x, data * slope + shift, limit * slope + shift, slope, p, by_channel)
@@ -91,18 +92,11 @@ def _dropout(name: str, ranks: range, is_alpha: bool = False, by_channel: bool =
     return random_op(name, arguments, reference)
 
 
-def rrelu(
-    x: Ball,
-    lower: Scalar = 1 / 8,
-    upper: Scalar = 1 / 3,
-    training: bool = True,
-    *,
-    float32_attributes: bool = False,
-) -> Ball:
+def rrelu(x: Ball, lower: Scalar = 1 / 8, upper: Scalar = 1 / 3, training: bool = True) -> Ball:
     """A leaky ReLU whose slope is uniform between the bounds; and out of training, their mean."""
     require(not lower > upper, "the lower bound is above the upper", "range")
     require(0 <= lower <= upper <= 1, "the slopes must be in [0, 1]")
-    least, most = filled(x, lower, float32_attributes), filled(x, upper, float32_attributes)
+    least, most = filled(x, lower), filled(x, upper)
     is_positive, data, one = x.value > 0, detached(x), filled(x, 1)
 
     def slope(level: float) -> Ball:

@@ -13,7 +13,6 @@ from fuzzops.core.dtypes import FLOATS, FORMATS
 from fuzzops.core.op import DType, Op, Scalar, Undefined, broadcast, require, require_size
 from fuzzops.reference import bounds, laws
 from fuzzops.reference.ball import Ball
-from fuzzops.reference.bounds import composite
 from fuzzops.reference.laws import Drawn, Event, Law
 
 from .._choices import composed, one_in, pick
@@ -28,13 +27,12 @@ LOCATIONS = (0.0, 0.0, 1.0, -1.0, 0.3, -2.5, 100.0)
 SCALES = (1.0, 1.0, 2.0, 0.5, 0.02, 3.7, 50.0)
 
 
-def filled(like: Ball, number: float, float32_attributes: bool = False) -> Ball:
+def filled(like: Ball, number: float) -> Ball:
     """A parameter for each element. A kernel may or may not round it to the dtype."""
     if not abs(number) <= FORMATS[like.dtype].max:
         raise Undefined(f"the parameter is no finite number of {like.dtype}")
     one = like.constant(float(number))
-    error = one.radius + (composite.attribute(number) if float32_attributes else 0.0)
-    return Ball(np.broadcast_to(one.value, like.shape), like.dtype, error)
+    return Ball(np.broadcast_to(one.value, like.shape), like.dtype, one.error)
 
 
 def _new(shape: Shape, dtype: str) -> Ball:
@@ -48,10 +46,10 @@ def _standard(like: Ball, number: float) -> Ball:
     return Ball(value, like.dtype, bounds.close(value, like.dtype))
 
 
-def uniform(x: Ball, low: Scalar = 0.0, high: Scalar = 1.0, *, float32_attributes: bool = False) -> Ball:
+def uniform(x: Ball, low: Scalar = 0.0, high: Scalar = 1.0) -> Ball:
     """Rounding may give `high` itself."""
     require(not low > high, "the lower bound is above the upper", "range")
-    start, end = filled(x, low, float32_attributes), filled(x, high, float32_attributes)
+    start, end = filled(x, low), filled(x, high)
     if high - low > FORMATS[x.dtype].max:
         raise Undefined(f"the width does not fit {x.dtype}")
     width = end - start
@@ -74,10 +72,10 @@ def randn(shape: Shape, dtype: DType) -> Ball:
     return _gaussian(x, filled(x, 1))
 
 
-def normal(mean: Ball, std: Ball | Scalar = 1.0, *, float32_attributes: bool = False) -> Ball:
+def normal(mean: Ball, std: Ball | Scalar = 1.0) -> Ball:
     """The result is not differentiated, since frameworks differ in what that means."""
     require(not np.any((std.value if isinstance(std, Ball) else std) < 0), "a deviation is negative", "range")
-    deviation = detached(alike(mean, std)) if isinstance(std, Ball) else filled(mean, std, float32_attributes)
+    deviation = detached(alike(mean, std)) if isinstance(std, Ball) else filled(mean, std)
     if np.isnan(deviation.value).any():
         raise Undefined("a deviation is NaN")
     broadcast(mean.shape, deviation.shape)

@@ -1,6 +1,8 @@
 """JAX: the random family. Where `jax.random` has only the standard law, the spelling moves and scales it."""
 
+from fuzzops.adapters.exemptions import Convention, Refusal
 from fuzzops.adapters.family import Family
+from fuzzops.core.dtypes import itemsize
 
 _LIKE = "x.shape, x.dtype"
 
@@ -26,4 +28,20 @@ FAMILY = Family(
         "dropout": """x if not training else x * 0 if p == 1
             else jnp.where(jax.random.bernoulli(next_key(), 1 - p, x.shape), x / (1 - p), 0)""",
     },
+    exemptions=(
+        Convention(
+            "randint",
+            lambda a: {"word_bits": max(8 * itemsize(a.dtype), 32)},
+            "a range that is no power of two is documented to be slightly biased",
+            source="jax.random.randint, its note",
+        ),
+        Refusal(
+            "serialization of host_callbacks",
+            "the keys come by a callback, which a program with symbolic dimensions cannot have",
+            "rand randn randint randperm uniform normal log_normal exponential cauchy geometric bernoulli "
+            "poisson multinomial dropout",
+            modes="jit",
+            source="jax/_src/export/_export.py raises NotImplementedError for every host callback",
+        ),
+    ),
 )

@@ -1,14 +1,8 @@
-"""ONNX Runtime: the random family. A session's generators cannot be seeded again."""
+"""ONNX Runtime: the random family.
+
+A session's generators cannot be seeded again. The other random operators have no kernels from opset 22 on.
+"""
 
 from fuzzops.adapters.family import Family
 
-FAMILY = Family(
-    spellings={
-        "rand": "op.RandomUniformLike(filled(shape, 0, dtype))",
-        "randn": "op.RandomNormalLike(filled(shape, 0, dtype))",
-        "uniform": "op.RandomUniformLike(x, low=float(low), high=float(high))",
-        "bernoulli": "op.Bernoulli(x if p is None else filled(op.Shape(x), p, x.dtype))",
-        "multinomial": "op.Cast(op.Multinomial(op.Log(x), sample_size=num_samples), to=type_code('int64'))",
-        "dropout": "op.Dropout(x, constant(p, 'float32'), constant(training, 'bool'))",
-    },
-)
+FAMILY = Family(spellings={"dropout": "op.Dropout(x, constant(p, x.dtype), constant(training, 'bool'))"})

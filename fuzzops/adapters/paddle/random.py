@@ -1,7 +1,9 @@
 """PaddlePaddle: the random family."""
 
 from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
+from fuzzops.core.case import Tensor
 from fuzzops.core.probes import IN_PLACE
 
 _DROPOUTS = ("dropout", "dropout2d", "dropout3d", "alpha_dropout", "feature_alpha_dropout")
@@ -18,7 +20,7 @@ FAMILY = Family(
         "uniform": "paddle.uniform(paddle.shape(x) if x.ndim else [], x.dtype, low, high)",
         "normal": "paddle.normal(mean, std)",
         "log_normal": "paddle.empty_like(x).log_normal_(mean, std)",
-        "exponential": "paddle.exponential_(paddle.empty_like(x), lambd)",
+        "exponential": "paddle.empty_like(x).exponential_(lambd)",
         "cauchy": "paddle.empty_like(x).cauchy_(median, sigma)",
         "geometric": "paddle.empty_like(x).geometric_(p)",
         "bernoulli": "paddle.bernoulli(x) if p is None else paddle.bernoulli(x, p)",
@@ -31,4 +33,18 @@ FAMILY = Family(
         "uniform": [Variant(IN_PLACE, "x.uniform_(low, high)")],
         "exponential": [Variant(IN_PLACE, "x.exponential_(lambd)")],
     },
+    exemptions=(
+        Gap(
+            "normal",
+            lambda a: isinstance(a.std, Tensor) and a.std.shape != a.mean.shape,
+            "the operands do not broadcast",
+            source="paddle.normal: the mean and the deviation must have the same number of elements",
+        ),
+        Gap(
+            "geometric",
+            reason="it takes float32 and float64",
+            dtypes="bfloat16",
+            source="paddle.Tensor.geometric_, the parameter x",
+        ),
+    ),
 )

@@ -4,7 +4,9 @@ The stateless ops take their seeds from the global generator, which a traced fun
 The stateful ones would have them fixed by the tracing.
 """
 
+from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.adapters.family import Family
+from fuzzops.core.dtypes import itemsize
 
 _SEED = "tf.random.get_global_generator().uniform_full_int([2], tf.int32)"
 _SHAPE, _LIKE = f"tf.constant(shape, tf.int64), {_SEED}", f"tf.shape(x), {_SEED}"
@@ -22,8 +24,29 @@ FAMILY = Family(
         "poisson": f"tf.random.stateless_poisson({_LIKE}, x, x.dtype)",
         "bernoulli": f"""tf.cast(tf.random.stateless_binomial({_LIKE}, tf.ones_like(x),
             x if p is None else tf.constant(p, x.dtype)), x.dtype)""",
-        "multinomial": f"""tf.random.stateless_categorical(tf.math.log(tf.cast(x, tf.float64)),
-            num_samples, {_SEED})""",
+        "multinomial": f"""tf.random.stateless_categorical(
+            tf.math.log(tf.cast(x if x.ndim == 2 else x[None], tf.float64)), num_samples, {_SEED}
+            )[... if x.ndim == 2 else 0]""",
         "dropout": f"tf.nn.experimental.stateless_dropout(x, p, {_SEED}) if training else x",
     },
+    exemptions=(
+        Gap(
+            "multinomial",
+            lambda a: not a.replacement,
+            "the samples are always independent",
+            source="tf.random.stateless_categorical, the parameter num_samples",
+        ),
+        Gap(
+            "randint",
+            reason="the integers have 32 or 64 bits",
+            dtypes="!int32 !int64",
+            source="tf.random.stateless_uniform, the parameter dtype",
+        ),
+        Convention(
+            "randint",
+            lambda a: {"word_bits": 8 * itemsize(a.dtype)},
+            "a range that is no power of two is documented to be slightly biased",
+            source="tf.random.stateless_uniform, on the integer case",
+        ),
+    ),
 )
