@@ -7,6 +7,7 @@ import numpy as np
 
 from fuzzops.adapters.mode import Mode, Option
 from fuzzops.core.case import Case, Ref, Tensor, members
+from fuzzops.core.probes import DISTRIBUTION
 
 _RANKS = Option("ranks", (2, 3, 3, 4))
 _PLACEMENT = Option(
@@ -59,6 +60,8 @@ def _has_no_terms(tensor: Tensor, case: Case) -> str | None:
 
 def _unable(empty_shards: bool) -> Callable[[Case], str | None]:
     def reason(case: Case) -> str | None:
+        if case.probe == DISTRIBUTION:
+            return "each rank has a generator of its own, and fuzzops seeds none of them"
         ranks = case.compile_options.option(_RANKS.name, _RANKS.default)
         for name, tensor in case.tensors.items():
             kind, _, axis = case.compile_options.option(_PLACEMENT.name, _PLACEMENT.default, name).partition(
