@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from statistics import NormalDist
 from typing import Any
 
@@ -258,8 +259,9 @@ class _Weights(Values):
 
 @composed
 def _bernoullis(draw: st.DrawFn, dtype: str) -> Arguments:
-    x = operand(draw, dtype, draw(shapes()), restrict=lambda v: _magnitudes(v, 1), differentiable=False)
-    return {"x": x, "p": pick(draw, PROBABILITIES) if draw(one_in(3)) else None}
+    p = pick(draw, PROBABILITIES) if draw(one_in(3)) else None
+    restrict = partial(_magnitudes, most=1) if p is None else None
+    return {"x": operand(draw, dtype, draw(shapes()), restrict=restrict, differentiable=False), "p": p}
 
 
 @composed

@@ -13,6 +13,9 @@ def _reasons(listed):
     return {op: reason for reason, ops in listed.items() for op in ops.split()}
 
 
+_SAMPLERS = """rand randn randint randperm uniform normal log_normal exponential cauchy geometric bernoulli
+    poisson multinomial"""
+
 NO_VALUES = _reasons({"its values are unspecified": "empty_like"})
 
 NO_GRADIENT = _reasons(
@@ -24,6 +27,7 @@ NO_GRADIENT = _reasons(
             bitwise_right_shift gcd lcm one_hot""",
         "it reads no tensor's values": """arange linspace logspace eye full zeros ones empty zeros_like
             ones_like full_like empty_like""",
+        "it draws from a law that is not differentiated": _SAMPLERS,
         "its reference has no derivative": "floor_divide nextafter unique unique_consecutive bincount",
     }
 )

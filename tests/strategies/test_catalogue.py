@@ -27,6 +27,7 @@ from fuzzops.execute.executor import Executor
 from fuzzops.generate.cases import Generator
 from fuzzops.generate.probing import with_probes
 from fuzzops.reference.expectation import Expectation, is_valid, is_well_typed
+from fuzzops.reference.laws import Drawn
 
 from .known_exceptions import BUGS, NEVER_PASSES, NO_GRADIENT, NO_VALUES
 
@@ -171,10 +172,21 @@ def is_decided(case):
     return bool(balls) and all(np.all(ball.radius <= np.abs(ball.value * 0.01).max()) for ball in balls)
 
 
+def has_a_sharp_law(case):
+    """Whether it says what is impossible, and of some likely event that its chance is far from 0 or 1."""
+    (result,) = Expectation(case, {}).outputs or (None,)
+    if not isinstance(result, Drawn) or not (law := result.law()).impossible:
+        return False
+    return any(np.any(np.abs(event.least - 0.5) < 0.4) for event in law.likely)
+
+
 def test_the_reference_decides_ordinary_cases(op, plain_cases, usual_dtypes, more):
     """A right answer passes under an infinite bound too, so no framework would show one."""
     if op.name in NO_VALUES:
         assert not any(map(is_decided, plain_cases))
+    elif op.is_random:
+        supply = chain(plain_cases, chain.from_iterable(map(ordinary, more(usual_dtypes))))
+        assert len(list(islice(filter(has_a_sharp_law, supply), 3))) == 3
     else:
         supply = chain(plain_cases, chain.from_iterable(map(ordinary, more(usual_dtypes))))
         assert len(list(islice(filter(is_decided, supply), 3))) == 3
@@ -339,6 +351,8 @@ def slopes(cases, rng):
 @np.errstate(all="ignore")
 def test_gradients_agree_with_finite_differences(op, plain_cases, usual_dtypes, more, seed):
     rng = np.random.default_rng(seed)
+    if op.is_random and op.name not in NO_GRADIENT:
+        pytest.skip("the gradient depends on the draw, and the distribution check holds it to that")
     found = list(islice(slopes(plain_cases, rng), 12))
     if op.name in NO_GRADIENT:
         assert not found

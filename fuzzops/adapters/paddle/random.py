@@ -41,6 +41,13 @@ FAMILY = Family(
             source="paddle.normal: the mean and the deviation must have the same number of elements",
         ),
         Gap(
+            "dropout rrelu",
+            lambda a: a.training,
+            "saving a model ends its training mode",
+            modes="inference",
+            source="paddle/static/pir_io.py: pruning a program for inference sets every is_test attribute",
+        ),
+        Gap(
             "geometric",
             reason="it takes float32 and float64",
             dtypes="bfloat16",
