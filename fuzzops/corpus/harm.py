@@ -68,7 +68,9 @@ def harm(heading: Heading) -> Harm:
         return Harm.MEMORY_IN_A_CORNER if is_corner else Harm.MEMORY
     if is_corner:
         return Harm.CORNER
-    return Harm.SILENT if symptoms.parse(heading.symptom).is_of_a_result else Harm.FAILS
+    symptom = symptoms.parse(heading.symptom)
+    is_of_draws = (heading.check, symptom.effect, heading.severity) == (probes.DISTRIBUTION, "other", "wrong")
+    return Harm.SILENT if symptom.is_of_a_result or is_of_draws else Harm.FAILS
 
 
 def rank(heading: Heading) -> tuple[int, int, bool, int, Harm, str, str]:

@@ -25,6 +25,7 @@ from fuzzops.execute.executor import Executor
 from fuzzops.frames.telling import stack_of
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.expectation import Expectation
+from fuzzops.reference.laws import Drawn
 from fuzzops.triage.picture import picture_of
 
 # The values that fit on a line. Of a larger tensor only the first wrong one is shown.
@@ -76,7 +77,7 @@ def expected_and_actual(result: Result, expectation: Expectation) -> tuple[str, 
         if expectation.outputs is None:
             return "any result, or an exception", _fault(cause)
         first = next(iter(expectation.outputs), None)
-        if cause.stage != "backward" and isinstance(first, Ball):
+        if cause.stage != "backward" and isinstance(first, Ball) and not isinstance(first, Drawn):
             return _values(first.value, first.dtype), _fault(cause)
         return "gradients" if cause.stage == "backward" else "a result", _fault(cause)
     if cause.said:
