@@ -21,6 +21,8 @@ _MOST_TESTS = 2**10
 """Of one case, if a test of each element counts as one. The most that a law needs is about 400."""
 _LEAST_SURPRISE = math.log(2 * _MOST_TESTS / FALSE_ALARM)
 """Minus the logarithm of the chance at which a test of one count fails, on either side."""
+_SURE_COUNT = 10
+"""An impossible event that came so often comes with other seeds too, so shrinking should keep as many."""
 
 IMPOSSIBLE = "draws a value that it never should"
 WRONG_LAW = "draws from the wrong distribution"
@@ -42,7 +44,7 @@ class Rejection(NamedTuple):
     """The expression for the least and the greatest right count."""
     expected: str
     actual: str
-    excess: float = math.inf
+    excess: float
     """How many times the evidence that is needed there is."""
     inexact: bool = False
 
@@ -77,8 +79,8 @@ def occurrence(event: Event, symptom: str, shown: str, **arrays: Array) -> Rejec
     inexact = bool(
         event.customary and not evaluate(event.test, **{**event.given, **event.customary}, **arrays).any()
     )
-    expected = f"none with {event.test}"
-    return Rejection(symptom, event, {"count": "hits.sum()"}, "(0, 0)", expected, actual, inexact=inexact)
+    expected, excess = f"none with {event.test}", float(hits.sum() / _SURE_COUNT)
+    return Rejection(symptom, event, {"count": "hits.sum()"}, "(0, 0)", expected, actual, excess, inexact)
 
 
 def _groupings(shape: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
@@ -161,7 +163,9 @@ def rejections(law: Law, draws: Array) -> Iterator[Rejection | None]:
     """Each test's answer, the plainest causes first. The number of draws is a multiple of four, and each
     half of them follows a seed of its own.
     """
-    yield from (occurrence(event, IMPOSSIBLE, "draws", draws=draws) for event in law.impossible)
+    yield from (
+        occurrence(event, event.symptom or IMPOSSIBLE, "draws", draws=draws) for event in law.impossible
+    )
     yield from (_dependence(event, draws) for event in law.likely[:1])
     for event in law.likely:
         if (found := _miscount(event, draws)) and np.array_equal(draws[1:], draws[:-1], equal_nan=True):

@@ -32,6 +32,8 @@ class Event(NamedTuple):
     """The bounds on the chance of each element. By default the event is impossible."""
     customary: Mapping[str, Any] | None = None
     """Wider bounds in place of some of `given`. An impossible event that keeps within them is `inexact`."""
+    symptom: str = ""
+    """For an impossible event that is more than a wrong value. It is hashed into ids."""
 
 
 class Law(NamedTuple):

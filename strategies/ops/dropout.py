@@ -29,13 +29,15 @@ def _scaled(x: Ball, least: Ball, most: Ball) -> Callable[[Ball], Ball]:
     return lambda g: laws.between(g * least, g * most).undecided(~np.isfinite(x.value))
 
 
-def _wrong_gradient(slope: str, given: dict[str, Array], share: Array, dtype: str) -> Event:
+def _wrong_gradient(slope: str, given: dict[str, Array], share: Array, dtype: str, p: float = 0) -> Event:
     """Where `slope` is NaN the draw does not tell it. `share` is its relative error."""
     form = FORMATS[dtype]
     bound = f"abs(upstream * {slope}) * share + {bounds.underflow(dtype)}"
     test = f"(abs(upstream * {slope}) < {form.max / 2}) & ~(abs(gradients - upstream * {slope}) <= {bound})"
     own = share + bounds.FUNCTION_ULPS * form.eps
-    return Event(test, given | {"share": own}, customary={"share": own + bounds.CUSTOMARY[dtype][0]})
+    return Event(
+        test, given | {"share": own}, customary={"share": own + bounds.CUSTOMARY[dtype][0] / (1 - p)}
+    )
 
 
 def _masked(x: Ball, kept: Ball, dropped: Ball, slope: Ball, p: float, by_channel: bool) -> Drawn:
@@ -44,10 +46,11 @@ def _masked(x: Ball, kept: Ball, dropped: Ball, slope: Ball, p: float, by_channe
     hull = laws.between(kept, dropped if p else kept).derived((x, _scaled(x, slope * int(not p), slope)))
 
     def law() -> Law:
+        # The scale magnifies a slight error in `p`.
         given, wider = dict[str, Array](), dict[str, Array]()
         for name, ball in (("kept", kept), ("dropped", dropped)):
             given |= {name: ball.value, f"{name}_bound": np.asarray(ball.radius)}
-            wider[f"{name}_bound"] = ball.radius + laws.customary(ball.value, x.dtype)
+            wider[f"{name}_bound"] = ball.radius + laws.customary(ball.value, x.dtype) / (1 - p)
         judged = np.isfinite(hull.radius) & np.isfinite(kept.radius)
         # Where the two outcomes differ, the result shows the mask.
         shows = judged & (np.abs(kept.value - dropped.value) > kept.radius + dropped.radius)
@@ -58,10 +61,11 @@ def _masked(x: Ball, kept: Ball, dropped: Ball, slope: Ball, p: float, by_channe
         if by_channel:
             plane = tuple(range(2 - x.ndim, 0))
             is_dropped, counted = f"{is_dropped}.any({plane})", shows.any(plane)
-            impossible.append(Event(f"{is_dropped} & (shows & {_IS_KEPT}).any({plane})", given))
+            is_split = f"{is_dropped} & (shows & {_IS_KEPT}).any({plane})"
+            impossible.append(Event(is_split, given, symptom="drops only a part of a channel"))
         likely = laws.with_chance(is_dropped, given, p * counted, laws.resolution(x.dtype) * counted)
         own = given | {"slope": np.where(shows, slope.value, np.nan)}
-        wrong = _wrong_gradient(f"(slope * {_IS_KEPT})", own, slope.radius / slope.value, x.dtype)
+        wrong = _wrong_gradient(f"(slope * {_IS_KEPT})", own, slope.radius / slope.value, x.dtype, p)
         return Law(impossible, [likely], wrong)
 
     return Drawn(hull, law)

@@ -165,7 +165,8 @@ def randperm(n: int, dtype: DType) -> Ball:
         ]
         if n > 1:
             likely.append(laws.with_chance("draws[:, :-1:2] < draws[:, 1::2]", {}, 0.5, slack))
-        return Law([Event("np.sort(draws, 1) != np.arange(n)", {"n": n})], likely)
+        wrong = Event("np.sort(draws, 1) != np.arange(n)", {"n": n}, symptom="gives no permutation")
+        return Law([wrong], likely)
 
     return Drawn(_integers((n,), dtype, 0, max(n - 1, 0)), law)
 
@@ -199,11 +200,11 @@ def multinomial(x: Ball, num_samples: int, replacement: bool = False) -> Ball:
 
     def law() -> Law:
         has_no_weight = "~np.take_along_axis(np.array([has_weight]), draws.clip(0, last), -1)"
-        impossible = [_beyond(0, classes - 1)]
+        impossible, given = [_beyond(0, classes - 1)], {"has_weight": weights > 0, "last": classes - 1}
         if not weights.all():
-            impossible.append(Event(has_no_weight, {"has_weight": weights > 0, "last": classes - 1}))
+            impossible.append(Event(has_no_weight, given, symptom="draws a class that has no weight"))
         if not replacement:
-            impossible.append(Event("np.diff(np.sort(draws)) == 0", {}))
+            impossible.append(Event("np.diff(np.sort(draws)) == 0", {}, symptom="draws a class twice"))
         # The running sum of the weights is rounded, and subnormal ones may be flushed.
         flushed = (np.where(weights < form.tiny, weights, 0).sum(-1) / weights.sum(-1)).max()
         slack = 2 * laws.resolution(x.dtype) + classes * FORMATS[accumulator(x.dtype)].eps + float(flushed)

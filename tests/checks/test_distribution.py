@@ -162,14 +162,14 @@ WIDE = {"low": 0, "high": 3 << 60, "shape": (N,), "dtype": "int64"}
             {"x": WEIGHTS, "num_samples": 3},
             lambda r: r.choice(5, 3, False, WEIGHTS),
             lambda r: r.choice(5, 3, True, WEIGHTS),
-            NEVER,
+            "draws a class twice",
         ),
         (
             "multinomial",
             {"x": WEIGHTS, "num_samples": N, "replacement": True},
             lambda r: r.choice(5, N, True, WEIGHTS),
             lambda r: r.choice(5, N, True, [0.0999, 0.0001, 0.2, 0.3, 0.4]),
-            NEVER,
+            "draws a class that has no weight",
         ),
         (
             "gumbel_softmax",
@@ -183,7 +183,7 @@ WIDE = {"low": 0, "high": 3 << 60, "shape": (N,), "dtype": "int64"}
             {"x": np.ones((4, 8, 3))},
             lambda r: r.integers(2, size=(4, 8, 1)).repeat(3, 2) * 2.0,
             lambda r: r.integers(2, size=(4, 8, 3)) * 2.0,
-            NEVER,
+            "drops only a part of a channel",
         ),
     ],
 )

@@ -1,7 +1,7 @@
 """PaddlePaddle: the random family."""
 
 from fuzzops.adapters.adapter import Variant
-from fuzzops.adapters.exemptions import Gap
+from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core.case import Tensor
 from fuzzops.core.probes import IN_PLACE
@@ -46,6 +46,13 @@ FAMILY = Family(
             "saving a model ends its training mode",
             modes="inference",
             source="paddle/static/pir_io.py: pruning a program for inference sets every is_test attribute",
+        ),
+        Refusal(
+            "min must less then max",
+            "the range is empty",
+            "uniform",
+            lambda a: a.low == a.high,
+            source="paddle.uniform and paddle.Tensor.uniform_ draw from [min, max)",
         ),
         Gap(
             "geometric",
