@@ -138,8 +138,8 @@ def _drawn(seen: Observation) -> Drawn | None:
 
 def _rejections(seen: Observation, drawn: Drawn, sample: Outcome) -> Iterator[Rejection | None]:
     law, values = drawn.law(), _stacked(sample.outputs)
-    yield from statistics.rejections(law, values[:-1])
     follows_seeds = bool(seen.adapter.seed) and not seen.is_waived
+    yield from statistics.rejections(law, values[:-1], follows_seeds)
     if follows_seeds and (
         found := statistics.occurrence(_DIFFERS, UNSEEDED, "again", draws=values, again=values[-1:])
     ):

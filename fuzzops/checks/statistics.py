@@ -28,7 +28,7 @@ IMPOSSIBLE = "draws a value that it never should"
 WRONG_LAW = "draws from the wrong distribution"
 CONSTANT = "gives the same draw in every call"
 ELEMENTS_TIED = "draws elements that depend on each other"
-CALLS_TIED = "gives draws that depend on the previous call's"
+CALLS_TIED = "gives draws that depend on an earlier call's"
 SEEDS_TIED = "gives draws that are alike for two seeds"
 WRONG_GRADIENT = "gives a gradient that does not match its draw"
 
@@ -123,7 +123,7 @@ def _pairings(shape: tuple[int, ...]) -> Iterator[tuple[int, int]]:
     yield from dict.fromkeys([*strides, *blocks])
 
 
-def _ties(hits: Array) -> Iterator[tuple[str, dict[str, str]]]:
+def _ties(hits: Array, is_seeded: bool) -> Iterator[tuple[str, dict[str, str]]]:
     """Ways to take two sets of trials, `first` and `second`, that must be independent."""
     for length, stride in _pairings(hits.shape[1:]):
         used = hits[0].size // (length * stride) * length * stride
@@ -132,7 +132,7 @@ def _ties(hits: Array) -> Iterator[tuple[str, dict[str, str]]]:
     # Elements that are tied would fail these too.
     half = len(hits) // 2
     yield CALLS_TIED, {"first": "hits[0::2]", "second": "hits[1::2]"}
-    yield SEEDS_TIED, {"first": f"hits[:{half}]", "second": f"hits[{half}:]"}
+    yield SEEDS_TIED if is_seeded else CALLS_TIED, {"first": f"hits[:{half}]", "second": f"hits[{half}:]"}
 
 
 _SIGNS = {
@@ -142,12 +142,12 @@ _SIGNS = {
 _ALLOWED_SIGNS = f"np.array([-1, 1]) * np.sqrt({2 * _LEAST_SURPRISE} * np.count_nonzero(signs))"
 
 
-def _dependence(event: Event, draws: Array) -> Rejection | None:
+def _dependence(event: Event, draws: Array, is_seeded: bool) -> Rejection | None:
     """Where two independent trials both change from one call to another, they do so the same way or
     opposite ways as by a fair coin, whatever their chances are. So a wrong law does not fail this test.
     """
     hits = evaluate(event.test, **event.given, draws=draws)
-    for symptom, pairs in _ties(hits) if hits.size else ():
+    for symptom, pairs in _ties(hits, is_seeded) if hits.size else ():
         values, steps = {"hits": hits}, pairs | _SIGNS
         for name, expression in steps.items():
             values[name] = evaluate(expression, **values)
@@ -159,14 +159,14 @@ def _dependence(event: Event, draws: Array) -> Rejection | None:
     return None
 
 
-def rejections(law: Law, draws: Array) -> Iterator[Rejection | None]:
-    """Each test's answer, the plainest causes first. The number of draws is a multiple of four, and each
-    half of them follows a seed of its own.
+def rejections(law: Law, draws: Array, is_seeded: bool = True) -> Iterator[Rejection | None]:
+    """Each test's answer, the plainest causes first. The number of draws is a multiple of four. If
+    `is_seeded`, each half of them follows a seed of its own.
     """
     yield from (
         occurrence(event, event.symptom or IMPOSSIBLE, "draws", draws=draws) for event in law.impossible
     )
-    yield from (_dependence(event, draws) for event in law.likely[:1])
+    yield from (_dependence(event, draws, is_seeded) for event in law.likely[:1])
     for event in law.likely:
         if (found := _miscount(event, draws)) and np.array_equal(draws[1:], draws[:-1], equal_nan=True):
             found = found._replace(symptom=CONSTANT)

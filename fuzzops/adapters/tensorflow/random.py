@@ -31,6 +31,12 @@ FAMILY = Family(
     },
     exemptions=(
         Gap(
+            "dropout",
+            lambda a: a.p == 1 and a.training,
+            "the rate is documented to be in [0, 1)",
+            source="tf.nn.experimental.stateless_dropout, under Raises",
+        ),
+        Gap(
             "multinomial",
             lambda a: not a.replacement,
             "the samples are always independent",
