@@ -231,6 +231,8 @@ class ProgramSource(Source):
         found: list[Structure] = []
         for _ in range(_ATTEMPTS * max(mode.pack, _FEWEST_STRUCTURES) if self._ops and self._dtypes else 0):
             calls = sum(len(fills[0].calls) for fills in found)
+            # A random op is compiled by itself, which costs as much as a good part of a pack.
+            calls += sum(mode.pack // _FEWEST_STRUCTURES for f in found if f[0].probe == probes.DISTRIBUTION)
             if sum(map(len, found)) >= room or (
                 calls >= pack if mode.pack > 1 else len(found) >= _FEWEST_STRUCTURES
             ):
