@@ -34,6 +34,7 @@ NO_GRADIENT = _reasons(
 
 NEVER_PASSES = {
     ("paddle", "rms_norm", ""): "there is no kernel for the CPU",
+    **{("oneflow", f"dropout{rank}d", ""): "it rejects every valid probability" for rank in (1, 2, 3)},
     **{
         ("paddle", f"bitwise_{name}", "out="): "eager mode leaves the documented `out` unwritten"
         for name in ("and", "or", "xor", "not", "left_shift", "right_shift")
