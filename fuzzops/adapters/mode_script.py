@@ -66,6 +66,8 @@ class ModeScript(ABC):
     trace: ClassVar[str] = ""
     """For a script that shows what the program becomes, and not the program: a template that gives that
     as plain data, which is then `traced`. It is evaluated where the framework is."""
+    ends_with_call: ClassVar[bool] = False
+    """Whether its last statement sets `result`, and can be repeated without building the program again."""
 
     inputs: Sequence[Input]
     variables: Mapping[str, Any]

@@ -44,8 +44,8 @@ class ProgramScript(Script):
         self._variables: dict[str, Any] = variables(self.case, self._program, self._mode)
         self._variables |= {NAME: Code(NAME), "imported": imported}
         self._writes = any(is_written(self.case, name) for name in self.case.tensors)
-        # A mode's own script cannot repeat its call without building the program again.
-        verbatim = verbatim or finding.check == DISTRIBUTION
+        if finding.check == DISTRIBUTION and self._mode.script and not self._mode.script.ends_with_call:
+            verbatim = True
         self._mode_script = None if verbatim else self._own_script(evaluate)
 
     def _first(self, name: str) -> str:

@@ -40,6 +40,7 @@ class SessionScript(ModeScript):
         "from onnx import TensorProto",
         "from onnx.numpy_helper import from_array",
     )
+    ends_with_call = True
     trace = "listing(program, inputs, stored, dynamic, opset, blanks)"
     level: ClassVar[str] = "'ORT_DISABLE_ALL'"
     disabled: ClassVar[str] = "[]"
