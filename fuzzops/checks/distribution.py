@@ -198,8 +198,12 @@ class _Draws(Reproducer):
     def _series(self, seeds: Sequence[int], count: int) -> Iterator[str]:
         def loop(call: list[str]) -> Iterator[str]:
             draw = indented([*call, f"draws.append({self._array(self.held())})"])
-            yield from ("draws = []", f"for seed in {list(seeds)}:")
-            yield from indented([*self._seeding("seed"), f"for _ in range({count}):", *draw])
+            yield "draws = []"
+            if seeding := self._seeding("seed"):
+                yield f"for seed in {list(seeds)}:"
+                yield from indented([*seeding, f"for _ in range({count}):", *draw])
+            else:
+                yield from (f"for _ in range({count * len(seeds)}):", *draw)
             yield "draws = np.array(draws)"
 
         return self._loop(False, loop)

@@ -13,7 +13,7 @@ from fuzzops.core.dtypes import FLOATS, FORMATS
 from fuzzops.core.op import DType, Op, Scalar, Undefined, broadcast, require, require_size
 from fuzzops.reference import bounds, laws
 from fuzzops.reference.ball import Ball
-from fuzzops.reference.laws import Drawn, Event, Law
+from fuzzops.reference.laws import Drawn, Event
 
 from .._choices import composed, one_in, pick
 from .._shapes import broadcastable_shapes, shapes
@@ -23,6 +23,8 @@ from .operands import Arguments, alike
 
 # The chance of a draw beyond so many deviations, or so many means of an exponential law, is under 1e-30.
 NORMAL_REACH, EXPONENTIAL_REACH = 12, 70
+_CAUCHY_REACH = 1e30
+"""The same for the scales of a Cauchy law."""
 LOCATIONS = (0.0, 0.0, 1.0, -1.0, 0.3, -2.5, 100.0)
 SCALES = (1.0, 1.0, 2.0, 0.5, 0.02, 3.7, 50.0)
 
@@ -96,7 +98,7 @@ def exponential(x: Ball, lambd: Scalar = 1.0) -> Ball:
 
 
 def cauchy(x: Ball, median: Scalar = 0.0, sigma: Scalar = 1.0) -> Ball:
-    """Its tails may pass the range of any dtype."""
+    """Its tails pass the range of float16."""
     require(not sigma < 0, "the scale is negative", "range")
     require(sigma, "the scale must be positive")
     centre, scale = filled(x, median), filled(x, sigma)
@@ -104,9 +106,8 @@ def cauchy(x: Ball, median: Scalar = 0.0, sigma: Scalar = 1.0) -> Ball:
     def quantile(level: float) -> Ball:
         return centre + scale * _standard(x, math.tan(math.pi * (level - 0.5)))
 
-    return Drawn(
-        centre.undecided(True), lambda: Law([Event("np.isnan(draws)", {})], laws.quantiles(quantile))
-    )
+    hull = laws.between(centre - scale * _CAUCHY_REACH, centre + scale * _CAUCHY_REACH)
+    return laws.continuous(hull, quantile, Event("np.isnan(draws)", {}))
 
 
 def with_parameters(**choices: tuple[Any, ...]) -> Callable[[str], st.SearchStrategy[Arguments]]:

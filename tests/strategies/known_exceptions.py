@@ -34,6 +34,7 @@ NO_GRADIENT = _reasons(
 
 NEVER_PASSES = {
     ("paddle", "rms_norm", ""): "there is no kernel for the CPU",
+    ("paddle", "geometric", ""): "every call has a known bug",
     **{("oneflow", f"dropout{rank}d", ""): "it rejects every valid probability" for rank in (1, 2, 3)},
     **{
         ("paddle", f"bitwise_{name}", "out="): "eager mode leaves the documented `out` unwritten"
@@ -101,6 +102,7 @@ BUGS = {
         Bug("lstsq", ("zero",), "the default driver is at times wrong, as shipped for a batch"),
     ),
     "paddle": (
+        Bug("geometric", (), "it gives fractions below 1, as shipped for the distribution check"),
         Bug("mul", ("out=", "mixed dtypes"), "`out` is left unwritten when an operand is promoted"),
         Bug("nll_loss", ("ignore_index",), "an ignored sample can crash a sum too, as shipped for a mean"),
         Bug("nll_loss", ("negative indices",), "so can one that the default ignore_index names"),
