@@ -31,7 +31,7 @@ from fuzzops.core.limits import PROFILES_KEY
 from fuzzops.core.outcome import Fault, Outcome
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.expectation import Expectation
-from fuzzops.reference.laws import Drawn, Event
+from fuzzops.reference.laws import Drawn, Event, outside
 
 if TYPE_CHECKING:
     from fuzzops.worker.run_case import CaseRun
@@ -145,12 +145,16 @@ def _rejections(seen: Observation, drawn: Drawn, sample: Outcome) -> Iterator[Re
     ):
         yield found._replace(expected="the same draw as before")
         return
-    if law.wrong_gradient and (calls := sample.other) and (follows_seeds or not _draws_anew(seen.adapter)):
+    if (calls := sample.other) and (follows_seeds or not _draws_anew(seen.adapter)):
         gradients = _stacked([gradient or zeros_like(drawn) for gradient in calls.gradients.values()])
         upstream = dtypes.wide(seen.case.upstream_tensor(drawn.shape, drawn.dtype).values)
         arrays = {"draws": _stacked(calls.outputs), "gradients": gradients, "upstream": upstream}
-        found = statistics.occurrence(law.wrong_gradient, statistics.WRONG_GRADIENT, "gradients", **arrays)
-        yield found and found._replace(expected="no gradient but that of the result which was drawn")
+        # Where a draw does not tell its gradient, that still has a range.
+        ranges = [outside(ball, "gradients") for ball in seen.expected.gradients.values()]
+        for event in filter(None, [law.wrong_gradient, *ranges]):
+            if found := statistics.occurrence(event, statistics.WRONG_GRADIENT, "gradients", **arrays):
+                yield found._replace(expected="no gradient but that of the result which was drawn")
+                return
 
 
 @np.errstate(all="ignore")

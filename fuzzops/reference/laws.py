@@ -91,9 +91,9 @@ def customary(values: Array, dtype: str) -> Array:
     return atol + rtol * bounds.finite_magnitude(values)
 
 
-def outside(hull: Ball) -> Event:
+def outside(hull: Ball, name: str = "draws") -> Event:
     low, high = edges(hull)
-    test = "~((draws >= low) & (draws <= high)) & np.isfinite(low)"
+    test = f"~(({name} >= low) & ({name} <= high)) & np.isfinite(low)"
     wider = {"low": low - customary(low, hull.dtype), "high": high + customary(high, hull.dtype)}
     return Event(test, {"low": low, "high": high}, customary=wider)
 

@@ -65,7 +65,7 @@ def _masked(x: Ball, kept: Ball, dropped: Ball, slope: Ball, p: float, by_channe
             impossible.append(Event(is_split, given, symptom="drops only a part of a channel"))
         likely = laws.with_chance(is_dropped, given, p * counted, laws.resolution(x.dtype) * counted)
         own = given | {"slope": np.where(shows, slope.value, np.nan)}
-        wrong = _wrong_gradient(f"(slope * {_IS_KEPT})", own, slope.radius / slope.value, x.dtype, p)
+        wrong = _wrong_gradient(f"(slope * ~{_IS_DROPPED})", own, slope.radius / slope.value, x.dtype, p)
         return Law(impossible, [likely], wrong)
 
     return Drawn(hull, law)
