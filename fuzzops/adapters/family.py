@@ -56,9 +56,11 @@ class Family:
     exemptions: Sequence[Exemption] = ()
     modes: Mapping[str, Mode] = field(default_factory=dict)
     generic_frames: GenericFrames | None = None
-    """One module of a package may have them, and one each of the next two."""
+    """One module of a package may have them, and one each of the next three."""
     transforms: Transforms | None = None
     metadata: Metadata | None = None
+    seed: str = ""
+    runners: Sequence[str] = ()
 
     def all_variants(self) -> Iterator[tuple[str, Variant]]:
         for name, ops, change in ((IN_PLACE, self.in_place, _in_place), (OUT, self.out, _with_out)):
@@ -79,9 +81,10 @@ def with_families(adapter: Adapter, package: str) -> Adapter:
         adapter,
         transforms=transforms,
         metadata=metadata,
-        runners=(*adapter.runners, *transforms.runners, *metadata.runners),
         spellings={op: spelling for family in families for op, spelling in family.spellings.items()},
         variants=variants,
+        seed=next(filter(None, (family.seed for family in families)), adapter.seed),
+        runners=(*adapter.runners, *(name for family in families for name in family.runners)),
         generic_frames=next(
             filter(None, (family.generic_frames for family in families)), adapter.generic_frames
         ),

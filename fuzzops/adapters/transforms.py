@@ -22,7 +22,6 @@ class Transforms:
     """By mode: `function`, compiled."""
     of_kernels: "Transforms | None" = None
     """For the derivatives of a user's kernel. They raise where its backward is not recorded."""
-    runners: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -48,4 +47,3 @@ class Metadata:
     descriptions: Sequence[Description] = ()
     of_results: str = ""
     """As a description, from the target's own `results` and `inputs`. Without it they have no strides."""
-    runners: Sequence[str] = ()

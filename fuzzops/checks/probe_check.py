@@ -45,7 +45,7 @@ class ProbeCheck(Check):
     calls_again = True
     """Whether the probe calls the op. If not it is free, even where each call needs a compilation."""
     needs_own_program = False
-    """Whether in a mode it compiles a function around each single call, which no pack or graph can serve."""
+    """Whether in a mode each of its calls is compiled by itself, and not in a pack or a graph."""
     precedes_plain_checks = False
     """Whether its failure is the case's when the plain call is wrong too."""
 

@@ -22,6 +22,7 @@ _MODULES = (
     "second_derivative",
     "vmap",
     "metadata",
+    "distribution",
     "invalid",
     "long_reduction",
 )

@@ -164,7 +164,7 @@ class TransformCheck(ProbeCheck):
 
     def probes(self, op: str, adapters: Sequence[Adapter]) -> list[str]:
         known = catalogue.ops()[op]
-        if known.writes or not known.reference:
+        if known.writes or known.is_random or not known.reference:
             return []
         return [probe for probe in self.forms() if any(self.runs_on(probe, adapter) for adapter in adapters)]
 

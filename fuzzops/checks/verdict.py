@@ -22,7 +22,7 @@ class Mismatch:
     """A result that is not what the reference allows."""
 
     slot: Slot
-    aspect: Literal["number", "shape", "dtype", "values", "gaps", "canaries", "accepted", "metadata"]
+    aspect: Literal["number", "shape", "dtype", "values", "gaps", "canaries", "accepted", "metadata", "draws"]
     """With "gaps" it is the storage around a view that was written to, and with "canaries" those.
     With "accepted" it is the result of an invalid call. With "metadata" only `words` tell."""
     expected: Ball

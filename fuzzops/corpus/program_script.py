@@ -13,6 +13,7 @@ from fuzzops.checks.reproducer import indented
 from fuzzops.core.changing_number import number_of
 from fuzzops.core.finding import Finding
 from fuzzops.core.outcome import Outcome
+from fuzzops.core.probes import DISTRIBUTION
 from fuzzops.corpus.script import Script
 from fuzzops.reference.expectation import Expectation
 from fuzzops.reference.steps import steps
@@ -46,6 +47,8 @@ class ProgramScript(Script):
         self._variables |= {NAME: Code(NAME), "imported": imported}
         self._writes = any(is_written(self.case, name) for name in self.case.tensors)
         self._number = number_of(self.case)
+        if finding.check == DISTRIBUTION and self._mode.script and not self._mode.script.ends_with_call:
+            verbatim = True
         self._mode_script = None if verbatim or self._number else self._own_script(evaluate)
 
     def _first(self, name: str) -> str:

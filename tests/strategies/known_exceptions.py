@@ -13,6 +13,9 @@ def _reasons(listed):
     return {op: reason for reason, ops in listed.items() for op in ops.split()}
 
 
+_SAMPLERS = """rand randn randint randperm uniform normal log_normal exponential cauchy geometric bernoulli
+    poisson multinomial"""
+
 NO_VALUES = _reasons({"its values are unspecified": "empty_like"})
 
 NO_GRADIENT = _reasons(
@@ -24,12 +27,15 @@ NO_GRADIENT = _reasons(
             bitwise_right_shift gcd lcm one_hot""",
         "it reads no tensor's values": """arange linspace logspace eye full zeros ones empty zeros_like
             ones_like full_like empty_like""",
+        "it draws from a law that is not differentiated": _SAMPLERS,
         "its reference has no derivative": "floor_divide nextafter unique unique_consecutive bincount",
     }
 )
 
 NEVER_PASSES = {
     ("paddle", "rms_norm", ""): "there is no kernel for the CPU",
+    ("paddle", "geometric", ""): "every call has a known bug",
+    **{("oneflow", f"dropout{rank}d", ""): "it rejects every valid probability" for rank in (1, 2, 3)},
     **{
         ("paddle", f"bitwise_{name}", "out="): "eager mode leaves the documented `out` unwritten"
         for name in ("and", "or", "xor", "not", "left_shift", "right_shift")
@@ -108,6 +114,7 @@ BUGS = {
         Bug("lstsq", ("zero",), "the default driver is at times wrong, as shipped for a batch"),
     ),
     "paddle": (
+        Bug("geometric", (), "it gives fractions below 1, as shipped for the distribution check"),
         Bug("mul", ("out=", "mixed dtypes"), "`out` is left unwritten when an operand is promoted"),
         Bug("nll_loss", ("ignore_index",), "an ignored sample can crash a sum too, as shipped for a mean"),
         Bug("nll_loss", ("negative indices",), "so can one that the default ignore_index names"),

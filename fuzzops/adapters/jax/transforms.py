@@ -4,12 +4,12 @@ from fuzzops.adapters.family import Family
 from fuzzops.adapters.transforms import Description, Metadata, Transforms
 
 FAMILY = Family(
+    runners=("fuzzops.runners.jax_transforms",),
     transforms=Transforms(
         jvp="jax.jvp(function, inputs, tangents)[1]",
         vjp="conjugate_vjp(function, inputs, upstreams)",
         vmap="jax.vmap(function, axes)(*inputs)",
         compilers={"jit": "jax.jit(function)"},
-        runners=("fuzzops.runners.jax_transforms",),
     ),
     metadata=Metadata(
         descriptions=(

@@ -6,8 +6,8 @@ from fuzzops.adapters.transforms import Description, Metadata
 _INFERRED = "inferred_metadata(program, inputs, stored, dynamic)"
 
 FAMILY = Family(
+    runners=("fuzzops.runners.onnx_metadata",),
     metadata=Metadata(
         descriptions=(Description("metadata by inference", _INFERRED),),
-        runners=("fuzzops.runners.onnx_metadata",),
     )
 )

@@ -9,6 +9,7 @@ from fuzzops.core.probes import SECOND_DERIVATIVE
 _VJP = "paddle_vjp(function, inputs, upstreams, create_graph=True)"
 
 FAMILY = Family(
+    runners=("fuzzops.runners.paddle_autograd", "fuzzops.runners.paddle_metadata",),
     exemptions=(
         Refusal(
             r"The Op \w+ doesn't have any grad op|grad grad only supports|double_grad only support",
@@ -23,7 +24,6 @@ FAMILY = Family(
         of_kernels=Transforms(
             vjp=_VJP, outer_vjp="paddle_vjp(function, inputs, upstreams, allow_unused=False)"
         ),
-        runners=("fuzzops.runners.paddle_autograd",),
     ),
     metadata=Metadata(
         descriptions=(
@@ -31,6 +31,5 @@ FAMILY = Family(
                 "metadata by inference", "inferred_metadata(program, inputs, stored, dynamic)", ("static",)
             ),
         ),
-        runners=("fuzzops.runners.paddle_metadata",),
     ),
 )

@@ -8,6 +8,7 @@ _INFERRED = """inferred_metadata(tf.function(program, autograph=False).get_concr
     for x, axes in zip(inputs, dynamic)]))"""
 
 FAMILY = Family(
+    runners=("fuzzops.runners.tensorflow_transforms",),
     transforms=Transforms(
         jvp="accumulated_jvp(function, inputs, tangents, 'zero')",
         vjp="taped_vjp(function, inputs, upstreams, 'zero')",
@@ -16,7 +17,6 @@ FAMILY = Family(
             jvp="accumulated_jvp(function, inputs, tangents, 'none')",
             vjp="taped_vjp(function, inputs, upstreams, 'none')",
         ),
-        runners=("fuzzops.runners.tensorflow_transforms",),
     ),
     metadata=Metadata(descriptions=(Description("metadata by inference", _INFERRED, ("function",)),)),
 )

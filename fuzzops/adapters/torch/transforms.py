@@ -11,6 +11,7 @@ _DEPEND_ON_VALUES = """allclose equal argwhere masked_select unique unique_conse
     repeat_interleave getitem setitem index_put lstsq one_hot"""
 
 FAMILY = Family(
+    runners=("fuzzops.runners.torch_autograd", "fuzzops.runners.torch_metadata",),
     exemptions=(
         Refusal(
             "^NotImplementedError: Trying to use forward AD with",
@@ -59,7 +60,6 @@ FAMILY = Family(
             vjp="differentiable_vjp(function, inputs, upstreams)",
             outer_vjp="backward_vjp(function, inputs, upstreams)",
         ),
-        runners=("fuzzops.runners.torch_autograd",),
     ),
     metadata=Metadata(
         descriptions=(
@@ -73,6 +73,5 @@ FAMILY = Family(
             ),
         ),
         of_results="metadata_of(results, inputs)",
-        runners=("fuzzops.runners.torch_metadata",),
     ),
 )
