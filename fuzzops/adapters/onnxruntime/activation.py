@@ -40,5 +40,12 @@ FAMILY = Family(
         Convention("hardsigmoid", lambda _: {"slope": 1 / 6}, "the slope is a float attribute"),
         Convention("softplus", lambda _: {"threshold": 1e4}, "no threshold makes it linear"),
         Leniency("invalid", "prelu", "the slope broadcasts along any axis"),
+        Leniency(
+            "invalid",
+            "softshrink",
+            "any lambd is specified",
+            lambda a: a.probe == "invalid range",
+            source="the ONNX specification of Shrink, which gives lambd no range",
+        ),
     ),
 )
