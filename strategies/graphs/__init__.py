@@ -26,7 +26,8 @@ from .builder import Builder, Node, Stuck
 
 _MODULES = [import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)]
 _MOTIFS = {rule: weight for module in _MODULES for rule, weight in getattr(module, "MOTIFS", {}).items()}
-_DTYPES = {"float32": 24, "float64": 3, "float16": 3, "bfloat16": 3, "int32": 1, "int64": 1}
+_DTYPES = {"float32": 48, "float64": 6, "float16": 6, "bfloat16": 6, "int32": 2, "int64": 2}
+_DTYPES |= dict.fromkeys(("int8", "uint8", "int16"), 1)
 _SIZES = {2: 4, 3: 6, 4: 6, 5: 5, 6: 3, 7: 2, 8: 2}
 _ATTEMPTS = 60
 

@@ -1,6 +1,7 @@
 """Builds a graph call by call. The references tell each result's shape, and reject what is not valid."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -12,7 +13,7 @@ from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import Call, Ref, Shape, Tensor, members, with_members
 from fuzzops.core.dtypes import Array
 from fuzzops.core.grammar import Sketch, Vocabulary
-from fuzzops.core.op import Invalid, Recipe, Undefined
+from fuzzops.core.op import REQUIRED, Invalid, Recipe, Undefined
 from fuzzops.reference.ball import Ball
 
 from .._choices import one_in, pick
@@ -22,6 +23,9 @@ from .._tensors import Values, operand
 from .kinds import KINDS, MAY_ALIAS, VIEWS
 
 T = TypeVar("T")
+
+# One in so many calls gets an option that its rule leaves out. Passes mostly match the defaults.
+_WITH_AN_OPTION = 3
 
 
 class Stuck(Exception):
@@ -136,8 +140,28 @@ class Builder:
             [Tensor(b.dtype, dtypes.convert(b.value, b.dtype)) for b in balls],
         )
 
+    def _option(self, name: str, args: dict[str, Any]) -> dict[str, Any]:
+        """An argument that is no tensor and that `args` lack, as the op's own strategy draws it."""
+        op = catalogue.ops()[name]
+        dtype = next((given.dtype for given in members(args).values() if isinstance(given, Node)), "")
+        lacking = [p for p in op.parameters.values() if p.name not in args and p.default is not REQUIRED]
+        if not (lacking and dtype in op.dtypes and self.one_in(_WITH_AN_OPTION)):
+            raise Stuck
+        drawn = op.completed(self.draw(op.arguments(dtype)))
+        return self.pick(
+            [
+                {parameter.name: value}
+                for parameter in lacking
+                if not hasattr(value := drawn[parameter.name], "fill")
+                and value != parameter.default
+                and (parameter.role != "dtype" or value in self.vocabulary.dtypes)
+            ]
+        )
+
     def call(self, name: str, /, **args: Any) -> Node:
         """The first result. Tensors are given as nodes."""
+        with suppress(Stuck):
+            return self.sized(name, None, **args, **self._option(name, args))
         return self.sized(name, None, **args)
 
     def sized(self, name: str, varies: bool | None, /, **args: Any) -> Node:

@@ -76,6 +76,7 @@ def arithmetic(b: Builder, x: Node) -> Node:
 
 def cast(b: Builder, x: Node) -> Node:
     usual = (*dtypes.FLOATS, "float32", "float16", "int32", "int64", "bool")
+    usual += ("int8", "uint8", "int16") if b.one_in(4) else ()
     return b.call("cast", x=x, dtype=b.pick([dtype for dtype in usual if dtype in b.vocabulary.dtypes]))
 
 
