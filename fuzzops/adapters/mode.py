@@ -10,7 +10,10 @@ the case's tensors and returns a tuple of results. A mode's templates may use th
 - `seeded`, the positions of the results that a gradient flows into. Both are empty for forward alone;
 - `stored`, the positions of the inputs that are weights. They have the same values in every call;
 - `packed`, whether the program is many cases side by side;
-- `dynamic`, for each input a dict from its dynamic axes to the number of their dimension.
+- `dynamic`, for each input a dict from its dynamic axes to the number of their dimension;
+- `has_number`, whether the program takes a number after its tensors. Then it has no weights or dynamic axes,
+  and in `backward` that number is the last of the `inputs`;
+- `whole`, whether it must be one graph. If not, it has a graph break or reads its number from a tensor.
 
 What `build` gives is called as `compiled(*inputs)`, many times, and returns a sequence of tensors.
 With dynamic axes, it is first called on the tensors that it was built with.
@@ -29,6 +32,8 @@ PASSES = "passes"
 """The option that names the passes to test."""
 WITHOUT = "without"
 """The option that names passes to leave out."""
+BREAKS = "breaks"
+"""The option that says after how many calls each `graph_break` comes. With 0 the program is one graph."""
 
 
 def pass_name(text: str) -> str:
@@ -49,6 +54,8 @@ class Option:
     """Whether it is a tuple of any names, by default empty. `values` are those that are drawn."""
     usual: int = 2
     """With `several`: at most so many are drawn together."""
+    for_kernels: bool = True
+    """Whether it is drawn for a user's kernel too."""
 
     @property
     def default(self) -> Any:
@@ -69,6 +76,8 @@ class Mode:
     """Statements that prepare a process for the mode. They must not start a device."""
     warm_up: str = ""
     """Statements that a server for the CPU runs once, so that its forks start warm. It sees no GPU."""
+    before_call: str = ""
+    """A call that a worker makes before each of `compiled`. `build_name` is that of no other build."""
     needs: str = ""
     """What it needs beyond the framework, for the error that says that it cannot build anything."""
     variables: Mapping[str, str] = field(default_factory=dict)
@@ -98,6 +107,12 @@ class Mode:
     """Whether it can build for dynamic axes."""
     stores: bool = False
     """Whether it treats weights otherwise than inputs."""
+    takes_numbers: bool = False
+    """Whether what it builds may be called with a Python number, and then with others."""
+    item: str = ""
+    """The Python number in the 0-d `tensor`, if a program can read it."""
+    graph_break: str = ""
+    """A statement that ends a graph, for the option `BREAKS`."""
     aliases: bool = True
     """Whether a write shows in the views of its tensor."""
     fired: str = ""
@@ -112,6 +127,8 @@ class Mode:
     """Why a whole case cannot be run, as with an option that does not suit a tensor."""
     exemptions: Sequence[Exemption] = ()
     """They add to the adapter's, and are asked about each call of a graph."""
+    kernel_exemptions: Sequence[Exemption] = ()
+    """More of them for a user's kernel, whose code the framework has promised nothing about."""
 
     def chosen(self, case: Case) -> dict[str, Any]:
         """Each option's value for `case`."""

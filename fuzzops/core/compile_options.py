@@ -1,4 +1,4 @@
-"""How a case is handed to a mode: which tensors are weights, which axes dynamic, and which options set."""
+"""How a case is handed to a mode: its weights, its dynamic axes, its options, and a number that changes."""
 
 from __future__ import annotations
 
@@ -24,14 +24,26 @@ class Choice(NamedTuple):
     tensor: str = ""
 
 
+class Number(NamedTuple):
+    """An input of the program that is no tensor: see `changing_number.py`."""
+
+    values: tuple[float, ...]
+    """One for each call of the program. The case is the last."""
+    arguments: tuple[str, ...]
+    """It stands for each argument that has one of these names and the last value."""
+    is_item: bool = False
+    """Whether it is given as a 0-d tensor, from which the program reads it."""
+
+
 @dataclass(frozen=True)
 class CompileOptions:
     stored: tuple[str, ...] = ()
     dynamic: tuple[Dimension, ...] = ()
     choices: tuple[Choice, ...] = ()
+    number: Number | None = None
 
     def __bool__(self) -> bool:
-        return bool(self.stored or self.dynamic or self.choices)
+        return bool(self.stored or self.dynamic or self.choices or self.number)
 
     def option(self, name: str, default: Any, tensor: str = "") -> Any:
         return next((c.value for c in self.choices if (c.option, c.tensor) == (name, tensor)), default)
@@ -54,6 +66,7 @@ class CompileOptions:
                 for choice in self.choices
                 if not choice.tensor or choice.tensor in names
             ),
+            self.number,
         )
 
 

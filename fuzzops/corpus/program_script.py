@@ -6,9 +6,11 @@ from typing import Any
 
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.adapters.mode_script import Input, ModeScript
-from fuzzops.adapters.program import EAGER, NAME, Program, program_of, variables
+from fuzzops.adapters.program import EAGER, NAME, NUMBER, Program, as_tensor, program_of, variables
 from fuzzops.adapters.template import Code
 from fuzzops.checks.purity import is_written
+from fuzzops.checks.reproducer import indented
+from fuzzops.core.changing_number import number_of
 from fuzzops.core.finding import Finding
 from fuzzops.core.outcome import Outcome
 from fuzzops.corpus.script import Script
@@ -43,7 +45,8 @@ class ProgramScript(Script):
         self._variables: dict[str, Any] = variables(self.case, self._program, self._mode)
         self._variables |= {NAME: Code(NAME), "imported": imported}
         self._writes = any(is_written(self.case, name) for name in self.case.tensors)
-        self._mode_script = None if verbatim else self._own_script(evaluate)
+        self._number = number_of(self.case)
+        self._mode_script = None if verbatim or self._number else self._own_script(evaluate)
 
     def _first(self, name: str) -> str:
         """The variable that the program is built with. A call that writes needs tensors of its own."""
@@ -101,6 +104,10 @@ class ProgramScript(Script):
         return _variable(name)
 
     def inputs(self) -> Iterator[str]:
+        """A program that writes and is called several times gets new ones for each call."""
+        return iter(()) if self._number and self._writes else self._tensors()
+
+    def _tensors(self) -> Iterator[str]:
         case = self.case if self._program.seeded else self.case.forward_only()
         for name, tensor in case.tensors.items():
             yield from self.tensor(_variable(name), tensor)
@@ -122,9 +129,21 @@ class ProgramScript(Script):
             yield f"compiled = {built}"
         if dynamic:
             yield f"{callee}({', '.join(first)})"
+        if not (number := self._number):
+            yield from self._call(callee, names, backward)
+            return
+        lines = list(self._tensors()) if self._writes else []
+        if number.is_item:
+            dtype = as_tensor(number.values[-1]).dtype
+            lines.append(f"{NUMBER} = {self.upload(f'np.array({NUMBER}, {dtype!r})', dtype)}")
+        yield f"for {NUMBER} in {list(number.values)}:"
+        # What a compiler keeps of an earlier call may depend on its backward.
+        yield from indented([*lines, *self._call(callee, [*names, NUMBER], backward or bool(self.outputs))])
+
+    def _call(self, callee: str, names: list[str], backward: bool) -> Iterator[str]:
         yield f"result = {callee}({', '.join(names)})"
         if backward and self._program.seeded:
-            yield from self._backward(callee)
+            yield from self._backward(callee, names)
 
     @property
     def _upstreams(self) -> list[str]:
@@ -138,12 +157,12 @@ class ProgramScript(Script):
                 name, self.case.upstream_tensor(output.shape, output.dtype, self.case.seeded[place])
             )
 
-    def _backward(self, callee: str) -> Iterator[str]:
+    def _backward(self, callee: str, names: list[str]) -> Iterator[str]:
         seeded, upstreams = self._program.seeded, list(map(Code, self._upstreams))
         yield from self._upstream_tensors()
         if self._mode.backward:
             given = {"compiled": Code(callee), "results": Code("result"), "upstreams": upstreams}
-            inputs = [Code(_variable(name)) for name in self.case.tensors]
+            inputs = list(map(Code, names))
             call = self.render(self._mode.backward, inputs=inputs, **given, **self._variables)
         else:
             results, inputs = (

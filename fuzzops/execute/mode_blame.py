@@ -36,6 +36,7 @@ def with_options_of(case: Case, live_target: LiveTarget) -> Case:
         compile_options.stored if mode and mode.stores else (),
         compile_options.dynamic if mode and mode.dynamic else (),
         tuple(choice for choice in compile_options.choices if choice.option in options),
+        compile_options.number if mode and mode.takes_numbers else None,
     )
     return case if kept == compile_options else replace(case, compile_options=kept)
 

@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from fuzzops.adapters.adapter import Adapter
-from fuzzops.adapters.program import EAGER, Program, program_of
+from fuzzops.adapters.program import EAGER, Program, breaks_of, program_of
 from fuzzops.core import graph
 from fuzzops.core.case import Case
+from fuzzops.core.changing_number import number_of
 from fuzzops.core.outcome import Outcome
 from fuzzops.core.probes import is_invalid
 from fuzzops.reference.steps import steps
@@ -59,6 +60,9 @@ class Packer:
         suspect = any(
             self._faults[name] >= max(_FEW_FAULTS, self._runs[name] * _FAULTY_SHARE) for name in _traits(case)
         )
+        # Where a graph breaks or is compiled again, all the other cases would too.
+        if number_of(case) or breaks_of(case, self._mode):
+            return False
         return self._mode.pack > 1 and all(step.results for step in steps(case)) and not suspect
 
     def packs(self, cases: Sequence[Case]) -> Iterator[list[Fills]]:

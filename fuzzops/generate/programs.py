@@ -6,18 +6,17 @@ What keeps cases from sharing a compilation (backward, options, dynamic axes) is
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import cycle, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from fuzzops.adapters.mode import PASSES, Option
+from fuzzops.adapters.mode import BREAKS, PASSES, Option
 from fuzzops.adapters.program import EAGER
 from fuzzops.checks.purity import is_written
 from fuzzops.checks.registry import PLAIN_CHECKS, PROBE_CHECKS
 from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import DECIDED
 from fuzzops.core import catalogue, probes
-from fuzzops.core.case import Case
 from fuzzops.core.compile_options import Choice, CompileOptions, Dimension
 from fuzzops.core.edit import axis_groups
 from fuzzops.core.finding import GRAPHS
@@ -25,19 +24,25 @@ from fuzzops.core.grammar import Vocabulary
 from fuzzops.core.op import REQUIRED
 from fuzzops.engine.settings import Settings
 from fuzzops.execute.live_target import LiveTarget
+from fuzzops.generate import program_forms
 from fuzzops.generate.cases import Generator, GraphGenerator, upstream
 from fuzzops.generate.first_pass import FirstPass
 from fuzzops.generate.probing import guard_share
+from fuzzops.generate.program_forms import Structure
 from fuzzops.generate.seeding import Seeder
 from fuzzops.generate.source import Allowance, Batch, Cost, Recurrence, Source
 from fuzzops.reference.expectation import is_valid
-
-Structure = list[Case]
 
 # Fills share a compilation, but each needs a run of the reference, which is dearer for a graph.
 _FILLS_OF_A_CALL, _FILLS_OF_A_GRAPH = 16, 6
 # In a batch of a mode that compiles each structure by itself. More would make a batch take minutes.
 _FEWEST_STRUCTURES = 4
+# Most invalid calls are rejected as they are traced, which takes a tenth of a compilation.
+_INVALID_STRUCTURES = 16
+# Together they take about as long as a full pack.
+_STRUCTURES_WITH_NUMBERS = 8
+# In a pack, for each op of the run. With few ops, a full pack would keep the other forms waiting for minutes.
+_MOST_CALLS_OF_AN_OP = 12
 # Of the batches. Dynamic shapes take much longer to compile.
 _DYNAMIC_SHARE = 0.1
 # Lengths of one and zero make compilers build again, so they come last and a pack is smaller.
@@ -48,6 +53,10 @@ _GROUPS_TRIED = 8
 _FIXED_AXIS_SHARE = 0.05
 # Of the single calls: those whose later tensors are weights, which compilers fold and lay out anew.
 _STORED_SHARE = 0.3
+# Of the batches: those whose programs take a changing number. Each is compiled alone, and several times.
+_NUMBER_SHARE = 0.25
+# Of the single calls that can write in place and have no backward. More with a number, as in an optimiser.
+_IN_PLACE_SHARE, _IN_PLACE_SHARE_WITH_NUMBER = 0.25, 0.6
 # Of the batches: those that turn on some flags of an option that has several. The default matters most.
 _SEVERAL_SHARE = 0.3
 # Of the batches: those that run all the passes that the user has named, and not only some.
@@ -95,6 +104,17 @@ def _chosen(
             yield Choice(option.name, value, tensor)
 
 
+class _Plan(NamedTuple):
+    """What is drawn once for a batch."""
+
+    pattern: tuple[float, ...]
+    probe: str
+    shared: tuple[Choice, ...]
+    guard: str
+    is_dynamic: bool
+    has_number: bool
+
+
 class ProgramSource(Source):
     """An endless, seeded source of one target's single calls, or of its graphs."""
 
@@ -118,6 +138,11 @@ class ProgramSource(Source):
         self._in_batch: list[str] = []
         self.first_pass = FirstPass(_TRIES_TO_REACH)
         self.first_pass.add(live_target.target, () if self.has_graphs else (op.name for op in self._ops))
+        self._with_numbers = [op.name for op in self._ops if program_forms.has_numbers(op.name)]
+        self._options = [
+            option for option in self._mode.options if option.for_kernels or not adapter.is_kernel
+        ]
+        self._has_had_invalid = self._has_had_number = False
         self._graphs = None
         if self.has_graphs:
             forms = {op: [option.name for option in listed] for op, listed in adapter.variants.items()}
@@ -148,8 +173,8 @@ class ProgramSource(Source):
             self._rng.shuffle(self._upcoming)
         return self._upcoming.pop()
 
-    def _call(self) -> Structure:
-        self._in_batch.append(name := self._next_op())
+    def _call(self, name: str) -> Structure:
+        self._in_batch.append(name)
         op, limits = catalogue.ops()[name], self.live_target.limits
         is_first, cases = name not in self._generators, Structure()
         if is_first:
@@ -201,7 +226,7 @@ class ProgramSource(Source):
         return cases
 
     def _with_choices(self, cases: Structure, shared: tuple[Choice, ...]) -> Structure:
-        options, given = self._mode.options, dict(self._settings.choices)
+        options, given = self._options, dict(self._settings.choices)
         for _ in range(_ATTEMPTS):
             own = (choice for name in cases[0].tensors for choice in _chosen(options, given, self._rng, name))
             compile_options = replace(cases[0].compile_options, choices=(*shared, *own))
@@ -210,6 +235,7 @@ class ProgramSource(Source):
         return [replace(case, compile_options=compile_options) for case in cases]
 
     def _probe(self) -> str:
+        """Every op is reached with valid calls first. Batches are few, so the next is of invalid ones."""
         checks = self._settings.checks
         plain = not PLAIN_CHECKS.isdisjoint(checks)
         asked = [
@@ -218,29 +244,90 @@ class ProgramSource(Source):
             for _ in range(weight)
             if (probe in checks if probe else plain)
         ]
+        if self.has_graphs or not self.first_pass.is_over:
+            valid = [probe for probe in asked if probe != probes.INVALID]
+            asked = valid if self.has_graphs else valid or asked
+        if probes.INVALID in asked and not self._has_had_invalid:
+            self._has_had_invalid = True
+            return probes.INVALID
         return asked[self._rng.integers(len(asked))] if asked else ""
+
+    def _shared_choices(self) -> tuple[Choice, ...]:
+        """A batch with breaks is not packed, and so would reach few ops."""
+        given = dict(self._settings.choices)
+        options = [
+            option
+            for option in self._options
+            if option.name != BREAKS or BREAKS in given or self.first_pass.is_over
+        ]
+        return tuple(_chosen(options, given, self._rng))
+
+    def _with_number(self, cases: Structure, shared: tuple[Choice, ...]) -> Structure:
+        plain = [replace(case, compile_options=CompileOptions(choices=shared)) for case in cases]
+        return program_forms.with_changing_number(plain, self._adapter, self._rng)
+
+    def _drawn(self, pattern: tuple[float, ...], probe: str, has_number: bool) -> Structure:
+        rng = self._rng
+        if self._graphs:
+            cases = self._graphs.cases(_FILLS_OF_A_GRAPH, bool(pattern))
+        else:
+            cases = self._call(str(rng.choice(self._with_numbers)) if has_number else self._next_op())
+        if not cases or (self._settings.checks == ("gradient",) and not cases[0].upstream):
+            return []
+        cases = list(map(Seeder().seeded, self._alike(cases, pattern)))
+        may_write = not (self._graphs or pattern or probe == probes.INVALID) and self.first_pass.is_over
+        if may_write and rng.random() < (_IN_PLACE_SHARE_WITH_NUMBER if has_number else _IN_PLACE_SHARE):
+            return program_forms.in_place(cases, self._adapter)
+        return cases
+
+    def _pattern(self) -> tuple[float, ...]:
+        return tuple(upstream(self._rng)) if self._rng.random() < self._backward else ()
+
+    def _forms(self, plan: _Plan) -> list[Structure]:
+        """Of one drawn structure."""
+        # A program with a number shares its compilation with no other.
+        pattern = self._pattern() if plan.has_number else plan.pattern
+        if not (cases := self._drawn(pattern, plan.probe, plan.has_number)):
+            return []
+        cases = [replace(case, guard=plan.guard) for case in cases]
+        if plan.probe == probes.INVALID:
+            return program_forms.invalid_forms(self._with_choices(cases, plan.shared), self._rng)
+        if plan.has_number:
+            cases = self._with_number(cases, plan.shared)
+        else:
+            cases = self._with_choices(self._dynamic(cases) if plan.is_dynamic else cases, plan.shared)
+        return [[replace(case, probe=plan.probe) for case in cases]] if cases else []
+
+    def _plan(self) -> _Plan:
+        rng, mode = self._rng, self._mode
+        pattern, is_dynamic = self._pattern(), mode.dynamic and rng.random() < _DYNAMIC_SHARE
+        probe, shared = self._probe(), self._shared_choices()
+        guard = guard_share([self.live_target]).guard(self._guard_rng.random())
+        may_have_number = mode.takes_numbers and self.first_pass.is_over and probe != probes.INVALID
+        is_due = not self._has_had_number or rng.random() < _NUMBER_SHARE
+        has_number = bool(may_have_number and self._with_numbers and is_due)
+        self._has_had_number |= has_number
+        return _Plan(pattern, probe, shared, guard, is_dynamic, has_number)
+
+    def _is_full(self, found: list[Structure], plan: _Plan) -> bool:
+        if plan.probe == probes.INVALID:
+            return len(found) >= _INVALID_STRUCTURES
+        if plan.has_number:
+            return len(found) >= _STRUCTURES_WITH_NUMBERS
+        if self._mode.pack == 1 or any(choice.option == BREAKS for choice in plan.shared):
+            return len(found) >= _FEWEST_STRUCTURES
+        pack = self._mode.pack * (_DYNAMIC_PACK if plan.is_dynamic else 1)
+        return sum(len(fills[0].calls) for fills in found) >= min(pack, _MOST_CALLS_OF_AN_OP * len(self._ops))
 
     def structures(self, room: int) -> list[Structure]:
         """With at most about `room` cases."""
-        rng, mode = self._rng, self._mode
-        pattern = tuple(upstream(rng)) if rng.random() < self._backward else ()
-        dynamic = mode.dynamic and rng.random() < _DYNAMIC_SHARE
-        probe, shared = self._probe(), tuple(_chosen(mode.options, dict(self._settings.choices), rng))
-        guard = guard_share([self.live_target]).guard(self._guard_rng.random())
-        pack = mode.pack * (_DYNAMIC_PACK if dynamic else 1)
-        found: list[Structure] = []
-        for _ in range(_ATTEMPTS * max(mode.pack, _FEWEST_STRUCTURES) if self._ops and self._dtypes else 0):
-            calls = sum(len(fills[0].calls) for fills in found)
-            if sum(map(len, found)) >= room or (
-                calls >= pack if mode.pack > 1 else len(found) >= _FEWEST_STRUCTURES
-            ):
+        plan, found = self._plan(), list[Structure]()
+        for _ in range(
+            _ATTEMPTS * max(self._mode.pack, _FEWEST_STRUCTURES) if self._ops and self._dtypes else 0
+        ):
+            if sum(map(len, found)) >= room or self._is_full(found, plan):
                 break
-            cases = self._graphs.cases(_FILLS_OF_A_GRAPH, bool(pattern)) if self._graphs else self._call()
-            if not cases or (self._settings.checks == ("gradient",) and not cases[0].upstream):
-                continue
-            cases = list(map(Seeder().seeded, self._alike(cases, pattern)))
-            cases = self._with_choices(self._dynamic(cases) if dynamic else cases, shared)
-            found.append([replace(case, probe=probe, guard=guard) for case in cases])
+            found += self._forms(plan)
         return found
 
     def next_batch(self, allowance: Allowance) -> Batch:

@@ -6,13 +6,15 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from fuzzops.adapters.adapter import Adapter, Variant
+from fuzzops.adapters.program import program_of, spells_number
 from fuzzops.core import probes
 from fuzzops.core.case import Case
+from fuzzops.core.changing_number import earlier_calls, number_of
 from fuzzops.core.graph import Step
 from fuzzops.core.limits import PROFILES_KEY
 from fuzzops.core.op import Invalid
 from fuzzops.core.other_call import other_call
-from fuzzops.reference.expectation import Expectation, has_other_call
+from fuzzops.reference.expectation import Expectation, has_other_call, is_valid, is_well_typed
 from fuzzops.reference.graph import CALLS_KEY
 from fuzzops.reference.steps import calls_of, steps, steps_under
 
@@ -78,7 +80,29 @@ class GraphAdapter(Adapter):
                 return f"the option {name} cannot be {value}"
         if case.compile_options.dynamic and not self.mode.dynamic:
             return "the mode has no dynamic shapes"
-        return self.mode.unable(case)
+        return self._gap_of_number(case) or self.mode.unable(case)
+
+    def _gap_of_number(self, case: Case) -> str | None:
+        if not (self.mode and (number := number_of(case))):
+            return None
+        if not self.mode.takes_numbers or (number.is_item and not self.mode.item):
+            return "the mode cannot be given a number in that way"
+        if case.compile_options.stored or case.compile_options.dynamic:
+            return "a program that takes a number has no weights or dynamic axes"
+        if not spells_number(case, steps(case), self, self.device):
+            return "the call is not spelt with the number as it is"
+        for earlier in earlier_calls(case)[-1:]:
+            if not (is_well_typed(earlier) and is_valid(earlier)) or self.gap(earlier):
+                return "an earlier call cannot be made"
+            if self._compiled_form(earlier) != self._compiled_form(case):
+                return "an earlier call needs another program"
+        return None
+
+    def _compiled_form(self, case: Case) -> object:
+        """With a backward, the calls of a reproducer share their upstream gradients."""
+        found = steps(case)
+        shapes = [result.shape for step in found for result in step.results or ()] if case.upstream else []
+        return program_of(case, found, self, self.device).key, shapes
 
     def gap(self, case: Case) -> str | None:
         reason = self._gap_of_graph(case) if case.is_graph else super().gap(case)

@@ -9,10 +9,13 @@ from functools import cached_property
 from typing import Any
 from unittest.mock import patch
 
+import torch
 from torch._inductor.async_compile import AsyncCompile
 from torch._inductor.codecache import CppCodeCache, CppPythonBindingsCodeCache
 
 _NUMBERS = {"float": ctypes.c_float, "double": ctypes.c_double}
+# Each member of a pack may have it compiled again for its own lengths, but only once for each fill.
+_MOST_COMPILATIONS = 32
 
 
 class _Cache(CppPythonBindingsCodeCache):
@@ -60,7 +63,10 @@ def merging(function: Callable[..., Any]) -> Callable[..., Any]:
                 libraries.append(_Library())
             return libraries[-1].add(types, source)
 
-        with patch.object(AsyncCompile, "cpp_pybinding", postponed, create=True):
+        with (
+            patch.object(AsyncCompile, "cpp_pybinding", postponed, create=True),
+            torch._dynamo.config.patch(recompile_limit=_MOST_COMPILATIONS),
+        ):
             return function(*args, **options)
 
     return call

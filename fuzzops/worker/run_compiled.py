@@ -4,13 +4,15 @@ import gc
 import linecache
 import re
 import traceback
+import uuid
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from fuzzops.adapters.program import EAGER, NAME, Program, variables
+from fuzzops.adapters.program import EAGER, NAME, Program, as_tensor, variables
 from fuzzops.core import guards
 from fuzzops.core.case import Case, Tensor
+from fuzzops.core.changing_number import earlier_calls, number_of
 from fuzzops.worker.run_case import CaseRun, Pullback
 from fuzzops.worker.transfer import Transfer
 
@@ -31,7 +33,7 @@ class CompiledRun(CaseRun):
         super().__init__(transfer, case, verify, send)
         self._program, self._mode = program, self.adapter.mode or EAGER
         self._variables = variables(case, program, self._mode)
-        self._path = f"{NAME}_{program.key}.py"
+        self._number = number_of(case)
 
     def _leaves(self) -> dict[str, Any]:
         return super()._leaves() if self._program.seeded else dict(self.held)
@@ -42,7 +44,10 @@ class CompiledRun(CaseRun):
         if not framework.builds % _BUILDS_BETWEEN_COLLECTIONS:
             # A dropped program is a cycle of a few objects, so Python is in no hurry. It may hold threads.
             gc.collect()
-        built = {NAME: framework.define(with_source(self._program.source + "\n", self._path), NAME)}
+        # A compiler remembers by a function's file which of its inputs have changed before.
+        name = f"{NAME}_{self._program.key}_{uuid.uuid4().hex[:8]}"
+        code = with_source(self._program.source + "\n", f"{name}.py")
+        built = {NAME: framework.define(code, NAME), "build_name": name, "numbers": ()}
         if case.compile_options.dynamic:
             held = [(framework.upload(tensor), tensor) for tensor in case.example().tensors.values()]
             backward = bool(self._program.seeded)
@@ -51,20 +56,44 @@ class CompiledRun(CaseRun):
             ]
         built["compiled"] = framework.evaluate(mode.build, inputs=inputs, **built, **self._variables)
         if case.compile_options.dynamic:
-            built["compiled"](*inputs)
+            self._called(built, inputs)
         return built
+
+    def _called(self, built: dict[str, Any], inputs: list[Any]) -> list[Any]:
+        if self._mode.before_call:
+            self.framework.evaluate(self._mode.before_call, **built, **self._variables)
+        return list(built["compiled"](*inputs))
+
+    def _inputs(self, leaves: dict[str, Any]) -> list[Any]:
+        if not (number := self._number):
+            return list(leaves.values())
+        value = number.values[-1]
+        return [*leaves.values(), self.framework.upload(as_tensor(value)) if number.is_item else value]
+
+    def _catch_up(self) -> None:
+        """Sees to it that the program has had the number's earlier values, and no others."""
+        assert self._number
+        kept, key, values = self.framework.built, self._program.key, self._number.values
+        if key in kept and repr(kept[key]["numbers"]) in (repr(values), repr(values[:-1])):
+            return
+        kept.pop(key, None)
+        for earlier in earlier_calls(self.case):
+            plain = earlier.with_probe("", "")
+            CompiledRun(self.transfer, plain, False, lambda _: None, self._program).run()
 
     def _call(self, leaves: dict[str, Any]) -> Any:
         framework, mode, kept = self.framework, self._mode, self.framework.built
         if self.verify and mode.passes:
             self._send(("fields", {"passes": tuple(framework.evaluate(mode.passes, **self._variables))}))
-        inputs = list(leaves.values())
+        if self._number:
+            self._catch_up()
         key = self._program.key
-        self._built = kept.pop(key) if key in kept else self._build(inputs)
+        self._built = kept.pop(key) if key in kept else self._build(list(leaves.values()))
         kept[key] = self._built
         if len(kept) > _KEPT:
             del kept[next(iter(kept))]
-        results = list(self._built["compiled"](*inputs))
+        results = self._called(self._built, self._inputs(leaves))
+        self._built["numbers"] = self._number.values if self._number else ()
         if mode.fired:
             self._send(("fields", {"fired": tuple(framework.evaluate(mode.fired, **self._built))}))
         return results
@@ -78,7 +107,7 @@ class CompiledRun(CaseRun):
         )
 
     def _bare(self, leaves: dict[str, Any]) -> Callable[[], Any]:
-        return partial(self._built["compiled"], *leaves.values())
+        return partial(self._built["compiled"], *self._inputs(leaves))
 
     def _pullback(self, leaves: dict[str, Any], results: list[Any], outputs: tuple[Tensor, ...]) -> Pullback:
         framework, seeded = self.framework, self._program.seeded
@@ -86,7 +115,7 @@ class CompiledRun(CaseRun):
         wanted = [self.case.upstream_tensor(outputs[i].shape, outputs[i].dtype, places[i]) for i in seeded]
         upstreams, inputs = (
             [self.placed(tensor, guards.UPSTREAM)[0] for tensor in wanted],
-            list(leaves.values()),
+            self._inputs(leaves),
         )
         if self._mode.backward:
             given = {"inputs": inputs, "upstreams": upstreams, **self._built, **self._variables}
@@ -98,7 +127,7 @@ class CompiledRun(CaseRun):
     def blamed(self, error: Exception) -> int | None:
         """The call that a traceback, or a compiler's message, points to."""
         text = "".join(traceback.format_exception(error))
-        lines = re.findall(rf'{re.escape(self._path)}(?:", line |:)(\d+)', text)
+        lines = re.findall(rf'{NAME}_{self._program.key}_\w+\.py(?:", line |:)(\d+)', text)
         calls = [
             self._program.calls[int(line) - 1] for line in lines if int(line) <= len(self._program.calls)
         ]

@@ -2,40 +2,97 @@
 
 from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.mode import Mode
+from fuzzops.adapters.mode import BREAKS, Mode, Option
 from fuzzops.adapters.torch import CORE
+from fuzzops.core import catalogue
+from fuzzops.core.case import Case
 
 BACKWARD = """torch.autograd.grad(
     [results[i] for i in seeded] if len(seeded) > 1 else results[seeded[0]],
     [inputs[i] for i in wanted], upstreams, allow_unused=True)"""
 # With fullgraph, what cannot be compiled raises, and does not quietly run in eager mode.
-_BUILD = "marked(program, inputs, dynamic) if any(dynamic) else torch.compile(program, fullgraph=True)"
+_BUILD = "torch.compile(marked(program, inputs, dynamic) if any(dynamic) else program, fullgraph=whole)"
+_GRADIENTS = f"""({BACKWARD}) if transform == 'none'
+    else transformed(program, wanted, seeded, transform, whole)(inputs, upstreams)"""
+
+_FALLS_BACK = "torch.compile would fall back to eager"
+_REGISTRY = "torch/_dynamo/graph_break_registry.json:"
+_COMMON_BREAKS = "https://docs.pytorch.org/docs/stable/compile/programming_model.common_graph_breaks.html"
+
+
+def _unable(case: Case) -> str | None:
+    is_transformed = case.upstream and case.compile_options.option("transform", "none") != "none"
+    if is_transformed and any(catalogue.ops()[call.op].writes for call in case.calls):
+        return "torch.func is documented to transform no function that writes to what it captures"
+    return None
+
 
 _COMPILE = Mode(
     build=f"merging({_BUILD}) if packed else ({_BUILD})",
-    backward=f"merging(lambda: {BACKWARD})() if packed else {BACKWARD}",
+    backward=f"merging(lambda: {_GRADIENTS})() if packed else ({_GRADIENTS})",
     runners=("fuzzops.runners.torch_compile", "fuzzops.runners.torch_merging"),
-    preload="import torch._dynamo, torch._inductor.compile_fx",
+    # Dynamo looks for the globals of a function that it inlines in that function's module.
+    preload="""vars(__import__('__main__')).update(torch=torch, F=F, np=np)
+import torch._dynamo, torch._inductor.compile_fx""",
     warm_up="warm_up()",
     needs="a C++ compiler and Python's headers, and on a GPU a Triton that supports that GPU",
-    # A cache that outlives the run would grow by gigabytes, and hardly a graph ever comes twice.
-    variables={
-        "TORCHINDUCTOR_CACHE_DIR": "{folder}/inductor",
-        "TORCHINDUCTOR_FX_GRAPH_CACHE": "0",
-        "TORCHINDUCTOR_AUTOGRAD_CACHE": "0",
-        "TORCHINDUCTOR_COMPILE_THREADS": "1",
-    },
+    # Hardly a graph ever comes twice. One with a changing number does, and then a cache may serve it wrongly.
+    before_call="use_caches(build_name if has_number else '')",
+    # A cache that outlives the run would grow by gigabytes.
+    variables={"TORCHINDUCTOR_CACHE_DIR": "{folder}/inductor", "TORCHINDUCTOR_COMPILE_THREADS": "1"},
     setup=(*CORE.setup, "configure_triton() if device.startswith('cuda') else None"),
     pack=60,
     slow=True,
     seconds=60,
     lifetime=200,
+    options=(
+        Option(BREAKS, (0,) * 15 + (1, 2, 3)),
+        Option("transform", ("none",) * 6 + ("vjp", "grad"), for_kernels=False),
+    ),
     dynamic=True,
+    takes_numbers=True,
+    item="tensor.item()",
+    graph_break="torch._dynamo.graph_break()",
+    unable=_unable,
     exemptions=(
         Refusal(
-            r"^(Unsupported|UserError|FailOnRecompileLimitHit)", "torch.compile would fall back to eager"
+            r"^Unsupported: Data dependent operator",
+            _FALLS_BACK,
+            "equal allclose",
+            source=f"{_COMMON_BREAKS}; {_REGISTRY} GB0033",
         ),
-        Refusal(r"found no compiled frames.*BF16 is not supported", "Inductor has no bfloat16 on this GPU"),
+        Refusal(r"^Unsupported: Dynamic shape operator", _FALLS_BACK, "lstsq", source=f"{_REGISTRY} GB0036"),
+        Refusal(
+            r"^Unsupported: Attempted to use tensor creation function with requires_grad=True",
+            _FALLS_BACK,
+            when=lambda a: getattr(a, "requires_grad", False),
+            source=f"{_REGISTRY} GB0225",
+        ),
+        Refusal(
+            r"^Unsupported: Attempted to use `torch.nn.functional.one_hot` with data-dependent",
+            _FALLS_BACK,
+            "one_hot",
+            lambda a: a.num_classes == -1,
+            source=f"{_REGISTRY} GB0246",
+        ),
+        Refusal(
+            r"^UserError: Could not (guard on|extract specialized integer from) data-dependent",
+            "the call branches on a length that depends on data",
+            source=_COMMON_BREAKS,
+        ),
+        Refusal(
+            r"found no compiled frames.*BF16 is not supported",
+            "Inductor has no bfloat16 on this GPU",
+            devices="cuda",
+            source="torch/_inductor/compile_fx.py: _check_triton_bf16_support",
+        ),
+    ),
+    kernel_exemptions=(
+        Refusal(
+            r"^(Unsupported|UserError): ",
+            _FALLS_BACK,
+            source="the docstring of torch.compile: with fullgraph, a graph break raises",
+        ),
     ),
 )
 
