@@ -9,11 +9,12 @@ import math
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from fuzzops.core import catalogue, probes
+from fuzzops.core import catalogue, changing_number, probes
 from fuzzops.core.case import Case, Tensor
 from fuzzops.core.compile_options import CompileOptions
 from fuzzops.core.dtypes import FORMATS, RANGES, Array, wide
@@ -111,6 +112,7 @@ _LISTED = (
     Feature("8+ elements", "size", is_incidental=True),
     Feature("256+ elements", "size", "8+ elements", is_incidental=True),
     Feature("131072+ elements", "size", "256+ elements", is_incidental=True),
+    *(Feature(name, "other", weaker) for weaker, name in pairwise(changing_number.FEATURES)),
     Feature("bfloat16", "dtype", "half precision"),
     Feature("int64", "dtype", "integers"),
     Feature("narrow integers", "dtype", "integers"),
@@ -298,6 +300,7 @@ def features(case: Case) -> frozenset[str]:
         case.probe,
         case.guard,
         *_of_compile_options(case.compile_options),
+        *changing_number.features(case),
     } - {""}
     if case.seeds_later_results:
         found.add(LATER_RESULT)

@@ -10,7 +10,8 @@ from msgspec import Meta, Struct
 
 from fuzzops.core import catalogue, dtypes, guards
 from fuzzops.core.case import FIRST_RESULT, MAX_ELEMENTS, Call, Case, Ref, Tensor
-from fuzzops.core.compile_options import Choice, CompileOptions, Dimension
+from fuzzops.core.changing_number import MOST_CALLS, earlier_calls
+from fuzzops.core.compile_options import Choice, CompileOptions, Dimension, Number
 from fuzzops.core.documents import LONGEST_QUOTE, Damaged, at_most, convert, inside
 from fuzzops.core.dtypes import Array
 from fuzzops.core.op import NAME, REQUIRED, Invalid
@@ -69,6 +70,12 @@ class _OptionFields(Struct):
     tensor: str | None = None
 
 
+class _NumberFields(Struct):
+    values: Annotated[list[int | _Finite], at_most(MOST_CALLS, "values")]
+    arguments: list[str]
+    item: bool | None = None
+
+
 class CaseFields(Struct):
     tensors: Annotated[dict[str, Any], at_most(MAX_TENSORS, "tensors")]
     """`tensor_format` reads those that are used."""
@@ -80,6 +87,7 @@ class CaseFields(Struct):
     stored: list[str] | None = None
     dynamic: list[_DimensionFields] | None = None
     options: list[_OptionFields] | None = None
+    number: _NumberFields | None = None
 
 
 def _encode_argument(value: Any) -> Any:
@@ -134,6 +142,8 @@ def encode(case: Case, files: dict[str, Array]) -> dict[str, Any]:
             {"name": name, "value": _encode_argument(value), **({"tensor": tensor} if tensor else {})}
             for name, value, tensor in compile_options.choices
         ],
+        "number": (number := compile_options.number)
+        and {"values": list(number.values), "arguments": list(number.arguments), "item": number.is_item},
     }
     return {
         "tensors": {name: tensor_format.encode(name, tensor, files) for name, tensor in case.tensors.items()},
@@ -175,6 +185,13 @@ def _choice(fields: _OptionFields, tensors: dict[str, Tensor]) -> Choice:
     return Choice(fields.name, value, fields.tensor or "")
 
 
+def _number(fields: _NumberFields) -> Number:
+    values = tuple(_decode_argument("number", value, set()) for value in fields.values)
+    if len(set(map(type, values))) != 1:
+        raise Damaged('the "values" of "number" must be one or more integers, or floats')
+    return Number(values, tuple(fields.arguments), bool(fields.item))
+
+
 def _compile_options(fields: CaseFields, tensors: dict[str, Tensor]) -> CompileOptions:
     stored = tuple(fields.stored or ())
     if not tensors.keys() >= set(stored):
@@ -192,9 +209,8 @@ def _compile_options(fields: CaseFields, tensors: dict[str, Tensor]) -> CompileO
             min(firsts.values()) < 0 or math.prod(max(length, 1) for length in lengths) > MAX_ELEMENTS
         ):
             raise Damaged(f'"first" is negative, or past the limit of {MAX_ELEMENTS:,} elements')
-    return CompileOptions(
-        stored, dimensions, tuple(_choice(choice, tensors) for choice in fields.options or ())
-    )
+    choices = tuple(_choice(choice, tensors) for choice in fields.options or ())
+    return CompileOptions(stored, dimensions, choices, _number(fields.number) if fields.number else None)
 
 
 def _unchecked(fields: CaseFields, folder: Path) -> Case:
@@ -224,8 +240,9 @@ def decode(document: dict[str, Any], folder: Path) -> Case:
     # A kernel may have come to state other inputs, and its reference needs a worker.
     if catalogue.has(case) and not any(catalogue.ops()[call.op].is_traced for call in case.calls):
         try:
-            catalogue.op_of(case).check_types(case.args)
-            Expectation(case, {})
+            for call in (case, *earlier_calls(case)):
+                catalogue.op_of(call).check_types(call.args)
+                Expectation(call, {})
             check_dimensions(case)
         except Invalid as error:
             raise Damaged(f"the call of {case.op} is not valid: {error}") from None

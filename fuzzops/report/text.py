@@ -10,6 +10,7 @@ from fuzzops.checks import symptoms
 from fuzzops.checks.registry import BY_NAME
 from fuzzops.core import catalogue
 from fuzzops.core.case import Case, Tensor, members
+from fuzzops.core.changing_number import number_of
 from fuzzops.core.compile_options import CompileOptions
 from fuzzops.core.finding import CONFIRMED, UNBOUNDED, UNCONFIRMED, UNEXAMINED, Finding, Rate
 from fuzzops.core.literals import shortest
@@ -160,6 +161,9 @@ def facts(finding: Finding, with_known_bug: bool = True) -> list[tuple[str, str]
     rows += [("" if place else "call", line) for place, line in enumerate(lines)]
     rows += [(name, _tensor(tensor)) for name, tensor in finding.case.tensors.items()]
     rows += _compile_options(finding.case.compile_options)
+    if number := number_of(finding.case):
+        way = "read with item()" if number.is_item else "an input"
+        rows.append(("number", f"{way}; in successive calls {', '.join(map(str, number.values))}"))
     if 0 < len(finding.case.upstream) <= _MOST_VALUES:
         rows.append(("upstream", f"{list(finding.case.upstream)}, repeated"))
     if finding.case.seeds_later_results:
