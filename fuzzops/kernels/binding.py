@@ -88,6 +88,7 @@ def _excuses(binding: Binding) -> list[Exemption]:
 def adapter_of(binding: Binding, framework: Adapter) -> Adapter:
     """The kernel stands in for the framework's op, so it has the framework's conventions too."""
     exemptions = list(filter(_holds_for_kernels, framework.all_exemptions))
+    exemptions += framework.mode.kernel_exemptions if framework.mode else ()
     # A kernel that promises a backward may not say that it has none.
     unless = f"(?!.*({framework.no_backward}))" if binding.backward else ""
     exemptions.append(Refusal(f"^{unless}NotImplementedError", NOT_IMPLEMENTED))
