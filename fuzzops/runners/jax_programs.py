@@ -34,6 +34,21 @@ def with_weights(program: Program, weights: Mapping[int, Any]) -> Program:
     return lambda *inputs: program(*(weights.get(place, tensor) for place, tensor in enumerate(inputs)))
 
 
+def with_traced_number(program: Program) -> Program:
+    """Compiled once, for every value of the Python number that is its last input."""
+    jitted = jax.jit(program)
+
+    def call(*inputs: Any) -> Any:
+        try:
+            jitted.trace(*inputs)
+        except Exception as error:
+            # Each op words this in its own way.
+            raise NotImplementedError("the number must be static") from error
+        return jitted(*inputs)
+
+    return call
+
+
 def exported(program: Program, inputs: Sequence[Any], dynamic: Sequence[Mapping[int, int]]) -> Program:
     """Traced and lowered once, with a symbol for each dynamic dimension."""
     shapes = [

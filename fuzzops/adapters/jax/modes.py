@@ -45,7 +45,9 @@ FAMILY = Family(
             aliases=False,
         ),
         "jit": Mode(
-            build=f"exported({_PROGRAM}, inputs, dynamic) if any(dynamic) else jax.jit({_PROGRAM})",
+            build=f"""with_traced_number(program) if has_number
+                else exported({_PROGRAM}, inputs, dynamic) if any(dynamic) else jax.jit({_PROGRAM})""",
+            takes_numbers=True,
             backward="jitted_gradients_of(compiled, wanted, seeded, inputs, upstreams)",
             runners=("fuzzops.runners.jax_programs",),
             # No packs: their calls are first tried in eager mode, which compiles for longer than jit.
@@ -57,6 +59,11 @@ FAMILY = Family(
             unable=_defies_symbols,
             exemptions=(
                 *_SHAPED_BY_VALUES,
+                Refusal(
+                    "^NotImplementedError: the number must be static",
+                    "the call needs the value of its number as it is traced",
+                    source="the docstring of jax.jit: static_argnums",
+                ),
                 Refusal(
                     "cannot be traced for every length|InconclusiveDimensionOperation|[Ss]hape polymorphism",
                     "a program with symbolic dimensions must be valid whatever their lengths",

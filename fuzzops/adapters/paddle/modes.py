@@ -116,6 +116,7 @@ _TO_STATIC = Mode(
     },
     dynamic=True,
     stores=True,
+    takes_numbers=True,
     spellings=_SPELLINGS,
     unable=_needs_a_length,
     exemptions=(
