@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import pytest
 
+from fuzzops.adapters import registry
 from fuzzops.checks.registry import CHECKS
-from fuzzops.core.compile_options import CompileOptions, Dimension
+from fuzzops.core.compile_options import Choice, CompileOptions, Dimension
 from fuzzops.execute.executor import Executor
-from fuzzops.execute.mode_blame import ELSEWHERE, NOT_EAGER
+from fuzzops.execute.mode_blame import ELSEWHERE, NOT_EAGER, NOT_REJECTED
 
 WRONG_PASS = """
 import torch
@@ -51,6 +52,33 @@ def test_one_build_takes_a_series_of_shapes(compiled, call):
     results = compiled(*(case.with_lengths([length]) for length in (2, 5, 0)))
     assert [result.verdict.status for result in results.values()] == ["passed"] * 3
     assert [result.outcome.outputs[0].shape for result in results.values()] == [(2, 3), (5, 3), (0, 3)]
+
+
+def test_an_error_of_eager_mode_must_stay_one(compiled, call):
+    accepted = call("binary_cross_entropy", x=[0.5], target=[2], probe="invalid range")
+    rejected = call("cumsum", x=[1, 2], dim=3, probe="invalid axis")
+    lenient = call("binary_cross_entropy_with_logits", x=[0.5], target=[2], probe="invalid call")
+    results = compiled(accepted, rejected, lenient)
+    assert results[accepted].failure.symptom == "accepts an invalid range"
+    assert results[rejected].verdict.status == "passed"
+    assert results[lenient].verdict is NOT_REJECTED
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("transform", ["vjp", "grad"])
+def test_a_gradient_is_taken_by_a_transform(compiled, call, transform):
+    case = call("mul", x=[1, 2], other=[3, 4], upstream=(1.0, 2.0))
+    case = replace(case, compile_options=CompileOptions(choices=(Choice("transform", transform),)))
+    result = compiled(case)[case]
+    assert result.verdict.status == "passed"
+    assert result.outcome.gradients["x"].values.tolist() == [3, 8]
+
+
+def test_only_a_documented_graph_break_is_a_refusal(call):
+    adapter, message = registry.adapter("torch").in_mode("compile"), "Unsupported: Data dependent operator"
+    assert adapter.refusal(call("equal", x=[1], other=[1]), message)
+    for text in (message, "UnsupportedOperatorException: aten.abs", "FailOnRecompileLimitHit: reached"):
+        assert not adapter.refusal(call("abs", x=[1]), text)
 
 
 def test_what_eager_gets_wrong_too_belongs_to_eager(live_target, call):
