@@ -12,7 +12,8 @@ the case's tensors and returns a tuple of results. A mode's templates may use th
 - `packed`, whether the program is many cases side by side;
 - `dynamic`, for each input a dict from its dynamic axes to the number of their dimension;
 - `has_number`, whether the program takes a number after its tensors. Then it has no weights or dynamic axes,
-  and in `backward` that number is the last of the `inputs`.
+  and in `backward` that number is the last of the `inputs`;
+- `whole`, whether it must be one graph. If not, it has a graph break or reads its number from a tensor.
 
 What `build` gives is called as `compiled(*inputs)`, many times, and returns a sequence of tensors.
 With dynamic axes, it is first called on the tensors that it was built with.
@@ -126,6 +127,8 @@ class Mode:
     """Why a whole case cannot be run, as with an option that does not suit a tensor."""
     exemptions: Sequence[Exemption] = ()
     """They add to the adapter's, and are asked about each call of a graph."""
+    kernel_exemptions: Sequence[Exemption] = ()
+    """More of them for a user's kernel, whose code the framework has promised nothing about."""
 
     def chosen(self, case: Case) -> dict[str, Any]:
         """Each option's value for `case`."""

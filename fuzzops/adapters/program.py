@@ -48,7 +48,7 @@ def _dynamic_axes(case: Case) -> list[dict[int, int]]:
 
 def variables(case: Case, program: Program, mode: Mode) -> dict[str, Any]:
     """Those of a mode's templates that are plain data."""
-    tensors = list(case.tensors.items())
+    tensors, number = list(case.tensors.items()), number_of(case)
     return {
         "wanted": tuple(
             i for i, (_, tensor) in enumerate(tensors) if tensor.requires_grad and program.seeded
@@ -57,7 +57,8 @@ def variables(case: Case, program: Program, mode: Mode) -> dict[str, Any]:
         "packed": program.is_pack,
         "stored": tuple(i for i, (name, _) in enumerate(tensors) if name in case.compile_options.stored),
         "dynamic": _dynamic_axes(case),
-        "has_number": bool(number_of(case)),
+        "has_number": bool(number),
+        "whole": not (breaks_of(case, mode) or (number and number.is_item)),
         **mode.chosen(case),
     }
 

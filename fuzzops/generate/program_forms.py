@@ -11,6 +11,8 @@ import numpy as np
 
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.checks.invalid_cases import broken
+from fuzzops.checks.probe_check import ProbeCheck
+from fuzzops.core.compile_options import CompileOptions
 from fuzzops.core import catalogue, graph
 from fuzzops.core.case import Call, Case, Ref, members
 from fuzzops.core.changing_number import uses, with_number, with_values
@@ -27,7 +29,7 @@ _FLOATS = (2.0, 3.0, 0.5, 0.25, 1.5, 0.75, 0.125, 5.0, 0.1, 0.9, 1.0, 0.0, -1.0,
 _INTEGERS = (2, 3, 1, 0, 4, 5, -1, -2)
 # Of the numbers: those that are read from a tensor, and those that a second call uses too, as an optimiser
 # uses its step. A compiler may treat the two uses differently.
-_ITEM_SHARE, _SECOND_USE_SHARE = 0.5, 0.5
+_ITEM_SHARE, _SECOND_USE_SHARE = 0.5, 0.6
 # The arguments that are tried for one that can take several values.
 _ARGUMENTS_TRIED = 3
 # Each invalid form of a structure costs a compilation.
@@ -137,3 +139,15 @@ def invalid_forms(cases: Structure, rng: np.random.Generator) -> list[Structure]
         types = [(tensor.dtype, tensor.shape, tensor.strides) for tensor in case.tensors.values()]
         found.setdefault(repr((case.calls, types, case.probe)), []).append(case)
     return sorted(found.values(), key=len, reverse=True)[:_MOST_INVALID_FORMS]
+
+
+def probed_forms(
+    cases: Sequence[Case], check: ProbeCheck, adapter: Adapter, rng: np.random.Generator
+) -> list[list[Case]]:
+    """The fills that `check` wants, all with one probe, since it compiles a function for each."""
+    if not (listed := check.probes(cases[0].op, [adapter])):
+        return []
+    form = str(rng.choice(listed))
+    probed = (check.probed(replace(case, compile_options=CompileOptions()), form, rng) for case in cases)
+    wanted = [case for case in probed if case.probe]
+    return [[replace(case, probe=wanted[0].probe) for case in wanted]] if wanted else []

@@ -6,7 +6,7 @@ What keeps cases from sharing a compilation (backward, options, dynamic axes) is
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import cycle, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -33,12 +33,18 @@ from fuzzops.generate.seeding import Seeder
 from fuzzops.generate.source import Allowance, Batch, Cost, Recurrence, Source
 from fuzzops.reference.expectation import is_valid
 
+# Of a random op's fills, one in so many is drawn from many times.
+_FILLS_PER_DISTRIBUTION = 3
 # Fills share a compilation, but each needs a run of the reference, which is dearer for a graph.
 _FILLS_OF_A_CALL, _FILLS_OF_A_GRAPH = 16, 6
 # In a batch of a mode that compiles each structure by itself. More would make a batch take minutes.
 _FEWEST_STRUCTURES = 4
 # Most invalid calls are rejected as they are traced, which takes a tenth of a compilation.
-_INVALID_STRUCTURES = 24
+_INVALID_STRUCTURES = 16
+# Together they take about as long as a full pack.
+_STRUCTURES_WITH_NUMBERS = 8
+# In a pack, for each op of the run. With few ops, a full pack would keep the other forms waiting for minutes.
+_MOST_CALLS_OF_AN_OP = 12
 # Of the batches. Dynamic shapes take much longer to compile.
 _DYNAMIC_SHARE = 0.1
 # Lengths of one and zero make compilers build again, so they come last and a pack is smaller.
@@ -51,10 +57,8 @@ _FIXED_AXIS_SHARE = 0.05
 _STORED_SHARE = 0.3
 # Of the batches: those whose programs take a changing number. Each is compiled alone, and several times.
 _NUMBER_SHARE = 0.25
-# Of the programs that read their number from a tensor: those in which that ends the graph, as by default.
-_BREAKING_ITEM_SHARE = 0.7
-# Of the single calls that have a form in place and no backward.
-_IN_PLACE_SHARE = 0.5
+# Of the single calls that can write in place and have no backward. More with a number, as in an optimiser.
+_IN_PLACE_SHARE, _IN_PLACE_SHARE_WITH_NUMBER = 0.25, 0.6
 # Of the batches: those that turn on some flags of an option that has several. The default matters most.
 _SEVERAL_SHARE = 0.3
 # Of the batches: those that run all the passes that the user has named, and not only some.
@@ -102,8 +106,20 @@ def _chosen(
             yield Choice(option.name, value, tensor)
 
 
-def _needs_own_program(name: str) -> bool:
-    return name in PROBE_CHECKS and PROBE_CHECKS[name].needs_own_program
+def _is_compiled_alone(probe: str) -> bool:
+    """Whether its cases are plain single calls, outside any pack."""
+    return probe == probes.INVALID or (probe in PROBE_CHECKS and PROBE_CHECKS[probe].needs_own_program)
+
+
+class _Plan(NamedTuple):
+    """What is drawn once for a batch."""
+
+    pattern: tuple[float, ...]
+    probe: str
+    shared: tuple[Choice, ...]
+    guard: str
+    is_dynamic: bool
+    has_number: bool
 
 
 class ProgramSource(Source):
@@ -138,6 +154,7 @@ class ProgramSource(Source):
             for name, check in PROBE_CHECKS.items()
             if check.share_in_modes and any(check.probes(op.name, [adapter]) for op in self._ops)
         }
+        self._has_had_invalid = self._has_had_number = False
         self._graphs = None
         if self.has_graphs:
             forms = {op: [option.name for option in listed] for op, listed in adapter.variants.items()}
@@ -230,7 +247,7 @@ class ProgramSource(Source):
         return [replace(case, compile_options=compile_options) for case in cases]
 
     def _probe(self) -> str:
-        """Every op is reached with valid calls first."""
+        """Every op is reached with valid calls first. Batches are few, so the next is of invalid ones."""
         checks = self._settings.checks
         plain = not PLAIN_CHECKS.isdisjoint(checks)
         asked = [
@@ -240,8 +257,11 @@ class ProgramSource(Source):
             if (probe in checks and probe in self._possible if probe else plain)
         ]
         if self.has_graphs or not self.first_pass.is_over:
-            valid = [probe for probe in asked if probe != probes.INVALID and not _needs_own_program(probe)]
+            valid = [probe for probe in asked if not _is_compiled_alone(probe)]
             asked = valid if self.has_graphs else valid or asked
+        if probes.INVALID in asked and not self._has_had_invalid:
+            self._has_had_invalid = True
+            return probes.INVALID
         return asked[self._rng.integers(len(asked))] if asked else ""
 
     def _shared_choices(self) -> tuple[Choice, ...]:
@@ -256,15 +276,7 @@ class ProgramSource(Source):
 
     def _with_number(self, cases: Structure, shared: tuple[Choice, ...]) -> Structure:
         plain = [replace(case, compile_options=CompileOptions(choices=shared)) for case in cases]
-        cases = program_forms.with_changing_number(plain, self._adapter, self._rng)
-        number = cases[0].compile_options.number if cases else None
-        is_settled = BREAKS in dict(self._settings.choices) or any(c.option == BREAKS for c in shared)
-        if not (number and number.is_item) or is_settled or self._rng.random() >= _BREAKING_ITEM_SHARE:
-            return cases
-        choices = (*shared, Choice(BREAKS, 1))
-        return [
-            replace(case, compile_options=replace(case.compile_options, choices=choices)) for case in cases
-        ]
+        return program_forms.with_changing_number(plain, self._adapter, self._rng)
 
     def _drawn(self, pattern: tuple[float, ...], probe: str, has_number: bool) -> Structure:
         rng = self._rng
@@ -275,63 +287,72 @@ class ProgramSource(Source):
         if not cases or (self._settings.checks == ("gradient",) and not cases[0].upstream):
             return []
         cases = list(map(Seeder().seeded, self._alike(cases, pattern)))
-        may_write = not (self._graphs or pattern or probe == probes.INVALID) and self.first_pass.is_over
-        if may_write and rng.random() < _IN_PLACE_SHARE:
+        may_write = not (self._graphs or pattern or _is_compiled_alone(probe)) and self.first_pass.is_over
+        if may_write and rng.random() < (_IN_PLACE_SHARE_WITH_NUMBER if has_number else _IN_PLACE_SHARE):
             return program_forms.in_place(cases, self._adapter)
         return cases
 
-    def _form(self, name: str) -> str:
-        """The probe of a check that has one for the whole mode."""
-        listed = PROBE_CHECKS[name].probes(self._ops[0].name, [self._adapter]) if name else []
-        return listed[0] if listed else name
+    def _pattern(self) -> tuple[float, ...]:
+        return tuple(upstream(self._rng)) if self._rng.random() < self._backward else ()
 
-    def _transformed(self, name: str, pattern: tuple[float, ...]) -> list[Structure]:
-        """Single calls for a check that compiles a function of its own around each."""
-        check, rng, found = PROBE_CHECKS[name], self._rng, []
-        for _ in range(_FEWEST_STRUCTURES):
-            op = self._next_op()
-            if not ((listed := check.probes(op, [self._adapter])) and (cases := self._call(op))):
-                continue
-            plain = [replace(case, compile_options=CompileOptions()) for case in cases]
-            form = str(rng.choice(listed))
-            probed = [check.probed(Seeder().seeded(case), form, rng) for case in self._alike(plain, pattern)]
-            if wanted := [case for case in probed if case.probe]:
-                found.append([replace(case, probe=wanted[0].probe) for case in wanted])
-        return found
+    def _forms(self, plan: _Plan) -> list[Structure]:
+        """Of one drawn structure."""
+        # Only the programs of a pack must have one upstream gradient.
+        pattern = self._pattern() if plan.has_number or _is_compiled_alone(plan.probe) else plan.pattern
+        if not (cases := self._drawn(pattern, plan.probe, plan.has_number)):
+            return []
+        cases = [replace(case, guard=plan.guard) for case in cases]
+        if plan.probe == probes.INVALID:
+            return program_forms.invalid_forms(self._with_choices(cases, plan.shared), self._rng)
+        if _is_compiled_alone(plan.probe):
+            return program_forms.probed_forms(cases, PROBE_CHECKS[plan.probe], self._adapter, self._rng)
+        if plan.has_number:
+            cases = self._with_number(cases, plan.shared)
+        else:
+            cases = self._with_choices(self._dynamic(cases) if plan.is_dynamic else cases, plan.shared)
+        if not cases:
+            return []
+        listed = PROBE_CHECKS[plan.probe].probes(self._ops[0].name, [self._adapter]) if plan.probe else []
+        cases = [replace(case, probe=listed[0] if listed else plan.probe) for case in cases]
+        if probes.DISTRIBUTION in self._settings.checks and catalogue.op_of(cases[0]).is_random:
+            # These are in no pack, so they need not have the batch's probe.
+            drawing = cases[::_FILLS_PER_DISTRIBUTION]
+            cases[::_FILLS_PER_DISTRIBUTION] = (replace(case, probe=probes.DISTRIBUTION) for case in drawing)
+        return [cases]
+
+    def _plan(self) -> _Plan:
+        rng, mode = self._rng, self._mode
+        pattern, is_dynamic = self._pattern(), mode.dynamic and rng.random() < _DYNAMIC_SHARE
+        probe, shared = self._probe(), self._shared_choices()
+        guard = guard_share([self.live_target]).guard(self._guard_rng.random())
+        may_have_number = mode.takes_numbers and self.first_pass.is_over and not _is_compiled_alone(probe)
+        is_due = not self._has_had_number or rng.random() < _NUMBER_SHARE
+        has_number = bool(may_have_number and self._with_numbers and is_due)
+        self._has_had_number |= has_number
+        return _Plan(pattern, probe, shared, guard, is_dynamic, has_number)
+
+    def _is_full(self, found: list[Structure], plan: _Plan) -> bool:
+        if plan.probe == probes.INVALID:
+            return len(found) >= _INVALID_STRUCTURES
+        if plan.has_number:
+            return len(found) >= _STRUCTURES_WITH_NUMBERS
+        has_breaks = any(choice.option == BREAKS for choice in plan.shared)
+        if self._mode.pack == 1 or has_breaks or _is_compiled_alone(plan.probe):
+            return len(found) >= _FEWEST_STRUCTURES
+        pack = self._mode.pack * (_DYNAMIC_PACK if plan.is_dynamic else 1)
+        # A random op is compiled by itself, which costs as much as a good part of a pack.
+        alone = sum(fills[0].probe == probes.DISTRIBUTION for fills in found) * pack / _FEWEST_STRUCTURES
+        return alone + sum(len(fills[0].calls) for fills in found) >= min(pack, _MOST_CALLS_OF_AN_OP * len(self._ops))
 
     def structures(self, room: int) -> list[Structure]:
         """With at most about `room` cases."""
-        rng, mode = self._rng, self._mode
-        pattern = tuple(upstream(rng)) if rng.random() < self._backward else ()
-        dynamic = mode.dynamic and rng.random() < _DYNAMIC_SHARE
-        probe, shared = self._probe(), self._shared_choices()
-        if _needs_own_program(probe):
-            return self._transformed(probe, pattern)
-        guard = guard_share([self.live_target]).guard(self._guard_rng.random())
-        is_invalid = probe == probes.INVALID
-        may_have_number = mode.takes_numbers and self._with_numbers and self.first_pass.is_over
-        has_number = bool(may_have_number) and not is_invalid and rng.random() < _NUMBER_SHARE
-        has_breaks = any(choice.option == BREAKS for choice in shared)
-        is_packed = mode.pack > 1 and not (is_invalid or has_number or has_breaks)
-        pack = mode.pack * (_DYNAMIC_PACK if dynamic else 1)
-        found: list[Structure] = []
-        for _ in range(_ATTEMPTS * max(mode.pack, _FEWEST_STRUCTURES) if self._ops and self._dtypes else 0):
-            calls = sum(len(fills[0].calls) for fills in found)
-            most = _INVALID_STRUCTURES if is_invalid else _FEWEST_STRUCTURES
-            if sum(map(len, found)) >= room or (calls >= pack if is_packed else len(found) >= most):
+        plan, found = self._plan(), list[Structure]()
+        for _ in range(
+            _ATTEMPTS * max(self._mode.pack, _FEWEST_STRUCTURES) if self._ops and self._dtypes else 0
+        ):
+            if sum(map(len, found)) >= room or self._is_full(found, plan):
                 break
-            if not (cases := self._drawn(pattern, probe, has_number)):
-                continue
-            if has_number:
-                cases = self._with_number(cases, shared)
-            else:
-                cases = self._with_choices(
-                    self._dynamic(cases) if dynamic and not is_invalid else cases, shared
-                )
-            if is_invalid:
-                found += program_forms.invalid_forms([replace(case, guard=guard) for case in cases], rng)
-            elif cases:
-                found.append([replace(case, probe=self._form(probe), guard=guard) for case in cases])
+            found += self._forms(plan)
         return found
 
     def next_batch(self, allowance: Allowance) -> Batch:

@@ -58,7 +58,6 @@ def transformed(
 
 def warm_up() -> None:
     """The first compilation probes the processor and builds the headers and the patterns."""
-    use_caches("")
     x = torch.ones(3, requires_grad=True)
     torch.compile(lambda x: (x * x).sum(), fullgraph=True)(x).backward()
     torch.compile(lambda x: x + 1, fullgraph=True)(x.detach())

@@ -73,5 +73,12 @@ FAMILY = Family(
             _slope_broadcasts,
             source="ONNX PRelu: slope",
         ),
+        Leniency(
+            "invalid",
+            "softshrink",
+            "any lambd is specified",
+            lambda a: a.probe == "invalid range",
+            source="the ONNX specification of Shrink, which gives lambd no range",
+        ),
     ),
 )

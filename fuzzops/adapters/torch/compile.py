@@ -11,9 +11,13 @@ BACKWARD = """torch.autograd.grad(
     [results[i] for i in seeded] if len(seeded) > 1 else results[seeded[0]],
     [inputs[i] for i in wanted], upstreams, allow_unused=True)"""
 # With fullgraph, what cannot be compiled raises, and does not quietly run in eager mode.
-_BUILD = "torch.compile(marked(program, inputs, dynamic) if any(dynamic) else program, fullgraph=not breaks)"
+_BUILD = "torch.compile(marked(program, inputs, dynamic) if any(dynamic) else program, fullgraph=whole)"
 _GRADIENTS = f"""({BACKWARD}) if transform == 'none'
-    else transformed(program, wanted, seeded, transform, not breaks)(inputs, upstreams)"""
+    else transformed(program, wanted, seeded, transform, whole)(inputs, upstreams)"""
+
+_FALLS_BACK = "torch.compile would fall back to eager"
+_REGISTRY = "torch/_dynamo/graph_break_registry.json:"
+_COMMON_BREAKS = "https://docs.pytorch.org/docs/stable/compile/programming_model.common_graph_breaks.html"
 
 
 def _unable(case: Case) -> str | None:
@@ -27,7 +31,9 @@ _COMPILE = Mode(
     build=f"merging({_BUILD}) if packed else ({_BUILD})",
     backward=f"merging(lambda: {_GRADIENTS})() if packed else ({_GRADIENTS})",
     runners=("fuzzops.runners.torch_compile", "fuzzops.runners.torch_merging"),
-    preload="import torch._dynamo, torch._inductor.compile_fx",
+    # Dynamo looks for the globals of a function that it inlines in that function's module.
+    preload="""vars(__import__('__main__')).update(torch=torch, F=F, np=np)
+import torch._dynamo, torch._inductor.compile_fx""",
     warm_up="warm_up()",
     needs="a C++ compiler and Python's headers, and on a GPU a Triton that supports that GPU",
     # Hardly a graph ever comes twice. One with a changing number does, and then a cache may serve it wrongly.
@@ -49,7 +55,44 @@ _COMPILE = Mode(
     graph_break="torch._dynamo.graph_break()",
     unable=_unable,
     exemptions=(
-        Refusal(r"found no compiled frames.*BF16 is not supported", "Inductor has no bfloat16 on this GPU"),
+        Refusal(
+            r"^Unsupported: Data dependent operator",
+            _FALLS_BACK,
+            "equal allclose",
+            source=f"{_COMMON_BREAKS}; {_REGISTRY} GB0033",
+        ),
+        Refusal(r"^Unsupported: Dynamic shape operator", _FALLS_BACK, "lstsq", source=f"{_REGISTRY} GB0036"),
+        Refusal(
+            r"^Unsupported: Attempted to use tensor creation function with requires_grad=True",
+            _FALLS_BACK,
+            when=lambda a: getattr(a, "requires_grad", False),
+            source=f"{_REGISTRY} GB0225",
+        ),
+        Refusal(
+            r"^Unsupported: Attempted to use `torch.nn.functional.one_hot` with data-dependent",
+            _FALLS_BACK,
+            "one_hot",
+            lambda a: a.num_classes == -1,
+            source=f"{_REGISTRY} GB0246",
+        ),
+        Refusal(
+            r"^UserError: Could not (guard on|extract specialized integer from) data-dependent",
+            "the call branches on a length that depends on data",
+            source=_COMMON_BREAKS,
+        ),
+        Refusal(
+            r"found no compiled frames.*BF16 is not supported",
+            "Inductor has no bfloat16 on this GPU",
+            devices="cuda",
+            source="torch/_inductor/compile_fx.py: _check_triton_bf16_support",
+        ),
+    ),
+    kernel_exemptions=(
+        Refusal(
+            r"^(Unsupported|UserError): ",
+            _FALLS_BACK,
+            source="the docstring of torch.compile: with fullgraph, a graph break raises",
+        ),
     ),
 )
 
