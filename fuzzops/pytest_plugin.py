@@ -72,7 +72,8 @@ class EntryItem(pytest.Item):
         if replayed.status == "skipped":
             pytest.skip(replayed.detail)
         if replayed.status == "reproduced":
-            pytest.xfail(f"{finding.state}: {finding.reason or finding.title}")
+            # pytest would take ten times as long as the replay to format a traceback that it never shows.
+            raise pytest.xfail.Exception(f"{finding.state}: {finding.reason or finding.title}", pytrace=False)
         if replayed.status == "gone":
             # Bugs come and go with the version and the processor, so this is news and no failure.
             self.add_marker(pytest.mark.xfail(reason=replayed.detail, strict=False))
