@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -34,12 +35,60 @@ kernel = functools.partial(fuzzops.kernel, framework="numpy")
 """
 
 
+def pytest_collection_finish():
+    """Else every full collection of garbage would walk the thousands of tests, and all the modules."""
+    gc.freeze()
+    gc.set_threshold(10_000)
+
+
+def _read_at_start(variables):
+    """The variables that the loader and the interpreter read, and that a fork therefore cannot change."""
+    prefixes = ("PYTHON", "LD_", "DYLD_", "LC_", "LANG")
+    return {name: value for name, value in variables.items() if name.startswith(prefixes)}
+
+
+class Commands:
+    """Runs commands in forks of command_server.py, one at a time."""
+
+    def __init__(self, folder):
+        self._folder, self._variables, self._server = folder, dict(os.environ), None
+
+    def _with_path(self, path):
+        entries = filter(None, [*path, self._variables.get("PYTHONPATH")])
+        return self._variables | ({"PYTHONPATH": os.pathsep.join(entries)} if path else {})
+
+    def can_run(self, variables, path):
+        return _read_at_start(variables) == _read_at_start(self._with_path(path))
+
+    def run(self, args, folder, variables, path):
+        self._server = self._server or subprocess.Popen(
+            [sys.executable, "-P", Path(__file__).with_name("command_server.py")],
+            cwd=self._folder,
+            env=self._variables,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        outputs = [self._folder / "stdout", self._folder / "stderr"]
+        request = {"args": args, "folder": folder, "variables": variables, "path": path, "outputs": outputs}
+        print(json.dumps(request, default=str), file=self._server.stdin, flush=True)
+        status = int(self._server.stdout.readline())
+        return subprocess.CompletedProcess(args, status, *(output.read_text() for output in outputs))
+
+    def close(self):
+        if self._server:
+            self._server.communicate()
+
+
 class Project:
     """A user's folder, in which the real command line is run."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, commands):
         self.folder = folder
         self.variables = dict(os.environ)
+        self.may_fork = True
+        """Forks share the hashes of their strings, so a test that compares two runs clears this."""
+        self._commands, self._path = commands, []
 
     def start(self, *args, module="fuzzops"):
         return subprocess.Popen(
@@ -53,6 +102,8 @@ class Project:
         )
 
     def __call__(self, *args, module="fuzzops"):
+        if module == "fuzzops" and self.may_fork and self._commands.can_run(self.variables, self._path):
+            return self._commands.run([*map(str, args)], self.folder, self.variables, self._path)
         process = self.start(*args, module=module)
         stdout, stderr = process.communicate(timeout=600)
         return subprocess.CompletedProcess(args, process.returncode, stdout, stderr)
@@ -96,17 +147,24 @@ class Project:
         (info / "entry_points.txt").write_text("[fuzzops.adapters]\nplanted = planted_adapter:ADAPTER\n")
         # In a plain checkout, fuzzops itself is on that path.
         path = os.pathsep.join(filter(None, [str(site), os.environ.get("PYTHONPATH")]))
+        self._path = [str(site)]
         self.variables |= {"PYTHONPATH": path, "PLANTED_BUGS": " ".join(bugs)}
 
 
+@pytest.fixture(scope="session")
+def commands(tmp_path_factory):
+    with closing(Commands(tmp_path_factory.mktemp("commands"))) as commands:
+        yield commands
+
+
 @pytest.fixture
-def project(tmp_path):
-    return Project(tmp_path)
+def project(tmp_path, commands):
+    return Project(tmp_path, commands)
 
 
 @pytest.fixture(scope="module")
-def module_project(tmp_path_factory):
-    return Project(tmp_path_factory.mktemp("project"))
+def module_project(tmp_path_factory, commands):
+    return Project(tmp_path_factory.mktemp("project"), commands)
 
 
 @pytest.fixture(scope="session")

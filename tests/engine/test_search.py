@@ -202,6 +202,7 @@ def test_who_has_batches_of_its_own():
 
 @pytest.mark.slow
 def test_a_seed_repeats_a_run_beside_a_target_that_compiles(project):
+    project.may_fork = False
     options = "--target numpy --target jax --op neg --op tril"
     first, second = (project.fuzz(f"{options} --corpus {name}", cases=900)["targets"] for name in "ab")
     assert [target["ops"] for target in first] == [target["ops"] for target in second]

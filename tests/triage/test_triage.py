@@ -87,6 +87,7 @@ def test_a_fixed_bug_regresses_from_the_version_that_fixed_it(project):
 
 
 def test_a_seed_repeats_a_run_exactly(project):
+    project.may_fork = False
     project.plant("nan", "segfault")
     project.variables["CI"] = "true"
     runs = [
