@@ -127,6 +127,10 @@ class Project:
         """A file of NumPy kernels, which start fastest. `kernel` there takes that framework."""
         self.write(name, _KERNEL_HEAD, text)
 
+    def copy(self, other):
+        """Take the files of another project, so that the run which made them is made only once."""
+        shutil.copytree(other.folder, self.folder, dirs_exist_ok=True)
+
     def entry(self, finding):
         return json.loads((self.folder / finding["case"]).read_text())
 

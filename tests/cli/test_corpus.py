@@ -4,10 +4,17 @@ from collections import Counter
 import pytest
 
 
+@pytest.fixture(scope="module")
+def found(module_project):
+    module_project.plant("nan")
+    return module_project.fuzz("--target planted --op abs")["findings"][0]
+
+
 @pytest.fixture
-def finding(project):
+def finding(project, module_project, found):
+    project.copy(module_project)
     project.plant("nan")
-    return project.fuzz("--target planted --op abs")["findings"][0]
+    return found
 
 
 def test_list_and_show(project, finding):

@@ -5,10 +5,17 @@ import pytest
 ABS = "--target planted --op abs --dtype float32 --check forward"
 
 
+@pytest.fixture(scope="module")
+def found(module_project):
+    module_project.plant("tail")
+    (found,) = module_project.fuzz(ABS, cases=150)["findings"]
+    return found
+
+
 @pytest.fixture
-def finding(project):
+def finding(project, module_project, found):
+    project.copy(module_project)
     project.plant("tail")
-    (found,) = project.fuzz(ABS, cases=150)["findings"]
     return found
 
 
