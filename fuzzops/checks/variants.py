@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -15,7 +16,7 @@ from fuzzops.checks.probe_check import Observation, ProbeCheck
 from fuzzops.checks.reproducer import Reproducer, attempted
 from fuzzops.checks.verdict import PASSED, Mismatch, Slot, Verdict
 from fuzzops.core import dtypes, guards, probes
-from fuzzops.core.case import GAP_VALUE, Case, Tensor, every_other, strides_for
+from fuzzops.core.case import GAP_VALUE, Case, Tensor, channels_last, every_other, strides_for
 from fuzzops.core.outcome import Outcome
 
 if TYPE_CHECKING:
@@ -26,21 +27,45 @@ if TYPE_CHECKING:
 _CANARY_SHARE = 0.6
 # The probes of a variant, each as often as it is to be drawn. Most of the bugs are in those that write.
 _PROBES = {
-    probes.OUT: [probes.OUT, probes.STRIDED_OUT, probes.TRANSPOSED_OUT],
-    probes.IN_PLACE: [probes.IN_PLACE] * 4,
+    probes.OUT: [probes.OUT, *probes.OUT_LAYOUTS, *probes.INPUT_OUTS, *probes.LAZY_OUTS],
+    probes.IN_PLACE: [probes.IN_PLACE] * 6,
 }
+
+
+def _may_refuse(case: Case) -> bool:
+    """Whether the variant writes to memory that it may have yet to read, or twice to the same."""
+    if not (target := probes.written_input(case)):
+        return False
+    return case.probe in probes.INPUT_OUTS or case.tensors[target].overlaps or target in case.twins.values()
+
+
+def _suited(case: Case, probe: str) -> str:
+    """`probe`, or the nearest one that is likely to make a difference. The result is not known yet."""
+    tensors = case.tensors.values()
+    if probe in probes.INPUT_OUTS:
+        return probes.INPUT_OUTS[probes.INPUT_OUTS.index(probe) % len(tensors)] if tensors else probes.OUT
+    if probe == probes.CHANNELS_LAST_OUT and not any(channels_last(tensor.shape) for tensor in tensors):
+        return probes.TRANSPOSED_OUT
+    return probe
 
 
 def outs(probe: str, results: Sequence[Any]) -> list[Tensor]:
     """The tensors that `out=` is given, with the shapes and dtypes of `results`. The first may be a view."""
     tensors = [Tensor(r.dtype, np.full(r.shape, GAP_VALUE, dtypes.NUMPY_DTYPES[r.dtype])) for r in results]
-    if probe != probes.OUT and tensors and (first := tensors[0]).ndim and first.size:
-        axes, dense = range(first.ndim), [1] * first.ndim
-        if probe == probes.STRIDED_OUT:
-            layout = every_other(first.shape), 1
-        else:
-            layout = strides_for(first.shape, axes[::-1], dense), 0
-        tensors[0] = Tensor(first.dtype, first.values, *layout)
+    if not (tensors and (first := tensors[0]).size):
+        return tensors
+    if view := probes.LAZY_OUTS.get(probe):
+        # Its memory holds what that of any other does.
+        lazy = replace(first, lazy=(view,))
+        tensors[0] = lazy.with_values(lazy.in_memory.values)
+    elif probe == probes.STRIDED_OUT and first.ndim:
+        tensors[0] = replace(first, strides=every_other(first.shape), offset=1)
+    elif probe == probes.TRANSPOSED_OUT and first.ndim:
+        tensors[0] = replace(
+            first, strides=strides_for(first.shape, range(first.ndim)[::-1], [1] * first.ndim)
+        )
+    elif probe == probes.CHANNELS_LAST_OUT:
+        tensors[0] = replace(first, strides=channels_last(first.shape))
     return tensors
 
 
@@ -77,21 +102,24 @@ def _with_gaps(run: CaseRun, written: list[_Written]) -> Outcome:
     return outcome
 
 
+def _can_hold(tensor: Tensor, results: Sequence[Tensor]) -> bool:
+    return [(result.shape, result.dtype) for result in results] == [(tensor.shape, tensor.dtype)]
+
+
 def _varied(run: CaseRun, variant: Variant, first: Outcome) -> Outcome | None:
-    case = run.case
+    case, target = run.case, probes.written_input(run.case)
+    if variant.name == probes.IN_PLACE and not (target and _can_hold(case.tensors[target], first.outputs)):
+        return None
+    if case.probe in probes.INPUT_OUTS and not (
+        target and _can_hold(case.tensors[target], first.outputs[:1]) and not case.tensors[target].overlaps
+    ):
+        return None
     run.forget_canaries()
-    pairs = {
-        name: run.placed(tensor, is_written=variant.name == probes.IN_PLACE and not place)
-        for place, (name, tensor) in enumerate(case.tensors.items())
-    }
-    args, written = case.bound({name: held for name, (held, _) in pairs.items()}), []
-    if variant.name == probes.IN_PLACE:
-        name, tensor = next(iter(case.tensors.items()))
-        if [(output.shape, output.dtype) for output in first.outputs] != [(tensor.shape, tensor.dtype)]:
-            return None
-        written = [_Written(*pairs[name], tensor.gaps)]
-    elif variant.name == probes.OUT and first.outputs:
-        written = [_placed_out(run, tensor) for tensor in outs(case.probe, first.outputs)]
+    pairs = {name: run.placed(tensor, is_written=name == target) for name, tensor in case.tensors.items()}
+    args = case.bound({name: held for name, (held, _) in pairs.items()})
+    written = [_Written(*pairs[target], case.tensors[target].gaps)] if target else []
+    if variant.name == probes.OUT and first.outputs:
+        written += [_placed_out(run, tensor) for tensor in outs(case.probe, first.outputs)[len(written) :]]
         args["out"] = tuple(out.held for out in written) if first.is_sequence else written[0].held
     elif variant.name == probes.HUGE:
         return index_overflow.last_rows(run, variant, args)
@@ -105,14 +133,14 @@ class _VariantCall(Reproducer):
         self._variant = probes.variant_of(self.case.probe)
         self._written: dict[str, Tensor] = {}
         self._embedded: dict[str, guards.Embedded] = {}
-        if self._variant == probes.IN_PLACE:
-            self._written = dict(list(self.case.tensors.items())[:1])
-        elif self._variant == probes.OUT:
+        if target := probes.written_input(self.case):
+            self._written[target] = self.case.tensors[target]
+        if self._variant == probes.OUT:
             tensors = outs(self.case.probe, script.outcome.outputs or script.outputs)
             names = [f"out_{place}" for place in range(len(tensors))] if script.is_sequence else ["out"]
-            self._written = dict(zip(names, tensors, strict=True))
-            for name, tensor in self._written.items() if self.case.guard == guards.CANARIES else ():
-                if embedded := guards.amid_canaries(tensor):
+            for name, tensor in list(zip(names, tensors, strict=True))[len(self._written) :]:
+                self._written[name] = tensor
+                if self.case.guard == guards.CANARIES and (embedded := guards.amid_canaries(tensor)):
                     self._embedded[name] = embedded
 
     def inputs(self) -> Iterator[str]:
@@ -121,6 +149,8 @@ class _VariantCall(Reproducer):
             yield from self.script.tensor(name, untracked, name in self._written, self._embedded.get(name))
         if self._variant == probes.OUT and self.script.is_sequence:
             yield f"out = ({', '.join(self._written)},)"
+        elif self.case.probe in probes.INPUT_OUTS:
+            yield f"out = {probes.written_input(self.case)}"
 
     def calls(self, backward: bool) -> Iterator[str]:
         call = self.script.call_source()
@@ -151,7 +181,7 @@ class _VariantCall(Reproducer):
 
     def for_mismatch(self, mismatch: Mismatch) -> Iterator[str]:
         yield from self.inputs()
-        if any(tensor.overlaps for tensor in self._written.values()):
+        if _may_refuse(self.case):
             yield from attempted(self.calls(False), "raise SystemExit(0) from None")
         else:
             yield from self.calls(False)
@@ -167,11 +197,13 @@ class Variants(ProbeCheck):
         names = dict.fromkeys(
             variant.name for adapter in adapters for variant in adapter.variants.get(op, ())
         )
-        return [probe for name in names for probe in _PROBES.get(name, [name])]
+        lacking = () if any(adapter.lazy_views for adapter in adapters) else probes.LAZY_OUTS
+        return [probe for name in names for probe in _PROBES.get(name, [name]) if probe not in lacking]
 
     def probed(self, case: Case, probe: str, rng: np.random.Generator) -> Case:
-        writes_out = probes.variant_of(probe) == probes.OUT
-        if writes_out and not case.guard and rng.random() < _CANARY_SHARE:
+        probe = _suited(case, probe)
+        is_new_tensor = probe == probes.OUT or probe in probes.OUT_LAYOUTS
+        if is_new_tensor and not case.guard and rng.random() < _CANARY_SHARE:
             return case.with_probe(probe, guards.CANARIES)
         return super().probed(case, probe, rng)
 
@@ -192,6 +224,9 @@ class Variants(ProbeCheck):
             and case.probe == probes.IN_PLACE
             and next(iter(case.tensors.values())).overlaps
         ):
+            return PASSED
+        fault = seen.outcome.fault
+        if fault and _may_refuse(case) and re.search(seen.adapter.refuses_overlap, fault.text):
             return PASSED
         return super().of_answer(seen)
 

@@ -24,8 +24,13 @@ MAX_ELEMENTS = 2**24
 # ignores strides keeps failing as its case shrinks.
 GAP_VALUE = 7
 
-STRIDED_UPSTREAM = "a strided upstream gradient"
-"""The one probe that only changes how the case's own data is laid out."""
+STRIDED_UPSTREAM, CHANNELS_LAST_UPSTREAM = "a strided upstream gradient", "a channels-last upstream gradient"
+UPSTREAM_LAYOUTS = (STRIDED_UPSTREAM, CHANNELS_LAST_UPSTREAM)
+"""The probes that only change how the case's own data is laid out."""
+
+CONJUGATE, NEGATIVE = "conjugate", "negative"
+LAZY_DTYPES = {CONJUGATE: dtypes.COMPLEX, NEGATIVE: ("float16", "float32", "float64", *dtypes.COMPLEX)}
+"""The lazy views, and the dtypes that have each. A negative one is the imaginary part of a conjugate one."""
 
 FIRST_RESULT = (0,)
 # Each result starts so many places further into the upstream pattern than the one before. It is a prime
@@ -56,6 +61,13 @@ def every_other(shape: Shape) -> Shape:
     return strides_for(shape, range(len(shape)), [1] * (len(shape) - 1) + [2])
 
 
+def channels_last(shape: Shape) -> Shape | None:
+    """The dense strides with the second axis innermost. Only images and volumes with elements have them."""
+    if len(shape) not in (4, 5) or not all(shape):
+        return None
+    return strides_for(shape, [0, *range(2, len(shape)), 1], [1] * len(shape))
+
+
 def storage_size(shape: Shape, strides: Shape, offset: int) -> int:
     return offset + 1 + sum(map(operator.mul, shape, strides)) - sum(strides)
 
@@ -74,6 +86,9 @@ class Tensor:
     strides: Shape | None = None
     offset: int = 0
     requires_grad: bool = False
+    lazy: tuple[str, ...] = ()
+    """The lazy views that it is, of those that its dtype has. Such a view conjugates or negates what it
+    reads from memory, and `values` are what comes of that. A framework without them holds `values`."""
 
     def __init__(
         self,
@@ -82,11 +97,14 @@ class Tensor:
         strides: Shape | None = None,
         offset: int = 0,
         requires_grad: bool = False,
+        lazy: tuple[str, ...] = (),
     ) -> None:
         # A frozen dataclass's own takes twice as long, and a case needs ten tensors on its way.
         own = self.__dict__
         own["dtype"], own["values"], own["strides"] = dtype, values, strides
         own["offset"], own["requires_grad"] = offset, requires_grad
+        if lazy:
+            own["lazy"] = tuple(view for view, able in LAZY_DTYPES.items() if view in lazy and dtype in able)
 
     @property
     def shape(self) -> Shape:
@@ -99,6 +117,16 @@ class Tensor:
     @property
     def size(self) -> int:
         return self.values.size
+
+    @cached_property
+    def in_memory(self) -> Tensor:
+        """The tensor of which this is a lazy view."""
+        values = self.values.copy()
+        if CONJUGATE in self.lazy:
+            np.conjugate(values, out=values)
+        if NEGATIVE in self.lazy:
+            np.negative(values, out=values)
+        return Tensor(self.dtype, values, self.strides, self.offset, self.requires_grad)
 
     def storage(self) -> Array:
         """A new flat array that holds the values at this tensor's strides and offset."""
@@ -142,18 +170,18 @@ class Tensor:
             first = tuple(slice(None) if stride else slice(1) for stride in self.strides)
             kept, values = values[first], np.empty(values.shape, values.dtype)
             values[...] = kept
-        return Tensor(self.dtype, values, self.strides, self.offset, self.requires_grad)
+        return Tensor(self.dtype, values, self.strides, self.offset, self.requires_grad, self.lazy)
 
     def untracked(self) -> Tensor:
-        return Tensor(self.dtype, self.values, self.strides, self.offset)
+        return Tensor(self.dtype, self.values, self.strides, self.offset, False, self.lazy)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # NumPy 1 cannot read the pickles of NumPy 2, and a worker may have either.
         values = self.values
         carried = self.dtype, values.shape, _code_of(values.dtype), values.tobytes()
-        if self.strides is None and not self.requires_grad:
+        if self.strides is None and not (self.requires_grad or self.lazy):
             return _received, carried
-        return _received, (*carried, self.strides, self.offset, self.requires_grad)
+        return _received, (*carried, self.strides, self.offset, self.requires_grad, self.lazy)
 
 
 # A string that recurs is pickled once for a whole batch.
@@ -188,6 +216,11 @@ class Call:
     def operands(self) -> dict[str, str]:
         """The tensor that each argument, or member of a tuple, refers to."""
         return {name: value.name for name, value in members(self.args).items() if isinstance(value, Ref)}
+
+    @cached_property
+    def twins(self) -> dict[str, str]:
+        """Of a single call: each argument that is the very tensor of an earlier one, and that one."""
+        return {argument: name for argument, name in self.operands.items() if argument != name}
 
     def bound(self, tensors: Mapping[str, Any]) -> dict[str, Any]:
         return with_members(self.args, {name: tensors[tensor] for name, tensor in self.operands.items()})
@@ -284,7 +317,10 @@ class Case:
         seeded: tuple[int, ...] = FIRST_RESULT,
         guard: str = "",
     ) -> Case:
-        """The case of one call, whose tensors are named after its parameters."""
+        """The case of one call, whose tensors are named after its parameters.
+
+        An argument that is a `Ref` to an earlier one passes that tensor again.
+        """
         tensors = {name: value for name, value in members(args).items() if isinstance(value, Tensor)}
         backward = any(tensor.requires_grad for tensor in tensors.values())
         refs = with_members(args, {name: Ref(name) for name in tensors})
@@ -319,18 +355,45 @@ class Case:
 
     def bound(self, tensors: Mapping[str, Any]) -> dict[str, Any]:
         """A single call's arguments, with something else standing for each tensor."""
-        args = self.calls[0].args
+        if (call := self.calls[0]).twins:
+            return call.bound(tensors)
+        args = call.args
         if len(tensors) == len(self.tensors) and len(merged := {**args, **tensors}) == len(args):
             return merged
         return with_members(args, {name: tensors[name] for name in self.tensors})
+
+    @property
+    def twins(self) -> Mapping[str, str]:
+        """As `Call.twins`. They have no entry in `tensors`, and add to the gradient of the one that has."""
+        return {} if self.outputs else self.calls[0].twins
+
+    @property
+    def passed(self) -> Mapping[str, Tensor]:
+        """`tensors`, and once more under each of its other names one that is passed twice."""
+        if not self.twins:
+            return self.tensors
+        return {argument: self.tensors[name] for argument, name in self.calls[0].operands.items()}
 
     @cached_property
     def elements(self) -> int:
         return sum([tensor.values.size for tensor in self.tensors.values()])
 
+    def _twins_kept(self, args: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Ref]:
+        now = members(args)
+        return {
+            twin: Ref(name)
+            for twin, name in self.twins.items()
+            if twin not in changes
+            and now.get(twin) is self.tensors[name]
+            and isinstance(now.get(name), Tensor)
+        }
+
     def changed(self, changes: Mapping[str, Any]) -> Case:
+        """A twin follows its tensor, unless it is changed itself."""
         args = with_members(self.args, changes)
         if not self.outputs:
+            if self.twins:
+                args = with_members(args, self._twins_kept(args, changes))
             case = Case.of(
                 self.op, args, self.upstream, self.probe, seeded=self.calls[0].seeded, guard=self.guard
             )
@@ -357,7 +420,7 @@ class Case:
                 else:
                     shape = (*tensor.shape[:axis], length, *tensor.shape[axis + 1 :])
                     values = np.zeros(shape, tensor.values.dtype)
-                changed[name] = Tensor(tensor.dtype, values, requires_grad=tensor.requires_grad)
+                changed[name] = replace(tensor, values=values, strides=None, offset=0)
         return self.changed(changed)
 
     def example(self) -> Case:
@@ -406,9 +469,11 @@ class Case:
         pattern, size = _pattern(_Same(self.upstream), dtype, place), math.prod(shape)
         repeated = pattern if size <= len(pattern) else pattern[None].repeat(-(-size // len(pattern)), 0)
         values = repeated.reshape(-1)[:size].reshape(shape).copy()
-        if self.probe != STRIDED_UPSTREAM or values.size < 2:
+        if self.probe not in UPSTREAM_LAYOUTS or values.size < 2:
             return Tensor(dtype, values)
-        return Tensor(dtype, values, every_other(shape))
+        return Tensor(
+            dtype, values, (every_other if self.probe == STRIDED_UPSTREAM else channels_last)(shape)
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Case, (

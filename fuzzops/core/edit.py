@@ -34,7 +34,7 @@ def relaid(tensor: Tensor, values: Array, dropped: tuple[int, ...] = ()) -> Tens
     """`values` in the same kind of layout as `tensor`, whose axes `dropped` they lack."""
     values = np.array(values, order="C")
     if tensor.strides is None or not values.ndim or not values.size:
-        return Tensor(tensor.dtype, values, requires_grad=tensor.requires_grad)
+        return replace(tensor, values=values, strides=None, offset=0)
     kept = [axis for axis in range(tensor.ndim) if axis not in dropped]
     strides, sizes = [tensor.strides[axis] for axis in kept], [tensor.shape[axis] for axis in kept]
     order = sorted(range(len(kept)), key=lambda axis: (-strides[axis], sizes[axis] == 1))

@@ -14,7 +14,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from fuzzops.core import catalogue, probes
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import CONJUGATE, NEGATIVE, Case, Tensor, channels_last
 from fuzzops.core.compile_options import CompileOptions
 from fuzzops.core.dtypes import FORMATS, RANGES, Array, wide
 from fuzzops.core.limits import Limits
@@ -23,6 +23,8 @@ from fuzzops.core.op import REQUIRED, Parameter
 GRADIENT = "gradient of "
 LOW_RANKS = frozenset({"rank 2+", "rank 3+"})
 LATER_RESULT = "backward from a later result"
+CHANNELS_LAST, PASSED_TWICE = "a channels-last tensor", "one tensor passed twice"
+LAZY_VIEWS = {CONJUGATE: "a conjugate view", NEGATIVE: "a negative view"}
 PLACED = frozenset({"NaN", "a strided view"})
 """The features of which a trigger may say in which input they are, as "NaN in other"."""
 _INEXACT = "a slight error"
@@ -83,10 +85,15 @@ class Feature(NamedTuple):
 _LISTED = (
     Feature(probes.STRIDED_OUT, "probe", probes.OUT, group="out= a view"),
     Feature(probes.TRANSPOSED_OUT, "probe", probes.OUT, group="out= a view"),
+    Feature(probes.CHANNELS_LAST_OUT, "probe", probes.TRANSPOSED_OUT, group="out= a view"),
+    *(Feature(probe, "probe", probes.OUT, group="out= a lazy view") for probe in probes.LAZY_OUTS),
+    *(Feature(probe, "probe", probes.OUT, group="out= an input") for probe in probes.INPUT_OUTS),
     Feature(probes.OUT, "probe", group="out="),
     Feature(probes.LARGER_CALL, "probe", probes.ANOTHER_CALL),
     Feature(probes.LARGER_BATCH, "probe", probes.ANOTHER_CALL),
     Feature("rank 7+", "rank", "rank 5+", is_incidental=True, group="a high rank"),
+    *(Feature(name, "other", group="a lazy view") for name in LAZY_VIEWS.values()),
+    Feature(PASSED_TWICE, "other", group=PASSED_TWICE),
     Feature("a storage offset", "layout", group="a view"),
     Feature("a strided view", "layout", group="a view"),
     Feature(probes.IN_PLACE, "probe", group=probes.IN_PLACE),
@@ -104,6 +111,7 @@ _LISTED = (
     Feature("negative values", "values", is_incidental=True),
     Feature("zero", "values", is_incidental=True),
     Feature("a transposed view", "layout", "a strided view"),
+    Feature(CHANNELS_LAST, "layout", "a transposed view"),
     Feature("an expanded view", "layout", "a strided view"),
     Feature("rank 2+", "rank", is_incidental=True),
     Feature("rank 3+", "rank", is_incidental=True),
@@ -208,6 +216,8 @@ def _of_layout(tensor: Tensor) -> Iterator[str]:
         yield "an expanded view"
     if layout.is_transposed:
         yield "a transposed view"
+        if tensor.strides == channels_last(tensor.shape):
+            yield CHANNELS_LAST
     # Odd strides on axes of length 1 count too: kernels tell memory formats by them.
     if tensor.strides != tuple(math.prod(tensor.shape[axis + 1 :]) for axis in range(tensor.ndim)):
         yield "a strided view"
@@ -215,6 +225,7 @@ def _of_layout(tensor: Tensor) -> Iterator[str]:
 
 def _of_tensor(parameter: Parameter, tensor: Tensor) -> Iterator[str]:
     yield from _of_layout(tensor)
+    yield from (LAZY_VIEWS[view] for view in tensor.lazy)
     if parameter.default is not REQUIRED:
         yield parameter.name
     if tensor.requires_grad:
@@ -301,11 +312,17 @@ def features(case: Case) -> frozenset[str]:
     } - {""}
     if case.seeds_later_results:
         found.add(LATER_RESULT)
+    if case.probe == probes.CHANNELS_LAST_OUT:
+        found.add(probes.TRANSPOSED_OUT)
+    if case.twins:
+        found.add(PASSED_TWICE)
+        if case.probe in (written := probes.input_outs(case)):
+            found.update(probe for probe, name in written.items() if name == written[case.probe])
     dtype = op.dtype_of(case.args)
     rank = next((tensor.ndim for tensor in case.tensors.values()), 0)
-    for name, tensor in case.tensors.items():
+    for name, tensor in (passed := case.passed).items():
         found.update(own := set(_of_tensor(op.parameter(name), tensor)))
-        if len(case.tensors) > 1 and name in op.parameters and not case.is_graph:
+        if len(passed) > 1 and name in op.parameters and not case.is_graph:
             found.update(placed(given, name) for given in own & PLACED)
     for name, value in case.args.items():
         if not isinstance(value, Tensor):
@@ -377,6 +394,8 @@ def is_leftover(name: str, trigger: frozenset[str]) -> bool:
     if kind == "size":
         # Rounding errors add up, so fewer elements may need values that shrinking cannot find.
         return bool(trigger & _NUMERICAL)
+    if name == CHANNELS_LAST:
+        return "a transposed view" in trigger
     if name == "float64":
         # What cancels or overflows in float64 does so at other values in float32.
         return bool(trigger & {"large values", "small values"})

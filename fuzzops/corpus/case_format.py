@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from fuzzops.core import catalogue, dtypes, guards
-from fuzzops.core.case import FIRST_RESULT, MAX_ELEMENTS, Call, Case, Ref, Tensor
+from fuzzops.core.case import FIRST_RESULT, MAX_ELEMENTS, Call, Case, Ref, Tensor, with_members
 from fuzzops.core.compile_options import Choice, CompileOptions, Dimension
 from fuzzops.core.documents import LONGEST_QUOTE, Damaged, at_most, convert, inside
 from fuzzops.core.dtypes import Array
@@ -162,6 +162,16 @@ def _tensor(stored: dict[str, Any], name: str, folder: Path) -> Tensor:
         return tensor_format.decode(stored[name], folder)
 
 
+def _arguments(call: Call, stored: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """Of a single call. A tensor that several of them name is the first one's, and is passed again."""
+    owners: dict[str, str] = {}
+    operands: dict[str, Tensor | Ref] = {}
+    for argument, name in call.operands.items():
+        owner = owners.setdefault(name, argument)
+        operands[argument] = _tensor(stored, name, folder) if owner == argument else Ref(owner)
+    return with_members(call.args, operands)
+
+
 def _dimension(fields: _DimensionFields, tensors: dict[str, Tensor]) -> Dimension:
     if not fields.axes or any(name not in tensors for name, _ in fields.axes):
         raise Damaged('"axes" must hold pairs of a tensor of the case and an axis')
@@ -207,8 +217,9 @@ def _unchecked(fields: CaseFields, folder: Path) -> Case:
         names.update(calls[-1].results)
     pattern, probe = tuple(fields.upstream or ()), fields.probe or ""
     if not outputs:
-        tensors = {name: _tensor(stored, name, folder) for name in calls[0].operands.values()}
-        return Case.of(calls[0].op, calls[0].bound(tensors), pattern, probe, seeded=calls[0].seeded)
+        return Case.of(
+            calls[0].op, _arguments(calls[0], stored, folder), pattern, probe, seeded=calls[0].seeded
+        )
     if not all(_GRAPH_NAME.fullmatch(name) and name in names for name in (*names, *outputs)):
         raise Damaged("the tensors of a graph must be called x0, x1, t0, t1 and so on, and be in it")
     tensors = {name: _tensor(stored, name, folder) for name in stored}

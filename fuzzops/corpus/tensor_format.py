@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import UNSET, Meta, Struct
 
 from fuzzops.core import dtypes
-from fuzzops.core.case import MAX_ELEMENTS, Tensor, storage_size
+from fuzzops.core.case import LAZY_DTYPES, MAX_ELEMENTS, Tensor, storage_size
 from fuzzops.core.documents import LONGEST_QUOTE, Damaged, at_most, convert, one_of
 from fuzzops.core.dtypes import FORMATS, NUMPY_DTYPES, Array
 from fuzzops.core.literals import shortest
@@ -44,6 +44,7 @@ class TensorFields(Struct):
     strides: _PerAxis | None = None
     offset: _Count | None = None
     requires_grad: bool | None = None
+    lazy: list[str] | None = None
     values: list[Any] | None = None
     fill: Any = UNSET
     ramp: _Ramp | None = None
@@ -101,6 +102,8 @@ def encode(name: str, tensor: Tensor, files: dict[str, Array]) -> dict[str, Any]
         document |= {"strides": list(tensor.strides), "offset": tensor.offset}
     if tensor.requires_grad:
         document["requires_grad"] = True
+    if tensor.lazy:
+        document["lazy"] = list(tensor.lazy)
     flat = tensor.values.flatten()
     pattern = compaction.pattern_of(flat, tensor.dtype)
     if pattern is None or pattern.patched.size > _MOST_INLINE:
@@ -166,7 +169,11 @@ def decode(document: Any, folder: Path) -> Tensor:
     requires_grad = bool(fields.requires_grad)
     if requires_grad and dtype not in FORMATS:
         raise Damaged("only a float tensor can require a gradient")
-    tensor = Tensor(dtype, values, *((strides, offset) if size else (None, 0)), requires_grad)
+    lazy = tuple(one_of("lazy", view, tuple(LAZY_DTYPES)) for view in fields.lazy or ())
+    for view in lazy:
+        if dtype not in LAZY_DTYPES[view]:
+            raise Damaged(f"a tensor of {dtype} cannot be a {view} view")
+    tensor = Tensor(dtype, values, *((strides, offset) if size else (None, 0)), requires_grad, lazy)
     if tensor.strides is not None and tensor.numpy().tobytes() != values.tobytes():
         raise Damaged("elements that share their place in memory have different values")
     return tensor

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from fuzzops.core import catalogue, dtypes
-from fuzzops.core.case import FIRST_RESULT, Case, Tensor, every_other
+from fuzzops.core.case import FIRST_RESULT, Case, Tensor, channels_last, every_other, strides_for
 from fuzzops.core.dtypes import FORMATS
 from fuzzops.core.edit import data_tensors, relaid
 from fuzzops.core.features import value_classes
 from fuzzops.core.op import REQUIRED, Parameter
-from fuzzops.core.probes import variant_of
+from fuzzops.core.probes import CHANNELS_LAST_OUT, INPUT_OUTS, TRANSPOSED_OUT, variant_of
 from fuzzops.shrink.shapes import one_cut, shorter_tuples
 
 # Searches that grow with the rank or the lengths are cut off, since most of what they offer is not valid.
@@ -39,6 +39,27 @@ def simpler_probe(case: Case) -> Iterator[Case]:
         yield from (
             replace(case, probe=probe) for probe in ("", variant_of(case.probe)) if probe != case.probe
         )
+    if case.probe == CHANNELS_LAST_OUT:
+        yield replace(case, probe=TRANSPOSED_OUT)
+
+
+def no_twins(case: Case) -> Iterator[Case]:
+    """An equal tensor in place of one that is passed again."""
+    for twin, name in case.twins.items():
+        yield (apart := case.changed({twin: case.tensors[name]}))
+        # `out=` was both arguments, and is now either.
+        if case.probe in INPUT_OUTS:
+            yield from (replace(apart, probe=probe) for probe in INPUT_OUTS if probe != case.probe)
+
+
+def no_lazy_views(case: Case) -> Iterator[Case]:
+    views = {name: tensor for name, tensor in case.tensors.items() if tensor.lazy}
+    if len(views) > 1:
+        yield case.changed({name: replace(tensor, lazy=()) for name, tensor in views.items()})
+    for name, tensor in views.items():
+        yield case.changed({name: replace(tensor, lazy=())})
+        if len(tensor.lazy) > 1:
+            yield from (case.changed({name: replace(tensor, lazy=(view,))}) for view in tensor.lazy)
 
 
 def no_guard(case: Case) -> Iterator[Case]:
@@ -99,6 +120,10 @@ def simpler_layouts(case: Case) -> Iterator[Case]:
         stepped = every_other(tensor.shape)
         if tensor.strides != stepped:
             yield case.changed({name: replace(tensor, strides=stepped, offset=0)})
+        if tensor.strides == channels_last(tensor.shape):
+            # If another order of the axes fails too, it is not the memory format that matters.
+            transposed = strides_for(tensor.shape, range(tensor.ndim)[::-1], [1] * tensor.ndim)
+            yield case.changed({name: replace(tensor, strides=transposed)})
         if tensor.offset:
             yield case.changed({name: relaid(replace(tensor, offset=0), tensor.values)})
         if tensor.offset > 1:

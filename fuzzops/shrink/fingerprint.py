@@ -8,7 +8,7 @@ from fuzzops.core.case import Case
 def structure(case: Case) -> tuple[object, ...]:
     """The program and the types of its inputs, which is what a compiler sees."""
     tensors = [
-        (tensor.dtype, tensor.shape, tensor.strides, tensor.offset, tensor.requires_grad)
+        (tensor.dtype, tensor.shape, tensor.strides, tensor.offset, tensor.requires_grad, tensor.lazy)
         for tensor in case.tensors.values()
     ]
     return case.calls, case.outputs, case.compile_options, tensors

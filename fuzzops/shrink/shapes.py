@@ -1,6 +1,7 @@
 """Smaller shapes for a case. Nothing here knows an op: the reference rejects what is not valid."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -91,9 +92,7 @@ def merged_axes(case: Case) -> Iterator[Case]:
 
     def reshaped(shape_of: Callable[[Tensor], tuple[int, ...]]) -> dict[str, Any]:
         return {
-            name: Tensor(
-                tensor.dtype, tensor.values.reshape(shape_of(tensor)), requires_grad=tensor.requires_grad
-            )
+            name: replace(tensor, values=tensor.values.reshape(shape_of(tensor)), strides=None, offset=0)
             for name, tensor in case.tensors.items()
             if shape_of(tensor) != tensor.shape
         }
@@ -133,7 +132,7 @@ def ordinary_shapes(case: Case) -> Iterator[Case]:
     if catalogue.op_of(case).broadcasts:
         shape = np.broadcast_shapes(*(tensor.shape for tensor in case.tensors.values()))
         spread = {
-            name: Tensor(t.dtype, np.broadcast_to(t.values, shape).copy(), requires_grad=t.requires_grad)
+            name: replace(t, values=np.broadcast_to(t.values, shape).copy(), strides=None, offset=0)
             for name, t in case.tensors.items()
             if t.shape != shape
         }

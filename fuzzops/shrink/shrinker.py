@@ -16,7 +16,7 @@ from fuzzops.checks.result import Result
 from fuzzops.core import catalogue
 from fuzzops.core.case import Case
 from fuzzops.core.conformance import conforms
-from fuzzops.core.features import feature, features
+from fuzzops.core.features import CHANNELS_LAST, feature, features
 from fuzzops.core.inputs import Inputs
 from fuzzops.core.probes import HUGE
 from fuzzops.reference.expectation import is_valid, is_well_typed
@@ -29,6 +29,8 @@ from fuzzops.shrink.arguments import (
     fewer_gradients,
     fewer_seeded,
     no_guard,
+    no_lazy_views,
+    no_twins,
     ordinary_values,
     simpler_layouts,
     simpler_probe,
@@ -54,6 +56,8 @@ _LEAST_SHARE_OF_ERROR = 0.8
 _REDUCTIONS: tuple[Candidates, ...] = (
     simpler_probe,
     no_guard,
+    no_lazy_views,
+    no_twins,
     fewer_gradients,
     fewer_seeded,
     simpler_compile_options,
@@ -78,6 +82,8 @@ _REDUCTIONS: tuple[Candidates, ...] = (
 # The gentlest first: what is left should show any other bug that the case has.
 _REMOVALS: tuple[Candidates, ...] = (
     ordinary_values,
+    no_lazy_views,
+    no_twins,
     simpler_layouts,
     simpler_probe,
     no_guard,
@@ -166,7 +172,9 @@ class Shrinker:
         if not (is_tied and is_well_typed(case)):
             return False
         found = features(case)
-        if any(feature(name).kind not in ("gradient", "place") for name in found - self._features):
+        # A transposed view may become channels-last as its axes are cut.
+        gained = found - self._features - {CHANNELS_LAST if "a transposed view" in self._features else ""}
+        if any(feature(name).kind not in ("gradient", "place") for name in gained):
             return False
         if any(trigger <= found for trigger in self._other_triggers):
             return False

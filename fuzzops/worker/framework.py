@@ -147,8 +147,17 @@ class Framework:
         itemsize = dtypes.itemsize(tensor.dtype)
         return self.evaluate(self.adapter.view, storage=storage, itemsize=itemsize, **layout)
 
+    def lazily(self, place: Callable[[Tensor], tuple[Any, Any]], tensor: Tensor) -> tuple[Any, Any]:
+        """What `place` gives, such as `with_storage`, but as the lazy view that `tensor` may be."""
+        if not (tensor.lazy and self.adapter.lazy_views):
+            return place(tensor)
+        held, storage = place(tensor.in_memory)
+        for view in tensor.lazy:
+            held = self.evaluate(self.adapter.lazy_views[view], tensor=held)
+        return held, storage
+
     def upload(self, tensor: Tensor) -> Any:
-        return self.with_storage(tensor)[0]
+        return self.lazily(self.with_storage, tensor)[0]
 
     def tracked(self, held: Any) -> Any:
         leaf = self.evaluate(self.adapter.track, tensor=held) if self.adapter.track else held

@@ -95,6 +95,8 @@ class CaseRun:
 
     def placed(self, tensor: Tensor, owner: str = guards.INPUT, is_written: bool = False) -> tuple[Any, Any]:
         """The framework's tensor, and the tensor that owns its memory."""
+        if tensor.lazy and self.adapter.lazy_views:
+            return self.framework.lazily(partial(self.placed, owner=owner, is_written=is_written), tensor)
         # An empty tensor has a null pointer, which frameworks test for, and which faults by itself.
         if self._is_guarded and tensor.size:
             return self.framework.against_guard_page(tensor, self.case.guard)
@@ -102,6 +104,8 @@ class CaseRun:
 
     def placed_output(self, tensor: Tensor) -> tuple[Any, Any]:
         """As `placed`, for a tensor that is given only to be written to."""
+        if tensor.lazy and self.adapter.lazy_views:
+            return self.framework.lazily(self.placed_output, tensor)
         place = self.placed if self._is_guarded else self.transfer.constant
         return self._with_margins(place(tensor), tensor, guards.OUT, True)
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from fuzzops.core import dtypes
 from fuzzops.core.case import (
+    CHANNELS_LAST_UPSTREAM,
     GAP_VALUE,
     STRIDED_UPSTREAM,
     Case,
@@ -120,7 +121,8 @@ class BatchedTransfer(Transfer):
         self._repeated: dict[_Pattern, Any] = {}
         storages: dict[Tensor | _Pattern, Array] = dict(_patterns(cases, self._adapter.dtypes))
         for case in cases:
-            for tensor in case.tensors.values():
+            for given in case.tensors.values():
+                tensor = given.in_memory if given.lazy and self._adapter.lazy_views else given
                 if 0 < tensor.values.size <= MOST_ELEMENTS:
                     storages[tensor] = tensor.values.ravel() if tensor.strides is None else tensor.storage()
         self._places: dict[Tensor | _Pattern, tuple[int, int]] = {}
@@ -172,7 +174,11 @@ class BatchedTransfer(Transfer):
             _Pattern(case.upstream, place, dtype, case.probe == STRIDED_UPSTREAM),
             math.prod(shape),
         )
-        if pattern not in self._places or not 0 < size <= MOST_ELEMENTS:
+        if (
+            case.probe == CHANNELS_LAST_UPSTREAM
+            or pattern not in self._places
+            or not 0 < size <= MOST_ELEMENTS
+        ):
             return super().upstream(case, shape, dtype, place)
         length = 2 * size - 1 if pattern.is_strided else size
         if (flat := self._repeated.get(pattern)) is None:
