@@ -76,6 +76,10 @@ class Adapter:
 
     It may be `AS_UPLOAD`. If it is empty, the framework's tensors get no guard pages.
     """
+    lazy_views: Mapping[str, str] = field(default_factory=dict)
+    """If it has them: for "conjugate" and "negative", such a view of `tensor` that shares its memory."""
+    refuses_overlap: str = r"(?!)"
+    """The pattern of the errors with which a call declines to write to one of its inputs."""
     track: str = ""
     """`tensor` as a leaf that requires a gradient. Empty if the framework has no gradients."""
     mark: str = ""

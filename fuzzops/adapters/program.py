@@ -90,7 +90,7 @@ def _listing(name: str) -> str:
 def _body_of_call(case: Case, step: Step, adapter: Adapter, device: str) -> Iterator[str]:
     varying = {name for dimension in case.compile_options.dynamic for name, _ in dimension.axes}
     plain = step._replace(case=Case.of(case.op, case.args))
-    call = _spelt(plain, {name: name for name in case.tensors}, adapter, device, varying)
+    call = _spelt(plain, case.calls[0].operands, adapter, device, varying)
     if step.results is None or (step.is_sequence and len(step.results) == 1):
         yield from (f"result = {call}", f"return {_listing('result')}")
     else:
@@ -129,7 +129,7 @@ def _seeded(case: Case, steps: Sequence[Step]) -> tuple[int, ...]:
 def _description(tensor: Tensor, axes: dict[int, int], stored: bool) -> tuple[Any, ...]:
     shape = tuple(-1 - axes[axis] if axis in axes else size for axis, size in enumerate(tensor.shape))
     values = tensor.values.tobytes() if stored else b""
-    return tensor.dtype, shape, tensor.strides, tensor.offset, tensor.requires_grad, values
+    return tensor.dtype, shape, tensor.strides, tensor.offset, tensor.requires_grad, tensor.lazy, values
 
 
 def program_of(case: Case, steps: Sequence[Step], adapter: Adapter, device: str) -> Program:

@@ -5,7 +5,7 @@ from importlib import import_module
 
 from fuzzops.checks.check import Check
 from fuzzops.checks.probe_check import ProbeCheck
-from fuzzops.core.case import STRIDED_UPSTREAM
+from fuzzops.core.case import UPSTREAM_LAYOUTS
 from fuzzops.core.probes import VARIANTS
 
 # Each of these modules has a `CHECK`.
@@ -33,6 +33,6 @@ PLAIN_CHECKS = frozenset(CHECKS) - set(PROBE_CHECKS)
 @lru_cache(maxsize=256)
 def check_of(probe: str) -> ProbeCheck | None:
     """None where only the plain checks judge. A variant's name is its adapter's choice, and may be any."""
-    if probe in ("", STRIDED_UPSTREAM):
+    if probe in ("", *UPSTREAM_LAYOUTS):
         return None
     return PROBE_CHECKS.get(probe.partition(" ")[0], PROBE_CHECKS[VARIANTS])

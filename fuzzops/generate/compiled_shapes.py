@@ -10,12 +10,14 @@ from numpy.random import Generator as Rng
 from fuzzops.adapters.mode import Mode
 from fuzzops.checks.registry import PLAIN_CHECKS, PROBE_CHECKS
 from fuzzops.core.case import Case
+from fuzzops.core.probes import is_invalid
 from fuzzops.engine.settings import Settings
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.generate import probing
 from fuzzops.generate.cases import Generator
 from fuzzops.generate.coverage import Records
 from fuzzops.generate.eager import EagerSource
+from fuzzops.generate.forms import Forms
 from fuzzops.generate.guide import Guide
 
 # These may have any probe. An invalid call, a variant and the junk of `determinism` are each compiled anew.
@@ -94,6 +96,11 @@ class CompiledShapesSource(EagerSource):
         adapters = [live_target.adapter for live_target in live_targets]
         more = probing.with_probes(cases[_FIRST_FILLS:], free, adapters, self.rng, guide)
         return more + super()._probed(cases[:_FIRST_FILLS], live_targets, guide)
+
+    def _formed(self, cases: list[Case], forms: Forms) -> list[Case]:
+        """Each form would cost a compilation, so the fills share one."""
+        invalid = [case for case in cases if is_invalid(case.probe)]
+        return forms.of_all([case for case in cases if not is_invalid(case.probe)]) + invalid
 
     def _to_cross(self, cases: Sequence[Case]) -> Sequence[Case]:
         is_due = self.first_pass.is_over and self.rng.random() < _SHARE_WITH_MUTANT

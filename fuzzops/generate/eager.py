@@ -19,6 +19,7 @@ from fuzzops.generate.cases import Generator
 from fuzzops.generate.coverage import Records
 from fuzzops.generate.crossover import Crossover
 from fuzzops.generate.first_pass import FirstPass
+from fuzzops.generate.forms import Forms
 from fuzzops.generate.guide import Guide, Notes
 from fuzzops.generate.schedule import Schedule
 from fuzzops.generate.source import Allowance, Batch, Cost, Recurrence, Source
@@ -37,6 +38,7 @@ class EagerSource(Source):
         self._settings, self.rng, self._records = settings, rng, records
         self.schedule, self._crossover = Schedule(), Crossover(rng.spawn(1)[0])
         self._streams = {op: rng.spawn(1)[0] for op in rng.permutation(settings.ops).tolist()}
+        self._forms_rng = rng.spawn(1)[0]
         self._generators: dict[str, dict[Limits, Generator]] = {}
         self._guides: dict[str, Guide] = {}
         self._live_targets: list[LiveTarget] = []
@@ -142,6 +144,9 @@ class EagerSource(Source):
         adapters = [live_target.adapter for live_target in live_targets]
         return probing.with_probes(cases, self._settings.checks, adapters, self.rng, guide)
 
+    def _formed(self, cases: list[Case], forms: Forms) -> list[Case]:
+        return forms.of_each(cases)
+
     def _to_cross(self, cases: Sequence[Case]) -> Sequence[Case]:
         """Those that findings may be crossed with."""
         return cases
@@ -153,7 +158,8 @@ class EagerSource(Source):
         cases = self._drawn(generator, live_targets, guide)
         if settings.checks == ("gradient",):
             cases = [case for case in cases if case.upstream]
-        probed = self._probed(cases, live_targets, guide)
+        forms = Forms(self._forms_rng, adapters, generator.limits)
+        probed = self._formed(self._probed(cases, live_targets, guide), forms)
         allowed = probing.chances(op, settings.checks, adapters)
         if guide and "" in allowed:
             mutants = self._crossover.mutants(self._to_cross(cases), allowed, bool(settings.backward))

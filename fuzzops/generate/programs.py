@@ -27,6 +27,7 @@ from fuzzops.engine.settings import Settings
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.generate.cases import Generator, GraphGenerator, upstream
 from fuzzops.generate.first_pass import FirstPass
+from fuzzops.generate.forms import Forms
 from fuzzops.generate.probing import guard_share
 from fuzzops.generate.seeding import Seeder
 from fuzzops.generate.source import Allowance, Batch, Cost, Recurrence, Source
@@ -114,6 +115,7 @@ class ProgramSource(Source):
         self._dtypes = tuple(name for name in settings.dtypes if name in adapter.dtypes)
         self._generators: dict[str, Generator] = {}
         self._guard_rng = rng.spawn(1)[0]
+        self._forms = Forms(rng.spawn(1)[0], [adapter], live_target.limits)
         self._upcoming: list[str] = []
         self._in_batch: list[str] = []
         self.first_pass = FirstPass(_TRIES_TO_REACH)
@@ -226,6 +228,7 @@ class ProgramSource(Source):
         pattern = tuple(upstream(rng)) if rng.random() < self._backward else ()
         dynamic = mode.dynamic and rng.random() < _DYNAMIC_SHARE
         probe, shared = self._probe(), tuple(_chosen(mode.options, dict(self._settings.choices), rng))
+        probe = probe or self._forms.upstream_probe(bool(pattern))
         guard = guard_share([self.live_target]).guard(self._guard_rng.random())
         pack = mode.pack * (_DYNAMIC_PACK if dynamic else 1)
         found: list[Structure] = []
@@ -238,7 +241,7 @@ class ProgramSource(Source):
             cases = self._graphs.cases(_FILLS_OF_A_GRAPH, bool(pattern)) if self._graphs else self._call()
             if not cases or (self._settings.checks == ("gradient",) and not cases[0].upstream):
                 continue
-            cases = list(map(Seeder().seeded, self._alike(cases, pattern)))
+            cases = list(map(Seeder().seeded, self._forms.of_all(self._alike(cases, pattern))))
             cases = self._with_choices(self._dynamic(cases) if dynamic else cases, shared)
             found.append([replace(case, probe=probe, guard=guard) for case in cases])
         return found

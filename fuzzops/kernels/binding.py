@@ -114,6 +114,8 @@ def adapter_of(binding: Binding, framework: Adapter) -> Adapter:
         setup=setup,
         runners=tuple(runners),
         is_kernel=True,
+        # A kernel words its own errors, so any is taken for a refusal.
+        refuses_overlap="",
         may_write=(*binding.limits.writes, *binding.limits.clobbers),
         reference_call=binding.reference_call and binding.as_list(binding.reference_call),
         calls_library_ops=binding.calls_library_ops,

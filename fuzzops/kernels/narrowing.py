@@ -11,7 +11,7 @@ from fuzzops.adapters.adapter import Adapter
 from fuzzops.adapters.calls import Condition, call_of, tensors_of
 from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.core import probes
-from fuzzops.core.case import STRIDED_UPSTREAM, Case, Tensor, members, strides_for
+from fuzzops.core.case import UPSTREAM_LAYOUTS, Case, Tensor, members, strides_for
 from fuzzops.core.conformance import conforms, sizes_of
 from fuzzops.core.dtypes import FLOAT8, FLOATS, FORMATS, INTEGERS, Array
 from fuzzops.core.inputs import Inputs
@@ -47,8 +47,8 @@ def _dense(tensor: Tensor) -> tuple[int, ...]:
 
 
 def _is_strided(call: Any) -> bool:
-    views = any(tensor.strides not in (None, _dense(tensor)) for tensor in tensors_of(call))
-    return views or call.probe in (probes.STRIDED_OUT, probes.TRANSPOSED_OUT, STRIDED_UPSTREAM)
+    views = any(tensor.lazy or tensor.strides not in (None, _dense(tensor)) for tensor in tensors_of(call))
+    return views or call.probe in (*probes.OUT_LAYOUTS, *probes.LAZY_OUTS, *UPSTREAM_LAYOUTS)
 
 
 def _is_not_finite(op: Op, call: Any) -> bool:

@@ -44,6 +44,8 @@ def _operand(graph: Case, memory: Memory, name: str) -> Tensor:
     ball, (base, places) = memory.values[name], memory.view(name)
     tensor = _stored(ball)
     owner = graph.tensors.get(base)
+    if owner and owner.lazy:
+        tensor = replace(tensor, lazy=owner.lazy)
     if owner and owner.strides is not None:
         places = np.tensordot(owner.strides, np.indices(owner.shape), 1).reshape(-1)[places] + owner.offset
     if not places.ndim or not places.size or (places.reshape(-1) == np.arange(places.size)).all():

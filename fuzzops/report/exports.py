@@ -35,6 +35,8 @@ def _losses(finding: Finding, call: ApiCall, has_variant: bool, form: str) -> It
         yield "it has a view, whose layout the format cannot hold"
     if case.probe and not has_variant and not probes.is_invalid(case.probe):
         yield f"it needs more than the plain call, which the format cannot say: {case.probe}"
+    if case.twins:
+        yield "it passes one tensor twice, which the format cannot say"
     if case.guard:
         yield f"it needs {case.guard}, which the format cannot say"
     if finding.target.mode != "eager" or finding.target.framework != "paddle":

@@ -13,7 +13,7 @@ from fuzzops.core.case import Case, Tensor, members
 from fuzzops.core.compile_options import CompileOptions
 from fuzzops.core.finding import CONFIRMED, UNBOUNDED, UNCONFIRMED, UNEXAMINED, Finding, Rate
 from fuzzops.core.literals import shortest
-from fuzzops.core.probes import INVALID, OUT, PURITY, STRIDED_OUT, TRANSPOSED_OUT
+from fuzzops.core.probes import INVALID, OUT, PURITY
 from fuzzops.core.stack import Stack
 from fuzzops.corpus import shipped
 from fuzzops.corpus.compaction import pattern_of
@@ -78,6 +78,7 @@ def _tensor(tensor: Tensor) -> str:
             words.append(f"but {', '.join(patches)}")
     if tensor.strides is not None:
         words.append(f"strides {tensor.strides}" + (f" offset {tensor.offset}" if tensor.offset else ""))
+    words += (f"as a {view} view" for view in tensor.lazy)
     if tensor.requires_grad:
         words.append("requires grad")
     return " ".join(words)
@@ -164,7 +165,7 @@ def facts(finding: Finding, with_known_bug: bool = True) -> list[tuple[str, str]
         rows.append(("upstream", f"{list(finding.case.upstream)}, repeated"))
     if finding.case.seeds_later_results:
         rows.append(("into", f"the results at {list(finding.case.seeded)}"))
-    if finding.case.probe in (STRIDED_OUT, TRANSPOSED_OUT):
+    if finding.case.probe.startswith(f"{OUT} "):
         rows.append(("out", finding.case.probe.removeprefix(OUT).strip()))
     rows += _other_calls("later", finding.sequence.after)
     rows += [("expected", finding.expected), ("actual", finding.actual), *finding.others.items()]

@@ -37,6 +37,8 @@ CORE = Adapter(
     wrap="""torch.from_numpy(guarded(np.array(array.view('uint32') >> 16, 'int16'))).view(torch.bfloat16)
         if dtype == 'bfloat16' else torch.from_numpy(guarded(array))""",
     view="storage.as_strided(shape, strides, offset)",
+    lazy_views={"conjugate": "tensor.conj()", "negative": "torch._neg_view(tensor)"},
+    refuses_overlap=r"written-to tensor refer to a single memory location",
     dtype_name="str(tensor.dtype).removeprefix('torch.')",
     download="(tensor.float() if dtype == 'bfloat16' else tensor).numpy(force=True)",
     track="tensor.requires_grad_()",
