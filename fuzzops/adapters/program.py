@@ -73,7 +73,7 @@ class _Slices(ast.NodeTransformer):
 
 def _spelt(step: Step, names: dict[str, str], adapter: Adapter, device: str, varying: set[str]) -> str:
     tensors = {
-        argument: Code(name, step.case.tensors[argument].shape, name in varying)
+        argument: Code(name, step.case.passed[argument].shape, name in varying)
         for argument, name in names.items()
     }
     variant = adapter.variant(step.case) if step.case.probe else None

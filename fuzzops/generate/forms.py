@@ -31,6 +31,8 @@ from fuzzops.reference.expectation import is_valid, is_well_typed
 # channels-last, and whole models run in it.
 _CHANNELS_LAST_SHARE, _LAZY_SHARE, _TWICE_SHARE = 0.2, 0.06, 0.06
 _SHARES = (_CHANNELS_LAST_SHARE, _LAZY_SHARE, _TWICE_SHARE)
+# A compiler that misreads a lazy view does so for every op, and each failure costs several compilations.
+_SHARES_OF_PROGRAMS = (_CHANNELS_LAST_SHARE, _LAZY_SHARE / 3, _TWICE_SHARE)
 # One tensor always gets the form, and each other so often. A mix takes other code than either kind alone.
 _OTHER_TENSOR_SHARE = 0.5
 # Of the channels-last cases with a gradient and no probe, those whose upstream gradient is so too.
@@ -68,7 +70,7 @@ class Forms:
         # Whether a write reaches a view depends on the layout that the graph was drawn for.
         if not fills or any(call.in_place for call in fills[0].calls):
             return fills
-        return self._formed(fills, *(self._rng.random(len(_SHARES)) < _SHARES).tolist())
+        return self._formed(fills, *(self._rng.random(len(_SHARES)) < _SHARES_OF_PROGRAMS).tolist())
 
     def upstream_probe(self, has_backward: bool, share: float = _CHANNELS_LAST_SHARE) -> str:
         """For a case, or a batch of programs, that has no other probe. Mostly none."""

@@ -22,6 +22,7 @@ from fuzzops.shrink.arguments import defaults
 
 DENSE_OUT, UNWRITTEN_OUT = "out= is written as if it were contiguous", "out= is left unwritten"
 _STRIDES, _OFFSET = "the strides of an input are ignored", "the offset of an input is ignored"
+_LAZY = "a lazy view is taken for the memory that it views"
 _OF_LAYOUT = frozenset({DENSE_OUT, _STRIDES, _OFFSET})
 _IGNORED = "it ignores the argument "
 _PRECISION = "it has the precision of {}"
@@ -150,6 +151,9 @@ def _misread(case: Case) -> Iterator[tuple[str, Case]]:
             steps = [stride * tensor.values.itemsize for stride in tensor.strides]
             values = np.lib.stride_tricks.as_strided(tensor.storage(), tensor.shape, steps).copy()
             yield _OFFSET, case.changed({name: tensor.with_values(values)})
+    for name, tensor in case.tensors.items():
+        if tensor.lazy:
+            yield _LAZY, case.changed({name: tensor.in_memory})
     for name, default in defaults(case).items():
         yield _IGNORED + name, case.changed({name: default})
     for special, what in _AS_ZERO.items():

@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
+from fuzzops.checks import plain
 from fuzzops.checks.result import Result
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import Case, Tensor
@@ -15,6 +16,7 @@ from fuzzops.core.probes import is_invalid
 from fuzzops.core.target import Target
 from fuzzops.execute.executor import Executor
 from fuzzops.frames.telling import stack_of
+from fuzzops.reference.expectation import Expectation, is_valid
 from fuzzops.triage.grouping import answers, carry
 from fuzzops.triage.grouping.needs import needs_of
 from fuzzops.triage.grouping.observed import Observed
@@ -38,6 +40,17 @@ def of_out(result: Result) -> set[str]:
         f"in many ops, {function}" + ("" if has_floats or function == answers.DENSE_OUT else " for integers")
         for function in answers.of_out(result)
     }
+
+
+def of_lazy_views(result: Result) -> set[str]:
+    """A mode takes the inputs of every op in one place. The case need not be shrunk, and nothing is run."""
+    case = result.case
+    memory = {name: tensor.in_memory for name, tensor in case.tensors.items() if tensor.lazy}
+    if not memory or result.target.mode == "eager" or not is_valid(misread := case.changed(memory)):
+        return set()
+    if plain.of_values(result.outcome, Expectation(misread, {}), plain.NAMES).status != "passed":
+        return set()
+    return {f"in the mode {result.target.mode}, a lazy view is taken for the memory that it views"}
 
 
 class Fingerprinter:
@@ -67,6 +80,9 @@ class Fingerprinter:
     def of(self, seen: Observed) -> frozenset[str]:
         if seen.dies or seen.symptom.effect == "raises":
             return frozenset(_of_fault(seen))
+        is_lazy = any(tensor.lazy for tensor in seen.case.tensors.values())
+        if is_lazy and seen.result and seen.mismatch and (found := of_lazy_views(seen.result)):
+            return frozenset(found)
         return frozenset(self._of_out(seen) if seen.finding.check == "variants" else ())
 
 
@@ -94,7 +110,7 @@ def of_unshrunk(result: Result) -> set[str]:
     """Those that a failure may have. Which of its features it needs is not known, but it needs some."""
     case, fault = result.case, result.failure.cause
     if not isinstance(fault, Fault):
-        return of_out(result)
+        return of_out(result) | of_lazy_views(result)
     if case.is_graph or result.target.mode != "eager":
         return set()
     frame, family = ((stack := stack_of(fault)) and stack.frame) or "", catalogue.op_of(case).family
