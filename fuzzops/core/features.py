@@ -302,6 +302,18 @@ def _of_compile_options(compile_options: CompileOptions) -> Iterator[str]:
             yield f"{option}={re.sub(r' -?[0-9]+$', '', str(value))}"
 
 
+def _of_out(case: Case) -> Iterator[str]:
+    """The other probes that describe the case's `out=` too."""
+    if case.probe == probes.CHANNELS_LAST_OUT:
+        yield probes.TRANSPOSED_OUT
+    if case.probe in probes.INPUT_OUTS and (written := probes.written_input(case)):
+        yield from (probe for probe, name in probes.input_outs(case).items() if name == written)
+        if case.tensors[written].strides is not None:
+            yield probes.STRIDED_OUT
+        if layout_of(case.tensors[written]).is_transposed:
+            yield probes.TRANSPOSED_OUT
+
+
 def features(case: Case) -> frozenset[str]:
     op = catalogue.op_of(case)
     found = {
@@ -312,12 +324,9 @@ def features(case: Case) -> frozenset[str]:
     } - {""}
     if case.seeds_later_results:
         found.add(LATER_RESULT)
-    if case.probe == probes.CHANNELS_LAST_OUT:
-        found.add(probes.TRANSPOSED_OUT)
+    found.update(_of_out(case))
     if case.twins:
         found.add(PASSED_TWICE)
-        if case.probe in (written := probes.input_outs(case)):
-            found.update(probe for probe, name in written.items() if name == written[case.probe])
     dtype = op.dtype_of(case.args)
     rank = next((tensor.ndim for tensor in case.tensors.values()), 0)
     for name, tensor in (passed := case.passed).items():
@@ -380,6 +389,9 @@ def trigger_of(case: Case, inexact: bool) -> frozenset[str]:
     if found & _NUMERICAL:
         # So is the length at which rounding errors have added up.
         found -= {"256+ elements"}
+    if case.probe in probes.INPUT_OUTS:
+        # The input's own features say as much.
+        found -= {*probes.OUT_LAYOUTS}
     kept = (given for given in map(feature, found) if not (inexact and given.is_incidental))
     return frozenset(given.name for given in kept if given.kind != "place")
 

@@ -11,9 +11,9 @@ from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import FIRST_RESULT, Case, Tensor, channels_last, every_other, strides_for
 from fuzzops.core.dtypes import FORMATS
 from fuzzops.core.edit import data_tensors, relaid
-from fuzzops.core.features import value_classes
+from fuzzops.core.features import features, value_classes
 from fuzzops.core.op import REQUIRED, Parameter
-from fuzzops.core.probes import CHANNELS_LAST_OUT, INPUT_OUTS, TRANSPOSED_OUT, variant_of
+from fuzzops.core.probes import CHANNELS_LAST_OUT, INPUT_OUTS, STRIDED_OUT, TRANSPOSED_OUT, variant_of
 from fuzzops.shrink.shapes import one_cut, shorter_tuples
 
 # Searches that grow with the rank or the lengths are cut off, since most of what they offer is not valid.
@@ -39,8 +39,10 @@ def simpler_probe(case: Case) -> Iterator[Case]:
         yield from (
             replace(case, probe=probe) for probe in ("", variant_of(case.probe)) if probe != case.probe
         )
-    if case.probe == CHANNELS_LAST_OUT:
-        yield replace(case, probe=TRANSPOSED_OUT)
+    if case.probe == CHANNELS_LAST_OUT or case.probe in INPUT_OUTS:
+        # It may be only the layout of `out=` that matters.
+        found = features(case)
+        yield from (replace(case, probe=probe) for probe in (STRIDED_OUT, TRANSPOSED_OUT) if probe in found)
 
 
 def no_twins(case: Case) -> Iterator[Case]:
