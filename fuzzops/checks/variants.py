@@ -56,7 +56,7 @@ def outs(probe: str, results: Sequence[Any]) -> list[Tensor]:
         return tensors
     if view := probes.LAZY_OUTS.get(probe):
         # Its memory holds what that of any other does.
-        lazy = replace(first, lazy=(view,))
+        lazy = replace(first, lazy=view)
         tensors[0] = lazy.with_values(lazy.in_memory.values)
     elif probe == probes.STRIDED_OUT and first.ndim:
         tensors[0] = replace(first, strides=every_other(first.shape), offset=1)

@@ -29,7 +29,7 @@ UPSTREAM_LAYOUTS = (STRIDED_UPSTREAM, CHANNELS_LAST_UPSTREAM)
 """The probes that only change how the case's own data is laid out."""
 
 CONJUGATE, NEGATIVE = "conjugate", "negative"
-LAZY_DTYPES = {CONJUGATE: dtypes.COMPLEX, NEGATIVE: ("float16", "float32", "float64", *dtypes.COMPLEX)}
+LAZY_DTYPES = {CONJUGATE: dtypes.COMPLEX, NEGATIVE: ("float16", "float32", "float64")}
 """The lazy views, and the dtypes that have each. A negative one is the imaginary part of a conjugate one."""
 
 FIRST_RESULT = (0,)
@@ -86,9 +86,9 @@ class Tensor:
     strides: Shape | None = None
     offset: int = 0
     requires_grad: bool = False
-    lazy: tuple[str, ...] = ()
-    """The lazy views that it is, of those that its dtype has. Such a view conjugates or negates what it
-    reads from memory, and `values` are what comes of that. A framework without them holds `values`."""
+    lazy: str = ""
+    """The lazy view that it is, if its dtype has that. Such a view conjugates or negates what it reads
+    from memory, and `values` are what comes of that. A framework without them holds `values`."""
 
     def __init__(
         self,
@@ -97,14 +97,14 @@ class Tensor:
         strides: Shape | None = None,
         offset: int = 0,
         requires_grad: bool = False,
-        lazy: tuple[str, ...] = (),
+        lazy: str = "",
     ) -> None:
         # A frozen dataclass's own takes twice as long, and a case needs ten tensors on its way.
         own = self.__dict__
         own["dtype"], own["values"], own["strides"] = dtype, values, strides
         own["offset"], own["requires_grad"] = offset, requires_grad
-        if lazy:
-            own["lazy"] = tuple(view for view, able in LAZY_DTYPES.items() if view in lazy and dtype in able)
+        if lazy and dtype in LAZY_DTYPES[lazy]:
+            own["lazy"] = lazy
 
     @property
     def shape(self) -> Shape:
@@ -121,11 +121,9 @@ class Tensor:
     @cached_property
     def in_memory(self) -> Tensor:
         """The tensor of which this is a lazy view."""
-        values = self.values.copy()
-        if CONJUGATE in self.lazy:
-            np.conjugate(values, out=values)
-        if NEGATIVE in self.lazy:
-            np.negative(values, out=values)
+        if not self.lazy:
+            return self
+        values = np.array((np.conjugate if self.lazy == CONJUGATE else np.negative)(self.values), order="C")
         return Tensor(self.dtype, values, self.strides, self.offset, self.requires_grad)
 
     def storage(self) -> Array:

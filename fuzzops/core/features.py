@@ -225,7 +225,8 @@ def _of_layout(tensor: Tensor) -> Iterator[str]:
 
 def _of_tensor(parameter: Parameter, tensor: Tensor) -> Iterator[str]:
     yield from _of_layout(tensor)
-    yield from (LAZY_VIEWS[view] for view in tensor.lazy)
+    if tensor.lazy:
+        yield LAZY_VIEWS[tensor.lazy]
     if parameter.default is not REQUIRED:
         yield parameter.name
     if tensor.requires_grad:

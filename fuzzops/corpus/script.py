@@ -74,7 +74,7 @@ class Script:
     ) -> list[str]:
         """Sets the variable `name`. For a view that `is_written`, its storage gets a variable too."""
         lines: list[str] = []
-        lazy = tensor.lazy if self.adapter.lazy_views else ()
+        lazy = self.adapter.lazy_views.get(tensor.lazy)
         tensor = tensor.in_memory if lazy else tensor
         held = tensor.values if tensor.strides is None else tensor.storage()
         storage = "storage"
@@ -96,8 +96,8 @@ class Script:
             layout = {"shape": tensor.shape, "strides": tensor.strides, "offset": tensor.offset}
             itemsize = dtypes.itemsize(tensor.dtype)
             source = self.render(self.adapter.view, storage=Code(source), itemsize=itemsize, **layout)
-        for view in lazy:
-            source = self.render(self.adapter.lazy_views[view], tensor=Code(source))
+        if lazy:
+            source = self.render(lazy, tensor=Code(source))
         if tensor.requires_grad and self.adapter.track:
             source = self.render(self.adapter.track, tensor=Code(source))
         lines.append(f"{name} = {source}")

@@ -44,7 +44,7 @@ class TensorFields(Struct):
     strides: _PerAxis | None = None
     offset: _Count | None = None
     requires_grad: bool | None = None
-    lazy: list[str] | None = None
+    lazy: str | None = None
     values: list[Any] | None = None
     fill: Any = UNSET
     ramp: _Ramp | None = None
@@ -103,7 +103,7 @@ def encode(name: str, tensor: Tensor, files: dict[str, Array]) -> dict[str, Any]
     if tensor.requires_grad:
         document["requires_grad"] = True
     if tensor.lazy:
-        document["lazy"] = list(tensor.lazy)
+        document["lazy"] = tensor.lazy
     flat = tensor.values.flatten()
     pattern = compaction.pattern_of(flat, tensor.dtype)
     if pattern is None or pattern.patched.size > _MOST_INLINE:
@@ -169,10 +169,8 @@ def decode(document: Any, folder: Path) -> Tensor:
     requires_grad = bool(fields.requires_grad)
     if requires_grad and dtype not in FORMATS:
         raise Damaged("only a float tensor can require a gradient")
-    lazy = tuple(one_of("lazy", view, tuple(LAZY_DTYPES)) for view in fields.lazy or ())
-    for view in lazy:
-        if dtype not in LAZY_DTYPES[view]:
-            raise Damaged(f"a tensor of {dtype} cannot be a {view} view")
+    if (lazy := fields.lazy or "") and dtype not in LAZY_DTYPES[one_of("lazy", lazy, LAZY_DTYPES)]:
+        raise Damaged(f"a tensor of {dtype} cannot be a {lazy} view")
     tensor = Tensor(dtype, values, *((strides, offset) if size else (None, 0)), requires_grad, lazy)
     if tensor.strides is not None and tensor.numpy().tobytes() != values.tobytes():
         raise Damaged("elements that share their place in memory have different values")

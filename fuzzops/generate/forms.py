@@ -14,7 +14,6 @@ from fuzzops.adapters.adapter import Adapter
 from fuzzops.core import catalogue, probes
 from fuzzops.core.case import (
     CHANNELS_LAST_UPSTREAM,
-    CONJUGATE,
     LAZY_DTYPES,
     NEGATIVE,
     Case,
@@ -23,6 +22,7 @@ from fuzzops.core.case import (
     channels_last,
     dense_strides,
 )
+from fuzzops.core.features import layout_of
 from fuzzops.core.limits import UNLIMITED, Limits
 from fuzzops.core.op import size_limit
 from fuzzops.reference.expectation import is_valid, is_well_typed
@@ -39,8 +39,6 @@ _OTHER_TENSOR_SHARE = 0.5
 _UPSTREAM_SHARE = 0.6
 # A lazy view is usually resolved into a copy, which a call cannot do with the tensor that it writes to.
 _LAZY_WHEN_WRITTEN = 4
-# Of complex tensors, which are mostly conjugate views, as `x.mH` is.
-_COMPLEX_VIEWS = ((CONJUGATE,), (CONJUGATE,), (CONJUGATE,), (NEGATIVE,), (CONJUGATE, NEGATIVE))
 # A tensor in the place of a smaller one may make a far larger result, as in an outer product.
 _MOST_RESULT_ELEMENTS = 2**16
 
@@ -102,19 +100,15 @@ class Forms:
         names = dict.fromkeys([able[0], *self._some(able)])
         return [case.changed({name: _channels_last(case.tensors[name]) for name in names}) for case in fills]
 
-    def _views_for(self, tensor: Tensor) -> tuple[str, ...]:
-        views: tuple[str, ...]
-        if tensor.dtype in LAZY_DTYPES[CONJUGATE]:
-            views = _COMPLEX_VIEWS[int(self._rng.integers(len(_COMPLEX_VIEWS)))]
-        else:
-            views = (NEGATIVE,) if tensor.dtype in LAZY_DTYPES[NEGATIVE] else ()
+    def _view_for(self, tensor: Tensor) -> str:
+        view = next((view for view, able in LAZY_DTYPES.items() if tensor.dtype in able), "")
         # A user's negative view is `z.conj().imag`, which has gaps, so `.contiguous()` rightly resolves it.
-        if self._has_kernel and NEGATIVE in views and not tensor.gaps().size > tensor.offset:
-            return views[:-1]
-        return views
+        if view == NEGATIVE and self._has_kernel and not layout_of(tensor).is_stepped:
+            return ""
+        return view
 
     def _with_lazy_views(self, fills: list[Case]) -> list[Case]:
-        views = {name: lazy for name, tensor in fills[0].tensors.items() if (lazy := self._views_for(tensor))}
+        views = {name: view for name, tensor in fills[0].tensors.items() if (view := self._view_for(tensor))}
         if not (names := self._some(list(views))):
             return fills
         return [

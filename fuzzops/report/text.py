@@ -78,7 +78,8 @@ def _tensor(tensor: Tensor) -> str:
             words.append(f"but {', '.join(patches)}")
     if tensor.strides is not None:
         words.append(f"strides {tensor.strides}" + (f" offset {tensor.offset}" if tensor.offset else ""))
-    words += (f"as a {view} view" for view in tensor.lazy)
+    if tensor.lazy:
+        words.append(f"as a {tensor.lazy} view")
     if tensor.requires_grad:
         words.append("requires grad")
     return " ".join(words)

@@ -55,13 +55,10 @@ def no_twins(case: Case) -> Iterator[Case]:
 
 
 def no_lazy_views(case: Case) -> Iterator[Case]:
-    views = {name: tensor for name, tensor in case.tensors.items() if tensor.lazy}
-    if len(views) > 1:
-        yield case.changed({name: replace(tensor, lazy=()) for name, tensor in views.items()})
-    for name, tensor in views.items():
-        yield case.changed({name: replace(tensor, lazy=())})
-        if len(tensor.lazy) > 1:
-            yield from (case.changed({name: replace(tensor, lazy=(view,))}) for view in tensor.lazy)
+    plain = {name: replace(tensor, lazy="") for name, tensor in case.tensors.items() if tensor.lazy}
+    if len(plain) > 1:
+        yield case.changed(plain)
+    yield from (case.changed({name: tensor}) for name, tensor in plain.items())
 
 
 def no_guard(case: Case) -> Iterator[Case]:

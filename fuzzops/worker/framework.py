@@ -152,9 +152,7 @@ class Framework:
         if not (tensor.lazy and self.adapter.lazy_views):
             return place(tensor)
         held, storage = place(tensor.in_memory)
-        for view in tensor.lazy:
-            held = self.evaluate(self.adapter.lazy_views[view], tensor=held)
-        return held, storage
+        return self.evaluate(self.adapter.lazy_views[tensor.lazy], tensor=held), storage
 
     def upload(self, tensor: Tensor) -> Any:
         return self.lazily(self.with_storage, tensor)[0]

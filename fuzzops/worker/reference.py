@@ -21,7 +21,7 @@ def _held(framework: Framework, value: Any, tracked: list[Any]) -> Any:
         return [_held(framework, part, tracked) for part in value]
     if not isinstance(value, Tensor):
         return value
-    held = framework.upload(replace(value, strides=None, offset=0, lazy=()))
+    held = framework.upload(replace(value, strides=None, offset=0, lazy=""))
     if value.requires_grad:
         tracked.append(held.requires_grad_())
     return held

@@ -122,7 +122,7 @@ class BatchedTransfer(Transfer):
         storages: dict[Tensor | _Pattern, Array] = dict(_patterns(cases, self._adapter.dtypes))
         for case in cases:
             for given in case.tensors.values():
-                tensor = given.in_memory if given.lazy and self._adapter.lazy_views else given
+                tensor = given.in_memory if self._adapter.lazy_views else given
                 if 0 < tensor.values.size <= MOST_ELEMENTS:
                     storages[tensor] = tensor.values.ravel() if tensor.strides is None else tensor.storage()
         self._places: dict[Tensor | _Pattern, tuple[int, int]] = {}

@@ -40,24 +40,26 @@ def lazily(case, **views):
 @pytest.fixture(scope="module")
 def every_form(call):
     case = call("mul", of="complex64", x=IMAGE + 1j, other=IMAGE, upstream=(1, 2))
-    x = replace(case.tensors["x"], strides=channels_last(IMAGE.shape), lazy=("conjugate", "negative"))
+    x = replace(case.tensors["x"], strides=channels_last(IMAGE.shape), lazy="conjugate")
     return case.changed({"x": x, "other": Ref("x")}).with_probe(CHANNELS_LAST_UPSTREAM, "")
 
 
 def test_a_case_keeps_its_forms_in_a_file_and_on_its_way_to_a_worker(every_form, tmp_path):
     document = json.loads(json.dumps(case_format.encode(every_form, {})))
-    assert document["tensors"]["x"]["lazy"] == ["conjugate", "negative"]
+    assert document["tensors"]["x"]["lazy"] == "conjugate"
     assert document["calls"][0]["args"] == {"x": {"tensor": "x"}, "other": {"tensor": "x"}}
     for case in (case_format.decode(document, tmp_path), pickle.loads(pickle.dumps(every_form))):
-        assert features(case) == features(every_form) >= FORMS
+        assert features(case) == features(every_form) >= FORMS - {NEGATIVE}
         assert case.args["other"] is case.args["x"]
         assert case.args["x"].same_as(every_form.args["x"])
 
 
-@pytest.mark.parametrize(("view", "error"), [("conjugate", "cannot be a conjugate view"), ("neg", "negative")])
+@pytest.mark.parametrize(
+    ("view", "error"), [("conjugate", "cannot be a conjugate view"), ("neg", "negative")]
+)
 def test_a_stored_view_must_be_one_that_the_dtype_has(call, tmp_path, view, error):
     document = case_format.encode(call("abs", x=[1.0]), {})
-    document["tensors"]["x"]["lazy"] = [view]
+    document["tensors"]["x"]["lazy"] = view
     with pytest.raises(Damaged, match=error):
         case_format.decode(document, tmp_path)
 
@@ -105,7 +107,7 @@ def shrunk_trigger(case, fails):
     return trigger_of(shrinker.best.case, False)
 
 
-@pytest.mark.parametrize("needed", sorted(FORMS))
+@pytest.mark.parametrize("needed", sorted(FORMS - {NEGATIVE}))
 def test_shrinking_leaves_only_the_form_that_is_needed(every_form, needed):
     trigger = shrunk_trigger(every_form, lambda case: needed in features(case))
     assert FORMS & trigger == {needed} <= set(notable(trigger))
@@ -126,7 +128,7 @@ def test_an_input_as_out_shrinks_to_what_matters_of_it(every_form, needed):
 
 def test_a_mode_that_misreads_lazy_views_has_one_fingerprint_for_all_ops(call):
     def found(op, answer, target="torch/compile"):
-        case, outcome = lazily(call(op, x=[2.0]), x=("negative",)), Outcome((Tensor("float32", answer),))
+        case, outcome = lazily(call(op, x=[2.0]), x="negative"), Outcome((Tensor("float32", answer),))
         return of_lazy_views(Result(case, Target.parse(target), outcome, PASSED))
 
     two = np.array([2], "float32")
@@ -139,7 +141,7 @@ def test_a_right_framework_passes_in_every_form(live_target, call, every_form, n
     real = call("add", x=IMAGE, other=IMAGE / 4)
     cases = [every_form, every_form.forward_only().with_probe(probes.IN_PLACE, "")]
     for probe in (*probes.INPUT_OUTS, *probes.LAZY_OUTS, probes.CHANNELS_LAST_OUT, probes.PURITY):
-        cases += [every_form.with_probe(probe, ""), lazily(real, other=("negative",)).with_probe(probe, "")]
+        cases += [every_form.with_probe(probe, ""), lazily(real, other="negative").with_probe(probe, "")]
     with closing(Executor([target := live_target(name)], CHECKS)) as executor:
         results = executor.examine_all({target.target: cases}, verify=True)
     assert [result.verdict.status for result in results] == ["passed"] * len(cases)
@@ -152,6 +154,7 @@ def test_to_refuse_an_overlap_is_right(live_target, call):
     assert (result.verdict.status, result.outcome.fault.stage) == ("passed", "probe")
 
 
+PLANTED = "--target mine.py --check forward --check variants"
 NUMPY_KERNELS = """
     @kernel(like="sub", dtypes="float32", ranks=[4], broadcast=False, finite=True, empty=False)
     def my_sub(x, other, out=None):
@@ -176,26 +179,26 @@ TORCH_KERNELS = """
     def memory(x):
         return x.new_empty(0).set_(x.untyped_storage(), x.storage_offset(), x.shape, x.stride())
 
-    @fuzzops.kernel(like="mul", dtypes="complex64", broadcast=False, finite=True, backward=False)
+    @fuzzops.kernel(like="mul", dtypes=["float32", "complex64"], broadcast=False, finite=True, backward=False)
     def my_mul(x, other, out=None):
-        if WRONG and x.is_conj():
+        if WRONG and (x.is_conj() or x.is_neg()):
             x = memory(x)
         result = x * other
         if out is None:
             return result
-        (memory(out) if WRONG and out.is_neg() else out).copy_(result)
+        (memory(out) if WRONG and out.is_conj() else out).copy_(result)
         return out
 """
 
 
-def _planted_bugs_are_found_and_reproduced(project, write, titles):
+def _planted_bugs_are_found_and_reproduced(project, write, titles, cases):
     write(True)
-    findings = project.fuzz("--target mine.py", cases=4000)["findings"]
+    findings = project.fuzz(PLANTED, cases=cases)["findings"]
     chosen = [next(finding for finding in findings if title in finding["title"]) for title in titles]
     assert [project.reproduce(finding).returncode for finding in chosen] == [1] * len(titles)
     write(False)
     assert [project.reproduce(finding).returncode for finding in chosen] == [0] * len(titles)
-    assert "new" not in {f["status"] for f in project.fuzz("--target mine.py", cases=1000)["findings"]}
+    assert "new" not in {f["status"] for f in project.fuzz(PLANTED, cases=cases // 4)["findings"]}
 
 
 def test_planted_bugs_of_layouts_and_shared_tensors(project):
@@ -203,6 +206,7 @@ def test_planted_bugs_of_layouts_and_shared_tensors(project):
         project,
         lambda wrong: project.kernels(f"{NUMPY_KERNELS}\n    WRONG = {wrong}"),
         [PASSED_TWICE, CHANNELS_LAST, SECOND],
+        cases=1000,
     )
 
 
@@ -211,5 +215,6 @@ def test_planted_bugs_of_lazy_views(project):
     _planted_bugs_are_found_and_reproduced(
         project,
         lambda wrong: project.write("mine.py", TORCH_KERNELS, f"WRONG = {wrong}"),
-        [f"({CONJUGATE}", "out= a negative view"],
+        [f"({CONJUGATE}", f"({NEGATIVE}", "out= a conjugate view"],
+        cases=5000,
     )

@@ -23,7 +23,7 @@ FAMILY = Family(
             r"view_as_real doesn't work on unresolved conjugated tensors",
             "a conjugate view has no real view",
             "view_as_real",
-            lambda a: CONJUGATE in a.x.lazy,
+            lambda a: a.x.lazy == CONJUGATE,
             source="mathematics: a view has one sign for all its elements, and here the two parts differ",
         ),
         Refusal(

@@ -10,7 +10,7 @@ from fuzzops.core import catalogue, dtypes, probes
 from fuzzops.core.case import Case
 from fuzzops.core.dtypes import Array
 from fuzzops.core.edit import data_tensors
-from fuzzops.core.features import feature, removable, value_classes
+from fuzzops.core.features import LAZY_VIEWS, feature, removable, value_classes
 
 NAN, INFINITY, NEAR_ZERO = "NaN", "an infinity", "values near zero"
 PARTICULAR = "particular values"
@@ -56,6 +56,13 @@ def _structure(case: Case, trigger: frozenset[str]) -> set[str]:
     features = map(feature, trigger - {probes.OUT})
     found = {given.group for given in features if given.group and given.kind not in ("values", "layout")}
     found |= set([view for view in _VIEWS if view in trigger][:1]) | (trigger & {"broadcasting"})
+    written = probes.written_input(case) if case.probe in probes.INPUT_OUTS else None
+    if written and (view := case.tensors[written].lazy):
+        # It is the same need as that of a lazy view which is no input.
+        (lazy_out,) = (probe for probe, own in probes.LAZY_OUTS.items() if own == view)
+        return found - {feature(LAZY_VIEWS[view]).group, feature(case.probe).group} | {
+            feature(lazy_out).group
+        }
     if case.probe not in ("", probes.PURITY, probes.DETERMINISM):
         found.add(feature(case.probe).group or case.probe)
     return found
