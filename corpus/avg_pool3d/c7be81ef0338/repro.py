@@ -1,0 +1,18 @@
+# avg_pool3d gives a wrong result with out= (out= a transposed view)
+# Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+import torch.nn.functional as F
+
+x = torch.from_numpy(np.array([[[[1.0, 1.0], [2.0, 1.0]]]], 'float32'))
+storage = torch.from_numpy(np.array([7.0, 7.0, 7.0, 7.0], 'float32'))
+out = storage.as_strided((1, 1, 2, 2), (1, 1, 1, 2), 0)
+F.avg_pool3d(x, (1, 1, 1), None, (0, 0, 0), False, True, None, out=out)
+actual = out.numpy(force=True)
+expected = np.array([[[[1.0, 1.0], [2.0, 1.0]]]])
+bound = np.array([[[[3.59e-07, 3.59e-07], [7.19e-07, 3.59e-07]]]])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

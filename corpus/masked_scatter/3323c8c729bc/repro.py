@@ -1,0 +1,19 @@
+# masked_scatter gives a wrong result in place (one tensor passed twice)
+# Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+
+x = torch.from_numpy(np.array([1.0, 2.0, 1.0], 'float32'))
+mask = torch.from_numpy(np.array([False, True, True], 'bool'))
+try:
+    x.masked_scatter_(mask, x)
+except Exception as error:
+    print('actual:', repr(error))
+    raise SystemExit(0) from None
+actual = x.numpy(force=True)
+expected = np.array([1.0, 1.0, 2.0])
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,15 @@
+# max_pool1d gives a wrong result (a negative view)
+# Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+import torch.nn.functional as F
+
+x = torch._neg_view(torch.from_numpy(np.array([[-1.0]], 'float32')))
+result = F.max_pool1d(x, (1,), None, (0,), (1,), False, False)
+actual = result.numpy(force=True)
+expected = np.array([[1.0]])
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

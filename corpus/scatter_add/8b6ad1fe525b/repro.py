@@ -1,0 +1,20 @@
+# scatter_add gives a wrong result in place (one tensor passed twice)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([1.0, 1.0], 'float32'))
+index = paddle.to_tensor(np.array([1, 0], 'int64'))
+try:
+    x.scatter_add_(0, index, x)
+except Exception as error:
+    print('actual:', repr(error))
+    raise SystemExit(0) from None
+actual = x.numpy()
+expected = np.array([2.0, 2.0])
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)
