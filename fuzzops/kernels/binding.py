@@ -9,6 +9,7 @@ from fuzzops.adapters.exemptions import Exemption, Leniency, Refusal
 from fuzzops.adapters.shared_exemptions import GPU_LENIENCIES
 from fuzzops.core.limits import TF32, Limits
 from fuzzops.core.outcome import NO_TENSOR
+from fuzzops.core.probes import LAZY_OUTS
 from fuzzops.core.user_files import UserFile
 from fuzzops.kernels.formats.origin import Origin
 from fuzzops.runners import results, triton_interpreter
@@ -55,6 +56,10 @@ def _has_empty_tensor(call: Any) -> bool:
     return not all(tensor.size for tensor in tensors_of(call))
 
 
+def _has_lazy_view(call: Any) -> bool:
+    return call.probe in LAZY_OUTS or any(tensor.lazy for tensor in tensors_of(call))
+
+
 def _has_only_scalars(call: Any) -> bool:
     return {tensor.ndim for tensor in tensors_of(call)} == {0}
 
@@ -71,6 +76,12 @@ def _excuses(binding: Binding) -> list[Exemption]:
     excuses = [
         Leniency("invalid", "", "a kernel need not check its arguments"),
         Refusal("", "the kernel raises for empty tensors", when=_has_empty_tensor),
+        Refusal(
+            "",
+            "the kernel raises for conjugate or negative views",
+            when=_has_lazy_view,
+            source="docs/kernels.md: without strict=True a kernel may raise for a degenerate call",
+        ),
     ]
     if not binding.limits.ranks:
         excuses.append(Refusal("", "the kernel raises for 0-d tensors", when=_has_only_scalars))
