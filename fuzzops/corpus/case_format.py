@@ -163,12 +163,11 @@ def _tensor(stored: dict[str, Any], name: str, folder: Path) -> Tensor:
 
 
 def _arguments(call: Call, stored: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """Of a single call. A tensor that several of them name is the first one's, and is passed again."""
-    owners: dict[str, str] = {}
+    """Of a single call. An earlier argument's tensor is passed again if it has that argument's name."""
     operands: dict[str, Tensor | Ref] = {}
     for argument, name in call.operands.items():
-        owner = owners.setdefault(name, argument)
-        operands[argument] = _tensor(stored, name, folder) if owner == argument else Ref(owner)
+        is_twin = name in operands and call.operands[name] == name
+        operands[argument] = Ref(name) if is_twin else _tensor(stored, name, folder)
     return with_members(call.args, operands)
 
 

@@ -47,7 +47,7 @@ def exit_value(script):
 
 def script(case, target, adapter, fault=None, sequence=ALONE, strays=None):
     expectation = Expectation(case, adapter.reference_kwargs(case))
-    check = check_of(case.probe).name if case.probe else "gradient" if case.upstream else "forward"
+    check = probing.name if (probing := check_of(case.probe)) else "gradient" if case.upstream else "forward"
     slot, ball = next(iter(expectation.gradients.items() if check == "gradient" else ()), (0, None))
     ball = ball or expectation.outputs[0]
     given = Tensor("float32", np.zeros(ball.shape, "float32"))
