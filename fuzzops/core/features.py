@@ -15,7 +15,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from fuzzops.core import batching, catalogue, changing_number, probes
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import CONJUGATE, NEGATIVE, Case, Tensor, channels_last
 from fuzzops.core.compile_options import CompileOptions
 from fuzzops.core.dtypes import FORMATS, RANGES, Array, wide
 from fuzzops.core.limits import Limits
@@ -24,6 +24,8 @@ from fuzzops.core.op import REQUIRED, Parameter
 GRADIENT = "gradient of "
 LOW_RANKS = frozenset({"rank 2+", "rank 3+"})
 LATER_RESULT = "backward from a later result"
+CHANNELS_LAST, PASSED_TWICE = "a channels-last tensor", "one tensor passed twice"
+LAZY_VIEWS = {CONJUGATE: "a conjugate view", NEGATIVE: "a negative view"}
 PLACED = frozenset({"NaN", "a strided view"})
 """The features of which a trigger may say in which input they are, as "NaN in other"."""
 _INEXACT = "a slight error"
@@ -84,6 +86,9 @@ class Feature(NamedTuple):
 _LISTED = (
     Feature(probes.STRIDED_OUT, "probe", probes.OUT, group="out= a view"),
     Feature(probes.TRANSPOSED_OUT, "probe", probes.OUT, group="out= a view"),
+    Feature(probes.CHANNELS_LAST_OUT, "probe", probes.TRANSPOSED_OUT, group="out= a view"),
+    *(Feature(probe, "probe", probes.OUT, group="out= a lazy view") for probe in probes.LAZY_OUTS),
+    *(Feature(probe, "probe", probes.OUT, group="out= an input") for probe in probes.INPUT_OUTS),
     Feature(probes.OUT, "probe", group="out="),
     Feature(probes.LARGER_CALL, "probe", probes.ANOTHER_CALL),
     Feature(probes.LARGER_BATCH, "probe", probes.ANOTHER_CALL),
@@ -92,6 +97,8 @@ _LISTED = (
     Feature(batching.UNBATCHED, "probe"),
     Feature(batching.LATER_AXIS, "probe"),
     Feature("rank 7+", "rank", "rank 5+", is_incidental=True, group="a high rank"),
+    *(Feature(name, "other", group="a lazy view") for name in LAZY_VIEWS.values()),
+    Feature(PASSED_TWICE, "other", group=PASSED_TWICE),
     Feature("a storage offset", "layout", group="a view"),
     Feature("a strided view", "layout", group="a view"),
     Feature(probes.IN_PLACE, "probe", group=probes.IN_PLACE),
@@ -109,6 +116,7 @@ _LISTED = (
     Feature("negative values", "values", is_incidental=True),
     Feature("zero", "values", is_incidental=True),
     Feature("a transposed view", "layout", "a strided view"),
+    Feature(CHANNELS_LAST, "layout", "a transposed view"),
     Feature("an expanded view", "layout", "a strided view"),
     Feature("rank 2+", "rank", is_incidental=True),
     Feature("rank 3+", "rank", is_incidental=True),
@@ -214,6 +222,8 @@ def _of_layout(tensor: Tensor) -> Iterator[str]:
         yield "an expanded view"
     if layout.is_transposed:
         yield "a transposed view"
+        if tensor.strides == channels_last(tensor.shape):
+            yield CHANNELS_LAST
     # Odd strides on axes of length 1 count too: kernels tell memory formats by them.
     if tensor.strides != tuple(math.prod(tensor.shape[axis + 1 :]) for axis in range(tensor.ndim)):
         yield "a strided view"
@@ -221,6 +231,8 @@ def _of_layout(tensor: Tensor) -> Iterator[str]:
 
 def _of_tensor(parameter: Parameter, tensor: Tensor) -> Iterator[str]:
     yield from _of_layout(tensor)
+    if tensor.lazy:
+        yield LAZY_VIEWS[tensor.lazy]
     if parameter.default is not REQUIRED:
         yield parameter.name
     if tensor.requires_grad:
@@ -297,6 +309,18 @@ def _of_compile_options(compile_options: CompileOptions) -> Iterator[str]:
             yield f"{option}={re.sub(r' -?[0-9]+$', '', str(value))}"
 
 
+def _of_out(case: Case) -> Iterator[str]:
+    """The other probes that describe the case's `out=` too."""
+    if case.probe == probes.CHANNELS_LAST_OUT:
+        yield probes.TRANSPOSED_OUT
+    if case.probe in probes.INPUT_OUTS and (written := probes.written_input(case)):
+        yield from (probe for probe, name in probes.input_outs(case).items() if name == written)
+        if case.tensors[written].strides is not None:
+            yield probes.STRIDED_OUT
+        if layout_of(case.tensors[written]).is_transposed:
+            yield probes.TRANSPOSED_OUT
+
+
 def features(case: Case) -> frozenset[str]:
     op = catalogue.op_of(case)
     found = {
@@ -308,11 +332,14 @@ def features(case: Case) -> frozenset[str]:
     } - {""}
     if case.seeds_later_results:
         found.add(LATER_RESULT)
+    found.update(_of_out(case))
+    if case.twins:
+        found.add(PASSED_TWICE)
     dtype = op.dtype_of(case.args)
     rank = next((tensor.ndim for tensor in case.tensors.values()), 0)
-    for name, tensor in case.tensors.items():
+    for name, tensor in (passed := case.passed).items():
         found.update(own := set(_of_tensor(op.parameter(name), tensor)))
-        if len(case.tensors) > 1 and name in op.parameters and not case.is_graph:
+        if len(passed) > 1 and name in op.parameters and not case.is_graph:
             found.update(placed(given, name) for given in own & PLACED)
     for name, value in case.args.items():
         if not isinstance(value, Tensor):
@@ -370,6 +397,9 @@ def trigger_of(case: Case, inexact: bool) -> frozenset[str]:
     if found & _NUMERICAL:
         # So is the length at which rounding errors have added up.
         found -= {"256+ elements"}
+    if case.probe in probes.INPUT_OUTS:
+        # The input's own features say as much.
+        found -= {*probes.OUT_LAYOUTS}
     kept = (given for given in map(feature, found) if not (inexact and given.is_incidental))
     return frozenset(given.name for given in kept if given.kind != "place")
 
@@ -384,6 +414,8 @@ def is_leftover(name: str, trigger: frozenset[str]) -> bool:
     if kind == "size":
         # Rounding errors add up, so fewer elements may need values that shrinking cannot find.
         return bool(trigger & _NUMERICAL)
+    if name == CHANNELS_LAST:
+        return "a transposed view" in trigger
     if name == "float64":
         # What cancels or overflows in float64 does so at other values in float32.
         return bool(trigger & {"large values", "small values"})

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from fuzzops.core import catalogue, dtypes, guards
-from fuzzops.core.case import FIRST_RESULT, MAX_ELEMENTS, Call, Case, Ref, Tensor
+from fuzzops.core.case import FIRST_RESULT, MAX_ELEMENTS, Call, Case, Ref, Tensor, with_members
 from fuzzops.core.changing_number import MOST_CALLS, earlier_calls
 from fuzzops.core.compile_options import Choice, CompileOptions, Dimension, Number
 from fuzzops.core.documents import LONGEST_QUOTE, Damaged, at_most, convert, inside
@@ -172,6 +172,15 @@ def _tensor(stored: dict[str, Any], name: str, folder: Path) -> Tensor:
         return tensor_format.decode(stored[name], folder)
 
 
+def _arguments(call: Call, stored: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """Of a single call. An earlier argument's tensor is passed again if it has that argument's name."""
+    operands: dict[str, Tensor | Ref] = {}
+    for argument, name in call.operands.items():
+        is_twin = name in operands and call.operands[name] == name
+        operands[argument] = Ref(name) if is_twin else _tensor(stored, name, folder)
+    return with_members(call.args, operands)
+
+
 def _dimension(fields: _DimensionFields, tensors: dict[str, Tensor]) -> Dimension:
     if not fields.axes or any(name not in tensors for name, _ in fields.axes):
         raise Damaged('"axes" must hold pairs of a tensor of the case and an axis')
@@ -223,8 +232,9 @@ def _unchecked(fields: CaseFields, folder: Path) -> Case:
         names.update(calls[-1].results)
     pattern, probe = tuple(fields.upstream or ()), fields.probe or ""
     if not outputs:
-        tensors = {name: _tensor(stored, name, folder) for name in calls[0].operands.values()}
-        return Case.of(calls[0].op, calls[0].bound(tensors), pattern, probe, seeded=calls[0].seeded)
+        return Case.of(
+            calls[0].op, _arguments(calls[0], stored, folder), pattern, probe, seeded=calls[0].seeded
+        )
     if not all(_GRAPH_NAME.fullmatch(name) and name in names for name in (*names, *outputs)):
         raise Damaged("the tensors of a graph must be called x0, x1, t0, t1 and so on, and be in it")
     tensors = {name: _tensor(stored, name, folder) for name in stored}

@@ -27,6 +27,7 @@ from fuzzops.execute.live_target import LiveTarget
 from fuzzops.generate import program_forms
 from fuzzops.generate.cases import Generator, GraphGenerator, upstream
 from fuzzops.generate.first_pass import FirstPass
+from fuzzops.generate.forms import Forms
 from fuzzops.generate.probing import guard_share
 from fuzzops.generate.program_forms import Structure
 from fuzzops.generate.seeding import Seeder
@@ -141,6 +142,7 @@ class ProgramSource(Source):
         self._dtypes = tuple(name for name in settings.dtypes if name in adapter.dtypes)
         self._generators: dict[str, Generator] = {}
         self._guard_rng = rng.spawn(1)[0]
+        self._forms = Forms(rng.spawn(1)[0], [adapter], live_target.limits)
         self._upcoming: list[str] = []
         self._in_batch: list[str] = []
         self.first_pass = FirstPass(_TRIES_TO_REACH)
@@ -286,7 +288,7 @@ class ProgramSource(Source):
             cases = self._call(str(rng.choice(self._with_numbers)) if has_number else self._next_op())
         if not cases or (self._settings.checks == ("gradient",) and not cases[0].upstream):
             return []
-        cases = list(map(Seeder().seeded, self._alike(cases, pattern)))
+        cases = list(map(Seeder().seeded, self._forms.of_all(self._alike(cases, pattern))))
         may_write = not (self._graphs or pattern or _is_compiled_alone(probe)) and self.first_pass.is_over
         if may_write and rng.random() < (_IN_PLACE_SHARE_WITH_NUMBER if has_number else _IN_PLACE_SHARE):
             return program_forms.in_place(cases, self._adapter)
@@ -295,7 +297,7 @@ class ProgramSource(Source):
     def _pattern(self) -> tuple[float, ...]:
         return tuple(upstream(self._rng)) if self._rng.random() < self._backward else ()
 
-    def _forms(self, plan: _Plan) -> list[Structure]:
+    def _structures_of_one(self, plan: _Plan) -> list[Structure]:
         """Of one drawn structure."""
         # Only the programs of a pack must have one upstream gradient.
         pattern = self._pattern() if plan.has_number or _is_compiled_alone(plan.probe) else plan.pattern
@@ -312,7 +314,7 @@ class ProgramSource(Source):
             cases = self._with_choices(self._dynamic(cases) if plan.is_dynamic else cases, plan.shared)
         if not cases:
             return []
-        listed = PROBE_CHECKS[plan.probe].probes(self._ops[0].name, [self._adapter]) if plan.probe else []
+        listed = PROBE_CHECKS[plan.probe].probes(self._ops[0].name, [self._adapter]) if plan.probe in PROBE_CHECKS else []
         cases = [replace(case, probe=listed[0] if listed else plan.probe) for case in cases]
         if probes.DISTRIBUTION in self._settings.checks and catalogue.op_of(cases[0]).is_random:
             # These are in no pack, so they need not have the batch's probe.
@@ -324,6 +326,7 @@ class ProgramSource(Source):
         rng, mode = self._rng, self._mode
         pattern, is_dynamic = self._pattern(), mode.dynamic and rng.random() < _DYNAMIC_SHARE
         probe, shared = self._probe(), self._shared_choices()
+        probe = probe or self._forms.upstream_probe(bool(pattern))
         guard = guard_share([self.live_target]).guard(self._guard_rng.random())
         may_have_number = mode.takes_numbers and self.first_pass.is_over and not _is_compiled_alone(probe)
         is_due = not self._has_had_number or rng.random() < _NUMBER_SHARE
@@ -352,7 +355,7 @@ class ProgramSource(Source):
         ):
             if sum(map(len, found)) >= room or self._is_full(found, plan):
                 break
-            found += self._forms(plan)
+            found += self._structures_of_one(plan)
         return found
 
     def next_batch(self, allowance: Allowance) -> Batch:

@@ -89,6 +89,8 @@ def _tensor(tensor: Tensor) -> str:
             words.append(f"but {', '.join(patches)}")
     if tensor.strides is not None:
         words.append(f"strides {tensor.strides}" + (f" offset {tensor.offset}" if tensor.offset else ""))
+    if tensor.lazy:
+        words.append(f"as a {tensor.lazy} view")
     if tensor.requires_grad:
         words.append("requires grad")
     return " ".join(words)
@@ -178,7 +180,7 @@ def facts(finding: Finding, with_known_bug: bool = True) -> list[tuple[str, str]
         rows.append(("upstream", f"{list(finding.case.upstream)}, repeated"))
     if finding.case.seeds_later_results:
         rows.append(("into", f"the results at {list(finding.case.seeded)}"))
-    if finding.case.probe in (STRIDED_OUT, TRANSPOSED_OUT):
+    if finding.case.probe.startswith(f"{OUT} "):
         rows.append(("out", finding.case.probe.removeprefix(OUT).strip()))
     if finding.check in (FORWARD_AD, SECOND_DERIVATIVE):
         rows += [("along", f"{name}: {_tensor(tensor)}") for name, tensor in directions(finding.case).items()]

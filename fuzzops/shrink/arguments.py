@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from fuzzops.core import batching, catalogue, dtypes
-from fuzzops.core.case import FIRST_RESULT, Case, Tensor, every_other
+from fuzzops.core.case import FIRST_RESULT, Case, Tensor, channels_last, every_other, strides_for
 from fuzzops.core.dtypes import FORMATS
 from fuzzops.core.edit import data_tensors, relaid
-from fuzzops.core.features import value_classes
+from fuzzops.core.features import features, value_classes
 from fuzzops.core.op import REQUIRED, Parameter
-from fuzzops.core.probes import VMAP, variant_of
+from fuzzops.core.probes import CHANNELS_LAST_OUT, INPUT_OUTS, STRIDED_OUT, TRANSPOSED_OUT, VMAP, variant_of
 from fuzzops.shrink.shapes import one_cut, shorter_tuples
 
 # Searches that grow with the rank or the lengths are cut off, since most of what they offer is not valid.
@@ -39,6 +39,26 @@ def simpler_probe(case: Case) -> Iterator[Case]:
         plainest = variant_of(case.probe)
         between = batching.simpler_probes(case) if plainest == VMAP != case.probe else ()
         yield from (replace(case, probe=probe) for probe in ("", plainest, *between) if probe != case.probe)
+    if case.probe == CHANNELS_LAST_OUT or case.probe in INPUT_OUTS:
+        # It may be only the layout of `out=` that matters.
+        found = features(case)
+        yield from (replace(case, probe=probe) for probe in (STRIDED_OUT, TRANSPOSED_OUT) if probe in found)
+
+
+def no_twins(case: Case) -> Iterator[Case]:
+    """An equal tensor in place of one that is passed again."""
+    for twin, name in case.twins.items():
+        yield (apart := case.changed({twin: case.tensors[name]}))
+        # `out=` was both arguments, and is now either.
+        if case.probe in INPUT_OUTS:
+            yield from (replace(apart, probe=probe) for probe in INPUT_OUTS if probe != case.probe)
+
+
+def no_lazy_views(case: Case) -> Iterator[Case]:
+    plain = {name: replace(tensor, lazy="") for name, tensor in case.tensors.items() if tensor.lazy}
+    if len(plain) > 1:
+        yield case.changed(plain)
+    yield from (case.changed({name: tensor}) for name, tensor in plain.items())
 
 
 def no_guard(case: Case) -> Iterator[Case]:
@@ -99,6 +119,10 @@ def simpler_layouts(case: Case) -> Iterator[Case]:
         stepped = every_other(tensor.shape)
         if tensor.strides != stepped:
             yield case.changed({name: replace(tensor, strides=stepped, offset=0)})
+        if tensor.strides == channels_last(tensor.shape):
+            # If another order of the axes fails too, it is not the memory format that matters.
+            transposed = strides_for(tensor.shape, range(tensor.ndim)[::-1], [1] * tensor.ndim)
+            yield case.changed({name: replace(tensor, strides=transposed)})
         if tensor.offset:
             yield case.changed({name: relaid(replace(tensor, offset=0), tensor.values)})
         if tensor.offset > 1:
