@@ -3,7 +3,7 @@
 Each function takes the fills of one structure.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,11 +12,10 @@ import numpy as np
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.checks.invalid_cases import broken
 from fuzzops.checks.probe_check import ProbeCheck
-from fuzzops.core.compile_options import CompileOptions
 from fuzzops.core import catalogue, graph
 from fuzzops.core.case import Call, Case, Ref, members
 from fuzzops.core.changing_number import uses, with_number, with_values
-from fuzzops.core.compile_options import Number
+from fuzzops.core.compile_options import CompileOptions, Number
 from fuzzops.core.dtypes import FLOATS
 from fuzzops.reference.expectation import is_valid, is_well_typed
 from fuzzops.reference.steps import steps

@@ -314,7 +314,11 @@ class ProgramSource(Source):
             cases = self._with_choices(self._dynamic(cases) if plan.is_dynamic else cases, plan.shared)
         if not cases:
             return []
-        listed = PROBE_CHECKS[plan.probe].probes(self._ops[0].name, [self._adapter]) if plan.probe in PROBE_CHECKS else []
+        listed = (
+            PROBE_CHECKS[plan.probe].probes(self._ops[0].name, [self._adapter])
+            if plan.probe in PROBE_CHECKS
+            else []
+        )
         cases = [replace(case, probe=listed[0] if listed else plan.probe) for case in cases]
         if probes.DISTRIBUTION in self._settings.checks and catalogue.op_of(cases[0]).is_random:
             # These are in no pack, so they need not have the batch's probe.
@@ -345,7 +349,9 @@ class ProgramSource(Source):
         pack = self._mode.pack * (_DYNAMIC_PACK if plan.is_dynamic else 1)
         # A random op is compiled by itself, which costs as much as a good part of a pack.
         alone = sum(fills[0].probe == probes.DISTRIBUTION for fills in found) * pack / _FEWEST_STRUCTURES
-        return alone + sum(len(fills[0].calls) for fills in found) >= min(pack, _MOST_CALLS_OF_AN_OP * len(self._ops))
+        return alone + sum(len(fills[0].calls) for fills in found) >= min(
+            pack, _MOST_CALLS_OF_AN_OP * len(self._ops)
+        )
 
     def structures(self, room: int) -> list[Structure]:
         """With at most about `room` cases."""

@@ -21,8 +21,6 @@ from fuzzops.core.probes import (
     OUT,
     PURITY,
     SECOND_DERIVATIVE,
-    STRIDED_OUT,
-    TRANSPOSED_OUT,
     VMAP,
 )
 from fuzzops.core.stack import Stack

@@ -7,7 +7,10 @@ from fuzzops.runners.onnx_session import declared
 
 
 def inferred_metadata(
-    program: Callable[..., Any], inputs: Sequence[Any], stored: Sequence[int], dynamic: Sequence[dict[int, int]]
+    program: Callable[..., Any],
+    inputs: Sequence[Any],
+    stored: Sequence[int],
+    dynamic: Sequence[dict[int, int]],
 ) -> list[tuple[Any, ...]]:
     found = []
     for result in program(*declared(inputs, stored, dynamic)[0]):

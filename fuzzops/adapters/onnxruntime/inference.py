@@ -9,5 +9,5 @@ FAMILY = Family(
     runners=("fuzzops.runners.onnx_metadata",),
     metadata=Metadata(
         descriptions=(Description("metadata by inference", _INFERRED),),
-    )
+    ),
 )

@@ -9,7 +9,10 @@ from fuzzops.core.probes import SECOND_DERIVATIVE
 _VJP = "paddle_vjp(function, inputs, upstreams, create_graph=True)"
 
 FAMILY = Family(
-    runners=("fuzzops.runners.paddle_autograd", "fuzzops.runners.paddle_metadata",),
+    runners=(
+        "fuzzops.runners.paddle_autograd",
+        "fuzzops.runners.paddle_metadata",
+    ),
     exemptions=(
         Refusal(
             r"The Op \w+ doesn't have any grad op|grad grad only supports|double_grad only support",

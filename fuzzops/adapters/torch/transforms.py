@@ -11,7 +11,10 @@ _DEPEND_ON_VALUES = """allclose equal argwhere masked_select unique unique_conse
     repeat_interleave getitem setitem index_put lstsq one_hot"""
 
 FAMILY = Family(
-    runners=("fuzzops.runners.torch_autograd", "fuzzops.runners.torch_metadata",),
+    runners=(
+        "fuzzops.runners.torch_autograd",
+        "fuzzops.runners.torch_metadata",
+    ),
     exemptions=(
         Refusal(
             "^NotImplementedError: Trying to use forward AD with",
