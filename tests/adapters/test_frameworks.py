@@ -65,3 +65,10 @@ def test_numpy_raises_no_alarm(project):
     assert (report["done"].returncode, report["findings"], target["failed"]) == (0, [], 0)
     assert {op for op, counts in target["ops"].items() if counts["passed"]} == set(spelt)
     assert target["inconclusive"] < 0.05 * report["cases"]
+
+
+@pytest.mark.parametrize("dtype", ["uint16", "uint32", "uint64"])
+def test_torch_may_lack_a_kernel_for_a_wide_unsigned_integer(live_target, call, dtype):
+    torch = live_target("torch")
+    with closing(Executor([torch], ["forward"])) as executor:
+        assert executor.examine(call("neg", of=dtype, x=[1]), torch.target).verdict.reason == "no kernel"

@@ -17,6 +17,9 @@ _EMULATED = (*dtypes.EMULATED, *dtypes.FLOAT8)
 _DTYPE_WORDS = {
     "Bool": "bool",
     "Byte": "uint8",
+    "UInt16": "uint16",
+    "UInt32": "uint32",
+    "UInt64": "uint64",
     "Char": "int8",
     "Short": "int16",
     "Int": "int32",
