@@ -320,7 +320,8 @@ class ProgramSource(Source):
             else []
         )
         cases = [replace(case, probe=listed[0] if listed else plan.probe) for case in cases]
-        if probes.DISTRIBUTION in self._settings.checks and catalogue.op_of(cases[0]).is_random:
+        is_asked = probes.DISTRIBUTION in self._settings.checks and not plan.has_number
+        if is_asked and catalogue.op_of(cases[0]).is_random:
             # These are in no pack, so they need not have the batch's probe.
             drawing = cases[::_FILLS_PER_DISTRIBUTION]
             cases[::_FILLS_PER_DISTRIBUTION] = (replace(case, probe=probes.DISTRIBUTION) for case in drawing)
