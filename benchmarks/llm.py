@@ -21,7 +21,7 @@ import torch
 import fuzzops
 from fuzzops.config import options
 from fuzzops.core import catalogue
-from fuzzops.core.case import Tensor
+from fuzzops.core.tensor import Tensor
 from fuzzops.engine.driver import Run
 from fuzzops.engine.events import Reported
 from fuzzops.kernels.contract import contract_of

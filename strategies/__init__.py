@@ -1,6 +1,6 @@
 """Hypothesis strategies for tensors and the arguments of operators, usable in any `@given`."""
 
-from fuzzops.core.case import Tensor
+from fuzzops.core.tensor import Tensor
 
 from ._arguments import axes, axis_tuples, diagonals, paddings
 from ._dtypes import dtypes

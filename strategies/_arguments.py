@@ -5,8 +5,8 @@ from typing import Literal, get_args
 from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
-from fuzzops.core.case import Shape
 from fuzzops.core.limits import STEERING
+from fuzzops.core.tensor import Shape
 
 from ._choices import (
     between,

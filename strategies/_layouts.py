@@ -2,7 +2,7 @@ from typing import NamedTuple
 
 from hypothesis import strategies as st
 
-from fuzzops.core.case import Shape, strides_for
+from fuzzops.core.tensor import Shape, strides_for
 
 from ._choices import between, composed, one_in, shuffled, weighted
 

@@ -5,9 +5,9 @@ from functools import cache
 from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
-from fuzzops.core.case import Shape
 from fuzzops.core.dtypes import HALVES
 from fuzzops.core.limits import STEERING
+from fuzzops.core.tensor import Shape
 
 from ._choices import at, between, check_order, composed, fractions, one_in, pick, table, weighted
 from ._steering import narrowed, ranks_among, steered_shape, steered_size, stretched

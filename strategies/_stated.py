@@ -10,11 +10,11 @@ import numpy as np
 from hypothesis import strategies as st
 
 from fuzzops.core import axes
-from fuzzops.core.case import MAX_ELEMENTS, Shape
 from fuzzops.core.conformance import Sizes
 from fuzzops.core.dtypes import FORMATS, RANGES
 from fuzzops.core.inputs import ROW, Input, Inputs
 from fuzzops.core.limits import STEERING
+from fuzzops.core.tensor import MAX_ELEMENTS, Shape
 
 from ._choices import between, composed, one_in, pick, shuffled, weighted
 from ._layouts import Layout, draw_layout

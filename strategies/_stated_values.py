@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from fuzzops.core.case import Shape, Tensor
 from fuzzops.core.dtypes import FLOAT8, FORMATS, PARTS, Array, convert
+from fuzzops.core.tensor import Shape, Tensor
 
 from ._choices import at, table
 from ._layouts import Layout

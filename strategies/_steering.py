@@ -4,8 +4,8 @@ import math
 
 from hypothesis import strategies as st
 
-from fuzzops.core.case import Shape
 from fuzzops.core.limits import STEERING
+from fuzzops.core.tensor import Shape
 
 from ._choices import between, one_in, pick
 

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 from numpy.random import Generator
 
-from fuzzops.core.case import Shape, Tensor
 from fuzzops.core.dtypes import ALL, FORMATS, REAL, Array, convert
+from fuzzops.core.tensor import Shape, Tensor
 
 from ._choices import check_name, composed, pick, sampled_from
 from ._dtypes import dtypes

@@ -16,11 +16,12 @@ import pytest
 from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import Failure, Mismatch, Verdict
 from fuzzops.core import catalogue, dtypes
-from fuzzops.core.case import Case, Tensor, members, with_members
+from fuzzops.core.case import Case, members, with_members
 from fuzzops.core.errors import Unavailable
 from fuzzops.core.finding import Finding, Identity
 from fuzzops.core.outcome import Fault, Outcome
 from fuzzops.core.target import Target
+from fuzzops.core.tensor import Tensor
 from fuzzops.execute.server_pool import ServerPool
 from fuzzops.reference.ball import Ball
 

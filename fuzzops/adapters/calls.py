@@ -5,7 +5,8 @@ from types import SimpleNamespace
 from typing import Any
 
 from fuzzops.core import probes
-from fuzzops.core.case import Case, Tensor, members
+from fuzzops.core.case import Case, members
+from fuzzops.core.tensor import Tensor
 
 Condition = Callable[[Any], object]
 """A test of a call. Its attributes are the arguments, with tensors as `Tensor`, and `probe`, `device` and

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from fuzzops.adapters.template import render
-from fuzzops.core.case import Tensor
+from fuzzops.core.tensor import Tensor
 
 # With two more levels of indentation, a line still fits a tracker's page.
 _WIDTH = 100

@@ -14,10 +14,11 @@ from fuzzops.adapters.adapter import Adapter
 from fuzzops.adapters.mode import BREAKS, Mode
 from fuzzops.adapters.template import Code, render
 from fuzzops.core import dtypes
-from fuzzops.core.case import Case, Tensor, with_members
+from fuzzops.core.case import Case, with_members
 from fuzzops.core.changing_number import number_of, uses
 from fuzzops.core.compile_options import Number
 from fuzzops.core.graph import Step
+from fuzzops.core.tensor import Tensor
 
 NAME = "program"
 NUMBER = "number"

@@ -6,8 +6,9 @@ from collections.abc import Callable
 import numpy as np
 
 from fuzzops.adapters.mode import Mode, Option
-from fuzzops.core.case import Case, Ref, Tensor, members
+from fuzzops.core.case import Case, Ref, members
 from fuzzops.core.probes import DISTRIBUTION
+from fuzzops.core.tensor import Tensor
 
 _RANKS = Option("ranks", (2, 3, 3, 4))
 _PLACEMENT = Option(

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from fuzzops.adapters.calls import call_of, tensors_of
-from fuzzops.core.case import Case, Tensor, members
+from fuzzops.core.case import Case, members
 from fuzzops.core.dtypes import FORMATS, accumulator
+from fuzzops.core.tensor import Tensor
 
 FLUSHING = "flushing"
 """As the check of a `Leniency`: the answer may also be that for inputs whose subnormals are zero."""

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fuzzops.core.case import Tensor
+from fuzzops.core.tensor import Tensor
 
 KEY = "tuple(slice(*k) if isinstance(k, tuple) else ... if isinstance(k, str) else k for k in key)"
 

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from fuzzops.core.case import Shape
+from fuzzops.core.tensor import Shape
 
 _PURE = (abs, all, any, bool, dict, float, int, isinstance, len, list, map, max, min, range, slice, str, sum)
 _BUILTINS = {function.__name__: function for function in (*_PURE, enumerate, sorted, tuple, zip)}

@@ -9,8 +9,8 @@ import numpy as np
 
 from fuzzops.adapters import registry
 from fuzzops.api.pass_tolerance import Outputs, PassTolerance
-from fuzzops.core.case import Tensor
 from fuzzops.core.errors import UsageError
+from fuzzops.core.tensor import Tensor
 from fuzzops.worker.framework import Framework
 
 Pass = str | Callable[..., Any]

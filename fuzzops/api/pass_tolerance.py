@@ -15,8 +15,8 @@ from functools import cached_property
 import numpy as np
 
 from fuzzops.core import dtypes
-from fuzzops.core.case import Tensor
 from fuzzops.core.dtypes import Array
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference import noise
 from fuzzops.reference.bounds.opaque import MOVEMENT_FACTOR
 

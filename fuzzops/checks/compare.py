@@ -6,10 +6,10 @@ import numpy as np
 
 from fuzzops.checks.verdict import Mismatch, Slot
 from fuzzops.core import dtypes
-from fuzzops.core.case import Tensor
 from fuzzops.core.dtypes import FORMATS, Array
 from fuzzops.core.op import Unspecified
 from fuzzops.core.outcome import Outcome
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 

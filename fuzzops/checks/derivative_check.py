@@ -9,9 +9,10 @@ from fuzzops.checks.compare import compare
 from fuzzops.checks.probe_check import Observation
 from fuzzops.checks.transform_check import TransformCheck, seeded_places
 from fuzzops.checks.verdict import INCONCLUSIVE, PASSED, Mismatch, Slot, Verdict
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.directions import directions
 from fuzzops.core.outcome import Outcome
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.derivatives import Derivatives, is_moderate
 

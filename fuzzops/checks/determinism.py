@@ -18,9 +18,9 @@ from fuzzops.checks.probe_check import Observation, ProbeCheck
 from fuzzops.checks.reproducer import SHOW_BOTH, Reproducer, indented
 from fuzzops.checks.verdict import INCONCLUSIVE, PASSED, Mismatch, Slot, Verdict
 from fuzzops.core import catalogue, dtypes, probes
-from fuzzops.core.case import Tensor
 from fuzzops.core.op import Unspecified
 from fuzzops.core.outcome import Fault, Outcome
+from fuzzops.core.tensor import Tensor
 
 if TYPE_CHECKING:
     from fuzzops.worker.run_case import CaseRun

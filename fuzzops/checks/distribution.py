@@ -25,10 +25,11 @@ from fuzzops.checks.reproducer import SHOW_BOTH, Reproducer, indented
 from fuzzops.checks.statistics import Rejection
 from fuzzops.checks.verdict import INCONCLUSIVE, PASSED, Mismatch, Verdict
 from fuzzops.core import catalogue, dtypes, probes
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.dtypes import Array
 from fuzzops.core.limits import PROFILES_KEY
 from fuzzops.core.outcome import Fault, Outcome
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.expectation import Expectation
 from fuzzops.reference.laws import Drawn, Event, outside

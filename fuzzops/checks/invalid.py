@@ -14,8 +14,9 @@ from fuzzops.checks.probe_check import Observation, ProbeCheck
 from fuzzops.checks.reproducer import Reproducer, attempted
 from fuzzops.checks.verdict import PASSED, Mismatch, Verdict
 from fuzzops.core import catalogue, probes
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.outcome import Fault
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference.ball import Ball
 
 # Of the valid cases, those from which an invalid one is tried. Each may cost a worker.

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.random import Generator
 
 from fuzzops.core import catalogue, probes
-from fuzzops.core.case import Case, Tensor, members
+from fuzzops.core.case import Case, members
 from fuzzops.core.dtypes import FLOATS, INTEGERS, convert
 from fuzzops.core.op import Invalid, Parameter, size_limit
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference.expectation import Expectation, is_well_typed
 
 T = TypeVar("T")

@@ -22,8 +22,9 @@ from fuzzops.checks.probe_check import Observation, ProbeCheck
 from fuzzops.checks.reproducer import SHOW_BOTH, Reproducer
 from fuzzops.checks.verdict import INCONCLUSIVE, PASSED, Mismatch, Verdict
 from fuzzops.core import probes
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.outcome import Fault, Outcome, ResultMetadata
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference.ball import Ball
 
 if TYPE_CHECKING:

@@ -8,10 +8,11 @@ import numpy as np
 from fuzzops.checks import plain, symptoms
 from fuzzops.checks.compare import result_in, zeros_like
 from fuzzops.checks.verdict import INCONCLUSIVE, PASSED, Mismatch, Slot, Verdict
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.dtypes import FLOATS, FORMATS, convert, wide
 from fuzzops.core.outcome import Outcome
 from fuzzops.core.target import Target
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import opaque
 from fuzzops.reference.expectation import Expectation

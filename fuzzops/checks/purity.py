@@ -11,8 +11,9 @@ from fuzzops.checks.probe_check import Observation, ProbeCheck
 from fuzzops.checks.reproducer import Reproducer
 from fuzzops.checks.verdict import PASSED, Mismatch, Slot, Verdict
 from fuzzops.core import catalogue, probes
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.outcome import Outcome
+from fuzzops.core.tensor import Tensor
 
 if TYPE_CHECKING:
     from fuzzops.worker.run_case import CaseRun

@@ -13,11 +13,12 @@ import numpy as np
 from fuzzops.checks.compare import clearly_right
 from fuzzops.checks.registry import check_of
 from fuzzops.core import catalogue, probes
-from fuzzops.core.case import Call, Case, Shape, Tensor
+from fuzzops.core.case import Call, Case
 from fuzzops.core.grammar import Stacking
 from fuzzops.core.limits import PROFILES_KEY
 from fuzzops.core.op import Op
 from fuzzops.core.outcome import Outcome
+from fuzzops.core.tensor import Shape, Tensor
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import stacking
 from fuzzops.reference.expectation import Expectation

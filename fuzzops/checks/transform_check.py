@@ -21,8 +21,9 @@ from fuzzops.checks.probe_check import Observation, ProbeCheck
 from fuzzops.checks.reproducer import Reproducer, indented
 from fuzzops.checks.verdict import Mismatch, Slot, Verdict
 from fuzzops.core import catalogue, dtypes, probes
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.outcome import Fault, Outcome
+from fuzzops.core.tensor import Tensor
 
 if TYPE_CHECKING:
     from fuzzops.corpus.script import Script

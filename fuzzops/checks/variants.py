@@ -16,8 +16,9 @@ from fuzzops.checks.probe_check import Observation, ProbeCheck
 from fuzzops.checks.reproducer import Reproducer, attempted
 from fuzzops.checks.verdict import PASSED, Mismatch, Slot, Verdict
 from fuzzops.core import dtypes, guards, probes
-from fuzzops.core.case import GAP_VALUE, Case, Tensor, channels_last, every_other, strides_for
+from fuzzops.core.case import Case
 from fuzzops.core.outcome import Outcome
+from fuzzops.core.tensor import GAP_VALUE, Tensor, channels_last, every_other, strides_for
 
 if TYPE_CHECKING:
     from fuzzops.corpus.script import Script

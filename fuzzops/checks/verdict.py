@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from fuzzops.core.case import Tensor
 from fuzzops.core.dtypes import Array
 from fuzzops.core.outcome import Fault
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference.ball import Ball
 
 Status = Literal["passed", "failed", "unsupported", "inconclusive"]

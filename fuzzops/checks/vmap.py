@@ -27,10 +27,11 @@ from fuzzops.checks.transform_check import (
 )
 from fuzzops.checks.verdict import INCONCLUSIVE, PASSED, Mismatch, Verdict
 from fuzzops.core import batching, probes
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.dtypes import Array
 from fuzzops.core.op import Invalid
 from fuzzops.core.outcome import Outcome
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.expectation import Expectation
 

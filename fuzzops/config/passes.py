@@ -11,12 +11,13 @@ import numpy as np
 from fuzzops.adapters import registry
 from fuzzops.adapters.mode import PASSES, pass_name
 from fuzzops.config import backends
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.compile_options import Choice, CompileOptions
 from fuzzops.core.errors import UsageError
 from fuzzops.core.limits import UNLIMITED
 from fuzzops.core.outcome import Fault
 from fuzzops.core.target import Target
+from fuzzops.core.tensor import Tensor
 from fuzzops.core.user_files import UserFile
 from fuzzops.engine.settings import Settings
 from fuzzops.execute.executor import Executor

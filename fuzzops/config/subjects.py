@@ -7,9 +7,9 @@ from typing import Any
 
 from fuzzops.bench.compare import Subject
 from fuzzops.core import aliases, catalogue, dtypes
-from fuzzops.core.case import Shape
 from fuzzops.core.errors import UsageError, unknown
 from fuzzops.core.op import REQUIRED, Op
+from fuzzops.core.tensor import Shape
 from fuzzops.corpus import entry_format
 from fuzzops.corpus.store import Corpus
 from fuzzops.workloads import api_call, call_lines

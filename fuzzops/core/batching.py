@@ -10,9 +10,10 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from fuzzops.core import dtypes
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.dtypes import Array
 from fuzzops.core.probes import VMAP
+from fuzzops.core.tensor import Tensor
 
 UNBATCHED, LATER_AXIS = "an unbatched input", "a later batch axis"
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from fuzzops.core import axes, dtypes
 from fuzzops.core.axes import Axis, Lengths
-from fuzzops.core.case import Shape, Tensor
 from fuzzops.core.inputs import ROW, Input, Inputs, Values
+from fuzzops.core.tensor import Shape, Tensor
 
 
 class Sizes(NamedTuple):

@@ -7,8 +7,9 @@ stays a tie, whichever of them a kernel has picked, and a Hermitian matrix stays
 import numpy as np
 
 from fuzzops.core import dtypes
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.dtypes import Array
+from fuzzops.core.tensor import Tensor
 
 # Few bits, so that every dtype holds them and a small step along them is exact. Their count is a prime.
 _FACTORS = np.array([1, -0.5, 0.75, -1.25, 0.5, 1.5, -1, 0.625, -0.75, 1.25, -1.5])

@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 
 from fuzzops.core import catalogue, dtypes
-from fuzzops.core.case import Case, Tensor, dense_strides, strides_for
+from fuzzops.core.case import Case
 from fuzzops.core.dtypes import FORMATS, RANGES, Array
+from fuzzops.core.tensor import Tensor, dense_strides, strides_for
 
 Group = tuple[tuple[str, int], ...]
 """Axes of one length that change together, each as (tensor, axis)."""

@@ -15,11 +15,12 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from fuzzops.core import batching, catalogue, changing_number, probes
-from fuzzops.core.case import CONJUGATE, NEGATIVE, Case, Tensor, channels_last
+from fuzzops.core.case import Case
 from fuzzops.core.compile_options import CompileOptions
 from fuzzops.core.dtypes import FORMATS, RANGES, Array, wide
 from fuzzops.core.limits import Limits
 from fuzzops.core.op import REQUIRED, Parameter
+from fuzzops.core.tensor import CONJUGATE, NEGATIVE, Tensor, channels_last
 
 GRADIENT = "gradient of "
 LOW_RANKS = frozenset({"rank 2+", "rank 3+"})

@@ -6,9 +6,10 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
-from fuzzops.core.case import Call, Ref, Shape, Tensor, members
+from fuzzops.core.case import Call, Ref, members
 from fuzzops.core.inputs import Inputs
 from fuzzops.core.op import Recipe
+from fuzzops.core.tensor import Shape, Tensor
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy

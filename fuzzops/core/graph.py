@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from fuzzops.core.case import Call, Case, Ref, Tensor, with_members
+from fuzzops.core.case import Call, Case, Ref, with_members
 from fuzzops.core.compile_options import CompileOptions
+from fuzzops.core.tensor import Tensor
 
 
 class Step(NamedTuple):

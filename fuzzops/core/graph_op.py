@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from fuzzops.core.case import Case, Ref, Tensor, members, with_members
+from fuzzops.core.case import Case, Ref, members, with_members
 from fuzzops.core.op import REQUIRED, Op, Parameter, Selector, require
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference.ball import Ball
 
 _ANY_TENSOR = Tensor("float32", Ball(0, "float32").value)

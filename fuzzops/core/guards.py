@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzops.core.case import GAP_VALUE, Tensor, dense_strides
 from fuzzops.core.dtypes import Array
+from fuzzops.core.tensor import GAP_VALUE, Tensor, dense_strides
 
 PAGE_AFTER, PAGE_BEFORE = "a guard page after each tensor", "a guard page before each tensor"
 PAGES = (PAGE_AFTER, PAGE_BEFORE)

@@ -27,9 +27,9 @@ import numpy as np
 
 from fuzzops.core import dtypes as dt
 from fuzzops.core import probes
-from fuzzops.core.case import MAX_ELEMENTS, Shape, Tensor
 from fuzzops.core.dtypes import Array
 from fuzzops.core.errors import unknown
+from fuzzops.core.tensor import MAX_ELEMENTS, Shape, Tensor
 from fuzzops.core.user_files import file_being_imported
 from fuzzops.reference.ball import Ball
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from fuzzops.core import dtypes, probes
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
+from fuzzops.core.tensor import Tensor
 
 
 def _with_other_values(tensor: Tensor) -> Tensor:

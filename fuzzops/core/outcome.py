@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from fuzzops.core.callees import Callees
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.stack import RawStack
+from fuzzops.core.tensor import Tensor
 
 Stage = Literal["inputs", "forward", "backward", "probe"]
 

@@ -4,7 +4,8 @@ A probe is the name of its check, which more words may follow, as in "invalid ax
 one of an adapter's variants, or one of `UPSTREAM_LAYOUTS`.
 """
 
-from fuzzops.core.case import CONJUGATE, NEGATIVE, Case
+from fuzzops.core.case import Case
+from fuzzops.core.tensor import CONJUGATE, NEGATIVE
 
 PURITY, DETERMINISM, VARIANTS, INVALID = "purity", "determinism", "variants", "invalid"
 IN_PLACE, OUT = "in-place", "out="

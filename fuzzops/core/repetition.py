@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops.core.case import Case, Shape, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.dtypes import Array
+from fuzzops.core.tensor import Shape, Tensor
 
 ELEMENTS = 5 * 2**23
 """Of the largest tensor. A float32 sum stops counting at 2^24, and a tensor of this size has 168 MB."""

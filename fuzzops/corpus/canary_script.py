@@ -8,8 +8,9 @@ from fuzzops.adapters.adapter import Adapter
 from fuzzops.adapters.mode_script import wrapped
 from fuzzops.adapters.template import Code, render
 from fuzzops.core import dtypes, guards
-from fuzzops.core.case import Case, Shape, dense_strides
+from fuzzops.core.case import Case
 from fuzzops.core.outcome import Stray
+from fuzzops.core.tensor import Shape, dense_strides
 
 _MARGIN = guards.MARGIN_COUNT
 _ALLOCATIONS = "padded_allocations"

@@ -9,12 +9,13 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from fuzzops.core import catalogue, dtypes, guards
-from fuzzops.core.case import FIRST_RESULT, MAX_ELEMENTS, Call, Case, Ref, Tensor, with_members
+from fuzzops.core.case import FIRST_RESULT, Call, Case, Ref, with_members
 from fuzzops.core.changing_number import MOST_CALLS, earlier_calls
 from fuzzops.core.compile_options import Choice, CompileOptions, Dimension, Number
 from fuzzops.core.documents import LONGEST_QUOTE, Damaged, at_most, convert, inside
 from fuzzops.core.dtypes import Array
 from fuzzops.core.op import NAME, REQUIRED, Invalid
+from fuzzops.core.tensor import MAX_ELEMENTS, Tensor
 from fuzzops.corpus import tensor_format
 from fuzzops.reference.expectation import Expectation, check_dimensions
 

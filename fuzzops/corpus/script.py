@@ -16,9 +16,9 @@ from fuzzops.checks.registry import BY_NAME
 from fuzzops.checks.reproducer import Reproducer
 from fuzzops.checks.verdict import Mismatch, Slot
 from fuzzops.core import catalogue, dtypes, guards, probes
-from fuzzops.core.case import Tensor
 from fuzzops.core.finding import Finding
 from fuzzops.core.outcome import Fault, Outcome
+from fuzzops.core.tensor import Tensor
 from fuzzops.corpus import guard_script
 from fuzzops.corpus.canary_script import CanaryScript
 from fuzzops.corpus.script_values import array, compared

@@ -9,10 +9,10 @@ import numpy as np
 from msgspec import UNSET, Meta, Struct
 
 from fuzzops.core import dtypes
-from fuzzops.core.case import LAZY_DTYPES, MAX_ELEMENTS, Tensor, storage_size
 from fuzzops.core.documents import LONGEST_QUOTE, Damaged, at_most, convert, one_of
 from fuzzops.core.dtypes import FORMATS, NUMPY_DTYPES, Array
 from fuzzops.core.literals import shortest
+from fuzzops.core.tensor import LAZY_DTYPES, MAX_ELEMENTS, Tensor, storage_size
 from fuzzops.corpus import compaction
 from fuzzops.corpus.compaction import bits
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from fuzzops.checks.verdict import STATUSES
 from fuzzops.core import catalogue
-from fuzzops.core.case import Shape
 from fuzzops.core.finding import Counted, Finding, Identity
 from fuzzops.core.op import Invalid
 from fuzzops.core.target import Target
+from fuzzops.core.tensor import Shape
 from fuzzops.core.user_files import explained
 from fuzzops.execute.scope import Scope
 from fuzzops.generate.coverage import Records

@@ -7,8 +7,8 @@ import numpy as np
 
 from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import Mismatch
-from fuzzops.core.case import Tensor
 from fuzzops.core.dtypes import Array
+from fuzzops.core.tensor import Tensor
 from fuzzops.execute.executor import Executor
 from fuzzops.reference import noise
 from fuzzops.reference.ball import Ball

@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import Any
 
 from fuzzops.core import dtypes
-from fuzzops.core.case import Tensor
 from fuzzops.core.op import Answers, Invalid, TooLarge, Undefined
 from fuzzops.core.outcome import Fault
+from fuzzops.core.tensor import Tensor
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.execute.worker_handle import Worker
 from fuzzops.reference.aten.interpreter import Results, interpreted

@@ -14,8 +14,9 @@ from fuzzops.checks import symptoms
 from fuzzops.checks.judge import judge
 from fuzzops.checks.result import Result
 from fuzzops.core import catalogue, dtypes
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.errors import FuzzopsError
+from fuzzops.core.tensor import Tensor
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.execute.worker_handle import Interrupted, NotStarted

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from fuzzops.core import catalogue
-from fuzzops.core.case import MAX_ELEMENTS
 from fuzzops.core.conformance import Sizes, named_lengths
 from fuzzops.core.errors import UsageError
 from fuzzops.core.inputs import Inputs
 from fuzzops.core.op import Invalid, Op
+from fuzzops.core.tensor import MAX_ELEMENTS
 from fuzzops.core.traced_op import TracedOp
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.execute.reference_worker import Raised, TorchReference

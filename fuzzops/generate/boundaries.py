@@ -10,8 +10,9 @@ from functools import lru_cache
 from typing import Any
 
 from fuzzops.core import catalogue
-from fuzzops.core.case import Case, Shape, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.features import HUGE_INTEGER, layout_of
+from fuzzops.core.tensor import Shape, Tensor
 
 # The least of each class. Lengths change class past the widths of vectors, warps and tiles.
 _LENGTHS = (0, 1, 2, 8, 33, 129, 1025)

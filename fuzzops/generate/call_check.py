@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzops.core.case import MAX_ELEMENTS, Case
+from fuzzops.core.case import Case
 from fuzzops.core.target import Target
+from fuzzops.core.tensor import MAX_ELEMENTS
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.generate import workload_cases

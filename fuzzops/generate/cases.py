@@ -10,11 +10,12 @@ from dataclasses import replace
 import numpy as np
 
 from fuzzops.core import catalogue, guards
-from fuzzops.core.case import Call, Case, Ref, Tensor, members, with_members
+from fuzzops.core.case import Call, Case, Ref, members, with_members
 from fuzzops.core.compile_options import CompileOptions
 from fuzzops.core.grammar import Sketch, Vocabulary
 from fuzzops.core.limits import UNLIMITED, Limits
 from fuzzops.core.op import Op, Recipe
+from fuzzops.core.tensor import Tensor
 from fuzzops.generate import range_edges
 from fuzzops.generate.drawing import draw_many
 from fuzzops.generate.guide import Guide

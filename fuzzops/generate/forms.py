@@ -12,19 +12,11 @@ from numpy.random import Generator
 
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.core import catalogue, probes
-from fuzzops.core.case import (
-    CHANNELS_LAST_UPSTREAM,
-    LAZY_DTYPES,
-    NEGATIVE,
-    Case,
-    Ref,
-    Tensor,
-    channels_last,
-    dense_strides,
-)
+from fuzzops.core.case import CHANNELS_LAST_UPSTREAM, Case, Ref
 from fuzzops.core.features import layout_of
 from fuzzops.core.limits import UNLIMITED, Limits
 from fuzzops.core.op import size_limit
+from fuzzops.core.tensor import LAZY_DTYPES, NEGATIVE, Tensor, channels_last, dense_strides
 from fuzzops.reference.expectation import is_valid, is_well_typed
 
 # Each is of the cases that can have the form. Convolutions, pooling and norms have kernels of their own for

@@ -10,9 +10,10 @@ from numpy.random import Generator
 from fuzzops.adapters import tiling
 from fuzzops.checks.result import Result
 from fuzzops.core import catalogue, dtypes
-from fuzzops.core.case import MAX_ELEMENTS, Case, storage_size
+from fuzzops.core.case import Case
 from fuzzops.core.edit import Group, axis_groups, mended, resized
 from fuzzops.core.probes import HUGE, LONG
+from fuzzops.core.tensor import MAX_ELEMENTS, storage_size
 from fuzzops.engine.settings import Settings
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.generate.eager import EagerSource

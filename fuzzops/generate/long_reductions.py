@@ -7,10 +7,11 @@ import numpy as np
 from numpy.random import Generator
 
 from fuzzops.core import catalogue, dtypes, repetition
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.edit import Group, axis_groups, data_tensors, mended, retyped
 from fuzzops.core.op import REQUIRED
 from fuzzops.core.probes import LONG
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference import long_sums
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.expectation import Expectation, is_valid, is_well_typed

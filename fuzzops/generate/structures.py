@@ -10,9 +10,9 @@ import numpy as np
 from hypothesis import strategies as st
 
 from fuzzops.core import dtypes
-from fuzzops.core.case import Tensor
 from fuzzops.core.limits import STEERING, UNLIMITED, Limits
 from fuzzops.core.op import REQUIRED, Op
+from fuzzops.core.tensor import Tensor
 from fuzzops.generate.drawing import draw_many
 
 Structure = dict[str, Any]

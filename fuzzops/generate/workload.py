@@ -15,11 +15,11 @@ from fuzzops.checks.plain import NO_KERNEL
 from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import DECIDED, INCONCLUSIVE, Mismatch, Verdict
 from fuzzops.core import dtypes
-from fuzzops.core.case import MAX_ELEMENTS
 from fuzzops.core.literals import shortest
 from fuzzops.core.op import Invalid, TooLarge
 from fuzzops.core.outcome import Fault
 from fuzzops.core.target import Target
+from fuzzops.core.tensor import MAX_ELEMENTS
 from fuzzops.engine.events import Checked
 from fuzzops.engine.settings import Settings
 from fuzzops.execute import differences

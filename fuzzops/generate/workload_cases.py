@@ -10,9 +10,10 @@ import numpy as np
 from numpy.random import Generator as Rng
 
 from fuzzops.core import catalogue, dtypes
-from fuzzops.core.case import MAX_ELEMENTS, Case, storage_size
+from fuzzops.core.case import Case
 from fuzzops.core.op import Invalid, TooLarge
 from fuzzops.core.probes import INVALID, is_invalid
+from fuzzops.core.tensor import MAX_ELEMENTS, storage_size
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.generate.cases import Generator

@@ -11,13 +11,14 @@ from fuzzops.adapters.adapter import Adapter
 from fuzzops.adapters.calls import Condition, call_of, tensors_of
 from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.core import probes
-from fuzzops.core.case import UPSTREAM_LAYOUTS, Case, Tensor, members, strides_for
+from fuzzops.core.case import UPSTREAM_LAYOUTS, Case, members
 from fuzzops.core.conformance import conforms, sizes_of
 from fuzzops.core.dtypes import FLOAT8, FLOATS, FORMATS, INTEGERS, Array
 from fuzzops.core.inputs import Inputs
 from fuzzops.core.limits import FAST_MATH, FINITE, PROFILES_KEY, WRITES_KEY, Limits
 from fuzzops.core.op import Op
 from fuzzops.core.other_call import other_call
+from fuzzops.core.tensor import Tensor, strides_for
 from fuzzops.reference.bounds import profiles
 
 _PAIR = ("x", "other")

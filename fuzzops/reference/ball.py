@@ -18,8 +18,8 @@ from typing import Any
 import numpy as np
 
 from fuzzops.core import dtypes
-from fuzzops.core.case import Shape
 from fuzzops.core.dtypes import FORMATS, Array
+from fuzzops.core.tensor import Shape
 from fuzzops.reference import bounds
 from fuzzops.reference.bounds import stacking
 

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from fuzzops.core import catalogue
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.dtypes import FLOAT8, FLOATS, FORMATS
 from fuzzops.core.limits import FINITE, PROFILES_KEY, WRITES_KEY
 from fuzzops.core.op import Invalid, Op, Undefined, Unspecified, require
 from fuzzops.core.other_call import other_call
 from fuzzops.core.outcome import Outcome
 from fuzzops.core.probes import HUGE, LARGER, is_invalid
+from fuzzops.core.tensor import Tensor
 from fuzzops.core.traced_op import TracedOp
 from fuzzops.reference import rows, tracing
 from fuzzops.reference.aten.pointwise import to_float8

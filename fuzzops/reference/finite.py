@@ -12,9 +12,10 @@ from typing import Any
 import numpy as np
 
 from fuzzops.core import catalogue, dtypes
-from fuzzops.core.case import Case, Shape, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.dtypes import FORMATS, PARTS, Array
 from fuzzops.core.outcome import Outcome
+from fuzzops.core.tensor import Shape, Tensor
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.expectation import Expectation
 

@@ -6,8 +6,9 @@ from functools import partial
 from typing import Any
 
 from fuzzops.core import catalogue
-from fuzzops.core.case import Call, Case, Tensor, with_members
+from fuzzops.core.case import Call, Case, with_members
 from fuzzops.core.op import Op, Undefined, Unspecified, require
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference import bounds, tracing, zeros
 from fuzzops.reference.aliasing import Memory
 from fuzzops.reference.ball import Ball

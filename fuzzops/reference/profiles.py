@@ -5,10 +5,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.dtypes import FORMATS
 from fuzzops.core.limits import COMPOSED, FINITE, FLOAT32_RANGE
 from fuzzops.core.op import Unspecified
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import composite, opaque

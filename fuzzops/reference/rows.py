@@ -7,8 +7,9 @@ import numpy as np
 
 from fuzzops.adapters import tiling
 from fuzzops.core import catalogue
-from fuzzops.core.case import Case, Tensor, members
+from fuzzops.core.case import Case, members
 from fuzzops.core.dtypes import Array
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.profiles import Outputs
 

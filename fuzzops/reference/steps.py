@@ -8,9 +8,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from fuzzops.core import catalogue, dtypes, probes
-from fuzzops.core.case import Case, Tensor, with_members
+from fuzzops.core.case import Case, with_members
 from fuzzops.core.graph import Step
 from fuzzops.core.op import Invalid, Unspecified
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference.aliasing import Memory
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.expectation import Expectation

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from fuzzops.core import dtypes
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.dtypes import FORMATS, Array
 from fuzzops.core.limits import PROFILES_KEY, SIGNED_ZEROS
 from fuzzops.core.op import Invalid
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference import bounds, finite, zeros
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.expectation import Expectation

@@ -8,7 +8,7 @@ import copy
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
-from fuzzops.core.case import Shape
+from fuzzops.core.tensor import Shape
 from fuzzops.corpus.excerpts import names_in
 
 _EXIT_HANDLING = {"libc", "atexit"}

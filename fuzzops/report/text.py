@@ -9,7 +9,7 @@ from fuzzops.adapters import registry
 from fuzzops.checks import symptoms
 from fuzzops.checks.registry import BY_NAME
 from fuzzops.core import batching, catalogue
-from fuzzops.core.case import Case, Tensor, members
+from fuzzops.core.case import Case, members
 from fuzzops.core.changing_number import number_of
 from fuzzops.core.compile_options import CompileOptions
 from fuzzops.core.directions import directions
@@ -24,6 +24,7 @@ from fuzzops.core.probes import (
     VMAP,
 )
 from fuzzops.core.stack import Stack
+from fuzzops.core.tensor import Tensor
 from fuzzops.corpus import shipped
 from fuzzops.corpus.compaction import pattern_of
 from fuzzops.corpus.entry_format import Heading

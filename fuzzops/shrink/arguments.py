@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from fuzzops.core import batching, catalogue, dtypes
-from fuzzops.core.case import FIRST_RESULT, Case, Tensor, channels_last, every_other, strides_for
+from fuzzops.core.case import FIRST_RESULT, Case
 from fuzzops.core.dtypes import FORMATS
 from fuzzops.core.edit import data_tensors, relaid
 from fuzzops.core.features import features, value_classes
 from fuzzops.core.op import REQUIRED, Parameter
 from fuzzops.core.probes import CHANNELS_LAST_OUT, INPUT_OUTS, STRIDED_OUT, TRANSPOSED_OUT, VMAP, variant_of
+from fuzzops.core.tensor import Tensor, channels_last, every_other, strides_for
 from fuzzops.shrink.shapes import one_cut, shorter_tuples
 
 # Searches that grow with the rank or the lengths are cut off, since most of what they offer is not valid.

@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from fuzzops.core import catalogue, dtypes
-from fuzzops.core.case import Case, Tensor, members
+from fuzzops.core.case import Case, members
 from fuzzops.core.dtypes import FORMATS
 from fuzzops.core.edit import data_tensors, retyped
+from fuzzops.core.tensor import Tensor
 
 
 def simpler_dtypes(case: Case) -> Iterator[Case]:

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from fuzzops.checks.result import Result
 from fuzzops.core import catalogue
-from fuzzops.core.case import Call, Case, Ref, Tensor, with_members
+from fuzzops.core.case import Call, Case, Ref, with_members
 from fuzzops.core.graph import as_single, pruned, rewired
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference.expectation import is_valid, is_well_typed
 from fuzzops.reference.steps import steps
 from fuzzops.shrink.loop import Loop, repeated

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops.core.case import Case, Shape, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.conformance import Sizes, conforms, sizes_of
 from fuzzops.core.dtypes import Array
 from fuzzops.core.edit import relaid
 from fuzzops.core.inputs import ROW, Input, Inputs, Values
+from fuzzops.core.tensor import Shape, Tensor
 
 
 def _shorter(length: int, choices: Sequence[int] | None) -> Iterator[int]:

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from fuzzops.core import catalogue
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.dtypes import Array
 from fuzzops.core.edit import axis_groups, mended, relaid, resized
+from fuzzops.core.tensor import Tensor
 
 # Smaller blocks are reached by the other cuts.
 _SMALLEST_BLOCK = 8

@@ -12,13 +12,14 @@ import numpy as np
 
 from fuzzops.checks.result import Result
 from fuzzops.core import catalogue, dtypes
-from fuzzops.core.case import Case, every_other
+from fuzzops.core.case import Case
 from fuzzops.core.dtypes import Array
 from fuzzops.core.edit import data_tensors, resized, retyped
 from fuzzops.core.features import features
 from fuzzops.core.finding import Finding
 from fuzzops.core.op import REQUIRED, Parameter
 from fuzzops.core.probes import DETERMINISM, HUGE, LONG, is_invalid
+from fuzzops.core.tensor import every_other
 from fuzzops.reference.expectation import is_valid, is_well_typed
 
 # Larger cases take too long to be run a dozen times each night.

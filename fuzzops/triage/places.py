@@ -9,10 +9,11 @@ from dataclasses import replace
 import numpy as np
 
 from fuzzops.checks.result import Result
-from fuzzops.core.case import Case, Tensor, every_other
+from fuzzops.core.case import Case
 from fuzzops.core.dtypes import FORMATS
 from fuzzops.core.features import PLACED, features, placed
 from fuzzops.core.probes import DETERMINISM
+from fuzzops.core.tensor import Tensor, every_other
 from fuzzops.reference.expectation import is_valid
 
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from fuzzops.core import dtypes
-from fuzzops.core.case import Tensor
 from fuzzops.core.dtype_records import DTYPES
 from fuzzops.core.dtypes import Array
+from fuzzops.core.tensor import Tensor
 from fuzzops.worker.framework import Framework
 
 _WIDEST = max(map(dtypes.itemsize, dtypes.ALL))

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fuzzops.core import dtypes, guards
-from fuzzops.core.case import Case, Shape, Tensor, dense_strides
+from fuzzops.core.case import Case
 from fuzzops.core.outcome import Stage, Stray
+from fuzzops.core.tensor import Shape, Tensor, dense_strides
 from fuzzops.worker.transfer import MOST_ELEMENTS, Transfer
 
 _MARGIN = guards.MARGIN_COUNT

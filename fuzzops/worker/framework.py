@@ -15,8 +15,8 @@ import numpy as np
 from fuzzops.adapters import template
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.core import dtypes, guards
-from fuzzops.core.case import Tensor
 from fuzzops.core.errors import described
+from fuzzops.core.tensor import Tensor
 from fuzzops.core.user_files import OFFERED
 from fuzzops.kernels.binding import Binding, adapter_of
 from fuzzops.kernels.contract import REFERENCE

@@ -6,7 +6,7 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
-from fuzzops.core.case import Tensor
+from fuzzops.core.tensor import Tensor
 from fuzzops.core.user_files import explained
 from fuzzops.kernels.binding import Binding
 from fuzzops.worker.channel import Channel

@@ -12,8 +12,9 @@ from fuzzops.adapters.calls import call_of
 from fuzzops.adapters.program import NAME, call_definition
 from fuzzops.checks.registry import check_of
 from fuzzops.core import dtypes, guards, probes
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.outcome import NO_TENSOR, Outcome, Stage
+from fuzzops.core.tensor import Tensor
 from fuzzops.worker import rlimits
 from fuzzops.worker.canaries import Canaries
 from fuzzops.worker.tracer import Context, Tracer

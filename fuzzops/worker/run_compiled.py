@@ -9,8 +9,9 @@ from typing import Any
 
 from fuzzops.adapters.program import EAGER, NAME, Program, as_tensor, variables
 from fuzzops.core import guards
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.changing_number import earlier_calls, number_of
+from fuzzops.core.tensor import Tensor
 from fuzzops.worker.framework import unique_name
 from fuzzops.worker.run_case import CaseRun, Pullback
 from fuzzops.worker.transfer import Transfer

@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from fuzzops.core import dtypes
 from fuzzops.core.callees import Callees, InnerCall, Tracing
-from fuzzops.core.case import dense_strides
+from fuzzops.core.tensor import dense_strides
 from fuzzops.core.user_files import is_users
 from fuzzops.worker.framework import Framework
 

@@ -10,18 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fuzzops.core import dtypes
-from fuzzops.core.case import (
-    CHANNELS_LAST_UPSTREAM,
-    GAP_VALUE,
-    STRIDED_UPSTREAM,
-    Case,
-    Shape,
-    Tensor,
-    dense_strides,
-    every_other,
-    storage_size,
-)
+from fuzzops.core.case import CHANNELS_LAST_UPSTREAM, STRIDED_UPSTREAM, Case
 from fuzzops.core.dtypes import Array
+from fuzzops.core.tensor import GAP_VALUE, Shape, Tensor, dense_strides, every_other, storage_size
 from fuzzops.worker import bulk_copy
 from fuzzops.worker.framework import Framework
 

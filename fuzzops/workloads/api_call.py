@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from fuzzops.core.case import Shape, dense_strides, strides_for
+from fuzzops.core.tensor import Shape, dense_strides, strides_for
 
 MOST_DEPTH, MOST_AXES = 16, 32
 _DTYPES = {"int": "int64", "float": "float64", "complex": "complex128", "bool_": "bool", "uint16": "bfloat16"}

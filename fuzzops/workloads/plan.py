@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from fuzzops.core import catalogue, dtypes
-from fuzzops.core.case import Case, Tensor, dense_strides, members, with_members
+from fuzzops.core.case import Case, members, with_members
 from fuzzops.core.op import REQUIRED
+from fuzzops.core.tensor import Tensor, dense_strides
 from fuzzops.workloads.api_call import Blank
 
 _ANY_TENSOR = Tensor("bool", np.zeros(0, bool))

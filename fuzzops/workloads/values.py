@@ -8,8 +8,9 @@ import numpy as np
 from numpy.random import Generator
 
 from fuzzops.core import catalogue, dtypes
-from fuzzops.core.case import Case, Shape, Tensor, with_members
+from fuzzops.core.case import Case, with_members
 from fuzzops.core.dtypes import FORMATS, Array
+from fuzzops.core.tensor import Shape, Tensor
 from fuzzops.workloads.api_call import Blank
 from fuzzops.workloads.plan import Plan
 

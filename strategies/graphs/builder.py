@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 from numpy.random import Generator
 
 from fuzzops.core import catalogue, dtypes
-from fuzzops.core.case import Call, Ref, Shape, Tensor, members, with_members
+from fuzzops.core.case import Call, Ref, members, with_members
 from fuzzops.core.dtypes import Array
 from fuzzops.core.grammar import Sketch, Vocabulary
 from fuzzops.core.op import REQUIRED, Invalid, Recipe, Undefined
+from fuzzops.core.tensor import Shape, Tensor
 from fuzzops.reference.ball import Ball
 
 from .._choices import one_in, pick

@@ -6,8 +6,9 @@ Such an op needs a kind here, and a rule in `nodes.py` or a motif that adds it.
 import math
 from collections.abc import Mapping
 
-from fuzzops.core.case import Call, Shape
+from fuzzops.core.case import Call
 from fuzzops.core.grammar import Kind
+from fuzzops.core.tensor import Shape
 
 _MOVES = """reshape flatten unflatten squeeze unsqueeze transpose permute movedim narrow select slice getitem
     setitem flip roll pad tril triu diagonal cat stack split chunk unbind expand repeat index_select gather

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fuzzops.core.case import Shape
+from fuzzops.core.tensor import Shape
 
 from ..ops.selectors import mask_operand
 from . import nodes

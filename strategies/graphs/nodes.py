@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from fuzzops.core import dtypes
-from fuzzops.core.case import Shape
+from fuzzops.core.tensor import Shape
 
 from .._choices import between
 from .._shapes import draw_broadcastable

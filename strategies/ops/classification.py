@@ -7,9 +7,9 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from fuzzops.core.case import Shape, Tensor
 from fuzzops.core.dtypes import FLOATS, Array
 from fuzzops.core.op import Op, Recipe, Selector, require
+from fuzzops.core.tensor import Shape, Tensor
 from fuzzops.reference.ball import Ball
 
 from .._choices import composed, one_in, pick, weighted

@@ -3,9 +3,9 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.core.case import Shape
 from fuzzops.core.dtypes import ALL, Array
 from fuzzops.core.op import Axis, Op, Scalar, require, require_size
+from fuzzops.core.tensor import Shape
 from fuzzops.reference.ball import Ball
 
 from .._arguments import axis_tuples, diagonals

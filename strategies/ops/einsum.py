@@ -7,9 +7,9 @@ from string import ascii_lowercase
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.core.case import Shape
 from fuzzops.core.dtypes import COMPLEX, FLOATS, Array
 from fuzzops.core.op import Op, broadcast, require, require_size
+from fuzzops.core.tensor import Shape
 from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball, Pullback
 from fuzzops.reference.bounds import products

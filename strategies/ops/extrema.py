@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.core.case import Shape
 from fuzzops.core.dtypes import NUMBERS, Array
 from fuzzops.core.op import Answers, Axis, Op, require
+from fuzzops.core.tensor import Shape
 from fuzzops.reference.ball import Ball
 
 from .formulas import same

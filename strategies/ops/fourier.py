@@ -9,9 +9,9 @@ from typing import Literal, get_args
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.core.case import Shape
 from fuzzops.core.dtypes import ALL, COMPLEX, FORMATS, Array
 from fuzzops.core.op import Axis, Op, require, require_size
+from fuzzops.core.tensor import Shape
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import fourier as allowed
 

@@ -6,9 +6,9 @@ from typing import Literal
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.core.case import Shape
 from fuzzops.core.dtypes import COMPLEX, NUMBERS
 from fuzzops.core.op import Op, broadcast, require, require_size
+from fuzzops.core.tensor import Shape
 from fuzzops.reference.ball import Ball
 
 from .._choices import composed, one_in, pick

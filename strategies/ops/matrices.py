@@ -9,8 +9,8 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from fuzzops.core.case import Shape, Tensor
 from fuzzops.core.dtypes import COMPLEX, FORMATS, Array, convert
+from fuzzops.core.tensor import Shape, Tensor
 from fuzzops.reference.bounds import linalg
 
 from .._choices import between, one_in, weighted

@@ -6,9 +6,9 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.lib.stride_tricks import sliding_window_view
 
-from fuzzops.core.case import Shape
 from fuzzops.core.dtypes import FLOATS, FORMATS, Array, accumulator
 from fuzzops.core.op import Op, require, require_size
+from fuzzops.core.tensor import Shape
 from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops.core.case import Shape
 from fuzzops.core.dtypes import FORMATS, RANGES, convert, fits
 from fuzzops.core.op import Undefined, require
+from fuzzops.core.tensor import Shape
 from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 

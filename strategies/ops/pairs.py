@@ -8,10 +8,10 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from fuzzops.core.case import Shape, Tensor
 from fuzzops.core.dtype_records import WIDE_FLOAT16
 from fuzzops.core.dtypes import FORMATS, PARTS, REAL, Array, convert
 from fuzzops.core.op import Op, require
+from fuzzops.core.tensor import Shape, Tensor
 from fuzzops.reference.ball import Ball
 
 from .._choices import composed, one_in, pick, weighted

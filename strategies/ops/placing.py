@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.core.case import Shape
 from fuzzops.core.dtypes import Array
 from fuzzops.core.op import Breach, require
+from fuzzops.core.tensor import Shape
 from fuzzops.reference.ball import Ball, Pullback
 
 from .._choices import composed, one_in

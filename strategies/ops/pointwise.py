@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from numpy.random import Generator
 
 from fuzzops.core import dtypes
-from fuzzops.core.case import Tensor
 from fuzzops.core.dtypes import FORMATS, Array
 from fuzzops.core.op import Answers, Op
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import pointwise as allowances

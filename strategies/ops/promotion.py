@@ -5,9 +5,9 @@ from typing import Protocol
 
 import numpy as np
 
-from fuzzops.core.case import Shape
 from fuzzops.core.dtypes import FORMATS, PARTS, RANGES, SIGNED, UNSIGNED, Array, convert, fits, itemsize
 from fuzzops.core.op import Scalar, Undefined, broadcast, require
+from fuzzops.core.tensor import Shape
 from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 

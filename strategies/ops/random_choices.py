@@ -11,9 +11,9 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from fuzzops.core.case import Shape, Tensor
 from fuzzops.core.dtypes import FORMATS, RANGES, SIGNED, Array, accumulator
 from fuzzops.core.op import Axis, DType, Scalar, Undefined, require, require_size
+from fuzzops.core.tensor import Shape, Tensor
 from fuzzops.reference import bounds, laws
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.laws import Drawn, Event, Law

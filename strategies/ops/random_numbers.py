@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.core.case import Shape
 from fuzzops.core.dtypes import FLOATS, FORMATS
 from fuzzops.core.op import DType, Op, Scalar, Undefined, broadcast, require, require_size
+from fuzzops.core.tensor import Shape
 from fuzzops.reference import bounds, laws
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.laws import Drawn, Event

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.core.case import Shape
 from fuzzops.core.dtypes import ALL, COMPLEX, FLOATS, Array, convert
 from fuzzops.core.op import Axis, DType, Op, require
+from fuzzops.core.tensor import Shape
 from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball, Pullback
 

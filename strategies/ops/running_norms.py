@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.core.case import Shape
 from fuzzops.core.dtypes import FLOATS, accumulator
 from fuzzops.core.op import Axis, Op, Written, require
+from fuzzops.core.tensor import Shape
 from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 

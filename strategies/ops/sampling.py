@@ -10,9 +10,9 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from fuzzops.core.case import Shape, Tensor
 from fuzzops.core.dtypes import FLOATS, FORMATS, HALVES, Array, convert
 from fuzzops.core.op import Answers, Op, require, require_size
+from fuzzops.core.tensor import Shape, Tensor
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import resampling
 

@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.core.case import Shape
 from fuzzops.core.dtypes import NUMBERS, Array
 from fuzzops.core.op import Answers, Axis, Op, Selector, Undefined, require, require_size
+from fuzzops.core.tensor import Shape
 from fuzzops.reference.ball import Ball
 
 from .._arguments import axes

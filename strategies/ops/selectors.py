@@ -7,9 +7,9 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from fuzzops.core.case import Shape, Tensor
 from fuzzops.core.dtypes import Array
 from fuzzops.core.op import require
+from fuzzops.core.tensor import Shape, Tensor
 from fuzzops.reference.ball import Ball
 
 from .._choices import between, composed, one_in, weighted

@@ -5,9 +5,9 @@ import math
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.core.case import Shape
 from fuzzops.core.dtypes import ALL
 from fuzzops.core.op import Axis, Op, require, require_size
+from fuzzops.core.tensor import Shape
 from fuzzops.reference.ball import Ball
 
 from .._arguments import axes, axis_tuples

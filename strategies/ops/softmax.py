@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from fuzzops.core.case import Shape
 from fuzzops.core.dtypes import FLOATS
 from fuzzops.core.op import Axis, DType, Op, require
+from fuzzops.core.tensor import Shape
 from fuzzops.reference.ball import Ball
 
 from .formulas import detached

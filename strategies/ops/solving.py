@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.core.case import Shape
 from fuzzops.core.dtypes import Array
 from fuzzops.core.op import Op, Undefined, broadcast, require, require_size
+from fuzzops.core.tensor import Shape
 from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import linalg

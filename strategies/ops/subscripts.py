@@ -11,9 +11,9 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.core.case import Shape, Tensor
 from fuzzops.core.dtypes import ALL, Array
 from fuzzops.core.op import Op, Scalar, Selector, broadcast, require, require_size
+from fuzzops.core.tensor import Shape, Tensor
 from fuzzops.reference.ball import Ball
 
 from .._arguments import offsets

@@ -8,9 +8,9 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from fuzzops.core.case import Shape, Tensor
 from fuzzops.core.dtypes import Array, convert
 from fuzzops.core.op import Recipe
+from fuzzops.core.tensor import Shape, Tensor
 from fuzzops.reference.bounds import composite
 
 from .._tensors import operand

@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.core.case import Shape
 from fuzzops.core.dtypes import COMPLEX, FLOATS, SIGNED
 from fuzzops.core.op import Axis, Op, broadcast, require, require_size
+from fuzzops.core.tensor import Shape
 from fuzzops.reference.ball import Ball
 
 from .._arguments import axes, axis_tuples, diagonals

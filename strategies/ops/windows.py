@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.core.case import Shape, strides_for
 from fuzzops.core.dtypes import FORMATS, Array
 from fuzzops.core.op import require, require_size
+from fuzzops.core.tensor import Shape, strides_for
 from fuzzops.reference.ball import Ball
 
 from .._choices import one_in, weighted

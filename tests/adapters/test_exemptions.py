@@ -11,8 +11,9 @@ from fuzzops.adapters.call_scope import CallScope
 from fuzzops.adapters.calls import call_of, leading_dtype
 from fuzzops.adapters.mode import Mode
 from fuzzops.core import catalogue
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.errors import UsageError
+from fuzzops.core.tensor import Tensor
 
 BARE = replace(numpy.ADAPTER, exemptions=(), modes={"jit": Mode(build="program")})
 

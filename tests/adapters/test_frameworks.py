@@ -9,7 +9,8 @@ import pytest
 from fuzzops.adapters import registry
 from fuzzops.checks.registry import CHECKS
 from fuzzops.core import dtypes
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
+from fuzzops.core.tensor import Tensor
 from fuzzops.execute.executor import Executor
 
 TARGETS = ["numpy", "torch", "paddle", "oneflow", "torch:cuda", "paddle:cuda", "oneflow:cuda"]

@@ -10,9 +10,9 @@ from fuzzops.adapters import registry, template
 from fuzzops.adapters.program import EAGER
 from fuzzops.checks.judge import judge
 from fuzzops.checks.registry import CHECKS
-from fuzzops.core.case import Tensor
 from fuzzops.core.limits import Limits
 from fuzzops.core.outcome import Fault, Outcome
+from fuzzops.core.tensor import Tensor
 from fuzzops.corpus import excerpts
 from fuzzops.execute.packing import Packer
 from fuzzops.kernels.binding import Binding, adapter_of

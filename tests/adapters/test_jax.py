@@ -13,8 +13,9 @@ from fuzzops.adapters.subnormals import FLUSHING
 from fuzzops.adapters.template import function
 from fuzzops.checks.registry import CHECKS
 from fuzzops.core import catalogue, dtypes
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.compile_options import CompileOptions, Dimension
+from fuzzops.core.tensor import Tensor
 from fuzzops.execute.executor import Executor
 from fuzzops.generate.cases import Generator
 from fuzzops.reference.expectation import Expectation

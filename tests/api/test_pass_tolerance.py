@@ -3,7 +3,7 @@ import pytest
 
 from fuzzops.api.pass_tolerance import FLOORS, PassTolerance
 from fuzzops.core import dtypes
-from fuzzops.core.case import Tensor
+from fuzzops.core.tensor import Tensor
 
 X, Y = np.random.default_rng(1).standard_normal((2, 500))
 

@@ -12,11 +12,12 @@ from fuzzops.checks.plain import NAMES
 from fuzzops.config import options
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.backend import Backend, merged
-from fuzzops.core.case import Call, Case, Ref, Tensor
+from fuzzops.core.case import Call, Case, Ref
 from fuzzops.core.errors import UsageError
 from fuzzops.core.limits import COMPOSED, PROFILES_KEY, STRICT, Limits
 from fuzzops.core.outcome import Outcome
 from fuzzops.core.target import Target
+from fuzzops.core.tensor import Tensor
 from fuzzops.generate import range_edges
 from fuzzops.reference.expectation import Expectation
 

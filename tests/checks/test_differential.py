@@ -1,8 +1,8 @@
 import numpy as np
 
 from fuzzops.checks.differential import settle
-from fuzzops.core.case import Tensor
 from fuzzops.core.outcome import Outcome
+from fuzzops.core.tensor import Tensor
 
 
 def returning(*values):

@@ -7,8 +7,8 @@ from fuzzops.adapters import registry
 from fuzzops.checks.judge import judge
 from fuzzops.checks.registry import CHECKS
 from fuzzops.core import catalogue, dtypes
-from fuzzops.core.case import Tensor
 from fuzzops.core.outcome import Fault, Outcome
+from fuzzops.core.tensor import Tensor
 from fuzzops.generate.cases import Generator
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.expectation import Expectation

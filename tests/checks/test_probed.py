@@ -8,8 +8,8 @@ import pytest
 
 from fuzzops.checks.judge import judge
 from fuzzops.checks.registry import CHECKS
-from fuzzops.core.case import Tensor
 from fuzzops.core.outcome import Fault, Outcome
+from fuzzops.core.tensor import Tensor
 from fuzzops.execute.executor import Executor
 from fuzzops.reference.expectation import Expectation
 

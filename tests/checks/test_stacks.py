@@ -10,8 +10,8 @@ from fuzzops.adapters import registry
 from fuzzops.checks import stacks
 from fuzzops.checks.registry import CHECKS
 from fuzzops.core import catalogue, dtypes, probes
-from fuzzops.core.case import Tensor
 from fuzzops.core.outcome import Fault, Outcome, Stray
+from fuzzops.core.tensor import Tensor
 from fuzzops.execute.executor import Executor
 from fuzzops.generate.cases import Generator
 from fuzzops.generate.probing import with_probes

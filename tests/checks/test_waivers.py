@@ -9,8 +9,8 @@ from fuzzops.adapters import registry
 from fuzzops.adapters.exemptions import Refusal
 from fuzzops.checks.judge import judge
 from fuzzops.checks.registry import CHECKS
-from fuzzops.core.case import Tensor
 from fuzzops.core.outcome import Fault, Outcome
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference.expectation import Expectation
 
 TORCH_ADVICE = (

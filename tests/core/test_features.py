@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from fuzzops.core import features
-from fuzzops.core.case import Tensor
+from fuzzops.core.tensor import Tensor
 
 
 @pytest.mark.parametrize(

@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 
 from fuzzops import strategies as fs
 from fuzzops.core import catalogue, dtypes
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.errors import UsageError
 from fuzzops.core.finding import Finding, Identity, Signature
 from fuzzops.core.target import Target
+from fuzzops.core.tensor import Tensor
 from fuzzops.corpus import entry_format
 from fuzzops.corpus.store import Corpus
 from fuzzops.generate.cases import Generator

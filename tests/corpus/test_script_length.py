@@ -13,10 +13,10 @@ from fuzzops.adapters import registry
 from fuzzops.checks.compare import difference
 from fuzzops.checks.registry import check_of
 from fuzzops.core import guards
-from fuzzops.core.case import Tensor
 from fuzzops.core.finding import ALONE, CallSequence, Finding, Identity, Signature
 from fuzzops.core.outcome import Fault, Outcome, Stray
 from fuzzops.core.target import Target
+from fuzzops.core.tensor import Tensor
 from fuzzops.corpus import reproducer, shipped
 from fuzzops.engine.settings import Settings
 from fuzzops.execute.executor import Executor

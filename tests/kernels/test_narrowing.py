@@ -5,8 +5,8 @@ from fuzzops.adapters import registry
 from fuzzops.checks.compare import compare
 from fuzzops.checks.verdict import Mismatch
 from fuzzops.core import catalogue, dtypes
-from fuzzops.core.case import Tensor
 from fuzzops.core.limits import COMPOSED, Limits
+from fuzzops.core.tensor import Tensor
 from fuzzops.generate.cases import Generator
 from fuzzops.generate.drawing import draw_many
 from fuzzops.kernels.narrowing import narrowed

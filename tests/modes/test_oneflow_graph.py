@@ -11,8 +11,9 @@ import pytest
 import fuzzops
 from fuzzops.checks.registry import CHECKS
 from fuzzops.core import catalogue
-from fuzzops.core.case import Call, Case, Ref, Tensor
+from fuzzops.core.case import Call, Case, Ref
 from fuzzops.core.compile_options import Choice, CompileOptions
+from fuzzops.core.tensor import Tensor
 from fuzzops.execute import environments
 from fuzzops.execute.executor import Executor
 

@@ -9,9 +9,10 @@ import pytest
 
 from fuzzops.checks.registry import CHECKS
 from fuzzops.core import catalogue
-from fuzzops.core.case import Call, Case, Ref, Tensor
+from fuzzops.core.case import Call, Case, Ref
 from fuzzops.core.compile_options import Choice, CompileOptions, Dimension
 from fuzzops.core.errors import Unavailable
+from fuzzops.core.tensor import Tensor
 from fuzzops.execute.executor import Executor
 
 # Each transformation loses an abs ahead of another op. The predictor's is another op than the executor's,

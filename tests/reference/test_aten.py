@@ -9,8 +9,8 @@ import pytest
 
 from fuzzops.checks import plain
 from fuzzops.core import catalogue, dtypes
-from fuzzops.core.case import Tensor
 from fuzzops.core.target import Target
+from fuzzops.core.tensor import Tensor
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.server_pool import ServerPool
 from fuzzops.generate.cases import Generator

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from fuzzops.checks.compare import compare
 from fuzzops.core import dtypes
-from fuzzops.core.case import Tensor
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference.ball import Ball, backward
 
 from .arithmetic import (

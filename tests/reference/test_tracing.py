@@ -10,8 +10,8 @@ from scipy import special
 from fuzzops.checks.compare import compare
 from fuzzops.checks.verdict import Mismatch
 from fuzzops.core import dtypes
-from fuzzops.core.case import Tensor
 from fuzzops.core.op import Invalid
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference import tracing
 from fuzzops.reference.ball import Ball, backward
 from fuzzops.reference.bounds import profiles

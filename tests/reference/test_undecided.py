@@ -11,8 +11,8 @@ import pytest
 
 from fuzzops.checks import plain
 from fuzzops.core import dtypes
-from fuzzops.core.case import Tensor
 from fuzzops.core.outcome import Outcome
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.expectation import Expectation
 

@@ -6,9 +6,9 @@ import numpy as np
 from fuzzops.checks.judge import judge
 from fuzzops.checks.registry import CHECKS
 from fuzzops.checks.result import Result
-from fuzzops.core.case import Tensor
 from fuzzops.core.outcome import Fault, Outcome
 from fuzzops.core.target import Target
+from fuzzops.core.tensor import Tensor
 from fuzzops.engine.stats import Summary
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.execute.scope import scope_of

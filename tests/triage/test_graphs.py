@@ -9,9 +9,10 @@ import pytest
 
 from fuzzops.checks.registry import CHECKS
 from fuzzops.core import catalogue, graph
-from fuzzops.core.case import Call, Case, Ref, Tensor
+from fuzzops.core.case import Call, Case, Ref
 from fuzzops.core.compile_options import Choice, CompileOptions, Dimension
 from fuzzops.core.documents import Damaged
+from fuzzops.core.tensor import Tensor
 from fuzzops.corpus import case_format
 from fuzzops.execute.executor import Executor
 from fuzzops.reference.expectation import Expectation, is_valid

@@ -8,8 +8,8 @@ import pytest
 
 from fuzzops.checks.registry import CHECKS
 from fuzzops.core import probes
-from fuzzops.core.case import every_other
 from fuzzops.core.target import Target
+from fuzzops.core.tensor import every_other
 from fuzzops.engine.events import Found, Member
 from fuzzops.engine.settings import Settings
 from fuzzops.execute.executor import Executor

@@ -14,8 +14,9 @@ import numpy as np
 from fuzzops.adapters.adapter import Variant
 from fuzzops.checks.registry import CHECKS
 from fuzzops.core import catalogue, dtypes, guards, probes
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.outcome import Outcome
+from fuzzops.core.tensor import Tensor
 from fuzzops.generate.cases import Generator
 from fuzzops.generate.probing import with_probes, with_strided_upstreams
 from fuzzops.worker import main

@@ -10,7 +10,7 @@ import pytest
 from fuzzops.adapters import jax, paddle, torch
 from fuzzops.checks.registry import CHECKS
 from fuzzops.core import guards, probes
-from fuzzops.core.case import Tensor
+from fuzzops.core.tensor import Tensor
 from fuzzops.execute.executor import Executor
 
 STRAYING = """
@@ -49,7 +49,8 @@ from types import SimpleNamespace
 import numpy as np
 import torch
 from fuzzops.core import guards, probes
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
+from fuzzops.core.tensor import Tensor
 from fuzzops.worker import main
 from fuzzops.worker.framework import Framework
 from fuzzops.worker.transfer import Transfer

@@ -11,8 +11,8 @@ import pytest
 from fuzzops.adapters.template import Code, render
 from fuzzops.checks.registry import CHECKS
 from fuzzops.core import dtypes, guards, probes
-from fuzzops.core.case import Tensor
 from fuzzops.core.documents import Damaged
+from fuzzops.core.tensor import Tensor
 from fuzzops.corpus import case_format
 from fuzzops.execute.executor import Executor
 from fuzzops.worker.guard_pool import GuardPool

@@ -8,7 +8,7 @@ import pytest
 
 from fuzzops.adapters import registry
 from fuzzops.core import catalogue, dtypes
-from fuzzops.core.case import Tensor
+from fuzzops.core.tensor import Tensor
 from fuzzops.generate.cases import Generator
 from fuzzops.reference.expectation import is_valid
 from fuzzops.workloads import apis, call_lines, scaling, values, writing

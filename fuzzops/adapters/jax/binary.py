@@ -6,8 +6,8 @@ from fuzzops.adapters.calls import breaks, is_mixed, tensors_of
 from fuzzops.adapters.exemptions import Convention, Gap, Leniency
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.jax.unary import TO_INEXACT
-from fuzzops.core.case import Tensor
 from fuzzops.core.dtypes import FORMATS, INTEGRAL
+from fuzzops.core.tensor import Tensor
 
 _SAME_NAME = """floor_divide remainder fmod pow maximum minimum fmax fmin gcd lcm logical_and logical_or
     logical_xor bitwise_and bitwise_or bitwise_xor bitwise_left_shift"""

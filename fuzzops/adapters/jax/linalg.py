@@ -4,7 +4,7 @@ from typing import Any
 
 from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
-from fuzzops.core.case import Tensor
+from fuzzops.core.tensor import Tensor
 
 
 def _may_be_vectors(matrices: Tensor, sides: Tensor) -> bool:

@@ -6,7 +6,8 @@ from fuzzops.adapters.calls import is_dynamic
 from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import Mode
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
+from fuzzops.core.tensor import Tensor
 
 _SHAPE_POLYMORPHISM = "https://docs.jax.dev/en/latest/export/shape_poly.html"
 _STATIC = "the shape of a result must not depend on values"

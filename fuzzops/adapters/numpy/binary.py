@@ -5,8 +5,8 @@ from typing import Any
 from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.numpy.unary import FLOAT
-from fuzzops.core.case import Tensor
 from fuzzops.core.dtypes import FORMATS, INTEGRAL
+from fuzzops.core.tensor import Tensor
 
 _OTHER = "np.asarray(other, x.dtype)"
 _SAME_NAME = """floor_divide remainder fmod maximum minimum fmax fmin hypot nextafter logaddexp gcd lcm

@@ -7,9 +7,9 @@ from fuzzops.adapters.adapter import Variant
 from fuzzops.adapters.calls import tensors_of
 from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
-from fuzzops.core.case import Tensor
 from fuzzops.core.dtypes import FORMATS, HALVES
 from fuzzops.core.probes import IN_PLACE
+from fuzzops.core.tensor import Tensor
 
 _PLAIN = """mul pow fmod maximum minimum atan2 logaddexp eq ne lt le gt ge equal
     logical_and logical_or logical_xor"""

@@ -8,7 +8,7 @@ from fuzzops.adapters.calls import is_invalid
 from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.subscripts import counts_from_the_end
-from fuzzops.core.case import Tensor
+from fuzzops.core.tensor import Tensor
 
 _INDEX = "as_dtype(index, 'int64')"
 

@@ -7,9 +7,9 @@ from fuzzops.adapters.adapter import Variant
 from fuzzops.adapters.calls import is_mixed, tensors_of
 from fuzzops.adapters.exemptions import Convention, Gap, Refusal
 from fuzzops.adapters.family import Family
-from fuzzops.core.case import Tensor
 from fuzzops.core.dtypes import FLOATS, FORMATS
 from fuzzops.core.probes import IN_PLACE, OUT
+from fuzzops.core.tensor import Tensor
 
 _NUMBER = "isinstance(x, (int, float)) or isinstance(other, (int, float))"
 # Paddle's name, and the operator that its users write with a Python number.

@@ -3,8 +3,8 @@
 from fuzzops.adapters.adapter import Variant
 from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
-from fuzzops.core.case import Tensor
 from fuzzops.core.probes import IN_PLACE
+from fuzzops.core.tensor import Tensor
 
 _DROPOUTS = ("dropout", "dropout2d", "dropout3d", "alpha_dropout", "feature_alpha_dropout")
 

@@ -10,8 +10,8 @@ from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.subnormals import flushed
 from fuzzops.adapters.tensorflow.limits import like, not_promoted
-from fuzzops.core.case import Tensor
 from fuzzops.core.dtypes import FORMATS, itemsize
+from fuzzops.core.tensor import Tensor
 
 _X, _OTHER = like("x", "other"), like("other", "x")
 _LOGICAL = "logical_and logical_or logical_xor"

@@ -6,8 +6,8 @@ from fuzzops.adapters.calls import Condition, highest_rank
 from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.subnormals import FLUSHING, has_subnormals
-from fuzzops.core.case import Tensor
 from fuzzops.core.dtypes import COMPLEX, FORMATS
+from fuzzops.core.tensor import Tensor
 
 
 def _names_an_axis_of_a_scalar(a: Any) -> bool:

@@ -5,8 +5,8 @@ from typing import Any
 from fuzzops.adapters.adapter import Variant
 from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
-from fuzzops.core.case import Tensor
 from fuzzops.core.probes import IN_PLACE, OUT
+from fuzzops.core.tensor import Tensor
 
 _OPERATORS = {
     "add": "+",

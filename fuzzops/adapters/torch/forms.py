@@ -3,8 +3,8 @@
 from fuzzops.adapters.adapter import Variant
 from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
-from fuzzops.core.case import CONJUGATE
 from fuzzops.core.probes import INPUT_OUTS, LAZY_OUTS, OUT
+from fuzzops.core.tensor import CONJUGATE
 
 _POOLED = "x, kernel_size, stride, padding, ceil_mode, count_include_pad, divisor_override"
 # The results that the op does not have get empty tensors, which torch resizes.

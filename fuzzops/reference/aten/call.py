@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from fuzzops.core import dtypes
-from fuzzops.core.case import Shape
 from fuzzops.core.dtypes import Array
+from fuzzops.core.tensor import Shape
 from fuzzops.reference import bounds
 from fuzzops.reference.aten import precision
 from fuzzops.reference.aten.storages import spread

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzops.core.case import Shape
 from fuzzops.core.dtypes import Array
+from fuzzops.core.tensor import Shape
 from fuzzops.reference.aten.call import Call, Rule
 from fuzzops.reference.aten.pointwise import distance
 from fuzzops.reference.aten.storages import permuted

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from fuzzops.core import dtypes
-from fuzzops.core.case import Tensor
 from fuzzops.core.dtypes import Array
 from fuzzops.core.op import Undefined
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference import bounds, noise
 from fuzzops.reference.aten.call import Call, balls_in, doubtful
 from fuzzops.reference.ball import Ball

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fuzzops.core.case import Shape, dense_strides
 from fuzzops.core.dtypes import Array
+from fuzzops.core.tensor import Shape, dense_strides
 from fuzzops.reference.aten import precision
 from fuzzops.reference.ball import Ball
 from fuzzops.runners.aten_steps import View

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops.core.case import Shape
 from fuzzops.core.dtypes import Array
+from fuzzops.core.tensor import Shape
 from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import profiles

@@ -11,11 +11,12 @@ from fuzzops.checks.result import Result
 from fuzzops.checks.variants import outs
 from fuzzops.checks.verdict import Mismatch
 from fuzzops.core import dtypes, probes
-from fuzzops.core.case import GAP_VALUE, Case, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.dtypes import FORMATS, Array
 from fuzzops.core.edit import data_tensors
 from fuzzops.core.features import value_classes
 from fuzzops.core.outcome import Fault
+from fuzzops.core.tensor import GAP_VALUE, Tensor
 from fuzzops.frames.telling import stack_of
 from fuzzops.reference.ball import Ball
 from fuzzops.shrink.arguments import defaults

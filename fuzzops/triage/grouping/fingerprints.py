@@ -9,11 +9,12 @@ import numpy as np
 from fuzzops.checks import plain
 from fuzzops.checks.result import Result
 from fuzzops.core import catalogue, dtypes
-from fuzzops.core.case import Case, Tensor
+from fuzzops.core.case import Case
 from fuzzops.core.features import features
 from fuzzops.core.outcome import Fault
 from fuzzops.core.probes import is_invalid
 from fuzzops.core.target import Target
+from fuzzops.core.tensor import Tensor
 from fuzzops.execute.executor import Executor
 from fuzzops.frames.telling import stack_of
 from fuzzops.reference.expectation import Expectation, is_valid

@@ -6,8 +6,8 @@ import pytest
 from fuzzops.adapters.paddle import ADAPTER as PADDLE
 from fuzzops.checks.compare import compare
 from fuzzops.core import dtypes
-from fuzzops.core.case import Tensor
 from fuzzops.core.outcome import Outcome
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference.expectation import Expectation, is_valid
 
 inf, nan, pi = np.inf, np.nan, np.pi

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from fuzzops.core.case import Tensor
 from fuzzops.core.op import Invalid
 from fuzzops.core.outcome import Outcome
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference.expectation import Expectation
 
 GRID = [[1, 2, 3], [4, 5, 6]]

@@ -7,8 +7,8 @@ import pytest
 
 from fuzzops.adapters import paddle
 from fuzzops.checks import forward
-from fuzzops.core.case import Tensor
 from fuzzops.core.outcome import Outcome
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference.expectation import Expectation
 
 NAN, ROOT = float("nan"), math.sqrt(0.5)

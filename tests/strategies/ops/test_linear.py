@@ -8,8 +8,8 @@ from fuzzops.adapters.numpy import ADAPTER
 from fuzzops.adapters.template import Code, function, render
 from fuzzops.checks.compare import compare
 from fuzzops.core import dtypes
-from fuzzops.core.case import Tensor
 from fuzzops.core.op import Invalid
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference.expectation import Expectation
 
 NAN, INF = float("nan"), float("inf")

@@ -4,8 +4,8 @@ import pytest
 from fuzzops.adapters import oneflow, torch
 from fuzzops.checks import plain
 from fuzzops.checks.verdict import Mismatch
-from fuzzops.core.case import Tensor
 from fuzzops.core.outcome import Outcome
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference.expectation import Expectation
 
 inf, nan = np.inf, np.nan

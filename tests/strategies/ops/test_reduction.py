@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pytest
 
-from fuzzops.core.case import Tensor
 from fuzzops.core.outcome import Outcome
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference.expectation import Expectation
 
 inf, nan, log = np.inf, np.nan, math.log

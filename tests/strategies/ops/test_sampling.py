@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from fuzzops.checks.compare import compare
-from fuzzops.core.case import Tensor
 from fuzzops.core.outcome import Outcome
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference.expectation import Expectation
 
 inf, nan = np.inf, np.nan

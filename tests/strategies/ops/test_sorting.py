@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from fuzzops.adapters.paddle import ADAPTER as PADDLE
-from fuzzops.core.case import Tensor
 from fuzzops.core.outcome import Outcome
+from fuzzops.core.tensor import Tensor
 from fuzzops.reference.expectation import Expectation
 
 inf, nan = np.inf, np.nan
