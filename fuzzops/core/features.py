@@ -7,7 +7,7 @@ much. The names are stored in corpora and hashed into ids: changing one needs a 
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple
@@ -29,7 +29,6 @@ CHANNELS_LAST, PASSED_TWICE = "a channels-last tensor", "one tensor passed twice
 LAZY_VIEWS = {CONJUGATE: "a conjugate view", NEGATIVE: "a negative view"}
 PLACED = frozenset({"NaN", "a strided view"})
 """The features of which a trigger may say in which input they are, as "NaN in other"."""
-_INEXACT = "a slight error"
 # A magnitude between this and its inverse is neither large nor small.
 _ORDINARY = 16
 HUGE_INTEGER = 2**15
@@ -59,7 +58,6 @@ _DTYPES: dict[str, tuple[str, ...]] = {
     "float8_e5m2": ("float8", "float8_e5m2"),
 }
 _DTYPE_CLASSES = frozenset(name for names in _DTYPES.values() for name in names)
-_NUMERICAL = frozenset({"large values", "small values", "half precision"})
 
 
 class Feature(NamedTuple):
@@ -376,62 +374,3 @@ def fixed_by(limits: Limits, case: Case) -> frozenset[str]:
     if limits.dtypes:
         found |= set.intersection(*(set(_DTYPES[name]) for name in limits.dtypes))
     return frozenset(found)
-
-
-def is_edge(trigger: frozenset[str]) -> bool:
-    """Whether a bug needs NaN, an infinity, extremes, an empty tensor or an invalid call."""
-    return any(feature(name).is_edge for name in trigger)
-
-
-def inexactness(inexact: bool) -> frozenset[str]:
-    return frozenset({_INEXACT} if inexact else ())
-
-
-def shown_by(case: Case, inexact: bool) -> frozenset[str]:
-    """What a failure has for a trigger to match. A slight inaccuracy never explains a gross error."""
-    return features(case) | inexactness(inexact)
-
-
-def trigger_of(case: Case, inexact: bool) -> frozenset[str]:
-    """The trigger of a shrunk case. Where a small inaccuracy first shows is chance, and no part of it."""
-    found = shown_by(case, inexact)
-    if found & _NUMERICAL:
-        # So is the length at which rounding errors have added up.
-        found -= {"256+ elements"}
-    if case.probe in probes.INPUT_OUTS:
-        # The input's own features say as much.
-        found -= {*probes.OUT_LAYOUTS}
-    kept = (given for given in map(feature, found) if not (inexact and given.is_incidental))
-    return frozenset(given.name for given in kept if given.kind != "place")
-
-
-def removable(trigger: frozenset[str]) -> frozenset[str]:
-    return trigger - {_INEXACT}
-
-
-def is_leftover(name: str, trigger: frozenset[str]) -> bool:
-    """Whether shrinking may be left with that feature by chance, in a bug that needs only `trigger`."""
-    kind = feature(name).kind
-    if kind == "size":
-        # Rounding errors add up, so fewer elements may need values that shrinking cannot find.
-        return bool(trigger & _NUMERICAL)
-    if name == CHANNELS_LAST:
-        return "a transposed view" in trigger
-    if name == "float64":
-        # What cancels or overflows in float64 does so at other values in float32.
-        return bool(trigger & {"large values", "small values"})
-    return kind in ("gradient", "place") or name in ("negative values", _INEXACT, *LOW_RANKS)
-
-
-def without_gradients(found: Iterable[str]) -> frozenset[str]:
-    return frozenset(name for name in found if feature(name).kind != "gradient")
-
-
-def without_dtypes(found: Iterable[str]) -> frozenset[str]:
-    return frozenset(name for name in found if feature(name).kind != "dtype")
-
-
-def notable(trigger: frozenset[str]) -> list[str]:
-    """The features worth naming in a title: not those that others imply, nor a low rank."""
-    implied = {feature(name).implies for name in trigger} | {_INEXACT, *LOW_RANKS}
-    return sorted(without_gradients(trigger) - implied, key=str.lower)

@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from fuzzops.checks import symptoms
-from fuzzops.core import features, probes
+from fuzzops.core import probes, triggers
 from fuzzops.core.finding import CONFIRMED, SEVERITIES, evidence_in
 from fuzzops.corpus.entry_format import Heading
 
@@ -66,7 +66,7 @@ def harm(heading: Heading) -> Harm:
     if heading.check == probes.INVALID or any(map(probes.is_invalid, heading.trigger)):
         return Harm.INVALID_CRASHES if heading.severity == "crash" else Harm.INVALID_PASSES
     is_corner = (
-        heading.severity == "edge" or features.is_edge(heading.trigger) or _HIGH_RANK in heading.trigger
+        heading.severity == "edge" or triggers.is_edge(heading.trigger) or _HIGH_RANK in heading.trigger
     )
     if _damages_memory(heading):
         return Harm.MEMORY_IN_A_CORNER if is_corner else Harm.MEMORY
@@ -84,7 +84,7 @@ def rank(heading: Heading) -> tuple[int, int, bool, int, Harm, str, str]:
         done.tier,
         0 if done <= Harm.SILENT else SEVERITIES.index(heading.severity),
         symptoms.parse(heading.symptom).aspect == "dtype",
-        len(features.notable(heading.trigger)),
+        len(triggers.notable(heading.trigger)),
         done,
         heading.op,
         heading.id,

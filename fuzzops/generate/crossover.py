@@ -10,11 +10,12 @@ from numpy.random import Generator
 
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import Case
-from fuzzops.core.features import features, removable
+from fuzzops.core.features import features
 from fuzzops.core.finding import Finding, Identity
 from fuzzops.core.probes import HUGE, LONG, is_invalid
 from fuzzops.core.target import Target
 from fuzzops.core.tensor import Tensor
+from fuzzops.core.triggers import removable
 from fuzzops.generate.traits import is_sound, with_traits_of
 from fuzzops.reference.expectation import is_valid
 

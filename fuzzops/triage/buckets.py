@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from fuzzops.checks.result import Result
 from fuzzops.checks.symptoms import STRAY_ACCESS
-from fuzzops.core.features import shown_by
 from fuzzops.core.finding import MARKS, Finding, Rate, Signature
 from fuzzops.core.target import Target, target_of
+from fuzzops.core.triggers import shown_by
 from fuzzops.triage import dedup
 from fuzzops.triage.ledger import FailedCase, Ledger
 

@@ -15,18 +15,10 @@ from fuzzops.checks.symptoms import Symptom
 from fuzzops.core import catalogue
 from fuzzops.core.case import Case
 from fuzzops.core.edit import typed_like
-from fuzzops.core.features import (
-    LOW_RANKS,
-    features,
-    inexactness,
-    is_leftover,
-    notable,
-    removable,
-    shown_by,
-    without_dtypes,
-)
+from fuzzops.core.features import LOW_RANKS, features
 from fuzzops.core.finding import CONFIRMED, MARKS, Finding, Identity, Signature
 from fuzzops.core.outcome import Fault
+from fuzzops.core.triggers import inexactness, is_leftover, notable, removable, shown_by, without_dtypes
 from fuzzops.reference.expectation import is_valid, is_well_typed
 from fuzzops.shrink.graph import calls_alone
 from fuzzops.triage.grouping.answers import is_same_answer

@@ -11,7 +11,7 @@ from fuzzops.checks.compare import result_in
 from fuzzops.checks.registry import check_of
 from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import Mismatch
-from fuzzops.core import catalogue, features
+from fuzzops.core import catalogue, triggers
 from fuzzops.core.conformance import named_lengths
 from fuzzops.core.dtypes import STORED, Array
 from fuzzops.core.finding import CONFIRMED, SEVERAL_CALLS, CallSequence, Counted, Finding, Identity
@@ -114,7 +114,7 @@ def _answer(peer: Result, cause: Mismatch | Fault) -> str:
 def severity(result: Result, trigger: frozenset[str]) -> str:
     if result.is_crash:
         return "crash"
-    return "inexact" if result.is_inexact else "edge" if features.is_edge(trigger) else "wrong"
+    return "inexact" if result.is_inexact else "edge" if triggers.is_edge(trigger) else "wrong"
 
 
 def title(result: Result, trigger: frozenset[str]) -> str:
@@ -135,7 +135,7 @@ def title(result: Result, trigger: frozenset[str]) -> str:
     probe = result.case.probe
     # The symptom of a mismatch names the probe already.
     named = {variant_of(probe)} if isinstance(cause, Mismatch) and check_of(probe) else set()
-    needs = [feature for feature in features.notable(trigger) if feature not in named]
+    needs = [feature for feature in triggers.notable(trigger) if feature not in named]
     return f"{result.case.op} {symptom}" + (f" ({', '.join(needs)})" if needs else "")
 
 

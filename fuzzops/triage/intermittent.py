@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from fuzzops.checks import symptoms
 from fuzzops.checks.result import Result
-from fuzzops.core.features import inexactness
 from fuzzops.core.finding import CONFIRMED, SEVERAL_CALLS, Finding, Identity, Rate
+from fuzzops.core.triggers import inexactness
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.worker_handle import Interrupted
 from fuzzops.triage import dedup

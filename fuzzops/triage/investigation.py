@@ -10,9 +10,10 @@ from functools import partial
 from typing import NamedTuple
 
 from fuzzops.checks.result import Result
-from fuzzops.core.features import feature, features, shown_by, without_gradients
+from fuzzops.core.features import feature, features
 from fuzzops.core.finding import ALONE, CONFIRMED, SEVERAL_CALLS, CallSequence, Finding, Identity
 from fuzzops.core.probes import DETERMINISM, HUGE, LONG
+from fuzzops.core.triggers import shown_by, without_gradients
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.worker_handle import Interrupted
 from fuzzops.shrink.compile_budget import CompileBudget

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from fuzzops.checks.result import Result
 from fuzzops.core import catalogue, probes
-from fuzzops.core.features import removable
 from fuzzops.core.other_call import other_call
 from fuzzops.core.outcome import Fault
 from fuzzops.core.probes import ANOTHER_CALL, DETERMINISM, LARGER, LARGER_BATCH, LARGER_CALL, SEQUENCE
+from fuzzops.core.triggers import removable
 from fuzzops.execute.executor import Executor
 from fuzzops.reference.expectation import is_valid
 from fuzzops.shrink.graph import tidied

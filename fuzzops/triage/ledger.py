@@ -9,8 +9,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from fuzzops.checks.result import Result
-from fuzzops.core.features import inexactness
 from fuzzops.core.finding import UNEXAMINED, Finding, Identity, provisional_identity
+from fuzzops.core.triggers import inexactness
 from fuzzops.engine.events import Found, OpenFailures, OpenKind, Recognised, Resolved
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from fuzzops.checks import symptoms
 from fuzzops.checks.result import Result
-from fuzzops.core.features import fixed_by, inexactness, trigger_of
+from fuzzops.core.features import fixed_by
 from fuzzops.core.finding import (
     ALONE,
     MARKS,
@@ -21,6 +21,7 @@ from fuzzops.core.finding import (
     provisional_identity,
 )
 from fuzzops.core.outcome import NO_TENSOR, Fault
+from fuzzops.core.triggers import inexactness, trigger_of
 from fuzzops.corpus import preamble, reproducer
 from fuzzops.corpus.store import REPRODUCER, Corpus
 from fuzzops.engine.events import Found, Resolved

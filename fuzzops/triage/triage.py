@@ -6,10 +6,10 @@ from functools import partial
 
 from fuzzops.checks.result import Result
 from fuzzops.checks.symptoms import HANG
-from fuzzops.core.features import inexactness, shown_by
 from fuzzops.core.finding import MARKS, Finding, Rate, Signature
 from fuzzops.core.outcome import Fault
 from fuzzops.core.target import Target
+from fuzzops.core.triggers import inexactness, shown_by
 from fuzzops.engine.events import Found, Member, Recognised, Resolved
 from fuzzops.engine.settings import Settings
 from fuzzops.execute.executor import Executor

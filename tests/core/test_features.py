@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from fuzzops.core import features
+from fuzzops.core import features, triggers
 from fuzzops.core.tensor import Tensor
 
 
@@ -36,7 +36,7 @@ def test_the_record_of_a_stored_name(name, kind, implies, is_edge):
     ],
 )
 def test_a_title_names_only_the_strongest_features(trigger, named):
-    assert features.notable(frozenset(trigger)) == named
+    assert triggers.notable(frozenset(trigger)) == named
 
 
 @pytest.mark.parametrize(

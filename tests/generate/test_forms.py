@@ -15,11 +15,12 @@ from fuzzops.checks.verdict import PASSED, Failure, Verdict
 from fuzzops.core import catalogue, probes
 from fuzzops.core.case import CHANNELS_LAST_UPSTREAM, Ref
 from fuzzops.core.documents import Damaged
-from fuzzops.core.features import CHANNELS_LAST, PASSED_TWICE, features, notable, trigger_of
+from fuzzops.core.features import CHANNELS_LAST, PASSED_TWICE, features
 from fuzzops.core.limits import UNLIMITED, Limits
 from fuzzops.core.outcome import Fault, Outcome
 from fuzzops.core.target import Target
 from fuzzops.core.tensor import Tensor, channels_last
+from fuzzops.core.triggers import notable, trigger_of
 from fuzzops.corpus import case_format
 from fuzzops.execute.executor import Executor
 from fuzzops.generate.cases import Generator

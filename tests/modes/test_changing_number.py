@@ -12,7 +12,8 @@ from fuzzops.checks.registry import CHECKS
 from fuzzops.core.changing_number import earlier_calls, number_of, with_number
 from fuzzops.core.compile_options import Choice, Number
 from fuzzops.core.documents import Damaged
-from fuzzops.core.features import features, notable
+from fuzzops.core.features import features
+from fuzzops.core.triggers import notable
 from fuzzops.corpus import case_format
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.packing import Packer

@@ -19,9 +19,9 @@ from fuzzops.checks.registry import CHECKS
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core import features as case_features
 from fuzzops.core.case import members
-from fuzzops.core.features import notable, without_dtypes
 from fuzzops.core.op import REQUIRED, Unspecified
 from fuzzops.core.tensor import MAX_ELEMENTS, Tensor
+from fuzzops.core.triggers import notable, without_dtypes
 from fuzzops.corpus import shipped
 from fuzzops.execute import environments
 from fuzzops.execute.executor import Executor

@@ -10,7 +10,8 @@ from fuzzops.core import catalogue, dtypes, probes
 from fuzzops.core.case import Case
 from fuzzops.core.dtypes import Array
 from fuzzops.core.edit import data_tensors
-from fuzzops.core.features import LAZY_VIEWS, feature, removable, value_classes
+from fuzzops.core.features import LAZY_VIEWS, feature, value_classes
+from fuzzops.core.triggers import removable
 
 NAN, INFINITY, NEAR_ZERO = "NaN", "an infinity", "values near zero"
 PARTICULAR = "particular values"

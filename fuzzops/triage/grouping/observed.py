@@ -11,12 +11,13 @@ from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import Mismatch
 from fuzzops.core import catalogue
 from fuzzops.core.case import Case
-from fuzzops.core.features import features, removable, trigger_of
+from fuzzops.core.features import features
 from fuzzops.core.finding import ALONE, MARKS, Finding, Identity
 from fuzzops.core.op import Invalid
 from fuzzops.core.outcome import Fault
 from fuzzops.core.probes import DETERMINISM, HUGE, LONG, PURITY, is_invalid
 from fuzzops.core.target import Target
+from fuzzops.core.triggers import removable, trigger_of
 from fuzzops.execute.executor import Executor
 from fuzzops.execute.mode_blame import with_options_of
 from fuzzops.frames.telling import stack_of

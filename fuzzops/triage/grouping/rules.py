@@ -1,6 +1,7 @@
 """Chooses the rules that two findings are tried by. Nearly all ask first what costs no experiment."""
 
-from fuzzops.core.features import feature, features, removable
+from fuzzops.core.features import feature, features
+from fuzzops.core.triggers import removable
 from fuzzops.shrink.shrinker import is_as_bad
 from fuzzops.triage import nearby
 from fuzzops.triage.grouping import callers, one_op, siblings
