@@ -117,15 +117,14 @@ class _Described(Reproducer):
         description = _description(self.case, self.script.adapter)
         assert description
         right, told = ("own", "described")[:: 1 if description.measure == "target" else -1]
-        if mismatch.aspect == "number":
-            yield f"expected, actual = len({right}), len({told})"
-            field, test = "", "actual == expected"
-        else:
+        pairs, field, test = self.script.outcome.metadata, "", "actual == expected"
+        if mismatch.aspect == "metadata":
             assert isinstance(mismatch.slot, int)
-            pair = self.script.outcome.metadata[mismatch.slot]
-            field, test = _difference(*pair), "actual == expected"
+            field = _difference(*pairs[mismatch.slot])
             places = f"[{mismatch.slot}][{_FIELDS.index(field)}]"
             yield f"expected, actual = {right}{places}, {told}{places}  # The {field}."
+        else:
+            yield f"expected, actual = len({right}), len({told})"
         yield from SHOW_BOTH
         if field == "shape":
             test = "len(actual) == len(expected) and all(a in (None, e) for a, e in zip(actual, expected))"
@@ -165,6 +164,12 @@ class MetadataCheck(ProbeCheck):
             metadata=tuple((ResultMetadata(*ours), ResultMetadata(*theirs)) for ours, theirs in pairs),
             other=Outcome(first.outputs if len(own) == len(described) else ()),
         )
+
+    def of_answer(self, seen: Observation) -> Verdict | None:
+        """A kernel need not have a fake one, and one that raises is `opcheck`'s to report."""
+        if seen.outcome.fault and seen.adapter.is_kernel:
+            return Verdict("unsupported", reason="the kernel cannot be described")
+        return super().of_answer(seen)
 
     def compare(self, seen: Observation, other: Outcome) -> Verdict:
         """A real result of the wrong shape or dtype is no measure, and is the `forward` check's to report."""

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops.checks.compare import clearly_right
+from fuzzops.checks.compare import clearly_right, tensors_in
 from fuzzops.checks.registry import check_of
 from fuzzops.core import catalogue, probes
 from fuzzops.core.case import Call, Case
@@ -19,6 +19,7 @@ from fuzzops.core.limits import PROFILES_KEY
 from fuzzops.core.op import Op
 from fuzzops.core.outcome import Outcome
 from fuzzops.core.tensor import Shape, Tensor
+from fuzzops.reference import finite
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import stacking
 from fuzzops.reference.expectation import Expectation
@@ -88,6 +89,13 @@ def _adds_nothing(case: Case, outcome: Outcome) -> bool:
     return not check or check.shows_nothing(outcome)
 
 
+def _may_overflow_alike(case: Case, outcome: Outcome) -> bool:
+    """In float64 a reference may overflow just as the kernel does, and only a second look tells."""
+    if outcome.outputs[0].dtype != "float64" or not finite.is_pointwise(case):
+        return False
+    return not all(np.isfinite(tensor.values).all() for tensor in tensors_in(outcome) if tensor)
+
+
 class Stack(Expectation):
     """The right results of several fills. Raises whatever the reference raises for one of them."""
 
@@ -147,6 +155,7 @@ class Stack(Expectation):
             and not (outcome.fault or outcome.strays)
             and len(outcome.outputs) == len(results)
             and _adds_nothing(case, outcome)
+            and not _may_overflow_alike(case, outcome)
         }
         wrong = set[int]()
         for slot, result in enumerate(results):

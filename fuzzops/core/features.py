@@ -15,7 +15,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from fuzzops.core import batching, catalogue, changing_number, probes
-from fuzzops.core.case import Case
+from fuzzops.core.case import CHANNELS_LAST_UPSTREAM, STRIDED_UPSTREAM, Case
 from fuzzops.core.compile_options import CompileOptions
 from fuzzops.core.dtypes import FORMATS, RANGES, Array, wide
 from fuzzops.core.limits import Limits
@@ -91,6 +91,7 @@ _LISTED = (
     Feature(probes.OUT, "probe", group="out="),
     Feature(probes.LARGER_CALL, "probe", probes.ANOTHER_CALL),
     Feature(probes.LARGER_BATCH, "probe", probes.ANOTHER_CALL),
+    Feature(CHANNELS_LAST_UPSTREAM, "other", STRIDED_UPSTREAM),
     Feature(probes.FORWARD_OVER_REVERSE, "probe", probes.SECOND_DERIVATIVE),
     Feature(probes.FORWARD_OVER_FORWARD, "probe", probes.SECOND_DERIVATIVE),
     Feature(batching.UNBATCHED, "probe"),

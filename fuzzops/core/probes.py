@@ -4,7 +4,7 @@ A probe is the name of its check, which more words may follow, as in "invalid ax
 one of an adapter's variants, or one of `UPSTREAM_LAYOUTS`.
 """
 
-from fuzzops.core.case import Case
+from fuzzops.core.case import CHANNELS_LAST_UPSTREAM, STRIDED_UPSTREAM, Case
 from fuzzops.core.tensor import CONJUGATE, NEGATIVE
 
 PURITY, DETERMINISM, VARIANTS, INVALID = "purity", "determinism", "variants", "invalid"
@@ -62,6 +62,8 @@ def written_input(case: Case) -> str | None:
 
 def variant_of(probe: str) -> str:
     """The plainest probe of its kind."""
+    if probe == CHANNELS_LAST_UPSTREAM:
+        return STRIDED_UPSTREAM
     if (check := probe.partition(" ")[0]) in (SECOND_DERIVATIVE, VMAP):
         return check
     return OUT if probe.startswith(OUT) else ANOTHER_CALL if probe in LARGER else probe

@@ -167,6 +167,8 @@ class Generator:
         if guide and self._is_pointwise and rng.random() < range_edges.SHARE:
             edge = self._confined(range_edges.at_the_edge(cases[0], rng))
             if edge and edge is not cases[0]:
+                # It takes the place of the last fill.
+                del cases[max(len(cases) - 1, 1) :]
                 keep(edge, first_kind)
         return cases
 

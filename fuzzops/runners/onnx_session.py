@@ -47,7 +47,7 @@ def optimising(level: str, disabled: Sequence[str] = ()) -> Callable[[Any, str],
     return open_session
 
 
-def declared(
+def _declared(
     inputs: Sequence[Any], stored: Sequence[int], dynamic: Sequence[dict[int, int]]
 ) -> tuple[list[Value], dict[int, Value]]:
     """A value for each input, and by their positions those that are no weights."""
@@ -72,7 +72,7 @@ def traced(
     device: str,
     open_session: Callable[[Any, str], Any] = _session,
 ) -> Callable[..., list[Any]]:
-    values, fed = declared(inputs, stored, dynamic)
+    values, fed = _declared(inputs, stored, dynamic)
     results = program(*values)
     outputs = list(dict.fromkeys(results))
     session = open_session(as_model(list(fed.values()), outputs, opset, blanks), device)
@@ -105,7 +105,7 @@ def listing(
     blanks: bool,
 ) -> dict[str, Any]:
     """The model that `traced` runs, as plain data. A weight is given as its position among the inputs."""
-    values, fed = declared(inputs, stored, dynamic)
+    values, fed = _declared(inputs, stored, dynamic)
     results = program(*values)
     model = as_model(list(fed.values()), list(dict.fromkeys(results)), opset, blanks)
     weights = {values[place].name: place for place in stored}

@@ -14,8 +14,7 @@ def swap_axes(x: Any, first: int, second: int) -> Any:
 
 def move_axis(x: Any, source: int, destination: int) -> Any:
     order = list(range(x.shape.rank))
-    place = order[destination]
-    order.insert(place, order.pop(source))
+    order.insert(order[destination], order.pop(source))
     return tf.transpose(x, order)
 
 
@@ -60,9 +59,10 @@ def batch_norm(
     image = move_axis(x, axis, -1)
     added = max(4 - x.shape.rank, 0)
     image = image[(None,) * added] if added else image
-    channels = tf.shape(image)[-1:]
-    scale, spread = (tf.ones(channels) if given is None else given for given in (weight, variance))
-    offset, centre = (tf.zeros(channels) if given is None else given for given in (bias, mean))
+    scale, spread = (
+        tf.ones(tf.shape(image)[-1:]) if given is None else given for given in (weight, variance)
+    )
+    offset, centre = (tf.zeros(tf.shape(image)[-1:]) if given is None else given for given in (bias, mean))
     result, *running = tf.raw_ops.FusedBatchNormV3(
         x=image,
         scale=scale,

@@ -20,7 +20,7 @@ from fuzzops.execute.executor import Executor
 from fuzzops.generate.cases import Generator
 from fuzzops.reference.expectation import Expectation
 
-NAMES = {"jax": jax, "jnp": jax.numpy, "lax": jax.lax, "np": np}
+NAMES = {"jax": jax, "jnp": jax.numpy, "lax": jax.lax, "np": np, "next_key": lambda: jax.random.key(0)}
 JIT = ADAPTER.in_mode("jit")
 # Tracing cannot tell the shapes of their results.
 SHAPED_BY_VALUES = {"argwhere", "bincount", "masked_select", "unique"}

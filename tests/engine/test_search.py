@@ -180,7 +180,15 @@ def test_a_target_that_compiles_gets_many_fills_for_a_few_compilations():
         probes.update(case.probe.partition(" ")[0] for case in cases)
         sizes.append(len(valid))
     assert np.median(sizes) >= 16
-    assert probes.keys() == {"", "purity", "determinism", "invalid"}
+    assert probes.keys() == {
+        "",
+        "purity",
+        "determinism",
+        "invalid",
+        "forward-ad",
+        "second-derivative",
+        "vmap",
+    }
 
 
 @pytest.mark.parametrize(("op", "cases"), [("unique", None), ("add", 100)])

@@ -22,6 +22,8 @@ EITHER_OR = {
     # Running statistics; or training, whose two values for a channel may lie along a third axis.
     "batch_norm": {"running_mean", "running_var", "training", "rank 3+"},
     "batch_norm_relu": {"running_mean", "running_var", "training", "rank 3+"},
+    # The lower bound stays below the upper, wherever that is.
+    "randint": {"zero low", "negative low"},
     # A lower or an upper limit.
     "clamp": {"min", "max"},
     # Class indices, with or without a batch axis; or probabilities.

@@ -12,7 +12,8 @@ from types import SimpleNamespace
 import numpy as np
 
 from fuzzops.adapters.adapter import Variant
-from fuzzops.checks.registry import CHECKS
+from fuzzops.checks.registry import CHECKS, check_of
+from fuzzops.checks.transform_check import TransformCheck
 from fuzzops.core import catalogue, dtypes, guards, probes
 from fuzzops.core.case import Case
 from fuzzops.core.outcome import Outcome
@@ -98,7 +99,12 @@ def of_the_catalogue(framework, names):
         # torch's tril writes beyond a transposed out= of rank 4 or more, which would damage this process.
         if (adapter.name, name) == ("torch", "tril"):
             cases = [case for case in cases if case.probe != probes.TRANSPOSED_OUT or case.args["x"].ndim < 4]
-        yield name, compared(framework, [case for case in cases if not adapter.gap(case)])
+        cases = [case for case in cases if not adapter.gap(case)]
+        # A transform uploads its own tangents and batches, case by case.
+        apart = [case for case in cases if isinstance(check_of(case.probe), TransformCheck)]
+        found = compared(framework, [case for case in cases if case not in apart])
+        found["differing"] += compared(framework, apart)["differing"] if apart else []
+        yield name, found
 
 
 def of_unruly_kernels(framework):

@@ -161,7 +161,7 @@ def test_margins_are_drawn_where_they_see_more_than_guard_pages():
 def test_a_stray_access_on_a_device_is_found_and_reproduced(project, bug, check, title):
     project.plant(bug)
     project.variables |= {"PLANTED_GPUS": "1", "PLANTED_BATCHED_TRANSFER": "1"}
-    report = project.fuzz(f"--target planted:cuda --op abs --dtype float32 --check {check}", cases=80)
+    report = project.fuzz(f"--target planted:cuda --op abs --dtype float32 --check {check}", cases=240)
     (finding,) = [
         finding for finding in report["findings"] if finding["title"] == f"abs {title} ({guards.MARGINS})"
     ]

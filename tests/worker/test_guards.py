@@ -52,7 +52,7 @@ def always_faults(x):
 @negation
 def writes_after(x, out=None):
     # Only into memory that the caller owns, so that the test does not depend on the heap.
-    is_view = out is not None and isinstance(getattr(out.base, "base", None), np.ndarray)
+    is_view = out is not None and out is not x and isinstance(getattr(out.base, "base", None), np.ndarray)
     return negated(x, out, 0, x.size if is_view else 0)
 """
 

@@ -119,7 +119,8 @@ def test_the_cases_of_every_op_come_back_from_paddle_s_form():
             except Unmapped:
                 ways["gap" if adapter.gap(case) else name] += 1
                 continue
-            if name not in NOT_THE_SAME:
+            # No workload is read as a random op.
+            if name not in NOT_THE_SAME and not op.is_random:
                 back, own = apis.mapped(call_lines.parse(call_lines.write(call))).args, Plan.of(case).args
                 assert [n for n in own if own[n] != back[n] and own[n] == own[n]] == [], name
                 ways["back"] += 1

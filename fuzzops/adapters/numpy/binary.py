@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fuzzops.adapters.exemptions import Gap
+from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.numpy.unary import FLOAT
 from fuzzops.core.dtypes import FORMATS, INTEGRAL
@@ -72,6 +72,13 @@ FAMILY = Family(
             lambda a: a.logical,
             "there is only the arithmetic shift",
             source="numpy.right_shift",
+        ),
+        Leniency(
+            "invalid",
+            "div floor_divide fmod remainder",
+            "an integer division by zero gives 0 and a warning",
+            lambda a: a.probe == "invalid divisor",
+            source="numpy.remainder, its notes; numpy.seterr",
         ),
     ),
 )

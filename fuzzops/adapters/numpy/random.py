@@ -1,6 +1,6 @@
 """NumPy: the random family, from the global generator."""
 
-from fuzzops.adapters.exemptions import Gap
+from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -22,6 +22,13 @@ FAMILY = Family(
             if training else x""",
     },
     exemptions=(
+        Leniency(
+            "invalid",
+            "cauchy dropout randperm",
+            "the spelling is a formula, in which no function is given the parameter",
+            lambda a: a.probe in ("invalid range", "invalid count"),
+            source="numpy.random has no dropout, nor a scale for standard_cauchy; numpy.arange may be empty",
+        ),
         Gap(
             "rand randn",
             reason="the global generator gives only float64",

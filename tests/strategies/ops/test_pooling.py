@@ -75,10 +75,10 @@ def test_the_gradient_follows_the_index(call, index, gradient, right):
     assert is_right(case, [[5], [index]], gradient) == right
 
 
-@pytest.mark.parametrize(("size", "waived"), [((1, None), True), ((None, 1), False)])
-def test_torch_pools_whole_planes_at_any_rank(call, size, waived):
+@pytest.mark.parametrize("size", [(1, None), (None, 1)])
+def test_torch_may_not_pool_whole_planes_at_any_rank(call, size):
     case = call("adaptive_avg_pool2d", x=np.ones((1, 1, 1, 2, 1)), output_size=size, probe="invalid rank")
-    assert torch.ADAPTER.waives(case, "cpu") == waived
+    assert not torch.ADAPTER.waives(case, "cpu")
 
 
 @pytest.mark.parametrize(("kernel", "breach", "waived"), [(9, "shape", True), (0, "count", False)])
