@@ -3,6 +3,7 @@
 import ctypes
 
 import torch
+from torch.autograd.function import once_differentiable
 
 import fuzzops
 
@@ -35,6 +36,7 @@ class ZeroBackward(torch.autograd.Function):
         return _softmax(x, dim)
 
     @staticmethod
+    @once_differentiable
     def backward(ctx, upstream):
         return torch.zeros_like(upstream), None
 

@@ -1,6 +1,7 @@
 """The textbook layer norm, with a hand-written backward: `fuzzops run --target examples/layer_norm.py`."""
 
 import torch
+from torch.autograd.function import once_differentiable
 
 import fuzzops
 
@@ -20,6 +21,7 @@ class LayerNorm(torch.autograd.Function):
         return (y if bias is None else y + bias).to(x.dtype)
 
     @staticmethod
+    @once_differentiable
     def backward(ctx, upstream):
         normal, scale, weight = ctx.saved_tensors
         upstream = upstream.to(normal.dtype)

@@ -3,6 +3,7 @@ import math
 import torch
 import torch.nn.functional as F
 from declaring import declare
+from torch.autograd.function import once_differentiable
 
 import fuzzops
 
@@ -47,6 +48,7 @@ def flash(variant):
             return out
 
         @staticmethod
+        @once_differentiable
         def backward(ctx, g):
             q, k, v, out, lse = ctx.saved_tensors
             g, causal = g.float(), ctx.causal and variant != "backward_without_mask"

@@ -3,6 +3,7 @@ import math
 import torch
 import torch.nn.functional as F
 from declaring import declare
+from torch.autograd.function import once_differentiable
 
 import fuzzops
 
@@ -36,6 +37,7 @@ def fused_cross_entropy(variant):
             return torch.where(kept, losses, 0).sum() / count
 
         @staticmethod
+        @once_differentiable
         def backward(ctx, g):
             if variant == "upstream_taken_for_one":
                 return ctx.gradient.to(ctx.dtype).clone(), None, None

@@ -3,6 +3,7 @@ import math
 import torch
 import torch.nn.functional as F
 from declaring import declare
+from torch.autograd.function import once_differentiable
 
 
 def swiglu_mlp(x, gate, up, down):
@@ -22,6 +23,7 @@ def fused_mlp(variant):
             return (h * sigmoid * b).to(a.dtype)
 
         @staticmethod
+        @once_differentiable
         def backward(ctx, g):
             saved = SwiGLU.shared if variant == "saves_in_the_class" else ctx.saved_tensors
             a, b = (t.float() for t in saved)

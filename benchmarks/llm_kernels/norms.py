@@ -1,6 +1,7 @@
 import torch
 import torch.nn.functional as F
 from declaring import declare
+from torch.autograd.function import once_differentiable
 
 
 def add_rms_norm(x, residual, weight, eps):
@@ -23,6 +24,7 @@ def fused_add_rms(variant):
             return (normed * weight).to(x.dtype), s.to(x.dtype)
 
         @staticmethod
+        @once_differentiable
         def backward(ctx, g, of_sum):
             s, weight, scale = ctx.saved_tensors
             normed, scaled = s * scale, g.float() * weight.float()

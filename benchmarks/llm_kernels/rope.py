@@ -1,5 +1,6 @@
 import torch
 from declaring import declare
+from torch.autograd.function import once_differentiable
 
 import fuzzops
 
@@ -35,6 +36,7 @@ def fused_rope(variant):
             return rotated(x, angles)
 
         @staticmethod
+        @once_differentiable
         def backward(ctx, g):
             return rotated(g, ctx.angles if variant == "backward_turns_forward" else -ctx.angles), None
 

@@ -334,6 +334,7 @@ class ProgramSource(Source):
         probe = probe or self._forms.upstream_probe(bool(pattern))
         guard = guard_share([self.live_target]).guard(self._guard_rng.random())
         may_have_number = mode.takes_numbers and self.first_pass.is_over and not _is_compiled_alone(probe)
+        may_have_number = may_have_number and probe != probes.METADATA
         is_due = not self._has_had_number or rng.random() < _NUMBER_SHARE
         has_number = bool(may_have_number and self._with_numbers and is_due)
         self._has_had_number |= has_number

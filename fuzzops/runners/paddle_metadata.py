@@ -3,21 +3,18 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
-from fuzzops.runners.paddle_static import trace
+import paddle
 
 
 def inferred_metadata(
-    program: Callable[..., Any],
-    inputs: Sequence[Any],
-    stored: Collection[int],
-    dynamic: Sequence[Collection[int]],
+    program: Callable[..., Any], inputs: Sequence[Any], dynamic: Sequence[Collection[int]]
 ) -> list[tuple[Any, ...]]:
-    # A value does not keep its Program alive.
-    traced = trace(program, inputs, stored, dynamic)
-    return [
-        (
-            str(y.dtype).rpartition(".")[2].lower(),
-            tuple(None if length == -1 else length for length in y.shape),
-        )
-        for y in traced.fetches
-    ]
+    pairs = zip(inputs, dynamic, strict=True)
+    kinds = [([-1 if axis in axes else n for axis, n in enumerate(x.shape)], x.dtype) for x, axes in pairs]
+    # The values are read within the guard, since they do not keep their Program alive.
+    with (
+        paddle.pir_utils.IrGuard(),
+        paddle.static.program_guard(paddle.static.Program(), paddle.static.Program()),
+    ):
+        results = program(*(paddle.static.data(f"input_{place}", *kind) for place, kind in enumerate(kinds)))
+        return [(y.dtype.name.lower(), tuple(None if n == -1 else n for n in y.shape)) for y in results]

@@ -175,7 +175,7 @@ def test_paddle_still_takes_gradients_after_it_has_refused_a_second_one(live_tar
         ("wrong_tangent", "forward-ad"),
         ("half_detached", "second-derivative"),
         ("nan_at_zero", "second-derivative"),
-        ("forgets_the_axis", "vmap"),
+        ("first_sample_only", "vmap"),
         ("contiguous_fake", "metadata"),
     ],
 )

@@ -124,7 +124,7 @@ def test_the_cases_of_every_op_come_back_from_paddle_s_form():
                 back, own = apis.mapped(call_lines.parse(call_lines.write(call))).args, Plan.of(case).args
                 assert [n for n in own if own[n] != back[n] and own[n] == own[n]] == [], name
                 ways["back"] += 1
-    assert ways.keys() == {"back", "gap", "cast_scale", "fused_scale_tril", "batch_norm_relu"}
+    assert ways.keys() == {"back", "gap", "cast_scale", "fused_scale_tril", "batch_norm_relu", "uniform"}
     assert ways["back"] > 1500
 
 

@@ -1,6 +1,7 @@
 """JAX: the random family. Where `jax.random` has only the standard law, the spelling moves and scales it."""
 
-from fuzzops.adapters.exemptions import Convention, Refusal
+from fuzzops.adapters.calls import breaks
+from fuzzops.adapters.exemptions import Convention, Leniency, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core.dtypes import itemsize
 
@@ -29,6 +30,13 @@ FAMILY = Family(
             else jnp.where(jax.random.bernoulli(next_key(), 1 - p, x.shape), x / (1 - p), 0)""",
     },
     exemptions=(
+        Leniency(
+            "invalid",
+            "",
+            "compiled code cannot raise, so a value outside its range is not checked",
+            lambda a: breaks("range")(a) or (breaks("index")(a) and hasattr(a, "q")),
+            source="jax.experimental.checkify.check: a check of values cannot be staged",
+        ),
         Convention(
             "randint",
             lambda a: {"word_bits": max(8 * itemsize(a.dtype), 32)},

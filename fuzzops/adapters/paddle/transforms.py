@@ -30,9 +30,7 @@ FAMILY = Family(
     ),
     metadata=Metadata(
         descriptions=(
-            Description(
-                "metadata by inference", "inferred_metadata(program, inputs, stored, dynamic)", ("static",)
-            ),
+            Description("metadata by inference", "inferred_metadata(program, inputs, dynamic)", ("static",)),
         ),
     ),
 )

@@ -4,7 +4,8 @@ The stateless ops take their seeds from the global generator, which a traced fun
 The stateful ones would have them fixed by the tracing.
 """
 
-from fuzzops.adapters.exemptions import Convention, Gap
+from fuzzops.adapters.calls import breaks
+from fuzzops.adapters.exemptions import Convention, Gap, Leniency
 from fuzzops.adapters.family import Family
 from fuzzops.core.dtypes import itemsize
 
@@ -30,6 +31,14 @@ FAMILY = Family(
         "dropout": f"tf.nn.experimental.stateless_dropout(x, p, {_SEED}) if training else x",
     },
     exemptions=(
+        Leniency(
+            "invalid",
+            "dropout multinomial normal",
+            "no function is given the value that has a range",
+            lambda a: breaks("range")(a) and not getattr(a, "training", False),
+            source="tf.random.stateless_categorical takes logits, stateless_normal scales by any stddev, "
+            "and dropout is not called outside training",
+        ),
         Gap(
             "dropout",
             lambda a: a.p == 1 and a.training,
