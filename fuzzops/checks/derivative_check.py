@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+import numpy as np
+
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.adapters.transforms import Transforms
 from fuzzops.checks import forward
@@ -65,6 +67,13 @@ class DerivativeCheck(TransformCheck):
         verdict = INCONCLUSIVE
         derivatives = Derivatives(seen.expected, seen.adapter.reference_kwargs(seen.case))
         for slot, expected, actual in self.claims(seen, other, derivatives):
+            if expected and expected.shape == actual.shape and not np.isfinite(actual.values).all():
+                # Along the direction a tie is smooth, but a formula may divide by the zero that it leaves.
+                kinks = derivatives.kinks_across_ties()
+                at_kink = (
+                    kinks.get(slot, False) if isinstance(slot, int) else any(map(np.any, kinks.values()))
+                )
+                expected = expected.undecided(at_kink & ~np.isfinite(actual.values))
             if expected and isinstance(mismatch := compare(slot, expected, actual), Mismatch):
                 return self.wrong(seen, mismatch, self.subject)
             if expected and expected.is_decided_anywhere:

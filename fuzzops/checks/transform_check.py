@@ -140,7 +140,8 @@ class TransformedCall(Reproducer):
 class TransformCheck(ProbeCheck):
     """It needs a `name`, `can`, `body` and `compare`."""
 
-    share = 0.2
+    # Each takes as long as ten to twenty plain cases.
+    share = 0.1
     share_in_modes = 1
     needs_own_program = True
     reproducer = TransformedCall

@@ -66,6 +66,12 @@ class _Differences(NamedTuple):
         return np.asarray(drift + _SLOPE_TOLERANCE * np.abs(self.slope) + self.noise / _SHORT_STEP)
 
     @property
+    def curvature(self) -> tuple[Array, Array]:
+        """The second derivative, and how far from it the true one may be on either side."""
+        ahead, behind = 2 * (self.long - self.short) / (_LONG_STEP - _SHORT_STEP)
+        return (ahead - behind) / 2, np.abs(ahead + behind) + 4 * self.noise / (_SHORT_STEP * _LONG_STEP)
+
+    @property
     def has_none(self) -> Array:
         """Where there is no derivative, or none that these steps can find."""
         long, short = (np.abs(slopes[0] - slopes[1]) for slopes in (self.long, self.short))
@@ -78,9 +84,20 @@ class _Differences(NamedTuple):
 class Derivatives:
     """Each method gives None where the reference has no derivative."""
 
-    def __init__(self, expected: Expectation, reference_kwargs: Mapping[str, Any]) -> None:
+    def __init__(
+        self, expected: Expectation, reference_kwargs: Mapping[str, Any], breaks_ties: bool = False
+    ) -> None:
         self._expected, self._kwargs, self._case = expected, reference_kwargs, expected.case
         self._directions = {name: dtypes.wide(t.values) for name, t in directions(self._case).items()}
+        if breaks_ties:
+            rng = np.random.default_rng(0)
+            self._directions = {n: d * rng.integers(1, 65, d.shape) / 64 for n, d in self._directions.items()}
+
+    @np.errstate(all="ignore")
+    def kinks_across_ties(self) -> dict[int, Array]:
+        """By result, where it is not smooth once equal elements move apart."""
+        apart = Derivatives(self._expected, self._kwargs, breaks_ties=True)
+        return {place: found.has_none for place in self._case.seeded if (found := apart._of_result(place))}
 
     @cached_property
     def _moved(self) -> list[Expectation]:
@@ -125,28 +142,42 @@ class Derivatives:
 
         An op may define another gradient, as `padding_idx` and a straight-through estimator do.
         """
-        total, size, case = 0.0, 0.0, self._case
+        # For each order: the results along the upstream, less the gradients along the direction.
+        excess, tolerance, case = np.zeros(2), np.zeros(2), self._case
         for place in case.seeded:
             if differences := self._of_result(place):
                 if differences.has_none.any():
                     return False
-                result = differences.centre
+                result, (curvature, doubt) = differences.centre, differences.curvature
                 upstream = case.upstream_tensor(result.shape, result.dtype, place).values
-                total += (upstream.conj() * differences.slope).real.sum()
-                size += (np.abs(upstream) * differences.tolerance).sum()
-        for name, gradient in self._expected.gradients.items():
-            total -= (gradient.value.conj() * self._directions[name]).real.sum()
-        return bool(abs(total) <= size)
+                excess += _along(upstream, differences.slope), _along(upstream, curvature)
+                doubts = differences.tolerance, doubt + _SLOPE_TOLERANCE * np.abs(curvature)
+                tolerance += [_along(np.abs(upstream), part) for part in doubts]
+        for name, differences in self._of_gradients.items():
+            if not differences:
+                return False
+            direction = self._directions[name]
+            excess -= _along(direction, differences.centre.value), _along(direction, differences.slope)
+            tolerance[1] += _along(np.abs(direction), differences.tolerance)
+        return bool((np.abs(excess) <= tolerance).all())
+
+    @cached_property
+    def _of_gradients(self) -> dict[str, _Differences | None]:
+        def of_input(name: str) -> _Differences | None:
+            return self._differences(lambda moved: moved.gradients.get(name))
+
+        return {name: of_input(name) for name in self._expected.gradients}
 
     def _row(self, place: int, result: Ball, element: int) -> tuple[Any, Any]:
         """One element's tangent, and its bound."""
-        value, error = 0, 0.0
+        value: Any = 0
+        error = 0.0
         for unit in (1, 1j) if result.is_complex else (1,):
             upstream = np.zeros(result.shape, result.value.dtype)
             upstream.flat[element] = unit
             for name, row in self._expected.pulled_back(place, Ball(upstream, result.dtype)).items():
                 direction = self._directions[name]
-                value += unit * (row.value.conj() * direction).real.sum()
+                value += unit * _along(direction, row.value)
                 error += allowances.of_tangent(row.value, row.radius, direction, row.dtype, result.dtype)
         return value, error
 
@@ -170,7 +201,7 @@ class Derivatives:
     @np.errstate(all="ignore")
     def of_gradient(self, name: str) -> Ball | None:
         """The derivative of an input's gradient, which is the Hessian times the direction."""
-        if not (self._is_smooth and (differences := self._differences(lambda e: e.gradients.get(name)))):
+        if not (self._is_smooth and (differences := self._of_gradients.get(name))):
             return None
         gradient, short = differences.centre, differences.short
         error = allowances.of_derivative(
@@ -185,14 +216,17 @@ class Derivatives:
         """The second derivative of the result at `place`."""
         if not (self._is_smooth and (differences := self._of_result(place))):
             return None
-        result, long, short = differences.centre, differences.long, differences.short
-        ahead, behind = 2 * (long - short) / (_LONG_STEP - _SHORT_STEP)
-        value = (ahead - behind) / 2
+        result, short, (value, doubt) = differences.centre, differences.short, differences.curvature
         error = allowances.of_second_derivative(
             result.value, result.radius, short, value, differences.radii, _SHORT_STEP, result.dtype
         )
-        error = error + np.abs(ahead + behind) + 4 * differences.noise / (_SHORT_STEP * _LONG_STEP)
+        error = error + doubt
         return _unless_huge(value, np.where(differences.has_none, np.inf, error), result.dtype)
+
+
+def _along(direction: Array, values: Array) -> float:
+    """Their real inner product. What does not move adds nothing, even if it is not finite."""
+    return float(np.where(direction == 0, 0, direction.conj() * values).real.sum())
 
 
 def _unless_huge(value: Array, error: Array, dtype: str) -> Ball:

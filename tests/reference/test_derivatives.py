@@ -5,8 +5,9 @@ import math
 import numpy as np
 import pytest
 
-from fuzzops.core import batching
+from fuzzops.core import batching, catalogue
 from fuzzops.core.directions import direction
+from fuzzops.reference.ball import Ball
 from fuzzops.reference.derivatives import Derivatives, is_moderate
 from fuzzops.reference.expectation import Expectation
 
@@ -76,6 +77,20 @@ def test_a_gradient_that_is_no_derivative_says_nothing_of_the_tangent(call):
     case = call("embedding", x=[0], weight=[[1, 2], [3, 4]], padding_idx=0, upstream=(1, 3))
     assert not tangent(case).is_decided_anywhere
     assert derivatives(case).of_gradient("weight") is None
+
+
+def test_a_gradient_that_is_the_derivative_only_at_one_point_has_no_second_one(call, monkeypatch):
+    def straight_through_square(x):
+        return x * Ball(np.rint(x.value), x.dtype).derived((x, lambda g: g))
+
+    case = call("neg", x=[0], upstream=(1,))
+    monkeypatch.setitem(vars(catalogue.ops()["neg"]), "reference", straight_through_square)
+    assert derivatives(case).of_gradient("x") is None
+
+
+def test_the_deviation_of_equal_values_has_a_kink_that_the_direction_hides(call):
+    case = call("std", x=[[2, 2], [1, 3]], dim=(1,), upstream=(1,))
+    assert derivatives(case).kinks_across_ties()[0].tolist() == [True, False]
 
 
 def test_a_direction_keeps_ties_symmetry_and_triangles(call):

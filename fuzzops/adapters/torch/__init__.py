@@ -85,7 +85,9 @@ CORE = Adapter(
         # Triton's kernels and `occupy` run on the current device, wherever the tensors are.
         "torch.cuda.set_device(device) if device.startswith('cuda:') else None",
     ),
-    preload="import torch.fx.experimental.symbolic_shapes",
+    # `torch.func` and fake tensors load the last two, which would take each new worker over a second.
+    preload="import torch.fx.experimental.symbolic_shapes\n"
+    "import torch._dynamo, torch._decomp.decompositions_for_jvp",
     forks_on_gpu=True,
     share_memory="torch.cuda.set_per_process_memory_fraction(share, int(device.partition(':')[2] or 0))",
     sanitizer_variables={"PYTORCH_NO_CUDA_MEMORY_CACHING": "1"},
