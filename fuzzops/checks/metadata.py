@@ -138,7 +138,7 @@ class _Described(Reproducer):
 
 class MetadataCheck(ProbeCheck):
     name = probes.METADATA
-    share = 0.15
+    share, share_for_kernels = 0.08, 0.3
     share_in_modes = 2
     reproducer = _Described
     explanation = "The values are right, but code that plans by one account of the result gets the other."

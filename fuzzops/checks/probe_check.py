@@ -40,6 +40,8 @@ class ProbeCheck(Check):
 
     share = 1.0
     """Of eager cases, against 5 that get no probe. The plain checks judge a probed case as well."""
+    share_for_kernels = 0.0
+    """If it is larger for a user's kernel, whose run is short and has one op."""
     share_in_modes = 0
     """The same for compiled programs."""
     calls_again = True

@@ -32,7 +32,7 @@ class SecondDerivative(DerivativeCheck):
     """Its bare probe is reverse over reverse. That also gives the tangents, as the upstreams' gradients."""
 
     name = probes.SECOND_DERIVATIVE
-    share = 0.2
+    share, share_for_kernels = 0.1, 0.4
     order, subject = 2, "second derivative"
     explanation = "The expected value is from differences of the reference, which is smooth there."
 

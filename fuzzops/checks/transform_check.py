@@ -141,7 +141,7 @@ class TransformCheck(ProbeCheck):
     """It needs a `name`, `can`, `body` and `compare`."""
 
     # Each takes as long as ten to twenty plain cases.
-    share = 0.1
+    share, share_for_kernels = 0.05, 0.2
     share_in_modes = 1
     needs_own_program = True
     reproducer = TransformedCall

@@ -25,12 +25,13 @@ _WEIGHT_PER_SHARE = 1000
 
 def chances(op: str, checks: Collection[str], adapters: Sequence[Adapter]) -> dict[str, float]:
     """Of each probe that the checks ask for, and of none."""
-    found = Counter[str]()
+    found, has_kernel = Counter[str](), any(adapter.is_kernel for adapter in adapters)
     if PLAIN_CHECKS.intersection(checks):
         found[""] = round(_WEIGHT_PER_SHARE * _PLAIN_SHARE)
     for name, check in PROBE_CHECKS.items():
         for probe in (listed := check.probes(op, adapters) if name in checks else []):
-            found[probe] += round(_WEIGHT_PER_SHARE * check.share / len(listed))
+            share = max(check.share, check.share_for_kernels) if has_kernel else check.share
+            found[probe] += round(_WEIGHT_PER_SHARE * share / len(listed))
     return {probe: weight / found.total() for probe, weight in found.items()}
 
 
