@@ -60,6 +60,7 @@ def test_each_form_is_counted_where_it_has_had_a_part(call):
     assert {(row["form"], row["reason"]): row["cases"] for row in listed if row["form"] != "other"} == {
         ("gap", "a bool has no sign, as in NumPy"): 2,
         ("gap", "an axis that is named must have length 1"): 0,
+        ("leniency", "compiled code cannot raise, so a value outside its range is not checked"): 0,
         ("refusal", "full matrices have no derivative"): 1,
         ("convention", "unsigned integers widen to uint64"): 1,
         ("leniency", "XLA reads subnormals as zero"): 1,
