@@ -97,6 +97,10 @@ def tensors_in(outcome: Outcome) -> list[Tensor | None]:
     return [*outcome.outputs, *outcome.gradients.values()]
 
 
+def all_finite(outcome: Outcome) -> bool:
+    return all(np.isfinite(tensor.values).all() for tensor in tensors_in(outcome) if tensor)
+
+
 def all_same(ours: Sequence[Tensor | None], theirs: Sequence[Tensor | None]) -> bool:
     pairs = zip(ours, theirs, strict=False)
     return len(ours) == len(theirs) and all(a.same_as(b) if a and b else a is b for a, b in pairs)

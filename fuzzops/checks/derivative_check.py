@@ -9,7 +9,7 @@ from fuzzops.adapters.transforms import Transforms
 from fuzzops.checks import forward
 from fuzzops.checks.compare import compare
 from fuzzops.checks.probe_check import Observation
-from fuzzops.checks.transform_check import TransformCheck, seeded_places
+from fuzzops.checks.transform_check import TransformCheck
 from fuzzops.checks.verdict import INCONCLUSIVE, PASSED, Mismatch, Slot, Verdict
 from fuzzops.core.case import Case
 from fuzzops.core.directions import directions
@@ -37,7 +37,7 @@ def primals(case: Case) -> dict[str, Tensor]:
 
 
 def tangent_claims(seen: Observation, other: Outcome, derivatives: Derivatives) -> Iterator[Claim]:
-    for place, actual in zip(seeded_places(seen.case, seen.outcome.outputs), other.outputs, strict=False):
+    for place, actual in zip(seen.case.seeded_floats(seen.outcome.outputs), other.outputs, strict=False):
         yield place, derivatives.tangent(place, actual.values), actual
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from fuzzops.adapters.transforms import Transforms
 from fuzzops.checks.derivative_check import Claim, DerivativeCheck, primals, tangent_claims, tangents
 from fuzzops.checks.probe_check import Observation
-from fuzzops.checks.transform_check import Transformed, applied, differentiable_part, seeded_places, wanted
+from fuzzops.checks.transform_check import Transformed, applied, differentiable_part
 from fuzzops.core import probes
 from fuzzops.core.case import Case
 from fuzzops.core.outcome import Outcome
@@ -23,8 +23,8 @@ class ForwardAD(DerivativeCheck):
     def body(self, case: Case, transforms: Transforms, plain: Outcome) -> Transformed | None:
         if not plain.gradients:
             return None
-        places, given = seeded_places(case, plain.outputs), tangents(case)
-        jvp = applied(transforms.jvp, "results", wanted(case), tangents=given)
+        places, given = case.seeded_floats(plain.outputs), tangents(case)
+        jvp = applied(transforms.jvp, "results", case.differentiated, tangents=given)
         body = [*differentiable_part(case, places), f"return {jvp}"]
         return Transformed(body, {**primals(case), **given}, places)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops.checks.compare import tensors_in
+from fuzzops.checks.compare import all_finite
 from fuzzops.checks.verdict import Mismatch
 from fuzzops.core.case import Case
 from fuzzops.core.limits import COMPOSED, PROFILES_KEY
@@ -18,7 +18,7 @@ def mismatches(
     case: Case, outcome: Outcome, reference_kwargs: Mapping[str, Any], checks: Collection[str]
 ) -> Iterator[Mismatch]:
     """For an outcome that is nowhere past its bound."""
-    if all(np.isfinite(tensor.values).all() for tensor in tensors_in(outcome) if tensor):
+    if all_finite(outcome):
         return
     expected, actual = finite.precise(case, reference_kwargs), outcome.outputs[0]
     result = expected.outputs[0] if expected.outputs else None

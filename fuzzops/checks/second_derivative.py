@@ -11,9 +11,7 @@ from fuzzops.checks.transform_check import (
     applied,
     differentiable_part,
     function,
-    seeded_places,
     upstreams,
-    wanted,
 )
 from fuzzops.checks.verdict import Mismatch
 from fuzzops.core import dtypes, probes
@@ -50,7 +48,7 @@ class SecondDerivative(DerivativeCheck):
     def body(self, case: Case, transforms: Transforms, plain: Outcome) -> Transformed | None:
         if not plain.gradients or not all(_is_fine(output.dtype) for output in plain.outputs):
             return None
-        places, names, given = seeded_places(case, plain.outputs), wanted(case), tangents(case)
+        places, names, given = case.seeded_floats(plain.outputs), case.differentiated, tangents(case)
         body, tensors = differentiable_part(case, places), {**primals(case), **given}
         if case.probe == FORWARD_OVER_FORWARD:
             inner = applied(transforms.jvp, "results", names, tangents=given)
@@ -75,7 +73,7 @@ class SecondDerivative(DerivativeCheck):
     def claims(self, seen: Observation, other: Outcome, derivatives: Derivatives) -> Iterator[Claim]:
         if seen.case.probe == FORWARD_OVER_FORWARD:
             for place, actual in zip(
-                seeded_places(seen.case, seen.outcome.outputs), other.outputs, strict=True
+                seen.case.seeded_floats(seen.outcome.outputs), other.outputs, strict=True
             ):
                 yield place, derivatives.of_result(place), actual
             return

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops.checks.compare import clearly_right, tensors_in
+from fuzzops.checks.compare import all_finite, clearly_right
 from fuzzops.checks.registry import check_of
 from fuzzops.core import catalogue, probes
 from fuzzops.core.case import Call, Case
@@ -93,7 +93,7 @@ def _may_overflow_alike(case: Case, outcome: Outcome) -> bool:
     """In float64 a reference may overflow just as the kernel does, and only a second look tells."""
     if outcome.outputs[0].dtype != "float64" or not finite.is_pointwise(case):
         return False
-    return not all(np.isfinite(tensor.values).all() for tensor in tensors_in(outcome) if tensor)
+    return not all_finite(outcome)
 
 
 class Stack(Expectation):

@@ -20,7 +20,7 @@ from fuzzops.checks import symptoms
 from fuzzops.checks.probe_check import Observation, ProbeCheck
 from fuzzops.checks.reproducer import Reproducer, indented
 from fuzzops.checks.verdict import Mismatch, Slot, Verdict
-from fuzzops.core import catalogue, dtypes, probes
+from fuzzops.core import catalogue, probes
 from fuzzops.core.case import Case
 from fuzzops.core.outcome import Fault, Outcome
 from fuzzops.core.tensor import Tensor
@@ -59,21 +59,13 @@ def applied(template: str, name: str, inputs: Iterable[str], **more: Iterable[st
     return render(template, {"function": Code(name), **values})
 
 
-def wanted(case: Case) -> list[str]:
-    return [name for name, tensor in case.tensors.items() if tensor.requires_grad]
-
-
-def seeded_places(case: Case, outputs: Sequence[Tensor]) -> list[int]:
-    return [place for place in case.seeded if place < len(outputs) and outputs[place].dtype in dtypes.FORMATS]
-
-
 def differentiable_part(case: Case, places: Sequence[int]) -> list[str]:
     """Defines `results`, from the inputs that ask for a gradient to the results at `places`."""
     call = f"{NAME}({', '.join(case.tensors)})"
     returned = f"{call}[{places[0]}:{places[0] + 1}]"
     if places[1:]:
         returned = f"tuple(y for place, y in enumerate({call}) if place in {tuple(places)})"
-    return function("results", wanted(case), [f"return {returned}"])
+    return function("results", case.differentiated, [f"return {returned}"])
 
 
 def upstreams(case: Case, outputs: Sequence[Tensor], places: Sequence[int]) -> dict[str, Tensor]:

@@ -21,9 +21,7 @@ from fuzzops.checks.transform_check import (
     differentiable_part,
     function,
     outcome_of,
-    seeded_places,
     upstreams,
-    wanted,
 )
 from fuzzops.checks.verdict import INCONCLUSIVE, PASSED, Mismatch, Verdict
 from fuzzops.core import batching, probes
@@ -49,11 +47,11 @@ def _of_one_sample(case: Case, transforms: Transforms, plain: Outcome) -> Transf
     call, tensors = f"{NAME}({', '.join(case.tensors)})", case.forward_only().tensors
     if not (plain.gradients and transforms.vjp):
         return Transformed([f"return {call}"], tensors, range(len(plain.outputs)))
-    places = seeded_places(case, plain.outputs)
+    places = case.seeded_floats(plain.outputs)
     seeds = upstreams(case, plain.outputs, places)
-    vjp = applied(transforms.vjp, "results", wanted(case), upstreams=seeds)
+    vjp = applied(transforms.vjp, "results", case.differentiated, upstreams=seeds)
     body = [*differentiable_part(case, places), f"return (*{call}, *{vjp})"]
-    return Transformed(body, {**tensors, **seeds}, [*range(len(plain.outputs)), *wanted(case)])
+    return Transformed(body, {**tensors, **seeds}, [*range(len(plain.outputs)), *case.differentiated])
 
 
 def _second_expectation(seen: Observation) -> Expectation | None:

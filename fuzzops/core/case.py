@@ -287,6 +287,16 @@ class Case:
         }
         return {position: places[name] for position, name in enumerate(self.outputs) if name in places}
 
+    def seeded_floats(self, outputs: Sequence[Tensor]) -> list[int]:
+        """Of a single call: the positions of the seeded results that are among `outputs`, and are floats."""
+        places = self.calls[0].seeded
+        return [place for place in places if place < len(outputs) and outputs[place].dtype in dtypes.FORMATS]
+
+    @property
+    def differentiated(self) -> list[str]:
+        """The names of the inputs that ask for a gradient."""
+        return [name for name, tensor in self.tensors.items() if tensor.requires_grad]
+
     @property
     def seeds_later_results(self) -> bool:
         return bool(self.upstream) and any(call.seeded != FIRST_RESULT for call in self.calls)

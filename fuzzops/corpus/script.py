@@ -181,7 +181,7 @@ class Script:
 
     @property
     def differentiated(self) -> list[str]:
-        return [name for name, tensor in self.case.tensors.items() if tensor.requires_grad]
+        return self.case.differentiated
 
     def download(self, source: str, dtype: str) -> str:
         return self.render(self.adapter.download, tensor=Code(source), dtype=dtype)

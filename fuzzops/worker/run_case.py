@@ -179,7 +179,7 @@ class CaseRun:
 
     def _has_backward(self, results: list[Any], outputs: tuple[Tensor, ...]) -> bool:
         framework, adapter = self.framework, self.adapter
-        if not (self.case.upstream and adapter.backward and self._seeded(outputs)):
+        if not (self.case.upstream and adapter.backward and self.case.seeded_floats(outputs)):
             return False
         if not framework.may_lack_backward:
             return True
@@ -197,10 +197,6 @@ class CaseRun:
     def _is_differentiable(self, result: Any) -> bool:
         return bool(self.framework.evaluate(self.adapter.differentiable, tensor=result))
 
-    def _seeded(self, outputs: tuple[Tensor, ...]) -> list[int]:
-        places = self.case.calls[0].seeded
-        return [place for place in places if place < len(outputs) and outputs[place].dtype in dtypes.FORMATS]
-
     def _upstream(self, place: int, output: Tensor) -> Any:
         name, case = probes.upstream_name(place), self.case
         if name in self.held:
@@ -217,20 +213,22 @@ class CaseRun:
         return pair[0]
 
     def _pullback(self, leaves: dict[str, Any], results: list[Any], outputs: tuple[Tensor, ...]) -> Pullback:
-        inputs = [leaves[name] for name, tensor in self.case.tensors.items() if tensor.requires_grad]
+        inputs = [leaves[name] for name in self.case.differentiated]
         backward = partial(self.framework.evaluate, self._backward_template, inputs=inputs)
         if not self.case.seeds_later_results:
             upstream = self._upstream(0, outputs[0])
             return lambda results: backward(result=results[0], upstream=upstream)
         # Nothing flows back from a result that is detached, so its share is missing from the gradients.
-        places = [place for place in self._seeded(outputs) if self._is_differentiable(results[place])]
+        places = [
+            place for place in self.case.seeded_floats(outputs) if self._is_differentiable(results[place])
+        ]
         if not places:
             return lambda _: [None] * len(inputs)
         upstreams = [self._upstream(place, outputs[place]) for place in places]
         return lambda results: backward(result=[results[place] for place in places], upstream=upstreams)
 
     def _backward(self, leaves: dict[str, Any], results: list[Any], plain: Outcome) -> None:
-        names = [name for name, tensor in self.case.tensors.items() if tensor.requires_grad]
+        names = self.case.differentiated
         # A backward may write to the results, or to the inputs of which they are views.
         self.transfer.secure()
         pullback = self._pullback(leaves, results, plain.outputs)
