@@ -11,6 +11,7 @@ from typing import Any
 from fuzzops.adapters.adapter import Adapter
 from fuzzops.checks import differential, peer_reference, plain, stacks
 from fuzzops.checks.judge import judge
+from fuzzops.checks.registry import check_of
 from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import INCONCLUSIVE, PASSED, Verdict
 from fuzzops.core import catalogue, probes
@@ -136,7 +137,7 @@ class Executor:
                 results.append(Result(case, target, outcome, INCONCLUSIVE))
                 continue
             inconclusive = "differential" in self.checks and verdict.status == "inconclusive"
-            if inconclusive or (self._only_differential and not case.probe):
+            if inconclusive or (self._only_differential and not check_of(case.probe)):
                 peers = [other for other in outcomes.values() if other is not outcome and other.outputs]
                 if self._only_differential:
                     verdict = differential.alone(verdict, outcome, peers)
