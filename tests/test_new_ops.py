@@ -66,7 +66,7 @@ def test_an_op_with_no_reference_is_judged_by_the_majority(project):
     command = re.search(r"replay +fuzzops (.*)", report["done"].stdout)[1]
     assert "1 reproduced" in project(*command.split()).stdout
 
-    alone = project("run", "--target", "mine.py::right", "--max-cases", 50)
+    alone = project("run", "--target", "mine.py::right", "--max-cases", 50, "--seed", 1)
     assert (alone.returncode, "scaled has no reference" in alone.stderr) == (3, True)
 
 
@@ -94,7 +94,9 @@ def test_an_op_with_no_reference_is_judged_by_the_majority(project):
 def test_a_bad_op_is_named_with_its_cause(project, op, status, message):
     project.write("my_ops.py", STRATEGY, op)
     project.kernels("f = kernel(like='scaled')(lambda x, gain, more=0: x * gain)")
-    done = project("run", "--op", "my_ops.py", "--target", "mine.py", "--max-cases", 20, "--jobs", 1)
+    done = project(
+        "run", "--op", "my_ops.py", "--target", "mine.py", "--max-cases", 20, "--jobs", 1, "--seed", 1
+    )
     assert (done.returncode, message in done.stderr) == (status, True), done.stderr
 
 

@@ -148,7 +148,7 @@ def test_a_job_that_stalls_beside_one_that_works_is_no_pass(project):
     once = "lambda: os.path.exists('stalled') or (open('stalled', 'w'), time.sleep(1000))"
     project.kernels(WRONG.replace("3 * x + 0.37", "2 * x").replace("lambda: time.sleep(1000)", once))
     project.variables["INJECT"] = f"{IN_A_JOB['generation']},stall"
-    done = project("run", "--target", "mine.py", "--jobs", 2, "--budget", "25s")
+    done = project("run", "--target", "mine.py", "--jobs", 2, "--budget", "25s", "--seed", 1)
     assert (done.returncode, "error: a job stalled" in done.stderr) == (3, True)
 
 

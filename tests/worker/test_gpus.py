@@ -100,7 +100,7 @@ def gpus(project):
 def test_jobs_are_spread_over_the_visible_gpus_and_share_their_memory(project, gpus):
     gpus(2)
     project.variables["CUDA_VISIBLE_DEVICES"] = "5,3"
-    assert project("run", *ABS.split(), "--max-cases", 30, "--jobs", 3).returncode == 0
+    assert project("run", *ABS.split(), "--max-cases", 30, "--jobs", 3, "--seed", 1).returncode == 0
     seats = Counter((project.folder / "seats").read_text().splitlines())
     self_tests = {"5 None": 1, "3 None": 1}
     assert seats == {"5 0.4000": 2, "3 0.8000": 1} | self_tests
@@ -199,7 +199,7 @@ def test_only_a_summary_of_no_errors_is_an_all_clear(log, has_returned, said):
 
 def test_a_worker_that_finds_the_gpu_full_is_tried_again(project, gpus):
     gpus(1, "crowded")
-    done = project("run", *ABS.split(), "--max-cases", 60, "--jobs", 3, "--json", "run.json")
+    done = project("run", *ABS.split(), "--max-cases", 60, "--jobs", 3, "--seed", 1, "--json", "run.json")
     assert (done.returncode, done.stderr) == (0, "")
     assert json.loads((project.folder / "run.json").read_text())["cases"] == 60
 
@@ -209,7 +209,7 @@ def test_a_worker_that_finds_the_gpu_full_is_tried_again(project, gpus):
 def test_a_job_without_a_worker_ends_and_the_last_one_fails_the_run(project, gpus, contexts, status, word):
     gpus(1, "taken")
     project.variables["PLANTED_CONTEXTS"] = str(contexts)
-    done = project("run", *ABS.split(), "--max-cases", 40, "--jobs", 2)
+    done = project("run", *ABS.split(), "--max-cases", 40, "--jobs", 2, "--seed", 1)
     assert done.returncode == status
     assert f"{word}: a worker for planted:cuda did not start: RuntimeError: CUDA error: out of" in done.stderr
 
