@@ -44,3 +44,10 @@ NO_WINDOW_FITS = Leniency(
     lambda a: a.probe == "invalid shape",
     source="the formula for the result's size gives no windows",
 )
+
+INDICES_OF_POOLING = Gap(
+    names("max_unpool"),
+    lambda a: a.indices.dtype != "int64",
+    "the indices are those that pooling gives, which are int64",
+    source="the docstring of nn.MaxUnpool2d: indices",
+)

@@ -66,6 +66,8 @@ _SEVERAL_SHARE = 0.3
 _ALL_NAMED_SHARE = 0.7
 # How often each probe is drawn for a batch.
 _PROBES = {"": 5} | {name: check.share_in_modes for name, check in PROBE_CHECKS.items()}
+# Batches are few, so these do not wait to be drawn: each shows bugs that no other batch can.
+_EARLY_PROBES = (probes.INVALID, probes.METADATA)
 # A graph with a backward costs over twice as much and cannot write, so the two kinds get like times.
 _BACKWARD_OF_GRAPHS = 0.6
 # The draws for something that most draws give: a structure, options that suit it, or enough elements.
@@ -156,7 +158,8 @@ class ProgramSource(Source):
             for name, check in PROBE_CHECKS.items()
             if check.share_in_modes and any(check.probes(op.name, [adapter]) for op in self._ops)
         }
-        self._has_had_invalid = self._has_had_number = False
+        self._due_probes = [] if self.has_graphs else list(_EARLY_PROBES)
+        self._has_had_number = False
         self._graphs = None
         if self.has_graphs:
             forms = {op: [option.name for option in listed] for op, listed in adapter.variants.items()}
@@ -249,7 +252,7 @@ class ProgramSource(Source):
         return [replace(case, compile_options=compile_options) for case in cases]
 
     def _probe(self) -> str:
-        """Every op is reached with valid calls first. Batches are few, so the next is of invalid ones."""
+        """Every op is reached with valid calls first. Then come the probes that are due."""
         checks = self._settings.checks
         plain = not PLAIN_CHECKS.isdisjoint(checks)
         asked = [
@@ -261,9 +264,10 @@ class ProgramSource(Source):
         if self.has_graphs or not self.first_pass.is_over:
             valid = [probe for probe in asked if not _is_compiled_alone(probe)]
             asked = valid if self.has_graphs else valid or asked
-        if probes.INVALID in asked and not self._has_had_invalid:
-            self._has_had_invalid = True
-            return probes.INVALID
+        for probe in self._due_probes if self.first_pass.is_over else ():
+            if probe in asked:
+                self._due_probes.remove(probe)
+                return probe
         return asked[self._rng.integers(len(asked))] if asked else ""
 
     def _shared_choices(self) -> tuple[Choice, ...]:

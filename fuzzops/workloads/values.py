@@ -85,7 +85,8 @@ _DOMAIN_OF = {
     for op in part.split()[2:]
 }
 _SMALL_COUNTS = {"pow", "bitwise_left_shift", "bitwise_right_shift", "ldexp", "bincount", "repeat_interleave"}
-_WRITES_ONCE = {"scatter", "setitem", "index_put"}
+_UNPOOLED_AXES = {f"max_unpool{rank}d": rank for rank in (1, 2, 3)}
+_WRITES_ONCE = {"scatter", "setitem", "index_put", *_UNPOOLED_AXES}
 
 
 def _axis_of_item(key: Any, place: int, rank: int) -> int:
@@ -99,6 +100,8 @@ def _axis_of_item(key: Any, place: int, rank: int) -> int:
 def _limit(op: str, name: str, args: Args) -> Any:
     """What the indices in the argument `name` must stay below."""
     x, (owner, _, place) = args["x"], name.partition("_")
+    if op in _UNPOOLED_AXES:
+        return math.prod(x.shape[-_UNPOOLED_AXES[op] :])
     if owner in ("key", "indices"):
         return x.shape[_axis_of_item(args[owner], int(place), x.ndim)]
     if op in ("gather_nd", "scatter_nd_add"):

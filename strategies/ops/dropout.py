@@ -18,6 +18,7 @@ from .formulas import detached
 from .operands import Arguments
 from .random_choices import PROBABILITIES, require_probability
 from .random_numbers import filled, random_op
+from .steps import attribute
 
 # The limit of SELU, to which alpha dropout sets an element before it restores the mean and the variance.
 _SATURATION = -1.7580993408473766
@@ -96,11 +97,21 @@ def _dropout(name: str, ranks: range, is_alpha: bool = False, by_channel: bool =
     return random_op(name, arguments, reference)
 
 
-def rrelu(x: Ball, lower: Scalar = 1 / 8, upper: Scalar = 1 / 3, training: bool = True) -> Ball:
+def rrelu(
+    x: Ball,
+    lower: Scalar = 1 / 8,
+    upper: Scalar = 1 / 3,
+    training: bool = True,
+    *,
+    float32_attributes: bool = False,
+) -> Ball:
     """A leaky ReLU whose slope is uniform between the bounds; and out of training, their mean."""
     require(not lower > upper, "the lower bound is above the upper", "range")
     require(0 <= lower <= upper <= 1, "the slopes must be in [0, 1]")
-    least, most = filled(x, lower), filled(x, upper)
+    least, most = (
+        attribute(x, slope, float32_attributes).move(lambda a: np.broadcast_to(a, x.shape))
+        for slope in (lower, upper)
+    )
     is_positive, data, one = x.value > 0, detached(x), filled(x, 1)
 
     def slope(level: float) -> Ball:

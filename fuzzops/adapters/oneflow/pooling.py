@@ -3,7 +3,7 @@
 from fuzzops.adapters.adapter import Variant
 from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.images import NO_WINDOW_FITS, names, need_batches, ranked
+from fuzzops.adapters.images import INDICES_OF_POOLING, NO_WINDOW_FITS, names, need_batches, ranked
 
 FAMILY = Family(
     spellings={
@@ -16,6 +16,8 @@ FAMILY = Family(
                 "adaptive_avg_pool": """flow.nn.AdaptiveAvgPool{n}d(output_size)(x) if None in output_size
                 else F.adaptive_avg_pool{n}d(x, output_size)""",
                 "adaptive_max_pool": "F.adaptive_max_pool{n}d(x, output_size, return_indices)",
+                "max_unpool": """F.max_unpool{n}d(
+                x, indices, kernel_size, stride, padding, output_size and (*x.shape[:2], *output_size))""",
             }
         ),
         "avg_pool1d": "F.avg_pool1d(x, kernel_size, stride, padding, ceil_mode, count_include_pad)",
@@ -32,7 +34,8 @@ FAMILY = Family(
     },
     exemptions=(
         NO_WINDOW_FITS,
-        *need_batches("avg_pool adaptive_avg_pool adaptive_max_pool"),
+        *need_batches("avg_pool adaptive_avg_pool adaptive_max_pool max_unpool"),
+        INDICES_OF_POOLING,
         Gap(
             names("adaptive_max_pool"),
             lambda a: None in a.output_size,

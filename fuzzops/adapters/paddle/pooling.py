@@ -15,6 +15,8 @@ _SPELLINGS = ranked(
         "max_pool": "F.max_pool{n}d(x, kernel_size, stride, padding, return_indices, ceil_mode)",
         "adaptive_avg_pool": "F.adaptive_avg_pool{n}d(x, output_size)",
         "adaptive_max_pool": "F.adaptive_max_pool{n}d(x, output_size, return_indices)",
+        "max_unpool": """F.max_unpool{n}d(x, indices, kernel_size, stride, padding,
+        output_size=output_size and (*x.shape[:2], *output_size))""",
     }
 ) | {"avg_pool1d": "F.avg_pool1d(x, kernel_size, stride, padding, not count_include_pad, ceil_mode)"}
 
@@ -36,7 +38,7 @@ FAMILY = Family(
     variants=_variants(2) | _variants(3),
     exemptions=(
         NO_WINDOW_FITS,
-        *need_batches("avg_pool max_pool adaptive_avg_pool adaptive_max_pool"),
+        *need_batches("avg_pool max_pool adaptive_avg_pool adaptive_max_pool max_unpool"),
         Gap(
             names("max_pool"),
             lambda a: set(a.dilation) != {1},

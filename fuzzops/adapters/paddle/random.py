@@ -1,7 +1,7 @@
 """PaddlePaddle: the random family."""
 
 from fuzzops.adapters.adapter import Variant
-from fuzzops.adapters.exemptions import Gap, Refusal
+from fuzzops.adapters.exemptions import Convention, Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core.probes import IN_PLACE
 from fuzzops.core.tensor import Tensor
@@ -34,6 +34,12 @@ FAMILY = Family(
         "exponential": [Variant(IN_PLACE, "x.exponential_(lambd)")],
     },
     exemptions=(
+        Convention(
+            "rrelu",
+            lambda _: {"float32_attributes": True},
+            "the bounds of the slope are declared as float attributes",
+            source="paddle/phi/api/include/api.h: rrelu",
+        ),
         Gap(
             "normal",
             lambda a: isinstance(a.std, Tensor) and a.std.shape != a.mean.shape,

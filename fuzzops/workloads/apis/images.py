@@ -114,6 +114,24 @@ def _adaptive_maximum(rank: int, x: Any, output_size: Any, return_mask: Any = Fa
     return plan(f"adaptive_max_pool{rank}d", x=x, output_size=sizes, return_indices=return_mask)
 
 
+def _unpool(
+    rank: int,
+    x: Any,
+    indices: Any,
+    kernel_size: Any,
+    stride: Any = None,
+    padding: Any = 0,
+    data_format: Any = None,
+    output_size: Any = None,
+) -> Plan:
+    """`output_size` may begin with the batch and the channels."""
+    demand(not _image(rank, x, data_format)[1], "unpooling with channels last is not covered")
+    args = {"kernel_size": each_axis(kernel_size, rank), "padding": each_axis(padding, rank)}
+    steps = None if stride is None else each_axis(stride, rank)
+    size = None if output_size is None else tuple(output_size[-rank:])
+    return plan(f"max_unpool{rank}d", x=x, indices=indices, stride=steps, output_size=size, **args)
+
+
 def _of_rank(rank: int) -> dict[str, Api]:
     """The order of the parameters differs from rank to rank."""
     layout = {"data_format": None} if rank > 1 else {}
@@ -134,6 +152,7 @@ def _of_rank(rank: int) -> dict[str, Api]:
             {"x": REQUIRED, "output_size": REQUIRED, **layout}, partial(_adaptive_average, rank)
         ),
         f"{F}adaptive_max_pool{rank}d": api(partial(_adaptive_maximum, rank)),
+        f"{F}max_unpool{rank}d": api(partial(_unpool, rank)),
     }
 
 

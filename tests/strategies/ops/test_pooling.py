@@ -27,6 +27,12 @@ ROW = [[1, 5, 3, 7, 2]]
         ("max_pool1d", {"x": [[-inf, nan, 1]], "kernel_size": (2,), "padding": (1,)}, [[-inf, nan]]),
         ("adaptive_avg_pool1d", {"x": ROW, "output_size": (3,)}, [[3, 5, 4.5]]),
         ("adaptive_max_pool2d", {"x": [ROW], "output_size": (None, 2)}, [[[5, 7]]]),
+        ("max_unpool1d", {"x": [[5, 7]], "indices": [[1, 2]], "kernel_size": (2,)}, [[0, 5, 7, 0]]),
+        (
+            "max_unpool2d",
+            {"x": [[[5]], [[7]]], "indices": [[[2]], [[0]]], "kernel_size": (1, 2), "output_size": (1, 3)},
+            [[[0, 0, 5]], [[7, 0, 0]]],
+        ),
     ],
 )
 def test_right_values(call, op, args, expected):

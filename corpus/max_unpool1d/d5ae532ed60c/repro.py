@@ -1,0 +1,22 @@
+# max_unpool1d raises RuntimeError (a negative view, forward-ad)
+# Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+import torch.nn.functional as F
+
+print('expected: [[1.0]]')
+print('actual, when found: RuntimeError: !this_view_meta->has_fw_view() INTERNAL ASSERT FAILED at "/__w/pytorch/pytorch/torch/csrc/autograd/autograd_meta.cpp":257, please report a bug to PyTorch. Expected the output of forward differentiable view operations to have the tangent have the same layout as primal', flush=True)
+def program(x, indices):
+    result = F.max_unpool1d(x, indices, (1,), None, (0,), None)
+    return tuple(result) if isinstance(result, (tuple, list)) else (result,)
+
+def transformed(x, indices, tangent_of_x):
+    def results(x):
+        return program(x, indices)[0:1]
+    return torch.func.jvp(results, (x,), (tangent_of_x,))[1]
+
+x = torch._neg_view(torch.from_numpy(np.array([[-1.0]], 'float32')))
+indices = torch.from_numpy(np.array([[0]], 'int64'))
+tangent_of_x = torch.from_numpy(np.array([[1.0]], 'float32'))
+result = transformed(x, indices, tangent_of_x)
+print('actual:', result)
