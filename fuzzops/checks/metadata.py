@@ -129,7 +129,8 @@ class _Described(Reproducer):
         if field == "shape":
             test = "len(actual) == len(expected) and all(a in (None, e) for a, e in zip(actual, expected))"
         elif field == "strides":
-            test = f"all(n == 1 or a == e for n, a, e in zip(own[{mismatch.slot}][1], actual, expected, strict=True))"
+            axes = f"zip(own[{mismatch.slot}][1], actual, expected, strict=True)"
+            test = f"all(n == 1 or a == e for n, a, e in {axes})"
         yield f"raise SystemExit(0 if {test} else 1)"
 
     def faulting_call(self, fault: Fault) -> list[str]:
