@@ -2,7 +2,7 @@
 
 python benchmarks/reported.py [--seed 1] [NAME ...]
 
-A run is told the target and the op, and nothing of the inputs. It has a minute in eager mode, and ten in a mode.
+A run is told the target and the op, and nothing of the inputs. It has one minute, or ten in a mode.
 """
 
 import argparse

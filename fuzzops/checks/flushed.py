@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from fuzzops.adapters import subnormals
 from fuzzops.adapters.calls import call_of
+from fuzzops.checks import forward, gradient
 from fuzzops.checks.verdict import INCONCLUSIVE, Failure, Mismatch, Verdict
 from fuzzops.core.case import Case
 from fuzzops.core.op import Invalid
@@ -33,6 +34,11 @@ def _are_apart(first: Failure, second: Failure) -> bool:
     return one.wrong.shape == other.wrong.shape and not (one.wrong & other.wrong).any()
 
 
+def _comes_later(second: Failure, first: Failure) -> bool:
+    """Whether flushing explains the results, so that only a gradient is wrong."""
+    return (first.check, second.check) == (forward.CHECK.name, gradient.CHECK.name)
+
+
 def verdict(
     case: Case,
     outcome: Outcome,
@@ -40,7 +46,8 @@ def verdict(
     refer: Callable[[Case], Expectation],
     judge: Callable[[Outcome, Expectation], Verdict],
 ) -> Verdict | None:
-    """That for the flushed inputs, in place of `failure`. None if the outcome is wrong for those too."""
+    """That for the flushed inputs, in place of `failure`. None if that is wrong for those too."""
+    later = None
     for inputs in subnormals.flushed_cases(case):
         try:
             found = judge(_flushed(outcome), refer(inputs))
@@ -50,6 +57,8 @@ def verdict(
             return found
         if _are_apart(failure, found.failure):
             return INCONCLUSIVE
+        if _comes_later(found.failure, failure):
+            later = found
     # The reference of a graph cannot flush what one call hands to the next.
     has_more = case.is_graph and any(subnormals.has_subnormals(call_of(call)) for call in calls_of(inputs))
-    return INCONCLUSIVE if has_more else None
+    return INCONCLUSIVE if has_more else later

@@ -243,6 +243,13 @@ def test_a_target_that_flushes_may_answer_for_either_input(call, framework, answ
     assert judge(case, outcome, Expectation(case, {}), adapter, CHECKS).status == status
 
 
+def test_a_wrong_gradient_is_named_where_flushing_explains_the_result(call):
+    case, jax = call("sign", x=[1e-40, -2], upstream=(1.0,)), registry.adapter("jax")
+    result, slopes = (Tensor("float32", np.array(values, "float32")) for values in ([0, -1], [0, 5]))
+    verdict = judge(case, Outcome((result,), {"x": slopes}), Expectation(case, {}), jax, CHECKS)
+    assert verdict.failure.symptom == "gives a wrong gradient"
+
+
 @pytest.mark.parametrize(("error", "status"), [("SystemError", "failed"), ("ValueError", "unsupported")])
 def test_no_refusal_excuses_an_internal_error(call, error, status):
     case, paddle = call("abs", x=np.ones((1,) * 7)), registry.adapter("paddle")

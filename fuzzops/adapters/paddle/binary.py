@@ -68,6 +68,12 @@ def _has_lone_0d(a: Any) -> bool:
     return is_mixed(a) and _are_floats(a) and (not a.x.ndim) != (not a.other.ndim)
 
 
+def _floors_mixed_integers(a: Any) -> bool:
+    are_integers = not any(tensor.dtype in FORMATS for tensor in tensors_of(a))
+    is_floored = getattr(a, "rounding_mode", "floor") == "floor"
+    return is_floored and is_mixed(a) and are_integers and (not a.x.ndim) != (not a.other.ndim)
+
+
 def _as_two_tensors(a: Any) -> dict[str, str]:
     if getattr(a, "rounding_mode", "floor") != "floor" or not _has_lone_0d(a):
         return {}
@@ -127,6 +133,12 @@ FAMILY = Family(
             "add sub",
             lambda a: a.alpha != 1 and len({tensor.dtype in FORMATS for tensor in tensors_of(a)}) > 1,
             "integers and floats are documented not to promote, and scaling by alpha only hides that",
+            source=_PROMOTION,
+        ),
+        Gap(
+            "floor_divide div",
+            _floors_mixed_integers,
+            "integer tensors are documented not to promote, so no dtype is promised where one is 0-d",
             source=_PROMOTION,
         ),
         Gap(
