@@ -1,0 +1,16 @@
+# clamp gives a wrong result (infinity, min)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([np.inf], 'float32'))
+min = paddle.to_tensor(np.array(1.0, 'float32'))
+result = paddle.clip(x, min, None)
+actual = result.numpy()
+expected = np.array([np.inf])
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

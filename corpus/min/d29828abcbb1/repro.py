@@ -1,0 +1,15 @@
+# min gives a wrong result (dim, NaN)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([1.0, np.nan], 'float32'))
+result = paddle.compat.min(x, 0, False)
+actual = result[0].numpy()
+expected = np.array(np.nan)
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)
