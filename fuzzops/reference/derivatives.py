@@ -168,10 +168,11 @@ class Derivatives:
 
         return {name: of_input(name) for name in self._expected.gradients}
 
-    def _row(self, place: int, result: Ball, element: int) -> tuple[Any, Any]:
+    def _row(self, place: int, differences: _Differences, element: int) -> tuple[Any, Any]:
         """One element's tangent, and its bound."""
         value: Any = 0
-        error = 0.0
+        error, result = 0.0, differences.centre
+        terms, tangents, count = 0.0, 0.0, 0
         for unit in (1, 1j) if result.is_complex else (1,):
             upstream = np.zeros(result.shape, result.value.dtype)
             upstream.flat[element] = unit
@@ -179,7 +180,16 @@ class Derivatives:
                 direction = self._directions[name]
                 value += unit * _along(direction, row.value)
                 error += allowances.of_tangent(row.value, row.radius, direction, row.dtype, result.dtype)
-        return value, error
+                sizes = np.abs(self._case.tensors[name].values) + _SHORT_STEP * np.abs(direction)
+                terms += _along(sizes, np.abs(row.value))
+                tangents += _along(np.abs(direction), np.abs(row.value))
+                count += int(np.count_nonzero(row.value))
+        radius = differences.radii.max(0).flat[element]
+        return value, error + allowances.of_narrow_sum(radius, terms, tangents, count, result.dtype)
+
+    def _underflow(self, dtype: str) -> float:
+        largest = max(np.abs(direction).max(initial=0) for direction in self._directions.values())
+        return allowances.of_underflow(largest, dtype)
 
     @np.errstate(all="ignore")
     def tangent(self, place: int, claimed: Array) -> Ball | None:
@@ -193,7 +203,7 @@ class Derivatives:
             doubt = np.abs(claimed - estimate) / (scale + bounds.underflow(result.dtype))
             order = np.argsort(-np.nan_to_num(doubt, nan=np.inf), None, "stable")
             for element in order[~has_none.reshape(-1)[order]][:_ROWS]:
-                value.flat[element], error.flat[element] = self._row(place, result, element)
+                value.flat[element], error.flat[element] = self._row(place, differences, element)
         # The gradient that an op defines need not be its derivative, and then says nothing of the tangent.
         error = np.where(np.abs(value - estimate) <= differences.tolerance, error, np.inf)
         return _unless_huge(value, error + differences.noise / _SHORT_STEP, result.dtype)
@@ -208,7 +218,7 @@ class Derivatives:
             gradient.value, gradient.radius, short, differences.radii, _SHORT_STEP
         )
         error = error + np.abs(short[0] - short[1]) + differences.noise / _SHORT_STEP
-        error = error + np.abs(differences.long.mean(0) - differences.slope)
+        error = error + np.abs(differences.long.mean(0) - differences.slope) + self._underflow(gradient.dtype)
         return _unless_huge(differences.slope, np.where(differences.has_none, np.inf, error), gradient.dtype)
 
     @np.errstate(all="ignore")
@@ -220,7 +230,7 @@ class Derivatives:
         error = allowances.of_second_derivative(
             result.value, result.radius, short, value, differences.radii, _SHORT_STEP, result.dtype
         )
-        error = error + doubt
+        error = error + doubt + self._underflow(result.dtype)
         return _unless_huge(value, np.where(differences.has_none, np.inf, error), result.dtype)
 
 

@@ -53,6 +53,7 @@ def scaled_dot_product_attention(
     position; or else `attn_bias` is added to its scores. A query that sees no key is not judged.
     """
     require(x.ndim >= 2 and x.shape[-1], "a query needs positions and features")
+    require(not enable_gqa or key.shape[-3:-2] == value.shape[-3:-2], "keys and values share their heads")
     key, value = _for_each_head(x, key, enable_gqa), _for_each_head(x, value, enable_gqa)
     require(key.shape[-1] == x.shape[-1], "queries and keys must have one length", "shape")
     require(key.shape[-2] == value.shape[-2], "there must be one value for each key", "shape")

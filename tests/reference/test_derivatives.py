@@ -117,3 +117,16 @@ def test_a_batch_has_its_axis_where_the_probe_says(call):
     assert (batch["x"].shape, batch["other"].shape) == ((2, 2, 3), (3,))
     assert batch["x"].values[:, 1].tolist() == [[4, 5, 6], [2, 3, 1]]
     assert set(batching.features(case)) == {"vmap", batching.UNBATCHED, batching.LATER_AXIS}
+
+
+def test_a_tangent_may_be_added_up_in_half_precision_only_where_the_result_may(call):
+    ones = np.ones(64)
+    scattered = call("index_add", "bfloat16", (1,), x=[0], dim=0, index=np.zeros(64, int), source=ones)
+    narrow, wide = tangent(scattered), tangent(call("sum", "bfloat16", (1,), x=ones))
+    assert narrow.error.item() > 64 * 64 * 2**-8 + wide.error.item() / 2
+    assert wide.error.item() < 64 * 64 * 2**-8
+
+
+def test_a_term_that_underflows_is_scaled_by_the_direction(call):
+    found = derivatives(call("exp", x=[-10_000], upstream=(1,))).of_gradient("x")
+    assert 1e-38 * 10_000 < found.error.item() < 1e-26

@@ -30,7 +30,8 @@ FAMILY = Family(
         ),
         Refusal(
             "can output dynamic shape|Attempted to vmap over `mask`|isn't supported yet"
-            "|Batching rule not implemented|calling .item\\(\\)",
+            "|Batching rule not implemented|calling .item\\(\\)"
+            "|can support dynamic shape|explicit positive num_classes",
             "vmap takes no call whose shape or Python result depends on values",
             _DEPEND_ON_VALUES,
             probed_by(VMAP),

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from fuzzops.core import dtypes
 from fuzzops.core.dtypes import FORMATS, Array
 from fuzzops.reference import bounds
 
@@ -35,6 +36,22 @@ def of_tangent(row: Array, radius: Any, direction: Array, dtype: str, result_dty
     passed_on = np.where(direction == 0, 0, radius * np.abs(direction)).sum()
     own = bounds.carried_term(terms.sum(), int(np.count_nonzero(terms)), coarsest)
     return float(FORWARD_FACTOR * (passed_on + own + bounds.underflow(coarsest)))
+
+
+def of_narrow_sum(radius: float, terms: float, tangents: float, count: int, dtype: str) -> float:
+    """What an op that may add in half precision, such as a scatter, loses of a tangent too.
+
+    `radius` is the bound of the result, which tells what share the op may lose of its `count` terms.
+    `terms` and `tangents` are the sums of their sizes.
+    """
+    if dtypes.accumulator(dtype) == dtype or not terms:
+        return 0.0
+    return float(min(radius / terms, count * FORMATS[dtype].eps) * tangents)
+
+
+def of_underflow(direction: float, dtype: str) -> float:
+    """A term that has underflowed is still multiplied by the direction, once for each order."""
+    return float(TERMS_FACTOR * bounds.underflow(dtype) * max(direction, 1) ** 2)
 
 
 def _rate(value: Array, slopes: Array) -> float:
