@@ -13,9 +13,9 @@ from fuzzops.reference.bounds.pointwise import of_scaling
 from .._choices import composed, one_in, weighted
 from .._values import scalars
 from .formulas import detached
-from .operands import Arguments, alike, as_float
+from .operands import Arguments, alike
 from .piecewise import Piece, piecewise, spanning
-from .pointwise import Map, around, evaluated, promoted, recentred, singles
+from .pointwise import Map, around, evaluated, recentred, singles
 
 _MOST_DECIMALS = 22
 """The last power of ten that float64 holds."""
@@ -38,9 +38,8 @@ def neg(x: Ball) -> Ball:
     return -x
 
 
-def square(x: Ball, *, promotes: bool = False) -> Ball:
-    """With `promotes` integers become floats."""
-    plain = detached(as_float(x) if promotes else x)
+def square(x: Ball) -> Ball:
+    plain = detached(x)
     # A complex product with an infinity has no specified parts.
     result = (plain * plain).undecided(x.is_complex and ~np.isfinite(x.value))
     return result.derived((x, lambda g: g * (plain * 2).conj()))
@@ -59,9 +58,8 @@ def _stepped(x: Ball, step: Map) -> Ball:
     )
 
 
-def sign(x: Ball, *, promotes: bool = False) -> Ball:
+def sign(x: Ball) -> Ball:
     """NaN gives NaN, as the array API says."""
-    x = promoted(x) if promotes else x
     if not x.is_float:
         return x if x.dtype == "bool" else Ball(np.sign(x.value), x.dtype, x.error)
     return _stepped(x, np.sign)

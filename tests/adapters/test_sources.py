@@ -4,6 +4,7 @@ One that holds only on a GPU, or whose line says what hardware it `needs`, is ch
 After a change to an adapter, run `python -m tests.adapters.find_witnesses FRAMEWORK`.
 """
 
+import re
 from contextlib import closing
 
 import pytest
@@ -27,6 +28,14 @@ TARGETS = [
 @pytest.mark.parametrize("framework", FRAMEWORKS)
 def test_every_exemption_has_a_source(framework):
     assert [entry.name for entry in declared(framework) if not entry.exemption.source.strip()] == []
+
+
+@pytest.mark.parametrize("framework", FRAMEWORKS)
+def test_no_source_only_says_where_an_error_is_raised(framework):
+    """That shows what a framework does, and not what it promises. The sharded modes are not held to it."""
+    place = re.compile(r"\.(cc|cpp)\b|\b(the|own) (\w+ )?checks? (in|of|for)\b|\braised (in|on purpose)\b")
+    entries = [entry for entry in declared(framework) if entry.modes != ["sharded"]]
+    assert [entry.name for entry in entries if place.search(entry.exemption.source)] == []
 
 
 @pytest.mark.parametrize("framework", FRAMEWORKS)

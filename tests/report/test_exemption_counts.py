@@ -36,7 +36,7 @@ def test_each_form_is_counted_where_it_has_had_a_part(call):
         (call("sum", x=[1, 2]), returns(3)),
         (bad_index, returns([np.nan])),
         (bad_index, raises("IndexError")),
-        (call("svd", x=[[1, 2]], full_matrices=True), raises("JVP not implemented for full matrices")),
+        (call("svd", x=[[1, 2, 3]], full_matrices=True), raises("JVP not implemented for full matrices")),
     ]
     ops, target, adapter = ["sign", "sum", "index_select", "svd", "squeeze"], JAX.target, JAX.adapter
     summary = Summary(1, None, ops, Path(), versions={target: "1"}, hardware={target: ""})

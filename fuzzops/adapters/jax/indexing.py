@@ -2,13 +2,13 @@
 
 from fuzzops.adapters import subscripts
 from fuzzops.adapters.calls import breaks
-from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
+from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import Family
 
 _AT_KEY = subscripts.GETITEM.replace("x[", "x.at[", 1)
 _AT_SLICES = "x.at[(slice(None),) * (dim % x.ndim) + (index,)]"
 _GRID = "jnp.indices(index.shape, sparse=True)"
-_AT_ELEMENTS = f"x.at[(*{_GRID}[:dim % x.ndim], index, *{_GRID}[dim % x.ndim + 1:])]"
+_AT_ELEMENTS = f"x.at[{_GRID}[:dim % x.ndim] + (index,) + {_GRID}[dim % x.ndim + 1:]]"
 _SOURCE = """src if isinstance(src, (int, float)) or src.shape == index.shape
     else src[tuple(map(slice, index.shape))]"""
 _GATHERS = "gather index_select gather_nd take embedding getitem"
@@ -75,13 +75,6 @@ FAMILY = Family(
             "indices and values only have to broadcast",
             breaks("shape", "rank"),
             source="jax.Array.at, jax.numpy.take_along_axis",
-        ),
-        Refusal(
-            "scatter_mul gradients are only implemented if",
-            "the indices would have to be promised unique",
-            "scatter_reduce",
-            when=lambda a: a.reduce == "prod",
-            source="raised in jax/_src/lax/slicing.py",
         ),
     ),
 )

@@ -72,8 +72,8 @@ FAMILY = Family(
             "JVP not implemented for full matrices",
             "full matrices have no derivative",
             "svd",
-            when=lambda a: a.full_matrices and a.x.shape[-2] != a.x.shape[-1],
-            source="raised in jax/_src/lax/linalg.py",
+            when=lambda a: a.full_matrices and abs(a.x.shape[-2] - a.x.shape[-1]) > 1,
+            source="two or more further singular vectors may be any basis of their space",
         ),
     ),
 )

@@ -49,7 +49,8 @@ FAMILY = Family(
             "rand randn randint randperm uniform normal log_normal exponential cauchy geometric bernoulli "
             "poisson multinomial dropout",
             modes="jit",
-            source="jax/_src/export/_export.py raises NotImplementedError for every host callback",
+            source="the spelling's callback is a Python function, and jax.export.export makes a program that"
+            " runs without Python",
         ),
     ),
 )

@@ -3,7 +3,7 @@
 from typing import Any
 
 from fuzzops.adapters.calls import breaks
-from fuzzops.adapters.exemptions import Convention, Gap, Leniency, Refusal
+from fuzzops.adapters.exemptions import Convention, Gap, Leniency
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.images import NO_WINDOW_FITS, names, ranked
 
@@ -97,13 +97,6 @@ FAMILY = Family(
             "where no window fits the result is empty, and the bias only has to broadcast",
             _has_matching_channels,
             source="the formula for the result's size gives no windows, and jax.numpy.add broadcasts",
-        ),
-        Refusal(
-            "VJP not implemented for select_and_gather",
-            "dilated windows have no derivative",
-            names("max_pool"),
-            when=lambda a: max(a.dilation) > 1,
-            source="raised in jax/_src/lax/windowed_reductions.py",
         ),
         Convention(
             "interpolate",

@@ -1,7 +1,7 @@
 """OneFlow."""
 
 from fuzzops.adapters.adapter import Adapter
-from fuzzops.adapters.calls import highest_rank, tensors_of
+from fuzzops.adapters.calls import highest_rank
 from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import with_families
 from fuzzops.adapters.shared_exemptions import GPU_LENIENCIES, OVERLAP_UNCHECKED
@@ -56,13 +56,7 @@ _CORE = Adapter(
             "Cannot find the kernel matching",
             "pointwise kernels take at most eight axes",
             when=lambda a: highest_rank(a) > 8,
-            source="oneflow/core/common/constant.h: kMaxNumDims",
-        ),
-        Refusal(
-            r"Only support floating or integral|should be floating, bool or integral|mean of floating types",
-            "bfloat16 does not count as a float",
-            when=lambda a: any(tensor.dtype == "bfloat16" for tensor in tensors_of(a)),
-            source="each op's own check of the dtype, as in oneflow/core/functional/impl/math_functor.cpp",
+            source="the C++ API declares the highest rank, as kMaxNumDims in oneflow/core/common/constant.h",
         ),
     ),
     no_kernel=_NO_KERNEL,

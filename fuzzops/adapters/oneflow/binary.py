@@ -4,10 +4,9 @@ from math import inf
 from typing import Any
 
 from fuzzops.adapters.adapter import Variant
-from fuzzops.adapters.calls import tensors_of
-from fuzzops.adapters.exemptions import Gap, Refusal
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
-from fuzzops.core.dtypes import FORMATS, HALVES
+from fuzzops.core.dtypes import FORMATS
 from fuzzops.core.probes import IN_PLACE
 from fuzzops.core.tensor import Tensor
 
@@ -68,13 +67,6 @@ FAMILY = Family(
             "division with rounding takes no number as the dividend",
             source="the signatures of flow.floor_divide and flow._C.trunc_divide",
         ),
-        Refusal(
-            "should have the same shape",
-            "division with rounding does not broadcast",
-            "div floor_divide",
-            lambda a: _rounds(a) and len({tensor.shape for tensor in tensors_of(a)}) > 1,
-            source="the ops' own check of the shapes",
-        ),
         Gap(
             "clamp",
             _has_tensor_limits,
@@ -89,20 +81,6 @@ FAMILY = Family(
         ),
         Gap(
             "clamp", _has_no_range, "the documented formula needs a range", source="the formula of flow.clamp"
-        ),
-        Refusal(
-            "the size of input should be > 0|do not support 0-size tensor",
-            "it takes no empty tensor",
-            "atan2 logaddexp",
-            lambda a: not all(tensor.size for tensor in tensors_of(a)),
-            source="the checks in flow.atan2 and flow.logaddexp",
-        ),
-        Refusal(
-            "not floating or integral type",
-            "it takes no half type",
-            "clamp",
-            dtypes=HALVES,
-            source="the check in flow.clamp",
         ),
     ),
 )

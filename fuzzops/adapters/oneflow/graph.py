@@ -62,18 +62,12 @@ _GRAPH = Mode(
         Refusal(
             r"Only eager scalar tensor support",
             "a graph cannot read a tensor's value as it is built",
-            source="the check in the conversion of a tensor to a number",
-        ),
-        Refusal(
-            r"^NotImplementedError",
-            "it is made of strides, which a graph's tensors lack",
-            "select",
-            source="storage_offset in oneflow/core/framework/tensor_impl.h",
+            source="flow.nn.Graph: the graph is static, so it is built before there are values",
         ),
         Refusal(
             r"A lazy tensor can not be applied to",
             "the shape of a graph's tensor cannot depend on data",
-            source="the op's own check for a lazy tensor",
+            source="flow.nn.Graph: the graph is static, so it is built before there are values",
         ),
     ),
 )

@@ -25,7 +25,7 @@ FAMILY = Family(
             "there are no negative steps",
             "slice",
             lambda a: min(a.step) < 0,
-            source="the check in Tensor.__getitem__",
+            source="flow.flip: unlike NumPy's, a view cannot run backward, so a reversal takes a copy",
         ),
     ),
     variants={

@@ -1,7 +1,6 @@
 """OneFlow: the normalisation family."""
 
 from fuzzops.adapters.adapter import Fused
-from fuzzops.adapters.calls import is_mixed
 from fuzzops.adapters.exemptions import Convention, Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core import dtypes
@@ -51,14 +50,6 @@ FAMILY = Family(
         "pairwise_distance": "F.pairwise_distance(x, other, p=p, eps=eps, keepdim=keepdim)",
     },
     exemptions=(
-        Refusal(
-            "Cannot find the kernel matching.*op_type_name: rms_norm",
-            "the general form has no kernel for the CPU",
-            "rms_norm",
-            lambda a: a.weight is None or len(a.normalized_shape) > 1,
-            devices="cpu",
-            source="the registry of kernels, which the error reports",
-        ),
         Gap(
             "softmax log_softmax",
             lambda a: a.dtype,
@@ -113,7 +104,7 @@ FAMILY = Family(
             "norms take float32 and float64",
             "normalize cosine_similarity pairwise_distance",
             dtypes=dtypes.HALVES,
-            source="flow.linalg.vector_norm, and the check in F.cosine_similarity",
+            source="flow.linalg.vector_norm, the norm in their formulas: float and double",
         ),
         Refusal(
             r"Input tensor dim must greater than normalized dim",
@@ -121,14 +112,6 @@ FAMILY = Family(
             "layer_norm",
             lambda a: a.x.ndim == len(a.normalized_shape),
             source="flow.nn.LayerNorm: Shape",
-        ),
-        Refusal(
-            r"InferDataType Failed",
-            "half inputs do not take float32 parameters here",
-            "batch_norm batch_norm_relu",
-            dtypes=dtypes.HALVES,
-            when=is_mixed,
-            source="the check in oneflow/user/ops/normalization_op.cpp",
         ),
     ),
 )

@@ -1,6 +1,5 @@
 """OneFlow: the random family."""
 
-from fuzzops.adapters.exemptions import Leniency
 from fuzzops.adapters.family import Family
 
 _NEW = "dtype=getattr(flow, dtype), device=device"
@@ -20,13 +19,4 @@ FAMILY = Family(
         "multinomial": "flow.multinomial(x, num_samples, replacement)",
         "gumbel_softmax": "F.gumbel_softmax(x, tau=tau, dim=dim, hard=hard)",
     },
-    exemptions=(
-        Leniency(
-            "distribution",
-            "",
-            "a graph keeps the seed that it was built with",
-            modes="graph",
-            source="OneFlow's random functors store the generator's current seed in the op's attribute seed",
-        ),
-    ),
 )

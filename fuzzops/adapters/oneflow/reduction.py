@@ -52,13 +52,6 @@ FAMILY = Family(
             source="flow.argmax and flow.max name no tie",
         ),
         Refusal(
-            r"Variance op not support backward",
-            "there is no such gradient",
-            "var std",
-            dtypes="bfloat16",
-            source="the check in the gradient of flow.var",
-        ),
-        Refusal(
             r"only supports (floating point|the float)",
             "it takes float32 and float64",
             "vector_norm",

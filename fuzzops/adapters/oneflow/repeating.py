@@ -1,7 +1,6 @@
 """OneFlow: the repeating family."""
 
 from fuzzops.adapters.adapter import Variant
-from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -16,13 +15,4 @@ FAMILY = Family(
         "expand": [Variant("as broadcast_to", "flow.broadcast_to(x, size)", lambda a: -1 not in a.size)],
         "repeat": [Variant("as tile", "flow.tile(x, repeats)")],
     },
-    exemptions=(
-        Refusal(
-            "repeats has to be Long tensor",
-            "the counts must be int64",
-            "repeat_interleave",
-            lambda a: getattr(a.repeats, "dtype", "int64") != "int64",
-            source="the check in flow.repeat_interleave",
-        ),
-    ),
 )

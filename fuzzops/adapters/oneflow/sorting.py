@@ -14,13 +14,6 @@ FAMILY = Family(
         "bincount": "flow.bincount(x, weights, minlength)",
     },
     exemptions=(
-        Refusal(
-            "Cannot find the kernel matching.*op_type_name: bincount",
-            "there is no kernel for the dtype of the weights",
-            "bincount",
-            lambda a: a.weights is not None and a.weights.dtype != "float32",
-            source="the registry of kernels, which the error reports",
-        ),
         Gap(
             "quantile",
             lambda a: a.dim is None or isinstance(a.q, tuple),
@@ -33,13 +26,6 @@ FAMILY = Family(
             "there is no stable argument",
             devices="!cpu",
             source="the signatures of flow.sort and flow.argsort",
-        ),
-        Gap(
-            "topk",
-            lambda a: not a.sorted,
-            "only sorted=True is supported",
-            devices="!cpu",
-            source="flow.topk: sorted",
         ),
         Gap(
             "unique",
@@ -66,24 +52,11 @@ FAMILY = Family(
             source="the formula of flow.bincount",
         ),
         Refusal(
-            r"for now oneflow.quantile only support",
-            "it is linear, along the rows of a matrix",
-            "quantile",
-            source="the checks in oneflow/core/functional/impl/math_functor.cpp",
-        ),
-        Refusal(
             r"dim out of range",
             "x must have an axis",
             "argsort",
             lambda a: not a.x.ndim,
-            source="the check in flow.argsort",
-        ),
-        Refusal(
-            r"should have positive dimension",
-            "values must have an axis",
-            "searchsorted",
-            lambda a: not a.values.ndim,
-            source="the check in oneflow/core/functional/impl/array_functor.cpp",
+            source="flow.argsort: dim is an axis of the input, and a 0-d tensor has none",
         ),
     ),
 )

@@ -17,7 +17,7 @@ FAMILY = Family(
             r"Step must be greater than zero",
             "there are no negative steps",
             "getitem setitem",
-            source="the check in Tensor.__getitem__ and __setitem__",
+            source="flow.flip: unlike NumPy's, a view cannot run backward, so a reversal takes a copy",
         ),
     ),
 )

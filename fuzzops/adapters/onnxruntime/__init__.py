@@ -33,7 +33,7 @@ _CORE = Adapter(
         Refusal(
             "support for domain ai.onnx is till opset",
             "this release does not have the opset",
-            source="the error itself, which names the last opset of the release",
+            source="https://onnxruntime.ai/docs/reference/compatibility.html: ONNX opset support",
         ),
     ),
     # Anchored, so that they do not excuse a model which fails only once it is optimised.

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from fuzzops.adapters.calls import is_invalid
-from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
+from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.subscripts import counts_from_the_end
 from fuzzops.core.tensor import Tensor
@@ -68,14 +68,6 @@ FAMILY = Family(
             "a negative index counts from the end",
             lambda a: (a.x.values < 0).any() and _is_within(a.x.values, a.weight.shape[0]),
             source="ONNX Gather: indices",
-        ),
-        Refusal(
-            r"CPU execution provider: (MLFloat16|bool) data type is not supported with Scatter",
-            "the reduction has no kernel for the dtype",
-            "scatter_add scatter_reduce scatter_nd_add",
-            devices="cpu",
-            dtypes="float16 bool",
-            source="raised on purpose by the CPU kernels of ScatterElements and ScatterND",
         ),
     ),
 )

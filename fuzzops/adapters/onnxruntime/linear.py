@@ -6,7 +6,7 @@ import numpy as np
 
 from fuzzops.adapters import products
 from fuzzops.adapters.calls import is_invalid
-from fuzzops.adapters.exemptions import Convention, Gap, Leniency, Refusal
+from fuzzops.adapters.exemptions import Convention, Gap, Leniency
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.onnxruntime._broadcasting import common_shape
 from fuzzops.core.dtypes import INTEGERS, RANGES
@@ -121,13 +121,6 @@ FAMILY = Family(
             "MatMul takes any ranks, and broadcasts",
             _is_a_product,
             source="ONNX MatMul",
-        ),
-        Refusal(
-            "(head size|sequence length) must be greater than 0",
-            "the kernel takes no empty head or sequence",
-            _ATTENTION,
-            lambda a: 0 in (*a.x.shape[2:], *a.value.shape[2:]),
-            source="raised on purpose in onnxruntime/core/providers/cpu/llm/attention_parameters.h",
         ),
     ),
 )

@@ -25,15 +25,6 @@ _INCIDENTAL = (
     r"shape(64)?|numel",
 )
 
-# A message that states the highest rank, which is never below 5 for an op that takes any shape.
-_RANK_LIMIT = "|".join(
-    (
-        r"(?i:ranks?|dimensions?|elements)\b[^\n]*(less than( or equal to)?|greater than) \(?([5-9]|10)\b",
-        r"(?i:rank)\b[^\n]*(between \d( and | to |~)|range of \[\d, |supported rank[^\n]*: )[5-9]\b",
-        r"no more than [5-9] dimensions",
-    )
-)
-
 
 def _has_a_long_integer(call: Any) -> bool:
     return any(type(value) is int and abs(value) >= 2**31 for value in members(vars(call)).values())
@@ -95,25 +86,21 @@ CORE = Adapter(
             r"only supports access to dimension 0 to 9",
             "a result or a step of the op would have more than nine axes",
             when=lambda a: sum(tensor.ndim for tensor in tensors_of(a)) > 9 or highest_rank(a) > 7,
-            source="paddle/common/ddim.h: kMaxRank",
+            source="the C++ API declares the highest rank of any tensor, as DDim::kMaxRank in "
+            "paddle/common/ddim.h",
         ),
         Refusal(
             r"gemm requires GPU compute capability >= \d+",
             "this GPU is too old for the dtype",
             devices="!cpu",
-            source="the error names the compute capability that cuBLAS needs",
+            source="a limit of the hardware: a GPU has the dtypes of its compute capability",
         ),
         Refusal(
             r"Integer value -?\d+ exceeds int32 range",
             "the argument is an int32",
             when=_has_a_long_integer,
-            source="the range check in paddle/fluid/pybind/op_function_common.cc",
-        ),
-        Refusal(
-            _RANK_LIMIT,
-            "the rank is limited",
-            when=lambda a: highest_rank(a) > 6,
-            source="each op's own check, which states its limit, as in paddle/phi/kernels/funcs/padding.h",
+            source="the C++ API declares such arguments as int, as in paddle/phi/api/include/api.h: "
+            "diagonal, tril",
         ),
     ),
     no_kernel=(

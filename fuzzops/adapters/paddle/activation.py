@@ -1,7 +1,7 @@
 """PaddlePaddle: the activation family."""
 
 from fuzzops.adapters.adapter import Variant
-from fuzzops.adapters.exemptions import Convention, Refusal
+from fuzzops.adapters.exemptions import Convention
 from fuzzops.adapters.family import Family
 from fuzzops.core.probes import IN_PLACE
 
@@ -53,13 +53,6 @@ FAMILY = Family(
             lambda _: {"as_attributes": True},
             "scale and alpha are float parameters",
             source="paddle/phi/api/include/api.h: selu",
-        ),
-        Refusal(
-            "elu_ only support alpha >= 0",
-            "the twin takes no negative alpha",
-            "elu",
-            lambda a: a.probe == IN_PLACE and a.alpha < 0,
-            source="the check in F.elu_",
         ),
     ),
 )

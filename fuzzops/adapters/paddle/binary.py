@@ -1,6 +1,5 @@
 """PaddlePaddle: arithmetic, comparisons and bitwise ops."""
 
-from math import inf
 from typing import Any
 
 from fuzzops.adapters.adapter import Variant
@@ -84,11 +83,6 @@ def _variants(op: str) -> list[Variant]:
 
 def _has_tensor_limits(a: Any) -> bool:
     return any(limit.ndim or limit.requires_grad for limit in tensors_of(a)[1:])
-
-
-def _has_crossed_limits(a: Any) -> bool:
-    low, high = (getattr(limit, "values", limit) for limit in (a.min, a.max))
-    return not (-inf if low is None else low) <= (inf if high is None else high)
 
 
 def _as_clipped(a: Any) -> dict[str, str]:
@@ -195,20 +189,6 @@ FAMILY = Family(
             " ".join((*_OPERATORS, _PLAIN, "equal")),
             lambda a: is_mixed(a) and not _are_floats(a),
             source=_PROMOTION,
-        ),
-        Refusal(
-            "max should be greater than or equal to min",
-            "the limits must not cross",
-            "clamp",
-            _has_crossed_limits,
-            source="the check in paddle/phi/kernels/impl/clip_kernel_impl.h",
-        ),
-        Refusal(
-            r"Input\(Input\).* (must have the same dimension|is not equal to)",
-            "it does not broadcast",
-            "isclose allclose",
-            lambda a: a.x.shape != a.other.shape,
-            source="the check in paddle/phi/infermeta/binary.cc",
         ),
     ),
 )

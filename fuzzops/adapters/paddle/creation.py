@@ -1,7 +1,7 @@
 """PaddlePaddle: the creation family."""
 
 from fuzzops.adapters.adapter import Fused, Variant
-from fuzzops.adapters.exemptions import Convention, Gap, Refusal
+from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.adapters.family import Family
 from fuzzops.core.probes import IN_PLACE
 
@@ -42,20 +42,6 @@ FAMILY = Family(
             lambda a: (a.on_value, a.off_value) != (1, 0),
             "the values are always 1 and 0",
             source="the signature of F.one_hot",
-        ),
-        Refusal(
-            "fill value should not be NaN",
-            "fill_ takes no NaN",
-            "full_like",
-            lambda a: a.probe == IN_PLACE and a.fill_value != a.fill_value,
-            source="the check in the kernel of Tensor.fill_",
-        ),
-        Refusal(
-            "should be larger than 0",
-            "there must be a step",
-            "logspace",
-            lambda a: not a.steps,
-            source="the check in paddle/phi/kernels/cpu/logspace_kernel.cc",
         ),
         Convention(
             "one_hot",

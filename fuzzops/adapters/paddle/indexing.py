@@ -1,7 +1,7 @@
 """PaddlePaddle: the indexing family."""
 
 from fuzzops.adapters.adapter import Variant
-from fuzzops.adapters.exemptions import Leniency, Refusal
+from fuzzops.adapters.exemptions import Leniency
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.subscripts import counts_from_the_end
 from fuzzops.core.probes import OUT
@@ -15,19 +15,12 @@ FAMILY = Family(
         "take": "paddle.take(x, index, mode)",
     },
     exemptions=(
-        Refusal(
-            "should have number of dimension at least 1",
-            "x must have an axis",
-            "argwhere",
-            lambda a: not a.x.ndim,
-            source="the check in paddle/phi/infermeta/unary.cc",
-        ),
         Leniency(
             "invalid",
             "gather index_select",
             "negative indices count from the end",
             counts_from_the_end,
-            source="the range checks in paddle/phi/kernels/funcs/gather.h and gather_scatter_functor.cc",
+            source="paddle.take_along_axis and paddle.index_select give an index no lower limit",
         ),
     ),
     out="gather index_select",

@@ -3,7 +3,7 @@
 from fuzzops.adapters import products
 from fuzzops.adapters.adapter import Fused, Variant
 from fuzzops.adapters.calls import is_invalid
-from fuzzops.adapters.exemptions import Convention, Gap, Leniency, Refusal
+from fuzzops.adapters.exemptions import Convention, Gap, Leniency
 from fuzzops.adapters.family import Family
 
 _MATMUL = "paddle.matmul(x, other, transpose_x, transpose_other)"
@@ -61,13 +61,6 @@ FAMILY = Family(
             lambda _: {"widens": False},
             "the result is documented to have the input's dtype",
             source="paddle.trace: Returns",
-        ),
-        Refusal(
-            r"dimension of input should be",
-            "the added tensor has a limited choice of ranks",
-            "addmm baddbmm",
-            lambda a: a.x.ndim < a.left.ndim - 1,
-            source="the checks in paddle.addmm and baddbmm",
         ),
         Leniency(
             "invalid",

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from fuzzops.adapters.adapter import Variant
-from fuzzops.adapters.exemptions import Convention, Gap
+from fuzzops.adapters.calls import breaks
+from fuzzops.adapters.exemptions import Convention, Gap, Leniency
 from fuzzops.adapters.family import Family
 from fuzzops.core.dtypes import FORMATS
 
@@ -58,6 +59,13 @@ FAMILY = Family(
         ],
     },
     exemptions=(
+        Leniency(
+            "invalid",
+            "huber_loss smooth_l1_loss",
+            "a delta that is not positive is documented to be ignored",
+            breaks("range"),
+            source="F.smooth_l1_loss: delta",
+        ),
         Gap(
             "smooth_l1_loss",
             lambda a: a.beta == 0,

@@ -35,37 +35,25 @@ _REFUSALS = (
         r"The data type of '.*' in \S+ must be",
         "a static graph checks for the documented dtypes",
         when=_has_another_dtype,
-        source="check_dtype in paddle/base/data_feeder.py",
+        source="the docstring of each op, which lists the dtypes of its arguments",
     ),
     Refusal(
         "Check data type error for op",
         "a static graph checks that there is a kernel for the dtype",
         when=_has_another_dtype,
-        source="the dtype check of each op's static API",
-    ),
-    Refusal(
-        r"only .* in dynamic graph mode|don't support \w+ in static graph",
-        "the call is eager only",
-        source="dygraph_only in paddle/base/framework.py",
+        source="the docstring of each op, which lists the dtypes of its arguments",
     ),
     Refusal(
         r"pir\.Value' object has no attribute '\w+_'",
         "only eager tensors have the method in place",
         "zeros_like full_like diagonal_scatter",
-        source="paddle.pir.Value, which has no such methods",
+        source="Tensor.zero_, fill_ and fill_diagonal_tensor_: only available in dygraph mode",
     ),
     Refusal(
         r"len\(num_or_sections\) must not be more than",
         "a static graph makes no more parts than the axis has elements",
         "split",
         source="paddle.split: num_or_sections",
-    ),
-    Refusal(
-        r"bool\(Tensor\) is not supported in static graph",
-        "max_norm branches on values",
-        "embedding",
-        lambda a: a.max_norm is not None,
-        source="paddle.pir.Value.__bool__, and F.embedding: max_norm",
     ),
 )
 
@@ -124,7 +112,7 @@ STATIC = Mode(
             "must be Value, but got Variable",
             "the op has left the old IR, which the IPU needs",
             devices="ipu",
-            source="the type check of the op's static API",
+            source="paddle.static.IpuCompiledProgram takes a Program of the old IR",
         ),
     ),
 )
@@ -152,11 +140,6 @@ _TO_STATIC = Mode(
     exemptions=(
         *_GAPS,
         *_REFUSALS,
-        Refusal(
-            "is a viewed Tensor in dygraph",
-            "a method does not write to a view",
-            source="the check in paddle/jit/dy2static/program_translator.py",
-        ),
     ),
 )
 
@@ -190,13 +173,13 @@ _INFERENCE = replace(
             "a predictor runs with subnormals flushed to zero",
             has_subnormals,
             devices="cpu",
-            source="ScopedFlushDenormal in paddle/fluid/framework/naive_executor.cc",
+            source="Paddle's makers chose it for speed: https://github.com/PaddlePaddle/Paddle/pull/29924",
         ),
         Gap(
             "batch_norm batch_norm_relu",
             lambda a: a.training,
             "saving a model ends its training mode",
-            source="paddle/static/pir_io.py, which sets is_test in the program that it saves",
+            source="paddle.static.save_inference_model saves the program for inference",
         ),
     ),
 )

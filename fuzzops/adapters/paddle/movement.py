@@ -34,14 +34,14 @@ FAMILY = Family(
             "padding does not crop",
             "pad",
             lambda a: min(a.pad) < 0,
-            source="the check in paddle/phi/infermeta/unary.cc",
+            source="F.pad: pad is the size of the padding",
         ),
         Refusal(
             r"\(axes\) should be",
             "x must have an axis",
             "flip",
             lambda a: not a.x.ndim,
-            source="the check in paddle/phi/infermeta/unary.cc",
+            source="paddle.flip: axis names axes of x, and a 0-d tensor has none",
         ),
     ),
     variants={

@@ -6,7 +6,7 @@ from typing import Any
 
 from fuzzops.adapters.adapter import Fused, Variant
 from fuzzops.adapters.calls import tensors_of
-from fuzzops.adapters.exemptions import Convention, Gap, Refusal
+from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.adapters.family import Family
 from fuzzops.core.dtypes import HALVES
 from fuzzops.core.probes import IN_PLACE
@@ -127,20 +127,6 @@ FAMILY = Family(
             lambda _: {"clamps_product": True},
             "eps is the least product of the two norms",
             source="F.cosine_similarity: eps guards the one division",
-        ),
-        Refusal(
-            "Expected every dim's size to be larger",
-            "only the batch may be empty",
-            "local_response_norm",
-            lambda a: not a.x.size,
-            source="the check in F.local_response_norm",
-        ),
-        Refusal(
-            r"'epsilon' .* should be between",
-            "epsilon is at most 0.001",
-            "layer_norm",
-            lambda a: a.eps > 0.001,
-            source="the check in paddle/phi/infermeta/ternary.cc",
         ),
     ),
 )

@@ -50,7 +50,7 @@ _PASSES = replace(
         Refusal(
             r"Pass \S+ has not been registered",
             "this build has no such pass",
-            source="the check in paddle.pir.PassManager.add_pass",
+            source="docs/compilers.md: --pass names a registered PIR pass",
         ),
         Refusal(
             "is not of the form name or",
@@ -60,12 +60,12 @@ _PASSES = replace(
         Refusal(
             "The pass attr is not supported",
             "an attribute is a bool, a number or a string",
-            source="the check in paddle.pir.PassManager.add_pass",
+            source="docs/compilers.md: --pass takes literal attributes",
         ),
         Refusal(
             "place attribute is required",
             "the pass needs a place, which Python can give only on a GPU",
-            source="the pass's own check of its attributes",
+            source="docs/compilers.md: --pass takes literal attributes, and a place is none",
         ),
     ),
 )

@@ -45,7 +45,7 @@ FAMILY = Family(
             lambda a: a.training,
             "saving a model ends its training mode",
             modes="inference",
-            source="paddle/static/pir_io.py: pruning a program for inference sets every is_test attribute",
+            source="paddle.static.save_inference_model saves the program for inference",
         ),
         Refusal(
             "min must less then max",

@@ -4,7 +4,6 @@ from fuzzops.adapters.adapter import Variant
 from fuzzops.adapters.exemptions import Convention, Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core import dtypes, probes
-from fuzzops.core.dtypes import COMPLEX
 
 FAMILY = Family(
     spellings={
@@ -101,13 +100,6 @@ FAMILY = Family(
             "cumprod",
             lambda a: not a.x.ndim,
             source="paddle.cumprod: dim",
-        ),
-        Refusal(
-            "is not supported when casting",
-            "backward does not cast complex numbers",
-            "sum nansum mean prod cumsum cumprod",
-            lambda a: getattr(a, "dtype", None) in COMPLEX,
-            source="the check in paddle/phi/kernels/funcs/data_type_transform.h",
         ),
         Refusal(
             r"Non-CUDA GPU placed Tensor does not have",

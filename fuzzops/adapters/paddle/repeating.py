@@ -1,6 +1,7 @@
 """PaddlePaddle: the repeating family."""
 
 from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.calls import highest_rank
 from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
 
@@ -23,13 +24,6 @@ FAMILY = Family(
     },
     exemptions=(
         Refusal(
-            "repeats should be larger than zero",
-            "the count must be positive",
-            "repeat_interleave",
-            lambda a: a.repeats == 0,
-            source="the check in paddle/phi/infermeta/unary.cc",
-        ),
-        Refusal(
             "must not be greater than 7",
             "the rank is limited",
             "repeat",
@@ -42,6 +36,13 @@ FAMILY = Family(
             "expand",
             lambda a: len(a.size) > 8,
             source="paddle.expand",
+        ),
+        Refusal(
+            "Target tensor rank out of range",
+            "the rank is limited",
+            "broadcast_tensors",
+            lambda a: highest_rank(a) > 5,
+            source="paddle.broadcast_tensors: input",
         ),
     ),
 )

@@ -44,7 +44,7 @@ FAMILY = Family(
             "grid_sample",
             lambda a: a.mode == "bicubic",
             "there is no bicubic",
-            source="the check of F.grid_sample, which lists its modes",
+            source="F.grid_sample: mode",
         ),
         Gap(
             "affine_grid",
@@ -57,14 +57,7 @@ FAMILY = Family(
             "nearest needs two spatial axes",
             "interpolate",
             lambda a: a.mode == "nearest" and a.x.ndim == 3,
-            source="the check in F.interpolate",
-        ),
-        Refusal(
-            r"output size can not be None in AREA mode",
-            "area needs a size",
-            "interpolate",
-            lambda a: a.mode == "area" and a.size is None,
-            source="the check in F.interpolate",
+            source="F.interpolate: nearest works along the height and the width",
         ),
     ),
 )

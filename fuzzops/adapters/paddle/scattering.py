@@ -33,7 +33,7 @@ FAMILY = Family(
             "scatter scatter_add scatter_reduce index_add",
             "negative indices count from the end",
             counts_from_the_end,
-            source="the range checks in paddle/phi/kernels: gather_scatter_functor.cc and index_add_impl.h",
+            source="paddle.put_along_axis and paddle.index_add give an index no lower limit",
         ),
     ),
 )

@@ -54,13 +54,6 @@ FAMILY = Family(
             source="paddle.unique and paddle.unique_consecutive: axis",
         ),
         Refusal(
-            r"k in the topk must >= 1",
-            "k must be positive",
-            "topk",
-            lambda a: a.k == 0,
-            source="the check in paddle/phi/infermeta/unary.cc",
-        ),
-        Refusal(
             r"Axis should be None|in_dims\[axis\] should be greater",
             "the axis must be in [-rank, rank)",
             "quantile mode",

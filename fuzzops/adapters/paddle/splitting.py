@@ -28,7 +28,7 @@ FAMILY = Family(
             "the size must be positive",
             "split",
             lambda a: a.size == 0,
-            source="the check in paddle.compat.split",
+            source="any number of parts of size 0 make up an empty axis, so there is no one answer",
         ),
         Leniency(
             "invalid",
@@ -42,7 +42,7 @@ FAMILY = Family(
             "the chunks must be of one size",
             "chunk",
             lambda a: a.x.shape[a.dim] % a.chunks,
-            source="paddle.chunk, and its check of chunks",
+            source="paddle.chunk and paddle.split: the parts are equal",
         ),
     ),
 )

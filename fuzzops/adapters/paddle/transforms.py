@@ -18,7 +18,8 @@ FAMILY = Family(
             r"The Op \w+ doesn't have any grad op|grad grad only supports|double_grad only support",
             "the operator's backward has no derivative",
             when=probed_by(SECOND_DERIVATIVE),
-            source="raised on purpose by the generated backward nodes and the double gradients' kernels",
+            source="such an op declares itself once differentiable, and tells the caller to set "
+            "create_graph=False",
         ),
     ),
     transforms=Transforms(

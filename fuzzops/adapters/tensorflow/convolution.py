@@ -80,7 +80,7 @@ FAMILY = Family(
             "conv1d conv2d",
             lambda a: a.groups > 1,
             devices="cpu",
-            source="raised on purpose in backward, and tf.nn.conv2d promises no groups",
+            source="tf.nn.conv2d: the filter has the input's in_channels, so no groups are promised",
         ),
         Refusal(
             r"Number of channels in filter",

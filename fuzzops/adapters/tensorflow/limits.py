@@ -74,7 +74,9 @@ FAMILY = Family(
             "",
             "kernels run with subnormal operands flushed to zero",
             has_subnormals,
-            source="tsl/platform/denormal.h: ScopedFlushDenormal, and https://github.com/openxla/xla/pull/35740",
+            source="TensorFlow's makers chose it, and test for it: "
+            "https://github.com/tensorflow/tensorflow/issues/11902, and "
+            "https://github.com/openxla/xla/pull/35740",
         ),
         Refusal(
             r"(gradient registry has no entry for: |No gradient defined for operation.*op type: )"
@@ -97,11 +99,11 @@ FAMILY = Family(
             source=_UNIMPLEMENTED,
         ),
         Refusal(
-            r"inputs rank not in \[|Only ranks up to \d supported",
+            r"^UnimplementedError.*inputs rank not in \[",
             "the rank of a padding is limited",
             "pad",
             _above_rank(5),
-            source="raised on purpose by the kernels of PadV2 and MirrorPad",
+            source=_UNIMPLEMENTED,
         ),
         Refusal(
             r"reverse is not implemented for tensors of rank > 8",
@@ -109,13 +111,6 @@ FAMILY = Family(
             "flip",
             _above_rank(8),
             source="tf.reverse",
-        ),
-        Refusal(
-            r"We only handle up to Tensor::dims\(\) up to 8",
-            "the backward takes up to eight axes",
-            "relu relu6 elu selu leaky_relu softplus softsign logsigmoid binary_cross_entropy_with_logits",
-            _above_rank(8),
-            source="raised on purpose in tensorflow/core/framework/numeric_op.h",
         ),
     ),
 )

@@ -60,14 +60,14 @@ FAMILY = Family(
             r"Gradient not defined for fast=False",
             "the stable method has no backward",
             "lstsq",
-            source="raised on purpose in tensorflow/python/ops/linalg_grad.py",
+            source="tf.no_gradient: an op whose gradient is not implemented must raise",
         ),
         Refusal(
             r"svd gradient is not implemented",
             "full factors have no backward",
             "svd",
             lambda a: a.full_matrices and abs(a.x.shape[-2] - a.x.shape[-1]) > 1,
-            source="raised on purpose in tensorflow/python/ops/linalg_grad.py",
+            source="two or more further singular vectors may be any basis of their space",
         ),
     ),
 )

@@ -33,11 +33,10 @@ FAMILY = Family(
     exemptions=(
         Leniency(
             "invalid",
-            "dropout multinomial normal",
+            "dropout multinomial",
             "no function is given the value that has a range",
             lambda a: breaks("range")(a) and not getattr(a, "training", False),
-            source="tf.random.stateless_categorical takes logits, stateless_normal scales by any stddev, "
-            "and dropout is not called outside training",
+            source="tf.random.stateless_categorical takes logits, and dropout is not called outside training",
         ),
         Gap(
             "dropout",

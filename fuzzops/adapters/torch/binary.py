@@ -3,7 +3,7 @@
 from typing import Any
 
 from fuzzops.adapters.adapter import Variant
-from fuzzops.adapters.exemptions import Gap, Refusal
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.core.probes import IN_PLACE, OUT
 from fuzzops.core.tensor import Tensor
@@ -25,7 +25,6 @@ _OPERATORS = {
 _IN_PLACE = """fmod atan2 hypot copysign nextafter heaviside ldexp gcd lcm eq ne lt le gt ge
     logical_and logical_or logical_xor"""
 _NOT_IN_PLACE = "maximum minimum fmax fmin logaddexp"
-_NO_DERIVATIVE = "autograd raises it for an op that derivatives.yaml does not list"
 # An option, and the test that it is at its default.
 _OPTIONS = {
     **dict.fromkeys(("add", "sub"), (", alpha=alpha", " and alpha == 1")),
@@ -83,19 +82,6 @@ FAMILY = Family(
             lambda a: a.probe == "invalid shape",
             "it is spelt as additions, which broadcast",
             source="torch.add",
-        ),
-        Refusal(
-            r"derivative for aten::heaviside is not implemented",
-            "heaviside has no backward",
-            "heaviside",
-            source=_NO_DERIVATIVE,
-        ),
-        Refusal(
-            r"derivative for aten::remainder is not implemented",
-            "the remainder of a number has no backward",
-            "remainder",
-            lambda a: not isinstance(a.x, Tensor),
-            source=_NO_DERIVATIVE,
         ),
     ),
 )

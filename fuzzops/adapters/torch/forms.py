@@ -3,7 +3,7 @@
 from fuzzops.adapters.adapter import Variant
 from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
-from fuzzops.core.probes import INPUT_OUTS, LAZY_OUTS, OUT
+from fuzzops.core.probes import OUT
 from fuzzops.core.tensor import CONJUGATE
 
 _POOLED = "x, kernel_size, stride, padding, ceil_mode, count_include_pad, divisor_override"
@@ -25,13 +25,6 @@ FAMILY = Family(
             "view_as_real",
             lambda a: a.x.lazy == CONJUGATE,
             source="mathematics: a view has one sign for all its elements, and here the two parts differ",
-        ),
-        Refusal(
-            r"fallback doesn't currently support mutable TensorLists with (negation|conjugate) inputs",
-            "a list of out= tensors may hold no lazy view",
-            "split",
-            lambda a: a.probe in LAZY_OUTS or (a.probe in INPUT_OUTS and a.x.lazy),
-            source="ATen/native/MathBitsFallback.h, which asks the caller to materialise them first",
         ),
     ),
 )

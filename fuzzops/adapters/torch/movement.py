@@ -19,7 +19,7 @@ FAMILY = Family(
             "slice",
             lambda a: min(a.step) < 0,
             "torch has no negative steps",
-            source="aten::slice raises that a step must be greater than zero",
+            source="torch.flip: unlike NumPy's, a view cannot run backward, so a reversal takes a copy",
         ),
     ),
 )

@@ -1,7 +1,7 @@
 """PyTorch: the normalisation family."""
 
 from fuzzops.adapters.adapter import Fused, Variant
-from fuzzops.adapters.exemptions import Gap, Refusal
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.torch.creation import DTYPE
 
@@ -48,13 +48,6 @@ FAMILY = Family(
             lambda a: a.probe == "invalid axis",
             "there is no axis argument",
             source="the signature of torch.nn.functional.batch_norm",
-        ),
-        Refusal(
-            "Expected more than 1 value per channel",
-            "one value has no variance",
-            "group_norm",
-            when=lambda a: a.x.size == a.num_groups,
-            source="torch.nn.functional.group_norm raises it through _verify_batch_size",
         ),
     ),
 )

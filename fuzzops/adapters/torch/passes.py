@@ -25,7 +25,7 @@ FAMILY = Family(
                 Refusal(
                     "no file offers the pass",
                     "no file that was named with --pass FILE.py::function has that function",
-                    source="fuzzops.runners.torch_passes raises it",
+                    source="docs/compilers.md: --pass names a function in a file",
                 ),
                 Refusal(
                     "torch.fx cannot trace the program",

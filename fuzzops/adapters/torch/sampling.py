@@ -1,6 +1,6 @@
 """PyTorch: resizing and sampling."""
 
-from fuzzops.adapters.exemptions import Gap, Refusal
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -16,13 +16,6 @@ FAMILY = Family(
             lambda a: a.align_mode and not a.align_corners,
             "there is no align_mode",
             source="the signature of torch.nn.functional.interpolate",
-        ),
-        Refusal(
-            r"Expected non-zero, positive output size",
-            "the batch may not be empty",
-            "affine_grid",
-            when=lambda a: 0 in a.size,
-            source="torch.nn.functional.affine_grid raises it",
         ),
     ),
 )

@@ -19,7 +19,7 @@ FAMILY = Family(
             "getitem setitem",
             subscripts.steps_back,
             "torch has no negative steps",
-            source="indexing raises that a step must be greater than zero",
+            source="torch.flip: unlike NumPy's, a view cannot run backward, so a reversal takes a copy",
         ),
     ),
 )

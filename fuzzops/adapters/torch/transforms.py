@@ -26,7 +26,8 @@ FAMILY = Family(
             r"derivative for '?[\w:]+_backward\w*'? is not implemented",
             "the operator's backward has no derivative",
             when=probed_by(SECOND_DERIVATIVE),
-            source="raised on purpose by the NotImplemented node of autograd",
+            source="the guide at the head of torch's derivatives.yaml: a derivative may be declared as not "
+            "implemented",
         ),
         Refusal(
             "can output dynamic shape|Attempted to vmap over `mask`|isn't supported yet"

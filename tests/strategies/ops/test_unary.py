@@ -58,9 +58,3 @@ def test_a_scaled_value_that_is_rounded_onto_a_tie_may_go_either_way(call):
 def test_a_gradient_may_go_through_a_reciprocal_that_overflows(call):
     gradient = Expectation(call("log", x=[1e-40, 1], upstream=(0,)), {}).gradients["x"]
     assert np.isinf(gradient.error).tolist() == [True, False]
-
-
-@pytest.mark.parametrize(("op", "expected"), [("sign", -1), ("square", 10000)])
-def test_integers_become_floats_by_convention(call, op, expected):
-    (result,) = Expectation(call(op, x=[-100], of="int8"), {"promotes": True}).outputs
-    assert (result.dtype, result.value.tolist()) == ("float32", [expected])

@@ -1,0 +1,12 @@
+# atan2 raises ValueError (broadcasting, rank 7+)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+print('expected: [0.7853982]')
+print("actual, when found: ValueError: (InvalidArgument) The number of elements (9) of 'shape' for must not be greater than 8.", flush=True)
+x = paddle.to_tensor(np.array([1.0], 'float32'))
+other = paddle.to_tensor(np.array([[[[[[[[[1.0]]]]]]]]], 'float32'))
+result = paddle.atan2(x, other)
+print('actual:', result.numpy())

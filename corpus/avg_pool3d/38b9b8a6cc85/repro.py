@@ -1,0 +1,17 @@
+# avg_pool3d gives a wrong result (count_include_pad, divisor_override, padding, rank 5+)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+import paddle.nn.functional as F
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([[[[[1.0]]]]], 'float32'))
+result = F.avg_pool3d(x, (1, 1, 2), None, (0, 0, 1), False, exclusive=True, divisor_override=1)
+actual = result.numpy()
+expected = np.array([[[[[1.0]]]]])
+bound = np.array([[[[[7.19e-07]]]]])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

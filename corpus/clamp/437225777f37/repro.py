@@ -1,0 +1,14 @@
+# clamp raises RuntimeError in backward (broadcasting, max, min)
+# Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+
+print('expected: gradients')
+print("actual, when found: RuntimeError: output with shape [1] doesn't match the broadcast shape [1, 1]", flush=True)
+x = torch.from_numpy(np.array([1.0], 'float32')).requires_grad_()
+min = torch.from_numpy(np.array([1.0], 'float32'))
+max = torch.from_numpy(np.array([[1.0]], 'float32'))
+result = torch.clamp(x, min, max)
+upstream = torch.from_numpy(np.array([[1.0]], 'float32'))
+gradients = torch.autograd.grad(result, [x], upstream, allow_unused=True)
+print('actual:', [None if g is None else g.numpy(force=True) for g in gradients])

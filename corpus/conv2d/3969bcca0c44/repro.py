@@ -1,0 +1,27 @@
+# conv2d raises InvalidArgument (dilation, padding=same)
+# Found by fuzzops on onnxruntime 1.32.0. Exits with 0 once the bug is gone.
+import numpy as np
+import onnxruntime as ort
+from onnx.helper import make_graph, make_model, make_node, make_opsetid, make_tensor_value_info
+from onnx import TensorProto
+
+print('expected: [1.0]')
+print('actual, when found: InvalidArgument: Dilation not supported for AutoPadType::SAME_UPPER or AutoPadType::SAME_LOWER.', flush=True)
+x = np.array([[[[1.0]]]], 'float32')
+weight = np.array([[[[1.0]]]], 'float32')
+nodes = [make_node('Conv', ['0', '1'], ['2'], auto_pad='SAME_UPPER', dilations=[1, 2], group=1, strides=[1, 1])]
+inputs = [
+    make_tensor_value_info('0', TensorProto.FLOAT, [1, 1, 1, 1]),
+    make_tensor_value_info('1', TensorProto.FLOAT, [1, 1, 1, 1]),
+]
+outputs = [make_tensor_value_info('2', TensorProto.FLOAT, None)]
+graph = make_graph(nodes, 'program', inputs, outputs)
+model = make_model(graph, ir_version=10, opset_imports=[make_opsetid('', 22)])
+options = ort.SessionOptions()
+options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_DISABLE_ALL
+options.intra_op_num_threads = 1
+session = ort.InferenceSession(
+    model.SerializeToString(), options, ['CPUExecutionProvider'], enable_fallback=0,
+)
+result = session.run(['2'], {'0': x, '1': weight})
+print('actual:', np.asarray(result[0]))

@@ -1,0 +1,11 @@
+# layer_norm raises RuntimeError (bfloat16)
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+import oneflow.nn.functional as F
+
+print('expected: [[0.0]]')
+print('actual, when found: RuntimeError: RuntimeError: Can only calculate the mean of floating types.', flush=True)
+x = flow.tensor(np.array([[1.0]], 'float32'), device='cpu').to(flow.bfloat16)
+result = F.layer_norm(x, (1,), None, None, 1e-05)
+print('actual:', result.detach().numpy())

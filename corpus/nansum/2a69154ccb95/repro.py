@@ -1,0 +1,10 @@
+# nansum raises TypeError (keepdim)
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+
+print('expected: [1.0]')
+print('actual, when found: TypeError: Error: reduce_nansum(): received an invalid combination of arguments. The valid signatures are:', flush=True)
+x = flow.tensor(np.array([1.0], 'float32'), device='cpu')
+result = flow.nansum(x, None, True, dtype=None)
+print('actual:', result.detach().numpy())

@@ -1,0 +1,14 @@
+# roll gives a wrong result (negative dims)
+# Found by fuzzops on oneflow 0.9.0. Exits with 0 once the bug is gone.
+import numpy as np
+import oneflow as flow
+
+x = flow.tensor(np.array([[1.0], [2.0]], 'float32'), device='cpu')
+result = flow.roll(x, (1,), (-1,))
+actual = result.detach().numpy()
+expected = np.array([[1.0], [2.0]])
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

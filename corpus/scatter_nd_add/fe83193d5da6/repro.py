@@ -1,0 +1,29 @@
+# scatter_nd_add raises RuntimeException (half precision)
+# Found by fuzzops on onnxruntime 1.32.0. Exits with 0 once the bug is gone.
+import numpy as np
+import onnxruntime as ort
+from onnx.helper import make_graph, make_model, make_node, make_opsetid, make_tensor_value_info
+from onnx import TensorProto
+
+print('expected: [2.0]')
+print("actual, when found: RuntimeException: CPU execution provider: MLFloat16 data type is not supported with ScatterND opset 16 when reduction is 'add'.", flush=True)
+x = np.array([[[1.0]]], 'float16')
+index = np.array([[[0]]], 'int64')
+updates = np.array([[[[1.0]]]], 'float16')
+nodes = [make_node('ScatterND', ['0', '1', '2'], ['3'], reduction='add')]
+inputs = [
+    make_tensor_value_info('0', TensorProto.FLOAT16, [1, 1, 1]),
+    make_tensor_value_info('1', TensorProto.INT64, [1, 1, 1]),
+    make_tensor_value_info('2', TensorProto.FLOAT16, [1, 1, 1, 1]),
+]
+outputs = [make_tensor_value_info('3', TensorProto.FLOAT16, None)]
+graph = make_graph(nodes, 'program', inputs, outputs)
+model = make_model(graph, ir_version=10, opset_imports=[make_opsetid('', 22)])
+options = ort.SessionOptions()
+options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_DISABLE_ALL
+options.intra_op_num_threads = 1
+session = ort.InferenceSession(
+    model.SerializeToString(), options, ['CPUExecutionProvider'], enable_fallback=0,
+)
+result = session.run(['3'], {'0': x, '1': index, '2': updates})
+print('actual:', np.asarray(result[0]))
