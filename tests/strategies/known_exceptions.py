@@ -74,6 +74,10 @@ def _has_a_0d_float(a):
     )
 
 
+def _has_two_shapes(a):
+    return len({operand.shape for operand in (a.x, a.other) if hasattr(operand, "shape")}) > 1
+
+
 def _has_a_mask_of_one(a):
     return any(getattr(item, "dtype", "") == "bool" and item.size == 1 for item in a.key)
 
@@ -88,29 +92,12 @@ _CHANNELS_LAST = "with channels last"
 BUGS = {
     "torch": (
         Bug(
-            "scaled_dot_product_attention",
-            ("is_causal", "scale"),
-            "the causal mask gives NaN with a scale that is not positive",
-            lambda a: a.scale <= 0,
-        ),
-        Bug(
             "clamp",
             ("gradient of min", "gradient of max", "broadcasting"),
             "backward raises if max has more elements than x and min together",
         ),
         Bug("sinh", ("large values",), "it overflows early, as shipped for cosh"),
-        Bug(
-            "avg_pool3d",
-            ("ceil_mode",),
-            "it rejects an input that is smaller than the kernel, as shipped for padding",
-            lambda a: np.less(a.x.shape[-3:], a.kernel_size).any(),
-        ),
         Bug("group_norm", (_CHANNELS_LAST, "large values"), "the variance cancels, as shipped for a view"),
-        Bug(
-            "scatter_reduce",
-            ("reduce=amin", "include_self"),
-            "the excluded element ties, as shipped for amax",
-        ),
         Bug("lstsq", ("zero",), "the default driver is at times wrong, as shipped for a batch"),
     ),
     "paddle": (
@@ -125,7 +112,6 @@ BUGS = {
             "soft labels are weighed and smoothed along the last axis",
             lambda a: a.weight is not None or a.label_smoothing,
         ),
-        Bug("conv2d conv3d", ("padding=same", "dilation"), "the dilation is ignored, as shipped for conv1d"),
         Bug("einsum", (), "it can raise for a repeated label, with one operand too", _repeats_a_label),
         Bug(
             "fftshift",
@@ -142,25 +128,18 @@ BUGS = {
             "a last window outside the input is kept, at any rank and in any layout",
             _window_starts_in_padding,
         ),
-        Bug(
-            "bitwise_or bitwise_xor",
-            ("scalar other",),
-            "a number on the right is rejected, as shipped for bitwise_and",
-        ),
+        Bug("allclose", (), "it broadcasts no axis of length 1 either", _has_two_shapes),
         Bug("getitem", (), "a mask of one element can give the wrong shape", _has_a_mask_of_one),
     ),
     "oneflow": (
-        Bug("sub ne", ("mixed dtypes",), "a 0-d float does not promote integers or bools", _has_a_0d_float),
-        Bug("diagonal", ("huge offset",), "the diagonal is not empty for an offset of 2^62"),
-        Bug("tril", ("huge diagonal",), "it is wrong for the largest diagonal, as shipped for triu"),
-        Bug("roll", ("negative dims",), "it is wrong along a negative axis"),
-        Bug("normalize", ("small values",), "it divides by at least the root of eps, the default one too"),
         Bug(
-            "binary_cross_entropy_with_logits",
-            ("weight",),
-            "it raises for a weight that must be broadcast",
-            lambda a: a.weight.shape != a.x.shape,
+            "div floor_divide",
+            (),
+            "a division with any rounding takes only equal shapes",
+            lambda a: getattr(a, "rounding_mode", "floor") and _has_two_shapes(a),
         ),
+        Bug("sub ne", ("mixed dtypes",), "a 0-d float does not promote integers or bools", _has_a_0d_float),
+        Bug("normalize", ("small values",), "it divides by at least the root of eps, the default one too"),
         Bug(
             "layer_norm batch_norm batch_norm_relu",
             (),
@@ -169,14 +148,7 @@ BUGS = {
         ),
         Bug("batch_norm_relu", ("training", "large values"), "the variance cancels, at rank 2 too"),
         Bug("max_pool2d", (_CHANNELS_LAST, "ceil_mode"), "a window outside is kept, at any stride"),
-        Bug("cumsum", ("dtype: half precision",), "the result is float32 where float16 is asked for"),
         Bug("topk", ("zero k",), "it segfaults"),
-        Bug(
-            "mean prod nansum all any",
-            ("keepdim",),
-            "it needs an axis, as shipped for sum",
-            lambda a: a.dim is None,
-        ),
         Bug("max_pool1d", (), "it aborts without a batch axis", lambda a: a.x.ndim == 2),
         Bug("max_pool2d", (), "it aborts without a batch axis", lambda a: a.x.ndim == 3),
         Bug("max_pool3d", (), "it aborts without a batch axis", lambda a: a.x.ndim == 4),
@@ -188,18 +160,7 @@ BUGS = {
             lambda a: a.num_classes < 0,
         ),
     ),
-    "tensorflow": (
-        Bug("roll", ("huge shifts",), "it is wrong for a shift past 2^32"),
-        Bug("conv_transpose2d conv_transpose3d", ("dilation",), "it raises, as shipped for conv_transpose1d"),
-        Bug(
-            "triu",
-            (),
-            "it raises for a wide band, as shipped for tril",
-            lambda a: -a.diagonal > a.x.shape[-2],
-        ),
-    ),
     "onnxruntime": (
-        Bug("conv2d conv3d", ("padding=same", "dilation"), "it raises, as shipped for conv1d"),
         Bug(
             "scaled_dot_product_attention",
             ("attn_mask",),

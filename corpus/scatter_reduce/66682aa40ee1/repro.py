@@ -13,7 +13,7 @@ def gradients_of(program, wanted, seeded, inputs, upstreams):
     return [found[place].conj() if found[place].dtype.kind == 'c' else found[place] for place in wanted]
 
 def program(x, index, src):
-    return (x.at[jnp.indices((1,), sparse=True)[:0] + (index,) + jnp.indices((1,), sparse=True)[1:]].multiply(src),)
+    return (x.at[tuple((index if axis == 0 else grid for axis, grid in enumerate(jnp.indices((1,), sparse=True))))].multiply(src),)
 
 jax.config.update('jax_enable_x64', True)
 jax.config.update('jax_platforms', 'cpu')

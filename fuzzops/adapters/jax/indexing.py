@@ -8,7 +8,7 @@ from fuzzops.adapters.family import Family
 _AT_KEY = subscripts.GETITEM.replace("x[", "x.at[", 1)
 _AT_SLICES = "x.at[(slice(None),) * (dim % x.ndim) + (index,)]"
 _GRID = "jnp.indices(index.shape, sparse=True)"
-_AT_ELEMENTS = f"x.at[{_GRID}[:dim % x.ndim] + (index,) + {_GRID}[dim % x.ndim + 1:]]"
+_AT_ELEMENTS = f"x.at[tuple(index if axis == dim % x.ndim else grid for axis, grid in enumerate({_GRID}))]"
 _SOURCE = """src if isinstance(src, (int, float)) or src.shape == index.shape
     else src[tuple(map(slice, index.shape))]"""
 _GATHERS = "gather index_select gather_nd take embedding getitem"
