@@ -245,8 +245,10 @@ def test_a_target_that_flushes_may_answer_for_either_input(call, framework, answ
 
 @pytest.mark.parametrize(("error", "status"), [("SystemError", "failed"), ("ValueError", "unsupported")])
 def test_no_refusal_excuses_an_internal_error(call, error, status):
-    case, paddle = call("abs", x=np.ones((1,) * 7)), registry.adapter("paddle")
-    outcome = Outcome(fault=Fault("exception", "forward", f"{error}: the rank should be less than 7"))
+    case, paddle = call("abs", x=np.ones((1,) * 9)), registry.adapter("paddle")
+    outcome = Outcome(
+        fault=Fault("exception", "forward", f"{error}: it only supports access to dimension 0 to 9")
+    )
     assert judge(case, outcome, Expectation(case, {}), paddle, CHECKS).status == status
 
 

@@ -96,6 +96,7 @@ BUGS = {
             ("gradient of min", "gradient of max", "broadcasting"),
             "backward raises if max has more elements than x and min together",
         ),
+        Bug("heaviside", ("gradient of other",), "it has no backward, as shipped for x"),
         Bug("sinh", ("large values",), "it overflows early, as shipped for cosh"),
         Bug("group_norm", (_CHANNELS_LAST, "large values"), "the variance cancels, as shipped for a view"),
         Bug("lstsq", ("zero",), "the default driver is at times wrong, as shipped for a batch"),
