@@ -9,7 +9,7 @@ from fuzzops.adapters.exemptions import Exemption, Leniency, Refusal
 from fuzzops.adapters.shared_exemptions import GPU_LENIENCIES
 from fuzzops.core.limits import TF32, Limits
 from fuzzops.core.outcome import NO_TENSOR
-from fuzzops.core.probes import LAZY_OUTS
+from fuzzops.core.probes import DISTRIBUTION, LAZY_OUTS
 from fuzzops.core.user_files import UserFile
 from fuzzops.kernels.formats.origin import Origin
 from fuzzops.runners import results, triton_interpreter
@@ -75,6 +75,12 @@ def _excuses(binding: Binding) -> list[Exemption]:
     """An exception is a fair answer to a degenerate call. A crash or a wrong result is not."""
     excuses = [
         Leniency("invalid", "", "a kernel need not check its arguments"),
+        Leniency(
+            DISTRIBUTION,
+            "",
+            "a kernel need not follow the framework's seed",
+            source="docs/kernels.md: without strict=True a kernel may have a generator of its own",
+        ),
         Refusal("", "the kernel raises for empty tensors", when=_has_empty_tensor),
         Refusal(
             "",

@@ -218,7 +218,8 @@ def kernel(
         accuracy: Any of "tf32" and "fast-math", which allow more, and "float32-range" and "strict", which
             demand more.
         backward: Whether it has a gradient. By default that is checked where there is one.
-        strict: It must also take empty and 0-d tensors and None, and reject invalid calls.
+        strict: It must also take empty and 0-d tensors and None, reject invalid calls, and draw its random
+            numbers by the framework's seed.
     """
     if not isinstance(framework, str):
         raise TypeError(f'framework must be a name, such as "torch", not {framework!r}')

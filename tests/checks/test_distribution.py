@@ -47,6 +47,9 @@ has_a_fixed_seed = dropout(lambda x, p: masked(x, p, torch.rand(x.shape, generat
 
 own = torch.Generator()
 has_its_own_generator = dropout(lambda x, p: masked(x, p, torch.rand(x.shape, generator=own)))
+drops_too_few_by_its_own = dropout(lambda x, p: masked(x, p, torch.rand(x.shape, generator=own) + 0.05))
+strictly = fuzzops.kernel(like="dropout", dtypes="float32", strict=True)
+ignores_the_seed = strictly(lambda x, p: masked(x, p, torch.rand(x.shape, generator=own)))
 
 @dropout
 def repeats_a_block(x, p):
@@ -219,7 +222,9 @@ def kernels(module_project):
         ("shares_a_row", statistics.ELEMENTS_TIED),
         ("repeats_a_block", statistics.ELEMENTS_TIED),
         ("has_a_fixed_seed", statistics.CONSTANT),
-        ("has_its_own_generator", distribution.UNSEEDED),
+        ("has_its_own_generator", None),
+        ("drops_too_few_by_its_own", WRONG),
+        ("ignores_the_seed", distribution.UNSEEDED),
     ],
 )
 def test_each_wrong_dropout_fails_by_its_own_test_and_by_no_other_check(kernels, call, name, expected):
@@ -251,7 +256,7 @@ def test_a_wrong_law_is_found_and_reproduced(project):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "name", ["draws_again_in_backward", "forgets_to_scale", "shares_a_row", "has_its_own_generator"]
+    "name", ["draws_again_in_backward", "forgets_to_scale", "shares_a_row", "ignores_the_seed"]
 )
 def test_each_kind_of_reproducer_passes_once_the_kernel_is_right(project, name):
     project.write("dropouts.py", DROPOUTS)
