@@ -40,15 +40,22 @@ def _leading(
     answers: Answers,
     in_order: bool = True,
     nan_anywhere: bool = False,
+    stable: bool = False,
 ) -> tuple[Ball, Ball]:
-    """The first `count` values and their indices. Rows of `answers` are taken if they are right."""
+    """The first `count` values and their indices. Rows of `answers` are taken if they are right.
+
+    A stable sort has one right order, but for a row in which NaN may go anywhere.
+    """
     rows, axis = rows_along(x, dim)
     order = _stable_order(rows.value, axis, descending)[(*[slice(None)] * axis, slice(count))]
     if answers and order.size:
         theirs = np.clip(answers[-1].reshape(order.shape), 0, rows.shape[axis] - 1).astype(np.int64)
         picked = [np.take_along_axis(rows.value, part, axis) for part in (order, theirs)]
-        if nan_anywhere and in_order and x.is_float:
-            right = _numbers_lead(rows.value, picked[1], axis, descending)
+        if nan_anywhere and x.is_float:
+            ordered = -np.sort(-picked[1], axis) if descending else np.sort(picked[1], axis)
+            right = _numbers_lead(rows.value, picked[1] if in_order else ordered, axis, descending)
+            if stable:
+                right = right & np.isnan(rows.value).any(axis, keepdims=True)
         else:
             right = same(*(part if in_order else np.sort(part, axis) for part in picked))
         distinct = np.diff(np.sort(theirs, axis), axis=axis).all(axis, keepdims=True)
@@ -69,7 +76,10 @@ def _sort(with_values: bool) -> Callable[..., Ball | tuple[Ball, Ball]]:
         nan_anywhere: bool = False,
         answers: Answers = None,
     ) -> Ball | tuple[Ball, Ball]:
-        values, order = _leading(x, dim, None, descending, None if stable else answers, True, nan_anywhere)
+        is_open = not stable or (nan_anywhere and x.is_float)
+        values, order = _leading(
+            x, dim, None, descending, answers if is_open else None, True, nan_anywhere, stable
+        )
         indices = Ball(order.value.astype(index_dtype), index_dtype)
         return (values, indices) if with_values else indices
 

@@ -1,7 +1,5 @@
 """TensorFlow: sorting and searching."""
 
-from typing import Any
-
 import numpy as np
 
 from fuzzops.adapters.adapter import Variant
@@ -13,11 +11,6 @@ _DIRECTION = "'DESCENDING' if descending else 'ASCENDING'"
 _ARGSORT = f"tf.argsort(x, dim, {_DIRECTION}, stable)"
 _TOP = along_last("tf.math.top_k({x}, k, sorted)")
 _WIDE_TOP = along_last("tf.math.top_k({x}, k, sorted, index_type=tf.int64)")
-
-
-def _with_nan_anywhere(a: Any) -> dict[str, bool]:
-    """The reference holds a stable sort to one order."""
-    return {"nan_anywhere": True, **({"stable": False} if hasattr(a, "stable") else {})}
 
 
 FAMILY = Family(
@@ -40,7 +33,7 @@ FAMILY = Family(
         ),
         Convention(
             "sort argsort topk",
-            _with_nan_anywhere,
+            lambda _: {"nan_anywhere": True},
             "NaN is given no place in the order",
             lambda a: np.isnan(a.x.values).any(),
             source="IEEE 754: NaN is unordered, and tf.sort and tf.math.top_k give it no place",

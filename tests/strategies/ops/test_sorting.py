@@ -79,6 +79,27 @@ def test_the_numbers_must_be_in_order_wherever_nan_goes(call, indices, is_right)
     assert (order.value.tolist() == indices) is is_right
 
 
+@pytest.mark.parametrize(("indices", "is_right"), [([2, 0], True), ([1, 0], True), ([1, 2], False)])
+def test_an_unsorted_topk_may_take_nan_or_not_but_skips_no_number(call, indices, is_right):
+    x = np.float32([3, nan, 2, 1])
+    claim = Outcome((Tensor("float32", x[indices]), Tensor("int64", np.array(indices))))
+    _, order = Expectation(call("topk", x=x, k=2, sorted=False), {"nan_anywhere": True}, claim).outputs
+    assert (order.value.tolist() == indices) is is_right
+
+
+def test_a_stable_sort_has_one_order_in_the_rows_without_nan(call):
+    claim = Outcome((Tensor("int64", np.array([[0, 1], [1, 0]])),))
+    case = call("argsort", x=[[nan, 1], [1, 1]], stable=True)
+    assert Expectation(case, {"nan_anywhere": True}, claim).outputs[0].value.tolist() == [[0, 1], [0, 1]]
+    assert Expectation(case, {}, claim).outputs[0].value.tolist() == [[1, 0], [0, 1]]
+
+
+@pytest.mark.parametrize(("any_tie", "answer", "taken"), [(True, 2, 2), (True, 1, 0), (False, 2, 0)])
+def test_any_tie_takes_another_extreme_and_nothing_else(call, any_tie, answer, taken):
+    claim = Outcome((Tensor("int64", np.array(answer)),))
+    assert Expectation(call("argmax", x=[3, 1, 3]), {"any_tie": any_tie}, claim).outputs[0].value == taken
+
+
 def test_unique_may_put_nan_anywhere(call):
     claim = (Tensor("float32", np.float32([nan, 1, 2])), *[Tensor("int64", np.zeros(n, int)) for n in (4, 3)])
     values, inverse, counts = Expectation(
