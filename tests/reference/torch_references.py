@@ -95,6 +95,7 @@ FUNCTIONS = {
     "rms_norm": lambda x, y: F.rms_norm(x + y, x.shape[1:], y[0]),
     "group_norm": lambda x, y: F.group_norm(image(x, y) + 1, 1, vector(x), vector(y)),
     "batch_norm": lambda x, y: F.batch_norm(image(x, y), None, None, vector(x), vector(y), training=True),
+    "logits": lambda x, y: (x.log_softmax(-1), x.softmax(-1) * y, x.logsumexp(-1)),
     "attention": lambda x, y: F.scaled_dot_product_attention(x[None, None], y[None, None], x[None, None]),
     "convolution": lambda x, y: F.conv1d((x * y)[None], y[:, :1].expand(2, -1, 3), vector(x), padding=1),
     "pools": lambda x, y: (F.max_pool2d(image(x, y), 2, 1, 1), F.avg_pool2d(image(x, y), 2, 1, 1)),

@@ -98,23 +98,30 @@ def _nll_loss(call: Call) -> Ball:
         ignore_index=call.args["ignore_index"],
         reduction=_REDUCTIONS[call.args["reduction"]],
     )
-    return loss.undecided(is_unsure := doubtful(target).any()).gradient_undecided(is_unsure)
+    # A label that hinges on a rounding may name any class.
+    is_unsure = doubtful(target) if loss.shape == target.shape else doubtful(target).any()
+    return loss.undecided(is_unsure).gradient_undecided(is_unsure)
 
 
 def masked(x: Ball, axes: tuple[int, ...]) -> Ball:
     """Logits, with minus infinity where the dtype's least number hides one. Rounding may overflow there."""
     least = _MASKED_IN_FLOAT16 if x.dtype == precision.working("float16") else -FORMATS[x.dtype].max / 2
     hidden = (x.value < least) & (x.value.max(axes, keepdims=True, initial=-np.inf) > least / 2)
-    return x.select(~hidden, -np.inf) if hidden.any() else x
+    if not hidden.any():
+        return x
+    logits = x.select(~hidden, -np.inf)
+    return Ball(logits.value, x.dtype, logits.error).derived((x, lambda g: g))
 
 
 def _softmax(name: str, call: Call, of_nothing: float = np.nan) -> Ball:
     """`of_nothing` is what torch gives for a row that is all hidden. A reference may go on to replace it."""
     x, axes = masked(call["self"], call.axes()), call.axes()
     blind = (np.isneginf(x.value) & (np.asarray(x.radius) == 0)).all(axes, keepdims=True)
-    x = x.select(~blind, 0) if blind.any() else x
+    x = x.gradient_undecided(blind).select(~blind, 0) if blind.any() else x
     result = applied(name, x=x.widened(composite.fast_exp(x.dtype)), dim=call.args["dim"])
-    return result.gradient_undecided(blind).select(~blind, of_nothing) if blind.any() else result
+    # The logarithm at a logit that the least number hides is about that number, or has overflowed.
+    result = result.undecided(np.isneginf(result.value) & np.isfinite(call["self"].value))
+    return result.select(~blind, of_nothing) if blind.any() else result
 
 
 def _convolution(call: Call) -> Ball:

@@ -30,6 +30,7 @@ class _Ranking:
     def __init__(self, rows: Ball, count: int) -> None:
         self._rows, radius = rows, np.broadcast_to(rows.radius, rows.shape)
         self.is_exact = ~radius.any(-1, keepdims=True)
+        # NaN has no rank, and an element without a bound may have any.
         self.is_unknown = (np.isnan(rows.value) | ~np.isfinite(radius)).any(-1, keepdims=True)
         self._ends = rows.value - radius, rows.value + radius
         low, high = (_leading(end, min(count + 1, rows.shape[-1])) for end in self._ends)

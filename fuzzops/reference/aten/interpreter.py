@@ -65,6 +65,7 @@ def _as_held(x: Ball, view: View) -> Ball:
 
 
 def _unknown(view: View) -> Ball:
+    """Memory that `torch.empty` leaves as it is, or what a step makes besides the results of its rule."""
     dtype = precision.working(view.dtype)
     return Ball(np.zeros(view.shape, float if dtype in FORMATS else dtype), dtype, np.inf)
 
@@ -220,24 +221,23 @@ class _Interpreter:
         for step in self._trace.steps:
             self._follow(step)
         balls = [self._result(place, view) for place, view in enumerate(self._trace.results)]
-        is_finite = all(np.isfinite(x.value).all() for x in self._inputs.values())
-        # What formulas make of a division of zeros, or of an infinite input, differs.
-        vague: list[Array] = [np.isnan(x.value) if is_finite else ~np.isfinite(x.value) for x in balls]
-        has_no_gradient = self._trace.has_own_backward or any(where.any() for where in vague)
         if self._trace.has_own_backward:
             self.measured[OWN_BACKWARD] = None
-        return [
-            self._finished(x.undecided(where), view, has_no_gradient)
-            for x, where, view in zip(balls, vague, self._trace.results, strict=True)
-        ]
+        return list(map(self._finished, balls, self._trace.results))
 
-    def _finished(self, x: Ball, view: View, has_no_gradient: bool) -> Ball:
+    def _finished(self, x: Ball, view: View) -> Ball:
         """An input that it does not depend on has the gradient zero."""
+        # No input is NaN, so this is a form such as 0 / 0, of which equal formulas make different things.
+        x = x.undecided(np.isnan(x.value))
         if not (view.is_tracked and x.is_float) or view.dtype in dtypes.FLOAT8:
             return Ball(x.value, x.dtype, x.error)
+        # Only a finite result has a derivative.
+        x = x.gradient_undecided(~np.isfinite(x.value))
+        # An autograd class may define any backward, as a straight-through estimator does.
+        error = np.inf if self._trace.has_own_backward else None
 
         def nothing(own: Ball) -> tuple[Ball, Any]:
-            return own, lambda _: Ball(np.zeros(own.shape), own.dtype, np.inf if has_no_gradient else None)
+            return own, lambda _: Ball(np.zeros(own.shape), own.dtype, error)
 
         return Ball(x.value, x.dtype, x.error).derived(
             (x, lambda g: Ball(_in_float64(g), g.dtype, g.error)), *map(nothing, self._inputs.values())

@@ -55,6 +55,7 @@ def results(call: Call, evaluate: Evaluate) -> list[Ball]:
     seeds, operator = range(opaque.NUDGES + 1), call.step.operator
     samples = [evaluate(operator, _arguments(call.args, seed, False), None) for seed in seeds]
     floats = [operand for operand in call.operands if operand.is_float]
+    # Nothing says which elements of the result depend on one that has no bound.
     is_unknown = any(
         not np.isfinite(operand.radius).all() if operand.is_float else doubtful(operand).any()
         for operand in call.operands
@@ -70,6 +71,7 @@ def results(call: Call, evaluate: Evaluate) -> list[Ball]:
                     evaluate(operator, _arguments(call.args, s, True), upstreams[s]) for s in seeds
                 ]
             except Undefined:
+                # Torch has no derivative of the step, so none can be measured.
                 return Ball(np.zeros(tracked[number].shape), tracked[number].dtype, np.inf)
         shares = [sample[number].values for sample in gradients[g]]
         share = _around(shares, tracked[number].dtype, opaque.largest([g.value]))

@@ -33,6 +33,7 @@ def _unsure(call: Call) -> Array:
 
 
 def _decided(call: Call, result: Ball) -> Ball:
+    """Another index would send the gradient to another element, which may be any."""
     return result.gradient_undecided(True).undecided(unsure) if (unsure := _unsure(call)).any() else result
 
 

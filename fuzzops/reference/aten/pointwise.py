@@ -55,6 +55,10 @@ def _stepped(x: Ball, function: Callable[[Array], Array]) -> Ball:
 
 def _div(call: Call) -> Ball:
     quotient, mode = call.spread("self") / call.spread("other"), call.args.get("rounding_mode")
+    if quotient.tracked and call.step.results[0].dtype == "float16":
+        # Torch's backward divides the quotient once more, in float16, before it takes the upstream gradient.
+        slope = np.abs(quotient.value / call["other"].value)
+        quotient = quotient.gradient_undecided(slope > FORMATS["float16"].max)
     return _stepped(quotient, np.floor if mode == "floor" else np.trunc) if mode else quotient
 
 
@@ -138,12 +142,14 @@ def _where(call: Call, condition: str, first: str, second: str) -> Ball:
 
 
 def _nan_to_num(call: Call) -> Ball:
-    x = call["self"]
-    return (
-        call.number(call.args["nan"] or 0.0)
-        .select(np.isnan(x.value), x)
-        .undecided(np.isinf(x.value) | ~np.isfinite(x.radius))
-    )
+    """An element without a bound may or may not be replaced."""
+    x = result = call["self"]
+    largest = FORMATS[call.step.results[0].dtype].max if call.args["self"].is_float else 0
+    kinds = ("nan", np.isnan, 0.0), ("posinf", np.isposinf, largest), ("neginf", np.isneginf, -largest)
+    for name, is_kind, default in kinds:
+        given = call.args[name]
+        result = call.number(default if given is None else given).select(is_kind(x.value), result)
+    return result.undecided(~np.isfinite(x.radius))
 
 
 def to_float8(x: Ball, dtype: str) -> Ball:
@@ -164,10 +170,12 @@ def cast(x: Ball, source: str, dtype: str) -> Ball:
     if dtype == "bool":
         return Ball(x.value != 0, dtype).undecided((np.abs(x.value) <= x.radius) & doubtful(x))
     if dtype in RANGES:
+        # C++ leaves the conversion of a float undefined where the integer does not fit.
         whole, (low, high) = _stepped(as_float(x, "float64"), np.trunc), RANGES[dtype]
         return whole.undecided(~((low <= whole.value) & (whole.value <= high)))
     if dtype in dtypes.FLOAT8:
         rounded = to_float8(as_float(x, x.dtype if x.is_float else "float32"), dtype)
+        # Autograd rounds the gradient to float8 here, which a fused backward has no reason to do.
         return rounded.derived((x, lambda g: g.undecided(True)))
     narrow = as_float(x, precision.coarsest([x.dtype, precision.working(dtype)]))
     if not x.is_float or FORMATS[dtype].eps <= FORMATS[source].eps:
@@ -209,10 +217,15 @@ def _as_pairs(z: Ball, dtype: str) -> Ball:
 
 
 def _polar(call: Call) -> Ball:
-    size, angle = call["abs"], call["angle"]
+    size, angle = call.spread("abs"), call.spread("angle")
+    # Torch leaves it undefined for a negative size, and its backward takes the direction from the result.
+    size = size.gradient_undecided(size.value <= size.radius)
     real, imaginary = (size * catalogued.applied(name, x=angle) for name in ("cos", "sin"))
     z = Ball(real.value + 1j * imaginary.value, call.step.results[0].dtype, real.radius + imaginary.radius)
-    return z.derived(*((x, lambda _, x=x: Ball(np.zeros(x.shape), x.dtype, np.inf)) for x in (size, angle)))
+    return z.derived(
+        (real, lambda g: Ball(g.value.real, real.dtype, g.radius + bounds.close(g.value, real.dtype))),
+        (imaginary, lambda g: Ball(g.value.imag, real.dtype, g.radius + bounds.close(g.value, real.dtype))),
+    )
 
 
 RULES: dict[str, Rule] = {

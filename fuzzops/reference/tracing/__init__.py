@@ -100,10 +100,13 @@ def follow(
     except Exception as error:
         file = getattr(getattr(reference, "__code__", None), "co_filename", "")
         raise Invalid(f"the reference raises {explained(error, file)}") from error
-    # A reference that has overflowed may itself be wrong, and a kernel's backward formula is not known.
-    unsafe = bool(overflows) or any(opaque.backward_is_unsafe(b.value, b.dtype) for b in floats.values())
+    # A kernel's backward formula is not known, and may leave the range at an extreme element.
+    unsafe = any(opaque.backward_is_unsafe(b.value, b.dtype) for b in floats.values())
     inputs = {name: _as_input(ball).gradient_undecided(unsafe) for name, ball in floats.items()}
     kinds = [_dtype(value, dtype) for value in values]
-    traced = _traced(call, inputs, values, kinds)
-    results = traced or black_box.results(call, inputs, values, kinds)
-    return tuple(result.undecided(bool(overflows)) for result in results), bool(traced)
+    if traced := _traced(call, inputs, values, kinds):
+        return tuple(traced), True
+    # A reference that has overflowed may itself be wrong, and only a trace shows in which elements.
+    results = black_box.results(call, inputs, values, kinds)
+    lost = bool(overflows)
+    return tuple(result.undecided(lost).gradient_undecided(lost) for result in results), False

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from fuzzops.core.dtypes import FLOATS, FORMATS, HALVES, Array, wide
+from fuzzops.core.dtypes import FLOATS, FORMATS, Array, wide
 from fuzzops.reference.ball import Ball, Pullback
 from fuzzops.reference.bounds import opaque
 
@@ -86,7 +86,8 @@ def results(
         if dtype in FLOATS:
             moved = opaque.movement(value, (others[slot] for others in nearby)).max(initial=0)
             is_steady = moved <= opaque.WELL_CONDITIONED * opaque.largest([value])
-            undecided = unsafe or dtype in HALVES or not is_steady
+            # Where the result is ill-conditioned, as any is in half precision, a backward's digits are noise.
+            undecided = unsafe or not is_steady
             balls[slot].derived(
                 *((x, _pullback(call, name, x.value, values, slot, undecided)) for name, x in real.items())
             )

@@ -206,6 +206,14 @@ _TESTS = (np.isnan, np.isinf, np.isfinite)
 _JUMPING = (np.remainder, np.fmod, np.floor_divide, np.heaviside, np.copysign, np.nextafter, np.signbit)
 
 
+def past_overflow(result: Ball, operands: list[Ball]) -> Ball:
+    """Where float64 has overflowed, the reference may itself be wrong, as log(1 + exp(x)) is."""
+    lost = np.isinf(result.value)
+    for operand in operands:
+        lost = lost & np.isfinite(operand.value) & (operand.value != 0)
+    return result.undecided(lost).gradient_undecided(lost) if lost.any() else result
+
+
 def applied(ufunc: np.ufunc, operands: list[Ball]) -> tuple[Ball, bool]:
     """The result, and whether it is a condition."""
     if ufunc in _ARITHMETIC:

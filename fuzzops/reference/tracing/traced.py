@@ -117,6 +117,8 @@ class Traced(NDArrayOperatorsMixin):
             result = Traced(functions.matmul(*operands))
         else:
             result = Traced(*elementwise.applied(ufunc, operands))
+            if not result.is_condition:
+                result.ball = elementwise.past_overflow(result.ball, operands)
         if out is None:
             return result
         out.ball = result.ball
