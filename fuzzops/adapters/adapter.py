@@ -12,7 +12,16 @@ from typing import Any
 
 from fuzzops.adapters import template, tiling
 from fuzzops.adapters.calls import Condition, always, call_of
-from fuzzops.adapters.exemptions import Convention, Exemption, ExemptionIndex, Form, Gap, Leniency, Refusal
+from fuzzops.adapters.exemptions import (
+    Convention,
+    Exemption,
+    ExemptionIndex,
+    Form,
+    Gap,
+    Leniency,
+    ProgramGap,
+    Refusal,
+)
 from fuzzops.adapters.generic_frames import GenericFrames
 from fuzzops.adapters.mode import Mode
 from fuzzops.adapters.transforms import Metadata, Transforms
@@ -271,6 +280,11 @@ class Adapter:
             index = ExemptionIndex(form, self.all_exemptions, device, self.mode_name)
             self._indexes[form, device] = index
         return index.of(op)
+
+    def program_gap(self, case: Case) -> str | None:
+        """The reason why its mode cannot run `case` as a whole, if there is one."""
+        gaps = self._exemptions_of(ProgramGap, case.op, self.device)
+        return next((gap.reason for gap in gaps if gap.covers(case)), None)
 
     def gap(self, case: Case) -> str | None:
         """The reason why `case` cannot be run on this framework, if there is one."""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypedDict, TypeVar
 
 from fuzzops.adapters.call_scope import CallScope, Names
 from fuzzops.adapters.calls import Condition, always
+from fuzzops.core.case import Case
 
 if TYPE_CHECKING:
     from typing import Unpack
@@ -56,6 +57,19 @@ class Gap(Exemption):
         if reason is None:
             raise TypeError("a Gap needs a reason, as in Gap(ops, when, reason) or Gap(ops, reason=...).")
         super().__init__(ops, when, reason, **more)
+
+
+class ProgramGap(Exemption):
+    """Whole cases that a mode cannot run, as with an option that does not suit a tensor.
+
+    `covers` is given the case, which may be a graph, with the options of its mode.
+    """
+
+    form = "gap"
+
+    def __init__(self, covers: Callable[[Case], object], reason: str, *, source: str) -> None:
+        super().__init__("", always, reason, source=source)
+        self.covers = covers
 
 
 class Convention(Exemption):

@@ -19,7 +19,7 @@ What `build` gives is called as `compiled(*inputs)`, many times, and returns a s
 With dynamic axes, it is first called on the tensors that it was built with.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -123,10 +123,8 @@ class Mode:
     """If it has fewer than the framework."""
     spellings: Mapping[str, str] = field(default_factory=dict)
     """Those that differ from the eager ones."""
-    unable: Callable[[Case], str | None] = lambda _: None
-    """Why a whole case cannot be run, as with an option that does not suit a tensor."""
     exemptions: Sequence[Exemption] = ()
-    """They add to the adapter's, and are asked about each call of a graph."""
+    """They add to the adapter's, and all but a `ProgramGap` are asked about each call of a graph."""
     kernel_exemptions: Sequence[Exemption] = ()
     """More of them for a user's kernel, whose code the framework has promised nothing about."""
 

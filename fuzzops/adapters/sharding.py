@@ -1,13 +1,14 @@
 """What the sharded modes share: their options, their calls of the runner, and the placements that suit."""
 
-import math
-from collections.abc import Callable
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
+from fuzzops.adapters.exemptions import Leniency, ProgramGap
 from fuzzops.adapters.mode import Mode, Option
 from fuzzops.core.case import Case, Ref, members
-from fuzzops.core.probes import DISTRIBUTION
+from fuzzops.core.probes import DISTRIBUTION, IN_PLACE
 from fuzzops.core.tensor import Tensor
 
 _RANKS = Option("ranks", (2, 3, 3, 4))
@@ -30,6 +31,12 @@ def placement_of_new(shape: str, *others: str) -> str:
     return f"({choices})[sum({shape}) % len({choices})]"
 
 
+def writes(a: Any) -> bool:
+    """Whether a call is in place, or has a tensor to assign to, running statistics or rows to renormalise."""
+    targets = ("out", "key", "running_mean", "max_norm")
+    return a.probe == IN_PLACE or any(getattr(a, name, None) is not None for name in targets)
+
+
 def _may_divide_by_zero(case: Case) -> bool:
     for call in (call for call in case.calls if call.op == "div"):
         divisor = call.args["other"]
@@ -40,46 +47,63 @@ def _may_divide_by_zero(case: Case) -> bool:
     return False
 
 
-def _is_finite(case: Case) -> bool:
-    scalars = (
-        member for call in case.calls for member in members(call.args).values() if isinstance(member, float)
+def _placed(case: Case, kind: str) -> Iterator[tuple[str, Tensor, int]]:
+    """The inputs with a placement of this kind, each with its name and the axis that is split."""
+    for name, tensor in case.tensors.items():
+        own, _, axis = case.compile_options.option(_PLACEMENT.name, _PLACEMENT.default, name).partition(" ")
+        if own == kind:
+            yield name, tensor, int(axis or 0)
+
+
+def _splits_a_missing_axis(case: Case) -> bool:
+    return any(not -tensor.ndim <= axis < tensor.ndim for _, tensor, axis in _placed(case, "split"))
+
+
+def has_an_empty_shard(case: Case) -> bool:
+    ranks = case.compile_options.option(_RANKS.name, _RANKS.default)
+    return not _splits_a_missing_axis(case) and any(
+        tensor.shape[axis] < ranks for _, tensor, axis in _placed(case, "split")
     )
-    return all(map(math.isfinite, scalars)) and all(
-        np.isfinite(t.values).all() for t in case.tensors.values()
-    )
 
 
-def _has_no_terms(tensor: Tensor, case: Case) -> str | None:
-    if tensor.dtype == "bool":
-        return "truth values have no partial sum"
-    if any((np.signbit(part) & (part == 0)).any() for part in (tensor.values.real, tensor.values.imag)):
-        return "a partial sum loses the sign of a zero"
-    if not _is_finite(case) or _may_divide_by_zero(case):
-        return "a product with a partial sum is taken term by term, which holds only for finite factors"
-    return None
+def _sums_a_negative_zero(case: Case) -> bool:
+    parts = (part for _, x, _ in _placed(case, "partial") for part in (x.values.real, x.values.imag))
+    return any((np.signbit(part) & (part == 0)).any() for part in parts)
 
 
-def _unable(empty_shards: bool) -> Callable[[Case], str | None]:
-    def reason(case: Case) -> str | None:
-        if case.probe == DISTRIBUTION:
-            return "each rank has a generator of its own, and fuzzops seeds none of them"
-        ranks = case.compile_options.option(_RANKS.name, _RANKS.default)
-        for name, tensor in case.tensors.items():
-            kind, _, axis = case.compile_options.option(_PLACEMENT.name, _PLACEMENT.default, name).partition(
-                " "
-            )
-            if kind == "partial" and (found := _has_no_terms(tensor, case)):
-                return found
-            if kind == "split" and not -tensor.ndim <= int(axis) < tensor.ndim:
-                return "a tensor lacks the axis to split"
-            if kind == "split" and not empty_shards and tensor.shape[int(axis)] < ranks:
-                return "a split must leave every rank a part"
-        return None
-
-    return reason
+def _may_scale_terms_by_infinity(case: Case) -> bool:
+    """The terms of a partial sum may themselves be anything, unless it is also their factor."""
+    scalars = [value for call in case.calls for value in members(call.args).values() if type(value) is float]
+    for name, _, _ in _placed(case, "partial"):
+        is_used_once = not case.is_graph and list(case.calls[0].operands.values()).count(name) == 1
+        factors = [tensor.values for own, tensor in case.tensors.items() if own != name or not is_used_once]
+        if not all(
+            np.isfinite(factor).all() for factor in (np.array(scalars), *factors)
+        ) or _may_divide_by_zero(case):
+            return True
+    return False
 
 
-def sharded_mode(runner: str, gpus: str, *, empty_shards: bool) -> Mode:
+_EXEMPTIONS = (
+    ProgramGap(_splits_a_missing_axis, "a tensor lacks the axis to split", source="a split is along an axis"),
+    ProgramGap(
+        _sums_a_negative_zero, "a partial sum loses the sign of a zero", source="IEEE 754: -0 + 0 is 0"
+    ),
+    ProgramGap(
+        _may_scale_terms_by_infinity,
+        "a product with a partial sum is taken term by term, which holds only for finite factors",
+        source="IEEE 754: a term that is 0 gives NaN with an infinite factor",
+    ),
+    Leniency(
+        DISTRIBUTION,
+        "",
+        "each rank has a generator of its own, and fuzzops seeds none of them",
+        source="a seed holds for the process that sets it, and the ranks are others",
+    ),
+)
+
+
+def sharded_mode(runner: str, gpus: str) -> Mode:
     """`runner` has `sharded` and `gradients`. `gpus` is the template of their number."""
     ranks = f"ranks=ranks if device == 'cpu' else min(ranks, {gpus}), reader=reader"
     return Mode(
@@ -89,6 +113,6 @@ def sharded_mode(runner: str, gpus: str, *, empty_shards: bool) -> Mode:
         setup=(f"require_ranks(device, {gpus})",),
         takes_all_gpus=True,
         options=(_RANKS, _PLACEMENT, _READER),
-        unable=_unable(empty_shards),
+        exemptions=_EXEMPTIONS,
         lifetime=_LIFETIME,
     )

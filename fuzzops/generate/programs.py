@@ -244,7 +244,7 @@ class ProgramSource(Source):
         for _ in range(_ATTEMPTS):
             own = (choice for name in cases[0].tensors for choice in _chosen(options, given, self._rng, name))
             compile_options = replace(cases[0].compile_options, choices=(*shared, *own))
-            if not self._mode.unable(replace(cases[0], compile_options=compile_options)):
+            if not self._adapter.program_gap(replace(cases[0], compile_options=compile_options)):
                 break
         return [replace(case, compile_options=compile_options) for case in cases]
 

@@ -80,7 +80,7 @@ class GraphAdapter(Adapter):
                 return f"the option {name} cannot be {value}"
         if case.compile_options.dynamic and not self.mode.dynamic:
             return "the mode has no dynamic shapes"
-        return self._gap_of_number(case) or self.mode.unable(case)
+        return self._gap_of_number(case) or self.program_gap(case)
 
     def _gap_of_number(self, case: Case) -> str | None:
         if not (self.mode and (number := number_of(case))):

@@ -15,6 +15,7 @@ import torch.distributed.tensor as dtensor
 from fuzzops.runners.ranks import Ranks, pack, share, unpack
 
 _POOLS: dict[int, Ranks] = {}
+_TOO_MANY = "too many placements to try"
 
 
 def layout(placement: str) -> list[Any]:
@@ -42,10 +43,20 @@ def _bound_the_search() -> None:
 
         def few(schema: Any) -> Any:
             if len(found := candidates(schema)) > 300:
-                raise NotImplementedError("too many placements to try")
+                raise NotImplementedError(_TOO_MANY)
             return found
 
         owner._get_candidate_placements = staticmethod(few)
+
+
+def _bounded(function: Any, *args: Any, **keywords: Any) -> Any:
+    """A search that was given up is told apart from a rule that is missing."""
+    try:
+        return function(*args, **keywords)
+    except NotImplementedError as error:
+        if str(error.__cause__) == _TOO_MANY:
+            raise NotImplementedError(_TOO_MANY) from None
+        raise
 
 
 def _join(state: Any, size: int, path: str, kind: str) -> None:
@@ -74,13 +85,13 @@ def _forward(state: Any, program: Any, inputs: list[Any], placements: list[str],
         spread(tensor.to(state.kind), how) for tensor, how in zip(inputs, placements, strict=True)
     ]
     state.leaves = [state.inputs[place].requires_grad_() for place in wanted]
-    state.results = [_gathered(tensor) for tensor in unpack(program)(*state.inputs)]
+    state.results = [_gathered(tensor) for tensor in _bounded(unpack(program), *state.inputs)]
     return _sendable(state.results)
 
 
 def _backward(state: Any, upstreams: list[Any], seeded: list[int]) -> Any:
     results, upstreams = [state.results[place] for place in seeded], [u.to(state.kind) for u in upstreams]
-    found = torch.autograd.grad(results, state.leaves, upstreams, allow_unused=True)
+    found = _bounded(torch.autograd.grad, results, state.leaves, upstreams, allow_unused=True)
     return _sendable([_gathered(tensor) for tensor in found])
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fuzzops.adapters import registry
-from fuzzops.adapters.exemptions import Exemption, Gap
+from fuzzops.adapters.exemptions import Exemption, Gap, ProgramGap
 from fuzzops.checks.judge import judge
 from fuzzops.checks.plain import UNHELD
 from fuzzops.checks.registry import CHECKS
@@ -68,7 +68,7 @@ class Trial:
     def concerns(self, case):
         """Whether the exemption may matter to `case`. This runs nothing."""
         try:
-            if isinstance(self._exemption, Gap):
+            if isinstance(self._exemption, (Gap, ProgramGap)):
                 return self._whole.gap(case) == self._exemption.reason and not self._reduced.gap(case)
             if self._whole.gap(case):
                 return False
@@ -92,7 +92,7 @@ class Trial:
             self._executor.adapters[self._target] = self._whole
         if result.is_crash:
             self._executor.restart(self._target, case.op)
-        if isinstance(self._exemption, Gap):
+        if isinstance(self._exemption, (Gap, ProgramGap)):
             if result.verdict != UNHELD:
                 return result
             unmade = Failure("forward", "cannot be made", Fault("exception", "inputs"))

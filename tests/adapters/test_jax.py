@@ -124,7 +124,7 @@ def test_one_export_takes_a_series_of_shapes_and_keeps_its_weight(examine, call)
     results = examine("jax/jit", *(case.with_lengths([length]) for length in (5, 1)))
     assert [result.verdict.status for result in results] == ["passed"] * 2
     assert [result.outcome.gradients["x"].shape for result in results] == [(5, 3), (1, 3)]
-    assert "at least 1" in ADAPTER.modes["jit"].unable(case.with_lengths([0]))
+    assert "at least 1" in ADAPTER.in_mode("jit").program_gap(case.with_lengths([0]))
 
 
 def test_a_program_that_needs_one_length_is_unsupported(examine, call):

@@ -233,9 +233,9 @@ def test_each_element_of_a_partial_sum_is_on_one_rank():
     ],
 )
 def test_a_placement_that_does_not_suit_is_left_out(call, x, other, placement, reason):
-    unable = registry.adapter("oneflow").modes["sharded"].unable
-    assert reason in unable(placed(call("div", x=x, other=other), x=placement))
-    assert unable(placed(call("div", x=x, other=other))) is None
+    gap = registry.adapter("oneflow").in_mode("sharded").program_gap
+    assert reason in gap(placed(call("div", x=x, other=other), x=placement))
+    assert gap(placed(call("div", x=x, other=other))) is None
 
 
 @pytest.mark.slow

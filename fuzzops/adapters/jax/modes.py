@@ -3,7 +3,7 @@
 from typing import Any
 
 from fuzzops.adapters.calls import is_dynamic
-from fuzzops.adapters.exemptions import Gap, Refusal
+from fuzzops.adapters.exemptions import Gap, ProgramGap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import Mode
 from fuzzops.core.case import Case
@@ -17,15 +17,23 @@ def _has_a_mask(a: Any) -> bool:
     return any(getattr(item, "dtype", "") == "bool" for item in (a.key if hasattr(a, "key") else a.indices))
 
 
-def _defies_symbols(case: Case) -> str | None:
-    """As `_SHAPE_POLYMORPHISM` says."""
-    if case.compile_options.dynamic and any(call.op == "equal" for call in case.calls):
-        return "a symbolic dimension is documented to be unequal to every number"
-    for dimension in case.compile_options.dynamic:
-        name, axis = dimension.axes[0]
-        if not (dimension.first and case.tensors[name].shape[axis]):
-            return "a symbolic dimension is documented to be at least 1"
-    return None
+def _compares_a_symbol(case: Case) -> bool:
+    """With a number or another symbol, in the shapes of the operands of `equal`."""
+    for call in (call for call in case.calls if call.op == "equal"):
+        for dimension in case.compile_options.dynamic:
+            names = call.operands.values()
+            axes = {frozenset(axis for own, axis in dimension.axes if own == name) for name in names}
+            if len(axes) > 1 or not case.tensors.keys() >= set(names):
+                return True
+    return False
+
+
+def _has_an_empty_symbol(case: Case) -> bool:
+    return not all(
+        dimension.first and case.tensors[name].shape[axis]
+        for dimension in case.compile_options.dynamic
+        for name, axis in dimension.axes
+    )
 
 
 _SHAPED_BY_VALUES = (
@@ -69,9 +77,18 @@ FAMILY = Family(
             dynamic=True,
             stores=True,
             aliases=False,
-            unable=_defies_symbols,
             exemptions=(
                 *_SHAPED_BY_VALUES,
+                ProgramGap(
+                    _compares_a_symbol,
+                    "a symbolic dimension is documented to be unequal to every number",
+                    source=_SHAPE_POLYMORPHISM,
+                ),
+                ProgramGap(
+                    _has_an_empty_symbol,
+                    "a symbolic dimension is documented to be at least 1",
+                    source=_SHAPE_POLYMORPHISM,
+                ),
                 Refusal(
                     "^NotImplementedError: the number must be static",
                     "the call needs the value of its number as it is traced",

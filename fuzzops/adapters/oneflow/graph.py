@@ -8,31 +8,10 @@ from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import Mode, Option
 from fuzzops.adapters.oneflow._scripts import SWITCHES, GraphScript
-from fuzzops.core.case import Case
 
 _PAIRS = ", ".join(f"({method!r}, {option})" for option, method in SWITCHES.items())
 _SETTINGS = f"""inputs, stored, [place for place, on in enumerate(as_is) if on],
     [method for method, on in ({_PAIRS}) if on], mlir"""
-
-_SENTINEL = "neg"
-"""nn.Graph mishandles some inputs before any op runs. This op finds that, and every other would repeat it."""
-
-
-def _unable(case: Case) -> str | None:
-    dtypes = [tensor.dtype for tensor in case.tensors.values()] + [
-        call.args.get("dtype") for call in case.calls
-    ]
-    if "bfloat16" in dtypes and case.compile_options.option("mlir", 0):
-        return 'on bfloat16 the MLIR round trip exits with "unsupported oneflow data type"'
-    for name, tensor in case.tensors.items():
-        if case.op == _SENTINEL or name in case.compile_options.stored:
-            continue
-        if tensor.shape[:1] == (0,):
-            return "nn.Graph aborts on any input whose first axis is empty"
-        if tensor.strides and case.compile_options.option("as_is", False, name):
-            return "nn.Graph makes any strided input contiguous by overwriting its storage"
-    return None
-
 
 _GRAPH = Mode(
     build=f"""with_gradients(program, wanted, seeded, {_SETTINGS}) if len(wanted) > 0
@@ -57,7 +36,6 @@ _GRAPH = Mode(
         "empty": """(new := flow.empty(shape, dtype=getattr(flow, dtype), device=device,
         requires_grad=requires_grad)), flow.ones(1, device=device).sum() * int(new.requires_grad) > 0"""
     },
-    unable=_unable,
     exemptions=(
         Refusal(
             r"Only eager scalar tensor support",

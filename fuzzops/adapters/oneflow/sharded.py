@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from fuzzops.adapters.exemptions import Refusal
+from fuzzops.adapters.calls import highest_rank
+from fuzzops.adapters.exemptions import ProgramGap, Refusal
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.sharding import KIND, placement_of_new, sharded_mode
+from fuzzops.adapters.sharding import KIND, has_an_empty_shard, placement_of_new, sharded_mode, writes
 
 
 def _new(shape: str, *others: str) -> str:
@@ -13,7 +14,7 @@ def _new(shape: str, *others: str) -> str:
 
 
 _COPIED = f"**layout('broadcast', 0, {KIND})"
-_BASE = sharded_mode("oneflow_sharded", "flow.cuda.device_count()", empty_shards=False)
+_BASE = sharded_mode("oneflow_sharded", "flow.cuda.device_count()")
 
 _SHARDED = replace(
     _BASE,
@@ -44,19 +45,28 @@ _SHARDED = replace(
         flow.tensor(other, dtype=x.dtype, {_COPIED}) if isinstance(other, (int, float)) else other)""",
     },
     exemptions=(
+        *_BASE.exemptions,
+        ProgramGap(
+            has_an_empty_shard,
+            "a split must leave every rank a part",
+            source="the error 'cannot be splitted by parallel_num' of CheckOpBlobSplitability",
+        ),
         Refusal(
             r"^NotImplementedError|only support local tensor",
             "the op is not implemented for global tensors",
+            "select repeat_interleave",
             source="each op's own check for a global tensor",
         ),
         Refusal(
             r"less than the supported maximum axis",
             "only the first six axes can be split",
+            when=lambda a: highest_rank(a) > 6,
             source="the check of the axis in flow.sbp.split",
         ),
         Refusal(
             r"input sbp is not valid for an inplace operation|no maching sbp after flitering",
             "a write cannot change a placement",
+            when=writes,
             source="the check of the sbp of an op in place",
         ),
     ),

@@ -1,17 +1,18 @@
 """PaddlePaddle: static graphs, `to_static` and the inference predictor."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from fuzzops.adapters import subscripts
 from fuzzops.adapters.calls import tensors_of
-from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
+from fuzzops.adapters.exemptions import Gap, Leniency, ProgramGap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import WITHOUT, Mode, Option
 from fuzzops.adapters.paddle import CORE
 from fuzzops.adapters.paddle._scripts import InferenceScript, StaticScript, ToStaticScript
 from fuzzops.adapters.subnormals import FLUSHING, has_subnormals
-from fuzzops.core.case import Case
+from fuzzops.core.case import Call, Case
 
 _TRACING = "program, inputs, stored, dynamic"
 
@@ -70,28 +71,42 @@ _REFUSALS = (
 )
 
 
-def _needs_a_length(case: Case) -> str | None:
-    """The number of a Program's values and their ranks are settled when it is built."""
-    axes = [pair for dimension in case.compile_options.dynamic for pair in dimension.axes]
-    varying = {name for name, _ in axes}
+def _on_dynamic_tensors(case: Case) -> Iterator[Call]:
+    varying = {name for name, _ in _dynamic_axes(case)}
     for call in case.calls:
-        if varying.isdisjoint(call.operands.values()):
-            continue
-        varying.update(call.results)
-        if call.op == "squeeze" and any(case.tensors[name].shape[axis] == 1 for name, axis in axes):
-            return "the rank of the result may depend on a dynamic length"
-        if call.op == "unbind" or (call.op == "split" and isinstance(call.args["size"], int)):
+        if not varying.isdisjoint(call.operands.values()):
+            varying.update(call.results)
+            yield call
+
+
+def _dynamic_axes(case: Case) -> list[tuple[str, int]]:
+    return [pair for dimension in case.compile_options.dynamic for pair in dimension.axes]
+
+
+def _squeezes_a_dynamic_axis(case: Case) -> bool:
+    """The kernel goes by the real length. Only later calls are built for the rank that was inferred."""
+    has_one = case.is_graph and any(case.tensors[name].shape[axis] == 1 for name, axis in _dynamic_axes(case))
+    return has_one and any(call.op == "squeeze" for call in _on_dynamic_tensors(case))
+
+
+def _splits_a_dynamic_axis(case: Case) -> bool:
+    for call in _on_dynamic_tensors(case):
+        if call.op == "split" and isinstance(call.args["size"], int):
             x = case.tensors.get(name := call.operands["x"])
-            if not x or (name, call.args["dim"] % x.ndim) in axes:
-                return "the number of results may depend on a dynamic length"
-    return None
+            if not x or (name, call.args["dim"] % x.ndim) in _dynamic_axes(case):
+                return True
+    return False
 
 
-def _is_no_program(case: Case) -> str | None:
-    if any(call.in_place and call.op == "setitem" for call in case.calls):
-        return "a static graph is documented to take paddle.static.setitem in place of an assignment"
-    return _needs_a_length(case)
-
+_SETTLED = "a Program has a fixed number of values, and InputSpec leaves only their lengths open"
+_LENGTH_GAPS = (
+    ProgramGap(
+        _squeezes_a_dynamic_axis, "the rank of the result may depend on a dynamic length", source=_SETTLED
+    ),
+    ProgramGap(
+        _splits_a_dynamic_axis, "the number of results may depend on a dynamic length", source=_SETTLED
+    ),
+)
 
 STATIC = Mode(
     build=f"""OnIpu(program, wanted) if device == 'ipu'
@@ -110,8 +125,8 @@ STATIC = Mode(
         "empty": """(new := paddle.empty(list(shape), dtype, requires_grad=requires_grad)),
             paddle.full([], not new.stop_gradient, 'bool')""",
     },
-    unable=_is_no_program,
     exemptions=(
+        *_LENGTH_GAPS,
         *_GAPS,
         *_REFUSALS,
         Refusal(
@@ -148,8 +163,8 @@ _TO_STATIC = Mode(
     stores=True,
     takes_numbers=True,
     spellings=_SPELLINGS,
-    unable=_needs_a_length,
     exemptions=(
+        *_LENGTH_GAPS,
         *_GAPS,
         *_REFUSALS,
         Refusal(

@@ -1,11 +1,14 @@
 """PyTorch: torch.compile with Inductor."""
 
-from fuzzops.adapters.exemptions import Refusal
+from typing import Any
+
+from fuzzops.adapters.exemptions import ProgramGap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import BREAKS, Mode, Option
 from fuzzops.adapters.torch import CORE
 from fuzzops.core import catalogue
 from fuzzops.core.case import Case
+from fuzzops.core.tensor import Tensor
 
 BACKWARD = """torch.autograd.grad(
     [results[i] for i in seeded] if len(seeded) > 1 else results[seeded[0]],
@@ -20,11 +23,27 @@ _REGISTRY = "torch/_dynamo/graph_break_registry.json:"
 _COMMON_BREAKS = "https://docs.pytorch.org/docs/stable/compile/programming_model.common_graph_breaks.html"
 
 
-def _unable(case: Case) -> str | None:
+SHAPED_BY_VALUES = """argwhere masked_select unique unique_consecutive bincount lstsq one_hot
+    repeat_interleave getitem setitem index_put"""
+"""The ops whose result, or the part that they write to, may have a length that depends on values."""
+
+
+def is_shaped_by_values(a: Any) -> bool:
+    """Of a call of one of `SHAPED_BY_VALUES`."""
+    if hasattr(a, "key") or hasattr(a, "indices"):
+        items = a.key if hasattr(a, "key") else a.indices
+        # An index tensor with no axes is read as a number.
+        return any(isinstance(item, Tensor) and (item.dtype == "bool" or not item.ndim) for item in items)
+    return getattr(a, "num_classes", -1) == -1 and not isinstance(getattr(a, "repeats", None), int)
+
+
+def _transforms_a_write(case: Case) -> bool:
     is_transformed = case.upstream and case.compile_options.option("transform", "none") != "none"
-    if is_transformed and any(catalogue.ops()[call.op].writes for call in case.calls):
-        return "torch.func is documented to transform no function that writes to what it captures"
-    return None
+    return bool(is_transformed) and any(
+        catalogue.ops()[call.op].parameter(argument).role == "written"
+        for call in case.calls
+        for argument in call.operands
+    )
 
 
 _COMPILE = Mode(
@@ -53,8 +72,12 @@ import torch._dynamo, torch._inductor.compile_fx""",
     takes_numbers=True,
     item="tensor.item()",
     graph_break="torch._dynamo.graph_break()",
-    unable=_unable,
     exemptions=(
+        ProgramGap(
+            _transforms_a_write,
+            "torch.func is documented to transform no function that writes to what it captures",
+            source="https://docs.pytorch.org/docs/stable/func.ux_limitations.html: General limitations",
+        ),
         Refusal(
             r"^Unsupported: Data dependent operator",
             _FALLS_BACK,
@@ -78,6 +101,8 @@ import torch._dynamo, torch._inductor.compile_fx""",
         Refusal(
             r"^UserError: Could not (guard on|extract specialized integer from) data-dependent",
             "the call branches on a length that depends on data",
+            SHAPED_BY_VALUES,
+            is_shaped_by_values,
             source=_COMMON_BREAKS,
         ),
         Refusal(

@@ -1,11 +1,11 @@
 """PyTorch: torch.export, and then the exported module."""
 
 from fuzzops.adapters.calls import is_dynamic
-from fuzzops.adapters.exemptions import Refusal
+from fuzzops.adapters.exemptions import ProgramGap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import Mode, Option
 from fuzzops.adapters.torch._scripts import ExportScript
-from fuzzops.adapters.torch.compile import BACKWARD
+from fuzzops.adapters.torch.compile import BACKWARD, SHAPED_BY_VALUES, is_shaped_by_values
 from fuzzops.core.case import Case
 
 _EXPORTED = """export(
@@ -16,13 +16,15 @@ _LOWERED = f"""({_EXPORTED}) if decompositions == 'none'
 
 _TRACING = "torch.export.export: tracing makes assumptions on shapes, and not on values"
 _SOUNDNESS = "torch.export.export: Soundness Guarantee"
+_GUARD = r"Could not (guard on|extract specialized integer from) data-dependent"
+_NEEDS_DATA = (
+    r"^(DataDependentOutput|DynamicOutputShape)Exception"
+    r"|^Unsupported: (Data dependent|Dynamic shape) operator"
+)
 
 
-def _unable(case: Case) -> str | None:
-    """`ExportedProgram.run_decompositions` calls its result inference IR."""
-    if case.upstream and case.compile_options.option("decompositions", "none") != "none":
-        return "run_decompositions gives a program for inference"
-    return None
+def _differentiates_decompositions(case: Case) -> bool:
+    return bool(case.upstream) and case.compile_options.option("decompositions", "none") != "none"
 
 
 _EXPORT = Mode(
@@ -45,20 +47,28 @@ _EXPORT = Mode(
     ),
     dynamic=True,
     stores=True,
-    unable=_unable,
     exemptions=(
-        Refusal(
-            r"^Unsupported: ", "strict export cannot trace the call", source="torch.export.export: strict"
+        ProgramGap(
+            _differentiates_decompositions,
+            "run_decompositions gives a program for inference",
+            source="the docs of torch.export: Export for Training and Inference",
         ),
         Refusal(
-            r"Could not (guard on|extract specialized integer from) data-dependent",
+            r"^Unsupported: Attempted to use tensor creation function with requires_grad=True",
+            "strict export cannot trace the call",
+            "empty",
+            lambda a: a.requires_grad,
+            source="torch.export.export: strict; torch/_dynamo/graph_break_registry.json: GB0225",
+        ),
+        Refusal(
+            rf"{_GUARD}|^Unsupported: Attempted to use `torch.nn.functional.one_hot` with data-dependent",
             "the call branches on data",
+            SHAPED_BY_VALUES,
+            is_shaped_by_values,
             source=_TRACING,
         ),
         Refusal(
-            r"^(DataDependentOutput|DynamicOutputShape)Exception",
-            "the result cannot be traced without data",
-            source=_TRACING,
+            _NEEDS_DATA, "the result cannot be traced without data", "equal allclose lstsq", source=_TRACING
         ),
         Refusal(
             r"Constraints violated",
@@ -72,6 +82,12 @@ _EXPORT = Mode(
             when=is_dynamic,
             source=_SOUNDNESS,
         ),
+    ),
+    kernel_exemptions=(
+        Refusal(
+            r"^Unsupported: ", "strict export cannot trace the call", source="torch.export.export: strict"
+        ),
+        Refusal(f"{_GUARD}|{_NEEDS_DATA}", "the kernel depends on its tensors' values", source=_TRACING),
     ),
 )
 
