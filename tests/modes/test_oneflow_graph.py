@@ -102,11 +102,13 @@ def test_a_shape_that_depends_on_data_is_refused(in_graph, call):
     assert "cannot read" in in_graph(call("equal", x=[1], other=[2])).verdict.reason
 
 
-def test_no_op_is_spared_an_input_that_is_mishandled(started, call):
-    strided = Case.of("abs", {"x": Tensor("float32", np.ones(2, "float32"), (2,))})
-    as_is = CompileOptions(choices=(Choice("as_is", True, "x"),))
+def test_one_op_stands_for_all_where_a_strided_input_is_mishandled(started, call):
     assert not started.adapter.gap(call("abs", x=[]))
-    assert not started.adapter.gap(replace(strided, compile_options=as_is))
+    strided = {"x": Tensor("float32", np.ones(2, "float32"), (2,))}
+    as_is = CompileOptions(choices=(Choice("as_is", True, "x"),))
+    assert not started.adapter.gap(Case.of("abs", strided))
+    assert started.adapter.gap(replace(Case.of("abs", strided), compile_options=as_is))
+    assert not started.adapter.gap(replace(Case.of("neg", strided), compile_options=as_is))
 
 
 def test_a_switch_changes_the_graph(started, tmp_path):

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import pytest
 
+from fuzzops.adapters import registry
 from fuzzops.checks.registry import CHECKS
+from fuzzops.core import probes
 from fuzzops.core.compile_options import Choice, CompileOptions, Dimension
 from fuzzops.execute.executor import Executor
 
@@ -84,3 +86,27 @@ def test_a_wrong_decomposition_is_found_and_shrunk(project):
     assert finding["others"]["torch"].endswith("(right)")
     done = project.reproduce(finding)
     assert done.returncode == 1 and "expected" in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(
+    ("mode", "message", "op", "args"),
+    [
+        ("export", "Unsupported: Data dependent operator", "equal", {"other": [1]}),
+        ("export", "Could not guard on data-dependent expression", "repeat_interleave", {"repeats": [2]}),
+        ("compile", "UserError: Could not guard on data-dependent expression", "argwhere", {}),
+        ("sharded", "RuntimeError: aten.nonzero.default\n\nSharding propagation failed", "argwhere", {}),
+        ("sharded", "in-place operations that require placement changes", "neg", {"probe": probes.IN_PLACE}),
+    ],
+)
+def test_a_refusal_does_not_hold_for_an_ordinary_call(call, mode, message, op, args):
+    adapter = registry.adapter("torch").in_mode(mode)
+    assert adapter.refusal(call(op, x=[1], **args), message)
+    assert not adapter.refusal(call("neg", x=[1]), message)
+    assert not adapter.refusal(call("repeat_interleave", x=[1], repeats=2), message)
+
+
+@pytest.mark.parametrize(("operator", "is_refusal"), [("im2col", True), ("neg", False)])
+def test_only_some_operators_may_lack_a_sharding_rule(call, operator, is_refusal):
+    message = f"Operator aten.{operator}.default does not have a sharding strategy registered."
+    adapter = registry.adapter("torch").in_mode("sharded")
+    assert bool(adapter.refusal(call("neg", x=[1]), message)) is is_refusal

@@ -4,14 +4,27 @@ On a busy machine any graph now and then segfaults in `DequeueNNGraph`, or damag
 fuzzops. `fuse_cast_scale` has not been seen to change a graph on the CPU.
 """
 
-from fuzzops.adapters.exemptions import Refusal
+from fuzzops.adapters.exemptions import ProgramGap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import Mode, Option
 from fuzzops.adapters.oneflow._scripts import SWITCHES, GraphScript
+from fuzzops.core.case import Case
 
 _PAIRS = ", ".join(f"({method!r}, {option})" for option, method in SWITCHES.items())
 _SETTINGS = f"""inputs, stored, [place for place, on in enumerate(as_is) if on],
     [method for method, on in ({_PAIRS}) if on], mlir"""
+
+_SENTINEL = "neg"
+"""nn.Graph mishandles strided inputs before any op runs. This op finds that, and others would repeat it."""
+
+
+def _repeats_the_sentinel(case: Case) -> bool:
+    options = case.compile_options
+    return case.op != _SENTINEL and any(
+        tensor.strides and name not in options.stored and options.option("as_is", False, name)
+        for name, tensor in case.tensors.items()
+    )
+
 
 _GRAPH = Mode(
     build=f"""with_gradients(program, wanted, seeded, {_SETTINGS}) if len(wanted) > 0
@@ -37,6 +50,11 @@ _GRAPH = Mode(
         requires_grad=requires_grad)), flow.ones(1, device=device).sum() * int(new.requires_grad) > 0"""
     },
     exemptions=(
+        ProgramGap(
+            _repeats_the_sentinel,
+            "nn.Graph makes any strided input contiguous by overwriting its storage",
+            source="the bug of neg with as_is in the list of known bugs, which is still searched for",
+        ),
         Refusal(
             r"Only eager scalar tensor support",
             "a graph cannot read a tensor's value as it is built",
