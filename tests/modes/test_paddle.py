@@ -144,8 +144,8 @@ def test_a_write_to_a_viewed_tensor_is_judged_under_to_static_alone(live_target)
     assert result.verdict.failure.check == "forward" and not result.base_result
 
 
-def test_a_dynamic_axis_is_not_unbound(live_target, call):
-    case, adapter = call("unbind", x=[[1, 2], [3, 4]], dim=0), live_target("paddle/static").adapter
+def test_a_dynamic_axis_is_not_split_by_size(live_target, call):
+    case, adapter = call("split", x=[[1, 2], [3, 4]], size=1, dim=0), live_target("paddle/static").adapter
     along, across = (
         replace(case, compile_options=CompileOptions(dynamic=(Dimension((("x", n),), 2),))) for n in (0, 1)
     )

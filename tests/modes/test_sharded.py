@@ -188,7 +188,7 @@ class TestWithCheapRanks:
     def test_a_long_search_for_a_rule_is_no_hang(self, examine, call):
         one = np.ones((1, 1, 1, 1))
         case = call("scaled_dot_product_attention", x=one, key=one, value=one, attn_bias=one)
-        assert examine(placed(case, attn_bias="split 0")).verdict.reason == "the op has no sharding rule"
+        assert examine(placed(case, attn_bias="split 0")).verdict.reason.endswith("would take minutes")
 
     def test_an_exception_on_one_rank_leaves_later_cases_right(self, examine, call):
         ranks = started(examine, call)

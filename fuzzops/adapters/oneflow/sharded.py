@@ -58,6 +58,12 @@ _SHARDED = replace(
             source="each op's own check for a global tensor",
         ),
         Refusal(
+            r"random source op only support broadcast or split",
+            "a partial sum cannot be filled with random numbers",
+            "uniform exponential",
+            source="the check of the sbp in OneFlow's random source ops",
+        ),
+        Refusal(
             r"less than the supported maximum axis",
             "only the first six axes can be split",
             when=lambda a: highest_rank(a) > 6,

@@ -82,6 +82,12 @@ _SHARDED = replace(
             source="raised in torch/distributed/tensor/_ops/utils.py",
         ),
         Refusal(
+            r"in-place operations that require placement changes",
+            "torch has the op only in place, and a write cannot change a placement",
+            "fill_diagonal uniform log_normal exponential cauchy geometric",
+            source="raised in torch/distributed/tensor/_ops/utils.py",
+        ),
+        Refusal(
             r"Attempted to unbind along the sharded dimension",
             "the axis to unbind is split",
             "unbind",
