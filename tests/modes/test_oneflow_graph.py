@@ -102,8 +102,8 @@ def test_a_shape_that_depends_on_data_is_refused(in_graph, call):
     assert "cannot read" in in_graph(call("equal", x=[1], other=[2])).verdict.reason
 
 
-def test_one_op_stands_for_all_where_an_input_is_mishandled(started, call):
-    assert started.adapter.gap(call("abs", x=[])) and not started.adapter.gap(call("neg", x=[]))
+def test_one_op_stands_for_all_where_a_strided_input_is_mishandled(started, call):
+    assert not started.adapter.gap(call("abs", x=[]))
     strided = {"x": Tensor("float32", np.ones(2, "float32"), (2,))}
     as_is = CompileOptions(choices=(Choice("as_is", True, "x"),))
     assert not started.adapter.gap(Case.of("abs", strided))

@@ -188,7 +188,7 @@ class TestWithCheapRanks:
     def test_a_long_search_for_a_rule_is_no_hang(self, examine, call):
         one = np.ones((1, 1, 1, 1))
         case = call("scaled_dot_product_attention", x=one, key=one, value=one, attn_bias=one)
-        assert examine(placed(case, attn_bias="split 0")).verdict.reason == "the op has no sharding rule"
+        assert examine(placed(case, attn_bias="split 0")).verdict.reason.endswith("would take minutes")
 
     def test_an_exception_on_one_rank_leaves_later_cases_right(self, examine, call):
         ranks = started(examine, call)
@@ -233,9 +233,9 @@ def test_each_element_of_a_partial_sum_is_on_one_rank():
     ],
 )
 def test_a_placement_that_does_not_suit_is_left_out(call, x, other, placement, reason):
-    unable = registry.adapter("oneflow").modes["sharded"].unable
-    assert reason in unable(placed(call("div", x=x, other=other), x=placement))
-    assert unable(placed(call("div", x=x, other=other))) is None
+    gap = registry.adapter("oneflow").in_mode("sharded").program_gap
+    assert reason in gap(placed(call("div", x=x, other=other), x=placement))
+    assert gap(placed(call("div", x=x, other=other))) is None
 
 
 @pytest.mark.slow

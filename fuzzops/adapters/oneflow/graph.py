@@ -4,7 +4,7 @@ On a busy machine any graph now and then segfaults in `DequeueNNGraph`, or damag
 fuzzops. `fuse_cast_scale` has not been seen to change a graph on the CPU.
 """
 
-from fuzzops.adapters.exemptions import Refusal
+from fuzzops.adapters.exemptions import ProgramGap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import Mode, Option
 from fuzzops.adapters.oneflow._scripts import SWITCHES, GraphScript
@@ -15,23 +15,15 @@ _SETTINGS = f"""inputs, stored, [place for place, on in enumerate(as_is) if on],
     [method for method, on in ({_PAIRS}) if on], mlir"""
 
 _SENTINEL = "neg"
-"""nn.Graph mishandles some inputs before any op runs. This op finds that, and every other would repeat it."""
+"""nn.Graph mishandles strided inputs before any op runs. This op finds that, and others would repeat it."""
 
 
-def _unable(case: Case) -> str | None:
-    dtypes = [tensor.dtype for tensor in case.tensors.values()] + [
-        call.args.get("dtype") for call in case.calls
-    ]
-    if "bfloat16" in dtypes and case.compile_options.option("mlir", 0):
-        return 'on bfloat16 the MLIR round trip exits with "unsupported oneflow data type"'
-    for name, tensor in case.tensors.items():
-        if case.op == _SENTINEL or name in case.compile_options.stored:
-            continue
-        if tensor.shape[:1] == (0,):
-            return "nn.Graph aborts on any input whose first axis is empty"
-        if tensor.strides and case.compile_options.option("as_is", False, name):
-            return "nn.Graph makes any strided input contiguous by overwriting its storage"
-    return None
+def _repeats_the_sentinel(case: Case) -> bool:
+    options = case.compile_options
+    return case.op != _SENTINEL and any(
+        tensor.strides and name not in options.stored and options.option("as_is", False, name)
+        for name, tensor in case.tensors.items()
+    )
 
 
 _GRAPH = Mode(
@@ -57,8 +49,12 @@ _GRAPH = Mode(
         "empty": """(new := flow.empty(shape, dtype=getattr(flow, dtype), device=device,
         requires_grad=requires_grad)), flow.ones(1, device=device).sum() * int(new.requires_grad) > 0"""
     },
-    unable=_unable,
     exemptions=(
+        ProgramGap(
+            _repeats_the_sentinel,
+            "nn.Graph makes any strided input contiguous by overwriting its storage",
+            source="the bug of neg with as_is in the list of known bugs, which is still searched for",
+        ),
         Refusal(
             r"Only eager scalar tensor support",
             "a graph cannot read a tensor's value as it is built",
