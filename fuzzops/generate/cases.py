@@ -220,6 +220,8 @@ class GraphGenerator:
         # By whether there is a backward, which a graph that writes cannot have.
         self._vocabularies = {False: vocabulary, True: replace(vocabulary, in_place=frozenset())}
         self._sketches: dict[bool, list[Sketch | None]] = {False: [], True: []}
+        self.has_drawn = False
+        """Whether the vocabulary has reached for any graph."""
 
     def cases(self, fills: int, backward: bool) -> list[Case]:
         """Those of one graph. Empty if the vocabulary did not reach for one this time."""
@@ -228,6 +230,7 @@ class GraphGenerator:
             sketches += draw_many(lambda draw: draw(graphs), _GRAPHS_PER_BATCH, seed)
         if not (sketches and (sketch := sketches.pop())):
             return []
+        self.has_drawn = True
         with np.errstate(all="ignore"):
             return [self._fill(sketch, backward, is_first=not number) for number in range(fills)]
 

@@ -70,6 +70,8 @@ _PROBES = {"": 5} | {name: check.share_in_modes for name, check in PROBE_CHECKS.
 _EARLY_PROBES = (probes.INVALID, probes.METADATA)
 # A graph with a backward costs over twice as much and cannot write, so the two kinds get like times.
 _BACKWARD_OF_GRAPHS = 0.6
+# Numbers change mostly in optimisers, which write and have no backward.
+_BACKWARD_WITH_NUMBER = 0.4
 # The draws for something that most draws give: a structure, options that suit it, or enough elements.
 _ATTEMPTS = 4
 # The float32 elements of an AVX-512 register. With fewer, a compiler's vector code does not run.
@@ -78,6 +80,8 @@ _VECTOR = 16
 _TRIES_TO_REACH = 4
 # After so many batches in a row without a result, the target is taken to have none of these calls.
 _IDLE_BATCHES = 50
+# The chosen ops may form no graph at all, and each batch that looks for one takes seconds.
+_BATCHES_WITHOUT_A_GRAPH = 2
 
 
 def _series(length: int, fills: int) -> list[int]:
@@ -159,7 +163,7 @@ class ProgramSource(Source):
             if check.share_in_modes and any(check.probes(op.name, [adapter]) for op in self._ops)
         }
         self._due_probes = [] if self.has_graphs else list(_EARLY_PROBES)
-        self._has_had_number = False
+        self._is_number_due = not self.has_graphs
         self._graphs = None
         if self.has_graphs:
             forms = {op: [option.name for option in listed] for op, listed in adapter.variants.items()}
@@ -169,7 +173,8 @@ class ProgramSource(Source):
 
     @property
     def has_work(self) -> bool:
-        return self._idle < _IDLE_BATCHES
+        lacks_graphs = self._graphs and not self._graphs.has_drawn
+        return self._idle < (_BATCHES_WITHOUT_A_GRAPH if lacks_graphs else _IDLE_BATCHES)
 
     @property
     def has_reached_all(self) -> bool:
@@ -178,6 +183,11 @@ class ProgramSource(Source):
     @property
     def has_slow_compiler(self) -> bool:
         return self.live_target.is_slow
+
+    @property
+    def _is_starting(self) -> bool:
+        """Until every op, or a first pack of graphs, has run plainly. Other forms reach few in their time."""
+        return not (self._graphs.has_drawn if self._graphs else self.first_pass.is_over)
 
     def _next_op(self) -> str:
         """Every op is reached first. Then it comes once more for each option, as each has its lowering."""
@@ -276,7 +286,7 @@ class ProgramSource(Source):
         options = [
             option
             for option in self._options
-            if option.name != BREAKS or BREAKS in given or self.first_pass.is_over
+            if option.name != BREAKS or BREAKS in given or not self._is_starting
         ]
         return tuple(_chosen(options, given, self._rng))
 
@@ -298,13 +308,15 @@ class ProgramSource(Source):
             return program_forms.in_place(cases, self._adapter)
         return cases
 
-    def _pattern(self) -> tuple[float, ...]:
-        return tuple(upstream(self._rng)) if self._rng.random() < self._backward else ()
+    def _pattern(self, has_number: bool = False) -> tuple[float, ...]:
+        share = self._backward * (_BACKWARD_WITH_NUMBER if has_number and self._backward < 1 else 1)
+        return tuple(upstream(self._rng)) if self._rng.random() < share else ()
 
     def _structures_of_one(self, plan: _Plan) -> list[Structure]:
         """Of one drawn structure."""
         # Only the programs of a pack must have one upstream gradient.
-        pattern = self._pattern() if plan.has_number or _is_compiled_alone(plan.probe) else plan.pattern
+        is_alone = plan.has_number or _is_compiled_alone(plan.probe)
+        pattern = self._pattern(plan.has_number) if is_alone else plan.pattern
         if not (cases := self._drawn(pattern, plan.probe, plan.has_number)):
             return []
         cases = [replace(case, guard=plan.guard) for case in cases]
@@ -337,11 +349,11 @@ class ProgramSource(Source):
         probe, shared = self._probe(), self._shared_choices()
         probe = probe or self._forms.upstream_probe(bool(pattern))
         guard = guard_share([self.live_target]).guard(self._guard_rng.random())
-        may_have_number = mode.takes_numbers and self.first_pass.is_over and not _is_compiled_alone(probe)
+        may_have_number = mode.takes_numbers and not self._is_starting and not _is_compiled_alone(probe)
         may_have_number = may_have_number and probe != probes.METADATA
-        is_due = not self._has_had_number or rng.random() < _NUMBER_SHARE
+        is_due = self._is_number_due or rng.random() < _NUMBER_SHARE
         has_number = bool(may_have_number and self._with_numbers and is_due)
-        self._has_had_number |= has_number
+        self._is_number_due &= not has_number
         return _Plan(pattern, probe, shared, guard, is_dynamic, has_number)
 
     def _is_full(self, found: list[Structure], plan: _Plan) -> bool:
