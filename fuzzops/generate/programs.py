@@ -5,7 +5,6 @@ What keeps cases from sharing a compilation (backward, options, dynamic axes) is
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import cycle, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,8 +16,7 @@ from fuzzops.checks.registry import PLAIN_CHECKS, PROBE_CHECKS
 from fuzzops.checks.result import Result
 from fuzzops.checks.verdict import DECIDED
 from fuzzops.core import catalogue, probes
-from fuzzops.core.compile_options import Choice, CompileOptions, Dimension
-from fuzzops.core.edit import axis_groups
+from fuzzops.core.compile_options import Choice, CompileOptions
 from fuzzops.core.finding import GRAPHS
 from fuzzops.core.grammar import Vocabulary
 from fuzzops.core.op import REQUIRED
@@ -26,13 +24,13 @@ from fuzzops.engine.settings import Settings
 from fuzzops.execute.live_target import LiveTarget
 from fuzzops.generate import program_forms
 from fuzzops.generate.cases import Generator, GraphGenerator, upstream
+from fuzzops.generate.dynamic_axes import with_dynamic_axes
 from fuzzops.generate.first_pass import FirstPass
 from fuzzops.generate.forms import Forms
 from fuzzops.generate.probing import guard_share
 from fuzzops.generate.program_forms import Structure
 from fuzzops.generate.seeding import Seeder
 from fuzzops.generate.source import Allowance, Batch, Cost, Recurrence, Source
-from fuzzops.reference.expectation import is_valid
 
 # Of a random op's fills, one in so many is drawn from many times.
 _FILLS_PER_DISTRIBUTION = 3
@@ -50,10 +48,6 @@ _MOST_CALLS_OF_AN_OP = 12
 _DYNAMIC_SHARE = 0.1
 # Lengths of one and zero make compilers build again, so they come last and a pack is smaller.
 _DYNAMIC_PACK = 0.1
-# The groups of axes that are tried for a dynamic one, since the calls fix the lengths of most.
-_GROUPS_TRIED = 8
-# Of the axes whose length is fixed, those that are declared dynamic all the same, as users do.
-_FIXED_AXIS_SHARE = 0.05
 # Of the single calls: those whose later tensors are weights, which compilers fold and lay out anew.
 _STORED_SHARE = 0.3
 # Of the batches: those whose programs take a changing number. Each is compiled alone, and several times.
@@ -82,13 +76,6 @@ _TRIES_TO_REACH = 4
 _IDLE_BATCHES = 50
 # The chosen ops may form no graph at all, and each batch that looks for one takes seconds.
 _BATCHES_WITHOUT_A_GRAPH = 2
-
-
-def _series(length: int, fills: int) -> list[int]:
-    """The length of a dynamic axis in each fill. There is one of each kind, even if `fills` are too few."""
-    usual = length, length + 1, 2 * length + 3, max(length // 2, 2)
-    last = 1, 0
-    return [*islice(cycle(usual), max(fills - len(last), len(usual))), *last]
 
 
 def _chosen(
@@ -232,26 +219,6 @@ class ProgramSource(Source):
             for case in cases
         ]
 
-    def _dynamic(self, cases: Structure) -> Structure:
-        """With a series of lengths for some axes. At times the calls allow only the one that they have."""
-        first = cases[0]
-        groups = [
-            (length, axes)
-            for length, axes in axis_groups(first, lambda length: length > 1)
-            if not any(name in first.compile_options.stored for name, _ in axes)
-        ]
-        for place in self._rng.permutation(len(groups))[:_GROUPS_TRIED].tolist():
-            length, axes = groups[place]
-            options = replace(first.compile_options, dynamic=(Dimension(axes, length),))
-            lengths = _series(length, len(cases))
-            fills = [replace(case, compile_options=options) for case in islice(cycle(cases), len(lengths))]
-            if is_valid(fills[1].with_lengths([length + 1])) or self._rng.random() < _FIXED_AXIS_SHARE:
-                if not is_valid(own := fills[0].with_lengths([length])):
-                    return cases
-                resized = (case.with_lengths([new]) for case, new in zip(fills, lengths, strict=True))
-                return [case if is_valid(case) else replace(own) for case in resized]
-        return cases
-
     def _with_choices(self, cases: Structure, shared: tuple[Choice, ...]) -> Structure:
         options, given = self._options, dict(self._settings.choices)
         for _ in range(_ATTEMPTS):
@@ -327,7 +294,9 @@ class ProgramSource(Source):
         if plan.has_number:
             cases = self._with_number(cases, plan.shared)
         else:
-            cases = self._with_choices(self._dynamic(cases) if plan.is_dynamic else cases, plan.shared)
+            cases = self._with_choices(
+                with_dynamic_axes(cases, self._rng) if plan.is_dynamic else cases, plan.shared
+            )
         if not cases:
             return []
         listed = (
