@@ -131,7 +131,11 @@ def ordinary_shapes(case: Case) -> Iterator[Case]:
     for count in range(len(scalars), 0, -1):
         yield case.changed(dict(list(scalars.items())[:count]))
     if catalogue.op_of(case).broadcasts:
-        shape = np.broadcast_shapes(*(tensor.shape for tensor in case.tensors.values()))
+        try:
+            shape = np.broadcast_shapes(*(tensor.shape for tensor in case.tensors.values()))
+        except ValueError:
+            # The call is invalid on purpose.
+            return
         spread = {
             name: replace(t, values=np.broadcast_to(t.values, shape).copy(), strides=None, offset=0)
             for name, t in case.tensors.items()

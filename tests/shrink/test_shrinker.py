@@ -8,6 +8,7 @@ from fuzzops.core.features import features
 from fuzzops.core.outcome import Fault, Outcome
 from fuzzops.core.target import Target
 from fuzzops.generate.cases import Generator
+from fuzzops.shrink.shapes import ordinary_shapes
 from fuzzops.shrink.shrinker import Shrinker, without
 
 FAILED = Verdict("failed", Failure("forward", "fails", Fault("exception", "forward")))
@@ -89,3 +90,7 @@ def test_a_trigger_is_taken_away_and_the_rest_is_kept(call):
         {"diagonal"},
         {"half precision"},
     ]
+
+
+def test_operands_that_do_not_broadcast_are_not_spread(call):
+    assert list(ordinary_shapes(call("add", x=[1, 1], other=[1, 1, 1], probe="invalid shape"))) == []

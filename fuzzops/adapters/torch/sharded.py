@@ -25,7 +25,9 @@ _WITHOUT_A_RULE = """_adaptive_avg_pool3d_backward adaptive_max_pool2d_backward 
 """Patterns for the ATen operators that DTensor has no rule for. The loss of any other's is a finding."""
 _NO_RULE = "does not have a sharding strategy registered"
 _NEEDS_DATA = r"^RuntimeError: aten\.[\w.]+\s+Sharding propagation"
-_SHARDING_PROP = "raised in torch/distributed/tensor/_sharding_prop.py"
+_RULES = "the docstring of register_sharding: an operator may have no default strategy"
+_VIEWS = "torch.Tensor.view: a view shares its data, so none of it can move to another rank"
+_WRITES = "DTensor.redistribute: another placement is another tensor, and a write keeps the one that it has"
 _DISPATCH = "raised in torch/distributed/tensor/_dispatch.py"
 
 _BASE = sharded_mode("torch_sharded", "torch.cuda.device_count()")
@@ -56,7 +58,7 @@ _SHARDED = replace(
         Refusal(
             rf"Operator aten\.({'|'.join(_WITHOUT_A_RULE.split())})\.\w+ {_NO_RULE}",
             "the op has no sharding rule",
-            source=_SHARDING_PROP,
+            source=_RULES,
         ),
         Refusal(
             r"^NotImplementedError: too many placements to try",
@@ -73,25 +75,25 @@ _SHARDED = replace(
         Refusal(
             r"Please redistribute.*propagation failed for aten\.(view|_unsafe_view|squeeze_?)\.",
             "a view cannot change a placement",
-            source="raised in torch/distributed/tensor/_ops/_view_ops.py",
+            source=_VIEWS,
         ),
         Refusal(
             r"in-place operations that require placement changes",
             "a write cannot change a placement",
             when=writes,
-            source="raised in torch/distributed/tensor/_ops/utils.py",
+            source=_WRITES,
         ),
         Refusal(
             r"in-place operations that require placement changes",
             "torch has the op only in place, and a write cannot change a placement",
             "fill_diagonal uniform log_normal exponential cauchy geometric",
-            source="raised in torch/distributed/tensor/_ops/utils.py",
+            source=_WRITES,
         ),
         Refusal(
             r"Attempted to unbind along the sharded dimension",
             "the axis to unbind is split",
             "unbind",
-            source="raised in torch/distributed/tensor/_ops/_tensor_ops.py",
+            source=_VIEWS,
         ),
         Refusal(
             r"nll_loss cannot be evenly sharded",
@@ -104,7 +106,7 @@ _SHARDED = replace(
             r"redistribute from S\S* to P\S* not supported yet",
             "no such redistribution",
             when=writes,
-            source="raised in torch/distributed/tensor/_redistribute.py",
+            source="DTensor.redistribute lists what it can do, and Shard to Partial is not among that",
         ),
         Refusal(
             r"as_strided not supported",
@@ -120,7 +122,7 @@ _SHARDED = replace(
         ),
     ),
     kernel_exemptions=(
-        Refusal(_NO_RULE, "an op of the kernel has no sharding rule", source=_SHARDING_PROP),
+        Refusal(_NO_RULE, "an op of the kernel has no sharding rule", source=_RULES),
         Refusal(
             rf"{_NEEDS_DATA}|Please redistribute|without redistribution|require placement changes"
             "|evenly sharded|as_strided not supported|does not support _StridedShard"
