@@ -115,7 +115,12 @@ def einsum(
     summed = {(label, size) for label, size in lengths.items() if label not in output}
     shared = all(summed <= set(zip(labels, ball.shape, strict=True)) for ball, labels in terms)
     regrouped = len(terms) > 2 or not shared
-    return _contracted([_diagonal(*term, lengths) for term in terms], output, lengths, regrouped)
+    result = _contracted([_diagonal(*term, lengths) for term in terms], output, lengths, regrouped)
+    # A sum over nothing is zero, which a kernel may then multiply by a NaN or an infinity.
+    is_empty = regrouped and any(not size for _, size in summed)
+    if is_empty and not all(np.isfinite(ball.value).all() for ball, _ in terms):
+        return result.undecided(np.ones(result.shape, bool))
+    return result
 
 
 def bilinear(x: Ball, other: Ball, weight: Ball, bias: Ball | None = None) -> Ball:

@@ -32,6 +32,13 @@ FAMILY = Family(
     exemptions=(
         Leniency(
             "invalid",
+            "multinomial",
+            "the weights may have any number of batch axes",
+            lambda a: breaks("rank")(a) and a.x.ndim > 2,
+            source="jax.random.categorical: logits",
+        ),
+        Leniency(
+            "invalid",
             "",
             "compiled code cannot raise, so a value outside its range is not checked",
             lambda a: breaks("range")(a) or (breaks("index")(a) and hasattr(a, "q")),

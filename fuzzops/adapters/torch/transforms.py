@@ -8,7 +8,7 @@ from fuzzops.core.probes import FORWARD_AD, METADATA, SECOND_DERIVATIVE, VMAP
 
 _LIMITATIONS = "https://pytorch.org/docs/stable/func.ux_limitations"
 _DEPEND_ON_VALUES = """allclose equal argwhere masked_select unique unique_consecutive bincount
-    repeat_interleave getitem setitem index_put lstsq one_hot"""
+    repeat_interleave getitem setitem index_put gather_nd lstsq one_hot"""
 
 FAMILY = Family(
     runners=(
@@ -39,7 +39,7 @@ FAMILY = Family(
             source=_LIMITATIONS,
         ),
         Refusal(
-            r"^RuntimeError: vmap: \S+_\(self, \*extra_args\) is not possible",
+            r"^RuntimeError: vmap: (\S+_|inplace arithmetic)\(self, \*extra_args\) is not possible",
             "vmap cannot write a batch into a tensor that is not batched",
             "setitem embedding",
             probed_by(VMAP),

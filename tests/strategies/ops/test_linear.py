@@ -79,6 +79,7 @@ def test_only_meaningless_calls_are_breaches(call, op, args, breach):
         ("addmm", {"x": [[1]], "left": [[NAN]], "right": [[1]], "alpha": 0}, [[1]]),
         # The sum may be taken ahead of the product.
         ("einsum", {"x": [2, -1], "x_labels": (0,), "y": [INF], "y_labels": (1,), "output": ()}, INF),
+        ("einsum", {"x": [NAN], "x_labels": (0,), "y": [], "y_labels": (0,)}, NAN),
         # The expanded square cancels.
         ("cdist", {"x": [[4096]], "other": [[4096.5]], "compute_mode": "use_mm_for_euclid_dist"}, [[0]]),
     ],
