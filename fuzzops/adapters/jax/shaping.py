@@ -61,13 +61,6 @@ FAMILY = Family(
         ),
         Leniency(
             "invalid",
-            "flatten",
-            "the axes are a half-open range, which may be empty",
-            breaks("axis"),
-            source="jax.lax.collapse: start_dimension and stop_dimension",
-        ),
-        Leniency(
-            "invalid",
             "narrow",
             "a slice that overruns is moved",
             breaks("index"),
