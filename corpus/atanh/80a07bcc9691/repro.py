@@ -1,0 +1,21 @@
+# atanh gives a wrong result (float64)
+# Found by fuzzops on jax 0.10.2. Exits with 0 once the bug is gone.
+import numpy as np
+import jax
+import jax.numpy as jnp
+
+def program(x):
+    return (jnp.atanh(x),)
+
+jax.config.update('jax_enable_x64', True)
+jax.config.update('jax_platforms', 'cpu')
+x = jax.device_put(np.array([0.4], 'float64'))
+result = program(x)
+actual = np.asarray(result[0])
+expected = np.array([0.42364893019360184])
+bound = np.array([3.81e-16])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

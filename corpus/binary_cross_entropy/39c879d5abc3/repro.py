@@ -1,0 +1,17 @@
+# binary_cross_entropy accepts an invalid range
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+import paddle.nn.functional as F
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([1.0], 'float32'))
+target = paddle.to_tensor(np.array([2.0], 'float32'))
+print('expected: an exception: a probability lies between 0 and 1')
+try:
+    result = F.binary_cross_entropy(x, target, None, 'none')
+    print('actual:', repr(result))
+except Exception as error:
+    print('actual:', repr(error))
+else:
+    raise SystemExit(1)

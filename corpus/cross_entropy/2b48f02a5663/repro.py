@@ -1,0 +1,18 @@
+# cross_entropy gives a wrong result (ignore_index, label_smoothing, reduction=mean, target)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+import paddle.nn.functional as F
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([[1.0, 1.0]], 'float32'))
+target = paddle.to_tensor(np.array([0], 'int64'))
+result = F.cross_entropy(x, target, None, 1, 'mean', axis=-1, label_smoothing=0.1)
+actual = result.numpy()
+expected = np.array(0.6931471805599453)
+bound = np.array(2.59e-06)
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

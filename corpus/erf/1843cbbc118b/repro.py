@@ -1,0 +1,19 @@
+# erf gives a wrong gradient for x (half precision)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([7.4], 'float16')).detach()
+x.stop_gradient = False
+result = paddle.erf(x)
+upstream = paddle.to_tensor(np.array([1.0], 'float16'))
+gradients = paddle.grad(result, [x], upstream, allow_unused=True)
+actual = np.zeros((1,)) if gradients[0] is None else gradients[0].numpy()
+expected = np.array([1.907792907494099e-24])
+bound = np.array([2.47e-07])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,15 @@
+# geometric accepts an invalid range (scalar p)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([1.0], 'float32'))
+print('expected: an exception: a probability is outside [0, 1]')
+try:
+    result = paddle.empty_like(x).geometric_(2)
+    print('actual:', repr(result))
+except Exception as error:
+    print('actual:', repr(error))
+else:
+    raise SystemExit(1)

@@ -1,0 +1,22 @@
+# index_add gives a wrong result with out= (out= the third input)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([1.0], 'float32'))
+index = paddle.to_tensor(np.array([0], 'int64'))
+source = paddle.to_tensor(np.array([2.0], 'float32'))
+out = source
+try:
+    paddle.index_add(x, index, 0, source, alpha=1, out=out)
+except Exception as error:
+    print('actual:', repr(error))
+    raise SystemExit(0) from None
+actual = source.numpy()
+expected = np.array([3.0])
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

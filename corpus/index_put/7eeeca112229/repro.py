@@ -1,0 +1,17 @@
+# index_put accepts an invalid rank (a mask in indices)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([1.0], 'float32'))
+indices_0 = paddle.to_tensor(np.array([[True]], 'bool'))
+values = paddle.to_tensor(np.array([1.0], 'float32'))
+print('expected: an exception: there are more indices than axes')
+try:
+    result = paddle.index_put(x, (indices_0,), values, False)
+    print('actual:', repr(result))
+except Exception as error:
+    print('actual:', repr(error))
+else:
+    raise SystemExit(1)

@@ -1,0 +1,20 @@
+# interpolate gives a wrong gradient for x (mode=linear, size)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+import paddle.nn.functional as F
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([[[1.0, 1.0]]], 'float32')).detach()
+x.stop_gradient = False
+result = F.interpolate(x, (1,), None, 'linear', False, align_mode=0, recompute_scale_factor=None, antialias=False)
+upstream = paddle.to_tensor(np.array([[[1.0]]], 'float32'))
+gradients = paddle.grad(result, [x], upstream, allow_unused=True)
+actual = np.zeros((1, 1, 2)) if gradients[0] is None else gradients[0].numpy()
+expected = np.array([[[0.5, 0.5]]])
+bound = np.array([[[8.39e-07, 8.09e-07]]])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,21 @@
+# log gives a wrong result (complex numbers, float64)
+# Found by fuzzops on jax 0.10.2. Exits with 0 once the bug is gone.
+import numpy as np
+import jax
+import jax.numpy as jnp
+
+def program(x):
+    return (jnp.log(x),)
+
+jax.config.update('jax_enable_x64', True)
+jax.config.update('jax_platforms', 'cpu')
+x = jax.device_put(np.array([-0.041018567367252984 - 0.7679160343537599j], 'complex128'))
+result = program(x)
+actual = np.asarray(result[0])
+expected = np.array([(-0.26265030918340526-1.6241610446482135j)])
+bound = np.array([3.92e-15])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

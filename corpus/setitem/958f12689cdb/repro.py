@@ -1,0 +1,15 @@
+# setitem dies of an invalid memory access (a mask in key, a slice in key, a step in key)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import signal
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+signal.signal(signal.SIGABRT, signal.SIG_DFL)  # A handler may hang on a damaged heap.
+print('expected: [[1.0, 1.0]]')
+print('actual, when found: the process ends with SIGSEGV', flush=True)
+x = paddle.to_tensor(np.array([[1.0, 1.0]], 'float32'))
+key_0 = paddle.to_tensor(np.array([True], 'bool'))
+value = paddle.to_tensor(np.array(1.0, 'float32'))
+result = ((copy := x.clone()).__setitem__(np.s_[key_0, ::-1], value), copy)[1]
+print('actual:', result.numpy())

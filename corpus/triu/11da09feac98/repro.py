@@ -1,0 +1,20 @@
+# triu gives a wrong result (huge diagonal)
+# Found by fuzzops on jax 0.10.2. Exits with 0 once the bug is gone.
+import numpy as np
+import jax
+import jax.numpy as jnp
+
+def program(x):
+    return (jnp.triu(x, 9223372036854775807),)
+
+jax.config.update('jax_enable_x64', True)
+jax.config.update('jax_platforms', 'cpu')
+x = jax.device_put(np.array([[1.0], [1.0], [1.0]], 'float32'))
+result = program(x)
+actual = np.asarray(result[0])
+expected = np.array([[0.0], [0.0], [0.0]])
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

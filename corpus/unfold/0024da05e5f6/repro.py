@@ -1,0 +1,23 @@
+# unfold gives a gradient that varies for x (step)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+first_result = None
+for attempt in range(300):
+    x = paddle.to_tensor(np.array([1.0, 1.0, 1.0, 1.0, 1.0, 1.0], 'float32')).detach()
+    x.stop_gradient = False
+    result = gradients = None
+    for size in [6]:
+        junk = paddle.to_tensor(np.full(size, attempt + 0.3, 'float32'))
+        [junk + junk for _ in range(4)][-1].numpy()
+    result = paddle.unfold(x, 0, 3, 2)
+    upstream = paddle.to_tensor(np.array([[1.0, 1.0, 1.0], [1.0, 1.0, 1.0]], 'float32'))
+    gradients = paddle.grad(result, [x], upstream, allow_unused=True)
+    actual = gradients[0].numpy().copy()
+    first_result = actual if first_result is None else first_result
+    if not np.array_equal(actual, first_result, equal_nan=True):
+        print('expected, as before:', first_result)
+        print('actual:', actual)
+        raise SystemExit(1)
