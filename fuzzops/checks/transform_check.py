@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
 from numpy.random import Generator
 
 from fuzzops.adapters.adapter import Adapter
@@ -19,7 +20,7 @@ from fuzzops.adapters.transforms import Transforms
 from fuzzops.checks import symptoms
 from fuzzops.checks.probe_check import Observation, ProbeCheck
 from fuzzops.checks.reproducer import Reproducer, indented
-from fuzzops.checks.verdict import Mismatch, Slot, Verdict
+from fuzzops.checks.verdict import INCONCLUSIVE, Mismatch, Slot, Verdict
 from fuzzops.core import catalogue, probes
 from fuzzops.core.case import Case
 from fuzzops.core.outcome import Fault, Outcome
@@ -27,6 +28,7 @@ from fuzzops.core.tensor import Tensor
 
 if TYPE_CHECKING:
     from fuzzops.corpus.script import Script
+    from fuzzops.reference.expectation import Expectation
     from fuzzops.worker.run_case import CaseRun
 
 # A probe's reference takes as long as ten plain ones, and these bugs seldom need a size.
@@ -82,6 +84,11 @@ def outcome_of(slots: Sequence[Slot], tensors: Sequence[Tensor]) -> Outcome:
         tuple(tensor for slot, tensor in pairs if isinstance(slot, int)),
         {slot: tensor for slot, tensor in pairs if isinstance(slot, str)},
     )
+
+
+def _lacks_a_derivative(expected: Expectation) -> bool:
+    """As at a singular matrix. A transform may then raise, though the plain backward has not."""
+    return not all(np.isfinite(ball.value + ball.radius).all() for ball in expected.gradients.values())
 
 
 def _compiler(adapter: Adapter) -> str | None:
@@ -193,6 +200,9 @@ class TransformCheck(ProbeCheck):
         """Nobody expects a transform to see into a kernel that reads memory by itself."""
         if seen.outcome.fault and seen.adapter.is_kernel:
             return NOT_TRANSFORMABLE
+        fault = seen.outcome.fault
+        if fault and not symptoms.is_crash(fault) and _lacks_a_derivative(seen.expected):
+            return INCONCLUSIVE
         return super().of_answer(seen)
 
     def wrong(self, seen: Observation, mismatch: Mismatch, subject: str, form: str = "") -> Verdict:

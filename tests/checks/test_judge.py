@@ -263,3 +263,19 @@ def test_a_cast_rounds_what_lies_at_the_edge_of_a_ball():
     edge = np.exp(-64)
     stored = Ball(np.zeros(1), "float64", np.full(1, edge)).rounded_to("float32")
     assert edge < float(np.float32(edge)) <= stored.error[0] < edge * (1 + 1e-6)
+
+
+@pytest.mark.parametrize(("x", "is_failure"), [(0, False), (2, True)])
+def test_a_transform_may_raise_only_where_there_is_no_derivative(call, x, is_failure):
+    case = call("slogdet", x=[[x]], upstream=(1.0,), probe="second-derivative")
+    expected = Expectation(case, {})
+    outputs = tuple(Tensor("float32", ball.value.astype("float32")) for ball in expected.outputs)
+    gradients = {"x": Tensor("float32", np.full((1, 1), 0.5, "float32"))}
+    outcome = Outcome(outputs, gradients, fault=Fault("exception", "probe", "LinAlgError: it is singular"))
+    assert bool(judge(case, outcome, expected, registry.adapter("torch"), CHECKS).failure) == is_failure
+
+
+def test_a_cast_rounds_the_other_part_of_a_complex_nan(call):
+    case = call("cast", "complex128", x=[complex(np.nan, 0.1)], dtype="complex64")
+    outcome = Outcome((Tensor("complex64", np.array([complex(np.nan, 0.1)], "complex64")),))
+    assert not judge(case, outcome, Expectation(case, {}), registry.adapter("torch"), CHECKS).failure

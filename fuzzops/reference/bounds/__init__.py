@@ -68,6 +68,10 @@ def representation(values: Array, dtype: str) -> Array | None:
     """The error of rounding exact values to `dtype`, or None if it holds them all."""
     stored = dtypes.convert(values, dtype)
     exact = (stored == values) | np.isnan(values)
+    if values.dtype.kind == "c" and any_set(np.isnan(values)):
+        # A NaN in one part does not keep the other from being rounded.
+        real, imag = ((part(stored) == part(values)) | np.isnan(part(values)) for part in (np.real, np.imag))
+        exact = real & imag
     if all_set(exact):
         return None
     if values.dtype.kind == "c":
