@@ -21,6 +21,7 @@ BACKWARD = {"upstream": (1,)}
 KINDS = {
     "NaN has no derivative": ("relu", {"x": [nan], **BACKWARD}, 1),
     "an infinity has no derivative": ("floor", {"x": [inf], **BACKWARD}, nan),
+    "a jump has no derivative": ("angle", {"x": [0], **BACKWARD}, nan),
     "an infinite derivative": ("log", {"x": [0], **BACKWARD}, 0),
     "a clamp that is documented": ("binary_cross_entropy", {"x": [0], "target": [1], **BACKWARD}, -1e12),
     "a limit, where the documented formula is NaN": ("silu", {"x": [-inf]}, 0),

@@ -1,7 +1,8 @@
 """JAX: the creation family."""
 
 from fuzzops.adapters.adapter import Fused
-from fuzzops.adapters.exemptions import Convention, Gap
+from fuzzops.adapters.calls import breaks
+from fuzzops.adapters.exemptions import Convention, Gap, Leniency
 from fuzzops.adapters.family import Family
 from fuzzops.core.dtypes import FORMATS
 
@@ -32,6 +33,13 @@ FAMILY = Family(
             lambda a: (a.on_value, a.off_value) != (1, 0) or a.num_classes == -1,
             "the values are always 1 and 0, and the classes must be counted",
             source="the signature of jax.nn.one_hot",
+        ),
+        Leniency(
+            "invalid",
+            "one_hot",
+            "an index out of range is encoded as zeros",
+            breaks("index"),
+            source="jax.nn.one_hot: indices outside the range",
         ),
         Convention(
             "arange",

@@ -1,0 +1,20 @@
+# atan2 gives a wrong gradient for other (huge values)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([3.4028235e+38], 'float32'))
+other = paddle.to_tensor(np.array([1.0], 'float32')).detach()
+other.stop_gradient = False
+result = paddle.atan2(x, other)
+upstream = paddle.to_tensor(np.array([2.0], 'float32'))
+gradients = paddle.grad(result, [other], upstream, allow_unused=True)
+actual = np.zeros((1,)) if gradients[0] is None else gradients[0].numpy()
+expected = np.array([-5.877472104436075e-39])
+bound = np.array([1.71e+38])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

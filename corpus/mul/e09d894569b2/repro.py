@@ -1,0 +1,18 @@
+# mul gives a wrong result with out= (half precision, mixed dtypes)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([1.0], 'float32'))
+other = paddle.to_tensor(np.array(1.0, 'float16'))
+out = paddle.to_tensor(np.array([7.0], 'float32'))
+paddle.multiply(x, other, out=out)
+actual = out.numpy()
+expected = np.array([1.0])
+bound = np.array([1.2e-07])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)
