@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial, reduce
 from typing import Literal
 
 import numpy as np
@@ -19,9 +20,9 @@ from .._dtypes import dtypes
 from .._shapes import draw_broadcastable, shapes
 from .._tensors import Values, operand
 from .._values import scalars
-from .formulas import guarded_if_empty
+from .formulas import detached, guarded_if_empty
 from .operands import Arguments
-from .promotion import Operand, can_meet, kind, narrowest, promoted, result_type
+from .promotion import Operand, can_meet, kind, promoted, result_type, working_dtypes
 
 _NUMBERS_BY_KIND = ("bool", "int64", "float32")
 
@@ -62,6 +63,15 @@ def partner(draw: st.DrawFn, dtype: str, among: tuple[str, ...]) -> str:
 
 def broadcast_operand(draw: st.DrawFn, dtype: str, shape: Shape) -> Values:
     return operand(draw, dtype, () if draw(one_in(12)) else draw_broadcastable(draw, shape))
+
+
+def _error_only(x: Ball | float) -> Ball | float:
+    """The same operand, to whose gradient a formula adds its error and no value."""
+    if not isinstance(x, Ball):
+        return x
+    return detached(x).derived(
+        (x, lambda g: Ball(np.zeros_like(g.value), g.dtype, g.radius + np.zeros(g.shape)))
+    )
 
 
 @dataclass(frozen=True)
@@ -122,13 +132,18 @@ class Pairs:
 
         def reference(x: Operand, other: Operand, *, common: str | None = None) -> Ball:
             result = formula(*self.balls(x, other, common))
-            narrow = result.dtype if self.widens_late == "never" else narrowest(result.dtype, x, other)
-            if narrow == result.dtype:
+            if self.widens_late == "never":
                 return result
-            coarse = formula(*self.balls(x, other, narrow))
-            # bfloat16 is coarser than float16, but underflows later.
-            error = np.maximum(coarse.radius, result.radius) if self.widens_late == "always" else result.error
-            return Ball(result.value, result.dtype, error).derived((coarse, lambda g: g.rounded_to(narrow)))
+            # The gradient is the coarsest dtype's. The others add only their errors.
+            narrow, *others = working_dtypes(result.dtype, x, other)
+            if narrow == result.dtype and not others:
+                return result
+            paths = [formula(*self.balls(x, other, narrow))]
+            paths += [formula(*self.balls(_error_only(x), _error_only(other), name)) for name in others]
+            radii = [ball.radius for ball in (result, *paths)]
+            error = reduce(np.maximum, radii) if self.widens_late == "always" else result.error
+            sources = ((path, partial(Ball.rounded_to, dtype=path.dtype)) for path in paths)
+            return Ball(result.value, result.dtype, error).derived(*sources)
 
         tensors = {"neither": ("x", "other"), "other": ("x",), "either": ()}[self.numbers]
         reference.__annotations__ |= dict.fromkeys(tensors, Ball)

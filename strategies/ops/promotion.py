@@ -128,10 +128,13 @@ def promoted(*operands: Ball | float, floating: bool = False, common: str | None
     return [brought_to(_with_own_backward(operand, dtype, shape), dtype) for operand in operands]
 
 
-def narrowest(dtype: str, *operands: Ball | float) -> str:
-    """The least precise of a result's `dtype` and those of its float operands."""
+def working_dtypes(dtype: str, *operands: Ball | float) -> list[str]:
+    """Of a result's `dtype` and those of its float operands, the least precise, and any of less range."""
     floats = [operand.dtype for operand in operands if isinstance(operand, Ball) and operand.is_float]
-    return max([dtype, *floats], key=lambda name: FORMATS[name].eps) if floats else dtype
+    if not floats:
+        return [dtype]
+    coarsest = max([dtype, *floats], key=lambda name: FORMATS[name].eps)
+    return [coarsest, "float16"] if coarsest == "bfloat16" and "float16" in (dtype, *floats) else [coarsest]
 
 
 def as_stored(x: Ball) -> Array:

@@ -5,6 +5,7 @@ import pytest
 
 from fuzzops.adapters.paddle import ADAPTER as PADDLE
 from fuzzops.checks.compare import compare
+from fuzzops.checks.verdict import Mismatch
 from fuzzops.core import dtypes
 from fuzzops.core.outcome import Outcome
 from fuzzops.core.tensor import Tensor
@@ -208,3 +209,31 @@ def test_a_bfloat16_operand_underflows_in_a_float16_result(call):
     (result,) = Expectation(case, {}).outputs
     assert result.dtype == "float16"
     assert result.value[0] <= result.radius[0] < 1e-6
+
+
+@pytest.mark.parametrize(
+    ("op", "x", "other", "slope"),
+    [
+        ("hypot", [6e-8], 1e-5, 6e-3),
+        ("hypot", [300], 1e5, 3e-3),
+        ("atan2", [300], [1e3], 9.17e-4),
+        ("pow", [1.0], 1e5, 99840),
+    ],
+)
+def test_a_backward_that_meets_bfloat16_may_have_the_range_of_float16(call, op, x, other, slope):
+    """Each has a step that leaves the range of float16, and not that of bfloat16."""
+    other = tensor("bfloat16", other)
+    mixed, alike = (
+        Expectation(call(op, dtype, (0.4,), x=x, other=other), {}).gradients["x"]
+        for dtype in ("float16", "bfloat16")
+    )
+    assert mixed.value == pytest.approx([0.4 * slope], rel=0.02)
+    assert not isinstance(compare("x", mixed, tensor("float16", [0])), Mismatch)
+    assert compare("x", alike, tensor("bfloat16", [0])).wrong.all()
+
+
+def test_a_backward_that_meets_bfloat16_is_bounded_within_the_range_of_float16(call):
+    case = call("hypot", "float16", (1,), x=[3], other=tensor("bfloat16", 4))
+    gradient = Expectation(case, {}).gradients["x"]
+    assert compare("x", gradient, tensor("float16", [0.6])) is True
+    assert compare("x", gradient, tensor("float16", [0.7])).wrong.all()
