@@ -21,7 +21,7 @@ FAULTY = Path(__file__).parents[2] / "benchmarks/faulty_kernels.py"
 def test_a_classic_bug_is_found_and_shrunk(project, kernel, title, elements):
     shutil.copy(FAULTY, project.folder)
     # How far an error of rounding shrinks depends on its values: on one seed in four the variance needs more.
-    # As often, an exp that underflows is first seen in the gradient, and is not joined to one that overflows.
+    # With seed 1 an exp that underflows is first seen in the gradient, and must be joined to the overflow.
     seed = 1 if kernel == "no_max_subtraction" else 2
     report = project.fuzz(f"--target {FAULTY.name}::{kernel}", seed=seed, cases=1000)
     findings = report["findings"]

@@ -237,3 +237,30 @@ def test_the_calls_that_a_backward_makes_become_cases(session, live_target, call
         ((2, 4), (4, 3)),
         ((3, 2), (2, 4)),
     ]
+
+
+OVERFLOWING = """
+import torch
+
+@kernel(like="softmax", framework="torch")
+def softmax(x, dim):
+    return x.exp() / x.exp().sum(dim, keepdim=True)
+
+@kernel(like="softmax", framework="torch")
+def two_mistakes(x, dim):
+    if x.requires_grad:
+        x.register_hook(lambda gradient: gradient / (x > -700))
+    power = (x - x.detach().amax(dim, keepdim=True).clamp(max=0)).exp()
+    return power / power.sum(dim, keepdim=True)
+"""
+
+
+def test_a_gradient_that_leaves_the_range_just_before_the_result_is_the_same_bug(project, session, call):
+    project.kernels(OVERFLOWING)
+    with closing(ServerPool()) as pool:
+        job = session(pool.named(Target.parse(str(project.folder / "mine.py"))))
+        for kernel, is_joined in (("softmax", True), ("two_mistakes", False)):
+            result = job.fail(call("softmax", x=[100.0], dim=0), kernel)
+            gradient = job.fail(call("softmax", "float64", [1.0], x=[-710.0], dim=0), kernel)
+            assert gradient.finding.check == "gradient"
+            assert [tie.finding for tie in gradient.ties] == ([result.finding.identity] if is_joined else [])

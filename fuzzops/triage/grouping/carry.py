@@ -138,6 +138,13 @@ def to_mixed_signs(case: Case) -> Case | None:
     return _if_valid(case.changed({name: tensor.with_values(dtypes.convert(signed, tensor.dtype))}))
 
 
+def to_doubled_values(case: Case) -> Case | None:
+    """None if a value would not fit."""
+    with np.errstate(over="ignore"):
+        doubled = _refilled(case, lambda values: values * 2)
+    return _if_valid(doubled) if all(np.isfinite(t.values).all() for t in doubled.tensors.values()) else None
+
+
 def to_choices(case: Case, model: Case) -> Case | None:
     """With the modes of `model`, which is of the same op."""
     return _if_valid(case.changed({name: value for name, value in model.args.items() if type(value) is str}))

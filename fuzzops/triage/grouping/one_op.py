@@ -195,13 +195,24 @@ def same_corner(new: Observed, old: Observed) -> str:
     return f"Both need {listed(shared)}, and taking away any of these cures both."
 
 
+def _shared_further_out(new: Observed, old: Observed) -> frozenset[str]:
+    """The values that a gradient needs, if the result fails for twice those: it leaves the range later."""
+    result, gradient = sorted((new, old), key=lambda seen: seen.is_in_backward)
+    if result.is_in_backward or not (gradient.is_in_backward and result.overflows and gradient.overflows):
+        return frozenset()
+    doubled = carry.to_doubled_values(gradient.case)
+    fails = doubled and result.failure(carry.to_form(doubled, result.case))
+    return gradient.values - {PARTICULAR} if fails else frozenset()
+
+
 def same_overflow(new: Observed, old: Observed) -> str:
     """A formula that overflows spoils its gradient too."""
     if not all(seen.symptom.effect == "wrong" for seen in (new, old)) or is_alike(new, old):
         return ""
-    if not nested(new.needs.firm, old.needs.firm) or not (values := new.values & old.values - {PARTICULAR}):
+    if not (nested(new.needs.firm, old.needs.firm) and new.answer.kind == old.answer.kind == NOT_FINITE):
         return ""
-    if not new.answer.kind == old.answer.kind == NOT_FINITE:
+    values = new.values & old.values - {PARTICULAR} or _shared_further_out(new, old)
+    if not values:
         return ""
     return f"The result and the gradient are both NaN or infinite for {listed(values)}, and right without."
 
