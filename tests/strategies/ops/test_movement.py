@@ -94,16 +94,11 @@ def test_only_meaningless_calls_have_a_breach(call, op, args, breach):
     assert caught.value.breach == breach
 
 
-@pytest.mark.parametrize(
-    ("target", "op", "args"),
-    [
-        ("paddle", "repeat_interleave", {"x": [1], "repeats": 0}),
-        ("paddle", "repeat", {"x": [1], "repeats": (1,) * 8}),
-    ],
-)
-def test_a_declared_difference_is_no_failure(call, live_target, target, op, args):
-    with closing(Executor([live_target(target)], CHECKS)) as executor:
-        (result,) = executor.examine_all(
-            {adapter: [call(op, **args)] for adapter in executor.adapters}, timeout_scale=1
-        )
-    assert result.verdict.status in ("passed", "unsupported")
+def test_only_a_documented_limit_is_no_failure(call, live_target):
+    """Paddle documents the highest rank of tile, and nothing against a count of zero."""
+    paddle = live_target("paddle")
+    cases = call("repeat", x=[1], repeats=(1,) * 8), call("repeat_interleave", x=[1], repeats=0)
+    with closing(Executor([paddle], CHECKS)) as executor:
+        documented, undocumented = (executor.examine(case, paddle.target).verdict for case in cases)
+    assert documented.status in ("passed", "unsupported")
+    assert undocumented.status == "failed"
