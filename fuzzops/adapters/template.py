@@ -124,8 +124,25 @@ class _Folder(ast.NodeTransformer):
         return ast.Call(node.func, arguments, keywords)
 
 
+class _SlicesAsCalls(ast.NodeTransformer):
+    """Python has the colon only directly within brackets."""
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
+        def item(part: ast.expr) -> Any:
+            return self.generic_visit(part) if isinstance(part, ast.Slice) else self.visit(part)
+
+        key = node.slice
+        key = ast.Tuple(list(map(item, key.elts)), ast.Load()) if isinstance(key, ast.Tuple) else item(key)
+        return ast.Subscript(self.visit(node.value), key, node.ctx)
+
+    def visit_Slice(self, node: ast.Slice) -> ast.expr:
+        parts = [part or ast.Constant(None) for part in (node.lower, node.upper, node.step)]
+        return ast.Call(ast.Name("slice", ast.Load()), parts, [])
+
+
 def render(template: str, values: Mapping[str, Any]) -> str:
     tree = _Folder(values).visit(ast.parse(f"({template})", mode="eval").body)
+    tree = _SlicesAsCalls().visit(tree)
     match tree:
         case ast.Call(ast.Name("setattr"), [owner, ast.Constant(str(name)), value]):
             return f"{ast.unparse(owner)}.{name} = {ast.unparse(value)}"

@@ -14,6 +14,12 @@ X = Code("x", (2, 3))
         ("x[tuple(map(slice, a, b, c))]", {"a": (1, None), "b": (None, -1), "c": (1, 2)}, "x[1:, :-1:2]"),
         ("f(x, **({'k': k} if k else {}))", {"k": 3}, "f(x, k=3)"),
         ("x * v", {"v": float("-inf")}, "x * float('-inf')"),
+        (
+            "x[(slice(None),) * n + (i,)]",
+            {"n": Code("n"), "i": 1},
+            "x[(slice(None, None, None),) * n + (1,)]",
+        ),
+        ("f(x[slice(a), 0], slice(a))", {"a": 2}, "f(x[:2, 0], slice(None, 2, None))"),
         ("f(x == 0)", {}, "f(x == 0)"),
     ],
 )
