@@ -6,6 +6,7 @@ from dataclasses import replace
 from fuzzops.checks.result import Result
 from fuzzops.core import catalogue
 from fuzzops.core.case import Call, Case, Ref, with_members
+from fuzzops.core.changing_number import with_number
 from fuzzops.core.graph import as_single, pruned, rewired
 from fuzzops.core.tensor import Tensor
 from fuzzops.reference.expectation import is_valid, is_well_typed
@@ -114,7 +115,9 @@ def _forward_only(graph: Case) -> Iterator[Case]:
 
 
 def _simpler_compile_options(graph: Case) -> Iterator[Case]:
-    """Weights and dynamic axes would keep nodes from being folded."""
+    """Weights and dynamic axes would keep nodes from being folded, and a node may only specialise a number."""
+    if graph.compile_options.number:
+        yield with_number(graph, None)
     if graph.compile_options.stored or graph.compile_options.dynamic or graph.probe:
         yield replace(graph, probe="", compile_options=replace(graph.compile_options, stored=(), dynamic=()))
 

@@ -1,6 +1,8 @@
 import numpy as np
 
 from fuzzops.core import graph
+from fuzzops.core.changing_number import with_number
+from fuzzops.core.compile_options import Number
 from fuzzops.shrink.graph import fewest_nodes
 from fuzzops.shrink.loop import Loop, repeated
 from fuzzops.shrink.shapes import one_cut
@@ -30,6 +32,16 @@ def test_a_graph_comes_down_to_the_call_that_fails(call, failing):
     assert [node.op for node in fewest_nodes(failing(pack), failing, has_sort, lambda: False).case.calls] == [
         "sort"
     ]
+
+
+def test_a_call_that_is_needed_only_beside_a_changing_number_goes_with_it(call, failing):
+    def fails(new, best):
+        ops = {node.op for node in new.case.calls}
+        return "mul" in ops and ("cumsum" in ops or not new.case.compile_options.number)
+
+    members = [(call("mul", x=[1], other=0), 1), (call("cumsum", x=[1], dim=0), 1)]
+    both = with_number(graph.union([graph.as_graph(*m) for m in members]), Number((-1, 0), ("dim", "other")))
+    assert fewest_nodes(failing(both), failing, fails, lambda: False).case.op == "mul"
 
 
 def test_other_values_are_another_case_only_if_that_is_asked_for(call, failing):
