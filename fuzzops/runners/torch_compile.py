@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -23,6 +24,13 @@ def use_caches(tag: str) -> None:
     torch._inductor.config.fx_graph_cache = torch._functorch.config.enable_autograd_cache = bool(tag)
 
 
+def close_dual_level() -> None:
+    """A compilation that fails within `jvp` leaves forward AD entered, and every later `jvp` would raise."""
+    with suppress(RuntimeError):
+        torch._C._enter_dual_level()
+    torch._C._exit_dual_level(level=0)
+
+
 def marked(program: Callable[..., Any], inputs: Sequence[Any], dynamic: Sequence[dict[int, int]]) -> Any:
     for tensor, axes in zip(inputs, dynamic, strict=True):
         torch._dynamo.maybe_mark_dynamic(tensor, list(axes))
@@ -30,7 +38,7 @@ def marked(program: Callable[..., Any], inputs: Sequence[Any], dynamic: Sequence
 
 
 @lru_cache(maxsize=4)
-def transformed(
+def compiled_gradients(
     program: Callable[..., Any], wanted: Sequence[int], seeded: Sequence[int], transform: str, fullgraph: bool
 ) -> Callable[..., Any]:
     """From the inputs and the upstream gradients to the gradients, with `torch.func` in the compiled part."""

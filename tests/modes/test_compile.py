@@ -74,6 +74,19 @@ def test_a_gradient_is_taken_by_a_transform(compiled, call, transform):
     assert result.outcome.gradients["x"].values.tolist() == [3, 8]
 
 
+def test_forward_ad_that_a_failed_compilation_has_left_entered_is_closed():
+    import torch
+
+    from fuzzops.runners.torch_compile import close_dual_level
+
+    zero, one = torch.zeros(1), torch.ones(1)
+    for is_entered in (True, False):
+        if is_entered:
+            torch._C._enter_dual_level()
+        close_dual_level()
+        assert torch.func.jvp(torch.sin, (zero,), (one,))[1] == 1
+
+
 def test_only_a_documented_graph_break_is_a_refusal(call):
     adapter, message = registry.adapter("torch").in_mode("compile"), "Unsupported: Data dependent operator"
     assert adapter.refusal(call("equal", x=[1], other=[1]), message)

@@ -16,7 +16,7 @@ BACKWARD = """torch.autograd.grad(
 # With fullgraph, what cannot be compiled raises, and does not quietly run in eager mode.
 _BUILD = "torch.compile(marked(program, inputs, dynamic) if any(dynamic) else program, fullgraph=whole)"
 _GRADIENTS = f"""({BACKWARD}) if transform == 'none'
-    else transformed(program, wanted, seeded, transform, whole)(inputs, upstreams)"""
+    else compiled_gradients(program, wanted, seeded, transform, whole)(inputs, upstreams)"""
 
 _FALLS_BACK = "torch.compile would fall back to eager"
 _REGISTRY = "torch/_dynamo/graph_break_registry.json:"
@@ -56,7 +56,7 @@ import torch._dynamo, torch._inductor.compile_fx""",
     warm_up="warm_up()",
     needs="a C++ compiler and Python's headers, and on a GPU a Triton that supports that GPU",
     # Hardly a graph ever comes twice. One with a changing number does, and then a cache may serve it wrongly.
-    before_call="use_caches(build_name if has_number else '')",
+    before_call="(use_caches(build_name if has_number else ''), close_dual_level())",
     # A cache that outlives the run would grow by gigabytes.
     variables={"TORCHINDUCTOR_CACHE_DIR": "{folder}/inductor", "TORCHINDUCTOR_COMPILE_THREADS": "1"},
     setup=(*CORE.setup, "configure_triton() if device.startswith('cuda') else None"),
