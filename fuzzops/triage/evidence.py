@@ -17,7 +17,7 @@ from fuzzops.core.dtypes import STORED, Array
 from fuzzops.core.finding import CONFIRMED, SEVERAL_CALLS, CallSequence, Counted, Finding, Identity
 from fuzzops.core.literals import shortest
 from fuzzops.core.outcome import Fault
-from fuzzops.core.probes import UPSTREAM, variant_of
+from fuzzops.core.probes import METADATA, UPSTREAM, variant_of
 from fuzzops.corpus.program_script import program_in
 from fuzzops.corpus.script import call_source
 from fuzzops.execute import mode_blame
@@ -100,7 +100,10 @@ def _answer(peer: Result, cause: Mismatch | Fault) -> str:
         return f"fails too, but {peer.verdict.reason}"
     if check_of(peer.case.probe) and not peer.verdict.failure:
         probed = peer.outcome.other or peer.outcome.changed is not None or peer.outcome.fault
-        return "has no such form" if not probed else "rejects it" if peer.outcome.fault else "passes"
+        if not probed:
+            # A mode's metadata is held to eager mode's, which the finding gives as what is expected.
+            return "" if peer.case.probe.startswith(METADATA) else "has no such form"
+        return "rejects it" if peer.outcome.fault else "passes"
     if check_of(peer.case.probe):
         return peer.failure.symptom
     tensor = result_in(peer.outcome, cause.slot if isinstance(cause, Mismatch) else 0)
@@ -243,7 +246,8 @@ def with_others(finding: Finding, result: Result, executor: Executor) -> Finding
     for peer in others:
         with executor.isolating(case.calls[-1].op):
             answer = executor.examine(mode_blame.with_options_of(case, peer), peer.target)
-            answers[str(peer.target)] = _answer(answer, result.failure.cause)
+            if text := _answer(answer, result.failure.cause):
+                answers[str(peer.target)] = text
     culprit = mode_blame.culprit(result, lambda smaller: executor.examine(smaller, target))
     title = f"{finding.title}, after {culprit}" if culprit else finding.title
     return replace(finding, others=answers, culprit=culprit, title=title)

@@ -83,7 +83,7 @@ FAMILY = Family(
             source="tf.nn.conv2d: the filter has the input's in_channels, so no groups are promised",
         ),
         Refusal(
-            r"Number of channels in filter",
+            r"Number of channels in filter|input and filter must have the same depth",
             "the CPU kernel has no groups",
             "conv3d",
             lambda a: a.groups > 1,
