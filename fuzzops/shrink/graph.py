@@ -115,7 +115,7 @@ def _forward_only(graph: Case) -> Iterator[Case]:
 
 
 def _simpler_compile_options(graph: Case) -> Iterator[Case]:
-    """Weights and dynamic axes would keep nodes from being folded, and a node may only specialise a number."""
+    """Weights and dynamic axes would keep nodes from being folded. A node may only specialise a number."""
     if graph.compile_options.number:
         yield with_number(graph, None)
     if graph.compile_options.stored or graph.compile_options.dynamic or graph.probe:
