@@ -10,7 +10,7 @@ from fuzzops.core import probes
 from fuzzops.core.case import Case
 from fuzzops.core.outcome import Fault, Outcome
 from fuzzops.reference.expectation import Expectation
-from fuzzops.reference.steps import calls_of
+from fuzzops.reference.steps import calls_of, steps_under
 
 NAMES = (forward.CHECK.name, gradient.CHECK.name)
 
@@ -57,10 +57,12 @@ def check_at(fault: Fault) -> str:
     return gradient.CHECK.name if fault.stage == "backward" else forward.CHECK.name
 
 
-def dtypes_of(case: Case, expected: Expectation) -> set[str]:
+def _dtypes_of(case: Case, expected: Expectation, adapter: Adapter) -> set[str]:
     """Those in which the case may need a kernel: of its inputs and its results."""
     found = {result.dtype for result in expected.outputs or ()}
-    for call in calls_of(case):
+    # A convention may change the dtype that one call of a graph hands to the next.
+    steps = steps_under(case, adapter.reference_kwargs) if case.is_graph else ()
+    for call in [step.case for step in steps] or calls_of(case):
         found.update([tensor.dtype for tensor in call.tensors.values()], [call.args.get("dtype") or ""])
     return found
 
@@ -81,7 +83,7 @@ def of_fault(
     if fault.stage == "inputs":
         return UNHELD
     if not symptoms.is_crash(fault):
-        if adapter.has_no_kernel(fault.text, dtypes_of(case, expected)):
+        if adapter.has_no_kernel(fault.text, _dtypes_of(case, expected, adapter)):
             return NO_KERNEL
         if reason := adapter.refusal(case, fault.text):
             return Verdict("unsupported", reason=reason)

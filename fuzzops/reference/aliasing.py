@@ -70,7 +70,11 @@ class Memory:
             moved = reference(**call.bound({operands[0]: Ball(places, "int64")}))
             self._views[call.results[0]] = base, moved.value
         elif grammar.is_fresh(call.op):
-            self._writable.update(call.results)
+            # The results after the first are then the operands that it writes to, such as running statistics.
+            op = catalogue.ops()[call.op]
+            written = [name for key, name in call.operands.items() if op.parameter(key).role == "written"]
+            self._writable.difference_update(map(self._base, written))
+            self._writable.update(call.results[:1] if written else call.results)
         else:
             self._writable.difference_update(map(self._base, operands))
         self.values.update(zip(call.results, results, strict=True))

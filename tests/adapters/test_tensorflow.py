@@ -145,3 +145,11 @@ def test_the_calls_of_a_graph_get_the_dtypes_that_conventions_give(call):
     assert adapter.gap(product) == "there is no type promotion"
     assert adapter.gap(total) is None
     assert Expectation(total, adapter.reference_kwargs(total)).outputs[0].dtype == "float64"
+
+
+def test_a_kernel_may_be_missing_for_the_dtype_that_a_convention_hands_on(examine, call):
+    """The indices of a sort are int32 here, and int64 by the catalogue."""
+    sort = call("sort", x=[2, 1])
+    calls = replace(sort.calls[0], results=("t0", "t1")), Call("sin", {"x": Ref("t1")}, ("t2",))
+    (result,) = examine("eager", [Case(sort.tensors, calls, outputs=("t2",))])
+    assert result.verdict is NO_KERNEL

@@ -1,5 +1,6 @@
 """NumPy: the random family, from the global generator."""
 
+from fuzzops.adapters.calls import breaks
 from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import Family
 
@@ -28,6 +29,13 @@ FAMILY = Family(
             "the spelling is a formula, in which no function is given the parameter",
             lambda a: a.probe in ("invalid range", "invalid count"),
             source="numpy.random has no dropout, nor a scale for standard_cauchy; numpy.arange may be empty",
+        ),
+        Leniency(
+            "invalid",
+            "uniform",
+            "bounds in the wrong order give an undefined result",
+            breaks("range"),
+            source="numpy.random.uniform: Notes",
         ),
         Gap(
             "rand randn",

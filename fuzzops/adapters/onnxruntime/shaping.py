@@ -60,6 +60,13 @@ FAMILY = Family(
             lambda a: a.probe == "invalid axis",
             source="ONNX Reshape and Transpose: they take a whole shape or permutation",
         ),
+        Leniency(
+            "invalid",
+            "permute",
+            "an empty permutation is spelt as none, which reverses the axes",
+            lambda a: not a.dims,
+            source="ONNX Transpose: perm",
+        ),
         Leniency("invalid", "expand", "Expand broadcasts both ways", _broadcasts, source="ONNX Expand"),
     ),
 )

@@ -1,5 +1,6 @@
 """TensorFlow: eager, `tf.function` with Grappler, and XLA."""
 
+from fuzzops.adapters.calls import is_dynamic
 from fuzzops.adapters.exemptions import Leniency, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import WITHOUT, Mode, Option
@@ -19,6 +20,13 @@ _RUNNERS = ("fuzzops.runners.tensorflow_modes",)
 _WEIGHTS = Option("weights", ("constants", "constants", "variables"))
 _FUNCTION = "Function(program, inputs, dynamic, stored, weights == 'variables', {})"
 _BACKWARD = "compiled_gradients(compiled, inputs, wanted, seeded, upstreams)"
+_UNKNOWN_COUNT = Refusal(
+    "^ValueError: Cannot infer argument `num`",
+    "the number of results must be known as the function is traced",
+    "unbind",
+    is_dynamic,
+    source="tf.unstack: Raises",
+)
 
 FAMILY = Family(
     modes={
@@ -40,6 +48,7 @@ FAMILY = Family(
             dynamic=True,
             stores=True,
             aliases=False,
+            exemptions=(_UNKNOWN_COUNT,),
         ),
         "xla": Mode(
             build=_FUNCTION.format("jit_compile=True"),
@@ -52,10 +61,11 @@ FAMILY = Family(
             stores=True,
             aliases=False,
             exemptions=(
+                _UNKNOWN_COUNT,
                 Refusal(
-                    r"Detected unsupported operations.*No registered 'MatrixSolveLs' OpKernel",
+                    r"Detected unsupported operations.*No registered '(MatrixSolveLs|Stateless\w+)' OpKernel",
                     "XLA cannot compile the op",
-                    "lstsq",
+                    "lstsq bernoulli poisson randperm",
                     source="tf.function: jit_compile",
                 ),
                 Leniency(
