@@ -1,0 +1,36 @@
+# assign gives a wrong gradient for x (out)
+# Found by fuzzops on paddle/static 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+from paddle.static import Executor, Program, Scope, data, program_guard
+
+def program(x, out):
+    return (paddle.assign(x, out),)
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([1.0], 'float32')).detach()
+x.stop_gradient = False
+out = paddle.to_tensor(np.array([1.0], 'float32'))
+upstream = paddle.to_tensor(np.array([1.0], 'float32'))
+upstreams = {'upstream': upstream.numpy()}
+feed = {'x': x.numpy(), 'out': out.numpy()}
+main, scope = Program(), Scope()
+with paddle.pir_utils.IrGuard(), program_guard(main, Program()):
+    symbols = {name: data(name, a.shape, a.dtype) for name, a in feed.items()}
+    leaves = [symbols[name] for name in ['x']]
+    for leaf in leaves:
+        leaf.stop_gradient = False
+    fetches = list(program(**symbols))
+    results = [fetches[0]]
+    seeds = [data(name, y.shape, y.dtype) for name, y in zip(upstreams, results)]
+    found = paddle.static.gradients(results, leaves, seeds)
+    fetches = [paddle.zeros_like(leaf) if g is None else g for leaf, g in zip(leaves, found)]
+    arrays = Executor().run(main, feed | upstreams, fetches, scope=scope)
+gradients = [paddle.to_tensor(array) for array in arrays]
+actual = np.zeros((1,)) if gradients[0] is None else gradients[0].numpy()
+expected = np.array([1.0])
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,19 @@
+# erf gives a wrong result (float64, huge values)
+# Found by fuzzops on tensorflow 2.22.0. Exits with 0 once the bug is gone.
+import numpy as np
+import tensorflow as tf
+
+def program(x):
+    return (tf.math.erf(x),)
+
+tf.config.set_visible_devices([], 'GPU')
+x = tf.constant(np.array([1e+200], 'float64'))
+result = program(x)
+actual = np.asarray(result[0].numpy(), 'float64')
+expected = np.array([1.0])
+bound = np.array([8.93e-16])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

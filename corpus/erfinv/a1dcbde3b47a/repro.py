@@ -1,0 +1,18 @@
+# erfinv gives a wrong result (float64)
+# Found by fuzzops on tensorflow 2.22.0. Exits with 0 once the bug is gone.
+import numpy as np
+import tensorflow as tf
+
+def program(x):
+    return (tf.math.erfinv(x),)
+
+tf.config.set_visible_devices([], 'GPU')
+x = tf.constant(np.array([1.0000000000000002], 'float64'))
+result = program(x)
+actual = np.asarray(result[0].numpy(), 'float64')
+expected = np.array([np.nan])
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,27 @@
+# sign gives a wrong result (half precision, NaN)
+# Found by fuzzops on onnxruntime 1.32.0. Exits with 0 once the bug is gone.
+import numpy as np
+import onnxruntime as ort
+from onnx.helper import make_graph, make_model, make_node, make_opsetid, make_tensor_value_info
+from onnx import TensorProto
+
+x = np.array([np.nan], 'float16')
+nodes = [make_node('Sign', ['0'], ['1'])]
+inputs = [make_tensor_value_info('0', TensorProto.FLOAT16, [1])]
+outputs = [make_tensor_value_info('1', TensorProto.FLOAT16, None)]
+graph = make_graph(nodes, 'program', inputs, outputs)
+model = make_model(graph, ir_version=10, opset_imports=[make_opsetid('', 22)])
+options = ort.SessionOptions()
+options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_DISABLE_ALL
+options.intra_op_num_threads = 1
+session = ort.InferenceSession(
+    model.SerializeToString(), options, ['CPUExecutionProvider'], enable_fallback=0,
+)
+result = session.run(['1'], {'0': x})
+actual = np.asarray(result[0])
+expected = np.array([np.nan])
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)
