@@ -50,7 +50,11 @@ def _spread(x: Ball, dim: Axes, correction: float, keepdim: bool, root: bool) ->
         squares = np.var(x.value, reduced, keepdims=True) if count else np.zeros_like(highest)
         vague = np.isfinite(squares) & ~(squares > bounds.underflow(x.dtype) * count) & (count > 1)
         vague |= bounds.sum_is_unsafe(x.value**2, reduced, x.dtype) & (count > 1)
-        return finished(Ball(squares / 0.0, x.dtype).undecided(vague), reduced, keepdim)
+        # There is no derivative, so the gradient is not zero either where x has further uses.
+        quotient = Ball(squares / 0.0, x.dtype).derived(
+            (x, lambda _: Ball(np.zeros(x.shape), x.dtype, np.inf))
+        )
+        return finished(quotient.undecided(vague), reduced, keepdim)
     moved = x.jittered()
     centred = detached(moved - moved.mean(reduced))
     wide = (centred * centred).rounded_to(accumulator(x.dtype)).sum(reduced)

@@ -19,7 +19,7 @@ from fuzzops.reference.aten.interpreter import interpreted
 from fuzzops.reference.ball import Ball, backward
 from fuzzops.runners import torch_trace
 
-pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning", "ignore:.*degrees of freedom")
 
 
 def _download(tensor):
@@ -103,6 +103,14 @@ RESULTS = {
     "no rule, after a pole": (of_torch, lambda x: torch.special.i0e(1 / (noisy(x) - 1)), [1], [1e-2]),
     "the least logit": (of_torch, lambda x: x.log_softmax(0), [-3e38, 0], [-3e38, 0]),
     "float16 overflows": (of_torch, lambda x: x * 300 / 300, [300, 2], [inf, 2], "float16"),
+    "a mean of squares in float16": (of_torch, lambda x: F.mse_loss(x, x * 0), [200, 200], inf, "float16"),
+    "a mean of labels in float16": (
+        of_torch,
+        lambda x: F.nll_loss(x, torch.tensor([0, 0])),
+        [[-4e4], [-4e4]],
+        inf,
+        "float16",
+    ),
     "NumPy: 0 / 0": (of_numpy, lambda x: x / x, [0, 2], [1, 1]),
     "NumPy: a comparison": (of_numpy, lambda x: x / 3 * 3 > 1, [1, 2], [1, 1]),
     "NumPy: overflow": (of_numpy, lambda x: np.log1p(np.exp(x)), [800, 0], [800, np.log(2)]),
@@ -114,6 +122,7 @@ RESULTS = {
 }
 GRADIENTS = {
     "an infinite result": (of_torch, torch.log, [0, 1], [0, 1]),
+    "the variance of one element": (of_torch, lambda x: x.var() + x, [1], [nan]),
     "an autograd class": (of_torch, StraightThrough.apply, [0.3], [1]),
     "a cast to float8": (of_torch, lambda x: x.to(torch.float8_e5m2).float() * 1.1, [1], [1]),
     "a negative size": (of_torch, lambda x: torch.polar(x[0], x[1]).real, [-2, 0], [-1, 0]),

@@ -110,5 +110,7 @@ FUNCTIONS = {
 }
 
 for label, body in FUNCTIONS.items():
-    marker = fuzzops.kernel(reference=body, shapes={"x": "N D", "y": "N D"}, max_size=130)
+    # In half precision torch's erf has no relative accuracy near zero, which is a bug in the corpus.
+    limits = {"dtypes": ["float32", "float64"]} if label == "erf" else {}
+    marker = fuzzops.kernel(reference=body, shapes={"x": "N D", "y": "N D"}, max_size=130, **limits)
     globals()[f"own_{label}"] = marker(lambda x, y, body=body: body(x, y))

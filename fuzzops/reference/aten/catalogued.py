@@ -82,10 +82,17 @@ def _elu(call: Call) -> Ball:
     return _pointwise("elu", call) * call["scale"]
 
 
+def _summed_in_float16(call: Call, loss: Ball, terms: int) -> Ball:
+    """Torch's own mean of these losses stores their sum in float16 before it divides."""
+    is_mean = _REDUCTIONS[call.args["reduction"]] == "mean" and call.step.results[0].dtype == "float16"
+    return loss.undecided(is_mean and (np.abs(loss.value) + loss.radius) * terms > FORMATS["float16"].max)
+
+
 def _loss(name: str, call: Call) -> Ball:
     losses = at_corners(name, "pointwise", **_arguments(call, name) | {"reduction": "none"})
     reduction, axes = _REDUCTIONS[call.args["reduction"]], tuple(range(losses.ndim))
-    return losses if reduction == "none" else losses.sum(axes) if reduction == "sum" else losses.mean(axes)
+    loss = losses if reduction == "none" else losses.sum(axes) if reduction == "sum" else losses.mean(axes)
+    return _summed_in_float16(call, loss, losses.size) if name == "mse_loss" else loss
 
 
 def _nll_loss(call: Call) -> Ball:
@@ -100,7 +107,7 @@ def _nll_loss(call: Call) -> Ball:
     )
     # A label that hinges on a rounding may name any class.
     is_unsure = doubtful(target) if loss.shape == target.shape else doubtful(target).any()
-    return loss.undecided(is_unsure).gradient_undecided(is_unsure)
+    return _summed_in_float16(call, loss, target.size).undecided(is_unsure).gradient_undecided(is_unsure)
 
 
 def masked(x: Ball, axes: tuple[int, ...]) -> Ball:
