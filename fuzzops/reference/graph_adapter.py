@@ -131,7 +131,11 @@ class GraphAdapter(Adapter):
         return whole | {CALLS_KEY: tuple(tuple(kwargs.items()) for kwargs in own)} if any(own) else whole
 
     def refusal(self, case: Case, message: str) -> str | None:
-        calls = (replace(call, compile_options=case.compile_options) for call in calls_of(case))
+        calls = (
+            replace(call, compile_options=case.compile_options, probe=probe)
+            for call in calls_of(case)
+            for probe in dict.fromkeys((call.probe, case.probe))
+        )
         return next(filter(None, (Adapter.refusal(self, call, message) for call in calls)), None)
 
     def waives(self, case: Case, device: str) -> bool:

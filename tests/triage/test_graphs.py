@@ -107,6 +107,13 @@ def test_the_shares_of_a_gradient_add_up(live_target):
         assert executor.examine(case, torch.target).verdict.status == "passed"
 
 
+def test_a_refusal_for_a_probe_holds_in_a_graph_that_has_the_probe(call, live_target):
+    selected = graph.as_graph(call("masked_select", x=[1], mask=[True]), 1)
+    adapter, error = live_target("torch").adapter, "DynamicOutputShapeException: aten.masked_select.default"
+    assert adapter.refusal(replace(selected, probe="metadata on fake tensors"), error)
+    assert not adapter.refusal(selected, error)
+
+
 def test_a_pack_is_judged_as_its_members_are(call):
     members = [call("exp", x=[1, 2]), call("sort", x=[2, 1])]
     pack = graph.union([graph.as_graph(member, len(Expectation(member, {}).outputs)) for member in members])
