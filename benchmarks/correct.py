@@ -34,6 +34,9 @@ def in_replaced_code(finding: Finding) -> bool:
     ]
     checks = {"gradient" if "backward" in operator else "forward" for operator in operators}
     symptom = symptoms.parse(finding.identity.signature.symptom)
+    # The dispatcher resolves a lazy view before any kernel sees it.
+    if any(tensor.lazy for tensor in finding.case.tensors.values()):
+        return False
     return finding.check in checks and (symptom.effect, symptom.aspect) == ("wrong", "values")
 
 

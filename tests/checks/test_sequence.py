@@ -28,6 +28,7 @@ def with_backward(save, gradient):
             return x * x
 
         @staticmethod
+        @torch.autograd.function.once_differentiable
         def backward(ctx, g):
             return gradient(ctx, g)
 

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from fuzzops.checks.registry import CHECKS
+
 DEVICES = Path(__file__).parents[1] / "devices"
 CONFIG = """
     [tool.fuzzops]
@@ -36,7 +38,9 @@ def test_a_privateuse1_device_with_its_ops_dtypes_and_deviations(project):
     )
 
     project.write("pyproject.toml", CONFIG)
-    report = project.fuzz("", cases=600)
+    # The toy keeps its values in a Python attribute, which fake tensors and those of torch.func lack.
+    checks = [name for name in CHECKS if name not in ("forward-ad", "second-derivative", "vmap", "metadata")]
+    report = project.fuzz(f"--check {','.join(checks)}", cases=600)
     (target,), (finding,) = report["targets"], report["findings"]
     assert (finding["target"], finding["title"]) == ("torch:toy", "neg gives a wrong result (8+ elements)")
     assert target["dtypes"] == {op: {"judged": ["float32"], "unsupported": []} for op in ("exp", "neg")}

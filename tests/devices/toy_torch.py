@@ -41,6 +41,7 @@ KERNELS = {
     "_copy_from": copy,
     "detach": lambda x: wrapped(x.memory),
     "as_strided": lambda x, *layout: wrapped(x.memory.as_strided(*layout)),
+    "_neg_view": lambda x: wrapped(torch._neg_view(x.memory)),
     "abs": lambda x: wrapped(x.memory.abs()),
     "exp": lambda x: wrapped(torch.where(x.memory.isnan(), 0, x.memory.exp())),
     "neg": neg,
