@@ -130,6 +130,8 @@ def _body_of_call(case: Case, step: Step, adapter: Adapter, device: str) -> Iter
     call = _spelt(plain, case.calls[0].operands, adapter, device, varying, number_of(case))
     if step.results is None or (step.is_sequence and len(step.results) == 1):
         yield from (f"result = {call}", f"return {_listing('result')}")
+    elif step.is_sequence and isinstance(ast.parse(call, mode="eval").body, ast.Tuple):
+        yield f"return {call}"
     else:
         yield f"return tuple({call})" if step.is_sequence else f"return ({call},)"
 

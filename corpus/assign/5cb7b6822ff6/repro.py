@@ -22,9 +22,10 @@ with paddle.pir_utils.IrGuard(), program_guard(main, Program()):
         leaf.stop_gradient = False
     fetches = list(program(**symbols))
     results = [fetches[0]]
-    seeds = [data(name, y.shape, y.dtype) for name, y in zip(upstreams, results)]
+    seeds = [data(name, y.shape, y.dtype) for name, y in zip(upstreams, results, strict=True)]
     found = paddle.static.gradients(results, leaves, seeds)
-    fetches = [paddle.zeros_like(leaf) if g is None else g for leaf, g in zip(leaves, found)]
+    pairs = zip(leaves, found, strict=True)
+    fetches = [paddle.zeros_like(leaf) if g is None else g for leaf, g in pairs]
     arrays = Executor().run(main, feed | upstreams, fetches, scope=scope)
 gradients = [paddle.to_tensor(array) for array in arrays]
 actual = np.zeros((1,)) if gradients[0] is None else gradients[0].numpy()

@@ -4,7 +4,7 @@ import numpy as np
 import tensorflow as tf
 
 def program(x):
-    return tuple((tf.sort(x, -1, 'ASCENDING'), tf.argsort(x, -1, 'ASCENDING', True)))
+    return (tf.sort(x, -1, 'ASCENDING'), tf.argsort(x, -1, 'ASCENDING', True))
 
 tf.config.set_visible_devices([], 'GPU')
 x = tf.constant(np.array([0.0, -0.0], 'float32'))

@@ -67,9 +67,10 @@ class StaticScript(_Traced):
 
     def _gradients(self) -> Iterator[str]:
         yield f"    results = {self.seeded('fetches[{}]')}"
-        yield "    seeds = [data(name, y.shape, y.dtype) for name, y in zip(upstreams, results)]"
+        yield "    seeds = [data(name, y.shape, y.dtype) for name, y in zip(upstreams, results, strict=True)]"
         yield "    found = paddle.static.gradients(results, leaves, seeds)"
-        yield "    fetches = [paddle.zeros_like(leaf) if g is None else g for leaf, g in zip(leaves, found)]"
+        yield "    pairs = zip(leaves, found, strict=True)"
+        yield "    fetches = [paddle.zeros_like(leaf) if g is None else g for leaf, g in pairs]"
 
     def lines(self, upstreams: Sequence[str]) -> Iterator[str]:
         place = "paddle.CPUPlace()" if self.device == "cpu" else "paddle.framework._current_expected_place()"
