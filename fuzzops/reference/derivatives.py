@@ -69,7 +69,11 @@ class _Differences(NamedTuple):
     def curvature(self) -> tuple[Array, Array]:
         """The second derivative, and how far from it the true one may be on either side."""
         ahead, behind = 2 * (self.long - self.short) / (_LONG_STEP - _SHORT_STEP)
-        return (ahead - behind) / 2, np.abs(ahead + behind) + 4 * self.noise / (_SHORT_STEP * _LONG_STEP)
+        value = (ahead - behind) / 2
+        # The two sides agree where the function is even, as at a crest. The short steps then tell.
+        near = (self.short[0] - self.short[1]) / _SHORT_STEP
+        truncation = np.maximum(np.abs(near - value) - 4 * self.noise / _SHORT_STEP**2, 0)
+        return value, np.abs(ahead + behind) + 2 * truncation + 4 * self.noise / (_SHORT_STEP * _LONG_STEP)
 
     @property
     def has_none(self) -> Array:

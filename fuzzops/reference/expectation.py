@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from fuzzops.core import catalogue
-from fuzzops.core.case import Case
+from fuzzops.core.case import Case, with_members
 from fuzzops.core.dtypes import FLOAT8, FLOATS, FORMATS
 from fuzzops.core.limits import FINITE, PROFILES_KEY, WRITES_KEY
 from fuzzops.core.op import Invalid, Op, Undefined, Unspecified, require
@@ -30,6 +30,12 @@ WHOLE = "the reference"
 
 class SlowReference(BaseException):
     """Raised into a reference to stop it. It is no `Exception`, so that nothing on its way retries."""
+
+
+def _another_use(x: Ball) -> Ball:
+    use = Ball(x.value, x.dtype, x.error).derived((x, lambda g: g))
+    use.claimed = x.claimed
+    return use
 
 
 class Expectation:
@@ -97,6 +103,10 @@ class Expectation:
 
     def _refer(self, op: Op, disputed: Outcome | None) -> None:
         args = self._case.bound(self._inputs)
+        if (twins := self._case.twins) and op.in_balls and not op.is_traced:
+            # A backward finishes the gradient of each argument, which may overflow, before they are added.
+            names = {**twins, **{name: name for name in twins.values()}}
+            args = with_members(args, {own: _another_use(self._inputs[name]) for own, name in names.items()})
         if self._reference_kwargs:
             args |= self._reference_kwargs
             args.pop(PROFILES_KEY, None)

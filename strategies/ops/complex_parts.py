@@ -57,7 +57,8 @@ def angle(x: Ball) -> Ball:
     def pullback(g: Ball) -> Ball:
         if not x.is_complex:
             # NaN has no derivative, nor has the jump at zero.
-            return Ball(np.zeros(x.shape), dtype).undecided(np.isnan(x.value) | (x.value == 0))
+            has_none = np.isnan(x.value) | (x.value == 0)
+            return Ball(np.where(has_none, np.nan, 0.0), dtype).undecided(has_none)
         size = np.abs(x.value)
         # Where the square of the modulus leaves the range, a slope that fits need only be finite.
         square = size * size

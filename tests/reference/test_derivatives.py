@@ -130,3 +130,10 @@ def test_a_tangent_may_be_added_up_in_half_precision_only_where_the_result_may(c
 def test_a_term_that_underflows_is_scaled_by_the_direction(call):
     found = derivatives(call("exp", x=[-10_000], upstream=(1,))).of_gradient("x")
     assert 1e-38 * 10_000 < found.error.item() < 1e-26
+
+
+def test_the_second_derivative_at_the_crest_of_a_fast_wave_is_within_its_bound(call):
+    case = call("sin", x=[15913.718], upstream=(1,))
+    x = case.tensors["x"]
+    right = -np.sin(x.values.astype(float)) * direction(x).values.astype(float) ** 2
+    assert_holds(derivatives(case).of_result(0), right, abs(right) / 4)

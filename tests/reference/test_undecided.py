@@ -4,12 +4,13 @@ A row has an answer that the mathematics, a spec or the docs allow. It passes, a
 left undecided and no other answer is taken.
 """
 
+from dataclasses import replace
 from math import inf, nan
 
 import numpy as np
 import pytest
 
-from fuzzops.checks import plain
+from fuzzops.checks import overflow, plain
 from fuzzops.core import dtypes
 from fuzzops.core.outcome import Outcome
 from fuzzops.core.tensor import Tensor
@@ -21,7 +22,7 @@ BACKWARD = {"upstream": (1,)}
 KINDS = {
     "NaN has no derivative": ("relu", {"x": [nan], **BACKWARD}, 1),
     "an infinity has no derivative": ("floor", {"x": [inf], **BACKWARD}, nan),
-    "a jump has no derivative": ("angle", {"x": [0], **BACKWARD}, nan),
+    "a jump has no derivative": ("angle", {"x": [0], **BACKWARD}, 0),
     "an infinite derivative": ("log", {"x": [0], **BACKWARD}, 0),
     "a clamp that is documented": ("binary_cross_entropy", {"x": [0], "target": [1], **BACKWARD}, -1e12),
     "a limit, where the documented formula is NaN": ("silu", {"x": [-inf]}, 0),
@@ -76,3 +77,16 @@ def test_it_is_still_needed(call, monkeypatch, kind):
 )
 def test_a_call_without_a_result_is_undefined(call, op, args):
     assert Expectation(call(op, **args), {}).outputs is None
+
+
+def test_the_gradient_at_a_jump_need_not_be_finite(call):
+    case = call("angle", x=[0], **BACKWARD)
+    assert not list(overflow.mismatches(case, _outcome(case, nan), {}, plain.NAMES))
+
+
+def test_the_gradient_of_each_use_of_one_tensor_may_overflow_before_they_are_added(call):
+    apart = call("cross", x=[3e38, -3e38, 1], other=[3e38, -3e38, 1], **BACKWARD)
+    first = apart.calls[0]
+    calls = (replace(first, args={**first.args, "other": first.args["x"]}),)
+    twice = replace(apart, tensors={"x": apart.tensors["x"]}, calls=calls)
+    assert np.isinf(Expectation(twice, {}).gradients["x"].radius).tolist() == [False, False, True]

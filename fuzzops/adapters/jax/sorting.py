@@ -1,7 +1,8 @@
 """JAX: sorting and searching."""
 
 from fuzzops.adapters.adapter import Variant
-from fuzzops.adapters.exemptions import Convention, Gap
+from fuzzops.adapters.calls import breaks
+from fuzzops.adapters.exemptions import Convention, Gap, Leniency
 from fuzzops.adapters.family import Family
 
 _ORDER = "jnp.argsort(x, dim, stable=stable, descending=descending)"
@@ -41,6 +42,13 @@ FAMILY = Family(
         ),
         Gap("topk", lambda a: not a.largest, "only the largest are taken", source="jax.lax.top_k"),
         Gap("searchsorted", lambda a: a.x.ndim > 1, "one row is searched", source="jax.numpy.searchsorted"),
+        Leniency(
+            "invalid",
+            "bincount",
+            "a negative value counts as zero",
+            breaks("index"),
+            source="jax.numpy.bincount: its differences from NumPy",
+        ),
         Convention(
             "bincount",
             lambda _: {"widens": False},
