@@ -1,0 +1,17 @@
+# nll_loss accepts an invalid shape
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+import paddle.nn.functional as F
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([[1.0]], 'float32'))
+target = paddle.to_tensor(np.array([[0, 0]], 'int64'))
+print('expected: an exception: there must be one target for each sample')
+try:
+    result = F.nll_loss(x, target, None, -100, 'none')
+    print('actual:', repr(result))
+except Exception as error:
+    print('actual:', repr(error))
+else:
+    raise SystemExit(1)

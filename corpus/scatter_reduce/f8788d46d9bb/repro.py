@@ -1,0 +1,30 @@
+# scatter_reduce gives a wrong second derivative for x (reduce=prod, second-derivative by forward over reverse)
+# Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+
+def program(x, index, src):
+    result = torch.scatter_reduce(x, 0, index, src, 'prod', include_self=True)
+    return tuple(result) if isinstance(result, (tuple, list)) else (result,)
+
+def transformed(x, index, src, tangent_of_x, upstream):
+    def results(x):
+        return program(x, index, src)[0:1]
+    def gradients(x):
+        return torch.func.vjp(results, x)[1]((upstream,))
+    return torch.func.jvp(gradients, (x,), (tangent_of_x,))[1]
+
+x = torch.from_numpy(np.array([1.0], 'float32'))
+index = torch.from_numpy(np.array([0], 'int64'))
+src = torch.from_numpy(np.array([1.0], 'float32'))
+tangent_of_x = torch.from_numpy(np.array([1.0], 'float32'))
+upstream = torch.from_numpy(np.array([1.0], 'float32'))
+result = transformed(x, index, src, tangent_of_x, upstream)
+actual = result[0].numpy(force=True)
+expected = np.array([0.0])
+bound = np.array([0.000146])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,15 @@
+# squeeze gives a wrong result as Tensor.squeeze_ (a strided view, dim)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.as_strided(paddle.to_tensor(np.array([1.0, 2.0], 'float32')), (1, 2), (1, 1), 0)
+result = x.squeeze_(1)
+actual = result.numpy()
+expected = np.array([[1.0, 2.0]])
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)
