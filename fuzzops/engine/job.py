@@ -92,7 +92,9 @@ class Job:
         self.messages: queue.SimpleQueue[Finding | LiveTarget | None] = queue.SimpleQueue()
         self._rng = np.random.default_rng([self._settings.seed, *self._settings.stream])
         checks = self._settings.checks
-        self._executor = Executor((), checks, lambda: self._past(LAST_GRACE), self.warn, self._tell_error)
+        self._executor = Executor(
+            (), checks, lambda: self._past(LAST_GRACE), self.warn, self._tell_error, self._send_heartbeat
+        )
         self._triage = Triage(
             self._executor, self._tell, lambda: self._past(_SHRINKING_GRACE), self._settings
         )
@@ -128,6 +130,11 @@ class Job:
         if (key := (op, type(error), str(error)[:_ERROR_PREFIX])) not in self._told:
             self._told.add(key)
             self._driver.send(InternalError.of(op, error))
+
+    def _send_heartbeat(self) -> None:
+        """A job that is still working through slow references at the deadline has not stalled."""
+        if self._past():
+            self._driver.send(None)
 
     def _send(self, tally: Tally) -> None:
         """The counts of a batch and the account of its failures travel as one, or not at all."""

@@ -195,7 +195,9 @@ class Node:
             job.last_message_time = time.monotonic()
             try:
                 while job.channel.poll(0):
-                    message = job.channel.receive()
+                    # None is a heartbeat.
+                    if (message := job.channel.receive()) is None:
+                        continue
                     yield self._retirement(message) if isinstance(message, Retired) else message
             except EOFError:
                 self._jobs.remove(job)

@@ -46,9 +46,13 @@ class Executor:
         interrupted: Callable[[], bool] = lambda: False,
         warn: Warn = lambda *_: None,
         on_error: Callable[[str, Exception], None] | None = None,
+        on_progress: Callable[[], None] = _nothing,
     ) -> None:
-        """With `on_error`, which takes the op too, an error in fuzzops costs only the case that met it."""
-        self._warn, self._on_error = warn, on_error
+        """With `on_error`, which takes the op too, an error in fuzzops costs only the case that met it.
+
+        `on_progress` is called ahead of each reference and each verdict.
+        """
+        self._warn, self._on_error, self._on_progress = warn, on_error, on_progress
         self.workers: dict[Target, TargetWorkers] = {}
         self.adapters: dict[Target, Adapter] = {}
         self.waits = defaultdict[Target, float](float)
@@ -205,6 +209,7 @@ class Executor:
 
         def expect(cases: Iterable[Case], target: Target) -> None:
             for case in cases:
+                self._on_progress()
                 try:
                     expectations[case][target] = self.expected(
                         case, self.adapters[target].reference_kwargs(case)
@@ -238,6 +243,7 @@ class Executor:
             raise
         results = []
         for case, answers in outcomes.items():
+            self._on_progress()
             if case in unjudged:
                 results += [
                     Result(case, target, outcome, INCONCLUSIVE) for target, outcome in answers.items()

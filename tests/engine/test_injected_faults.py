@@ -152,6 +152,19 @@ def test_a_job_that_stalls_beside_one_that_works_is_no_pass(project):
     assert (done.returncode, "error: a job stalled" in done.stderr) == (3, True)
 
 
+@pytest.mark.slow
+def test_a_job_that_is_working_through_slow_references_at_the_end_has_not_stalled(project):
+    slowed = """
+    from fuzzops.execute.executor import Executor
+
+    expected = Executor.expected
+    Executor.expected = lambda *args: (time.sleep(2), expected(*args))[1]
+    """
+    project.kernels(WRONG.replace("3 * x + 0.37", "2 * x") + slowed)
+    done = project("run", "--target", "mine.py", "--jobs", 1, "--budget", "12s", "--seed", 1)
+    assert ("stalled" in done.stderr, "nothing was checked" in done.stderr) == (False, True)
+
+
 def test_a_slow_reference_costs_only_its_own_case(project):
     project.kernels(WRONG)
     project.variables["INJECT"] = "reference.expectation:Expectation,_refer,20,stall"
