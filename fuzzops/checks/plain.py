@@ -10,7 +10,8 @@ from fuzzops.core import probes
 from fuzzops.core.case import Case
 from fuzzops.core.outcome import Fault, Outcome
 from fuzzops.reference.expectation import Expectation
-from fuzzops.reference.steps import calls_of, steps_under
+from fuzzops.reference.graph_adapter import GraphAdapter
+from fuzzops.reference.steps import calls_of
 
 NAMES = (forward.CHECK.name, gradient.CHECK.name)
 
@@ -60,8 +61,7 @@ def check_at(fault: Fault) -> str:
 def _dtypes_of(case: Case, expected: Expectation, adapter: Adapter) -> set[str]:
     """Those in which the case may need a kernel: of its inputs and its results."""
     found = {result.dtype for result in expected.outputs or ()}
-    # A convention may change the dtype that one call of a graph hands to the next.
-    steps = steps_under(case, adapter.reference_kwargs) if case.is_graph else ()
+    steps = adapter.own_steps(case) if case.is_graph and isinstance(adapter, GraphAdapter) else ()
     for call in [step.case for step in steps] or calls_of(case):
         found.update([tensor.dtype for tensor in call.tensors.values()], [call.args.get("dtype") or ""])
     return found

@@ -33,7 +33,7 @@ class GraphAdapter(Adapter):
     def _found(self) -> WeakKeyDictionary[Case, tuple[Step, ...]]:
         return WeakKeyDictionary()
 
-    def _own_steps(self, graph: Case) -> tuple[Step, ...]:
+    def own_steps(self, graph: Case) -> tuple[Step, ...]:
         """A convention may change the dtype of a result, and so the calls that take it."""
         if graph not in self._found:
             differs = any(
@@ -59,7 +59,7 @@ class GraphAdapter(Adapter):
             return _UNDEFINED
         if reason := next(filter(None, map(self._gap_of_step, found)), None):
             return reason
-        if not (own := self._own_steps(graph)):
+        if not (own := self.own_steps(graph)):
             return _UNSUITED
         if own is not found and (reason := next(filter(None, map(self._gap_of_step, own)), None)):
             return reason
@@ -125,7 +125,7 @@ class GraphAdapter(Adapter):
     def reference_kwargs(self, case: Case) -> dict[str, Any]:
         if not case.is_graph:
             return super().reference_kwargs(case)
-        own = [self.reference_kwargs(step.case) for step in self._own_steps(case)]
+        own = [self.reference_kwargs(step.case) for step in self.own_steps(case)]
         profiles = max((kwargs.pop(PROFILES_KEY, ()) for kwargs in own), key=len, default=())
         whole = {PROFILES_KEY: profiles} if profiles else {}
         return whole | {CALLS_KEY: tuple(tuple(kwargs.items()) for kwargs in own)} if any(own) else whole

@@ -115,8 +115,9 @@ def _forward_only(graph: Case) -> Iterator[Case]:
 
 
 def _simpler_compile_options(graph: Case) -> Iterator[Case]:
-    """Weights and dynamic axes would keep nodes from being folded. A node may only specialise a number."""
+    """Weights and dynamic axes would keep nodes from being folded."""
     if graph.compile_options.number:
+        # A node may be needed only because it makes the compiler treat the number as a constant.
         yield with_number(graph, None)
     if graph.compile_options.stored or graph.compile_options.dynamic or graph.probe:
         yield replace(graph, probe="", compile_options=replace(graph.compile_options, stored=(), dynamic=()))

@@ -99,6 +99,15 @@ def test_what_may_or_may_not_be_a_view_cannot_be_written():
     assert not is_valid(of([1, 2], *calls, outputs=("t0",)))
 
 
+@pytest.mark.parametrize(("name", "is_writable"), [("t0", True), ("x0", True), ("x1", False), ("t1", False)])
+def test_running_statistics_and_the_results_that_are_those_tensors_are_not_written_to(name, is_writable):
+    ones = np.ones((2, 3), "float32")
+    tensors = {"x0": Tensor("float32", ones), **dict.fromkeys(("x1", "x2"), Tensor("float32", ones[0]))}
+    norm = node("batch_norm", "t0 t1 t2", x="x0", running_mean="x1", running_var="x2")
+    calls = norm, node("setitem", x=name, key=(0,), value=3.0)
+    assert is_valid(Case(tensors, calls, outputs=("t0", "t1"))) == is_writable
+
+
 def test_the_shares_of_a_gradient_add_up(live_target):
     case = of([1, 2], node("mul", "t0", x="x0", other="x0"), node("add", "t1", x="t0", other="x0"))
     case = replace(case, upstream=(1.0,)).changed({"x0": replace(case.tensors["x0"], requires_grad=True)})

@@ -83,7 +83,7 @@ def _elu(call: Call) -> Ball:
 
 
 def _summed_in_float16(call: Call, loss: Ball, terms: int) -> Ball:
-    """Torch's own mean of these losses stores their sum in float16 before it divides."""
+    """A kernel may overflow where its reference does, and that keeps the sum of these losses in float16."""
     is_mean = _REDUCTIONS[call.args["reduction"]] == "mean" and call.step.results[0].dtype == "float16"
     return loss.undecided(is_mean and (np.abs(loss.value) + loss.radius) * terms > FORMATS["float16"].max)
 

@@ -195,8 +195,8 @@ def same_corner(new: Observed, old: Observed) -> str:
     return f"Both need {listed(shared)}, and taking away any of these cures both."
 
 
-def _shared_further_out(new: Observed, old: Observed) -> frozenset[str]:
-    """The values that a gradient needs, if the result fails for twice those: it leaves the range later."""
+def _shared_when_doubled(new: Observed, old: Observed) -> frozenset[str]:
+    """The kinds of value that spoil a gradient, if the result fails too once they are doubled."""
     result, gradient = sorted((new, old), key=lambda seen: seen.is_in_backward)
     if result.is_in_backward or not (gradient.is_in_backward and result.overflows and gradient.overflows):
         return frozenset()
@@ -211,7 +211,7 @@ def same_overflow(new: Observed, old: Observed) -> str:
         return ""
     if not (nested(new.needs.firm, old.needs.firm) and new.answer.kind == old.answer.kind == NOT_FINITE):
         return ""
-    values = new.values & old.values - {PARTICULAR} or _shared_further_out(new, old)
+    values = new.values & old.values - {PARTICULAR} or _shared_when_doubled(new, old)
     if not values:
         return ""
     return f"The result and the gradient are both NaN or infinite for {listed(values)}, and right without."
