@@ -1,0 +1,35 @@
+"""PaddlePaddle: recurrent layers and cells."""
+
+from fuzzops.adapters.exemptions import Gap
+from fuzzops.adapters.family import Family
+
+_WEIGHTS = "w_ih, w_hh, b_ih, b_hh"
+
+
+def _layers(mode: str, state: str) -> str:
+    rest = f"{state}, params, has_biases, num_layers, train, bidirectional"
+    return f"""batch_major(rnn_layers('{mode}', x.transpose([1, 0, 2]), {rest})) if batch_first
+        else rnn_layers('{mode}', x, {rest})"""
+
+
+FAMILY = Family(
+    runners=("fuzzops.runners.paddle_training",),
+    spellings={
+        "lstm": _layers("LSTM", "[hx, cx]"),
+        **{op: _layers(op.upper(), "[hx]") for op in ("gru", "rnn_tanh", "rnn_relu")},
+        "lstm_cell": f"rnn_cell(paddle.nn.LSTMCell(1, 1), {_WEIGHTS})(x, (hx, cx))[1]",
+        "gru_cell": f"rnn_cell(paddle.nn.GRUCell(1, 1), {_WEIGHTS})(x, hx)[0]",
+        **{
+            f"rnn_{name}_cell": f"rnn_cell(paddle.nn.SimpleRNNCell(1, 1, '{name}'), {_WEIGHTS})(x, hx)[0]"
+            for name in ("tanh", "relu")
+        },
+    },
+    exemptions=(
+        Gap(
+            "lstm",
+            lambda a: a.hx.shape[-1:] != a.cx.shape[-1:],
+            "the kernel has no projection",
+            source="paddle/phi/api/include/api.h: rnn",
+        ),
+    ),
+)

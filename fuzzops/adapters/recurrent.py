@@ -1,0 +1,13 @@
+"""Recurrent ops as torch spells them, and OneFlow too."""
+
+_LAYER = "list(params), has_biases, num_layers, 0.0, train, bidirectional, batch_first"
+_CELL = "w_ih, w_hh, b_ih, b_hh"
+_STATES = {"lstm": "[hx, cx]", "gru": "hx", "rnn_tanh": "hx", "rnn_relu": "hx"}
+LAYERS = " ".join(_STATES)
+
+
+def recurrent_spellings(module: str) -> dict[str, str]:
+    layers = {op: f"{module}.{op}(x, {state}, {_LAYER})" for op, state in _STATES.items()}
+    return layers | {
+        f"{op}_cell": f"{module}.{op}_cell(x, {state}, {_CELL})" for op, state in _STATES.items()
+    }

@@ -1,0 +1,51 @@
+"""PaddlePaddle: recurrent layers, optimisers and clipping, on tensors that are no layer's parameters."""
+
+from typing import Any
+
+import paddle
+
+
+def rnn_layers(
+    mode: str, x: Any, state: Any, params: Any, has_biases: bool, layers: int, train: bool, both: bool
+) -> Any:
+    """The kernel of `paddle.nn.LSTM` and its kin. It takes all the weights first, and always biases."""
+    weights = [tensor for place, tensor in enumerate(params) if not has_biases or place % 4 < 2]
+    if has_biases:
+        biases = [tensor for place, tensor in enumerate(params) if place % 4 >= 2]
+    else:
+        biases = [paddle.zeros(weight.shape[:1], weight.dtype) for weight in weights]
+    sizes, unused = (x.shape[-1], state[0].shape[-1], layers), paddle.empty([0], "uint8")
+    output, _, final = paddle._C_ops.rnn(
+        x, state, weights + biases, None, unused, 0.0, both, *sizes, mode, 0, not train
+    )
+    return output, *final
+
+
+def batch_major(results: Any) -> Any:
+    return results[0].transpose([1, 0, 2]), *results[1:]
+
+
+def rnn_cell(cell: Any, w_ih: Any, w_hh: Any, b_ih: Any, b_hh: Any) -> Any:
+    """`cell` with these tensors in place of its parameters."""
+    vars(cell).update(weight_ih=w_ih, weight_hh=w_hh, bias_ih=b_ih, bias_hh=b_hh)
+    return cell
+
+
+def hyperparameter(value: float, x: Any) -> Any:
+    """As the optimisers hold their rate and the powers of their betas."""
+    return paddle.full([1], value, "float64" if x.dtype == paddle.float64 else "float32")
+
+
+def results_at(results: Any, *places: int) -> Any:
+    return tuple(results[place] for place in places)
+
+
+def clipped_grads(clip: Any, grads: Any, *arguments: Any) -> Any:
+    """The gradients after a call of `clip` on their parameters, then its result if it has one."""
+    parameters = [paddle.empty_like(grad) for grad in grads]
+    for parameter, grad in zip(parameters, grads, strict=True):
+        parameter.stop_gradient = False
+        parameter.grad = grad
+    result = clip(parameters, *arguments)
+    clipped = tuple(parameter.grad for parameter in parameters)
+    return clipped if result is None else (*clipped, result)

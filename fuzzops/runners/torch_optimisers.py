@@ -1,0 +1,42 @@
+"""PyTorch: the functions behind its optimisers and its clipping, which take lists and return nothing."""
+
+from typing import Any
+
+import torch
+from torch.optim.adadelta import adadelta
+from torch.optim.adagrad import adagrad
+from torch.optim.adam import adam
+from torch.optim.adamax import adamax
+from torch.optim.adamw import adamw
+from torch.optim.rmsprop import rmsprop
+from torch.optim.sgd import sgd
+
+__all__ = [
+    "adadelta",
+    "adagrad",
+    "adam",
+    "adamax",
+    "adamw",
+    "clipped_grads",
+    "optimiser_step",
+    "rmsprop",
+    "sgd",
+]
+
+
+def optimiser_step(function: Any, x: Any, grad: Any, *state: Any, step: int = 0, **options: Any) -> Any:
+    """The parameter and its state after one call of `function`."""
+    lists = [[tensor] if tensor is not None or function is sgd else [] for tensor in state]
+    # Only a fused kernel reads the count on the device.
+    counts = [[torch.tensor(step - 1.0, device=x.device if options.get("fused") else "cpu")]] if step else []
+    function([x], [grad], *lists, *counts, **options)
+    return x, *(tensor for listed in lists for tensor in listed if tensor is not None)
+
+
+def clipped_grads(clip: Any, grads: Any, *arguments: Any, **options: Any) -> Any:
+    """The gradients after a call of `clip` on their parameters, then its result if it has one."""
+    parameters = [torch.empty_like(grad) for grad in grads]
+    for parameter, grad in zip(parameters, grads, strict=True):
+        parameter.grad = grad
+    result = clip(parameters, *arguments, **options)
+    return tuple(grads) if result is None else (*grads, result)
