@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from fuzzops.adapters.exemptions import Convention, Gap, Leniency, Refusal
     from fuzzops.api.check import check
     from fuzzops.api.check_pass import check_pass
+    from fuzzops.api.record import record
     from fuzzops.core.op import Axis, Op, Scalar, Selector, require
 
 __version__ = "0.1.0"
@@ -36,6 +37,7 @@ __all__ = [
     "kernel",
     "lengths",
     "offsets",
+    "record",
     "reference_of",
     "require",
 ]
@@ -43,6 +45,7 @@ __all__ = [
 _HOMES = {
     "check": "api.check",
     "check_pass": "api.check_pass",
+    "record": "api.record",
     **dict.fromkeys(("Axis", "Op", "Scalar", "Selector", "require"), "core.op"),
     **dict.fromkeys(("Adapter", "Variant"), "adapters.adapter"),
     **dict.fromkeys(("Convention", "Gap", "Leniency", "Refusal"), "adapters.exemptions"),

@@ -1,1 +1,1 @@
-"""`fuzzops.check` and `fuzzops.check_pass`: a run as an assertion in a test."""
+"""`fuzzops.check` and `fuzzops.check_pass`, which are a run as an assertion, and `fuzzops.record`."""

@@ -23,6 +23,7 @@ from fuzzops.execute.server_pool import ServerPool
 from fuzzops.report import files, timings
 from fuzzops.report.console import Screen
 from fuzzops.report.text import counted
+from fuzzops.report.workloads import heading
 
 _DIRECTIONS = {"forward": False, "backward": True}
 
@@ -152,7 +153,7 @@ def bench(
                 for subject in early or chosen():
                     rows += (own := list(benchmark.rows(subject)))
                     if own:
-                        screen.line(f"\n{f'{subject.entry.place}  ' if subject.entry else ''}{subject.name}")
+                        screen.line(f"\n{heading(subject.entry) if subject.entry else subject.name}")
                         screen.table(
                             timings.HEADER, [timings.cells(e, bool(repeat)) for e in own], timings.NUMBERS
                         )

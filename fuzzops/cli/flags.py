@@ -21,7 +21,7 @@ ImportOption = Annotated[
     Option("--import", metavar="MODULE", help="Workers import this first, to add a device. Repeatable."),
 ]
 WorkloadOption = Annotated[
-    Names, Option(metavar="PATH", help="A file or a folder of Paddle's configs or traced calls. Repeatable.")
+    Names, Option(metavar="PATH", help="A file or a folder of recorded or traced calls. Repeatable.")
 ]
 BatchOption = Annotated[int | None, Option(metavar="N", help="What -1 in a config's shape is. Default: 16.")]
 ShippedOption = Annotated[bool, Option("--shipped", help="Use the corpus that is installed with fuzzops.")]

@@ -54,6 +54,7 @@ def _checked(flags: Mapping[str, Any], verbose: int) -> options.RunOptions:
 def _execute(asked: options.RunOptions, report: RunReport, began: float) -> Summary:
     with checked_servers(asked.settings) as servers, closing(report):
         driver = Run(asked.settings, report, began)
+        driver.summary.read = asked.workload or driver.summary.read
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             # Under nohup the run goes on.
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:

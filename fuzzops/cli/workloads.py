@@ -14,12 +14,14 @@ from fuzzops.report.console import Screen
 
 
 def import_(
-    paths: Annotated[list[Path], Argument(metavar="FILE...", help="Files of either format, or folders.")],
+    paths: Annotated[
+        list[Path], Argument(metavar="FILE...", help="Files of any of the formats, or folders.")
+    ],
     batch: BatchOption = None,
     verbose: Annotated[bool, Option("--verbose", "-v", help="Show what each call becomes.")] = False,
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
 ) -> None:
-    """Read Paddle's benchmark configs and traced calls, and say which of them can be run."""
+    """Read recordings, ATen logs, and Paddle's configs and traces, and say which of them can be run."""
     given = options.gathered({"workload": paths, "batch": batch})
     workload, bans = workloads.read(given), given.get("disable", ())
     if as_json:

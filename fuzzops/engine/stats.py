@@ -28,7 +28,7 @@ from fuzzops.execute.scope import Scope
 from fuzzops.generate.coverage import Records
 from fuzzops.generate.source import Batch
 from fuzzops.kernels.binding import NOT_IMPLEMENTED
-from fuzzops.workloads.reading import Entry, Place
+from fuzzops.workloads.reading import Entry, Place, Workload
 
 ACTIVITIES = ("cases", "replay", "triage")
 GROUPING = "grouping"
@@ -223,7 +223,10 @@ class Summary:
     replayed: dict[str, EntryReplayed] = field(default_factory=dict)
     records: Records = field(default_factory=dict)
     """The boundary features that have been met, in this run or as the state says."""
+    read: Workload = field(default_factory=Workload)
+    """All that the workload's files hold."""
     workload: tuple[Entry, ...] = ()
+    """The calls of those that the run is for."""
     checked: dict[tuple[Place, str, Target], Checked] = field(default_factory=dict)
     cases: Counter[str] = field(default_factory=Counter)
     """By id, the failed cases that each of `findings` accounts for."""

@@ -16,7 +16,7 @@ from fuzzops.core.target import Target
 from fuzzops.engine.events import Event, Notice, Reported, Started, Tick
 from fuzzops.engine.stats import Summary
 from fuzzops.generate.large import MILLIONS
-from fuzzops.report import coverage, exemptions, groups, scopes, text, workloads
+from fuzzops.report import coverage, exemptions, groups, recorded, scopes, text, workloads
 from fuzzops.workloads.reading import Workload
 
 _COLOURS = {"crash": "bold red", "wrong": "red", "edge": "yellow", "inexact": "cyan"}
@@ -159,6 +159,7 @@ class RunReport:
             screen.lines(workloads.calls(summary, self._verbose))
             screen.table(*workloads.table(summary), range(1, 1 + len(summary.versions)))
             screen.lines(workloads.notes(summary))
+            screen.lines(recorded.lines(summary, self._verbose))
         self._corpus(summary)
         self._loose_ends(summary)
         self._counts(summary)
@@ -172,6 +173,7 @@ class RunReport:
 
     def _in_full(self, summary: Summary, found: groups.ReportedGroup) -> None:
         lead, facts = found.lead, groups.facts(found.group, self._verbose)
+        facts = recorded.facts(summary, lead, self._verbose) + facts
         self._screen.line()
         self._screen.finding(lead.shown, lead.status, lead.target, summary.corpus, self._flags, facts)
         for other in found.findings[1:] if self._verbose else ():

@@ -15,7 +15,7 @@ from fuzzops.corpus.entry_format import Heading
 from fuzzops.corpus.store import CASE, REPRODUCER
 from fuzzops.engine.stats import ACTIVITIES, GROUPING, Summary
 from fuzzops.generate.large import MILLIONS
-from fuzzops.report import exemptions, groups, text, workloads
+from fuzzops.report import exemptions, groups, recorded, text, workloads
 
 JSON_FORMAT = 1
 _WHY_DROPPED = {UNCONFIRMED: "not confirmed", UNEXAMINED: "not examined in time"}
@@ -134,6 +134,7 @@ def as_json(summary: Summary, status: int) -> str:
             "reported_seconds": round(reported.reported_seconds, 2),
             "case": str(reported.folder / CASE),
             "repro": str(reported.folder / REPRODUCER),
+            **recorded.modules(summary, reported),
         }
         for reported in summary.ranked()
     ]
@@ -169,6 +170,7 @@ def as_json(summary: Summary, status: int) -> str:
         "job_seconds": {name: round(summary.tally.microseconds[name] / 1e6, 2) for name in ACTIVITIES},
         "grouping_seconds": round(summary.tally.microseconds[GROUPING] / 1e6, 2),
         "workload": workloads.run_fields(summary),
+        "recorded": recorded.fields(summary),
         "dropped": dropped,
         "errors": [{"op": error.op, "traceback": error.traceback} for error in summary.errors.values()],
     }

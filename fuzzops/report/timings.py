@@ -102,6 +102,8 @@ def line(row: Row, with_paddles: bool) -> str:
         "op": row.subject.call.op,
         "file": entry and entry.place.file,
         "line": entry and entry.place.line,
+        "count": entry and entry.times,
+        "modules": entry.modules if entry else (),
         "target": str(live_target.target),
         "version": live_target.version,
         "hardware": live_target.hardware,

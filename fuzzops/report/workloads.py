@@ -20,7 +20,14 @@ def _where(place: Place) -> dict[str, Any]:
 
 def _described(entry: Entry) -> dict[str, Any]:
     fields = {"api": entry.api, "op": entry.plan.op, "call": str(entry.plan)}
-    return _where(entry.place) | fields | {"repeat": entry.repeat, "atol": entry.atol}
+    recorded = {"count": entry.times, "modules": entry.modules}
+    return _where(entry.place) | fields | {"repeat": entry.repeat, "atol": entry.atol} | recorded
+
+
+def heading(entry: Entry) -> str:
+    """Its place and call, and for a recorded one the first module that made it."""
+    others = f" and {len(entry.modules) - 1:,} more" if entry.modules[1:] else ""
+    return f"{entry.place}  {entry.plan}" + (f"  in {entry.modules[0]}{others}" if entry.modules else "")
 
 
 def _skipped(skip: Skipped) -> dict[str, Any]:
@@ -29,7 +36,8 @@ def _skipped(skip: Skipped) -> dict[str, Any]:
 
 def headline(workload: Workload) -> str:
     entries, skipped = workload.entries, workload.skipped
-    line = f"Took {len(entries):,} of {text.counted(len(entries) + len(skipped), 'call')}"
+    calls = sum(not entry.place.part for entry in entries)
+    line = f"Took {calls:,} of {text.counted(calls + len(skipped), 'call')}"
     places = [entry.place for entry in entries] + [skip.place for skip in skipped]
     if configs := {place for place in places if place.config is not None}:
         taken = configs.intersection(entry.place for entry in entries)
@@ -38,7 +46,7 @@ def headline(workload: Workload) -> str:
     return f"{line} from {text.counted(workload.files, 'file')}, for {ops}."
 
 
-def _by_reason(title: str, pairs: Sequence[tuple[str, Place]], in_full: bool) -> Iterator[str]:
+def by_reason(title: str, pairs: Sequence[tuple[str, Place]], in_full: bool) -> Iterator[str]:
     found = defaultdict[str, dict[Place, None]](dict)
     for reason, place in pairs:
         found[reason][place] = None
@@ -65,9 +73,9 @@ def imported(workload: Workload, bans: Sequence[Ban], verbose: bool) -> Iterator
     yield from (f"{entry.place}  {entry.api} -> {entry.plan}" for entry in workload.entries if verbose)
     malformed = [(skip.reason, skip.place) for skip in workload.skipped if skip.is_malformed]
     unmapped = [(skip.reason, skip.place) for skip in workload.skipped if not skip.is_malformed]
-    yield from _by_reason("Not taken", unmapped, verbose)
-    yield from _by_reason("Malformed", malformed, True)
-    yield from _by_reason("Taken, but disabled", _disabled(workload, bans), verbose)
+    yield from by_reason("Not taken", unmapped, verbose)
+    yield from by_reason("Malformed", malformed, True)
+    yield from by_reason("Taken, but disabled", _disabled(workload, bans), verbose)
     yield headline(workload)
 
 
@@ -108,7 +116,7 @@ def calls(summary: Summary, verbose: bool) -> Iterator[str]:
             if (count := count + 1) > _MOST_PLACES and not verbose:
                 yield "More calls have failed, which -v and --json list."
                 return
-            yield f"{entry.place}  {entry.plan}"
+            yield heading(entry)
         for checked in shown:
             yield f"  {checked.target}: {_outcome(checked)}"
             yield from (f"  {line}" for line in text.aligned(checked.values))

@@ -1,8 +1,8 @@
 """A call of Paddle's API as a file has it: with the shapes of its tensors, and without their values."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from fuzzops.core.tensor import Shape, dense_strides, strides_for
@@ -23,6 +23,8 @@ class Blank:
     shape: Shape
     dtype: str
     strides: Shape | None = None
+    range: tuple[float, float] | None = field(default=None, compare=False)
+    """Within which its finite values lay, if the call was recorded."""
 
     @property
     def ndim(self) -> int:
@@ -41,15 +43,16 @@ class Blank:
         shape = tuple(self.shape[axis] for axis in axes)
         old = self.strides or dense_strides(self.shape)
         strides = tuple(old[axis] for axis in axes)
-        return Blank(shape, self.dtype, None if strides == dense_strides(shape) or not self.size else strides)
+        is_dense = strides == dense_strides(shape) or not self.size
+        return replace(self, shape=shape, strides=None if is_dense else strides)
 
     def reshaped(self, *shape: int) -> "Blank":
         """A view stays one if it only gains or loses a first axis of length 1."""
         if self.strides and shape == (1, *self.shape):
-            return Blank(shape, self.dtype, (self.strides[0] * self.shape[0], *self.strides))
+            return replace(self, shape=shape, strides=(self.strides[0] * self.shape[0], *self.strides))
         if self.strides and shape and self.shape == (1, *shape):
-            return Blank(shape, self.dtype, self.strides[1:])
-        return Blank(shape, self.dtype)
+            return replace(self, shape=shape, strides=self.strides[1:])
+        return replace(self, shape=shape, strides=None)
 
     def resized(self, shape: Shape) -> "Blank":
         """Other lengths, with the axes in the same order in memory."""
@@ -57,7 +60,7 @@ class Blank:
             return replace(self, shape=shape)
         old = self.strides
         order = sorted(range(self.ndim), key=lambda axis: (-old[axis], self.shape[axis] == 1))
-        return Blank(shape, self.dtype, strides_for(shape, order, [min(step, 1) for step in old]))
+        return replace(self, shape=shape, strides=strides_for(shape, order, [min(step, 1) for step in old]))
 
     def __repr__(self) -> str:
         return f"{self.dtype}{list(self.shape)}"
@@ -69,7 +72,8 @@ def dtype_named(name: str) -> str:
     return _DTYPES.get(last, last)
 
 
-def blank(shape: Any, dtype: Any, strides: Any = None) -> Blank:
+def blank(shape: Any, dtype: Any, strides: Any = None, named: Callable[[str], str] = dtype_named) -> Blank:
+    """`named` translates the file's name of the dtype."""
     for name, numbers in (("shape", shape), ("strides", strides or ())):
         if not isinstance(numbers, (list, tuple)) or any(type(n) is not int or n < 0 for n in numbers):
             raise Malformed(f"a tensor's {name} must be a list of whole numbers, none below 0")
@@ -81,7 +85,7 @@ def blank(shape: Any, dtype: Any, strides: Any = None) -> Blank:
         raise Malformed("a tensor's dtype must be a name")
     if strides and len(strides) != len(shape):
         raise Malformed("a tensor needs one stride for each axis")
-    return Blank(tuple(shape), dtype_named(dtype), tuple(strides) if strides and all(shape) else None)
+    return Blank(tuple(shape), named(dtype), tuple(strides) if strides and all(shape) else None)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,23 +1,28 @@
-"""Reads files of either format into a workload."""
+"""Reads files of any of the formats into a workload."""
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fuzzops.core import documents
 from fuzzops.core.errors import UsageError
 from fuzzops.core.target import Target
-from fuzzops.workloads import apis, call_lines, config_calls, configs
+from fuzzops.workloads import apis, aten, call_lines, config_calls, configs, operator_logs, recordings
 from fuzzops.workloads.api_call import Malformed
+from fuzzops.workloads.aten_call import AtenCall
 from fuzzops.workloads.plan import Plan, Unmapped
 
 BATCH = 16
 MOST_BYTES, LONGEST_LINE = 256 << 20, 256 << 10
-_SUFFIXES = (".json", ".txt")
+_SUFFIXES = (".json", ".jsonl", ".txt")
+# A format is known by a line among so many first characters.
+_OPENING = 1 << 16
+# A call on the parameters of a large model lists thousands of tensors.
+_LONGEST_ATEN_LINE = 16 << 20
 _OPENS_JSON = re.compile(r"(?:\s|(?:#|//)[^\n]*+)*+[\[{]")
 
 
@@ -26,6 +31,8 @@ class Place(NamedTuple):
     line: int
     config: int | None = None
     """In a file of configs, the `config_id` or else the config's number."""
+    part: int = 0
+    """Which of its distinct members, for a call on lists of tensors."""
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"
@@ -37,12 +44,17 @@ class Entry(NamedTuple):
     plan: Plan
     repeat: int | None = None
     atol: float | None = None
+    times: int | None = None
+    """How often the model made it, for a call of ATen."""
+    modules: Sequence[str] = ()
 
 
 class Skipped(NamedTuple):
     place: Place
     reason: str
     is_malformed: bool = False
+    times: int | None = None
+    """As for an entry."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +68,7 @@ class Ban:
     """Empty for all."""
 
     def names(self, entry: Entry) -> bool:
-        file, line, config = entry.place
+        file, line, config, _ = entry.place
         places = [f"/{os.path.abspath(file)}{end}" for end in ("", f":{line}", f"#{config}")]
         return any(
             fnmatchcase(entry.api, glob)
@@ -91,7 +103,7 @@ def _files(path: Path) -> list[Path]:
     )
     # Archives made on a Mac have a hidden twin of each file.
     if not (found := [candidate for candidate in found if not candidate.name.startswith(".")]):
-        raise UsageError(f"{path} holds no .json or .txt file.")
+        raise UsageError(f"{path} holds no .json, .jsonl or .txt file.")
     return found
 
 
@@ -110,16 +122,43 @@ def text_of(path: Path) -> str:
     return text
 
 
-def _of_lines(text: str, file: str) -> Iterator[Entry | Skipped]:
+def _lines(text: str, file: str) -> Iterator[tuple[Place, str]]:
     for number, raw in enumerate(text.split("\n"), 1):
         # Files that were joined have a BOM wherever one began.
-        if not (line := raw.strip().lstrip("\ufeff")) or line.startswith(("#", "//")):
-            continue
-        place = Place(file, number)
+        if (line := raw.strip().lstrip("\ufeff")) and not line.startswith(("#", "//")):
+            yield Place(file, number), line
+
+
+def _within(limit: int, line: str) -> str:
+    if len(line) > limit:
+        raise Malformed(f"the line is past the limit of {limit >> 10:,} KiB")
+    return line
+
+
+def _of_aten(text: str, file: str, parse: Callable[[str], AtenCall | None]) -> Iterator[Entry | Skipped]:
+    """The lines of one call are joined, at the place of the first."""
+    distinct: dict[Any, tuple[Place, AtenCall]] = {}
+    for place, line in _lines(text, file):
         try:
-            if len(line) > LONGEST_LINE:
-                raise Malformed(f"the line is past the limit of {LONGEST_LINE >> 10} KiB")
-            call = call_lines.parse(line)
+            if call := parse(_within(_LONGEST_ATEN_LINE, line)):
+                first = distinct.get(key := call.key)
+                distinct[key] = (first[0], first[1].joined(call)) if first else (place, call)
+        except Malformed as error:
+            yield Skipped(place, str(error), True)
+    for place, call in distinct.values():
+        try:
+            for part, plan in enumerate(aten.mapped(call)):
+                yield Entry(
+                    place._replace(part=part), call.operator, plan, times=call.count, modules=call.modules
+                )
+        except Unmapped as error:
+            yield Skipped(place, str(error), times=call.count)
+
+
+def _of_lines(text: str, file: str) -> Iterator[Entry | Skipped]:
+    for place, line in _lines(text, file):
+        try:
+            call = call_lines.parse(_within(LONGEST_LINE, line))
             yield Entry(place, call.api, apis.mapped(call))
         except (Malformed, Unmapped) as error:
             yield Skipped(place, str(error), isinstance(error, Malformed))
@@ -138,15 +177,24 @@ def _of_configs(text: str, file: str, batch: int) -> Iterator[Entry | Skipped]:
                 yield Skipped(place, str(plan))
 
 
+def _of_file(text: str, file: str, batch: int) -> Iterator[Entry | Skipped]:
+    """Its content tells the format, whatever its name."""
+    if recordings.MARK.search(text, 0, _OPENING):
+        return _of_aten(text, file, recordings.parse)
+    if _OPENS_JSON.match(text):
+        return _of_configs(text, file, batch)
+    if operator_logs.MARK.search(text, 0, _OPENING):
+        return _of_aten(text, file, operator_logs.Log().parse)
+    return _of_lines(text, file)
+
+
 def read(paths: Sequence[Path], batch: int = BATCH) -> Workload:
-    """A file is of configs if it opens with a bracket, whatever its name."""
     if batch < 1:
         raise UsageError(f"batch must be at least 1, not {batch}.")
     workload = Workload()
     for path in dict.fromkeys(file for given in paths for file in _files(given)):
-        text, file = text_of(path), str(path)
         workload.files += 1
-        for entry in _of_configs(text, file, batch) if _OPENS_JSON.match(text) else _of_lines(text, file):
+        for entry in _of_file(text_of(path), str(path), batch):
             if isinstance(entry, Entry):
                 workload.entries.append(entry)
             else:

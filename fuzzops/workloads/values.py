@@ -1,4 +1,4 @@
-"""Values for a call that has none: ordinary ones, within the domain of its op."""
+"""Values for a call that has none: in their recorded range, or else ordinary ones in its op's domain."""
 
 import math
 from collections.abc import Callable, Collection, Mapping
@@ -21,6 +21,11 @@ Domain = Callable[[Array, Args], Array]
 STYLES = 3
 """A later style is simpler, for a call that no bound could decide with the one before."""
 _UPSTREAM_LENGTH = 61
+# The standard deviations from zero to either end of a recorded range.
+_SPREADS = 4
+# It hides a sixth of the positions, and so seldom a whole row.
+_HIDDEN_BELOW = -1.0
+_LARGEST_WHOLE = 2**62
 
 
 def _adjoint(values: Array) -> Array:
@@ -127,14 +132,44 @@ def _indices(op: str, name: str, args: Args, shape: Shape, rng: Generator) -> Ar
     return np.asarray(rng.permutation(limit)[places % limit])
 
 
+def _within(values: Array, blank: Blank) -> Array:
+    """Normally distributed values, spread over the range that was recorded."""
+    assert blank.range
+    low, high = blank.range
+    largest = FORMATS[blank.dtype].max
+    if low < -largest / 2:
+        # An additive mask.
+        return np.where(values < _HIDDEN_BELOW, -largest, 0)
+    share = 0.5 + 0.5 * np.tanh(values.astype(np.float64))
+    if low > 0 or high < 0:
+        spread = np.sign(low) * abs(low) ** (1 - share) * abs(high) ** share
+    else:
+        spread = np.where(values < 0, -low or -high, high or low) * (values.astype(np.float64) / _SPREADS)
+    return np.asarray(spread.clip(max(low, -largest), min(high, largest)))
+
+
+def _recorded(blank: Blank, domain: Domain | None) -> tuple[float, float] | None:
+    """Its range, if that is of use. A tensor that held only zeros will not do so in the next step."""
+    if not (blank.range and any(blank.range)) or blank.dtype in dtypes.COMPLEX:
+        return None
+    return blank.range if not domain or (domain is _positive and blank.range[0] >= 0) else None
+
+
 def _data(op: str, name: str, blank: Blank, args: Args, rng: Generator, style: int) -> Array:
     shape, domain = blank.shape, _DOMAIN_OF.get((op, name))
+    recorded = None if style else _recorded(blank, domain)
     if blank.dtype not in FORMATS:
+        if recorded and op not in _SMALL_COUNTS:
+            least, most = dtypes.RANGES[blank.dtype]
+            low, high = (min(max(int(end), least, -_LARGEST_WHOLE), most, _LARGEST_WHOLE) for end in recorded)
+            return rng.integers(low, high, shape, endpoint=True)
         is_count = op in _SMALL_COUNTS and (name != "x" or op == "bincount")
         low = 0 if is_count or blank.dtype.startswith("u") else -9
         whole = rng.integers(low, 4 if is_count else 10, shape, np.int8)
         return domain(2 * whole + (whole == 0), args) if domain else whole
     values = rng.standard_normal(shape, np.float64 if blank.dtype.endswith(("t64", "128")) else np.float32)
+    if recorded:
+        return _within(values, blank)
     if blank.dtype in dtypes.COMPLEX:
         values = values + 1j * rng.standard_normal(shape)
     values = (values, np.rint(2 * values), np.abs(values) / 4 + 0.5)[style] if style else values
