@@ -11,12 +11,26 @@ import onnx
 from onnx import helper, numpy_helper
 
 NEWEST_OPSET = 28
+MICROSOFT = "com.microsoft"
+# ONNX Runtime has kernels for these only up to opset 21. Opset 22 adds nothing to them but bfloat16.
+_SAMPLERS = {
+    "RandomUniform",
+    "RandomUniformLike",
+    "RandomNormal",
+    "RandomNormalLike",
+    "Bernoulli",
+    "Multinomial",
+}
+_SAMPLERS_OPSET = 21
 # Names are bare numbers, which the symptom of an error leaves out.
 _NAMES = map(str, itertools.count())
 
 
 class Value:
     """An input, an initializer, or a result of the node `source`."""
+
+    is_complex = False
+    """Whether its last axis holds the real and imaginary parts of a result."""
 
     def __init__(self, kind: Any, source: Any = None, operands: Any = (), name: str = "") -> None:
         self.name, self.kind, self.source, self.operands = name or next(_NAMES), kind, source, operands
@@ -79,8 +93,35 @@ class _Operators:
 op = _Operators()
 
 
+def microsoft(
+    name: str, x: Value, *others: Value | None, rank: int | None = None, **attributes: Any
+) -> Value:
+    """One of ONNX Runtime's own operators. Its result has the dtype of `x`, and its shape or else `rank`."""
+    inputs, result = (x, *others), next(_NAMES)
+    names = [operand.name if operand else "" for operand in inputs]
+    node = helper.make_node(name, names, [result], domain=MICROSOFT, **attributes)
+    element = x.kind.tensor_type.elem_type
+    kind = x.kind if rank is None else helper.make_tensor_type_proto(element, [None] * rank)
+    return Value(kind, node, list(filter(None, inputs)), result)
+
+
+def _is_in(opset: int, node: onnx.NodeProto) -> bool:
+    if not onnx.defs.has(node.op_type, opset):
+        return False
+    known = onnx.defs.get_schema(node.op_type, opset).attributes
+    return all(attribute.name in known for attribute in node.attribute)
+
+
+def _opsets(nodes: list[onnx.NodeProto], wanted: int) -> list[onnx.OperatorSetIdProto]:
+    standard = [node for node in nodes if not node.domain]
+    first = _SAMPLERS_OPSET if any(node.op_type in _SAMPLERS for node in standard) else wanted
+    fitting = (n for n in range(first, NEWEST_OPSET) if all(_is_in(n, node) for node in standard))
+    opsets = [helper.make_opsetid("", next(fitting, NEWEST_OPSET))]
+    return opsets if len(standard) == len(nodes) else [*opsets, helper.make_opsetid(MICROSOFT, 1)]
+
+
 def as_model(inputs: list[Value], outputs: list[Value], opset: int, blanks: bool = False) -> onnx.ModelProto:
-    """The opset is raised until it has all the operators. `blanks` keeps absent last inputs, with no name."""
+    """The opset is raised until it has all the nodes. `blanks` keeps absent last inputs, with no name."""
     sources: dict[int, Any] = {}
 
     def visit(value: Value) -> None:
@@ -93,7 +134,7 @@ def as_model(inputs: list[Value], outputs: list[Value], opset: int, blanks: bool
         visit(output)
     nodes = [source for source in sources.values() if isinstance(source, onnx.NodeProto)]
     for node in nodes:
-        while not blanks and not node.input[-1]:
+        while not blanks and node.input and not node.input[-1]:
             del node.input[-1]
     graph = helper.make_graph(
         nodes,
@@ -105,6 +146,4 @@ def as_model(inputs: list[Value], outputs: list[Value], opset: int, blanks: bool
         ],
         [source for source in sources.values() if isinstance(source, onnx.TensorProto)],
     )
-    while not all(onnx.defs.has(node.op_type, opset) for node in nodes):
-        opset += 1
-    return helper.make_model(graph, ir_version=10, opset_imports=[helper.make_opsetid("", opset)])
+    return helper.make_model(graph, ir_version=10, opset_imports=_opsets(nodes, opset))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from onnx import helper, numpy_helper
 
-from fuzzops.runners.onnx_graph import Value, op
+from fuzzops.runners.onnx_graph import Value, constant, op
 
 
 def type_code(dtype: str) -> int:
@@ -45,6 +45,35 @@ def product(lengths: Any) -> Any:
 def with_indices_in_planes(x: Value, pooled: Any) -> Any:
     """MaxPool's indices count through the whole batch."""
     return pooled[0], op.Mod(pooled[1], product(x.shape[2:]))
+
+
+def unpooled(x: Value, indices: Value, kernel: Any, strides: Any, padding: Any) -> Any:
+    """MaxUnpool's indices count through the whole batch too."""
+    axes = zip(x.shape[2:], kernel, strides, padding, strict=False)
+    plane = [op.Add(op.Mul(constant(n), step), size - step - 2 * side) for n, size, step, side in axes]
+    area = op.ReduceProd(op.Concat(*(op.Reshape(length, [1]) for length in plane), axis=0))
+    planes = op.Range(constant(0), op.ReduceProd(op.Shape(x, end=2), keepdims=0), 1)
+    starts = op.Reshape(op.Mul(planes, area), [*x.shape[:2], *[1] * len(plane)], allowzero=1)
+    places = op.Add(as_dtype(indices, "int64"), starts)
+    return op.MaxUnpool(x, places, kernel_shape=kernel, strides=strides, pads=padding * 2)
+
+
+def along_axis(index: Value, like: Value, dim: int) -> Any:
+    """A vector of indices along `dim`, repeated to the shape of `like`."""
+    lengths = [1] * like.ndim
+    lengths[dim] = like.shape[dim]
+    return op.Expand(op.Reshape(index, lengths, allowzero=1), op.Shape(like))
+
+
+def transformed(x: Value, length: int | None, dim: int, **attributes: int) -> Any:
+    """DFT keeps the parts of a number on a last axis, which a negative `dim` must skip."""
+    pairs = op.DFT(op.Unsqueeze(x, [-1]), length, dim - (dim < 0), **attributes)
+    pairs.is_complex = True
+    return pairs
+
+
+def moved_order(rank: int, source: Any, destination: Any) -> list[int]:
+    return list(np.moveaxis(np.empty(range(rank)), source, destination).shape)
 
 
 def rectified_first(results: Any) -> Any:

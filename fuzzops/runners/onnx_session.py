@@ -62,6 +62,10 @@ def _declared(
     return values, fed
 
 
+def _as_result(array: Any, value: Value) -> Any:
+    return array.view(np.result_type(array, np.complex64))[..., 0] if value.is_complex else array
+
+
 def traced(
     program: Callable[..., Any],
     inputs: Sequence[Any],
@@ -79,7 +83,7 @@ def traced(
 
     def run(*arrays: Any) -> list[Any]:
         found = session.run(None, {value.name: arrays[place] for place, value in fed.items()})
-        return [found[outputs.index(result)] for result in results]
+        return [_as_result(found[outputs.index(result)], result) for result in results]
 
     return run
 
@@ -116,7 +120,8 @@ def listing(
         return info.name, TensorProto.DataType.Name(kind.elem_type), shape if kind.HasField("shape") else None
 
     def attributes(node: Any) -> dict[str, Any]:
-        return {attribute.name: _plain(helper.get_attribute_value(attribute)) for attribute in node.attribute}
+        own = {attribute.name: _plain(helper.get_attribute_value(attribute)) for attribute in node.attribute}
+        return own | {"domain": node.domain} if node.domain else own
 
     graph = model.graph
     return {
@@ -125,7 +130,8 @@ def listing(
         "outputs": list(map(described, graph.output)),
         "constants": {tensor.name: weights.get(tensor.name, _plain(tensor)) for tensor in graph.initializer},
         "results": [result.name for result in results],
-        "opset": model.opset_import[0].version,
+        "complex": [place for place, result in enumerate(results) if result.is_complex],
+        "opsets": [(imported.domain, imported.version) for imported in model.opset_import],
     }
 
 

@@ -43,6 +43,35 @@ def conv_transpose(
     return result[kept]
 
 
+def padded_shape(parameter: Any, lengths: Sequence[int], rank: int) -> Any:
+    """An optional parameter with these lengths, and further axes of length 1."""
+    return None if parameter is None else tf.reshape(parameter, [*lengths, *[1] * (rank - len(lengths))])
+
+
+def standardised(x: Any, axes: Sequence[int], weight: Any, bias: Any, eps: float) -> Any:
+    return tf.nn.batch_normalization(x, *tf.nn.moments(x, axes, keepdims=True), bias, weight, eps)
+
+
+def group_norm(x: Any, groups: int, weight: Any, bias: Any, eps: float) -> Any:
+    batch, channels, *rest = tf.unstack(tf.shape(x))
+    grouped, rank = tf.reshape(x, [batch, groups, channels // groups, *rest]), x.shape.rank
+    weight, bias = (padded_shape(parameter, [groups, -1], rank) for parameter in (weight, bias))
+    return tf.reshape(standardised(grouped, list(range(2, rank + 1)), weight, bias, eps), tf.shape(x))
+
+
+def reordered_channels(x: Any, inner: int) -> Any:
+    """The channels, which come last, as a transposed table with `inner` columns."""
+    order = tf.transpose(tf.reshape(tf.range(tf.shape(x)[-1]), [-1, inner]))
+    return tf.gather(x, tf.reshape(order, [-1]), axis=-1)
+
+
+def as_columns(patches: Any, channels: Any) -> Any:
+    """`extract_patches` has a patch's channels innermost, and the patches as an image."""
+    batch, rows, columns, depth = tf.unstack(tf.shape(patches))
+    listed = tf.reshape(reordered_channels(patches, channels), [batch, rows * columns, depth])
+    return tf.transpose(listed, [0, 2, 1])
+
+
 def batch_norm(
     x: Any,
     mean: Any,

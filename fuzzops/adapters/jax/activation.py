@@ -1,6 +1,7 @@
 """JAX: the activation family."""
 
-from fuzzops.adapters.exemptions import Convention, Gap
+from fuzzops.adapters.calls import breaks
+from fuzzops.adapters.exemptions import Convention, Gap, Leniency
 from fuzzops.adapters.family import Family
 from fuzzops.core.dtypes import FORMATS, INTEGRAL
 
@@ -21,6 +22,8 @@ FAMILY = Family(
         "celu": "jax.nn.celu(x, alpha)",
         "gelu": "jax.nn.gelu(x, approximate=approximate == 'tanh')",
         "glu": "jax.nn.glu(x, dim)",
+        "prelu": """jax.nn.leaky_relu(
+        x, weight.reshape((weight.size, *[1] * (x.ndim - 2)) if x.ndim else ()))""",
     },
     exemptions=(
         Gap(
@@ -41,6 +44,13 @@ FAMILY = Family(
             lambda a: {"threshold": FORMATS[a.x.dtype].max},
             "it never turns linear",
             source="jax.nn.softplus",
+        ),
+        Leniency(
+            "invalid",
+            "prelu",
+            "the slope only has to broadcast",
+            breaks("shape", "rank"),
+            source="jax.nn.leaky_relu: negative_slope is an array",
         ),
     ),
 )

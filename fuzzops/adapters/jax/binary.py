@@ -83,7 +83,7 @@ FAMILY = Family(
         "bitwise_right_shift": """lax.shift_right_logical(*jnp.broadcast_arrays(x, other)) if logical
         else jnp.right_shift(x, other)""",
         "xlogy": "jax.scipy.special.xlogy(x, other)",
-        "isclose": "jnp.isclose(x, other, rtol, atol, equal_nan)",
+        **{op: f"jnp.{op}(x, other, rtol, atol, equal_nan)" for op in ("isclose", "allclose")},
         "clamp": "jnp.clip(x, min, max)",
     },
     exemptions=(

@@ -19,6 +19,8 @@ FAMILY = Family(
         "logspace": "jnp.logspace(start, end, steps, base=base, dtype=dtype)",
         "eye": "jnp.eye(n, m, dtype=dtype)",
         "one_hot": "jax.nn.one_hot(x, num_classes, dtype='int64')",
+        "empty": "jnp.empty(shape, dtype), jnp.array(False)",
+        "empty_like": "(jnp.empty_like(x, dtype),)",
     },
     exemptions=(
         Gap("full", lambda a: a.dtype is None, "the result is weakly typed", source="jax.numpy.full: dtype"),
@@ -47,5 +49,6 @@ FAMILY = Family(
             "the default float is float64",
             source="jax.numpy.arange: dtype",
         ),
+        Gap("empty", lambda a: a.requires_grad, "an array has no such flag", source="jax.numpy.empty"),
     ),
 )

@@ -15,6 +15,7 @@ FAMILY = Family(
         **{name: f"jnp.fft.{name}(x, dim)" for name in ("fftshift", "ifftshift")},
         "complex": "lax.complex(*jnp.broadcast_arrays(x, imag))",
         **{name: f"jnp.{name}(x)" for name in ("real", "imag", "conj", "angle")},
+        "view_as_real": "x[..., None].view(x.real.dtype)",
     },
     exemptions=(
         Gap(

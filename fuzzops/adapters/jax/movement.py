@@ -1,6 +1,7 @@
 """JAX: movement, masks and diagonals."""
 
 from fuzzops.adapters.adapter import Fused
+from fuzzops.adapters.calls import breaks
 from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.shared_exemptions import PADS_SEVERAL_TIMES
@@ -28,6 +29,7 @@ FAMILY = Family(
         "diagonal": "jnp.diagonal(x, offset, dim1, dim2)",
         "diagflat": "jnp.diagflat(x, offset)",
         "fill_diagonal": "jnp.fill_diagonal(x, value, inplace=False)",
+        "masked_scatter": "jnp.place(x, jnp.broadcast_to(mask, x.shape), source, inplace=False)",
     },
     exemptions=(
         Gap(
@@ -37,5 +39,11 @@ FAMILY = Family(
             source="jax.numpy.fill_diagonal",
         ),
         PADS_SEVERAL_TIMES,
+        Gap(
+            "masked_scatter",
+            lambda a: not a.source.size or breaks("shape")(a),
+            "the values are repeated as needed, and there must be one",
+            source="jax.numpy.place: vals",
+        ),
     ),
 )

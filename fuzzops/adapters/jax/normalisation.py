@@ -4,6 +4,7 @@ from fuzzops.adapters.adapter import Fused
 from fuzzops.adapters.calls import is_mixed
 from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.norms import parameters_broadcast
 from fuzzops.adapters.shared_exemptions import NORMS_BROADCAST
 
 
@@ -28,7 +29,13 @@ _BATCH_NORM = _affine(
     _WEIGHT,
     _BIAS,
 )
-_LAYER_NORM = f"jax.nn.standardize(x, tuple(range(-len(normalized_shape), 0)), {_STABLE})"
+_ROW = "tuple(range(-len(normalized_shape), 0))"
+_LAYER_NORM = f"jax.nn.standardize(x, {_ROW}, {_STABLE})"
+_RMS_NORM = f"jax.nn.standardize(x, {_ROW}, mean=0, epsilon=eps)"
+_PLANE = "tuple(range(2, x.ndim))"
+_GROUPS = "x.reshape(x.shape[0], num_groups, x.shape[1] // num_groups, *x.shape[2:])"
+_GROUP_NORM = f"jax.nn.standardize({_GROUPS}, tuple(range(2, x.ndim + 1)), {_STABLE}).reshape(x.shape)"
+_CHANNELS = [f"jnp.expand_dims({name}, tuple(range(1, x.ndim - 1)))" for name in ("weight", "bias")]
 _QUERY, _KEY, _VALUE = (
     f"{name}[:, None] if x.ndim == 2 else {name}.swapaxes(-3, -2)" for name in ("x", "key", "value")
 )
@@ -46,6 +53,9 @@ FAMILY = Family(
         "batch_norm_relu": Fused(_with_statistics(f"jax.nn.relu({_BATCH_NORM})")),
         "scaled_dot_product_attention": f"""{_ATTENTION}[:, 0] if x.ndim == 2
         else {_ATTENTION}.swapaxes(-3, -2)""",
+        "rms_norm": f"{_RMS_NORM} if weight is None else {_RMS_NORM} * weight",
+        "group_norm": _affine(_GROUP_NORM, *_CHANNELS),
+        "instance_norm": _affine(f"jax.nn.standardize(x, {_PLANE}, {_STABLE})", *_CHANNELS),
     },
     exemptions=(
         Gap(
@@ -55,7 +65,7 @@ FAMILY = Family(
             source="the signature of jax.nn.standardize",
         ),
         Gap(
-            "layer_norm batch_norm batch_norm_relu",
+            "layer_norm rms_norm group_norm batch_norm batch_norm_relu",
             is_mixed,
             "wider parameters widen the result",
             source="jax.numpy.promote_types",
@@ -67,5 +77,18 @@ FAMILY = Family(
             source="jax.nn.dot_product_attention",
         ),
         NORMS_BROADCAST,
+        Gap(
+            "instance_norm",
+            lambda a: a.running_mean is not None,
+            "there are no running statistics",
+            source="the signature of jax.nn.standardize",
+        ),
+        Gap(
+            "rms_norm",
+            lambda a: a.eps is None,
+            "epsilon does not follow the dtype",
+            source="the signature of jax.nn.standardize",
+        ),
+        parameters_broadcast("rms_norm group_norm instance_norm"),
     ),
 )

@@ -6,7 +6,7 @@ import numpy as np
 
 from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.adapters.family import Family
-from fuzzops.core.dtypes import UNSIGNED
+from fuzzops.core.dtypes import FORMATS, UNSIGNED
 
 # JAX reduces no axis of a 0-d array.
 _AXIS = "dim if x.ndim else None"
@@ -36,6 +36,7 @@ FAMILY = Family(
         **{name: f"jnp.{name}(x, dim, dtype)" for name in ("cumsum", "cumprod")},
         "logcumsumexp": "lax.cumlogsumexp(x, dim + x.ndim if dim < 0 else dim)",
         "diff": "jnp.diff(x, n, dim, prepend, append)",
+        "median": "jnp.median(x) if x.size % 2 else jnp.quantile(x, 0.5, method='lower')",
     },
     exemptions=(
         Gap(
@@ -63,6 +64,12 @@ FAMILY = Family(
             "the result has the dtype of the input",
             dtypes="!bool",
             source="jax.numpy.cumsum: dtype",
+        ),
+        Gap(
+            "median",
+            lambda a: a.dim is not None or a.x.dtype not in FORMATS,
+            "it gives a float, and no index",
+            source="jax.numpy.median",
         ),
     ),
 )

@@ -5,6 +5,7 @@ from typing import Any
 from fuzzops.adapters.calls import breaks
 from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.lengths import infers_beside_a_zero, is_split_unevenly
 
 
 def _keeps_an_axis(a: Any) -> bool:
@@ -35,6 +36,8 @@ FAMILY = Family(
         "split": "lax.split(x, size, dim)",
         "tensor_split": "jnp.array_split(x, sections, dim)",
         "unbind": "jnp.unstack(x, axis=dim)",
+        "unflatten": "jnp.reshape(x, x.shape[:dim] + sizes + x.shape[dim:][1:])",
+        "chunk": "jnp.split(x, chunks, dim)",
     },
     exemptions=(
         Gap(
@@ -66,5 +69,13 @@ FAMILY = Family(
             breaks("index"),
             source="jax.lax.dynamic_slice",
         ),
+        Gap("chunk", is_split_unevenly, "the parts must be equal", source="jax.numpy.split"),
+        Gap(
+            "unflatten",
+            infers_beside_a_zero,
+            "next to a zero, -1 could be any size",
+            source="jax.numpy.reshape",
+        ),
+        Gap("unflatten", breaks("axis"), "a shape has no axis argument", source="jax.numpy.reshape"),
     ),
 )

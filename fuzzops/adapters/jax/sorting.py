@@ -22,6 +22,8 @@ FAMILY = Family(
         "unique": "jnp.unique(x, False, return_inverse, return_counts, dim, equal_nan=False)",
         "isin": _ISIN.format(""),
         "bincount": "jnp.bincount(x, weights, minlength)",
+        "kthvalue": """tuple(lax.index_in_dim(parted, k - 1, dim, keepdim) for parted in (
+        jnp.partition(x, k - 1, dim), jnp.argpartition(x, k - 1, dim).astype('int64')))""",
     },
     variants={
         "searchsorted": [
@@ -35,7 +37,7 @@ FAMILY = Family(
     },
     exemptions=(
         Gap(
-            "sort argsort topk",
+            "sort argsort topk kthvalue",
             lambda a: not a.x.ndim,
             "sorting needs an axis",
             source="jax.numpy.sort, jax.lax.top_k: axis",

@@ -2,10 +2,13 @@
 
 from typing import Any
 
+import numpy as np
+
 from fuzzops.adapters.calls import breaks
 from fuzzops.adapters.exemptions import Convention, Gap, Leniency
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.images import NO_WINDOW_FITS, names, ranked
+from fuzzops.adapters.lengths import adapts_unevenly
 
 
 def _on_a_batch(call: str) -> str:
@@ -34,6 +37,7 @@ _CONV_TRANSPOSE = """lax.conv_transpose(IMAGES, weight, stride,
     ('NC' + 'DHW'[-{n}:], 'OI' + 'DHW'[-{n}:], 'NC' + 'DHW'[-{n}:]),
     transpose_kernel=True, use_consistent_padding=True)"""
 
+_ADAPTIVE = "adaptive_avg_pool adaptive_max_pool"
 _WINDOW_API = "the signature of jax.lax.reduce_window"
 _LEADING = "(x.ndim - {n})"
 _WINDOW = f"""(1,) * {_LEADING} + kernel_size, (1,) * {_LEADING} + (stride or kernel_size),
@@ -43,10 +47,15 @@ _SUMS = f"lax.reduce_window(x.astype({_WIDE}), 0.0, lax.add, {_WINDOW})"
 _COUNTS = f"""(int(np.prod(kernel_size)) if count_include_pad
     else lax.reduce_window(jnp.ones_like(x, {_WIDE}), 0.0, lax.add, {_WINDOW}))"""
 _LOWEST = "-np.inf if jnp.issubdtype(x.dtype, jnp.floating) else x.dtype.type(jnp.iinfo(x.dtype).min)"
+_TILE = f"""(1,) * {_LEADING}
+    + tuple(size // (count or size) for size, count in zip(x.shape[-{{n}}:], output_size))"""
+_PATCHES = """lax.collapse(lax.conv_general_dilated_patches(
+    IMAGES, kernel_size, stride, list(zip(padding, padding)), rhs_dilation=dilation), 2)"""
 _SCALED = """tuple(int(n * (scale_factor[i] if isinstance(scale_factor, tuple) else scale_factor))
     for i, n in enumerate(x.shape[2:]))"""
 
 FAMILY = Family(
+    runners=("fuzzops.runners.jax_sampling",),
     spellings={
         **ranked(
             {
@@ -55,11 +64,18 @@ FAMILY = Family(
                 "avg_pool": f"({_SUMS} / (divisor_override or {_COUNTS})).astype(x.dtype)",
                 "max_pool": f"""lax.reduce_window(x, {_LOWEST}, lax.max, {_WINDOW},
                 window_dilation=(1,) * {_LEADING} + dilation)""",
+                "adaptive_avg_pool": f"""(lax.reduce_window(x.astype({_WIDE}), 0.0, lax.add, {_TILE}, {_TILE},
+                'VALID') / int(np.prod({_TILE}))).astype(x.dtype)""",
+                "adaptive_max_pool": f"lax.reduce_window(x, -np.inf, lax.max, {_TILE}, {_TILE}, 'VALID')",
             }
         ),
         "avg_pool1d": f"({_SUMS} / {_COUNTS}).astype(x.dtype)".format(n=1),
         "interpolate": f"""jax.image.resize(x, x.shape[:2] + (size or {_SCALED}),
         {{'nearest-exact': 'nearest', 'bicubic': 'cubic-pytorch'}}.get(mode, mode), antialias)""",
+        "im2col": _on_a_batch(_PATCHES).format(n=2),
+        "grid_sample": """sampled(x, grid, int(mode == 'bilinear'), align_corners,
+        dict(zeros='constant', border='nearest', reflection='mirror' if align_corners else 'reflect')
+        [padding_mode])""",
     },
     exemptions=(
         Gap(
@@ -69,7 +85,12 @@ FAMILY = Family(
             source="the signature of jax.lax.conv_transpose",
         ),
         Gap(names("avg_pool max_pool"), lambda a: a.ceil_mode, "windows do not overhang", source=_WINDOW_API),
-        Gap(names("max_pool"), lambda a: a.return_indices, "there are no indices", source=_WINDOW_API),
+        Gap(
+            names("max_pool adaptive_max_pool"),
+            lambda a: a.return_indices,
+            "there are no indices",
+            source=_WINDOW_API,
+        ),
         Gap(
             "interpolate",
             lambda a: a.mode in ("nearest", "area") or a.align_corners or a.align_mode,
@@ -103,6 +124,19 @@ FAMILY = Family(
             lambda a: {"recompute_scale_factor": a.size is None},
             "the scale follows from the sizes",
             source="the signature of jax.image.resize",
+        ),
+        Gap(names(_ADAPTIVE), adapts_unevenly, "all windows have one size", source=_WINDOW_API),
+        Gap(
+            "im2col",
+            lambda a: not np.isfinite(a.x.values).all(),
+            "the patches are sums of products with zeros and ones",
+            source="jax.lax.conv_general_dilated_patches: it runs the input through a convolution",
+        ),
+        Gap(
+            "grid_sample",
+            lambda a: a.mode == "bicubic",
+            "it is at most linear",
+            source="jax.scipy.ndimage.map_coordinates: order",
         ),
     ),
 )

@@ -61,7 +61,8 @@ class SessionScript(ModeScript):
         if constants:
             yield from wrapped("constants = [", constants, "]")
         yield f"graph = make_graph(nodes, 'program', inputs, outputs{', constants' if constants else ''})"
-        yield f"model = make_model(graph, ir_version=10, opset_imports=[make_opsetid('', {traced['opset']})])"
+        opsets = ", ".join(f"make_opsetid({domain!r}, {version})" for domain, version in traced["opsets"])
+        yield f"model = make_model(graph, ir_version=10, opset_imports=[{opsets}])"
 
     def _session(self) -> Iterator[str]:
         yield "options = ort.SessionOptions()"
@@ -92,3 +93,5 @@ class SessionScript(ModeScript):
             )
         opening = f"result = session.run({self.traced['results']}, {{"
         yield from wrapped(opening, (f"{name!r}: {given.name}" for name, given in fed), "})")
+        for pairs in (f"result[{place}]" for place in self.traced["complex"]):
+            yield f"{pairs} = {pairs}.view(np.result_type({pairs}, np.complex64))[..., 0]"

@@ -35,6 +35,8 @@ FAMILY = Family(
         "scatter_reduce": """op.ScatterElements(
         x, index, src, axis=dim, reduction=dict(sum='add', prod='mul', amax='max', amin='min')[reduce])""",
         "scatter_nd_add": f"op.ScatterND(x, {_INDEX}, updates, reduction='add')",
+        "index_add": """op.ScatterElements(x, along_axis(index, source, dim),
+        source if alpha == 1 else op.Mul(source, alpha), axis=dim, reduction='add')""",
     },
     exemptions=(
         Gap(
@@ -57,7 +59,7 @@ FAMILY = Family(
         ),
         Leniency(
             "invalid",
-            "gather index_select scatter scatter_add scatter_reduce",
+            "gather index_select scatter scatter_add scatter_reduce index_add",
             "a negative index counts from the end",
             counts_from_the_end,
             source="ONNX Gather, GatherElements and ScatterElements: indices",

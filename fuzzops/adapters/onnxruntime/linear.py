@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from fuzzops.adapters import products
-from fuzzops.adapters.calls import is_invalid
+from fuzzops.adapters.calls import highest_rank, is_invalid
 from fuzzops.adapters.exemptions import Convention, Gap, Leniency
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.onnxruntime._broadcasting import common_shape
@@ -46,6 +46,7 @@ def _is_a_product(a: Any) -> bool:
 
 
 _PROJECTED = "op.MatMul(x, op.Transpose(weight))"
+_SQUARES = "op.Transpose(x, perm=moved_order(x.ndim, (dim1, dim2), (-2, -1)))"
 _ATTENTION = "scaled_dot_product_attention"
 
 FAMILY = Family(
@@ -61,6 +62,11 @@ FAMILY = Family(
         "det": "op.Det(x)",
         _ATTENTION: """op.Attention(x, key, value, attn_bias if attn_mask is None else attn_mask,
         is_causal=int(is_causal), scale=None if scale is None else float(scale))""",
+        "inv": "microsoft('Inverse', x)",
+        "cdist": "microsoft('CDist', x, other, rank=2, metric='euclidean')",
+        "outer": "einsum_of('i,j->ij', x, other)",
+        "diagonal": f"einsum_of('...ii->...i', {_SQUARES})",
+        "trace": f"einsum_of('...ii->...', widened({_SQUARES}))",
     },
     exemptions=(
         Gap(
@@ -121,6 +127,24 @@ FAMILY = Family(
             "MatMul takes any ranks, and broadcasts",
             _is_a_product,
             source="ONNX MatMul",
+        ),
+        Gap(
+            "cdist",
+            lambda a: a.p != 2 or highest_rank(a) > 2,
+            "it takes two matrices, and has no order",
+            source="com.microsoft.CDist: A, B and metric",
+        ),
+        Convention(
+            "cdist",
+            lambda _: {"compute_mode": "use_mm_for_euclid_dist"},
+            "there is no choice of method",
+            source="com.microsoft.CDist: its only attribute is metric",
+        ),
+        Gap(
+            "diagonal trace",
+            lambda a: not is_invalid(a) and (a.offset or a.x.shape[a.dim1] != a.x.shape[a.dim2]),
+            "a repeated label gives the main diagonal of a square",
+            source="ONNX Einsum",
         ),
     ),
 )

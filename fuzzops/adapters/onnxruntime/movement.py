@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from fuzzops.adapters.calls import is_invalid
 from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import Family
 
@@ -14,6 +15,15 @@ _PADS = f"[*{_UNPADDED}, *pad[-2::-2], *{_UNPADDED}, *pad[::-2]]"
 def _starts_before_the_axis(a: Any) -> bool:
     axes = zip(a.start, a.step, a.x.shape, strict=False)
     return any(step < 0 and start is not None and start < -size for start, step, size in axes)
+
+
+def _last_part(a: Any, parts: int) -> int:
+    length: int = a.x.shape[a.dim]
+    return length - (parts - 1) * -(-length // parts)
+
+
+def _splits_alike(a: Any) -> bool:
+    return bool(_last_part(a, a.sections) == a.x.shape[a.dim] // a.sections > 0)
 
 
 FAMILY = Family(
@@ -29,6 +39,9 @@ FAMILY = Family(
         "narrow": f"op.Slice(x, [start], [{_END} if start == -length < 0 else start + length], [dim])",
         "select": "op.Gather(x, index, axis=dim)",
         "split": "op.Split(x, size, axis=dim, outputs=len(size))",
+        "chunk": "op.Split(x, axis=dim, num_outputs=chunks, outputs=chunks)",
+        "tensor_split": "op.Split(x, axis=dim, num_outputs=sections, outputs=sections)",
+        "unfold": "microsoft('UnfoldTensor', x, rank=x.ndim + 1, dim=dim, size=size, step=step)",
     },
     exemptions=(
         Gap("flip", lambda a: a.dims and not a.x.ndim, "a 0-d tensor has no axis", source="ONNX Slice: axes"),
@@ -57,6 +70,18 @@ FAMILY = Family(
             "the padding may be wider than x",
             lambda a: a.mode != "constant" and a.probe == "invalid count",
             source="ONNX Pad: its modes are those of numpy.pad",
+        ),
+        Gap(
+            "chunk",
+            lambda a: not is_invalid(a) and _last_part(a, a.chunks) < 1,
+            "only the last part may be shorter, and none is left out",
+            source="ONNX Split: num_outputs",
+        ),
+        Gap(
+            "tensor_split",
+            lambda a: isinstance(a.sections, tuple) or not (is_invalid(a) or _splits_alike(a)),
+            "it takes the number of parts, of which only the last may be shorter",
+            source="ONNX Split: num_outputs",
         ),
     ),
 )

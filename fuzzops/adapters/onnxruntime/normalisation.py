@@ -4,6 +4,7 @@ from typing import Any
 
 from fuzzops.adapters.exemptions import Convention, Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.norms import norm_is_floored
 from fuzzops.adapters.onnxruntime._broadcasting import broadcasts_to
 
 
@@ -44,6 +45,7 @@ FAMILY = Family(
         "batch_norm": _WITH_STATISTICS,
         "batch_norm_relu": f"rectified_first({_WITH_STATISTICS})",
         "local_response_norm": "op.LRN(x, size=size, alpha=float(alpha), beta=float(beta), bias=float(k))",
+        "normalize": "op.LpNormalization(x, axis=dim, p=int(p))",
     },
     exemptions=(
         Gap(
@@ -102,5 +104,9 @@ FAMILY = Family(
             lambda a: 0 in a.normalized_shape,
             source="ONNX ReduceMean, by which both are defined: the mean of nothing is undefined",
         ),
+        Gap(
+            "normalize", lambda a: a.p not in (1, 2), "the order is 1 or 2", source="ONNX LpNormalization: p"
+        ),
+        Gap("normalize", norm_is_floored, "there is no eps", source="ONNX LpNormalization"),
     ),
 )

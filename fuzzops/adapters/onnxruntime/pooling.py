@@ -1,6 +1,7 @@
 """ONNX Runtime: pooling."""
 
-from fuzzops.adapters.exemptions import Gap
+from fuzzops.adapters.calls import breaks
+from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.images import NO_WINDOW_FITS, names, need_batches, ranked
 
@@ -16,10 +17,11 @@ FAMILY = Family(
             else {_MAX_POOL})""",
             "adaptive_avg_pool": "op.GlobalAveragePool(x)",
             "adaptive_max_pool": "op.GlobalMaxPool(x)",
+            "max_unpool": "unpooled(x, indices, kernel_size, stride or kernel_size, padding)",
         }
     ),
     exemptions=(
-        *need_batches("avg_pool max_pool"),
+        *need_batches("avg_pool max_pool max_unpool"),
         Gap(
             "avg_pool2d avg_pool3d",
             lambda a: a.divisor_override is not None,
@@ -33,5 +35,18 @@ FAMILY = Family(
             source="ONNX GlobalAveragePool and GlobalMaxPool",
         ),
         NO_WINDOW_FITS,
+        Gap(
+            names("max_unpool"),
+            lambda a: a.output_size is not None,
+            "it is left open whether the indices count through the given shape or the default one",
+            source="ONNX MaxUnpool: I and output_shape",
+        ),
+        Leniency(
+            "invalid",
+            names("max_unpool"),
+            "an index may reach into another plane",
+            lambda a: breaks("index")(a) and a.x.shape[0] * a.x.shape[1] > 1,
+            source="ONNX MaxUnpool: I",
+        ),
     ),
 )

@@ -33,6 +33,7 @@ FAMILY = Family(
         align_corners=int(align_corners))""",
         "affine_grid": "op.AffineGrid(theta, size, align_corners=int(align_corners))",
         "pixel_shuffle": "op.DepthToSpace(x, blocksize=factor, mode='CRD')",
+        "pixel_unshuffle": "op.SpaceToDepth(x, blocksize=factor, mode='CRD')",
     },
     exemptions=(
         Gap("interpolate", lambda a: a.mode == "area", "there is no such mode", source="ONNX Resize: mode"),
@@ -49,10 +50,10 @@ FAMILY = Family(
             source="ONNX AffineGrid: -1 and 1 cannot both be the centre of one pixel",
         ),
         Gap(
-            "pixel_shuffle",
+            "pixel_shuffle pixel_unshuffle",
             lambda a: a.x.ndim != 4,
             "x must be a batch of images",
-            source="ONNX DepthToSpace: input",
+            source="ONNX DepthToSpace and SpaceToDepth: input",
         ),
         Leniency(
             "invalid",

@@ -4,6 +4,7 @@ from typing import Any
 
 from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.lengths import infers_beside_a_zero
 from fuzzops.adapters.onnxruntime._broadcasting import common_shape
 
 _FIRST, _LAST = "start_dim % max(x.ndim, 1)", "end_dim % max(x.ndim, 1) + 1"
@@ -12,11 +13,6 @@ _FIRST, _LAST = "start_dim % max(x.ndim, 1)", "end_dim % max(x.ndim, 1) + 1"
 def _squeezes_a_long_axis(a: Any) -> bool:
     axes = () if a.dim is None else [a.dim] if isinstance(a.dim, int) else a.dim
     return any(not a.x.ndim or (-a.x.ndim <= axis < a.x.ndim and a.x.shape[axis] != 1) for axis in axes)
-
-
-def _infers_beside_a_zero(a: Any) -> bool:
-    others = [size for axis, size in enumerate(a.x.shape) if a.dim not in (axis, axis - a.x.ndim)]
-    return -1 in a.sizes and 0 in (*others, *a.sizes)
 
 
 def _broadcasts(a: Any) -> bool:
@@ -39,6 +35,7 @@ FAMILY = Family(
         "expand": "op.Expand(x, [1 if length == -1 else length for length in size])",
         "repeat": """op.Tile(
         op.Unsqueeze(x, list(range(len(repeats) - x.ndim))) if len(repeats) > x.ndim else x, repeats)""",
+        "movedim": "op.Transpose(x, perm=moved_order(x.ndim, source, destination))",
     },
     exemptions=(
         Gap(
@@ -49,7 +46,7 @@ FAMILY = Family(
         ),
         Gap(
             "unflatten",
-            _infers_beside_a_zero,
+            infers_beside_a_zero,
             "next to a zero, -1 could be any size",
             source="ONNX Reshape: allowzero",
         ),
@@ -68,5 +65,6 @@ FAMILY = Family(
             source="ONNX Transpose: perm",
         ),
         Leniency("invalid", "expand", "Expand broadcasts both ways", _broadcasts, source="ONNX Expand"),
+        Gap("movedim", lambda a: not a.x.ndim, "a 0-d tensor has no axis", source="ONNX Transpose: perm"),
     ),
 )

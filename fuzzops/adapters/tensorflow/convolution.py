@@ -4,7 +4,7 @@ from fuzzops.adapters.adapter import Variant
 from fuzzops.adapters.calls import is_invalid
 from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.images import RANKS, names, need_batches
+from fuzzops.adapters.images import RANKS, names, need_batches, needs_batch
 
 NHWC = "tf.transpose(x, [0, *range(2, x.ndim), 1])"
 SIDES = "[[0, 0], *([side, side] for side in padding), [0, 0]]"
@@ -38,6 +38,8 @@ FAMILY = Family(
     spellings={
         **{f"conv{rank}d": _conv(rank) for rank in RANKS},
         **{f"conv_transpose{rank}d": _finished(_TRANSPOSED) for rank in RANKS},
+        "im2col": f"""as_columns(tf.image.extract_patches(tf.pad({NHWC}, {SIDES}) if any(padding) else {NHWC},
+        [1, *kernel_size, 1], [1, *stride, 1], [1, *dilation, 1], 'VALID'), tf.shape(x)[1])""",
     },
     variants={
         "conv2d": [
@@ -97,5 +99,6 @@ FAMILY = Family(
             lambda a: a.probe == "invalid rank" and a.x.ndim > a.weight.ndim,
             source="tf.nn.conv1d and tf.nn.conv2d: batch_shape",
         ),
+        needs_batch("im2col", 2),
     ),
 )

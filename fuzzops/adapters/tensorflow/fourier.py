@@ -22,11 +22,12 @@ FAMILY = Family(
         **{op: along_last(f"tf.signal.{op}({{x}}, None if n is None else [n])") for op in ("rfft", "irfft")},
         **{
             f"{op}n": f"getattr(tf.signal, '{op}' + ('', '', '2d', '3d')[{_RANK}])(x)"
-            for op in ("fft", "ifft", "rfft")
+            for op in ("fft", "ifft", "rfft", "irfft")
         },
         **{op: f"tf.signal.{op}(x, dim)" for op in ("fftshift", "ifftshift")},
         "complex": "tf.complex(x, imag)",
         **{op: f"tf.math.{op}(x)" for op in ("real", "imag", "conj", "angle")},
+        "view_as_real": "tf.bitcast(x, x.dtype.real_dtype)",
     },
     exemptions=(
         Gap(
@@ -42,14 +43,14 @@ FAMILY = Family(
             source="tf.signal.fft: the types of input",
         ),
         Gap(
-            "fft ifft rfft irfft fftn ifftn rfftn",
+            "fft ifft rfft irfft fftn ifftn rfftn irfftn",
             lambda a: a.norm != "backward",
             "there is no norm",
             source="tf.signal.fft and tf.signal.rfft",
         ),
         Gap("fft ifft", lambda a: a.n is not None, "there is no length", source="tf.signal.fft"),
         Gap(
-            "fftn ifftn rfftn",
+            "fftn ifftn rfftn irfftn",
             lambda a: a.s is not None or _is_not_innermost(a),
             "it transforms up to three last axes, whole",
             source="tf.signal.fft, fft2d and fft3d",

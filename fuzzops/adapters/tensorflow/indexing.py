@@ -7,7 +7,8 @@ from fuzzops.adapters.calls import is_invalid, tensors_of
 from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import Family
 
-_GATHERS = "gather index_select gather_nd take embedding scatter_nd_add"
+_GATHERS = """gather index_select gather_nd take embedding
+    scatter_nd_add scatter scatter_add scatter_reduce index_add index_fill index_put"""
 
 
 def _has_negative_index(a: Any) -> bool:

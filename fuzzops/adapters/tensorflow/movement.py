@@ -34,6 +34,8 @@ FAMILY = Family(
         "where": f"tf.where(condition, {like('x', 'other')}, {like('other', 'x')})",
         "masked_fill": f"tf.where(mask, {like('value', 'x')}, x)",
         "masked_select": "tf.boolean_mask(x, mask)",
+        "fill_diagonal": """tf.linalg.set_diag(x, tf.fill(
+        tf.shape(tf.linalg.diag_part(x, k=offset)), tf.constant(value, x.dtype)), k=offset)""",
     },
     exemptions=(
         scalars_have_no_axis("flip"),
@@ -64,7 +66,7 @@ FAMILY = Family(
             source="tf.linalg.diag_part",
         ),
         Gap(
-            "diagonal diagonal_scatter",
+            "diagonal diagonal_scatter fill_diagonal",
             lambda a: _misses_the_matrix(a.x.shape, a.offset),
             "the diagonal must exist",
             source="tf.linalg.diag_part: k, and tf.linalg.set_diag: max_diag_len",
@@ -86,6 +88,12 @@ FAMILY = Family(
             lambda a: a.x.shape != a.mask.shape or not a.x.ndim,
             "the mask needs an axis, and does not broadcast",
             source="tf.boolean_mask",
+        ),
+        Gap(
+            "fill_diagonal",
+            lambda a: a.wrap or a.x.ndim > 2,
+            "it does not wrap, and further axes are a batch",
+            source="tf.linalg.set_diag",
         ),
     ),
 )

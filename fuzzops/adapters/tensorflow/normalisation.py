@@ -1,17 +1,17 @@
-"""TensorFlow: the normalisation family, and losses."""
+"""TensorFlow: the normalisation family."""
 
 from typing import Any
 
+from fuzzops.adapters.calls import is_mixed
 from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.norms import norm_is_floored, parameters_broadcast
 from fuzzops.adapters.tensorflow.convolution import NHWC, nchw
 from fuzzops.adapters.tensorflow.limits import scalars_have_no_axis
+from fuzzops.core.dtypes import FORMATS
 
 _STATISTICS = "x, running_mean, running_var, weight, bias, training, momentum, eps, axis"
-
-
-def _reduced(losses: str) -> str:
-    return f"({losses}) if reduction == 'none' else getattr(tf.math, 'reduce_' + reduction)({losses})"
+_CHANNELS = ", ".join(f"padded_shape({name}, [-1], x.ndim - 1)" for name in ("weight", "bias"))
 
 
 def _only_statistics_differ(a: Any) -> bool:
@@ -25,13 +25,10 @@ FAMILY = Family(
         "batch_norm": f"batch_norm({_STATISTICS})",
         "batch_norm_relu": f"batch_norm({_STATISTICS}, tf.nn.relu)",
         "local_response_norm": nchw(f"tf.nn.lrn({NHWC}, size // 2, k, alpha / size, beta)"),
-        "cross_entropy": _reduced(
-            f"tf.nn.sparse_softmax_cross_entropy_with_logits(target, x if x.ndim <= 2 else {NHWC})"
-        ),
-        "binary_cross_entropy_with_logits": _reduced(
-            """tf.nn.sigmoid_cross_entropy_with_logits(target, x) if pos_weight is None
-            else tf.nn.weighted_cross_entropy_with_logits(target, x, pos_weight)"""
-        ),
+        "layer_norm": "standardised(x, list(range(-len(normalized_shape), 0)), weight, bias, eps)",
+        "instance_norm": f"standardised(x, list(range(2, x.ndim)), {_CHANNELS}, eps)",
+        "group_norm": "group_norm(x, num_groups, weight, bias, eps)",
+        "normalize": "tf.math.l2_normalize(x, dim, eps**2) if p == 2 else tf.linalg.normalize(x, p, dim)[0]",
     },
     exemptions=(
         scalars_have_no_axis("softmax log_softmax"),
@@ -53,18 +50,6 @@ FAMILY = Family(
             "it takes images, and a window with a centre",
             source="tf.nn.lrn",
         ),
-        Gap(
-            "cross_entropy binary_cross_entropy_with_logits",
-            lambda a: a.weight,
-            "there are no weights",
-            source="tf.nn.sparse_softmax_cross_entropy_with_logits and sigmoid_cross_entropy_with_logits",
-        ),
-        Gap(
-            "cross_entropy",
-            lambda a: not a.target or a.label_smoothing or (a.target.values == a.ignore_index).any(),
-            "it takes one class for each sample, and ignores none",
-            source="tf.nn.sparse_softmax_cross_entropy_with_logits",
-        ),
         Leniency(
             "invalid",
             "batch_norm batch_norm_relu",
@@ -72,5 +57,24 @@ FAMILY = Family(
             lambda a: a.training and a.momentum == 1 and _only_statistics_differ(a),
             source="tf.raw_ops.FusedBatchNormV3: mean and variance are used for inference only",
         ),
+        Gap(
+            "instance_norm",
+            lambda a: a.running_mean is not None,
+            "there are no running statistics",
+            source="tf.nn.moments",
+        ),
+        Gap(
+            "layer_norm group_norm",
+            is_mixed,
+            "the parameters have the dtype of x",
+            source="tf.nn.batch_normalization, whose formula does not promote",
+        ),
+        Gap(
+            "normalize",
+            lambda a: (a.p != 2 or a.eps**2 < FORMATS[a.x.dtype].tiny) and norm_is_floored(a),
+            "only the square of an L2 norm has a lower limit",
+            source="tf.linalg.normalize, and tf.math.l2_normalize: epsilon",
+        ),
+        parameters_broadcast("layer_norm group_norm instance_norm"),
     ),
 )

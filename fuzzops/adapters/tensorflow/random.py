@@ -7,6 +7,7 @@ The stateful ones would have them fixed by the tracing.
 from fuzzops.adapters.calls import breaks
 from fuzzops.adapters.exemptions import Convention, Gap, Leniency
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.images import RANKS, names
 from fuzzops.core.dtypes import itemsize
 
 _SEED = "tf.random.get_global_generator().uniform_full_int([2], tf.int32)"
@@ -29,17 +30,23 @@ FAMILY = Family(
             tf.math.log(tf.cast(x if x.ndim == 2 else x[None], tf.float64)), num_samples, {_SEED}
             )[... if x.ndim == 2 else 0]""",
         "dropout": f"tf.nn.experimental.stateless_dropout(x, p, {_SEED}) if training else x",
+        "exponential": f"tf.random.stateless_gamma({_LIKE}, 1, lambd, x.dtype)",
+        **{
+            f"dropout{rank}d": f"""tf.nn.experimental.stateless_dropout(x, p, {_SEED},
+            noise_shape=tf.concat([tf.shape(x)[:2], [1] * (x.ndim - 2)], 0)) if training else x"""
+            for rank in RANKS
+        },
     },
     exemptions=(
         Leniency(
             "invalid",
-            "dropout multinomial",
+            f"dropout multinomial {names('dropout')}",
             "no function is given the value that has a range",
             lambda a: breaks("range")(a) and not getattr(a, "training", False),
             source="tf.random.stateless_categorical takes logits, and dropout is not called outside training",
         ),
         Gap(
-            "dropout",
+            f"dropout {names('dropout')}",
             lambda a: a.p == 1 and a.training,
             "the rate is documented to be in [0, 1)",
             source="tf.nn.experimental.stateless_dropout, under Raises",

@@ -17,6 +17,11 @@ _SPELLINGS = {
         op: f"tf.math.{op}(tf.reshape(x, [-1])) if dim is None else tf.math.{op}(x, dim)"
         for op in ("argmax", "argmin")
     },
+    **{
+        op: f"""tf.math.reduce_{op}(x) if dim is None else (tf.math.reduce_{op}(x, dim, keepdim),
+        tf.expand_dims(tf.math.arg{op}(x, dim), dim) if keepdim else tf.math.arg{op}(x, dim))"""
+        for op in ("max", "min")
+    },
     **{op: f"tf.math.reduce_{op}(tf.cast(x, tf.bool), dim, keepdim)" for op in ("all", "any")},
     **{op: f"tf.math.{op}(x, dim)" for op in ("cumsum", "cumprod")},
     "logcumsumexp": "tf.math.cumulative_logsumexp(x, dim)",

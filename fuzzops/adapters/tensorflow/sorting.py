@@ -21,6 +21,7 @@ FAMILY = Family(
         "searchsorted": """tf.searchsorted(
         x, values, 'right' if right else 'left', tf.int32 if out_int32 else tf.int64)""",
         "bincount": "tf.math.bincount(x, weights, minlength, dtype=tf.int64)",
+        "unique": "sorted_unique(x, return_inverse, return_counts)",
     },
     variants={"topk": [Variant("with int64 indices", _WIDE_TOP)]},
     exemptions=(
@@ -67,6 +68,12 @@ FAMILY = Family(
             "any result has at least a negative length",
             lambda a: a.minlength < 0,
             source="tf.math.bincount: minlength",
+        ),
+        Gap(
+            "unique",
+            lambda a: a.dim is not None or np.isnan(a.x.values).any(),
+            "it takes a vector, and NaN has no place in the order that the spelling gives",
+            source="tf.unique_with_counts, and IEEE 754: NaN is unordered",
         ),
     ),
 )
