@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from fuzzops.core.dtypes import COMPLEX, FORMATS, PARTS, Array
-from fuzzops.core.op import Op, broadcast
+from fuzzops.core.op import Op, broadcast, require
 from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 
@@ -75,6 +75,16 @@ def view_as_real(x: Ball) -> Ball:
     )
 
 
+def view_as_complex(x: Ball) -> Ball:
+    require(x.shape[-1:] == (2,), "the last axis must hold the two parts", "shape")
+    return complex_(x.move(lambda a: a[..., 0]), x.move(lambda a: a[..., 1]))
+
+
+@composed
+def _pairs(draw: st.DrawFn, dtype: str) -> Arguments:
+    return {"x": operand(draw, dtype, (*draw(shapes(max_rank=8, max_elements=4100)), 2))}
+
+
 @composed
 def _numbers(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": operand(draw, dtype, draw(shapes()))}
@@ -96,4 +106,5 @@ OPS = (
     Op("conj", "complex", _numbers, conj, (*COMPLEX, "float32", "int32"), favours=COMPLEX),
     Op("angle", "complex", _numbers, angle, (*COMPLEX, *COMPLEX_OF), favours=COMPLEX),
     Op("view_as_real", "complex", _numbers, view_as_real, COMPLEX),
+    Op("view_as_complex", "complex", _pairs, view_as_complex, tuple(COMPLEX_OF)),
 )

@@ -68,6 +68,13 @@ def _values(largest: bool) -> Callable[..., Ball]:
     return reference
 
 
+amax, amin = _values(largest=True), _values(largest=False)
+
+
+def aminmax(x: Ball, dim: Axis | None = None, keepdim: bool = False) -> tuple[Ball, Ball]:
+    return amin(x, dim, keepdim), amax(x, dim, keepdim)
+
+
 def _indices(largest: bool) -> Callable[..., Ball]:
     def reference(
         x: Ball,
@@ -117,8 +124,9 @@ def all_or_one_axis(dtype: str) -> st.SearchStrategy[Arguments]:
 
 
 OPS = (
-    Op("amax", "reduction", _over_axes, _values(largest=True)),
-    Op("amin", "reduction", _over_axes, _values(largest=False)),
+    Op("amax", "reduction", _over_axes, amax),
+    Op("amin", "reduction", _over_axes, amin),
+    Op("aminmax", "reduction", _over_one_axis, aminmax),
     Op("argmax", "reduction", _over_one_axis, _indices(largest=True), NUMBERS),
     Op("argmin", "reduction", _over_one_axis, _indices(largest=False), NUMBERS),
     Op("max", "reduction", all_or_one_axis, _both(largest=True)),

@@ -7,7 +7,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from fuzzops.core.dtypes import ALL, Array, convert
-from fuzzops.core.op import Axis, Op, Selector, require, require_size
+from fuzzops.core.op import Axis, Op, Position, Selector, broadcast, require, require_size
 from fuzzops.reference.ball import Ball
 
 from .._arguments import axes
@@ -16,7 +16,7 @@ from .._shapes import shapes, sizes
 from .._tensors import INDEX_DTYPES, index_operand, operand
 from .operands import Arguments
 from .placing import picked, places_of
-from .selectors import axis_within, indices_of, integers_of, resized, room
+from .selectors import axis_within, counts, indices_of, integers_of, resized, room
 
 
 def element_places(x: Ball, dim: int, index: Ball) -> Array:
@@ -71,6 +71,25 @@ def take(x: Ball, index: Selector, mode: Literal["raise", "wrap", "clip"] = "rai
     return picked(x, chosen % x.size if mode == "wrap" else np.clip(chosen, 0, x.size - 1))
 
 
+def take_along_dim(x: Ball, index: Selector, dim: Axis | None = None) -> Ball:
+    """As `gather`, but the other axes broadcast. With no axis, both are flattened."""
+    if dim is None:
+        return picked(x, indices_of(index, x.size).reshape(-1))
+    axis = axis_within(x.ndim, dim)
+    require(index.ndim == x.ndim, "the index must have the rank of x", "rank")
+    others = broadcast(resized(x.shape, axis, 1), resized(index.shape, axis, 1))
+    require_size(resized(others, axis, index.shape[axis]))
+    return picked(x, np.take_along_axis(places_of(x.shape), indices_of(index, x.shape[axis]), axis))
+
+
+def nonzero_static(x: Ball, size: int, fill_value: Position = -1) -> Ball:
+    """The first `size` rows of `argwhere`, and then rows of `fill_value`."""
+    require_size((size, x.ndim))
+    found, rows = np.argwhere(x.value != 0)[:size], np.full((size, x.ndim), fill_value, np.int64)
+    rows[: len(found)] = found
+    return Ball(rows, "int64")
+
+
 def argwhere(x: Ball, dtype: Literal["int64", "int32"] = "int64") -> Ball:
     return Ball(convert(np.argwhere(x.value != 0), dtype), dtype)
 
@@ -121,6 +140,27 @@ def _takes(draw: st.DrawFn, dtype: str) -> Arguments:
 
 
 @composed
+def _takes_along(draw: st.DrawFn, dtype: str) -> Arguments:
+    if draw(one_in(5)):
+        shape = draw(shapes(min_size=1))
+        index = index_operand(draw, draw(shapes(max_rank=4)), math.prod(shape))
+        return {"x": operand(draw, dtype, shape), "index": index}
+    shape = draw(shapes(min_rank=1))
+    dim = draw(axes(len(shape)))
+    count = draw(sizes(max_size=min(room(shape) * shape[dim], 4097)))
+    own, other = (tuple(1 if draw(one_in(5)) else size for size in shape) for _ in range(2))
+    index = index_operand(draw, resized(other, dim, count), shape[dim])
+    return {"x": operand(draw, dtype, resized(own, dim, shape[dim])), "index": index, "dim": dim}
+
+
+@composed
+def _static_nonzeros(draw: st.DrawFn, dtype: str) -> Arguments:
+    x = operand(draw, dtype, draw(shapes()), differentiable=False)
+    size = draw(sizes()) if draw(one_in(2)) else draw(counts(math.prod(x.shape)))
+    return {"x": x, "size": size, "fill_value": draw(weighted({-1: 4, 0: 1, 7: 1, -(2**40): 1}))}
+
+
+@composed
 def _argwheres(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": operand(draw, dtype, draw(shapes()), differentiable=False), "dtype": draw(INDEX_DTYPES)}
 
@@ -131,4 +171,6 @@ OPS = (
     Op("gather_nd", "indexing", coordinates, gather_nd, ALL),
     Op("take", "indexing", _takes, take, ALL),
     Op("argwhere", "indexing", _argwheres, argwhere, ALL),
+    Op("take_along_dim", "indexing", _takes_along, take_along_dim, ALL),
+    Op("nonzero_static", "indexing", _static_nonzeros, nonzero_static, ALL),
 )

@@ -11,7 +11,7 @@ from fuzzops.core.op import Axis, Op, require
 from fuzzops.reference.ball import Ball
 
 from .._arguments import axes
-from .._choices import composed, one_in, weighted
+from .._choices import composed, one_in, shuffled, weighted
 from .._shapes import shapes, sizes
 from .._tensors import operand
 from .operands import Arguments
@@ -54,6 +54,10 @@ def dstack(tensors: tuple[Ball, ...]) -> Ball:
     return cat(_raised(tensors, np.atleast_3d), 2)
 
 
+def column_stack(tensors: tuple[Ball, ...]) -> Ball:
+    return cat(tuple(x if x.ndim > 1 else x.reshape((x.size, 1)) for x in tensors), 1)
+
+
 def _parts(draw: st.DrawFn, dtype: str, shape: tuple[int, ...], axis: int | None) -> tuple[object, ...]:
     """Tensors of `shape`, but for their lengths along `axis`."""
     count = draw(_COUNTS)
@@ -86,10 +90,21 @@ def _piles(draw: st.DrawFn, dtype: str, axis: int) -> Arguments:
     return {"tensors": _parts(draw, dtype, shape, axis if axis < len(shape) else None)}
 
 
+@composed
+def _columns(draw: st.DrawFn, dtype: str) -> Arguments:
+    """Vectors may stand among matrices."""
+    shape = draw(shapes(max_elements=2100))
+    tensors = _parts(draw, dtype, shape, 1 if len(shape) > 1 else None)
+    if len(shape) == 2 and draw(one_in(2)):
+        tensors = tuple(shuffled(draw, (*tensors, operand(draw, dtype, shape[:1]))))
+    return {"tensors": tensors}
+
+
 OPS = (
     Op("cat", "joining", _cats, cat, ALL),
     Op("stack", "joining", _stacks, stack, ALL),
     Op("hstack", "joining", partial(_piles, axis=1), hstack, ALL),
     Op("vstack", "joining", partial(_piles, axis=0), vstack, ALL),
     Op("dstack", "joining", partial(_piles, axis=2), dstack, ALL),
+    Op("column_stack", "joining", _columns, column_stack, ALL),
 )

@@ -75,10 +75,17 @@ def _holds_a_pixel(taps: Array, size: int) -> bool:
 
 
 def _maxima(x: Ball, taps: Sequence[Array], index_dtype: str | None, answers: Answers) -> Maxima:
-    """Any of tied maxima. NaN is the largest value, and has no derivative. Indices count within a plane."""
     image = batched(x, len(taps))
     require(all(map(_holds_a_pixel, taps, image.shape[2:])), "a dilated window holds only padding")
-    places = windows.window_places(image.shape, taps)
+    return maxima_at(x, windows.window_places(image.shape, taps), tuple(map(len, taps)), index_dtype, answers)
+
+
+def maxima_at(x: Ball, places: Array, counts: Shape, index_dtype: str | None, answers: Answers) -> Maxima:
+    """Any of tied maxima. NaN is the largest value, and has no derivative. Indices count within a plane.
+
+    `counts` are the numbers of windows along the spatial axes.
+    """
+    image, shape = batched(x, len(counts)), (*x.shape[: -len(counts)], *counts)
     inside, plane = places != OUTSIDE, math.prod(image.shape[2:])
     values = np.where(
         inside, windows.values_at(x.value, places), -np.inf if x.is_float else RANGES[x.dtype][0]
@@ -91,11 +98,11 @@ def _maxima(x: Ball, taps: Sequence[Array], index_dtype: str | None, answers: An
     spoiled[places[inside & (largest != largest)]] = True
     # A window whose largest is NaN has no derivative.
     image = image.gradient_undecided(spoiled.reshape(image.shape))
-    result = _shaped(candidates.picked(image, places, eligible, x.claimed), x, taps)
+    result = candidates.picked(image, places, eligible, x.claimed).reshape(shape)
     if not index_dtype:
         return result
     indices = candidates.first_place(places, eligible) % plane
-    return result, _shaped(Ball(indices.astype(index_dtype), index_dtype), x, taps)
+    return result, Ball(indices.astype(index_dtype).reshape(shape), index_dtype)
 
 
 def _avg_pool(rank: int) -> Callable[..., Ball]:

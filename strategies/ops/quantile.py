@@ -15,6 +15,7 @@ from .._choices import composed, one_in, pick, sampled_from
 from .extrema import rows_along
 from .formulas import same
 from .operands import Arguments, axes_of
+from .placing import joined, picked, places_of
 from .reduction import reductions
 
 Interpolation = Literal["linear", "lower", "higher", "nearest", "midpoint"]
@@ -79,6 +80,30 @@ def quantile(
     return result.reshape((*np.shape(q), *kept))
 
 
+def nanquantile(
+    x: Ball,
+    q: float | tuple[float, ...],
+    dim: Axis | None = None,
+    keepdim: bool = False,
+    interpolation: Interpolation = "linear",
+) -> Ball:
+    """The quantiles of the numbers in each row. Rows that have equally many are taken together."""
+    whole = quantile(x, q, dim, keepdim, interpolation)
+    if not np.isnan(x.value).any():
+        return whole
+    rows, axis = rows_along(x, dim)
+    places = np.moveaxis(places_of(rows.shape), axis, 0).reshape(rows.shape[axis], -1)
+    missing = np.isnan(x.value).reshape(-1)[places]
+    places = np.take_along_axis(places, missing.argsort(0, kind="stable"), 0)
+    counts = (~missing).sum(0)
+    parts = [
+        quantile(picked(x, places[: count or None, counts == count]), q, 0, False, interpolation)
+        for count in np.unique(counts)
+    ]
+    back = counts.argsort(kind="stable").argsort()
+    return joined(parts, lambda arrays: np.concatenate(arrays, -1)[..., back]).reshape(whole.shape)
+
+
 @composed
 def _quantiles(draw: st.DrawFn, dtype: str) -> Arguments:
     args = draw(reductions(dtype, several=False).filter(lambda args: all(args["x"].shape)))
@@ -86,4 +111,7 @@ def _quantiles(draw: st.DrawFn, dtype: str) -> Arguments:
     return args | {"q": q, "interpolation": pick(draw, ("linear", *get_args(Interpolation)))}
 
 
-OPS = (Op("quantile", "reduction", _quantiles, quantile, ("float32", "float64")),)
+OPS = (
+    Op("quantile", "reduction", _quantiles, quantile, ("float32", "float64")),
+    Op("nanquantile", "reduction", _quantiles, nanquantile, ("float32", "float64")),
+)

@@ -29,6 +29,10 @@ def softmax(x: Ball, dim: Axis, dtype: DType | None = None) -> Ball:
     return weights / weights.sum(row)
 
 
+def softmin(x: Ball, dim: Axis, dtype: DType | None = None) -> Ball:
+    return softmax(-x, dim, dtype)
+
+
 def log_softmax(x: Ball, dim: Axis, dtype: DType | None = None) -> Ball:
     shifted, row = _shifted(x, dim, dtype)
     result = shifted - shifted.exp().sum(row).log()
@@ -39,5 +43,6 @@ def log_softmax(x: Ball, dim: Axis, dtype: DType | None = None) -> Ball:
 
 OPS = (
     Op("softmax", "normalisation", along_one_axis, softmax, FLOATS),
+    Op("softmin", "normalisation", along_one_axis, softmin, FLOATS),
     Op("log_softmax", "normalisation", along_one_axis, log_softmax, FLOATS),
 )

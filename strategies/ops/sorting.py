@@ -120,18 +120,25 @@ def kthvalue(
     return _element(x, dim, keepdim, rows.value.argsort(axis, kind="stable").take([k - 1], axis), answers)
 
 
-def median(
-    x: Ball, dim: Axis | None = None, keepdim: bool = False, *, answers: Answers = None
-) -> Ball | tuple[Ball, Ball]:
-    """The lower of two middle values, or NaN if there is one. Along an axis, with its index."""
-    rows, axis = rows_along(x, dim)
-    require(rows.shape[axis], "there is no median of nothing")
-    require(dim is not None or not keepdim, "keepdim needs an axis")
-    missing = rows.value != rows.value
-    middle = rows.value.argsort(axis, kind="stable").take([(rows.shape[axis] - 1) // 2], axis)
-    index = np.where(missing.any(axis, keepdims=True), missing.argmax(axis, keepdims=True), middle)
-    found = _element(x, dim, keepdim, index, answers)
-    return found[0] if dim is None else found
+def _median(skips_nan: bool) -> Callable[..., Ball | tuple[Ball, Ball]]:
+    def reference(
+        x: Ball, dim: Axis | None = None, keepdim: bool = False, *, answers: Answers = None
+    ) -> Ball | tuple[Ball, Ball]:
+        """The lower of two middle values, or a NaN that is not skipped. Along an axis, with its index."""
+        rows, axis = rows_along(x, dim)
+        require(rows.shape[axis], "there is no median of nothing")
+        require(dim is not None or not keepdim, "keepdim needs an axis")
+        numbers = (rows.value == rows.value).sum(axis, keepdims=True)
+        middle = np.maximum(numbers - 1, 0) // 2
+        rank = np.where(skips_nan | (numbers == rows.shape[axis]), middle, numbers)
+        index = np.take_along_axis(rows.value.argsort(axis, kind="stable"), rank, axis)
+        found = _element(x, dim, keepdim, index, answers)
+        return found[0] if dim is None else found
+
+    return reference
+
+
+median = _median(skips_nan=False)
 
 
 def mode(x: Ball, dim: Axis = -1, keepdim: bool = False, *, answers: Answers = None) -> tuple[Ball, Ball]:
@@ -199,4 +206,5 @@ OPS = (
     Op("kthvalue", "sorting", lambda dtype: _ranked(dtype, with_k=True), kthvalue, NUMBERS),
     Op("mode", "sorting", _ranked, mode),
     Op("median", "reduction", all_or_one_axis, median, NUMBERS),
+    Op("nanmedian", "reduction", all_or_one_axis, _median(skips_nan=True), NUMBERS),
 )

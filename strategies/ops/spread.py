@@ -16,7 +16,7 @@ from .._choices import composed, one_in, pick, weighted
 from .extrema import one_of
 from .formulas import detached
 from .operands import Arguments, as_float, axes_of, stored
-from .reduction import Axes, finished, in_either_dtype, reductions
+from .reduction import Axes, finished, in_either_dtype, mean, reductions
 
 _CORRECTIONS = weighted({1: 10, 0: 8, 2: 1, 0.5: 1, -1: 1, 5: 1})
 _ORDERS = weighted({2: 8, 1: 4, math.inf: 3, -math.inf: 2, 0: 2, 3: 2, 4: 1, 1.5: 1, 0.5: 1, -1: 1, -2.5: 1})
@@ -85,6 +85,14 @@ def var(x: Ball, dim: Axes = None, correction: float = 1, keepdim: bool = False)
 
 def std(x: Ball, dim: Axes = None, correction: float = 1, keepdim: bool = False) -> Ball:
     return _spread(x, dim, correction, keepdim, root=True)
+
+
+def var_mean(x: Ball, dim: Axes = None, correction: float = 1, keepdim: bool = False) -> tuple[Ball, Ball]:
+    return var(x, dim, correction, keepdim), mean(x, dim, keepdim)
+
+
+def std_mean(x: Ball, dim: Axes = None, correction: float = 1, keepdim: bool = False) -> tuple[Ball, Ball]:
+    return std(x, dim, correction, keepdim), mean(x, dim, keepdim)
 
 
 def logsumexp(x: Ball, dim: Axes = None, keepdim: bool = False) -> Ball:
@@ -185,6 +193,8 @@ def _norms(draw: st.DrawFn, dtype: str) -> Arguments:
 OPS = (
     Op("var", "reduction", _spreads, var, FLOATS),
     Op("std", "reduction", _spreads, std, FLOATS),
+    Op("var_mean", "reduction", _spreads, var_mean, FLOATS),
+    Op("std_mean", "reduction", _spreads, std_mean, FLOATS),
     Op("logsumexp", "reduction", reductions, logsumexp, (*FLOATS, "int32")),
     Op("vector_norm", "reduction", _norms, vector_norm, FLOATS),
 )
