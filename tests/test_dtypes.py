@@ -7,7 +7,9 @@ from fuzzops.core.dtype_records import DTYPES
 from fuzzops.core.literals import shortest
 
 FLOAT8 = DTYPES["float8_e5m2"]
-EMULATED = pytest.mark.parametrize("record", [DTYPES["bfloat16"], FLOAT8], ids=lambda record: record.name)
+EMULATED = pytest.mark.parametrize(
+    "record", [DTYPES[name] for name in ("bfloat16", *dtypes.FLOAT8)], ids=lambda record: record.name
+)
 
 
 def every_value(record):
@@ -57,7 +59,7 @@ def test_a_record_has_the_bytes_of_ml_dtypes(record):
     assert np.isnan(dtypes.from_bytes(dtypes.as_bytes(np.float32([np.nan]), record), record)).all()
 
 
-@EMULATED
+@pytest.mark.parametrize("record", [DTYPES["bfloat16"], FLOAT8], ids=lambda record: record.name)
 @pytest.mark.parametrize("toward", [-np.inf, -1, 0, np.inf, np.nan])
 def test_a_record_steps_as_ml_dtypes_does(record, toward):
     theirs, ours = every_value(record)
@@ -76,7 +78,9 @@ def test_integers_have_the_ranges_of_numpy():
     assert expected | {"bool": (0, 1)} == dtypes.RANGES
 
 
-@pytest.mark.parametrize("record", [*map(DTYPES.get, dtypes.FLOATS), FLOAT8], ids=lambda record: record.name)
+@pytest.mark.parametrize(
+    "record", [*map(DTYPES.get, dtypes.FLOATS + dtypes.FLOAT8)], ids=lambda record: record.name
+)
 def test_limits_are_those_of_the_format(record):
     info, form = ml_dtypes.finfo(record.name), record.format
     theirs = (info.eps, info.max, info.smallest_normal, info.smallest_subnormal)

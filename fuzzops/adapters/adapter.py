@@ -27,10 +27,14 @@ from fuzzops.adapters.mode import Mode
 from fuzzops.adapters.transforms import Metadata, Transforms
 from fuzzops.core import guards, probes
 from fuzzops.core.case import Case
+from fuzzops.core.dtypes import FLOAT8
 
 
-def _writes_to_overlap(case: Case) -> bool:
-    return case.probe == probes.IN_PLACE and next(iter(case.tensors.values())).overlaps
+def _can_be_guarded(case: Case) -> bool:
+    """Not float8, nor a write in place to an expanded view: for that a framework may want more storage."""
+    if any(tensor.dtype in FLOAT8 for tensor in case.tensors.values()):
+        return False
+    return not (case.probe == probes.IN_PLACE and next(iter(case.tensors.values())).overlaps)
 
 
 @dataclass(frozen=True)
@@ -80,7 +84,7 @@ class Adapter:
     dtype_name: str
     """The dtype of `tensor`, as a string."""
     download: str
-    """A NumPy array, from `tensor` and `dtype`. bfloat16 comes as float32. It waits for the result."""
+    """A NumPy array, from `tensor` and `dtype`; float32 if NumPy lacks that. It waits for the result."""
     wrap: str = ""
     """As `upload` on the CPU, but in the memory of `guarded(array)`, a copy against a guard page.
 
@@ -211,8 +215,6 @@ class Adapter:
     """Whether the kernel is, or calls, an op of `torch.library`."""
     kernel_runners: Sequence[str] = ()
     """More `runners`, for a user's kernel."""
-    with_float8: Mapping[str, Any] = field(default_factory=dict)
-    """The fields that change for a user's kernel, which may take and return float8."""
 
     def in_mode(self, name: str) -> "Adapter":
         if not (mode := self.modes.get(name)):
@@ -251,8 +253,7 @@ class Adapter:
         return self._wrapping_upload if self.wrap == AS_UPLOAD else self.wrap
 
     def has_guard_pages(self, case: Case, device: str) -> bool:
-        """Not to write in place to an expanded view: for that a framework may want a larger storage."""
-        return case.guard in guards.PAGES and bool(self.wrap_on(device)) and not _writes_to_overlap(case)
+        return case.guard in guards.PAGES and bool(self.wrap_on(device)) and _can_be_guarded(case)
 
     def wants_margins(self, device: str) -> bool:
         """Guard pages miss what a kernel allocates. On other devices, a storage may not be divisible."""
@@ -262,7 +263,7 @@ class Adapter:
     def has_margins(self, case: Case) -> bool:
         if case.guard != guards.MARGINS or not self.inner or self.mode:
             return False
-        return not (probes.is_invalid(case.probe) or _writes_to_overlap(case))
+        return not probes.is_invalid(case.probe) and _can_be_guarded(case)
 
     def pads_allocations(self, case: Case) -> bool:
         return bool(self.is_kernel and self.allocations and self.has_margins(case) and not case.is_graph)

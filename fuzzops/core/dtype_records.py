@@ -13,6 +13,8 @@ class FloatFormat:
     max: float
     tiny: float
     """The smallest normal number."""
+    has_infinity: bool = True
+    """If not, what overflows is NaN."""
 
     @staticmethod
     def ieee(exponent_bits: int, fraction_bits: int) -> "FloatFormat":
@@ -29,7 +31,7 @@ class FloatFormat:
 class DType:
     name: str
     kind: Literal["float", "signed", "unsigned", "bool", "complex", "float8", "internal"]
-    """Only a user's kernel has float8. No tensor has an internal dtype."""
+    """Only the ops that name them take float8 dtypes. No tensor has an internal dtype."""
     itemsize: int
     """In bytes, as a framework stores it."""
     format: FloatFormat | None = None
@@ -119,7 +121,7 @@ _RECORDS = (
         "float8_e4m3fn",
         "float8",
         1,
-        FloatFormat(2.0**-3, 448.0, 2.0**-6),
+        FloatFormat(2.0**-3, 448.0, 2.0**-6, has_infinity=False),
         emulated_in="float32",
         customary=(0.125, 2.0**-9),
         aliases="e4m3",

@@ -24,7 +24,7 @@ FLOAT8 = _of_kind("float8")
 STORED = tuple(name for name, record in DTYPES.items() if record.kind != "internal")
 """Those that a tensor of a case may have."""
 ALL = tuple(name for name in STORED if name not in FLOAT8)
-"""Those of the catalogue."""
+"""Those that ordinary ops take."""
 FLOATS, SIGNED, UNSIGNED, COMPLEX = map(_of_kind, ("float", "signed", "unsigned", "complex"))
 HALVES = tuple(name for name in FLOATS if DTYPES[name].itemsize == 2)
 INTEGERS = (*SIGNED, *UNSIGNED)
@@ -32,6 +32,7 @@ INTEGRAL = (*INTEGERS, "bool")
 NUMBERS = (*FLOATS, *INTEGERS)
 REAL = (*NUMBERS, "bool")
 EMULATED = tuple(name for name in ALL if DTYPES[name].emulated_in)
+NOT_IN_NUMPY = (*EMULATED, *FLOAT8)
 
 PARTS = {name: DTYPES[name].part for name in COMPLEX}
 WEIGHTS = {name: record.weight for name, record in DTYPES.items()}
@@ -42,6 +43,7 @@ FORMATS = {name: form for name in DTYPES if (form := DTYPES[PARTS.get(name, name
 """Every dtype that rounds. A complex one has the format of its parts."""
 RANGES = {name: DTYPES[name].range for name in INTEGRAL}
 
+_SIGN_BIT = 0x80
 _NARROW_FLOATS = frozenset(name for name in FORMATS if DTYPES[name].itemsize < DTYPES["float32"].itemsize)
 
 
@@ -81,7 +83,8 @@ def _spacing(values: Array, form: FloatFormat) -> Array:
 def _rounded_by_scaling(form: FloatFormat, array: Array) -> Array:
     spacing = _spacing(values := wide(array), form)
     nearest = np.rint(values / spacing) * spacing
-    return np.where(np.abs(nearest) > form.max, nearest * np.inf, nearest).astype(array.dtype)
+    beyond = nearest * np.inf if form.has_infinity else np.nan
+    return np.where(np.abs(nearest) > form.max, beyond, nearest).astype(array.dtype)
 
 
 def _rounding_of_bits(record: DType) -> Callable[[Array], Array]:
@@ -137,8 +140,21 @@ def next_after(start: Array, toward: Array, record: DType) -> Array:
     return np.where(np.abs(found) > form.max, np.copysign(beyond, found), found).astype(moved.dtype)
 
 
+@cache
+def _values_by_byte(record: DType) -> Array:
+    """Of a float of one byte that has no infinity. The upper half of the table is negative."""
+    form = _format(record)
+    exponents, fractions = np.divmod(np.arange(_SIGN_BIT), round(1 / form.eps))
+    sizes = np.ldexp((exponents > 0) + fractions * form.eps, np.maximum(exponents - 1, 0)) * form.tiny
+    sizes[sizes > form.max] = np.nan
+    return np.concatenate([sizes, -sizes]).astype(record.numpy_dtype)
+
+
 def as_bytes(values: Array, record: DType) -> Array:
     """A contiguous vector of the dtype's values, as a framework stores it."""
+    if record.emulated_in and not _format(record).has_infinity:
+        places = _values_by_byte(record)[:_SIGN_BIT].searchsorted(np.abs(values))
+        return np.asarray(places + _SIGN_BIT * np.signbit(values), np.uint8)
     if record.emulated_in:
         twin = _longer_twin(record)
         bits = values.astype(twin.name, copy=False).view(f"u{twin.itemsize}")
@@ -149,6 +165,8 @@ def as_bytes(values: Array, record: DType) -> Array:
 def from_bytes(data: Array, record: DType) -> Array:
     if not record.emulated_in:
         return data.view(record.name)
+    if not _format(record).has_infinity:
+        return np.asarray(_values_by_byte(record)[data])
     twin = _longer_twin(record)
     bits = data.view(f"u{record.itemsize}").astype(f"u{twin.itemsize}") << 8 * (
         twin.itemsize - record.itemsize

@@ -46,6 +46,7 @@ Selector = Annotated[Ball, "selector"]
 Written = Annotated[Ball, "written"]
 """A tensor that the op writes to. It has no gradient, and its elements do not overlap."""
 DType = Annotated[str, "dtype"]
+StoredDType = Annotated[str, "dtype", "float8 too"]
 
 REQUIRED = inspect.Parameter.empty
 NAME = re.compile(r"[A-Za-z_]\w{0,63}", re.ASCII)
@@ -173,7 +174,8 @@ def _test_of(annotation: Any) -> Callable[[Any], bool]:
         return lambda value: value is not REQUIRED
     origin, parts = typing.get_origin(annotation), typing.get_args(annotation)
     if origin is Annotated:
-        return dt.ALL.__contains__ if annotation == DType else _test_of(parts[0])
+        names = dt.ALL if annotation == DType else dt.STORED if annotation == StoredDType else ()
+        return names.__contains__ if names else _test_of(parts[0])
     if origin is Literal:
         return lambda value: any(type(value) is type(part) and value == part for part in parts)
     if origin is tuple:
@@ -252,8 +254,9 @@ class Op:
         if callable(self.reference) == bool(self.signature) or isinstance(self.signature, str):
             raise TypeError(f"{self.name}: give either a reference, or a list of names as signature=")
         given = (self.dtypes,) if isinstance(self.dtypes, str) else tuple(self.dtypes)
-        for name in set(given) - set(dt.ALL):
-            raise ValueError(f"{self.name}: {unknown('dtype', str(name), dt.ALL)}")
+        known = dt.STORED if self.in_balls else dt.ALL
+        for name in set(given) - set(known):
+            raise ValueError(f"{self.name}: {unknown('dtype', str(name), known)}")
         for name in _RESERVED.intersection(self._signature.parameters):
             raise ValueError(f"{self.name}: a parameter cannot be called {name}")
         object.__setattr__(self, "dtypes", given or (dt.REAL if self.in_balls else dt.FLOATS))

@@ -1,5 +1,6 @@
 """A kernel as an adapter: its framework's, with the kernel's call as the only spelling."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -7,6 +8,7 @@ from fuzzops.adapters.adapter import Adapter, Variant
 from fuzzops.adapters.calls import tensors_of
 from fuzzops.adapters.exemptions import Exemption, Leniency, Refusal
 from fuzzops.adapters.shared_exemptions import GPU_LENIENCIES
+from fuzzops.core.dtypes import FLOAT8
 from fuzzops.core.limits import TF32, Limits
 from fuzzops.core.outcome import NO_TENSOR
 from fuzzops.core.probes import DISTRIBUTION, LAZY_OUTS
@@ -102,6 +104,13 @@ def _excuses(binding: Binding) -> list[Exemption]:
     return excuses
 
 
+def _dtypes_of(binding: Binding, framework: Adapter) -> Sequence[str]:
+    """A kernel that is like an op gets float8 only if it asks for that."""
+    if binding.reference_call or set(binding.limits.dtypes) & set(FLOAT8):
+        return framework.dtypes
+    return [name for name in framework.dtypes if name not in FLOAT8]
+
+
 def adapter_of(binding: Binding, framework: Adapter) -> Adapter:
     """The kernel stands in for the framework's op, so it has the framework's conventions too."""
     exemptions = list(filter(_holds_for_kernels, framework.all_exemptions))
@@ -137,7 +146,7 @@ def adapter_of(binding: Binding, framework: Adapter) -> Adapter:
         may_write=(*binding.limits.writes, *binding.limits.clobbers),
         reference_call=binding.reference_call and binding.as_list(binding.reference_call),
         calls_library_ops=binding.calls_library_ops,
-        **framework.with_float8,
+        dtypes=_dtypes_of(binding, framework),
     )
     if binding.backward is not False:
         return adapter

@@ -174,7 +174,7 @@ def page_data(
         "unbounded": UNBOUNDED,
         "severities": SEVERITIES,
         "statuses": _STATUSES,
-        "dtypes": dtypes.ALL,
+        "dtypes": dtypes.STORED,
         "dtypes_by_op": {op: catalogue.ops()[op].dtypes for op in ops if op in catalogue.ops()},
         "run": _run(runs, groups, met) if runs else None,
         "targets": [column._asdict() for column in columns],

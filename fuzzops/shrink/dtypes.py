@@ -14,13 +14,13 @@ from fuzzops.core.tensor import Tensor
 
 def simpler_dtypes(case: Case) -> Iterator[Case]:
     for old in dict.fromkeys(tensor.dtype for tensor in data_tensors(case).values()):
-        for new in dtypes.ALL[: dtypes.STORED.index(old)]:
+        for new in dtypes.STORED[: dtypes.STORED.index(old)]:
             if old in FORMATS and new not in FORMATS:
                 continue
             yield from (retyped(case, old, new, rescale) for rescale in (False, True))
     for name, value in members(case.args).items():
         role = catalogue.op_of(case).parameter(name).role
         if role == "dtype" and value:
-            yield from (case.changed({name: new}) for new in dtypes.ALL[: dtypes.ALL.index(value)])
+            yield from (case.changed({name: new}) for new in dtypes.STORED[: dtypes.STORED.index(value)])
         elif role == "selector" and isinstance(value, Tensor) and value.dtype == "int32":
             yield case.changed({name: replace(value, dtype="int64", values=value.values.astype(np.int64))})

@@ -77,7 +77,7 @@ class _Pattern(NamedTuple):
 
 
 def _patterns(cases: Sequence[Case], allowed: Sequence[str]) -> Iterator[tuple[_Pattern, Array]]:
-    """In every dtype, since that of a result is not known before the call."""
+    """In every dtype that has gradients, since that of a result is not known before the call."""
     kinds = {
         (case.upstream, place, case.probe == STRIDED_UPSTREAM): case
         for case in cases
@@ -86,7 +86,7 @@ def _patterns(cases: Sequence[Case], allowed: Sequence[str]) -> Iterator[tuple[_
     }
     for (upstream, place, is_strided), case in kinds.items():
         for dtype in dtypes.FORMATS:
-            if dtype in allowed:
+            if dtype in allowed and dtype not in dtypes.FLOAT8:
                 values = case.upstream_tensor((len(upstream),), dtype, place).values
                 if is_strided:
                     values = np.stack([values, np.full_like(values, GAP_VALUE)], 1).reshape(-1)

@@ -134,6 +134,9 @@ class Builder:
         balls = found if isinstance(found, tuple) else (found,)
         if not 0 < len(balls) <= 4 or not all(isinstance(b, Ball) and b.size <= MOST_ELEMENTS for b in balls):
             raise Stuck
+        # Only a single op's reference has a rule for a result in float8.
+        if any(ball.dtype in dtypes.FLOAT8 for ball in balls):
+            raise Stuck
         call = Call(name, with_members(args, {key: Ref(node.name) for key, node in operands.items()}))
         return (
             call,

@@ -22,7 +22,7 @@ from .softmax import softmax
 from .steps import attribute
 from .tempering import Changed, moderate, tempered
 
-_NEARLY_ALWAYS = 0.85
+NEARLY_ALWAYS = 0.85
 _MOST_PRODUCTS = 100_000
 
 
@@ -66,6 +66,7 @@ class Attended(NamedTuple):
     output: Ball
     scores: Ball
     """Scaled and masked."""
+    weights: Ball
     unknown: Array
     """The queries that are not judged."""
 
@@ -88,10 +89,11 @@ def attended(x: Ball, key: Ball, value: Ball, seen: Array, bias: Ball | None, fa
     scores, value = (operand.gradient_undecided(unknown.any()) for operand in (scores, value.jittered()))
     if not seen.all():
         scores = scores + x.constant(np.where(seen, 0, -np.inf))
-    return Attended((softmax(scores, -1) @ value).undecided(unknown), scores, unknown)
+    weights = softmax(scores, -1)
+    return Attended((weights @ value).undecided(unknown), scores, weights, unknown)
 
 
-def _factor(x: Ball, scale: float | None, in_float32: bool = False) -> Ball:
+def scaling(x: Ball, scale: float | None, in_float32: bool = False) -> Ball:
     return attribute(x, x.shape[-1] ** -0.5 if scale is None else scale, in_float32)
 
 
@@ -115,7 +117,7 @@ def scaled_dot_product_attention(
     require(attn_mask is None or attn_mask.dtype == "bool", "the mask must be bool")
     _check_scores(x, key, value, attn_mask or attn_bias, scale)
     seen = attn_mask.value if attn_mask else _visible(x, key, is_causal)
-    return attended(x, key, value, seen, attn_bias, _factor(x, scale, float32_attributes)).output
+    return attended(x, key, value, seen, attn_bias, scaling(x, scale, float32_attributes)).output
 
 
 def scaled_dot_product_flash_attention_for_cpu(
@@ -140,8 +142,8 @@ def scaled_dot_product_flash_attention_for_cpu(
         require(attn_mask.dtype in (x.dtype, accumulator(x.dtype)), "the mask has another dtype")
         attn_mask = stored(attn_mask, x.dtype)
     _check_scores(x, key, value, attn_mask, scale)
-    output, scores, unknown = attended(
-        x, key, value, _visible(x, key, is_causal), attn_mask, _factor(x, scale)
+    output, scores, _, unknown = attended(
+        x, key, value, _visible(x, key, is_causal), attn_mask, scaling(x, scale)
     )
     largest = Ball(scores.value.max(-1, keepdims=True, initial=-np.inf), x.dtype).jittered()
     total = (detached(scores) - largest).exp().sum((3,)).log() + largest
@@ -149,7 +151,7 @@ def scaled_dot_product_flash_attention_for_cpu(
     return output, stored(total, accumulator(x.dtype))
 
 
-def _small(values: Array, dtype: str) -> Array:
+def small(values: Array, dtype: str) -> Array:
     """Scaled down as a whole, until the scores are precise enough to be exponentiated."""
     values = np.nan_to_num(moderate(values, dtype))
     return values / max(bounds.finite_magnitude(values).max(initial=0) / composite.safe_factor(dtype), 1)
@@ -159,9 +161,9 @@ def _first_key_seen(mask: Array, _: str) -> Array:
     return np.asarray(mask | (np.arange(mask.shape[-1]) == 0))
 
 
-def _biases(values: Array, dtype: str) -> Array:
+def biases(values: Array, dtype: str) -> Array:
     """Keys with a bias below -1 are hidden, but one in each row is not."""
-    values = _small(values, dtype)
+    values = small(values, dtype)
     hidden = (values < -1) & (values < values.max(-1, keepdims=True, initial=-np.inf))
     return np.where(hidden, -np.inf, values)
 
@@ -174,8 +176,8 @@ def _masking(draw: st.DrawFn, dtype: str, scores: Shape) -> Arguments:
     shape = (1,) * (2 - len(shape)) + shape
     if kind == "additive":
         bias = operand(draw, dtype, shape, differentiable=draw(one_in(3)))
-        return {"attn_bias": Changed(bias, _biases, _NEARLY_ALWAYS)}
-    return {"attn_mask": Changed(operand(draw, "bool", shape), _first_key_seen, _NEARLY_ALWAYS)}
+        return {"attn_bias": Changed(bias, biases, NEARLY_ALWAYS)}
+    return {"attn_mask": Changed(operand(draw, "bool", shape), _first_key_seen, NEARLY_ALWAYS)}
 
 
 def _operands(draw: st.DrawFn, dtype: str, rank: int, has_own_value_width: bool) -> tuple[Arguments, Shape]:
@@ -190,9 +192,9 @@ def _operands(draw: st.DrawFn, dtype: str, rank: int, has_own_value_width: bool)
     queries = keys if keys <= room and draw(one_in(3)) else draw(sizes(max_size=min(room, 257)))
     value_width = draw(sizes(max_size=33)) if has_own_value_width else width
     return {
-        "x": Changed(operand(draw, dtype, (*heads, queries, width)), _small, _NEARLY_ALWAYS),
-        "key": Changed(operand(draw, dtype, (*batch, keys, width)), _small, _NEARLY_ALWAYS),
-        "value": tempered(draw, dtype, (*batch, keys, value_width), _NEARLY_ALWAYS),
+        "x": Changed(operand(draw, dtype, (*heads, queries, width)), small, NEARLY_ALWAYS),
+        "key": Changed(operand(draw, dtype, (*batch, keys, width)), small, NEARLY_ALWAYS),
+        "value": tempered(draw, dtype, (*batch, keys, value_width), NEARLY_ALWAYS),
         "scale": draw(weighted({None: 10, 1.0: 2, 0.125: 2, 0.3: 2, -0.5: 1, 0.0: 1})),
         "enable_gqa": grouped,
     }, (*heads, queries, keys)
@@ -213,7 +215,7 @@ def flash_attentions(draw: st.DrawFn, dtype: str) -> Arguments:
         shape = draw_broadcastable(draw, scores[-2:] if draw(one_in(2)) else scores)
         shape = (1,) * ((2 if len(shape) <= 2 else 4) - len(shape)) + shape
         mask = operand(draw, accumulator(dtype) if draw(one_in(3)) else dtype, shape, differentiable=False)
-        args["attn_mask"] = Changed(mask, _biases, _NEARLY_ALWAYS)
+        args["attn_mask"] = Changed(mask, biases, NEARLY_ALWAYS)
     return args | {"dropout_p": 0.0, "is_causal": draw(one_in(3))}
 
 

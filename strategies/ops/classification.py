@@ -151,7 +151,7 @@ def _scores(draw: st.DrawFn, dtype: str) -> tuple[Shape, Arguments]:
     return tuple(sizes), args
 
 
-def _targets(draw: st.DrawFn, shape: Shape) -> Arguments:
+def targets(draw: st.DrawFn, shape: Shape) -> Arguments:
     axis = _class_axis(shape)
     classes = index_operand(draw, shape[:axis] + shape[axis + 1 :], shape[axis])
     classes = replace(classes, dtype=draw(weighted({"int64": 7, "int32": 1})))
@@ -167,7 +167,7 @@ def _distributions(values: Array, _: str) -> Array:
 @composed
 def _likelihoods(draw: st.DrawFn, dtype: str) -> Arguments:
     shape, args = _scores(draw, dtype)
-    return args | _targets(draw, shape)
+    return args | targets(draw, shape)
 
 
 @composed
@@ -176,7 +176,7 @@ def _entropies(draw: st.DrawFn, dtype: str) -> Arguments:
     args["label_smoothing"] = draw(weighted({0.0: 8, 0.1: 2, 0.5: 1, 1.0: 1}))
     if draw(one_in(3)):
         return args | {"probabilities": Changed(labels(draw, dtype, shape), _distributions, 0.9)}
-    return args | _targets(draw, shape)
+    return args | targets(draw, shape)
 
 
 OPS = (

@@ -3,20 +3,23 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.core.dtypes import ALL, FLOATS, FORMATS
-from fuzzops.core.op import DType, Op, Scalar, Selector, Unspecified, require, require_size
+from fuzzops.core.dtypes import ALL, FLOAT8, FLOATS, FORMATS, STORED
+from fuzzops.core.op import DType, Op, Scalar, Selector, StoredDType, Unspecified, require, require_size
 from fuzzops.core.tensor import Shape
 from fuzzops.reference.ball import Ball
 
-from .._choices import composed, one_in
+from .._choices import composed, one_in, pick
 from .._dtypes import dtypes
 from .._shapes import shapes, sizes
 from .._tensors import index_operand, operand
 from .._values import scalars
-from . import operands
+from . import float8, operands
 from .operands import Arguments
 from .placing import fill_values
 from .promotion import SCALAR_DTYPES, brought_to, converted
+
+# One in so many casts is to float8.
+_FLOAT8_RESULTS = 8
 
 
 def empty(shape: tuple[int, ...], dtype: DType, requires_grad: bool = False) -> tuple[Unspecified, Ball]:
@@ -30,8 +33,15 @@ def empty_like(x: Ball, dtype: DType | None = None) -> tuple[Unspecified | Ball]
     return (Unspecified(x.shape, dtype or x.dtype),)
 
 
-def cast(x: Ball, dtype: DType) -> Ball:
-    return converted(x, dtype)
+def cast(x: Ball, dtype: StoredDType, *, saturates: bool = False) -> Ball:
+    """`saturates` says what becomes of a value that is too large for float8."""
+    if dtype == x.dtype or not (x.dtype in FLOAT8 or dtype in FLOAT8):
+        return converted(x, dtype)
+    require(not x.tracked, "float8 has no gradient")
+    x = float8.decoded(x) if x.dtype in FLOAT8 else x
+    return (
+        float8.encoded(converted(x, "float32"), dtype, saturates) if dtype in FLOAT8 else converted(x, dtype)
+    )
 
 
 def cast_scale(x: Ball, dtype: DType, scale: Scalar = 1) -> Ball:
@@ -127,7 +137,9 @@ def _one_hots(draw: st.DrawFn, _: str) -> Arguments:
 
 @composed
 def _casts(draw: st.DrawFn, dtype: str) -> Arguments:
-    return {"x": operand(draw, dtype, draw(shapes())), "dtype": draw(dtypes(among=ALL))}
+    result = pick(draw, FLOAT8) if draw(one_in(_FLOAT8_RESULTS)) else draw(dtypes(among=ALL))
+    has_gradient = dtype not in FLOAT8 and result not in FLOAT8
+    return {"x": operand(draw, dtype, draw(shapes()), differentiable=has_gradient), "dtype": result}
 
 
 @composed
@@ -139,7 +151,7 @@ def _cast_scales(draw: st.DrawFn, dtype: str) -> Arguments:
 OPS = (
     Op("empty", "creation", _empties, empty),
     Op("empty_like", "creation", _likes, empty_like, ALL),
-    Op("cast", "creation", _casts, cast, ALL),
+    Op("cast", "creation", _casts, cast, STORED),
     Op("cast_scale", "creation", _cast_scales, cast_scale),
     *_constants("zeros", 0),
     *_constants("ones", 1),

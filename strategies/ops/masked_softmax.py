@@ -25,7 +25,7 @@ _QUERY_BY_KEY, _BATCH_BY_KEY = 0, 1
 
 def safe_softmax(x: Ball, dim: Axis, dtype: DType | None = None) -> Ball:
     """A row of nothing but minus infinity gives zeros."""
-    visible = ~np.isneginf(x.value).all(axes_of(x, dim), keepdims=True)
+    visible = ~np.asarray(np.isneginf(x.value).all(axes_of(x, dim), keepdims=True))
     return softmax(x.select(visible, 0), dim, dtype).select(visible, 0)
 
 

@@ -39,8 +39,9 @@ def weight_int8pack_mm(x: Ball, weight: Ball, scales: Ball) -> Ball:
     require(alike(x, scales).size == weight.shape[0], "there must be a scale for each row", "shape")
     require(scales.ndim == 1, "the scales must be a vector")
     columns = cast(weight, x.dtype).swapaxes(0, 1)
-    # A kernel may scale the weights or the sums, which differ in what an infinite scale makes NaN.
-    return any_of((x @ columns) * scales, x @ (columns * scales)).undecided(np.isinf(scales.value))
+    # A kernel may scale the weights or the sums. That matters to an infinite scale, and to an empty sum.
+    unsafe = np.isinf(scales.value) if x.size else ~np.isfinite(scales.value)
+    return any_of((x @ columns) * scales, x @ (columns * scales)).undecided(unsafe)
 
 
 def weight_int4pack_mm(x: Ball, weight: Selector, group_size: int, scales_and_zeros: Ball) -> Ball:

@@ -27,14 +27,21 @@ def results(executor, cases):
     return executor.examine_all({target: [case for case in cases if executor.able(case)]})
 
 
-@pytest.mark.parametrize("dtype", dtypes.ALL)
+@pytest.mark.parametrize("dtype", dtypes.STORED)
 def test_every_target_gets_the_same_bits(executor, dtype):
     (adapter,) = executor.adapters.values()
     if dtype not in adapter.dtypes:
         pytest.skip(f"{adapter.name} has no {dtype}")
     if dtype in dtypes.FORMATS:
         form = dtypes.FORMATS[dtype]
-        values = [-0.0, form.subnormal, form.max, -np.inf, 1 + form.eps, -1]
+        values = [
+            -0.0,
+            form.subnormal,
+            form.max,
+            -np.inf if form.has_infinity else -form.max,
+            1 + form.eps,
+            -1,
+        ]
     else:
         values = np.array([*dtypes.RANGES[dtype], 0, 1, 1, 0], dtype)
     plain = Tensor(dtype, dtypes.convert(values, dtype).reshape(2, 3))

@@ -1,9 +1,16 @@
 """NumPy: quantisation."""
 
+from fuzzops.adapters.calls import breaks
+from fuzzops.adapters.exemptions import Leniency
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
     spellings={
         "int_mm": "np.matmul(x, other, dtype='int32')",
     },
+    exemptions=(
+        Leniency(
+            "invalid", "int_mm", "the product takes other ranks too", breaks("rank"), source="numpy.matmul"
+        ),
+    ),
 )

@@ -17,6 +17,11 @@ _TF32_OFF = """__import__('os').putenv('NVIDIA_TF32_OVERRIDE', '0')
 _OF_GRAD = """[y.clone() if y.is_leaf or sum(y is z for z in result) > 1 else y for y in result]
     if isinstance(result, list) else result, inputs, upstream, allow_unused=True"""
 
+# A cast would saturate the infinities of float8_e5m2, whose bits are the upper byte of a float16.
+_AS_FLOAT8 = """(paddle.to_tensor((array.astype('float16').reshape(-1).view('int16') >> 8).astype('int8'))
+    .view(dtype).reshape(array.shape) if dtype == 'float8_e5m2' and array.size
+    else paddle.to_tensor(array).astype(dtype))"""
+
 _INCIDENTAL = (
     r"(empty|full)(_like)?|full_int_array|full_with_tensor|fill",
     r"as_strided|view_shape|view_dtype|reshape|flatten|squeeze|unsqueeze|expand(_as)?|transpose",
@@ -35,17 +40,18 @@ CORE = Adapter(
     module="paddle",
     remedy="pip install paddlepaddle setuptools",
     imports="import paddle\nimport paddle.nn.functional as F",
-    dtypes=(*dtypes.FLOATS, *dtypes.SIGNED, "uint8", "bool", *dtypes.COMPLEX),
+    dtypes=(*dtypes.FLOATS, *dtypes.SIGNED, "uint8", "bool", *dtypes.COMPLEX, *dtypes.FLOAT8),
     spellings={},
     # Paddle takes uint16 for the bits of bfloat16, in both directions.
-    upload="""paddle.to_tensor(
+    upload=f"""{_AS_FLOAT8} if dtype in {dtypes.FLOAT8} else paddle.to_tensor(
         np.array(array.view('uint32') >> 16, 'uint16') if dtype == 'bfloat16' else array)""",
     wrap="""paddle.Tensor(
         value=guarded(np.array(array.view('uint32') >> 16, 'uint16') if dtype == 'bfloat16' else array),
         place=paddle.CPUPlace(), zero_copy=True)""",
     view="paddle.as_strided(storage, shape, strides, offset * itemsize)",
     dtype_name="str(tensor.dtype).removeprefix('paddle.')",
-    download="""np.array(tensor.numpy().astype('uint32') << 16, 'uint32').view('float32')
+    download=f"""tensor.astype('float32').numpy() if dtype in {dtypes.FLOAT8}
+        else np.array(tensor.numpy().astype('uint32') << 16, 'uint32').view('float32')
         if dtype == 'bfloat16' else tensor.numpy()""",
     track="tensor.detach()",
     # requires_grad_() came only with 3.3.

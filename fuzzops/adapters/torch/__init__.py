@@ -12,8 +12,6 @@ def _off(owner: str, switch: str) -> str:
 
 _TF32_OFF = (_off("cudnn", "allow_tf32"), _off("cuda.matmul", "allow_tf32"))
 
-_EMULATED = (*dtypes.EMULATED, *dtypes.FLOAT8)
-
 _DTYPE_WORDS = {
     "Bool": "bool",
     "Byte": "uint8",
@@ -26,6 +24,8 @@ _DTYPE_WORDS = {
     "Long": "int64",
     "Half": "float16",
     "BFloat16": "bfloat16",
+    "Float8_e4m3fn": "float8_e4m3fn",
+    "Float8_e5m2": "float8_e5m2",
     "Float": "float32",
     "Double": "float64",
     "ComplexFloat": "complex64",
@@ -48,9 +48,9 @@ CORE = Adapter(
     module="torch",
     remedy="pip install torch",
     imports="import torch\nimport torch.nn.functional as F",
-    dtypes=dtypes.ALL,
+    dtypes=dtypes.STORED,
     spellings={},
-    upload="""torch.from_numpy(array).to(device, torch.bfloat16) if dtype == 'bfloat16'
+    upload=f"""torch.from_numpy(array).to(device, getattr(torch, dtype)) if dtype in {dtypes.NOT_IN_NUMPY}
         else torch.from_numpy(array) if device == 'cpu' else torch.from_numpy(array).to(device)""",
     wrap="""torch.from_numpy(guarded(np.array(array.view('uint32') >> 16, 'int16'))).view(torch.bfloat16)
         if dtype == 'bfloat16' else torch.from_numpy(guarded(array))""",
@@ -58,7 +58,7 @@ CORE = Adapter(
     lazy_views={"conjugate": "tensor.conj()", "negative": "torch._neg_view(tensor)"},
     refuses_overlap=r"written-to tensor refer to a single memory location",
     dtype_name="str(tensor.dtype).removeprefix('torch.')",
-    download="(tensor.float() if dtype == 'bfloat16' else tensor).numpy(force=True)",
+    download=f"(tensor.float() if dtype in {dtypes.NOT_IN_NUMPY} else tensor).numpy(force=True)",
     track="tensor.requires_grad_()",
     backward_takes_lists=True,
     backward="torch.autograd.grad(result, inputs, upstream, allow_unused=True)",
@@ -105,12 +105,6 @@ CORE = Adapter(
         "fuzzops.runners.torch_tracer",
     ),
     kernel_runners=("fuzzops.runners.torch_modules", "fuzzops.runners.torch_library"),
-    with_float8={
-        "dtypes": dtypes.STORED,
-        "upload": f"""torch.from_numpy(array).to(device, getattr(torch, dtype)) if dtype in {_EMULATED}
-            else torch.from_numpy(array) if device == 'cpu' else torch.from_numpy(array).to(device)""",
-        "download": f"(tensor.float() if dtype in {_EMULATED} else tensor).numpy(force=True)",
-    },
     tracer="traced_operators(names)",
     recorder="RecordedCalls(calls)",
     incidental="|".join(_INCIDENTAL),

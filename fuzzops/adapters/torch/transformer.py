@@ -1,12 +1,60 @@
 """PyTorch: the parts of a transformer."""
 
+from fuzzops.adapters.adapter import Fused
+from fuzzops.adapters.calls import probed_by
+from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
+from fuzzops.core.probes import FORWARD_AD, SECOND_DERIVATIVE, VMAP
+
+_HALVES = "x.unflatten(-1, (2, x.shape[-1] // 2))"
+_CHUNKS = "torch.nn.LinearCrossEntropyOptions(batch_chunk_size=batch_chunk_size, chunking_method=None)"
+_MULTI_HEAD = """F.multi_head_attention_forward(
+    x, key, value, x.shape[-1], num_heads, in_proj_weight, in_proj_bias, None, None, False, 0.0,
+    out_proj_weight, out_proj_bias, key_padding_mask=key_padding_mask, need_weights=need_weights,
+    attn_mask=attn_bias if attn_mask is None else attn_mask, average_attn_weights=average_attn_weights)"""
 
 FAMILY = Family(
     spellings={
         "scaled_dot_product_flash_attention_for_cpu": """torch._scaled_dot_product_flash_attention_for_cpu(
         x, key, value, dropout_p, is_causal, attn_mask=attn_mask, scale=scale)""",
-        "safe_softmax": "torch._safe_softmax(x, dim, dtype and getattr(torch, dtype))",
+        "multi_head_attention_forward": f"{_MULTI_HEAD} if need_weights else {_MULTI_HEAD}[:1]",
+        "safe_softmax": "torch._safe_softmax(x, dim, getattr(torch, dtype) if dtype else None)",
         "masked_softmax": "torch._masked_softmax(x, mask, dim, mask_type)",
+        "rotary_embedding": """torch.onnx.ops.rotary_embedding(x, cos_cache, sin_cache, position_ids,
+        interleaved=interleaved, num_heads=num_heads, rotary_embedding_dim=rotary_embedding_dim)""",
+        "silu_and_mul": Fused(
+            f"F.silu({_HALVES}[..., 0, :]) * {_HALVES}[..., 1, :] if other is None else F.silu(x) * other"
+        ),
+        "grouped_mm": "F.grouped_mm(x, other, offs=offs)",
+        "linear_cross_entropy": f"""F.linear_cross_entropy(x, linear_weight, target, linear_bias=linear_bias,
+        weight=weight, reduction=reduction, ignore_index=ignore_index, label_smoothing=label_smoothing,
+        options=None if batch_chunk_size is None else {_CHUNKS})""",
     },
+    exemptions=(
+        Gap(
+            "linear_cross_entropy",
+            lambda a: a.target.dtype != "int64",
+            "the classes must be int64",
+            source="F.linear_cross_entropy: Shape",
+        ),
+        Refusal(
+            "must override the setup_context|forward mode AD|forward AD",
+            "chunks have only the plain backward",
+            "linear_cross_entropy",
+            lambda a: a.batch_chunk_size and probed_by(FORWARD_AD, SECOND_DERIVATIVE, VMAP)(a),
+            source="F.linear_cross_entropy: Limitations of the chunked path",
+        ),
+        Refusal(
+            "no autograd formula was registered",
+            "the operator declares no backward",
+            "rotary_embedding",
+            source="torch.library.custom_op: an operator has a backward only through register_autograd",
+        ),
+        Refusal(
+            "strides should be multiple of 16 bytes|Invalid strides/sizes|data_ptr to be aligned",
+            "a matrix must have aligned rows or columns",
+            "grouped_mm",
+            source="F.grouped_mm: the operands must satisfy the layout restrictions of grouped GEMM kernels",
+        ),
+    ),
 )
