@@ -7,17 +7,20 @@ from hypothesis import strategies as st
 
 from fuzzops.core.dtypes import FORMATS, Array
 from fuzzops.core.op import Op, Scalar, require
+from fuzzops.core.tensor import Shape
 from fuzzops.reference import bounds, laws
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.laws import Drawn, Event, Law
 
+from .._arguments import axis_tuples
 from .._choices import composed, one_in, pick
 from .._shapes import shapes
 from .._tensors import operand
 from .formulas import detached
-from .operands import Arguments
+from .operands import Arguments, axes_of
 from .random_choices import PROBABILITIES, require_probability
 from .random_numbers import filled, random_op
+from .reduction import Axes
 from .steps import attribute
 
 # The limit of SELU, to which alpha dropout sets an element before it restores the mean and the variance.
@@ -41,8 +44,11 @@ def _wrong_gradient(slope: str, given: dict[str, Array], share: Array, dtype: st
     )
 
 
-def _masked(x: Ball, kept: Ball, dropped: Ball, slope: Ball, p: float, by_channel: bool) -> Drawn:
-    """Each element, or each channel, is `dropped` with the chance `p`. A dropped infinity may be NaN."""
+def _masked(x: Ball, kept: Ball, dropped: Ball, slope: Ball, p: float, plane: Shape) -> Drawn:
+    """Each element, or each `plane` of axes from the end, is `dropped` with the chance `p`.
+
+    A dropped infinity may be NaN.
+    """
     kept = kept.undecided(~np.isfinite(x.value))
     hull = laws.between(kept, dropped if p else kept).derived((x, _scaled(x, slope * int(not p), slope)))
 
@@ -59,8 +65,7 @@ def _masked(x: Ball, kept: Ball, dropped: Ball, slope: Ball, p: float, by_channe
         is_neither = f"judged & ~{_IS_KEPT}" + (f" & ~{_IS_DROPPED}" if p else "")
         impossible = [Event(is_neither, given, customary=wider)]
         is_dropped, counted = f"(shows & {_IS_DROPPED})", shows
-        if by_channel:
-            plane = tuple(range(2 - x.ndim, 0))
+        if plane:
             is_dropped, counted = f"{is_dropped}.any({plane})", shows.any(plane)
             is_split = f"{is_dropped} & (shows & {_IS_KEPT}).any({plane})"
             impossible.append(Event(is_split, given, symptom="drops only a part of a channel"))
@@ -81,13 +86,14 @@ def _dropout(name: str, ranks: range, is_alpha: bool = False, by_channel: bool =
         if p == 1:
             return (x * 0).undecided(~np.isfinite(x.value))
         rate, one, data = filled(x, p), filled(x, 1), detached(x)
+        plane = tuple(range(2 - x.ndim, 0)) if by_channel else ()
         if not is_alpha:
             slope = one / (one - rate)
-            return _masked(x, data * slope, filled(x, 0), slope, p, by_channel)
+            return _masked(x, data * slope, filled(x, 0), slope, p, plane)
         limit = filled(x, _SATURATION)
         slope = one / ((one - rate) * (one + rate * limit * limit)).sqrt()
         shift = -slope * limit * rate
-        return _masked(x, data * slope + shift, limit * slope + shift, slope, p, by_channel)
+        return _masked(x, data * slope + shift, limit * slope + shift, slope, p, plane)
 
     @composed
     def arguments(draw: st.DrawFn, dtype: str) -> Arguments:
@@ -95,6 +101,35 @@ def _dropout(name: str, ranks: range, is_alpha: bool = False, by_channel: bool =
         return {"x": x, "p": pick(draw, PROBABILITIES), "training": not draw(one_in(8))}
 
     return random_op(name, arguments, reference)
+
+
+def dropout_nd(
+    x: Ball, p: Scalar = 0.5, dims: Axes = None, training: bool = True, upscale: bool = True
+) -> Ball:
+    """The mask varies along `dims` alone. Without `upscale`, it is out of training that `x` is scaled."""
+    require(dims is None or all(0 <= axis < x.ndim for axis in np.ravel(dims)), "axes count from the first")
+    varying = axes_of(x, dims)
+    require_probability(p)
+    if not training:
+        return x if upscale else x * (attribute(x, 1.0, True) - attribute(x, p, True))
+    if p == 1:
+        return (x * 0).undecided(~np.isfinite(x.value))
+    slope = filled(x, 1) / (filled(x, 1) - attribute(x, p, True)) if upscale else filled(x, 1)
+    plane = tuple(axis - x.ndim for axis in range(x.ndim) if axis not in varying)
+    return _masked(x, detached(x) * slope, filled(x, 0), slope, p, plane)
+
+
+@composed
+def _masks_along_axes(draw: st.DrawFn, dtype: str) -> Arguments:
+    shape, upscale = draw(shapes(min_rank=1, max_rank=5)), draw(one_in(2))
+    dims = tuple(axis % len(shape) for axis in draw(axis_tuples(len(shape))))
+    return {
+        "x": operand(draw, dtype, shape),
+        "p": pick(draw, PROBABILITIES),
+        "dims": dims if upscale or draw(one_in(2)) else None,
+        "training": not draw(one_in(4)),
+        "upscale": upscale,
+    }
 
 
 def rrelu(
@@ -146,5 +181,6 @@ OPS = (
     _dropout("alpha_dropout", range(10), is_alpha=True, by_channel=False),
     _dropout("feature_alpha_dropout", range(3, 6), is_alpha=True),
     *(_dropout(f"dropout{count}d", range(count + 2, count + 3)) for count in (1, 2, 3)),
+    random_op("dropout_nd", _masks_along_axes, dropout_nd),
     random_op("rrelu", _rrelus, rrelu),
 )
