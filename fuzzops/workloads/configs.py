@@ -18,6 +18,7 @@ _COMMENT = re.compile(rf"({_STRING})|(?://|#)[^\n]*")
 _MARK = re.compile(rf"{_STRING}|[][{{}}]")
 _FIELDS = "op|config_id|repeat|atol|paddle_api|torch_api"
 _START = re.compile(rf'\{{\s*"(?:param_info"|(?:{_FIELDS})"(?!\s*:\s*\{{))')
+_UNCLOSED = re.compile(r"\[[-\d\sL,]*[\dL]")
 _BETWEEN = re.compile(r"[\s,]*")
 
 
@@ -52,7 +53,9 @@ def _variable(info: Any, batch: int) -> Blank:
     if not isinstance(info, dict):
         raise Malformed("a Variable must be an object")
     shape = info.get("shape")
-    shape = call_lines.literal(shape) if isinstance(shape, str) else shape
+    if isinstance(shape, str):
+        # Paddle's tool drops the brackets unread, so its own files lack one here and there.
+        shape = call_lines.literal(f"{shape}]" if _UNCLOSED.fullmatch(shape) else shape)
     lengths = [batch if n == -1 else n for n in shape] if isinstance(shape, (list, tuple)) else shape
     return blank(lengths, info.get("dtype"))
 

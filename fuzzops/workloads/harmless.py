@@ -21,22 +21,39 @@ class Harmless(NamedTuple):
 
 
 _SWITCH = (True, False, None)
+_KERNEL_CHOICES = "use_cudnn use_mkldnn use_onednn force_cpu exhaustive_search"
+_POOLS = " ".join(f"{kind}_pool{rank}d" for kind in ("avg", "max") for rank in (1, 2, 3))
 CHANNELS_FIRST = ("NC", "NCL", "NCW", "NCHW", "NCDHW")
 IN_CALLS = (
     Harmless("name", "it only labels the op"),
     Harmless("device pin_memory", "the target decides where tensors are"),
     Harmless("requires_grad", "every input that can have a gradient gets one"),
     Harmless("inplace", "a twin in place is checked as its function", _SWITCH),
+    Harmless("seed", "it chooses the draw, and not its law"),
     Harmless("out", "there is no tensor to write to", [None]),
 )
 IN_CONFIGS = (
     *IN_CALLS,
     Harmless("in_place", "a twin in place is checked as its function", _SWITCH),
-    Harmless("use_cudnn use_mkldnn force_cpu", "the target decides which kernel runs", _SWITCH),
+    Harmless(_KERNEL_CHOICES, "the target decides which kernel runs", _SWITCH),
+    Harmless("fix_seed", "it chooses the draw, and not its law", _SWITCH),
+    Harmless("stop_gradient", "every input that can have a gradient gets one", _SWITCH),
+    Harmless("place", "the target decides where tensors are"),
+    Harmless("param_attr weight_attr", "they only say how a weight starts and is trained", [None]),
+    Harmless("is_distributed", "the weight is in this process", [False]),
+    Harmless("reduce_all flatten", "the axes that are given hold", [False]),
+    Harmless("global_pooling adaptive", "the window that is given holds", [False], _POOLS),
+    Harmless("exclusive", "padding is never the largest", _SWITCH, "max_pool1d max_pool2d max_pool3d"),
+    Harmless("dilation", "the window has no holes", [1, [1, 1], [1, 1, 1]], _POOLS),
+    Harmless("threshold", "it is the function's own", [6], "relu6 hardswish"),
+    Harmless("scale", "it is the function's own", [6], "hardswish"),
+    Harmless("offset", "it is the function's own", [3], "hardswish"),
+    Harmless("beta", "it is the function's own", [1], "swish silu"),
+    Harmless("threshold", "it only spares the exponential of a large number", [20], "mish"),
     Harmless("data_format data_layout", "it is the layout that the function assumes", CHANNELS_FIRST),
     Harmless("act", "no activation follows", [None]),
     Harmless("cond", "there is no tensor to write to", [None]),
-    Harmless("actual_shape", "nothing overrides the shape", [None], "reshape"),
+    Harmless("actual_shape", "nothing overrides the shape", [None]),
     Harmless("allow_out_of_range", "the function allows no such index either", [False], "one_hot"),
     Harmless("alpha", "the product is not scaled", [1], "matmul"),
     Harmless("asvector", "the tensor is not flattened", [False], "norm"),

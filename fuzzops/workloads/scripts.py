@@ -5,13 +5,14 @@ a default here: a value that the config states is always used.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 from fuzzops.core import dtypes
 from fuzzops.workloads.api_call import Blank
-from fuzzops.workloads.apis.api import each_axis
+from fuzzops.workloads.apis.api import F, each_axis
+from fuzzops.workloads.operator_names import function_name
 from fuzzops.workloads.plan import demand
 
 Parameters = dict[str, Any]
@@ -20,7 +21,7 @@ Parameters = dict[str, Any]
 @dataclass(frozen=True)
 class BenchmarkScript:
     functions: str
-    """Their names, with spaces between."""
+    """Their names, with spaces between. Of `first|second`, the first that fits the config is meant."""
     renamed: Mapping[str, str] = field(default_factory=dict)
     defaults: Mapping[str, Any] = field(default_factory=dict)
     prepare: Callable[[Parameters], None] | None = None
@@ -79,6 +80,11 @@ def _batch_norm(given: Parameters) -> None:
             given.setdefault(name, Blank((_channels(given),), dtype))
 
 
+def _training_batch_norm(given: Parameters) -> None:
+    _batch_norm(given)
+    given.setdefault("training", True)
+
+
 def _layer_norm(given: Parameters) -> None:
     """It normalises all axes but the first. Only the layer with `begin_norm_axis` has weights by default."""
     x, is_layer = given["x"], "begin_norm_axis" in given
@@ -91,7 +97,7 @@ def _layer_norm(given: Parameters) -> None:
 
 def _expand(given: Parameters) -> None:
     """The shape may leave out the batch."""
-    if given["x"].ndim == len(given["shape"]) + 1:
+    if "shape" in given and given["x"].ndim == len(given["shape"]) + 1:
         given["shape"] = [given["x"].shape[0], *given["shape"]]
 
 
@@ -107,13 +113,14 @@ def _interpolate(mode: str, given: Parameters) -> None:
         _switch(given, "align_corners", False)
 
 
-def _add_transposed_weight(given: Parameters) -> None:
+def _add_weight(is_transposed: bool, given: Parameters) -> None:
     if "weight" not in given and "filter_size" in given:
         x, groups = given["x"], given.get("groups") or 1
-        filters, rest = divmod(given.pop("num_filters"), groups)
-        demand(not rest, "the parameter num_filters is no multiple of groups")
+        filters, channels = given.pop("num_filters"), _channels(given)
+        demand(not filters % groups, "the parameter num_filters is no multiple of groups")
+        matrix = (channels, filters // groups) if is_transposed else (filters, channels // groups)
         window = each_axis(given.pop("filter_size"), x.ndim - 2)
-        given["weight"] = x.reshaped(_channels(given), filters, *window)
+        given["weight"] = x.reshaped(*matrix, *window)
 
 
 def _set_value(given: Parameters) -> None:
@@ -126,9 +133,24 @@ def _set_value(given: Parameters) -> None:
         given.setdefault("value", 10000)
 
 
-def _einsum(given: Parameters) -> None:
-    if "operands" not in given:
-        given["operands"] = [given.pop(name) for name in "xy" if name in given]
+def _pool(kind: str, given: Parameters) -> None:
+    demand(
+        given.pop("pool_type", kind) == kind, f"the parameter pool_type contradicts the op, which is {kind}"
+    )
+    if kind == "avg" and "count_include_pad" in given and "exclusive" not in given:
+        given["exclusive"] = not _switch(given, "count_include_pad")
+
+
+def _add_boxes(given: Parameters) -> None:
+    """The script has three of its own."""
+    if "boxes" not in given:
+        given |= {"boxes": given["x"].reshaped(3, 4), "boxes_num": Blank(given["x"].shape[:1], "int32")}
+
+
+def _sequence_mask(given: Parameters) -> None:
+    """The script fills a tensor with 3."""
+    if isinstance(given.get("maxlen"), Blank):
+        given["maxlen"] = 3
 
 
 def _cholesky(given: Parameters) -> None:
@@ -155,50 +177,58 @@ FAMILIES = {
 }
 _MODES = ("nearest", "linear", "bilinear", "trilinear", "bicubic", "area")
 _LOSSES = ("binary_cross_entropy", "binary_cross_entropy_with_logits", "cross_entropy", "nll_loss")
-_TRANSPOSED = {
-    rank: BenchmarkScript(f"conv{rank}d_transpose", prepare=_add_transposed_weight) for rank in (1, 2, 3)
-}
+_BINARY = """add subtract multiply divide floor_divide remainder mod floor_mod pow maximum minimum fmax fmin
+    heaviside equal not_equal less_than less_equal greater_than greater_equal"""
+_RANKS = (1, 2, 3)
+_WINDOW = {"pool_size": "kernel_size", "pool_stride": "stride", "pool_padding": "padding"}
+_BATCH_NORM = BenchmarkScript("batch_norm", prepare=_batch_norm)
 _SCRIPTS = {
     **FAMILIES,
+    **{op: BenchmarkScript(op, prepare=_align) for op in _BINARY.split()},
     **{
-        op: BenchmarkScript(op, prepare=_align)
-        for op in (*FAMILIES["elementwise"].functions.split(), "remainder")
+        f"{kind}_pool{rank}d": BenchmarkScript(f"{kind}_pool{rank}d", _WINDOW, prepare=partial(_pool, kind))
+        for kind in ("avg", "max")
+        for rank in _RANKS
+    },
+    **{
+        f"conv{rank}d": BenchmarkScript(f"conv{rank}d", prepare=partial(_add_weight, False))
+        for rank in _RANKS
     },
     **{op: BenchmarkScript(op, defaults={"reduction": "none"}) for op in _LOSSES},
-    **dict.fromkeys(("pad1d", "pad2d", "pad3d"), BenchmarkScript("pad")),
     **{
         f"{prefix}_{mode}": BenchmarkScript("interpolate", prepare=partial(_interpolate, mode))
         for prefix in ("interp", "interpolate")
         for mode in _MODES
     },
-    **{f"conv{rank}d_transpose": script for rank, script in _TRANSPOSED.items()},
-    **{f"conv_transpose{rank}d": script for rank, script in _TRANSPOSED.items()},
-    **dict.fromkeys(("depthwise_conv2d_transpose", "depthwise_conv_transpose2d"), _TRANSPOSED[2]),
-    "api_logsumexp": BenchmarkScript("logsumexp"),
-    "batch_norm": BenchmarkScript("batch_norm", {"data_layout": "data_format"}, prepare=_batch_norm),
+    **{
+        f"conv{rank}d_transpose": BenchmarkScript(
+            f"conv{rank}d_transpose", prepare=partial(_add_weight, True)
+        )
+        for rank in _RANKS
+    },
+    "batch_norm": _BATCH_NORM,
+    # On one device there is nothing to synchronise. The layer trains unless it is told otherwise.
+    "sync_batch_norm": replace(_BATCH_NORM, prepare=_training_batch_norm),
+    "batch_norm_relu": BenchmarkScript("batch_norm_act", {"act": "act_type"}, prepare=_batch_norm),
     "bincount": BenchmarkScript("bincount", {"w": "weights"}),
     "cholesky": BenchmarkScript("cholesky", prepare=_cholesky),
-    "depthwise_conv2d": BenchmarkScript("conv2d"),
-    "determinant": BenchmarkScript("det"),
-    "einsum": BenchmarkScript("einsum", prepare=_einsum),
-    "elementwise_pow": BenchmarkScript("pow", prepare=_align),
-    "elementwise_sub": BenchmarkScript("subtract", prepare=_align),
-    "elementwise_sum": BenchmarkScript("add_n"),
+    "clip_by_norm": BenchmarkScript("clip_by_norm", defaults={"max_norm": 2.0}),
     "expand": BenchmarkScript("expand", prepare=_expand),
-    "fill_constant": BenchmarkScript("full"),
     "group_norm": BenchmarkScript("group_norm", prepare=_group_norm),
     "interpolate": BenchmarkScript("interpolate", {"interp_mode": "mode"}),
-    "kldiv_loss": BenchmarkScript("kl_div"),
     "layer_norm": BenchmarkScript("layer_norm", prepare=_layer_norm),
     "leaky_relu": BenchmarkScript("leaky_relu", {"alpha": "negative_slope"}),
-    "lerp": BenchmarkScript("lerp", {"w": "weight"}),
+    "pad1d": BenchmarkScript(f"{F}pad"),
+    "pad2d": BenchmarkScript(f"{F}pad|pad2d"),
+    "pad3d": BenchmarkScript(f"{F}pad", {"paddings": "pad", "pad_value": "value"}),
+    "psroi_pool": BenchmarkScript("psroi_pool", prepare=_add_boxes),
+    "sequence_mask": BenchmarkScript("sequence_mask", prepare=_sequence_mask),
     "p_norm": BenchmarkScript("norm", {"porder": "p"}),
     "set_value": BenchmarkScript("Tensor.__setitem__", prepare=_set_value),
-    "top_k": BenchmarkScript("topk"),
-    "where_index": BenchmarkScript("nonzero"),
 }
 
 
 def script_for(op: str) -> BenchmarkScript:
     """Most scripts hand the parameters to the function of their own name."""
-    return _SCRIPTS.get(op) or BenchmarkScript(op)
+    name = op if op in _SCRIPTS else function_name(op)
+    return _SCRIPTS.get(name) or BenchmarkScript(name)

@@ -3,7 +3,7 @@
 from string import ascii_letters, ascii_lowercase
 from typing import Any
 
-from fuzzops.workloads.apis.api import F, alike, api, like
+from fuzzops.workloads.apis.api import FUSED, F, alike, api, like
 from fuzzops.workloads.plan import Plan, demand, plan
 
 _TRANSFORMS = ("fft", "ifft", "rfft", "irfft", "hfft", "ihfft")
@@ -13,6 +13,14 @@ _NO_AXIS = 9
 def _linear(x: Any, weight: Any, bias: Any = None) -> Plan:
     """The op's weight is the transpose of Paddle's, in the same memory."""
     return plan("linear", x=x, weight=weight.permuted([1, 0]), bias=bias)
+
+
+def _matmul_bias(
+    x: Any, y: Any, bias: Any = None, transpose_x: Any = False, transpose_y: Any = False
+) -> Plan:
+    if bias is None:
+        return plan("matmul", x=x, other=y, transpose_x=transpose_x, transpose_other=transpose_y)
+    return _linear(x.permuted([1, 0]) if transpose_x else x, y.permuted([1, 0]) if transpose_y else y, bias)
 
 
 def _bilinear(x1: Any, x2: Any, weight: Any, bias: Any = None) -> Plan:
@@ -94,5 +102,12 @@ APIS = {
     "linalg.pinv": api(_pinv),
     "linalg.lstsq": like("lstsq", "x y:other rcond:=None driver:=None"),
     f"{F}linear": api(_linear),
+    f"compat.{F}linear": like("linear", "input:x weight bias=None"),
+    f"{FUSED}fused_matmul_bias": api(_matmul_bias),
+    f"{FUSED}fused_linear": api(
+        lambda x, weight, bias=None, transpose_weight=False: _matmul_bias(
+            x, weight, bias, False, transpose_weight
+        )
+    ),
     f"{F}bilinear": api(_bilinear),
 }

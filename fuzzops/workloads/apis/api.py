@@ -11,7 +11,8 @@ from fuzzops.workloads.api_call import ApiCall, Blank, Opaque
 from fuzzops.workloads.call_lines import literal
 from fuzzops.workloads.plan import Plan, Unmapped, demand, plan
 
-F = "nn.functional."
+F, FUSED = "nn.functional.", "incubate.nn.functional."
+FLUID, KERNELS = "fluid.layers.", "_C_ops."
 CHANNELS_LAST = "with channels last"
 # Paddle takes torch's names for many parameters, and older configs have its own former ones.
 _SYNONYMS = (
@@ -121,6 +122,12 @@ def alike(names: str, signature: str, home: str = "") -> dict[str, Api]:
     """Functions of one signature. A name is `PADDLES[:OURS]`."""
     pairs = (name.partition(":") for name in names.split())
     return {home + theirs: like(ours or theirs, signature) for theirs, _, ours in pairs}
+
+
+def aliases(names: str, home: str = "", origin: str = "") -> dict[str, str]:
+    """A word is `ALIAS[:FUNCTION]`. The alias is in `home`, and the function in `origin`."""
+    pairs = (word.partition(":") for word in names.split())
+    return {home + alias: origin + (name or alias) for alias, _, name in pairs}
 
 
 def each_axis(value: Any, rank: int) -> tuple[Any, ...]:

@@ -203,6 +203,11 @@ APIS = {
             "fold", x, kernel_sizes, strides, paddings, dilations, output_size=output_sizes
         )
     ),
+    f"compat.{F}unfold": api(
+        lambda input, kernel_size, dilation=1, padding=0, stride=1: _columns(
+            "im2col", input, kernel_size, stride, padding, dilation
+        )
+    ),
     f"{F}interpolate": api(_interpolate),
     f"{F}upsample": replace(api(_interpolate), keyword_only=("recompute_scale_factor", "antialias")),
     f"{F}grid_sample": like("grid_sample", "x grid mode='bilinear' padding_mode='zeros' align_corners=True"),

@@ -145,6 +145,7 @@ APIS = {
     "scatter_nd_add": like("scatter_nd_add", "x index updates"),
     "masked_select": like("masked_select", "x mask"),
     "masked_scatter": like("masked_scatter", "x mask value:source"),
+    "argwhere": like("argwhere", "input:x"),
     "nonzero": like("argwhere", "x as_tuple:=False"),
     f"{F}embedding": api(_embedding),
 }

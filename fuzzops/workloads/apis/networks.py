@@ -1,9 +1,10 @@
 """Paddle's normalisations, losses and attention."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
-from fuzzops.workloads.apis.api import F, alike, api, axis_number, channels_first, each_axis, like
+from fuzzops.workloads.apis.api import FLUID, Api, F, alike, api, axis_number, channels_first, each_axis, like
 from fuzzops.workloads.plan import Plan, demand, plan
 
 
@@ -32,6 +33,11 @@ def _batch_norm(
         axis=axis,
         **tensors,
     )
+
+
+def _batch_norm_act(act_type: Any, **given: Any) -> Plan:
+    demand(act_type == "relu", "batch_norm is covered with no activation but relu")
+    return replace(_batch_norm(**given), op="batch_norm_relu")
 
 
 def _instance_norm(
@@ -176,6 +182,7 @@ APIS = {
     **alike("softmax log_softmax", "x axis:dim=-1 dtype=None", F),
     **alike("mse_loss l1_loss soft_margin_loss", f"{_PAIR} {_MEAN}", F),
     f"{F}batch_norm": api(_batch_norm),
+    f"{FLUID}batch_norm_act": Api({**api(_batch_norm).defaults, "act_type": "relu"}, _batch_norm_act),
     f"{F}instance_norm": api(_instance_norm),
     f"{F}layer_norm": api(_layer_norm),
     f"{F}group_norm": api(_group_norm),

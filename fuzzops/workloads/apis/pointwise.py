@@ -69,6 +69,8 @@ APIS = {
     "lerp": like("lerp", "x y:end weight"),
     "complex": like("complex", "real:x imag"),
     "scale": api(_scale),
+    "increment": api(lambda x, value=1.0: _scale(x, bias=value)),
+    "compat.equal": like("equal", "input:x other", "as paddle.compat.equal"),
     "add_n": like("add_n", "inputs"),
     "where": like("where", "condition x y:other"),
     "masked_fill": like("masked_fill", "x mask value"),

@@ -81,6 +81,16 @@ def _kthvalue(x: Any, k: Any, axis: Any = None, keepdim: Any = False) -> Plan:
     return plan("kthvalue", x=x, k=k, dim=-1 if axis is None else axis, keepdim=keepdim)
 
 
+def _reduce_as(x: Any, target: Any) -> Plan:
+    """The sum over the axes along which `target` would broadcast to x."""
+    lead = x.ndim - target.ndim
+    lengths = list(zip(x.shape[lead:], target.shape, strict=True))
+    demand(all(own in (1, n) for n, own in lengths), "the target of reduce_as must broadcast to x")
+    inner = [lead + axis for axis, (n, own) in enumerate(lengths) if n != own]
+    demand(bool(lead) != bool(inner), "reduce_as is covered where axes are either dropped or kept")
+    return plan("sum", x=x, dim=inner or list(range(lead)), keepdim=not lead)
+
+
 _PLAIN = "all any amax amin nanmean logsumexp count_nonzero"
 _COUNTS = "return_inverse=False return_counts=False axis:dim=None dtype:='int64'"
 APIS = {
@@ -93,6 +103,10 @@ APIS = {
     **alike("sort argsort", "x axis:dim=-1 descending=False stable=False"),
     **alike("compat.sort:sort", "input:x dim=-1 descending=False stable=False"),
     **alike("compat.max:max compat.min:min", "input:x dim=None keepdim=False"),
+    "reduce_as": api(_reduce_as),
+    "msort": api(lambda input: plan("sort", x=input, dim=0)),
+    "compat.median": like("median", "input:x dim=None keepdim=False"),
+    "compat.unique": like("unique", "input:x sorted:=True return_inverse=False return_counts=False dim=None"),
     "mean": api(_mean),
     "prod": api(_product),
     "linalg.norm": api(_norm),
@@ -103,7 +117,9 @@ APIS = {
     "topk": api(_topk),
     "kthvalue": api(_kthvalue),
     "mode": like("mode", "x axis:dim=-1 keepdim=False"),
-    "searchsorted": like("searchsorted", "sorted_sequence:x values out_int32=False right=False"),
+    "searchsorted": like(
+        "searchsorted", "sorted_sequence:x values out_int32=False right=False * side:=None sorter:=None"
+    ),
     "bucketize": like(
         "searchsorted", "x:values sorted_sequence:x out_int32=False right=False", "as paddle.bucketize"
     ),

@@ -1,6 +1,7 @@
 """Paddle's functions that make tensors, or move their elements about."""
 
 import math
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -47,8 +48,33 @@ def _reshape(x: Any, shape: Any) -> Plan:
 
 
 def _unsqueeze(x: Any, axis: Any) -> Plan:
-    demand(len(each_axis(axis, 1)) == 1, "unsqueeze is not covered with several axes")
-    return plan("unsqueeze", x=x, dim=axis)
+    """Several axes are inserted one after the other."""
+    if len(axes := each_axis(axis, 1)) == 1:
+        return plan("unsqueeze", x=x, dim=axis)
+    shape = list(x.shape)
+    for place in axes:
+        demand(-len(shape) - 1 <= place <= len(shape), "an axis that the tensor lacks is not covered")
+        shape.insert(place % (len(shape) + 1), 1)
+    return plan("reshape", x=x, shape=shape)
+
+
+def _unstack(x: Any, axis: Any = 0, num: Any = None) -> Plan:
+    demand(num in (None, x.shape[axis]), "unstack is not covered with a num that is not the axis's length")
+    return plan("unbind", "as paddle.unstack", x=x, dim=axis)
+
+
+def _view(x: Any, shape_or_dtype: Any) -> Plan:
+    demand(not isinstance(shape_or_dtype, str), "a view in another dtype is not covered")
+    return replace(_reshape(x, shape_or_dtype), probe="as Tensor.view")
+
+
+def _zero_pad(x: Any, padding: Any, data_format: Any = "NCHW") -> Plan:
+    demand(x.ndim == len(padding) == 4, "zeropad2d is covered for images, with a padding for each side")
+    return _pad(x, padding, data_format=data_format)
+
+
+def _new(op: str, x: Any, size: Any, *, dtype: Any = None) -> Plan:
+    return _made(op, size, dtype or x.dtype)
 
 
 def _transpose(x: Any, perm: Any) -> Plan:
@@ -113,6 +139,20 @@ APIS = {
     **alike("flip reverse:flip", "x axis:dims"),
     **{name: like("expand", "x shape:size", variadic=2) for name in ("expand", "broadcast_to")},
     **{f"{name}split": api(partial(_split_along, axis)) for axis, name in enumerate("vhd")},
+    **{f"Tensor.new_{op}": api(partial(_new, op), variadic=2) for op in ("zeros", "ones", "empty")},
+    "Tensor.new_full": api(
+        lambda x, size, fill_value, *, dtype=None: _full(size, fill_value, dtype or x.dtype)
+    ),
+    "Tensor.type_as": api(lambda x, other: plan("cast", x=x, dtype=other.dtype)),
+    "Tensor.repeat": like("repeat", "input:x repeats", variadic=2),
+    "Tensor.split_with_sizes": like("split", "x split_sizes:size dim=0"),
+    "view": api(_view, variadic=2),
+    "view_as": api(lambda x, other: plan("reshape", "as Tensor.view", x=x, shape=other.shape)),
+    "ravel": like("flatten", "input:x"),
+    "permute": like("permute", "input:x dims", variadic=2),
+    "matrix_transpose": api(lambda x: plan("transpose", x=x, dim0=-2, dim1=-1)),
+    f"{F}zeropad2d": api(_zero_pad),
+    f"compat.{F}pad": like("pad", "input:x pad mode='constant' value=0"),
     "full": api(_full),
     "full_like": api(_full_like),
     "Tensor.zero_": like("zeros_like", "x", IN_PLACE),
@@ -149,7 +189,7 @@ APIS = {
     "chunk": like("chunk", "x chunks axis:dim=0"),
     "tensor_split": like("tensor_split", "x num_or_indices:sections axis:dim=0"),
     "unbind": like("unbind", "input:x axis:dim=0"),
-    "unstack": like("unbind", "x axis:dim=0 num:=None", "as paddle.unstack"),
+    "unstack": api(_unstack),
     "narrow": like("narrow", "input:x dim start length"),
     "unfold": like("unfold", "x axis:dim size step"),
     "roll": api(_roll),
