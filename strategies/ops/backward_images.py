@@ -9,9 +9,10 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from fuzzops.core.dtypes import Array
+from fuzzops.core.dtypes import Array, accumulator
 from fuzzops.core.op import Answers, Selector, require
 from fuzzops.core.tensor import Shape, Tensor
+from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds.convolution import transform_is_unsafe
 
@@ -33,7 +34,6 @@ from .pullbacks import (
     require_shape,
     result_shape,
     wanted,
-    where_finite,
     zeros,
 )
 
@@ -147,7 +147,10 @@ def _of_resizing(
         require(scaled == size, "the scales must give the size")
         options["scale_factor"] = scales
     claimed = answers[0].astype(np.float64) if answers else None
-    return where_finite(gradients(partial(interpolate, **options), upstream, [x], claimed)[0])
+    (gradient,) = gradients(partial(interpolate, **options), upstream, [x], claimed)
+    # Which pixels a NaN or an infinity reaches depends on how a coordinate is rounded.
+    finite = np.isfinite(upstream.value).all((2, 3), keepdims=True)
+    return gradient.undecided(~finite | bounds.sum_is_unsafe(upstream.value, (2, 3), accumulator(x.dtype)))
 
 
 def upsample_nearest2d_backward(

@@ -46,12 +46,14 @@ def mse_loss_backward(grad_output: Ball, x: Ball, target: Ball, reduction: Reduc
 def smooth_l1_loss_backward(
     grad_output: Ball, x: Ball, target: Ball, reduction: Reduction, beta: float = 1.0
 ) -> Ball:
+    require(beta >= 0, "beta is negative, which only the forward has to check")
     return _of_difference(loss.smooth_l1_loss, grad_output, x, target, _REDUCTIONS[reduction], beta)
 
 
 def huber_loss_backward(
     grad_output: Ball, x: Ball, target: Ball, reduction: Reduction, delta: float = 1.0
 ) -> Ball:
+    require(delta > 0, "delta is not positive, which only the forward has to check")
     return _of_difference(loss.huber_loss, grad_output, x, target, _REDUCTIONS[reduction], delta)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from hypothesis import strategies as st
 
 from fuzzops.core.dtypes import COMPLEX, FLOATS
@@ -15,6 +16,7 @@ from .._shapes import MOST_ELEMENTS, shapes, sizes
 from .._tensors import index_operand, operand
 from . import diagonals, splitting, windows
 from .embedding import embedding
+from .formulas import any_of
 from .movement import pad
 from .operands import Arguments
 from .pullbacks import Strategy, backward_op, forward_op, pulled_back, result_shape, zeros
@@ -68,10 +70,13 @@ def embedding_dense_backward(
     require(-1 <= padding_idx < num_weights, "padding_idx is out of range")
     skipped = None if padding_idx < 0 else padding_idx
 
-    def lookup(weight: Ball) -> Ball:
-        return embedding(indices, weight, skipped, scale_grad_by_freq=scale_grad_by_freq)
-
-    return pulled_back(lookup, grad_output, table)
+    total = pulled_back(lambda weight: embedding(indices, weight, skipped), grad_output, table)
+    if not scale_grad_by_freq:
+        return total
+    # A kernel may divide each term, or their sum.
+    counts = np.bincount(indices.value.reshape(-1), minlength=num_weights).clip(1)[:, None]
+    terms = pulled_back(lambda weight: embedding(indices, weight, skipped, None, 2, True), grad_output, table)
+    return any_of(terms, total / total.constant(counts))
 
 
 def _like(ops: Sequence[Op], name: str, upstream: str = "grad_output") -> Strategy:

@@ -44,6 +44,8 @@ def _gradients(
     of_weight = in_any_order(
         of_weight, wide, x.count(shared), factors[0], factors[1] + factors[2], factors[3]
     )
+    # The sum over nothing is zero, but a kernel may scale it by the statistics afterwards.
+    of_weight = of_weight.undecided(not x.size and not np.isfinite(mean.value * rstd.value).all())
     gain = weight or x.constant(1)
     if pooled is None:
         return [in_any_order(scaled * rstd, wide, g.value, gain.value, rstd.value), of_weight, g.sum(shared)]

@@ -31,7 +31,7 @@ from .pullbacks import (
 )
 from .tempering import tempered
 
-_FACTORS = (1.0, 1.0, 0.5, 2.0, 1.7, 0.1)
+_FACTORS = (1.0, 0.5, 2.0, 1.7, 0.1)
 _KEPT_SCALES = (2.0, 1 / 0.9, 1.0, 0.0, 1.25, 100.0)
 
 
@@ -81,7 +81,10 @@ def softplus_backward(grad_output: Ball, x: Ball, beta: float = 1.0, threshold: 
 
 
 def glu_backward(grad_output: Ball, x: Ball, dim: Axis = -1) -> Ball:
-    return where_finite(pulled_back(sigmoidal.glu, grad_output, x, dim))
+    gradient = where_finite(pulled_back(sigmoidal.glu, grad_output, x, dim))
+    first = np.split(x.value, 2, dim)[0]
+    factors = (np.concatenate([half, half], dim) for half in (grad_output.value, first))
+    return in_any_order(gradient, accumulator(x.dtype), *factors)
 
 
 def logit_backward(grad_output: Ball, x: Ball, eps: float | None = None) -> Ball:
@@ -116,7 +119,8 @@ def elu_backward(
     depth = _constant(self_or_result, alpha) * gain
 
     def elu(x: Ball) -> Ball:
-        height = x + depth if is_result else (x * rate).exp() * depth
+        # A slope that is formed from the result cancels far below zero.
+        height = (x if is_result else ((x * rate).exp() - 1) * depth) + depth
         return piecewise(x, Piece(0, height * rate), (0, Piece(0, gain)))
 
     gradient = where_finite(pulled_back(elu, grad_output, self_or_result))
@@ -152,6 +156,17 @@ def _of_result(squash: Map, *marks: float) -> Strategy:
 
 
 @composed
+def _thresholds(draw: st.DrawFn, dtype: str) -> Arguments:
+    """Often relu's."""
+    return draw(_THRESHOLD(dtype)) if draw(one_in(2)) else draw(_RELU(dtype)) | {"threshold": 0}
+
+
+@composed
+def _hardtanhs(draw: st.DrawFn, dtype: str) -> Arguments:
+    return draw(_RELU6(dtype)) | {"min_val": 0, "max_val": 6} if draw(one_in(3)) else draw(_HARDTANH(dtype))
+
+
+@composed
 def _leaky_relus(draw: st.DrawFn, dtype: str) -> Arguments:
     args = draw(_LEAKY(dtype))
     return args | {"self_is_result": args["negative_slope"] >= 0 and draw(one_in(3))}
@@ -161,8 +176,9 @@ def _leaky_relus(draw: st.DrawFn, dtype: str) -> Arguments:
 def _elus(draw: st.DrawFn, dtype: str) -> Arguments:
     args = draw(_ELU(dtype))
     args["self_or_result"] = args.pop("x")
-    scales = {name: pick(draw, _FACTORS) for name in ("scale", "input_scale")}
-    return args | scales | {"is_result": args["alpha"] > 0 and draw(one_in(3))}
+    if draw(one_in(2)):
+        args |= {name: pick(draw, _FACTORS) for name in ("scale", "input_scale")}
+    return {"scale": 1.0, "input_scale": 1.0} | args | {"is_result": args["alpha"] > 0 and draw(one_in(2))}
 
 
 @composed
@@ -179,10 +195,13 @@ def _dropouts(draw: st.DrawFn, dtype: str) -> Arguments:
     return tensors | {"scale": pick(draw, _KEPT_SCALES)}
 
 
-_LEAKY, _ELU = _like(activation.OPS, "leaky_relu"), _like(activation.OPS, "elu")
+_RELU, _RELU6, _HARDTANH, _LEAKY, _ELU = (
+    _like(activation.OPS, name) for name in ("relu", "relu6", "hardtanh", "leaky_relu", "elu")
+)
+_THRESHOLD = _like(activation.OPS, "threshold", "value")
 
 OPS = (
-    backward_op(threshold_backward, _like(activation.OPS, "threshold", "value")),
+    backward_op(threshold_backward, _thresholds),
     backward_op(tanh_backward, _of_result(np.tanh, -1, 1)),
     backward_op(sigmoid_backward, _of_result(sigmoidal.sigmoid.values, 0, 1)),
     backward_op(gelu_backward, _like(sigmoidal.OPS, "gelu")),
@@ -191,7 +210,7 @@ OPS = (
     backward_op(softplus_backward, _like(sigmoidal.OPS, "softplus")),
     backward_op(glu_backward, _glus),
     backward_op(logit_backward, _like(special.OPS, "logit")),
-    backward_op(hardtanh_backward, _like(activation.OPS, "hardtanh")),
+    backward_op(hardtanh_backward, _hardtanhs),
     backward_op(hardswish_backward, _like(activation.OPS, "hardswish")),
     backward_op(hardsigmoid_backward, _like(activation.OPS, "hardsigmoid")),
     backward_op(leaky_relu_backward, _leaky_relus),

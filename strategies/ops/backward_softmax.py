@@ -27,18 +27,24 @@ _MOST_PRODUCTS = 60_000
 _LARGEST_FEATURE = 1.5
 
 
+def _is_impossible(output: Ball, due: float) -> bool:
+    """The forward of a 0-d tensor is always `due`, so a kernel need not read another value."""
+    return not output.ndim and bool(output.value != due)
+
+
 def softmax_backward_data(grad_output: Ball, output: Ball, dim: Axis) -> Ball:
     require_shape(output, grad_output.shape, grad_output.dtype, "the output")
     row, terms = axes_of(output, dim), grad_output * output
     total = terms.sum(row)
     # The product may be multiplied out, which differs for infinities.
     result = any_of((grad_output - total) * output, terms - total * output)
-    return result.undecided(np.isinf(terms.value).any(row, keepdims=True))
+    return result.undecided(np.isinf(terms.value).any(row, keepdims=True) | _is_impossible(output, 1))
 
 
 def log_softmax_backward_data(grad_output: Ball, output: Ball, dim: Axis) -> Ball:
     require_shape(output, grad_output.shape, grad_output.dtype, "the output")
-    return grad_output - output.jittered().exp() * grad_output.sum(axes_of(output, dim))
+    result = grad_output - output.jittered().exp() * grad_output.sum(axes_of(output, dim))
+    return result.undecided(_is_impossible(output, 0))
 
 
 def masked_softmax_backward(grad_output: Ball, output: Ball, mask: Selector, dim: Axis | None = None) -> Ball:

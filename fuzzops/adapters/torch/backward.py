@@ -3,10 +3,10 @@
 from typing import Any
 
 from fuzzops.adapters.adapter import Variant
-from fuzzops.adapters.exemptions import Convention, Gap
+from fuzzops.adapters.exemptions import Convention, Gap, Leniency
 from fuzzops.adapters.family import Family
-from fuzzops.core.dtypes import accumulator
-from fuzzops.core.probes import OUT
+from fuzzops.core.dtypes import HALVES, accumulator
+from fuzzops.core.probes import METADATA, OUT
 
 _POOL = "grad_output, x, kernel_size, stride, padding"
 _LOSS = "grad_output, x, target"
@@ -134,6 +134,15 @@ FAMILY = Family(
             "native_layer_norm_backward native_batch_norm_backward",
             _saves_another_dtype,
             "the forward saves its statistics in another dtype on this device",
+            source=_STATISTICS_SOURCE,
+        ),
+        Leniency(
+            METADATA,
+            "native_layer_norm native_batch_norm",
+            "the statistics of a half type are float32 on the meta device, which is not the CPU",
+            lambda a: "meta tensors" in a.probe,
+            devices="cpu",
+            dtypes=HALVES,
             source=_STATISTICS_SOURCE,
         ),
         Convention(
