@@ -7,8 +7,16 @@ from fuzzops.core import catalogue
 from fuzzops.workloads.plan import Plan
 
 _SHORTEST, _MOST_LENGTHS = 2, 64
-# Which axes of the largest tensor may be cut. Channels are often tied to a number of groups.
-_CHOICES: tuple[Callable[[int], bool], ...] = (lambda _: True, lambda axis: axis != 1, lambda axis: not axis)
+# Of one axis to another that it is tied to: the four gates of an LSTM, for a state that is projected to half.
+_LARGEST_MULTIPLE = 8
+# Which axes of the largest tensor may be cut. Channels are often tied to a number of groups,
+# and the sides of an image to those of a gradient.
+_CHOICES: tuple[Callable[[int], bool], ...] = (
+    lambda _: True,
+    lambda axis: axis != 1,
+    lambda axis: axis < 2,
+    lambda axis: not axis,
+)
 
 
 def _resized(plan: Plan, lengths: Mapping[int, int]) -> Plan:
@@ -27,6 +35,18 @@ def _lengths(plan: Plan, most: int, may_cut: Callable[[int], bool]) -> dict[int,
         is_batch = axes[0] == 0 and name == next(iter(plan.blanks))
         axis = 0 if is_batch else max(axes, key=now.shape.__getitem__)
         lengths[plan.blanks[name].shape[axis]] = (now.shape[axis] + 1) // 2
+    return lengths
+
+
+def _in_proportion(plan: Plan, most: int) -> dict[int, int] | None:
+    """The longest axes are halved together, so one that is a multiple of another stays so."""
+    lengths = {n: n for blank in plan.blanks.values() for n in blank.shape}
+    while _resized(plan, lengths).largest > most:
+        even = {old: new for old, new in lengths.items() if new % 2 == 0 and new > _SHORTEST}
+        if not even:
+            return None
+        longest = max(even.values())
+        lengths |= {old: new // 2 for old, new in even.items() if new * _LARGEST_MULTIPLE >= longest}
     return lengths
 
 
@@ -53,7 +73,7 @@ def _followed(plan: Plan, lengths: Mapping[int, int]) -> Iterator[dict[str, Any]
 
 def smaller(plan: Plan, most: int) -> Iterator[Plan]:
     """Those whose inputs have at most so many elements each, the most like the call first."""
-    found = (_lengths(plan, most, may_cut) for may_cut in _CHOICES)
+    found = (*(_lengths(plan, most, may_cut) for may_cut in _CHOICES), _in_proportion(plan, most))
     for lengths in {
         tuple(candidate.items()): candidate for candidate in found if candidate is not None
     }.values():

@@ -65,6 +65,12 @@ def _probability(values: Array, _: Args) -> Array:
 _DOMAINS: dict[str, Domain] = {
     "x of sqrt rsqrt log log2 log10 log1p lgamma digamma pow": _positive,
     "running_var of batch_norm, weight of nll_loss cross_entropy": _positive,
+    "exp_avg_sq of adam adamw, max_exp_avg_sq of adam adamw, state_sum of adagrad": _positive,
+    "running_var of native_batch_norm native_batch_norm_backward": _positive,
+    "save_invstd of native_batch_norm_backward": _positive,
+    "rstd of native_layer_norm_backward native_group_norm_backward": _positive,
+    "weight of nll_loss_backward, total_weight of nll_loss_backward": _positive,
+    "output of sigmoid_backward softmax_backward_data, x of bernoulli multinomial": _probability,
     "other of div floor_divide remainder, x of reciprocal": lambda v, _: (
         v + np.where(v.real < 0, -0.25, 0.25)
     ),
@@ -89,6 +95,8 @@ _DOMAIN_OF = {
     for part in parts.split(", ")
     for op in part.split()[2:]
 }
+_ENDS: dict[Domain, tuple[float, float]] = {_positive: (0, math.inf), _probability: (0, 1)}
+"""Of the domains in which a recorded range may lie."""
 _SMALL_COUNTS = {"pow", "bitwise_left_shift", "bitwise_right_shift", "ldexp", "bincount", "repeat_interleave"}
 _UNPOOLED_AXES = {f"max_unpool{rank}d": rank for rank in (1, 2, 3)}
 _WRITES_ONCE = {"scatter", "setitem", "index_put", *_UNPOOLED_AXES}
@@ -104,6 +112,8 @@ def _axis_of_item(key: Any, place: int, rank: int) -> int:
 
 def _limit(op: str, name: str, args: Args) -> Any:
     """What the indices in the argument `name` must stay below."""
+    if op == "embedding_dense_backward":
+        return args["num_weights"]
     x, (owner, _, place) = args["x"], name.partition("_")
     if op in _UNPOOLED_AXES:
         return math.prod(x.shape[-_UNPOOLED_AXES[op] :])
@@ -115,12 +125,28 @@ def _limit(op: str, name: str, args: Args) -> Any:
         return args["weight"].shape[0]
     if op == "one_hot":
         return args["num_classes"] if args["num_classes"] > 0 else 8
-    if op in ("nll_loss", "cross_entropy"):
+    if op in ("nll_loss", "nll_loss_backward", "cross_entropy"):
         return x.shape[min(x.ndim - 1, 1)]
     return x.shape[args["dim"]] if "index" in args and args.get("dim") is not None and x.ndim else x.size
 
 
+def _in_windows(args: Args, shape: Shape, rng: Generator) -> Array:
+    """For each window of a pooling, the place in its plane of one of its pixels."""
+    places = np.zeros(shape, np.int64)
+    for axis in (-2, -1):
+        length, step, size = (
+            given[axis] for given in (args["x"].shape, args["dilation"], args["kernel_size"])
+        )
+        stride = (args["stride"] or args["kernel_size"])[axis]
+        starts = np.indices(shape, sparse=True)[axis] * stride - args["padding"][axis]
+        first, last = np.maximum(-(starts // step), 0), np.minimum((length - 1 - starts) // step, size - 1)
+        places = places * length + starts + step * rng.integers(first, last, shape, endpoint=True)
+    return places
+
+
 def _indices(op: str, name: str, args: Args, shape: Shape, rng: Generator) -> Array:
+    if op == "max_pool2d_with_indices_backward":
+        return _in_windows(args, shape, rng)
     limit = _limit(op, name, args)
     if op not in _WRITES_ONCE or not limit:
         return np.asarray(rng.random(shape) * limit, np.int64)
@@ -152,7 +178,8 @@ def _recorded(blank: Blank, domain: Domain | None) -> tuple[float, float] | None
     """Its range, if that is of use. A tensor that held only zeros will not do so in the next step."""
     if not (blank.range and any(blank.range)) or blank.dtype in dtypes.COMPLEX:
         return None
-    return blank.range if not domain or (domain is _positive and blank.range[0] >= 0) else None
+    least, most = _ENDS.get(domain, (1, 0)) if domain else (-math.inf, math.inf)
+    return blank.range if least <= blank.range[0] <= blank.range[1] <= most else None
 
 
 def _data(op: str, name: str, blank: Blank, args: Args, rng: Generator, style: int) -> Array:
