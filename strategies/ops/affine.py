@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from fuzzops.core.dtypes import FORMATS, fits
 from fuzzops.core.op import Op, broadcast, require, require_size
+from fuzzops.core.tensor import Shape
 from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import products
@@ -107,6 +108,24 @@ def baddbmm(
     return _added_product(3, x, left, right, (beta, alpha), may_read_x, float32_scales)
 
 
+def addmv(x: Ball, left: Ball, right: Ball, beta: float = 1, alpha: float = 1) -> Ball:
+    shape = product_shape(left, right, (2, 1))
+    return addmm(x.reshape((*x.shape, 1)), left, right.reshape((right.size, 1)), beta, alpha).reshape(shape)
+
+
+def addr(x: Ball, left: Ball, right: Ball, beta: float = 1, alpha: float = 1) -> Ball:
+    """With the outer product of two vectors."""
+    require(left.ndim == right.ndim == 1, "the factors must be vectors", "rank")
+    return addmm(x, left.reshape((left.size, 1)), right.reshape((1, right.size)), beta, alpha)
+
+
+def addbmm(x: Ball, left: Ball, right: Ball, beta: float = 1, alpha: float = 1) -> Ball:
+    """With the sum of a batch's products, which is one product over all their inner axes."""
+    _, rows, columns = product_shape(left, right, (3, 3))
+    inner = right.count((0, 1))
+    return addmm(x, left.swapaxes(0, 1).reshape((rows, inner)), right.reshape((inner, columns)), beta, alpha)
+
+
 def linear(x: Ball, weight: Ball, bias: Ball | None = None) -> Ball:
     """`weight` has a row for each output feature."""
     require(x.ndim and alike(x, weight).ndim == 2, "x must have an axis, and the weight two")
@@ -120,13 +139,26 @@ def linear(x: Ball, weight: Ball, bias: Ball | None = None) -> Ball:
     return _accumulated(alike(x, bias), rows, columns, x.constant(1)).reshape(shape)
 
 
-@composed
-def _added_products(draw: st.DrawFn, rank: int, dtype: str) -> Arguments:
-    left, right = draw(pairs((rank, rank), dtype)).values()
-    shape = draw_broadcastable(draw, left.shape[:-1] + right.shape[-1:])
+def _addend(draw: st.DrawFn, dtype: str, product: Shape) -> Arguments:
+    """`x` and the scales, for a product of this shape."""
+    shape = draw_broadcastable(draw, product)
     pool = _SCALES if dtype in FORMATS else [scale for scale in _WHOLE_SCALES if fits(scale, dtype)]
     scales = {name: pick(draw, pool) for name in ("beta", "alpha") if draw(one_in(2))}
-    return {"x": operand(draw, dtype, shape), "left": left, "right": right, **scales}
+    return {"x": operand(draw, dtype, shape), **scales}
+
+
+@composed
+def _added_products(draw: st.DrawFn, ranks: tuple[int, int], dtype: str, sums: bool = False) -> Arguments:
+    left, right = draw(pairs(ranks, dtype)).values()
+    product = left.shape[:-1] + right.shape[ranks[0] - 1 :]
+    return _addend(draw, dtype, product[1:] if sums else product) | {"left": left, "right": right}
+
+
+@composed
+def _added_outer_products(draw: st.DrawFn, dtype: str) -> Arguments:
+    rows, columns = shape = draw(shapes(min_rank=2, max_rank=2))
+    left, right = operand(draw, dtype, (rows,)), operand(draw, dtype, (columns,))
+    return _addend(draw, dtype, shape) | {"left": left, "right": right}
 
 
 @composed
@@ -139,7 +171,10 @@ def _linears(draw: st.DrawFn, dtype: str) -> Arguments:
 
 
 OPS = (
-    Op("addmm", "linear", partial(_added_products, 2), addmm, DTYPES),
-    Op("baddbmm", "linear", partial(_added_products, 3), baddbmm, DTYPES),
+    Op("addmm", "linear", partial(_added_products, (2, 2)), addmm, DTYPES),
+    Op("baddbmm", "linear", partial(_added_products, (3, 3)), baddbmm, DTYPES),
+    Op("addmv", "linear", partial(_added_products, (2, 1)), addmv, DTYPES),
+    Op("addbmm", "linear", partial(_added_products, (3, 3), sums=True), addbmm, DTYPES),
+    Op("addr", "linear", _added_outer_products, addr, DTYPES),
     Op("linear", "linear", _linears, linear, DTYPES),
 )

@@ -69,10 +69,10 @@ def lu_factor(x: Ball, *, answers: Answers = None) -> tuple[Ball, Ball]:
 
 
 @composed
-def _factorised(draw: st.DrawFn, dtype: str) -> Arguments:
+def factorised(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = stack_shape(draw, square=draw(one_in(2)))
     smooth = tuple(REGULAR) if shape[-1] == shape[-2] else ()
     return {"x": matrices(draw, dtype, shape, independent_columns, smooth=smooth)}
 
 
-OPS = (Op("lu_factor", "linalg", _factorised, lu_factor, DTYPES),)
+OPS = (Op("lu_factor", "linalg", factorised, lu_factor, DTYPES),)

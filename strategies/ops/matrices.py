@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
@@ -176,6 +177,15 @@ def matrices(
         layout = draw_layout(draw, shape, False)
     repeated = tuple(kind for kind, weight in kinds.items() for _ in range(weight))
     return Matrices(dtype, shape, layout, build, repeated, smooth, ignored, scaled)
+
+
+def any_matrices(
+    draw: st.DrawFn, dtype: str, shape: Shape, build: Builder = general, **options: Any
+) -> Matrices | Values:
+    """At times data of every kind instead, with NaN and infinities anywhere."""
+    if draw(one_in(4)):
+        return operand(draw, dtype, shape, differentiable=options.get("smooth") != ())
+    return matrices(draw, dtype, shape, build, **options)
 
 
 def side(draw: st.DrawFn) -> int:

@@ -30,7 +30,7 @@ def inv(x: Ball) -> Ball:
     return Ball(inverse, x.dtype, relative * gain).derived((x, pullback))
 
 
-def _solved(x: Ball, other: Ball) -> Ball:
+def solved(x: Ball, other: Ball) -> Ball:
     """Each column of the solution has a bound of its own."""
     relative, gain = conditioned(values := in_range(x), linalg.direct(x.shape[-1], x.dtype))
 
@@ -47,7 +47,7 @@ def _solved(x: Ball, other: Ball) -> Ball:
     )
 
 
-def _require_system(x: Ball, other: Ball, left: bool = True) -> None:
+def require_system(x: Ball, other: Ball, left: bool = True) -> None:
     require_matrices(x)
     require(alike(x, other).ndim >= 2, "the right-hand side must be a matrix", "rank")
     require(other.shape[-2 if left else -1] == x.shape[-1], "the right-hand side does not fit", "shape")
@@ -56,7 +56,7 @@ def _require_system(x: Ball, other: Ball, left: bool = True) -> None:
 
 
 def _sided(x: Ball, other: Ball, left: bool) -> Ball:
-    return _solved(x, other) if left else adjoint(_solved(adjoint(x), adjoint(other)))
+    return solved(x, other) if left else adjoint(solved(adjoint(x), adjoint(other)))
 
 
 def solve(x: Ball, other: Ball, left: bool = True) -> Ball:
@@ -64,9 +64,9 @@ def solve(x: Ball, other: Ball, left: bool = True) -> Ball:
     require_matrices(x)
     if other.ndim == 1 or other.shape == x.shape[:-1]:
         require(left, "vectors are solved for only from the left")
-        _require_system(x, columns := other.reshape((*other.shape, 1)))
-        return _solved(x, columns).reshape(x.shape[:-1])
-    _require_system(x, other, left)
+        require_system(x, columns := other.reshape((*other.shape, 1)))
+        return solved(x, columns).reshape(x.shape[:-1])
+    require_system(x, other, left)
     return _sided(x, other, left)
 
 
@@ -79,7 +79,7 @@ def solve_triangular(
     transpose: bool = False,
 ) -> Ball:
     """Only the triangle of `x` that `upper` names is read, and then transposed."""
-    _require_system(x, other, left)
+    require_system(x, other, left)
     size = x.shape[-1]
     triangle = x.select(~outside(size, upper, unitriangular), Ball(np.eye(size), x.dtype))
     return _sided(triangle.swapaxes(-1, -2) if transpose else triangle, other, left)
@@ -87,7 +87,7 @@ def solve_triangular(
 
 def cholesky_solve(x: Ball, factor: Ball, upper: bool = False) -> Ball:
     """`x` is the right-hand side."""
-    _require_system(factor, x)
+    require_system(factor, x)
     if factor.value.diagonal(0, -2, -1).imag.any():
         raise Undefined("the diagonal of a Cholesky factor is real")
     zeros = outside(factor.shape[-1], upper)
@@ -99,7 +99,7 @@ def cholesky_solve(x: Ball, factor: Ball, upper: bool = False) -> Ball:
 
     triangle = Ball(np.where(zeros, 0, factor.value), x.dtype).derived((factor, pullback))
     lower = adjoint(triangle) if upper else triangle
-    return _solved(adjoint(lower), _solved(lower, x))
+    return solved(adjoint(lower), solved(lower, x))
 
 
 def cholesky_inverse(x: Ball, upper: bool = False) -> Ball:
@@ -143,7 +143,7 @@ def _inverses(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": matrices(draw, dtype, stack_shape(draw))}
 
 
-def _system_shapes(draw: st.DrawFn, left: bool = True) -> tuple[Shape, Shape]:
+def system_shapes(draw: st.DrawFn, left: bool = True) -> tuple[Shape, Shape]:
     shape, count = stack_shape(draw), side(draw)
     first, second = (draw_broadcastable(draw, shape[:-2]) for _ in range(2))
     return first + shape[-2:], second + ((shape[-1], count) if left else (count, shape[-1]))
@@ -152,7 +152,7 @@ def _system_shapes(draw: st.DrawFn, left: bool = True) -> tuple[Shape, Shape]:
 @composed
 def _systems(draw: st.DrawFn, dtype: str) -> Arguments:
     left = not draw(one_in(4))
-    shape, sides = _system_shapes(draw, left)
+    shape, sides = system_shapes(draw, left)
     if left and draw(one_in(4)):
         sides = shape[-1:] if draw(one_in(2)) else shape[:-1]
     elif sides == shape[:-1] and not left:
@@ -163,7 +163,7 @@ def _systems(draw: st.DrawFn, dtype: str) -> Arguments:
 @composed
 def _triangular_systems(draw: st.DrawFn, dtype: str) -> Arguments:
     upper, left, unit = not draw(one_in(2)), not draw(one_in(4)), draw(one_in(3))
-    shape, sides = _system_shapes(draw, left)
+    shape, sides = system_shapes(draw, left)
     build = partial(triangular, upper=upper, diagonal="unit" if unit else "any")
     x = matrices(draw, dtype, shape, build, ignored=outside(shape[-1], upper, unit), scaled=not unit)
     flags = {"upper": upper, "left": left, "unitriangular": unit, "transpose": draw(one_in(3))}
@@ -172,7 +172,7 @@ def _triangular_systems(draw: st.DrawFn, dtype: str) -> Arguments:
 
 @composed
 def _factored_systems(draw: st.DrawFn, dtype: str) -> Arguments:
-    (shape, sides), upper = _system_shapes(draw), draw(one_in(2))
+    (shape, sides), upper = system_shapes(draw), draw(one_in(2))
     factor = matrices(draw, dtype, shape, partial(triangular, upper=upper, diagonal="positive"), scaled=False)
     return {"x": right_side(draw, dtype, sides), "factor": factor, "upper": upper}
 

@@ -20,6 +20,10 @@ FIRST_ORDER_LIMIT = 1 / 32
 """Past this relative error, perturbation bounds no longer hold."""
 PIVOT_SPREAD = 2.0**16
 """How far a product of some pivots may lie outside the products of singular values."""
+POLYNOMIAL_NORM = 4
+"""A matrix is halved until its norm is about this, before a polynomial stands in for its exponential."""
+PIVOT_GROWTH = 8
+"""Times the largest element: the most that a step may subtract. Bunch and Kaufman's rule keeps below 6."""
 
 
 def _share(ulps: tuple[int, int], size: int, dtype: str) -> float:
@@ -51,6 +55,25 @@ def of_determinant(singular: Array, share: float, dtype: str) -> Array:
     spread = np.broadcast_to([PIVOT_SPREAD, 1 / PIVOT_SPREAD], (*moved.shape[:-1], 2))
     unsafe = bounds.product_is_unsafe(np.concatenate([moved, spread], -1), (-1,), dtype)
     return np.where(unsafe[..., 0], np.inf, error)
+
+
+def of_balancing(values: Array) -> Array:
+    """A general eigensolver first scales rows and columns alike. Undoing that magnifies its errors."""
+    size = np.abs(values) * (1 - np.eye(values.shape[-1]))
+    rows, columns = size.sum(-1), size.sum(-2)
+    ratios = np.where((rows > 0) & (columns > 0), np.maximum(rows / columns, columns / rows), 1)
+    return np.asarray(np.sqrt(ratios.max(-1, initial=1))[..., None, None])
+
+
+def of_exponential(norm: Array, rate: Array, size: int, dtype: str) -> Array:
+    """The error of scaling and squaring, as a share of `exp(rate)`, which bounds the exponential's norm.
+
+    Each squaring doubles it. The terms of a Taylor polynomial cancel as far as `rate` is below `norm`, and
+    those of a Padé denominator where the result grows.
+    """
+    power = np.maximum(norm / POLYNOMIAL_NORM, 1)
+    taylor = direct(size, dtype) * (1 + norm) * np.exp((norm - rate) / power)
+    return np.asarray(taylor + bounds.FUNCTION_ULPS * FORMATS[dtype].eps * power * np.exp(norm / power))
 
 
 def any_finite(dtype: str) -> float:

@@ -1,0 +1,34 @@
+"""JAX: general eigenproblems, packed factorisations, and the norms and statistics of matrices."""
+
+from fuzzops.adapters import numpy_matrices
+from fuzzops.adapters.exemptions import Gap, Refusal
+from fuzzops.adapters.family import Family
+
+FAMILY = Family(
+    spellings={
+        **numpy_matrices.spellings("jnp"),
+        "eig": "tuple(jnp.linalg.eig(x))",
+        "eigvals": "jnp.linalg.eigvals(x)",
+        "block_diag": "jax.scipy.linalg.block_diag(*tensors)",
+        "matrix_exp": "jax.scipy.linalg.expm(x)",
+        "householder_product": "lax.linalg.householder_product(x, tau)",
+        "ormqr": "lax.linalg.ormqr(x, tau, other, left=left, transpose=transpose)",
+        "lu": "jax.scipy.linalg.lu(x)",
+        "lu_solve": "jax.scipy.linalg.lu_solve((x, pivots - 1), other, 2 if adjoint else 0)",
+    },
+    exemptions=(
+        *numpy_matrices.EXEMPTIONS,
+        Refusal(
+            r"Derivatives of non-symmetric eigenvectors",
+            "eigenvectors have no derivative, and so eigenvalues no second one",
+            "eig eigvals",
+            source="jax.numpy.linalg.eig: Notes",
+        ),
+        Gap(
+            "lu_solve",
+            lambda a: not a.left,
+            "the factors are always on the left",
+            source="the signature of jax.scipy.linalg.lu_solve",
+        ),
+    ),
+)
