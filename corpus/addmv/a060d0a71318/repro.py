@@ -1,0 +1,22 @@
+# addmv gives a wrong result with out= (out= the third input)
+# Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+
+x = torch.from_numpy(np.array([1.0], 'float32'))
+left = torch.from_numpy(np.array([[1.0]], 'float32'))
+right = torch.from_numpy(np.array([2.0], 'float32'))
+out = right
+try:
+    torch.addmv(x, left, right, beta=1, alpha=1, out=out)
+except Exception as error:
+    print('actual:', repr(error))
+    raise SystemExit(0) from None
+actual = right.numpy(force=True)
+expected = np.array([3.0])
+bound = np.array([6.59e-07])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,17 @@
+# eigvals dies of an invalid memory access (8+ elements, infinity)
+# Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import signal
+import numpy as np
+import torch
+
+signal.signal(signal.SIGABRT, signal.SIG_DFL)  # A handler may hang on a damaged heap.
+print('expected: any result, or an exception')
+print('actual, when found: the process ends with SIGSEGV', flush=True)
+x = np.full((4, 4), 1.0, 'float32')
+x.flat[[1, 7, 12]] = [np.inf, np.inf, np.inf]
+x = torch.from_numpy(x)
+try:
+    result = torch.linalg.eigvals(x)
+    print('actual:', repr(result))
+except Exception as error:
+    print('actual:', repr(error))

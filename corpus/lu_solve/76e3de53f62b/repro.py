@@ -1,0 +1,21 @@
+# lu_solve gives a wrong gradient for x (adjoint, int32 indices)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([[1.0, 1.0], [1.0, 1.0]], 'float32')).detach()
+x.stop_gradient = False
+pivots = paddle.to_tensor(np.array([1, 2], 'int32'))
+other = paddle.to_tensor(np.array([[1.0], [1.0]], 'float32'))
+result = paddle.linalg.lu_solve(other, x, pivots, 'C')
+upstream = paddle.to_tensor(np.array([[1.0], [1.0]], 'float32'))
+gradients = paddle.grad(result, [x], upstream, allow_unused=True)
+actual = np.zeros((2, 2)) if gradients[0] is None else gradients[0].numpy()
+expected = np.array([[-1.0, 0.0], [0.0, 0.0]])
+bound = np.array([[1.66e-05, 1.24e-05], [1.24e-05, 4.64e-11]])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,18 @@
+# lu_solve dies of an invalid memory access (int32 indices, invalid index)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import signal
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+signal.signal(signal.SIGABRT, signal.SIG_DFL)  # A handler may hang on a damaged heap.
+print('expected: an exception: a pivot is out of range')
+print('actual, when found: the process ends with SIGABRT', flush=True)
+x = paddle.to_tensor(np.array([[1.0]], 'float32'))
+pivots = paddle.to_tensor(np.array([0], 'int32'))
+other = paddle.to_tensor(np.array([[1.0]], 'float32'))
+try:
+    result = paddle.linalg.lu_solve(other, x, pivots, 'N')
+    print('actual:', repr(result))
+except Exception as error:
+    print('actual:', repr(error))
