@@ -8,6 +8,10 @@ from fuzzops.core.grammar import Stacking
 _POINTWISE = """relu relu6 hardtanh threshold leaky_relu elu celu selu softshrink hardshrink hardsigmoid
     hardswish sigmoid logsigmoid softplus silu mish gelu softsign tanhshrink
     i0 i0e i1 i1e erf erfc erfinv lgamma digamma sinc logit
+    erfcx ndtr ndtri log_ndtr entr zeta polygamma mvlgamma igamma igammac
+    airy_ai bessel_j0 bessel_j1 bessel_y0 bessel_y1 spherical_bessel_j0
+    modified_bessel_k0 modified_bessel_k1 scaled_modified_bessel_k0 scaled_modified_bessel_k1
+    float_power logaddexp2 xlog1py frexp sgn polar isreal
     add sub mul div floor_divide remainder fmod gcd lcm pow atan2 hypot logaddexp xlogy copysign nextafter
     heaviside ldexp maximum minimum fmax fmin clamp lerp addcmul addcdiv scale
     bitwise_and bitwise_or bitwise_xor bitwise_left_shift bitwise_right_shift bitwise_not

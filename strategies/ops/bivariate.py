@@ -1,5 +1,7 @@
 """Elementary functions of two operands."""
 
+import math
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -17,7 +19,8 @@ from .._tensors import INDEX_DTYPES, operand
 from .formulas import any_of, detached, primitive, product, ratio, same
 from .operands import Arguments, stored
 from .pairs import Pairs, broadcast_operand, restricted
-from .promotion import as_stored
+from .pointwise import evaluated
+from .promotion import Operand, as_stored
 
 # Past the span of float64's exponents, subnormals included.
 _EXPONENT_LIMIT = 2200
@@ -94,29 +97,52 @@ def hypot(x: Ball, y: Ball) -> Ball:
     return _smooth_where_finite(result, x, y)
 
 
-def logaddexp(x: Ball, y: Ball) -> Ball:
-    total = primitive(np.logaddexp, x, y)
+def float_power(x: Operand, other: Operand, *, common: str = "float64") -> Ball:
+    return pow_(*_FLOAT_POWERS.balls(x, other, common))
+
+
+def _log_of_sum(x: Ball, y: Ball, function: Callable[[Array, Array], Array], unit: float) -> Ball:
+    """`unit` is the natural logarithm of the base."""
+    total = primitive(function, x, y)
     # The larger operand and the logarithm that is added to it may cancel.
-    gap = bounds.finite_magnitude(x.value - y.value)
-    added = np.where(np.isfinite(x.value - y.value), np.log1p(np.exp(-gap)), 0)
+    gap = bounds.finite_magnitude(x.value - y.value) * unit
+    added = np.where(np.isfinite(x.value - y.value), np.log1p(np.exp(-gap)) / unit, 0)
     total = Ball(total.value, x.dtype, total.radius + bounds.close(added * (1 + gap), x.dtype))
 
     def share(g: Ball, side: Ball) -> Ball:
+        exponent = detached(side) - total
         # As a logistic function it is zero once exp overflows.
-        return side.gathered(g * (detached(side) - total).exp().widened(1 / FORMATS[x.dtype].max))
+        fraction = (exponent if unit == 1 else exponent * unit).exp().widened(1 / FORMATS[x.dtype].max)
+        return side.gathered(g * fraction)
 
     result = detached(total).derived((x, lambda g: share(g, x)), (y, lambda g: share(g, y)))
     return _smooth_where_finite(result, x, y)
 
 
-def xlogy(x: Ball, y: Ball) -> Ball:
-    a, b = detached(x), detached(y)
-    logarithm = b.log()
+def logaddexp(x: Ball, y: Ball) -> Ball:
+    return _log_of_sum(x, y, np.logaddexp, 1)
+
+
+def logaddexp2(x: Ball, y: Ball) -> Ball:
+    return _log_of_sum(x, y, np.logaddexp2, math.log(2))
+
+
+def _times_logarithm(x: Ball, y: Ball, logarithm: Ball, argument: Ball) -> Ball:
+    """`logarithm` is that of `argument`, which rises with `y`."""
+    a = detached(x)
     # A factor that rounding may make zero hides whatever the logarithm is.
     result = (a * logarithm).select((x.value != 0) | np.isnan(y.value), 0)
     return result.derived(
-        (x, lambda g: x.gathered(g * logarithm)), (y, lambda g: y.gathered(ratio(g, a, b)))
+        (x, lambda g: x.gathered(g * logarithm)), (y, lambda g: y.gathered(ratio(g, a, argument)))
     ).undecided((x.radius != 0) & (np.abs(x.value) <= x.radius))
+
+
+def xlogy(x: Ball, y: Ball) -> Ball:
+    return _times_logarithm(x, y, detached(y).log(), detached(y))
+
+
+def xlog1py(x: Ball, y: Ball) -> Ball:
+    return _times_logarithm(x, y, evaluated(y, np.log1p), detached(y) + 1)
 
 
 def copysign(x: Ball, y: Ball) -> Ball:
@@ -188,6 +214,10 @@ def _for_logarithms(draw: st.DrawFn, drawn: Arguments, _: str) -> Arguments:
     return drawn if draw(one_in(4)) else restricted(drawn, "other", np.abs)
 
 
+def _for_log1p(draw: st.DrawFn, drawn: Arguments, _: str) -> Arguments:
+    return drawn if draw(one_in(4)) else restricted(drawn, "other", lambda a: np.where(a < -1, -a, a))
+
+
 def _without_nan(name: str, drawn: Arguments) -> Arguments:
     """For an operand of which only the sign counts. Zeros are the more telling."""
     return restricted(drawn, name, lambda values: np.where(values != values, np.zeros_like(values), values))
@@ -201,11 +231,16 @@ def _ldexps(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": x, "other": replace(other, restrict=(lambda n: _below(limit, n)) if limit else None)}
 
 
+_FLOAT_POWERS = Pairs(numbers="either", floating=True, adjust=_for_powers)
+
 OPS = (
+    Op("float_power", "binary", _FLOAT_POWERS.strategy, float_power, broadcasts=True),
     Pairs(NUMBERS, "either", widens_late="in backward", adjust=_for_powers).op("pow", pow_),
     Pairs(NUMBERS, floating=True, widens_late="in backward").op("atan2", atan2),
     Pairs(FLOATS, widens_late="always").op("hypot", hypot),
     Pairs(FLOATS, close=True).op("logaddexp", logaddexp),
+    Pairs(FLOATS, close=True).op("logaddexp2", logaddexp2),
+    Pairs(NUMBERS, "either", floating=True, adjust=_for_log1p).op("xlog1py", xlog1py),
     Pairs(NUMBERS, "either", floating=True, adjust=_for_logarithms).op("xlogy", xlogy),
     Pairs(NUMBERS, "other", floating=True, adjust=lambda _, drawn, __: _without_nan("other", drawn)).op(
         "copysign", copysign

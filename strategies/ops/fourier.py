@@ -53,7 +53,7 @@ def _resized(x: Ball, lengths: dict[int, int]) -> Ball:
 
 
 @dataclass(frozen=True)
-class _Transform:
+class Transform:
     inverse: bool
     half: Literal["input", "result"] | None = None
     """The side that is Hermitian, and so holds only half of its last axis. The other side is real."""
@@ -116,7 +116,7 @@ def _moderate(dtype: str, values: Array) -> Array:
     return np.where(np.abs(values) < limit, values, np.ones_like(values))
 
 
-def _signal(draw: st.DrawFn, dtype: str, shape: Shape) -> Values:
+def signal(draw: st.DrawFn, dtype: str, shape: Shape) -> Values:
     restricted = dtype in FORMATS and not draw(one_in(10))
     return operand(draw, dtype, shape, restrict=partial(_moderate, dtype) if restricted else None)
 
@@ -142,7 +142,7 @@ def _signals(draw: st.DrawFn, dtype: str, shortest: int, several: bool) -> Argum
     if draw(one_in(2)) or shape[along[-1]] < shortest or not all(shape[axis] for axis in along):
         room = 4097 // max(math.prod(shape), 1) if len(along) == 1 else 7
         lengths = tuple(_length(draw, shape[axis], max(room, 7)) for axis in along)
-    args = {"x": _signal(draw, dtype, shape), "norm": pick(draw, ("backward", *get_args(Norm)))}
+    args = {"x": signal(draw, dtype, shape), "norm": pick(draw, ("backward", *get_args(Norm)))}
     if not several:
         return args | {"n": lengths[0] if lengths else None, "dim": along[0]}
     implied = form == "last" and (lengths or len(along) == rank)
@@ -156,7 +156,7 @@ def _shifts(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": operand(draw, dtype, shape), "dim": dim}
 
 
-def _pair(name: str, transform: _Transform, dtypes: tuple[str, ...]) -> tuple[Op, Op]:
+def _pair(name: str, transform: Transform, dtypes: tuple[str, ...]) -> tuple[Op, Op]:
     signals = partial(_signals, shortest=2 if transform.half == "input" else 1)
     declare = partial(Op, dtypes=dtypes, favours=COMPLEX)
     return (
@@ -166,12 +166,12 @@ def _pair(name: str, transform: _Transform, dtypes: tuple[str, ...]) -> tuple[Op
 
 
 OPS = (
-    *_pair("fft", _Transform(inverse=False), (*COMPLEX, *_REALS)),
-    *_pair("ifft", _Transform(inverse=True), (*COMPLEX, *_REALS)),
-    *_pair("rfft", _Transform(inverse=False, half="result"), _REALS),
-    *_pair("irfft", _Transform(inverse=True, half="input"), COMPLEX),
-    *_pair("hfft", _Transform(inverse=False, half="input"), COMPLEX),
-    *_pair("ihfft", _Transform(inverse=True, half="result"), _REALS),
+    *_pair("fft", Transform(inverse=False), (*COMPLEX, *_REALS)),
+    *_pair("ifft", Transform(inverse=True), (*COMPLEX, *_REALS)),
+    *_pair("rfft", Transform(inverse=False, half="result"), _REALS),
+    *_pair("irfft", Transform(inverse=True, half="input"), COMPLEX),
+    *_pair("hfft", Transform(inverse=False, half="input"), COMPLEX),
+    *_pair("ihfft", Transform(inverse=True, half="result"), _REALS),
     Op("fftshift", "fourier", _shifts, _shift(1), ALL),
     Op("ifftshift", "fourier", _shifts, _shift(-1), ALL),
 )

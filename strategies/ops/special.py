@@ -19,8 +19,8 @@ from .operands import Arguments
 from .piecewise import Piece, attribute, clamped, piecewise
 from .pointwise import Function, Map, accepting, differentiated, evaluated, promoted, singles
 
-Precise = Callable[[Any, Any], Any]
-"""From the module mpmath and one of its numbers to the function's value."""
+Precise = Callable[..., Any]
+"""From the module mpmath and its numbers for the operands to the function's value."""
 AlsoRight = Callable[[Ball, Array], Array]
 """From the argument and a target's answer to where that is right, although it is not the function's value."""
 
@@ -28,8 +28,8 @@ _MOST_REFINED = 48
 """mpmath takes up to a millisecond for an element."""
 _SINC_SERIES_LIMIT = 0.01
 """Below it, four terms of the series give the slope of sinc to float64's precision."""
-_ERF_SLOPE = 2 / math.sqrt(math.pi)
-_GAMMA_MARKS = (0, 1, 2, -1, -2, -7, 1.4616321449683623, 10)
+ERF_SLOPE = 2 / math.sqrt(math.pi)
+GAMMA_MARKS = (0, 1, 2, -1, -2, -7, 1.4616321449683623, 10)
 
 
 def from_scipy(name: str, *leading: float) -> Map:
@@ -41,28 +41,29 @@ def from_scipy(name: str, *leading: float) -> Map:
     return function
 
 
-def _refined(x: Ball, result: Ball, answer: Array, precise: Precise) -> Ball:
+def refined(result: Ball, answer: Array, precise: Precise, *operands: Ball) -> Ball:
     """`result` with mpmath's values where `answer` is off. Past the worst of them nothing is decided."""
     import mpmath
 
     value = result.value.flatten()
+    given = np.array([np.broadcast_to(operand.value, result.shape).reshape(-1) for operand in operands])
     excess = (np.abs(answer - result.value) / result.radius).reshape(-1)
-    disputed = np.flatnonzero((excess > 1) & np.isfinite(excess) & np.isfinite(x.value).reshape(-1))
+    disputed = np.flatnonzero((excess > 1) & np.isfinite(excess) & np.isfinite(given).all(0))
     disputed = disputed[np.argsort(-excess[disputed])]
     with mpmath.workdps(30):
         for place in disputed[:_MOST_REFINED]:
-            value[place] = float(mpmath.re(precise(mpmath, mpmath.mpf(float(x.value.flat[place])))))
-    unrefined = np.isin(np.arange(x.size), disputed[_MOST_REFINED:]).reshape(x.shape)
-    refined = Ball(value.reshape(x.shape), x.dtype, result.error).undecided(unrefined)
-    return refined.derived((result, lambda g: g))
+            numbers = (mpmath.mpf(float(number)) for number in given[:, place])
+            value[place] = float(mpmath.re(precise(mpmath, *numbers)))
+    unrefined = np.isin(np.arange(result.size), disputed[_MOST_REFINED:]).reshape(result.shape)
+    settled = Ball(value.reshape(result.shape), result.dtype, result.error).undecided(unrefined)
+    return settled.derived((result, lambda g: g))
 
 
 def special_op(function: Function, precise: Precise, also_right: AlsoRight | None = None) -> Op:
-
-    def reference(x: Ball, *, answers: Answers = None) -> Ball:
-        result = function(x)
+    def reference(x: Ball, *, answers: Answers = None, has_gradient: bool = True) -> Ball:
+        result = function(x if has_gradient else detached(x))
         if answers and x.dtype == "float64":
-            result = _refined(x, result, answers[0], precise)
+            result = refined(result, answers[0], precise, x)
         if also_right is None:
             return result
         return accepting(result, answers, lambda answer: also_right(promoted(x), answer))
@@ -71,12 +72,12 @@ def special_op(function: Function, precise: Precise, also_right: AlsoRight | Non
 
 
 def _erf_pullback(g: Ball, x: Ball, _: Ball) -> Ball:
-    return g * ((-(x * x)).exp() * _ERF_SLOPE)
+    return g * ((-(x * x)).exp() * ERF_SLOPE)
 
 
 def _erfinv_terms(values: Array) -> Array:
     """Near 1 the function is so steep that the rounding of `erf(result) - x` shows."""
-    return np.asarray(HALF_STEP * np.abs(values) * np.exp(from_scipy("erfinv")(values) ** 2) / _ERF_SLOPE)
+    return np.asarray(HALF_STEP * np.abs(values) * np.exp(from_scipy("erfinv")(values) ** 2) / ERF_SLOPE)
 
 
 def _sin_pi(values: Array) -> Array:
@@ -84,11 +85,11 @@ def _sin_pi(values: Array) -> Array:
     return np.asarray(np.sin(np.pi * (values - np.rint(values))))
 
 
-def _to_gamma_pole(values: Array) -> Array:
+def to_gamma_pole(values: Array) -> Array:
     return np.where(values > 0, values, np.abs(values - np.rint(values)))
 
 
-def _is_at_a_pole(x: Ball, answer: Array) -> Array:
+def is_at_a_pole(x: Ball, answer: Array) -> Array:
     """The limits from the two sides differ, so NaN and either infinity are right."""
     return np.asarray((x.value <= 0) & (x.value == np.rint(x.value)) & ~np.isfinite(answer))
 
@@ -120,7 +121,7 @@ def _trigamma(values: Array) -> Array:
 def _digamma_pullback(g: Ball, x: Ball, _: Ball) -> Ball:
     """Reflection takes the sine of a rounded product."""
     moved = x.jittered().select(x.value < 0, x)
-    return g * evaluated(moved, _trigamma, series=True).undecided(moved.radius > _to_gamma_pole(x.value))
+    return g * evaluated(moved, _trigamma, series=True).undecided(moved.radius > to_gamma_pole(x.value))
 
 
 def _sinc(values: Array) -> Array:
@@ -168,7 +169,7 @@ def logit(x: Ball, eps: float | None = None) -> Ball:
     return piecewise(x, outside, (low, inside), (high, outside))
 
 
-def _probabilities(values: Array) -> Array:
+def probabilities(values: Array) -> Array:
     return np.abs(within_one(values))
 
 
@@ -176,7 +177,7 @@ def _probabilities(values: Array) -> Array:
 def _logits(draw: st.DrawFn, dtype: str) -> Arguments:
     eps = draw(weighted({None: 6, 0.25: 2, 0.1: 1, 2.0**-6: 1, 1e-3: 1, 1e-6: 1, 0.0: 1, 0.5: 1}))
     marks = (0, 0.5, 1, *((eps, 1 - eps) if eps else ()))
-    return {**draw(singles(dtype, _probabilities, marks)), "eps": eps}
+    return {**draw(singles(dtype, probabilities, marks)), "eps": eps}
 
 
 _erf = Function("erf", from_scipy("erf"), _erf_pullback)
@@ -184,30 +185,30 @@ _erfc = Function("erfc", from_scipy("erfc"), lambda g, x, y: -_erf_pullback(g, x
 _erfinv = Function(
     "erfinv",
     from_scipy("erfinv"),
-    lambda g, x, y: g * (y * y).exp() / _ERF_SLOPE,
+    lambda g, x, y: g * (y * y).exp() / ERF_SLOPE,
     within_one,
     (1, -1),
     _erfinv_terms,
     series=True,
 )
-_digamma = Function(
+digamma = Function(
     "digamma",
     from_scipy("psi"),
     _digamma_pullback,
     np.abs,
-    _GAMMA_MARKS,
+    GAMMA_MARKS,
     _digamma_terms,
-    _to_gamma_pole,
+    to_gamma_pole,
     True,
 )
-_log_gamma = Function(
+log_gamma = Function(
     "lgamma",
     _lgamma,
-    lambda g, x, y: g * _digamma(x),
+    lambda g, x, y: g * digamma(x),
     np.abs,
-    _GAMMA_MARKS,
+    GAMMA_MARKS,
     _lgamma_terms,
-    _to_gamma_pole,
+    to_gamma_pole,
     True,
 )
 
@@ -216,8 +217,8 @@ OPS = (
     special_op(_erf, lambda mpmath, x: mpmath.erf(x)),
     special_op(_erfc, lambda mpmath, x: mpmath.erfc(min(max(x, -30), 30))),
     special_op(_erfinv, lambda mpmath, x: mpmath.erfinv(x)),
-    special_op(_log_gamma, lambda mpmath, x: mpmath.loggamma(x)),
-    special_op(_digamma, lambda mpmath, x: mpmath.digamma(x), _is_at_a_pole),
+    special_op(log_gamma, lambda mpmath, x: mpmath.loggamma(x)),
+    special_op(digamma, lambda mpmath, x: mpmath.digamma(x), is_at_a_pole),
     _SINC.op("special", sinc),
     Op("logit", "special", _logits, logit),
 )
