@@ -52,8 +52,8 @@ def unpooled(x: Value, indices: Value, kernel: Any, strides: Any, padding: Any) 
     axes = zip(x.shape[2:], kernel, strides, padding, strict=False)
     plane = [op.Add(op.Mul(constant(n), step), size - step - 2 * side) for n, size, step, side in axes]
     area = op.ReduceProd(op.Concat(*(op.Reshape(length, [1]) for length in plane), axis=0))
-    planes = op.Range(constant(0), op.ReduceProd(op.Shape(x, end=2), keepdims=0), 1)
-    starts = op.Reshape(op.Mul(planes, area), [*x.shape[:2], *[1] * len(plane)], allowzero=1)
+    planes = op.Range(constant(0), op.ReduceProd(op.Shape(indices, end=2), keepdims=0), 1)
+    starts = op.Reshape(op.Mul(planes, area), [*indices.shape[:2], *[1] * (indices.ndim - 2)], allowzero=1)
     places = op.Add(as_dtype(indices, "int64"), starts)
     return op.MaxUnpool(x, places, kernel_shape=kernel, strides=strides, pads=padding * 2)
 
@@ -63,6 +63,15 @@ def along_axis(index: Value, like: Value, dim: int) -> Any:
     lengths = [1] * like.ndim
     lengths[dim] = like.shape[dim]
     return op.Expand(op.Reshape(index, lengths, allowzero=1), op.Shape(like))
+
+
+def put(x: Value, indices: Any, values: Value, reduction: str) -> Any:
+    """ScatterND takes coordinates, and does not broadcast."""
+    wide = [as_dtype(index, "int64") for index in indices]
+    common = op.Shape(op.Max(*wide))
+    places = op.Concat(*(op.Unsqueeze(op.Expand(index, common), [-1]) for index in wide), axis=-1)
+    shape = op.Concat(common, op.Shape(x, start=len(wide)), axis=0)
+    return op.ScatterND(x, places, op.Expand(values, shape), reduction=reduction)
 
 
 def transformed(x: Value, length: int | None, dim: int, **attributes: int) -> Any:

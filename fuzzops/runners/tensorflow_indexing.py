@@ -50,6 +50,19 @@ def with_slice(x: Any, key: Sequence[Any], value: Any) -> Any:
     )
 
 
+def row_swaps(order: Any) -> Any:
+    """A permutation as LAPACK's pivots: the row, from 1, that each row is swapped with in turn."""
+    rows = tf.range(tf.shape(order)[-1])
+
+    def swap(state: Any, row: Any) -> Any:
+        # Where each row of `order` is by now.
+        places, pivots = state
+        pivot = tf.gather(places, [row], axis=-1)
+        return tf.where(places == row, pivot, places), tf.where(rows == row, pivot + 1, pivots)
+
+    return tf.foldl(swap, rows, (order, order))[1]
+
+
 def sorted_unique(x: Any, return_inverse: bool, return_counts: bool) -> Any:
     """The op keeps the order in which values first appear."""
     values, inverse, counts = tf.unique_with_counts(tf.reshape(x, [-1]), tf.int64)

@@ -37,6 +37,7 @@ FAMILY = Family(
         "scatter_nd_add": f"op.ScatterND(x, {_INDEX}, updates, reduction='add')",
         "index_add": """op.ScatterElements(x, along_axis(index, source, dim),
         source if alpha == 1 else op.Mul(source, alpha), axis=dim, reduction='add')""",
+        "index_put": "put(x, indices, values, 'add' if accumulate else 'none')",
     },
     exemptions=(
         Gap(
@@ -70,6 +71,12 @@ FAMILY = Family(
             "a negative index counts from the end",
             lambda a: (a.x.values < 0).any() and _is_within(a.x.values, a.weight.shape[0]),
             source="ONNX Gather: indices",
+        ),
+        Gap(
+            "index_put",
+            lambda a: any(index.dtype == "bool" for index in a.indices),
+            "it takes coordinates, and no masks",
+            source="ONNX ScatterND: indices",
         ),
     ),
 )

@@ -65,6 +65,5 @@ FAMILY = Family(
             source="ONNX Transpose: perm",
         ),
         Leniency("invalid", "expand", "Expand broadcasts both ways", _broadcasts, source="ONNX Expand"),
-        Gap("movedim", lambda a: not a.x.ndim, "a 0-d tensor has no axis", source="ONNX Transpose: perm"),
     ),
 )

@@ -80,9 +80,9 @@ FAMILY = Family(
         ),
         Refusal(
             r"(gradient registry has no entry for: |No gradient defined for operation.*op type: )"
-            r"(TruncateMod|RFFT3D|IRFFT3D|Bitcast)",
+            r"(TruncateMod|RFFT3D|IRFFT3D|Bitcast|Lu)",
             "it has no backward",
-            "fmod rfftn irfftn view_as_real",
+            "fmod rfftn irfftn view_as_real lu_factor",
             source="tf.no_gradient: an op whose gradient is not implemented must raise",
         ),
         # Many ops broadcast or slice within, or in their backward.
@@ -108,7 +108,7 @@ FAMILY = Family(
         Refusal(
             r"reverse is not implemented for tensors of rank > 8",
             "it takes up to eight axes",
-            "flip",
+            "flip rot90",
             _above_rank(8),
             source="tf.reverse",
         ),

@@ -22,6 +22,7 @@ FAMILY = Family(
         "svdvals": "tf.linalg.svd(x, compute_uv=False)",
         "pinv": "tf.linalg.pinv(x, rtol)",
         "lstsq": "tf.linalg.lstsq(x, other, fast=False)",
+        "lu_factor": "(lambda lu, order: (lu, row_swaps(order)))(*tf.linalg.lu(x))",
     },
     exemptions=(
         Gap(
@@ -68,6 +69,12 @@ FAMILY = Family(
             "svd",
             lambda a: a.full_matrices and abs(a.x.shape[-2] - a.x.shape[-1]) > 1,
             source="two or more further singular vectors may be any basis of their space",
+        ),
+        Gap(
+            "lu_factor",
+            lambda a: len(set(a.x.shape[-2:])) > 1,
+            "the matrices are square",
+            source="tf.linalg.lu",
         ),
     ),
 )

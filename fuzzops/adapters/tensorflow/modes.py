@@ -1,8 +1,9 @@
 """TensorFlow: eager, `tf.function` with Grappler, and XLA."""
 
 from fuzzops.adapters.calls import is_dynamic
-from fuzzops.adapters.exemptions import Leniency, Refusal
+from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.images import names
 from fuzzops.adapters.mode import WITHOUT, Mode, Option
 from fuzzops.adapters.tensorflow._scripts import EagerScript, FunctionScript, XlaScript
 
@@ -27,6 +28,12 @@ _UNKNOWN_COUNT = Refusal(
     is_dynamic,
     source="tf.unstack: Raises",
 )
+_UNKNOWN_WINDOW = Gap(
+    names("adaptive_avg_pool adaptive_max_pool"),
+    is_dynamic,
+    "the size of a window must be known as the function is traced",
+    source="tf.raw_ops.AvgPool and MaxPool: ksize is a list of ints",
+)
 
 FAMILY = Family(
     modes={
@@ -48,7 +55,7 @@ FAMILY = Family(
             dynamic=True,
             stores=True,
             aliases=False,
-            exemptions=(_UNKNOWN_COUNT,),
+            exemptions=(_UNKNOWN_COUNT, _UNKNOWN_WINDOW),
         ),
         "xla": Mode(
             build=_FUNCTION.format("jit_compile=True"),
@@ -62,6 +69,7 @@ FAMILY = Family(
             aliases=False,
             exemptions=(
                 _UNKNOWN_COUNT,
+                _UNKNOWN_WINDOW,
                 Refusal(
                     r"Detected unsupported operations.*No registered '(MatrixSolveLs|Stateless\w+)' OpKernel",
                     "XLA cannot compile the op",

@@ -10,7 +10,7 @@ from fuzzops.adapters.tensorflow.limits import like
 from fuzzops.core.tensor import Tensor
 
 _SOURCE = """tf.fill(tf.shape(index), tf.constant(src, x.dtype)) if isinstance(src, (int, float))
-    else src if src.shape == index.shape else src[tuple(map(slice, index.shape))]"""
+    else tf.slice(src, [0] * index.ndim, tf.shape(index))"""
 _AT_ELEMENTS = f"(x, element_coordinates(index, dim), {_SOURCE})"
 _FIRST, _ROWS = "move_axis(x, dim, 0)", "tf.reshape(index, [-1, 1])"
 _ADDED = "move_axis(source if alpha == 1 else source * alpha, dim, 0)"

@@ -35,7 +35,7 @@ FAMILY = Family(
         "flatten": """tf.reshape(x, tf.concat([tf.shape(x)[:start_dim],
         [tf.reduce_prod(tf.shape(x)[start_dim : end_dim + 1 or None])], tf.shape(x)[end_dim:][1:]], 0))""",
         "unflatten": "tf.reshape(x, tf.concat([tf.shape(x)[:dim], sizes, tf.shape(x)[dim:][1:]], 0))",
-        "narrow": """tf.slice(x, [(start + x.shape[dim] if start < 0 else start) if i == dim % x.ndim else 0
+        "narrow": """tf.slice(x, [(start + tf.shape(x)[dim] if start < 0 else start) if i == dim % x.ndim else 0
         for i in range(x.ndim)], [length if i == dim % x.ndim else -1 for i in range(x.ndim)])""",
         "select": "x[(slice(None),) * (dim % x.ndim) + (index,)]",
         "chunk": "tuple(tf.split(x, chunks, dim))",

@@ -1,0 +1,35 @@
+# fft gives a wrong result (8+ elements, n)
+# Found by fuzzops on onnxruntime 1.32.0. Exits with 0 once the bug is gone.
+import numpy as np
+import onnxruntime as ort
+from onnx.helper import make_graph, make_model, make_node, make_opsetid, make_tensor_value_info
+from onnx import TensorProto
+from onnx.numpy_helper import from_array
+
+x = np.full((76,), 1.0, 'float32')
+nodes = [make_node('Unsqueeze', ['0', '1'], ['2']), make_node('DFT', ['2', '3', '4'], ['5'])]
+inputs = [make_tensor_value_info('0', TensorProto.FLOAT, [76])]
+outputs = [make_tensor_value_info('5', TensorProto.FLOAT, None)]
+constants = [
+    from_array(np.array([-1], 'int64'), '1'), from_array(np.array(4091, 'int64'), '3'),
+    from_array(np.array(-2, 'int64'), '4'),
+]
+graph = make_graph(nodes, 'program', inputs, outputs, constants)
+model = make_model(graph, ir_version=10, opset_imports=[make_opsetid('', 22)])
+options = ort.SessionOptions()
+options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_DISABLE_ALL
+options.intra_op_num_threads = 1
+session = ort.InferenceSession(
+    model.SerializeToString(), options, ['CPUExecutionProvider'], enable_fallback=0,
+)
+result = session.run(['5'], {'0': x})
+result[0] = result[0].view(np.result_type(result[0], np.complex64))[..., 0]
+actual = np.asarray(result[0])
+actual = actual.reshape(-1)[[2428, 2429, 2433, 2692, 2693, 2695, 2698, 2699]]
+expected = np.array([(0.013221767364788242+0.3407688978863937j), (0.03831122671029647+0.3962911949986531j), (0.1962477435291363+0.5790705799757172j), (-0.01642012587896382+0.032793937765825j), (-0.04072093798043644+0.09456439823976966j), (-0.0673527847934088+0.22453228164087174j), (-0.05036258564655587+0.4224882408278786j), (-0.029692300809987197+0.48575390675071295j)])
+bound = np.array([0.0026, 0.0026, 0.0026, 0.0026, 0.0026, 0.0026, 0.0026, 0.0026])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)
