@@ -130,8 +130,9 @@ def linear_cross_entropy(
     loss = cross_entropy(logits, *options)
     # So does that of a mean with no weight.
     if logits.tracked and (is_unsafe or np.isnan(loss.value).any()):
-        return cross_entropy(logits.gradient_undecided(True), *options)
-    return loss
+        loss = cross_entropy(logits.gradient_undecided(True), *options)
+    # A kernel may form an ignored sample's logits, and multiply its loss by zero.
+    return loss.undecided(np.isinf(logits.radius).any())
 
 
 @composed

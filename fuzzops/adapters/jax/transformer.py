@@ -1,7 +1,7 @@
 """JAX: the parts of a transformer."""
 
 from fuzzops.adapters.adapter import Fused
-from fuzzops.adapters.exemptions import Gap
+from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
 
 _HIDDEN = "mask[:, None, None] if mask_type == 1 else mask"
@@ -25,6 +25,12 @@ FAMILY = Family(
         else lax.ragged_dot(x, other, {_SIZES})""",
     },
     exemptions=(
+        Refusal(
+            "^NotImplementedError: Unimplemented .* in mode RAGGED_CONTRACTING",
+            "a product that is cut along its inner axis declares no derivative",
+            "grouped_mm",
+            source="jax.lax.ragged_dot_general: its rules of differentiation are declared for each mode",
+        ),
         Gap(
             "grouped_mm",
             lambda a: a.x.ndim > 2,

@@ -26,6 +26,13 @@ FAMILY = Family(
     },
     exemptions=(
         Gap(
+            "cast",
+            lambda a: a.x.dtype in FLOAT8 or a.dtype in FLOAT8,
+            "a program takes and gives NumPy arrays, which have no float8",
+            modes="static inference passes",
+            source="paddle.static.Executor.run: feed and return_numpy",
+        ),
+        Gap(
             "quantize_per_tensor quantize_per_channel dequantize dequantize_per_channel",
             lambda a: getattr(a, "dtype", a.x.dtype) != "int8",
             "the levels are those of a signed byte",

@@ -1,7 +1,9 @@
 """PyTorch: the parts of a transformer."""
 
+from typing import Any
+
 from fuzzops.adapters.adapter import Fused
-from fuzzops.adapters.calls import probed_by
+from fuzzops.adapters.calls import probed_by, tensors_of
 from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core.probes import FORWARD_AD, SECOND_DERIVATIVE, VMAP
@@ -12,6 +14,12 @@ _MULTI_HEAD = """F.multi_head_attention_forward(
     x, key, value, x.shape[-1], num_heads, in_proj_weight, in_proj_bias, None, None, False, 0.0,
     out_proj_weight, out_proj_bias, key_padding_mask=key_padding_mask, need_weights=need_weights,
     attn_mask=attn_bias if attn_mask is None else attn_mask, average_attn_weights=average_attn_weights)"""
+
+
+def _is_transformed(a: Any) -> object:
+    has_gradient = any(tensor.requires_grad for tensor in tensors_of(a))
+    return probed_by(FORWARD_AD, SECOND_DERIVATIVE)(a) or (has_gradient and probed_by(VMAP)(a))
+
 
 FAMILY = Family(
     spellings={
@@ -37,11 +45,10 @@ FAMILY = Family(
             "the classes must be int64",
             source="F.linear_cross_entropy: Shape",
         ),
-        Refusal(
-            "must override the setup_context|forward mode AD|forward AD",
-            "chunks have only the plain backward",
+        Gap(
             "linear_cross_entropy",
-            lambda a: a.batch_chunk_size and probed_by(FORWARD_AD, SECOND_DERIVATIVE, VMAP)(a),
+            lambda a: a.batch_chunk_size and _is_transformed(a),
+            "chunks have only the plain backward",
             source="F.linear_cross_entropy: Limitations of the chunked path",
         ),
         Refusal(

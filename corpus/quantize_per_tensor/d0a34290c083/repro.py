@@ -1,0 +1,13 @@
+# quantize_per_tensor gives a wrong result (zero_point)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([1.0], 'float32'))
+result = paddle._legacy_C_ops.quantize_linear(x, paddle.to_tensor([12.700000000000001], 'float32'), paddle.to_tensor([1], 'float32'), 'quant_axis', -1, 'bit_length', 8, 'qmin', -128, 'qmax', 127).astype('int8')
+actual = result.numpy()
+expected = np.array([11], 'int8')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if np.array_equal(actual, expected) else 1)
