@@ -25,6 +25,8 @@ _MOST_GROWTH = 64
 _RANGE_OR_AGREEMENT_SHARE = 0.4
 # On either side of the usual ranges: not negative, positive, from 0 to 1, and from -1 to 1.
 _OUTSIDE = (-2.0, -1.0, -0.5, 0.0, 1.5, 2.0, 10.0)
+# On either side of a tensor: in other memory of the process, and in none.
+_FAR_INDICES = (10**4, -(10**4), 2**30, -(2**30))
 _OTHER_DTYPES = ("float32", "float64", "float16", "int64", "int32", "bool")
 
 
@@ -57,7 +59,7 @@ def _with_element(tensor: Tensor, value: float, rng: Generator) -> Tensor:
 
 def _index(tensor: Tensor, case: Case, rng: Generator) -> Tensor:
     near = _past_an_end(case, rng)
-    return _with_element(tensor, _one_of((near, near, near, -1, 10**4, -(10**4), 2**30), rng), rng)
+    return _with_element(tensor, _one_of((near, near, near, -1, *_FAR_INDICES), rng), rng)
 
 
 def _zero(tensor: Tensor, _: Case, rng: Generator) -> Tensor:

@@ -49,3 +49,8 @@ def clipped_grads(clip: Any, grads: Any, *arguments: Any) -> Any:
     result = clip(parameters, *arguments)
     clipped = tuple(parameter.grad for parameter in parameters)
     return clipped if result is None else (*clipped, result)
+
+
+def unscaled_grads(grads: Any, scale: float) -> Any:
+    unscaled, found = paddle._C_ops.check_finite_and_unscale_(list(grads), hyperparameter(scale, grads[0]))
+    return *unscaled, found

@@ -11,17 +11,7 @@ from torch.optim.adamw import adamw
 from torch.optim.rmsprop import rmsprop
 from torch.optim.sgd import sgd
 
-__all__ = [
-    "adadelta",
-    "adagrad",
-    "adam",
-    "adamax",
-    "adamw",
-    "clipped_grads",
-    "optimiser_step",
-    "rmsprop",
-    "sgd",
-]
+__all__ = ["adadelta", "adagrad", "adam", "adamax", "adamw", "rmsprop", "sgd"]
 
 
 def optimiser_step(function: Any, x: Any, grad: Any, *state: Any, step: int = 0, **options: Any) -> Any:
@@ -40,3 +30,11 @@ def clipped_grads(clip: Any, grads: Any, *arguments: Any, **options: Any) -> Any
         parameter.grad = grad
     result = clip(parameters, *arguments, **options)
     return tuple(grads) if result is None else (*grads, result)
+
+
+def unscaled_grads(grads: Any, found_inf: bool, inv_scale: float) -> Any:
+    flag, factor = (
+        torch.tensor([float(number)], device=grads[0].device) for number in (found_inf, inv_scale)
+    )
+    torch._amp_foreach_non_finite_check_and_unscale_(list(grads), flag, factor)
+    return *grads, flag.bool()

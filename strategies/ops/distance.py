@@ -24,7 +24,7 @@ _ORDERS = {2.0: 8, 1.0: 3, 3.0: 2, math.inf: 2, 1.5: 1, 1.2: 1, 0.5: 1}
 ORDERS = weighted(_ORDERS)
 
 
-def _extreme(sizes: Ball, row: Shape, sign: int) -> Ball:
+def extreme(sizes: Ball, row: Shape, sign: int) -> Ball:
     """The largest size, or the smallest. Those that may tie for it may have any share of the gradient."""
     signed = sign * sizes.value
     peak = signed.max(row, keepdims=True)
@@ -41,7 +41,7 @@ def p_norm(x: Ball, p: float, axis: int, in_float32: bool) -> Ball:
     require(not math.isnan(p) and (x.shape[axis] or 0 <= p < math.inf), "there is no such norm")
     sizes, row = absolute(x), (axis,)
     if math.isinf(p):
-        return _extreme(sizes, row, 1 if p > 0 else -1)
+        return extreme(sizes, row, 1 if p > 0 else -1)
     if p == 0:
         unsure = (sizes.value <= sizes.radius) & (sizes.radius > 0)
         return Ball((sizes.value != 0).astype(x.value.dtype), x.dtype, unsure * 1.0).sum(row)

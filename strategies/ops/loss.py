@@ -23,7 +23,7 @@ from .tempering import Changed, tempered
 Reduction = Literal["none", "mean", "sum"]
 REDUCTIONS = weighted({"none": 2, "mean": 2, "sum": 1})
 _WIDTHS = (1.0, 1.0, 0.5, 2.0, 0.1, 1e-3, 100.0)
-_MARGINS = (1.0, 0.0, 0.5, 2.0, 0.3, -1.0, 100.0)
+MARGINS = (1.0, 0.0, 0.5, 2.0, 0.3, -1.0, 100.0)
 # These formulas are short, so most extreme values can be judged.
 SOMETIMES = 0.6
 
@@ -93,11 +93,11 @@ def smooth_l1_loss(
     return reduced(losses / width, reduction)
 
 
-def _require_signs(target: Ball) -> None:
+def require_signs(target: Ball) -> None:
     require((np.abs(target.value) == 1).all(), "a target is 1 or -1")
 
 
-def _margin(x: Ball, margin: float, in_float32: bool) -> Ball:
+def margin_of(x: Ball, margin: float, in_float32: bool) -> Ball:
     require(math.isfinite(margin), "the margin must be finite")
     return attribute(x, margin, in_float32)
 
@@ -112,9 +112,9 @@ def margin_ranking_loss(
     float32_attributes: bool = False,
 ) -> Ball:
     require_paired(x, other, target)
-    _require_signs(target)
+    require_signs(target)
     lead = (x.jittered() - other.jittered()) * target
-    return reduced(hinge(_margin(x, margin, float32_attributes) - lead), reduction)
+    return reduced(hinge(margin_of(x, margin, float32_attributes) - lead), reduction)
 
 
 def hinge_embedding_loss(
@@ -126,14 +126,16 @@ def hinge_embedding_loss(
     float32_attributes: bool = False,
 ) -> Ball:
     require_paired(x, target)
-    _require_signs(target)
+    require_signs(target)
     x = loosely(x)
-    return reduced(x.select(target.value == 1, hinge(_margin(x, margin, float32_attributes) - x)), reduction)
+    return reduced(
+        x.select(target.value == 1, hinge(margin_of(x, margin, float32_attributes) - x)), reduction
+    )
 
 
 def soft_margin_loss(x: Ball, target: Ball, reduction: Reduction = "none") -> Ball:
     require_paired(x, target)
-    _require_signs(target)
+    require_signs(target)
     # An infinity has no derivative.
     return reduced(softplus(-loosely(x).gradient_undecided(np.isinf(x.value)) * target), reduction)
 
@@ -162,10 +164,10 @@ def triplet_margin_loss(
         swapped = distance(positive, negative)
         # This form of the minimum has no value at infinity.
         far = (far - hinge(far - swapped)).undecided(np.isinf(far.value))
-    return reduced(hinge(near + _margin(x, margin, float32_attributes) - far), reduction)
+    return reduced(hinge(near + margin_of(x, margin, float32_attributes) - far), reduction)
 
 
-def _signs(values: Array, _: str) -> Array:
+def as_signs(values: Array, _: str) -> Array:
     return np.where(values > 0, 1.0, -1.0)
 
 
@@ -179,7 +181,7 @@ def _losses(
         shape = draw(shapes(max_rank=6))
         args: Arguments = {name: tempered(draw, dtype, shape, SOMETIMES) for name in data}
         if signs:
-            args["target"] = Changed(operand(draw, dtype, shape, differentiable=False), _signs)
+            args["target"] = Changed(operand(draw, dtype, shape, differentiable=False), as_signs)
         args |= {name: pick(draw, values) for name, values in options.items()}
         return args | {"reduction": draw(REDUCTIONS)}
 
@@ -191,7 +193,7 @@ def _triplets(draw: st.DrawFn, dtype: str) -> Arguments:
     p, rank = draw(ORDERS), draw(weighted({2: 6, 1: 1, 3: 1}))
     shape = vectors(-1, p, draw(shapes(min_rank=rank, max_rank=rank, max_elements=2100)))
     return {name: tempered(draw, dtype, shape) for name in ("x", "positive", "negative")} | {
-        "margin": pick(draw, [margin for margin in _MARGINS if margin > 0]),
+        "margin": pick(draw, [margin for margin in MARGINS if margin > 0]),
         "p": p,
         "eps": draw(weighted({1e-6: 3, 0.0: 1, 0.5: 1})),
         "swap": draw(one_in(3)),
@@ -206,8 +208,8 @@ OPS = tuple(
         (l1_loss, _losses("x", "target")),
         (smooth_l1_loss, _losses("x", "target", beta=(*_WIDTHS, 0.0))),
         (huber_loss, _losses("x", "target", delta=_WIDTHS)),
-        (margin_ranking_loss, _losses("x", "other", signs=True, margin=_MARGINS)),
-        (hinge_embedding_loss, _losses("x", signs=True, margin=_MARGINS)),
+        (margin_ranking_loss, _losses("x", "other", signs=True, margin=MARGINS)),
+        (hinge_embedding_loss, _losses("x", signs=True, margin=MARGINS)),
         (soft_margin_loss, _losses("x", signs=True)),
         (triplet_margin_loss, _triplets),
     )

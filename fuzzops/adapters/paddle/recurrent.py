@@ -2,6 +2,7 @@
 
 from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.recurrent import projects
 
 _WEIGHTS = "w_ih, w_hh, b_ih, b_hh"
 
@@ -27,7 +28,7 @@ FAMILY = Family(
     exemptions=(
         Gap(
             "lstm",
-            lambda a: a.hx.shape[-1:] != a.cx.shape[-1:],
+            projects,
             "the kernel has no projection",
             source="paddle/phi/api/include/api.h: rnn",
         ),

@@ -3,6 +3,8 @@
 from typing import Any
 
 from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.calls import tensors_of
+from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
 
 
@@ -50,4 +52,13 @@ FAMILY = Family(
         ]
         for op in _ARGUMENTS
     },
+    exemptions=(
+        Refusal(
+            "fallback doesn't currently support mutable TensorLists",
+            "a list that is written to may hold no lazy view",
+            [*_ARGUMENTS, "clip_grad_norm", "clip_grad_value", "amp_foreach_non_finite_check_and_unscale"],
+            lambda a: any(tensor.lazy for tensor in tensors_of(a)),
+            source="the comment on the fallback in torch's header ATen/native/MathBitsFallback.h",
+        ),
+    ),
 )

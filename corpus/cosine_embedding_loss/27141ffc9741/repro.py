@@ -1,0 +1,19 @@
+# cosine_embedding_loss gives a wrong result (small values)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+import paddle.nn.functional as F
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([[1.0]], 'float32'))
+other = paddle.to_tensor(np.array([[1e-05]], 'float32'))
+target = paddle.to_tensor(np.array([1.0], 'float32'))
+result = F.cosine_embedding_loss(x, other, target, 0.0, 'none')
+actual = result.numpy()
+expected = np.array([0.0])
+bound = np.array([2.04e-06])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)
