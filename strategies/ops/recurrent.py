@@ -22,6 +22,7 @@ from .formulas import detached
 from .joining import cat, stack
 from .operands import Arguments, alike
 from .recurrent_cells import GRU, LSTM, RELU, TANH, Cell, State, part
+from .steps import loosely
 from .tempering import Changed, tempered
 
 _ROW_SUM, _DAMPED_SHARE = 1.5, 0.9
@@ -48,7 +49,8 @@ def _require_features(x: Ball, w_ih: Ball, state: State) -> None:
 def _guarded(results: State, operands: Sequence[Ball]) -> State:
     """Backward multiplies each activation by a gradient, even one of zero, so all must be finite."""
     finite = all(np.isfinite(ball.value + ball.radius).all() for ball in (*results, *operands))
-    return tuple(result.gradient_undecided(not finite) for result in results)
+    # The results share their last steps, and their gradients may cancel only at the end.
+    return tuple(loosely(result).gradient_undecided(not finite) for result in results)
 
 
 def _one_step(cell: Cell, x: Ball, state: State, *given: Ball | None) -> State:

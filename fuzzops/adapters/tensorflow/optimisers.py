@@ -13,13 +13,14 @@ _OPS = "sgd adam adagrad rmsprop adadelta adamax"
 _BUFFER = "tf.zeros_like(x) if momentum_buffer is None else momentum_buffer"
 _BETAS = "lr=lr, beta1=beta1, beta2=beta2, epsilon=eps, beta1_power=beta1**step"
 _ADAM, _MOMENTS = f"{_BETAS}, beta2_power=beta2**step", "m=exp_avg, v=exp_avg_sq"
+_MOMENTUM = "lr=lr, momentum=momentum, use_nesterov=nesterov"
 _RMSPROP = "lr=lr, rho=alpha, momentum=momentum, epsilon=eps"
 _SIGNATURES = "the signatures of tf.raw_ops.ResourceApplyMomentum, ResourceApplyAdam and their kin"
 
 FAMILY = Family(
     runners=("fuzzops.runners.tensorflow_training",),
     spellings={
-        "sgd": f"""{_applied("Momentum", f"accum={_BUFFER}", "lr=lr, momentum=momentum, use_nesterov=nesterov")}
+        "sgd": f"""{_applied("Momentum", f"accum={_BUFFER}", _MOMENTUM)}
         if momentum else {_applied("GradientDescent", "", "alpha=lr", "delta")}""",
         "adam": f"""{_applied("Adam", _MOMENTS, _ADAM)} if max_exp_avg_sq is None
         else {_applied("AdamWithAmsgrad", f"{_MOMENTS}, vhat=max_exp_avg_sq", _ADAM)}""",

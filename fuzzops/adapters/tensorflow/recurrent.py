@@ -9,7 +9,8 @@ _LABELS = "tf.RaggedTensor.from_tensor(tf.cast(targets, tf.int32), target_length
 FAMILY = Family(
     spellings={
         "lstm": "block_lstm(x, hx, cx, params, batch_first)",
-        "ctc_loss": f"tf.nn.ctc_loss({_LABELS}, x, None, tf.cast(input_lengths, tf.int32), blank_index=blank)",
+        "ctc_loss": f"""tf.nn.ctc_loss(
+        {_LABELS}, x, None, tf.cast(input_lengths, tf.int32), blank_index=blank)""",
         "poisson_nll_loss": "tf.nn.log_poisson_loss(target, x, full)",
     },
     exemptions=(

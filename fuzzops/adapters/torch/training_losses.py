@@ -22,7 +22,8 @@ FAMILY = Family(
         "cosine_embedding_loss": "F.cosine_embedding_loss(x, other, target, margin, reduction=reduction)",
         "multi_margin_loss": "F.multi_margin_loss(x, target, p, margin, weight, reduction=reduction)",
         "multilabel_margin_loss": "F.multilabel_margin_loss(x, target, reduction=reduction)",
-        "multilabel_soft_margin_loss": "F.multilabel_soft_margin_loss(x, target, weight, reduction=reduction)",
+        "multilabel_soft_margin_loss": """F.multilabel_soft_margin_loss(
+        x, target, weight, reduction=reduction)""",
         "embedding_bag": """F.embedding_bag(x, weight if max_norm is None else weight.clone(), offsets,
         max_norm, norm_type, scale_grad_by_freq, mode, False, per_sample_weights, include_last_offset,
         padding_idx)""",
