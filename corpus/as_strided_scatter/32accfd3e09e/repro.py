@@ -1,0 +1,17 @@
+# as_strided_scatter gives a wrong gradient for x
+# Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+
+x = torch.from_numpy(np.array([1.0], 'float32')).requires_grad_()
+src = torch.from_numpy(np.array([1.0], 'float32'))
+result = torch.as_strided_scatter(x.clone(memory_format=torch.contiguous_format), src, (1,), (0,), 0)
+upstream = torch.from_numpy(np.array([1.0], 'float32'))
+gradients = torch.autograd.grad(result, [x], upstream, allow_unused=True)
+actual = np.zeros((1,)) if gradients[0] is None else gradients[0].numpy(force=True)
+expected = np.array([0.0])
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

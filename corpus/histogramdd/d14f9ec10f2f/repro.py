@@ -1,0 +1,28 @@
+# histogramdd raises UnsupportedOperatorException (metadata on fake tensors)
+# Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+from torch._subclasses.fake_tensor import FakeTensorMode
+
+def metadata_of(results, inputs):
+    results = [torch.as_tensor(y) for y in results]
+    storages = [tensor.untyped_storage()._cdata for tensor in (*inputs, *results)]
+    return [(str(y.dtype).removeprefix('torch.'), tuple(y.shape), y.stride(), storages.index(storage)) for y, storage in zip(results, storages[len(inputs):], strict=True)]
+
+def fake_metadata(program, inputs):
+    with FakeTensorMode(allow_fallback_kernels=False, allow_non_fake_inputs=True) as mode:
+        mode.cache_enabled = False
+        fakes = [mode.from_tensor(x) for x in inputs]
+        return metadata_of(program(*fakes), fakes)
+
+print('expected: [1.0]')
+print('actual, when found: UnsupportedOperatorException: aten._histogramdd_from_bin_tensors.default', flush=True)
+x = torch.from_numpy(np.array([[1.0]], 'float32'))
+bins_0 = torch.from_numpy(np.array([1.0, 2.0], 'float32'))
+result = (lambda hist, edges: (hist, *edges))(*torch.histogramdd(x, (bins_0,), weight=None, density=False))
+own = metadata_of(result, [x, bins_0])
+def program(x, bins_0):
+    result = (lambda hist, edges: (hist, *edges))(*torch.histogramdd(x, (bins_0,), weight=None, density=False))
+    return tuple(result) if isinstance(result, (tuple, list)) else (result,)
+described = fake_metadata(program, [x, bins_0])
+print('actual:', described)

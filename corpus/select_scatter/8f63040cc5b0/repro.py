@@ -1,0 +1,16 @@
+# select_scatter accepts an invalid index
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([1.0], 'float32'))
+src = paddle.to_tensor(np.array(1.0, 'float32'))
+print('expected: an exception: the index is out of range')
+try:
+    result = paddle.select_scatter(x, src, 0, 1)
+    print('actual:', repr(result))
+except Exception as error:
+    print('actual:', repr(error))
+else:
+    raise SystemExit(1)

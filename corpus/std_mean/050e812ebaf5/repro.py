@@ -1,0 +1,14 @@
+# std_mean gives a wrong secondary result (infinity)
+# Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+
+x = torch.from_numpy(np.array([np.inf, 1.0], 'float32'))
+result = torch.std_mean(x, None, correction=1, keepdim=False)
+actual = result[1].numpy(force=True)
+expected = np.array(np.inf)
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)
