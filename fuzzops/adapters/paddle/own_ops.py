@@ -33,6 +33,10 @@ FAMILY = Family(
         "box_coder": "paddle.vision.ops.box_coder(x, variance, target, code_type, normalized, axis)",
         "yolo_box": """paddle.vision.ops.yolo_box(
         x, img_size, anchors, class_num, conf_thresh, downsample_ratio, clip, scale_x_y=scale_x_y)""",
+        "send_u_recv": "paddle.geometric.send_u_recv(x, src_index, dst_index, reduce_op, out_size)",
+        "send_ue_recv": """paddle.geometric.send_ue_recv(
+        x, edges, src_index, dst_index, message_op, reduce_op, out_size)""",
+        "send_uv": "paddle.geometric.send_uv(x, other, src_index, dst_index, message_op)",
         "gaussian": "paddle.tensor.random.gaussian(list(shape), mean, std, dtype=dtype)",
         "dropout_nd": """F.dropout(
         x, p, dims, training, mode='upscale_in_train' if upscale else 'downscale_in_infer')""",

@@ -29,18 +29,39 @@ KNOWN = [
     ("temporal_shift", {"x": floats(range(1, 9), 2, 4, 1, 1), "seg_num": 2}, [0, 6, 3, 4, 1, 0, 7, 8]),
     ("maxout", {"x": floats([1, 5, 3, 2], 1, 4, 1, 1), "groups": 2}, [5, 3]),
     ("clip_by_norm", {"x": floats([3, 4]), "max_norm": 1.0}, [0.6, 0.8]),
-    ("sigmoid_focal_loss", {"x": floats([0, 0]), "target": floats([1, 0])}, np.log(2) / 16 * np.array([1, 3])),
+    (
+        "sigmoid_focal_loss",
+        {"x": floats([0, 0]), "target": floats([1, 0])},
+        np.log(2) / 16 * np.array([1, 3]),
+    ),
     ("dice_loss", {"x": floats([[0.75, 0.25]]), "target": whole([[0]]), "epsilon": 0.0}, [0.25]),
-    ("npair_loss", {"x": floats([[0], [0]]), "positive": floats([[2], [2]]), "labels": whole([0, 1]), "l2_reg": 1.0}, [math.log(2) + 1]),
+    (
+        "npair_loss",
+        {"x": floats([[0], [0]]), "positive": floats([[2], [2]]), "labels": whole([0, 1]), "l2_reg": 1.0},
+        [math.log(2) + 1],
+    ),
     ("roi_align", {"x": RAMP, "boxes": floats([[0, 0, 4, 4]]), **ONE_BOX}, [2.5, 4.5, 10.5, 12.5]),
     ("roi_pool", {"x": RAMP, "boxes": floats([[0, 0, 3, 3]]), **ONE_BOX}, [5, 7, 13, 15]),
-    ("psroi_pool", {"x": floats(range(16), 1, 4, 2, 2), "boxes": floats([[0, 0, 1, 1]]), **ONE_BOX}, [0, 5, 10, 15]),
+    (
+        "psroi_pool",
+        {"x": floats(range(16), 1, 4, 2, 2), "boxes": floats([[0, 0, 1, 1]]), **ONE_BOX},
+        [0, 5, 10, 15],
+    ),
     (
         "deform_conv2d",
-        {"x": RAMP, "offset": floats([1, 0.5], 1, 2, 1, 1), "weight": floats([2], 1, 1, 1, 1), "stride": (4, 4)},
+        {
+            "x": RAMP,
+            "offset": floats([1, 0.5], 1, 2, 1, 1),
+            "weight": floats([2], 1, 1, 1, 1),
+            "stride": (4, 4),
+        },
         [9],
     ),
-    ("prior_box", {"x": floats([0], 1, 1, 1, 1), "image": RAMP, "min_sizes": (2.0,)}, [0.25, 0.25, 0.75, 0.75]),
+    (
+        "prior_box",
+        {"x": floats([0], 1, 1, 1, 1), "image": RAMP, "min_sizes": (2.0,)},
+        [0.25, 0.25, 0.75, 0.75],
+    ),
     (
         "box_coder",
         {"x": floats([[0, 0, 2, 2]]), "variance": (1, 1, 1, 1), "target": floats([[1, 0, 3, 4]])},
@@ -48,7 +69,12 @@ KNOWN = [
     ),
     (
         "yolo_box",
-        {"x": floats([0] * 6, 1, 6, 1, 1), "img_size": whole([[64, 32]], "int32"), "anchors": (8, 8), "class_num": 1},
+        {
+            "x": floats([0] * 6, 1, 6, 1, 1),
+            "img_size": whole([[64, 32]], "int32"),
+            "anchors": (8, 8),
+            "class_num": 1,
+        },
         [12, 24, 20, 40],
     ),
 ]
