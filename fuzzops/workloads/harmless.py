@@ -61,6 +61,8 @@ IN_CONFIGS = (
     Harmless("overwrite", "the gradients of a repeated index add up", [False], "gather"),
     Harmless("do_model_average_for_mean_and_var", "only an optimiser reads it", _SWITCH, "batch_norm"),
     Harmless("out_shape", "the grid gives the shape, and the script never reads it", functions="grid_sample"),
+    Harmless("cached_sin_cos", "the angles are data either way", _SWITCH, "fused_rotary_position_embedding"),
+    Harmless("batch_size max_seq_length max_label_length", "they repeat the shapes", functions="ctc_loss"),
     Harmless("y", "the script never reads it", functions="det"),
 )
 

@@ -1,5 +1,6 @@
 """Values for tensors that must agree with the rest of their call: lengths, counts, boxes and the like."""
 
+import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -38,6 +39,7 @@ def _shared_out(shape: Shape, args: Args, _: Generator) -> Array:
     return np.bincount(np.arange(args["boxes"].shape[0]) % shape[0], minlength=shape[0]).reshape(shape)
 
 
+_POSITIVE = _uniform(0.25, 4)
 _MAKERS: dict[str, Maker] = {
     "boxes of roi_align roi_pool psroi_pool": _regions,
     "boxes_num of roi_align roi_pool psroi_pool": _shared_out,
@@ -47,11 +49,30 @@ _MAKERS: dict[str, Maker] = {
     "x of shard_index": _below(lambda args: args["index_num"]),
     "index of multiplex": _below(lambda args: len(args["inputs"])),
     "target of accuracy dice_loss, parents of gather_tree": _below(lambda args: args["x"].shape[-1]),
+    "src_index of send_u_recv send_ue_recv send_uv": _below(lambda args: args["x"].shape[0]),
+    "dst_index of send_u_recv send_ue_recv": _below(lambda args: args["out_size"] or args["x"].shape[0]),
+    "dst_index of send_uv": _below(lambda args: args["other"].shape[0]),
+    "position_ids of rotary_embedding": _below(lambda args: args["cos_cache"].shape[0]),
+    "index of index_copy": lambda shape, args, rng: np.resize(
+        rng.permutation(args["x"].shape[args["dim"]]), shape
+    ),
     "target of sigmoid_focal_loss": _below(lambda _: 2),
-    "x of bernoulli multinomial log_loss dice_loss, target of log_loss": _uniform(0.05, 0.95),
-    "x of poisson, std of normal, normalizer of sigmoid_focal_loss, variance of box_coder": _uniform(0.25, 4),
-    "exp_avg_sq of adam adamw, max_exp_avg_sq of adam adamw, exp_inf of adamax": _uniform(0.25, 4),
-    "state_sum of adagrad, square_avg of rmsprop adadelta, acc_delta of adadelta": _uniform(0.25, 4),
+    "x of log_loss dice_loss, target of log_loss": _uniform(0.05, 0.95),
+    "x of poisson, std of normal, normalizer of sigmoid_focal_loss, variance of box_coder": _POSITIVE,
+    "exp_inf of adamax, square_avg of rmsprop adadelta, acc_delta of adadelta": _POSITIVE,
+    "samples of fractional_max_pool2d fractional_max_pool3d": _uniform(0.05, 0.95),
+    "x of binary_cross_entropy_backward, target of binary_cross_entropy_backward": _uniform(0.05, 0.95),
+    "weight of binary_cross_entropy binary_cross_entropy_with_logits": _POSITIVE,
+    "pos_weight of binary_cross_entropy_with_logits, weight of linear_cross_entropy": _POSITIVE,
+    "scales of quantize_per_channel dequantize_per_channel": _POSITIVE,
+    "scale of fake_quantize_per_channel_affine, weight of binary_cross_entropy_backward": _POSITIVE,
+    "zero_points of quantize_per_channel dequantize_per_channel": _below(lambda _: 1),
+    "zero_point of fake_quantize_per_channel_affine": lambda shape, args, _: np.full(
+        shape, args["quant_min"]
+    ),
+    "target of linear_cross_entropy": _below(lambda args: args["linear_weight"].shape[0]),
+    "x of unravel_index": _below(lambda args: math.prod(args["shape"])),
+    "bins of histogram histogramdd": lambda shape, *_: np.linspace(-2, 2, shape[0]),
     "grad_avg of rmsprop": _uniform(-0.25, 0.25),
 }
 MAKER_OF = {

@@ -26,7 +26,7 @@ _RENAMED = aliases(
     where_index:nonzero fill_constant:full fill_any_like:full_like fill_zeros_like:zeros_like
     flatten_contiguous_range:flatten lookup_table:embedding grid_sampler:grid_sample crop_tensor:crop
     bilinear_tensor_product:bilinear unpool:max_unpool2d range:arange dropout_nd:dropout
-    deformable_conv:deform_conv2d
+    deformable_conv:deform_conv2d warpctc:ctc_loss graph_send_ue_recv:send_ue_recv graph_send_uv:send_uv
     cross_entropy_with_softmax:softmax_with_cross_entropy
     fused_batch_norm_act:batch_norm_relu fused_batch_norm_relu:batch_norm_relu"""
 )

@@ -153,6 +153,16 @@ def _sequence_mask(given: Parameters) -> None:
         given["maxlen"] = 3
 
 
+def _add_gradient(given: Parameters) -> None:
+    given.setdefault("grad", given["param"])
+
+
+def _recurrent(given: Parameters) -> None:
+    """The script reads the length off the inputs."""
+    if given.get("sequence_length") in given["inputs"].shape[:2]:
+        del given["sequence_length"]
+
+
 def _cholesky(given: Parameters) -> None:
     """It factors the product of x and its transpose."""
     x = given["x"]
@@ -168,6 +178,7 @@ FAMILIES = {
     "reduce": BenchmarkScript("sum mean max min"),
     "reduce_all_any": BenchmarkScript("all any"),
     "compare": BenchmarkScript("equal not_equal less_than less_equal greater_than greater_equal"),
+    "segment_pool": BenchmarkScript("segment_sum segment_mean segment_max segment_min"),
     "logical": BenchmarkScript("logical_and logical_or logical_xor"),
     "bitwise": BenchmarkScript("bitwise_and bitwise_or bitwise_xor"),
     **dict.fromkeys(("arg", "arg_min_max"), BenchmarkScript("argmax argmin")),
@@ -205,6 +216,17 @@ _SCRIPTS = {
             f"conv{rank}d_transpose", prepare=partial(_add_weight, True)
         )
         for rank in _RANKS
+    },
+    **{
+        op: BenchmarkScript(op, prepare=_add_gradient)
+        for op in ("sgd", "adam", "adamax", "adagrad", "adadelta")
+    },
+    "adamw": BenchmarkScript("adamw", {"weight_decay": "coeff"}, {"with_decay": True}, _add_gradient),
+    "momentum": BenchmarkScript("momentum", {"momentum": "mu"}, prepare=_add_gradient),
+    "rmsprop": BenchmarkScript("rmsprop", {"rho": "decay"}, prepare=_add_gradient),
+    **{
+        op: BenchmarkScript(op, {"inital_states": "initial_states"}, prepare=_recurrent)
+        for op in ("lstm", "gru", "simple_rnn")
     },
     "batch_norm": _BATCH_NORM,
     # On one device there is nothing to synchronise. The layer trains unless it is told otherwise.

@@ -38,7 +38,10 @@ def _moved(tensor: Blank, source: int, destination: int) -> Blank:
 def _method(owner: Any, name: str, args: list[Any], keywords: dict[str, Any]) -> Any:
     """What only prepares an input is done here, and what only dresses the result is left out."""
     if isinstance(owner, ApiCall):
-        return owner
+        if owner.api != "paddle.empty_like":
+            return owner
+        # It is only there to be filled.
+        owner = owner.args[0]
     match name, args:
         case "moveaxis", [source, destination]:
             return _moved(owner, source, destination)

@@ -29,7 +29,16 @@ NOT_THE_SAME = {
     "conv1d",
     "conv2d",
     "conv3d",
+    "dropout1d",
+    "take_along_dim",
+    "slice_scatter",
+    "histogram",
 }
+# Paddle's form of these is several calls.
+NOT_WRITTEN = """cast_scale fused_scale_tril batch_norm_relu uniform histogramdd segment_reduce sum_to_size
+    as_strided"""
+# Their spellings call bare kernels, with arguments that they make.
+KERNEL_FAMILIES = ("backward", "optimiser", "recurrent", "quantisation")
 
 # Each is made as it is written, and must give what the reference gives for the call that it becomes.
 CALLS = """
@@ -63,6 +72,17 @@ median(T[4, 3], dim=0)
 divide(T[5], T[5], "floor")
 mean(T[2, 3], 0, False, "float64")
 linalg.norm(T[2, 3], 3, 1, False, None, "float64")
+unsqueeze(T[2, 3], list[0, -1, 2])
+msort(T[4, 3])
+matrix_transpose(T[2, 3, 4])
+Tensor.repeat(T[2, 3], 2, 1, 2)
+increment(T[1], 2.5)
+F.zeropad2d(T[1, 2, 3, 3], list[1, 0, 0, 2])
+compat.F.pad(T[2, 3], list[1, 0, 0, 2])
+slice_scatter(T[4, 6], T[2, 2], list[1, 0], list[1, 0], list[5, 2], list[2, 1])
+incubate.F.fused_linear(T[2, 3], T[4, 3], None, True)
+nanmedian(T[4, 3], 0)
+F.dropout(T[2, 3], 0.25, None, False, False, "downscale_in_infer")
 """
 AS_WRITTEN = """
 import functools, json, sys
@@ -113,18 +133,19 @@ def test_a_weight_with_only_an_offset_comes_back_contiguous(call):
 def test_the_cases_of_every_op_come_back_from_paddle_s_form():
     adapter, rng, ways = registry.adapter("paddle"), np.random.default_rng(0), Counter()
     for name, op in catalogue.ops().items():
+        if op.family in KERNEL_FAMILIES:
+            continue
         for case in Generator(op, dtypes.ALL, rng, 0).cases(6, fills=1):
             try:
                 call = writing.api_call_of(case)[0]
             except Unmapped:
                 ways["gap" if adapter.gap(case) else name] += 1
                 continue
-            # No workload is read as a random op.
-            if name not in NOT_THE_SAME and not op.is_random:
+            if name not in NOT_THE_SAME:
                 back, own = apis.mapped(call_lines.parse(call_lines.write(call))).args, Plan.of(case).args
                 assert [n for n in own if own[n] != back[n] and own[n] == own[n]] == [], name
                 ways["back"] += 1
-    assert ways.keys() == {"back", "gap", "cast_scale", "fused_scale_tril", "batch_norm_relu", "uniform"}
+    assert ways.keys() == {"back", "gap", *NOT_WRITTEN.split()}
     assert ways["back"] > 1500
 
 

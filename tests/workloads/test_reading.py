@@ -26,7 +26,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, text, how):
 
 def test_a_malformed_line_is_named_and_the_rest_is_read(tmp_path):
     long = "paddle.abs(" + " " * reading.LONGEST_LINE + ")"
-    (path := tmp_path / "calls.txt").write_text(f"paddle.abs(\n{long}\npaddle.rand(list[2])\n{LINES}")
+    (path := tmp_path / "calls.txt").write_text(f"paddle.abs(\n{long}\npaddle.seed(2)\n{LINES}")
     workload = reading.read([tmp_path])
     assert [entry.place.line for entry in workload.entries] == [4, 5]
     assert [
@@ -35,7 +35,7 @@ def test_a_malformed_line_is_named_and_the_rest_is_read(tmp_path):
     ] == [
         (f"{path}:1", "it ends too early", True),
         (f"{path}:2", "the line is past the limit of 256 KiB", True),
-        (f"{path}:3", "paddle.rand is not in the catalogue", False),
+        (f"{path}:3", "paddle.seed is not in the catalogue", False),
     ]
 
 

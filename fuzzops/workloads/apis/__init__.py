@@ -14,7 +14,7 @@ from fuzzops.workloads.plan import TENSOR_ARGUMENT, Plan, Unmapped
 
 _METHOD_HOMES = ("", F, "linalg.", "fft.", "signal.")
 # Of functions that share a name, today's comes first.
-_MODULES = "vision.ops geometric text metric nn.quant nn.clip audio.functional tensor.random incubate"
+_MODULES = "vision.ops geometric text metric nn.quant nn.clip audio.functional tensor.random incubate nn"
 _HOMES = (*_METHOD_HOMES, *(f"{module}." for module in _MODULES.split()), FUSED, "Tensor.", FLUID, KERNELS)
 _SIZES = """axis axes dim shape size shifts starts ends strides offsets pad perm padding output_size k
     num_or_sections repeat_times scale_factor start end stop step"""

@@ -27,6 +27,7 @@ _SYNONYMS = (
     ("epsilon", "eps"),
     ("value", "fill_value", "values"),
     ("return_mask", "return_indices"),
+    ("reduce_op", "pool_type"),
 )
 _LAYOUTS = (*harmless.CHANNELS_FIRST, "NLC", "NWC", "NHWC", "NDHWC")
 _OPTIONAL_SWITCHES = ("unbiased", "use_global_stats", "recompute_scale_factor")
@@ -97,18 +98,21 @@ def api(build: Callable[..., Plan], variadic: int = 0) -> Api:
     return Api(defaults, build, variadic, named)
 
 
+def defaults_of(signature: str) -> dict[str, Any]:
+    """A word is `NAME[:ANYTHING][=DEFAULT]`."""
+    words = (word.partition("=") for word in signature.replace("*", " ").split())
+    return {names.partition(":")[0]: literal(default) if default else REQUIRED for names, _, default in words}
+
+
 def like(op: str, signature: str, probe: str = "", variadic: int = 0) -> Api:
     """For a function that only has other names. A word of `signature` is `PADDLES[:OURS][=DEFAULT]`.
 
     With `PADDLES:=DEFAULT` the op has no such parameter, and only the default is covered. Those after `*` are
     given only by keyword.
     """
-    defaults, ours = {}, {}
-    by_place, _, by_keyword = signature.partition("*")
-    for word in (by_place + by_keyword).split():
-        names, _, default = word.partition("=")
-        theirs, colon, own = names.partition(":")
-        defaults[theirs], ours[theirs] = literal(default) if default else REQUIRED, own if colon else theirs
+    defaults, (by_place, _, by_keyword) = defaults_of(signature), signature.partition("*")
+    names = (word.partition("=")[0].partition(":") for word in (by_place + by_keyword).split())
+    ours = {theirs: own if colon else theirs for theirs, colon, own in names}
 
     def build(**args: Any) -> Plan:
         for name, own in ours.items():

@@ -114,6 +114,22 @@ def _adaptive_maximum(rank: int, x: Any, output_size: Any, return_mask: Any = Fa
     return plan(f"adaptive_max_pool{rank}d", x=x, output_size=sizes, return_indices=return_mask)
 
 
+def _fractional_maximum(
+    rank: int,
+    x: Any,
+    output_size: Any,
+    kernel_size: Any = None,
+    random_u: Any = None,
+    return_mask: Any = False,
+) -> Plan:
+    """Without `random_u` Paddle draws one, so any will do."""
+    demand(kernel_size is not None, "fractional pooling is covered only with a kernel_size")
+    sizes = {"kernel_size": each_axis(kernel_size, rank), "output_size": each_axis(output_size, rank)}
+    return plan(
+        f"fractional_max_pool{rank}d", x=x, samples=random_u or 0.5, return_indices=return_mask, **sizes
+    )
+
+
 def _unpool(
     rank: int,
     x: Any,
@@ -193,6 +209,7 @@ def _interpolate(
 
 APIS = {
     **{name: api for rank in _RANKS for name, api in _of_rank(rank).items()},
+    **{f"{F}fractional_max_pool{rank}d": api(partial(_fractional_maximum, rank)) for rank in (2, 3)},
     f"{F}unfold": api(
         lambda x, kernel_sizes, strides=1, paddings=0, dilations=1: _columns(
             "im2col", x, kernel_sizes, strides, paddings, dilations

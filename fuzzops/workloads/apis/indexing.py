@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from fuzzops.core import dtypes
 from fuzzops.workloads.api_call import Blank
 from fuzzops.workloads.apis.api import F, api, axis_number, each_axis, like
 from fuzzops.workloads.plan import TENSOR_ARGUMENT, Plan, demand, plan
@@ -101,6 +102,32 @@ def _put_along_axis(
     return plan("scatter_reduce", x=arr, dim=axis, index=index, src=src, **how)
 
 
+def _scatter(x: Any, index: Any, updates: Any, overwrite: Any = True) -> Plan:
+    """Of rows. Without `overwrite`, a row that is named becomes the sum of its updates."""
+    demand(index.shape[1:] in ((), (1,)) and index.ndim, "scatter is covered for a vector of indices")
+    if overwrite:
+        return plan("index_copy", x=x, dim=0, index=index.reshaped(index.size), source=updates)
+    demand(updates.shape == (index.size, *x.shape[1:]), "scatter is covered with a row for each index")
+    repeated = Blank(updates.shape, index.dtype, (1, *[0] * (x.ndim - 1)) if updates.size else None)
+    return plan("scatter_reduce", x=x, dim=0, index=repeated, src=updates, include_self=False)
+
+
+def _slice_scatter(x: Any, value: Any, axes: Any, starts: Any, ends: Any, strides: Any) -> Plan:
+    if len(axes) == 1:
+        return plan("slice_scatter", x=x, src=value, dim=axes, start=starts, end=ends, step=strides)
+    bounds = _strided_slice(x, axes, starts, ends, strides).args
+    key = list(zip(bounds["start"], bounds["stop"], bounds["step"], strict=True))
+    return plan("setitem", x=x, key=key, value=value)
+
+
+def _as_strided(x: Any, shape: Any, stride: Any, offset: Any = 0) -> Plan:
+    """Paddle's offset is in bytes."""
+    demand(x.strides is None and x.dtype in dtypes.ALL, "as_strided is covered for a contiguous tensor")
+    start, rest = divmod(offset, dtypes.itemsize(x.dtype))
+    demand(not rest, "an offset inside an element is not covered")
+    return plan("as_strided", x=x, size=shape, stride=stride, storage_offset=start)
+
+
 def _embedding(
     x: Any,
     weight: Any,
@@ -137,6 +164,10 @@ APIS = {
     "take_along_axis": api(_take_along_axis),
     "index_sample": api(lambda x, index: plan("gather", x=x, dim=1, index=index)),
     "put_along_axis": api(_put_along_axis),
+    "scatter": api(_scatter),
+    "slice_scatter": api(_slice_scatter),
+    "select_scatter": like("select_scatter", "x values:src axis:dim index"),
+    "as_strided": api(_as_strided),
     "scatter_add": like("scatter_add", "input:x dim index src"),
     "scatter_reduce": like("scatter_reduce", "input:x dim index src reduce include_self=True"),
     "index_add": like("index_add", "x index axis:dim value:source alpha=1"),

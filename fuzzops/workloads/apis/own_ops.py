@@ -21,7 +21,7 @@ def _affine_channel(x: Any, scale: Any, bias: Any, data_format: Any = "NCHW") ->
 
 
 def _accuracy(input: Any, label: Any, k: Any = 1) -> Plan:
-    return plan("accuracy", x=input, target=label.reshaped(label.size, 1), k=k)
+    return plan("accuracy", x=input, target=label.reshaped(label.size, 1) if label.ndim == 1 else label, k=k)
 
 
 def _regions(op: str, x: Any, boxes: Any, boxes_num: Any, output_size: Any, spatial_scale: Any = 1.0) -> Plan:

@@ -9,7 +9,7 @@ _UNARY = """abs neg square sign sgn:sign signbit floor ceil trunc frac sqrt rsqr
     log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh rad2deg deg2rad erf erfinv
     lgamma digamma sinc i0 i0e i1 i1e isnan isinf isfinite isposinf isneginf logical_not bitwise_not
     negative:neg bitwise_invert:bitwise_not sigmoid real imag conj angle as_real:view_as_real
-    view_as_real"""
+    view_as_real as_complex:view_as_complex view_as_complex"""
 _BINARY = """multiply:mul floor_divide remainder mod:remainder floor_mod:remainder pow maximum minimum fmax
     fmin atan2 hypot logaddexp copysign nextafter heaviside ldexp gcd lcm logical_and logical_or logical_xor
     bitwise_and bitwise_or bitwise_xor equal:eq not_equal:ne less_than:lt less:lt less_equal:le

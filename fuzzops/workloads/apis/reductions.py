@@ -66,11 +66,12 @@ def _scan(op: str, x: Any, axis: Any = None, dtype: Any = None) -> Plan:
     return plan(op, x=x, dim=axis or 0)
 
 
-def _median(x: Any, axis: Any = None, keepdim: Any = False, mode: str = "avg") -> Plan:
+def _median(nan: str, x: Any, axis: Any = None, keepdim: Any = False, mode: str = "avg") -> Plan:
+    """`nan` is that prefix, or empty."""
     demand(mode in ("avg", "min"), "median is not covered with another mode")
     if mode == "min":
-        return plan("median", x=x, dim=axis, keepdim=keepdim)
-    return plan("quantile", "as paddle.median", x=x, q=0.5, dim=axis, keepdim=keepdim)
+        return plan(f"{nan}median", x=x, dim=axis, keepdim=keepdim)
+    return plan(f"{nan}quantile", f"as paddle.{nan}median", x=x, q=0.5, dim=axis, keepdim=keepdim)
 
 
 def _topk(x: Any, k: Any, axis: Any = None, largest: Any = True, sorted: Any = True) -> Plan:
@@ -79,16 +80,6 @@ def _topk(x: Any, k: Any, axis: Any = None, largest: Any = True, sorted: Any = T
 
 def _kthvalue(x: Any, k: Any, axis: Any = None, keepdim: Any = False) -> Plan:
     return plan("kthvalue", x=x, k=k, dim=-1 if axis is None else axis, keepdim=keepdim)
-
-
-def _reduce_as(x: Any, target: Any) -> Plan:
-    """The sum over the axes along which `target` would broadcast to x."""
-    lead = x.ndim - target.ndim
-    lengths = list(zip(x.shape[lead:], target.shape, strict=True))
-    demand(all(own in (1, n) for n, own in lengths), "the target of reduce_as must broadcast to x")
-    inner = [lead + axis for axis, (n, own) in enumerate(lengths) if n != own]
-    demand(bool(lead) != bool(inner), "reduce_as is covered where axes are either dropped or kept")
-    return plan("sum", x=x, dim=inner or list(range(lead)), keepdim=not lead)
 
 
 _PLAIN = "all any amax amin nanmean logsumexp count_nonzero"
@@ -103,17 +94,20 @@ APIS = {
     **alike("sort argsort", "x axis:dim=-1 descending=False stable=False"),
     **alike("compat.sort:sort", "input:x dim=-1 descending=False stable=False"),
     **alike("compat.max:max compat.min:min", "input:x dim=None keepdim=False"),
-    "reduce_as": api(_reduce_as),
+    "reduce_as": api(lambda x, target: plan("sum_to_size", x=x, size=target.shape)),
     "msort": api(lambda input: plan("sort", x=input, dim=0)),
-    "compat.median": like("median", "input:x dim=None keepdim=False"),
+    **alike("median nanmedian", "input:x dim=None keepdim=False", "compat."),
     "compat.unique": like("unique", "input:x sorted:=True return_inverse=False return_counts=False dim=None"),
     "mean": api(_mean),
     "prod": api(_product),
     "linalg.norm": api(_norm),
     "linalg.vector_norm": like("vector_norm", "x p:ord=2.0 axis:dim=None keepdim=False * dtype=None"),
     "diff": like("diff", "x n=1 axis:dim=-1 prepend=None append=None"),
-    "median": replace(api(_median), torch_names=("input", "dim"), torch_defaults={"mode": "min"}),
-    "quantile": like("quantile", "x q axis:dim=None keepdim=False interpolation='linear'"),
+    "median": replace(
+        api(partial(_median, "")), torch_names=("input", "dim"), torch_defaults={"mode": "min"}
+    ),
+    "nanmedian": api(partial(_median, "nan")),
+    **alike("quantile nanquantile", "x q axis:dim=None keepdim=False interpolation='linear'"),
     "topk": api(_topk),
     "kthvalue": api(_kthvalue),
     "mode": like("mode", "x axis:dim=-1 keepdim=False"),
