@@ -88,7 +88,9 @@ def nll_loss_backward(
     classes = np.where(target.value == ignore_index, 0, target.value)
     shares = weight.move(lambda a: a[classes]) if weight else x.constant(np.ones(samples))
     upstream = where_finite(ratio(grad_output, shares, total_weight if reduction == 1 else x.constant(1)))
-    return pulled_back(nll_loss, upstream, x, target, None, ignore_index)
+    # The other classes of a sample may get zero, or zero times what is not finite.
+    unknown = np.isinf(upstream.radius) & (target.value != ignore_index)
+    return pulled_back(nll_loss, upstream, x, target, None, ignore_index).undecided(unknown[..., None])
 
 
 def _shape(recipe: Any) -> Shape:

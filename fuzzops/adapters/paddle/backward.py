@@ -1,7 +1,7 @@
 """PaddlePaddle: the kernels of gradients, which eager mode can call directly."""
 
 from fuzzops.adapters.adapter import Variant
-from fuzzops.adapters.exemptions import Gap
+from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.adapters.family import Family
 
 _HEADERS = "paddle/phi/kernels"
@@ -65,6 +65,13 @@ FAMILY = Family(
         "silu_backward": [Variant("as swish_grad", "paddle._C_ops.swish_grad(x, grad_output)")],
     },
     exemptions=(
+        Convention(
+            "logit_backward",
+            lambda _: {"eps": None},
+            "an eps of zero does not clamp",
+            lambda a: a.eps == 0,
+            source="paddle.logit",
+        ),
         Gap(
             "elu_backward",
             lambda a: a.is_result or (a.scale, a.input_scale) != (1, 1),
