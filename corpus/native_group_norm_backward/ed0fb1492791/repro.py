@@ -1,0 +1,18 @@
+# native_group_norm_backward gives a wrong result (a strided view, output_mask)
+# Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+
+grad_out = torch.from_numpy(np.array([1.0, 7.0, 1.0], 'float32')).as_strided((1, 2), (4, 2), 0)
+x = torch.from_numpy(np.array([[1.0, 1.0]], 'float32'))
+mean = torch.from_numpy(np.array([[1.0]], 'float32'))
+rstd = torch.from_numpy(np.array([[1.0]], 'float32'))
+result = [gradient for gradient, wanted in zip(torch.ops.aten.native_group_norm_backward(grad_out, x, mean, rstd, None, 1, 2, int(np.prod(())), 1, (True, False, False)), (True, False, False)) if wanted]
+actual = result[0].numpy(force=True)
+expected = np.array([[0.0, 0.0]])
+bound = np.array([[4.55e-06, 4.55e-06]])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,15 @@
+# unfold_backward gives a wrong result
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+grad_in = paddle.to_tensor(np.array([[1.0, 1.0], [1.0, 1.0]], 'float32'))
+result = paddle._C_ops.tensor_unfold_grad(paddle.zeros((3,), grad_in.dtype), grad_in, 0, 2, 1)
+actual = result.numpy()
+expected = np.array([1.0, 2.0, 1.0])
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)
