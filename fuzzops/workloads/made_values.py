@@ -14,7 +14,11 @@ Args = Mapping[str, Any]
 Maker = Callable[[Shape, Args, Generator], Array]
 
 _IMAGE_SIDES = (320, 640)
-_LONGEST_SEQUENCE = 16
+_LONGEST_SEQUENCE, _HIGHEST_DEGREE = 16, 8
+_POLYNOMIALS = (
+    *(f"{shift}chebyshev_polynomial_{kind}" for shift in ("", "shifted_") for kind in "tuvw"),
+    *("hermite_polynomial_h", "hermite_polynomial_he", "laguerre_polynomial_l", "legendre_polynomial_p"),
+)
 
 
 def _below(limit: Callable[[Args], int]) -> Maker:
@@ -37,6 +41,28 @@ def _regions(shape: Shape, args: Args, rng: Generator) -> Array:
 
 def _shared_out(shape: Shape, args: Args, _: Generator) -> Array:
     return np.bincount(np.arange(args["boxes"].shape[0]) % shape[0], minlength=shape[0]).reshape(shape)
+
+
+def _labels(shape: Shape, args: Args, rng: Generator) -> Array:
+    """Any class but the blank."""
+    drawn = np.asarray(rng.random(shape) * (args["x"].shape[-1] - 1), np.int64)
+    return np.asarray(drawn + (drawn >= args["blank"]))
+
+
+def _label_counts(shape: Shape, args: Args, _: Generator) -> Array:
+    """With room for a blank after each, so that every sequence can be aligned."""
+    return np.full(shape, min(args["targets"].shape[1], args["x"].shape[0] // 2))
+
+
+def _pivots(shape: Shape, args: Args, rng: Generator) -> Array:
+    """Counted from 1. Each row is swapped with itself or a later one."""
+    rows = np.arange(shape[-1])
+    return np.asarray(1 + rows + rng.random(shape) * (args["x"].shape[-2] - rows), np.int64)
+
+
+def _symmetric(shape: Shape, _: Args, rng: Generator) -> Array:
+    half = rng.standard_normal(shape)
+    return np.asarray(half + half.swapaxes(-1, -2))
 
 
 _POSITIVE = _uniform(0.25, 4)
@@ -73,6 +99,24 @@ _MAKERS: dict[str, Maker] = {
     "target of linear_cross_entropy": _below(lambda args: args["linear_weight"].shape[0]),
     "x of unravel_index": _below(lambda args: math.prod(args["shape"])),
     "bins of histogram histogramdd": lambda shape, *_: np.linspace(-2, 2, shape[0]),
+    "targets of ctc_loss": _labels,
+    "input_lengths of ctc_loss": lambda shape, args, _: np.full(shape, args["x"].shape[0]),
+    "target_lengths of ctc_loss": _label_counts,
+    "target of multi_margin_loss multilabel_margin_loss": _below(lambda args: args["x"].shape[-1]),
+    "target of multilabel_soft_margin_loss": _below(lambda _: 2),
+    "target of cosine_embedding_loss": lambda shape, _, rng: np.asarray(rng.choice((-1, 1), shape)),
+    "x of poisson_nll_loss, target of poisson_nll_loss, var of gaussian_nll_loss": _POSITIVE,
+    "weight of multi_margin_loss multilabel_soft_margin_loss, aweights of cov": _POSITIVE,
+    "running_var of batch_norm_relu instance_norm, x of igamma igammac, other of igamma igammac": _POSITIVE,
+    "x of mvlgamma": lambda shape, args, rng: np.asarray(rng.uniform(0, 4, shape) + args["p"] / 2),
+    "fweights of cov": lambda shape, _, rng: np.asarray(rng.integers(1, 4, shape)),
+    "pivots of lu_unpack lu_solve": _pivots,
+    "pivots of ldl_solve": lambda shape, *_: np.broadcast_to(np.arange(1, shape[-1] + 1), shape),
+    "x of ldl_factor": _symmetric,
+    "x of matrix_rank": lambda shape, args, rng: (_symmetric if args["hermitian"] else _uniform(-1, 1))(
+        shape, args, rng
+    ),
+    f"n of {' '.join(_POLYNOMIALS)}": _below(lambda _: _HIGHEST_DEGREE),
     "grad_avg of rmsprop": _uniform(-0.25, 0.25),
 }
 MAKER_OF = {

@@ -14,7 +14,12 @@ _SYNONYMS = (
     ("num_classes", "depth"),
     ("sparse", "is_sparse"),
     ("p", "porder"),
-    ("use_global_stats", "use_global_statistics"),
+    ("scale_factor", "scale"),
+    ("threshold", "lambda", "lambd"),
+    ("diagonal", "offset"),
+    ("stop", "end"),
+    ("min", "low"),
+    ("max", "high"),
 )
 # A script's own names for its operands, in their order.
 _OPERANDS = ("x", "y", "z")

@@ -33,10 +33,11 @@ NOT_THE_SAME = {
     "take_along_dim",
     "slice_scatter",
     "histogram",
+    "istft",
 }
 # Paddle's form of these is several calls.
 NOT_WRITTEN = """cast_scale fused_scale_tril batch_norm_relu uniform histogramdd segment_reduce sum_to_size
-    as_strided"""
+    as_strided ctc_loss"""
 # Their spellings call bare kernels, with arguments that they make.
 KERNEL_FAMILIES = ("backward", "optimiser", "recurrent", "quantisation")
 
@@ -82,6 +83,8 @@ compat.F.pad(T[2, 3], list[1, 0, 0, 2])
 slice_scatter(T[4, 6], T[2, 2], list[1, 0], list[1, 0], list[5, 2], list[2, 1])
 incubate.F.fused_linear(T[2, 3], T[4, 3], None, True)
 nanmedian(T[4, 3], 0)
+linalg.cov(T[5, 3], False, False)
+linalg.norm(T[2, 3, 4], 1, list[2, 0])
 F.dropout(T[2, 3], 0.25, None, False, False, "downscale_in_infer")
 """
 AS_WRITTEN = """

@@ -7,7 +7,7 @@ from fuzzops.workloads.apis.api import FUSED, F, alike, api, like
 from fuzzops.workloads.plan import Plan, demand, plan
 
 _TRANSFORMS = ("fft", "ifft", "rfft", "irfft", "hfft", "ihfft")
-_NO_AXIS = 9
+_NO_AXIS, _NO_CUTOFF = 9, 1e-15
 
 
 def _linear(x: Any, weight: Any, bias: Any = None) -> Plan:
@@ -61,8 +61,15 @@ def _mm(input: Any, mat2: Any) -> Plan:
     return plan("mm" if input.ndim == mat2.ndim == 2 else "matmul", x=input, other=mat2)
 
 
-def _pinv(x: Any, rcond: Any = 1e-15, hermitian: Any = False) -> Plan:
-    return plan("pinv", x=x, rtol=None if rcond == 1e-15 else rcond, hermitian=hermitian)
+def _pinv(x: Any, rcond: Any = _NO_CUTOFF, hermitian: Any = False) -> Plan:
+    return plan("pinv", x=x, rtol=None if rcond == _NO_CUTOFF else rcond, hermitian=hermitian)
+
+
+def _lstsq(x: Any, y: Any, rcond: Any = None, driver: Any = None) -> Plan:
+    """`driver` chooses how the solution is found. An `rcond` below any rounding cuts off nothing."""
+    demand(rcond is None or 0 <= rcond <= _NO_CUTOFF, "lstsq is not covered with another rcond")
+    demand(driver in (None, "gels", "gelsy", "gelsd", "gelss"), "lstsq is not covered with another driver")
+    return plan("lstsq", x=x, other=y)
 
 
 _MATMUL = "x y:other transpose_x=False transpose_y:transpose_other=False"
@@ -100,7 +107,7 @@ APIS = {
     "linalg.qr": like("qr", "x mode='reduced'"),
     "linalg.svd": like("svd", "x full_matrices=False"),
     "linalg.pinv": api(_pinv),
-    "linalg.lstsq": like("lstsq", "x y:other rcond:=None driver:=None"),
+    "linalg.lstsq": api(_lstsq),
     f"{F}linear": api(_linear),
     f"compat.{F}linear": like("linear", "input:x weight bias=None"),
     f"{FUSED}fused_matmul_bias": api(_matmul_bias),

@@ -177,6 +177,14 @@ def _attention(
     )
 
 
+def _flash_attention(
+    query: Any, key: Any, value: Any, dropout: Any = 0.0, causal: Any = False, *, training: Any = True
+) -> Plan:
+    # With unequal lengths its triangle lies in the other corner.
+    demand(not causal or query.shape[1] == key.shape[1], "causal is covered for as many keys as queries")
+    return _attention(query, key, value, None, dropout, causal, training)
+
+
 _PAIR, _MEAN = "input:x label:target", "reduction='mean'"
 APIS = {
     **alike("softmax log_softmax", "x axis:dim=-1 dtype=None", F),
@@ -205,7 +213,29 @@ APIS = {
     f"{F}binary_cross_entropy_with_logits": like(
         "binary_cross_entropy_with_logits", f"logit:x label:target weight=None {_MEAN} pos_weight=None"
     ),
+    f"{F}ctc_loss": like(
+        "ctc_loss",
+        f"""log_probs:x labels:targets input_lengths label_lengths:target_lengths blank=0 {_MEAN}
+        norm_by_times:=False zero_infinity=False""",
+    ),
+    f"{F}poisson_nll_loss": like(
+        "poisson_nll_loss", f"{_PAIR} log_input=True full=False epsilon:eps=1e-8 {_MEAN}"
+    ),
+    f"{F}gaussian_nll_loss": like(
+        "gaussian_nll_loss", f"{_PAIR} variance:var full=False epsilon:eps=1e-6 {_MEAN}"
+    ),
+    f"{F}cosine_embedding_loss": like(
+        "cosine_embedding_loss", f"input1:x input2:other label:target margin=0 {_MEAN}"
+    ),
+    f"{F}multi_margin_loss": like("multi_margin_loss", f"{_PAIR} p=1 margin=1.0 weight=None {_MEAN}"),
+    f"{F}multi_label_margin_loss": like("multilabel_margin_loss", f"{_PAIR} {_MEAN}"),
+    f"{F}multi_label_soft_margin_loss": like("multilabel_soft_margin_loss", f"{_PAIR} weight=None {_MEAN}"),
+    f"{F}triplet_margin_with_distance_loss": like(
+        "triplet_margin_loss",
+        f"input:x positive negative distance_function:=None margin=1.0 swap=False {_MEAN}",
+    ),
     f"{F}kl_div": like("kl_div", f"{_PAIR} {_MEAN} log_target=False"),
     f"{F}scaled_dot_product_attention": api(_attention),
+    f"{F}flash_attention": api(_flash_attention),
     f"compat.{F}scaled_dot_product_attention": api(_attention_of_heads),
 }

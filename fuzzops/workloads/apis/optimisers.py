@@ -7,10 +7,10 @@ from collections.abc import Callable
 from typing import Any
 
 from fuzzops.workloads.api_call import Blank
-from fuzzops.workloads.apis.api import KERNELS, Api, defaults_of
+from fuzzops.workloads.apis.api import KERNELS, Api, api, defaults_of
 from fuzzops.workloads.plan import Plan, demand, plan
 
-_RATE = 1e-3
+_RATE, _LOSS_SCALE = 1e-3, 2.0**15
 _POWERS = (
     "beta1_pow=None beta2_pow=None master_param=None skip_update=None beta1=0.9 beta2=0.999 epsilon=1e-8"
 )
@@ -115,4 +115,13 @@ _KERNELS = {
         _rmsprop,
     ),
 }
-APIS = {KERNELS + name: kernel for name, kernel in _KERNELS.items()}
+APIS = {KERNELS + name: kernel for name, kernel in _KERNELS.items()} | {
+    # The scale is a tensor too.
+    f"{KERNELS}check_finite_and_unscale_": api(
+        lambda x, scale: plan(
+            "amp_foreach_non_finite_check_and_unscale",
+            grads=x,
+            inv_scale=1 / (_LOSS_SCALE if isinstance(scale, Blank) else scale),
+        )
+    )
+}

@@ -14,4 +14,5 @@ ALIASES = {
     **aliases("logsumexp expm1", "special."),
     **aliases("logsigmoid:log_sigmoid", F, F),
     **aliases("diag_embed", F),
+    **aliases("flash_attention", f"{F}flash_attention.", F),
 }

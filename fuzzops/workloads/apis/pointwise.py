@@ -5,15 +5,15 @@ from typing import Any
 from fuzzops.workloads.apis.api import Api, F, alike, api, channels_first, like
 from fuzzops.workloads.plan import Plan, demand, plan
 
-_UNARY = """abs neg square sign sgn:sign signbit floor ceil trunc frac sqrt rsqrt reciprocal exp expm1 log
+_UNARY = """abs neg square sign sgn signbit floor ceil trunc frac sqrt rsqrt reciprocal exp expm1 log
     log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh rad2deg deg2rad erf erfinv
     lgamma digamma sinc i0 i0e i1 i1e isnan isinf isfinite isposinf isneginf logical_not bitwise_not
     negative:neg bitwise_invert:bitwise_not sigmoid real imag conj angle as_real:view_as_real
-    view_as_real as_complex:view_as_complex view_as_complex"""
+    view_as_real as_complex:view_as_complex view_as_complex frexp isreal"""
 _BINARY = """multiply:mul floor_divide remainder mod:remainder floor_mod:remainder pow maximum minimum fmax
     fmin atan2 hypot logaddexp copysign nextafter heaviside ldexp gcd lcm logical_and logical_or logical_xor
     bitwise_and bitwise_or bitwise_xor equal:eq not_equal:ne less_than:lt less:lt less_equal:le
-    greater_than:gt greater_equal:ge equal_all:equal"""
+    greater_than:gt greater_equal:ge equal_all:equal gammainc:igamma gammaincc:igammac"""
 _ACTIVATIONS = """relu relu6 silu mish softsign tanhshrink hardswish sigmoid tanh log_sigmoid:logsigmoid"""
 _REFLECTED = """add sub mul truediv:div div floordiv:floor_divide mod:remainder pow and:bitwise_and
     or:bitwise_or xor:bitwise_xor lshift:bitwise_left_shift rshift:bitwise_right_shift"""
@@ -62,6 +62,9 @@ APIS = {
     "bitwise_left_shift": like("bitwise_left_shift", "x y:other is_arithmetic:=True"),
     "bitwise_right_shift": api(_right_shift),
     "gammaln": like("lgamma", "x", "as paddle.gammaln"),
+    "multigammaln": like("mvlgamma", "x p"),
+    "polygamma": like("polygamma", "x n"),
+    "polar": like("polar", "abs:x angle"),
     "round": like("round", "x decimals=0"),
     "logit": like("logit", "x eps=None"),
     "nan_to_num": like("nan_to_num", "x nan=0.0 posinf=None neginf=None"),

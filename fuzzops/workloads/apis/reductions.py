@@ -51,7 +51,10 @@ def _norm(
     count = len(axis) if isinstance(axis, (list, tuple)) else 1
     is_matrix = count == 2
     demand(p != "fro" or count in (1, 2), "the Frobenius norm is covered for up to two axes")
-    demand(p in (None, "fro") or not (is_matrix or p == "nuc"), "matrix norms are not in the catalogue")
+    demand(p != "nuc" or is_matrix, "the nuclear norm is covered for two axes that are named")
+    if is_matrix and p not in (None, "fro"):
+        demand(dtype is None, "a matrix norm is not covered with a dtype")
+        return plan("matrix_norm", "as paddle.linalg.norm", x=x, ord=p, dim=axis, keepdim=keepdim)
     return plan(
         "vector_norm", x=x, ord=2 if p in (None, "fro") else p, dim=axis, keepdim=keepdim, dtype=dtype
     )
