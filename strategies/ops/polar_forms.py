@@ -12,7 +12,7 @@ from .._choices import composed, one_in
 from .._shapes import draw_broadcastable, shapes
 from .._tensors import operand
 from .complex_parts import as_complex, real
-from .formulas import detached, spread
+from .formulas import detached, guarded_if_empty, spread
 from .operands import Arguments, alike
 from .pointwise import around, singles
 from .promotion import COMPLEX_OF
@@ -43,7 +43,7 @@ def sgn(x: Ball) -> Ball:
 def polar(x: Ball, angle: Ball) -> Ball:
     """As `std::polar`, it is undefined for a negative size. Nor are NaN and the infinities judged."""
     broadcast(x.shape, angle.shape)
-    x, angle = spread(x, alike(x, angle))
+    x, angle = spread(*guarded_if_empty([x, alike(x, angle)]))
     dtype, value = COMPLEX_OF[x.dtype], np.cos(angle.value) + 1j * np.sin(angle.value)
     unit = Ball(value, dtype, bounds.close(value, dtype))
     turned = Ball(1j * value, dtype, unit.error).conj()

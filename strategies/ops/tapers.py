@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -56,7 +55,7 @@ def general_cosine_window(
             evaluated(places * (2 * math.pi * k), np.cos) * ((-1) ** k * size) for k, size in enumerate(a)
         )
         # The coefficients may be combined first, which cancels.
-        return reduce(Ball.__add__, waves).widened(bounds.close(np.abs(a).sum(), dtype))
+        return sum(waves, places.constant(0)).widened(bounds.close(np.abs(a).sum(), dtype))
 
     return _window(window_length, dtype, periodic, shape)
 

@@ -1,7 +1,10 @@
 """PyTorch: window functions and the short-time Fourier transform."""
 
 from fuzzops.adapters.adapter import Variant
+from fuzzops.adapters.calls import probed_by
+from fuzzops.adapters.exemptions import Refusal
 from fuzzops.adapters.family import Family
+from fuzzops.core.probes import METADATA, VMAP
 
 _NEW = "dtype=getattr(torch, dtype), device=device"
 _FRAMING = "x, n_fft, hop_length, win_length, window, center"
@@ -44,4 +47,13 @@ FAMILY = Family(
             )
         ],
     },
+    exemptions=(
+        Refusal(
+            r"(Batching rule not implemented for aten::|^DataDependentOutputException: aten\.)equal",
+            "whether the windows overlap is a branch on their values",
+            "istft",
+            probed_by(VMAP, METADATA),
+            source="torch.istft: the NOLA condition; the docs of torch.func's limitations and of meta tensors",
+        ),
+    ),
 )

@@ -1,0 +1,15 @@
+# modified_bessel_k0 gives a wrong result (float64, tiny values)
+# Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+
+x = torch.from_numpy(np.array([5e-324], 'float64'))
+result = torch.special.modified_bessel_k0(x)
+actual = result.numpy(force=True)
+expected = np.array([744.5560034370396])
+bound = np.array([3.36e-12])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,15 @@
+# ndtr gives a wrong result
+# Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+
+x = torch.from_numpy(np.array([-10.0], 'float32'))
+result = torch.special.ndtr(x)
+actual = result.numpy(force=True)
+expected = np.array([7.61985302416047e-24])
+bound = np.array([1.1e-28])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

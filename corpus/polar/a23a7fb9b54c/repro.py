@@ -1,0 +1,18 @@
+# polar gives a wrong gradient for x (zero)
+# Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+
+x = torch.from_numpy(np.array([-0.0], 'float32')).requires_grad_()
+angle = torch.from_numpy(np.array([1.0], 'float32'))
+result = torch.polar(x, angle)
+upstream = torch.from_numpy(np.array([1 + 1j], 'complex64'))
+gradients = torch.autograd.grad(result, [x], upstream, allow_unused=True)
+actual = np.zeros((1,)) if gradients[0] is None else gradients[0].numpy(force=True)
+expected = np.array([1.3817732906760363])
+bound = np.array([1.02e-06])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,16 @@
+# polygamma gives a wrong result
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([2.0], 'float32'))
+result = paddle.polygamma(x, 35)
+actual = result.numpy()
+expected = np.array([1.5036716209543052e+29])
+bound = np.array([7.32e+24])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)
