@@ -10,7 +10,7 @@ print('actual, when found: the process ends with SIGSEGV', flush=True)
 grad_out = torch.from_numpy(np.array([1.0, 1.0], 'float32'))
 x = torch.from_numpy(np.array([[1.0, 1.0, 1.0]], 'float32'))
 try:
-    result = [gradient for gradient, wanted in zip(torch.ops.aten.native_batch_norm_backward(grad_out, x, None, None, None, None, None, False, 1e-05, (True, True, True)), (True, True, True)) if wanted]
+    result = [gradient for gradient, wanted in zip(torch.ops.aten.native_batch_norm_backward(grad_out, x, None, None, None, None, None, False, 1e-05, (True, True, True)), (True, True, True), strict=True) if wanted]
     print('actual:', repr(result))
 except Exception as error:
     print('actual:', repr(error))

@@ -23,5 +23,5 @@ x = torch.from_numpy(ending_at_guard(np.array([[1.0, 1.0]], 'float32')))
 weight = torch.from_numpy(ending_at_guard(np.array([1.0], 'float32'))).as_strided((2,), (0,), 0)
 save_mean = torch.from_numpy(ending_at_guard(np.array([1.0, 1.0], 'float32')))
 save_invstd = torch.from_numpy(ending_at_guard(np.array([1.0, 1.0], 'float32')))
-result = [gradient for gradient, wanted in zip(torch.ops.aten.native_batch_norm_backward(grad_out, x, weight, None, None, save_mean, save_invstd, True, 1e-05, (True, True, True)), (True, True, True)) if wanted]
+result = [gradient for gradient, wanted in zip(torch.ops.aten.native_batch_norm_backward(grad_out, x, weight, None, None, save_mean, save_invstd, True, 1e-05, (True, True, True)), (True, True, True), strict=True) if wanted]
 print('actual:', result[0].numpy(force=True))

@@ -7,7 +7,7 @@ grad_out = torch.from_numpy(np.array([1.0, 7.0, 1.0], 'float32')).as_strided((1,
 x = torch.from_numpy(np.array([[1.0, 1.0]], 'float32'))
 mean = torch.from_numpy(np.array([[1.0]], 'float32'))
 rstd = torch.from_numpy(np.array([[1.0]], 'float32'))
-result = [gradient for gradient, wanted in zip(torch.ops.aten.native_group_norm_backward(grad_out, x, mean, rstd, None, 1, 2, int(np.prod(())), 1, (True, False, False)), (True, False, False)) if wanted]
+result = [gradient for gradient, wanted in zip(torch.ops.aten.native_group_norm_backward(grad_out, x, mean, rstd, None, 1, 2, int(np.prod(())), 1, (True, False, False)), (True, False, False), strict=True) if wanted]
 actual = result[0].numpy(force=True)
 expected = np.array([[0.0, 0.0]])
 bound = np.array([[4.55e-06, 4.55e-06]])

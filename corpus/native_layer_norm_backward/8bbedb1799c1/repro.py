@@ -11,7 +11,7 @@ weight = torch.from_numpy(np.array([1.0, 1.0], 'float32'))
 bias = torch.from_numpy(np.array([1.0, 1.0], 'float32'))
 print('expected: an exception: grad_out has the wrong size')
 try:
-    result = [gradient for gradient, wanted in zip(torch.ops.aten.native_layer_norm_backward(grad_out, x, (2,), mean, rstd, weight, bias, (True, True, True)), (True, True, True)) if wanted]
+    result = [gradient for gradient, wanted in zip(torch.ops.aten.native_layer_norm_backward(grad_out, x, (2,), mean, rstd, weight, bias, (True, True, True)), (True, True, True), strict=True) if wanted]
     print('actual:', repr(result[0]))
 except Exception as error:
     print('actual:', repr(error))

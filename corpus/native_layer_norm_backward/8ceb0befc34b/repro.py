@@ -9,7 +9,7 @@ mean = torch.from_numpy(np.array([[1.0], [2.0]], 'float32'))
 rstd = torch.from_numpy(np.array([1.0, 7.0, 1.0], 'float32')).as_strided((2, 1), (2, 2), 0)
 weight = torch.from_numpy(np.array([1.0], 'float32'))
 bias = torch.from_numpy(np.array([1.0], 'float32'))
-result = [gradient for gradient, wanted in zip(torch.ops.aten.native_layer_norm_backward(grad_out, x, (1,), mean, rstd, weight, bias, (True, True, True)), (True, True, True)) if wanted]
+result = [gradient for gradient, wanted in zip(torch.ops.aten.native_layer_norm_backward(grad_out, x, (1,), mean, rstd, weight, bias, (True, True, True)), (True, True, True), strict=True) if wanted]
 actual = result[0].numpy(force=True)
 expected = np.array([[0.0], [-1.0]])
 bound = np.array([[3.47e-06], [1.01e-05]])

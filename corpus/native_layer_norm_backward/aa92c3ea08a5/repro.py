@@ -9,7 +9,7 @@ mean = torch.from_numpy(np.full((31, 1, 1, 1), 1.0, 'float32'))
 rstd = torch.from_numpy(np.full((31, 1, 1, 1), 1.0, 'float32'))
 weight = torch.from_numpy(np.array([[[1.0]]], 'float32'))
 bias = torch.from_numpy(np.array([[[1.0]]], 'float32'))
-result = [gradient for gradient, wanted in zip(torch.ops.aten.native_layer_norm_backward(grad_out, x, (1, 1, 1), mean, rstd, weight, bias, (True, True, True)), (True, True, True)) if wanted]
+result = [gradient for gradient, wanted in zip(torch.ops.aten.native_layer_norm_backward(grad_out, x, (1, 1, 1), mean, rstd, weight, bias, (True, True, True)), (True, True, True), strict=True) if wanted]
 actual = result[2].numpy(force=True)
 expected = np.array([[[28.46875]]])
 bound = np.array([[[0.0559]]])

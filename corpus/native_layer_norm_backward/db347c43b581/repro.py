@@ -10,5 +10,5 @@ x = torch.from_numpy(np.array([1.0], 'float16'))
 mean = torch.from_numpy(np.array([1.0], 'float32'))
 rstd = torch.from_numpy(np.array([1.0], 'float32'))
 bias = torch.from_numpy(np.array([1.0], 'float32'))
-result = [gradient for gradient, wanted in zip(torch.ops.aten.native_layer_norm_backward(grad_out, x, (1,), mean, rstd, None, bias, (True, False, False)), (True, False, False)) if wanted]
+result = [gradient for gradient, wanted in zip(torch.ops.aten.native_layer_norm_backward(grad_out, x, (1,), mean, rstd, None, bias, (True, False, False)), (True, False, False), strict=True) if wanted]
 print('actual:', result.numpy(force=True))

@@ -56,7 +56,7 @@ FAMILY = Family(
         "embedding_dense_backward": f"""paddle._C_ops.embedding_with_scaled_gradient_grad({_TABLE})
         if scale_grad_by_freq else paddle._C_ops.embedding_grad({_TABLE}, False)""",
         "convolution_backward": f"""[
-        gradient for gradient, wanted in zip({_CONVOLUTION}, output_mask) if wanted]""",
+        gradient for gradient, wanted in zip({_CONVOLUTION}, output_mask, strict=False) if wanted]""",
     },
     variants={
         "threshold_backward": [

@@ -74,7 +74,7 @@ def _call(name: str, arguments: str) -> str:
 def _wanted(name: str) -> str:
     """A backend may compute a gradient that the mask does not ask for."""
     results = _call(name, f"{_MASKED[name]}, output_mask")
-    return f"[gradient for gradient, wanted in zip({results}, output_mask) if wanted]"
+    return f"[gradient for gradient, wanted in zip({results}, output_mask, strict=True) if wanted]"
 
 
 def _batch_norm(name: str, arguments: str) -> str:
