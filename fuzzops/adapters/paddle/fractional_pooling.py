@@ -11,7 +11,7 @@ _RANKS = {"fractional_max_pool2d": 2, "fractional_max_pool3d": 3}
 
 
 def _has_a_lone_window(a: Any) -> bool:
-    axes = zip(a.x.shape[2:], a.kernel_size, a.output_size, strict=True)
+    axes = zip(a.x.shape[-len(a.kernel_size) :], a.kernel_size, a.output_size, strict=True)
     return any(count == 1 and size > kernel for size, kernel, count in axes)
 
 
