@@ -45,6 +45,14 @@ NO_WINDOW_FITS = Leniency(
     source="the formula for the result's size gives no windows",
 )
 
+NO_PATCH_FITS = Leniency(
+    "invalid",
+    "im2col",
+    NO_WINDOW_FITS.reason,
+    lambda a: a.probe == "invalid shape",
+    source=NO_WINDOW_FITS.source,
+)
+
 INDICES_OF_POOLING = Gap(
     names("max_unpool"),
     lambda a: a.indices.dtype != "int64",

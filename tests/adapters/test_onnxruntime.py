@@ -11,7 +11,8 @@ from fuzzops.adapters.onnxruntime import ADAPTER
 from fuzzops.adapters.onnxruntime.sessions import PASSES
 from fuzzops.adapters.template import function
 from fuzzops.runners import onnx_session
-from fuzzops.runners.onnx_graph import op
+from fuzzops.runners.onnx_graph import microsoft, op
+from fuzzops.runners.onnx_idioms import transformed
 
 OPTIMISED = ADAPTER.modes["optimised"]
 MATRIX = np.arange(-2, 2, dtype="float32").reshape(2, 2)
@@ -152,3 +153,24 @@ def test_a_session_for_cuda_never_runs_on_the_cpu():
         build(lambda x: (op.Neg(x),), [MATRIX], device="cuda")
     with pytest.raises(RuntimeError, match="install onnxruntime-gpu"):
         onnx_session.require_cuda("cuda")
+
+
+@pytest.mark.parametrize(
+    ("program", "opsets"),
+    [
+        (lambda x: op.SpaceToDepth(x, blocksize=2), [("", 22)]),
+        (lambda x: op.SpaceToDepth(x, blocksize=2, mode="CRD"), [("", 28)]),
+        (lambda x: op.RandomUniformLike(x), [("", 21)]),
+        (lambda x: op.Neg(microsoft("Inverse", x)), [("", 22), ("com.microsoft", 1)]),
+    ],
+)
+def test_a_model_imports_the_opsets_that_its_nodes_need(program, opsets):
+    image = MATRIX[None, None]
+    assert onnx_session.listing(lambda x: [program(x)], [image], (), [{}], 22, False)["opsets"] == opsets
+
+
+def test_the_pairs_of_a_transform_come_back_as_complex_numbers():
+    signal = np.array([0, 1, 0, 0], "float32")
+    (spectrum,) = build(lambda x: [transformed(x, None, -1)], [signal])(signal)
+    assert spectrum.dtype == "complex64"
+    np.testing.assert_allclose(spectrum, [1, -1j, -1, 1j], atol=1e-6)

@@ -65,7 +65,7 @@ FAMILY = Family(
             source="the signature of jax.nn.standardize",
         ),
         Gap(
-            "layer_norm rms_norm group_norm batch_norm batch_norm_relu",
+            "layer_norm batch_norm batch_norm_relu",
             is_mixed,
             "wider parameters widen the result",
             source="jax.numpy.promote_types",

@@ -57,5 +57,12 @@ FAMILY = Family(
             "the weights keep their dtype",
             source="the examples of jax.numpy.bincount",
         ),
+        Leniency(
+            "invalid",
+            "kthvalue",
+            "a negative place counts from the end",
+            lambda a: a.k < 1,
+            source="jax.lax.index_in_dim, and jax.numpy.partition, whose kth is an index",
+        ),
     ),
 )

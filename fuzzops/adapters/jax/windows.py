@@ -7,8 +7,9 @@ import numpy as np
 from fuzzops.adapters.calls import breaks
 from fuzzops.adapters.exemptions import Convention, Gap, Leniency
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.images import NO_WINDOW_FITS, names, ranked
+from fuzzops.adapters.images import NO_PATCH_FITS, NO_WINDOW_FITS, names, ranked
 from fuzzops.adapters.lengths import adapts_unevenly
+from fuzzops.core.dtypes import COMPLEX
 
 
 def _on_a_batch(call: str) -> str:
@@ -128,8 +129,8 @@ FAMILY = Family(
         Gap(names(_ADAPTIVE), adapts_unevenly, "all windows have one size", source=_WINDOW_API),
         Gap(
             "im2col",
-            lambda a: not np.isfinite(a.x.values).all(),
-            "the patches are sums of products with zeros and ones",
+            lambda a: a.x.dtype in COMPLEX or not np.isfinite(a.x.values).all(),
+            "the patches are sums of products with zeros and ones, which keep only finite reals",
             source="jax.lax.conv_general_dilated_patches: it runs the input through a convolution",
         ),
         Gap(
@@ -137,6 +138,14 @@ FAMILY = Family(
             lambda a: a.mode == "bicubic",
             "it is at most linear",
             source="jax.scipy.ndimage.map_coordinates: order",
+        ),
+        NO_PATCH_FITS,
+        Leniency(
+            "invalid",
+            "grid_sample",
+            "the coordinates may have any shape",
+            breaks("rank"),
+            source="jax.scipy.ndimage.map_coordinates: coordinates",
         ),
     ),
 )

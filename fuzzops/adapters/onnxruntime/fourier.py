@@ -3,13 +3,11 @@
 from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 
-TRANSFORMS = ("fft", "ifft", "rfft")
-
 FAMILY = Family(
     spellings={
         "fft": "transformed(x, n, dim)",
         "ifft": "transformed(x, n, dim, inverse=1)",
         "rfft": "transformed(x, n, dim, onesided=1)",
     },
-    exemptions=(Gap(TRANSFORMS, lambda a: a.norm != "backward", "there is no norm", source="ONNX DFT"),),
+    exemptions=(Gap("fft ifft rfft", lambda a: a.norm != "backward", "there is no norm", source="ONNX DFT"),),
 )

@@ -1,11 +1,8 @@
 """ONNX Runtime: sessions with and without graph optimisations."""
 
-from fuzzops.adapters.exemptions import ProgramGap
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import WITHOUT, Mode, Option
 from fuzzops.adapters.onnxruntime._scripts import SessionScript
-from fuzzops.adapters.onnxruntime.fourier import TRANSFORMS
-from fuzzops.core.case import Case
 
 _LEVELS = {
     "ORT_ENABLE_BASIC": """EliminateIdentity EliminateSlice UnsqueezeElimination EliminateDropout
@@ -43,18 +40,6 @@ _FORMS = (
 )
 
 
-def _reads_a_spectrum(case: Case) -> bool:
-    spectra = {name for call in case.calls if call.op in TRANSFORMS for name in call.results}
-    return any(name in spectra for call in case.calls for name in call.operands.values())
-
-
-_NO_COMPLEX_OPERANDS = ProgramGap(
-    _reads_a_spectrum,
-    "a spectrum is a tensor of pairs, which other operators do not take for complex numbers",
-    source="ONNX DFT: output",
-)
-
-
 class _OptimisedScript(SessionScript):
     level = f"{_LEVEL} else 'ORT_ENABLE_ALL'"
     disabled = _DISABLED
@@ -63,12 +48,7 @@ class _OptimisedScript(SessionScript):
 FAMILY = Family(
     modes={
         "eager": Mode(
-            build=f"traced({_TRACED})",
-            script=SessionScript,
-            options=_FORMS,
-            dynamic=True,
-            stores=True,
-            exemptions=(_NO_COMPLEX_OPERANDS,),
+            build=f"traced({_TRACED})", script=SessionScript, options=_FORMS, dynamic=True, stores=True
         ),
         "optimised": Mode(
             build=f"traced({_TRACED}, optimising({_OptimisedScript.level}, {_DISABLED}))",
@@ -77,7 +57,6 @@ FAMILY = Family(
             passes=f"[name for name in {PASSES}[:{_END}] if name not in without]",
             dynamic=True,
             stores=True,
-            exemptions=(_NO_COMPLEX_OPERANDS,),
         ),
     }
 )

@@ -4,7 +4,7 @@ from fuzzops.adapters.adapter import Variant
 from fuzzops.adapters.calls import is_invalid
 from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.images import RANKS, names, need_batches, needs_batch
+from fuzzops.adapters.images import NO_PATCH_FITS, RANKS, names, need_batches, needs_batch
 
 NHWC = "tf.transpose(x, [0, *range(2, x.ndim), 1])"
 SIDES = "[[0, 0], *([side, side] for side in padding), [0, 0]]"
@@ -100,5 +100,6 @@ FAMILY = Family(
             source="tf.nn.conv1d and tf.nn.conv2d: batch_shape",
         ),
         needs_batch("im2col", 2),
+        NO_PATCH_FITS,
     ),
 )

@@ -71,10 +71,17 @@ FAMILY = Family(
                 _UNKNOWN_COUNT,
                 _UNKNOWN_WINDOW,
                 Refusal(
-                    r"Detected unsupported operations.*No registered '(MatrixSolveLs|Stateless\w+)' OpKernel",
+                    "Detected unsupported operations.*No registered "
+                    r"'(MatrixSolveLs|Lu|UniqueWithCounts|Stateless\w+)' OpKernel",
                     "XLA cannot compile the op",
-                    "lstsq bernoulli poisson randperm",
+                    "lstsq bernoulli poisson randperm exponential lu_factor unique",
                     source="tf.function: jit_compile",
+                ),
+                Refusal(
+                    "^UnimplementedError.*Automatic broadcasting not yet implemented",
+                    "the value must have the shape of the slice",
+                    "setitem",
+                    source="tf.raw_ops.TensorStridedSliceUpdate: it does not support broadcasting",
                 ),
                 Leniency(
                     "invalid",

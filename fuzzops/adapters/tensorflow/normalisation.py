@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from fuzzops.adapters.calls import is_mixed
 from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.norms import norm_is_floored, parameters_broadcast
@@ -62,12 +61,6 @@ FAMILY = Family(
             lambda a: a.running_mean is not None,
             "there are no running statistics",
             source="tf.nn.moments",
-        ),
-        Gap(
-            "layer_norm group_norm",
-            is_mixed,
-            "the parameters have the dtype of x",
-            source="tf.nn.batch_normalization, whose formula does not promote",
         ),
         Gap(
             "normalize",

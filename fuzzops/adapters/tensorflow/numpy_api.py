@@ -3,10 +3,10 @@
 NumPy's behaviour is not switched on, since it would change the operators of every tensor.
 """
 
-from fuzzops.adapters.exemptions import Convention, Gap
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.tensorflow.limits import like, not_promoted, scalars_have_no_axis
-from fuzzops.core.dtypes import INTEGRAL, UNSIGNED
+from fuzzops.core.dtypes import INTEGRAL
 
 _OF_FLOATS = "exp2 log2 log10 sinc deg2rad rad2deg"
 _BINARY = "hypot logaddexp heaviside gcd lcm"
@@ -54,12 +54,5 @@ FAMILY = Family(
             source="tf.experimental.numpy.diff: its unsupported arguments",
         ),
         Gap("empty", lambda a: a.requires_grad, "a tensor has no such flag", source="tf.GradientTape.watch"),
-        Convention(
-            "nansum",
-            lambda a: {"dtype": a.dtype or "uint64"},
-            "unsigned integers widen to uint64",
-            dtypes=UNSIGNED,
-            source="numpy.nansum, of which tf.experimental.numpy.nansum is a variant",
-        ),
     ),
 )

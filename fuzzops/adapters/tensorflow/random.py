@@ -69,5 +69,12 @@ FAMILY = Family(
             "a range that is no power of two is documented to be slightly biased",
             source="tf.random.stateless_uniform, on the integer case",
         ),
+        Leniency(
+            "invalid",
+            "exponential",
+            "no error is promised for a rate that is not positive",
+            breaks("range"),
+            source="tf.random.stateless_gamma, which gives beta no range",
+        ),
     ),
 )

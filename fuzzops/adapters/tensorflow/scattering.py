@@ -3,8 +3,8 @@
 from typing import Any
 
 from fuzzops.adapters import subscripts
-from fuzzops.adapters.calls import breaks, is_invalid
-from fuzzops.adapters.exemptions import Gap, Leniency
+from fuzzops.adapters.calls import is_invalid
+from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.tensorflow.limits import like
 from fuzzops.core.tensor import Tensor
@@ -67,13 +67,6 @@ FAMILY = Family(
             lambda a: any(isinstance(item, Tensor) for item in a.key) or _has_extra_axes(a),
             "it writes to a slice, to which the value must broadcast",
             source="tf.raw_ops.TensorStridedSliceUpdate",
-        ),
-        Leniency(
-            "invalid",
-            "scatter scatter_add scatter_reduce",
-            "coordinates may address only the leading axes, and have no shape that x limits",
-            breaks("rank", "shape"),
-            source="tf.tensor_scatter_nd_update: indices",
         ),
     ),
 )

@@ -5,7 +5,7 @@ from typing import Any
 from fuzzops.adapters.calls import breaks
 from fuzzops.adapters.exemptions import Gap, Leniency
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.lengths import infers_beside_a_zero, is_split_unevenly
+from fuzzops.adapters.lengths import is_split_unevenly
 from fuzzops.adapters.tensorflow.limits import scalars_have_no_axis
 
 
@@ -35,8 +35,9 @@ FAMILY = Family(
         "flatten": """tf.reshape(x, tf.concat([tf.shape(x)[:start_dim],
         [tf.reduce_prod(tf.shape(x)[start_dim : end_dim + 1 or None])], tf.shape(x)[end_dim:][1:]], 0))""",
         "unflatten": "tf.reshape(x, tf.concat([tf.shape(x)[:dim], sizes, tf.shape(x)[dim:][1:]], 0))",
-        "narrow": """tf.slice(x, [(start + tf.shape(x)[dim] if start < 0 else start) if i == dim % x.ndim else 0
-        for i in range(x.ndim)], [length if i == dim % x.ndim else -1 for i in range(x.ndim)])""",
+        "narrow": """tf.slice(x,
+        [*[0] * (dim % x.ndim), start + tf.shape(x)[dim] if start < 0 else start, *[0] * (~dim % x.ndim)],
+        [length if axis == dim % x.ndim else -1 for axis in range(x.ndim)])""",
         "select": "x[(slice(None),) * (dim % x.ndim) + (index,)]",
         "chunk": "tuple(tf.split(x, chunks, dim))",
     },
@@ -81,7 +82,6 @@ FAMILY = Family(
             source="tf.tile: multiples",
         ),
         Gap("chunk", is_split_unevenly, "the parts must be equal", source="tf.split: num_or_size_splits"),
-        Gap("unflatten", infers_beside_a_zero, "next to a zero, -1 could be any size", source="tf.reshape"),
         Gap(
             "flatten unflatten narrow select",
             lambda a: breaks("axis")(a) or getattr(a, "length", 0) == -1,

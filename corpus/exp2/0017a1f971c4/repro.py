@@ -1,0 +1,25 @@
+# exp2 gives a wrong gradient for x (large values)
+# Found by fuzzops on tensorflow 2.22.0. Exits with 0 once the bug is gone.
+import numpy as np
+import tensorflow as tf
+
+def program(x):
+    return (tf.experimental.numpy.exp2(x),)
+
+tf.config.set_visible_devices([], 'GPU')
+x = tf.constant(np.array([127.0], 'float32'))
+upstream = tf.constant(np.array([2.0], 'float32'))
+with tf.GradientTape() as tape:
+    tape.watch(leaves := [x])
+    result = program(x)
+    targets = [tf.identity(result[0])]
+found = tape.gradient(targets, leaves, [upstream])
+gradients = [None if g is None else tf.convert_to_tensor(g) for g in found]
+actual = np.zeros((1,)) if gradients[0] is None else np.asarray(gradients[0].numpy(), 'float32')
+expected = np.array([2.358657632255133e+38])
+bound = np.array([5.25e+37])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)
