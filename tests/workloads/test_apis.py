@@ -33,6 +33,7 @@ NOT_THE_SAME = {
     "take_along_dim",
     "slice_scatter",
     "histogram",
+    "gaussian",
     "istft",
 }
 # Paddle's form of these is several calls.

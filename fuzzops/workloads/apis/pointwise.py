@@ -5,7 +5,7 @@ from typing import Any
 from fuzzops.workloads.apis.api import Api, F, alike, api, channels_first, like
 from fuzzops.workloads.plan import Plan, demand, plan
 
-_UNARY = """abs neg square sign sgn signbit floor ceil trunc frac sqrt rsqrt reciprocal exp expm1 log
+_UNARY = """abs neg square sign signbit floor ceil trunc frac sqrt rsqrt reciprocal exp expm1 log
     log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh rad2deg deg2rad erf erfinv
     lgamma digamma sinc i0 i0e i1 i1e isnan isinf isfinite isposinf isneginf logical_not bitwise_not
     negative:neg bitwise_invert:bitwise_not sigmoid real imag conj angle as_real:view_as_real
@@ -65,6 +65,7 @@ APIS = {
     "multigammaln": like("mvlgamma", "x p"),
     "polygamma": like("polygamma", "x n"),
     "polar": like("polar", "abs:x angle"),
+    "sgn": api(lambda x: plan("sgn" if x.dtype.startswith("complex") else "sign", x=x)),
     "round": like("round", "x decimals=0"),
     "logit": like("logit", "x eps=None"),
     "nan_to_num": like("nan_to_num", "x nan=0.0 posinf=None neginf=None"),
