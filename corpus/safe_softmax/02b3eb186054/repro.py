@@ -6,7 +6,7 @@ import torch
 print('expected: gradients')
 print('actual, when found: RuntimeError: expected scalar type Float but found Half', flush=True)
 x = torch.from_numpy(np.array([1.0], 'float16')).requires_grad_()
-result = torch._safe_softmax(x, 0, 'float32' and torch.float32)
+result = torch.ops.aten._safe_softmax(x, 0, torch.float32)
 upstream = torch.from_numpy(np.array([1.0], 'float32'))
 gradients = torch.autograd.grad(result, [x], upstream, allow_unused=True)
 print('actual:', [None if g is None else g.numpy(force=True) for g in gradients])

@@ -4,7 +4,7 @@ import numpy as np
 import torch
 
 def program(x):
-    result = torch._safe_softmax(x, 0, 'float16' and torch.float16)
+    result = torch.ops.aten._safe_softmax(x, 0, torch.float16)
     return tuple(result) if isinstance(result, (tuple, list)) else (result,)
 
 def transformed(x, tangent_of_x):

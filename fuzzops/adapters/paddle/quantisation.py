@@ -39,12 +39,6 @@ FAMILY = Family(
             source="paddle.nn.quant.format.LinearQuanter: bit_length gives a signed range",
         ),
         Convention(
-            "quantize_per_tensor quantize_per_channel",
-            lambda _: {"any_tie": True},
-            "a tie may go either way, since the scale is given as 127 steps",
-            source="the mathematics: a 127th is no float",
-        ),
-        Convention(
             "cast",
             lambda _: {"saturates": True},
             "float8 saturates",

@@ -2,7 +2,7 @@
 
 from fuzzops.adapters.adapter import Variant
 from fuzzops.adapters.calls import probed_by
-from fuzzops.adapters.exemptions import Convention, Refusal
+from fuzzops.adapters.exemptions import Convention, Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core.probes import METADATA
 
@@ -11,7 +11,8 @@ _ZEROS = "torch.zeros_like(scales, dtype=torch.int64) if zero_points is None els
 _AS_TENSORS = "torch.tensor(scale, device=device), torch.tensor(zero_point, dtype=torch.int32, device=device)"
 _RESULT = "getattr(torch, out_dtype) if out_dtype else x.dtype"
 _RECIPE = "F.ScalingType.RowWise if scale_a.ndim else F.ScalingType.TensorWise"
-_WITHOUT_META = """quantize_per_tensor quantize_per_channel dequantize dequantize_per_channel
+_WITH_QUANTISED_TENSORS = "quantize_per_tensor quantize_per_channel dequantize dequantize_per_channel"
+_WITHOUT_META = f"""{_WITH_QUANTISED_TENSORS}
     fake_quantize_per_tensor_affine fake_quantize_per_channel_affine masked_softmax"""
 _META = "https://pytorch.org/docs/stable/meta.html"
 _FAKE = "torch.fake_quantize_per_tensor_affine"
@@ -50,6 +51,12 @@ FAMILY = Family(
         ],
     },
     exemptions=(
+        Gap(
+            _WITH_QUANTISED_TENSORS,
+            reason="a tensor of a quantised dtype has no meta tensor to be traced with",
+            modes="!eager",
+            source=f"{_META}: most operations can be performed on meta tensors, and not all",
+        ),
         Refusal(
             "^UnsupportedOperatorException|there was no fake impl or Meta kernel",
             "the operator has no meta kernel",
@@ -61,7 +68,7 @@ FAMILY = Family(
             "must be (row|col)_major|divisible by 16|Expected inputs of BF16 type",
             "a meta kernel has the demands of the one for CUDA",
             "scaled_mm grouped_mm",
-            probed_by(METADATA),
+            lambda a: a.probe == f"{METADATA} on meta tensors",
             source=f"{_META}: where devices differ, CUDA is represented",
         ),
         Convention(

@@ -8,6 +8,9 @@ from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core.probes import FORWARD_AD, SECOND_DERIVATIVE, VMAP
 
+_WITHOUT_A_RULE = """_masked_softmax RotaryEmbedding _linear_cross_entropy_batch_chunked _int_mm
+    _weight_int8pack_mm _convert_weight_to_int4pack fake_quantize_per"""
+"""The starts of the names of the operators that DTensor has no rule for."""
 _HALVES = "x.unflatten(-1, (2, x.shape[-1] // 2))"
 _CHUNKS = "torch.nn.LinearCrossEntropyOptions(batch_chunk_size=batch_chunk_size, chunking_method=None)"
 _MULTI_HEAD = """F.multi_head_attention_forward(
@@ -26,7 +29,7 @@ FAMILY = Family(
         "scaled_dot_product_flash_attention_for_cpu": """torch._scaled_dot_product_flash_attention_for_cpu(
         x, key, value, dropout_p, is_causal, attn_mask=attn_mask, scale=scale)""",
         "multi_head_attention_forward": f"{_MULTI_HEAD} if need_weights else {_MULTI_HEAD}[:1]",
-        "safe_softmax": "torch._safe_softmax(x, dim, getattr(torch, dtype) if dtype else None)",
+        "safe_softmax": "torch.ops.aten._safe_softmax(x, dim, getattr(torch, dtype) if dtype else None)",
         "masked_softmax": "torch._masked_softmax(x, mask, dim, mask_type)",
         "rotary_embedding": """torch.onnx.ops.rotary_embedding(x, cos_cache, sin_cache, position_ids,
         interleaved=interleaved, num_heads=num_heads, rotary_embedding_dim=rotary_embedding_dim)""",
@@ -39,6 +42,12 @@ FAMILY = Family(
         options=None if batch_chunk_size is None else {_CHUNKS})""",
     },
     exemptions=(
+        Refusal(
+            rf"Operator \w+\.({'|'.join(_WITHOUT_A_RULE.split())})\w*\.\w+ does not have a sharding strategy",
+            "the fused kernel has no sharding rule",
+            modes="sharded",
+            source="the docstring of register_sharding: an operator may have no default strategy",
+        ),
         Gap(
             "linear_cross_entropy",
             lambda a: a.target.dtype != "int64",
@@ -49,6 +58,14 @@ FAMILY = Family(
             "linear_cross_entropy",
             lambda a: a.batch_chunk_size and _is_transformed(a),
             "chunks have only the plain backward",
+            source="F.linear_cross_entropy: Limitations of the chunked path",
+        ),
+        Refusal(
+            "^Unsupported: Attempted to call function marked as skipped",
+            "the compiler leaves chunks to eager mode",
+            "linear_cross_entropy",
+            lambda a: a.batch_chunk_size,
+            modes="compile",
             source="F.linear_cross_entropy: Limitations of the chunked path",
         ),
         Refusal(
