@@ -30,7 +30,7 @@ IN_CALLS = (
     Harmless("requires_grad", "every input that can have a gradient gets one"),
     Harmless("inplace", "a twin in place is checked as its function", _SWITCH),
     Harmless("return_softmax", "there is no second result", [False], "flash_attention"),
-    Harmless("correct total", "there is no tensor to write to", [None], "accuracy"),
+    Harmless("correct total", "they only receive the counts", functions="accuracy"),
     Harmless("seed", "it chooses the draw, and not its law"),
     Harmless("out", "there is no tensor to write to", [None]),
 )

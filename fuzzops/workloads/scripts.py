@@ -245,6 +245,11 @@ _SCRIPTS = {
     "pad3d": BenchmarkScript(f"{F}pad", {"paddings": "pad", "pad_value": "value"}),
     "psroi_pool": BenchmarkScript("psroi_pool", prepare=_add_boxes),
     "sequence_mask": BenchmarkScript("sequence_mask", prepare=_sequence_mask),
+    "logsumexp": BenchmarkScript("logsumexp", defaults={"axis": 1}),
+    "remainder": BenchmarkScript("remainder", prepare=_align_by_lengths),
+    "shard_index": BenchmarkScript(
+        "shard_index", defaults={"index_num": 100_000, "nshards": 100, "shard_id": 0}
+    ),
     "p_norm": BenchmarkScript("norm", {"porder": "p"}),
     "set_value": BenchmarkScript("Tensor.__setitem__", prepare=_set_value),
 }

@@ -68,10 +68,11 @@ def accuracy(x: Ball, target: Selector, k: int = 1) -> Ball:
 
 
 def multiplex(inputs: tuple[Ball, ...], index: Selector) -> Ball:
-    """Each row is that of the input which its index names."""
+    """Each row is that of the input which its index names. There may be fewer indices than rows."""
     require(len(inputs) >= 2 and inputs[0].ndim >= 2, "there must be two matrices or more")
     candidates = stack(inputs)
-    require(candidates.size and index.shape == (candidates.shape[1], 1), "each row needs one index")
+    require(candidates.size and index.ndim == 2 and index.shape[1] == 1, "the indices must be a column")
+    require(0 < index.size <= candidates.shape[1], "each index needs a row")
     chosen = indices_of(index, len(inputs))[:, 0]
     return candidates.move(lambda a: a[chosen, np.arange(len(chosen))])
 
@@ -137,8 +138,9 @@ def _predictions(draw: st.DrawFn, dtype: str) -> Arguments:
 @composed
 def _multiplexes(draw: st.DrawFn, dtype: str) -> Arguments:
     shape, count = draw(shapes(min_rank=2, max_rank=4, min_size=1, max_elements=1100)), draw(between(2, 4))
+    rows = draw(between(1, shape[0])) if draw(one_in(4)) else shape[0]
     inputs = tuple(operand(draw, dtype, shape) for _ in range(count))
-    return {"inputs": inputs, "index": index_operand(draw, (shape[0], 1), count)}
+    return {"inputs": inputs, "index": index_operand(draw, (rows, 1), count)}
 
 
 @composed

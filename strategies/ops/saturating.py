@@ -1,4 +1,4 @@
-"""Paddle's scaled tanh, and its clipping of a tensor's norm."""
+"""Paddle's scaled tanh, and the ops with which it clips a gradient's norm."""
 
 import math
 
@@ -24,6 +24,12 @@ def stanh(x: Ball, scale_a: float = 0.67, scale_b: float = 1.7159) -> Ball:
     return inner.apply(np.tanh, lambda g, y: g * (-(y * y) + 1)) * attribute(x, scale_b, True)
 
 
+def squared_l2_norm(x: Ball) -> Ball:
+    """A vector of one."""
+    x = loosely(x)
+    return (x * x).sum(tuple(range(x.ndim))).reshape((1,))
+
+
 def clip_by_norm(x: Ball, max_norm: float = 1.0) -> Ball:
     """`x`, scaled down if its Euclidean norm is above `max_norm`."""
     require(0 < max_norm < math.inf, "the limit must be positive")
@@ -45,7 +51,13 @@ def _clippings(draw: st.DrawFn, dtype: str) -> Arguments:
     return {"x": x, "max_norm": pick(draw, (1.0, 2.0, 0.1, 5.0, 100.0))}
 
 
+@composed
+def _tensors(draw: st.DrawFn, dtype: str) -> Arguments:
+    return {"x": tempered(draw, dtype, draw(shapes()))}
+
+
 OPS = (
+    Op("squared_l2_norm", "reduction", _tensors, squared_l2_norm, FLOATS),
     Op("stanh", "activation", _scalings, stanh, FLOATS),
     Op("clip_by_norm", "normalisation", _clippings, clip_by_norm, FLOATS),
 )

@@ -103,6 +103,9 @@ CALLS = [
     ("bincount", {"x": LABEL, "w": tensor(2)}, "bincount", {"weights": tensor(2)}),
     ("leaky_relu", {"x": X, "alpha": 0.3}, "leaky_relu", {"negative_slope": 0.3}),
     ("scale", {"x": X, "scale": 2.0, "bias": -1.0}, "scale", {"bias": -1.0}),
+    ("logsumexp", {"x": X}, "logsumexp", {"dim": 1}),
+    ("remainder", {"x": IMAGE, "y": X}, "remainder", {"other": tensor(2, 3, 1, 1)}),
+    ("shard_index", {"input": tensor(2, 1, dtype="int64")}, "shard_index", {"nshards": 100}),
     ("determinant", {"x": tensor(3, 3), "y": X}, "det", {"x": tensor(3, 3)}),
 ]
 REFUSALS = [

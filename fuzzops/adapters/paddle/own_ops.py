@@ -19,6 +19,7 @@ FAMILY = Family(
         "affine_channel": "paddle._C_ops.affine_channel(x, scale, bias, 'NCHW')",
         "stanh": "paddle.stanh(x, scale_a, scale_b)",
         "clip_by_norm": "paddle.nn.clip.clip_by_norm(x, max_norm)",
+        "squared_l2_norm": "paddle._C_ops.squared_l2_norm(x)",
         "log_loss": "F.log_loss(x, target, epsilon)",
         "sigmoid_focal_loss": "F.sigmoid_focal_loss(x, target, normalizer, alpha, gamma, reduction)",
         "dice_loss": "F.dice_loss(x, target, epsilon)",

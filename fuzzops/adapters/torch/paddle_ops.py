@@ -13,6 +13,7 @@ FAMILY = Family(
         "affine_channel": "torch.addcmul(bias[:, None, None], x, scale[:, None, None])",
         "stanh": "scale_b * torch.tanh(scale_a * x)",
         "clip_by_norm": "x * (max_norm / torch.linalg.vector_norm(x).clamp(min=max_norm))",
+        "squared_l2_norm": "x.square().sum().reshape(1)",
         "log_loss": "(target - 1) * torch.log(1 - x + epsilon) - target * torch.log(x + epsilon)",
         "gaussian": "torch.normal(mean, std, shape, dtype=getattr(torch, dtype), device=device)",
     },

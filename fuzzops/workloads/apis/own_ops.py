@@ -123,6 +123,7 @@ APIS = {
     ),
     f"{F}dice_loss": like("dice_loss", "input:x label:target epsilon=1e-5"),
     f"{F}npair_loss": like("npair_loss", "anchor:x positive labels l2_reg=0.002"),
+    f"{KERNELS}squared_l2_norm": like("squared_l2_norm", "x"),
     f"{KERNELS}affine_channel": api(_affine_channel),
     f"{FLUID}roi_align": api(_older_roi_align),
 }
