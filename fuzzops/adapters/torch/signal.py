@@ -49,7 +49,7 @@ FAMILY = Family(
     },
     exemptions=(
         Refusal(
-            r"(Batching rule not implemented for aten::|^DataDependentOutputException: aten\.)equal",
+            r"(Batching rule not implemented for aten::|^\w+(Exception|Error): aten(::|\.))equal",
             "whether the windows overlap is a branch on their values",
             "istft",
             probed_by(VMAP, METADATA),
