@@ -1,7 +1,7 @@
 """The functions of matrices that NumPy has, and JAX under the same names."""
 
 from fuzzops.adapters.calls import breaks
-from fuzzops.adapters.exemptions import Gap, Leniency
+from fuzzops.adapters.exemptions import Leniency
 
 
 def spellings(module: str) -> dict[str, str]:
@@ -21,12 +21,4 @@ def spellings(module: str) -> dict[str, str]:
     return {op: f"{module}.{call}" for op, call in calls.items()} | {"geqrf": raw}
 
 
-EXEMPTIONS = (
-    Gap(
-        "matrix_rank",
-        lambda a: a.atol is not None and (a.rtol is not None or not a.atol),
-        "there is one tolerance, and an absolute one of zero replaces the default",
-        source="numpy.linalg.matrix_rank: tol and rtol",
-    ),
-    Leniency("invalid", "vdot", "the operands are flattened", breaks("rank"), source="numpy.vdot"),
-)
+EXEMPTIONS = (Leniency("invalid", "vdot", "the operands are flattened", breaks("rank"), source="numpy.vdot"),)

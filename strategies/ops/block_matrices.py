@@ -47,6 +47,11 @@ def vander(x: Ball, n: int | None = None, increasing: bool = False) -> Ball:
         # A backward may divide the powers by x, which is no use once they have left the range.
         unsafe = bounds.product_is_unsafe(x.value[:, None].repeat(count + 1, 1), (1,), x.dtype)[:, 0]
         x = x.jittered().gradient_undecided(unsafe | ~np.isfinite(x.value))
+    if x.is_complex:
+        # A complex power may be formed as exp(k log x).
+        x = x.widened(
+            bounds.close(x.value * np.maximum(bounds.finite_magnitude(np.log(x.value)), 1), x.dtype)
+        )
     powers = [x.select(np.zeros(x.shape, bool), 1), x]
     while len(powers) < count:
         powers.append(powers[-1] * x)

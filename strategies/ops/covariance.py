@@ -13,6 +13,7 @@ from .._choices import composed, one_in, weighted
 from .._shapes import MOST_ELEMENTS, sizes
 from .._tensors import index_operand, operand
 from .conditioning import real_dtype
+from .formulas import detached
 from .linear import adjoint
 from .matrices import DTYPES
 from .operands import Arguments
@@ -67,7 +68,11 @@ def corrcoef(x: Ball) -> Ball:
     deviations = covariances.move(lambda a: a.diagonal()[None]).sqrt()
     # A backward divides by the third power of a deviation.
     unsafe = bounds.cube_is_unsafe(deviations.value, x.dtype).any()
-    return _squeezed((covariances / deviations / deviations.swapaxes(0, 1)).gradient_undecided(unsafe))
+    result = covariances / deviations / deviations.swapaxes(0, 1)
+    # What rounding takes past 1 is clipped, and so has no gradient. The diagonal has none in any case.
+    may_clip = (np.abs(result.value) + result.radius >= 1) & ~np.eye(len(result.value), dtype=bool)
+    clipped = detached(result).derived((result, lambda g: g.widened(may_clip * np.abs(g.value))))
+    return _squeezed(clipped.gradient_undecided(unsafe))
 
 
 def _observations(draw: st.DrawFn, dtype: str) -> tuple[Recipe, Shape]:

@@ -53,6 +53,8 @@ def _norms(x: Ball, order: Order) -> Ball:
         summed, compared = (last - 1, last) if abs(order) == 1 else (last, last - 1)
         sums = p_norm(_real_sizes(x), 1, summed, False)
         result = p_norm(sums, math.copysign(math.inf, order), compared, False)
+        # Sums that may overflow cannot be told apart.
+        result = result.gradient_undecided(~np.isfinite(result.value + result.radius))
     return result.reshape(batch)
 
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from fuzzops.core.dtypes import FLOATS
 from fuzzops.core.op import Axis, Op, broadcast, require, require_size
+from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 
 from .._arguments import axes
@@ -56,7 +57,9 @@ def renorm(
     result = ratio(rows, limit, divisor).select(is_over, rows)
     doubt = np.where(is_near, np.abs(rows.value) * (2 * (norm.radius + limit.radius) + margin) / maxnorm, 0)
     result = result.widened(np.nan_to_num(doubt, posinf=np.inf)).undecided(~np.isfinite(norm.value))
-    return result.gradient_undecided(is_near).reshape(moved.shape).swapaxes(0, axis)
+    # A backward may multiply by a power of the norm before it divides by one.
+    is_unsafe = is_over & bounds.cube_is_unsafe(norm.value ** (p / 2 if 2 < p < math.inf else 1), x.dtype)
+    return result.gradient_undecided(is_near | is_unsafe).reshape(moved.shape).swapaxes(0, axis)
 
 
 @composed

@@ -1,7 +1,8 @@
 """JAX: general eigenproblems, packed factorisations, and the norms and statistics of matrices."""
 
 from fuzzops.adapters import numpy_matrices
-from fuzzops.adapters.exemptions import Gap, Refusal
+from fuzzops.adapters.calls import breaks
+from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 
 FAMILY = Family(
@@ -23,6 +24,33 @@ FAMILY = Family(
             "eigenvectors have no derivative, and so eigenvalues no second one",
             "eig eigvals",
             source="jax.numpy.linalg.eig: Notes",
+        ),
+        Gap(
+            "matrix_rank",
+            lambda a: a.atol is not None,
+            "there is no absolute tolerance",
+            source="jax.numpy.linalg.matrix_rank: tol is an alias of rtol",
+        ),
+        Leniency(
+            "invalid",
+            "matrix_rank",
+            "a vector has a rank too",
+            breaks("rank"),
+            source="numpy.linalg.matrix_rank, which jax.numpy implements: A",
+        ),
+        Leniency(
+            "invalid",
+            "lu_solve",
+            "compiled code cannot raise, so the pivots are not checked",
+            breaks("index"),
+            source="jax.experimental.checkify.check: a check of values cannot be staged",
+        ),
+        Leniency(
+            "invalid",
+            "lu_solve",
+            "the right-hand side may be a vector",
+            lambda a: a.probe == "invalid rank" and a.other.ndim == 1,
+            source="jax.scipy.linalg.lu_solve: b",
         ),
         Gap(
             "lu_solve",

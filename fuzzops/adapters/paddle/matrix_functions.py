@@ -1,24 +1,10 @@
 """PaddlePaddle: general eigenproblems, packed factorisations, and the norms and statistics of matrices."""
 
-from typing import Any
-
-import numpy as np
-
+from fuzzops.adapters import eigenvalues
 from fuzzops.adapters.adapter import Variant
-from fuzzops.adapters.exemptions import Convention, Gap, Refusal
+from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.adapters.family import Family
 from fuzzops.core.dtypes import COMPLEX
-
-# As a share of the largest element. Rounding splits a repeated eigenvalue by a root of eps.
-_NEAR = 1e-2
-
-
-def _repeats_an_eigenvalue(a: Any) -> bool:
-    matrices = np.nan_to_num(a.x.values, posinf=0, neginf=0).astype(np.complex128)
-    values = np.linalg.eigvals(matrices)
-    near = np.abs(values[..., None] - values[..., None, :]) <= _NEAR * np.abs(matrices).max(initial=0)
-    return bool((near.sum(-1) > 1).any())
-
 
 FAMILY = Family(
     spellings={
@@ -74,13 +60,7 @@ FAMILY = Family(
             "it is documented to have no gradient",
             source="paddle.linalg.eigvals: Warning",
         ),
-        Refusal(
-            r"Something's wrong with SolveLinearSystem",
-            "a repeated eigenvalue has no derivative",
-            "eig",
-            _repeats_an_eigenvalue,
-            source="mathematics: eigenvalues are differentiable only where they are distinct",
-        ),
+        eigenvalues.no_derivative_if_repeated(r"Something's wrong with SolveLinearSystem"),
         Convention(
             "renorm",
             lambda _: {"float32_attributes": True},

@@ -1,5 +1,6 @@
 """TensorFlow: general eigenproblems, and the exponential, norms and rank of matrices."""
 
+from fuzzops.adapters import eigenvalues
 from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
 from fuzzops.core.dtypes import COMPLEX
@@ -13,6 +14,7 @@ FAMILY = Family(
         "matrix_rank": "tf.cast(tf.linalg.matrix_rank(x, atol), tf.int64)",
     },
     exemptions=(
+        eigenvalues.no_derivative_if_repeated(r"Input matrix is not invertible"),
         Gap(
             "matrix_norm",
             lambda a: a.ord not in ("fro", 1, 2, float("inf")) or a.x.dtype in COMPLEX,

@@ -1,0 +1,19 @@
+# matrix_exp gives a wrong result
+# Found by fuzzops on tensorflow 2.22.0. Exits with 0 once the bug is gone.
+import numpy as np
+import tensorflow as tf
+
+def program(x):
+    return (tf.linalg.expm(x),)
+
+tf.config.set_visible_devices([], 'GPU')
+x = tf.constant(np.array([[10.0, 2.0], [5.0, 10.0]], 'float32'))
+result = program(x)
+actual = np.asarray(result[0].numpy(), 'float32')
+expected = np.array([[260646.5722023799, 164257.68828939577], [410644.22072348936, 260646.57220238028]])
+bound = np.array([[80.8, 80.8], [80.8, 80.8]])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)
