@@ -32,8 +32,8 @@ def placement_of_new(shape: str, *others: str) -> str:
 
 
 def writes(a: Any) -> bool:
-    """Whether a call is in place, or has a tensor to assign to, running statistics or rows to renormalise."""
-    targets = ("out", "key", "running_mean", "max_norm")
+    """Whether a call is in place, or has a tensor to assign to, or statistics, rows or gradients to update."""
+    targets = ("out", "key", "running_mean", "max_norm", "grad", "grads")
     return a.probe == IN_PLACE or any(getattr(a, name, None) is not None for name in targets)
 
 

@@ -1,5 +1,6 @@
 """PaddlePaddle: recurrent layers, optimisers and clipping, on tensors that are no layer's parameters."""
 
+from types import SimpleNamespace
 from typing import Any
 
 import paddle
@@ -14,7 +15,7 @@ def rnn_layers(
         biases = [tensor for place, tensor in enumerate(params) if place % 4 >= 2]
     else:
         biases = [paddle.zeros(weight.shape[:1], weight.dtype) for weight in weights]
-    sizes, unused = (x.shape[-1], state[0].shape[-1], layers), paddle.empty([0], "uint8")
+    sizes, unused = (x.shape[-1], state[0].shape[-1], layers), paddle.zeros([0], "int32").astype("uint8")
     output, _, final = paddle._C_ops.rnn(
         x, state, weights + biases, None, unused, 0.0, both, *sizes, mode, 0, not train
     )
@@ -25,10 +26,17 @@ def batch_major(results: Any) -> Any:
     return results[0].transpose([1, 0, 2]), *results[1:]
 
 
-def rnn_cell(cell: Any, w_ih: Any, w_hh: Any, b_ih: Any, b_hh: Any) -> Any:
-    """`cell` with these tensors in place of its parameters."""
-    vars(cell).update(weight_ih=w_ih, weight_hh=w_hh, bias_ih=b_ih, bias_hh=b_hh)
-    return cell
+def cell_of(w_ih: Any, w_hh: Any, b_ih: Any, b_hh: Any, activation: Any = paddle.tanh) -> Any:
+    """What the `forward` of a cell reads. A real one makes parameters, which a static program would need."""
+    return SimpleNamespace(
+        weight_ih=w_ih,
+        weight_hh=w_hh,
+        bias_ih=b_ih,
+        bias_hh=b_hh,
+        proj_size=0,
+        _gate_activation=paddle.nn.functional.sigmoid,
+        **dict.fromkeys(("_activation", "_activation_fn"), activation),
+    )
 
 
 def hyperparameter(value: float, x: Any) -> Any:
@@ -36,8 +44,9 @@ def hyperparameter(value: float, x: Any) -> Any:
     return paddle.full([1], value, "float64" if x.dtype == paddle.float64 else "float32")
 
 
-def results_at(results: Any, *places: int) -> Any:
-    return tuple(results[place] for place in places)
+def written(_: Any, *tensors: Any) -> Any:
+    """After a call in place: those of its tensors that were given."""
+    return tuple(tensor for tensor in tensors if tensor is not None)
 
 
 def clipped_grads(clip: Any, grads: Any, *arguments: Any) -> Any:

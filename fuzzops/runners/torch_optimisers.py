@@ -3,20 +3,15 @@
 from typing import Any
 
 import torch
-from torch.optim.adadelta import adadelta
-from torch.optim.adagrad import adagrad
-from torch.optim.adam import adam
-from torch.optim.adamax import adamax
-from torch.optim.adamw import adamw
-from torch.optim.rmsprop import rmsprop
-from torch.optim.sgd import sgd
+from torch.optim import adadelta, adagrad, adam, adamax, adamw, rmsprop, sgd
 
 __all__ = ["adadelta", "adagrad", "adam", "adamax", "adamw", "rmsprop", "sgd"]
 
 
-def optimiser_step(function: Any, x: Any, grad: Any, *state: Any, step: int = 0, **options: Any) -> Any:
+def optimiser_step(function: Any, x: Any, grad: Any, *state: Any, **options: Any) -> Any:
     """The parameter and its state after one call of `function`."""
-    lists = [[tensor] if tensor is not None or function is sgd else [] for tensor in state]
+    lists = [[tensor] if tensor is not None or function is sgd.sgd else [] for tensor in state]
+    step = options.pop("step", 0)
     # Only a fused kernel reads the count on the device.
     counts = [[torch.tensor(step - 1.0, device=x.device if options.get("fused") else "cpu")]] if step else []
     function([x], [grad], *lists, *counts, **options)

@@ -11,7 +11,6 @@ from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import composite
 
-from .compound import lerp
 from .steps import hinge
 
 State = tuple[Ball, ...]
@@ -51,7 +50,11 @@ def _lstm(from_x: Ball, from_h: Ball, state: State) -> State:
 def _gru(from_x: Ball, from_h: Ball, state: State) -> State:
     (x_reset, x_kept, x_new), (h_reset, h_kept, h_new) = _gates(from_x, 3), _gates(from_h, 3)
     new = _tanh(x_new + _sigmoid(x_reset + h_reset) * h_new)
-    return (lerp(new, state[0], _sigmoid(x_kept + h_kept)),)
+    kept, old = _sigmoid(x_kept + h_kept), state[0]
+    # A kernel may scale the difference instead. That rounds more, but passes on no more of their errors.
+    return (
+        (kept * old + (-kept + 1) * new).widened(bounds.close(abs(old.value) + abs(new.value), old.dtype)),
+    )
 
 
 @dataclass(frozen=True)

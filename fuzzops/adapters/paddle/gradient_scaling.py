@@ -13,6 +13,12 @@ FAMILY = Family(
         _UNSCALE: "unscaled_grads(grads, 1 / inv_scale)",
     },
     exemptions=(
+        Gap(
+            "clip_grad_norm clip_grad_value",
+            reason="only eager tensors hold a gradient",
+            modes="!eager",
+            source="paddle.nn.utils.clip_grad_norm_ and clip_grad_value_: only in dynamic graph mode",
+        ),
         Gap(_UNSCALE, lambda a: a.found_inf, "the flag is only a result", source=_DOCUMENTED),
         Convention(
             _UNSCALE,

@@ -16,7 +16,7 @@ _POWERS = "hyperparameter(beta1**step, x)", "hyperparameter(beta2**step, x)"
 _MOMENTS = f"""x, grad, {_RATE}, exp_avg, exp_avg_sq, max_exp_avg_sq, {", ".join(_POWERS)}, None,
     paddle.full([1], True, 'bool') if found_inf else None, float(beta1), float(beta2), float(eps)"""
 _AMSGRAD = "False, False, max_exp_avg_sq is not None"
-_KEPT = "[: 3 if max_exp_avg_sq is None else 4]"
+_OF_ADAM = "x, exp_avg, exp_avg_sq, max_exp_avg_sq"
 _MERGED_ADAM = f"""paddle._C_ops.merged_adam_([x], [grad], [{_RATE}], [exp_avg], [exp_avg_sq],
     None if max_exp_avg_sq is None else [max_exp_avg_sq], [{_POWERS[0]}], [{_POWERS[1]}], None,
     float(beta1), float(beta2), float(eps), {_AMSGRAD})"""
@@ -26,33 +26,29 @@ FAMILY = Family(
     spellings={
         "sgd": f"""tuple({_MOMENTUM}[: 2 if momentum else 1]) if momentum or weight_decay or grad_scale
         else paddle._C_ops.sgd_(x, {_RATE}, grad, None, False)[0]""",
-        "adam": f"tuple(paddle._C_ops.adam_({_MOMENTS}, False, 1000, {_AMSGRAD}){_KEPT})",
-        "adamw": f"""tuple(paddle._C_ops.adamw_(
-        {_MOMENTS}, 1.0, weight_decay, True, False, 1000, {_AMSGRAD}){_KEPT})""",
-        "adagrad": f"tuple(paddle._C_ops.adagrad_(x, grad, state_sum, {_RATE}, None, eps, False)[:2])",
-        "rmsprop": f"""results_at(paddle._C_ops.rmsprop_(x, square_avg, grad, {_VELOCITY}, {_RATE},
+        "adam": f"written(paddle._C_ops.adam_({_MOMENTS}, False, 1000, {_AMSGRAD}), {_OF_ADAM})",
+        "adamw": f"""written(paddle._C_ops.adamw_(
+        {_MOMENTS}, 1.0, weight_decay, True, False, 1000, {_AMSGRAD}), {_OF_ADAM})""",
+        "adagrad": f"""written(paddle._C_ops.adagrad_(
+        x, grad, state_sum, {_RATE}, None, eps, False), x, state_sum)""",
+        "rmsprop": f"""written(paddle._C_ops.rmsprop_(x, square_avg, grad, {_VELOCITY}, {_RATE},
         paddle.zeros_like(x) if grad_avg is None else grad_avg, None, eps, alpha, momentum,
-        grad_avg is not None, False),
-        0, 2, *(() if grad_avg is None else (3,)), *((1,) if momentum else ()))""",
-        "adadelta": f"""tuple(paddle._C_ops.adadelta_(
-        x, grad, square_avg, acc_delta, {_RATE}, None, rho, eps, False)[:3])""",
-        "adamax": f"""tuple(paddle._C_ops.adamax_(
-        x, grad, {_RATE}, exp_avg, exp_inf, {_POWERS[0]}, None, beta1, beta2, eps, False)[:3])""",
+        grad_avg is not None, False), x, square_avg, grad_avg, momentum_buffer)""",
+        "adadelta": f"""written(paddle._C_ops.adadelta_(
+        x, grad, square_avg, acc_delta, {_RATE}, None, rho, eps, False), x, square_avg, acc_delta)""",
+        "adamax": f"""written(paddle._C_ops.adamax_(x, grad, {_RATE}, exp_avg, exp_inf, {_POWERS[0]}, None,
+        beta1, beta2, eps, False), x, exp_avg, exp_inf)""",
     },
     variants={
         "sgd": [
             Variant(
                 "as merged_momentum_",
-                f"({_MERGED_MOMENTUM}, x, momentum_buffer)[1:]",
+                f"written({_MERGED_MOMENTUM}, x, momentum_buffer)",
                 lambda a: a.momentum_buffer,
             )
         ],
         "adam": [
-            Variant(
-                "as merged_adam_",
-                f"({_MERGED_ADAM}, x, exp_avg, exp_avg_sq, max_exp_avg_sq)[1:]{_KEPT}",
-                lambda a: not a.found_inf,
-            )
+            Variant("as merged_adam_", f"written({_MERGED_ADAM}, {_OF_ADAM})", lambda a: not a.found_inf)
         ],
     },
     exemptions=(

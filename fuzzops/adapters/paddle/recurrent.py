@@ -18,10 +18,10 @@ FAMILY = Family(
     spellings={
         "lstm": _layers("LSTM", "[hx, cx]"),
         **{op: _layers(op.upper(), "[hx]") for op in ("gru", "rnn_tanh", "rnn_relu")},
-        "lstm_cell": f"rnn_cell(paddle.nn.LSTMCell(1, 1), {_WEIGHTS})(x, (hx, cx))[1]",
-        "gru_cell": f"rnn_cell(paddle.nn.GRUCell(1, 1), {_WEIGHTS})(x, hx)[0]",
+        "lstm_cell": f"paddle.nn.LSTMCell.forward(cell_of({_WEIGHTS}), x, (hx, cx))[1]",
+        "gru_cell": f"paddle.nn.GRUCell.forward(cell_of({_WEIGHTS}), x, hx)[0]",
         **{
-            f"rnn_{name}_cell": f"rnn_cell(paddle.nn.SimpleRNNCell(1, 1, '{name}'), {_WEIGHTS})(x, hx)[0]"
+            f"rnn_{name}_cell": f"paddle.nn.SimpleRNNCell.forward(cell_of({_WEIGHTS}, F.{name}), x, hx)[0]"
             for name in ("tanh", "relu")
         },
     },

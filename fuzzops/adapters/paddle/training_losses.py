@@ -26,6 +26,13 @@ FAMILY = Family(
     },
     exemptions=(
         Gap(
+            "gaussian_nll_loss",
+            lambda a: not (a.var.values > 0).all(),
+            "a static graph asserts that the variance is positive",
+            modes="!eager",
+            source="F.gaussian_nll_loss: variance",
+        ),
+        Gap(
             "cosine_embedding_loss multi_margin_loss multilabel_margin_loss",
             lambda a: a.x.ndim < 2,
             "the labels must have a batch axis",

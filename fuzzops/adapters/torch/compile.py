@@ -13,6 +13,8 @@ from fuzzops.core.tensor import Tensor
 BACKWARD = """torch.autograd.grad(
     [results[i] for i in seeded] if len(seeded) > 1 else results[seeded[0]],
     [inputs[i] for i in wanted], upstreams, allow_unused=True)"""
+SHARE_GLOBALS = "vars(__import__('__main__')).update(globals() | vars(__import__('__main__')))"
+"""Dynamo looks for the globals of a function that it inlines in that function's module."""
 # With fullgraph, what cannot be compiled raises, and does not quietly run in eager mode.
 _BUILD = "torch.compile(marked(program, inputs, dynamic) if any(dynamic) else program, fullgraph=whole)"
 _GRADIENTS = f"""({BACKWARD}) if transform == 'none'
@@ -50,9 +52,7 @@ _COMPILE = Mode(
     build=f"merging({_BUILD}) if packed else ({_BUILD})",
     backward=f"merging(lambda: {_GRADIENTS})() if packed else ({_GRADIENTS})",
     runners=("fuzzops.runners.torch_compile", "fuzzops.runners.torch_merging"),
-    # Dynamo looks for the globals of a function that it inlines in that function's module.
-    preload="""vars(__import__('__main__')).update(torch=torch, F=F, np=np)
-import torch._dynamo, torch._inductor.compile_fx""",
+    preload=f"{SHARE_GLOBALS}\nimport torch._dynamo, torch._inductor.compile_fx",
     warm_up="warm_up()",
     needs="a C++ compiler and Python's headers, and on a GPU a Triton that supports that GPU",
     # Hardly a graph ever comes twice. One with a changing number does, and then a cache may serve it wrongly.

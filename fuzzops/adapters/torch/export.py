@@ -5,7 +5,7 @@ from fuzzops.adapters.exemptions import ProgramGap, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.mode import Mode, Option
 from fuzzops.adapters.torch._scripts import ExportScript
-from fuzzops.adapters.torch.compile import BACKWARD, SHAPED_BY_VALUES, is_shaped_by_values
+from fuzzops.adapters.torch.compile import BACKWARD, SHAPED_BY_VALUES, SHARE_GLOBALS, is_shaped_by_values
 from fuzzops.core.case import Case
 
 _EXPORTED = """export(
@@ -32,8 +32,7 @@ _EXPORT = Mode(
     backward=BACKWARD,
     runners=("fuzzops.runners.torch_export",),
     script=ExportScript,
-    # Strict export looks for the globals of a function that it inlines in that function's module.
-    preload="vars(__import__('__main__')).update(torch=torch, F=F, np=np); import torch._dynamo",
+    preload=f"{SHARE_GLOBALS}; import torch._dynamo",
     warm_up="warm_up()",
     pack=12,
     seconds=30,

@@ -28,7 +28,7 @@ _SCALED, _FUSED = ("sgd", "adam", "adamw"), ("sgd", "adam", "adamw", "adagrad")
 
 
 def _step(op: str, form: str, grad: str = "grad") -> str:
-    return f"optimiser_step({op}, x, {grad}, {_ARGUMENTS[op]}, {form})"
+    return f"optimiser_step({op}.{op}, x, {grad}, {_ARGUMENTS[op]}, {form})"
 
 
 def _spelling(op: str) -> str:
@@ -59,6 +59,13 @@ FAMILY = Family(
             [*_ARGUMENTS, "clip_grad_norm", "clip_grad_value", "amp_foreach_non_finite_check_and_unscale"],
             lambda a: any(tensor.lazy for tensor in tensors_of(a)),
             source="the comment on the fallback in torch's header ATen/native/MathBitsFallback.h",
+        ),
+        Refusal(
+            r"^Unsupported: Attempted to call op with non-contiguous `out=` tensor",
+            "Dynamo cannot trace a maximum that is written to a strided view",
+            "adam adamw adamax",
+            modes="compile export",
+            source="torch/_dynamo/graph_break_registry.json: GB0242",
         ),
     ),
 )

@@ -21,7 +21,9 @@ _WITHOUT_A_RULE = """_adaptive_avg_pool3d_backward adaptive_max_pool2d_backward 
     _prelu_kernel_backward put (reflection|replication)_pad[13]d(_backward)? rrelu_with_noise_
     _scaled_dot_product_flash_attention_for_cpu _scaled_dot_product_flash_attention_for_cpu_backward
     scatter_reduce scatter_reduce_ searchsorted softshrink_backward transpose_ tril_ _trilinear triu_ unfold
-    unfold_backward unsqueeze_"""
+    unfold_backward unsqueeze_
+    _embedding_bag(_forward_only|_backward|_per_sample_weights_backward)? mkldnn_rnn_layer(_backward)?
+    multi_margin_loss(_backward)? multilabel_margin_loss_(forward|backward) _fused_(sgd|adagrad)_"""
 """Patterns for the ATen operators that DTensor has no rule for. The loss of any other's is a finding."""
 _NO_RULE = "does not have a sharding strategy registered"
 _NEEDS_DATA = r"^RuntimeError: aten\.[\w.]+\s+Sharding propagation"
@@ -68,7 +70,7 @@ _SHARDED = replace(
         Refusal(
             _NEEDS_DATA,
             "the result's shape depends on the data",
-            f"{SHAPED_BY_VALUES} allclose",
+            f"{SHAPED_BY_VALUES} allclose ctc_loss",
             is_shaped_by_values,
             source=_DISPATCH,
         ),

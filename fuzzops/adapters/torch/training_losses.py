@@ -12,6 +12,7 @@ def _ctc(targets: str = "targets", lengths: str = "input_lengths, target_lengths
     return f"F.ctc_loss(x.log_softmax(2), {targets}, {lengths}, blank, reduction, zero_infinity)"
 
 
+_NEEDS_VALUES = "^(DataDependentOutput|DynamicOutputShape)Exception"
 _CONCATENATED = "targets[torch.arange(targets.shape[1], device=device) < target_lengths[:, None]]"
 
 FAMILY = Family(
@@ -45,11 +46,18 @@ FAMILY = Family(
     },
     exemptions=(
         Refusal(
-            r"^(DataDependentOutput|DynamicOutputShape)Exception|on meta tensors|with Meta tensors",
+            f"{_NEEDS_VALUES}|on meta tensors|with Meta tensors",
             "the lengths decide a shape, and the sign of a variance a branch",
             "ctc_loss gaussian_nll_loss",
             probed_by(METADATA),
             source="https://pytorch.org/docs/stable/meta.html",
+        ),
+        Refusal(
+            f"{_NEEDS_VALUES}|^Unsupported: (Data.dependent|Dynamic shape)|Could not guard on data-dependent",
+            "a trace knows neither the lengths nor the sign of a variance",
+            "ctc_loss gaussian_nll_loss",
+            modes="export compile passes",
+            source="torch.export.export: tracing makes assumptions on shapes, and not on values",
         ),
         Refusal(
             "data-dependent control flow",
