@@ -3,6 +3,7 @@
 import itertools
 from contextlib import closing
 from dataclasses import replace
+from importlib import import_module
 
 import jax
 import numpy as np
@@ -20,7 +21,8 @@ from fuzzops.execute.executor import Executor
 from fuzzops.generate.cases import Generator
 from fuzzops.reference.expectation import Expectation
 
-NAMES = {"jax": jax, "jnp": jax.numpy, "lax": jax.lax, "np": np, "next_key": lambda: jax.random.key(0)}
+NAMES = {name: value for runner in ADAPTER.runners for name, value in vars(import_module(runner)).items()}
+NAMES |= {"jax": jax, "jnp": jax.numpy, "lax": jax.lax, "np": np, "next_key": lambda: jax.random.key(0)}
 JIT = ADAPTER.in_mode("jit")
 # Tracing cannot tell the shapes of their results.
 SHAPED_BY_VALUES = {"argwhere", "bincount", "masked_select", "unique"}

@@ -39,7 +39,7 @@ _CORE = Adapter(
     # Anchored, so that they do not excuse a model which fails only once it is optimised.
     # The error for an operator that ONNX specifies and the runtime lacks names no dtype.
     no_kernel=(
-        r"^(NotImplemented: |InvalidArgument: Unsupported data type: |"
+        r"^(NotImplemented: |InvalidArgument: .*Unsupported data type: \w+PrimitiveDataType|"
         r"(ValidationError: .*has unsupported type: |InvalidGraph: .*Type Error: Type ')"
         r"tensor\()(?P<dtype>(?<=\()\w+|)"
     ),
