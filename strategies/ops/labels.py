@@ -39,8 +39,9 @@ def sequence_mask(x: Ball, maxlen: int | None = None, dtype: DType = "int64") ->
     """Along a new last axis, whether the place is below the length in `x`."""
     require(maxlen is not None or x.size, "there is no longest of no lengths")
     length = int(x.value.max()) if maxlen is None else maxlen
-    require(length > 0 and dtype in _MASKS, "the mask must have a place, and one of the documented dtypes")
+    require(length > 0, "the mask must have a place")
     require_size((*x.shape, length))
+    require(dtype in _MASKS, "the mask must have one of the documented dtypes")
     return cast(Ball(np.arange(length) < x.value[..., None], "bool"), dtype)
 
 
@@ -82,10 +83,11 @@ def gather_tree(x: Ball, parents: Selector) -> Ball:
     require(x.ndim == 3, "the ids must have three axes", "rank")
     require(parents.shape == x.shape and parents.dtype == x.dtype, "each id needs a parent of its dtype")
     require(x.size, "there must be a beam")
-    # The parents of the first step are never read.
-    earlier, beams = indices_of(parents.move(lambda a: a[1:]), x.shape[2]), np.indices(x.shape)[2]
+    beams = np.indices(x.shape)[2]
     for step in range(len(beams) - 1, 0, -1):
-        beams[step - 1] = np.take_along_axis(earlier[step - 1], beams[step], 1)
+        # A parent that lies on no beam is never read.
+        reached = Ball(np.take_along_axis(parents.value[step], beams[step], 1), x.dtype)
+        beams[step - 1] = indices_of(reached, x.shape[2])
     return x.move(lambda a: np.take_along_axis(a, beams, 2))
 
 

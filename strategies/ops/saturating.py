@@ -5,7 +5,7 @@ import math
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.core.dtypes import FLOATS
+from fuzzops.core.dtypes import FLOATS, FORMATS
 from fuzzops.core.op import Op, require
 from fuzzops.reference.ball import Ball
 
@@ -26,7 +26,8 @@ def stanh(x: Ball, scale_a: float = 0.67, scale_b: float = 1.7159) -> Ball:
 
 def squared_l2_norm(x: Ball) -> Ball:
     """A vector of one."""
-    x = loosely(x)
+    # Backward may double `x` first.
+    x = loosely(x).gradient_undecided(np.abs(x.value) > FORMATS[x.dtype].max / 2)
     return (x * x).sum(tuple(range(x.ndim))).reshape((1,))
 
 

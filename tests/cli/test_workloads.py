@@ -20,13 +20,13 @@ def outcomes(report, target="planted"):
 
 
 def test_import_says_what_it_takes_and_why_not(project):
-    project.write("calls.txt", absolute((2,)) + "paddle.rand(list[2], )\npaddle.abs(\x1b[2J\n")
+    project.write("calls.txt", absolute((2,)) + "paddle.seed(2, )\npaddle.abs(\x1b[2J\n")
     done = project("import", "calls.txt")
     assert (done.returncode, done.stdout.splitlines()) == (
         0,
         [
             "Not taken:",
-            "  paddle.rand is not in the catalogue (1)",
+            "  paddle.seed is not in the catalogue (1)",
             "    calls.txt:2",
             "Malformed:",
             "  '\\x1b' is out of place (1)",

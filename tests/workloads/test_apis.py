@@ -135,10 +135,11 @@ def test_a_weight_with_only_an_offset_comes_back_contiguous(call):
 
 
 def test_the_cases_of_every_op_come_back_from_paddle_s_form():
-    adapter, rng, ways = registry.adapter("paddle"), np.random.default_rng(0), Counter()
+    adapter, ways = registry.adapter("paddle"), Counter()
     for name, op in catalogue.ops().items():
         if op.family in KERNEL_FAMILIES:
             continue
+        rng = np.random.default_rng(list(name.encode()))
         for case in Generator(op, dtypes.ALL, rng, 0).cases(6, fills=1):
             try:
                 call = writing.api_call_of(case)[0]
