@@ -26,6 +26,7 @@ _REASONS = {
     "sparse.* to_sparse": "it takes or gives a sparse tensor, and a case's tensors are dense",
     "chalf": "it gives complex32, which is no dtype of the catalogue",
     "svd_lowrank pca_lowrank": "it is a randomised approximation, with no bound on its error",
+    "torch._scaled_mm_v2": "it is a private form of `_scaled_mm`, and only that is called",
     "hash_tensor": "the hash is left to torch, so there is no reference",
 }
 _OTHERWISE = "no op or variant calls it yet"
@@ -67,7 +68,7 @@ def names(entry: Any) -> set[str]:
     """Those under which an entry's function can be called."""
     name = entry.name.removesuffix(".default")
     if name.startswith("torch."):
-        return {name}
+        return {name, name.replace("torch.ops.aten.", "torch.")}
     if "." in name:
         return {f"torch.{name}"}
     own = {f"torch.{name}", f"torch.Tensor.{name}", f"torch.ops.aten.{name}"}
