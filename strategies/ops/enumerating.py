@@ -9,7 +9,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from fuzzops.core.dtypes import ALL
-from fuzzops.core.op import DType, Op, Position, Selector, require, require_size
+from fuzzops.core.op import DType, Op, Position, require, require_size
 from fuzzops.core.tensor import Shape
 from fuzzops.reference.ball import Ball
 
@@ -39,7 +39,7 @@ def _triangle_indices(lower: bool) -> Callable[..., Ball]:
     return reference
 
 
-def unravel_index(x: Selector, shape: Shape, *, keeps_dtype: bool = False) -> tuple[Ball, ...]:
+def unravel_index(x: Ball, shape: Shape, *, keeps_dtype: bool = False) -> tuple[Ball, ...]:
     require(shape, "there must be an axis")
     require(min(shape) >= 0, "a size is negative", "count")
     require(0 < math.prod(shape) < 2**63, "the shape holds nothing, or more than an index can count")
@@ -76,13 +76,13 @@ def _triangles(draw: st.DrawFn, dtype: str) -> Arguments:
 
 
 @composed
-def _flat_indices(draw: st.DrawFn, _: str) -> Arguments:
+def _flat_indices(draw: st.DrawFn, dtype: str) -> Arguments:
     shape = draw(shapes(min_rank=1, min_size=1))
     # No tensor has the shape, so it may be as large as an index can count.
-    if draw(one_in(4)):
+    if dtype == "int64" and draw(one_in(3)):
         shape = (*shape, pick(draw, (2**16, 2**17 + 1, 2**31, 2**40 + 1)))
     x = index_operand(draw, draw(shapes(max_rank=4)), math.prod(shape))
-    return {"x": replace(x, dtype="int64") if math.prod(shape) >= 2**31 else x, "shape": shape}
+    return {"x": replace(x, dtype=dtype), "shape": shape}
 
 
 @composed
@@ -101,7 +101,7 @@ def _factors(draw: st.DrawFn, dtype: str) -> Arguments:
 OPS = (
     Op("tril_indices", "creation", _triangles, _triangle_indices(lower=True), _INDICES),
     Op("triu_indices", "creation", _triangles, _triangle_indices(lower=False), _INDICES),
-    Op("unravel_index", "indexing", _flat_indices, unravel_index, ("int64",)),
+    Op("unravel_index", "indexing", _flat_indices, unravel_index, _INDICES),
     Op("combinations", "repeating", _combinations, combinations, ALL),
     Op("cartesian_prod", "repeating", _factors, cartesian_prod, ALL),
 )
