@@ -5,7 +5,6 @@ from typing import Any
 _LAYER = "list(params), has_biases, num_layers, 0.0, train, bidirectional, batch_first"
 _CELL = "w_ih, w_hh, b_ih, b_hh"
 _STATES = {"lstm": "[hx, cx]", "gru": "hx", "rnn_tanh": "hx", "rnn_relu": "hx"}
-LAYERS = " ".join(_STATES)
 
 
 def projects(call: Any) -> bool:

@@ -32,7 +32,7 @@ def placement_of_new(shape: str, *others: str) -> str:
 
 
 def writes(a: Any) -> bool:
-    """Whether a call is in place, or has a tensor to assign to, or statistics, rows or gradients to update."""
+    """Whether a call is in place, assigns to a tensor, or has statistics, rows or gradients to update."""
     targets = ("out", "key", "running_mean", "max_norm", "grad", "grads")
     return a.probe == IN_PLACE or any(getattr(a, name, None) is not None for name in targets)
 

@@ -3,7 +3,7 @@
 from fuzzops.adapters.calls import is_dynamic
 from fuzzops.adapters.exemptions import Gap
 from fuzzops.adapters.family import Family
-from fuzzops.adapters.recurrent import LAYERS, projects
+from fuzzops.adapters.recurrent import projects
 
 _REST = "params, num_layers, bidirectional, batch_first"
 
@@ -20,11 +20,9 @@ FAMILY = Family(
     },
     exemptions=(
         Gap("lstm", projects, "there is no projection", source="ONNX LSTM: its inputs"),
+        # With several gates the weights' rows are a multiple of it, so it is never dynamic.
         Gap(
-            LAYERS,
-            is_dynamic,
-            "the hidden size is an attribute",
-            source="ONNX LSTM, GRU and RNN: hidden_size",
+            "rnn_tanh rnn_relu", is_dynamic, "the hidden size is an attribute", source="ONNX RNN: hidden_size"
         ),
     ),
 )
