@@ -43,6 +43,30 @@ def one_cut(case: Case) -> Iterator[Case]:
             yield from mended(case.changed(changes), {length: len(part)}, part.start)
 
 
+def proportional_cut(case: Case) -> Iterator[Case]:
+    """An axis cut together with the axes and counts that are multiples of it, and offsets that end at it."""
+    op, lengths = catalogue.op_of(case), {n for tensor in case.tensors.values() for n in tensor.shape if n}
+    counts = {value for value in case.args.values() if type(value) is int and value > 0}
+    for length in sorted(lengths - {1}, reverse=True):
+        multiples = {n for n in lengths | counts if n % length == 0}
+        ends = [
+            name
+            for name, tensor in case.tensors.items()
+            if op.parameter(name).role == "selector" and (tensor.values == length).any()
+        ]
+        for size in range(1, min(length, 3)) if len(multiples) > 1 or ends else ():
+            new = {n: n // length * size for n in multiples}
+            cut = {
+                name: relaid(tensor, tensor.values[tuple(slice(new.get(n)) for n in tensor.shape)])
+                for name, tensor in case.tensors.items()
+                if multiples & {*tensor.shape}
+            }
+            for name in ends:
+                tensor = cut.get(name, case.tensors[name])
+                cut[name] = tensor.with_values(np.asarray(np.minimum(tensor.values, size)))
+            yield from mended(case.changed(cut), new)
+
+
 def _renumbered(value: Any, axis: int, rank: int) -> Any:
     """An axis argument once `axis` is gone."""
     if isinstance(value, tuple):

@@ -42,7 +42,7 @@ from fuzzops.shrink.compile_options import simpler_compile_options
 from fuzzops.shrink.dtypes import simpler_dtypes
 from fuzzops.shrink.loop import Candidates, Loop, repeated
 from fuzzops.shrink.named_axes import earlier_choices, named_cuts
-from fuzzops.shrink.shapes import all_cut, fewer_axes, merged_axes, one_cut, ordinary_shapes
+from fuzzops.shrink.shapes import all_cut, fewer_axes, merged_axes, one_cut, ordinary_shapes, proportional_cut
 from fuzzops.shrink.values import all_plain, generic, simpler_values
 
 # What one failure may cost, counted in runs of a small case. Past that, it is taken as shrunk.
@@ -71,6 +71,7 @@ _REDUCTIONS: tuple[Candidates, ...] = (
     default_arguments,
     simpler_upstream,
     one_cut,
+    proportional_cut,
     fewer_axes,
     smaller_arguments,
     merged_axes,

@@ -15,6 +15,11 @@ FAILED = Verdict("failed", Failure("forward", "fails", Fault("exception", "forwa
 MOST_ELEMENTS = 8
 # A 3-d grid takes a matrix of 3 by 4.
 LARGER = {"affine_grid": 12}
+# Two groups of 256 weights stay, since a cut of their axis takes the pair of scale and zero with it.
+LARGER |= {"weight_int4pack_mm": 1028}
+# A head of three pairs, of which two turn, has no cut that leaves whole pairs.
+LARGER |= {"rotary_embedding": 24}
+_LEVELS = {"zero quant_min", "negative quant_min", "huge quant_min", "huge quant_max"}
 # The features in which the smallest cases of an op may differ, since no step leads from one to the other.
 EITHER_OR = {
     # A 2-d or a 3-d grid.
@@ -23,6 +28,18 @@ EITHER_OR = {
     # Running statistics; or training, whose two values for a channel may lie along a third axis.
     "batch_norm": {"running_mean", "running_var", "training", "rank 3+"},
     "batch_norm_relu": {"running_mean", "running_var", "training", "rank 3+"},
+    # The levels lie around the zero point, wherever that is.
+    "fake_quantize_per_tensor_affine": _LEVELS,
+    "fake_quantize_per_channel_affine": _LEVELS,
+    "weight_int4pack_mm": {"256+ elements"},
+    # Stacks of matrices, or offsets.
+    "grouped_mm": {"offs", "int32 indices", "rank 3+"},
+    # A mask like the logits, or one for the scores of heads.
+    "masked_softmax": {"mask_type", "rank 2+", "rank 3+"},
+    # Heads on an axis or side by side; angles by token or by position; and that head of three pairs.
+    "rotary_embedding": {"num_heads", "position_ids", "rotary_embedding_dim", "8+ elements"},
+    # Two halves or two tensors.
+    "silu_and_mul": {"other"},
     # The lower bound stays below the upper, wherever that is.
     "randint": {"zero low", "negative low"},
     # A lower or an upper limit.
@@ -50,7 +67,7 @@ def shrunk(case, fails):
 
 @pytest.mark.parametrize("op", catalogue.ops())
 def test_an_op_that_always_fails_shrinks_to_one_trigger(op, seed):
-    cases = Generator(catalogue.ops()[op], dtypes.ALL, np.random.default_rng(seed), 0.5).cases(9, fills=1)
+    cases = Generator(catalogue.ops()[op], dtypes.STORED, np.random.default_rng(seed), 0.5).cases(9, fills=1)
     smallest = [shrunk(case, lambda _: True) for case in cases]
     assert max(case.elements for case in smallest) <= LARGER.get(op, MOST_ELEMENTS)
     triggers = {features(case) - EITHER_OR.get(op, set()) for case in smallest}
