@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.core.dtypes import Array
+from fuzzops.core.dtypes import FORMATS, Array
 from fuzzops.core.op import Op, broadcast, require, require_size
 from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
@@ -56,7 +56,8 @@ def _rooted(differences: Array, spans: Array | None, p: float, dtype: str) -> tu
         apart = max(differences.shape[-3:-1]) * bounds.close(spans / value, dtype)
         radius = products.of_slope(slopes, error / value, p, dtype) + apart
     # A distance that may overflow has no slope in the dtype.
-    return Ball(value, dtype, error), Ball(slopes, dtype, radius).undecided(~np.isfinite(value + error))
+    fits = value + error <= FORMATS[dtype].max
+    return Ball(value, dtype, error), Ball(slopes, dtype, radius).undecided(~fits)
 
 
 def cdist(

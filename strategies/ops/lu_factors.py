@@ -12,6 +12,7 @@ from fuzzops.reference.ball import Ball
 from .._choices import composed, one_in
 from .._tensors import operand
 from . import linear
+from .formulas import detached
 from .lu import factorised, lu_factor
 from .matrices import DTYPES, matrices, right_side, stack_shape, triangular
 from .operands import Arguments
@@ -57,7 +58,11 @@ def lu(x: Ball, *, answers: Answers = None) -> tuple[Ball, Ball, Ball]:
 
 def lu_solve(x: Ball, pivots: Selector, other: Ball, left: bool = True, adjoint: bool = False) -> Ball:
     """`x` and `pivots` are the results of `lu_factor`."""
-    permutation, lower, upper = lu_unpack(x, pivots)
+    # A backward may pass the gradient through both factors, which mixes the errors of its elements.
+    mixed = detached(x).derived(
+        (x, lambda g: g.widened(np.max(g.radius, (-2, -1), keepdims=True, initial=0)))
+    )
+    permutation, lower, upper = lu_unpack(mixed, pivots)
     require_system(x, other, left)
     # From the right it is the adjoint system that is solved from the left.
     sides = other if left else linear.adjoint(other)

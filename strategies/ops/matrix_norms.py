@@ -8,7 +8,8 @@ import numpy as np
 from hypothesis import strategies as st
 
 from fuzzops.core.dtypes import FORMATS
-from fuzzops.core.op import Axis, Op, require
+from fuzzops.core.op import Axis, Op, Recipe, require
+from fuzzops.core.tensor import Shape
 from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
 from fuzzops.reference.bounds import linalg
@@ -112,27 +113,32 @@ def logdet(x: Ball) -> Ball:
     return result.derived((size, lambda g: g.undecided(np.isnan(result.value))))
 
 
-def _shape(draw: st.DrawFn, square: bool, may_be_empty: bool) -> tuple[int, ...]:
+def _shape(draw: st.DrawFn, square: bool, may_be_empty: bool) -> Shape:
     shape = stack_shape(draw, square)
     return shape if may_be_empty else (*shape[:-2], max(shape[-2], 1), max(shape[-1], 1))
+
+
+def _measured(draw: st.DrawFn, dtype: str, shape: Shape, order: Order, kinds: dict[str, int]) -> Recipe:
+    """Singular values have a derivative only where they lie apart, as in dense matrices."""
+    is_spectral = order in ("nuc", 2, -2)
+    if draw(one_in(3 if is_spectral else 2)):
+        return operand(draw, dtype, shape, differentiable=not is_spectral)
+    return matrices(draw, dtype, shape, kinds=kinds, smooth=("dense",) if is_spectral else tuple(kinds))
 
 
 @composed
 def _normed(draw: st.DrawFn, dtype: str) -> Arguments:
     order = pick(draw, _ORDERS)
     shape = _shape(draw, False, isinstance(order, str))
-    args: Arguments = {"ord": order, "keepdim": draw(one_in(3))}
-    if draw(one_in(2)):
-        return args | {"x": any_matrices(draw, dtype, shape, kinds=ANY_RANK)}
-    dim = draw(axis_tuples(len(shape), min_size=2))[:2]
-    moved = np.moveaxis(np.empty(shape, bool), (-2, -1), dim).shape
-    return args | {"x": operand(draw, dtype, moved), "dim": dim}
+    dim = draw(axis_tuples(len(shape), min_size=2))[:2] if draw(one_in(2)) else (-2, -1)
+    x = _measured(draw, dtype, np.moveaxis(np.empty(shape, bool), (-2, -1), dim).shape, order, ANY_RANK)
+    return {"x": x, "ord": order, "dim": dim, "keepdim": draw(one_in(3))}
 
 
 @composed
 def _conditioned(draw: st.DrawFn, dtype: str) -> Arguments:
     p = pick(draw, (2, *_ORDERS))
-    return {"x": any_matrices(draw, dtype, _shape(draw, p not in (2, -2), False)), "p": p}
+    return {"x": _measured(draw, dtype, _shape(draw, p not in (2, -2), False), p, REGULAR), "p": p}
 
 
 @composed
