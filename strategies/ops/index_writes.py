@@ -62,7 +62,11 @@ def put(x: Ball, index: Selector, source: Ball, accumulate: bool = False) -> Bal
 
 
 def segment_reduce(
-    x: Ball, reduce: SegmentReduce, lengths: tuple[int, ...], axis: Axis = 0, initial: Scalar | None = None
+    x: Ball,
+    lengths: tuple[int, ...],
+    reduce: SegmentReduce = "sum",
+    axis: Axis = 0,
+    initial: Scalar | None = None,
 ) -> Ball:
     """One result for each run of slices along `axis`. An empty run has only a sum and a product."""
     along = axis_within(x.ndim, axis)

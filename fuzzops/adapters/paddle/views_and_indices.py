@@ -1,6 +1,6 @@
 """PaddlePaddle: writes to views, segments, and lists of coordinates and of tuples."""
 
-from fuzzops.adapters.exemptions import Gap, Leniency
+from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.adapters.segments import SEGMENT_IDS, SEGMENTS_BY_IDS
 from fuzzops.adapters.subscripts import counts_from_the_end
@@ -25,6 +25,13 @@ FAMILY = Family(
     out="take_along_dim",
     exemptions=(
         SEGMENTS_BY_IDS,
+        Refusal(
+            r"only support 'as_strided\(\)' in dynamic graph mode",
+            "only eager tensors have strides",
+            "as_strided",
+            modes="!eager",
+            source="paddle.as_strided is declared dygraph_only",
+        ),
         Gap(
             "segment_reduce",
             lambda a: a.reduce == "prod",

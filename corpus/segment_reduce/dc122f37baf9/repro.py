@@ -1,4 +1,4 @@
-# segment_reduce gives another shape on fake tensors (negative axis, reduce=sum)
+# segment_reduce raises IndexError (metadata on fake tensors, negative axis)
 # Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
 import numpy as np
 import torch
@@ -15,14 +15,13 @@ def fake_metadata(program, inputs):
         fakes = [mode.from_tensor(x) for x in inputs]
         return metadata_of(program(*fakes), fakes)
 
-x = torch.from_numpy(np.array([[[1.0]]], 'float32'))
-result = torch.segment_reduce(x, 'sum', lengths=torch.tensor((0, 1), device='cpu').repeat(1, 1), axis=-2, initial=None)
+print('expected: [[1.0]]')
+print('actual, when found: IndexError: tuple index out of range', flush=True)
+x = torch.from_numpy(np.array([[1.0]], 'float32'))
+result = torch.segment_reduce(x, 'sum', lengths=torch.tensor((1,), device='cpu').repeat(1), axis=-2, initial=None)
 own = metadata_of([result], [x])
 def program(x):
-    result = torch.segment_reduce(x, 'sum', lengths=torch.tensor((0, 1), device='cpu').repeat(1, 1), axis=-2, initial=None)
+    result = torch.segment_reduce(x, 'sum', lengths=torch.tensor((1,), device='cpu').repeat(1), axis=-2, initial=None)
     return tuple(result) if isinstance(result, (tuple, list)) else (result,)
 described = fake_metadata(program, [x])
-expected, actual = own[0][1], described[0][1]  # The shape.
-print('expected:', expected)
-print('actual:  ', actual)
-raise SystemExit(0 if len(actual) == len(expected) and all(a in (None, e) for a, e in zip(actual, expected)) else 1)
+print('actual:', described)
