@@ -3,7 +3,7 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.core.dtypes import ALL, COMPLEX, FLOATS
+from fuzzops.core.dtypes import ALL, COMPLEX, FLOATS, convert
 from fuzzops.core.op import Op, broadcast
 from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball
@@ -30,7 +30,7 @@ def frexp(x: Ball, *, exponent_dtype: str = "int32") -> tuple[Ball, Ball]:
         share = g / Ball(power, x.dtype, bounds.close(power, x.dtype))
         return share.select(~is_special & (x.value != 0), unjudged(g))
 
-    exponents = Ball(exponent.astype(exponent_dtype), exponent_dtype).undecided(is_special)
+    exponents = Ball(convert(exponent, exponent_dtype), exponent_dtype).undecided(is_special)
     return Ball(mantissa, x.dtype).derived((x, pullback)), exponents
 
 

@@ -1,5 +1,7 @@
 """JAX: the rest of `jax.scipy.special`, some functions of exponents, and windows."""
 
+from typing import Any
+
 from fuzzops.adapters.calls import is_mixed, tensors_of
 from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.adapters.family import Family
@@ -8,6 +10,12 @@ from fuzzops.adapters.tapers import NUMPY_WINDOWS, only_symmetric
 from fuzzops.core.dtypes import FLOATS
 
 _SCIPY = "jax.scipy.special"
+
+
+def _is_promoted_otherwise(a: Any) -> bool:
+    dtype = tensors_of(a)[0].dtype
+    return dtype in ("int64", "uint64") or is_mixed(a) or (hasattr(a, "other") and dtype not in FLOATS)
+
 
 FAMILY = Family(
     spellings={
@@ -25,8 +33,8 @@ FAMILY = Family(
     exemptions=(
         Gap(
             "erfcx entr mvlgamma polygamma zeta xlog1py igamma igammac logaddexp2 float_power",
-            lambda a: is_mixed(a) or tensors_of(a)[0].dtype not in FLOATS,
-            "integers and mixed dtypes are promoted by JAX's own rules",
+            _is_promoted_otherwise,
+            "64-bit integers, and pairs that are not of one float, are promoted by JAX's own rules",
             source=TO_INEXACT,
         ),
         Gap(

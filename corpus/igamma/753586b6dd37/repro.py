@@ -1,0 +1,19 @@
+# igamma gives a wrong result (zero)
+# Found by fuzzops on tensorflow 2.22.0. Exits with 0 once the bug is gone.
+import numpy as np
+import tensorflow as tf
+
+def program(x, other):
+    return (tf.math.igamma(x, other),)
+
+tf.config.set_visible_devices([], 'GPU')
+x = tf.constant(np.array([0.0], 'float32'))
+other = tf.constant(np.array([0.0], 'float32'))
+result = program(x, other)
+actual = np.asarray(result[0].numpy(), 'float32')
+expected = np.array([np.nan])
+right = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

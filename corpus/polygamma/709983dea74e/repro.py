@@ -1,0 +1,19 @@
+# polygamma gives a wrong result
+# Found by fuzzops on tensorflow 2.22.0. Exits with 0 once the bug is gone.
+import numpy as np
+import tensorflow as tf
+
+def program(x):
+    return (tf.math.polygamma(tf.cast(35, x.dtype), x),)
+
+tf.config.set_visible_devices([], 'GPU')
+x = tf.constant(np.array([2.0], 'float32'))
+result = program(x)
+actual = np.asarray(result[0].numpy(), 'float32')
+expected = np.array([1.5036716209543052e+29])
+bound = np.array([7.32e+24])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)
