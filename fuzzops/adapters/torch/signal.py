@@ -53,7 +53,7 @@ FAMILY = Family(
             "whether the windows overlap is a branch on their values",
             "istft",
             probed_by(VMAP, METADATA),
-            source="torch.istft: the NOLA condition; the docs of torch.func's limitations and of meta tensors",
+            source="torch.istft: the NOLA condition; the docs of torch.func and of meta tensors",
         ),
     ),
 )
