@@ -38,6 +38,8 @@ def _share(summary: Summary, target: Target) -> Share:
             share.unjudged[line] = "not reached" if entry.place in chosen else "not chosen for this run"
         elif checked.status not in DECIDED:
             share.unjudged[line] = ": ".join(filter(None, (entry.api, checked.status, checked.reason)))
+        elif "_backward" in entry.api and "_backward" not in entry.plan.op and not checked.backward:
+            share.unjudged[line] = f"{entry.api}: the gradient of {entry.plan.op} was not checked"
     return share
 
 

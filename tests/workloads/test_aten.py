@@ -167,6 +167,19 @@ def test_an_argument_that_the_op_lacks_is_not_dropped():
         aten.mapped(AtenCall("aten.scatter.reduce", (floats(2), 0, index, floats(2)), {"reduce": "add"}))
 
 
+def test_a_backward_that_is_no_op_becomes_its_forward():
+    call = AtenCall("aten.upsample_linear1d_backward.default", (floats(1, 2, 6), (6,), (1, 2, 3), True), {})
+    assert aten.mapped(call) == [
+        plan("interpolate", x=floats(1, 2, 3), size=(6,), mode="linear", align_corners=True)
+    ]
+
+
+def test_a_call_that_writes_keeps_its_form():
+    x = floats(2)
+    calls = AtenCall("aten.mul.out", (x, x), {"out": x}), AtenCall("aten.mul_.Tensor", (x, x), {})
+    assert [made.probe for call in calls for made in aten.mapped(call)] == ["out=", "in-place"]
+
+
 def test_a_gpu_s_attention_becomes_the_op_with_its_mask():
     heads = (floats(1, 4, 5, 8), floats(1, 2, 5, 8), floats(1, 2, 5, 8))
     call = AtenCall("aten._scaled_dot_product_efficient_attention.default", (*heads, floats(5, 5), True), {})

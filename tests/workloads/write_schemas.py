@@ -35,7 +35,9 @@ def text():
         if namespace != "aten" or not aten.rule_of(name):
             continue
         arguments = torch._C._get_schema(f"aten::{name}", form).arguments
-        if not any(argument.is_out or "Dimname" in str(argument.real_type) for argument in arguments):
+        outs = [argument.name for argument in arguments if argument.is_out]
+        takes_names = any("Dimname" in str(argument.real_type) for argument in arguments)
+        if not takes_names and outs in ([], ["out"]) and not (outs and name.startswith("_")):
             first = "self" if any(argument.name == "self" for argument in arguments) else "input"
             signature = " ".join(word(argument, first) for argument in arguments)
             overloads[signature].append(f"{name}.{form or 'default'}")

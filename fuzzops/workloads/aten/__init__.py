@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from fuzzops.core.probes import IN_PLACE
+from fuzzops.core.probes import IN_PLACE, OUT
+from fuzzops.workloads.api_call import Blank
 from fuzzops.workloads.aten import layers, schemas, tensors, training
 from fuzzops.workloads.aten.by_name import Arguments, Rule, by_name, op_named
 from fuzzops.workloads.aten_call import AtenCall
@@ -16,6 +17,19 @@ from fuzzops.workloads.plan import Plan, Unmapped
 
 _RULES: dict[str, Rule] = {**tensors.RULES, **layers.RULES, **training.RULES}
 _FOREACH, _AS_FOREACH = "_foreach_", "as foreach"
+# What only a backward is given.
+_SAVED = (
+    "input_size indices total_weight buffer is_target neg_log_likelihood log_alpha cdist pdist output_mask"
+)
+
+
+def _as_forward(rule: Rule, args: Arguments) -> Plan:
+    """A backward that is no op itself is reached through the gradient of its forward."""
+    gradient, *rest = args
+    forward = args.only(" ".join(rest)).without(_SAVED)
+    if "input_size" in args:
+        forward["x"] = Blank(args["input_size"], args[gradient].dtype)
+    return rule(forward)
 
 
 def rule_of(name: str) -> Rule | None:
@@ -25,7 +39,10 @@ def rule_of(name: str) -> Rule | None:
         return _RULES[name]
     if op := op_named(name):
         return partial(by_name, op)
-    return rule_of(name.removesuffix("_copy")) if name.endswith("_copy") else None
+    stem, _, suffix = name.rpartition("_")
+    if suffix == "backward" and (rule := rule_of(stem) or rule_of(f"{stem}_forward")):
+        return partial(_as_forward, rule)
+    return rule_of(stem) if suffix in ("copy", "forward") else None
 
 
 def _members(args: Arguments, lists: frozenset[str]) -> Iterator[Arguments]:
@@ -39,6 +56,8 @@ def _plans(call: AtenCall, name: str, rule: Rule) -> list[Plan]:
     schema = schemas.of(call.operator)
     args = schema.bound(call)
     if not (name.startswith(_FOREACH) or name in training.ON_LISTS):
+        if call.operator.endswith("out") and "out" in call.keywords:
+            return [replace(rule(args.without("out")), probe=OUT)]
         plan = rule(args)
         is_in_place = name.endswith("_") and plan.args.get("x") is args.get("x")
         return [replace(plan, probe=plan.probe or IN_PLACE) if is_in_place else plan]

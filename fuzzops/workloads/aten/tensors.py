@@ -80,6 +80,12 @@ def _bernoulli(a: Arguments) -> Plan:
     return by_name("bernoulli", a, x=_unread(a["x"]) if "p" in a else a["x"])
 
 
+def _normal(a: Arguments) -> Plan:
+    if "x" not in a:
+        return by_name("normal", a)
+    return plan("normal", mean=replace(a["x"], range=None), std=a["std"])
+
+
 def _extreme(op: str, a: Arguments) -> Plan:
     return by_name(f"{op}imum" if "other" in a else op, a)
 
@@ -97,6 +103,8 @@ RULES: dict[str, Rule] = {
     "t": like("transpose", dim0=0, dim1=-1),
     "slice": _slice,
     "cat": _cat,
+    "_unique2": like("unique", "sorted"),
+    "normal": _normal,
     "nonzero": like("argwhere"),
     "copy": _copy,
     "_to_copy": lambda a: by_name("cast", a, dtype=a["dtype"] or a["x"].dtype),
