@@ -10,7 +10,7 @@ STEPWISE = _names("add sub addcmul addcdiv lerp scale cast_scale round")
 
 SUMS = _names(
     """sum nansum mean nanmean var std logsumexp vector_norm cumsum logcumsumexp trace add_n
-    dot vecdot inner mv mm bmm matmul linear addmm baddbmm
+    dot vecdot inner mv mm bmm matmul linear addmm baddbmm addmv addbmm vdot dist pdist
     softmax log_softmax layer_norm rms_norm group_norm batch_norm instance_norm
     normalize cosine_similarity pairwise_distance cdist
     mse_loss l1_loss smooth_l1_loss huber_loss kl_div nll_loss cross_entropy

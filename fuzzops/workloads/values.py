@@ -12,6 +12,7 @@ from fuzzops.core.case import Case, with_members
 from fuzzops.core.dtypes import FORMATS, Array
 from fuzzops.core.tensor import Shape, Tensor
 from fuzzops.workloads.api_call import Blank
+from fuzzops.workloads.made_values import MAKER_OF
 from fuzzops.workloads.plan import Plan
 
 Args = Mapping[str, Any]
@@ -208,7 +209,9 @@ def _tensor(
 ) -> Tensor:
     parameter = catalogue.ops()[plan.op].parameter(name)
     try:
-        if blank.dtype == "bool":
+        if maker := MAKER_OF.get((plan.op, parameter.name)):
+            values = maker(blank.shape, plan.args, rng)
+        elif blank.dtype == "bool":
             values = rng.random(blank.shape, np.float32) < 0.5
         elif parameter.role == "selector" and blank.dtype in dtypes.INTEGERS and plan.op not in _SMALL_COUNTS:
             values = _indices(plan.op, name, plan.args, blank.shape, rng)

@@ -49,6 +49,10 @@ EITHER_OR = {
     "nll_loss": {"rank 2+"},
     # A mask or indices.
     "index_put": {"a mask in indices", "a tensor in indices"},
+    # The slice of a vector is 0-d, and no pass takes a tensor's last axis.
+    "select_scatter": {"rank 2+"},
+    # An empty tensor grows to ones, which a shape of one element has no place for.
+    "unravel_index": {"an empty tensor"},
     # A size or a factor.
     "interpolate": {"size", "scale_factor"},
     # The length of the index's last axis is a number of the operand's axes, and may be 0.

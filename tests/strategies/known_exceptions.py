@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fuzzops.core import catalogue
 from fuzzops.core.features import features
 
 
@@ -21,13 +22,31 @@ NO_VALUES = _reasons({"its values are unspecified": "empty_like"})
 NO_GRADIENT = _reasons(
     {
         "it gives bools": """all any eq ne lt le gt ge equal isclose allclose isnan isinf isfinite isposinf
-            isneginf signbit logical_and logical_or logical_xor logical_not isin""",
+            isneginf signbit logical_and logical_or logical_xor logical_not isin isreal""",
         "it gives indices or counts": """argmax argmin argsort argwhere count_nonzero searchsorted""",
+        "it gives coordinates or the counts of bins": """nonzero_static unravel_index tril_indices
+            triu_indices histc histogram histogramdd""",
         "it takes only integers": """bitwise_and bitwise_or bitwise_xor bitwise_not bitwise_left_shift
             bitwise_right_shift gcd lcm one_hot""",
+        "it has quantised operands or results": """int_mm weight_int8pack_mm weight_int4pack_mm scaled_mm
+            quantize_per_tensor quantize_per_channel dequantize dequantize_per_channel""",
+        "its gradient passes straight through its steps": """fake_quantize_per_tensor_affine
+            fake_quantize_per_channel_affine""",
         "it reads no tensor's values": """arange linspace logspace eye full zeros ones empty zeros_like
             ones_like full_like empty_like""",
+        "it is a window function": """hann_window hamming_window bartlett_window blackman_window kaiser_window
+            cosine_window gaussian_window exponential_window general_cosine_window general_hamming_window
+            nuttall_window""",
+        "it gives a rank": "matrix_rank",
+        "no framework differentiates these packed factors": "geqrf ldl_factor ldl_solve",
         "it draws from a law that is not differentiated": _SAMPLERS,
+        "it updates parameters or their gradients in place": """sgd adam adamw adagrad rmsprop adadelta
+            adamax clip_grad_norm clip_grad_value amp_foreach_non_finite_check_and_unscale""",
+        "it is a backward, whose derivative is the second one of its forward": " ".join(
+            op.name for op in catalogue.ops().values() if op.family == "backward"
+        ),
+        "Paddle defines it without a gradient": """sequence_mask shard_index accuracy gather_tree clip_by_norm
+            prior_box box_coder yolo_box gaussian""",
         "its reference has no derivative": "floor_divide nextafter unique unique_consecutive bincount",
     }
 )
@@ -96,12 +115,41 @@ BUGS = {
             ("gradient of min", "gradient of max", "broadcasting"),
             "backward raises if max has more elements than x and min together",
         ),
+        Bug(
+            "cond",
+            ("gradient of x",),
+            "backward raises for every norm that needs an inverse, as shipped for one",
+            lambda a: a.p not in (2, -2),
+        ),
+        Bug(
+            "ldl_solve",
+            (),
+            "it reads past pivots that broadcast, as shipped for negative ones",
+            lambda a: np.broadcast_shapes(a.x.shape[:-2], a.other.shape[:-2]) != a.x.shape[:-2],
+        ),
+        Bug("matrix_exp", ("a strided view", "rank 3+"), "it views its batch axes as one, as shipped"),
+        Bug("int_mm", ("a strided view",), "it gives unwritten memory, as shipped for determinism"),
+        Bug(
+            """native_layer_norm_backward native_batch_norm_backward native_group_norm_backward
+            native_group_norm native_batch_norm scaled_dot_product_flash_attention_for_cpu_backward""",
+            ("a strided view",),
+            "the kernels take any of several operands to be contiguous, as shipped for one of them",
+        ),
+        Bug(
+            "native_group_norm",
+            ("gradient of bias",),
+            "it raises, as shipped for its backward",
+            lambda a: not a.weight,
+        ),
         Bug("heaviside", ("gradient of other",), "it has no backward, as shipped for x"),
+        Bug("index_reduce", ("include_self", "int32 indices"), "it wants int64, as shipped for x's gradient"),
         Bug("sinh", ("large values",), "it overflows early, as shipped for cosh"),
         Bug("group_norm", (_CHANNELS_LAST, "large values"), "the variance cancels, as shipped for a view"),
         Bug("lstsq", ("zero",), "the default driver is at times wrong, as shipped for a batch"),
     ),
     "paddle": (
+        Bug("cov", ("large values",), "it cancels without weights too"),
+        Bug("slice_scatter", ("negative dim",), "it can damage the heap, and so later calls"),
         Bug("geometric", (), "it gives fractions below 1, as shipped for the distribution check"),
         Bug("mul", ("out=", "mixed dtypes"), "`out` is left unwritten when an operand is promoted"),
         Bug("nll_loss", ("ignore_index",), "an ignored sample can crash a sum too, as shipped for a mean"),
@@ -129,6 +177,14 @@ BUGS = {
             "a last window outside the input is kept, at any rank and in any layout",
             _window_starts_in_padding,
         ),
+        Bug("igamma igammac", (), "it reads past an operand that is to be broadcast", _has_two_shapes),
+        Bug("igammac", ("zero",), "a shape of zero gives 1, as shipped for igamma"),
+        Bug(
+            "upsample_bilinear2d_backward",
+            (),
+            "an axis of one pixel samples at its start, as shipped for interpolate",
+            lambda a: 1 in a.output_size,
+        ),
         Bug("allclose", (), "it broadcasts no axis of length 1 either", _has_two_shapes),
         Bug("getitem", (), "a mask of one element can give the wrong shape", _has_a_mask_of_one),
     ),
@@ -149,6 +205,12 @@ BUGS = {
         ),
         Bug("batch_norm_relu", ("training", "large values"), "the variance cancels, at rank 2 too"),
         Bug("max_pool2d", (_CHANNELS_LAST, "ceil_mode"), "a window outside is kept, at any stride"),
+        Bug(
+            "stft",
+            (),
+            "a two-sided spectrum of odd length is wrong",
+            lambda a: a.onesided is False and a.n_fft % 2,
+        ),
         Bug("topk", ("zero k",), "it segfaults"),
         Bug("max_pool1d", (), "it aborts without a batch axis", lambda a: a.x.ndim == 2),
         Bug("max_pool2d", (), "it aborts without a batch axis", lambda a: a.x.ndim == 3),
@@ -161,6 +223,7 @@ BUGS = {
             lambda a: a.num_classes < 0,
         ),
     ),
+    "tensorflow": (Bug("bessel_y1", ("zero",), "it is NaN at zero, as shipped for a subnormal"),),
     "onnxruntime": (
         Bug(
             "scaled_dot_product_attention",

@@ -59,7 +59,7 @@ def rng(op, seed):
 
 @pytest.fixture(scope="module")
 def cases(op, rng):
-    return Generator(op, dtypes.ALL, rng, 0.7).cases(90, fills=2)
+    return Generator(op, dtypes.STORED, rng, 0.7).cases(90, fills=2)
 
 
 def ordinary(cases):
@@ -160,7 +160,7 @@ def test_the_strategy_reaches_its_boundaries(op, cases, more):
     if any(case.tensors for case in cases):
         missed |= {"a strided view", "8+ elements", "few elements"}
         missed |= set() if op.dtypes == ("bool",) else {"extreme values"}
-    for case in chain(cases, chain.from_iterable(more(dtypes.ALL))):
+    for case in chain(cases, chain.from_iterable(more(dtypes.STORED))):
         if not (missed := missed - boundaries(op, case)):
             break
     assert not missed
@@ -251,7 +251,7 @@ def test_every_spelling_and_variant_is_right(op, plain_cases, usual_dtypes, more
     excused = {(name, form) for name, form in forms if (name, op.name, form) in NEVER_PASSES}
     passed, suspected, wanted = set(), {}, forms
     # Some variants, and some frameworks' kernels, are only for other dtypes.
-    further = more(usual_dtypes, ["float64"], ["int64"], ["bool"], ["uint8"], ["complex64"])
+    further = more(usual_dtypes, ["float64"], ["int64"], ["bool"], ["uint8"], ["complex64"], ["int8"])
     for cases in chain([plain_cases], map(ordinary, further)):
         batches, failed = defaultdict(list), {}
         for name, form in sorted(wanted):
@@ -315,6 +315,12 @@ def has_a_derivative(case):
     tracked = {tensor.dtype for tensor in case.tensors.values() if tensor.requires_grad}
     # With these an embedding's gradient is, by definition, not its derivative.
     is_redefined = case.args.get("padding_idx") is not None or case.args.get("scale_grad_by_freq")
+    # Nor is the straight-through gradient of a fake quantisation.
+    is_redefined = is_redefined or "quant_min" in case.args
+    # Nor is that of a variance which is clamped.
+    is_redefined = is_redefined or (
+        "var" in case.args and (case.args["var"].values < case.args["eps"] + 0.1).any()
+    )
     # Steps as fine as the test's own look like a slope.
     is_fine = case.args.get("decimals", 0) > 4
     return tracked <= {*WIDER.values()} and not (is_redefined or is_fine or "large values" in features(case))

@@ -7,7 +7,7 @@ paddle.set_device('cpu')
 x = paddle.to_tensor(np.array([[[[1.0]]]], 'float32')).detach()
 x.stop_gradient = False
 boxes = paddle.to_tensor(np.array([[0.0, 0.856, 10.355, 1.472]], 'float32'))
-boxes_num = paddle.to_tensor(np.array([1], 'int64'))
+boxes_num = paddle.to_tensor(np.array([1], 'int32'))
 result = paddle.vision.ops.roi_align(x, boxes, boxes_num, (2, 1), 1.0, -1, True)
 upstream = paddle.to_tensor(np.array([[[[1.0], [1.0]]]], 'float32'))
 gradients = paddle.grad(result, [x], upstream, allow_unused=True)

@@ -15,14 +15,15 @@ _CORE = Adapter(
     module="jax",
     remedy="pip install jax",
     imports="import jax\nimport jax.numpy as jnp\nfrom jax import lax",
-    dtypes=dtypes.ALL,
+    dtypes=dtypes.STORED,
     spellings={},
-    upload="jax.device_put(array.astype(jnp.bfloat16) if dtype == 'bfloat16' else array)",
+    upload=f"jax.device_put(array.astype(getattr(jnp, dtype)) if dtype in {dtypes.NOT_IN_NUMPY} else array)",
     # JAX has no strides, so the view is NumPy's and JAX gets its values.
     view="""jax.device_put(np.lib.stride_tricks.as_strided(
         np.asarray(storage)[offset:], shape, [step * itemsize for step in strides]))""",
     dtype_name="tensor.dtype.name",
-    download="np.asarray(tensor).astype('float32') if dtype == 'bfloat16' else np.asarray(tensor)",
+    download=f"""np.asarray(tensor).astype('float32') if dtype in {dtypes.NOT_IN_NUMPY}
+        else np.asarray(tensor)""",
     named_dtype="jnp.dtype(dtype)",
     gpus="cuda_devices()",
     runners=("fuzzops.runners.jax_devices",),

@@ -12,7 +12,12 @@ _BEFORE_DTYPE = (
     r"The input data type is not supported, DataType : ",
     r"Could not find device for node[^\]]*?\bT=DT_",
 )
-_WORDS = {**{name: name for name in dtypes.ALL}, "half": "float16", "float": "float32", "double": "float64"}
+_WORDS = {
+    **{name: name for name in dtypes.STORED},
+    "half": "float16",
+    "float": "float32",
+    "double": "float64",
+}
 
 _CORE = Adapter(
     name="tensorflow",
@@ -20,14 +25,15 @@ _CORE = Adapter(
     remedy="pip install tensorflow",
     imports="import tensorflow as tf",
     runners=("fuzzops.runners.tensorflow_devices", "fuzzops.runners.tensorflow_ops"),
-    dtypes=dtypes.ALL,
+    dtypes=dtypes.STORED,
     spellings={},
-    upload="tf.constant(array.astype(tf.bfloat16.as_numpy_dtype) if dtype == 'bfloat16' else array)",
+    upload=f"""tf.constant(array.astype(tf.bfloat16.as_numpy_dtype) if dtype == 'bfloat16'
+        else array.astype(dtype) if dtype in {dtypes.FLOAT8} else array)""",
     # Every tensor is contiguous, so a view's values are copied out.
     view="""tf.constant(np.lib.stride_tricks.as_strided(
         storage.numpy()[offset:], shape, [step * itemsize for step in strides]).copy())""",
     dtype_name="tensor.dtype.name",
-    download="np.asarray(tensor.numpy(), 'float32' if dtype == 'bfloat16' else dtype)",
+    download=f"np.asarray(tensor.numpy(), 'float32' if dtype in {dtypes.NOT_IN_NUMPY} else dtype)",
     named_dtype="tf.as_dtype(dtype)",
     gpus="len(tf.config.list_physical_devices('GPU'))",
     setup=("tf.config.set_visible_devices([], 'GPU') if device == 'cpu' else use_gpu(device)", _TF32_OFF),
