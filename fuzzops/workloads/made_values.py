@@ -82,6 +82,10 @@ _MAKERS: dict[str, Maker] = {
     "index of index_copy": lambda shape, args, rng: np.resize(
         rng.permutation(args["x"].shape[args["dim"]]), shape
     ),
+    "x of embedding_bag": _below(lambda args: args["weight"].shape[0]),
+    "offsets of embedding_bag": lambda shape, args, _: np.linspace(
+        0, args["x"].size, shape[0], args["include_last_offset"], dtype=np.int64
+    ),
     "target of sigmoid_focal_loss": _below(lambda _: 2),
     "x of log_loss dice_loss, target of log_loss": _uniform(0.05, 0.95),
     "x of poisson, std of normal, normalizer of sigmoid_focal_loss, variance of box_coder": _POSITIVE,

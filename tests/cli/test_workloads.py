@@ -8,7 +8,7 @@ import pytest
 from fuzzops.workloads import configs
 from fuzzops.workloads.api_call import Blank
 
-PAGE = (Path(__file__).parents[2] / "docs/workloads.md").read_text()
+PAGE = (Path(__file__).parents[2] / "docs/workloads.md").read_text().partition("## Check real calls")[2]
 
 
 def absolute(*shapes, dtype="float32"):

@@ -180,6 +180,19 @@ def test_a_call_that_writes_keeps_its_form():
     assert [made.probe for call in calls for made in aten.mapped(call)] == ["out=", "in-place"]
 
 
+@pytest.mark.parametrize(
+    ("operator", "args"),
+    [
+        ("_embedding_bag", (floats(9, 4), Blank((7,), "int64"), Blank((3,), "int64"), False, 1, True)),
+        ("_ctc_loss", (floats(8, 2, 5), Blank((2, 3), "int64"), (8, 8), (3, 2))),
+        ("_amp_foreach_non_finite_check_and_unscale_", ((floats(2), floats(3)), floats(1), floats(1))),
+    ],
+)
+def test_a_call_whose_values_are_tied_gets_valid_ones(operator, args):
+    (made,) = aten.mapped(AtenCall(f"aten.{operator}.default", args, {}))
+    assert is_valid(values.filled(made, np.random.default_rng(0)))
+
+
 def test_a_gpu_s_attention_becomes_the_op_with_its_mask():
     heads = (floats(1, 4, 5, 8), floats(1, 2, 5, 8), floats(1, 2, 5, 8))
     call = AtenCall("aten._scaled_dot_product_efficient_attention.default", (*heads, floats(5, 5), True), {})

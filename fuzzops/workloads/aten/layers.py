@@ -3,6 +3,7 @@
 import math
 from functools import partial
 
+from fuzzops.workloads.api_call import Blank
 from fuzzops.workloads.aten.by_name import Arguments, Rule, by_name, each, like
 from fuzzops.workloads.plan import Plan, demand, plan
 
@@ -68,6 +69,19 @@ def _embedding(a: Arguments) -> Plan:
     )
 
 
+def _bags(a: Arguments) -> Plan:
+    padding = a["padding_idx"] if a["padding_idx"] >= 0 else None
+    return by_name(
+        "embedding_bag", a.without("sparse"), mode=("sum", "mean", "max")[a["mode"]], padding_idx=padding
+    )
+
+
+def _ctc_loss(a: Arguments) -> Plan:
+    """The lengths get new values, as indices do."""
+    lengths = Blank(a["log_probs"].shape[1:2], "int64")
+    return by_name("ctc_loss", a, input_lengths=lengths, target_lengths=lengths)
+
+
 RULES: dict[str, Rule] = {
     **each("convolution _convolution", _convolution),
     **{f"max_pool{rank}d_with_indices": like(f"max_pool{rank}d", return_indices=True) for rank in _RANKS},
@@ -87,6 +101,8 @@ RULES: dict[str, Rule] = {
     "log_sigmoid_forward": like("logsigmoid"),
     "_prelu_kernel": lambda a: plan("prelu", x=a["x"], weight=a["weight"].reshaped(a["weight"].size)),
     "embedding": _embedding,
+    **each("_embedding_bag _embedding_bag_forward_only", _bags),
+    "_ctc_loss": _ctc_loss,
     "native_dropout": lambda a: plan("dropout", x=a["x"], p=a["p"], training=a["train"] is not False),
     "_fused_rms_norm": like("rms_norm"),
     "cross_entropy_loss": like("cross_entropy"),

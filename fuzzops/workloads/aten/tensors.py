@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from fuzzops.core import dtypes
 from fuzzops.workloads.api_call import Blank
 from fuzzops.workloads.aten.by_name import Arguments, Rule, by_name, each, like
 from fuzzops.workloads.plan import Plan, demand, plan
@@ -105,6 +106,7 @@ RULES: dict[str, Rule] = {
     "cat": _cat,
     "_unique2": like("unique", "sorted"),
     "normal": _normal,
+    "sgn": lambda a: by_name("sgn" if a["x"].dtype in dtypes.COMPLEX else "sign", a),
     "nonzero": like("argwhere"),
     "copy": _copy,
     "_to_copy": lambda a: by_name("cast", a, dtype=a["dtype"] or a["x"].dtype),

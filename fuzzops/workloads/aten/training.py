@@ -79,6 +79,10 @@ def _step(op: str, a: Arguments) -> Plan:
     return by_name(op, rest, "as fused", **own)
 
 
+def _unscaled(a: Arguments) -> Plan:
+    return plan("amp_foreach_non_finite_check_and_unscale", grads=a["x"], inv_scale=1 / _GRADIENT_SCALE)
+
+
 RULES: dict[str, Rule] = {
     **each("mkldnn_rnn_layer mkldnn_rnn_layer_backward", _onednn_layer),
     **each("_cudnn_rnn _cudnn_rnn_backward", _cudnn_layers),
@@ -87,6 +91,7 @@ RULES: dict[str, Rule] = {
     "_batch_norm_with_update": partial(_batch_norm, True),
     **each("batch_norm_backward cudnn_batch_norm_backward miopen_batch_norm_backward", _batch_norm_backward),
     **{op: like(op, "N C HxW") for op in ("native_group_norm", "native_group_norm_backward")},
+    "_amp_foreach_non_finite_check_and_unscale": _unscaled,
     "_fused_rms_norm_backward": lambda a: by_name("rms_norm", a.only("x normalized_shape weight")),
     **{name.removesuffix("_"): partial(_step, name.split("_")[2]) for name in ON_LISTS},
 }
