@@ -24,3 +24,13 @@ def simpler_dtypes(case: Case) -> Iterator[Case]:
             yield from (case.changed({name: new}) for new in dtypes.STORED[: dtypes.STORED.index(value)])
         elif role == "selector" and isinstance(value, Tensor) and value.dtype == "int32":
             yield case.changed({name: replace(value, dtype="int64", values=value.values.astype(np.int64))})
+    # Indices and coordinates may have to share their dtype with each other, or with the data.
+    for old, new in (("int32", "int64"), ("float64", "float32")):
+        alike = {name: tensor for name, tensor in case.tensors.items() if tensor.dtype == old}
+        if len(alike) > 1 and alike.keys() - data_tensors(case).keys():
+            yield case.changed(
+                {
+                    name: replace(t, dtype=new, values=dtypes.convert(t.values, new))
+                    for name, t in alike.items()
+                }
+            )

@@ -43,6 +43,7 @@ from fuzzops.shrink.dtypes import simpler_dtypes
 from fuzzops.shrink.loop import Candidates, Loop, repeated
 from fuzzops.shrink.named_axes import earlier_choices, named_cuts
 from fuzzops.shrink.shapes import all_cut, fewer_axes, merged_axes, one_cut, ordinary_shapes, proportional_cut
+from fuzzops.shrink.smallest_call import smallest_calls
 from fuzzops.shrink.values import all_plain, generic, simpler_values
 
 # What one failure may cost, counted in runs of a small case. Past that, it is taken as shrunk.
@@ -77,6 +78,7 @@ _REDUCTIONS: tuple[Candidates, ...] = (
     merged_axes,
     shape_arguments.cut_with_sizes,
     shape_arguments.fewer_coordinates,
+    smallest_calls,
     ordinary_values,
     defaults_with_shapes,
     earlier_gradient,

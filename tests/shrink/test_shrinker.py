@@ -19,6 +19,11 @@ LARGER = {"affine_grid": 12}
 LARGER |= {"weight_int4pack_mm": 1028}
 # A head of three pairs, of which two turn, has no cut that leaves whole pairs.
 LARGER |= {"rotary_embedding": 24}
+# The weights of four gates, and three boxes of four numbers.
+LARGER |= {"lstm": 11, "lstm_cell": 11, "box_coder": 12}
+# No cut takes an anchor or a class together with its channels.
+LARGER |= {"yolo_box": 20}
+_REDUCED = {"reduction", "zero reduction", "a 0-d tensor"}
 _LEVELS = {"zero quant_min", "negative quant_min", "huge quant_min", "huge quant_max"}
 # The features in which the smallest cases of an op may differ, since no step leads from one to the other.
 EITHER_OR = {
@@ -53,6 +58,33 @@ EITHER_OR = {
     "select_scatter": {"rank 2+"},
     # An empty tensor grows to ones, which a shape of one element has no place for.
     "unravel_index": {"an empty tensor"},
+    # A gradient for each element, or one for their sum.
+    **{f"{loss}_backward": _REDUCED for loss in ("mse_loss", "smooth_l1_loss", "huber_loss")},
+    "binary_cross_entropy_backward": _REDUCED,
+    "nll_loss_backward": {*_REDUCED, "rank 2+"},
+    # With or without a batch axis, whose loss would leave a 0-d tensor.
+    **{op: {"rank 2+"} for op in ("cosine_embedding_loss", "multi_margin_loss", "embedding_dense_backward")},
+    # The rank of the gradient follows from that of the sizes, and no pass changes both.
+    "select_backward": {"a 0-d tensor"},
+    "diagonal_backward": {"rank 2+"},
+    "convolution_backward": {"rank 5+"},
+    # The statistics keep the normalised axes, and a gradient is asked only of a weight that is given.
+    "native_layer_norm_backward": {"output_mask", "weight", "rank 2+", "rank 3+"},
+    # Running statistics, or those of training.
+    "native_batch_norm": {"running_mean", "running_var", "training", "rank 3+"},
+    "native_batch_norm_backward": {"running_mean", "running_var", "save_mean", "save_invstd", "train"},
+    # Encoding or decoding.
+    "box_coder": {"code_type=decode_center_size", "rank 3+"},
+    "yolo_box": {"8+ elements"},
+    # The data are indices too, in either width.
+    "gather_tree": {"int32 indices", "int64"},
+    # A pivot of one row or of two.
+    "ldl_solve": {"negative indices"},
+    # The default hop is a quarter of the window, and so needs a longer one.
+    "stft": {"hop_length"},
+    "istft": {"hop_length"},
+    # The only valid index of one is zero, which would be a new feature.
+    "shard_index": {"an empty tensor", "zero"},
     # A size or a factor.
     "interpolate": {"size", "scale_factor"},
     # The length of the index's last axis is a number of the operand's axes, and may be 0.
