@@ -21,6 +21,8 @@ from fuzzops.execute.executor import Executor
 from fuzzops.generate.cases import Generator
 from fuzzops.reference.expectation import Expectation
 
+from ..strategies.known_exceptions import BUGS
+
 NAMES = {name: value for runner in ADAPTER.runners for name, value in vars(import_module(runner)).items()}
 NAMES |= {"jax": jax, "jnp": jax.numpy, "lax": jax.lax, "np": np, "next_key": lambda: jax.random.key(0)}
 JIT = ADAPTER.in_mode("jit")
@@ -74,7 +76,10 @@ def traced(case):
 def compared(cases):
     """For each case that jit takes, what JAX says of its results and what the reference does."""
     for case in cases:
-        expected = not JIT.gap(case) and Expectation(case, ADAPTER.reference_kwargs(case)).outputs
+        is_known = any(bug.covers(case) for bug in BUGS["jax"])
+        expected = (
+            not (is_known or JIT.gap(case)) and Expectation(case, ADAPTER.reference_kwargs(case)).outputs
+        )
         if expected and (results := traced(case)) is not None:
             found = [(result.shape, result.dtype.name, result.weak_type) for result in results]
             yield found, [(ball.shape, ball.dtype, False) for ball in expected]

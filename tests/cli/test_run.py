@@ -120,6 +120,8 @@ def test_the_summary_and_the_reports(project):
         "culprit": None,
         "sanitizer": None,
         "case": f"corpus/abs/{finding['id']}/case.json",
+        "modules": [],
+        "near_modules": [],
         "repro": f"corpus/abs/{finding['id']}/repro.py",
     }
     (group,) = report["groups"]

@@ -223,6 +223,11 @@ BUGS = {
             lambda a: a.num_classes < 0,
         ),
     ),
+    "jax": (
+        Bug("matrix_rank", ("an empty tensor",), "it takes the largest of no singular values"),
+        Bug("tensorsolve", ("dims",), "it moves the axes wrongly"),
+        Bug("lu", ("rank 3+",), "it raises for a batch, as shipped"),
+    ),
     "tensorflow": (Bug("bessel_y1", ("zero",), "it is NaN at zero, as shipped for a subnormal"),),
     "onnxruntime": (
         Bug(

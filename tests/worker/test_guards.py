@@ -118,7 +118,8 @@ def test_a_framework_shares_the_guarded_memory(live_target, call, tmp_path, name
         "    return array",
     ]
     lines.append("kept = []")
-    for dtype in set(adapter.dtypes) - ({"bfloat16"} if name == "oneflow" else set()):
+    # A float8 tensor gets no guard.
+    for dtype in {*adapter.dtypes} - {*dtypes.FLOAT8} - ({"bfloat16"} if name == "oneflow" else set()):
         array = Code(f"np.ones(2, {dtypes.NUMPY_DTYPES[dtype].name!r})")
         lines += [
             "tensor = "

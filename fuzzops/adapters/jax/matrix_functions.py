@@ -14,7 +14,8 @@ FAMILY = Family(
         "matrix_exp": "jax.scipy.linalg.expm(x)",
         "householder_product": "lax.linalg.householder_product(x, tau)",
         "ormqr": "lax.linalg.ormqr(x, tau, other, left=left, transpose=transpose)",
-        "lu": "jax.scipy.linalg.lu(x)",
+        # As in SciPy, the permutation of a complex matrix is real.
+        "lu": "(lambda p, lower, upper: (p.astype(upper.dtype), lower, upper))(*jax.scipy.linalg.lu(x))",
         "lu_solve": "jax.scipy.linalg.lu_solve((x, pivots - 1), other, 2 if adjoint else 0)",
     },
     exemptions=(
