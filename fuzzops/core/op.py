@@ -48,6 +48,8 @@ Written = Annotated[Ball, "written"]
 DType = Annotated[str, "dtype"]
 StoredDType = Annotated[str, "dtype", "float8 too"]
 
+LOSS_REDUCTIONS = ("none", "mean", "sum")
+"""In the order of the numbers that ATen has for them."""
 REQUIRED = inspect.Parameter.empty
 NAME = re.compile(r"[A-Za-z_]\w{0,63}", re.ASCII)
 # Calls and reproducers have variables of these names.

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.random import Generator
@@ -10,6 +10,7 @@ from numpy.random import Generator
 from fuzzops.core.dtypes import Array
 from fuzzops.core.tensor import Shape
 
+T = TypeVar("T")
 Args = Mapping[str, Any]
 Maker = Callable[[Shape, Args, Generator], Array]
 
@@ -19,6 +20,16 @@ _POLYNOMIALS = (
     *(f"{shift}chebyshev_polynomial_{kind}" for shift in ("", "shifted_") for kind in "tuvw"),
     *("hermite_polynomial_h", "hermite_polynomial_he", "laguerre_polynomial_l", "legendre_polynomial_p"),
 )
+
+
+def by_parameter(table: Mapping[str, T]) -> dict[tuple[str, str], T]:
+    """By op and parameter, from keys such as "x of sqrt log, other of div"."""
+    return {
+        (op, part.split()[0]): value
+        for parts, value in table.items()
+        for part in parts.split(", ")
+        for op in part.split()[2:]
+    }
 
 
 def _below(limit: Callable[[Args], int]) -> Maker:
@@ -65,6 +76,20 @@ def _symmetric(shape: Shape, _: Args, rng: Generator) -> Array:
     return np.asarray(half + half.swapaxes(-1, -2))
 
 
+def _in_windows(shape: Shape, args: Args, rng: Generator) -> Array:
+    """For each window of a pooling, the place in its plane of one of its pixels."""
+    places = np.zeros(shape, np.int64)
+    for axis in (-2, -1):
+        length, step, size = (
+            given[axis] for given in (args["x"].shape, args["dilation"], args["kernel_size"])
+        )
+        stride = (args["stride"] or args["kernel_size"])[axis]
+        starts = np.indices(shape, sparse=True)[axis] * stride - args["padding"][axis]
+        first, last = np.maximum(-(starts // step), 0), np.minimum((length - 1 - starts) // step, size - 1)
+        places = places * length + starts + step * rng.integers(first, last, shape, endpoint=True)
+    return places
+
+
 _POSITIVE = _uniform(0.25, 4)
 _MAKERS: dict[str, Maker] = {
     "boxes of roi_align roi_pool psroi_pool": _regions,
@@ -82,6 +107,8 @@ _MAKERS: dict[str, Maker] = {
     "index of index_copy": lambda shape, args, rng: np.resize(
         rng.permutation(args["x"].shape[args["dim"]]), shape
     ),
+    "indices of max_pool2d_with_indices_backward": _in_windows,
+    "indices of embedding_dense_backward": _below(lambda args: args["num_weights"]),
     "x of embedding_bag": _below(lambda args: args["weight"].shape[0]),
     "offsets of embedding_bag": lambda shape, args, _: np.linspace(
         0, args["x"].size, shape[0], args["include_last_offset"], dtype=np.int64
@@ -123,10 +150,4 @@ _MAKERS: dict[str, Maker] = {
     f"n of {' '.join(_POLYNOMIALS)}": _below(lambda _: _HIGHEST_DEGREE),
     "grad_avg of rmsprop": _uniform(-0.25, 0.25),
 }
-MAKER_OF = {
-    (op, part.split()[0]): maker
-    for parts, maker in _MAKERS.items()
-    for part in parts.split(", ")
-    for op in part.split()[2:]
-}
-"""By op and parameter."""
+MAKER_OF = by_parameter(_MAKERS)

@@ -20,6 +20,10 @@ class Unmapped(ValueError):
     """The catalogue has no such call. The message is the reason, under which calls are listed."""
 
 
+MISFITS = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
+"""What a mapping raises where a file gives an argument of a kind that the framework would not take."""
+
+
 def demand(condition: object, reason: str) -> None:
     if not condition:
         raise Unmapped(reason)

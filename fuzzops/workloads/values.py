@@ -1,7 +1,7 @@
 """Values for a call that has none: in their recorded range, or else ordinary ones in its op's domain."""
 
 import math
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from typing import Any
 
 import numpy as np
@@ -12,10 +12,9 @@ from fuzzops.core.case import Case, with_members
 from fuzzops.core.dtypes import FORMATS, Array
 from fuzzops.core.tensor import Shape, Tensor
 from fuzzops.workloads.api_call import Blank
-from fuzzops.workloads.made_values import MAKER_OF
+from fuzzops.workloads.made_values import MAKER_OF, Args, by_parameter
 from fuzzops.workloads.plan import Plan
 
-Args = Mapping[str, Any]
 Domain = Callable[[Array, Args], Array]
 """From normally distributed values to those that an argument may have."""
 
@@ -90,12 +89,7 @@ _DOMAINS: dict[str, Domain] = {
     "x of pinv": lambda v, args: (_definite if args["hermitian"] else _regular)(v, args),
     "x of solve_triangular cholesky_inverse, factor of cholesky_solve": _triangular,
 }
-_DOMAIN_OF = {
-    (op, part.split()[0]): domain
-    for parts, domain in _DOMAINS.items()
-    for part in parts.split(", ")
-    for op in part.split()[2:]
-}
+_DOMAIN_OF = by_parameter(_DOMAINS)
 _ENDS: dict[Domain, tuple[float, float]] = {_positive: (0, math.inf), _probability: (0, 1)}
 """Of the domains in which a recorded range may lie."""
 _SMALL_COUNTS = {"pow", "bitwise_left_shift", "bitwise_right_shift", "ldexp", "bincount", "repeat_interleave"}
@@ -113,8 +107,6 @@ def _axis_of_item(key: Any, place: int, rank: int) -> int:
 
 def _limit(op: str, name: str, args: Args) -> Any:
     """What the indices in the argument `name` must stay below."""
-    if op == "embedding_dense_backward":
-        return args["num_weights"]
     x, (owner, _, place) = args["x"], name.partition("_")
     if op in _UNPOOLED_AXES:
         return math.prod(x.shape[-_UNPOOLED_AXES[op] :])
@@ -131,23 +123,7 @@ def _limit(op: str, name: str, args: Args) -> Any:
     return x.shape[args["dim"]] if "index" in args and args.get("dim") is not None and x.ndim else x.size
 
 
-def _in_windows(args: Args, shape: Shape, rng: Generator) -> Array:
-    """For each window of a pooling, the place in its plane of one of its pixels."""
-    places = np.zeros(shape, np.int64)
-    for axis in (-2, -1):
-        length, step, size = (
-            given[axis] for given in (args["x"].shape, args["dilation"], args["kernel_size"])
-        )
-        stride = (args["stride"] or args["kernel_size"])[axis]
-        starts = np.indices(shape, sparse=True)[axis] * stride - args["padding"][axis]
-        first, last = np.maximum(-(starts // step), 0), np.minimum((length - 1 - starts) // step, size - 1)
-        places = places * length + starts + step * rng.integers(first, last, shape, endpoint=True)
-    return places
-
-
 def _indices(op: str, name: str, args: Args, shape: Shape, rng: Generator) -> Array:
-    if op == "max_pool2d_with_indices_backward":
-        return _in_windows(args, shape, rng)
     limit = _limit(op, name, args)
     if op not in _WRITES_ONCE or not limit:
         return np.asarray(rng.random(shape) * limit, np.int64)
@@ -159,11 +135,9 @@ def _indices(op: str, name: str, args: Args, shape: Shape, rng: Generator) -> Ar
     return np.asarray(rng.permutation(limit)[places % limit])
 
 
-def _within(values: Array, blank: Blank) -> Array:
+def _within(values: Array, low: float, high: float, dtype: str) -> Array:
     """Normally distributed values, spread over the range that was recorded."""
-    assert blank.range
-    low, high = blank.range
-    largest = FORMATS[blank.dtype].max
+    largest = FORMATS[dtype].max
     if low < -largest / 2:
         # An additive mask.
         return np.where(values < _HIDDEN_BELOW, -largest, 0)
@@ -197,7 +171,7 @@ def _data(op: str, name: str, blank: Blank, args: Args, rng: Generator, style: i
         return domain(2 * whole + (whole == 0), args) if domain else whole
     values = rng.standard_normal(shape, np.float64 if blank.dtype.endswith(("t64", "128")) else np.float32)
     if recorded:
-        return _within(values, blank)
+        return _within(values, *recorded, blank.dtype)
     if blank.dtype in dtypes.COMPLEX:
         values = values + 1j * rng.standard_normal(shape)
     values = (values, np.rint(2 * values), np.abs(values) / 4 + 0.5)[style] if style else values

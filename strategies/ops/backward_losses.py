@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from hypothesis import strategies as st
 
-from fuzzops.core.op import Op, Selector, require
+from fuzzops.core.op import LOSS_REDUCTIONS, Op, Selector, require
 from fuzzops.core.tensor import Shape
 from fuzzops.reference.ball import Ball
 
@@ -30,7 +30,6 @@ from .pullbacks import (
 from .tempering import tempered, weights
 
 Reduction = Literal[0, 1, 2]
-_REDUCTIONS = ("none", "mean", "sum")
 """In the order of ATen's numbers for them."""
 
 
@@ -40,21 +39,21 @@ def _of_difference(forward: Callable[..., Ball], upstream: Ball, x: Ball, target
 
 
 def mse_loss_backward(grad_output: Ball, x: Ball, target: Ball, reduction: Reduction) -> Ball:
-    return _of_difference(loss.mse_loss, grad_output, x, target, _REDUCTIONS[reduction])
+    return _of_difference(loss.mse_loss, grad_output, x, target, LOSS_REDUCTIONS[reduction])
 
 
 def smooth_l1_loss_backward(
     grad_output: Ball, x: Ball, target: Ball, reduction: Reduction, beta: float = 1.0
 ) -> Ball:
     require(beta >= 0, "beta is negative, which only the forward has to check")
-    return _of_difference(loss.smooth_l1_loss, grad_output, x, target, _REDUCTIONS[reduction], beta)
+    return _of_difference(loss.smooth_l1_loss, grad_output, x, target, LOSS_REDUCTIONS[reduction], beta)
 
 
 def huber_loss_backward(
     grad_output: Ball, x: Ball, target: Ball, reduction: Reduction, delta: float = 1.0
 ) -> Ball:
     require(delta > 0, "delta is not positive, which only the forward has to check")
-    return _of_difference(loss.huber_loss, grad_output, x, target, _REDUCTIONS[reduction], delta)
+    return _of_difference(loss.huber_loss, grad_output, x, target, LOSS_REDUCTIONS[reduction], delta)
 
 
 def binary_cross_entropy_backward(
@@ -64,7 +63,7 @@ def binary_cross_entropy_backward(
         # Only the forward has to check them.
         likelihood.require_probabilities(probabilities)
     forward = likelihood.binary_cross_entropy
-    gradient = where_finite(pulled_back(forward, grad_output, x, target, weight, _REDUCTIONS[reduction]))
+    gradient = where_finite(pulled_back(forward, grad_output, x, target, weight, LOSS_REDUCTIONS[reduction]))
     factors = grad_output.value, 1 / (x.value * (1 - x.value)), weight.value if weight else 1
     return in_any_order(gradient, x.dtype, *factors)
 
@@ -102,7 +101,7 @@ def _like(ops: Sequence[Op], name: str) -> Strategy:
     @composed
     def arguments(draw: st.DrawFn, dtype: str) -> Arguments:
         args = draw(forward_op(ops, name).arguments(dtype))
-        reduction = _REDUCTIONS.index(args["reduction"])
+        reduction = LOSS_REDUCTIONS.index(args["reduction"])
         upstream = tempered(draw, dtype, () if reduction else _shape(args["x"]))
         return {"grad_output": upstream} | args | {"reduction": reduction}
 
@@ -112,7 +111,7 @@ def _like(ops: Sequence[Op], name: str) -> Strategy:
 @composed
 def _likelihoods(draw: st.DrawFn, dtype: str) -> Arguments:
     args = draw(forward_op(classification.OPS, "nll_loss").arguments(dtype))
-    shape, reduction = _shape(args["x"])[:2], _REDUCTIONS.index(args["reduction"])
+    shape, reduction = _shape(args["x"])[:2], LOSS_REDUCTIONS.index(args["reduction"])
     # Higher ranks go to another op, so their further axes are dropped.
     classes = replace(index_operand(draw, shape[:-1], shape[-1]), dtype="int64")
     return args | {

@@ -8,6 +8,7 @@ import numpy as np
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.dtypes import FORMATS
 from fuzzops.core.grammar import Kind
+from fuzzops.core.op import LOSS_REDUCTIONS
 from fuzzops.reference import bounds
 from fuzzops.reference.aten import precision
 from fuzzops.reference.aten.call import Call, NoRule, Rule, doubtful
@@ -20,7 +21,6 @@ _SMOOTH = "exp exp2 expm1 log log2 log10 log1p sqrt rsqrt reciprocal sin cos tan
 _AT_CORNERS = """tan asin acos atan sinh cosh asinh acosh atanh erfc mish softplus hardsigmoid hardswish
     leaky_relu threshold celu softshrink hardshrink logit atan2 hypot logaddexp xlogy lerp"""
 _LOSSES = "mse_loss smooth_l1_loss huber_loss binary_cross_entropy binary_cross_entropy_with_logits"
-_REDUCTIONS = ("none", "mean", "sum")
 _EXPONENT_ULPS = 2
 """A kernel may scale the argument of an exponential, to take it to the base 2."""
 _PERIODIC_RADIUS = 0.5
@@ -84,13 +84,13 @@ def _elu(call: Call) -> Ball:
 
 def _summed_in_float16(call: Call, loss: Ball, terms: int) -> Ball:
     """A kernel may overflow where its reference does, and that keeps the sum of these losses in float16."""
-    is_mean = _REDUCTIONS[call.args["reduction"]] == "mean" and call.step.results[0].dtype == "float16"
+    is_mean = LOSS_REDUCTIONS[call.args["reduction"]] == "mean" and call.step.results[0].dtype == "float16"
     return loss.undecided(is_mean and (np.abs(loss.value) + loss.radius) * terms > FORMATS["float16"].max)
 
 
 def _loss(name: str, call: Call) -> Ball:
     losses = at_corners(name, "pointwise", **_arguments(call, name) | {"reduction": "none"})
-    reduction, axes = _REDUCTIONS[call.args["reduction"]], tuple(range(losses.ndim))
+    reduction, axes = LOSS_REDUCTIONS[call.args["reduction"]], tuple(range(losses.ndim))
     loss = losses if reduction == "none" else losses.sum(axes) if reduction == "sum" else losses.mean(axes)
     return _summed_in_float16(call, loss, losses.size) if name == "mse_loss" else loss
 
@@ -103,7 +103,7 @@ def _nll_loss(call: Call) -> Ball:
         target=Ball(target.value, target.dtype),
         weight=call.optional("weight"),
         ignore_index=call.args["ignore_index"],
-        reduction=_REDUCTIONS[call.args["reduction"]],
+        reduction=LOSS_REDUCTIONS[call.args["reduction"]],
     )
     # A label that hinges on a rounding may name any class.
     is_unsure = doubtful(target) if loss.shape == target.shape else doubtful(target).any()

@@ -10,7 +10,7 @@ from typing import Any
 
 from fuzzops.workloads.api_call import ApiCall, Blank
 from fuzzops.workloads.apis.api import FLUID, FUSED, KERNELS, Api, F
-from fuzzops.workloads.plan import TENSOR_ARGUMENT, Plan, Unmapped
+from fuzzops.workloads.plan import MISFITS, TENSOR_ARGUMENT, Plan, Unmapped
 
 _METHOD_HOMES = ("", F, "linalg.", "fft.", "signal.")
 # Of functions that share a name, today's comes first.
@@ -82,7 +82,7 @@ def mapped(call: ApiCall) -> Plan:
         return api.build(**args)
     except Unmapped:
         raise
-    except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
+    except MISFITS:
         # A file may give anything for any argument, and the functions of the table take them as Paddle does.
         plain = (size for key, size in args.items() if key in _SIZES.split())
         is_tensor = any(isinstance(element, Blank) or _holds_tensors(element) for element in plain)

@@ -13,7 +13,7 @@ from fuzzops.workloads.api_call import Blank
 from fuzzops.workloads.aten import layers, schemas, tensors, training
 from fuzzops.workloads.aten.by_name import Arguments, Rule, by_name, op_named
 from fuzzops.workloads.aten_call import AtenCall
-from fuzzops.workloads.plan import Plan, Unmapped
+from fuzzops.workloads.plan import MISFITS, Plan, Unmapped
 
 _RULES: dict[str, Rule] = {**tensors.RULES, **layers.RULES, **training.RULES}
 _FOREACH, _AS_FOREACH = "_foreach_", "as foreach"
@@ -25,8 +25,8 @@ _SAVED = (
 
 def _as_forward(rule: Rule, args: Arguments) -> Plan:
     """A backward that is no op itself is reached through the gradient of its forward."""
-    gradient, *rest = args
-    forward = args.only(" ".join(rest)).without(_SAVED)
+    gradient = next(iter(args))
+    forward = args.without(f"{gradient} {_SAVED}")
     if "input_size" in args:
         forward["x"] = Blank(args["input_size"], args[gradient].dtype)
     return rule(forward)
@@ -77,8 +77,7 @@ def mapped(call: AtenCall) -> list[Plan]:
         plans = _plans(call, name, rule)
     except Unmapped:
         raise
-    except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
-        # A file may give anything for any argument, and the rules take them as ATen does.
+    except MISFITS:
         plans = []
     if not plans:
         raise Unmapped(f"{call.operator} is given arguments that do not fit")

@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from fuzzops.core import catalogue, dtypes
-from fuzzops.core.op import REQUIRED, Op
+from fuzzops.core.op import LOSS_REDUCTIONS, REQUIRED, Op
 from fuzzops.workloads.api_call import Blank
 from fuzzops.workloads.plan import Plan, demand, plan
 
 _AFFIXES = re.compile(r"^_*(?:linalg_|special_|fft_)?|_ex$")
-_REDUCTIONS = {0: "none", 1: "mean", 2: "sum"}
+_REDUCTIONS = dict(enumerate(LOSS_REDUCTIONS))
 # They say where a result lies, which kernel makes it, or what follows from the other arguments.
 _IGNORED = frozenset(
     """device pin_memory memory_format non_blocking generator implicit sparse_grad check_errors cudnn_enable
