@@ -96,9 +96,10 @@ def of_the_catalogue(framework, names):
         cases = with_strided_upstreams(with_probes(cases, CHECKS, [adapter], rng), rng)
         # Paddle dies of some invalid calls.
         cases = [case for case in cases if adapter.name == "torch" or not case.probe.startswith("invalid")]
-        # torch's tril writes beyond a transposed out= of rank 4 or more, which would damage this process.
+        # torch's tril writes beyond a permuted out= of rank 4 or more, which would damage this process.
         if (adapter.name, name) == ("torch", "tril"):
-            cases = [case for case in cases if case.probe != probes.TRANSPOSED_OUT or case.args["x"].ndim < 4]
+            permuted = (probes.TRANSPOSED_OUT, probes.CHANNELS_LAST_OUT)
+            cases = [case for case in cases if case.probe not in permuted or case.args["x"].ndim < 4]
         cases = [case for case in cases if not adapter.gap(case)]
         # A transform uploads its own tangents and batches, case by case.
         apart = [case for case in cases if isinstance(check_of(case.probe), TransformCheck)]
