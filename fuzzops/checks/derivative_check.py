@@ -13,6 +13,7 @@ from fuzzops.checks.transform_check import TransformCheck
 from fuzzops.checks.verdict import INCONCLUSIVE, PASSED, Mismatch, Slot, Verdict
 from fuzzops.core.case import Case
 from fuzzops.core.directions import directions
+from fuzzops.core.dtypes import Array
 from fuzzops.core.outcome import Outcome
 from fuzzops.core.tensor import Tensor
 from fuzzops.reference.ball import Ball
@@ -67,15 +68,21 @@ class DerivativeCheck(TransformCheck):
         verdict = INCONCLUSIVE
         derivatives = Derivatives(seen.expected, seen.adapter.reference_kwargs(seen.case))
         for slot, expected, actual in self.claims(seen, other, derivatives):
-            if expected and expected.shape == actual.shape and not np.isfinite(actual.values).all():
-                # Along the direction a tie is smooth, but a formula may divide by the zero that it leaves.
-                kinks = derivatives.kinks_across_ties()
-                at_kink = (
-                    kinks.get(slot, False) if isinstance(slot, int) else any(map(np.any, kinks.values()))
-                )
-                expected = expected.undecided(at_kink & ~np.isfinite(actual.values))
-            if expected and isinstance(mismatch := compare(slot, expected, actual), Mismatch):
+            if expected is None:
+                continue
+            if expected.shape == actual.shape and isinstance(compare(slot, expected, actual), Mismatch):
+                expected = expected.undecided(self._excused_by_ties(slot, actual, derivatives))
+            if isinstance(mismatch := compare(slot, expected, actual), Mismatch):
                 return self.wrong(seen, mismatch, self.subject)
-            if expected and expected.is_decided_anywhere:
+            if expected.is_decided_anywhere:
                 verdict = PASSED
         return verdict
+
+    def _excused_by_ties(self, slot: Slot, actual: Tensor, derivatives: Derivatives) -> Array:
+        """Along the direction a tie is smooth, but a formula may divide by the zero that it leaves.
+
+        In a second derivative that zero may be a rounding error, which makes the quotient finite.
+        """
+        kinks = derivatives.kinks_across_ties()
+        at_kink = kinks.get(slot, False) if isinstance(slot, int) else any(map(np.any, kinks.values()))
+        return np.asarray(at_kink & ((self.order > 1) | ~np.isfinite(actual.values)))

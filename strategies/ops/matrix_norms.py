@@ -118,12 +118,10 @@ def _shape(draw: st.DrawFn, square: bool, may_be_empty: bool) -> Shape:
     return shape if may_be_empty else (*shape[:-2], max(shape[-2], 1), max(shape[-1], 1))
 
 
-def _measured(draw: st.DrawFn, dtype: str, shape: Shape, order: Order, kinds: dict[str, int]) -> Recipe:
-    """Singular values have a derivative only where they lie apart, as in dense matrices."""
-    is_spectral = order in ("nuc", 2, -2)
-    if draw(one_in(3 if is_spectral else 2)):
-        return operand(draw, dtype, shape, differentiable=not is_spectral)
-    return matrices(draw, dtype, shape, kinds=kinds, smooth=("dense",) if is_spectral else tuple(kinds))
+def _measured(draw: st.DrawFn, dtype: str, shape: Shape, kinds: dict[str, int]) -> Recipe:
+    if draw(one_in(2)):
+        return operand(draw, dtype, shape)
+    return matrices(draw, dtype, shape, kinds=kinds, smooth=tuple(kinds))
 
 
 @composed
@@ -131,14 +129,14 @@ def _normed(draw: st.DrawFn, dtype: str) -> Arguments:
     order = pick(draw, _ORDERS)
     shape = _shape(draw, False, isinstance(order, str))
     dim = draw(axis_tuples(len(shape), min_size=2))[:2] if draw(one_in(2)) else (-2, -1)
-    x = _measured(draw, dtype, np.moveaxis(np.empty(shape, bool), (-2, -1), dim).shape, order, ANY_RANK)
+    x = _measured(draw, dtype, np.moveaxis(np.empty(shape, bool), (-2, -1), dim).shape, ANY_RANK)
     return {"x": x, "ord": order, "dim": dim, "keepdim": draw(one_in(3))}
 
 
 @composed
 def _conditioned(draw: st.DrawFn, dtype: str) -> Arguments:
     p = pick(draw, (2, *_ORDERS))
-    return {"x": _measured(draw, dtype, _shape(draw, p not in (2, -2), False), p, REGULAR), "p": p}
+    return {"x": _measured(draw, dtype, _shape(draw, p not in (2, -2), False), REGULAR), "p": p}
 
 
 @composed

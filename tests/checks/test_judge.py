@@ -167,6 +167,11 @@ def test_an_empty_sum_may_be_scaled_afterwards(call):
         assert [verdict(case, [], other=[value]).status for value in (0, nan)] == ["passed", "inconclusive"]
 
 
+def test_the_only_class_of_a_margin_loss_may_pass_on_its_nan(call):
+    statuses = [verdict(call("multi_margin_loss", x=[[x]], target=[0]), [nan]).status for x in (nan, 1)]
+    assert statuses == ["inconclusive", "failed"]
+
+
 def test_a_divisor_may_scale_a_stored_mean(call):
     pooled = {"op": "avg_pool2d", "of": "float16", "kernel_size": (2, 2), "divisor_override": 1}
     assert verdict(call(x=[[[[6e-8, 6e-8], [0, 0]]]], **pooled), [[[[0]]]]).status == "passed"
@@ -206,12 +211,18 @@ def test_faults(call, fault, status):
     )
 
 
-@pytest.mark.parametrize(("named", "status"), [("Half", "unsupported"), ("Long", "failed")])
-def test_a_kernel_may_be_missing_only_for_a_dtype_of_the_call(call, named, status):
+@pytest.mark.parametrize(
+    ("error", "status"),
+    [
+        ("NotImplementedError: not implemented for 'Half'", "unsupported"),
+        ("NotImplementedError: not implemented for 'Long'", "failed"),
+        ("ValueError: cosine expects float32 or float64 dtypes, got: torch.float16", "unsupported"),
+        ("ValueError: cosine expects float32 or float64 dtypes, got: torch.int64", "failed"),
+    ],
+)
+def test_a_kernel_may_be_missing_only_for_a_dtype_of_the_call(call, error, status):
     case, torch = call("abs", of="float16", x=[1]), registry.adapter("torch")
-    outcome = Outcome(
-        fault=Fault("exception", "forward", f"NotImplementedError: not implemented for '{named}'")
-    )
+    outcome = Outcome(fault=Fault("exception", "forward", error))
     assert judge(case, outcome, Expectation(case, {}), torch, CHECKS).status == status
 
 

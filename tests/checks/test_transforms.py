@@ -161,6 +161,15 @@ def test_a_framework_passes_each_form_that_it_has(live_target, call, target, for
     assert [result.verdict.status for result in results] == ["passed"] * len(forms)
 
 
+def test_no_second_derivative_is_demanded_where_only_the_direction_avoids_a_kink(live_target, call):
+    """Equal columns move together, so the rank stays 1. In any other direction the norm has a kink."""
+    twice = {"ord": "nuc", "upstream": (1,), "probe": probes.FORWARD_OVER_FORWARD}
+    cases = [call("matrix_norm", x=[[2, 2, 2, last], [1, 1, 1, 1]], **twice) for last in (2, -3)]
+    with closing(Executor([live := live_target("torch")], [probes.SECOND_DERIVATIVE])) as executor:
+        results = executor.examine_all({live.target: cases})
+    assert [result.verdict.status for result in results] == ["inconclusive", "passed"]
+
+
 def test_paddle_still_takes_gradients_after_it_has_refused_a_second_one(live_target, call):
     refused = call("relu6", x=[1, 2], upstream=(1,), probe=probes.SECOND_DERIVATIVE)
     first, second = examined(live_target("paddle"), [refused, call("relu6", x=[1, 3], upstream=(1,))])

@@ -37,6 +37,13 @@ FAMILY = Family(
             breaks("range"),
             source="numpy.random.uniform: Notes",
         ),
+        Leniency(
+            "invalid",
+            "randint",
+            "the range may be empty if nothing is drawn",
+            lambda a: a.probe == "invalid range" and 0 in a.shape,
+            source="NumPy 1.16.0 release notes: randint and choice now work on empty distributions",
+        ),
         Gap(
             "rand randn",
             reason="the global generator gives only float64",

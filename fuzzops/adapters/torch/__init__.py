@@ -121,7 +121,7 @@ CORE = Adapter(
     exemptions=GPU_LENIENCIES,
     no_kernel="|".join(
         (
-            r"not implemented for '(?P<dtype>\w+)'",
+            r"(not implemented for '|expects float32 or float64 dtypes, got: torch\.)(?P<dtype>\w+)",
             r"Could not run '\S+' with arguments",
             r"not currently implemented for",
         )
