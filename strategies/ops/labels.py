@@ -39,8 +39,9 @@ def sequence_mask(x: Ball, maxlen: int | None = None, dtype: DType = "int64") ->
     """Along a new last axis, whether the place is below the length in `x`."""
     require(maxlen is not None or x.size, "there is no longest of no lengths")
     length = int(x.value.max()) if maxlen is None else maxlen
+    # A kernel may take a length that is not positive for none, and fill gigabytes.
+    require_size((*x.shape, length if length > 0 else int(x.value.max(initial=0))))
     require(length > 0, "the mask must have a place")
-    require_size((*x.shape, length))
     require(dtype in _MASKS, "the mask must have one of the documented dtypes")
     return cast(Ball(np.arange(length) < x.value[..., None], "bool"), dtype)
 

@@ -76,8 +76,6 @@ def multi_margin_loss(
     classes, x = indices_of(target, x.shape[-1])[..., None], x.jittered()
     is_other = classes != np.arange(x.shape[-1])
     terms = hinge((margin_of(x, margin, False) - _scores_at(x, classes) + x).select(is_other, 0))
-    # A formula may sum over all classes and take the own term off, which leaves its NaN.
-    terms = terms.undecided(np.isnan(x.value) & ~is_other)
     terms = terms * terms if p == 2 else terms
     if weight:
         require_weights(weight)

@@ -34,8 +34,10 @@ def _kept(x: Ball, mask: Ball) -> Array:
     return stretched(mask, x.shape).value
 
 
-def _filled(x: Ball, kept: Array, identity: float) -> Ball:
-    filled = x.select(kept, identity)
+def _filled(x: Ball, kept: Array, identity: float, reduced: Shape) -> Ball:
+    """A row that keeps only infinities ties with an infinite identity, which may take of its gradient."""
+    ties = np.isinf(identity) & ~(kept & (x.value != identity)).any(reduced, keepdims=True)
+    filled = x.gradient_undecided(kept & ties).select(kept, identity)
     filled.claimed = x.claimed
     return filled
 
@@ -45,7 +47,7 @@ def _with_identity(reduce: Callable[..., Ball], identity: float) -> Callable[...
         """A row of which nothing is kept has no defined result."""
         kept, reduced = _kept(x, mask), axes_of(x, dim)
         lost = ~kept.any(reduced, keepdims=True)
-        result = reduce(_filled(x, kept, identity), dim, True)
+        result = reduce(_filled(x, kept, identity, reduced), dim, True)
         return finished(result.undecided(lost), reduced, keepdim)
 
     return reference
@@ -65,10 +67,14 @@ def masked_mean(x: Ball, mask: Selector, dim: Axes = None, keepdim: bool = False
     return finished((total / x.constant(np.maximum(count, 1))).undecided(count == 0), reduced, keepdim)
 
 
-def masked_log_softmax(x: Ball, mask: Selector, dim: Axis) -> Ball:
-    """Unlike that of `masked_softmax`, the mask says what is kept. The rest is undefined."""
+def masked_log_softmax(x: Ball, mask: Selector, dim: Axis, *, fills: bool = False) -> Ball:
+    """Unlike that of `masked_softmax`, the mask says what is kept. The rest is undefined.
+
+    With `fills` the rest is a constant, through which no gradient flows.
+    """
     kept = _kept(x, mask)
-    return log_softmax(x.select(kept, -np.inf), dim).undecided(~kept)
+    result = log_softmax(x.select(kept, -np.inf), dim)
+    return result.select(kept, -np.inf) if fills else result.undecided(~kept)
 
 
 def _with_mask(draw: st.DrawFn, args: Arguments) -> Arguments:

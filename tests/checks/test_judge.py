@@ -167,9 +167,17 @@ def test_an_empty_sum_may_be_scaled_afterwards(call):
         assert [verdict(case, [], other=[value]).status for value in (0, nan)] == ["passed", "inconclusive"]
 
 
-def test_the_only_class_of_a_margin_loss_may_pass_on_its_nan(call):
-    statuses = [verdict(call("multi_margin_loss", x=[[x]], target=[0]), [nan]).status for x in (nan, 1)]
-    assert statuses == ["inconclusive", "failed"]
+@pytest.mark.parametrize(("kept", "status"), [(-inf, "passed"), (2, "failed")])
+def test_a_masked_extreme_may_share_its_gradient_only_with_an_equal_identity(call, kept, status):
+    case = call("masked_amax", x=[kept, 1], mask=[True, False], upstream=(1,))
+    assert verdict(case, kept, x=[0.5, 0]).status == status
+
+
+@pytest.mark.parametrize(("framework", "gradient"), [("torch", [0, -1]), ("jax", [0, 0])])
+def test_jax_takes_no_gradient_through_what_log_softmax_leaves_out(call, framework, gradient):
+    case = call("masked_log_softmax", x=[1, 1], mask=[False, True], dim=0, upstream=(1,))
+    assert verdict(case, [-inf, 0], framework=framework, x=gradient).status != "failed"
+    assert verdict(case, [-inf, 0], framework=framework, x=[0, -1 - gradient[1]]).status == "failed"
 
 
 def test_a_divisor_may_scale_a_stored_mean(call):

@@ -1,6 +1,6 @@
 """JAX: reductions that skip elements, histograms, and calculus."""
 
-from fuzzops.adapters.exemptions import Gap
+from fuzzops.adapters.exemptions import Convention, Gap
 from fuzzops.adapters.family import Family
 
 # JAX reduces no axis of a 0-d array.
@@ -25,6 +25,12 @@ FAMILY = Family(
         jnp.gradient(x, spacing, axis=dim))""",
     },
     exemptions=(
+        Convention(
+            "masked_log_softmax",
+            lambda _: {"fills": True},
+            "what the mask leaves out is minus infinity",
+            source="jax.nn.log_softmax: where",
+        ),
         Gap(
             "gradient",
             lambda a: a.edge_order != 1,

@@ -41,9 +41,16 @@ FAMILY = Family(
         Refusal(
             r"^RuntimeError: vmap: (\S+_|inplace arithmetic)\(self, \*extra_args\) is not possible",
             "vmap cannot write a batch into a tensor that is not batched",
-            "setitem embedding",
+            "setitem embedding embedding_bag",
             probed_by(VMAP),
             source=_LIMITATIONS,
+        ),
+        Refusal(
+            "We could not generate a fallback|does not yet have a batching rule",
+            "the operator has no batching rule",
+            "as_strided_scatter column_stack histogramdd gru lstm lstm_cell rnn_relu rnn_tanh",
+            probed_by(VMAP),
+            source="https://pytorch.org/docs/stable/func.html: the transforms do not cover every operator",
         ),
         Refusal(
             "^(DataDependentOutput|DynamicOutputShape)Exception|cannot be called on meta tensors"

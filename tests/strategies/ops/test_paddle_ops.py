@@ -5,6 +5,8 @@ import math
 import numpy as np
 import pytest
 
+from fuzzops.core.op import TooLarge
+from fuzzops.core.probes import UNCOVERED
 from fuzzops.core.tensor import Tensor
 from fuzzops.reference.expectation import Expectation
 
@@ -85,3 +87,8 @@ def test_a_known_value(call, op, args, expected):
     result = Expectation(call(op, **args), {}).outputs[0]
     np.testing.assert_allclose(result.value.ravel(), expected, atol=1e-7)
     assert np.all(result.radius < 1e-3)
+
+
+def test_a_mask_that_a_kernel_may_make_huge_is_not_tried_as_an_invalid_call(call):
+    with pytest.raises(TooLarge):
+        Expectation(call("sequence_mask", x=whole([2**30], "int32"), maxlen=-5, probe=UNCOVERED), {})
