@@ -195,8 +195,7 @@ class Script:
 
     def compared(self, mismatch: Mismatch, varies: bool = False) -> Generator[str, None, str]:
         """As `comparison`, once the array `actual` is set."""
-        assert mismatch.wrong is not None
-        return compared(mismatch.expected, mismatch.wrong, varies)
+        return compared(mismatch, varies)
 
     def comparison(
         self, mismatch: Mismatch, held: str, is_gradient: bool = False, varies: bool = False

@@ -8,15 +8,17 @@ from typing import Any
 
 import numpy as np
 
+from fuzzops.checks.verdict import Mismatch
 from fuzzops.core.dtypes import FORMATS, NUMPY_DTYPES, Array
 from fuzzops.core.literals import shortest
 from fuzzops.corpus import compaction
-from fuzzops.reference.ball import Ball
 from fuzzops.reference.zeros import SignedBall
 
 _MOST_SHOWN = 16
 # Of a wrong result a few elements are proof enough. One that varies may be wrong elsewhere the next time.
 _MOST_WRONG, _MOST_WATCHED = 8, 4096
+# A bound that is rounded up to three digits grows by less than this factor.
+_MOST_ROUNDING = 1.02
 
 
 def _numbers(values: Any) -> str:
@@ -57,8 +59,10 @@ def _rounded_up(bound: float) -> float:
     return float(f"{bound * 1.005:.3g}")
 
 
-def compared(expected: Ball, wrong: Array, varies: bool = False) -> Generator[str, None, str]:
+def compared(mismatch: Mismatch, varies: bool = False) -> Generator[str, None, str]:
     """Yields the statements that set `expected`, and returns the test that `actual` must pass."""
+    expected, wrong = mismatch.expected, mismatch.wrong
+    assert wrong is not None
     value = expected.value
     error = np.zeros(value.shape) if expected.error is None else expected.error
     limit = FORMATS[expected.dtype].max if expected.is_float else math.inf
@@ -92,7 +96,9 @@ def compared(expected: Ball, wrong: Array, varies: bool = False) -> Generator[st
         parts = (f"np.isclose(actual.{part}, expected.{part}, 0, 0, True)" for part in ("real", "imag"))
         right = f"({' & '.join(parts)})"
     if error.any():
-        bound = np.array([_rounded_up(bound) for bound in error.astype(np.float64).reshape(-1).tolist()])
+        bound = error.astype(np.float64).reshape(-1)
+        if mismatch.excess > _MOST_ROUNDING:
+            bound = np.array(list(map(_rounded_up, bound.tolist())))
         yield f"bound = np.array({_numbers(bound.reshape(error.shape).tolist())})"
         right = f"(abs(actual - expected) <= bound) | {right}"
     if isinstance(expected, SignedBall):

@@ -7,6 +7,7 @@ from fuzzops.adapters.program import Program
 from fuzzops.core.callees import Tracing
 from fuzzops.core.case import Case
 from fuzzops.core.outcome import Outcome
+from fuzzops.core.probes import is_invalid
 from fuzzops.execute.batches import BatchWorker, Warn
 from fuzzops.execute.fork_fallback import ForkFallback
 from fuzzops.execute.live_target import LiveTarget
@@ -71,6 +72,18 @@ class TargetWorkers:
             )
         return outcomes
 
+    def _replace_if_damaged(self, outcomes: dict[Case, Outcome]) -> None:
+        """A program that accepts an invalid call may write out of bounds, and a later op would die of it."""
+        for case, outcome in outcomes.items():
+            worker = self.worker(case.op)
+            if (
+                is_invalid(case.probe)
+                and not outcome.fault
+                and worker.is_cheap
+                and not self.live_target.is_slow
+            ):
+                worker.stop()
+
     def collect(self, timeout_scale: float, losses: int) -> dict[Case, Outcome]:
         """A case may be left without an outcome, and a pack that fails only as a whole has one of its own."""
         if self._direct:
@@ -81,7 +94,9 @@ class TargetWorkers:
             if not cases:
                 return []
             self.worker(cases[0].op).submit(cases, self._verify, programs, self._traces)
-            return list(self._collected(cases, programs, timeout_scale, 1).values())
+            outcomes = self._collected(cases, programs, timeout_scale, 1)
+            self._replace_if_damaged(outcomes)
+            return list(outcomes.values())
 
         found: dict[Case, Outcome] = {}
         for members in self._packs:

@@ -2,7 +2,13 @@
 
 import signal
 
+import numpy as np
 import pytest
+
+from fuzzops.checks.compare import compare
+from fuzzops.core.tensor import Tensor
+from fuzzops.corpus.script_values import compared
+from fuzzops.reference.ball import Ball
 
 
 def only_finding(project, options=""):
@@ -19,6 +25,13 @@ def test_a_small_error_is_printed_with_enough_digits(project):
     done = project.reproduce(only_finding(project))
     expected, actual = (line.split(":")[1].strip() for line in done.stdout.splitlines())
     assert (done.returncode, expected.strip("[]0."), actual.strip("[]")) == (1, "-1", "-1.0000000000009095")
+
+
+def test_the_rounding_of_a_bound_does_not_let_a_near_miss_pass():
+    expected, actual = Ball([1.0], "float64", 1.2341e-6), Tensor("float64", np.array([1 + 1.2345e-6]))
+    *lines, _ = compared(compare(0, expected, actual))
+    exec("\n".join(lines), names := {"np": np, "actual": actual.values})
+    assert names["right"].tolist() == [False]
 
 
 @pytest.mark.parametrize(

@@ -51,6 +51,13 @@ _REFUSALS = (
         source="Tensor.zero_, fill_ and fill_diagonal_tensor_: only available in dygraph mode",
     ),
     Refusal(
+        r"must be Tensor, but got paddle\.base\.libpaddle\.pir\.Value",
+        "the kernel is bound only for eager tensors",
+        """quantize_per_tensor quantize_per_channel dequantize dequantize_per_channel
+        convolution_backward unfold_backward""",
+        source="paddle.in_dynamic_mode, which guards such bindings in Paddle's own code, as in LinearQuanter",
+    ),
+    Refusal(
         r"len\(num_or_sections\) must not be more than",
         "a static graph makes no more parts than the axis has elements",
         "split",

@@ -80,9 +80,9 @@ FAMILY = Family(
         ),
         Refusal(
             r"(gradient registry has no entry for: |No gradient defined for operation.*op type: )"
-            r"(TruncateMod|RFFT3D|IRFFT3D|Bitcast|Lu)",
+            r"(TruncateMod|RFFT3D|IRFFT3D|Bitcast|Lu|IgammaGradA)",
             "it has no backward",
-            "fmod rfftn irfftn view_as_real lu_factor",
+            "fmod rfftn irfftn view_as_real lu_factor igamma igammac",
             source="tf.no_gradient: an op whose gradient is not implemented must raise",
         ),
         # Many ops broadcast or slice within, or in their backward.

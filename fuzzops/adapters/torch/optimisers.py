@@ -67,5 +67,13 @@ FAMILY = Family(
             modes="compile export",
             source="torch/_dynamo/graph_break_registry.json: GB0242",
         ),
+        Refusal(
+            r"^Unsupported: Skip calling `torch.compiler.disable\(\)`d function",
+            "Dynamo is told not to trace a fused optimiser",
+            _SCALED,
+            lambda a: not _is_unscaled(a),
+            modes="compile export",
+            source="torch.compiler.disable, and torch/_dynamo/graph_break_registry.json: GB0098",
+        ),
     ),
 )
