@@ -18,6 +18,7 @@ from fuzzops.checks.probe_check import Observation, ProbeCheck
 from fuzzops.checks.reproducer import SHOW_BOTH, Reproducer, indented
 from fuzzops.checks.verdict import INCONCLUSIVE, PASSED, Mismatch, Slot, Verdict
 from fuzzops.core import catalogue, dtypes, probes
+from fuzzops.core.case import Case
 from fuzzops.core.op import Unspecified
 from fuzzops.core.outcome import Fault, Outcome
 from fuzzops.core.tensor import Tensor
@@ -29,6 +30,11 @@ if TYPE_CHECKING:
 _VERIFYING_REPETITIONS, _SCRIPT_REPETITIONS = 48, 300
 # Added to the number of a repetition, so that the junk is never zero.
 _JUNK = 0.3
+
+
+def _draws(case: Case) -> bool:
+    """A pack of cases is a graph, and may hold a random op."""
+    return any(catalogue.ops()[call.op].is_random for call in case.calls)
 
 
 def _junk_sizes(results: Sequence[Any]) -> list[int]:
@@ -109,8 +115,7 @@ class _Repetitions(Reproducer):
         yield "    raise SystemExit(1)"
 
     def for_mismatch(self, mismatch: Mismatch) -> Iterator[str]:
-        is_random = catalogue.op_of(self.case).is_random
-        if is_random or self.script.adapter.waives(self.case, self.script.finding.target.device):
+        if _draws(self.case) or self.script.adapter.waives(self.case, self.script.finding.target.device):
             yield from self._repeated(self._held_to_bound(mismatch))
         else:
             yield "first_result = None"
@@ -148,7 +153,7 @@ class Determinism(ProbeCheck):
         return self.crash(seen) or self.of_answer(seen)
 
     def compare(self, seen: Observation, other: Outcome) -> Verdict:
-        may_vary = seen.is_waived or catalogue.op_of(seen.case).is_random
+        may_vary = seen.is_waived or _draws(seen.case)
         return self._within_bound(seen, other) if may_vary else self._same_bits(seen, other)
 
     def _same_bits(self, seen: Observation, again: Outcome) -> Verdict:

@@ -9,6 +9,7 @@ from fuzzops.core.case import Case
 from fuzzops.core.outcome import Fault
 from fuzzops.core.probes import HUGE, LONG
 from fuzzops.execute.executor import Executor
+from fuzzops.execute.mode_blame import NOT_REJECTED
 from fuzzops.execute.timeouts import HANG_SECONDS
 from fuzzops.triage import sequences
 from fuzzops.triage.ledger import FailedCase
@@ -73,13 +74,14 @@ def is_slow(again: Result) -> bool:
 def is_excused(result: Result, again: Result) -> bool:
     """Whether the run in a new worker shows that there was no bug.
 
-    Only that run asks whether the inputs arrive, and gives the baseline a second look.
+    Only that run asks whether the inputs arrive, and gives the baseline and eager mode a second look.
     """
     if (again.base_result or again).verdict.failure:
         return False
     return (
         (result.failure.hangs and is_slow(again))
         or again.verdict is UNHELD
+        or again.verdict is NOT_REJECTED
         or again.verdict.status == "failed"
     )
 

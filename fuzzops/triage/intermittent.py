@@ -81,7 +81,8 @@ class IntermittentInvestigator:
         """None if it is not known, and its reproducer does not fail."""
         result = found.result
         assert result.signature
-        if damage := dedup.known_damage(result, [result.case], self._buckets.known()):
+        # A later call that is known to stray may need no more of the first than what it leaves in memory.
+        if damage := dedup.known_damage(result, [result.case, *found.sequence.after], self._buckets.known()):
             return Conclusion(damage)
         if (known := self._buckets.intermittent(result)) and known.evidence == CONFIRMED:
             return Conclusion(known)

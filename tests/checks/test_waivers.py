@@ -9,6 +9,7 @@ from fuzzops.adapters import registry
 from fuzzops.adapters.exemptions import Refusal
 from fuzzops.checks.judge import judge
 from fuzzops.checks.registry import CHECKS
+from fuzzops.core import graph
 from fuzzops.core.outcome import Fault, Outcome
 from fuzzops.core.tensor import Tensor
 from fuzzops.reference.expectation import Expectation
@@ -47,6 +48,15 @@ def test_a_repeated_gradient_is_held_to_the_bound(call, later, status):
     outputs = (floats([np.e]),)
     outcome = Outcome(outputs, {"x": outputs[0]}, other=Outcome(outputs, {"x": floats([later])}))
     assert verdict(call("exp", x=[1], upstream=(1,), probe="determinism"), outcome).status == status
+
+
+@pytest.mark.parametrize(("later", "fails"), [(2, False), (3, True)])
+def test_a_pack_with_a_random_op_is_held_to_the_bound(call, later, fails):
+    members = call("abs", x=[1], probe="determinism"), call("dropout", x=[1], p=0.5, probe="determinism")
+    pack = graph.union([graph.as_graph(member, 1) for member in members])
+    outcome = Outcome((floats([1]), floats([0])), other=Outcome((floats([1]), floats([later]))))
+    seen = judge(pack, outcome, Expectation(pack, {}), registry.adapter("numpy"), CHECKS)
+    assert bool(seen.failure) == fails
 
 
 def test_a_repetition_may_not_raise(call):

@@ -6,6 +6,7 @@ from fuzzops.checks.plain import UNHELD
 from fuzzops.checks.verdict import PASSED
 from fuzzops.core.outcome import Outcome
 from fuzzops.execute.baseline import NO_WORSE
+from fuzzops.execute.mode_blame import NOT_REJECTED
 from fuzzops.execute.timeouts import HANG_SECONDS
 from fuzzops.triage import confirm
 
@@ -16,6 +17,7 @@ from fuzzops.triage import confirm
         ("", PASSED, HANG_SECONDS, False),
         ("", UNHELD, 0, True),
         ("", NO_WORSE, 0, True),
+        ("", NOT_REJECTED, 0, True),
         ("hang", PASSED, 0, False),
         ("hang", PASSED, HANG_SECONDS, True),
     ],

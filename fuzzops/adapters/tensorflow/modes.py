@@ -72,9 +72,13 @@ FAMILY = Family(
                 _UNKNOWN_WINDOW,
                 Refusal(
                     "Detected unsupported operations.*No registered "
-                    r"'(MatrixSolveLs|Lu|UniqueWithCounts|Stateless\w+)' OpKernel",
+                    r"'(MatrixSolveLs|Lu|UniqueWithCounts|Stateless\w+|Bessel[JYK]\w+|Eig|Segment\w+|BlockLSTM\w+"
+                    r"|RaggedTensorToSparse|ResizeNearestNeighborGrad)' OpKernel",
                     "XLA cannot compile the op",
-                    "lstsq bernoulli poisson randperm exponential lu_factor unique",
+                    """lstsq bernoulli poisson randperm exponential lu_factor unique eig eigvals lstm ctc_loss
+                    segment_reduce upsample_nearest2d_backward bessel_j0 bessel_j1 bessel_y0 bessel_y1
+                    modified_bessel_k0 modified_bessel_k1
+                    scaled_modified_bessel_k0 scaled_modified_bessel_k1""",
                     source="tf.function: jit_compile",
                 ),
                 Refusal(

@@ -10,7 +10,7 @@ from fuzzops.core.probes import METADATA, OUT
 
 _POOL = "grad_output, x, kernel_size, stride, padding"
 _LOSS = "grad_output, x, target"
-_SIZES = "x.shape[0], x.shape[1], x.shape[2:].numel(), group"
+_SIZES = "x.shape[0], x.shape[1], torch.Size(x.shape[2:]).numel(), group"
 _BATCH_NORM = "x, weight, bias, running_mean, running_var"
 
 # These have an overload that writes to `grad_input`.

@@ -1,0 +1,36 @@
+# adamw gives a wrong result (float64)
+# Found by fuzzops on torch/export 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+from torch.optim import adamw, sgd
+
+def optimiser_step(function, x, grad, *state, **options):
+    lists = [[tensor] if tensor is not None or function is sgd.sgd else [] for tensor in state]
+    step = options.pop('step', 0)
+    counts = [[torch.tensor(step - 1.0, device=x.device if options.get('fused') else 'cpu')]] if step else []
+    function([x], [grad], *lists, *counts, **options)
+    return (x, *(tensor for listed in lists for tensor in listed if tensor is not None))
+
+def program(x, grad, exp_avg, exp_avg_sq):
+    return tuple(optimiser_step(adamw.adamw, x, grad, exp_avg, exp_avg_sq, None, lr=1.0, step=1, beta1=0.9, beta2=0.999, eps=1e-08, weight_decay=0.0, maximize=False, amsgrad=False, foreach=False))
+
+x = torch.from_numpy(np.array([1.0], 'float64'))
+grad = torch.from_numpy(np.array([1.0], 'float64'))
+exp_avg = torch.from_numpy(np.array([1.0], 'float64'))
+exp_avg_sq = torch.from_numpy(np.array([1.0], 'float64'))
+class Model(torch.nn.Module):
+    def forward(self, x, grad, exp_avg, exp_avg_sq):
+        return self.program(x, grad, exp_avg, exp_avg_sq)
+model = Model()
+model.program = program
+exported = torch.export.export(model, (x, grad, exp_avg, exp_avg_sq), strict=False)
+compiled = exported.module()
+result = compiled(x, grad, exp_avg, exp_avg_sq)
+actual = result[0].numpy(force=True)
+expected = np.array([0.6837722340831619])
+bound = np.array([2.04e-15])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,17 @@
+# binary_cross_entropy_backward accepts an invalid shape (reduction)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+grad_output = paddle.to_tensor(np.array([1.0], 'float32'))
+x = paddle.to_tensor(np.array([1.0, 1.0, 1.0], 'float32'))
+target = paddle.to_tensor(np.array([1.0, 1.0], 'float32'))
+print('expected: an exception: the shapes do not broadcast')
+try:
+    result = paddle._C_ops.bce_loss_grad(x, target, grad_output)
+    print('actual:', repr(result))
+except Exception as error:
+    print('actual:', repr(error))
+else:
+    raise SystemExit(1)

@@ -1,0 +1,29 @@
+# cosine_embedding_loss gives a wrong result (float64, margin)
+# Found by fuzzops on paddle/static 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+import paddle.nn.functional as F
+from paddle.static import Executor, Program, Scope, data, program_guard
+
+def program(x, other, target):
+    return (F.cosine_embedding_loss(x, other, target, 0.3, 'none'),)
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([[100.0]], 'float64'))
+other = paddle.to_tensor(np.array([[100.0]], 'float64'))
+target = paddle.to_tensor(np.array([-1.0], 'float64'))
+feed = {'x': x.numpy(), 'other': other.numpy(), 'target': target.numpy()}
+main, scope = Program(), Scope()
+with paddle.pir_utils.IrGuard(), program_guard(main, Program()):
+    symbols = {name: data(name, a.shape, a.dtype) for name, a in feed.items()}
+    fetches = list(program(**symbols))
+    arrays = Executor().run(main, feed, fetches, scope=scope)
+result = [paddle.to_tensor(array) for array in arrays]
+actual = result[0].numpy()
+expected = np.array([0.7])
+bound = np.array([4.01e-15])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,16 @@
+# cov gives a wrong result (large values)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([6870.0, 6869.386], 'float32'))
+result = paddle.linalg.cov(x, True, True, None, None)
+actual = result.numpy()
+expected = np.array(0.18835651874542236)
+bound = np.array(0.0267)
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

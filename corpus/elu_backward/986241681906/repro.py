@@ -1,0 +1,17 @@
+# elu_backward accepts an invalid shape
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+import paddle.nn.functional as F
+
+paddle.set_device('cpu')
+grad_output = paddle.to_tensor(np.array([1.0, 1.0], 'float32'))
+self_or_result = paddle.to_tensor(np.array([1.0, 1.0, 1.0], 'float32'))
+print('expected: an exception: the upstream gradient has the wrong size')
+try:
+    result = paddle._C_ops.elu_grad(self_or_result, F.elu(self_or_result, 100.0), grad_output, 100.0)
+    print('actual:', repr(result))
+except Exception as error:
+    print('actual:', repr(error))
+else:
+    raise SystemExit(1)

@@ -1,0 +1,20 @@
+# igammac gives a wrong result (tiny values)
+# Found by fuzzops on tensorflow 2.22.0. Exits with 0 once the bug is gone.
+import numpy as np
+import tensorflow as tf
+
+def program(x, other):
+    return (tf.math.igammac(x, other),)
+
+tf.config.set_visible_devices([], 'GPU')
+x = tf.constant(np.array([1.1754944e-38], 'float32'))
+other = tf.constant(np.array([0.5], 'float32'))
+result = program(x, other)
+actual = np.asarray(result[0].numpy(), 'float32')
+expected = np.array([6.580106983988648e-39])
+bound = np.array([4.4e-05])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

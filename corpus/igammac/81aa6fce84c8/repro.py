@@ -1,0 +1,31 @@
+# igammac gives a wrong gradient for other
+# Found by fuzzops on jax 0.10.2. Exits with 0 once the bug is gone.
+import numpy as np
+import jax
+
+def gradients_of(program, wanted, seeded, inputs, upstreams):
+    def seeded_results(leaves):
+        results = program(*(leaves.get(place, tensor) for place, tensor in enumerate(inputs)))
+        return [results[place] for place in seeded]
+    _, pullback = jax.vjp(seeded_results, {place: inputs[place] for place in wanted})
+    found, = pullback([tensor.conj() if tensor.dtype.kind == 'c' else tensor for tensor in upstreams])
+    return [found[place].conj() if found[place].dtype.kind == 'c' else found[place] for place in wanted]
+
+def program(x, other):
+    return (jax.scipy.special.gammaincc(x, other),)
+
+jax.config.update('jax_enable_x64', True)
+jax.config.update('jax_platforms', 'cpu')
+x = jax.device_put(np.array([2.0130296], 'float32'))
+other = jax.device_put(np.array([1.0], 'float32'))
+result = program(x, other)
+upstream = jax.device_put(np.array([1.0], 'float32'))
+gradients = gradients_of(program, (1,), (0,), [x, other], [upstream])
+actual = np.zeros((1,)) if gradients[0] is None else np.asarray(gradients[0])
+expected = np.array([-0.36583850097455745])
+bound = np.array([3.12e-07])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,15 @@
+# native_batch_norm accepts an invalid shape (bias, training)
+# Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+
+x = torch.from_numpy(np.array([[1.0, 1.0]], 'float32'))
+bias = torch.from_numpy(np.array([1.0], 'float32'))
+print('expected: an exception: a parameter has the wrong length')
+try:
+    result = torch.ops.aten.native_batch_norm(x, None, bias, None, None, True, 0.1, 1e-05)[:3]
+    print('actual:', repr(result[0]))
+except Exception as error:
+    print('actual:', repr(error))
+else:
+    raise SystemExit(1)

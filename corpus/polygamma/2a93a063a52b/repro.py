@@ -1,0 +1,19 @@
+# polygamma gives a wrong gradient for x
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([8e+16], 'float32')).detach()
+x.stop_gradient = False
+result = paddle.polygamma(x, 1)
+upstream = paddle.to_tensor(np.array([1.0], 'float32'))
+gradients = paddle.grad(result, [x], upstream, allow_unused=True)
+actual = np.zeros((1,)) if gradients[0] is None else gradients[0].numpy()
+expected = np.array([-1.5624999148236834e-34])
+bound = np.array([1.75e-37])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)

@@ -1,0 +1,17 @@
+# quantize_per_tensor gives a wrong result (dtype, dtype: integers, huge zero_point)
+# Found by fuzzops on tensorflow 2.22.0. Exits with 0 once the bug is gone.
+import numpy as np
+import tensorflow as tf
+
+def program(x):
+    return (tf.bitcast(tf.raw_ops.UniformQuantize(input=x, scales=0.05, zero_points=2147483647, Tout='qint32', quantization_min_val=tf.int32.min, quantization_max_val=tf.int32.max), 'int32'),)
+
+tf.config.set_visible_devices([], 'GPU')
+x = tf.constant(np.array([1.0], 'float32'))
+result = program(x)
+actual = np.asarray(result[0].numpy(), 'int32')
+expected = np.array([2147483647], 'int32')
+bound = np.array([np.longdouble('236.0')])
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if (abs(actual - expected.astype(float)) <= bound).all() else 1)

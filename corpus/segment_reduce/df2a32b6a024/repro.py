@@ -1,0 +1,28 @@
+# segment_reduce gives another shape on fake tensors (negative axis)
+# Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+from torch._subclasses.fake_tensor import FakeTensorMode
+
+def metadata_of(results, inputs):
+    results = [torch.as_tensor(y) for y in results]
+    storages = [tensor.untyped_storage()._cdata for tensor in (*inputs, *results)]
+    return [(str(y.dtype).removeprefix('torch.'), tuple(y.shape), y.stride(), storages.index(storage)) for y, storage in zip(results, storages[len(inputs):], strict=True)]
+
+def fake_metadata(program, inputs):
+    with FakeTensorMode(allow_fallback_kernels=False, allow_non_fake_inputs=True) as mode:
+        mode.cache_enabled = False
+        fakes = [mode.from_tensor(x) for x in inputs]
+        return metadata_of(program(*fakes), fakes)
+
+x = torch.from_numpy(np.array([[[1.0], [1.0]]], 'float32'))
+result = torch.segment_reduce(x, 'sum', lengths=torch.tensor((1, 1), device='cpu').repeat(1, 1), axis=-2, initial=None)
+own = metadata_of([result], [x])
+def program(x):
+    result = torch.segment_reduce(x, 'sum', lengths=torch.tensor((1, 1), device='cpu').repeat(1, 1), axis=-2, initial=None)
+    return tuple(result) if isinstance(result, (tuple, list)) else (result,)
+described = fake_metadata(program, [x])
+expected, actual = own[0][1], described[0][1]  # The shape.
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if len(actual) == len(expected) and all(a in (None, e) for a, e in zip(actual, expected)) else 1)

@@ -1,0 +1,16 @@
+# slice_scatter accepts an invalid axis (negative dim)
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+x = paddle.to_tensor(np.array([1.0], 'float32'))
+src = paddle.to_tensor(np.array([1.0], 'float32'))
+print('expected: an exception: the axis is out of range')
+try:
+    result = paddle.slice_scatter(x, src, [-2], [0], [1], [1])
+    print('actual:', repr(result))
+except Exception as error:
+    print('actual:', repr(error))
+else:
+    raise SystemExit(1)

@@ -1,0 +1,25 @@
+# stanh gives a second derivative of the wrong dtype for x (a 0-d tensor, second-derivative by forward over reverse)
+# Found by fuzzops on torch 2.13.0+cpu. Exits with 0 once the bug is gone.
+import numpy as np
+import torch
+
+def program(x):
+    result = 1.7159 * torch.tanh(0.67 * x)
+    return tuple(result) if isinstance(result, (tuple, list)) else (result,)
+
+def transformed(x, tangent_of_x, upstream):
+    def results(x):
+        return program(x)[0:1]
+    def gradients(x):
+        return torch.func.vjp(results, x)[1]((upstream,))
+    return torch.func.jvp(gradients, (x,), (tangent_of_x,))[1]
+
+x = torch.from_numpy(np.array(1.0, 'float32'))
+tangent_of_x = torch.from_numpy(np.array(1.0, 'float32'))
+upstream = torch.from_numpy(np.array(1.0, 'float32'))
+result = transformed(x, tangent_of_x, upstream)
+actual = (str(result[0].dtype).removeprefix('torch.'), tuple(result[0].shape))
+expected = ('float32', ())
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if actual == expected else 1)

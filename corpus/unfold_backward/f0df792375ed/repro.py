@@ -1,0 +1,15 @@
+# unfold_backward accepts an invalid count
+# Found by fuzzops on paddle 3.3.1. Exits with 0 once the bug is gone.
+import numpy as np
+import paddle
+
+paddle.set_device('cpu')
+grad_in = paddle.to_tensor(np.array([1.0], 'float32'))
+print('expected: an exception: the window must fit, and must move')
+try:
+    result = paddle._C_ops.tensor_unfold_grad(paddle.zeros((0,), grad_in.dtype), grad_in, 0, 1, 1)
+    print('actual:', repr(result))
+except Exception as error:
+    print('actual:', repr(error))
+else:
+    raise SystemExit(1)

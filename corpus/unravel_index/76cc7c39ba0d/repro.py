@@ -1,0 +1,21 @@
+# unravel_index accepts an invalid count (integers, negative shape)
+# Found by fuzzops on jax 0.10.2. Exits with 0 once the bug is gone.
+import numpy as np
+import jax
+import jax.numpy as jnp
+
+def program(x):
+    result = jnp.unravel_index(x, (-1,))
+    return tuple(result) if isinstance(result, (tuple, list)) else (result,)
+
+jax.config.update('jax_enable_x64', True)
+jax.config.update('jax_platforms', 'cpu')
+x = jax.device_put(np.array([1], 'int32'))
+print('expected: an exception: a size is negative')
+try:
+    result = program(x)
+    print('actual:', repr(result[0]))
+except Exception as error:
+    print('actual:', repr(error))
+else:
+    raise SystemExit(1)

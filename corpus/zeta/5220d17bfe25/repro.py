@@ -1,0 +1,23 @@
+# zeta gives a wrong result (large values)
+# Found by fuzzops on tensorflow/xla 2.22.0. Exits with 0 once the bug is gone.
+import numpy as np
+import tensorflow as tf
+
+def program(x, other):
+    return (tf.math.zeta(x, other),)
+
+tf.config.set_visible_devices([], 'GPU')
+x = tf.constant(np.array([10000.0], 'float32'))
+other = tf.constant(np.array([2.0], 'float32'))
+@tf.function(jit_compile=True, autograph=False)
+def compiled(x, other):
+    return program(x, other)
+result = compiled(x, other)
+actual = np.asarray(result[0].numpy(), 'float32')
+expected = np.array([0.0])
+bound = np.array([4.73e-38])
+right = (abs(actual - expected) <= bound) | (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+np.set_printoptions(floatmode='unique')
+print('expected:', expected)
+print('actual:  ', actual)
+raise SystemExit(0 if right.all() else 1)
