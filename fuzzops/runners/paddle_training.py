@@ -14,7 +14,7 @@ def rnn_layers(
     if has_biases:
         biases = [tensor for place, tensor in enumerate(params) if place % 4 >= 2]
     else:
-        biases = [paddle.zeros(weight.shape[:1], weight.dtype) for weight in weights]
+        biases = [paddle.zeros_like(weight[:, 0]) for weight in weights]
     sizes, unused = (x.shape[-1], state[0].shape[-1], layers), paddle.zeros([0], "int32").astype("uint8")
     output, _, final = paddle._C_ops.rnn(
         x, state, weights + biases, None, unused, 0.0, both, *sizes, mode, 0, not train

@@ -93,12 +93,6 @@ def _splits_a_dynamic_axis(case: Case) -> bool:
     return False
 
 
-def _has_dynamic_features(case: Case) -> bool:
-    """Whether a recurrent layer may have a dynamic axis beside its steps and its batch."""
-    has_layer = any(call.op in ("gru", "lstm", "rnn_relu", "rnn_tanh") for call in _on_dynamic_tensors(case))
-    return has_layer and any(case.tensors[name].ndim < 3 or axis == 2 for name, axis in _dynamic_axes(case))
-
-
 _SETTLED = "a Program has a fixed number of values, and InputSpec leaves only their lengths open"
 _LENGTH_GAPS = (
     ProgramGap(
@@ -106,11 +100,6 @@ _LENGTH_GAPS = (
     ),
     ProgramGap(
         _splits_a_dynamic_axis, "the number of results may depend on a dynamic length", source=_SETTLED
-    ),
-    ProgramGap(
-        _has_dynamic_features,
-        "a recurrent layer is built for fixed sizes",
-        source="paddle.nn.LSTM: input_size and hidden_size are numbers",
     ),
 )
 
