@@ -62,7 +62,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     asked = parser.parse_args()
     for op in asked.names or BUGS:
-        print(f"{op:22}{first_report(op, asked.seed)}", flush=True)
+        print(f"{op:25}{first_report(op, asked.seed)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -13,15 +13,17 @@ from onnx import helper, numpy_helper
 NEWEST_OPSET = 28
 MICROSOFT = "com.microsoft"
 # ONNX Runtime has kernels for these only up to opset 21. Opset 22 adds nothing to them but bfloat16.
-_SAMPLERS = {
+_OF_OLD_OPSET = {
     "RandomUniform",
     "RandomUniformLike",
     "RandomNormal",
     "RandomNormalLike",
     "Bernoulli",
     "Multinomial",
+    "RoiAlign",
+    "MaxRoiPool",
 }
-_SAMPLERS_OPSET = 21
+_OLD_OPSET = 21
 # Names are bare numbers, which the symptom of an error leaves out.
 _NAMES = map(str, itertools.count())
 
@@ -114,7 +116,10 @@ def _is_in(opset: int, node: onnx.NodeProto) -> bool:
 
 def _opsets(nodes: list[onnx.NodeProto], wanted: int) -> list[onnx.OperatorSetIdProto]:
     standard = [node for node in nodes if not node.domain]
-    first = _SAMPLERS_OPSET if any(node.op_type in _SAMPLERS for node in standard) else wanted
+    # In the old opset, ceil_mode means something else.
+    rounds_up = any(one.name == "ceil_mode" and one.i for node in standard for one in node.attribute)
+    is_old = any(node.op_type in _OF_OLD_OPSET for node in standard) and not rounds_up
+    first = _OLD_OPSET if is_old else wanted
     fitting = (n for n in range(first, NEWEST_OPSET) if all(_is_in(n, node) for node in standard))
     opsets = [helper.make_opsetid("", next(fitting, NEWEST_OPSET))]
     return opsets if len(standard) == len(nodes) else [*opsets, helper.make_opsetid(MICROSOFT, 1)]

@@ -62,6 +62,8 @@ FAMILY = Family(
         "det": "op.Det(x)",
         _ATTENTION: """op.Attention(x, key, value, attn_bias if attn_mask is None else attn_mask,
         is_causal=int(is_causal), scale=None if scale is None else float(scale))""",
+        "moe": """microsoft('MoE', x, router_logits, w1, None, w2,
+        k=k, activation_type=activation, normalize_routing_weights=int(normalize))""",
         "inv": "microsoft('Inverse', x)",
         "cdist": "microsoft('CDist', x, other, rank=2, metric='euclidean')",
         "outer": "einsum_of('i,j->ij', x, other)",

@@ -54,7 +54,7 @@ _SPELLINGS = {
 }
 
 FAMILY = Family(
-    spellings=_SPELLINGS,
+    spellings={**_SPELLINGS, "squared_l2_norm": "op.Reshape(op.ReduceSumSquare(x), [1])"},
     exemptions=(
         Gap(
             " ".join(_SPELLINGS),

@@ -3,8 +3,8 @@
 from typing import Any
 
 from fuzzops.adapters.adapter import Fused
-from fuzzops.adapters.calls import probed_by, tensors_of
-from fuzzops.adapters.exemptions import Gap, Refusal
+from fuzzops.adapters.calls import breaks, probed_by, tensors_of
+from fuzzops.adapters.exemptions import Gap, Leniency, Refusal
 from fuzzops.adapters.family import Family
 from fuzzops.core.probes import FORWARD_AD, SECOND_DERIVATIVE, VMAP
 
@@ -12,6 +12,8 @@ _WITHOUT_A_RULE = """_masked_softmax RotaryEmbedding _linear_cross_entropy_batch
     _weight_int8pack_mm _convert_weight_to_int4pack fake_quantize_per"""
 """The starts of the names of the operators that DTensor has no rule for."""
 _HALVES = "x.unflatten(-1, (2, x.shape[-1] // 2))"
+_MIXTURE = """((gates / gates.sum(-1, keepdim=True) if normalize else gates)[..., None]
+    * (w2[chosen] @ getattr(F, activation)(w1[chosen] @ x[:, None, :, None]))[..., 0]).sum(1)"""
 _CHUNKS = "torch.nn.LinearCrossEntropyOptions(batch_chunk_size=batch_chunk_size, chunking_method=None)"
 _MULTI_HEAD = """F.multi_head_attention_forward(
     x, key, value, x.shape[-1], num_heads, in_proj_weight, in_proj_bias, None, None, False, 0.0,
@@ -36,6 +38,7 @@ FAMILY = Family(
         "silu_and_mul": Fused(
             f"F.silu({_HALVES}[..., 0, :]) * {_HALVES}[..., 1, :] if other is None else F.silu(x) * other"
         ),
+        "moe": Fused(f"(lambda gates, chosen: {_MIXTURE})(*router_logits.softmax(-1).topk(k))"),
         "grouped_mm": "F.grouped_mm(x, other, offs=offs)",
         "linear_cross_entropy": f"""F.linear_cross_entropy(x, linear_weight, target, linear_bias=linear_bias,
         weight=weight, reduction=reduction, ignore_index=ignore_index, label_smoothing=label_smoothing,
@@ -67,6 +70,13 @@ FAMILY = Family(
             lambda a: a.batch_chunk_size,
             modes="compile",
             source="F.linear_cross_entropy: Limitations of the chunked path",
+        ),
+        Leniency(
+            "invalid",
+            "moe",
+            "the spelling is a formula, whose steps index and broadcast",
+            breaks("shape"),
+            source="torch has no function for a mixture of experts",
         ),
         Refusal(
             "no autograd formula was registered",

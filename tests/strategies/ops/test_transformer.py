@@ -17,6 +17,14 @@ ONE_HEAD = {
     "in_proj_weight": [[1], [1], [2]],
     "out_proj_weight": [[10]],
 }
+# Three experts that multiply by 1, 10 and 100, with the shares 1/8, 2/8 and 5/8.
+EXPERTS = {
+    "x": [[1]],
+    "router_logits": log([[1, 2, 5]]),
+    "w1": np.ones((3, 1, 1)),
+    "w2": [[[1]], [[10]], [[100]]],
+    "activation": "relu",
+}
 
 
 def offsets(*ends):
@@ -40,6 +48,9 @@ def offsets(*ends):
         ),
         ("multi_head_attention_forward", ONE_HEAD | {"need_weights": True}, [[[70]], [[0.25, 0.75]]]),
         ("multi_head_attention_forward", ONE_HEAD | {"key_padding_mask": [False, True]}, [[[40]]]),
+        ("moe", EXPERTS, [[[62.5]]]),
+        ("moe", EXPERTS | {"k": 2}, [[[65]]]),
+        ("moe", EXPERTS | {"k": 2, "normalize": True}, [[[520 / 7]]]),
         ("rotary_embedding", TURN, [[[[[-3, 2, 1, 4]]]]]),
         ("rotary_embedding", TURN | {"interleaved": True}, [[[[[-2, 1, 3, 4]]]]]),
         (
@@ -67,3 +78,9 @@ def test_known_values(call, op, args, right):
     for result, expected in zip(results, right, strict=True):
         np.testing.assert_allclose(result.value, np.array(expected, float), strict=True)
         assert np.all(result.radius < 1e-10)
+
+
+@pytest.mark.parametrize(("k", "is_decided"), [(1, [False, True]), (2, [True, False])])
+def test_a_token_is_not_judged_if_its_last_expert_ties_with_the_next(call, k, is_decided):
+    case = call("moe", **EXPERTS | {"x": [[1], [1]], "router_logits": [[2, 2, 0], [2, 0, 0]], "k": k})
+    assert np.isfinite(Expectation(case, {}).outputs[0].radius).ravel().tolist() == is_decided
