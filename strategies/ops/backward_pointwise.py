@@ -124,7 +124,15 @@ def elu_backward(
         return piecewise(x, Piece(0, height * rate), (0, Piece(0, gain)))
 
     gradient = where_finite(pulled_back(elu, grad_output, self_or_result))
-    return in_any_order(gradient, accumulator(gradient.dtype), grad_output.value, alpha, scale, input_scale)
+    below = np.minimum(self_or_result.value, 0)
+    factors = (
+        grad_output.value,
+        alpha,
+        scale,
+        input_scale,
+        below if is_result else np.exp(below * input_scale),
+    )
+    return in_any_order(gradient, accumulator(gradient.dtype), *factors)
 
 
 def native_dropout_backward(grad_output: Ball, mask: Selector, scale: float = 1.0) -> Ball:

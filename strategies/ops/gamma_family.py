@@ -89,14 +89,22 @@ def _incomplete_op(name: str, upper: bool) -> Op:
     return replace(plain, reference=reference)
 
 
-def mvlgamma(x: Ball, p: int) -> Ball:
+def _precise_mvlgamma(mpmath: Any, x: Any, p: int) -> Any:
+    terms = (mpmath.loggamma(x - half / 2) for half in range(p))
+    return mpmath.fsum(terms) + mpmath.log(mpmath.pi) * p * (p - 1) / 4
+
+
+def mvlgamma(x: Ball, p: int, *, answers: Answers = None) -> Ball:
     """It is defined above `(p - 1) / 2`."""
     require(p >= 1, "the dimension must be positive", "count")
     require_size((*x.shape, p))
     x = promoted(x)
     column, halves = spread(x.reshape((*x.shape, 1)), x.constant(np.arange(p) / 2))
     total = log_gamma(column - halves).sum((x.ndim,)).reshape(x.shape) + math.log(math.pi) * p * (p - 1) / 4
-    return only_where(~(x.value <= (p - 1) / 2), total)
+    total = only_where(~(x.value <= (p - 1) / 2), total)
+    if answers and x.dtype == "float64":
+        return refined(total, answers[0], partial(_precise_mvlgamma, p=p), x)
+    return total
 
 
 def _for_incomplete(draw: st.DrawFn, drawn: Arguments, _: str) -> Arguments:

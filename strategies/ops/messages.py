@@ -16,6 +16,7 @@ from .._tensors import INDEX_DTYPES, Indices, operand
 from .formulas import spread
 from .index_writes import index_reduce
 from .indexing import index_select
+from .normalisation import is_extreme
 from .operands import Arguments, alike
 from .scattering import index_add
 from .tempering import tempered
@@ -75,6 +76,9 @@ def send_ue_recv(
 ) -> Ball:
     """A message is made of the features of its source and of its edge."""
     messages = _combined(_sent(x, src_index, dst_index), edges, message_op)
+    if reduce_op == "mean" and message_op in ("mul", "div"):
+        # A backward may divide by the count last, and overflow before.
+        messages = messages.gradient_undecided(is_extreme(x).any() or is_extreme(edges).any())
     return _received(messages, dst_index, reduce_op, x.shape[0] if out_size is None else out_size)
 
 

@@ -180,6 +180,26 @@ def test_jax_takes_no_gradient_through_what_log_softmax_leaves_out(call, framewo
     assert verdict(case, [-inf, 0], framework=framework, x=[0, -1 - gradient[1]]).status == "failed"
 
 
+def test_a_disputed_mvlgamma_is_more_precise_than_scipy_near_its_zero(call):
+    case, right = call("mvlgamma", "float64", x=[0.9904623878763278], p=1), 0.00558042558663058934
+    assert [verdict(case, [right + off]).status for off in (0, 1e-15)] == ["passed", "failed"]
+
+
+@pytest.mark.parametrize(("upstream", "status"), [(1e-45, "passed"), (1e-30, "failed")])
+def test_the_factors_of_elu_s_slope_may_underflow_in_any_order(call, upstream, status):
+    scales = {"alpha": 1.0, "scale": 0.1, "input_scale": 0.1, "is_result": True}
+    case = call("elu_backward", grad_output=[upstream], self_or_result=[-1e20], **scales)
+    assert verdict(case, [0], "float32").status == status
+
+
+@pytest.mark.parametrize(("edge", "fails"), [(3.4e38, False), (2, True)])
+def test_the_gradient_of_a_mean_of_messages_may_overflow_before_it_is_divided(call, edge, fails):
+    ends = {"src_index": [0, 1], "dst_index": [0, 0], "message_op": "mul", "reduce_op": "mean"}
+    case = call("send_ue_recv", x=[[0], [0]], edges=[[edge], [1]], upstream=(1.5,), **ends)
+    seen = verdict(case, [[0], [0]], framework="paddle", x=[[inf], [0.75]], edges=[[0], [0]])
+    assert bool(seen.failure) == fails
+
+
 def test_a_divisor_may_scale_a_stored_mean(call):
     pooled = {"op": "avg_pool2d", "of": "float16", "kernel_size": (2, 2), "divisor_override": 1}
     assert verdict(call(x=[[[[6e-8, 6e-8], [0, 0]]]], **pooled), [[[[0]]]]).status == "passed"

@@ -85,6 +85,12 @@ FAMILY = Family(
             "fmod rfftn irfftn view_as_real lu_factor igamma igammac",
             source="tf.no_gradient: an op whose gradient is not implemented must raise",
         ),
+        Refusal(
+            "^LookupError: Gradient explicitly disabled",
+            "its backward declares that it has no derivative",
+            "ctc_loss",
+            source="tf.raw_ops.PreventGradient, which stands where a second derivative is not implemented",
+        ),
         # Many ops broadcast or slice within, or in their backward.
         Refusal(
             r"^UnimplementedError.*Broadcast between .* is not supported yet",

@@ -1,5 +1,6 @@
 """PyTorch: general eigenproblems, packed factorisations, and the norms and statistics of matrices."""
 
+from fuzzops.adapters import eigenvalues
 from fuzzops.adapters.adapter import Variant
 from fuzzops.adapters.exemptions import Convention
 from fuzzops.adapters.family import Family
@@ -77,6 +78,9 @@ FAMILY = Family(
         "vander": [Variant("as torch.vander", "torch.vander(x, n, increasing)", lambda a: a.increasing)],
     },
     exemptions=(
+        eigenvalues.no_derivative_if_repeated(
+            r"linalg\.solve: The solver failed because the input matrix is"
+        ),
         Convention(
             "renorm",
             lambda _: {"margin": 1e-7},
