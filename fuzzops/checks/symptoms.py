@@ -64,6 +64,7 @@ _TEMPORARY = re.compile(
     r"|\b0x[0-9a-f]*[A-F][0-9A-Fa-f]*\b"
     r"|\b(?=[0-9]*[a-fA-F])(?=[a-fA-F]*[0-9])[0-9a-fA-F]{12,}\b"  # 7f3a5c00e010
     r"|(?<=op_name: )[\w-]*\d\b"  # OneFlow counts its ops: op_name: reshape396
+    r"|(?<=\{)u\d+(, u\d+)+(?=\})"  # torch lists a set of symbols in any order: {u2, u1}
 )
 _FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP")
 

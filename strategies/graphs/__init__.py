@@ -22,7 +22,7 @@ from .._shapes import shapes
 from .._stackings import STACKINGS
 from .._values import PLAIN_VALUE_KINDS
 from . import kinds, nodes
-from .builder import Builder, Node, Stuck
+from .builder import Builder, Node, Stuck, is_tensor
 
 _MODULES = [import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)]
 _MOTIFS = {rule: weight for module in _MODULES for rule, weight in getattr(module, "MOTIFS", {}).items()}
@@ -44,8 +44,8 @@ def _any_op(b: Builder, dtype: str) -> Node:
     ):
         raise Stuck
     args = op.completed(b.draw(op.arguments(dtype)))
-    recipes = {name: member for name, member in members(args).items() if hasattr(member, "fill")}
-    operands = {name: b.given(recipe, op.name in kinds.KINDS) for name, recipe in recipes.items()}
+    tensors = {name: member for name, member in members(args).items() if is_tensor(member)}
+    operands = {name: b.given(tensor, op.name in kinds.KINDS) for name, tensor in tensors.items()}
     return b.call(op.name, **with_members(args, operands))
 
 

@@ -63,6 +63,19 @@ class _Untracked:
         return replace(self.recipe.fill(rng, value_kind), requires_grad=False)
 
 
+@dataclass(frozen=True)
+class _Fixed:
+    tensor: Tensor
+
+    def fill(self, rng: Generator, value_kind: float) -> Tensor:
+        return self.tensor
+
+
+def is_tensor(drawn: object) -> bool:
+    """A strategy gives a recipe for one, or the tensor itself."""
+    return hasattr(drawn, "fill") or isinstance(drawn, Tensor)
+
+
 def _ball(tensor: Tensor) -> Ball:
     wide = np.promote_types(tensor.values.dtype, np.float64)
     return Ball(tensor.values.astype(wide) if tensor.dtype in dtypes.FORMATS else tensor.values, tensor.dtype)
@@ -95,8 +108,8 @@ class Builder:
         """One of those that were chosen."""
         return self.pick([name for name in names.split() if name in self.vocabulary.ops])
 
-    def given(self, recipe: Recipe, differentiable: bool = True) -> Node:
-        name = f"x{len(self._recipes)}"
+    def given(self, recipe: Recipe | Tensor, differentiable: bool = True) -> Node:
+        name, recipe = f"x{len(self._recipes)}", _Fixed(recipe) if isinstance(recipe, Tensor) else recipe
         self._recipes[name] = recipe if differentiable else _Untracked(recipe)
         self.nodes.append(node := Node(name, recipe.fill(self._rng, 0.2), name))
         if not node.sample.overlaps:
@@ -156,7 +169,7 @@ class Builder:
             [
                 {parameter.name: value}
                 for parameter in lacking
-                if not hasattr(value := drawn[parameter.name], "fill")
+                if not is_tensor(value := drawn[parameter.name])
                 and value != parameter.default
                 and (parameter.role != "dtype" or value in self.vocabulary.dtypes)
             ]

@@ -23,6 +23,7 @@ def raised(text):
         ("OSError: no cache/tmpk3_x9a1z.cubin", "OSError: no cache/tmpzzqabcde.cubin"),
         ("ValueError: <Plan at 0x7F3A5C00E010>", "ValueError: <Plan at 0x55d0c0ffee00>"),
         ("RuntimeError: in op_name: reshape1 input", "RuntimeError: in op_name: reshape396 input"),
+        ("KeyError: pending symbols {u1, u2} not in", "KeyError: pending symbols {u2, u1} not in"),
         ("ValueError: buffer 7f3a5c00e010 is busy", "ValueError: buffer 55d0c0ffee00 is busy"),
         (
             "KeyError: job 0f8fad5b-d9cb-469f-a165-70867728950e",

@@ -85,6 +85,13 @@ def evaluated(case, run, values, errors):
     }
 
 
+def test_a_graph_may_start_with_an_op_whose_strategy_gives_a_whole_tensor():
+    words = Vocabulary(frozenset({"yolo_box", "neg"}), dtypes.ALL, range(2, 3), frozenset())
+    generator = GraphGenerator(words, np.random.default_rng(0))
+    cases = (case for _ in range(300) for case in generator.cases(1, False))
+    assert any(case.calls[0].op == "yolo_box" and steps(case) for case in cases)
+
+
 def graphs_with_every_op(seen, rng):
     """After the usual ones, small graphs of each op that is still missing from `seen`."""
     yield from graphs(True)
