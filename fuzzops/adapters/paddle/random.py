@@ -47,7 +47,7 @@ FAMILY = Family(
             source="paddle.normal: the mean and the deviation must have the same number of elements",
         ),
         Gap(
-            "dropout rrelu",
+            "dropout dropout_nd rrelu",
             lambda a: a.training,
             "saving a model ends its training mode",
             modes="inference",

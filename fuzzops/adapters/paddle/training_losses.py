@@ -1,8 +1,9 @@
 """PaddlePaddle: the losses of sequences, distributions and margins."""
 
 from fuzzops.adapters.adapter import Variant
-from fuzzops.adapters.exemptions import Gap
+from fuzzops.adapters.exemptions import Gap, Refusal
 from fuzzops.adapters.family import Family
+from fuzzops.adapters.subnormals import has_subnormals
 
 FAMILY = Family(
     spellings={
@@ -31,6 +32,14 @@ FAMILY = Family(
             "a static graph asserts that the variance is positive",
             modes="!eager",
             source="F.gaussian_nll_loss: variance",
+        ),
+        Refusal(
+            "of AssertOp must be true",
+            "a predictor reads a subnormal variance as zero",
+            "gaussian_nll_loss",
+            has_subnormals,
+            modes="inference",
+            source="F.gaussian_nll_loss: variance, and https://github.com/PaddlePaddle/Paddle/pull/29924",
         ),
         Gap(
             "cosine_embedding_loss multi_margin_loss multilabel_margin_loss",
