@@ -12,6 +12,7 @@ from hypothesis.errors import InvalidArgument
 from numpy.random import Generator
 
 from fuzzops.core.dtypes import ALL, FORMATS, REAL, Array, convert
+from fuzzops.core.op import Recipe
 from fuzzops.core.tensor import Shape, Tensor
 
 from ._choices import check_name, composed, pick, sampled_from
@@ -22,6 +23,20 @@ from ._values import fill, kinds_for
 
 _SEEDS = st.integers(0, 2**32 - 1)
 INDEX_DTYPES = sampled_from(("int64", "int32"))
+
+
+@dataclass(frozen=True)
+class Untracked:
+    """`recipe`, for a tensor that asks for no gradient."""
+
+    recipe: Recipe
+
+    @property
+    def kinds(self) -> Sequence[str]:
+        return getattr(self.recipe, "kinds", ())
+
+    def fill(self, rng: Generator, value_kind: float) -> Tensor:
+        return self.recipe.fill(rng, value_kind).untracked()
 
 
 @dataclass(frozen=True)

@@ -70,10 +70,12 @@ class DerivativeCheck(TransformCheck):
         for slot, expected, actual in self.claims(seen, other, derivatives):
             if expected is None:
                 continue
-            if expected.shape == actual.shape and isinstance(compare(slot, expected, actual), Mismatch):
+            comparison = compare(slot, expected, actual)
+            if isinstance(comparison, Mismatch) and expected.shape == actual.shape:
                 expected = expected.undecided(self._excused_by_ties(slot, actual, derivatives))
-            if isinstance(mismatch := compare(slot, expected, actual), Mismatch):
-                return self.wrong(seen, mismatch, self.subject)
+                comparison = compare(slot, expected, actual)
+            if isinstance(comparison, Mismatch):
+                return self.wrong(seen, comparison, self.subject)
             if expected.is_decided_anywhere:
                 verdict = PASSED
         return verdict

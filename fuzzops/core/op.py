@@ -144,6 +144,11 @@ class Recipe(Protocol):
         """
 
 
+def is_tensor(drawn: object) -> bool:
+    """A strategy draws a recipe for a tensor, or the tensor whole."""
+    return hasattr(drawn, "fill") or isinstance(drawn, Tensor)
+
+
 @dataclass(frozen=True)
 class Unspecified:
     """A result of which only the shape and dtype are defined."""

@@ -14,7 +14,7 @@ from fuzzops.core.case import Call, Case, Ref, members, with_members
 from fuzzops.core.compile_options import CompileOptions
 from fuzzops.core.grammar import Sketch, Vocabulary
 from fuzzops.core.limits import UNLIMITED, Limits
-from fuzzops.core.op import Op, Recipe
+from fuzzops.core.op import Op, Recipe, is_tensor
 from fuzzops.core.tensor import Tensor
 from fuzzops.generate import range_edges
 from fuzzops.generate.drawing import draw_many
@@ -72,12 +72,7 @@ def upstream(rng: np.random.Generator) -> list[float]:
 
 
 def _recipes(structure: Structure) -> Recipes:
-    """A user's strategy may draw a tensor whole, in place of a recipe."""
-    return {
-        name: member
-        for name, member in members(structure).items()
-        if hasattr(member, "fill") or isinstance(member, Tensor)
-    }
+    return {name: member for name, member in members(structure).items() if is_tensor(member)}
 
 
 def _kinds(recipes: Recipes) -> Sequence[str]:

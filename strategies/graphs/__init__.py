@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import members, with_members
 from fuzzops.core.grammar import Grammar, Sketch, Vocabulary
+from fuzzops.core.op import is_tensor
 
 from .. import _demands, _stated
 from .._choices import composed, weighted
@@ -22,7 +23,7 @@ from .._shapes import shapes
 from .._stackings import STACKINGS
 from .._values import PLAIN_VALUE_KINDS
 from . import kinds, nodes
-from .builder import Builder, Node, Stuck, is_tensor
+from .builder import Builder, Node, Stuck
 
 _MODULES = [import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)]
 _MOTIFS = {rule: weight for module in _MODULES for rule, weight in getattr(module, "MOTIFS", {}).items()}

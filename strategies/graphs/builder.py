@@ -13,14 +13,14 @@ from fuzzops.core import catalogue, dtypes
 from fuzzops.core.case import Call, Ref, members, with_members
 from fuzzops.core.dtypes import Array
 from fuzzops.core.grammar import Sketch, Vocabulary
-from fuzzops.core.op import REQUIRED, Invalid, Recipe, Undefined
+from fuzzops.core.op import REQUIRED, Invalid, Recipe, Undefined, is_tensor
 from fuzzops.core.tensor import Shape, Tensor
 from fuzzops.reference.ball import Ball
 
 from .._choices import one_in, pick
 from .._layouts import Layout
 from .._shapes import MOST_ELEMENTS
-from .._tensors import Values, operand
+from .._tensors import Untracked, Values, operand
 from .kinds import KINDS, MAY_ALIAS, VIEWS
 
 T = TypeVar("T")
@@ -56,24 +56,11 @@ class Node:
 
 
 @dataclass(frozen=True)
-class _Untracked:
-    recipe: Recipe
-
-    def fill(self, rng: Generator, value_kind: float) -> Tensor:
-        return replace(self.recipe.fill(rng, value_kind), requires_grad=False)
-
-
-@dataclass(frozen=True)
 class _Fixed:
     tensor: Tensor
 
     def fill(self, rng: Generator, value_kind: float) -> Tensor:
         return self.tensor
-
-
-def is_tensor(drawn: object) -> bool:
-    """A strategy gives a recipe for one, or the tensor itself."""
-    return hasattr(drawn, "fill") or isinstance(drawn, Tensor)
 
 
 def _ball(tensor: Tensor) -> Ball:
@@ -110,14 +97,14 @@ class Builder:
 
     def given(self, recipe: Recipe | Tensor, differentiable: bool = True) -> Node:
         name, recipe = f"x{len(self._recipes)}", _Fixed(recipe) if isinstance(recipe, Tensor) else recipe
-        self._recipes[name] = recipe if differentiable else _Untracked(recipe)
+        self._recipes[name] = recipe if differentiable else Untracked(recipe)
         self.nodes.append(node := Node(name, recipe.fill(self._rng, 0.2), name))
         if not node.sample.overlaps:
             self._writable.add(name)
         return node
 
     def untrack(self, *inputs: Node) -> None:
-        self._recipes |= {node.name: _Untracked(self._recipes[node.name]) for node in inputs}
+        self._recipes |= {node.name: Untracked(self._recipes[node.name]) for node in inputs}
 
     def input(self, dtype: str, shape: Shape) -> Node:
         return self.given(operand(self.draw, dtype, shape))

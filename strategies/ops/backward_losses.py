@@ -30,7 +30,7 @@ from .pullbacks import (
 from .tempering import tempered, weights
 
 Reduction = Literal[0, 1, 2]
-"""In the order of ATen's numbers for them."""
+"""A place in `LOSS_REDUCTIONS`."""
 
 
 def _of_difference(forward: Callable[..., Ball], upstream: Ball, x: Ball, target: Ball, *args: Any) -> Ball:

@@ -79,9 +79,7 @@ def _incomplete_op(name: str, upper: bool) -> Op:
 
     def reference(x: Ball, other: Ball, *, answers: Answers = None) -> Ball:
         assert plain.reference
-        result: Ball = plain.reference(x, other)
-        if answers and result.dtype == "float64":
-            result = refined(result, answers[0], partial(_precise, upper=upper), x, other)
+        result = refined(plain.reference(x, other), answers, partial(_precise, upper=upper), x, other)
         # At the ends of the shape's range the quotient is NaN, and the value is only its limit.
         is_at_an_end = np.isin(as_stored(brought_to(x, result.dtype)), (0, np.inf))
         return accepting(result, answers, lambda answer: is_at_an_end & np.isnan(answer))
@@ -102,9 +100,7 @@ def mvlgamma(x: Ball, p: int, *, answers: Answers = None) -> Ball:
     column, halves = spread(x.reshape((*x.shape, 1)), x.constant(np.arange(p) / 2))
     total = log_gamma(column - halves).sum((x.ndim,)).reshape(x.shape) + math.log(math.pi) * p * (p - 1) / 4
     total = only_where(~(x.value <= (p - 1) / 2), total)
-    if answers and x.dtype == "float64":
-        return refined(total, answers[0], partial(_precise_mvlgamma, p=p), x)
-    return total
+    return refined(total, answers, partial(_precise_mvlgamma, p=p), x)
 
 
 def _for_incomplete(draw: st.DrawFn, drawn: Arguments, _: str) -> Arguments:

@@ -5,22 +5,21 @@ They have no gradient here: the `second-derivative` check of the forward op cove
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import wraps
 from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
-from numpy.random import Generator
 
 from fuzzops.core.dtypes import FLOATS, FORMATS
-from fuzzops.core.op import Op, Recipe, require, require_size
-from fuzzops.core.tensor import Shape, Tensor
+from fuzzops.core.op import Op, require, require_size
+from fuzzops.core.tensor import Shape
 from fuzzops.reference import bounds
 from fuzzops.reference.ball import Ball, backward
 from fuzzops.reference.bounds import composite
 
 from .._choices import composed, weighted
+from .._tensors import Untracked
 from .formulas import detached
 from .operands import Arguments
 
@@ -111,25 +110,13 @@ def result_shape(op: Op, args: Arguments) -> Shape:
         return call(op, **args | blank).shape
 
 
-@dataclass(frozen=True)
-class _Untracked:
-    recipe: Recipe
-
-    @property
-    def kinds(self) -> Sequence[str]:
-        return getattr(self.recipe, "kinds", ())
-
-    def fill(self, rng: Generator, value_kind: float) -> Tensor:
-        return self.recipe.fill(rng, value_kind).untracked()
-
-
 def backward_op(
     reference: Callable[..., Any], strategy: Strategy, dtypes: tuple[str, ...] = FLOATS, **options: Any
 ) -> Op:
     @composed
     def arguments(draw: st.DrawFn, dtype: str) -> Arguments:
         drawn = draw(strategy(dtype))
-        return {name: _Untracked(arg) if hasattr(arg, "fill") else arg for name, arg in drawn.items()}
+        return {name: Untracked(arg) if hasattr(arg, "fill") else arg for name, arg in drawn.items()}
 
     @wraps(reference)
     def untracked(**args: Any) -> Any:

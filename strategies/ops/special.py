@@ -41,13 +41,15 @@ def from_scipy(name: str, *leading: float) -> Map:
     return function
 
 
-def refined(result: Ball, answer: Array, precise: Precise, *operands: Ball) -> Ball:
-    """`result` with mpmath's values where `answer` is off. Past the worst of them nothing is decided."""
+def refined(result: Ball, answers: Answers, precise: Precise, *operands: Ball) -> Ball:
+    """`result` with mpmath's values where a float64 answer is off. Past the worst nothing is decided."""
+    if not answers or result.dtype != "float64":
+        return result
     import mpmath
 
     value = result.value.flatten()
     given = np.array([np.broadcast_to(operand.value, result.shape).reshape(-1) for operand in operands])
-    excess = (np.abs(answer - result.value) / result.radius).reshape(-1)
+    excess = (np.abs(answers[0] - result.value) / result.radius).reshape(-1)
     disputed = np.flatnonzero((excess > 1) & np.isfinite(excess) & np.isfinite(given).all(0))
     disputed = disputed[np.argsort(-excess[disputed])]
     with mpmath.workdps(30):
@@ -61,9 +63,7 @@ def refined(result: Ball, answer: Array, precise: Precise, *operands: Ball) -> B
 
 def special_op(function: Function, precise: Precise, also_right: AlsoRight | None = None) -> Op:
     def reference(x: Ball, *, answers: Answers = None, has_gradient: bool = True) -> Ball:
-        result = function(x if has_gradient else detached(x))
-        if answers and x.dtype == "float64":
-            result = refined(result, answers[0], precise, x)
+        result = refined(function(x if has_gradient else detached(x)), answers, precise, x)
         if also_right is None:
             return result
         return accepting(result, answers, lambda answer: also_right(promoted(x), answer))
